@@ -1,0 +1,49 @@
+package dev.edk.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.workspace.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.UUID;
+import picocli.CommandLine.Option;
+
+/** A command that does something, as opposed to a group of commands. */
+abstract class Leaf {
+    @Option(names = "--json", description = "Print one JSON envelope instead of text.")
+    boolean json;
+
+    abstract Outcome run(Terminal terminal) throws IOException;
+
+    static void refuseExisting(Path file, boolean overwrite) {
+        if (Files.isDirectory(file)) {
+            throw Code.FILE_EXISTS
+                    .because(file + " is a folder.")
+                    .withHelp("Give the path of a file.")
+                    .error();
+        }
+        if (!overwrite && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw Code.FILE_EXISTS.because(file + " exists.").error();
+        }
+    }
+
+    /** Writes a whole file or nothing. */
+    static void write(Path file, String text) {
+        Path draft = file.toAbsolutePath().resolveSibling("." + UUID.randomUUID() + ".edk-draft");
+        try {
+            try {
+                Files.createDirectories(requireNonNull(draft.getParent()));
+                Files.writeString(draft, text);
+                Disk.REAL.rename(draft, file);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw EdkException.io("write " + file, e);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+package dev.edk.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.deploy.Cancellation;
+import dev.edk.diagnostic.Category;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.workspace.Workspaces;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** The {@code edk} command. */
+@Command(
+        name = "edk",
+        description = "Typed data pipelines for Java.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        usageHelpAutoWidth = false,
+        usageHelpWidth = 100)
+public final class Main {
+    /** Deep expressions are walked recursively. */
+    private static final long STACK_BYTES = 256L << 20;
+
+    private static final long WIND_DOWN_MILLIS = 10_000;
+    private static final Map<String, Class<?>> COMMANDS = new TreeMap<>(Map.of(
+            "template",
+            TemplateCommands.class,
+            "stream",
+            StreamCommands.class,
+            "task",
+            TaskCommands.class,
+            "workspace",
+            WorkspaceCommands.class,
+            "manifest",
+            ManifestCommand.class,
+            "errors",
+            ErrorCommands.class));
+
+    private Main() {}
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "edk " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        PrintWriter err = new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8));
+        Terminal terminal = new Terminal(
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                err,
+                Workspaces.defaultHome(),
+                Boolean.getBoolean("edk.terminal"),
+                new Cancellation());
+        // What a template prints must not end up in the data on stdout.
+        System.setOut(System.err);
+        AtomicInteger exitCode = new AtomicInteger(Category.ENGINE.exitCode());
+        Thread work = new Thread(null, () -> exitCode.set(run(terminal, args)), "edk", STACK_BYTES);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(work, terminal)));
+        work.start();
+        work.join();
+        System.exit(exitCode.get());
+    }
+
+    /** On a signal, lets a change stop its engine and sweep up. A command that is only reading has nothing to finish. */
+    private static void windDown(Thread work, Terminal terminal) {
+        if (work.isAlive() && terminal.cancellation().cancel()) {
+            try {
+                work.join(WIND_DOWN_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** All commands, or only the one that the arguments name: building the others would slow every start. */
+    static CommandLine commandLine(String... args) {
+        CommandLine line = new CommandLine(new Main());
+        COMMANDS.forEach((name, type) -> {
+            if (args.length == 0 || !COMMANDS.containsKey(args[0]) || args[0].equals(name)) {
+                line.addSubcommand(name, type);
+            }
+        });
+        return line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    }
+
+    /** Runs a command, and gives its exit code. */
+    public static int run(Terminal terminal, String... args) {
+        boolean json = List.of(args).contains("--json");
+        try {
+            CommandLine line = commandLine(args);
+            ParseResult parsed = line.parseArgs(args);
+            CommandLine last =
+                    parsed.asCommandLineList().get(parsed.asCommandLineList().size() - 1);
+            StringWriter help = new StringWriter();
+            if (CommandLine.executeHelpRequest(
+                            line.setOut(new PrintWriter(help)).getParseResult())
+                    != null) {
+                terminal.print(help.toString());
+                return 0;
+            }
+            if (!(last.getCommand() instanceof Leaf leaf)) {
+                if (!json) {
+                    terminal.status(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
+                }
+                throw new ParameterException(last, "A command is missing.");
+            }
+            Outcome outcome = leaf.run(terminal);
+            if (json && outcome.data() != null) {
+                terminal.print(Envelope.of(outcome.data(), List.of(), outcome.warnings()));
+            } else {
+                terminal.print(outcome.text().get());
+                outcome.warnings().forEach(warning -> terminal.status(warning.render("warning")));
+            }
+            return 0;
+        } catch (ParameterException e) {
+            return fail(terminal, json, usage(e));
+        } catch (EdkException e) {
+            return fail(terminal, json, e);
+        } catch (IOException e) {
+            return closedPipe(e) ? 0 : fail(terminal, false, EdkException.io("write the output", e));
+        } catch (InvalidPathException e) {
+            return fail(
+                    terminal,
+                    json,
+                    Code.INVALID_USAGE
+                            .because(Text.quote(e.getInput()) + " is not a path: " + e.getReason())
+                            .error());
+        } catch (OutOfMemoryError e) {
+            return fail(
+                    terminal,
+                    json,
+                    Code.OUT_OF_MEMORY
+                            .because("Java ran out of memory.")
+                            .withHelp("Give it more, as in EDK_JAVA_OPTS=-Xmx4g.")
+                            .error());
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            if (System.getenv("EDK_DEBUG") != null) {
+                e.printStackTrace(terminal.err());
+            }
+            return fail(
+                    terminal,
+                    json,
+                    Code.ENGINE_FAILURE
+                            .because("EDK failed unexpectedly: " + e)
+                            .withHelp("This is a fault in EDK. Set EDK_DEBUG=1 to see where it arose.")
+                            .error());
+        }
+    }
+
+    private static boolean closedPipe(IOException e) {
+        return String.valueOf(e.getMessage()).matches("(?i).*(broken pipe|pipe (is being closed|has been ended)).*");
+    }
+
+    private static EdkException usage(ParameterException e) {
+        CommandLine command = e.getCommandLine();
+        Diagnostic problem = Code.INVALID_USAGE
+                .because(String.valueOf(e.getMessage()))
+                .withHelp("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+        if (e instanceof CommandLine.UnmatchedArgumentException unknown
+                && !unknown.getUnmatched().isEmpty()) {
+            problem = problem.suggesting(
+                    unknown.getUnmatched().get(0),
+                    Stream.concat(
+                                    command.getSubcommands().keySet().stream(),
+                                    command.getCommandSpec().optionsMap().keySet().stream()
+                                            .filter(name -> name.length() > 2))
+                            .toList());
+        }
+        return problem.error();
+    }
+
+    static int fail(Terminal terminal, boolean json, EdkException error) {
+        terminal.status(String.valueOf(error.getMessage()));
+        try {
+            if (json) {
+                terminal.print(Envelope.of(null, error.diagnostics(), List.of()));
+            }
+        } catch (IOException e) {
+            /* The error is on stderr already. */
+        }
+        return error.code().category().exitCode();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.edk.cli;
+
+import dev.edk.function.Manifest;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+
+/** {@code edk manifest}. */
+@Command(description = "List every operator with its operands, result, merge class and audit figures.")
+final class ManifestCommand extends Leaf {
+    @Override
+    Outcome run(Terminal terminal) {
+        return new Outcome(
+                Outcome.object("operators", Manifest.all()),
+                Manifest.all().stream()
+                        .map(each -> each.kind() + " " + each.name() + "(" + String.join(", ", each.operands()) + "): "
+                                + each.result() + "\n  " + each.description() + "\n"
+                                + (each.merge().isEmpty()
+                                        ? ""
+                                        : "  merge class: " + each.merge() + "; with no values: " + each.whenEmpty()
+                                                + "\n")
+                                + (each.figures().isEmpty()
+                                        ? ""
+                                        : "  audit figures: " + String.join(", ", each.figures()) + "\n"))
+                        .collect(Collectors.joining()));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.edk.cli;
+
+import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Text;
+import dev.edk.format.TextTable;
+import dev.edk.workspace.StoredStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a stored stream. */
+final class StreamView {
+    private StreamView() {}
+
+    static String shape(StoredStream stream) {
+        return (stream.type().keyed() ? "collection" : stream.type().compound() ? "compound" : "scalar")
+                + (stream.written() ? ", set by hand" : "");
+    }
+
+    static Map<String, @Nullable Object> summary(StoredStream stream) {
+        return Outcome.object(
+                "name",
+                stream.name(),
+                "type",
+                stream.type().toString(),
+                "rows",
+                stream.waiting() ? null : stream.rows(),
+                "written",
+                stream.written(),
+                "waitingFor",
+                stream.waitingFor());
+    }
+
+    static Object details(Snapshot snapshot, String name) {
+        StoredStream stream = snapshot.commit().stream(name);
+        var details = summary(stream);
+        details.putAll(Outcome.object(
+                "fingerprint",
+                stream.identity().fingerprint(),
+                "inputs",
+                stream.identity().inputs().keySet(),
+                "builtAt",
+                stream.run().started(),
+                "millis",
+                stream.run().millis(),
+                "files",
+                snapshot.files(name).stream().map(Path::toString).toList(),
+                "figures",
+                stream.run().figures()));
+        return details;
+    }
+
+    static String describe(Snapshot snapshot, String name) {
+        StoredStream stream = snapshot.commit().stream(name);
+        StringBuilder text = new StringBuilder(name + "\n  type:  " + stream.type() + "\n");
+        if (stream.waiting()) {
+            return text + "  waits for " + String.join(" and ", stream.waitingFor()) + "\n";
+        }
+        text.append("  rows:  " + ReportView.number(stream.rows()) + "\n  " + (stream.written() ? "set:   " : "built: ")
+                + stream.run().started() + " in " + ReportView.time(stream.run().millis()) + "\n");
+        List<Path> files = snapshot.files(name);
+        files.stream()
+                .findFirst()
+                .ifPresent(file -> text.append("  data:  " + file
+                        + (files.size() > 1 ? " and " + Text.count(files.size() - 1L, "more file") : "") + "\n"));
+        Map<List<String>, List<String>> lines = new LinkedHashMap<>();
+        stream.run()
+                .figures()
+                .forEach(figure -> lines.computeIfAbsent(
+                                List.of(figure.step() + " " + figure.operation(), Text.shorten(figure.subject(), 60)),
+                                key -> new ArrayList<>())
+                        .add(figure.name() + " " + figure.value()));
+        List<List<String>> table = new ArrayList<>(List.of(List.of("step", "of", "figures")));
+        lines.forEach((key, figures) ->
+                table.add(List.of(key.get(1).isEmpty() ? key.get(0) : "", key.get(1), String.join(", ", figures))));
+        return text + (lines.isEmpty() ? "" : "\n" + TextTable.of(table, Set.of()));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.edk.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.codegen.TemplateLoader;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Text;
+import dev.edk.graph.Level;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.graph.TemplateJson;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code edk template}. */
+@Command(
+        description = "Build and deploy templates.",
+        subcommands = {TemplateCommands.Deploy.class, TemplateCommands.Build.class})
+final class TemplateCommands {
+    @Command(
+            name = "deploy",
+            description = "Compile, validate and run a template into a workspace, rebuilding only what changed.")
+    static final class Deploy extends Changing {
+        @Mixin
+        TemplateOption template;
+
+        @Option(
+                names = {"-c", "--create"},
+                description = "Create the workspace if it does not exist.")
+        boolean create;
+
+        @Option(
+                names = {"-y", "--yes"},
+                description = "Do not ask for confirmation.")
+        boolean yes;
+
+        @Option(
+                names = "--dry-run",
+                description = "List what would be rebuilt, why, and each change of type. Nothing is written.")
+        boolean dryRun;
+
+        @Option(names = "--explain", description = "As --dry-run, with each pipeline's steps, types and SQL.")
+        boolean explain;
+
+        @Option(
+                names = "--discard",
+                paramLabel = "STREAM",
+                description = "Drop the value that `stream set` wrote to this stream.")
+        List<String> discard = new ArrayList<>();
+
+        @Override
+        Outcome run(Terminal terminal) throws IOException {
+            TemplateLoader.Built built = template.load(terminal);
+            if (dryRun || explain || !yes) {
+                Report plan = open(terminal)
+                        .plan(
+                                built.graph(),
+                                built.base(),
+                                options(terminal)
+                                        .withCreate(create)
+                                        .withDiscard(discard)
+                                        .withExplain(explain));
+                if (dryRun || explain) {
+                    return new Outcome(
+                            ReportView.data(workspace.name, plan),
+                            () -> ReportView.planned(plan),
+                            plan.at(Level.WARNING));
+                }
+                terminal.status(ReportView.planned(plan));
+                terminal.confirm("Deploy to workspace " + Text.quote(workspace.name) + "?");
+            }
+            return change(
+                    terminal,
+                    "Deployed to workspace " + workspace.name,
+                    (edk, options) -> edk.deploy(
+                            built.graph(),
+                            built.base(),
+                            options.withCreate(create).withDiscard(discard)));
+        }
+    }
+
+    @Command(name = "build", description = "Compile and validate a template, and write it as template.json.")
+    static final class Build extends Leaf {
+        @Mixin
+        TemplateOption template;
+
+        @Option(
+                names = {"-o", "--output"},
+                paramLabel = "FILE",
+                description = "Default: template.json in the project's folder.")
+        @Nullable
+        Path output;
+
+        @Option(names = "--overwrite", description = "Replace the file if it exists.")
+        boolean overwrite;
+
+        @Override
+        Outcome run(Terminal terminal) {
+            TemplateLoader.Built built = template.load(terminal);
+            Path file = (output == null ? built.base().resolve("template.json") : output)
+                    .toAbsolutePath()
+                    .normalize();
+            refuseExisting(file, overwrite);
+            String base = requireNonNull(file.getParent())
+                    .relativize(built.base())
+                    .toString()
+                    .replace(File.separatorChar, '/');
+            write(file, new TemplateJson(built.graph(), base.isEmpty() ? "." : base).text());
+            List<String> names =
+                    built.graph().streams().stream().map(StreamDefinition::name).toList();
+            return new Outcome(
+                    Outcome.object(
+                            "file",
+                            file.toString(),
+                            "streams",
+                            names.stream()
+                                    .map(name -> Outcome.object(
+                                            "name",
+                                            name,
+                                            "type",
+                                            built.graph().type(name).toString()))
+                                    .toList()),
+                    "✔ Wrote " + file + ", with " + Text.count(names.size(), "stream") + "\n");
+        }
+    }
+}

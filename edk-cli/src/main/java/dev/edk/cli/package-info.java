@@ -1,0 +1,5 @@
+/** The {@code edk} command: parse, call, render. */
+@NullMarked
+package dev.edk.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.edk</groupId>
+    <artifactId>edk-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>edk-codegen</artifactId>
+  <name>EDK code generation</name>
+  <dependencies>
+    <dependency>
+      <groupId>dev.edk</groupId>
+      <artifactId>edk-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.palantir.javapoet</groupId>
+      <artifactId>javapoet</artifactId>
+      <version>0.23.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.immutables</groupId>
+      <artifactId>value</artifactId>
+      <version>${immutables.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,64 @@
+package dev.edk.codegen;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An author's sources: one file, or a folder. {@code base} is where the template's relative paths start. */
+public record Project(Path base, List<Path> sources, List<Path> libraries) {
+    /** A folder's sources are those in src/main/java if it has that, and else all but tests and build output. */
+    public static Project at(Path path) {
+        Path absolute = path.toAbsolutePath().normalize();
+        if (Files.isRegularFile(absolute) && absolute.toString().endsWith(".java")) {
+            return new Project(requireNonNull(absolute.getParent()), List.of(absolute), List.of());
+        }
+        if (!Files.isDirectory(absolute)) {
+            throw Code.INVALID_USAGE
+                    .because(Files.exists(absolute) ? path + " is not a template." : "There is no " + path + ".")
+                    .withHelp("Give a .java file, a project folder or a template.json.")
+                    .error();
+        }
+        Path root = Files.isDirectory(absolute.resolve("src/main/java")) ? absolute.resolve("src/main/java") : absolute;
+        List<Path> sources = new ArrayList<>();
+        try {
+            Files.walkFileTree(root, new java.nio.file.SimpleFileVisitor<>() {
+                @Override
+                public java.nio.file.FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+                    boolean skipped = root.equals(absolute)
+                            && root.relativize(folder)
+                                    .toString()
+                                    .replace(File.separatorChar, '/')
+                                    .matches("target|build|out|src/test|(.*/)?\\..+");
+                    return skipped
+                            ? java.nio.file.FileVisitResult.SKIP_SUBTREE
+                            : java.nio.file.FileVisitResult.CONTINUE;
+                }
+
+                @Override
+                public java.nio.file.FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                    if (file.getFileName().toString().matches("[^.].*\\.java") && !file.endsWith("module-info.java")) {
+                        sources.add(file);
+                    }
+                    return java.nio.file.FileVisitResult.CONTINUE;
+                }
+            });
+        } catch (IOException e) {
+            throw EdkException.io("list " + root, e);
+        }
+        if (sources.isEmpty()) {
+            throw Code.NO_TEMPLATE
+                    .because("There is no Java source in " + root + ".")
+                    .withHelp("Give a .java file, a project folder or a template.json.")
+                    .error();
+        }
+        return new Project(absolute, sources.stream().sorted().toList(), List.of());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.edk.codegen;
+
+import static java.util.Objects.requireNonNull;
+
+import com.palantir.javapoet.ClassName;
+import dev.edk.dsl.Schema;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+
+/** The names of generated classes. */
+final class SchemaNames {
+    private SchemaNames() {}
+
+    static boolean variant(TypeElement type) {
+        return type.getKind() == ElementKind.INTERFACE && type.getModifiers().contains(Modifier.SEALED);
+    }
+
+    static ClassName generated(TypeElement type) {
+        String given = requireNonNull(type.getAnnotation(Schema.class)).name();
+        String name = (given.isEmpty() ? type.getSimpleName().toString() : given) + (variant(type) ? "Expr" : "Fields");
+        if (!javax.lang.model.SourceVersion.isIdentifier(name)) {
+            throw new Mistake(type, "@Schema(name = \"" + given + "\") is not a Java name.");
+        }
+        return ClassName.get(ClassName.get(type).packageName(), name);
+    }
+
+    /** The type and those around it. */
+    static Stream<Element> nesting(TypeElement type) {
+        return Stream.<Element>iterate(type, each -> each instanceof TypeElement, Element::getEnclosingElement);
+    }
+
+    /** A generated class is as visible as its type. */
+    static Modifier[] visibility(TypeElement type) {
+        return nesting(type).allMatch(each -> each.getModifiers().contains(Modifier.PUBLIC))
+                ? new Modifier[] {Modifier.PUBLIC}
+                : new Modifier[0];
+    }
+}

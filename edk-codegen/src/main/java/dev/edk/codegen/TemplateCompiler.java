@@ -1,0 +1,218 @@
+package dev.edk.codegen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Problems;
+import dev.edk.dsl.Row;
+import dev.edk.type.Sha256;
+import dev.edk.workspace.Disk;
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.Writer;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a project in this process into a jar, which is cached by the content of its sources and libraries. */
+public record TemplateCompiler(Path cache) {
+    private static final int CACHED_JARS = 200;
+
+    /** Reports every compile error together. */
+    public Path compile(Project project) {
+        try {
+            List<Path> classPath = Stream.concat(ownClassPath().stream(), project.libraries().stream())
+                    .toList();
+            List<String> key = new ArrayList<>();
+            for (Path library : classPath) {
+                key.add(library + " " + Files.size(library) + " " + Files.getLastModifiedTime(library));
+            }
+            Map<Path, String> hashes = hashes(project);
+            hashes.forEach((source, hash) -> key.add(project.base().relativize(source) + " " + hash));
+            Path jar = cache.resolve(Sha256.of(key) + ".jar");
+            if (Files.exists(jar)) {
+                return jar;
+            }
+            Path work = Files.createTempDirectory(Files.createDirectories(cache), "compiling-");
+            try {
+                javac(project, classPath, work);
+                pack(work.resolve("classes"), work.resolve("classes.jar"));
+                // A source that was saved meanwhile must not be cached under its old content.
+                if (!hashes.equals(hashes(project))) {
+                    return compile(project);
+                }
+                Disk.REAL.rename(work.resolve("classes.jar"), jar);
+            } finally {
+                Disk.REAL.delete(work);
+            }
+            evict();
+            return jar;
+        } catch (IOException e) {
+            throw EdkException.io("compile the template", e);
+        }
+    }
+
+    private static Map<Path, String> hashes(Project project) throws IOException {
+        Map<Path, String> hashes = new LinkedHashMap<>();
+        for (Path source : project.sources()) {
+            hashes.put(source, Sha256.of(source));
+        }
+        return hashes;
+    }
+
+    /** The jars whose types a template and its generated classes name. */
+    private static List<Path> ownClassPath() {
+        return Stream.of(
+                        Row.class,
+                        SchemaProcessor.class,
+                        Nullable.class,
+                        Value.class,
+                        JsonNode.class,
+                        JsonParser.class,
+                        JsonValue.class)
+                .map(type -> {
+                    try {
+                        return Path.of(type.getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation()
+                                .toURI());
+                    } catch (URISyntaxException e) {
+                        throw new IllegalStateException(e);
+                    }
+                })
+                .distinct()
+                .toList();
+    }
+
+    private static void javac(Project project, List<Path> classPath, Path work) throws IOException {
+        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        if (compiler == null) {
+            throw Code.ENGINE_FAILURE
+                    .because("This Java has no compiler.")
+                    .withHelp("Run edk on a JDK, or deploy a template.json.")
+                    .error();
+        }
+        DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
+        try (StandardJavaFileManager files = compiler.getStandardFileManager(found, Locale.ROOT, UTF_8)) {
+            files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
+            files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
+            files.setLocationFromPaths(
+                    StandardLocation.CLASS_OUTPUT, List.of(Files.createDirectories(work.resolve("classes"))));
+            files.setLocationFromPaths(
+                    StandardLocation.SOURCE_OUTPUT, List.of(Files.createDirectories(work.resolve("generated"))));
+            List<JavaFileObject> sources = new ArrayList<>();
+            files.getJavaFileObjectsFromPaths(project.sources()).forEach(file -> sources.add(new WithoutMark(file)));
+            JavaCompiler.CompilationTask task =
+                    compiler.getTask(Writer.nullWriter(), files, found, List.of("-g", "-nowarn"), null, sources);
+            List<javax.annotation.processing.Processor> processors = new ArrayList<>(List.of(new SchemaProcessor()));
+            for (JavaFileObject source : sources) {
+                if (processors.size() == 1
+                        && source.getCharContent(true).toString().contains("org.immutables")) {
+                    processors.add(new org.immutables.processor.ProxyProcessor());
+                }
+            }
+            task.setProcessors(processors);
+            task.call();
+            refuse(
+                    found.getDiagnostics().stream()
+                            .filter(each -> each.getKind() == javax.tools.Diagnostic.Kind.ERROR)
+                            .toList(),
+                    project);
+        }
+    }
+
+    /** Some editors start a file with a byte-order mark, which javac takes for a stray character. */
+    private static final class WithoutMark extends javax.tools.ForwardingJavaFileObject<JavaFileObject> {
+        WithoutMark(JavaFileObject file) {
+            super(file);
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean lenient) throws IOException {
+            return super.getCharContent(lenient).toString().replaceFirst("^\uFEFF", "");
+        }
+    }
+
+    private static void refuse(List<javax.tools.Diagnostic<? extends JavaFileObject>> errors, Project project)
+            throws IOException {
+        boolean schemaFailed = errors.stream().anyMatch(error -> error.getCode().endsWith("proc.messager"));
+        Problems problems = new Problems();
+        for (var error : errors) {
+            String message = error.getMessage(Locale.ROOT)
+                    .replaceAll("\\b(dev\\.edk\\.dsl|java\\.lang|java\\.util(\\.function)?)\\.(?=[A-Z])", "");
+            // A class that was not generated is missing wherever it is used, which is no further mistake.
+            if (schemaFailed
+                    && error.getCode().matches(".*(cant\\.resolve|doesnt\\.exist).*")
+                    && message.matches("(?s).*\\w(Fields|Expr)\\b.*")) {
+                continue;
+            }
+            JavaFileObject source = error.getSource();
+            if (source == null || error.getLineNumber() < 1) {
+                problems.add(Code.COMPILE_ERROR.because(message));
+                continue;
+            }
+            String line = source.getCharContent(true)
+                    .toString()
+                    .lines()
+                    .skip(error.getLineNumber() - 1)
+                    .findFirst()
+                    .orElse("")
+                    .replace("\t", "        ");
+            int indent = line.length() - line.stripLeading().length();
+            String shown = "\n| " + line.strip() + "\n| "
+                    + " ".repeat((int) Math.max(0, error.getColumnNumber() - 1 - indent)) + "^";
+            problems.add(Code.COMPILE_ERROR
+                    .because(message + shown)
+                    .withHelp("")
+                    .at(new Location(
+                            project.base().relativize(Path.of(source.toUri())).toString(), error.getLineNumber())));
+        }
+        problems.throwIfAny();
+    }
+
+    private static void pack(Path classes, Path jar) throws IOException {
+        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)));
+                Stream<Path> files = Files.walk(classes)) {
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                out.putNextEntry(
+                        new ZipEntry(classes.relativize(file).toString().replace(File.separatorChar, '/')));
+                Files.copy(file, out);
+            }
+        }
+        Disk.REAL.sync(jar);
+    }
+
+    private void evict() throws IOException {
+        try (Stream<Path> files = Files.list(cache)) {
+            for (File old : files.map(Path::toFile)
+                    .sorted(Comparator.comparingLong(File::lastModified).reversed())
+                    .skip(CACHED_JARS)
+                    .toList()) {
+                Disk.REAL.delete(old.toPath());
+            }
+        }
+    }
+}

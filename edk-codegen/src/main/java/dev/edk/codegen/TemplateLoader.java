@@ -1,0 +1,148 @@
+package dev.edk.codegen;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplateDefinition;
+import dev.edk.graph.Graph;
+import dev.edk.graph.TemplateJson;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** Turns what an author points at into a graph. */
+public record TemplateLoader(Path cache) {
+    /** A graph, and the folder where its relative paths start. */
+    public record Built(Graph graph, Path base) {}
+
+    /** The path is a .java file, a project folder or a template.json. A class need be named only if the sources define several templates. */
+    public Built load(Path path, Optional<String> className, Map<String, String> variables) {
+        if (path.toString().toLowerCase(Locale.ROOT).endsWith(".json") && Files.isRegularFile(path)) {
+            if (!variables.isEmpty() || className.isPresent()) {
+                throw Code.UNKNOWN_VARIABLE
+                        .because("A template.json takes no variables and no class: they were fixed when it was built.")
+                        .withHelp("Pass them to `edk template build`.")
+                        .error();
+            }
+            TemplateJson json = TemplateJson.read(path);
+            return new Built(
+                    json.graph(),
+                    path.toAbsolutePath().resolveSibling(json.base()).normalize());
+        }
+        Project project = Project.at(path);
+        Path jar = new TemplateCompiler(cache).compile(project);
+        try (URLClassLoader loader = loader(jar, project)) {
+            return new Built(
+                    define(choose(templates(jar, loader), className), variables, project)
+                            .graph(),
+                    project.base());
+        } catch (IOException e) {
+            throw EdkException.io("load the compiled template", e);
+        }
+    }
+
+    private static URLClassLoader loader(Path jar, Project project) throws IOException {
+        List<URL> urls = new ArrayList<>(List.of(jar.toUri().toURL()));
+        for (Path library : project.libraries()) {
+            urls.add(library.toUri().toURL());
+        }
+        return new URLClassLoader(urls.toArray(URL[]::new), TemplateDefinition.class.getClassLoader());
+    }
+
+    private static List<Class<?>> templates(Path jar, ClassLoader loader) throws IOException {
+        List<Class<?>> found = new ArrayList<>();
+        try (ZipFile classes = new ZipFile(jar.toFile())) {
+            for (ZipEntry entry : Collections.list(classes.entries())) {
+                if (!entry.getName().endsWith(".class") || entry.getName().matches(".*(\\$[0-9].*|-info\\.class)")) {
+                    continue;
+                }
+                Class<?> type = Class.forName(
+                        entry.getName().replaceFirst("\\.class$", "").replace('/', '.'), false, loader);
+                if (TemplateDefinition.class.isAssignableFrom(type)
+                        && !java.lang.reflect.Modifier.isAbstract(type.getModifiers())) {
+                    found.add(type);
+                }
+            }
+        } catch (ClassNotFoundException e) {
+            throw new IOException(e);
+        }
+        return found;
+    }
+
+    private static Class<?> choose(List<Class<?>> templates, Optional<String> className) {
+        List<Class<?>> chosen = templates.stream()
+                .filter(type -> className
+                        .map(name -> name.equals(type.getName()) || name.equals(type.getSimpleName()))
+                        .orElse(true))
+                .toList();
+        if (chosen.size() == 1) {
+            return chosen.get(0);
+        }
+        String names = Text.quoteAll(templates.stream().map(Class::getName).toList());
+        throw templates.isEmpty()
+                ? Code.NO_TEMPLATE
+                        .because("No class in the sources implements TemplateDefinition.")
+                        .error()
+                : Code.NO_TEMPLATE
+                        .because(
+                                chosen.isEmpty()
+                                        ? "No template is named " + Text.quote(className.orElse("")) + ". There are "
+                                                + names + "."
+                                        : "The sources define several templates: " + names + ".")
+                        .withHelp("Choose one with --class, or give its .java file.")
+                        .error();
+    }
+
+    private static Template define(Class<?> type, Map<String, String> variables, Project project) {
+        try {
+            var constructor = type.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return requireNonNull(
+                    Template.define((TemplateDefinition) constructor.newInstance(), variables), "define returned null");
+        } catch (NoSuchMethodException e) {
+            throw Code.NO_TEMPLATE
+                    .because(type.getName() + " has no constructor without arguments.")
+                    .error();
+        } catch (ReflectiveOperationException
+                | RuntimeException
+                | LinkageError
+                | StackOverflowError
+                | AssertionError e) {
+            Throwable cause = e;
+            while ((cause instanceof InvocationTargetException || cause instanceof ExceptionInInitializerError)
+                    && cause.getCause() != null) {
+                cause = cause.getCause();
+            }
+            Location place = Arrays.stream(cause.getStackTrace())
+                    .filter(frame -> project.sources().stream()
+                                    .anyMatch(source ->
+                                            frame.getFileName() != null && source.endsWith(frame.getFileName()))
+                            && !frame.getClassName().matches("(java|dev\\.edk\\.(dsl|graph|type))\\..*"))
+                    .findFirst()
+                    .map(frame -> new Location(requireNonNull(frame.getFileName()), frame.getLineNumber()))
+                    .orElse(Location.UNKNOWN);
+            throw cause instanceof EdkException known
+                    ? known.at(known.code() == Code.UNKNOWN_VARIABLE ? Location.UNKNOWN : place)
+                    : Code.TEMPLATE_THREW
+                            .because("The template threw " + cause)
+                            .at(place)
+                            .error();
+        }
+    }
+}

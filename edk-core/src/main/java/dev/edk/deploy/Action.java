@@ -1,0 +1,18 @@
+package dev.edk.deploy;
+
+import java.util.Locale;
+
+/** What a change does, or would do, to a stream. */
+public enum Action {
+    BUILT,
+    /** Stored partial results were combined with new ones. */
+    MERGED,
+    UNCHANGED,
+    /** It needs a writeable source that has no value yet. */
+    WAITING,
+    REMOVED;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,271 @@
+package dev.edk.deploy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.duckdb.DuckDialect;
+import dev.edk.engine.Engine;
+import dev.edk.engine.Table;
+import dev.edk.engine.Written;
+import dev.edk.format.ExternalFolder;
+import dev.edk.format.Loaded;
+import dev.edk.format.Reading;
+import dev.edk.format.ValueFile;
+import dev.edk.graph.Graph;
+import dev.edk.graph.Level;
+import dev.edk.graph.Step;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.sql.Layout;
+import dev.edk.sql.Lowering;
+import dev.edk.workspace.Figure;
+import dev.edk.workspace.Message;
+import dev.edk.workspace.Run;
+import dev.edk.workspace.Segment;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Transaction;
+import dev.edk.workspace.Workspace;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Computes the streams of a plan into a transaction's files. */
+final class Builder {
+    private final Workspace workspace;
+    private final Transaction change;
+    private final Engines engines;
+    private final Graph graph;
+    private final Path base;
+    private final Optional<FileHashes> hashes;
+    private final Map<String, StoredStream> built = new LinkedHashMap<>();
+    private final Map<String, Segment> rejected = new HashMap<>();
+    private List<Message> lastMessages = List.of();
+
+    private record Result(
+            List<Segment> segments, List<Segment> partials, List<Figure> figures, List<Message> messages) {
+        Result(List<Segment> segments) {
+            this(segments, List.of(), List.of(), List.of());
+        }
+    }
+
+    Builder(
+            Workspace workspace,
+            Transaction change,
+            Engines engines,
+            Graph graph,
+            Path base,
+            Optional<FileHashes> hashes) {
+        this.workspace = workspace;
+        this.change = change;
+        this.engines = engines;
+        this.graph = graph;
+        this.base = base;
+        this.hashes = hashes;
+    }
+
+    Catalog catalog() {
+        return new Catalog(workspace, name -> requireNonNull(built.get(name)), () -> graph, base, engines::local);
+    }
+
+    List<StoredStream> streams() {
+        return List.copyOf(built.values());
+    }
+
+    /** What the stream that was built last reported, even if it then failed. */
+    List<Message> lastMessages() {
+        return lastMessages;
+    }
+
+    StoredStream build(Plan.Item item) {
+        Instant started = Instant.now();
+        lastMessages = List.of();
+        StoredStream stream = item.ready().orElseGet(() -> {
+            Result result = item.definition().accept(new Work(item));
+            return new StoredStream(
+                    item.name(),
+                    item.layout(),
+                    item.identity(),
+                    result.segments(),
+                    result.partials(),
+                    false,
+                    List.of(),
+                    run(started, result.figures(), result.messages()));
+        });
+        built.put(item.name(), stream);
+        return stream;
+    }
+
+    static Run run(Instant started, List<Figure> figures, List<Message> messages) {
+        return new Run(
+                started.truncatedTo(ChronoUnit.SECONDS).toString(),
+                Duration.between(started, Instant.now()).toMillis(),
+                figures,
+                messages);
+    }
+
+    static Segment whole(Transaction change, Written written) {
+        return new Segment("", "", change.adopt(written.files(), "parquet"), written.rows(), List.of());
+    }
+
+    private final class Work implements StreamDefinition.Visitor<Result> {
+        private final Plan.Item item;
+
+        Work(Plan.Item item) {
+            this.item = item;
+        }
+
+        @Override
+        public Result writeable(StreamDefinition.Writeable stream) {
+            return new Result(List.of(whole(
+                    change,
+                    ValueFile.write(
+                            stream.type(),
+                            ValueFile.of(stream.type(), stream.initial().orElseThrow()),
+                            engines.local(),
+                            change.scratchPath()))));
+        }
+
+        @Override
+        public Result fileSource(StreamDefinition.FileSource stream) {
+            return perFile(input -> read(stream, input));
+        }
+
+        @Override
+        public Result rejectedRows(StreamDefinition.RejectedRows stream) {
+            var source =
+                    (StreamDefinition.FileSource) graph.stream(stream.reads().get(0));
+            return perFile(input -> {
+                if (!rejected.containsKey(source.name() + "/" + input.origin())) {
+                    read(source, input);
+                }
+                return requireNonNull(rejected.get(source.name() + "/" + input.origin()));
+            });
+        }
+
+        /** A file that is as it was keeps its stored segment. */
+        private Result perFile(Function<Plan.Input, Segment> read) {
+            Map<String, Segment> stored = item
+                    .before()
+                    .filter(before -> before.identity()
+                            .definition()
+                            .equals(item.identity().definition()))
+                    .stream()
+                    .flatMap(before -> before.segments().stream())
+                    .collect(Collectors.toMap(Segment::origin, segment -> segment));
+            return new Result(item.inputs().stream()
+                    .map(input -> Optional.ofNullable(stored.get(input.origin()))
+                            .filter(segment -> segment.content().equals(input.content())
+                                    && workspace.damage(segment.files()).isEmpty())
+                            .orElseGet(() -> read.apply(input)))
+                    .toList());
+        }
+
+        private Segment read(StreamDefinition.FileSource source, Plan.Input input) {
+            Loaded loaded;
+            try {
+                loaded = new Reading(
+                                engines.local(),
+                                input.path(),
+                                input.shown(),
+                                source.glob().map(glob -> input.origin()),
+                                source.row(),
+                                source.options(),
+                                change.scratchPath())
+                        .load();
+            } catch (EdkException e) {
+                // Half a file looks like a bad file, but is not.
+                hashes.orElseThrow().confirm(input.path(), input.shown(), input.content());
+                throw e.at(new Location(input.shown(), 0));
+            }
+            hashes.orElseThrow().confirm(input.path(), input.shown(), input.content());
+            loaded.rejected()
+                    .ifPresent(bad -> rejected.put(
+                            source.name() + "/" + input.origin(),
+                            new Segment(
+                                    input.origin(),
+                                    input.content(),
+                                    change.adopt(bad.files(), "parquet"),
+                                    bad.rows(),
+                                    List.of())));
+            Written rows = source.keyStep()
+                    .map(step -> keyed(source, step, loaded.rows(), input))
+                    .orElse(loaded.rows());
+            return new Segment(
+                    input.origin(),
+                    input.content(),
+                    change.adopt(rows.files(), "parquet"),
+                    rows.rows(),
+                    loaded.notes().stream()
+                            .map(note -> new Message(Level.LOG, note.inStream(source.name())))
+                            .toList());
+        }
+
+        private Written keyed(StreamDefinition.FileSource source, Step keyBy, Written rows, Plan.Input input) {
+            Layout layout = Layout.positioned(source.positioned());
+            ProgramRun.Scanner scanner = (engine, view, name) -> {
+                engine.scan(view, new Table(rows.files(), layout.fields()));
+                return rows.rows();
+            };
+            try {
+                return new ProgramRun(engines.local(), scanner, change::scratchPath)
+                        .run(care -> Lowering.lower(
+                                source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE, care))
+                        .written();
+            } catch (EdkException e) {
+                throw e.map(each -> new Diagnostic(
+                        each.code(),
+                        "In " + input.shown() + ", whose rows count from 0: " + each.message(),
+                        each.location(),
+                        each.help(),
+                        each.details()));
+            }
+        }
+
+        @Override
+        public Result external(StreamDefinition.External stream) {
+            return new Result(List.of(new Segment(
+                    "", "", List.of(), new ExternalFolder(stream, base).check(engines.local()), List.of())));
+        }
+
+        @Override
+        public Result pipeline(StreamDefinition.Pipeline stream) {
+            Engine engine = engines.computing();
+            ProgramRun run = new ProgramRun(engine, catalog(), change::scratchPath);
+            try {
+                ProgramRun.Outcome outcome = run.run(care -> Lowering.lower(
+                        stream.input(),
+                        stream.steps(),
+                        name -> requireNonNull(built.get(name)).layout(),
+                        engine.dialect(),
+                        care));
+                stream.reads().stream()
+                        .map(built::get)
+                        .filter(input -> input.files().isEmpty())
+                        .forEach(catalog()::unchangedExternal);
+                return new Result(
+                        List.of(whole(change, outcome.written())),
+                        List.of(),
+                        outcome.figures(),
+                        named(outcome.messages()));
+            } finally {
+                lastMessages = named(run.messages());
+            }
+        }
+
+        private List<Message> named(List<Message> messages) {
+            return messages.stream()
+                    .map(message ->
+                            new Message(message.level(), message.diagnostic().inStream(item.name())))
+                    .toList();
+        }
+    }
+}

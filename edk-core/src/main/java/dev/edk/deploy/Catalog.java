@@ -1,0 +1,63 @@
+package dev.edk.deploy;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Location;
+import dev.edk.duckdb.DuckDb;
+import dev.edk.engine.Engine;
+import dev.edk.engine.Table;
+import dev.edk.format.ExternalFolder;
+import dev.edk.format.StreamRows;
+import dev.edk.graph.Graph;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Stored streams, as views for an engine. {@code graph} is read only for an external source. */
+record Catalog(
+        Workspace workspace,
+        Function<String, StoredStream> streams,
+        Supplier<Graph> graph,
+        Path base,
+        Supplier<DuckDb> local)
+        implements ProgramRun.Scanner {
+    @Override
+    public long scan(Engine engine, String view, String name) {
+        StoredStream stream = streams.apply(name);
+        if (stream.waiting()) {
+            throw Code.STREAM_WAITING
+                    .because(name + " has no value yet: it waits for " + String.join(" and ", stream.waitingFor())
+                            + " to be set.")
+                    .error();
+        }
+        if (!stream.files().isEmpty()) {
+            engine.scan(
+                    view,
+                    new Table(
+                            stream.files().stream().map(workspace::path).toList(),
+                            stream.layout().fields()));
+        } else {
+            new ExternalFolder(unchangedExternal(stream), base).scan(engine, view, local.get());
+        }
+        return stream.rows();
+    }
+
+    StreamDefinition.External unchangedExternal(StoredStream stream) {
+        var external = (StreamDefinition.External) graph.get().stream(stream.name());
+        if (!Planner.externalIdentity(external, base).equals(stream.identity())) {
+            throw Code.FILE_CHANGED
+                    .because("The files of " + stream.name() + " are no longer those that were checked.")
+                    .withHelp("Deploy again.")
+                    .at(new Location(external.folder(), 0))
+                    .error();
+        }
+        return external;
+    }
+
+    StreamRows rows(String name, String view) {
+        scan(local.get(), view, name);
+        return new StreamRows(local.get(), view, streams.apply(name).layout());
+    }
+}

@@ -1,0 +1,247 @@
+package dev.edk.deploy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.dsl.TriFunction;
+import dev.edk.duckdb.DuckDb;
+import dev.edk.engine.Settings;
+import dev.edk.engine.Written;
+import dev.edk.format.ValueFile;
+import dev.edk.graph.Graph;
+import dev.edk.graph.Level;
+import dev.edk.graph.TemplateJson;
+import dev.edk.type.Sha256;
+import dev.edk.type.StreamType;
+import dev.edk.workspace.Commit;
+import dev.edk.workspace.DataFile;
+import dev.edk.workspace.Message;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Transaction;
+import dev.edk.workspace.Workspace;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One change of a workspace under the writer's lock: plan, build, commit, publish. */
+final class Change implements AutoCloseable {
+    private final Workspace workspace;
+    private final Options options;
+    private final Transaction transaction;
+    private final Engines engines;
+
+    Change(Workspace workspace, Settings settings, Options options) {
+        Engines.dialect(settings);
+        this.workspace = workspace;
+        this.options = options;
+        transaction = workspace.begin(settings.lockTimeout(), () -> {
+            options.cancellation().check();
+            options.listener().waiting();
+        });
+        engines = new Engines(
+                settings, transaction::scratchPath, workspace.folder().resolve("engine.log"), options.cancellation());
+    }
+
+    Commit head() {
+        return transaction.head();
+    }
+
+    Report deploy(Graph graph, Path base) {
+        byte[] text = new TemplateJson(graph, ".").text().getBytes(UTF_8);
+        String hash = HexFormat.of().formatHex(Sha256.digest().digest(text));
+        DataFile file = head().template()
+                .filter(old -> old.hash().equals(hash)
+                        && workspace.damage(List.of(old.file())).isEmpty())
+                .map(Commit.Deployed::file)
+                .orElseGet(() -> transaction.store(text, "json"));
+        return apply(
+                "deploy",
+                graph,
+                new Commit.Deployed(file, hash, base.toString(), Optional.empty()),
+                new Planner.Request(Optional.of(new FileHashes(workspace)), Map.of(), options.discard()));
+    }
+
+    /** {@code source} is given the stream's type, the local engine and a scratch folder. */
+    Report set(String name, TriFunction<StreamType, DuckDb, Path, ValueFile.Source> source) {
+        Instant started = Instant.now();
+        StoredStream old = Edk.writeable(head().stream(name));
+        ValueFile.Hash hash = new ValueFile.Hash(old.type());
+        Written written;
+        try {
+            ValueFile.Source given = source.apply(old.type(), engines.local(), transaction.scratchPath());
+            written = ValueFile.write(
+                    old.type(),
+                    entries -> given.read(entry -> {
+                        hash.add(entry);
+                        entries.add(entry);
+                    }),
+                    engines.local(),
+                    transaction.scratchPath());
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(name));
+        }
+        StoredStream value = new StoredStream(
+                name,
+                old.layout(),
+                Planner.valueIdentity(old.type(), hash.value()),
+                List.of(Builder.whole(transaction, written)),
+                List.of(),
+                true,
+                List.of(),
+                Builder.run(started, List.of(), List.of()));
+        boolean same = old.written()
+                && old.identity().equals(value.identity())
+                && workspace.damage(old.files()).isEmpty();
+        return recompute(
+                "set " + name, new Planner.Request(Optional.empty(), Map.of(name, same ? old : value), Set.of()));
+    }
+
+    Report reset(String name) {
+        return recompute(
+                "reset " + Edk.writeable(head().stream(name)).name(),
+                new Planner.Request(Optional.empty(), Map.of(), Set.of(name)));
+    }
+
+    private Report recompute(String reason, Planner.Request request) {
+        return apply(
+                reason, Snapshot.graph(workspace, head()), head().template().orElseThrow(), request);
+    }
+
+    private Report apply(String reason, Graph graph, Commit.Deployed template, Planner.Request request) {
+        Path base = Path.of(template.base());
+        Plan plan = new Planner(workspace, head(), graph, base, request).plan();
+        try (Publisher publisher = Reports.publisher(workspace, graph, base, plan, options)) {
+            Builder builder = new Builder(workspace, transaction, engines, graph, base, request.hashes());
+            plan.items().forEach(item -> build(builder, item));
+            List<StoredStream> streams = builder.streams();
+            if (options.failOnWarning()) {
+                refuseWarnings(streams);
+            }
+            request.hashes().ifPresent(hashes -> hashes.save(transaction));
+            finish(reason, Optional.of(template), streams, publisher, builder.catalog());
+            return Reports.done(plan, streams, publisher);
+        }
+    }
+
+    private void finish(
+            String reason,
+            Optional<Commit.Deployed> template,
+            List<StoredStream> streams,
+            Publisher publisher,
+            Catalog catalog) {
+        publisher.prepare(catalog, transaction);
+        options.cancellation().check();
+        if (!streams.equals(head().streams()) || !template.equals(head().template())) {
+            transaction.commit(reason, template, streams);
+        } else if (workspace
+                .note(TaskState.NOTE, TaskState.Failure.class)
+                .filter(failure -> !failure.tasks().isEmpty())
+                .isPresent()) {
+            noteFailure(List.of());
+        }
+        publisher.publish(transaction);
+    }
+
+    private void build(Builder builder, Plan.Item item) {
+        options.cancellation().check();
+        Instant started = Instant.now();
+        if (item.ready().isEmpty()) {
+            options.listener().started(item.name(), engines::progress);
+        }
+        try {
+            builder.build(item);
+        } catch (EdkException e) {
+            EdkException placed = e.code() == Code.CANCELLED
+                    ? e
+                    : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
+            List<Message> messages = Stream.concat(
+                            builder.lastMessages().stream(),
+                            placed.diagnostics().stream().map(each -> new Message(Level.ERROR, each)))
+                    .toList();
+            try {
+                noteFailure(List.of(new TaskState(
+                        item.name(), TaskState.Status.FAILED, Builder.run(started, List.of(), messages))));
+            } catch (EdkException unsaved) {
+                placed.addSuppressed(unsaved);
+            }
+            throw placed;
+        }
+        if (item.ready().isEmpty()) {
+            options.listener().finished(item.name());
+        }
+    }
+
+    private void noteFailure(List<TaskState> tasks) {
+        transaction.note(TaskState.NOTE, new TaskState.Failure(head().number(), tasks));
+    }
+
+    private void refuseWarnings(List<StoredStream> streams) {
+        List<StoredStream> warned = streams.stream()
+                .filter(stream -> stream.messages().stream().anyMatch(message -> message.level() == Level.WARNING))
+                .toList();
+        if (warned.isEmpty()) {
+            return;
+        }
+        noteFailure(warned.stream()
+                .map(stream -> new TaskState(stream.name(), TaskState.Status.FAILED, stream.run()))
+                .toList());
+        throw new EdkException(warned.stream()
+                .flatMap(stream -> stream.messages().stream())
+                .filter(message -> message.level() == Level.WARNING)
+                .map(message -> message.diagnostic().withHelp("Warnings fail this run because of --fail-on-warning."))
+                .toList());
+    }
+
+    Report rollback(OptionalLong number) {
+        List<Commit> earlier = workspace.history().stream().skip(1).toList();
+        Commit target = earlier.stream()
+                .filter(commit -> number.isEmpty() || commit.number() == number.getAsLong())
+                .findFirst()
+                .orElseThrow(() -> Code.INVALID_USAGE
+                        .because(
+                                earlier.isEmpty()
+                                        ? "The workspace has no earlier commit."
+                                        : "Commit " + number.orElse(0)
+                                                + " is not among the earlier commits that are kept.")
+                        .withHelp("`edk workspace history` lists them.")
+                        .error());
+        target.streams()
+                .forEach(stream -> workspace.damage(stream.files()).ifPresent(problem -> {
+                    throw problem.withHelp("Choose another commit.")
+                            .inStream(stream.name())
+                            .error();
+                }));
+        Graph graph = Snapshot.graph(workspace, target);
+        Path base = Snapshot.base(target);
+        try (Publisher publisher = new Publisher(
+                workspace,
+                graph,
+                base,
+                name -> target.find(name)
+                        .filter(stream -> !stream.waiting())
+                        .map(stream -> stream.identity().fingerprint()),
+                options)) {
+            finish(
+                    "rollback to " + target.number(),
+                    target.template(),
+                    target.streams(),
+                    publisher,
+                    new Catalog(workspace, target::stream, () -> graph, base, engines::local));
+            return Reports.restored(head(), target, publisher);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (transaction) {
+            engines.close();
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.edk.deploy;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.dsl.DataType;
+import dev.edk.dsl.Template;
+import dev.edk.engine.Settings;
+import dev.edk.format.ValueFile;
+import dev.edk.graph.Graph;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.sql.Dialect;
+import dev.edk.type.Constant;
+import dev.edk.workspace.Commit;
+import dev.edk.workspace.Disk;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A workspace, and all that the command line does to one. It is thread-safe, never prints and never exits: every failure is an
+ * {@link EdkException}, after which the workspace is as it was.
+ */
+public final class Edk {
+    private final Workspace workspace;
+    private final Settings settings;
+
+    public Edk(Workspace workspace, Settings settings) {
+        this.workspace = workspace;
+        this.settings = settings;
+    }
+
+    /** The workspace in a folder of its own. It need not exist yet: see {@link Options#create}. */
+    public static Edk open(Path folder, Settings settings) {
+        return new Edk(new Workspace(folder, Disk.REAL), settings);
+    }
+
+    public static Edk open(Path folder) {
+        return open(folder, Settings.defaults());
+    }
+
+    /** What a deploy would do. It reads the source files to hash them, and writes nothing. */
+    public Report plan(Graph graph, Path base, Options options) {
+        Dialect dialect = Engines.dialect(settings);
+        Path root = base.toAbsolutePath().normalize();
+        Plan plan = new Planner(
+                        workspace,
+                        target(options).head(),
+                        graph,
+                        root,
+                        new Planner.Request(Optional.of(new FileHashes(workspace)), Map.of(), options.discard()))
+                .plan();
+        return Reports.planned(
+                plan,
+                Reports.publisher(workspace, graph, root, plan, options).due(),
+                item -> options.explain() ? Reports.explain(graph, item.definition(), dialect) : List.of());
+    }
+
+    /** Brings the workspace up to date with a graph, whose relative paths start at {@code base}, in one commit. */
+    public Report deploy(Graph graph, Path base, Options options) {
+        try (Change change = new Change(target(options), settings, options)) {
+            return change.deploy(graph, base.toAbsolutePath().normalize());
+        }
+    }
+
+    /** Deploys a template, and creates the workspace if need be. */
+    public Report deploy(Template template, Path base) {
+        return deploy(template.graph(), base, Options.defaults().withCreate(true));
+    }
+
+    private Workspace target(Options options) {
+        return options.create() ? workspace : workspace.existing();
+    }
+
+    /** Writes a file's value to a writeable stream and recomputes what depends on it, in one commit. */
+    public Report set(String stream, Path file, Options options) {
+        if (!Files.exists(file) || Files.isDirectory(file)) {
+            throw Code.FILE_NOT_FOUND
+                    .because("There is no file " + file + ".")
+                    .withHelp("Give the path of a file that holds the value.")
+                    .error();
+        }
+        try (Change change = new Change(workspace.existing(), settings, options)) {
+            return change.set(stream, (type, engine, folder) -> ValueFile.of(type, file, engine, folder));
+        }
+    }
+
+    /** As {@link #set(String, Path, Options)}, with a Java value. A collection's type is {@code Types.dict(key, row)}. */
+    public <T> Report set(String stream, DataType<?, T> type, @Nullable T value, Options options) {
+        try (Change change = new Change(workspace.existing(), settings, options)) {
+            return change.set(stream, (stored, engine, folder) -> {
+                if (stored.whole().tryUnion(type.type()).isEmpty()) {
+                    throw Code.TYPE_MISMATCH
+                            .because("The stream is " + stored + ", but the value is " + type + ".")
+                            .error();
+                }
+                return ValueFile.of(stored, new Constant(stored.whole(), type.encode(value)));
+            });
+        }
+    }
+
+    /** Gives a writeable stream its default again, or without one makes it wait. */
+    public Report reset(String stream, Options options) {
+        try (Change change = new Change(workspace.existing(), settings, options)) {
+            return change.reset(stream);
+        }
+    }
+
+    /** Restores a kept commit, by default the one before the current, as a new commit. */
+    public Report rollback(OptionalLong commit, Options options) {
+        try (Change change = new Change(workspace.existing(), settings, options)) {
+            return change.rollback(commit);
+        }
+    }
+
+    /** The current commit and those kept before it, newest first. */
+    public List<Commit> history() {
+        return workspace.history();
+    }
+
+    /** Each pipeline's last run, and that of any source which had something to report. */
+    public List<TaskState> tasks() {
+        return TaskState.all(workspace);
+    }
+
+    /** The current commit, which stays whole and unchanged until it is closed. */
+    public Snapshot snapshot() {
+        return new Snapshot(workspace, settings);
+    }
+
+    static StoredStream writeable(StoredStream stream) {
+        if (!stream.name().startsWith(StreamDefinition.WRITEABLE)) {
+            throw Code.NOT_WRITEABLE
+                    .because(stream.name() + " is not a writeable stream.")
+                    .error();
+        }
+        return stream;
+    }
+}

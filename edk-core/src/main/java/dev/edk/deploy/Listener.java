@@ -1,0 +1,15 @@
+package dev.edk.deploy;
+
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+
+/** Hears how a change goes. */
+public interface Listener {
+    /** Called again and again while another writer has the workspace. */
+    default void waiting() {}
+
+    /** The supplier, which any thread may call, tells how far the stream's running query is, from 0 to 1. */
+    default void started(String stream, Supplier<OptionalDouble> progress) {}
+
+    default void finished(String stream) {}
+}

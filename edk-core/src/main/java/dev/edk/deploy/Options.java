@@ -1,0 +1,51 @@
+package dev.edk.deploy;
+
+import java.util.Set;
+import org.immutables.value.Value;
+
+/** How one change is made. */
+@Value.Immutable
+@Value.Style(
+        jdkOnly = true,
+        allowedClasspathAnnotations = {SuppressWarnings.class})
+public interface Options {
+    static ImmutableOptions defaults() {
+        return ImmutableOptions.builder().build();
+    }
+
+    /** Whether a deploy creates a workspace that does not exist. */
+    @Value.Default
+    default boolean create() {
+        return false;
+    }
+
+    /** The writeable streams whose written values may go. */
+    Set<String> discard();
+
+    /** Whether a sink may replace a file that it did not write. */
+    @Value.Default
+    default boolean overwrite() {
+        return false;
+    }
+
+    @Value.Default
+    default boolean failOnWarning() {
+        return false;
+    }
+
+    /** Whether a plan shows each pipeline's steps, types and SQL. */
+    @Value.Default
+    default boolean explain() {
+        return false;
+    }
+
+    @Value.Default
+    default Listener listener() {
+        return new Listener() {};
+    }
+
+    @Value.Default
+    default Cancellation cancellation() {
+        return new Cancellation();
+    }
+}

@@ -1,0 +1,304 @@
+package dev.edk.deploy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Problems;
+import dev.edk.diagnostic.Text;
+import dev.edk.format.ExternalFolder;
+import dev.edk.format.Listing;
+import dev.edk.format.ValueFile;
+import dev.edk.graph.Graph;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.graph.TemplateJson;
+import dev.edk.sql.Layout;
+import dev.edk.type.StreamType;
+import dev.edk.workspace.Commit;
+import dev.edk.workspace.Identity;
+import dev.edk.workspace.Run;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Workspace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Compares a graph and its inputs with a commit. It writes nothing. */
+final class Planner implements StreamDefinition.Visitor<Plan.Item> {
+    private final Workspace workspace;
+    private final Commit head;
+    private final Graph graph;
+    private final Path base;
+    private final Request request;
+    private final Map<String, Plan.Item> items = new LinkedHashMap<>();
+    private final List<Diagnostic> warnings = new ArrayList<>();
+
+    /**
+     * Without {@code hashes}, file sources stay as they are stored. {@code written} has the new values of writeable streams, and
+     * {@code discard} names those that go back to their defaults.
+     */
+    record Request(Optional<FileHashes> hashes, Map<String, StoredStream> written, Set<String> discard) {}
+
+    Planner(Workspace workspace, Commit head, Graph graph, Path base, Request request) {
+        this.workspace = workspace;
+        this.head = head;
+        this.graph = graph;
+        this.base = base;
+        this.request = request;
+    }
+
+    Plan plan() {
+        Problems problems = new Problems();
+        request.discard().forEach(name -> problems.attempt(() -> Edk.writeable(head.stream(name))));
+        for (StoredStream stream : head.streams()) {
+            boolean survives = graph.has(stream.name())
+                    && graph.type(stream.name()).whole().equals(stream.type().whole())
+                    && graph.type(stream.name()).keyed() == stream.type().keyed();
+            if (stream.written() && !survives && !request.discard().contains(stream.name())) {
+                problems.add(Code.WOULD_DISCARD
+                        .because(stream.name() + " holds a value written with `edk stream set`, and this template "
+                                + (graph.has(stream.name()) ? "changes its type." : "removes it."))
+                        .withHelp("Save the value with `edk stream get` if you need it, then deploy with --discard "
+                                + Text.quote(stream.name()) + ".")
+                        .withDetail("stream", stream.name()));
+            }
+        }
+        for (StreamDefinition stream : graph.streams()) {
+            try {
+                if (items.keySet().containsAll(stream.reads())) {
+                    items.put(stream.name(), stream.accept(this));
+                }
+            } catch (EdkException e) {
+                problems.addAll(e.at(stream.at())
+                        .map(each -> each.inStream(stream.name()))
+                        .diagnostics());
+            }
+        }
+        problems.throwIfAny();
+        return new Plan(
+                List.copyOf(items.values()),
+                head.streams().stream()
+                        .filter(stream -> !graph.has(stream.name()))
+                        .toList(),
+                warnings);
+    }
+
+    static Identity valueIdentity(StreamType type, String valueHash) {
+        return Identity.of(TemplateJson.canonical(type.whole()), Map.of("its value", valueHash));
+    }
+
+    private Layout layout(StreamDefinition stream) {
+        return Layout.of(stream, graph.type(stream.name()));
+    }
+
+    @Override
+    public Plan.Item writeable(StreamDefinition.Writeable stream) {
+        Optional<StoredStream> before = head.find(stream.name());
+        StoredStream value = request.written()
+                .getOrDefault(
+                        stream.name(),
+                        before.filter(each ->
+                                        each.written() && !request.discard().contains(stream.name()))
+                                .orElse(null));
+        if (value != null) {
+            workspace.damage(value.files()).ifPresent(problem -> {
+                throw problem.withHelp(
+                                "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`.")
+                        .error();
+            });
+            boolean same = before.map(StoredStream::identity).equals(Optional.of(value.identity()));
+            return new Plan.Item(
+                    stream,
+                    layout(stream),
+                    value.identity(),
+                    same ? Action.UNCHANGED : Action.BUILT,
+                    same ? "" : "its value was set",
+                    before,
+                    Optional.of(relabelled(value, layout(stream), true)),
+                    List.of());
+        }
+        if (stream.initial().isEmpty()) {
+            return waiting(stream, List.of(stream.name()));
+        }
+        ValueFile.Hash hash = new ValueFile.Hash(stream.type());
+        try {
+            ValueFile.of(stream.type(), stream.initial().get()).read(hash);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return compare(stream, valueIdentity(stream.type(), hash.value()), List.of());
+    }
+
+    private static StoredStream relabelled(StoredStream stream, Layout layout, boolean written) {
+        return new StoredStream(
+                stream.name(),
+                layout,
+                stream.identity(),
+                stream.segments(),
+                stream.partials(),
+                written,
+                stream.waitingFor(),
+                stream.run());
+    }
+
+    @Override
+    public Plan.Item fileSource(StreamDefinition.FileSource stream) {
+        if (request.hashes().isEmpty()) {
+            return asStored(stream);
+        }
+        Path path = base.resolve(stream.path()).toAbsolutePath().normalize();
+        List<Plan.Input> inputs = new ArrayList<>();
+        stream.glob()
+                .map(glob -> Listing.of(path, glob, stream.path()))
+                .orElseGet(() -> new TreeMap<>(Map.of("", path)))
+                .forEach((origin, file) -> {
+                    String shown = Path.of(stream.path(), origin).toString();
+                    inputs.add(new Plan.Input(
+                            file, shown, origin, request.hashes().get().hash(file, shown)));
+                });
+        return compare(
+                stream,
+                Identity.of(
+                        TemplateJson.canonical(stream),
+                        inputs.stream().collect(Collectors.toMap(Plan.Input::shown, Plan.Input::content))),
+                inputs);
+    }
+
+    private Plan.Item asStored(StreamDefinition stream) {
+        StoredStream stored = head.stream(stream.name());
+        workspace.verified(stored.files());
+        return new Plan.Item(
+                stream,
+                stored.layout(),
+                stored.identity(),
+                Action.UNCHANGED,
+                "",
+                Optional.of(stored),
+                Optional.of(stored),
+                List.of());
+    }
+
+    @Override
+    public Plan.Item rejectedRows(StreamDefinition.RejectedRows stream) {
+        Plan.Item source = requireNonNull(items.get(stream.reads().get(0)));
+        return request.hashes().isEmpty()
+                ? asStored(stream)
+                : compare(
+                        stream,
+                        Identity.of(
+                                source.identity().definition(),
+                                source.identity().inputs()),
+                        source.inputs());
+    }
+
+    static Identity externalIdentity(StreamDefinition.External stream, Path base) {
+        return Identity.of(
+                TemplateJson.canonical(stream),
+                Map.of("the listing of " + stream.folder(), new ExternalFolder(stream, base).listing()));
+    }
+
+    @Override
+    public Plan.Item external(StreamDefinition.External stream) {
+        return compare(stream, externalIdentity(stream, base), List.of());
+    }
+
+    @Override
+    public Plan.Item pipeline(StreamDefinition.Pipeline stream) {
+        List<Plan.Item> inputs = stream.reads().stream()
+                .map(name -> requireNonNull(items.get(name)))
+                .toList();
+        List<String> awaited = inputs.stream()
+                .flatMap(input -> input.waitingFor().stream())
+                .distinct()
+                .toList();
+        if (!awaited.isEmpty()) {
+            return waiting(stream, awaited);
+        }
+        return compare(
+                stream,
+                Identity.of(
+                        TemplateJson.canonical(stream),
+                        inputs.stream()
+                                .collect(Collectors.toMap(
+                                        Plan.Item::name,
+                                        input -> input.identity().fingerprint()))),
+                List.of());
+    }
+
+    private Plan.Item waiting(StreamDefinition stream, List<String> sources) {
+        Identity identity = Identity.of("waiting", Map.of());
+        StoredStream empty = new StoredStream(
+                stream.name(),
+                layout(stream),
+                identity,
+                List.of(),
+                List.of(),
+                false,
+                sources,
+                new Run("", 0, List.of(), List.of()));
+        return new Plan.Item(
+                stream,
+                empty.layout(),
+                identity,
+                Action.WAITING,
+                "it waits for a value of " + String.join(" and ", sources),
+                head.find(stream.name()),
+                Optional.of(empty),
+                List.of());
+    }
+
+    private Plan.Item compare(StreamDefinition stream, Identity identity, List<Plan.Input> inputs) {
+        Optional<StoredStream> before = head.find(stream.name());
+        Optional<Diagnostic> damage =
+                before.flatMap(stored -> workspace.damage(stored.allFiles().toList()));
+        damage.ifPresent(problem ->
+                warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name())));
+        String reason = before.isEmpty()
+                ? "it is new"
+                : before.get().waiting()
+                        ? "it waits no longer"
+                        : damage.isPresent()
+                                ? "a data file is missing or damaged"
+                                : difference(before.get().identity(), identity);
+        if (reason.isEmpty()) {
+            return new Plan.Item(
+                    stream,
+                    layout(stream),
+                    identity,
+                    Action.UNCHANGED,
+                    "",
+                    before,
+                    before.map(stored -> relabelled(stored, layout(stream), false)),
+                    inputs);
+        }
+        return new Plan.Item(stream, layout(stream), identity, Action.BUILT, reason, before, Optional.empty(), inputs);
+    }
+
+    private static String difference(Identity before, Identity after) {
+        if (!before.definition().equals(after.definition())) {
+            return "its definition changed";
+        }
+        List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
+                .distinct()
+                .filter(name -> !Objects.equals(
+                        before.inputs().get(name), after.inputs().get(name)))
+                .map(name -> name
+                        + (!before.inputs().containsKey(name)
+                                ? " is new"
+                                : after.inputs().containsKey(name) ? " changed" : " is gone"))
+                .toList();
+        return changes.stream().limit(3).collect(Collectors.joining(", "))
+                + (changes.size() > 3 ? ", and " + (changes.size() - 3) + " more" : "");
+    }
+}

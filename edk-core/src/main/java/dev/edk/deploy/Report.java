@@ -1,0 +1,41 @@
+package dev.edk.deploy;
+
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.graph.Level;
+import dev.edk.type.StreamType;
+import dev.edk.workspace.Figure;
+import dev.edk.workspace.Message;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What a change did or, for a plan, would do. {@code published} lists the files that sinks wrote. */
+public record Report(List<Change> streams, List<Path> published, List<Message> messages) {
+    /** One stream. {@code rows} is empty where it is not known, and {@code explanation} unless it was asked for. */
+    public record Change(
+            String name,
+            Action action,
+            String reason,
+            StreamType type,
+            Optional<StreamType> typeBefore,
+            OptionalLong rows,
+            long millis,
+            List<Figure> figures,
+            List<String> explanation) {}
+
+    public Action action(String stream) {
+        return streams.stream()
+                .filter(change -> change.name().equals(stream))
+                .findFirst()
+                .orElseThrow()
+                .action();
+    }
+
+    public List<Diagnostic> at(Level level) {
+        return messages.stream()
+                .filter(message -> message.level() == level)
+                .map(Message::diagnostic)
+                .toList();
+    }
+}

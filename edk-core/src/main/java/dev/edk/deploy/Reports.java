@@ -1,0 +1,166 @@
+package dev.edk.deploy;
+
+import dev.edk.graph.Graph;
+import dev.edk.graph.Level;
+import dev.edk.graph.Step;
+import dev.edk.graph.StepOutline;
+import dev.edk.graph.StepTypes;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.sql.Care;
+import dev.edk.sql.Dialect;
+import dev.edk.sql.Layout;
+import dev.edk.sql.Lowering;
+import dev.edk.type.StreamType;
+import dev.edk.workspace.Commit;
+import dev.edk.workspace.Message;
+import dev.edk.workspace.Run;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Turns plans and their outcomes into reports. */
+final class Reports {
+    private Reports() {}
+
+    static Publisher publisher(Workspace workspace, Graph graph, Path base, Plan plan, Options options) {
+        Map<String, String> fingerprints = plan.items().stream()
+                .filter(item -> item.action() != Action.WAITING)
+                .collect(Collectors.toMap(
+                        Plan.Item::name, item -> item.identity().fingerprint()));
+        return new Publisher(workspace, graph, base, name -> Optional.ofNullable(fingerprints.get(name)), options);
+    }
+
+    static Report planned(Plan plan, List<Path> due, Function<Plan.Item, List<String>> explain) {
+        return report(
+                plan,
+                plan.items().stream().map(item -> change(item, item.ready(), explain.apply(item))),
+                due,
+                Stream.empty());
+    }
+
+    static Report done(Plan plan, List<StoredStream> streams, Publisher publisher) {
+        return report(
+                plan,
+                IntStream.range(0, streams.size())
+                        .mapToObj(i -> change(plan.items().get(i), Optional.of(streams.get(i)), List.of())),
+                publisher.due(),
+                Stream.concat(
+                        IntStream.range(0, streams.size())
+                                .boxed()
+                                .flatMap(i -> streams.get(i).messages().stream()
+                                        .filter(message -> message.level() == Level.WARNING
+                                                || plan.items().get(i).action() != Action.UNCHANGED)),
+                        publisher.messages().stream()));
+    }
+
+    static Report restored(Commit before, Commit after, Publisher publisher) {
+        Stream<Report.Change> kept = after.streams().stream().map(stream -> {
+            Optional<StoredStream> old = before.find(stream.name());
+            Action action = stream.waiting()
+                    ? Action.WAITING
+                    : old.map(StoredStream::identity).equals(Optional.of(stream.identity()))
+                            ? Action.UNCHANGED
+                            : Action.BUILT;
+            return new Report.Change(
+                    stream.name(),
+                    action,
+                    action == Action.BUILT ? "it was restored" : "",
+                    stream.type(),
+                    typeBefore(old, stream.type()),
+                    rows(Optional.of(stream)),
+                    0,
+                    List.of(),
+                    List.of());
+        });
+        return new Report(
+                Stream.concat(
+                                kept,
+                                before.streams().stream()
+                                        .filter(stream ->
+                                                after.find(stream.name()).isEmpty())
+                                        .map(Reports::removed))
+                        .toList(),
+                publisher.due(),
+                publisher.messages());
+    }
+
+    private static Report report(
+            Plan plan, Stream<Report.Change> changes, List<Path> published, Stream<Message> messages) {
+        return new Report(
+                Stream.concat(changes, plan.removed().stream().map(Reports::removed))
+                        .toList(),
+                published,
+                Stream.concat(plan.warnings().stream().map(warning -> new Message(Level.WARNING, warning)), messages)
+                        .toList());
+    }
+
+    private static Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
+        Optional<Run> run =
+                outcome.filter(stream -> item.action() != Action.UNCHANGED).map(StoredStream::run);
+        return new Report.Change(
+                item.name(),
+                item.action(),
+                item.reason(),
+                item.layout().type(),
+                typeBefore(item.before(), item.layout().type()),
+                rows(outcome),
+                run.map(Run::millis).orElse(0L),
+                run.map(Run::figures).orElse(List.of()),
+                explanation);
+    }
+
+    private static Optional<StreamType> typeBefore(Optional<StoredStream> before, StreamType now) {
+        return before.map(StoredStream::type).filter(type -> !type.whole().equals(now.whole()));
+    }
+
+    private static OptionalLong rows(Optional<StoredStream> stream) {
+        return stream.filter(each -> !each.waiting()).stream()
+                .mapToLong(StoredStream::rows)
+                .findFirst();
+    }
+
+    private static Report.Change removed(StoredStream stream) {
+        return new Report.Change(
+                stream.name(),
+                Action.REMOVED,
+                "the template no longer has it",
+                stream.type(),
+                Optional.empty(),
+                OptionalLong.empty(),
+                0,
+                List.of(),
+                List.of());
+    }
+
+    /** A pipeline's steps, each with the type that it gives, and its SQL. */
+    static List<String> explain(Graph graph, StreamDefinition stream, Dialect dialect) {
+        if (!(stream instanceof StreamDefinition.Pipeline pipeline)) {
+            return List.of("type: " + graph.type(stream.name()));
+        }
+        StreamType type = graph.type(pipeline.input());
+        List<String> lines = new ArrayList<>(List.of("from " + pipeline.input(), "  type: " + type));
+        for (Step step : pipeline.steps()) {
+            type = StepTypes.output(step, type, graph::type);
+            lines.addAll(List.of(StepOutline.of(step) + "  (" + step.at() + ")", "  type: " + type));
+        }
+        lines.add("SQL:");
+        Lowering.lower(
+                        pipeline.input(),
+                        pipeline.steps(),
+                        name -> Layout.of(graph.stream(name), graph.type(name)),
+                        dialect,
+                        Care.FAST)
+                .statements()
+                .forEach(line -> lines.add("  " + line));
+        return lines;
+    }
+}

@@ -1,0 +1,232 @@
+package dev.edk.deploy;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.dsl.DataType;
+import dev.edk.duckdb.Cursor;
+import dev.edk.duckdb.DuckDb;
+import dev.edk.engine.Settings;
+import dev.edk.format.Export;
+import dev.edk.format.Printer;
+import dev.edk.format.StreamRows;
+import dev.edk.format.TextTable;
+import dev.edk.graph.Graph;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.graph.Scope;
+import dev.edk.graph.SortKey;
+import dev.edk.graph.TemplateJson;
+import dev.edk.type.BadValue;
+import dev.edk.type.Field;
+import dev.edk.type.JsonValueReader;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import dev.edk.type.Values;
+import dev.edk.workspace.Commit;
+import dev.edk.workspace.Disk;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Workspace;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One commit, pinned. Rows are read from disk as they are asked for. It is thread-safe, and each read has its own engine. */
+public final class Snapshot implements AutoCloseable {
+    private final Workspace workspace;
+    private final Settings settings;
+    private final Workspace.Pinned pinned;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    Snapshot(Workspace workspace, Settings settings) {
+        this.workspace = workspace;
+        this.settings = settings;
+        this.pinned = workspace.pin();
+    }
+
+    static Graph graph(Workspace workspace, Commit commit) {
+        return commit.template()
+                .map(template -> TemplateJson.read(
+                                workspace.verified(List.of(template.file())).get(0))
+                        .graph())
+                .orElseGet(() -> new Graph(List.of(), List.of()));
+    }
+
+    static Path base(Commit commit) {
+        return Path.of(commit.template().map(Commit.Deployed::base).orElse("."));
+    }
+
+    public Commit commit() {
+        return pinned.commit();
+    }
+
+    /** The template that this commit was built from. */
+    public Graph graph() {
+        return graph(workspace, commit());
+    }
+
+    /** The Parquet files that hold a stream, for other tools to read. */
+    public List<Path> files(String stream) {
+        return commit().stream(stream).files().stream().map(workspace::path).toList();
+    }
+
+    private DuckDb engine() {
+        if (closed.get()) {
+            throw new IllegalStateException("The snapshot is closed");
+        }
+        return new DuckDb(settings, Path.of(System.getProperty("java.io.tmpdir"), "edk-spill-" + UUID.randomUUID()));
+    }
+
+    private StreamRows rows(DuckDb engine, String stream, String view) {
+        StoredStream stored = commit().stream(stream);
+        try {
+            workspace.verified(stored.files());
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(stream));
+        }
+        return new Catalog(workspace, commit()::stream, this::graph, base(commit()), () -> engine).rows(stream, view);
+    }
+
+    /** Writes a stream as text, in key order. */
+    public Printer.Printed print(String stream, Printer format, OptionalLong limit, Writer out) throws IOException {
+        commit().stream(stream);
+        try (DuckDb engine = engine()) {
+            return format.print(rows(engine, stream, "printed").limited(limit), out);
+        }
+    }
+
+    /** Small tables of the first rows of some streams. */
+    public List<String> previews(List<String> streams, int rows, int widestCell) {
+        if (streams.isEmpty()) {
+            return List.of();
+        }
+        try (DuckDb engine = engine()) {
+            return streams.stream()
+                    .map(stream -> TextTable.preview(
+                            rows(engine, stream, "preview").limited(OptionalLong.of(rows)), widestCell))
+                    .toList();
+        }
+    }
+
+    /**
+     * Writes streams to a file atomically, in the format of its extension. Each term of the sort is a column, or "column:desc".
+     * Only a workbook takes several streams.
+     */
+    public Printer.Printed materialize(List<String> streams, Path file, List<String> sort, Printer csv) {
+        Path target = file.toAbsolutePath();
+        Path draft = target.resolveSibling("." + UUID.randomUUID() + ".edk-draft");
+        try (DuckDb engine = engine()) {
+            List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
+            for (String stream : streams) {
+                StreamRows rows = rows(engine, stream, "sheet" + sheets.size());
+                sheets.add(Map.entry(
+                        stream.substring(stream.indexOf('.') + 1),
+                        rows.sorted(sort.stream()
+                                .map(term -> sortKey(rows.type(), term))
+                                .toList())));
+            }
+            Printer.Printed printed =
+                    new Export(target, sheets, csv, Descriptions.of(graph(), streams.get(0))).writeTo(draft);
+            Disk.REAL.rename(draft, target);
+            return printed;
+        } catch (IOException e) {
+            throw EdkException.io("write " + file, e);
+        } finally {
+            org.apache.commons.io.FileUtils.deleteQuietly(draft.toFile());
+        }
+    }
+
+    private static SortKey sortKey(StreamType type, String term) {
+        List<String> names = type.flatColumns().stream().map(Field::name).toList();
+        String name = names.contains(term) ? term : term.replaceFirst(":(asc|desc)$", "");
+        if (!names.contains(name)) {
+            throw Code.INVALID_USAGE
+                    .because("There is no column " + Text.quote(name) + " to sort by.")
+                    .withHelp("The columns are " + Text.quoteAll(names) + ".")
+                    .suggesting(name, names)
+                    .error();
+        }
+        Optional<Node> own = type.columns().stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .map(column -> Nodes.variable(Scope.ROW + name, column.type()));
+        return new SortKey(
+                own.orElseGet(() -> {
+                    Node key = Nodes.variable(Scope.KEY, type.key().orElseThrow());
+                    return type.keySpreads() ? Nodes.get(key, name) : key;
+                }),
+                !term.equals(name) && term.endsWith(":desc"));
+    }
+
+    /** A collection's [key, row] entries in key order, or the one value, in the form of {@link Values}. Close the stream after use. */
+    public Stream<@Nullable Object> values(String stream) {
+        StreamType type = commit().stream(stream).type();
+        return read(stream, new JsonValueReader(type.keyed() ? type.whole().element() : type.value()));
+    }
+
+    /** A collection's rows in key order, or the one value. A record may leave columns out. Close the stream after use. */
+    public <T> Stream<T> read(String stream, DataType<?, T> type) {
+        boolean keyed = commit().stream(stream).type().keyed();
+        return read(stream, new JsonValueReader(keyed ? Type.struct(new Field("value", type.type())) : type.type()))
+                .map(entry -> decoding(
+                        stream, () -> type.decode(keyed ? Values.parts(entry).get(0) : entry)));
+    }
+
+    /** A collection's rows with their keys, in key order. Close the stream after use. */
+    public <K, T> Stream<Map.Entry<K, T>> entries(String stream, DataType<?, K> key, DataType<?, T> row) {
+        return read(
+                        stream,
+                        new JsonValueReader(Type.dict(key.type(), row.type()).element()))
+                .map(Values::parts)
+                .map(entry -> decoding(
+                        stream,
+                        () -> new java.util.AbstractMap.SimpleImmutableEntry<>(
+                                key.decode(entry.get(0)), row.decode(entry.get(1)))));
+    }
+
+    private Stream<@Nullable Object> read(String stream, JsonValueReader reader) {
+        DuckDb engine = engine();
+        try {
+            Cursor cursor = rows(engine, stream, "listed").entries();
+            return Stream.generate(() -> cursor.next() ? cursor.text(0) : "")
+                    .takeWhile(json -> !json.isEmpty())
+                    .<@Nullable Object>map(json -> decoding(stream, () -> reader.parse(json)))
+                    .onClose(() -> {
+                        try (engine) {
+                            cursor.close();
+                        }
+                    });
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    private static <T extends @Nullable Object> T decoding(String stream, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (BadValue e) {
+            throw e.as(Code.TYPE_MISMATCH)
+                    .withHelp("Read it with a type that fits; `edk stream describe` shows the stream's.")
+                    .inStream(stream)
+                    .error();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            pinned.close();
+        }
+    }
+}

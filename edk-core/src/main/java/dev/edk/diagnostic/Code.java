@@ -1,0 +1,156 @@
+package dev.edk.diagnostic;
+
+import static dev.edk.diagnostic.Category.*;
+
+import java.util.Map;
+
+/** Every kind of problem, with what it means and its usual fix. */
+public enum Code {
+    COMPILE_ERROR(TEMPLATE, "The template's Java does not compile.", "Correct the line shown."),
+    NO_TEMPLATE(
+            TEMPLATE,
+            "The sources hold no usable TemplateDefinition, or several.",
+            "Implement TemplateDefinition in one class with a constructor that takes no arguments, or choose one with --class."),
+    TEMPLATE_THREW(
+            TEMPLATE,
+            "The template's own Java threw an exception while the graph was being built.",
+            "Correct the line shown. A builder's lambda runs once, at deploy time, and sees no data."),
+    INVALID_TEMPLATE(TEMPLATE, "A template.json is malformed.", "Build it again with `edk template build`."),
+    INVALID_NAME(TEMPLATE, "A name is empty or holds a control character.", "Choose a name of printable characters."),
+    DUPLICATE_NAME(
+            TEMPLATE,
+            "Two streams, sinks or columns share a name. Column names that differ only in case count as the same.",
+            "Rename one of them."),
+    CYCLE(TEMPLATE, "A pipeline reads its own result.", "Remove one of the reads in the cycle."),
+    UNKNOWN_COLUMN(
+            TEMPLATE,
+            "An expression reads a column or a stream that its step does not have.",
+            "Use the row that the step passes to its lambda."),
+    TYPE_MISMATCH(TEMPLATE, "An operand or a value has the wrong type.", "Convert it, or change the declared type."),
+    INVALID_ARGUMENT(
+            TEMPLATE, "A builder was given a setting that it cannot use.", "Change the argument on the line shown."),
+    NOT_AGGREGATED(
+            TEMPLATE,
+            "A column of an aggregate is neither aggregated nor grouped by.",
+            "Wrap it in an aggregation such as Sum or Unique, or add it to the group."),
+    MISPLACED(
+            TEMPLATE,
+            "An aggregation, a grouper or an analytic column stands where it has no meaning.",
+            "Aggregate in `aggregate`, group in its key, and use `over(...)` in `select`."),
+    TOO_COMPLEX(
+            TEMPLATE,
+            "A template passes a limit on nesting, expression size, columns or windows per row.",
+            "Split the work over several steps."),
+    UNKNOWN_VARIABLE(USAGE, "A variable was set that the template never asks for.", "Correct its name or remove it."),
+    MISSING_VARIABLE(
+            USAGE, "A required variable has no value.", "Pass --var NAME=VALUE, or set it in the --channel file."),
+    INVALID_VARIABLE(USAGE, "A variable's text is not of its type.", "Correct the value."),
+    INVALID_USAGE(USAGE, "The command line is wrong.", "Add --help to the command to see what it takes."),
+    UNKNOWN_WORKSPACE(
+            USAGE, "No workspace has that name.", "Create it with `edk workspace create`, or deploy with -c."),
+    WORKSPACE_EXISTS(USAGE, "A workspace of that name exists.", "Choose another name, or delete that workspace first."),
+    UNKNOWN_STREAM(
+            USAGE, "The workspace has no stream or pipeline of that name.", "`edk stream list` shows the names."),
+    NOT_WRITEABLE(
+            USAGE,
+            "Only streams named Writeable.<name> can be set or reset.",
+            "Change the stream's input and deploy again."),
+    WOULD_DISCARD(
+            USAGE,
+            "The change would drop a value written with `edk stream set`.",
+            "Save the value with `edk stream get`, then name the stream with --discard."),
+    FILE_EXISTS(USAGE, "Writing would replace a file.", "Choose another path, or pass --overwrite."),
+    STREAM_WAITING(
+            DATA,
+            "The stream has no value, because a writeable source without a default has not been set.",
+            "Give that source a value with `edk stream set`."),
+    FILE_NOT_FOUND(
+            DATA,
+            "A file does not exist, or a pattern matches none.",
+            "Correct the path. A template's relative paths start at its project folder."),
+    BAD_FILE(DATA, "A file cannot be read in its format.", "Repair the file or export it again."),
+    MISSING_COLUMN(
+            DATA,
+            "A file lacks a declared column, or has it twice.",
+            "Correct the header, or give the column's name in the file with @Column."),
+    BAD_VALUE(DATA, "A value is not of its declared type.", "Correct the value, or declare a type that holds it."),
+    AMBIGUOUS_FILE(
+            DATA,
+            "A file can be read in two ways that give different values.",
+            "Set the option that the message names."),
+    FILE_CHANGED(DATA, "A file changed while it was being read.", "Deploy again when its writer has finished."),
+    DUPLICATE_KEY(
+            DATA,
+            "Two rows or entries have the same key.",
+            "Choose a key that is unique, or reduce the rows first with `latestBy`, `distinct` or `aggregate`."),
+    OVERFLOW(
+            DATA,
+            "A result does not fit its type.",
+            "Convert the operands to a wider type first: Decimal holds 38 digits, and Float is approximate."),
+    DIVISION_BY_ZERO(
+            DATA,
+            "An Integer or a Decimal was divided by zero.",
+            "Guard the division with IfElse, or filter those rows out."),
+    FAILED_CONVERSION(
+            DATA,
+            "A value cannot be parsed or converted.",
+            "Correct the data, or use the OrNull form of the method to get null instead."),
+    MISSING_VALUE(
+            DATA,
+            "A dict key, an array index or a required value is absent.",
+            "Use `getOrNull` or `orElse` where a value may be absent."),
+    FAN_OUT(
+            DATA,
+            "A row matches several rows in a join that allows one, so it would be counted more than once.",
+            "Make the key unique with `latestBy` or `distinct`, or use a Many join if several matches are meant."),
+    NO_MATCH(
+            DATA,
+            "A row has no match in a lookup or an as-of join.",
+            "Add the missing row, or use `leftJoin` or `leftAsOfJoin` to get nulls."),
+    NO_LATEST(
+            DATA,
+            "`latestBy` met a blank key, or a tie between rows that differ.",
+            "Correct the rows, or extend the order so that it settles the tie."),
+    CHECK_FAILED(DATA, "An `error` or `errorEvery` step fired.", "Correct the data, or change the step to `warn`."),
+    CHECK_WARNED(
+            DATA,
+            "A `warn` or `warnEvery` step fired. It fails a deploy only under --fail-on-warning.",
+            "Look at the rows shown."),
+    LOGGED(DATA, "A `log` or `logEvery` step fired, or a step has something to report.", ""),
+    WORKSPACE_BUSY(BUSY, "Another command is writing to the workspace.", "Wait for it, or raise --lock-timeout."),
+    NEWER_FORMAT(
+            ENGINE, "A workspace or a template.json was written by a newer EDK. It is left untouched.", "Upgrade EDK."),
+    DAMAGED_DATA(ENGINE, "A file of the workspace is missing or damaged.", "Deploy again to rebuild it."),
+    OUT_OF_MEMORY(ENGINE, "The engine ran out of memory.", "Raise --memory-limit, or lower --threads."),
+    ENGINE_FAILURE(ENGINE, "The engine failed or could not start.", "The message holds the engine's own words."),
+    IO_FAILURE(
+            ENGINE, "A file could not be read or written.", "Check the path, its permissions and the free disk space."),
+    CANCELLED(INTERRUPTED, "The command was interrupted before it changed anything.", "Run it again.");
+
+    private final Category category;
+    private final String meaning;
+    private final String fix;
+
+    Code(Category category, String meaning, String fix) {
+        this.category = category;
+        this.meaning = meaning;
+        this.fix = fix;
+    }
+
+    public Category category() {
+        return category;
+    }
+
+    public String meaning() {
+        return meaning;
+    }
+
+    public String fix() {
+        return fix;
+    }
+
+    /** A problem of this kind, with the usual fix and no place yet. */
+    public Diagnostic because(String message) {
+        return new Diagnostic(this, message, Location.UNKNOWN, fix, Map.of());
+    }
+}

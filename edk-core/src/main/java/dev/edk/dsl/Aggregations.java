@@ -1,0 +1,282 @@
+package dev.edk.dsl;
+
+import dev.edk.function.Aggregation;
+import java.util.Arrays;
+
+/** Summaries of a group's rows. All skip nulls, and one of two operands skips the rows where either is null. */
+public final class Aggregations {
+    private Aggregations() {}
+
+    /** The number of rows. */
+    public static IntegerExpr Count() {
+        return Count(Expressions.Const(true));
+    }
+
+    /** The number of values that are not null. */
+    public static IntegerExpr Count(Expr<?> value) {
+        return new IntegerExpr(Calls.aggregate(Aggregation.COUNT, value));
+    }
+
+    /** The number of nulls. */
+    public static IntegerExpr NullCount(Expr<?> value) {
+        return new IntegerExpr(Calls.aggregate(Aggregation.NULL_COUNT, value));
+    }
+
+    /** The number of different values. */
+    public static IntegerExpr DistinctCount(Expr<?> value) {
+        return new IntegerExpr(Calls.aggregate(Aggregation.DISTINCT_COUNT, value));
+    }
+
+    /** The value if there is only one different value, else null. */
+    public static <E extends Expr<?>> E Unique(E value) {
+        return same(Aggregation.UNIQUE, value);
+    }
+
+    /** The total; 0 without values. A decimal widens to 38 digits, and only the final total can overflow. */
+    public static <N extends NumberExpr<N, ?>> N Sum(N value) {
+        return same(Aggregation.SUM, value);
+    }
+
+    /** Null without values. */
+    public static FloatExpr Mean(IntegerExpr value) {
+        return real(Aggregation.MEAN, value);
+    }
+
+    /** Null without values. */
+    public static FloatExpr Mean(FloatExpr value) {
+        return real(Aggregation.MEAN, value);
+    }
+
+    /** With six more places, rounded half to even; null without values. */
+    public static DecimalExpr Mean(DecimalExpr value) {
+        return same(Aggregation.MEAN, value);
+    }
+
+    /** Null without values, or if the weights add up to zero. */
+    public static FloatExpr WeightedMean(NumberExpr<?, ?> value, NumberExpr<?, ?> weight) {
+        return real(Aggregation.WEIGHTED_MEAN, value, weight);
+    }
+
+    /** The sample standard deviation; null below two values. */
+    public static FloatExpr StdDev(NumberExpr<?, ?> value) {
+        return real(Aggregation.STD_DEV, value);
+    }
+
+    /** The sample variance; null below two values. */
+    public static FloatExpr Variance(NumberExpr<?, ?> value) {
+        return real(Aggregation.VARIANCE, value);
+    }
+
+    /** Null without values. */
+    public static FloatExpr PopulationStdDev(NumberExpr<?, ?> value) {
+        return real(Aggregation.POPULATION_STD_DEV, value);
+    }
+
+    /** Null without values. */
+    public static FloatExpr PopulationVariance(NumberExpr<?, ?> value) {
+        return real(Aggregation.POPULATION_VARIANCE, value);
+    }
+
+    /** The sample covariance; null below two pairs. */
+    public static FloatExpr Covariance(NumberExpr<?, ?> x, NumberExpr<?, ?> y) {
+        return real(Aggregation.COVARIANCE, x, y);
+    }
+
+    /** Null without values. */
+    public static FloatExpr PopulationCovariance(NumberExpr<?, ?> x, NumberExpr<?, ?> y) {
+        return real(Aggregation.POPULATION_COVARIANCE, x, y);
+    }
+
+    /** Pearson's correlation; null below two pairs, or if either side is constant. */
+    public static FloatExpr Correlation(NumberExpr<?, ?> x, NumberExpr<?, ?> y) {
+        return real(Aggregation.CORRELATION, x, y);
+    }
+
+    /** The adjusted sample skewness G1; null below three values, or if all are equal. */
+    public static FloatExpr Skewness(NumberExpr<?, ?> value) {
+        return real(Aggregation.SKEWNESS, value);
+    }
+
+    /** The adjusted sample excess kurtosis G2; null below four values, or if all are equal. */
+    public static FloatExpr Kurtosis(NumberExpr<?, ?> value) {
+        return real(Aggregation.KURTOSIS, value);
+    }
+
+    /** Interpolates as R's type 7 does, at a fraction from 0 to 1; null without values. */
+    public static FloatExpr Percentile(NumberExpr<?, ?> value, double fraction) {
+        return real(Aggregation.PERCENTILE, value, fraction);
+    }
+
+    /** The middle value, the greater of two; null without values. */
+    public static <E extends Expr<?>> E Median(E value) {
+        return same(Aggregation.MEDIAN, value);
+    }
+
+    /** The most common value, the smallest of a tie; null without values. */
+    public static <E extends Expr<?>> E Mode(E value) {
+        return same(Aggregation.MODE, value);
+    }
+
+    /** Null without values. */
+    public static <E extends Expr<?>> E Minimum(E value) {
+        return same(Aggregation.MINIMUM, value);
+    }
+
+    /** Null without values. */
+    public static <E extends Expr<?>> E Maximum(E value) {
+        return same(Aggregation.MAXIMUM, value);
+    }
+
+    /** The maximum minus the minimum; null without values. */
+    public static <N extends NumberExpr<N, ?>> N Span(N value) {
+        return same(Aggregation.SPAN, value);
+    }
+
+    /** The days from the first date to the last; null without values. */
+    public static IntegerExpr Span(DateExpr value) {
+        return new IntegerExpr(Calls.aggregate(Aggregation.SPAN, value));
+    }
+
+    /** The seconds from the first time to the last; null without values. */
+    public static FloatExpr Span(DateTimeExpr value) {
+        return real(Aggregation.SPAN, value);
+    }
+
+    /** The key at the least value, the smallest key of a tie; null without values. */
+    public static <K extends Expr<?>> K FindMinimum(K key, Expr<?> value) {
+        return Calls.like(key, Calls.aggregate(Aggregation.FIND_MINIMUM, key, value));
+    }
+
+    /** The key at the greatest value, the smallest key of a tie; null without values. */
+    public static <K extends Expr<?>> K FindMaximum(K key, Expr<?> value) {
+        return Calls.like(key, Calls.aggregate(Aggregation.FIND_MAXIMUM, key, value));
+    }
+
+    /** The value whose order is least, ties going by row key; null without values. */
+    public static <E extends Expr<?>> E First(E value, Expr<?> order) {
+        return Calls.like(value, Calls.aggregate(Aggregation.FIRST, value, order));
+    }
+
+    /** The value whose order is greatest, ties going to the greatest row key; null without values. */
+    public static <E extends Expr<?>> E Last(E value, Expr<?> order) {
+        return Calls.like(value, Calls.aggregate(Aggregation.LAST, value, order));
+    }
+
+    /** False without values. */
+    public static BooleanExpr Any(BooleanExpr value) {
+        return same(Aggregation.ANY_TRUE, value);
+    }
+
+    /** True without values. */
+    public static BooleanExpr Every(BooleanExpr value) {
+        return same(Aggregation.EVERY, value);
+    }
+
+    /** The different values. */
+    public static <E extends Expr<?>> SetExpr<E> CollectSet(E value) {
+        return new SetExpr<>(Calls.aggregate(Aggregation.COLLECT_SET, value), value);
+    }
+
+    /** The values in the order of the rows' keys. */
+    public static <E extends Expr<?>> ArrayExpr<E> CollectArray(E value) {
+        return CollectArray(value, Expressions.Const(0));
+    }
+
+    /** The values in an order, null orders last and ties going by row key. */
+    public static <E extends Expr<?>> ArrayExpr<E> CollectArray(E value, Expr<?> order) {
+        return new ArrayExpr<>(Calls.aggregate(Aggregation.COLLECT_ARRAY, value, order), value);
+    }
+
+    /** {@link #Unique} for each key that is not null, even one whose values are all null. */
+    public static <K extends Expr<?>, V extends Expr<?>> DictExpr<K, V> CollectDict(K key, V value) {
+        return new DictExpr<>(Calls.aggregate(Aggregation.COLLECT_DICT, key, value), key, value);
+    }
+
+    /** The number of rows for each key that is not null. */
+    public static <K extends Expr<?>> DictExpr<K, IntegerExpr> CollectDictCount(K key) {
+        return new DictExpr<>(Calls.aggregate(Aggregation.COLLECT_DICT_COUNT, key), key, Types.INTEGER.model());
+    }
+
+    /** {@link #Sum} for each key that is not null, even one whose values are all null. */
+    public static <K extends Expr<?>, N extends NumberExpr<N, ?>> DictExpr<K, N> CollectDictSum(K key, N value) {
+        return new DictExpr<>(Calls.aggregate(Aggregation.COLLECT_DICT_SUM, key, value), key, value);
+    }
+
+    /** The mean for each key that is not null; null for one whose values are all null. */
+    public static <K extends Expr<?>> DictExpr<K, FloatExpr> CollectDictMean(K key, IntegerExpr value) {
+        return reals(Aggregation.COLLECT_DICT_MEAN, key, key, value);
+    }
+
+    public static <K extends Expr<?>> DictExpr<K, FloatExpr> CollectDictMean(K key, FloatExpr value) {
+        return reals(Aggregation.COLLECT_DICT_MEAN, key, key, value);
+    }
+
+    public static <K extends Expr<?>> DictExpr<K, DecimalExpr> CollectDictMean(K key, DecimalExpr value) {
+        return new DictExpr<>(Calls.aggregate(Aggregation.COLLECT_DICT_MEAN, key, value), key, value);
+    }
+
+    /** The total for each key of the dicts. */
+    public static <K extends Expr<?>, N extends NumberExpr<N, ?>> DictExpr<K, N> SparseDictSum(DictExpr<K, N> dict) {
+        return same(Aggregation.SPARSE_DICT_SUM, dict);
+    }
+
+    /** The mean for each key over the dicts that are not null, a missing entry counting as zero. */
+    public static <K extends Expr<?>> DictExpr<K, FloatExpr> SparseDictMean(
+            DictExpr<K, ? extends NumberExpr<?, ?>> dict) {
+        Object operand = dict.itemModel instanceof DecimalExpr ? dict.map((key, value) -> value.toFloat()) : dict;
+        return reals(Aggregation.SPARSE_DICT_MEAN, dict.keyModel, operand);
+    }
+
+    /** As {@link #SparseDictMean}, but exact: with six more places, rounded half to even. */
+    public static <K extends Expr<?>> DictExpr<K, DecimalExpr> SparseDictDecimalMean(DictExpr<K, DecimalExpr> dict) {
+        return same(Aggregation.SPARSE_DICT_MEAN, dict);
+    }
+
+    /** The sample variance for each key, a missing entry counting as zero; null below two dicts. */
+    public static <K extends Expr<?>> DictExpr<K, FloatExpr> SparseDictVariance(
+            DictExpr<K, ? extends NumberExpr<?, ?>> dict) {
+        return reals(Aggregation.SPARSE_DICT_VARIANCE, dict.keyModel, dict);
+    }
+
+    /** The sample covariance for each pair of keys, a missing entry counting as zero; null below two dicts. */
+    public static <K extends Expr<?>> DictExpr<K, DictExpr<K, FloatExpr>> SparseDictCovariance(
+            DictExpr<K, ? extends NumberExpr<?, ?>> dict) {
+        return new DictExpr<>(
+                Calls.aggregate(Aggregation.SPARSE_DICT_COVARIANCE, dict), dict.keyModel, SparseDictVariance(dict));
+    }
+
+    /** The total at each index, as long as the longest array. */
+    public static <N extends NumberExpr<N, ?>> ArrayExpr<N> ArraySum(ArrayExpr<N> array) {
+        return same(Aggregation.ARRAY_SUM, array);
+    }
+
+    /** The mean at each index, over the arrays that have a value there. */
+    public static ArrayExpr<FloatExpr> ArrayMean(ArrayExpr<? extends NumberExpr<?, ?>> array) {
+        Object operand = array.itemModel instanceof DecimalExpr ? array.map(value -> value.toFloat()) : array;
+        return new ArrayExpr<>(Calls.aggregate(Aggregation.ARRAY_MEAN, operand), Types.FLOAT.model());
+    }
+
+    /** As {@link #ArrayMean}, but exact: with six more places, rounded half to even. */
+    public static ArrayExpr<DecimalExpr> ArrayDecimalMean(ArrayExpr<DecimalExpr> array) {
+        return same(Aggregation.ARRAY_MEAN, array);
+    }
+
+    /** Least squares with an intercept, over the rows without nulls. */
+    public static Regression LinearRegression(NumberExpr<?, ?> y, NumberExpr<?, ?>... predictors) {
+        return Calls.like(
+                new Regression(),
+                Calls.aggregate(Aggregation.LINEAR_REGRESSION, Calls.prepend(y, Arrays.stream(predictors))));
+    }
+
+    private static <E extends Expr<?>> E same(Aggregation function, E value) {
+        return Calls.like(value, Calls.aggregate(function, value));
+    }
+
+    private static FloatExpr real(Aggregation function, Object... operands) {
+        return new FloatExpr(Calls.aggregate(function, operands));
+    }
+
+    private static <K extends Expr<?>> DictExpr<K, FloatExpr> reals(Aggregation function, K key, Object... operands) {
+        return new DictExpr<>(Calls.aggregate(function, operands), key, Types.FLOAT.model());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.edk.dsl;
+
+import dev.edk.function.Analytic;
+import dev.edk.graph.Frame;
+import dev.edk.graph.Nodes;
+import dev.edk.type.ScalarText;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Derived columns. All but {@link #OneHot} take their partition from {@code over(PartitionBy(...))}. */
+public final class Analytics {
+    private Analytics() {}
+
+    /** The rows that share these values, null being a value like any other. Without keys it is all rows. */
+    public static Partition PartitionBy(Expr<?>... keys) {
+        return new Partition(
+                Arrays.stream(keys)
+                        .flatMap(key -> Nodes.spread(key.node()).stream())
+                        .toList(),
+                List.of(),
+                Frame.WHOLE);
+    }
+
+    /** The value so many rows earlier; null past the edge. */
+    public static <E extends Expr<?>> E Lag(E value, int rows) {
+        return Calls.like(value, Calls.call(Analytic.LAG, value, rows));
+    }
+
+    /** The value so many rows later; null past the edge. */
+    public static <E extends Expr<?>> E Lead(E value, int rows) {
+        return Calls.like(value, Calls.call(Analytic.LEAD, value, rows));
+    }
+
+    /** From 1, ties going by row key. */
+    public static IntegerExpr RowNumber() {
+        return Calls.integer(Analytic.ROW_NUMBER);
+    }
+
+    /** From 1. Ties share a rank, and leave a gap after it. */
+    public static IntegerExpr Rank() {
+        return Calls.integer(Analytic.RANK);
+    }
+
+    /** From 1. Ties share a rank, and leave no gap. */
+    public static IntegerExpr DenseRank() {
+        return Calls.integer(Analytic.DENSE_RANK);
+    }
+
+    /** Starts at the first value, then is {@code weight * value + (1 - weight) * previous}. A null row gives null and leaves the state alone. */
+    public static FloatExpr Ewma(NumberExpr<?, ?> value, double weight) {
+        return Calls.floating(Analytic.EWMA, value, weight);
+    }
+
+    /** The number, from 1 in time order, of the event's session within its partition; null for a null time. */
+    public static IntegerExpr SessionId(DateTimeExpr time, Duration gap) {
+        return Calls.integer(Analytic.SESSION_ID, time, gap);
+    }
+
+    /** The value minus that of the row before; null on the first row. */
+    public static <N extends NumberExpr<N, ?>> N Change(N value) {
+        return value.minus(Lag(value, 1));
+    }
+
+    /** The change in percent of the row before, so that 50 to 60 is 20; null on the first row and after a zero. */
+    public static FloatExpr PercentChange(NumberExpr<?, ?> value) {
+        FloatExpr before = Lag(value.toFloat(), 1);
+        return value.toFloat().minus(before).times(100).dividedBy(before.nullIf(0));
+    }
+
+    /** The value as a fraction of the total; null if the total is zero. */
+    public static <N extends NumberExpr<N, ?>> FloatExpr Share(N value) {
+        return value.toFloat().dividedBy(Aggregations.Sum(value).toFloat().nullIf(0));
+    }
+
+    /** The sample standard deviations from the mean to the value; null below two values or if all are equal. */
+    public static FloatExpr ZScore(NumberExpr<?, ?> value) {
+        FloatExpr x = value.toFloat();
+        return Expressions.IfElse(
+                Aggregations.Span(x).equalTo(0),
+                Expressions.Null(Types.FLOAT),
+                x.minus(Aggregations.Mean(x)).dividedBy(Aggregations.StdDev(x)));
+    }
+
+    /** An Integer column named after each declared value: 1 where the value is that one, 0 where it is any other, null where it is null. */
+    public static <L> Row OneHot(ScalarExpr<?, L> value, List<L> values) {
+        Map<String, IntegerExpr> columns = new LinkedHashMap<>();
+        for (L each : values) {
+            IntegerExpr flag = value.equalTo(each).toInteger();
+            columns.put(
+                    ScalarText.print(each),
+                    value.node().type().nullable()
+                            ? Expressions.IfElse(value.isNull(), Expressions.Null(Types.INTEGER), flag)
+                            : flag);
+        }
+        return Row.of(columns);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.edk.dsl;
+
+/** A span of numbers that includes its start and not its end. */
+public final class Bin<N extends NumberExpr<N, ?>> extends Row {
+    public N start;
+    public N end;
+
+    Bin(N model) {
+        start = model;
+        end = model;
+    }
+}

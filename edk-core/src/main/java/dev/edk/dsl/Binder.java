@@ -1,0 +1,117 @@
+package dev.edk.dsl;
+
+import dev.edk.graph.ImmutableNode;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.graph.Scope;
+import dev.edk.graph.SortKey;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The variables of one step or lambda. While the author's code runs they have names of their own, so that an expression
+ * smuggled in from another step is refused instead of silently reading this step's row.
+ */
+final class Binder {
+    private static final AtomicLong SERIAL = new AtomicLong();
+
+    private final String prefix = "#" + SERIAL.incrementAndGet() + ":";
+    private final Set<Part> reads = new LinkedHashSet<>();
+
+    /** A stream's value that still knows its stream, so that the dependency follows it. */
+    record Read(Part part) implements Node.StreamValue {
+        @Override
+        public String stream() {
+            return part.name();
+        }
+
+        @Override
+        public Type type() {
+            return part.type().whole();
+        }
+    }
+
+    Node variable(String name, Type type) {
+        return Nodes.variable(prefix + name, type);
+    }
+
+    <E extends Expr<?>> E input(E model, StreamType type) {
+        return rows(model, type, Scope.ROW, Scope.KEY);
+    }
+
+    <E extends Expr<?>> E rows(E model, StreamType type, String columns, String key) {
+        Map<String, Node> fields = new LinkedHashMap<>();
+        type.columns().forEach(column -> fields.put(column.name(), variable(columns + column.name(), column.type())));
+        E bound = Calls.like(
+                model,
+                type.compound()
+                        ? Nodes.struct(fields)
+                        : fields.values().iterator().next());
+        if (bound instanceof Row row) {
+            type.key().ifPresent(each -> row.keyWith(variable(key, each)));
+        }
+        return bound;
+    }
+
+    /** Notes a stream that the step names, and gives its name. */
+    String read(Part part) {
+        reads.add(part.checked());
+        return part.name();
+    }
+
+    Set<Part> reads() {
+        return reads;
+    }
+
+    /** The node as the graph holds it. */
+    Node close(Object expression) {
+        return Nodes.rewrite(Calls.node(expression), node -> {
+            if (node instanceof Read value) {
+                return Optional.of(ImmutableNode.StreamValue.of(read(value.part()), value.type()));
+            }
+            return node instanceof Node.Variable variable && variable.name().startsWith(prefix)
+                    ? Optional.of(Nodes.variable(variable.name().substring(prefix.length()), variable.type()))
+                    : Optional.empty();
+        });
+    }
+
+    List<SortKey> closeOrder(Sortable order) {
+        return Order.keys(order).stream()
+                .map(key -> new SortKey(close(key.value()), key.descending()))
+                .toList();
+    }
+
+    /** A lambda node. Its parameters are named by how many lambdas nest inside it, so equal lambdas are equal nodes. */
+    static Node lambda(List<Type> types, Function<List<Node>, Object> function) {
+        Binder binder = new Binder();
+        List<Node> open = IntStream.range(0, types.size())
+                .mapToObj(i -> binder.variable("element" + i, types.get(i)))
+                .toList();
+        Node body = Calls.node(function.apply(open));
+        int height = height(body) + 1;
+        List<Field> parameters = IntStream.range(0, types.size())
+                .mapToObj(i -> new Field((i == types.size() - 1 ? "x" : "state") + height, types.get(i)))
+                .toList();
+        Map<Node, Node> closed = new HashMap<>();
+        IntStream.range(0, types.size())
+                .forEach(i ->
+                        closed.put(open.get(i), Nodes.variable(parameters.get(i).name(), types.get(i))));
+        return ImmutableNode.Lambda.of(parameters, Nodes.substitute(body, closed));
+    }
+
+    private static int height(Node node) {
+        return node.children().stream().mapToInt(Binder::height).max().orElse(0)
+                + (node instanceof Node.Lambda ? 1 : 0);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.edk.dsl;
+
+import dev.edk.function.LogicFunction;
+import dev.edk.graph.Node;
+
+/** True, false or, if nullable, null. */
+public final class BooleanExpr extends ScalarExpr<BooleanExpr, Boolean> {
+    BooleanExpr(Node node) {
+        super(node);
+    }
+
+    /** False if either is false, else null if either is null. The other is evaluated only where this is not false. */
+    public BooleanExpr and(BooleanExpr other) {
+        return Calls.bool(LogicFunction.AND, this, other);
+    }
+
+    /** True if either is true, else null if either is null. The other is evaluated only where this is not true. */
+    public BooleanExpr or(BooleanExpr other) {
+        return Calls.bool(LogicFunction.OR, this, other);
+    }
+
+    public BooleanExpr not() {
+        return Calls.bool(LogicFunction.NOT, this);
+    }
+
+    /** 1 or 0. */
+    public IntegerExpr toInteger() {
+        return Calls.integer(LogicFunction.IF_ELSE, this, 1, 0);
+    }
+}

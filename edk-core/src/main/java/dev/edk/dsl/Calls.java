@@ -1,0 +1,157 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.function.Aggregation;
+import dev.edk.function.Operator;
+import dev.edk.graph.ImmutableNode;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.type.Constant;
+import dev.edk.type.Type;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes nodes from expressions and plain Java values. */
+final class Calls {
+    private Calls() {}
+
+    static Node call(Operator function, Object... operands) {
+        return ImmutableNode.Call.of(function, nodes(operands), Caller.location());
+    }
+
+    static Node aggregate(Aggregation function, Object... operands) {
+        return ImmutableNode.Aggregate.of(function, nodes(operands), Optional.empty(), false, Caller.location());
+    }
+
+    static BooleanExpr bool(Operator function, Object... operands) {
+        return new BooleanExpr(call(function, operands));
+    }
+
+    static IntegerExpr integer(Operator function, Object... operands) {
+        return new IntegerExpr(call(function, operands));
+    }
+
+    static FloatExpr floating(Operator function, Object... operands) {
+        return new FloatExpr(call(function, operands));
+    }
+
+    static DecimalExpr decimal(Operator function, Object... operands) {
+        return new DecimalExpr(call(function, operands));
+    }
+
+    static StringExpr string(Operator function, Object... operands) {
+        return new StringExpr(call(function, operands));
+    }
+
+    static DateExpr date(Operator function, Object... operands) {
+        return new DateExpr(call(function, operands));
+    }
+
+    static DateTimeExpr dateTime(Operator function, Object... operands) {
+        return new DateTimeExpr(call(function, operands));
+    }
+
+    static Object[] prepend(Object first, Stream<?> rest) {
+        return Stream.concat(Stream.of(first), rest).toArray();
+    }
+
+    private static List<Node> nodes(Object... operands) {
+        return Arrays.stream(operands).map(Calls::node).toList();
+    }
+
+    static Node node(@Nullable Object value) {
+        if (value instanceof Node node) {
+            return node;
+        }
+        if (value instanceof Expr<?> expr) {
+            return expr.node();
+        }
+        if (value instanceof Duration duration) {
+            return node(micros(duration));
+        }
+        if (value instanceof ZoneId zone) {
+            return node(zone.normalized().getId());
+        }
+        return Caller.placing(() -> ImmutableNode.Literal.of(constant(value)));
+    }
+
+    /** The constant of a plain Java scalar. */
+    static Constant constant(@Nullable Object value) {
+        if (value instanceof Long || value instanceof Integer) {
+            return new Constant(Type.INTEGER, ((Number) value).longValue());
+        }
+        if (value instanceof Enum<?> name) {
+            return new Constant(Type.STRING, name.name());
+        }
+        if (value instanceof BigDecimal number) {
+            return new Constant(
+                    Type.decimalHolding(Math.max(0, number.precision() - number.scale()), Math.max(0, number.scale())),
+                    number);
+        }
+        Type type = value instanceof Boolean
+                ? Type.BOOLEAN
+                : value instanceof Double
+                        ? Type.FLOAT
+                        : value instanceof String
+                                ? Type.STRING
+                                : value instanceof LocalDate
+                                        ? Type.DATE
+                                        : value instanceof Instant ? Type.DATE_TIME : null;
+        if (type == null) {
+            throw Code.TYPE_MISMATCH
+                    .because((value == null
+                                    ? "Java's null"
+                                    : "A " + value.getClass().getSimpleName()) + " cannot stand for a value here.")
+                    .withHelp("Use isNull(), Null(type), or Const(type, value).")
+                    .error();
+        }
+        return new Constant(type, value);
+    }
+
+    static long micros(Duration duration) {
+        if (duration.getNano() % 1000 != 0 || duration.abs().toDays() > 10_000 * 366) {
+            throw Caller.error(
+                    Code.INVALID_ARGUMENT,
+                    "A duration is a whole number of microseconds, up to 10,000 years, but this is " + duration + ".");
+        }
+        return duration.getSeconds() * 1_000_000 + duration.getNano() / 1000;
+    }
+
+    /** The expression class that fits a node's type, for a value whose Java class no author has declared. */
+    static Expr<?> untyped(Node node) {
+        Type type = node.type();
+        return switch (type.kind()) {
+            case BOOLEAN -> new BooleanExpr(node);
+            case INTEGER -> new IntegerExpr(node);
+            case FLOAT -> new FloatExpr(node);
+            case DECIMAL -> new DecimalExpr(node);
+            case STRING -> new StringExpr(node);
+            case DATE -> new DateExpr(node);
+            case DATE_TIME -> new DateTimeExpr(node);
+            case ARRAY -> new ArrayExpr<Expr<?>>(node, untyped(blank(type.element())));
+            case SET -> new SetExpr<Expr<?>>(node, untyped(blank(type.element())));
+            case DICT -> new DictExpr<Expr<?>, Expr<?>>(node, untyped(blank(type.key())), untyped(blank(type.value())));
+            case STRUCT -> new Row().on(node);
+            case VARIANT -> new VariantExpr().on(node);
+        };
+    }
+
+    /** The node of an expression that serves only as a model for others of its class. */
+    static Node blank(Type type) {
+        return Nodes.variable("#0:blank", type);
+    }
+
+    /** An expression of the model's own class, so that the columns of an anonymous row stay typed. */
+    @SuppressWarnings("unchecked")
+    static <E extends Expr<?>> E like(E model, Node node) {
+        return (E) model.on(node);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.edk.dsl;
+
+import dev.edk.function.LogicFunction;
+import dev.edk.function.TextFunction;
+import dev.edk.graph.ImmutableStep;
+import dev.edk.graph.Level;
+import dev.edk.graph.Node;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Makes the steps that report messages. */
+final class Checks {
+    private Checks() {}
+
+    static <E extends Expr<?>> Part each(
+            Part part,
+            Supplier<E> model,
+            Level level,
+            Function<E, BooleanExpr> condition,
+            Function<E, StringExpr> message) {
+        return part.then(binder -> step(binder, binder.input(model.get(), part.type()), level, condition, message));
+    }
+
+    static <E extends Expr<?>> Part summary(
+            Part part,
+            Supplier<E> model,
+            Level level,
+            Function<E, BooleanExpr> condition,
+            Function<E, StringExpr> message) {
+        return part.then(binder -> step(binder, binder.input(model.get(), part.type()), level, condition, message)
+                .withSummary(true));
+    }
+
+    private static <E> ImmutableStep.Check step(
+            Binder binder, E row, Level level, Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
+        return ImmutableStep.Check.of(
+                Caller.location(),
+                level,
+                false,
+                binder.close(condition.apply(row)),
+                spellNulls(binder.close(message.apply(row))));
+    }
+
+    /** One null part must not swallow a whole message. */
+    private static Node spellNulls(Node text) {
+        if (text instanceof Node.Call call && call.function() == TextFunction.STRING_JOIN) {
+            return call.rebuild(call.operands().stream().map(Checks::spellNulls).toList());
+        }
+        return text.type().nullable() ? Calls.call(LogicFunction.OR_ELSE, text, "null") : text;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A source of rows. */
+public sealed class CollectionSource<R extends Row> extends TemplatePart permits FileSource {
+    private final CollectionStream<R> stream;
+
+    CollectionSource(CollectionStream<R> stream) {
+        this.stream = stream;
+    }
+
+    public final CollectionStream<R> outputStream() {
+        return stream;
+    }
+
+    /**
+     * Opts in to lateness. In key order, a row is late when the greatest earlier time is at least its window's end plus the
+     * lateness. A pipeline that groups by a time window then sends its late rows to {@code Rejected.<pipeline>}.
+     */
+    public final CollectionSource<R> watermark(Function<R, DateTimeExpr> time, Duration lateness) {
+        List<Watermark> marks = new ArrayList<>();
+        Part part = Part.attempt(stream.name(), () -> {
+            Binder binder = new Binder();
+            marks.add(new Watermark(
+                    stream.part,
+                    binder.close(time.apply(binder.input(stream.model, stream.part.type()))),
+                    Calls.micros(lateness)));
+            if (lateness.isNegative() || !binder.reads().isEmpty()) {
+                throw Caller.error(
+                        Code.INVALID_ARGUMENT,
+                        "A watermark's time comes from the row alone, and its lateness is not negative.");
+            }
+            return stream.part;
+        });
+        return new CollectionSource<>(
+                new CollectionStream<>(part, stream.model, marks.stream().findFirst()));
+    }
+
+    @Override
+    final List<Part> parts() {
+        return List.of(stream.part);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.edk.dsl;
+
+import dev.edk.function.TimeFunction;
+import dev.edk.graph.Node;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** An instant, to the microsecond. Calendar methods use UTC unless given a zone. */
+public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
+    private static final long SECOND = 1_000_000;
+
+    DateTimeExpr(Node node) {
+        super(node);
+    }
+
+    public DateExpr toDate() {
+        return toDate(ZoneOffset.UTC);
+    }
+
+    /** The date in a zone, and through it the year, month and day there. */
+    public DateExpr toDate(ZoneId zone) {
+        return Calls.date(TimeFunction.TO_DATE, this, zone);
+    }
+
+    public IntegerExpr year() {
+        return toDate().year();
+    }
+
+    public IntegerExpr quarter() {
+        return toDate().quarter();
+    }
+
+    public IntegerExpr month() {
+        return toDate().month();
+    }
+
+    public IntegerExpr dayOfMonth() {
+        return toDate().dayOfMonth();
+    }
+
+    /** From Monday 1 to Sunday 7. */
+    public IntegerExpr dayOfWeek() {
+        return toDate().dayOfWeek();
+    }
+
+    public IntegerExpr hour() {
+        return hour(ZoneOffset.UTC);
+    }
+
+    public IntegerExpr hour(ZoneId zone) {
+        return microOfDay(zone).quotient(3600 * SECOND);
+    }
+
+    public IntegerExpr minute() {
+        return minute(ZoneOffset.UTC);
+    }
+
+    public IntegerExpr minute(ZoneId zone) {
+        return microOfDay(zone).quotient(60 * SECOND).remainder(60);
+    }
+
+    public IntegerExpr second() {
+        return microOfDay(ZoneOffset.UTC).quotient(SECOND).remainder(60);
+    }
+
+    private IntegerExpr microOfDay(ZoneId zone) {
+        return Calls.integer(TimeFunction.MICRO_OF_DAY, this, zone);
+    }
+
+    public IntegerExpr epochMicros() {
+        return Calls.integer(TimeFunction.EPOCH_MICROS, this);
+    }
+
+    public DateTimeExpr plus(Duration elapsed) {
+        return Expressions.FromEpochMicros(epochMicros().plus(Calls.micros(elapsed)));
+    }
+
+    public DateTimeExpr minus(Duration elapsed) {
+        return plus(elapsed.negated());
+    }
+
+    public DateTimeExpr plusSeconds(IntegerExpr seconds) {
+        return Expressions.FromEpochMicros(epochMicros().plus(seconds.times(SECOND)));
+    }
+
+    /** The same clock time so many calendar days later, which is not always a multiple of 24 hours. */
+    public DateTimeExpr plusDays(long days, ZoneId zone) {
+        return Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusDays(days), microOfDay(zone), zone);
+    }
+
+    public DateTimeExpr plusMonths(long months, ZoneId zone) {
+        return Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusMonths(months), microOfDay(zone), zone);
+    }
+
+    /** Negative if the other instant is earlier. */
+    public FloatExpr secondsUntil(DateTimeExpr other) {
+        return other.epochMicros().minus(epochMicros()).dividedBy(1e6);
+    }
+
+    /** Prints by a {@link DateTimeFormatter} pattern, with English names. */
+    public StringExpr format(String pattern, ZoneId zone) {
+        return Calls.string(TimeFunction.FORMAT, this, pattern, zone);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.edk.dsl;
+
+import dev.edk.function.NumberFunction;
+import dev.edk.graph.Node;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
+/** An exact number of up to 38 digits. Its arithmetic never passes through a float. */
+public final class DecimalExpr extends NumberExpr<DecimalExpr, BigDecimal> {
+    DecimalExpr(Node node) {
+        super(node);
+    }
+
+    @Override
+    BigDecimal boxed(long value) {
+        return BigDecimal.valueOf(value);
+    }
+
+    public DecimalExpr plus(IntegerExpr other) {
+        return Calls.decimal(NumberFunction.PLUS, this, other);
+    }
+
+    public DecimalExpr minus(IntegerExpr other) {
+        return Calls.decimal(NumberFunction.MINUS, this, other);
+    }
+
+    public DecimalExpr times(IntegerExpr other) {
+        return Calls.decimal(NumberFunction.TIMES, this, other);
+    }
+
+    /** The exact quotient, rounded once. Dividing by zero fails the deploy. */
+    public DecimalExpr dividedBy(DecimalExpr divisor, int scale, RoundingMode rounding) {
+        return Calls.decimal(NumberFunction.DIVIDED_EXACTLY, this, divisor, scale, rounding);
+    }
+
+    public DecimalExpr dividedBy(IntegerExpr divisor, int scale, RoundingMode rounding) {
+        return Calls.decimal(NumberFunction.DIVIDED_EXACTLY, this, divisor, scale, rounding);
+    }
+
+    public DecimalExpr dividedBy(BigDecimal divisor, int scale, RoundingMode rounding) {
+        return dividedBy(literal(divisor), scale, rounding);
+    }
+
+    public DecimalExpr dividedBy(long divisor, int scale, RoundingMode rounding) {
+        return dividedBy(boxed(divisor), scale, rounding);
+    }
+
+    /** With {@code UNNECESSARY}, a value that needs rounding fails the deploy. */
+    public DecimalExpr round(int scale, RoundingMode rounding) {
+        return Calls.decimal(NumberFunction.ROUND, this, scale, rounding);
+    }
+
+    /** A value that does not fit fails the deploy. */
+    public IntegerExpr toInteger(RoundingMode rounding) {
+        return Calls.integer(NumberFunction.TO_INTEGER, this, rounding);
+    }
+}

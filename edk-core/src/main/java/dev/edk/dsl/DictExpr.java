@@ -1,0 +1,103 @@
+package dev.edk.dsl;
+
+import dev.edk.function.CollectionFunction;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import java.util.function.BiFunction;
+
+/** Values under different keys, kept sorted by key. */
+public final class DictExpr<K extends Expr<?>, V extends Expr<?>> extends ContainerExpr<DictExpr<K, V>, K, V> {
+    /** A key with its value. */
+    public static final class Entry<K extends Expr<?>, V extends Expr<?>> extends Row {
+        public K key;
+        public V value;
+
+        Entry(K key, V value) {
+            this.key = key;
+            this.value = value;
+        }
+    }
+
+    DictExpr(Node node, K key, V value) {
+        super(node, key, value);
+    }
+
+    static <K extends Expr<?>, V extends Expr<?>> DictExpr<K, V> of(ArrayExpr<Entry<K, V>> entries) {
+        return new DictExpr<>(
+                Calls.call(CollectionFunction.TO_DICT, entries), entries.itemModel.key, entries.itemModel.value);
+    }
+
+    /** A missing key fails the deploy. */
+    public V get(K key) {
+        return lookup(key, false);
+    }
+
+    public V get(String key) {
+        return lookup(key, false);
+    }
+
+    public V get(long key) {
+        return lookup(key, false);
+    }
+
+    public V getOrNull(K key) {
+        return lookup(key, true);
+    }
+
+    public V getOrNull(String key) {
+        return lookup(key, true);
+    }
+
+    public V getOrNull(long key) {
+        return lookup(key, true);
+    }
+
+    private V lookup(Object key, Object lenient) {
+        return Calls.like(itemModel, Calls.call(CollectionFunction.LOOKUP, this, key, lenient));
+    }
+
+    public BooleanExpr containsKey(K key) {
+        return entries().map(entry -> entry.key).contains(key);
+    }
+
+    public BooleanExpr containsKey(String key) {
+        return entries().map(entry -> entry.key).contains(key);
+    }
+
+    public BooleanExpr containsKey(long key) {
+        return entries().map(entry -> entry.key).contains(key);
+    }
+
+    /** In key order. */
+    public ArrayExpr<Entry<K, V>> entries() {
+        return new ArrayExpr<>(Calls.call(CollectionFunction.TO_ARRAY, this), new Entry<>(keyModel, itemModel));
+    }
+
+    public SetExpr<K> keys() {
+        return entries().map(entry -> entry.key).toSet();
+    }
+
+    /** In key order. */
+    public ArrayExpr<V> values() {
+        return entries().map(entry -> entry.value);
+    }
+
+    /** New values under the same keys. */
+    public <T extends Expr<?>> DictExpr<K, T> map(BiFunction<K, V, T> function) {
+        return entries().toDict(entry -> entry.key, entry -> function.apply(entry.key, entry.value));
+    }
+
+    /** Keeps the entries where the condition is true. */
+    public DictExpr<K, V> filter(BiFunction<K, V, BooleanExpr> condition) {
+        return on(each(
+                CollectionFunction.FILTER,
+                entry -> condition.apply(
+                        Calls.like(keyModel, Nodes.get(entry, "key")),
+                        Calls.like(itemModel, Nodes.get(entry, "value")))));
+    }
+
+    /** Folds the entries in key order. Without entries it gives the initial value. */
+    public <T extends Expr<?>> T reduce(T initial, TriFunction<T, K, V, T> step) {
+        return entries().reduce(initial, (state, entry) -> step.apply(state, entry.key, entry.value));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.edk.dsl;
+
+import dev.edk.function.CollectionFunction;
+import dev.edk.graph.Node;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** What arrays and sets share. A set's elements come in sorted order. */
+public abstract sealed class ElementsExpr<S extends ElementsExpr<S, K, E>, K extends Expr<?>, E extends Expr<?>>
+        extends ContainerExpr<S, K, E> permits ArrayExpr, SetExpr {
+    ElementsExpr(Node node, K keyModel, E itemModel) {
+        super(node, keyModel, itemModel);
+    }
+
+    /** A null element equals a null value. */
+    public final BooleanExpr contains(E value) {
+        return Calls.bool(CollectionFunction.CONTAINS, this, value);
+    }
+
+    public final BooleanExpr contains(String value) {
+        return Calls.bool(CollectionFunction.CONTAINS, this, value);
+    }
+
+    public final BooleanExpr contains(long value) {
+        return Calls.bool(CollectionFunction.CONTAINS, this, value);
+    }
+
+    public final <T extends Expr<?>> ArrayExpr<T> map(Function<E, T> function) {
+        return mapNodes(element -> function.apply(Calls.like(itemModel, element)));
+    }
+
+    /** Keeps the elements where the condition is true. */
+    public final S filter(Function<E, BooleanExpr> condition) {
+        return on(each(CollectionFunction.FILTER, element -> condition.apply(Calls.like(itemModel, element))));
+    }
+
+    public final BooleanExpr anyMatch(Function<E, BooleanExpr> condition) {
+        return filter(condition).isEmpty().not();
+    }
+
+    /** Folds the elements from the first on. Without elements it gives the initial value. */
+    public final <T extends Expr<?>> T reduce(T initial, BiFunction<T, E, T> step) {
+        return fold(initial, (state, element) -> step.apply(state, Calls.like(itemModel, element)));
+    }
+
+    /** Ascending by a key, null last. Ties keep their order. */
+    public final ArrayExpr<E> sortBy(Function<E, ? extends Expr<?>> key) {
+        return new ArrayExpr<>(
+                each(CollectionFunction.SORT_BY, element -> key.apply(Calls.like(itemModel, element))), itemModel);
+    }
+
+    /** A dict with an entry for each element. A repeated key fails the deploy. */
+    public final <N extends Expr<?>, V extends Expr<?>> DictExpr<N, V> toDict(
+            Function<E, N> key, Function<E, V> value) {
+        return DictExpr.of(map(element -> new DictExpr.Entry<>(key.apply(element), value.apply(element))));
+    }
+
+    /** The elements as text with a separator between them, leaving out nulls. */
+    public final StringExpr join(String separator) {
+        return Calls.string(CollectionFunction.JOIN, map(Expr::toText), separator);
+    }
+}

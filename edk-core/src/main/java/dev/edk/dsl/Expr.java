@@ -1,0 +1,121 @@
+package dev.edk.dsl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.function.LogicFunction;
+import dev.edk.function.TextFunction;
+import dev.edk.graph.Formula;
+import dev.edk.graph.Node;
+import dev.edk.graph.SortKey;
+import dev.edk.type.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed expression. It describes a value and holds none: the engine evaluates it later, for each row. Unless a method
+ * says otherwise, it gives null when an operand is null.
+ *
+ * @param <S> the expression's own class, so that operands of different types do not compile
+ */
+public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Cloneable
+        permits ScalarExpr, ContainerExpr, Row, VariantExpr {
+    private @Nullable Node node;
+    private @Nullable String columnName;
+
+    Expr(@Nullable Node node) {
+        this.node = node;
+    }
+
+    Node node() {
+        return requireNonNull(node);
+    }
+
+    /** A copy that stands for another node. */
+    @SuppressWarnings("unchecked")
+    S on(Node other) {
+        try {
+            Expr<S> copy = (Expr<S>) clone();
+            copy.node = other;
+            copy.columnName = null;
+            return (S) copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    final Expr<S> asColumn(String name, Node other) {
+        Expr<S> column = on(other);
+        column.columnName = name;
+        return column;
+    }
+
+    /** The name of the column that this is. */
+    final String columnName() {
+        if (columnName == null) {
+            throw Code.INVALID_ARGUMENT
+                    .because("Only a row's column has a name, and " + Text.shorten(Formula.of(node()), 80)
+                            + " is computed.")
+                    .withHelp("Name it as a field: new Row() { IntegerExpr name = ...; }")
+                    .at(Caller.location())
+                    .error();
+        }
+        return columnName;
+    }
+
+    /** Never null: null equals null, and nothing else. */
+    public final BooleanExpr equalTo(S other) {
+        return Calls.bool(LogicFunction.EQUAL_TO, this, other);
+    }
+
+    /** Never null: null differs from every value. */
+    public final BooleanExpr notEqualTo(S other) {
+        return equalTo(other).not();
+    }
+
+    public final BooleanExpr isNull() {
+        return Calls.bool(LogicFunction.IS_NULL, this);
+    }
+
+    public final BooleanExpr isNotNull() {
+        return isNull().not();
+    }
+
+    /** This value, or the fallback where it is null. */
+    public final S orElse(S fallback) {
+        return on(Calls.call(LogicFunction.OR_ELSE, this, fallback));
+    }
+
+    /** This value, with a type that is not nullable. A null fails the deploy. */
+    public final S orFail() {
+        return on(Calls.call(LogicFunction.OR_FAIL, this));
+    }
+
+    /** A scalar as {@code stream get} prints it, without quotes; anything else as JSON. */
+    public final StringExpr toText() {
+        return node().type().kind() == Kind.STRING ? new StringExpr(node()) : Calls.string(TextFunction.TO_TEXT, this);
+    }
+
+    /** Greatest first. Null still comes last. */
+    public final Order descending() {
+        return new Order(Order.keys(this).stream()
+                .map(key -> new SortKey(key.value(), true))
+                .toList());
+    }
+
+    /** Makes each aggregation in this expression take only the rows where the condition is true. */
+    public S where(BooleanExpr condition) {
+        return on(Pending.where(node(), condition.node()));
+    }
+
+    /** Evaluates each aggregation and analytic function in this expression for every row, over the row's partition. */
+    public S over(Partition partition) {
+        return on(Pending.over(node(), partition));
+    }
+
+    /** Shows the expression. It is not the value, which only the engine knows. */
+    @Override
+    public final String toString() {
+        return Formula.of(node());
+    }
+}

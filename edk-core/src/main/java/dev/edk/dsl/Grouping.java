@@ -1,0 +1,137 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.function.Grouper;
+import dev.edk.graph.ImmutableNode;
+import dev.edk.graph.ImmutableStep;
+import dev.edk.graph.ImmutableStreamDefinition;
+import dev.edk.graph.JoinKind;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.graph.Scope;
+import dev.edk.graph.Step;
+import dev.edk.graph.StepOutline;
+import dev.edk.graph.StreamDefinition;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Makes the steps that group rows. */
+final class Grouping {
+    private Grouping() {}
+
+    static <R extends Row, K extends Expr<?>, O extends Row> CollectionPipeline<O> aggregate(
+            CollectionPipeline<R> input, Function<R, K> group, BiFunction<R, K, O> summary) {
+        Output<O> output = new Output<>();
+        return new CollectionPipeline<>(
+                onTime(input, binder -> {
+                    R row = input.input(binder);
+                    K key = group.apply(row);
+                    Node keyNode = binder.close(key);
+                    Node value = output.keep(
+                            binder, summary.apply(row, Calls.like(key, binder.variable(Scope.GROUP, keyNode.type()))));
+                    return ImmutableStep.Aggregate.of(Caller.location(), Optional.of(keyNode), grouped(value, keyNode));
+                }),
+                output,
+                Optional.empty());
+    }
+
+    static <R extends Row, O extends Row> CollectionPipeline<O> crosstab(
+            CollectionPipeline<R> input,
+            Function<R, ? extends Expr<?>> row,
+            Function<R, ? extends Expr<?>> column,
+            Function<R, O> summary) {
+        Output<O> output = new Output<>();
+        return new CollectionPipeline<>(
+                onTime(input, binder -> {
+                    R fields = input.input(binder);
+                    return ImmutableStep.Crosstab.of(
+                            Caller.location(),
+                            binder.close(row.apply(fields)),
+                            binder.close(column.apply(fields)),
+                            output.keep(binder, summary.apply(fields)));
+                }),
+                output,
+                Optional.empty());
+    }
+
+    /** Reads whatever is grouped by from the key, and tells each aggregation that its group has a row. */
+    private static Node grouped(Node value, Node key) {
+        Map<Node, Node> parts = new HashMap<>();
+        keyParts(key, Nodes.variable(Scope.GROUP, key.type()), parts);
+        return Nodes.rewrite(
+                Nodes.substitute(value, parts),
+                node -> node instanceof Node.Aggregate aggregate
+                        ? Optional.of(ImmutableNode.Aggregate.copyOf(aggregate).withGrouped(true))
+                        : Optional.empty());
+    }
+
+    private static void keyParts(Node part, Node fromKey, Map<Node, Node> parts) {
+        if (!(part instanceof Node.Literal)) {
+            parts.putIfAbsent(part, fromKey);
+        }
+        if (part instanceof Node.Struct struct) {
+            struct.names().forEach(name -> keyParts(Nodes.get(struct, name), Nodes.get(fromKey, name), parts));
+        }
+    }
+
+    /** Adds a grouping step. Under a watermark, one that groups by time first sends the late rows to a stream of their own. */
+    private static Part onTime(CollectionPipeline<?> input, Function<Binder, Step> make) {
+        Part plain = input.part.then(make);
+        if (input.watermark.isEmpty() || !plain.problems().isEmpty()) {
+            return plain;
+        }
+        Watermark mark = input.watermark.get();
+        var pipeline = ImmutableStreamDefinition.Pipeline.copyOf((StreamDefinition.Pipeline) plain.definition());
+        List<Step> before = pipeline.steps().subList(0, pipeline.steps().size() - 1);
+        Step step = pipeline.steps().get(before.size());
+        Node key = step instanceof Step.Crosstab table
+                ? ImmutableNode.Struct.of(List.of("row", "column"), List.of(table.row(), table.column()))
+                : ((Step.Aggregate) step).key().orElseThrow();
+        if (Nodes.groupers(key).stream().noneMatch(call -> ((Grouper) call.function()).timed())) {
+            return plain;
+        }
+        return Part.attempt(plain.name(), () -> {
+            requireSourceKeys(input.part, mark.source());
+            var drops = ImmutableStep.Lateness.of(
+                    step.at(), mark.source().name(), mark.time(), mark.allowedMicros(), key, false);
+            Part late = Part.of(
+                    pipeline.withName(StreamDefinition.REJECTED + pipeline.shortName())
+                            .withSteps(Stream.concat(
+                                            before.stream().filter(each -> !(each instanceof Step.Check)),
+                                            Stream.of(drops.withKeepsLate(true)))
+                                    .toList()),
+                    input.part.type(),
+                    plain.needs());
+            return Part.of(
+                            pipeline.withSteps(Stream.concat(before.stream(), Stream.of(drops, step))
+                                    .toList()),
+                            plain.type(),
+                            plain.needs())
+                    .along(late);
+        });
+    }
+
+    private static void requireSourceKeys(Part part, Part source) {
+        if (!(part.definition() instanceof StreamDefinition.Pipeline pipeline)) {
+            return;
+        }
+        for (Step step : pipeline.steps()) {
+            if (step instanceof Step.KeyBy
+                    || step instanceof Step.Disaggregate
+                    || step instanceof Step.Concatenate
+                    || (step instanceof Step.Join join && (join.kind().pairsKeys() || join.kind() == JoinKind.RIGHT))) {
+                throw Code.MISPLACED
+                        .because("Lateness is judged in the key order of " + source.name() + ", which the "
+                                + StepOutline.of(step).name() + " at " + step.at() + " gives up.")
+                        .withHelp("Group by time before that step, or read the source without its watermark.")
+                        .error();
+            }
+        }
+        requireSourceKeys(part.needs().get(0), source);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.edk.dsl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.graph.Node;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers the row that a step's lambda gave, as the model of the next step's. It stays empty if the step is broken. */
+final class Output<E extends Expr<?>> implements Supplier<E> {
+    private @Nullable E model;
+
+    Node keep(Binder binder, E result) {
+        Node node = binder.close(result);
+        model = result;
+        return node;
+    }
+
+    @Override
+    public E get() {
+        return requireNonNull(model);
+    }
+}

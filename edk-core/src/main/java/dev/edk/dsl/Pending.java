@@ -1,0 +1,53 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.function.LogicFunction;
+import dev.edk.graph.Frame;
+import dev.edk.graph.ImmutableNode;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Settles the aggregations and analytic functions of an expression that no partition has claimed yet. */
+final class Pending {
+    private Pending() {}
+
+    static Node where(Node root, Node condition) {
+        return settle(
+                root,
+                "where(...) narrows an aggregation, but this expression has none.",
+                node -> node instanceof Node.Aggregate aggregate
+                        ? Optional.of(ImmutableNode.Aggregate.copyOf(aggregate)
+                                .withWhere(aggregate
+                                        .where()
+                                        .map(earlier -> Calls.call(LogicFunction.AND, earlier, condition))
+                                        .orElse(condition)))
+                        : Optional.empty());
+    }
+
+    static Node over(Node root, Partition partition) {
+        return settle(
+                root, "over(...) takes an aggregation or an analytic function, but this expression has none.", node -> {
+                    if (node instanceof Node.Aggregate) {
+                        return Optional.of(ImmutableNode.Over.of(
+                                node,
+                                partition.keys(),
+                                partition.frame().equals(Frame.WHOLE) ? List.of() : partition.order(),
+                                partition.frame()));
+                    }
+                    return Nodes.analytic(node)
+                            ? Optional.of(ImmutableNode.Over.of(node, partition.keys(), partition.order(), Frame.WHOLE))
+                            : Optional.empty();
+                });
+    }
+
+    private static Node settle(Node root, String problem, Function<Node, Optional<Node>> rule) {
+        Node settled = Nodes.rewrite(root, node -> node instanceof Node.Over ? Optional.of(node) : rule.apply(node));
+        if (settled.equals(root)) {
+            throw Caller.error(Code.MISPLACED, problem);
+        }
+        return settled;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.function.CollectionFunction;
+import dev.edk.graph.ImmutableStep;
+import dev.edk.graph.Node;
+import dev.edk.graph.Scope;
+import dev.edk.graph.StepTypes;
+import dev.edk.type.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Makes the steps that turn elements into rows and values into columns. */
+final class Reshaping {
+    private Reshaping() {}
+
+    static <E extends Expr<?>, K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
+            Part part,
+            Supplier<E> model,
+            Function<E, ? extends ContainerExpr<?, K, I>> items,
+            TriFunction<E, K, I, O> row,
+            Optional<Watermark> watermark) {
+        Output<O> output = new Output<>();
+        return new CollectionPipeline<>(
+                part.then(binder -> {
+                    E input = binder.input(model.get(), part.type());
+                    ContainerExpr<?, K, I> container = items.apply(input);
+                    Type type = container.node().type();
+                    K key = Calls.like(container.keyModel, binder.variable(Scope.ITEM_KEY, StepTypes.itemKey(type)));
+                    I item = Calls.like(container.itemModel, binder.variable(Scope.ITEM, StepTypes.item(type)));
+                    return ImmutableStep.Disaggregate.of(
+                            Caller.location(),
+                            binder.close(container),
+                            output.keep(binder, row.apply(input, key, item)));
+                }),
+                output,
+                watermark);
+    }
+
+    static <V extends Expr<V>> DictExpr<StringExpr, V> byName(List<V> columns) {
+        if (columns.isEmpty()) {
+            throw Caller.error(Code.INVALID_ARGUMENT, "unpivot needs at least one column.");
+        }
+        List<DictExpr.Entry<StringExpr, V>> entries = columns.stream()
+                .map(column -> new DictExpr.Entry<>(Expressions.Const(column.columnName()), column))
+                .toList();
+        return DictExpr.of(new ArrayExpr<>(Calls.call(CollectionFunction.ARRAY_OF, entries.toArray()), entries.get(0)));
+    }
+
+    static <R extends Row> CollectionPipeline<Row> pivot(
+            CollectionPipeline<R> input,
+            Function<R, ? extends Expr<?>> group,
+            Function<R, StringExpr> column,
+            List<String> values,
+            Function<R, ? extends Expr<?>> cell) {
+        return input.errorEvery(
+                        row -> column.apply(row).isIn(values).not(),
+                        row -> Expressions.StringJoin(
+                                "The pivot declares no column for ",
+                                column.apply(row),
+                                ". Declare it, or filter such rows out first."))
+                .aggregate(group, row -> {
+                    Expr<?> key = group.apply(row);
+                    Map<String, Expr<?>> columns = new LinkedHashMap<>(
+                            key instanceof Row parts
+                                    ? parts.columns()
+                                    : Map.of(key.node() instanceof Node.Variable ? key.columnName() : "key", key));
+                    for (String value : values) {
+                        if (columns.put(
+                                        value,
+                                        cell.apply(row).where(column.apply(row).equalTo(value)))
+                                != null) {
+                            throw Caller.error(Code.DUPLICATE_NAME, "Two columns are named " + Text.quote(value) + ".");
+                        }
+                    }
+                    return Row.of(columns);
+                });
+    }
+}

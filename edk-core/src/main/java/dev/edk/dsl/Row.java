@@ -1,0 +1,160 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.function.LogicFunction;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A class whose expression fields are its columns, in declaration order. It may be generated, named or anonymous. A row
+ * is an expression of struct type, so it nests and serves as a compound key.
+ */
+public non-sealed class Row extends Expr<Row> {
+    private Map<String, Expr<?>> kept;
+    private @Nullable Node whole;
+    private @Nullable Node key;
+
+    public Row() {
+        super(null);
+        kept = Map.of();
+    }
+
+    /** Keeps every column of the source. A subclass adds columns, or replaces some with the same type. */
+    public Row(Row source) {
+        super(null);
+        kept = source.columns();
+        key = source.key;
+        RowFields.inherit(this, source, kept);
+    }
+
+    /** Picks columns under their own names. */
+    public static Row of(Expr<?>... columns) {
+        Caller.placing(() -> Type.struct(Arrays.stream(columns)
+                .map(column -> new Field(column.columnName(), Type.BOOLEAN))
+                .toList()));
+        Map<String, Expr<?>> named = new LinkedHashMap<>();
+        Arrays.stream(columns).forEach(column -> named.put(column.columnName(), column));
+        return holding(named);
+    }
+
+    /** Columns whose names are computed, in the map's order. A map without an order of its own is sorted by name. */
+    public static Row of(Map<String, ? extends Expr<?>> columns) {
+        return holding(
+                columns instanceof LinkedHashMap || columns instanceof java.util.SortedMap
+                        ? new LinkedHashMap<>(columns)
+                        : new TreeMap<>(columns));
+    }
+
+    private static Row holding(Map<String, Expr<?>> columns) {
+        Row row = new Row();
+        row.kept = columns;
+        return row;
+    }
+
+    /** A column by name, checked at this call; likewise for the other scalar types. */
+    public final IntegerExpr integer(String name) {
+        return column(name, Types.INTEGER);
+    }
+
+    public final FloatExpr floating(String name) {
+        return column(name, Types.FLOAT);
+    }
+
+    public final DecimalExpr decimal(String name) {
+        return column(name, Types.decimal(1, 0));
+    }
+
+    public final StringExpr string(String name) {
+        return column(name, Types.STRING);
+    }
+
+    public final BooleanExpr bool(String name) {
+        return column(name, Types.BOOLEAN);
+    }
+
+    public final DateExpr date(String name) {
+        return column(name, Types.DATE);
+    }
+
+    public final DateTimeExpr dateTime(String name) {
+        return column(name, Types.DATE_TIME);
+    }
+
+    /** A column of any type by name, checked at this call. */
+    public final <E extends Expr<?>> E column(String name, DataType<E, ?> type) {
+        Node column = Caller.placing(() -> Nodes.get(node(), name));
+        if (column.type().tryUnion(type.type()).isEmpty()) {
+            throw Caller.error(
+                    Code.TYPE_MISMATCH,
+                    "Column " + Text.quote(name) + " is " + column.type() + ", not "
+                            + type.type().kind().label() + "Type.");
+        }
+        @SuppressWarnings("unchecked")
+        E typed = (E) type.expression(column).asColumn(name, column);
+        return typed;
+    }
+
+    final Map<String, Expr<?>> columns() {
+        return RowFields.read(this, kept);
+    }
+
+    @Override
+    final Node node() {
+        Map<String, Expr<?>> columns = columns();
+        if (whole != null && columns.equals(kept)) {
+            return whole;
+        }
+        Map<String, Node> nodes = new LinkedHashMap<>();
+        columns.forEach((name, column) -> nodes.put(name, column.node()));
+        return Caller.placing(() -> Nodes.struct(nodes));
+    }
+
+    @Override
+    final Row on(Node node) {
+        return bind(node, columns());
+    }
+
+    /** A clone whose columns are the fields of a node, each of its model's class. */
+    final Row bind(Node node, Map<String, Expr<?>> models) {
+        Row copy = super.on(node);
+        copy.kept = new LinkedHashMap<>();
+        for (String name : node.type().names()) {
+            Node column = Nodes.get(node, name);
+            Expr<?> model = models.get(name);
+            copy.kept.put(name, (model == null ? Calls.untyped(column) : model).asColumn(name, column));
+        }
+        copy.whole = node;
+        copy.key = null;
+        RowFields.write(copy, copy.kept);
+        return copy;
+    }
+
+    final void keyWith(Node rowKey) {
+        key = rowKey;
+    }
+
+    /** Makes the row as a whole null where it is absent, as on the outer side of a join. */
+    final void presentIf(Node present) {
+        whole = Calls.call(
+                LogicFunction.IF_ELSE,
+                present,
+                node(),
+                Nodes.literal(node().type().orNull(), null));
+    }
+
+    final Node rowKey() {
+        if (key == null) {
+            throw Caller.error(
+                    Code.INVALID_ARGUMENT, "Only the row that a step of a collection passes to its lambda has a key.");
+        }
+        return key;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and sets the expression fields of row classes. */
+final class RowFields {
+    private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+            if (type == Row.class) {
+                return List.of();
+            }
+            List<Field> fields = new ArrayList<>(get(type.getSuperclass()));
+            for (Field field : type.getDeclaredFields()) {
+                if (!field.isSynthetic()
+                        && !Modifier.isStatic(field.getModifiers())
+                        && Expr.class.isAssignableFrom(field.getType())) {
+                    field.setAccessible(true);
+                    fields.add(field);
+                }
+            }
+            return List.copyOf(fields);
+        }
+    };
+
+    private RowFields() {}
+
+    /** The kept columns, then the row's own. A field replaces an earlier column of its name, in that column's place. */
+    static Map<String, Expr<?>> read(Row row, Map<String, Expr<?>> kept) {
+        Map<String, Expr<?>> columns = new LinkedHashMap<>(kept);
+        List<Field> fields = FIELDS.get(row.getClass());
+        for (Field field : fields) {
+            Expr<?> value = get(field, row);
+            if (value != null) {
+                columns.put(field.getName(), value);
+            }
+        }
+        for (Field field : fields) {
+            fitting(field, columns);
+        }
+        return columns;
+    }
+
+    static void write(Row row, Map<String, Expr<?>> columns) {
+        FIELDS.get(row.getClass()).forEach(field -> set(field, row, columns));
+    }
+
+    /** Fills the fields that a new row shares with the row that it copies. */
+    static void inherit(Row row, Row source, Map<String, Expr<?>> columns) {
+        FIELDS.get(row.getClass()).stream()
+                .filter(field -> field.getDeclaringClass().isInstance(source))
+                .forEach(field -> set(field, row, columns));
+    }
+
+    /** The names in files of the columns that have a {@link Column}. */
+    static Map<String, String> headers(Row row) {
+        Map<String, String> headers = new TreeMap<>();
+        for (Field field : FIELDS.get(row.getClass())) {
+            Column column = field.getAnnotation(Column.class);
+            if (column != null) {
+                headers.put(field.getName(), column.value());
+            }
+        }
+        return headers;
+    }
+
+    private static Expr<?> fitting(Field field, Map<String, Expr<?>> columns) {
+        Expr<?> column = columns.get(field.getName());
+        if (column == null) {
+            throw Code.UNKNOWN_COLUMN
+                    .because("Column " + Text.quote(field.getName()) + " has no expression.")
+                    .withHelp("Give the field a value where it is declared.")
+                    .at(Caller.location())
+                    .error();
+        }
+        if (!field.getType().isInstance(column)) {
+            throw Code.TYPE_MISMATCH
+                    .because("Column " + Text.quote(field.getName()) + " of "
+                            + field.getDeclaringClass().getSimpleName() + " is replaced with another type, "
+                            + column.node().type() + ".")
+                    .withHelp("Give the new column another name, or start from `new Row(fields)`.")
+                    .at(Caller.location())
+                    .error();
+        }
+        return column;
+    }
+
+    private static @Nullable Expr<?> get(Field field, Row row) {
+        try {
+            return (Expr<?>) field.get(row);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(field.toString(), e);
+        }
+    }
+
+    private static void set(Field field, Row row, Map<String, Expr<?>> columns) {
+        try {
+            field.set(row, fitting(field, columns));
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(field.toString(), e);
+        }
+    }
+}

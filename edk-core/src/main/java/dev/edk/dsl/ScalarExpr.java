@@ -1,0 +1,96 @@
+package dev.edk.dsl;
+
+import dev.edk.function.LogicFunction;
+import dev.edk.graph.ImmutableNode;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.type.Values;
+import java.util.Collection;
+
+/**
+ * An expression whose methods also take plain Java values.
+ *
+ * @param <L> the Java class of those values
+ */
+public abstract sealed class ScalarExpr<S extends ScalarExpr<S, L>, L> extends Expr<S>
+        permits BooleanExpr, NumberExpr, StringExpr, DateExpr, DateTimeExpr {
+    ScalarExpr(Node node) {
+        super(node);
+    }
+
+    final S literal(L value) {
+        return on(Calls.node(value));
+    }
+
+    public final BooleanExpr equalTo(L other) {
+        return equalTo(literal(other));
+    }
+
+    public final BooleanExpr notEqualTo(L other) {
+        return notEqualTo(literal(other));
+    }
+
+    public final BooleanExpr lessThan(S other) {
+        return Calls.bool(LogicFunction.LESS_THAN, this, other);
+    }
+
+    public final BooleanExpr lessThan(L other) {
+        return lessThan(literal(other));
+    }
+
+    public final BooleanExpr lessThanOrEqualTo(S other) {
+        return Calls.bool(LogicFunction.LESS_THAN_OR_EQUAL_TO, this, other);
+    }
+
+    public final BooleanExpr lessThanOrEqualTo(L other) {
+        return lessThanOrEqualTo(literal(other));
+    }
+
+    public final BooleanExpr greaterThan(S other) {
+        return Calls.bool(LogicFunction.GREATER_THAN, this, other);
+    }
+
+    public final BooleanExpr greaterThan(L other) {
+        return greaterThan(literal(other));
+    }
+
+    public final BooleanExpr greaterThanOrEqualTo(S other) {
+        return Calls.bool(LogicFunction.GREATER_THAN_OR_EQUAL_TO, this, other);
+    }
+
+    public final BooleanExpr greaterThanOrEqualTo(L other) {
+        return greaterThanOrEqualTo(literal(other));
+    }
+
+    /** Both ends count. */
+    public final BooleanExpr between(L least, L most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+    }
+
+    /** Never null: a null is in no list of plain values. */
+    public final BooleanExpr isIn(Collection<L> values) {
+        return values.isEmpty()
+                ? Expressions.Const(false)
+                : Calls.bool(
+                        LogicFunction.IS_IN,
+                        Calls.prepend(
+                                this,
+                                values.stream()
+                                        .map(Calls::constant)
+                                        .sorted((a, b) -> Values.compare(a.type(), a.value(), b.value()))
+                                        .map(ImmutableNode.Literal::of)));
+    }
+
+    public final S orElse(L fallback) {
+        return orElse(literal(fallback));
+    }
+
+    /** Null where this equals the marker. */
+    public final S nullIf(L marker) {
+        return on(Calls.call(
+                LogicFunction.IF_ELSE,
+                equalTo(marker),
+                Nodes.literal(node().type().orNull(), null),
+                this));
+    }
+}

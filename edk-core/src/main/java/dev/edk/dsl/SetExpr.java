@@ -1,0 +1,27 @@
+package dev.edk.dsl;
+
+import dev.edk.function.CollectionFunction;
+import dev.edk.graph.Node;
+
+/** Different elements, kept sorted. */
+public final class SetExpr<E extends Expr<?>> extends ElementsExpr<SetExpr<E>, E, E> {
+    SetExpr(Node node, E element) {
+        super(node, element, element);
+    }
+
+    public ArrayExpr<E> toArray() {
+        return new ArrayExpr<>(Calls.call(CollectionFunction.TO_ARRAY, this), itemModel);
+    }
+
+    public SetExpr<E> union(SetExpr<E> other) {
+        return toArray().concat(other.toArray()).toSet();
+    }
+
+    public SetExpr<E> intersect(SetExpr<E> other) {
+        return filter(other::contains);
+    }
+
+    public SetExpr<E> minus(SetExpr<E> other) {
+        return filter(element -> other.contains(element).not());
+    }
+}

@@ -1,0 +1,180 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Location;
+import dev.edk.graph.Graph;
+import dev.edk.graph.ImmutableStreamDefinition;
+import dev.edk.graph.ReadOptions;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.type.Constant;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import dev.edk.type.Values;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a source. Values become {@code Writeable.<name>}, which {@code edk stream set} can replace, and files {@code Source.<name>}. */
+public final class SourceBuilder {
+    private final String name;
+    private final Location at = Caller.location();
+
+    public SourceBuilder(String name) {
+        this.name = name;
+    }
+
+    public ValueSource<BooleanExpr> value(boolean value) {
+        return value(Types.BOOLEAN, value);
+    }
+
+    public ValueSource<IntegerExpr> value(long value) {
+        return value(Types.INTEGER, value);
+    }
+
+    public ValueSource<FloatExpr> value(double value) {
+        return value(Types.FLOAT, value);
+    }
+
+    /** A Decimal of the value's scale, with room for 18 digits if it has fewer. */
+    public ValueSource<DecimalExpr> value(BigDecimal value) {
+        return value(
+                Types.decimal(Math.max(18, Calls.node(value).type().precision()), Math.max(0, value.scale())), value);
+    }
+
+    public ValueSource<StringExpr> value(String value) {
+        return value(Types.STRING, value);
+    }
+
+    public ValueSource<DateExpr> value(LocalDate value) {
+        return value(Types.DATE, value);
+    }
+
+    public ValueSource<DateTimeExpr> value(Instant value) {
+        return value(Types.DATE_TIME, value);
+    }
+
+    /** One value of any type. */
+    public <E extends Expr<?>, T> ValueSource<E> value(DataType<E, T> type, @Nullable T value) {
+        return new ValueSource<>(
+                written(
+                        () -> StreamType.single(type.type()),
+                        whole -> Optional.of(new Constant(whole, type.encode(value)))),
+                type.model());
+    }
+
+    /** Rows keyed by position. */
+    public <R extends Row, T> CollectionSource<R> value(RowType<R, T> type, List<T> rows) {
+        return collection(
+                type,
+                written(
+                        () -> StreamType.collection(Type.INTEGER, Optional.empty(), type.type()),
+                        whole -> Optional.of(new Constant(
+                                whole,
+                                IntStream.range(0, rows.size())
+                                        .mapToObj(i -> Values.tuple((long) i, type.encode(rows.get(i))))
+                                        .toList()))));
+    }
+
+    /** Rows under plain keys: strings, numbers, dates or times. An empty map has String keys. */
+    public <R extends Row, T> CollectionSource<R> value(RowType<R, T> type, Map<?, T> rows) {
+        return collection(
+                type,
+                written(
+                        () -> keyed(
+                                rows.keySet().stream()
+                                        .map(key -> Calls.constant(key).type())
+                                        .reduce(Type::union)
+                                        .orElse(Type.STRING),
+                                type),
+                        whole -> Optional.of(new Constant(
+                                whole,
+                                rows.entrySet().stream()
+                                        .map(row -> Values.tuple(
+                                                Calls.constant(row.getKey()).value(), type.encode(row.getValue())))
+                                        .toList()))));
+    }
+
+    /** Rows under keys of any type. */
+    public <K, R extends Row, T> CollectionSource<R> value(DataType<?, K> key, RowType<R, T> type, Map<K, T> rows) {
+        return collection(
+                type,
+                written(
+                        () -> keyed(key.type(), type),
+                        whole -> Optional.of(
+                                new Constant(whole, Types.dict(key, type).encode(rows)))));
+    }
+
+    /** One value without a default. What reads it waits until it is set. */
+    public <E extends Expr<?>> ValueSource<E> writeable(DataType<E, ?> type) {
+        return new ValueSource<>(
+                written(() -> StreamType.single(type.type()), whole -> Optional.empty()), type.model());
+    }
+
+    /** Rows without a default. What reads them waits until they are set. */
+    public <R extends Row> CollectionSource<R> writeable(DataType<?, ?> key, RowType<R, ?> type) {
+        return collection(type, written(() -> keyed(key.type(), type), whole -> Optional.empty()));
+    }
+
+    /** A CSV, JSON, JSON Lines, Parquet or xlsx file, copied in at deploy and keyed by position from 0. */
+    public <R extends Row> FileSource<R> file(RowType<R, ?> type, String path) {
+        return read(type, path, Optional.empty());
+    }
+
+    /** The files of a folder whose relative paths match a glob, each read by its own header and keyed {file, row}. No match is an error. */
+    public <R extends Row> FileSource<R> files(RowType<R, ?> type, String folder, String glob) {
+        return read(type, folder, Optional.of(glob));
+    }
+
+    /** A folder of Parquet files, Hive partitions included, that is read where it lies and keyed {file, row}. */
+    public <R extends Row> CollectionSource<R> external(RowType<R, ?> type, String folder) {
+        String full = StreamDefinition.SOURCE + name;
+        return collection(
+                type,
+                Part.attempt(
+                        full,
+                        () -> alone(
+                                ImmutableStreamDefinition.External.of(full, at, type.type(), folder, type.headers()))));
+    }
+
+    private <R extends Row> FileSource<R> read(RowType<R, ?> type, String path, Optional<String> glob) {
+        String full = StreamDefinition.SOURCE + name;
+        return new FileSource<>(
+                Part.attempt(
+                        full,
+                        () -> FileSource.part(ImmutableStreamDefinition.FileSource.of(
+                                full,
+                                at,
+                                type.type(),
+                                path,
+                                glob,
+                                ReadOptions.defaults().withHeaders(type.headers()),
+                                Optional.empty()))),
+                type.model());
+    }
+
+    private static StreamType keyed(Type key, RowType<?, ?> rows) {
+        return StreamType.collection(key, Optional.of("key"), rows.type());
+    }
+
+    private static <R extends Row> CollectionSource<R> collection(RowType<R, ?> type, Part part) {
+        return new CollectionSource<>(new CollectionStream<>(part, type.model(), Optional.empty()));
+    }
+
+    private Part written(Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {
+        String full = StreamDefinition.WRITEABLE + name;
+        return Part.attempt(full, () -> {
+            StreamType known = type.get();
+            return alone(ImmutableStreamDefinition.Writeable.of(full, at, known, initial.apply(known.whole())));
+        });
+    }
+
+    private static Part alone(StreamDefinition definition) {
+        return Part.of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
+    }
+}

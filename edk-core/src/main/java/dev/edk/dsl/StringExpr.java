@@ -1,0 +1,178 @@
+package dev.edk.dsl;
+
+import dev.edk.function.TextFunction;
+import dev.edk.function.TimeFunction;
+import dev.edk.graph.Node;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Text, compared by code point. Positions count code points from 0, and regular expressions use the RE2 syntax. */
+public final class StringExpr extends ScalarExpr<StringExpr, String> {
+    StringExpr(Node node) {
+        super(node);
+    }
+
+    public BooleanExpr equalTo(Enum<?> other) {
+        return equalTo(other.name());
+    }
+
+    public BooleanExpr isIn(String... values) {
+        return isIn(List.of(values));
+    }
+
+    public StringExpr concat(StringExpr other) {
+        return Calls.string(TextFunction.STRING_JOIN, this, other);
+    }
+
+    public StringExpr concat(String other) {
+        return concat(literal(other));
+    }
+
+    public IntegerExpr length() {
+        return Calls.integer(TextFunction.LENGTH, this);
+    }
+
+    public BooleanExpr isBlank() {
+        return trimStart().length().lessThan(1);
+    }
+
+    public StringExpr toUpperCase() {
+        return Calls.string(TextFunction.TO_UPPER_CASE, this);
+    }
+
+    public StringExpr toLowerCase() {
+        return Calls.string(TextFunction.TO_LOWER_CASE, this);
+    }
+
+    public StringExpr trim() {
+        return trimStart().trimEnd();
+    }
+
+    public StringExpr trimStart() {
+        return Calls.string(TextFunction.TRIM_START, this);
+    }
+
+    public StringExpr trimEnd() {
+        return Calls.string(TextFunction.TRIM_END, this);
+    }
+
+    /** Positions outside the text are moved to its ends. */
+    public StringExpr substring(IntegerExpr from, IntegerExpr until) {
+        return Calls.string(TextFunction.SUBSTRING, this, from, until);
+    }
+
+    public StringExpr substring(int from, int until) {
+        return Calls.string(TextFunction.SUBSTRING, this, from, until);
+    }
+
+    public StringExpr substring(int from) {
+        return substring(from, Integer.MAX_VALUE);
+    }
+
+    /** -1 if it does not occur. */
+    public IntegerExpr indexOf(StringExpr part) {
+        return Calls.integer(TextFunction.INDEX_OF, this, part);
+    }
+
+    public IntegerExpr indexOf(String part) {
+        return indexOf(literal(part));
+    }
+
+    public BooleanExpr contains(StringExpr part) {
+        return indexOf(part).greaterThan(-1);
+    }
+
+    public BooleanExpr contains(String part) {
+        return contains(literal(part));
+    }
+
+    public BooleanExpr startsWith(StringExpr part) {
+        return Calls.bool(TextFunction.STARTS_WITH, this, part);
+    }
+
+    public BooleanExpr startsWith(String part) {
+        return startsWith(literal(part));
+    }
+
+    public BooleanExpr endsWith(StringExpr part) {
+        return Calls.bool(TextFunction.ENDS_WITH, this, part);
+    }
+
+    public BooleanExpr endsWith(String part) {
+        return endsWith(literal(part));
+    }
+
+    /** Replaces each occurrence of a literal text. */
+    public StringExpr replace(StringExpr part, StringExpr replacement) {
+        return Calls.string(TextFunction.REPLACE, this, part, replacement);
+    }
+
+    public StringExpr replace(String part, String replacement) {
+        return replace(literal(part), literal(replacement));
+    }
+
+    /** Splits at a literal separator, and keeps empty pieces. */
+    public ArrayExpr<StringExpr> split(String separator) {
+        return new ArrayExpr<>(Calls.call(TextFunction.SPLIT, this, separator), this);
+    }
+
+    public StringExpr padStart(int length, char filling) {
+        return Calls.string(TextFunction.PAD_START, this, length, String.valueOf(filling));
+    }
+
+    public StringExpr padEnd(int length, char filling) {
+        return Calls.string(TextFunction.PAD_END, this, length, String.valueOf(filling));
+    }
+
+    /** Whether the whole text matches. */
+    public BooleanExpr matches(String regex) {
+        return Calls.bool(TextFunction.MATCHES, this, regex);
+    }
+
+    public BooleanExpr containsMatch(String regex) {
+        return Calls.bool(TextFunction.CONTAINS_MATCH, this, regex);
+    }
+
+    /** A group of the first match, 0 being all of it; null if nothing matches. */
+    public StringExpr extract(String regex, int group) {
+        return Calls.string(TextFunction.EXTRACT, this, regex, group);
+    }
+
+    public ArrayExpr<StringExpr> extractAll(String regex, int group) {
+        return new ArrayExpr<>(Calls.call(TextFunction.EXTRACT_ALL, this, regex, group), this);
+    }
+
+    /** In the replacement, {@code $1} is a group. */
+    public StringExpr replaceAll(String regex, String replacement) {
+        return Calls.string(TextFunction.REPLACE_ALL, this, regex, replacement);
+    }
+
+    /** Reads a scalar in its standard spelling, as in {@code parse(Types.INTEGER)}. Other text fails the deploy. */
+    public <E extends ScalarExpr<E, ?>> E parse(DataType<E, ?> type) {
+        return type.expression(Calls.call(TextFunction.PARSE, this, Expressions.Null(type), false));
+    }
+
+    /** As {@link #parse}, with null for other text. */
+    public <E extends ScalarExpr<E, ?>> E parseOrNull(DataType<E, ?> type) {
+        return type.expression(Calls.call(TextFunction.PARSE, this, Expressions.Null(type), true));
+    }
+
+    /** Reads a date by a {@link DateTimeFormatter} pattern. Other text fails the deploy. */
+    public DateExpr parseDate(String pattern) {
+        return parseDateTime(pattern, ZoneOffset.UTC).toDate();
+    }
+
+    public DateExpr parseDateOrNull(String pattern) {
+        return parseDateTimeOrNull(pattern, ZoneOffset.UTC).toDate();
+    }
+
+    /** Reads a time by a {@link DateTimeFormatter} pattern, in the zone unless it has an offset. Other text fails the deploy. */
+    public DateTimeExpr parseDateTime(String pattern, ZoneId zone) {
+        return Calls.dateTime(TimeFunction.PARSE_TIME, this, pattern, zone, false);
+    }
+
+    public DateTimeExpr parseDateTimeOrNull(String pattern, ZoneId zone) {
+        return Calls.dateTime(TimeFunction.PARSE_TIME, this, pattern, zone, true);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Problems;
+import dev.edk.graph.Graph;
+import dev.edk.graph.Sink;
+import dev.edk.graph.StreamDefinition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A checked, immutable graph of streams and sinks. */
+public final class Template {
+    private final Graph graph;
+
+    private Template(Graph graph) {
+        this.graph = graph;
+    }
+
+    /** The given parts and all that they read. Every mistake made in building them is reported here, together. */
+    public static Template of(TemplatePart... parts) {
+        return of(List.of(parts));
+    }
+
+    public static Template of(Collection<? extends TemplatePart> parts) {
+        Problems problems = new Problems();
+        Set<Part> seen = new HashSet<>();
+        Set<StreamDefinition> streams = new LinkedHashSet<>();
+        List<Sink> sinks = new ArrayList<>();
+        for (TemplatePart part : parts) {
+            part.parts().forEach(each -> gather(each, seen, streams, problems));
+            problems.attempt(() -> part.sink().ifPresent(sinks::add));
+        }
+        problems.addAll(Graph.duplicates(List.copyOf(streams)));
+        problems.throwIfAny();
+        return new Template(new Graph(List.copyOf(streams), sinks));
+    }
+
+    private static void gather(Part part, Set<Part> seen, Set<StreamDefinition> streams, Problems problems) {
+        if (seen.add(part)) {
+            part.needs().forEach(needed -> gather(needed, seen, streams, problems));
+            problems.attempt(() -> streams.add(part.definition()));
+        }
+    }
+
+    /** Calls a definition with the text of its variables. A variable that it never asks for is an error. */
+    public static Template define(TemplateDefinition definition, Map<String, String> variables) {
+        Variables vars = new Variables(variables);
+        Template template = definition.define(vars);
+        vars.refuseUnused();
+        return template;
+    }
+
+    public Graph graph() {
+        return graph;
+    }
+}

@@ -1,0 +1,7 @@
+package dev.edk.dsl;
+
+/** What an author implements. {@code edk} finds the class, makes it with no arguments and calls it once. */
+@FunctionalInterface
+public interface TemplateDefinition {
+    Template define(Variables vars);
+}

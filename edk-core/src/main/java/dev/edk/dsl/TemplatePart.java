@@ -1,0 +1,17 @@
+package dev.edk.dsl;
+
+import dev.edk.graph.Sink;
+import java.util.List;
+import java.util.Optional;
+
+/** A source, a pipeline or a sink: what {@link Template#of} takes. */
+public abstract class TemplatePart {
+    TemplatePart() {}
+
+    /** The streams that it brings. */
+    abstract List<Part> parts();
+
+    Optional<Sink> sink() {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.edk.dsl;
+
+import dev.edk.graph.ImmutableStep;
+import dev.edk.graph.Level;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A pipeline whose result so far is one value. */
+public final class ValuePipeline<E extends Expr<?>> extends TemplatePart {
+    private final Part part;
+    private final Supplier<E> model;
+
+    ValuePipeline(Part part, Supplier<E> model) {
+        this.part = part;
+        this.model = model;
+    }
+
+    public ValueStream<E> outputStream() {
+        return new ValueStream<>(part, model);
+    }
+
+    /** Replaces the value. */
+    public <T extends Expr<?>> ValuePipeline<T> transform(Function<E, T> function) {
+        Output<T> output = new Output<>();
+        return new ValuePipeline<>(
+                part.then(binder -> ImmutableStep.Select.of(
+                        Caller.location(),
+                        output.keep(binder, function.apply(binder.input(model.get(), part.type()))))),
+                output);
+    }
+
+    /** Makes a collection with a row for each item, keyed by the index, the element or the dict key. */
+    public <K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
+            Function<E, ? extends ContainerExpr<?, K, I>> items, TriFunction<E, K, I, O> row) {
+        return Reshaping.disaggregate(part, model, items, row, Optional.empty());
+    }
+
+    /** Fails the deploy if the condition is true. */
+    public ValuePipeline<E> error(Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
+        return check(Level.ERROR, condition, message);
+    }
+
+    public ValuePipeline<E> warn(Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
+        return check(Level.WARNING, condition, message);
+    }
+
+    public ValuePipeline<E> log(Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
+        return check(Level.LOG, condition, message);
+    }
+
+    private ValuePipeline<E> check(Level level, Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
+        return new ValuePipeline<>(Checks.each(part, model, level, condition, message), model);
+    }
+
+    @Override
+    List<Part> parts() {
+        return List.of(part);
+    }
+}

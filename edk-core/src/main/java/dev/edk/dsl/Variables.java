@@ -1,0 +1,167 @@
+package dev.edk.dsl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Problems;
+import dev.edk.diagnostic.Text;
+import dev.edk.type.BadValue;
+import dev.edk.type.ScalarText;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Typed settings from {@code --var} and {@code --channel}, fixed when the graph is built. One without a default is required. */
+public final class Variables {
+    private static final Pattern DURATION = Pattern.compile("([0-9]{1,12})(ms|s|m|h|d)");
+    private static final Map<String, ChronoUnit> UNITS = Map.of(
+            "ms",
+            ChronoUnit.MILLIS,
+            "s",
+            ChronoUnit.SECONDS,
+            "m",
+            ChronoUnit.MINUTES,
+            "h",
+            ChronoUnit.HOURS,
+            "d",
+            ChronoUnit.DAYS);
+
+    private final Map<String, String> given;
+    private final Set<String> asked = new TreeSet<>();
+
+    Variables(Map<String, String> given) {
+        this.given = new TreeMap<>(given);
+    }
+
+    public String string(String name) {
+        return string(required(name), "");
+    }
+
+    public String string(String name, String fallback) {
+        return read(name, "text", text -> text).orElse(fallback);
+    }
+
+    public long integer(String name) {
+        return integer(required(name), 0);
+    }
+
+    public long integer(String name, long fallback) {
+        return read(name, "a whole number", scalar(Types.INTEGER)).orElse(fallback);
+    }
+
+    public double floating(String name) {
+        return floating(required(name), 0);
+    }
+
+    public double floating(String name, double fallback) {
+        return read(name, "a number", scalar(Types.FLOAT)).orElse(fallback);
+    }
+
+    public BigDecimal decimal(String name) {
+        return decimal(required(name), BigDecimal.ZERO);
+    }
+
+    public BigDecimal decimal(String name, BigDecimal fallback) {
+        return read(name, "a number", BigDecimal::new).orElse(fallback);
+    }
+
+    public boolean bool(String name) {
+        return bool(required(name), false);
+    }
+
+    public boolean bool(String name, boolean fallback) {
+        return read(name, "true or false", scalar(Types.BOOLEAN)).orElse(fallback);
+    }
+
+    public LocalDate date(String name) {
+        return date(required(name), LocalDate.EPOCH);
+    }
+
+    public LocalDate date(String name, LocalDate fallback) {
+        return read(name, "a date such as 2024-01-31", scalar(Types.DATE)).orElse(fallback);
+    }
+
+    public Instant dateTime(String name) {
+        return dateTime(required(name), Instant.EPOCH);
+    }
+
+    public Instant dateTime(String name, Instant fallback) {
+        return read(name, "a time such as 2024-01-31T09:00:00Z", scalar(Types.DATE_TIME))
+                .orElse(fallback);
+    }
+
+    public Duration duration(String name) {
+        return duration(required(name), Duration.ZERO);
+    }
+
+    public Duration duration(String name, Duration fallback) {
+        return read(name, "a duration such as 30s, 15m, 2h or 7d", Variables::parseDuration)
+                .orElse(fallback);
+    }
+
+    public ZoneId zone(String name) {
+        return zone(required(name), ZoneOffset.UTC);
+    }
+
+    public ZoneId zone(String name, ZoneId fallback) {
+        return read(name, "a zone such as Europe/Berlin", ZoneId::of).orElse(fallback);
+    }
+
+    /** Reads 500ms, 30s, 15m, 2h, 7d, or the ISO form PT1H30M. */
+    public static Duration parseDuration(String text) {
+        Matcher parts = DURATION.matcher(text);
+        return parts.matches()
+                ? Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))))
+                : Duration.parse(text);
+    }
+
+    private static <T> Function<String, T> scalar(DataType<?, T> type) {
+        return text -> requireNonNull(type.decode(ScalarText.parse(type.type(), text.strip(), ZoneOffset.UTC)));
+    }
+
+    private String required(String name) {
+        if (!given.containsKey(name)) {
+            String near = Text.nearest(name, given.keySet())
+                    .map(other -> " Was " + Text.quote(other) + " meant to be it?")
+                    .orElse("");
+            throw Caller.error(Code.MISSING_VARIABLE, "The variable " + Text.quote(name) + " is required." + near);
+        }
+        return name;
+    }
+
+    private <T> Optional<T> read(String name, String expected, Function<String, T> parser) {
+        asked.add(name);
+        try {
+            return Optional.ofNullable(given.get(name)).map(parser);
+        } catch (BadValue | DateTimeException | NumberFormatException e) {
+            throw Caller.error(
+                    Code.INVALID_VARIABLE,
+                    "The variable " + Text.quote(name) + " is " + Text.quote(String.valueOf(given.get(name)))
+                            + ", but must be " + expected + ".");
+        }
+    }
+
+    void refuseUnused() {
+        Problems problems = new Problems();
+        given.keySet().stream()
+                .filter(name -> !asked.contains(name))
+                .forEach(name -> problems.add(Code.UNKNOWN_VARIABLE
+                        .because("The template has no variable " + Text.quote(name) + ". It has "
+                                + (asked.isEmpty() ? "none" : Text.quoteAll(asked)) + ".")
+                        .suggesting(name, asked)));
+        problems.throwIfAny();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.edk.dsl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.function.LogicFunction;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
+import dev.edk.type.Values;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The type of a {@link Schema} sealed interface: the {@code TYPE} of its generated variant class. Its methods are for generated code. */
+public final class VariantType<E extends VariantExpr, T> extends DataType<E, T> {
+    /** One of the records that the interface permits. */
+    public record Case<R extends Row, C>(String name, Class<C> java, RowType<R, C> type) {
+        private Object encode(Object value) {
+            return Values.tuple(name, type.encode(java.cast(value)));
+        }
+    }
+
+    /** What a match gives for one case. */
+    public record Branch<V extends Expr<?>>(String name, V result) {}
+
+    private VariantType(Type type, E model, Map<String, String> headers, List<Case<?, ? extends T>> cases) {
+        super(
+                type,
+                model,
+                headers,
+                value -> cases.stream()
+                        .filter(each -> each.java().isInstance(value))
+                        .findFirst()
+                        .orElseThrow()
+                        .encode(value),
+                value -> requireNonNull(cases.stream()
+                        .filter(each -> each.name().equals(Values.parts(value).get(0)))
+                        .findFirst()
+                        .orElseThrow()
+                        .type()
+                        .decode(Values.parts(value).get(1))));
+    }
+
+    public static <E extends VariantExpr, T> VariantType<E, T> of(E blank, List<Case<?, ? extends T>> cases) {
+        Type type = Type.variant(cases.stream()
+                .map(each -> new Field(each.name(), each.type().type()))
+                .toList());
+        Map<String, String> headers = new TreeMap<>();
+        cases.forEach(each ->
+                each.type().headers().forEach((path, header) -> headers.put(each.name() + "." + path, header)));
+        return new VariantType<>(type, Calls.like(blank, Calls.blank(type)), headers, cases);
+    }
+
+    public E make(String name, Row value) {
+        return expression(Calls.call(LogicFunction.VARIANT_OF, Expressions.Null(this), name, value));
+    }
+
+    public <R extends Row, V extends Expr<?>> Branch<V> branch(
+            E variant, String name, RowType<R, ?> type, Function<R, V> result) {
+        return new Branch<>(
+                name, result.apply(type.expression(Calls.call(LogicFunction.VARIANT_VALUE, variant, name))));
+    }
+
+    public <V extends Expr<?>> V match(E variant, List<Branch<V>> branches) {
+        Branch<V> last = branches.get(branches.size() - 1);
+        Node chosen = last.result().node();
+        for (Branch<V> branch : branches.subList(0, branches.size() - 1)) {
+            chosen = Calls.call(LogicFunction.IF_ELSE, variant.type().equalTo(branch.name()), branch.result(), chosen);
+        }
+        if (variant.node().type().nullable()) {
+            chosen = Calls.call(
+                    LogicFunction.IF_ELSE,
+                    variant.isNull(),
+                    Nodes.literal(chosen.type().orNull(), null),
+                    chosen);
+        }
+        return Calls.like(last.result(), chosen);
+    }
+}

@@ -1,0 +1,257 @@
+package dev.edk.duckdb;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Engine;
+import dev.edk.engine.Settings;
+import dev.edk.engine.Table;
+import dev.edk.engine.Written;
+import dev.edk.sql.Dialect;
+import dev.edk.sql.Helper;
+import dev.edk.sql.Quoting;
+import dev.edk.sql.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBPreparedStatement;
+import org.jspecify.annotations.Nullable;
+
+/** A DuckDB in this process, with no file of its own, no server and no network. One thread uses it at a time. */
+public final class DuckDb implements Engine {
+    private static final Quoting QUOTING = Quoting.STANDARD;
+
+    private final Connection connection;
+    private final Set<Helper> registered = EnumSet.noneOf(Helper.class);
+    private volatile @Nullable DuckDBPreparedStatement running;
+    private volatile boolean cancelled;
+
+    /** The spill folder is made only if it is needed. */
+    public DuckDb(Settings settings, Path spill) {
+        Properties options = new Properties();
+        options.setProperty("autoinstall_known_extensions", "false");
+        options.setProperty("autoload_known_extensions", "false");
+        options.setProperty(
+                "temp_directory",
+                settings.spillFolder()
+                        .map(folder -> folder.resolve("edk-" + UUID.randomUUID()))
+                        .orElse(spill)
+                        .toAbsolutePath()
+                        .toString());
+        settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
+        settings.threads().ifPresent(threads -> options.setProperty("threads", Integer.toString(threads)));
+        try {
+            connection = new DuckDBDriver().connect("jdbc:duckdb:", options);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        execute(
+                "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;"
+                        + " SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+    }
+
+    @Override
+    public Dialect dialect() {
+        return DuckDialect.INSTANCE;
+    }
+
+    /** The table function over Parquet files. Paths are literal, and a folder named a=7 is no column. */
+    public static String parquet(List<Path> files) {
+        return "read_parquet([" + Sql.list(files.stream().map(QUOTING::path).toList()) + "], hive_partitioning = false"
+                + (files.size() > 1 ? ", union_by_name = true)" : ")");
+    }
+
+    @Override
+    public void scan(String view, Table table) {
+        List<String> columns =
+                new ArrayList<>(List.of("file_row_number AS " + Table.POSITION, "filename AS " + Table.PATH));
+        table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
+        define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
+    }
+
+    @Override
+    public void define(String view, String sql) {
+        execute("CREATE OR REPLACE TEMP VIEW " + view + " AS " + sql);
+    }
+
+    @Override
+    public Written write(String sql, Path folder) {
+        Path file = folder.resolve("rows.parquet");
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw EdkException.io("write to " + folder, e);
+        }
+        execute("SET preserve_insertion_order = false");
+        try {
+            return new Written(List.of(file), copy(sql, file, ""));
+        } finally {
+            if (!cancelled) {
+                execute("SET preserve_insertion_order = true");
+            }
+        }
+    }
+
+    @Override
+    public long store(String view, String sql, Path folder) {
+        Written written = write(sql, folder);
+        define(view, "SELECT * FROM " + parquet(written.files()));
+        return written.rows();
+    }
+
+    /** Writes a query's rows, in its order, to one Parquet file, and counts them. Further options start with a comma. */
+    public long copy(String sql, Path file, String options) {
+        return execute(
+                "COPY (" + sql + ") TO " + QUOTING.text(file.toAbsolutePath().toString())
+                        + " (FORMAT parquet, USE_TMP_FILE false" + options + ")");
+    }
+
+    private long execute(String sql) {
+        try (DuckDBPreparedStatement statement = prepare(sql)) {
+            return statement.execute() ? -1 : statement.getLargeUpdateCount();
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    public Cursor open(String sql) {
+        try {
+            DuckDBPreparedStatement statement = prepare(sql);
+            try {
+                return new Cursor(this, statement, statement.query());
+            } catch (SQLException e) {
+                statement.close();
+                throw e;
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    @Override
+    public List<List<@Nullable String>> query(String sql) {
+        try (Cursor cursor = open(sql)) {
+            List<List<@Nullable String>> rows = new ArrayList<>();
+            while (cursor.next()) {
+                rows.add(cursor.row());
+            }
+            return rows;
+        }
+    }
+
+    private DuckDBPreparedStatement prepare(String sql) throws SQLException {
+        checkCancelled();
+        for (Helper helper : Helper.values()) {
+            if (sql.contains(helper.sqlName()) && registered.add(helper)) {
+                register(helper);
+            }
+        }
+        DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
+        running = statement;
+        return statement;
+    }
+
+    private void register(Helper helper) throws SQLException {
+        try (var function = DuckDBFunctions.scalarFunction()) {
+            function.withName(helper.sqlName())
+                    .withParameters(Collections.nCopies(helper.arity(), DuckDBColumnType.VARCHAR)
+                            .toArray(DuckDBColumnType[]::new))
+                    .withReturnType(DuckDBColumnType.VARCHAR)
+                    .withVectorizedFunction((in, out) -> {
+                        for (long row = 0; row < in.rowCount(); row++) {
+                            List<@Nullable String> arguments = new ArrayList<>(helper.arity());
+                            for (int i = 0; i < helper.arity(); i++) {
+                                arguments.add(
+                                        in.vector(i).isNull(row)
+                                                ? null
+                                                : in.vector(i).getString(row));
+                            }
+                            String result = helper.apply(arguments);
+                            if (result == null) {
+                                out.setNull(row);
+                            } else {
+                                out.setString(row, result);
+                            }
+                        }
+                    })
+                    .register(connection);
+        }
+    }
+
+    /** Lets a long loop in Java stop when the engine has been told to. */
+    public void checkCancelled() {
+        if (cancelled) {
+            throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
+        }
+    }
+
+    EdkException failure(Exception cause) {
+        checkCancelled();
+        String message = Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause)
+                .map(Throwable::getMessage)
+                .filter(Objects::nonNull)
+                .reduce((outer, inner) -> inner)
+                .orElse("")
+                .replaceFirst("(?s)\\s*(\nLINE \\d+:|\nPossible solutions|\nStack Trace).*", "")
+                .replaceFirst("(?s)^.*Attempting to execute an unsuccessful.*?\nError: ", "");
+        Code code = message.contains("Out of Memory")
+                ? Code.OUT_OF_MEMORY
+                : message.contains("IO Error") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
+        EdkException error = code.because(message).error();
+        error.initCause(cause);
+        return error;
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        DuckDBPreparedStatement statement = running;
+        try {
+            var progress = statement == null ? null : statement.getQueryProgress();
+            return progress == null || progress.getPercentage() < 0
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of(progress.getPercentage() / 100);
+        } catch (SQLException finished) {
+            return OptionalDouble.empty();
+        }
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        DuckDBPreparedStatement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException finished) {
+            /* There is nothing left to stop. */
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+}

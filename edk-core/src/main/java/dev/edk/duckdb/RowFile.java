@@ -1,0 +1,114 @@
+package dev.edk.duckdb;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.edk.engine.Written;
+import dev.edk.sql.Quoting;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Stored;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
+import dev.edk.type.ValueJson;
+import dev.edk.type.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes rows from Java to a Parquet file in their order, through a scratch file, so that none stays on the heap. */
+public final class RowFile implements AutoCloseable {
+    private final DuckDb engine;
+    private final List<Field> fields;
+    private final Path target;
+    private final Path scratch;
+    private final JsonGenerator out;
+    private final org.apache.commons.io.output.CountingOutputStream bytes;
+    private long longest;
+    private long rows;
+
+    public RowFile(DuckDb engine, List<Field> fields, Path target) throws IOException {
+        this.engine = engine;
+        this.fields = fields;
+        this.target = target;
+        scratch = target.resolveSibling(target.getFileName() + ".jsonl");
+        bytes = new org.apache.commons.io.output.CountingOutputStream(Files.newOutputStream(scratch));
+        out = ValueJson.FACTORY.createGenerator(bytes).setRootValueSeparator(null);
+    }
+
+    /** Takes a canonical value for each field. */
+    public void add(List<?> values) throws IOException {
+        engine.checkCancelled();
+        long before = bytes.getByteCount() + out.getOutputBuffered();
+        out.writeStartObject();
+        for (int i = 0; i < fields.size(); i++) {
+            out.writeFieldName(Integer.toString(i));
+            write(fields.get(i).type(), values.get(i));
+        }
+        out.writeEndObject();
+        out.writeRaw('\n');
+        longest = Math.max(longest, bytes.getByteCount() + out.getOutputBuffered() - before);
+        rows++;
+    }
+
+    private void write(Type type, @Nullable Object value) throws IOException {
+        if (value == null || !type.kind().nested()) {
+            if (value instanceof Long number) {
+                out.writeNumber(number);
+            } else if (value instanceof Double number) {
+                out.writeNumber(number);
+            } else {
+                ValueJson.write(out, type, value);
+            }
+        } else if (Stored.fieldless(type)) {
+            out.writeBoolean(true);
+        } else if (type.kind().sequence()) {
+            Type element = type.element();
+            out.writeStartArray();
+            for (Object each : Values.parts(value)) {
+                write(element, each);
+            }
+            out.writeEndArray();
+        } else {
+            List<Field> parts = Stored.fields(type);
+            List<?> values = Stored.values(type, value);
+            out.writeStartObject();
+            for (int i = 0; i < parts.size(); i++) {
+                out.writeFieldName(parts.get(i).name());
+                write(parts.get(i).type(), values.get(i));
+            }
+            out.writeEndObject();
+        }
+    }
+
+    /** Writes the Parquet file. */
+    public Written finish() throws IOException {
+        out.close();
+        Sql sql = new Sql(engine.dialect());
+        String columns = Sql.list(IntStream.range(0, fields.size())
+                .mapToObj(i -> "'" + i + "': " + sql.text(sql.type(fields.get(i).type())))
+                .toList());
+        String select = Sql.list(IntStream.range(0, fields.size())
+                .mapToObj(i -> "\"" + i + "\" AS " + sql.name(fields.get(i).name()))
+                .toList());
+        engine.copy(
+                Sql.fill(
+                        "SELECT $0 FROM read_json($1, format = 'newline_delimited', columns = {$2}, hive_partitioning = false, maximum_object_size = $3)",
+                        select,
+                        Quoting.STANDARD.path(scratch),
+                        columns,
+                        Math.max(1 << 20, 2 * longest)),
+                target,
+                "");
+        return new Written(List.of(target), rows);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            out.close();
+        } finally {
+            Files.deleteIfExists(scratch);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.edk.engine;
+
+import dev.edk.sql.Dialect;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** A session of an SQL engine. It reports failure as an {@link EdkException} whose message has the engine's own words. */
+public interface Engine extends AutoCloseable {
+    Dialect dialect();
+
+    /** Names a view of Parquet files, with {@link Table#POSITION} and {@link Table#PATH}. */
+    void scan(String view, Table table);
+
+    /** Names a query. A name may be used again for another. */
+    void define(String view, String sql);
+
+    /** Runs a query into files within a new folder. Rows come in no particular order. */
+    Written write(String sql, Path folder);
+
+    /** Runs a query that gives a few rows, all of text. */
+    List<List<@Nullable String>> query(String sql);
+
+    /** Runs a query into scratch files, names a view of exactly its columns, and gives its row count. */
+    long store(String view, String sql, Path folder);
+
+    /** How far the running query is, from 0 to 1. Any thread may ask. */
+    OptionalDouble progress();
+
+    /** Stops the running query and refuses later ones. Any thread may call it. */
+    void cancel();
+
+    @Override
+    void close();
+}

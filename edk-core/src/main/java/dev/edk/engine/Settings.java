@@ -1,0 +1,52 @@
+package dev.edk.engine;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.immutables.value.Value;
+
+/** What an engine may use. */
+@Value.Immutable
+@Value.Style(
+        jdkOnly = true,
+        allowedClasspathAnnotations = {SuppressWarnings.class})
+public interface Settings {
+    String EMBEDDED = "duckdb";
+
+    static ImmutableSettings defaults() {
+        return ImmutableSettings.builder().build();
+    }
+
+    /** The engine that computes pipelines. The embedded one reads and writes local files in any case. */
+    @Value.Default
+    default String engine() {
+        return EMBEDDED;
+    }
+
+    /** Bytes of memory for the embedded engine, past which it spills. The default is 80% of the machine's. */
+    OptionalLong memoryLimit();
+
+    /** The default is one for each core. */
+    OptionalInt threads();
+
+    /** Where the embedded engine spills. The default is within the workspace, and for a reader the system's temporary folder. */
+    Optional<Path> spillFolder();
+
+    /** The cluster of an engine that has one. */
+    Optional<String> master();
+
+    /** A folder that all machines of the cluster see under one path. */
+    Optional<Path> staging();
+
+    /** The engine's own options. */
+    Map<String, String> engineOptions();
+
+    /** How long to wait for another writer. */
+    @Value.Default
+    default Duration lockTimeout() {
+        return Duration.ofSeconds(30);
+    }
+}

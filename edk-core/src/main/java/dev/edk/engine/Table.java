@@ -1,0 +1,14 @@
+package dev.edk.engine;
+
+import dev.edk.sql.Layout;
+import dev.edk.type.Field;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Parquet files and the columns to read from them. */
+public record Table(List<Path> files, List<Field> fields) {
+    /** The columns that a scan adds: a row's number within its file, and that file's absolute path. */
+    public static final String POSITION = Layout.POSITION;
+
+    public static final String PATH = Layout.PATH;
+}

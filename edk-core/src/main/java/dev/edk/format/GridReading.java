@@ -1,0 +1,231 @@
+package dev.edk.format;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
+import dev.edk.type.BadValue;
+import dev.edk.type.Field;
+import dev.edk.type.JsonValueReader;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a CSV file or a sheet in Java, in two passes: the first learns how the file spells its values, and the second converts them. */
+final class GridReading {
+    private final Reading reading;
+    private final Heading heading;
+    private final List<Field> fields;
+    private final Spellings spellings;
+    private final List<JsonValueReader> nested;
+    private final ZoneId zone;
+    private final int width;
+    private final boolean seeksTotals;
+    private final double[] sums;
+    private boolean padded;
+    private long rows;
+
+    GridReading(Reading reading, Heading heading) {
+        this.reading = reading;
+        this.heading = heading;
+        fields = reading.row().fields();
+        spellings = new Spellings(reading.options(), heading.grid().separator());
+        nested = fields.stream().map(field -> new JsonValueReader(field.type())).toList();
+        zone = reading.options().zoneId();
+        width = heading.width();
+        seeksTotals = reading.options().skipBelow().orElse(1) > 0
+                && fields.stream().anyMatch(field -> field.type().kind().number());
+        sums = new double[fields.size()];
+    }
+
+    Loaded load() throws IOException {
+        survey();
+        List<Diagnostic> notes = new ArrayList<>(spellings.settle(reading.shown()));
+        if (heading.titles() > 0) {
+            notes.add(Code.LOGGED
+                    .because("Skipped " + Text.count(heading.titles(), "line") + " of text above the header.")
+                    .at(place(heading.line())));
+        }
+        try (Intake intake = new Intake(reading)) {
+            AtomicLong left = new AtomicLong(rows);
+            if (rows > 0) {
+                heading.rows(line -> {
+                    convert(line, left.get(), intake);
+                    return left.decrementAndGet() > 0;
+                });
+            }
+            return intake.finish(notes);
+        }
+    }
+
+    private Location place(long line) {
+        return new Location(reading.shown(), line);
+    }
+
+    private void survey() throws IOException {
+        Deque<Grid.Line> skipped = new ArrayDeque<>();
+        // Without a padded header, only a number or a date shows that the spaces are not part of the text.
+        padded = IntStream.range(0, fields.size())
+                .anyMatch(i ->
+                        heading.positions().get(i) > 0 && fields.get(i).type().kind() != Kind.STRING);
+        heading.rows(line -> {
+            reading.engine().checkCancelled();
+            skipped.add(line);
+            if (skipped.size() > reading.options().skipBelow().orElse(0)) {
+                observe(skipped.remove());
+            }
+            return true;
+        });
+        padded |= Heading.padded(heading.found());
+    }
+
+    private void observe(Grid.Line line) {
+        rows++;
+        padded = padded
+                && line.cells().stream()
+                        .skip(1)
+                        .allMatch(cell -> cell.origin() == Grid.Origin.QUOTED
+                                || cell.text().startsWith(" "));
+        if (shape(line).isPresent()) {
+            return;
+        }
+        for (int i = 0; i < fields.size(); i++) {
+            Grid.Cell cell = line.cell(heading.positions().get(i));
+            if (cell.origin() != Grid.Origin.NATIVE && !marked(cell.text())) {
+                spellings.observe(fields.get(i).type(), cell.text(), line.number(), header(i));
+            }
+        }
+    }
+
+    private String header(int column) {
+        return heading.found().get(heading.positions().get(column)).strip();
+    }
+
+    private boolean marked(String text) {
+        return !reading.options().nullMarkers().isEmpty()
+                && reading.options().nullMarkers().contains(text.strip());
+    }
+
+    /** What is wrong with a row as a whole. */
+    private Optional<Diagnostic> shape(Grid.Line line) {
+        int size = line.cells().size();
+        boolean csv = heading.grid().separator().isPresent();
+        boolean surplus = size > heading.found().size()
+                && line.cells().stream()
+                        .skip(heading.found().size())
+                        .anyMatch(cell -> !cell.text().isBlank());
+        // Under a header that ends in a separator, a value in that last place has slipped there.
+        boolean slipped = size > width
+                && size <= heading.found().size()
+                && width == heading.found().size() - 1
+                && !line.cell(width).text().isBlank();
+        if (csv && (size < width || surplus || slipped)) {
+            return Optional.of(Code.BAD_VALUE
+                    .because("The row has " + Text.count(size, "value") + " for " + Text.count(width, "column") + ": "
+                            + Text.quote(heading.grid().text(line)))
+                    .withHelp(
+                            size < width
+                                    ? "Complete the row. Notes at the end of a file are skipped by .skipBelow(n)."
+                                    : "Put quotes around a value that holds the separator."));
+        }
+        if (heading.line() > 0
+                && width > 1
+                && line.cell(0)
+                        .text()
+                        .replace("\uFEFF", "")
+                        .equals(heading.found().get(0))
+                && line.texts()
+                        .subList(1, size)
+                        .equals(heading.found().subList(1, heading.found().size()))) {
+            return Optional.of(Code.BAD_VALUE
+                    .because("The header appears again, as if files were pasted together.")
+                    .withHelp("Remove this row, or read the separate files with `files`."));
+        }
+        return Optional.empty();
+    }
+
+    private void convert(Grid.Line line, long left, Intake intake) throws IOException {
+        if (seeksTotals
+                && (Totals.subtotal(line)
+                        || ((left <= Totals.TAIL || left == rows) && rows > 1 && Totals.labelled(line)))) {
+            throw total(line, left);
+        }
+        Optional<Diagnostic> problem = shape(line);
+        @Nullable Object[] values = new Object[fields.size()];
+        for (int i = 0; i < values.length && problem.isEmpty(); i++) {
+            try {
+                values[i] = value(i, line.cell(heading.positions().get(i)));
+            } catch (BadValue e) {
+                problem = Optional.of(e.in(header(i)).as(Code.BAD_VALUE));
+            }
+        }
+        if (problem.isPresent()) {
+            intake.reject(line.number(), problem.get(), heading.grid().text(line));
+            return;
+        }
+        boolean candidate = seeksTotals && left == 1 && rows > 2 && Totals.unnamed(line, heading, reading.row());
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] instanceof Number number) {
+                if (candidate && sums[i] != 0 && Math.abs(number.doubleValue() - sums[i]) <= 1e-6 * Math.abs(sums[i])) {
+                    throw total(line, left);
+                }
+                sums[i] += number.doubleValue();
+            }
+        }
+        intake.keep(Arrays.asList(values));
+    }
+
+    private EdkException total(Grid.Line line, long left) {
+        return Totals.found(
+                place(line.number()),
+                heading.grid().text(line),
+                left <= Totals.TAIL && !Totals.subtotal(line)
+                        ? "Add .skipBelow("
+                                + (left + reading.options().skipBelow().orElse(0)) + ") to the source to leave it out."
+                        : "Remove it from the file.");
+    }
+
+    private @Nullable Object value(int column, Grid.Cell cell) {
+        Type type = fields.get(column).type();
+        String text = cell.text();
+        if (padded && cell.origin() == Grid.Origin.BARE) {
+            text = heading.found().get(heading.positions().get(column)).endsWith(" ")
+                    ? text.strip()
+                    : heading.positions().get(column) > 0 ? text.stripLeading() : text;
+        }
+        boolean isText = type.kind() == Kind.STRING;
+        if (isText && !type.nullable() && cell.origin() != Grid.Origin.ERROR) {
+            return cell.display().orElse(text);
+        }
+        if ((isText ? text : Spellings.strip(text)).isEmpty() || marked(text)) {
+            if (!type.nullable()) {
+                throw new BadValue(
+                        text.strip(),
+                        (text.isBlank() ? "is empty" : "means null")
+                                + ", but the column is not nullable; a boxed or @Nullable component is");
+            }
+            return null;
+        }
+        return switch (cell.origin()) {
+            case ERROR -> throw new BadValue(text, "is a formula's error or has no saved result");
+            case NATIVE ->
+                isText
+                        ? cell.display().orElse(text)
+                        : type.kind() == Kind.BOOLEAN
+                                ? spellings.parse(type, text)
+                                : Spellings.standard(type, SheetGrid.exact(type, text), zone);
+            case BARE, QUOTED -> type.kind().nested() ? nested.get(column).parse(text) : spellings.parse(type, text);
+        };
+    }
+}

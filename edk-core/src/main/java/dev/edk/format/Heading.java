@@ -1,0 +1,184 @@
+package dev.edk.format;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.graph.ReadOptions;
+import dev.edk.type.Headers;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Where a grid's declared columns are. The rows to read come after {@code line}, which is 0 without a header. */
+record Heading(Grid grid, long line, List<String> found, List<Integer> positions, int titles) {
+    /** How far down a header is looked for. */
+    private static final int SEARCHED = 100;
+
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private static final Pattern HINT = Pattern.compile("\"?sep=(.)\"?[,;\t| ]*", Pattern.CASE_INSENSITIVE);
+
+    /** A row that might be the header. */
+    private record Candidate(Grid grid, Grid.Line line, long matches, int titles) {}
+
+    /** Finds the header and the separator together: the first line that, split somehow, holds every declared column. */
+    static Heading ofCsv(TextFile file, List<String> wanted, ReadOptions options) throws IOException {
+        List<Character> separators = options.separator().map(List::of).orElse(SEPARATORS);
+        List<Candidate> candidates = new ArrayList<>();
+        long skipped = options.skipAbove().orElse(0);
+        try (BufferedReader text = file.lines()) {
+            int titles = 0;
+            for (long number = 1;
+                    titles < SEARCHED && candidates.stream().noneMatch(each -> each.matches() == wanted.size());
+                    number++) {
+                String line = text.readLine();
+                if (line == null) {
+                    break;
+                }
+                if (line.indexOf('\0') >= 0 && titles == 0) {
+                    throw file.notText(number);
+                }
+                Matcher hint = HINT.matcher(line);
+                if (number == 1 && hint.matches()) {
+                    separators =
+                            List.of(options.separator().orElse(hint.group(1).charAt(0)));
+                    continue;
+                }
+                if (number <= skipped || line.isBlank()) {
+                    continue;
+                }
+                for (char separator : separators) {
+                    CsvGrid grid = new CsvGrid(file, separator, number - 1);
+                    // A header may have line breaks within its quotes.
+                    Optional<Grid.Line> row =
+                            line.chars().filter(c -> c == '"').count() % 2 == 0 ? grid.parseLine(line) : first(grid);
+                    if (row.isPresent() && !row.get().blank()) {
+                        candidates.add(candidate(grid, row.get(), wanted, titles));
+                    }
+                }
+                titles += candidates.isEmpty() ? 0 : 1;
+                if (!options.header() && !candidates.isEmpty()) {
+                    return headless(candidates, wanted, file.line(number));
+                }
+            }
+            if (titles == 0 && Files.size(file.path()) > 0 && candidates.isEmpty()) {
+                new CsvGrid(file, separators.get(0), skipped).read(line -> true);
+            }
+        }
+        return best(candidates, wanted, file.shown());
+    }
+
+    private static Optional<Grid.Line> first(Grid grid) throws IOException {
+        List<Grid.Line> lines = new ArrayList<>();
+        try {
+            grid.read(line -> !lines.add(line));
+        } catch (EdkException e) {
+            return Optional.empty();
+        }
+        return lines.stream().findFirst();
+    }
+
+    static Heading ofSheet(Grid grid, List<String> wanted, ReadOptions options, String shown) throws IOException {
+        List<Candidate> candidates = new ArrayList<>();
+        grid.read(line -> {
+            if (line.number() <= options.skipAbove().orElse(0) || line.blank()) {
+                return true;
+            }
+            candidates.add(candidate(grid, line, wanted, candidates.size()));
+            return options.header()
+                    && candidates.size() < SEARCHED
+                    && candidates.get(candidates.size() - 1).matches() < wanted.size();
+        });
+        if (!options.header() && !candidates.isEmpty()) {
+            return positional(grid, options.skipAbove().orElse(0), wanted);
+        }
+        return best(candidates, wanted, shown);
+    }
+
+    private static Candidate candidate(Grid grid, Grid.Line line, List<String> wanted, int titles) {
+        return new Candidate(
+                grid,
+                line,
+                Headers.candidates(wanted, line.texts()).stream()
+                        .filter(each -> !each.isEmpty())
+                        .count(),
+                titles);
+    }
+
+    private static Heading best(List<Candidate> candidates, List<String> wanted, String shown) {
+        Candidate best = candidates.stream()
+                .min(Comparator.comparingLong((Candidate each) -> -each.matches())
+                        .thenComparingInt(Candidate::titles)
+                        .thenComparingInt(each -> -each.line().cells().size()))
+                .orElseThrow(() -> Code.BAD_FILE
+                        .because("The file is empty.")
+                        .withHelp("A file without rows still needs its header.")
+                        .at(new Location(shown, 0))
+                        .error());
+        try {
+            return new Heading(
+                    best.grid(),
+                    best.line().number(),
+                    best.line().texts(),
+                    Arrays.stream(Headers.locate(wanted, best.line().texts()))
+                            .boxed()
+                            .toList(),
+                    best.titles());
+        } catch (EdkException e) {
+            throw e.at(new Location(shown, best.line().number()))
+                    .map(
+                            each -> best.matches() > 0
+                                    ? each
+                                    : each.withHelp(
+                                            "Correct the header or name it with @Column. For a file without one add .noHeader(), and for another separator .separator(...)."));
+        }
+    }
+
+    private static Heading headless(List<Candidate> candidates, List<String> wanted, Location place) {
+        List<Candidate> fitting = candidates.stream()
+                .filter(each -> each.line().cells().size() == wanted.size())
+                .toList();
+        if (fitting.size() > 1 && wanted.size() > 1) {
+            throw Code.AMBIGUOUS_FILE
+                    .because("Several separators split the first row into the declared columns.")
+                    .withHelp("Name one with .separator(...).")
+                    .at(place)
+                    .error();
+        }
+        return positional((fitting.isEmpty() ? candidates : fitting).get(0).grid(), 0, wanted);
+    }
+
+    private static Heading positional(Grid grid, long line, List<String> wanted) {
+        return new Heading(
+                grid, line, wanted, IntStream.range(0, wanted.size()).boxed().toList(), 0);
+    }
+
+    /** The cells up to the last one with a name. */
+    int width() {
+        return IntStream.range(0, found.size())
+                        .filter(i -> !found.get(i).isBlank())
+                        .max()
+                        .orElse(0)
+                + 1;
+    }
+
+    /** Whether each separator is followed by a space, which is then no part of the text. */
+    static boolean padded(List<String> cells) {
+        return cells.size() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+    }
+
+    /** Visits the rows below the header that are not blank. */
+    void rows(Grid.Visitor visitor) throws IOException {
+        // In a file of one column, a pair of quotes is the only way to write an empty value.
+        grid.read(row -> row.number() <= line
+                || (row.blank() && !(found.size() == 1 && row.cell(0).origin() == Grid.Origin.QUOTED))
+                || visitor.visit(row));
+    }
+}

@@ -1,0 +1,217 @@
+package dev.edk.format;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Limits;
+import dev.edk.diagnostic.Location;
+import dev.edk.graph.FileFormat;
+import dev.edk.graph.ReadOptions;
+import dev.edk.type.BadValue;
+import dev.edk.type.Headers;
+import dev.edk.type.JsonValueReader;
+import dev.edk.type.Kind;
+import dev.edk.type.ScalarText;
+import dev.edk.type.Type;
+import dev.edk.type.ValueJson;
+import dev.edk.type.Values;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Reads JSON Lines, or JSON that holds an array of objects. */
+record JsonReading(Reading reading, FileFormat format) {
+    /** Takes the JSON of one row. */
+    interface Rows {
+        void row(long line, String json) throws IOException;
+    }
+
+    Loaded load() throws IOException {
+        ReadOptions options = reading.options();
+        Spellings spellings = new Spellings(options, Optional.of(','));
+        AtomicLong line = new AtomicLong();
+        // Most files spell every value the standard way, and need one pass only.
+        if (options.dateFormat().isEmpty() && options.decimalMark().isEmpty()) {
+            try {
+                return convert(
+                        reading,
+                        (type, text) -> {
+                            try {
+                                return ScalarText.parse(type, text, options.zoneId());
+                            } catch (BadValue e) {
+                                throw new Unusual();
+                            }
+                        },
+                        List.of(),
+                        this::read);
+            } catch (Unusual e) {
+                Files.deleteIfExists(reading.target());
+            }
+        }
+        JsonValueReader survey = reader(reading, (type, text) -> {
+            spellings.observe(type, text, line.get(), "");
+            return type.kind() == Kind.STRING ? text : StandIns.of(type);
+        });
+        read((number, json) -> {
+            line.set(number);
+            try {
+                survey.parse(json);
+            } catch (BadValue reportedLater) {
+                return;
+            }
+        });
+        return convert(reading, spellings, spellings.settle(reading.shown()), this::read);
+    }
+
+    private static final class Unusual extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** Hands over each row. */
+    interface Source {
+        void read(Rows rows) throws IOException;
+    }
+
+    private static JsonValueReader reader(Reading reading, JsonValueReader.Scalars scalars) {
+        return new JsonValueReader(
+                reading.row(),
+                reading.options().headers(),
+                "",
+                (type, text) -> type.nullable()
+                                && (reading.options().nullMarkers().contains(text)
+                                        || (type.kind() != Kind.STRING && text.isBlank()))
+                        ? null
+                        : scalars.parse(type, text));
+    }
+
+    static Loaded convert(Reading reading, JsonValueReader.Scalars scalars, List<Diagnostic> notes, Source source)
+            throws IOException {
+        JsonValueReader reader = reader(reading, scalars);
+        try (Intake intake = new Intake(reading)) {
+            source.read((line, json) -> {
+                try {
+                    intake.keep(Values.parts(reader.parse(json)));
+                } catch (BadValue e) {
+                    intake.reject(line, e.as(Code.BAD_VALUE), json);
+                }
+            });
+            Loaded loaded = intake.finish(notes);
+            // A row may leave out a nullable field, but a name that no row has is a mistake.
+            if (loaded.rows().rows() > 0 && !reader.neverMet().isEmpty()) {
+                throw Headers.missing(reader.neverMet(), reader.namesFound())
+                        .at(new Location(reading.shown(), 0))
+                        .error();
+            }
+            return loaded;
+        }
+    }
+
+    private void read(Rows rows) throws IOException {
+        if (format == FileFormat.JSONL) {
+            readLines(rows);
+            return;
+        }
+        try (JsonParser in = ValueJson.FACTORY.createParser(reading.text().open())) {
+            if (in.nextToken() == null) {
+                throw Code.BAD_FILE
+                        .because("The file is empty.")
+                        .withHelp("A JSON file without rows holds [].")
+                        .at(reading.text().line(0))
+                        .error();
+            }
+            do {
+                boolean array = in.currentToken() == JsonToken.START_ARRAY;
+                for (JsonToken token = array ? in.nextToken() : in.currentToken();
+                        token != JsonToken.END_ARRAY;
+                        token = array ? in.nextToken() : JsonToken.END_ARRAY) {
+                    rows.row(in.currentTokenLocation().getLineNr(), copy(in));
+                }
+            } while (in.nextToken() != null);
+        } catch (JsonProcessingException e) {
+            throw malformed(e, reading.shown());
+        }
+    }
+
+    /** The value at hand as text again, with its numbers as they were written. */
+    private String copy(JsonParser in) throws IOException {
+        StringWriter text = new StringWriter();
+        long line = in.currentTokenLocation().getLineNr();
+        try (JsonGenerator out = ValueJson.FACTORY.createGenerator(text)) {
+            int depth = 0;
+            do {
+                if (in.currentToken().isNumeric()) {
+                    out.writeNumber(in.getText());
+                } else {
+                    out.copyCurrentEvent(in);
+                }
+                depth += in.currentToken().isStructStart()
+                        ? 1
+                        : in.currentToken().isStructEnd() ? -1 : 0;
+                if (text.getBuffer().length() > Limits.ROW_LENGTH) {
+                    throw reading.text().tooLong(line);
+                }
+            } while (depth > 0 && in.nextToken() != null);
+        }
+        return text.toString();
+    }
+
+    static EdkException malformed(JsonProcessingException e, String file) {
+        return Code.BAD_FILE
+                .because("This is not valid JSON: " + ValueJson.reason(e))
+                .at(new Location(
+                        file, e.getLocation() == null ? 0 : e.getLocation().getLineNr()))
+                .error();
+    }
+
+    private void readLines(Rows rows) throws IOException {
+        try (BufferedReader text = reading.text().lines()) {
+            long number = 0;
+            boolean any = false;
+            for (String line = text.readLine(); line != null; line = text.readLine()) {
+                if (++number == 1 && line.indexOf('\0') >= 0) {
+                    throw reading.text().notText(1);
+                }
+                if (!line.isBlank()) {
+                    rows.row(number, line);
+                    any = true;
+                }
+            }
+            if (!any && number == 0) {
+                throw Code.BAD_FILE
+                        .because("The file is empty.")
+                        .withHelp("A JSON Lines file without rows holds one blank line.")
+                        .at(reading.text().line(0))
+                        .error();
+            }
+        }
+    }
+
+    /** Values for a pass that only looks at the text. */
+    private static final class StandIns {
+        private static final AtomicLong SERIAL = new AtomicLong();
+
+        /** Each differs from the last, so that they do not clash as the keys of a dict. */
+        static Object of(Type type) {
+            long n = SERIAL.incrementAndGet();
+            return switch (type.kind()) {
+                case INTEGER -> n;
+                case FLOAT -> (double) n;
+                case DECIMAL -> BigDecimal.valueOf(n);
+                case DATE -> LocalDate.ofEpochDay(n % 1_000_000);
+                case DATE_TIME -> Instant.ofEpochMilli(n);
+                default -> n % 2 == 0;
+            };
+        }
+    }
+}

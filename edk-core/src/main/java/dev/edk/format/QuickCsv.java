@@ -1,0 +1,159 @@
+package dev.edk.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.graph.ReadOptions;
+import dev.edk.sql.Idiom;
+import dev.edk.sql.Quoting;
+import dev.edk.sql.Sql;
+import dev.edk.sql.TextSql;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads a clean CSV file on the engine's own reader. It accepts only what {@link GridReading} would read to the same values. */
+record QuickCsv(Reading reading, Heading heading) {
+    private static final int SAMPLE_ROWS = 200;
+    private static final int TAIL_BYTES = 1 << 16;
+    /** Below this size the reader in Java is as quick. */
+    private static final int SMALL_BYTES = 1 << 12;
+
+    Optional<Loaded> load() throws IOException {
+        if (!clean()) {
+            return Optional.empty();
+        }
+        Sql sql = new Sql(reading.engine().dialect());
+        String unusual = sql.of(Idiom.FAIL, "'unusual'");
+        List<Field> fields = reading.row().fields();
+        List<String> markers =
+                reading.options().nullMarkers().stream().map(sql::text).toList();
+        List<String> values = new ArrayList<>();
+        List<String> blank = new ArrayList<>();
+        List<String> repeated = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            Type type = fields.get(i).type();
+            String cell = "t" + heading.positions().get(i);
+            String absent = cell + " IS NULL"
+                    + (markers.isEmpty() ? "" : " OR trim(" + cell + ") IN (" + Sql.list(markers) + ")");
+            String value = type.kind() == Kind.STRING
+                    ? cell
+                    : "coalesce(" + new TextSql(sql).quickParse(type, cell) + ", " + unusual + ")";
+            values.add(
+                    type.nullable()
+                            ? Sql.when(absent, "NULL", value)
+                            : type.kind() == Kind.STRING
+                                    ? "coalesce(" + cell + ", '')"
+                                    : markers.isEmpty() ? value : Sql.when(absent, unusual, value));
+            blank.add(Sql.fill("coalesce(regexp_full_match($0, '[\\pZ\\pC]*'), true)", cell));
+            repeated.add(cell + " = "
+                    + sql.text(heading.found().get(heading.positions().get(i))));
+        }
+        // A value that cannot be null or text fails by itself on a blank row or a second header.
+        if (fields.stream()
+                .allMatch(field -> field.type().nullable() || field.type().kind() == Kind.STRING)) {
+            values.set(
+                    0, Sql.when(Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated), unusual, values.get(0)));
+        }
+        return reading.byEngine(
+                values,
+                Sql.fill(
+                        "read_csv($0, auto_detect = false, header = true, delim = $1, quote = '\"', escape = '\"', comment = '', strict_mode = true,"
+                                + " hive_partitioning = false, compression = $2, columns = {$3})",
+                        Quoting.STANDARD.path(reading.file()),
+                        sql.text(heading.grid().separator().orElseThrow().toString()),
+                        reading.text().zipped() ? "'gzip'" : "'none'",
+                        Sql.list(IntStream.range(0, heading.found().size())
+                                .mapToObj(i -> "'t" + i + "': 'VARCHAR'")
+                                .toList())));
+    }
+
+    private boolean clean() throws IOException {
+        ReadOptions options = reading.options();
+        boolean times = reading.row().holds(type -> type.kind() == Kind.DATE_TIME);
+        if (Files.size(reading.file()) < SMALL_BYTES
+                || heading.line() != 1
+                || Heading.padded(heading.found())
+                || heading.found().stream().anyMatch(name -> name.contains("\n") || name.contains("\r"))
+                || options.dateFormat().isPresent()
+                || options.decimalMark().orElse('.') != '.'
+                || options.skipBelow().orElse(0) > 0
+                || (times && !options.zoneId().normalized().equals(ZoneOffset.UTC))
+                || reading.row().holds(type -> type.kind().nested())) {
+            return false;
+        }
+        try (var bytes = reading.text().bytes()) {
+            if (!reading.text().charset(bytes).equals(UTF_8)) {
+                return false;
+            }
+        }
+        List<Grid.Line> head = new ArrayList<>();
+        heading.rows(line -> head.add(line) && head.size() < SAMPLE_ROWS);
+        if (head.isEmpty() || Heading.padded(head.get(0).texts()) || !pointIsDecimal(head)) {
+            return false;
+        }
+        if (options.skipBelow().isPresent()
+                || !reading.row().holds(type -> type.kind().number())) {
+            return true;
+        }
+        List<Grid.Line> tail = tail();
+        return !tail.isEmpty()
+                && !Totals.labelled(head.get(0))
+                && Stream.concat(head.stream(), tail.stream()).noneMatch(Totals::subtotal)
+                && tail.stream().noneMatch(Totals::labelled)
+                && !Totals.unnamed(tail.get(tail.size() - 1), heading, reading.row());
+    }
+
+    /** Between semicolons, 1.234 may be a thousand and more, unless another value shows that it is not. */
+    private boolean pointIsDecimal(List<Grid.Line> head) {
+        if (reading.options().decimalMark().isPresent()
+                || heading.grid().separator().equals(Optional.of(','))
+                || !reading.row().holds(type -> type.kind() == Kind.FLOAT || type.kind() == Kind.DECIMAL)) {
+            return true;
+        }
+        Spellings spellings = new Spellings(reading.options(), heading.grid().separator());
+        head.forEach(line -> IntStream.range(0, heading.positions().size())
+                .forEach(i -> spellings.observe(
+                        reading.row().fields().get(i).type(),
+                        line.cell(heading.positions().get(i)).text(),
+                        0,
+                        "")));
+        return spellings.provesPoint();
+    }
+
+    private List<Grid.Line> tail() throws IOException {
+        byte[] last = new byte[0];
+        try (InputStream in = reading.text().zipped() ? reading.text().bytes() : Files.newInputStream(reading.file())) {
+            if (!reading.text().zipped()) {
+                in.skipNBytes(Math.max(0, Files.size(reading.file()) - TAIL_BYTES));
+            }
+            for (byte[] next = in.readNBytes(TAIL_BYTES); next.length > 0; next = in.readNBytes(TAIL_BYTES)) {
+                last = next.length == TAIL_BYTES
+                        ? next
+                        : ByteBuffer.allocate(last.length + next.length)
+                                .put(last)
+                                .put(next)
+                                .array();
+            }
+        }
+        List<String> lines = new String(last, UTF_8)
+                .lines()
+                .skip(1)
+                .filter(line -> !line.isBlank())
+                .toList();
+        List<Grid.Line> rows = new ArrayList<>();
+        for (String line : lines.subList(Math.max(0, lines.size() - Totals.TAIL), lines.size())) {
+            ((CsvGrid) heading.grid()).parseLine(line).ifPresent(rows::add);
+        }
+        return rows;
+    }
+}

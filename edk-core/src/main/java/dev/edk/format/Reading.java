@@ -1,0 +1,115 @@
+package dev.edk.format;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.duckdb.DuckDb;
+import dev.edk.duckdb.RowFile;
+import dev.edk.engine.Written;
+import dev.edk.graph.FileFormat;
+import dev.edk.graph.ReadOptions;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.sql.Layout;
+import dev.edk.sql.Sql;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The reading of one file into a scratch folder. {@code shown} names the file in messages, and {@code member} is its path within
+ * its folder, if it is one of several.
+ */
+public record Reading(
+        DuckDb engine, Path file, String shown, Optional<String> member, Type row, ReadOptions options, Path folder) {
+    /** Reads strictly: a value is exactly of its type, or it is bad. */
+    public Loaded load() {
+        FileFormat format = options.format()
+                .or(() -> FileFormat.of(file.toString()))
+                .orElseThrow(() -> Code.BAD_FILE
+                        .because("The file's name does not say its format.")
+                        .withHelp(
+                                "End it in .csv, .tsv, .json, .jsonl, .parquet or .xlsx, or add .format(...) to the source.")
+                        .at(new Location(shown, 0))
+                        .error());
+        try {
+            Files.createDirectories(folder);
+            return switch (format) {
+                case CSV -> csv();
+                case JSON, JSONL -> new JsonReading(this, format).load();
+                case PARQUET -> new ParquetReading(this).load();
+                case XLSX -> SheetGrid.load(this);
+            };
+        } catch (IOException e) {
+            throw text().explain(e);
+        }
+    }
+
+    private Loaded csv() throws IOException {
+        Heading heading = Heading.ofCsv(text(), headers(), options);
+        Optional<Loaded> quick = new QuickCsv(this, heading).load();
+        return quick.isPresent() ? quick.get() : new GridReading(this, heading).load();
+    }
+
+    TextFile text() {
+        return new TextFile(file, shown, options.encoding());
+    }
+
+    Path target() {
+        return folder.resolve("rows.parquet");
+    }
+
+    /** The declared columns' names in the file. */
+    List<String> headers() {
+        return row.names().stream()
+                .map(name -> options.headers().getOrDefault(name, name))
+                .toList();
+    }
+
+    /** The stored columns of such rows from this file. */
+    List<Field> fields(Type rows) {
+        return Layout.positioned(StreamType.collection(
+                        member.isPresent() ? StreamDefinition.FILE_AND_ROW : Type.INTEGER, Optional.empty(), rows))
+                .fields();
+    }
+
+    /** Lets the engine read the file by itself. Empty if it meets anything unusual, which the reader in Java then reads or explains. */
+    Optional<Loaded> byEngine(List<String> values, String from) throws IOException {
+        Sql sql = new Sql(engine.dialect());
+        List<String> all =
+                Stream.concat(member.map(sql::text).stream(), values.stream()).toList();
+        List<Field> fields = fields(row);
+        long rows;
+        try {
+            rows = engine.copy(
+                    "SELECT "
+                            + Sql.list(IntStream.range(0, all.size())
+                                    .mapToObj(i -> all.get(i) + " AS "
+                                            + sql.name(fields.get(i).name()))
+                                    .toList())
+                            + " FROM " + from,
+                    target(),
+                    "");
+        } catch (EdkException e) {
+            if (e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE) {
+                throw e;
+            }
+            Files.deleteIfExists(target());
+            return Optional.empty();
+        }
+        Optional<Written> rejected = Optional.empty();
+        if (options.rejectedShare().isPresent()) {
+            try (RowFile none = new RowFile(
+                    engine, fields(StreamDefinition.RejectedRows.ROW), folder.resolve("rejected.parquet"))) {
+                rejected = Optional.of(none.finish());
+            }
+        }
+        return Optional.of(new Loaded(new Written(List.of(target()), rows), rejected, List.of()));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.edk.format;
+
+import dev.edk.duckdb.Cursor;
+import dev.edk.duckdb.DuckDb;
+import dev.edk.graph.SortKey;
+import dev.edk.sql.Layout;
+import dev.edk.sql.Lowering;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.sql.TextSql;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** A stored stream on its way out: a view of its files, in an order, under some headers. */
+public record StreamRows(
+        DuckDb engine,
+        String view,
+        Layout layout,
+        List<SortKey> order,
+        Map<String, String> headers,
+        OptionalLong limit) {
+    public StreamRows(DuckDb engine, String view, Layout layout) {
+        this(engine, view, layout, List.of(), Map.of(), OptionalLong.empty());
+    }
+
+    /** Sorted by these first, and then by key. */
+    public StreamRows sorted(List<SortKey> keys) {
+        return new StreamRows(engine, view, layout, keys, headers, limit);
+    }
+
+    public StreamRows renamed(Map<String, String> names) {
+        return new StreamRows(engine, view, layout, order, names, limit);
+    }
+
+    public StreamRows limited(OptionalLong most) {
+        return new StreamRows(engine, view, layout, order, headers, most);
+    }
+
+    public StreamType type() {
+        return layout.type();
+    }
+
+    Sql sql() {
+        return new Sql(engine.dialect());
+    }
+
+    /** The columns of flat output, under their headers. */
+    public List<Field> flatFields() {
+        return type().flatColumns().stream()
+                .map(field -> new Field(headers.getOrDefault(field.name(), field.name()), field.type()))
+                .toList();
+    }
+
+    List<Term> flatTerms(Sql sql) {
+        List<Field> flat = type().flatColumns();
+        Stream<Term> keys = flat.stream()
+                .limit(flat.size() - type().columns().size())
+                .map(field -> type().keySpreads()
+                        ? sql.field(layout.key(sql).orElseThrow(), field.name())
+                        : layout.key(sql).orElseThrow());
+        return Stream.concat(keys, layout.columns(sql).stream()).toList();
+    }
+
+    /** The query of some values of each row, in order. */
+    String select(Sql sql, List<?> values) {
+        List<String> terms = new ArrayList<>(Lowering.order(sql, order, layout));
+        // One file is read in the order of its positions.
+        if (layout.keys() != Layout.Keys.POSITION || !terms.isEmpty()) {
+            layout.key(sql)
+                    .ifPresent(key -> terms.addAll(
+                            layout.keys() == Layout.Keys.FILE_AND_POSITION
+                                    ? List.of(Layout.FILE, Layout.POSITION)
+                                    : List.of(sql.ascending(key))));
+        }
+        return Sql.fill(
+                "SELECT $0 FROM (SELECT * FROM $1$2$3)",
+                Sql.list(values),
+                view,
+                terms.isEmpty() ? "" : " ORDER BY " + Sql.list(terms),
+                limit.isPresent() ? " LIMIT " + limit.getAsLong() : "");
+    }
+
+    /** The flat columns as plain text, null for null. */
+    public Cursor cells() {
+        Sql sql = sql();
+        return engine.open(
+                select(sql, flatTerms(sql).stream().map(new TextSql(sql)::plain).toList()));
+    }
+
+    /** Each row as one flat JSON object. */
+    Cursor objects() {
+        Sql sql = sql();
+        return engine.open(select(
+                sql,
+                List.of(new TextSql(sql)
+                        .object(flatFields().stream().map(Field::name).toList(), flatTerms(sql)))));
+    }
+
+    /** The JSON of each entry of a collection, or of the one value. */
+    public Cursor entries() {
+        Sql sql = sql();
+        TextSql text = new TextSql(sql);
+        String value = type().compound()
+                ? text.object(type().value().names(), layout.columns(sql))
+                : text.json(layout.columns(sql).get(0));
+        return engine.open(select(
+                sql,
+                List.of(layout.key(sql)
+                        .map(key -> text.members(List.of("key", "value"), List.of(text.json(key), value)))
+                        .orElse(value))));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.edk.format;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Limits;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyReader;
+
+/** A file of text, in UTF-8 or what its byte-order mark or the declared encoding says. {@code shown} names it in messages. */
+record TextFile(Path path, String shown, Optional<String> encoding) {
+    boolean zipped() {
+        return path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+
+    Location line(long number) {
+        return new Location(shown, number);
+    }
+
+    BOMInputStream bytes() throws IOException {
+        InputStream raw = Files.newInputStream(path);
+        try {
+            return BOMInputStream.builder()
+                    .setInputStream(zipped() ? new GZIPInputStream(raw, 1 << 16) : raw)
+                    .setByteOrderMarks(
+                            ByteOrderMark.UTF_8,
+                            ByteOrderMark.UTF_16LE,
+                            ByteOrderMark.UTF_16BE,
+                            ByteOrderMark.UTF_32LE,
+                            ByteOrderMark.UTF_32BE)
+                    .get();
+        } catch (IOException e) {
+            raw.close();
+            throw e;
+        }
+    }
+
+    Charset charset(BOMInputStream bytes) throws IOException {
+        return Charset.forName(bytes.hasBOM() ? bytes.getBOMCharsetName() : encoding.orElse("UTF-8"));
+    }
+
+    /** Throws {@link CharacterCodingException} at a byte that is not of the encoding. */
+    Reader open() throws IOException {
+        BOMInputStream bytes = bytes();
+        return new InputStreamReader(bytes, charset(bytes).newDecoder());
+    }
+
+    /** As {@link #open}, and refuses a line past the limit before it fills the memory. */
+    BufferedReader lines() throws IOException {
+        return new BufferedReader(
+                new ProxyReader(open()) {
+                    private long length;
+
+                    @Override
+                    public int read(char[] buffer, int offset, int most) throws IOException {
+                        int count = super.read(buffer, offset, most);
+                        for (int i = 0; i < count; i++) {
+                            length = buffer[offset + i] == '\n' || buffer[offset + i] == '\r' ? 0 : length + 1;
+                        }
+                        if (length > Limits.ROW_LENGTH) {
+                            throw tooLong(0);
+                        }
+                        return count;
+                    }
+                },
+                1 << 16);
+    }
+
+    EdkException tooLong(long line) {
+        return Code.BAD_FILE
+                .because("A row is longer than the limit of " + Text.count(Limits.ROW_LENGTH, "character")
+                        + ". Is a quote left open?")
+                .at(line(line))
+                .error();
+    }
+
+    /** The diagnostic for a failure to read the text. */
+    EdkException explain(IOException failure) {
+        if (failure instanceof CharacterCodingException) {
+            return notText(firstBadLine());
+        }
+        if (failure instanceof java.util.zip.ZipException || failure instanceof java.io.EOFException) {
+            return Code.BAD_FILE
+                    .because("The gzip data is damaged or cut short.")
+                    .at(line(0))
+                    .error();
+        }
+        return EdkException.io("read " + shown, failure);
+    }
+
+    EdkException notText(long line) {
+        return Code.BAD_FILE
+                .because("The file is not " + encoding.orElse("UTF-8") + " text.")
+                .at(line(line))
+                .withHelp(
+                        "Declare its encoding on the source, as in .encoding(\"windows-1252\") or .encoding(\"UTF-16LE\"), or save it as UTF-8.")
+                .error();
+    }
+
+    private long firstBadLine() {
+        try (BOMInputStream bytes = bytes();
+                var text = new java.io.LineNumberReader(new InputStreamReader(bytes, charset(bytes)))) {
+            for (int c = text.read(); c >= 0; c = text.read()) {
+                if (c == '\uFFFD') {
+                    return text.getLineNumber() + 1L;
+                }
+            }
+            return 0;
+        } catch (IOException e) {
+            return 0;
+        }
+    }
+}

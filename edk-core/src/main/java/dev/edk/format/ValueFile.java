@@ -1,0 +1,197 @@
+package dev.edk.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.duckdb.Cursor;
+import dev.edk.duckdb.DuckDb;
+import dev.edk.duckdb.RowFile;
+import dev.edk.engine.Table;
+import dev.edk.engine.Written;
+import dev.edk.graph.FileFormat;
+import dev.edk.graph.ReadOptions;
+import dev.edk.sql.Layout;
+import dev.edk.sql.Sql;
+import dev.edk.sql.TextSql;
+import dev.edk.type.BadValue;
+import dev.edk.type.Constant;
+import dev.edk.type.JsonValueReader;
+import dev.edk.type.Sha256;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import dev.edk.type.ValueJson;
+import dev.edk.type.Values;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A new value for a writeable stream, on its way to Parquet. Its hash depends on the value alone, not on the order of its rows. */
+public final class ValueFile {
+    /** Takes the entries of a collection as [key, row], or the one value. */
+    public interface Entries {
+        void add(@Nullable Object entry) throws IOException;
+    }
+
+    /** Hands over canonical entries. */
+    public interface Source {
+        void read(Entries entries) throws IOException;
+    }
+
+    private ValueFile() {}
+
+    /** The entries of a value on the heap. */
+    public static Source of(StreamType type, Constant value) {
+        return entries -> {
+            for (Object entry : type.keyed() ? Values.parts(value.value()) : Values.tuple(value.value())) {
+                entries.add(entry);
+            }
+        };
+    }
+
+    /** The entries in a file: JSON as {@code stream get} prints it, or for a collection any flat format with the key's columns. */
+    public static Source of(StreamType type, Path file, DuckDb engine, Path folder) {
+        return type.keyed()
+                        && FileFormat.of(file.toString())
+                                .filter(format -> format != FileFormat.JSON)
+                                .isPresent()
+                ? entries -> flat(type, file, engine, folder, entries)
+                : entries -> json(type, new TextFile(file, file.toString(), Optional.empty()), entries);
+    }
+
+    private static void json(StreamType type, TextFile file, Entries entries) throws IOException {
+        JsonValueReader reader = new JsonValueReader(type.whole());
+        try (JsonParser in = ValueJson.FACTORY.createParser(file.open())) {
+            try {
+                JsonToken first = in.nextToken();
+                if (first == null) {
+                    throw Code.BAD_FILE
+                            .because("The file is empty.")
+                            .at(file.line(0))
+                            .error();
+                }
+                if (!type.keyed() || !first.isStructStart()) {
+                    entries.add(reader.read(in));
+                } else {
+                    while (!in.nextToken().isStructEnd()) {
+                        entries.add(first == JsonToken.START_ARRAY ? reader.entry(in) : reader.member(in));
+                    }
+                }
+                if (in.nextToken() != null) {
+                    throw new BadValue(in.getText(), "follows the value");
+                }
+                reader.refuseUnknownNames();
+            } catch (BadValue e) {
+                throw e.as(Code.BAD_VALUE)
+                        .withHelp("The stream's type is " + type + ".")
+                        .at(file.line(in.currentTokenLocation().getLineNr()))
+                        .error();
+            }
+        } catch (JsonProcessingException e) {
+            throw JsonReading.malformed(e, file.shown());
+        } catch (CharacterCodingException e) {
+            throw file.explain(e);
+        }
+    }
+
+    private static void flat(StreamType type, Path file, DuckDb engine, Path folder, Entries entries)
+            throws IOException {
+        Type row = Type.struct(type.flatColumns());
+        Reading reading =
+                new Reading(engine, file, file.toString(), Optional.empty(), row, ReadOptions.defaults(), folder);
+        Layout layout = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
+        engine.scan("written", new Table(reading.load().rows().files(), layout.fields()));
+        JsonValueReader reader = new JsonValueReader(row);
+        List<String> lower =
+                row.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        List<Integer> keys = type.keyColumns().stream()
+                .map(key -> lower.indexOf(key.name().toLowerCase(Locale.ROOT)))
+                .toList();
+        if (IntStream.range(0, keys.size())
+                .anyMatch(i -> !type.keyColumns()
+                        .get(i)
+                        .type()
+                        .equals(row.fields().get(keys.get(i)).type()))) {
+            throw Code.INVALID_USAGE
+                    .because("A column of this stream has its key's name, so a flat file cannot hold both.")
+                    .withHelp("Set it from JSON.")
+                    .error();
+        }
+        try (Cursor cursor = new StreamRows(engine, "written", layout).objects()) {
+            for (long position = 0; cursor.next(); position++) {
+                List<?> values = Values.parts(reader.parse(cursor.text(0)));
+                Object key = keys.isEmpty()
+                        ? (Object) position
+                        : type.keySpreads() ? keys.stream().map(values::get).toList() : values.get(keys.get(0));
+                entries.add(Values.tuple(
+                        key, values.subList(values.size() - type.columns().size(), values.size())));
+            }
+        }
+    }
+
+    /** Adds up the entries' hashes. */
+    public static final class Hash implements Entries {
+        private final Type entry;
+        private BigInteger sum = BigInteger.ZERO;
+
+        public Hash(StreamType type) {
+            entry = type.keyed() ? type.whole().element() : type.value();
+        }
+
+        @Override
+        public void add(@Nullable Object value) {
+            sum = sum.add(new BigInteger(
+                    1, Sha256.digest().digest(ValueJson.text(entry, value).getBytes(UTF_8))));
+        }
+
+        public String value() {
+            return sum.toString(16);
+        }
+    }
+
+    /** Writes the entries, and refuses a repeated key. */
+    public static Written write(StreamType type, Source source, DuckDb engine, Path folder) {
+        Layout layout = Layout.computed(type);
+        try (RowFile file = new RowFile(
+                engine, layout.fields(), Files.createDirectories(folder).resolve("value.parquet"))) {
+            source.read(entry -> file.add(
+                    type.keyed()
+                            ? Stream.concat(
+                                            Values.parts(entry).stream().limit(1),
+                                            Values.parts(Values.parts(entry).get(1)).stream())
+                                    .toList()
+                            : type.compound() ? Values.parts(entry) : Values.tuple(entry)));
+            Written written = file.finish();
+            Sql sql = new Sql(engine.dialect());
+            layout.key(sql).stream()
+                    .flatMap(key -> engine
+                            .query(Sql.fill(
+                                    "SELECT $0 FROM $1 GROUP BY $2 HAVING count(*) > 1 ORDER BY $2 LIMIT 1",
+                                    new TextSql(sql).json(key),
+                                    DuckDb.parquet(written.files()),
+                                    key))
+                            .stream())
+                    .findFirst()
+                    .ifPresent(row -> {
+                        throw Code.DUPLICATE_KEY
+                                .because("The key " + row.get(0) + " occurs twice.")
+                                .withHelp("Remove one of the two entries.")
+                                .error();
+                    });
+            return written;
+        } catch (IOException e) {
+            throw EdkException.io("store the value", e);
+        }
+    }
+}

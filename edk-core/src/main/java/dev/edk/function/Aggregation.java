@@ -1,0 +1,314 @@
+package dev.edk.function;
+
+import static dev.edk.function.Accepts.*;
+import static dev.edk.function.Aggregation.Empty.*;
+import static dev.edk.function.Aggregation.Merge.*;
+import static dev.edk.function.Descriptor.Trait.*;
+import static dev.edk.function.Descriptor.does;
+
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.BinaryOperator;
+
+/** The aggregations. All skip nulls. */
+public enum Aggregation implements Operator {
+    COUNT(
+            ZERO,
+            MERGES,
+            does("The number of rows, or of values that are not null.").takes(ANY)),
+    DISTINCT_COUNT(ZERO, WHOLE_GROUP, does("The number of different values.").takes(ANY)),
+    UNIQUE(
+            MAYBE_NULL,
+            MERGES,
+            does("The value if there is only one different value, else null.")
+                    .takes(ANY)
+                    .givesSame()),
+    SUM(
+            ZERO,
+            MERGES,
+            does("The total. Only the final total can overflow.")
+                    .takes(NUMBER)
+                    .gives("the operand's type; a Decimal has 38 digits", o -> total(o.type(0)))),
+    MEAN(
+            NULL,
+            MERGES,
+            does("The arithmetic mean. For decimals it has six more places, rounded half to even.")
+                    .takes(NUMBER)
+                    .gives("Float or Decimal", o -> mean(o.type(0)))),
+    STD_DEV(MAYBE_NULL, STREAMS, statistic("The sample standard deviation; null below two values.")),
+    MEDIAN(
+            NULL,
+            WHOLE_GROUP,
+            does("The middle value; the greater of two.").takes(ANY).givesSame()),
+    MODE(
+            NULL,
+            WHOLE_GROUP,
+            does("The most common value; the smallest of a tie.").takes(ANY).givesSame()),
+    MINIMUM(NULL, MERGES, does("The value that sorts first.").takes(ANY).givesSame()),
+    MAXIMUM(NULL, MERGES, does("The value that sorts last.").takes(ANY).givesSame()),
+    SPAN(
+            NULL,
+            MERGES,
+            does("The maximum minus the minimum.")
+                    .takes(MEASURE)
+                    .gives(
+                            "the operand's type; Integer days for dates, Float seconds for times",
+                            o -> span(o.type(0)))),
+    FIND_MINIMUM(
+            NULL,
+            STREAMS,
+            does("The key at the least value; the smallest key of a tie.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    FIND_MAXIMUM(
+            NULL,
+            STREAMS,
+            does("The key at the greatest value; the smallest key of a tie.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    ANY_TRUE(FALSE, MERGES, does("Whether any value is true.").takes(BOOLEAN).givesSame()),
+    EVERY(TRUE, MERGES, does("Whether every value is true.").takes(BOOLEAN).givesSame()),
+    COLLECT_SET(
+            EMPTY,
+            WHOLE_GROUP,
+            does("The different values.")
+                    .takes(ANY)
+                    .gives("Set", o -> Type.set(o.type(0).required()))),
+    COLLECT_DICT(
+            EMPTY,
+            WHOLE_GROUP,
+            does("`Unique` of the values for each key.")
+                    .takes(ANY, ANY)
+                    .gives(
+                            "Dict",
+                            o -> Type.dict(o.type(0).required(), o.type(1).orNull()))),
+    COLLECT_DICT_COUNT(
+            EMPTY,
+            WHOLE_GROUP,
+            does("The number of rows for each key.")
+                    .takes(ANY)
+                    .gives("Dict", o -> Type.dict(o.type(0).required(), Type.INTEGER))),
+    COLLECT_DICT_SUM(
+            EMPTY,
+            WHOLE_GROUP,
+            does("`Sum` of the values for each key.")
+                    .takes(ANY, NUMBER)
+                    .gives("Dict", o -> Type.dict(o.type(0).required(), total(o.type(1))))),
+    COLLECT_DICT_MEAN(
+            EMPTY,
+            WHOLE_GROUP,
+            does("`Mean` of the values for each key.")
+                    .takes(ANY, NUMBER)
+                    .gives(
+                            "Dict",
+                            o -> Type.dict(
+                                    o.type(0).required(),
+                                    mean(o.type(1)).orNullIf(o.type(1).nullable())))),
+    SPARSE_DICT_SUM(EMPTY, WHOLE_GROUP, sparse("The total for each key of the dicts.", (key, value) -> total(value))),
+    SPARSE_DICT_MEAN(
+            EMPTY,
+            WHOLE_GROUP,
+            sparse(
+                    "The mean for each key of the dicts, a missing entry counting as zero.",
+                    (key, value) -> mean(value))),
+    SPARSE_DICT_VARIANCE(
+            EMPTY,
+            WHOLE_GROUP,
+            sparse(
+                    "The sample variance for each key, a missing entry counting as zero; null below two dicts.",
+                    (key, value) -> Type.FLOAT.orNull())),
+    SPARSE_DICT_COVARIANCE(
+            EMPTY,
+            WHOLE_GROUP,
+            sparse(
+                    "The sample covariance for each pair of keys, a missing entry counting as zero; null below two dicts.",
+                    (key, value) -> Type.dict(key, Type.FLOAT.orNull()))),
+    PERCENTILE(
+            NULL,
+            WHOLE_GROUP,
+            does("The value at a fraction from 0 to 1 of the sorted values, interpolated as R's type 7.")
+                    .takes(NUMBER, FRACTION)
+                    .gives("Float", o -> {
+                        o.require(
+                                o.number(1) >= 0 && o.number(1) <= 1,
+                                "A percentile is a fraction from 0 to 1, such as 0.95, but is " + o.number(1) + ".");
+                        return Type.FLOAT;
+                    })),
+    VARIANCE(MAYBE_NULL, STREAMS, statistic("The sample variance; null below two values.")),
+    POPULATION_VARIANCE(NULL, STREAMS, statistic("The population variance.")),
+    POPULATION_STD_DEV(NULL, STREAMS, statistic("The population standard deviation.")),
+    WEIGHTED_MEAN(
+            MAYBE_NULL, MERGES, paired("The mean of the values by their weights; null if the weights add up to zero.")),
+    COVARIANCE(MAYBE_NULL, STREAMS, paired("The sample covariance; null below two pairs.")),
+    POPULATION_COVARIANCE(NULL, STREAMS, paired("The population covariance.")),
+    CORRELATION(MAYBE_NULL, STREAMS, paired("Pearson's correlation; null if either side is constant.")),
+    SKEWNESS(
+            MAYBE_NULL,
+            WHOLE_GROUP,
+            statistic("The adjusted sample skewness G1; null below three values or if all are equal.")),
+    KURTOSIS(
+            MAYBE_NULL,
+            WHOLE_GROUP,
+            statistic("The adjusted sample excess kurtosis G2; null below four values or if all are equal.")),
+    NULL_COUNT(ZERO, MERGES, does("The number of nulls.").takes(ANY)),
+    FIRST(
+            NULL,
+            STREAMS,
+            does("The value whose order is least; ties go by row key.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    LAST(
+            NULL,
+            STREAMS,
+            does("The value whose order is greatest; ties go to the greatest row key.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    COLLECT_ARRAY(
+            EMPTY,
+            WHOLE_GROUP,
+            does("The values in an order, null orders last; ties go by row key.")
+                    .takes(ANY, ANY)
+                    .gives("Array", o -> Type.array(o.type(0).required()))),
+    ARRAY_SUM(
+            EMPTY,
+            WHOLE_GROUP,
+            does("The total at each index, as long as the longest array.")
+                    .takes(ARRAY)
+                    .gives("Array", o -> Type.array(total(number(o, o.type(0).element()))))),
+    ARRAY_MEAN(
+            EMPTY,
+            WHOLE_GROUP,
+            does("The mean at each index, over the arrays that have a value there.")
+                    .takes(ARRAY)
+                    .gives(
+                            "Array",
+                            o -> Type.array(mean(number(o, o.type(0).element()))
+                                    .orNullIf(o.type(0).element().nullable())))),
+    LINEAR_REGRESSION(
+            NO_FIT,
+            WHOLE_GROUP,
+            does("Least squares of the first operand on the others, with an intercept. The figures are null when the predictors are collinear.")
+                    .takes(NUMBER, NUMBER)
+                    .with(REPEATS_LAST)
+                    .gives(
+                            "Struct of intercept, coefficients, standardErrors, rSquared and n",
+                            o -> Type.struct(
+                                    new Field("intercept", Type.FLOAT.orNull()),
+                                    new Field(
+                                            "coefficients",
+                                            Type.array(Type.FLOAT).orNull()),
+                                    new Field(
+                                            "standardErrors",
+                                            Type.array(Type.FLOAT).orNull()),
+                                    new Field("rSquared", Type.FLOAT.orNull()),
+                                    new Field("n", Type.INTEGER))));
+
+    /** The result on no values. MAYBE_NULL can be null on some values too. */
+    public enum Empty {
+        ZERO,
+        FALSE,
+        TRUE,
+        EMPTY,
+        NO_FIT,
+        NULL,
+        MAYBE_NULL
+    }
+
+    /** What a group's result needs: partial results that combine, one pass in a small state, or all its values. */
+    public enum Merge {
+        MERGES,
+        STREAMS,
+        WHOLE_GROUP
+    }
+
+    private static final int MEAN_PLACES = 6;
+
+    private final Empty empty;
+    private final Merge merge;
+    private final Descriptor descriptor;
+
+    Aggregation(Empty empty, Merge merge, Descriptor descriptor) {
+        this.empty = empty;
+        this.merge = merge;
+        this.descriptor = descriptor.with(HANDLES_NULL);
+    }
+
+    @Override
+    public Descriptor descriptor() {
+        return descriptor;
+    }
+
+    @Override
+    public String label() {
+        return this == ANY_TRUE ? "Any" : Operator.super.label();
+    }
+
+    public Empty empty() {
+        return empty;
+    }
+
+    public Merge merge() {
+        return merge;
+    }
+
+    /** Whether it can run along a partition without going over each row's frame again. */
+    public boolean runs() {
+        return merge != WHOLE_GROUP;
+    }
+
+    /** The result where a group may have no values. */
+    @Override
+    public Type resultType(List<Operand> operands) {
+        return Operator.super.resultType(operands).required().orNullIf(empty == NULL || empty == MAYBE_NULL);
+    }
+
+    /** The result where every group has a row. */
+    public Type resultTypeOfRows(List<Operand> operands) {
+        Type type = resultType(operands);
+        return empty == NULL
+                        && operands.stream().noneMatch(operand -> operand.type().nullable())
+                ? type.required()
+                : type;
+    }
+
+    public static Type total(Type value) {
+        return value.kind() == Kind.DECIMAL ? Type.decimal(Type.MAX_PRECISION, value.scale()) : value.required();
+    }
+
+    public static Type mean(Type value) {
+        return value.kind() == Kind.DECIMAL
+                ? Type.decimalHolding(value.wholeDigits(), value.scale() + MEAN_PLACES)
+                : Type.FLOAT;
+    }
+
+    private static Type span(Type value) {
+        return switch (value.kind()) {
+            case DATE -> Type.INTEGER;
+            case DATE_TIME -> Type.FLOAT;
+            case DECIMAL -> Type.decimalHolding(value.wholeDigits() + 1, value.scale());
+            default -> value;
+        };
+    }
+
+    private static Type number(Operands operands, Type value) {
+        operands.require(value.kind().number(), "The values must be numbers, but are " + value + ".");
+        return value;
+    }
+
+    private static Descriptor statistic(String description) {
+        return does(description).takes(NUMBER).gives(Type.FLOAT);
+    }
+
+    private static Descriptor paired(String description) {
+        return does(description).takes(NUMBER, NUMBER).gives(Type.FLOAT);
+    }
+
+    private static Descriptor sparse(String description, BinaryOperator<Type> value) {
+        return does(description).takes(DICT).gives("Dict", o -> {
+            Type key = o.type(0).key().required();
+            return Type.dict(key, value.apply(key, number(o, o.type(0).value())));
+        });
+    }
+}

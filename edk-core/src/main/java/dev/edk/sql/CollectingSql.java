@@ -1,0 +1,86 @@
+package dev.edk.sql;
+
+import dev.edk.function.Aggregation;
+import dev.edk.function.Operands;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Lowers the aggregations that give a set, an array or a dict, as two levels of GROUP BY. */
+record CollectingSql(AggregateSql aggregate, Type result) {
+    Sql sql() {
+        return aggregate.site().sql();
+    }
+
+    /** The input's rows in which a column is not null. */
+    static Rows present(Summary summary, Term column) {
+        Rows rows = summary.aside();
+        if (column.type().nullable()) {
+            rows.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", column);
+        }
+        return rows;
+    }
+
+    String set(Term value) {
+        Summary summary = aggregate.summary();
+        return collect(
+                summary.within(present(summary, value), value).finish(),
+                value.sql(),
+                list -> sql().sorted(new Term(list, result)));
+    }
+
+    String array(Term value, Term order) {
+        return ordered(
+                present(aggregate.summary(), value),
+                List.of(
+                        sql().innerSortKey(order),
+                        sql().innerSortKey(aggregate.rowKey().orElseThrow()),
+                        value.sql()));
+    }
+
+    String dict(Aggregation function, Term key, Term value) {
+        Summary summary = aggregate.summary();
+        Summary perKey = summary.within(present(summary, key), key);
+        String figure = aggregate.on(perKey).lower(function, List.of(value), new Operands(List.of()), result.value());
+        return entries(perKey.finish(), key, figure);
+    }
+
+    String byElement(Aggregation function, Term array) {
+        Summary summary = aggregate.summary();
+        Rows elements = summary.aside();
+        List<Term> unnested = elements.columns(elements.unnest(array));
+        Summary perIndex = summary.within(elements, unnested.get(1));
+        String figure = aggregate
+                .on(perIndex)
+                .lower(function, List.of(unnested.get(0)), new Operands(List.of()), result.element());
+        return ordered(perIndex.finish(), List.of(unnested.get(1).sql(), figure));
+    }
+
+    /** The dict of rows that hold one key each. */
+    String entries(Rows rows, Term key, String value) {
+        return collect(
+                rows,
+                sql().struct(result.element(), List.of(key, value)),
+                list -> sql().sorted(new Term(list, result)));
+    }
+
+    /** The array of the last of the parts, in the order of those before it. */
+    private String ordered(Rows rows, List<String> parts) {
+        Sql sql = sql();
+        return collect(
+                rows,
+                sql.untyped(parts),
+                list -> sql.each(
+                        Idiom.LIST_MAP,
+                        new Term(sql.of(Idiom.LIST_SORT, list), result),
+                        entry -> entry + ".f" + (parts.size() - 1)));
+    }
+
+    private String collect(Rows rows, String element, UnaryOperator<String> arrange) {
+        Summary summary = aggregate.summary();
+        Term column = rows.column(element, result.element());
+        Summary collected = summary.within(rows);
+        String list = collected.of(sql().of(Idiom.COLLECT, column));
+        return AggregateSql.orEmpty(sql(), summary.side(collected.finish(), arrange.apply(list), result), result);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.edk.sql;
+
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import dev.edk.type.Values;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How values lie in engines and in Parquet. A set is a sorted list, a dict a sorted list of {key, value}, a variant a
+ * struct of its case's name and one nullable field for each case, and a struct without fields a boolean.
+ */
+public final class Stored {
+    public static final String TAG = "type";
+
+    private Stored() {}
+
+    public static String caseField(String name) {
+        return "as_" + name;
+    }
+
+    /** The fields of the struct that holds a struct or a variant. */
+    public static List<Field> fields(Type type) {
+        if (type.kind() == Kind.STRUCT) {
+            return type.fields();
+        }
+        return Stream.concat(
+                        Stream.of(new Field(TAG, Type.STRING)),
+                        type.fields().stream()
+                                .map(each -> new Field(
+                                        caseField(each.name()), each.type().orNull())))
+                .toList();
+    }
+
+    /** The values of those fields. */
+    public static List<?> values(Type type, Object value) {
+        List<?> parts = Values.parts(value);
+        if (type.kind() == Kind.STRUCT) {
+            return parts;
+        }
+        @Nullable Object[] spread = new Object[1 + type.fields().size()];
+        spread[0] = parts.get(0);
+        spread[1 + type.indexOf((String) parts.get(0))] = parts.get(1);
+        return Values.tuple(spread);
+    }
+
+    public static boolean fieldless(Type type) {
+        return type.kind() == Kind.STRUCT && type.fields().isEmpty();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.edk.sql;
+
+import dev.edk.type.Type;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One GROUP BY over some rows, with side relations for what needs further passes. */
+final class Summary implements Measures {
+    private final Rows input;
+    private final List<Term> keys;
+    private final Sql sql;
+    private final Map<String, String> measures = new LinkedHashMap<>();
+    private final Map<String, String> groupwise = new LinkedHashMap<>();
+    private final Map<String, List<Term>> sides = new LinkedHashMap<>();
+
+    /** The keys are columns of the input, which must be fit for reuse if a side or a groupwise value is asked for. */
+    Summary(Rows input, List<Term> keys) {
+        this.input = input;
+        this.keys = keys.stream().distinct().toList();
+        this.sql = input.script().sql();
+    }
+
+    List<Term> keys() {
+        return keys;
+    }
+
+    /** The input, to build a side relation from. */
+    Rows aside() {
+        return input.aside();
+    }
+
+    @Override
+    public String of(String aggregate) {
+        return measures.computeIfAbsent(aggregate, text -> sql.fresh("m"));
+    }
+
+    /** A column that gives each input row an aggregate of its group, for use in a measure. */
+    String groupwise(String aggregate) {
+        return groupwise.computeIfAbsent(aggregate, text -> sql.fresh("g"));
+    }
+
+    @Override
+    public String keyAtGreatest(Term key, Term value) {
+        return of(AggregateSql.extreme(
+                sql,
+                "min",
+                key.with(Sql.when(value + " = " + groupwise(AggregateSql.extreme(sql, "max", value)), key))));
+    }
+
+    /** Takes a value from rows that have these keys, at most one for each group. It is null for a group without one. */
+    String side(Rows other, String value, Type type) {
+        Term column = other.column(value, type);
+        sides.put(other.view(), List.of(column));
+        return column.sql();
+    }
+
+    /** A summary of other rows by these keys and more. */
+    Summary within(Rows other, Term... more) {
+        return new Summary(
+                other, Stream.concat(keys.stream(), Arrays.stream(more)).toList());
+    }
+
+    /** One row for each group, with the keys and every column asked for. */
+    Rows finish() {
+        Script script = input.script();
+        Rows rows = input.aside();
+        if (!groupwise.isEmpty()) {
+            rows.attach(grouped(input.view(), groupwise), keys, groupwise.values());
+        }
+        if (measures.isEmpty() && keys.isEmpty()) {
+            of("count(*)");
+        }
+        Rows groups = new Rows(script, grouped(rows.view(), measures), Optional.empty(), script.slot(), Script.HEAVY);
+        sides.forEach((view, columns) -> groups.attach(view, keys, columns));
+        return groups;
+    }
+
+    private String grouped(String view, Map<String, String> aggregates) {
+        return input.script()
+                .define(
+                        "SELECT $0 FROM $1$2",
+                        Sql.list(Stream.concat(
+                                        keys.stream().map(Term::sql),
+                                        aggregates.entrySet().stream()
+                                                .map(each -> each.getKey() + " AS " + each.getValue()))
+                                .toList()),
+                        view,
+                        keys.isEmpty() ? "" : " GROUP BY " + Sql.list(keys));
+    }
+}

@@ -1,0 +1,186 @@
+package dev.edk.workspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.EdkException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The one writer's change. Nothing that it does shows until {@link #commit} swaps the manifest. */
+public final class Transaction implements AutoCloseable {
+    private static final int KEPT_COMMITS = 10;
+
+    private final Workspace workspace;
+    private final Disk disk;
+    private final WriterLock lock;
+    private final Commit head;
+    private final AtomicLong serial = new AtomicLong();
+
+    private Transaction(Workspace workspace, WriterLock lock) {
+        this.workspace = workspace;
+        this.disk = workspace.disk();
+        this.lock = lock;
+        this.head = workspace.head();
+    }
+
+    static Transaction begin(Workspace workspace, WriterLock lock) throws IOException {
+        try {
+            Transaction change = new Transaction(workspace, lock);
+            Files.createDirectories(workspace.data());
+            Files.createDirectories(workspace.commits());
+            change.sweep();
+            Files.createDirectories(change.scratch());
+            return change;
+        } catch (IOException | RuntimeException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** The commit that this change starts from. */
+    public Commit head() {
+        return head;
+    }
+
+    private Path scratch() {
+        return workspace.folder().resolve("scratch");
+    }
+
+    /** A path that does not exist yet, and is deleted with the change. */
+    public Path scratchPath() {
+        return scratch().resolve(Long.toString(serial.incrementAndGet()));
+    }
+
+    /** Moves finished files into the data folder, under names of their own. */
+    public List<DataFile> adopt(List<Path> files, String extension) {
+        try {
+            long total = 0;
+            for (Path file : files) {
+                total += Files.size(file);
+            }
+            List<DataFile> adopted = new ArrayList<>();
+            for (Path file : files) {
+                DataFile data = new DataFile(
+                        UUID.randomUUID() + "." + extension,
+                        Files.size(file),
+                        total <= Workspace.LARGEST_CHECKED
+                                ? OptionalLong.of(Workspace.checksum(file))
+                                : OptionalLong.empty());
+                disk.sync(file);
+                disk.rename(file, workspace.path(data));
+                adopted.add(data);
+            }
+            return adopted;
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    public DataFile store(byte[] content, String extension) {
+        Path file = scratchPath();
+        try {
+            disk.write(file, content);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        return adopt(List.of(file), extension).get(0);
+    }
+
+    /** Makes a new state current, in one atomic step. */
+    public Commit commit(String reason, Optional<Commit.Deployed> template, List<StoredStream> streams) {
+        List<Long> kept = Stream.concat(Stream.of(head.number()), head.kept().stream())
+                .filter(number -> number > 0)
+                .limit(KEPT_COMMITS - 1)
+                .toList();
+        Commit commit = new Commit(
+                Commit.FORMAT_VERSION,
+                head.number() + 1,
+                Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
+                reason,
+                kept,
+                template,
+                streams);
+        try {
+            byte[] json = Documents.MAPPER.writeValueAsBytes(commit);
+            disk.sync(workspace.data());
+            replace(workspace.commitFile(commit.number()), json);
+            replace(workspace.manifest(), json);
+            return commit;
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Replaces a side file that no commit depends on. */
+    public void note(String name, Object content) {
+        try {
+            replace(workspace.folder().resolve(name + ".json"), Documents.MAPPER.writeValueAsBytes(content));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private void replace(Path target, byte[] content) throws IOException {
+        Path draft = scratchPath();
+        disk.write(draft, content);
+        disk.sync(draft);
+        disk.rename(draft, target);
+        disk.sync(requireNonNull(target.getParent()));
+    }
+
+    private EdkException failure(IOException cause) {
+        return EdkException.io("write to workspace " + workspace.name(), cause);
+    }
+
+    /** Deletes scratch files, the commits that are neither kept nor pinned, and the data files that no commit names. */
+    private void sweep() throws IOException {
+        disk.delete(scratch());
+        Commit current = workspace.head();
+        for (long number : workspace.commitNumbers()) {
+            if (number != current.number() && !current.kept().contains(number)) {
+                Pins.unlessPinned(workspace.folder(), number, () -> disk.delete(workspace.commitFile(number)));
+            }
+        }
+        Set<String> needed = current.files().map(DataFile::name).collect(Collectors.toCollection(HashSet::new));
+        for (long number : workspace.commitNumbers()) {
+            try {
+                if (number != current.number()) {
+                    Documents.commit(workspace.commitFile(number)).stream()
+                            .flatMap(Commit::files)
+                            .forEach(file -> needed.add(file.name()));
+                }
+            } catch (EdkException unreadable) {
+                return;
+            }
+        }
+        try (Stream<Path> files = Files.list(workspace.data())) {
+            for (Path file : files.filter(
+                            each -> !needed.contains(each.getFileName().toString()))
+                    .toList()) {
+                disk.delete(file);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        try (lock) {
+            sweep();
+        } catch (IOException e) {
+            /* The outcome stands, and the next writer sweeps again. */
+        }
+    }
+}
