@@ -11,6 +11,7 @@
     <module>edk-core</module>
     <module>edk-codegen</module>
     <module>edk-cli</module>
+    <module>edk-spark</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -10,9 +10,9 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Problems;
 import dev.edk.dsl.Row;
+import dev.edk.format.Jars;
 import dev.edk.type.Sha256;
 import dev.edk.workspace.Disk;
-import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
@@ -26,8 +26,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
@@ -59,7 +57,8 @@ public record TemplateCompiler(Path cache) {
             Path work = Files.createTempDirectory(Files.createDirectories(cache), "compiling-");
             try {
                 javac(project, classPath, work);
-                pack(work.resolve("classes"), work.resolve("classes.jar"));
+                Jars.pack(work.resolve("classes"), work.resolve("classes.jar"));
+                Disk.REAL.sync(work.resolve("classes.jar"));
                 // A source that was saved meanwhile must not be cached under its old content.
                 if (!hashes.equals(hashes(project))) {
                     return compile(project);
@@ -191,18 +190,6 @@ public record TemplateCompiler(Path cache) {
                             project.base().relativize(Path.of(source.toUri())).toString(), error.getLineNumber())));
         }
         problems.throwIfAny();
-    }
-
-    private static void pack(Path classes, Path jar) throws IOException {
-        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)));
-                Stream<Path> files = Files.walk(classes)) {
-            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                out.putNextEntry(
-                        new ZipEntry(classes.relativize(file).toString().replace(File.separatorChar, '/')));
-                Files.copy(file, out);
-            }
-        }
-        Disk.REAL.sync(jar);
     }
 
     private void evict() throws IOException {

@@ -241,19 +241,20 @@ final class Builder {
             Engine engine = engines.computing();
             ProgramRun run = new ProgramRun(engine, catalog(), change::scratchPath);
             try {
-                ProgramRun.Outcome outcome = run.run(care -> Lowering.lower(
-                        stream.input(),
-                        stream.steps(),
-                        name -> requireNonNull(built.get(name)).layout(),
-                        engine.dialect(),
-                        care));
+                Function<String, Layout> layouts =
+                        name -> requireNonNull(built.get(name)).layout();
+                Optional<Refresh.Outcome> merged =
+                        item.refresh().flatMap(refresh -> refresh.run(stream, layouts, engine, catalog(), change));
+                ProgramRun.Outcome outcome = merged.map(Refresh.Outcome::result)
+                        .orElseGet(() -> run.run(care ->
+                                Lowering.lower(stream.input(), stream.steps(), layouts, engine.dialect(), care)));
                 stream.reads().stream()
                         .map(built::get)
                         .filter(input -> input.files().isEmpty())
                         .forEach(catalog()::unchangedExternal);
                 return new Result(
                         List.of(whole(change, outcome.written())),
-                        List.of(),
+                        merged.map(Refresh.Outcome::partials).orElse(List.of()),
                         outcome.figures(),
                         named(outcome.messages()));
             } finally {

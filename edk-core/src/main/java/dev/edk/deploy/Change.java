@@ -64,7 +64,7 @@ final class Change implements AutoCloseable {
         return apply(
                 "deploy",
                 graph,
-                new Commit.Deployed(file, hash, base.toString(), Optional.empty()),
+                new Commit.Deployed(file, hash, base.toString()),
                 new Planner.Request(Optional.of(new FileHashes(workspace)), Map.of(), options.discard()));
     }
 

@@ -23,7 +23,33 @@ record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic> warni
             String reason,
             Optional<StoredStream> before,
             Optional<StoredStream> ready,
-            List<Input> inputs) {
+            List<Input> inputs,
+            Optional<Refresh> refresh) {
+        Item(
+                StreamDefinition definition,
+                Layout layout,
+                Identity identity,
+                Action action,
+                String reason,
+                Optional<StoredStream> before,
+                Optional<StoredStream> ready,
+                List<Input> inputs) {
+            this(definition, layout, identity, action, reason, before, ready, inputs, Optional.empty());
+        }
+
+        Item refreshedBy(Refresh plan) {
+            return new Item(
+                    definition,
+                    layout,
+                    identity,
+                    plan.reuses() ? Action.MERGED : action,
+                    reason,
+                    before,
+                    ready,
+                    inputs,
+                    Optional.of(plan));
+        }
+
         String name() {
             return definition.name();
         }

@@ -14,6 +14,7 @@ import dev.edk.graph.Graph;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.graph.TemplateJson;
 import dev.edk.sql.Layout;
+import dev.edk.sql.Merging;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Commit;
 import dev.edk.workspace.Identity;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,7 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     private final Path base;
     private final Request request;
     private final Map<String, Plan.Item> items = new LinkedHashMap<>();
+    private final Set<String> damaged = new HashSet<>();
     private final List<Diagnostic> warnings = new ArrayList<>();
 
     /**
@@ -225,7 +228,7 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
         if (!awaited.isEmpty()) {
             return waiting(stream, awaited);
         }
-        return compare(
+        Plan.Item item = compare(
                 stream,
                 Identity.of(
                         TemplateJson.canonical(stream),
@@ -234,6 +237,20 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                                         Plan.Item::name,
                                         input -> input.identity().fingerprint()))),
                 List.of());
+        if (item.ready().isPresent()) {
+            return item;
+        }
+        Probe.check(stream);
+        if (Merging.obstacle(graph, stream).isPresent()) {
+            return item;
+        }
+        return item.refreshedBy(Refresh.plan(
+                stream,
+                name -> requireNonNull(items.get(name)),
+                item.before()
+                        .filter(stored -> !damaged.contains(stored.name()))
+                        .map(StoredStream::partials)
+                        .orElse(List.of())));
     }
 
     private Plan.Item waiting(StreamDefinition stream, List<String> sources) {
@@ -260,10 +277,12 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
 
     private Plan.Item compare(StreamDefinition stream, Identity identity, List<Plan.Input> inputs) {
         Optional<StoredStream> before = head.find(stream.name());
-        Optional<Diagnostic> damage =
-                before.flatMap(stored -> workspace.damage(stored.allFiles().toList()));
-        damage.ifPresent(problem ->
-                warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name())));
+        Optional<Diagnostic> damage = before.flatMap(
+                stored -> workspace.damage(stored.allFiles().distinct().toList()));
+        damage.ifPresent(problem -> {
+            damaged.add(stream.name());
+            warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name()));
+        });
         String reason = before.isEmpty()
                 ? "it is new"
                 : before.get().waiting()

@@ -21,6 +21,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -58,14 +59,24 @@ final class ProgramRun {
     }
 
     Outcome run(Function<Care, Program> lowering) {
+        return tryFast(lowering.apply(Care.FAST)).orElseGet(() -> runCareful(lowering.apply(Care.CAREFUL)));
+    }
+
+    /** Empty if the engine gave up. */
+    Optional<Outcome> tryFast(Program program) {
         try {
-            return attempt(lowering.apply(Care.FAST));
+            return Optional.of(attempt(program));
         } catch (EdkException e) {
             if (!RETRIED.contains(e.code())) {
                 throw e;
             }
+            System.getLogger("dev.edk")
+                    .log(System.Logger.Level.DEBUG, "A fast run failed, and a careful one follows", e);
+            return Optional.empty();
         }
-        Program careful = lowering.apply(Care.CAREFUL);
+    }
+
+    Outcome runCareful(Program careful) {
         try {
             return attempt(careful);
         } catch (EdkException e) {
@@ -110,6 +121,10 @@ final class ProgramRun {
             engine.define(define.view(), define.sql());
         } else if (task instanceof Task.Store store) {
             slots.put(store.rows(), Long.toString(engine.store(store.view(), store.sql(), scratch.get())));
+        } else if (task instanceof Task.Register register) {
+            engine.register(register.name(), register.function());
+        } else if (task instanceof Task.Fold fold) {
+            engine.fold(fold.view(), fold.input(), fold.folding(), scratch.get());
         } else if (task instanceof Task.Measure measure) {
             List<@Nullable String> row = engine.query(measure.sql()).get(0);
             IntStream.range(0, row.size())

@@ -10,6 +10,7 @@ import dev.edk.sql.Care;
 import dev.edk.sql.Dialect;
 import dev.edk.sql.Layout;
 import dev.edk.sql.Lowering;
+import dev.edk.sql.Merging;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Commit;
 import dev.edk.workspace.Message;
@@ -106,9 +107,12 @@ final class Reports {
     private static Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
         Optional<Run> run =
                 outcome.filter(stream -> item.action() != Action.UNCHANGED).map(StoredStream::run);
+        // A merge that the engine gave up on was made good by a whole run.
+        boolean unmerged = item.action() == Action.MERGED
+                && outcome.filter(stream -> stream.partials().isEmpty()).isPresent();
         return new Report.Change(
                 item.name(),
-                item.action(),
+                unmerged ? Action.BUILT : item.action(),
                 item.reason(),
                 item.layout().type(),
                 typeBefore(item.before(), item.layout().type()),
@@ -152,6 +156,9 @@ final class Reports {
             type = StepTypes.output(step, type, graph::type);
             lines.addAll(List.of(StepOutline.of(step) + "  (" + step.at() + ")", "  type: " + type));
         }
+        lines.add(Merging.obstacle(graph, pipeline)
+                .map(reason -> "refresh: in full, because " + reason)
+                .orElse("refresh: by merging the partial results of each file"));
         lines.add("SQL:");
         Lowering.lower(
                         pipeline.input(),

@@ -268,6 +268,22 @@ public final class Aggregations {
                 Calls.aggregate(Aggregation.LINEAR_REGRESSION, Calls.prepend(y, Arrays.stream(predictors))));
     }
 
+    /** The author's own aggregation, over the values that are not null. */
+    public static <I extends Expr<?>, O extends Expr<?>> O Custom(Aggregator<I, ?, ?, O, ?> aggregator, I value) {
+        return aggregator
+                .output()
+                .expression(Calls.aggregate(
+                        Aggregation.CUSTOM,
+                        value,
+                        CodeBundle.describe(
+                                aggregator,
+                                aggregator.input(),
+                                value,
+                                aggregator.output().type(),
+                                aggregator.mode() == Aggregator.Mode.MERGES,
+                                aggregator.figureNames())));
+    }
+
     private static <E extends Expr<?>> E same(Aggregation function, E value) {
         return Calls.like(value, Calls.aggregate(function, value));
     }

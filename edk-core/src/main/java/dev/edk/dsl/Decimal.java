@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /** The digits of a {@code BigDecimal} component, or of the decimals in a collection component. */
 @Documented
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.FIELD})
 @Retention(RetentionPolicy.CLASS)
 public @interface Decimal {
     /** Digits in all, up to 38. */

@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.function.Grouper;
+import dev.edk.graph.Node;
 import dev.edk.graph.Nodes;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
@@ -98,6 +99,17 @@ public final class Groupers {
         Bin<N> included = new Bin<>(bin.end);
         included.start = Including(bin.start, starts);
         return included;
+    }
+
+    /** The buckets of the author's own grouper. */
+    public static <I extends Expr<?>, O extends Expr<?>> O Buckets(Bucketer<I, ?, O, ?> bucketer, I value) {
+        Type key = bucketer.output().type();
+        Node keys = Calls.call(
+                Grouper.CUSTOM_KEY,
+                value,
+                CodeBundle.describe(
+                        bucketer, bucketer.input(), value, bucketer.several() ? Type.set(key) : key, false, List.of()));
+        return bucketer.output().expression(bucketer.several() ? Calls.call(Grouper.PER_ELEMENT, keys) : keys);
     }
 
     private static Window window(Grouper grouper, Object... operands) {

@@ -7,9 +7,11 @@ import dev.edk.engine.Settings;
 import dev.edk.engine.Table;
 import dev.edk.engine.Written;
 import dev.edk.sql.Dialect;
+import dev.edk.sql.Folding;
 import dev.edk.sql.Helper;
 import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
+import dev.edk.sql.TextCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +19,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDriver;
@@ -36,7 +39,8 @@ public final class DuckDb implements Engine {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
     private final Connection connection;
-    private final Set<Helper> registered = EnumSet.noneOf(Helper.class);
+    private final int threads;
+    private final Set<String> registered = new HashSet<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
 
@@ -53,7 +57,8 @@ public final class DuckDb implements Engine {
                         .toAbsolutePath()
                         .toString());
         settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
-        settings.threads().ifPresent(threads -> options.setProperty("threads", Integer.toString(threads)));
+        threads = settings.threads().orElse(Runtime.getRuntime().availableProcessors());
+        options.setProperty("threads", Integer.toString(threads));
         try {
             connection = new DuckDBDriver().connect("jdbc:duckdb:", options);
         } catch (SQLException e) {
@@ -160,8 +165,8 @@ public final class DuckDb implements Engine {
     private DuckDBPreparedStatement prepare(String sql) throws SQLException {
         checkCancelled();
         for (Helper helper : Helper.values()) {
-            if (sql.contains(helper.sqlName()) && registered.add(helper)) {
-                register(helper);
+            if (sql.contains(helper.sqlName()) && registered.add(helper.sqlName())) {
+                register(helper.sqlName(), helper.arity(), helper::apply);
             }
         }
         DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
@@ -169,22 +174,29 @@ public final class DuckDb implements Engine {
         return statement;
     }
 
-    private void register(Helper helper) throws SQLException {
+    @Override
+    public void register(String name, TextCode function) {
+        if (registered.add(name)) {
+            register(name, 1, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0)));
+        }
+    }
+
+    private void register(String name, int arity, Function<List<@Nullable String>, @Nullable String> body) {
         try (var function = DuckDBFunctions.scalarFunction()) {
-            function.withName(helper.sqlName())
-                    .withParameters(Collections.nCopies(helper.arity(), DuckDBColumnType.VARCHAR)
-                            .toArray(DuckDBColumnType[]::new))
+            function.withName(name)
+                    .withParameters(
+                            Collections.nCopies(arity, DuckDBColumnType.VARCHAR).toArray(DuckDBColumnType[]::new))
                     .withReturnType(DuckDBColumnType.VARCHAR)
                     .withVectorizedFunction((in, out) -> {
                         for (long row = 0; row < in.rowCount(); row++) {
-                            List<@Nullable String> arguments = new ArrayList<>(helper.arity());
-                            for (int i = 0; i < helper.arity(); i++) {
+                            List<@Nullable String> arguments = new ArrayList<>(arity);
+                            for (int i = 0; i < arity; i++) {
                                 arguments.add(
                                         in.vector(i).isNull(row)
                                                 ? null
                                                 : in.vector(i).getString(row));
                             }
-                            String result = helper.apply(arguments);
+                            String result = body.apply(arguments);
                             if (result == null) {
                                 out.setNull(row);
                             } else {
@@ -193,7 +205,19 @@ public final class DuckDb implements Engine {
                         }
                     })
                     .register(connection);
+        } catch (SQLException e) {
+            throw failure(e);
         }
+    }
+
+    @Override
+    public void fold(String view, String input, Folding folding, Path folder) {
+        define(
+                view,
+                "SELECT * FROM "
+                        + parquet(new ChunkedFold(this, folding, threads)
+                                .run(input, folder)
+                                .files()));
     }
 
     /** Lets a long loop in Java stop when the engine has been told to. */

@@ -6,15 +6,12 @@ import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
 import dev.edk.sql.Stored;
 import dev.edk.type.Field;
-import dev.edk.type.Type;
 import dev.edk.type.ValueJson;
-import dev.edk.type.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Takes rows from Java to a Parquet file in their order, through a scratch file, so that none stays on the heap. */
 public final class RowFile implements AutoCloseable {
@@ -43,42 +40,12 @@ public final class RowFile implements AutoCloseable {
         out.writeStartObject();
         for (int i = 0; i < fields.size(); i++) {
             out.writeFieldName(Integer.toString(i));
-            write(fields.get(i).type(), values.get(i));
+            Stored.write(out, fields.get(i).type(), values.get(i));
         }
         out.writeEndObject();
         out.writeRaw('\n');
         longest = Math.max(longest, bytes.getByteCount() + out.getOutputBuffered() - before);
         rows++;
-    }
-
-    private void write(Type type, @Nullable Object value) throws IOException {
-        if (value == null || !type.kind().nested()) {
-            if (value instanceof Long number) {
-                out.writeNumber(number);
-            } else if (value instanceof Double number) {
-                out.writeNumber(number);
-            } else {
-                ValueJson.write(out, type, value);
-            }
-        } else if (Stored.fieldless(type)) {
-            out.writeBoolean(true);
-        } else if (type.kind().sequence()) {
-            Type element = type.element();
-            out.writeStartArray();
-            for (Object each : Values.parts(value)) {
-                write(element, each);
-            }
-            out.writeEndArray();
-        } else {
-            List<Field> parts = Stored.fields(type);
-            List<?> values = Stored.values(type, value);
-            out.writeStartObject();
-            for (int i = 0; i < parts.size(); i++) {
-                out.writeFieldName(parts.get(i).name());
-                write(parts.get(i).type(), values.get(i));
-            }
-            out.writeEndObject();
-        }
     }
 
     /** Writes the Parquet file. */

@@ -1,6 +1,8 @@
 package dev.edk.engine;
 
 import dev.edk.sql.Dialect;
+import dev.edk.sql.Folding;
+import dev.edk.sql.TextCode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -24,6 +26,12 @@ public interface Engine extends AutoCloseable {
 
     /** Runs a query into scratch files, names a view of exactly its columns, and gives its row count. */
     long store(String view, String sql, Path folder);
+
+    /** Makes a function of one text, which gives null for null, available under a name. */
+    void register(String name, TextCode function);
+
+    /** Folds each group of a view's rows into scratch files, and names a view of the results. See {@link Folding}. */
+    void fold(String view, String input, Folding folding, Path folder);
 
     /** How far the running query is, from 0 to 1. Any thread may ask. */
     OptionalDouble progress();

@@ -5,8 +5,12 @@ import dev.edk.type.Field;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Parquet files and the columns to read from them. */
-public record Table(List<Path> files, List<Field> fields) {
+/** Parquet files and the columns to read from them. {@code shared} says that every machine of a cluster sees them where they lie. */
+public record Table(List<Path> files, List<Field> fields, boolean shared) {
+    public Table(List<Path> files, List<Field> fields) {
+        this(files, fields, false);
+    }
+
     /** The columns that a scan adds: a row's number within its file, and that file's absolute path. */
     public static final String POSITION = Layout.POSITION;
 

@@ -253,7 +253,7 @@ public final class ExternalFolder {
             }
             select.add(sql.cast(value, field.type()) + " AS " + sql.name(Layout.columnName(field.name())));
         }
-        engine.scan(view + "_files", new Table(List.copyOf(files.values()), stored));
+        engine.scan(view + "_files", new Table(List.copyOf(files.values()), stored, true));
         engine.define(view, "SELECT " + Sql.list(select) + " FROM " + view + "_files");
     }
 }

@@ -39,7 +39,8 @@ public enum Accepts {
     ROUNDING("RoundingMode", Kind.STRING),
     ZONE("ZoneId", Kind.STRING),
     REGEX("regular expression", Kind.STRING),
-    TIME_PATTERN("date pattern", Kind.STRING);
+    TIME_PATTERN("date pattern", Kind.STRING),
+    CODE("Java code", Kind.STRUCT);
 
     private static final long LONGEST_DURATION = 10_000 * 366 * Values.MICROS_PER_DAY;
 

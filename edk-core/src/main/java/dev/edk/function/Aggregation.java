@@ -203,7 +203,13 @@ public enum Aggregation implements Operator {
                                             "standardErrors",
                                             Type.array(Type.FLOAT).orNull()),
                                     new Field("rSquared", Type.FLOAT.orNull()),
-                                    new Field("n", Type.INTEGER))));
+                                    new Field("n", Type.INTEGER)))),
+    CUSTOM(
+            DECLARED,
+            AS_DECLARED,
+            does("The author's own `Aggregator`, which sees the values in the order of the rows' keys.")
+                    .takes(ANY, CODE)
+                    .gives("as declared", o -> o.code(1).result()));
 
     /** The result on no values. MAYBE_NULL can be null on some values too. */
     public enum Empty {
@@ -213,14 +219,16 @@ public enum Aggregation implements Operator {
         EMPTY,
         NO_FIT,
         NULL,
-        MAYBE_NULL
+        MAYBE_NULL,
+        DECLARED
     }
 
     /** What a group's result needs: partial results that combine, one pass in a small state, or all its values. */
     public enum Merge {
         MERGES,
         STREAMS,
-        WHOLE_GROUP
+        WHOLE_GROUP,
+        AS_DECLARED
     }
 
     private static final int MEAN_PLACES = 6;
@@ -255,13 +263,14 @@ public enum Aggregation implements Operator {
 
     /** Whether it can run along a partition without going over each row's frame again. */
     public boolean runs() {
-        return merge != WHOLE_GROUP;
+        return merge == MERGES || merge == STREAMS;
     }
 
     /** The result where a group may have no values. */
     @Override
     public Type resultType(List<Operand> operands) {
-        return Operator.super.resultType(operands).required().orNullIf(empty == NULL || empty == MAYBE_NULL);
+        Type type = Operator.super.resultType(operands);
+        return empty == DECLARED ? type : type.required().orNullIf(empty == NULL || empty == MAYBE_NULL);
     }
 
     /** The result where every group has a row. */

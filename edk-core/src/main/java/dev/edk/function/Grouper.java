@@ -100,7 +100,13 @@ public enum Grouper implements Operator {
                         o.unionFrom(0);
                         return o.type(0);
                     })
-                    .with(HANDLES_NULL, REPEATS_LAST));
+                    .with(HANDLES_NULL, REPEATS_LAST)),
+    CUSTOM_KEY(
+            ROW,
+            does("The key, or the set of keys, that the author's own `Bucketer` gives.")
+                    .takes(ANY, CODE)
+                    .gives("as declared", o -> o.code(1).result())
+                    .with(FALLIBLE));
 
     /** What a grouper does to the rows. Only those of ROW are plain functions, usable outside a group key. */
     public enum Reach {

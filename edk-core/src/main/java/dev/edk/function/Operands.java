@@ -41,6 +41,10 @@ public record Operands(List<Operand> all) {
         return RoundingMode.valueOf(text(index));
     }
 
+    public CustomCode code(int index) {
+        return CustomCode.of(all.get(index).constant().orElseThrow());
+    }
+
     /** A constant that must lie in a range. */
     public int between(int index, String what, int least, int most) {
         require(

@@ -2,6 +2,7 @@ package dev.edk.graph;
 
 import dev.edk.diagnostic.Text;
 import dev.edk.function.Aggregation;
+import dev.edk.function.Grouper;
 import dev.edk.function.LogicFunction;
 import dev.edk.function.NumberFunction;
 import dev.edk.function.Operator;
@@ -82,6 +83,9 @@ public final class Formula implements Node.Visitor<String> {
 
     @Override
     public String call(Node.Call node) {
+        if (node.function() == Grouper.CUSTOM_KEY) {
+            return custom(node.operands());
+        }
         String symbol = INFIX.get(node.function());
         if (symbol == null) {
             return node.function().label() + "(" + of(node.operands()) + ")";
@@ -102,7 +106,9 @@ public final class Formula implements Node.Visitor<String> {
     @Override
     public String aggregate(Node.Aggregate node) {
         boolean rows = node.function() == Aggregation.COUNT && node.operands().get(0) instanceof Node.Literal;
-        return node.function().label() + "(" + (rows ? "" : of(node.operands())) + ")"
+        return (node.function() == Aggregation.CUSTOM
+                        ? custom(node.operands())
+                        : node.function().label() + "(" + (rows ? "" : of(node.operands())) + ")")
                 + node.where().map(condition -> ".where(" + of(condition) + ")").orElse("");
     }
 
@@ -116,5 +122,9 @@ public final class Formula implements Node.Visitor<String> {
                         : frame.equals(Frame.CUMULATIVE)
                                 ? ".cumulative()"
                                 : ".rows(" + frame.before() + ", " + frame.after() + ")");
+    }
+
+    private static String custom(List<Node> operands) {
+        return Nodes.operands(operands).code(1).name() + "(" + of(operands.get(0)) + ")";
     }
 }

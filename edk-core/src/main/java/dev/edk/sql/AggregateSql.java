@@ -3,6 +3,7 @@ package dev.edk.sql;
 import dev.edk.function.Aggregation;
 import dev.edk.function.Operands;
 import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
@@ -28,7 +29,7 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
         List<Term> flat = new ArrayList<>();
         for (Node.Aggregate node : nodes) {
             Optional<Term> flag = node.where().map(condition -> flags.get(conditions.indexOf(condition)));
-            for (Node operand : node.operands()) {
+            for (Node operand : values(node)) {
                 Term value = node.function() == Aggregation.NULL_COUNT
                         ? new Term(Sql.when(rows.lower(operand) + " IS NULL", "true"), Type.BOOLEAN.orNull())
                         : rows.lower(operand);
@@ -40,10 +41,24 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
         Iterator<Term> columns = rows.columns(flat).iterator();
         Map<Node.Aggregate, List<Term>> operands = new LinkedHashMap<>();
         nodes.forEach(node -> operands.put(
-                node, node.operands().stream().map(operand -> columns.next()).toList()));
+                node, values(node).stream().map(operand -> columns.next()).toList()));
         IntStream.range(0, conditions.size())
                 .forEach(i -> rows.bind(conditions.get(i), flags.get(i).sql()));
         return operands;
+    }
+
+    /** The operands that are not settings. */
+    static List<Node> values(Node.Aggregate node) {
+        return IntStream.range(0, node.operands().size())
+                .filter(i -> !node.function().descriptor().operand(i).setting())
+                .mapToObj(node.operands()::get)
+                .toList();
+    }
+
+    String lower(Node.Aggregate node, List<Term> operands) {
+        return node.function() == Aggregation.CUSTOM
+                ? new CustomSql(site, node).whole(summary(), operands.get(0), rowKey.orElseThrow())
+                : lower(node.function(), operands, Nodes.operands(node.operands()), node.type());
     }
 
     private Sql sql() {
@@ -59,12 +74,12 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
             case UNIQUE ->
                 Sql.fill(
                         "CASE WHEN $0 = $1 THEN $0 END",
-                        measures.of("min(" + value + ")"),
-                        measures.of("max(" + value + ")"));
+                        measures.extreme("min", value),
+                        measures.extreme("max", value));
             case SUM -> total(value);
             case MEAN -> mean(value, count(value));
-            case MINIMUM -> measures.of(extreme(sql, "min", value));
-            case MAXIMUM -> measures.of(extreme(sql, "max", value));
+            case MINIMUM -> measures.extreme("min", value);
+            case MAXIMUM -> measures.extreme("max", value);
             case SPAN -> span(value, result);
             case FIND_MINIMUM -> by("min", value, operands.get(1), value);
             case FIND_MAXIMUM ->
@@ -72,8 +87,8 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
                         complete(operands).get(0), complete(operands).get(1));
             case FIRST -> by("min", value, operands.get(1), rowKey.orElseThrow());
             case LAST -> by("max", value, operands.get(1), rowKey.orElseThrow());
-            case ANY_TRUE -> "coalesce(" + measures.of("max(" + value + ")") + ", false)";
-            case EVERY -> "coalesce(" + measures.of("min(" + value + ")") + ", true)";
+            case ANY_TRUE -> "coalesce(" + measures.extreme("max", value) + ", false)";
+            case EVERY -> "coalesce(" + measures.extreme("min", value) + ", true)";
             case STD_DEV,
                     VARIANCE,
                     POPULATION_STD_DEV,
@@ -105,6 +120,7 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
             case ARRAY_MEAN -> new CollectingSql(this, result).byElement(Aggregation.MEAN, value);
             case SPARSE_DICT_SUM, SPARSE_DICT_MEAN, SPARSE_DICT_VARIANCE ->
                 new SparseSql(new CollectingSql(this, result), value).perKey(function);
+            case CUSTOM -> throw new IllegalArgumentException("The author's own aggregation is lowered from its node");
             case SPARSE_DICT_COVARIANCE -> new SparseSql(new CollectingSql(this, result), value).covariance();
         };
     }
@@ -119,7 +135,7 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
     }
 
     String count(Term value) {
-        return measures.of(value.type().nullable() ? "count(" + value + ")" : "count(*)");
+        return measures.count(value);
     }
 
     /** The operands, each null wherever any is. */
@@ -162,12 +178,8 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
     /** The exact total as a decimal or as text, null without values. It may not fit the type of the values. */
     private Term exactTotal(Term value) {
         Sql sql = sql();
-        Type wide = Type.decimal(Type.MAX_PRECISION, value.type().scale()).orNull();
-        if (value.is(Kind.INTEGER)) {
-            return new Term(sql.cast(measures.of("sum(" + sql.of(Idiom.SUMMAND, value) + ")"), wide), wide);
-        }
         if (!site.careful() || value.type().precision() <= SAFE_DIGITS) {
-            return new Term(sql.cast(measures.of("sum(" + value + ")"), wide), wide);
+            return measures.sum(value);
         }
         String digits = Sql.fill("lpad(replace(replace($0, '.', ''), '-', ''), 40, '0')", sql.cast(value, Type.STRING));
         Function<String, String> part = text -> sql.cast(
@@ -183,7 +195,7 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
                         "'join'",
                         part.apply("left(" + digits + ", 21)"),
                         part.apply("right(" + digits + ", 19)"),
-                        "'" + wide.scale() + "'",
+                        "'" + value.type().scale() + "'",
                         "'UNNECESSARY'"),
                 Type.STRING.orNull());
     }
@@ -192,7 +204,7 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
         Sql sql = sql();
         Type type = Aggregation.total(value.type());
         if (value.is(Kind.FLOAT)) {
-            return "coalesce(" + measures.of("sum(" + value + ")") + ", " + sql.real(0) + ")";
+            return new FloatSum(site, measures).lower(value);
         }
         Term total = exactTotal(value);
         String fitted = site.careful()
@@ -232,8 +244,8 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
 
     private String span(Term value, Type result) {
         Sql sql = sql();
-        Term most = new Term(measures.of("max(" + value + ")"), value.type().orNull());
-        Term least = most.with(measures.of("min(" + value + ")"));
+        Term most = new Term(measures.extreme("max", value), value.type().orNull());
+        Term least = most.with(measures.extreme("min", value));
         return switch (value.type().kind()) {
             case DATE -> "(" + TimeSql.days(sql, most) + " - " + TimeSql.days(sql, least) + ")";
             case DATE_TIME ->

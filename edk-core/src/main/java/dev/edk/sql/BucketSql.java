@@ -38,6 +38,9 @@ final class BucketSql {
                                 sql,
                                 value,
                                 call.settings().all().get(1).constant().orElseThrow()));
+            case CUSTOM_KEY ->
+                call.strict(a ->
+                        CustomSql.key(call.site(), a.get(0), call.settings().code(1)));
             case HOPPING, SESSION, QUANTILES, PER_ELEMENT, INCLUDING ->
                 throw new IllegalStateException(grouper + " is lowered with its relation");
         };

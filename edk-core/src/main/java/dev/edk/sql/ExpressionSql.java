@@ -50,8 +50,9 @@ record ExpressionSql(Site site, Map<String, String> variables, Map<Node, String>
 
     @Override
     public String call(Node.Call node) {
-        Site here = new Site(site.sql(), site.failures(), site.care(), node.at(), site.key());
+        Site here = site.at(node.at());
         List<Term> terms = node.operands().stream()
+                .limit(node.function() == Grouper.CUSTOM_KEY ? 1 : Long.MAX_VALUE)
                 .filter(operand -> !(operand instanceof Node.Lambda))
                 .map(this::lower)
                 .toList();

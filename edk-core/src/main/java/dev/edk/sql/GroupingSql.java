@@ -70,7 +70,8 @@ final class GroupingSql {
                 value.type().nullable() ? script.later(rows.view(), "count(*) - count(" + value + ")") : Program.ZERO);
         String bucket =
                 switch (grouper) {
-                    case TUMBLING, CALENDAR_PERIOD, BINS -> rows.lower(call).sql();
+                    case TUMBLING, CALENDAR_PERIOD, BINS, CUSTOM_KEY ->
+                        rows.lower(call).sql();
                     case RANGES -> {
                         String name = rows.lower(call).sql();
                         script.figure(

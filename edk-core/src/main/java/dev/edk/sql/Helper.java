@@ -46,6 +46,8 @@ public enum Helper {
     }),
     /** Epoch microseconds, pattern, zone. */
     FORMAT_TIME(3, a -> TimePattern.of(a.get(1)).format(Values.instant(Long.parseLong(a.get(0))), ZoneId.of(a.get(2)))),
+    /** See {@link FloatSum#round}. */
+    FLOAT_SUM(1, a -> FloatSum.round(a.get(0))),
     /** See {@link LeastSquares}. */
     LEAST_SQUARES(1, a -> LeastSquares.solve(a.get(0)));
 

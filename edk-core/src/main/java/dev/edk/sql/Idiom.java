@@ -52,6 +52,8 @@ public enum Idiom {
     /** A finite float in the spelling of {@code ScalarText}. */
     FLOAT_TEXT,
     JSON_STRING,
+    /** JSON text, a struct type, that type's name as text. */
+    FROM_JSON,
     BYTE_LENGTH,
     STARTS_WITH,
     ENDS_WITH,

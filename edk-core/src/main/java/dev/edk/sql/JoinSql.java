@@ -34,18 +34,16 @@ final class JoinSql {
 
         Term add(Node node, Type type) {
             Sql sql = rows.script().sql();
-            Term column = rows.column("(" + sql.widen(rows.prepare(node).lower(node), type) + ")", type);
+            Term column = rows.copies(List.of(new Term(
+                            sql.widen(rows.prepare(node).lower(node), type).sql(), type)))
+                    .get(0);
             shown.add(column);
             return column;
         }
 
         String counts(String name) {
             return rows.script()
-                    .define(
-                            "SELECT $0, count(*) AS $1 FROM $2 GROUP BY $0",
-                            Sql.list(keys.stream().distinct().toList()),
-                            name,
-                            rows.view());
+                    .define("SELECT $0, count(*) AS $1 FROM $2 GROUP BY $0", Sql.list(keys), name, rows.view());
         }
     }
 
@@ -100,7 +98,7 @@ final class JoinSql {
                 script.define(
                         "SELECT k AS right_key, $0, $1, true AS has_right FROM $2",
                         Sql.list(renamed),
-                        Sql.list(right.keys().stream().distinct().toList()),
+                        Sql.list(right.keys()),
                         right.rows().view()),
                 on);
         Type keyType = output.key().orElseThrow();

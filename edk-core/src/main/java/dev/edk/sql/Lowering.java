@@ -2,6 +2,7 @@ package dev.edk.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.Node;
 import dev.edk.graph.Scope;
@@ -39,10 +40,16 @@ public final class Lowering implements Step.Visitor<Relation> {
     public static Program lower(
             String input, List<Step> steps, Function<String, Layout> layouts, Dialect dialect, Care care) {
         Script script = new Script(dialect, care, layouts);
-        Relation relation = script.scan(input);
-        for (Step step : steps) {
+        return script.finish(apply(script, script.scan(input), steps, 0, layouts));
+    }
+
+    /** Applies the steps from an index on. */
+    static Relation apply(Script script, Relation input, List<Step> steps, int from, Function<String, Layout> layouts) {
+        Relation relation = input;
+        for (int i = from; i < steps.size(); i++) {
+            Step step = steps.get(i);
             StepOutline outline = StepOutline.of(step);
-            script.begin(outline.name(), step.at());
+            script.begin(i + 1, outline.name(), step.at());
             script.figure("", "rows_in", relation.rows());
             // An engine may move an expression below a filter or a join, where it fails on rows that it was never meant
             // to see.
@@ -54,7 +61,7 @@ public final class Lowering implements Step.Visitor<Relation> {
                             step, relation.type(), name -> layouts.apply(name).type())));
             script.figure("", "rows_out", relation.rows());
         }
-        return script.finish(relation);
+        return relation;
     }
 
     /** The terms of an ORDER BY over a scan of a stream's files. */
@@ -67,7 +74,12 @@ public final class Lowering implements Step.Visitor<Relation> {
                         Scope.ROW + layout.type().columns().get(i).name(),
                         columns.get(i).sql()));
         ExpressionSql expressions = new ExpressionSql(
-                new Site(sql, new Failures(sql, Care.FAST), Care.FAST, Location.UNKNOWN, Optional.empty()),
+                new Site(sql, new Failures(sql, Care.FAST), Care.FAST, Location.UNKNOWN, Optional.empty(), task -> {
+                    throw Code.MISPLACED
+                            .because("An order cannot call a Bucketer.")
+                            .withHelp("Make its key a column first.")
+                            .error();
+                }),
                 variables,
                 Map.of());
         return order.stream()

@@ -1,10 +1,12 @@
 package dev.edk.sql;
 
+import dev.edk.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A pipeline as plain data: tasks, then the query of its result, whose row count goes to slot {@code rows}. */
-public record Program(List<Task> tasks, String result, int rows, List<Figure> figures, Failures failures) {
+/** A pipeline as plain data: tasks, then the query of its result, which has these fields and whose row count goes to slot {@code rows}. */
+public record Program(
+        List<Task> tasks, String result, List<Field> fields, int rows, List<Figure> figures, Failures failures) {
     /** The slot that always holds 0. */
     public static final int ZERO = 0;
 
@@ -23,6 +25,9 @@ public record Program(List<Task> tasks, String result, int rows, List<Figure> fi
             }
             if (task instanceof Task.Store store) {
                 lines.add(store.view() + " = stored " + store.sql());
+            }
+            if (task instanceof Task.Fold fold) {
+                lines.add(fold.view() + " = each group of " + fold.input() + " folded in Java");
             }
             if (task instanceof Task.Measure measure) {
                 lines.add("count: " + measure.sql());

@@ -46,8 +46,9 @@ record Ranking(Rows values, String occurrences, String smaller, String total) {
                     + earlier;
         }
         // Each range of the order runs on its own, and then takes in the few totals of the ranges before it.
+        Term sorted = rows.column(sql.innerSortKey(order), order.type());
         Term bucket = new Term(sql.fresh("h"), Type.INTEGER);
-        rows.next(0, "$1", sql.of(Idiom.RANGE_BUCKETS, rows.view(), sql.ascending(order), bucket));
+        rows.next(0, "$1", sql.of(Idiom.RANGE_BUCKETS, rows.view(), sorted, bucket));
         rows.store();
         String carried = sql.fresh("h");
         rows.attach(

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A view that grows columns while one step is lowered, and knows which column holds which variable or node. */
@@ -138,6 +139,22 @@ final class Rows {
                     "SELECT *, $1 FROM $0",
                     Sql.list(names.entrySet().stream()
                             .map(each -> each.getKey() + " AS " + each.getValue())
+                            .toList()));
+        }
+        return named;
+    }
+
+    /** As {@link #columns}, but each value gets a new column, even one that is a column already. */
+    List<Term> copies(List<Term> values) {
+        List<Term> named = values.stream()
+                .map(value -> value.with(script.sql().fresh("h")))
+                .toList();
+        if (!values.isEmpty()) {
+            next(
+                    Script.LIGHT,
+                    "SELECT *, $1 FROM $0",
+                    Sql.list(IntStream.range(0, values.size())
+                            .mapToObj(i -> values.get(i) + " AS " + named.get(i))
                             .toList()));
         }
         return named;

@@ -64,15 +64,15 @@ final class Script {
     }
 
     Site site(Location place, Optional<Term> key) {
-        return new Site(sql, failures, care, place, key);
+        return new Site(sql, failures, care, place, key, this::add);
     }
 
     Location at() {
         return at;
     }
 
-    void begin(String name, Location place) {
-        step++;
+    void begin(int number, String name, Location place) {
+        step = number;
         operation = name;
         at = place;
     }
@@ -156,12 +156,18 @@ final class Script {
         return new Relation(view, type, later(view, "count(*)"), cost);
     }
 
+    /** The view of a stream's files as they are stored. */
+    String files(String stream, int rows) {
+        String view = sql.fresh("v");
+        tasks.add(new Task.Scan(view, stream, rows));
+        return view;
+    }
+
     Relation scan(String stream) {
         return scans.computeIfAbsent(stream, name -> {
             Layout layout = layouts.apply(name);
-            String files = sql.fresh("v");
             int rows = slot();
-            tasks.add(new Task.Scan(files, name, rows));
+            String files = files(name, rows);
             return new Relation(
                     define("SELECT $0 FROM $1", Relation.naming(layout.key(sql), layout.columns(sql)), files),
                     layout.type(),
@@ -197,7 +203,15 @@ final class Script {
     }
 
     Program finish(Relation result) {
-        wanted.remove(result.rows());
+        return finish(
+                result.view(),
+                result.rows(),
+                Layout.computed(result.type()).fields(),
+                Stream.concat(result.key().stream(), result.columns().stream()).toList());
+    }
+
+    Program finish(String result, int rows, List<Field> fields, List<Term> values) {
+        wanted.remove(rows);
         Map<String, List<Integer>> byView = new LinkedHashMap<>();
         wanted.forEach((slot, measure) -> byView.computeIfAbsent(measure.view(), view -> new ArrayList<>())
                 .add(slot));
@@ -207,9 +221,7 @@ final class Script {
                         .map(slot -> requireNonNull(wanted.get(slot)).aggregate())
                         .toList(),
                 filled));
-        List<Field> fields = Layout.computed(result.type()).fields();
-        List<Term> values =
-                Stream.concat(result.key().stream(), result.columns().stream()).toList();
+
         String select = Sql.list(IntStream.range(0, fields.size())
                 .mapToObj(
                         i -> sql.cast(sql.oneZero(values.get(i)), fields.get(i).type()) + " AS "
@@ -217,8 +229,9 @@ final class Script {
                 .toList());
         return new Program(
                 List.copyOf(tasks),
-                "SELECT " + select + " FROM " + result.view(),
-                result.rows(),
+                "SELECT " + select + " FROM " + result,
+                fields,
+                rows,
                 List.copyOf(figures),
                 failures);
     }

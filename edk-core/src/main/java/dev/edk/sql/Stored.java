@@ -1,9 +1,12 @@
 package dev.edk.sql;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import dev.edk.type.ValueJson;
 import dev.edk.type.Values;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,5 +51,36 @@ public final class Stored {
 
     public static boolean fieldless(Type type) {
         return type.kind() == Kind.STRUCT && type.fields().isEmpty();
+    }
+
+    /** Writes a value as JSON in its stored shape, which engines can parse. */
+    public static void write(JsonGenerator out, Type type, @Nullable Object value) throws IOException {
+        if (value == null || !type.kind().nested()) {
+            if (value instanceof Long number) {
+                out.writeNumber(number);
+            } else if (value instanceof Double number) {
+                out.writeNumber(number);
+            } else {
+                ValueJson.write(out, type, value);
+            }
+        } else if (fieldless(type)) {
+            out.writeBoolean(true);
+        } else if (type.kind().sequence()) {
+            Type element = type.element();
+            out.writeStartArray();
+            for (Object each : Values.parts(value)) {
+                write(out, element, each);
+            }
+            out.writeEndArray();
+        } else {
+            List<Field> parts = fields(type);
+            List<?> values = values(type, value);
+            out.writeStartObject();
+            for (int i = 0; i < parts.size(); i++) {
+                out.writeFieldName(parts.get(i).name());
+                write(out, parts.get(i).type(), values.get(i));
+            }
+            out.writeEndObject();
+        }
     }
 }

@@ -24,6 +24,11 @@ final class Summary implements Measures {
         this.sql = input.script().sql();
     }
 
+    @Override
+    public Sql sql() {
+        return sql;
+    }
+
     List<Term> keys() {
         return keys;
     }

@@ -13,75 +13,95 @@ import dev.edk.graph.Step;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Lowers the steps that summarise rows. */
 record SummarySql(Script script) {
-    /** One row for each group, on which the expressions can be lowered. */
-    Rows summarise(Relation input, Optional<Node> key, List<Node> expressions) {
-        List<Node.Aggregate> aggregates = expressions.stream()
+    /** The input of a GROUP BY: the key's parts and the aggregations' operands, as columns. */
+    record Prepared(Rows rows, List<Term> keys, Map<Node.Aggregate, List<Term>> operands) {}
+
+    static List<Node.Aggregate> aggregates(List<Node> expressions) {
+        return expressions.stream()
                 .flatMap(Nodes::all)
                 .filter(Node.Aggregate.class::isInstance)
                 .map(Node.Aggregate.class::cast)
                 .distinct()
                 .toList();
+    }
+
+    Prepared prepare(Relation input, Optional<Node> key, List<Node.Aggregate> aggregates) {
         List<Node> perRow = Stream.concat(key.stream(), aggregates.stream().flatMap(node -> node.children().stream()))
                 .toList();
         Rows rows = Rows.narrowed(script, script.reusable(input), perRow).prepare(perRow);
         key.ifPresent(node -> GroupingSql.lower(rows, node));
-        List<Node> leaves = key.map(GroupingSql::leaves).orElse(List.of());
-        // Keys get names of their own, so that grouping by a column and aggregating it never mix.
-        List<Term> keys = rows.columns(leaves.stream()
-                .map(rows::lower)
-                .map(term -> term.with("(" + script.sql().oneZero(term) + ")"))
+        // Each part of the key gets a column of its own, so that grouping by a value and aggregating it never mix.
+        List<Term> keys = rows.copies(key.map(GroupingSql::leaves).orElse(List.of()).stream()
+                .map(leaf -> script.sql().oneZero(rows.lower(leaf)))
                 .toList());
-        Optional<Term> group = key.map(node -> new Term(assemble(node, keys.iterator()), node.type()));
         key.ifPresent(node -> bindGroup(rows, node, keys));
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates);
-        if (operands.entrySet().stream()
-                .anyMatch(each -> !onePass(each.getKey().function())
-                        || each.getValue().stream()
-                                .anyMatch(operand -> operand.type().nullable()))) {
+        if (script.careful()
+                || operands.entrySet().stream()
+                        .anyMatch(each -> !onePass(each.getKey().function())
+                                || each.getValue().stream()
+                                        .anyMatch(operand -> operand.type().nullable()))) {
             rows.reusable();
         }
         operands.forEach((node, columns) -> audit(rows, node, columns));
+        return new Prepared(rows, keys, operands);
+    }
 
-        Summary summary = new Summary(rows, keys);
-        List<Term> values = aggregates.stream()
-                .map(node -> new Term(
-                        script.sql()
-                                .cast(
-                                        new AggregateSql(script.site(node.at(), group), summary, rows.key())
-                                                .lower(
-                                                        node.function(),
-                                                        requireNonNull(operands.get(node)),
-                                                        Nodes.operands(node.operands()),
-                                                        node.type()),
-                                        node.type()),
-                        node.type()))
-                .toList();
+    /** One row for each group, on which the expressions can be lowered. */
+    Rows summarise(Relation input, Optional<Node> key, List<Node> expressions) {
+        Prepared prepared = prepare(input, key, aggregates(expressions));
+        Summary summary = new Summary(prepared.rows(), prepared.keys());
+        return groups(
+                summary,
+                key,
+                expressions,
+                (node, site) -> new AggregateSql(site, summary, prepared.rows().key())
+                        .lower(node, requireNonNull(prepared.operands().get(node))));
+    }
+
+    /** Finishes a summary by the key's parts, with each aggregation lowered as given. */
+    Rows groups(
+            Summary summary,
+            Optional<Node> key,
+            List<Node> expressions,
+            BiFunction<Node.Aggregate, Site, String> lowering) {
+        Optional<Term> group =
+                key.map(node -> new Term(assemble(node, summary.keys().iterator()), node.type()));
+        Map<Node, String> values = new HashMap<>();
+        aggregates(expressions)
+                .forEach(node -> values.put(
+                        node, script.sql().cast(lowering.apply(node, script.site(node.at(), group)), node.type())));
         Rows groups = summary.finish();
         group.ifPresent(groups::keyBy);
-        key.ifPresent(node -> bindGroup(groups, node, keys));
+        key.ifPresent(node -> bindGroup(groups, node, summary.keys()));
         // Each stays an expression, so that a branch which is not taken cannot overflow.
-        IntStream.range(0, values.size())
-                .forEach(i -> groups.bind(aggregates.get(i), values.get(i).sql()));
+        values.forEach(groups::bind);
         groups.recount();
-        return groups.prepare(expressions.stream()
-                .map(node -> Nodes.rewrite(
-                        node,
-                        inner -> inner instanceof Node.Aggregate
-                                ? Optional.of(Nodes.literal(inner.type().orNull(), null))
-                                : Optional.empty()))
-                .toList());
+        return groups.prepare(
+                expressions.stream().flatMap(SummarySql::streamValues).toList());
+    }
+
+    /** The other streams that are read outside aggregations. */
+    private static Stream<Node> streamValues(Node node) {
+        return node instanceof Node.StreamValue
+                ? Stream.of(node)
+                : node instanceof Node.Aggregate
+                        ? Stream.empty()
+                        : node.children().stream().flatMap(SummarySql::streamValues);
     }
 
     private static boolean onePass(Aggregation function) {

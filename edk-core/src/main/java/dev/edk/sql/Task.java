@@ -15,6 +15,12 @@ public sealed interface Task {
     /** Runs a query into scratch files, and names those. */
     record Store(String view, String sql, int rows) implements Task {}
 
+    /** Makes the author's code a function of one text. */
+    record Register(String name, TextCode function) implements Task {}
+
+    /** Folds each group of a view's rows in Java, into scratch files. See {@link Folding}. */
+    record Fold(String view, String input, Folding folding) implements Task {}
+
     /** Runs a query of one row of text, with a column for each slot. */
     record Measure(String sql, List<Integer> slots) implements Task {}
 

@@ -120,11 +120,7 @@ final class WindowSql implements Measures {
 
     private String value(Node.Aggregate node, Measures place, Rows failing, Map<Node.Aggregate, List<Term>> operands) {
         return new AggregateSql(failing.site(node.at()), place, rows.key())
-                .lower(
-                        node.function(),
-                        requireNonNull(operands.get(node)),
-                        Nodes.operands(node.operands()),
-                        node.type());
+                .lower(node, requireNonNull(operands.get(node)));
     }
 
     /** Groups and joins back. For a moving frame, each row is first copied to every frame that holds it. */
@@ -175,6 +171,11 @@ final class WindowSql implements Measures {
         rows.charge(Script.JOIN);
         IntStream.range(0, nodes.size())
                 .forEach(i -> rows.bind(nodes.get(i), columns.get(i).sql()));
+    }
+
+    @Override
+    public Sql sql() {
+        return sql;
     }
 
     private String window(String call) {

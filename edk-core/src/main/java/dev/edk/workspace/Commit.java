@@ -23,8 +23,8 @@ public record Commit(
     /** What a workspace holds before its first commit. */
     public static final Commit NONE = new Commit(FORMAT_VERSION, 0, "", "", List.of(), Optional.empty(), List.of());
 
-    /** A stored template.json, the hash of its text, and the author's classes if it calls any. */
-    public record Deployed(DataFile file, String hash, String base, Optional<DataFile> code) {}
+    /** A stored template.json, the hash of its text, and where its relative paths start. */
+    public record Deployed(DataFile file, String hash, String base) {}
 
     public Optional<StoredStream> find(String name) {
         return streams.stream().filter(stream -> stream.name().equals(name)).findFirst();
@@ -41,7 +41,6 @@ public record Commit(
 
     Stream<DataFile> files() {
         return Stream.concat(
-                template.stream().flatMap(each -> Stream.concat(Stream.of(each.file()), each.code().stream())),
-                streams.stream().flatMap(StoredStream::allFiles));
+                template.stream().map(Deployed::file), streams.stream().flatMap(StoredStream::allFiles));
     }
 }

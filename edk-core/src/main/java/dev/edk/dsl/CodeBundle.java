@@ -1,0 +1,224 @@
+package dev.edk.dsl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.function.CustomCode;
+import dev.edk.graph.ImmutableNode;
+import dev.edk.graph.Node;
+import dev.edk.type.Type;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.io.OutputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** An object of the author's together with every class of theirs that it refers to, so that it runs without their sources or jars. */
+public final class CodeBundle {
+    private static final long MOST_BYTES = 8 << 20;
+    private static final Pattern DESCRIPTOR = Pattern.compile("L([^;<>()\\[]+)[;<]");
+    private static final Pattern PROVIDED =
+            Pattern.compile("(dev\\.edk\\.(diagnostic|type|function|graph|dsl)|org\\.jspecify\\.annotations)\\.[^.]+");
+    private static final int CACHED = 64;
+    private static final Map<String, CodeBundle> OPENED = new ConcurrentHashMap<>();
+
+    private final ClassLoader loader;
+    private final Custom<?, ?, ?, ?> object;
+
+    private CodeBundle(ClassLoader loader, Custom<?, ?, ?, ?> object) {
+        this.loader = loader;
+        this.object = object;
+    }
+
+    static Node describe(
+            Custom<?, ?, ?, ?> code,
+            DataType<?, ?> input,
+            Expr<?> operand,
+            Type result,
+            boolean merges,
+            List<String> figures) {
+        String name =
+                code.getClass().isAnonymousClass() ? "Custom" : code.getClass().getSimpleName();
+        Type given = operand.node().type().required();
+        if (input.type()
+                .required()
+                .tryUnion(given)
+                .filter(input.type().required()::equals)
+                .isEmpty()) {
+            throw Caller.error(Code.TYPE_MISMATCH, name + " takes " + input + ", but was given " + given + ".");
+        }
+        try {
+            return ImmutableNode.Literal.of(new CustomCode(name, result, merges, figures, pack(code)).constant());
+        } catch (IOException e) {
+            throw Code.INVALID_CUSTOM_CODE
+                    .because(name + " cannot be stored: "
+                            + (e instanceof java.io.NotSerializableException
+                                    ? "it holds a " + e.getMessage() + ", which is not serializable."
+                                    : e.getMessage()))
+                    .withHelp("Make it a record or a static class, with serializable fields only.")
+                    .at(Caller.location())
+                    .error();
+        }
+    }
+
+    private static String pack(Object code) throws IOException {
+        Deque<String> wanted = new ArrayDeque<>();
+        byte[] object = serialize(code, type -> wanted.add(type.getName()));
+        TreeMap<String, byte[]> classes = new TreeMap<>();
+        Set<String> seen = new HashSet<>();
+        long size = 0;
+        while (!wanted.isEmpty()) {
+            String name = wanted.remove();
+            String file = name.replace('.', '/') + ".class";
+            if (!seen.add(name)
+                    || PROVIDED.matcher(name).matches()
+                    || ClassLoader.getPlatformClassLoader().getResource(file) != null
+                    || name.startsWith("java.")) {
+                continue;
+            }
+            try (InputStream in = code.getClass().getClassLoader().getResourceAsStream(file)) {
+                if (in == null) {
+                    continue;
+                }
+                byte[] bytes = in.readAllBytes();
+                classes.put(name, bytes);
+                size += bytes.length;
+                wanted.addAll(references(bytes));
+            }
+            if (size > MOST_BYTES) {
+                throw new IOException("it refers to more than " + (MOST_BYTES >> 20)
+                        + " MiB of classes. Move it to a file of its own.");
+            }
+        }
+        classes.put("", object);
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream zipped = new GZIPOutputStream(packed)) {
+            zipped.write(serialize(classes, type -> {}));
+        }
+        return Base64.getEncoder().encodeToString(packed.toByteArray());
+    }
+
+    /** The names of classes in a class file's constant pool. */
+    private static List<String> references(byte[] classFile) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(classFile, 8, classFile.length - 8));
+        String[] texts = new String[in.readUnsignedShort()];
+        List<Integer> classes = new ArrayList<>();
+        for (int i = 1; i < texts.length; i++) {
+            switch (in.readUnsignedByte()) {
+                case 1 -> texts[i] = in.readUTF();
+                case 7 -> classes.add(in.readUnsignedShort());
+                case 8, 16, 19, 20 -> in.skipNBytes(2);
+                case 15 -> in.skipNBytes(3);
+                case 5, 6 -> {
+                    in.skipNBytes(8);
+                    i++;
+                }
+                default -> in.skipNBytes(4);
+            }
+        }
+        return Stream.concat(
+                        classes.stream().map(index -> texts[index]),
+                        Arrays.stream(texts)
+                                .filter(Objects::nonNull)
+                                .flatMap(text ->
+                                        DESCRIPTOR.matcher(text).results().map(found -> found.group(1))))
+                .filter(name -> name.matches("[\\p{javaJavaIdentifierPart}/]+"))
+                .map(name -> name.replace('/', '.'))
+                .toList();
+    }
+
+    public static byte[] serialize(Object value, Consumer<Class<?>> classes) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes) {
+            @Override
+            protected void annotateClass(Class<?> type) {
+                classes.accept(type);
+            }
+        }) {
+            out.writeObject(value);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Loads the stored classes, in preference to any of the same name, and so runs the author's code. */
+    public static CodeBundle open(String bundle) {
+        if (OPENED.size() > CACHED) {
+            OPENED.clear();
+        }
+        return OPENED.computeIfAbsent(bundle, text -> {
+            try (InputStream zipped = new GZIPInputStream(
+                    new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
+                Map<?, ?> classes = (Map<?, ?>) deserialize(zipped.readAllBytes(), CodeBundle.class.getClassLoader());
+                ClassLoader loader = new Loader(classes);
+                return new CodeBundle(
+                        loader, (Custom<?, ?, ?, ?>) deserialize((byte[]) requireNonNull(classes.get("")), loader));
+            } catch (IOException | IllegalArgumentException | LinkageError e) {
+                throw Code.INVALID_CUSTOM_CODE
+                        .because("The stored code cannot be loaded: " + e)
+                        .withHelp("Build and deploy the template again, for this version of Java.")
+                        .error();
+            }
+        });
+    }
+
+    public Custom<?, ?, ?, ?> object() {
+        return object;
+    }
+
+    /** An object of the stored classes, such as a state. */
+    public Object deserialize(byte[] bytes) throws IOException {
+        return deserialize(bytes, loader);
+    }
+
+    private static Object deserialize(byte[] bytes, ClassLoader loader) throws IOException {
+        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+            @Override
+            protected Class<?> resolveClass(ObjectStreamClass type) throws ClassNotFoundException {
+                return Class.forName(type.getName(), false, loader);
+            }
+        }) {
+            return in.readObject();
+        } catch (ClassNotFoundException e) {
+            throw new IOException("no class " + e.getMessage(), e);
+        }
+    }
+
+    private static final class Loader extends ClassLoader {
+        private final Map<?, ?> classes;
+
+        Loader(Map<?, ?> classes) {
+            super(CodeBundle.class.getClassLoader());
+            this.classes = classes;
+        }
+
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!(classes.get(name) instanceof byte[] bytes)) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+}

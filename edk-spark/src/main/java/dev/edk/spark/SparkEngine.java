@@ -1,0 +1,320 @@
+package dev.edk.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Engine;
+import dev.edk.engine.Settings;
+import dev.edk.engine.Table;
+import dev.edk.engine.Written;
+import dev.edk.sql.Dialect;
+import dev.edk.sql.Folding;
+import dev.edk.sql.Groups;
+import dev.edk.sql.Helper;
+import dev.edk.sql.Idiom;
+import dev.edk.sql.Quoting;
+import dev.edk.sql.Sql;
+import dev.edk.sql.TextCode;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.LocalInputFile;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** A Spark session. Executors read, compute and write; the driver sees only counts and the first few messages. */
+final class SparkEngine implements Engine {
+    private static final StructType FOLDED =
+            new StructType().add("g", DataTypes.StringType).add("r", DataTypes.StringType);
+
+    private final SparkSession session;
+    private final Staging staging;
+    private final Path log;
+    private final Sql sql = new Sql(SparkDialect.INSTANCE);
+    private final String jobs = "edk-" + UUID.randomUUID();
+    private volatile boolean cancelled;
+
+    /** A function of the texts in an array, as executors run it. */
+    private interface Body extends Serializable {
+        @Nullable
+        String apply(List<@Nullable String> arguments);
+    }
+
+    private SparkEngine(SparkSession session, Staging staging, Path log) {
+        this.session = session;
+        this.staging = staging;
+        this.log = log;
+    }
+
+    static Engine start(Settings settings, Path scratch, Path log) {
+        SparkEngine engine = guarded(log, () -> {
+            Staging staging = new Staging(settings, requireNonNull(log.getParent()));
+            return new SparkEngine(Sessions.open(settings), staging, log);
+        });
+        try {
+            return engine.run(() -> {
+                for (Helper helper : Helper.values()) {
+                    engine.function(helper.sqlName(), helper::apply);
+                }
+                for (TextHelper helper : TextHelper.values()) {
+                    engine.function(helper.sqlName(), helper::apply);
+                }
+                if (!engine.session.sparkContext().isLocal()) {
+                    Libraries.send(engine.session.sparkContext());
+                    engine.staging.check(engine.session, scratch);
+                }
+                return engine;
+            });
+        } catch (EdkException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    private void function(String name, Body body) {
+        session.udf()
+                .register(
+                        name,
+                        (UDF1<scala.collection.Seq<String>, @Nullable String>)
+                                arguments -> body.apply(CollectionConverters.asJava(arguments)),
+                        DataTypes.StringType);
+    }
+
+    @Override
+    public void register(String name, TextCode function) {
+        function(name, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0)));
+    }
+
+    @Override
+    public Dialect dialect() {
+        return SparkDialect.INSTANCE;
+    }
+
+    private Dataset<Row> read(List<Path> files, StructType schema) {
+        return session.read()
+                .schema(schema)
+                .option("recursiveFileLookup", "true")
+                .parquet(files.stream()
+                        .map(file -> "file:" + Quoting.BACKSLASH.glob(file))
+                        .toArray(String[]::new));
+    }
+
+    @Override
+    public void scan(String view, Table table) {
+        act(() -> {
+            List<Path> files = new ArrayList<>();
+            for (Path file : table.files()) {
+                files.add(table.shared() ? file : staging.input(file));
+            }
+            StructType schema = table.fields().isEmpty()
+                    ? new StructType()
+                    : StructType.fromDDL(Sql.list(table.fields().stream()
+                            .map(field -> sql.name(field.name()) + " " + sql.type(field.type()))
+                            .toList()));
+            read(files, schema)
+                    .selectExpr(
+                            "*",
+                            "_metadata.row_index AS " + Table.POSITION,
+                            sql.of(Idiom.PERCENT_DECODE, "regexp_replace(_metadata.file_path, '^file:/*', '/')")
+                                    + " AS " + Table.PATH)
+                    .createOrReplaceTempView(view);
+        });
+    }
+
+    @Override
+    public void define(String view, String query) {
+        act(() -> session.sql(query).createOrReplaceTempView(view));
+    }
+
+    @Override
+    public Written write(String query, Path folder) {
+        return run(() -> {
+            Written written = save(session.sql(query), folder);
+            return new Written(staging.fetch(written.files(), folder), written.rows());
+        });
+    }
+
+    @Override
+    public long store(String view, String query, Path folder) {
+        return run(() -> keep(view, session.sql(query), folder));
+    }
+
+    private long keep(String view, Dataset<Row> rows, Path folder) throws IOException {
+        Written written = save(rows, folder);
+        read(written.files(), rows.schema()).createOrReplaceTempView(view);
+        return written.rows();
+    }
+
+    private Written save(Dataset<Row> rows, Path folder) throws IOException {
+        Path target = staging.output(folder);
+        rows.write().parquet("file:" + target.toAbsolutePath());
+        try (Stream<Path> all = Files.list(target)) {
+            List<Path> files = all.filter(file -> file.getFileName().toString().matches("part-.*\\.parquet"))
+                    .sorted()
+                    .toList();
+            long count = 0;
+            for (Path file : files) {
+                try (ParquetFileReader footer = ParquetFileReader.open(
+                        new LocalInputFile(file),
+                        org.apache.parquet.ParquetReadOptions.builder(
+                                        new org.apache.parquet.conf.PlainParquetConfiguration())
+                                .build())) {
+                    count += footer.getRecordCount();
+                }
+            }
+            return new Written(files, count);
+        }
+    }
+
+    @Override
+    public void fold(String view, String input, Folding folding, Path folder) {
+        act(() -> keep(
+                view,
+                session.table(input)
+                        .repartition(functions.col("g"))
+                        .sortWithinPartitions("g", "o")
+                        .select("g", "v")
+                        .mapPartitions(folder(folding), Encoders.row(FOLDED)),
+                folder));
+    }
+
+    private static MapPartitionsFunction<Row, Row> folder(Folding folding) {
+        return rows -> {
+            Groups groups = new Groups(
+                    StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
+                            .map(row -> new Groups.Item(row.getString(0), row.getString(1)))
+                            .iterator());
+            return new Iterator<>() {
+                @Override
+                public boolean hasNext() {
+                    return groups.hasNext();
+                }
+
+                @Override
+                public Row next() {
+                    return groups.next((group, values) -> RowFactory.create(group, folding.fold(values)));
+                }
+            };
+        };
+    }
+
+    @Override
+    public List<List<@Nullable String>> query(String query) {
+        return run(() -> session.sql(query).collectAsList().stream()
+                .map(row -> IntStream.range(0, row.size())
+                        .<@Nullable String>mapToObj(row::getString)
+                        .toList())
+                .toList());
+    }
+
+    private interface Work {
+        void run() throws IOException;
+    }
+
+    private void act(Work work) {
+        run(() -> {
+            work.run();
+            return this;
+        });
+    }
+
+    private <T> T run(Callable<T> work) {
+        session.sparkContext().setJobGroup(jobs, "edk", true);
+        try {
+            if (!cancelled) {
+                return guarded(log, work);
+            }
+        } catch (EdkException e) {
+            if (!cancelled) {
+                throw e;
+            }
+        } finally {
+            session.sparkContext().clearJobGroup();
+        }
+        throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
+    }
+
+    /** Turns whatever Spark throws, checked or not, into a diagnostic without stack traces or SQL. */
+    private static <T> T guarded(Path log, Callable<T> work) {
+        try {
+            return work.call();
+        } catch (EdkException e) {
+            throw e;
+        } catch (Exception | StackOverflowError | OutOfMemoryError e) {
+            org.slf4j.LoggerFactory.getLogger(SparkEngine.class).warn("A query failed", e);
+            List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                    .toList();
+            Throwable root = causes.get(causes.size() - 1);
+            String message = Objects.toString(root.getMessage(), root.toString())
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+            Code code = causes.stream().anyMatch(OutOfMemoryError.class::isInstance)
+                    ? Code.OUT_OF_MEMORY
+                    : message.contains("No space left") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
+            EdkException error = code.because("Spark: " + message)
+                    .withHelp(
+                            code == Code.OUT_OF_MEMORY
+                                    ? "Give Spark more memory: EDK_JAVA_OPTS=-Xmx8g here, or --conf spark.executor.memory=8g on a cluster."
+                                    : "Spark's log is " + log + ".")
+                    .error();
+            error.initCause(e);
+            throw error;
+        }
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        var tracker = session.sparkContext().statusTracker();
+        return Arrays.stream(tracker.getActiveStageIds())
+                .mapToObj(tracker::getStageInfo)
+                .filter(stage -> stage.isDefined())
+                .mapToDouble(stage -> stage.get().numCompletedTasks()
+                        / (double) Math.max(1, stage.get().numTasks()))
+                .min();
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        if (!session.sparkContext().isStopped()) {
+            session.sparkContext().cancelJobGroupAndFutureJobs(jobs);
+        }
+    }
+
+    @Override
+    public void close() {
+        Sessions.release();
+        try {
+            staging.clear();
+        } catch (IOException e) {
+            /* The outcome stands, and the next deploy sweeps again. */
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.edk.spark;
+
+import dev.edk.engine.Engine;
+import dev.edk.engine.EngineProvider;
+import dev.edk.engine.Settings;
+import dev.edk.sql.Dialect;
+import java.nio.file.Path;
+
+/** Offers Spark as the engine "spark". Spark's own classes load only when it starts. */
+public final class SparkProvider implements EngineProvider {
+    public SparkProvider() {}
+
+    @Override
+    public String name() {
+        return "spark";
+    }
+
+    @Override
+    public Dialect dialect() {
+        return SparkDialect.INSTANCE;
+    }
+
+    @Override
+    public Engine start(Settings settings, Path scratch, Path log) {
+        SparkLog.toFile(log);
+        return SparkEngine.start(settings, scratch, log);
+    }
+}
