@@ -12,6 +12,7 @@
     <module>edk-codegen</module>
     <module>edk-cli</module>
     <module>edk-spark</module>
+    <module>edk-tests</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -19,7 +20,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <duckdb.version>2.0.0.1</duckdb.version>
     <immutables.version>2.12.2</immutables.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+    <errorprone.base>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ImmutableEnumChecker:OFF -Xep:MissingSummary:OFF</errorprone.base>
+    <errorprone.flags>${errorprone.base}</errorprone.flags>
   </properties>
   <dependencyManagement>
     <dependencies>

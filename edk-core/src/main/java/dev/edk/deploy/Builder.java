@@ -1,5 +1,6 @@
 package dev.edk.deploy;
 
+import dev.edk.sql.Care;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Diagnostic;
@@ -46,6 +47,7 @@ final class Builder {
     private final Graph graph;
     private final Path base;
     private final Optional<FileHashes> hashes;
+private final Care care;
     private final Map<String, StoredStream> built = new LinkedHashMap<>();
     private final Map<String, Segment> rejected = new HashMap<>();
     private List<Message> lastMessages = List.of();
@@ -63,7 +65,7 @@ final class Builder {
             Engines engines,
             Graph graph,
             Path base,
-            Optional<FileHashes> hashes) {
+            Optional<FileHashes> hashes, Care care) { this.care = care;
         this.workspace = workspace;
         this.change = change;
         this.engines = engines;
@@ -217,8 +219,7 @@ final class Builder {
             };
             try {
                 return new ProgramRun(engines.local(), scanner, change::scratchPath)
-                        .run(care -> Lowering.lower(
-                                source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE, care))
+                        .run(care, each -> Lowering.lower(source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE, each))
                         .written();
             } catch (EdkException e) {
                 throw e.map(each -> new Diagnostic(
@@ -244,10 +245,9 @@ final class Builder {
                 Function<String, Layout> layouts =
                         name -> requireNonNull(built.get(name)).layout();
                 Optional<Refresh.Outcome> merged =
-                        item.refresh().flatMap(refresh -> refresh.run(stream, layouts, engine, catalog(), change));
+                        item.refresh().filter(refresh -> care == Care.FAST).flatMap(refresh -> refresh.run(stream, layouts, engine, catalog(), change));
                 ProgramRun.Outcome outcome = merged.map(Refresh.Outcome::result)
-                        .orElseGet(() -> run.run(care ->
-                                Lowering.lower(stream.input(), stream.steps(), layouts, engine.dialect(), care)));
+                        .orElseGet(() -> run.run(care, each -> Lowering.lower(stream.input(), stream.steps(), layouts, engine.dialect(), each)));
                 stream.reads().stream()
                         .map(built::get)
                         .filter(input -> input.files().isEmpty())

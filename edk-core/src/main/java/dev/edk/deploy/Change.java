@@ -1,5 +1,6 @@
 package dev.edk.deploy;
 
+import dev.edk.sql.Care;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Code;
@@ -118,7 +119,7 @@ final class Change implements AutoCloseable {
         Path base = Path.of(template.base());
         Plan plan = new Planner(workspace, head(), graph, base, request).plan();
         try (Publisher publisher = Reports.publisher(workspace, graph, base, plan, options)) {
-            Builder builder = new Builder(workspace, transaction, engines, graph, base, request.hashes());
+            Builder builder = new Builder(workspace, transaction, engines, graph, base, request.hashes(), options.careful() ? Care.CAREFUL : Care.FAST);
             plan.items().forEach(item -> build(builder, item));
             List<StoredStream> streams = builder.streams();
             if (options.failOnWarning()) {

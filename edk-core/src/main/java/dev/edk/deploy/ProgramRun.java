@@ -58,8 +58,8 @@ final class ProgramRun {
         return List.copyOf(messages);
     }
 
-    Outcome run(Function<Care, Program> lowering) {
-        return tryFast(lowering.apply(Care.FAST)).orElseGet(() -> runCareful(lowering.apply(Care.CAREFUL)));
+    Outcome run(Care first, Function<Care, Program> lowering) {
+ return Optional.of(first).filter(Care.FAST::equals).map(lowering).flatMap(this::tryFast).orElseGet(() -> runCareful(lowering.apply(Care.CAREFUL)));
     }
 
     /** Empty if the engine gave up. */

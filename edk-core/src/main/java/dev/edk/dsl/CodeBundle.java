@@ -36,10 +36,6 @@ import java.util.zip.GZIPOutputStream;
 
 /** An object of the author's together with every class of theirs that it refers to, so that it runs without their sources or jars. */
 public final class CodeBundle {
-    private static final long MOST_BYTES = 8 << 20;
-    private static final Pattern DESCRIPTOR = Pattern.compile("L([^;<>()\\[]+)[;<]");
-    private static final Pattern PROVIDED =
-            Pattern.compile("(dev\\.edk\\.(diagnostic|type|function|graph|dsl)|org\\.jspecify\\.annotations)\\.[^.]+");
     private static final int CACHED = 64;
     private static final Map<String, CodeBundle> OPENED = new ConcurrentHashMap<>();
 
@@ -83,69 +79,15 @@ public final class CodeBundle {
     }
 
     private static String pack(Object code) throws IOException {
-        Deque<String> wanted = new ArrayDeque<>();
+        List<String> wanted = new ArrayList<>();
         byte[] object = serialize(code, type -> wanted.add(type.getName()));
-        TreeMap<String, byte[]> classes = new TreeMap<>();
-        Set<String> seen = new HashSet<>();
-        long size = 0;
-        while (!wanted.isEmpty()) {
-            String name = wanted.remove();
-            String file = name.replace('.', '/') + ".class";
-            if (!seen.add(name)
-                    || PROVIDED.matcher(name).matches()
-                    || ClassLoader.getPlatformClassLoader().getResource(file) != null
-                    || name.startsWith("java.")) {
-                continue;
-            }
-            try (InputStream in = code.getClass().getClassLoader().getResourceAsStream(file)) {
-                if (in == null) {
-                    continue;
-                }
-                byte[] bytes = in.readAllBytes();
-                classes.put(name, bytes);
-                size += bytes.length;
-                wanted.addAll(references(bytes));
-            }
-            if (size > MOST_BYTES) {
-                throw new IOException("it refers to more than " + (MOST_BYTES >> 20)
-                        + " MiB of classes. Move it to a file of its own.");
-            }
-        }
+        TreeMap<String, byte[]> classes = new ClassClosure(code.getClass().getClassLoader()).of(wanted);
         classes.put("", object);
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream zipped = new GZIPOutputStream(packed)) {
             zipped.write(serialize(classes, type -> {}));
         }
         return Base64.getEncoder().encodeToString(packed.toByteArray());
-    }
-
-    /** The names of classes in a class file's constant pool. */
-    private static List<String> references(byte[] classFile) throws IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(classFile, 8, classFile.length - 8));
-        String[] texts = new String[in.readUnsignedShort()];
-        List<Integer> classes = new ArrayList<>();
-        for (int i = 1; i < texts.length; i++) {
-            switch (in.readUnsignedByte()) {
-                case 1 -> texts[i] = in.readUTF();
-                case 7 -> classes.add(in.readUnsignedShort());
-                case 8, 16, 19, 20 -> in.skipNBytes(2);
-                case 15 -> in.skipNBytes(3);
-                case 5, 6 -> {
-                    in.skipNBytes(8);
-                    i++;
-                }
-                default -> in.skipNBytes(4);
-            }
-        }
-        return Stream.concat(
-                        classes.stream().map(index -> texts[index]),
-                        Arrays.stream(texts)
-                                .filter(Objects::nonNull)
-                                .flatMap(text ->
-                                        DESCRIPTOR.matcher(text).results().map(found -> found.group(1))))
-                .filter(name -> name.matches("[\\p{javaJavaIdentifierPart}/]+"))
-                .map(name -> name.replace('/', '.'))
-                .toList();
     }
 
     public static byte[] serialize(Object value, Consumer<Class<?>> classes) throws IOException {

@@ -29,39 +29,39 @@ public final class SourceBuilder {
         this.name = name;
     }
 
-    public ValueSource<BooleanExpr> value(boolean value) {
+    public SingleSource<BooleanExpr> value(boolean value) {
         return value(Types.BOOLEAN, value);
     }
 
-    public ValueSource<IntegerExpr> value(long value) {
+    public SingleSource<IntegerExpr> value(long value) {
         return value(Types.INTEGER, value);
     }
 
-    public ValueSource<FloatExpr> value(double value) {
+    public SingleSource<FloatExpr> value(double value) {
         return value(Types.FLOAT, value);
     }
 
     /** A Decimal of the value's scale, with room for 18 digits if it has fewer. */
-    public ValueSource<DecimalExpr> value(BigDecimal value) {
+    public SingleSource<DecimalExpr> value(BigDecimal value) {
         return value(
                 Types.decimal(Math.max(18, Calls.node(value).type().precision()), Math.max(0, value.scale())), value);
     }
 
-    public ValueSource<StringExpr> value(String value) {
+    public SingleSource<StringExpr> value(String value) {
         return value(Types.STRING, value);
     }
 
-    public ValueSource<DateExpr> value(LocalDate value) {
+    public SingleSource<DateExpr> value(LocalDate value) {
         return value(Types.DATE, value);
     }
 
-    public ValueSource<DateTimeExpr> value(Instant value) {
+    public SingleSource<DateTimeExpr> value(Instant value) {
         return value(Types.DATE_TIME, value);
     }
 
     /** One value of any type. */
-    public <E extends Expr<?>, T> ValueSource<E> value(DataType<E, T> type, @Nullable T value) {
-        return new ValueSource<>(
+    public <E extends Expr<?>, T> SingleSource<E> value(DataType<E, T> type, @Nullable T value) {
+        return new SingleSource<>(
                 written(
                         () -> StreamType.single(type.type()),
                         whole -> Optional.of(new Constant(whole, type.encode(value)))),
@@ -111,8 +111,8 @@ public final class SourceBuilder {
     }
 
     /** One value without a default. What reads it waits until it is set. */
-    public <E extends Expr<?>> ValueSource<E> writeable(DataType<E, ?> type) {
-        return new ValueSource<>(
+    public <E extends Expr<?>> SingleSource<E> writeable(DataType<E, ?> type) {
+        return new SingleSource<>(
                 written(() -> StreamType.single(type.type()), whole -> Optional.empty()), type.model());
     }
 

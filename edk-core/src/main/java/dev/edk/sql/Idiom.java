@@ -6,8 +6,10 @@ public enum Idiom {
     HELPER,
     /** Message: fails the query. */
     FAIL,
-    /** Comma-separated parameters, body. */
-    LAMBDA,
+    /** Parameter, body. */
+LAMBDA,
+/** Two parameters, body. */
+LAMBDA_OF_TWO,
     /** The second parameter of a lambda over a list, as an index from 0. */
     LAMBDA_INDEX,
     /** Comma-separated elements. */
@@ -75,8 +77,7 @@ public enum Idiom {
     ISO_WEEK,
     /** An instant as 2024-01-31T09:00:00.000000, in UTC. */
     TIME_TEXT,
-    /** Text with %XX escapes, decoded. A plus stays a plus. */
-    PERCENT_DECODE,
+    
     /** Text, pattern in the syntax that RE2 and Java share, group: the engine's own matching, which it can use to skip files. */
     PATH_EXTRACT
 }

@@ -222,8 +222,7 @@ public final class Sql {
                 idiom,
                 list,
                 of(
-                        Idiom.LAMBDA,
-                        element + ", " + index,
+                        Idiom.LAMBDA_OF_TWO, element, index,
                         body.apply(new Term(element, list.type().element()), of(Idiom.LAMBDA_INDEX, index))));
     }
 

@@ -141,8 +141,7 @@ final class SparkEngine implements Engine {
                     .selectExpr(
                             "*",
                             "_metadata.row_index AS " + Table.POSITION,
-                            sql.of(Idiom.PERCENT_DECODE, "regexp_replace(_metadata.file_path, '^file:/*', '/')")
-                                    + " AS " + Table.PATH)
+                            "url_decode(replace(regexp_replace(_metadata.file_path, '^file:/*', '/'), '+', '%2B')) AS " + Table.PATH)
                     .createOrReplaceTempView(view);
         });
     }
@@ -271,8 +270,7 @@ final class SparkEngine implements Engine {
             List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
                     .toList();
             Throwable root = causes.get(causes.size() - 1);
-            String message = Objects.toString(root.getMessage(), root.toString())
-                    .lines()
+            String message = Objects.toString(root.getMessage(), root.toString()).strip().lines()
                     .findFirst()
                     .orElse("");
             Code code = causes.stream().anyMatch(OutOfMemoryError.class::isInstance)

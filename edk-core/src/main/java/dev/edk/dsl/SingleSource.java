@@ -3,10 +3,10 @@ package dev.edk.dsl;
 import java.util.List;
 
 /** A source of one value. */
-public final class ValueSource<E extends Expr<?>> extends TemplatePart {
+public final class SingleSource<E extends Expr<?>> extends TemplatePart {
     private final ValueStream<E> stream;
 
-    ValueSource(Part part, E model) {
+    SingleSource(Part part, E model) {
         stream = new ValueStream<>(part, () -> model);
     }
 

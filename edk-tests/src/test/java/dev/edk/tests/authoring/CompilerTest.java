@@ -1,0 +1,86 @@
+package dev.edk.tests.authoring;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.graph.Graph;
+import dev.edk.diagnostic.Location;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.edk.tests.Sandboxed;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.codegen.TemplateLoader;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.edk.tests.Sandbox.*;
+
+/** What javac and the processor accept and refuse. */
+class CompilerTest extends Sandboxed {
+    private static final String START = """
+            import static dev.edk.dsl.Aggregations.*; import static dev.edk.dsl.Expressions.*; import dev.edk.dsl.*; import java.math.*; import java.util.*;
+            import org.jspecify.annotations.Nullable; import org.immutables.value.Value;
+            public class T implements TemplateDefinition { @Schema record Item(String category, long value) {}
+            """;
+    private static final String EMPTY = "public Template define(Variables vars) { return Template.of(); }";
+
+    private Graph load(String members) { return new TemplateLoader(box.root.resolve("cache")).load(box.write("T.java", START + members + "\n}"), Optional.empty(), Map.of()).graph(); }
+
+    @ParameterizedTest
+    @org.junit.jupiter.params.provider.CsvSource(delimiterString = " => ", textBlock = """
+            Object m(ItemFields f) { return Sum(f.category); } => Sum
+            Object m(ItemFields f) { return f.valeu; } => valeu
+            Object m(ItemFields f) { return IfElse(Const(true), f.value, f.category); } => IfElse
+            Object m(CollectionPipeline<ItemFields> p) { return p.semiJoin(p.outputStream(), f -> f.value, f -> f.category); } => semiJoin
+            Row m(ItemFields f, long value) { return new ItemFields(f) { IntegerExpr n = f.value.times(value); }; } => both a column
+            Row m(ItemFields f) { var n = f.value; return new Row() { IntegerExpr n = f.value; IntegerExpr m = n; }; } => both a column
+            long value; Row m(ItemFields f) { return new ItemFields(f) { IntegerExpr n = f.value.times(value); }; } => both a column
+            Object m(ItemFields f) { return f.category.split(",").map(category -> new ItemFields(f) { StringExpr s = category; }); } => both a column
+            @Schema private record Hidden(long a) {} => cannot be private
+            void m() { @Schema record Local(long a) {} } => cannot be local
+            static class Other { @Schema record Item(long a) {} } => @Schema(name =
+            @Schema record Money(BigDecimal amount) {} => needs its digits
+            @Schema record Money(@Decimal(precision = 40, scale = 2) BigDecimal amount) {} => from 1 to 38
+            @Schema record Odd(float f) {} => cannot be a column of type float
+            record Plain(long a) {} @Schema record Outer(Plain inner) {} => Add @Schema
+            @Schema record Twins(long total, long Total) {} => differ only in case
+            @Schema record Tree(List<Tree> children) {} => holds itself
+            @Schema record Box<V>(long a) {} => type parameters
+            @Schema class NoRecord {} => goes on a record
+            @Schema sealed interface S {} record A(long a) implements S {} => must be a record with @Schema
+            @Schema sealed interface S {} @Schema record A(long a) implements S {} @Schema record B() implements S {} Object m(SExpr s) { return s.match(a -> a.a); } => match
+            """)
+    void doesNotCompile(String members, String words) {
+        assertThat(problems(() -> load(members + "\n" + EMPTY))).singleElement().satisfies(problem -> {
+            assertThat(problem.message()).contains(words);
+            assertThat(problem.code()).isEqualTo(Code.COMPILE_ERROR);
+            assertThat(problem.location()).isEqualTo(new Location("T.java", 4));
+        });
+    }
+
+    @Test
+    void recordsAndImmutablesInterfacesGiveTheirTypes() {
+        Graph graph = load("""
+                enum Size { S, L }
+                static class Other { @Schema(name = "OtherItem") record Item(int key, Integer kept) {} }
+                @Schema @Value.Immutable interface Parcel {
+                  Size size(); @Nullable String getNote(); Set<Long> codes(); Map<String, @Nullable Double> mix(); Other.Item item();
+                  @Column("Cost \\"$\\"") @Decimal(precision = 5, scale = 1) BigDecimal cost();
+                }
+                Row fine(ItemFields f, long other) { return new ItemFields(f) { IntegerExpr n = value.plus(other); IntegerExpr m = n.plus(this.value); }; }
+                public Template define(Variables vars) {
+                  Parcel parcel = ImmutableParcel.builder().size(Size.L).item(new Other.Item(1, null)).cost(BigDecimal.TEN).build();
+                  if (!ParcelFields.TYPE.decode(ParcelFields.TYPE.encode(parcel)).equals(parcel)) throw new AssertionError();
+                  return Template.of(new SourceBuilder("P").value(ParcelFields.TYPE, parcel), new SourceBuilder("F").file(ParcelFields.TYPE, "p.csv"));
+                }""");
+        assertThat(graph.type("Writeable.P")).hasToString("StructType<{ size: StringType; note: Nullable<StringType>; codes: SetType<IntegerType>; mix: DictType<StringType, Nullable<FloatType>>;"
+                + " item: StructType<{ key: IntegerType; kept: Nullable<IntegerType>; }>; cost: DecimalType<5, 1>; }>");
+        assertThat(((StreamDefinition.FileSource) graph.stream("Source.F")).options().headers()).isEqualTo(Map.of("cost", "Cost \"$\""));
+    }
+
+    @Test
+    void anExceptionInTheTemplateNamesItsLine() {
+        Diagnostic problem = problem(() -> load("public Template define(Variables vars) {\nreturn List.<Template>of().get(0); }"));
+        assertThat(problem.code()).isEqualTo(Code.TEMPLATE_THREW);
+        assertThat(problem.location()).isEqualTo(new Location("T.java", 5));
+    }
+}
