@@ -92,7 +92,7 @@ public final class Lowering implements Step.Visitor<Relation> {
 
     @Override
     public Relation filter(Step.Filter step) {
-        Rows rows = Rows.of(script, script.reusable(input)).prepare(step.condition());
+        Rows rows = Rows.of(script, script.reusable(input)).prepare(step.condition()).layer(step.condition());
         if (script.careful() && rows.cost() > 0) {
             rows.store();
         }
@@ -104,7 +104,7 @@ public final class Lowering implements Step.Visitor<Relation> {
 
     @Override
     public Relation select(Step.Select step) {
-        Rows rows = Rows.of(script, input).prepare(step.value());
+        Rows rows = Rows.of(script, input).prepare(step.value()).layer(step.value());
         List<Term> values = rows.spread(step.value());
         return rows.toRelation(input.key(), values, output);
     }

@@ -1,5 +1,11 @@
 package dev.edk.sql;
 
+import java.util.stream.Collectors;
+import java.util.regex.Pattern;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.TreeMap;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.Node;
 import dev.edk.graph.Nodes;
@@ -19,7 +25,10 @@ import java.util.stream.Stream;
 
 /** A view that grows columns while one step is lowered, and knows which column holds which variable or node. */
 final class Rows {
-    private final Script script;
+    private static final int LAYER_DEPTH = 4;
+private static final Pattern COLUMN = Pattern.compile("\\b([cdghmp][0-9]+|k)\\b");
+
+private final Script script;
     private final Map<String, String> variables = new HashMap<>();
     private final Map<Node, String> columns = new HashMap<>();
     private Optional<Term> key;
@@ -128,7 +137,7 @@ final class Rows {
     List<Term> columns(List<Term> values) {
         Map<String, String> names = new LinkedHashMap<>();
         List<Term> named = values.stream()
-                .map(value -> value.sql().matches("[a-z][0-9]+|k")
+                .map(value -> COLUMN.matcher(value.sql()).matches()
                         ? value
                         : value.with(names.computeIfAbsent(
                                 value.sql(), text -> script.sql().fresh("h"))))
@@ -260,6 +269,27 @@ final class Rows {
         return this;
     }
 
+    /**
+     * Computes a deep expression a few levels at a time, as columns: planners are slow on deeply nested SQL. A part that can fail
+     * stays where it is if only some rows would reach it.
+     */
+    Rows layer(Node root) {
+        Map<Integer, Set<Node>> layers = new TreeMap<>();
+        if (root.extent().depth() > 2 * LAYER_DEPTH) { findLayers(root, true, layers); }
+        for (Set<Node> layer : layers.values()) {
+            Iterator<Term> named = columns(layer.stream().map(this::lower).toList()).iterator();
+            layer.forEach(node -> bind(node, named.next().sql()));
+        }
+        return this;
+    }
+
+    private void findLayers(Node node, boolean always, Map<Integer, Set<Node>> layers) {
+        if (node instanceof Node.Lambda || holds(node)) { return; }
+        boolean chooses = node instanceof Node.Call call && !call.function().descriptor().strict();
+        for (int i = 0; i < node.children().size(); i++) { findLayers(node.children().get(i), always && (i == 0 || !chooses), layers); }
+        if (node instanceof Node.Call && node.extent().depth() % LAYER_DEPTH == 0 && (always || !Nodes.fallible(node))) { layers.computeIfAbsent(node.extent().depth(), depth -> new LinkedHashSet<>()).add(node); }
+    }
+
     Rows prepare(Node... expressions) {
         return prepare(List.of(expressions));
     }
@@ -285,10 +315,9 @@ final class Rows {
 
     /** Ends the step. */
     Relation toRelation(Optional<?> newKey, List<?> values, StreamType type) {
-        return new Relation(
-                script.define("SELECT $0 FROM $1", Relation.naming(newKey, values), view),
-                type,
-                count,
-                cost + Script.LIGHT);
+        // A planner that moves a later filter below this step copies each column's expression to every use, so repeats multiply.
+        long uses = values.stream().flatMap(value -> COLUMN.matcher(value.toString()).results().collect(Collectors.groupingBy(found -> found.group(), Collectors.counting())).values().stream()).max(Long::compare).orElse(1L);
+        int price = Script.LIGHT + (int) Math.min(Script.JOIN, 10 * Math.log(uses) / Math.log(2));
+        return new Relation(script.define("SELECT $0 FROM $1", Relation.naming(newKey, values), view), type, count, cost + price);
     }
 }

@@ -68,7 +68,7 @@ class CompilerTest extends Sandboxed {
                 }
                 Row fine(ItemFields f, long other) { return new ItemFields(f) { IntegerExpr n = value.plus(other); IntegerExpr m = n.plus(this.value); }; }
                 public Template define(Variables vars) {
-                  Parcel parcel = ImmutableParcel.builder().size(Size.L).item(new Other.Item(1, null)).cost(BigDecimal.TEN).build();
+                  Parcel parcel = ImmutableParcel.builder().size(Size.L).mix(Map.of("p", 1.0)).item(new Other.Item(1, null)).cost(BigDecimal.TEN).build();
                   if (!ParcelFields.TYPE.decode(ParcelFields.TYPE.encode(parcel)).equals(parcel)) throw new AssertionError();
                   return Template.of(new SourceBuilder("P").value(ParcelFields.TYPE, parcel), new SourceBuilder("F").file(ParcelFields.TYPE, "p.csv"));
                 }""");

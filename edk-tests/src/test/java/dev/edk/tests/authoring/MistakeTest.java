@@ -106,8 +106,7 @@ class MistakeTest extends Sandboxed {
     void aTemplateJsonIsValidated() {
         assertThat(edited(json -> json.replace("\"input\" : \"Writeable.Items\"", "\"input\" : \"Pipeline.Second\""))).singleElement().satisfies(problem -> {
             assertThat(problem.message()).contains("Pipeline.First reads Pipeline.Second reads Pipeline.First");
-            assertThat(problem.location().file()).isEqualTo("MistakeTest.java");
-        });
+            assertThat(problem.location().file()).isEqualTo("Sandbox.java"); });
         assertThat(edited(json -> json.replace("row.value", "row.category"))).singleElement().extracting(Diagnostic::message).asString().contains("is read as IntegerType, but is StringType");
         assertThat(edited(json -> json.replaceAll("(\"row.value\",\\s*\"type\" : )\"Integer\"", "$1\"String\""))).extracting(Diagnostic::code).containsExactly(Code.TYPE_MISMATCH, Code.TYPE_MISMATCH);
         assertThat(edited(json -> json.replace("\"name\" : \"Pipeline.Second\"", "\"name\" : \"Pipeline.Items\"")).get(0).code()).isEqualTo(Code.DUPLICATE_NAME);

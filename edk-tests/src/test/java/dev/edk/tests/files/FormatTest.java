@@ -1,5 +1,7 @@
 package dev.edk.tests.files;
 
+import java.util.Collections;
+import java.util.zip.ZipFile;
 import dev.edk.dsl.Aggregations;
 import dev.edk.dsl.Analytics;
 import java.util.Arrays;
@@ -148,9 +150,9 @@ class FormatTest extends Sandboxed {
             List<String> formats = List.of("00000", "dd/mm/yyyy", "m/d/yy h:mm", "#,##0.00 \"days\"");
             IntStream.range(0, 4).forEach(i -> { sheet.value(2, i, headers.get(i)); sheet.style(2, i).format(formats.get(i)).set(); });
         }
-        try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(shell.toByteArray())); ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(box.root.resolve("in.xlsx")))) {
-            for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
-                String xml = new String(in.readAllBytes(), UTF_8).replace("date1904=\"false\"", properties);
+        try (ZipFile in = new ZipFile(box.write("shell.zip", shell.toByteArray()).toFile()); ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(box.root.resolve("in.xlsx")))) {
+            for (ZipEntry entry : Collections.list(in.entries())) {
+                String xml = new String(in.getInputStream(entry).readAllBytes(), UTF_8).replace("date1904=\"false\"", properties);
                 out.putNextEntry(new ZipEntry(entry.getName()));
                 out.write((entry.getName().endsWith("sheet2.xml") ? xml.replace("</sheetData>", rows + "</sheetData>") : xml).getBytes(UTF_8));
             }

@@ -50,13 +50,13 @@ import dev.edk.dsl.*;
 /** Whatever goes wrong, the last commit stays whole and the next command needs no repair. */
 class FaultTest extends Sandboxed {
     @Schema
-    record Entry(long n) {}
+    record Amount(long n) {}
 
     private static final Template TEMPLATE = template();
 
     private static Template template() {
         var extra = new SourceBuilder("Extra").value(0L).outputStream();
-        var total = from("Total", new SourceBuilder("Entries").file(EntryFields.TYPE, "in.csv").outputStream()).aggregate(f -> Sum(f.n).plus(extra.value()));
+        var total = from("Total", new SourceBuilder("Entries").file(AmountFields.TYPE, "in.csv").outputStream()).aggregate(f -> Sum(f.n).plus(extra.value()));
         return Template.of(new SinkBuilder("Out").file("out.csv").from(total.outputStream()));
     }
 
