@@ -10,6 +10,7 @@
   <modules>
     <module>edk-core</module>
     <module>edk-codegen</module>
+    <module>edk-testkit</module>
     <module>edk-cli</module>
     <module>edk-spark</module>
     <module>edk-tests</module>

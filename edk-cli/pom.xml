@@ -15,12 +15,41 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.edk</groupId>
+      <artifactId>edk-testkit</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp-json-jackson2</artifactId>
+      <version>2.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- For the repository that `edk init` writes. -->
+        <directory>..</directory>
+        <includes>
+          <include>pom.xml</include>
+        </includes>
+        <targetPath>dev/edk/cli/parent</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- The launcher's class path. -->

@@ -53,17 +53,27 @@ public final class Main {
             "manifest",
             ManifestCommand.class,
             "errors",
-            ErrorCommands.class));
+            ErrorCommands.class,
+            "init",
+            InitCommand.class,
+            "codegen",
+            CodegenCommand.class,
+            "mcp",
+            McpCommand.class,
+            "completion",
+            CompletionCommand.class));
 
     private Main() {}
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {
-                "edk " + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
-            };
+            return new String[] {"edk " + version()};
         }
+    }
+
+    static String version() {
+        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -128,13 +138,7 @@ public final class Main {
                 }
                 throw new ParameterException(last, "A command is missing.");
             }
-            Outcome outcome = leaf.run(terminal);
-            if (json && outcome.data() != null) {
-                terminal.print(Envelope.of(outcome.data(), List.of(), outcome.warnings()));
-            } else {
-                terminal.print(outcome.text().get());
-                outcome.warnings().forEach(warning -> terminal.status(warning.render("warning")));
-            }
+            show(terminal, json, leaf.run(terminal));
             return 0;
         } catch (ParameterException e) {
             return fail(terminal, json, usage(e));
@@ -169,6 +173,14 @@ public final class Main {
                             .withHelp("This is a fault in EDK. Set EDK_DEBUG=1 to see where it arose.")
                             .error());
         }
+    }
+
+    static void show(Terminal terminal, boolean json, Outcome outcome) throws IOException {
+        terminal.print(
+                json && outcome.data() != null
+                        ? Envelope.of(outcome.data(), List.of(), outcome.warnings())
+                        : outcome.text().get());
+        outcome.warnings().forEach(warning -> terminal.status(warning.render("warning")));
     }
 
     private static boolean closedPipe(IOException e) {

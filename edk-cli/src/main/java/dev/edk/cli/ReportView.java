@@ -9,7 +9,6 @@ import dev.edk.diagnostic.Text;
 import dev.edk.graph.Level;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.workspace.Figure;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -60,7 +59,7 @@ final class ReportView {
                         })
                         .toList(),
                 "published",
-                report.published().stream().map(Path::toString).toList(),
+                report.published(),
                 "messages",
                 report.at(Level.LOG).stream().map(Diagnostic::toJson).toList());
     }

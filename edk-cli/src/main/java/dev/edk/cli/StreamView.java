@@ -35,7 +35,7 @@ final class StreamView {
                 stream.waitingFor());
     }
 
-    static Object details(Snapshot snapshot, String name) {
+    static Map<String, @Nullable Object> details(Snapshot snapshot, String name) {
         StoredStream stream = snapshot.commit().stream(name);
         var details = summary(stream);
         details.putAll(Outcome.object(
@@ -67,16 +67,21 @@ final class StreamView {
                 .findFirst()
                 .ifPresent(file -> text.append("  data:  " + file
                         + (files.size() > 1 ? " and " + Text.count(files.size() - 1L, "more file") : "") + "\n"));
+        return text + (stream.run().figures().isEmpty() ? "" : "\n" + TextTable.of(figures(stream), Set.of()));
+    }
+
+    /** The audit figures as a table with a header, one row for each step, aggregation and grouper. */
+    static List<List<String>> figures(StoredStream stream) {
         Map<List<String>, List<String>> lines = new LinkedHashMap<>();
         stream.run()
                 .figures()
                 .forEach(figure -> lines.computeIfAbsent(
-                                List.of(figure.step() + " " + figure.operation(), Text.shorten(figure.subject(), 60)),
+                                List.of(figure.step() + " " + figure.operation(), figure.subject()),
                                 key -> new ArrayList<>())
                         .add(figure.name() + " " + figure.value()));
         List<List<String>> table = new ArrayList<>(List.of(List.of("step", "of", "figures")));
-        lines.forEach((key, figures) ->
-                table.add(List.of(key.get(1).isEmpty() ? key.get(0) : "", key.get(1), String.join(", ", figures))));
-        return text + (lines.isEmpty() ? "" : "\n" + TextTable.of(table, Set.of()));
+        lines.forEach((key, figures) -> table.add(List.of(
+                key.get(1).isEmpty() ? key.get(0) : "", Text.shorten(key.get(1), 60), String.join(", ", figures))));
+        return table;
     }
 }

@@ -54,9 +54,21 @@ final class TemplateCommands {
                 description = "Drop the value that `stream set` wrote to this stream.")
         List<String> discard = new ArrayList<>();
 
+        @Option(names = "--watch", description = "Stay, and deploy again whenever a source or a data file is saved.")
+        boolean watch;
+
         @Override
         Outcome run(Terminal terminal) throws IOException {
-            TemplateLoader.Built built = template.load(terminal);
+            if (!watch) {
+                return deploy(terminal, template.load(terminal));
+            }
+            Watch.run(terminal, json, template, built -> deploy(terminal, built));
+            return Outcome.SILENT;
+        }
+
+        private Outcome deploy(Terminal terminal, TemplateLoader.Built built) throws IOException {
+            // JDBC drivers are looked for there.
+            Thread.currentThread().setContextClassLoader(built.libraries());
             if (dryRun || explain || !yes) {
                 Report plan = open(terminal)
                         .plan(
@@ -74,6 +86,7 @@ final class TemplateCommands {
                 }
                 terminal.status(ReportView.planned(plan));
                 terminal.confirm("Deploy to workspace " + Text.quote(workspace.name) + "?");
+                yes = true;
             }
             return change(
                     terminal,

@@ -2,6 +2,7 @@ package dev.edk.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.format.TextTable;
@@ -9,6 +10,7 @@ import dev.edk.workspace.Commit;
 import dev.edk.workspace.StoredStream;
 import dev.edk.workspace.Workspaces;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -28,7 +30,8 @@ import picocli.CommandLine.Parameters;
             WorkspaceCommands.ListAll.class,
             WorkspaceCommands.Delete.class,
             WorkspaceCommands.History.class,
-            WorkspaceCommands.Rollback.class
+            WorkspaceCommands.Rollback.class,
+            WorkspaceCommands.Page.class
         })
 final class WorkspaceCommands {
     /** A workspace's name, given plainly or as everywhere else. */
@@ -170,6 +173,32 @@ final class WorkspaceCommands {
                     "Rolled back workspace " + workspace.name,
                     (edk, options) ->
                             edk.rollback(commit == null ? OptionalLong.empty() : OptionalLong.of(commit), options));
+        }
+    }
+
+    @Command(
+            name = "report",
+            description = "Write one self-contained page with the graph, types, figures, previews, charts and lineage.")
+    static final class Page extends Leaf {
+        @Mixin
+        WorkspaceOption workspace;
+
+        @Option(
+                names = {"-o", "--output"},
+                paramLabel = "FILE",
+                description = "Default: report.html.")
+        Path output = Path.of("report.html");
+
+        @Option(names = "--overwrite", description = "Replace the file if it exists.")
+        boolean overwrite;
+
+        @Override
+        Outcome run(Terminal terminal) throws IOException {
+            refuseExisting(output, overwrite);
+            try (Snapshot snapshot = workspace.open(terminal).snapshot()) {
+                write(output, ReportPage.of(workspace.name, snapshot));
+            }
+            return new Outcome(Outcome.object("file", output.toAbsolutePath().toString()), "✔ Wrote " + output + "\n");
         }
     }
 }

@@ -16,7 +16,6 @@ import dev.edk.workspace.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -92,16 +91,7 @@ public record TemplateCompiler(Path cache) {
                         JsonNode.class,
                         JsonParser.class,
                         JsonValue.class)
-                .map(type -> {
-                    try {
-                        return Path.of(type.getProtectionDomain()
-                                .getCodeSource()
-                                .getLocation()
-                                .toURI());
-                    } catch (URISyntaxException e) {
-                        throw new IllegalStateException(e);
-                    }
-                })
+                .map(Jars::of)
                 .distinct()
                 .toList();
     }

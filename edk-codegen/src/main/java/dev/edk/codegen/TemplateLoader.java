@@ -11,6 +11,7 @@ import dev.edk.dsl.TemplateDefinition;
 import dev.edk.graph.Graph;
 import dev.edk.graph.TemplateJson;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -23,13 +24,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Turns what an author points at into a graph. */
 public record TemplateLoader(Path cache) {
-    /** A graph, and the folder where its relative paths start. */
-    public record Built(Graph graph, Path base) {}
+    private static final Map<List<Path>, ClassLoader> LIBRARIES = new ConcurrentHashMap<>();
+
+    /** A graph, the folder where its relative paths start, and the loader of its project's own libraries. */
+    public record Built(Graph graph, Path base, ClassLoader libraries) {}
 
     /** The path is a .java file, a project folder or a template.json. A class need be named only if the sources define several templates. */
     public Built load(Path path, Optional<String> className, Map<String, String> variables) {
@@ -43,26 +47,41 @@ public record TemplateLoader(Path cache) {
             TemplateJson json = TemplateJson.read(path);
             return new Built(
                     json.graph(),
-                    path.toAbsolutePath().resolveSibling(json.base()).normalize());
+                    path.toAbsolutePath().resolveSibling(json.base()).normalize(),
+                    libraries(List.of()));
         }
-        Project project = Project.at(path);
+        Project sources = Project.at(path);
+        Project project = new Project(
+                sources.base(),
+                sources.sources(),
+                Files.isDirectory(path) ? new MavenLibraries(cache).of(sources.base()) : List.of());
+        ClassLoader libraries = libraries(project.libraries());
         Path jar = new TemplateCompiler(cache).compile(project);
-        try (URLClassLoader loader = loader(jar, project)) {
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {url(jar)}, libraries)) {
             return new Built(
                     define(choose(templates(jar, loader), className), variables, project)
                             .graph(),
-                    project.base());
+                    project.base(),
+                    libraries);
         } catch (IOException e) {
             throw EdkException.io("load the compiled template", e);
         }
     }
 
-    private static URLClassLoader loader(Path jar, Project project) throws IOException {
-        List<URL> urls = new ArrayList<>(List.of(jar.toUri().toURL()));
-        for (Path library : project.libraries()) {
-            urls.add(library.toUri().toURL());
+    private static ClassLoader libraries(List<Path> paths) {
+        return LIBRARIES.computeIfAbsent(
+                paths,
+                each -> new URLClassLoader(
+                        each.stream().map(TemplateLoader::url).toArray(URL[]::new),
+                        TemplateDefinition.class.getClassLoader()));
+    }
+
+    private static URL url(Path path) {
+        try {
+            return path.toUri().toURL();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return new URLClassLoader(urls.toArray(URL[]::new), TemplateDefinition.class.getClassLoader());
     }
 
     private static List<Class<?>> templates(Path jar, ClassLoader loader) throws IOException {

@@ -1,6 +1,5 @@
 package dev.edk.deploy;
 
-import dev.edk.sql.Care;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Diagnostic;
@@ -18,6 +17,7 @@ import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.Step;
 import dev.edk.graph.StreamDefinition;
+import dev.edk.sql.Care;
 import dev.edk.sql.Layout;
 import dev.edk.sql.Lowering;
 import dev.edk.workspace.Figure;
@@ -47,7 +47,7 @@ final class Builder {
     private final Graph graph;
     private final Path base;
     private final Optional<FileHashes> hashes;
-private final Care care;
+    private final Care care;
     private final Map<String, StoredStream> built = new LinkedHashMap<>();
     private final Map<String, Segment> rejected = new HashMap<>();
     private List<Message> lastMessages = List.of();
@@ -65,7 +65,9 @@ private final Care care;
             Engines engines,
             Graph graph,
             Path base,
-            Optional<FileHashes> hashes, Care care) { this.care = care;
+            Optional<FileHashes> hashes,
+            Care care) {
+        this.care = care;
         this.workspace = workspace;
         this.change = change;
         this.engines = engines;
@@ -139,6 +141,11 @@ private final Care care;
         @Override
         public Result fileSource(StreamDefinition.FileSource stream) {
             return perFile(input -> read(stream, input));
+        }
+
+        @Override
+        public Result query(StreamDefinition.Query stream) {
+            return fileSource(stream.dumped());
         }
 
         @Override
@@ -219,7 +226,10 @@ private final Care care;
             };
             try {
                 return new ProgramRun(engines.local(), scanner, change::scratchPath)
-                        .run(care, each -> Lowering.lower(source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE, each))
+                        .run(
+                                care,
+                                each -> Lowering.lower(
+                                        source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE, each))
                         .written();
             } catch (EdkException e) {
                 throw e.map(each -> new Diagnostic(
@@ -244,10 +254,14 @@ private final Care care;
             try {
                 Function<String, Layout> layouts =
                         name -> requireNonNull(built.get(name)).layout();
-                Optional<Refresh.Outcome> merged =
-                        item.refresh().filter(refresh -> care == Care.FAST).flatMap(refresh -> refresh.run(stream, layouts, engine, catalog(), change));
+                Optional<Refresh.Outcome> merged = item.refresh()
+                        .filter(refresh -> care == Care.FAST)
+                        .flatMap(refresh -> refresh.run(stream, layouts, engine, catalog(), change));
                 ProgramRun.Outcome outcome = merged.map(Refresh.Outcome::result)
-                        .orElseGet(() -> run.run(care, each -> Lowering.lower(stream.input(), stream.steps(), layouts, engine.dialect(), each)));
+                        .orElseGet(() -> run.run(
+                                care,
+                                each -> Lowering.lower(
+                                        stream.input(), stream.steps(), layouts, engine.dialect(), each)));
                 stream.reads().stream()
                         .map(built::get)
                         .filter(input -> input.files().isEmpty())

@@ -16,6 +16,10 @@ public final class Cancellation {
         return !callbacks.isEmpty();
     }
 
+    public synchronized boolean isCancelled() {
+        return cancelled;
+    }
+
     synchronized void whenCancelled(Runnable callback) {
         callbacks.add(callback);
         if (cancelled) {

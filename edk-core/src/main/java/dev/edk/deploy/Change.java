@@ -1,6 +1,5 @@
 package dev.edk.deploy;
 
-import dev.edk.sql.Care;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Code;
@@ -9,10 +8,12 @@ import dev.edk.dsl.TriFunction;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Settings;
 import dev.edk.engine.Written;
+import dev.edk.format.Connections;
 import dev.edk.format.ValueFile;
 import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.TemplateJson;
+import dev.edk.sql.Care;
 import dev.edk.type.Sha256;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Commit;
@@ -37,11 +38,13 @@ final class Change implements AutoCloseable {
     private final Options options;
     private final Transaction transaction;
     private final Engines engines;
+    private final Connections connections;
 
     Change(Workspace workspace, Settings settings, Options options) {
         Engines.dialect(settings);
         this.workspace = workspace;
         this.options = options;
+        connections = new Connections(settings.environment());
         transaction = workspace.begin(settings.lockTimeout(), () -> {
             options.cancellation().check();
             options.listener().waiting();
@@ -66,7 +69,14 @@ final class Change implements AutoCloseable {
                 "deploy",
                 graph,
                 new Commit.Deployed(file, hash, base.toString()),
-                new Planner.Request(Optional.of(new FileHashes(workspace)), Map.of(), options.discard()));
+                new Planner.Request(
+                        Optional.of(new Planner.Sources(
+                                new FileHashes(workspace),
+                                connections,
+                                transaction::scratchPath,
+                                options.cancellation())),
+                        Map.of(),
+                        options.discard()));
     }
 
     /** {@code source} is given the stream's type, the local engine and a scratch folder. */
@@ -118,8 +128,15 @@ final class Change implements AutoCloseable {
     private Report apply(String reason, Graph graph, Commit.Deployed template, Planner.Request request) {
         Path base = Path.of(template.base());
         Plan plan = new Planner(workspace, head(), graph, base, request).plan();
-        try (Publisher publisher = Reports.publisher(workspace, graph, base, plan, options)) {
-            Builder builder = new Builder(workspace, transaction, engines, graph, base, request.hashes(), options.careful() ? Care.CAREFUL : Care.FAST);
+        try (Publisher publisher = Reports.publisher(workspace, graph, base, plan, connections, options)) {
+            Builder builder = new Builder(
+                    workspace,
+                    transaction,
+                    engines,
+                    graph,
+                    base,
+                    request.hashes(),
+                    options.careful() ? Care.CAREFUL : Care.FAST);
             plan.items().forEach(item -> build(builder, item));
             List<StoredStream> streams = builder.streams();
             if (options.failOnWarning()) {
@@ -228,6 +245,7 @@ final class Change implements AutoCloseable {
                 name -> target.find(name)
                         .filter(stream -> !stream.waiting())
                         .map(stream -> stream.identity().fingerprint()),
+                connections,
                 options)) {
             finish(
                     "rollback to " + target.number(),

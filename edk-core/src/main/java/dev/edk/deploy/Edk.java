@@ -1,9 +1,11 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.DataType;
 import dev.edk.dsl.Template;
 import dev.edk.engine.Settings;
+import dev.edk.format.Connections;
 import dev.edk.format.ValueFile;
 import dev.edk.graph.Graph;
 import dev.edk.graph.StreamDefinition;
@@ -13,12 +15,15 @@ import dev.edk.workspace.Commit;
 import dev.edk.workspace.Disk;
 import dev.edk.workspace.StoredStream;
 import dev.edk.workspace.Workspace;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,21 +48,37 @@ public final class Edk {
         return open(folder, Settings.defaults());
     }
 
-    /** What a deploy would do. It reads the source files to hash them, and writes nothing. */
+    /** What a deploy would do. It reads the sources to hash them, and writes nothing to the workspace. */
     public Report plan(Graph graph, Path base, Options options) {
         Dialect dialect = Engines.dialect(settings);
         Path root = base.toAbsolutePath().normalize();
-        Plan plan = new Planner(
-                        workspace,
-                        target(options).head(),
-                        graph,
-                        root,
-                        new Planner.Request(Optional.of(new FileHashes(workspace)), Map.of(), options.discard()))
-                .plan();
-        return Reports.planned(
-                plan,
-                Reports.publisher(workspace, graph, root, plan, options).due(),
-                item -> options.explain() ? Reports.explain(graph, item.definition(), dialect) : List.of());
+        Connections connections = new Connections(settings.environment());
+        List<Path> dumps = new ArrayList<>();
+        Supplier<Path> scratch = () -> {
+            try {
+                dumps.add(Files.createTempFile("edk-", ".jsonl"));
+            } catch (IOException e) {
+                throw EdkException.io("make a temporary file", e);
+            }
+            return dumps.get(dumps.size() - 1);
+        };
+        try {
+            var sources = new Planner.Sources(new FileHashes(workspace), connections, scratch, options.cancellation());
+            Plan plan = new Planner(
+                            workspace,
+                            target(options).head(),
+                            graph,
+                            root,
+                            new Planner.Request(Optional.of(sources), Map.of(), options.discard()))
+                    .plan();
+            return Reports.planned(
+                    plan,
+                    Reports.publisher(workspace, graph, root, plan, connections, options)
+                            .due(),
+                    item -> options.explain() ? Reports.explain(graph, item.definition(), dialect) : List.of());
+        } finally {
+            dumps.forEach(dump -> org.apache.commons.io.FileUtils.deleteQuietly(dump.toFile()));
+        }
     }
 
     /** Brings the workspace up to date with a graph, whose relative paths start at {@code base}, in one commit. */

@@ -34,7 +34,10 @@ public interface Options {
     }
 
     /** Whether to skip each pipeline's fast run, and with it merging, where the data is known to defeat it. See {@link Care}. */
-    @Value.Default default boolean careful() { return false; }
+    @Value.Default
+    default boolean careful() {
+        return false;
+    }
 
     /** Whether a plan shows each pipeline's steps, types and SQL. */
     @Value.Default

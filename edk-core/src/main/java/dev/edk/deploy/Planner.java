@@ -7,8 +7,10 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
+import dev.edk.format.Connections;
 import dev.edk.format.ExternalFolder;
 import dev.edk.format.Listing;
+import dev.edk.format.QueryDump;
 import dev.edk.format.ValueFile;
 import dev.edk.graph.Graph;
 import dev.edk.graph.StreamDefinition;
@@ -33,6 +35,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -48,10 +51,17 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     private final List<Diagnostic> warnings = new ArrayList<>();
 
     /**
-     * Without {@code hashes}, file sources stay as they are stored. {@code written} has the new values of writeable streams, and
+     * Without {@code sources}, files and queries stay as they are stored. {@code written} has the new values of writeable streams, and
      * {@code discard} names those that go back to their defaults.
      */
-    record Request(Optional<FileHashes> hashes, Map<String, StoredStream> written, Set<String> discard) {}
+    record Request(Optional<Sources> sources, Map<String, StoredStream> written, Set<String> discard) {
+        Optional<FileHashes> hashes() {
+            return sources.map(Sources::hashes);
+        }
+    }
+
+    /** What it takes to look at files and databases. {@code scratch} gives paths that are deleted afterwards. */
+    record Sources(FileHashes hashes, Connections connections, Supplier<Path> scratch, Cancellation cancellation) {}
 
     Planner(Workspace workspace, Commit head, Graph graph, Path base, Request request) {
         this.workspace = workspace;
@@ -176,6 +186,22 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                         TemplateJson.canonical(stream),
                         inputs.stream().collect(Collectors.toMap(Plan.Input::shown, Plan.Input::content))),
                 inputs);
+    }
+
+    @Override
+    public Plan.Item query(StreamDefinition.Query stream) {
+        if (request.sources().isEmpty()) {
+            return asStored(stream);
+        }
+        Sources sources = request.sources().get();
+        Path dump = sources.scratch().get();
+        String shown = "the result of its query";
+        QueryDump.write(stream, sources.connections(), dump, sources.cancellation()::check);
+        String content = sources.hashes().hash(dump, shown);
+        return compare(
+                stream,
+                Identity.of(TemplateJson.canonical(stream), Map.of(shown, content)),
+                List.of(new Plan.Input(dump, shown, "", content)));
     }
 
     private Plan.Item asStored(StreamDefinition stream) {

@@ -59,7 +59,11 @@ final class ProgramRun {
     }
 
     Outcome run(Care first, Function<Care, Program> lowering) {
- return Optional.of(first).filter(Care.FAST::equals).map(lowering).flatMap(this::tryFast).orElseGet(() -> runCareful(lowering.apply(Care.CAREFUL)));
+        return Optional.of(first)
+                .filter(Care.FAST::equals)
+                .map(lowering)
+                .flatMap(this::tryFast)
+                .orElseGet(() -> runCareful(lowering.apply(Care.CAREFUL)));
     }
 
     /** Empty if the engine gave up. */

@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
+import dev.edk.format.Connections;
 import dev.edk.format.Export;
 import dev.edk.format.Listing;
 import dev.edk.format.Printer;
@@ -48,6 +49,7 @@ final class Publisher implements AutoCloseable {
     private final Map<String, Published> known;
     private final Map<Path, Sink> due = new LinkedHashMap<>();
     private final Map<Path, Published> next = new HashMap<>();
+    private final TableSinks tables;
     private final List<Message> messages = new ArrayList<>();
 
     /** Finds the sinks that are due, and refuses one that would destroy a file. A stream that waits has no fingerprint. */
@@ -56,14 +58,18 @@ final class Publisher implements AutoCloseable {
             Graph graph,
             Path base,
             Function<String, Optional<String>> fingerprints,
+            Connections connections,
             Options options) {
         this.graph = graph;
         known = new TreeMap<>(workspace.note(NOTE, Note.class).map(Note::files).orElse(Map.of()));
-        Set<Path> targets = new HashSet<>();
+        tables = new TableSinks(connections, known);
+        Set<String> targets = new HashSet<>();
         Problems problems = new Problems();
         for (Sink sink : graph.sinks()) {
             Path target = base.resolve(sink.path()).toAbsolutePath().normalize();
-            if (!targets.add(target) || graph.streams().stream().anyMatch(stream -> reads(stream, base, target))) {
+            boolean table = sink.database().isPresent();
+            if (!targets.add(table ? TableSinks.name(sink) : target.toString())
+                    || graph.streams().stream().anyMatch(stream -> !table && reads(stream, base, target))) {
                 problems.add(Code.INVALID_ARGUMENT
                         .because("Sink " + Text.quote(sink.name()) + " writes " + sink.path()
                                 + ", which this template also reads or writes.")
@@ -78,7 +84,10 @@ final class Publisher implements AutoCloseable {
                                                 .apply(sheet.stream())
                                                 .orElseThrow()))
                         .toList());
-                problems.attempt(() -> consider(sink, target, fingerprint, options));
+                problems.attempt(
+                        table
+                                ? () -> tables.consider(sink, fingerprint, options)
+                                : () -> consider(sink, target, fingerprint, options));
             }
         }
         problems.throwIfAny();
@@ -131,12 +140,13 @@ final class Publisher implements AutoCloseable {
     }
 
     /** A fixed name, so that the next run replaces what a killed one left. */
-    static Path draft(Path target) {
+    private static Path draft(Path target) {
         return target.resolveSibling("." + target.getFileName() + ".edk-draft");
     }
 
-    List<Path> due() {
-        return List.copyOf(due.keySet());
+    List<String> due() {
+        return Stream.concat(due.keySet().stream().map(Path::toString), tables.due().stream())
+                .toList();
     }
 
     List<Message> messages() {
@@ -144,6 +154,7 @@ final class Publisher implements AutoCloseable {
     }
 
     void prepare(Catalog catalog, Transaction change) {
+        tables.prepare(catalog);
         due.forEach((target, sink) -> {
             List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
             sink.sheets()
@@ -181,12 +192,13 @@ final class Publisher implements AutoCloseable {
                                     .toList()));
             next.put(target, new Published(before.fingerprint(), List.of(hash)));
         });
-        if (!due.isEmpty()) {
+        if (!due().isEmpty()) {
             change.note(NOTE, new Note(known));
         }
     }
 
     void publish(Transaction change) {
+        tables.publish();
         for (Path target : due.keySet()) {
             try {
                 Disk.REAL.rename(draft(target), target);
@@ -195,13 +207,14 @@ final class Publisher implements AutoCloseable {
             }
             known.put(target.toString(), next.get(target));
         }
-        if (!due.isEmpty()) {
+        if (!due().isEmpty()) {
             change.note(NOTE, new Note(known));
         }
     }
 
     @Override
     public void close() {
+        tables.close();
         due.keySet()
                 .forEach(target -> org.apache.commons.io.FileUtils.deleteQuietly(
                         draft(target).toFile()));

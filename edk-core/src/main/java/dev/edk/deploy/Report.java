@@ -5,13 +5,12 @@ import dev.edk.graph.Level;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Figure;
 import dev.edk.workspace.Message;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** What a change did or, for a plan, would do. {@code published} lists the files that sinks wrote. */
-public record Report(List<Change> streams, List<Path> published, List<Message> messages) {
+/** What a change did or, for a plan, would do. {@code published} lists the files and tables that sinks wrote. */
+public record Report(List<Change> streams, List<String> published, List<Message> messages) {
     /** One stream. {@code rows} is empty where it is not known, and {@code explanation} unless it was asked for. */
     public record Change(
             String name,

@@ -1,5 +1,6 @@
 package dev.edk.deploy;
 
+import dev.edk.format.Connections;
 import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.Step;
@@ -32,15 +33,17 @@ import java.util.stream.Stream;
 final class Reports {
     private Reports() {}
 
-    static Publisher publisher(Workspace workspace, Graph graph, Path base, Plan plan, Options options) {
+    static Publisher publisher(
+            Workspace workspace, Graph graph, Path base, Plan plan, Connections connections, Options options) {
         Map<String, String> fingerprints = plan.items().stream()
                 .filter(item -> item.action() != Action.WAITING)
                 .collect(Collectors.toMap(
                         Plan.Item::name, item -> item.identity().fingerprint()));
-        return new Publisher(workspace, graph, base, name -> Optional.ofNullable(fingerprints.get(name)), options);
+        return new Publisher(
+                workspace, graph, base, name -> Optional.ofNullable(fingerprints.get(name)), connections, options);
     }
 
-    static Report planned(Plan plan, List<Path> due, Function<Plan.Item, List<String>> explain) {
+    static Report planned(Plan plan, List<String> due, Function<Plan.Item, List<String>> explain) {
         return report(
                 plan,
                 plan.items().stream().map(item -> change(item, item.ready(), explain.apply(item))),
@@ -95,7 +98,7 @@ final class Reports {
     }
 
     private static Report report(
-            Plan plan, Stream<Report.Change> changes, List<Path> published, Stream<Message> messages) {
+            Plan plan, Stream<Report.Change> changes, List<String> published, Stream<Message> messages) {
         return new Report(
                 Stream.concat(changes, plan.removed().stream().map(Reports::removed))
                         .toList(),

@@ -19,6 +19,7 @@ import dev.edk.graph.SortKey;
 import dev.edk.graph.TemplateJson;
 import dev.edk.type.BadValue;
 import dev.edk.type.Field;
+import dev.edk.type.Headers;
 import dev.edk.type.JsonValueReader;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -37,7 +38,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +87,7 @@ public final class Snapshot implements AutoCloseable {
         if (closed.get()) {
             throw new IllegalStateException("The snapshot is closed");
         }
-        return new DuckDb(settings, Path.of(System.getProperty("java.io.tmpdir"), "edk-spill-" + UUID.randomUUID()));
+        return DuckDb.reader(settings);
     }
 
     private StreamRows rows(DuckDb engine, String stream, String view) {
@@ -103,6 +106,19 @@ public final class Snapshot implements AutoCloseable {
         try (DuckDb engine = engine()) {
             return format.print(rows(engine, stream, "printed").limited(limit), out);
         }
+    }
+
+    /** Lends a stream's rows to a function, on an engine that closes afterwards. */
+    public <T> T inspect(String stream, Function<StreamRows, T> reader) {
+        try (DuckDb engine = engine()) {
+            return reader.apply(rows(engine, stream, "inspected"));
+        }
+    }
+
+    /** A stream's steps, their types and their SQL. */
+    public List<String> explain(String stream) {
+        Graph graph = graph();
+        return Reports.explain(graph, graph.stream(commit().stream(stream).name()), Engines.dialect(settings));
     }
 
     /** Small tables of the first rows of some streams. */
@@ -171,22 +187,48 @@ public final class Snapshot implements AutoCloseable {
     /** A collection's [key, row] entries in key order, or the one value, in the form of {@link Values}. Close the stream after use. */
     public Stream<@Nullable Object> values(String stream) {
         StreamType type = commit().stream(stream).type();
-        return read(stream, new JsonValueReader(type.keyed() ? type.whole().element() : type.value()));
+        return read(
+                stream, new JsonValueReader(type.keyed() ? type.whole().element() : type.value()), StreamRows::entries);
     }
 
-    /** A collection's rows in key order, or the one value. A record may leave columns out. Close the stream after use. */
+    /** A collection's rows in key order, or the one value. A record may leave columns out, and may name the key's. Close the stream after use. */
     public <T> Stream<T> read(String stream, DataType<?, T> type) {
-        boolean keyed = commit().stream(stream).type().keyed();
-        return read(stream, new JsonValueReader(keyed ? Type.struct(new Field("value", type.type())) : type.type()))
-                .map(entry -> decoding(
-                        stream, () -> type.decode(keyed ? Values.parts(entry).get(0) : entry)));
+        StreamType stored = commit().stream(stream).type();
+        if (stored.keyed() || stored.compound()) {
+            requireColumns(stream, type, stored.flatColumns());
+        }
+        return read(
+                        stream,
+                        new JsonValueReader(type.type()),
+                        stored.keyed() ? StreamRows::objects : StreamRows::entries)
+                .map(value -> decoding(stream, () -> type.decode(value)));
+    }
+
+    /** A misspelt component that is nullable would otherwise read as null. */
+    private static void requireColumns(String stream, DataType<?, ?> type, List<Field> columns) {
+        List<String> names = columns.stream().map(Field::name).toList();
+        List<String> wanted = type.type().names();
+        List<List<Integer>> found = Headers.candidates(wanted, names);
+        IntStream.range(0, wanted.size())
+                .filter(i -> found.get(i).isEmpty())
+                .mapToObj(wanted::get)
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Code.UNKNOWN_COLUMN
+                            .because(stream + " has no column " + Text.quote(name) + ".")
+                            .withHelp("It has " + Text.quoteAll(names) + ".")
+                            .suggesting(name, names)
+                            .error();
+                });
     }
 
     /** A collection's rows with their keys, in key order. Close the stream after use. */
     public <K, T> Stream<Map.Entry<K, T>> entries(String stream, DataType<?, K> key, DataType<?, T> row) {
+        requireColumns(stream, row, commit().stream(stream).type().columns());
         return read(
                         stream,
-                        new JsonValueReader(Type.dict(key.type(), row.type()).element()))
+                        new JsonValueReader(Type.dict(key.type(), row.type()).element()),
+                        StreamRows::entries)
                 .map(Values::parts)
                 .map(entry -> decoding(
                         stream,
@@ -194,10 +236,10 @@ public final class Snapshot implements AutoCloseable {
                                 key.decode(entry.get(0)), row.decode(entry.get(1)))));
     }
 
-    private Stream<@Nullable Object> read(String stream, JsonValueReader reader) {
+    private Stream<@Nullable Object> read(String stream, JsonValueReader reader, Function<StreamRows, Cursor> query) {
         DuckDb engine = engine();
         try {
-            Cursor cursor = rows(engine, stream, "listed").entries();
+            Cursor cursor = query.apply(rows(engine, stream, "listed"));
             return Stream.generate(() -> cursor.next() ? cursor.text(0) : "")
                     .takeWhile(json -> !json.isEmpty())
                     .<@Nullable Object>map(json -> decoding(stream, () -> reader.parse(json)))

@@ -131,6 +131,10 @@ public enum Code {
     DAMAGED_DATA(ENGINE, "A file of the workspace is missing or damaged.", "Deploy again to rebuild it."),
     OUT_OF_MEMORY(ENGINE, "The engine ran out of memory.", "Raise --memory-limit, or lower --threads."),
     ENGINE_FAILURE(ENGINE, "The engine failed or could not start.", "The message holds the engine's own words."),
+    DATABASE_FAILURE(
+            ENGINE,
+            "The database of a JDBC source or sink cannot be reached, or refused a statement.",
+            "Check the URL, the user, the password's variable and the query."),
     IO_FAILURE(
             ENGINE, "A file could not be read or written.", "Check the path, its permissions and the free disk space."),
     CANCELLED(INTERRUPTED, "The command was interrupted before it changed anything.", "Run it again.");

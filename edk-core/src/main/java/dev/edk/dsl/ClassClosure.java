@@ -1,26 +1,27 @@
 package dev.edk.dsl;
 
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.ByteArrayInputStream;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.TreeMap;
-import java.io.DataInputStream;
+import java.util.regex.Pattern;
 
 /** The class files that some classes need to run, apart from Java's and this library's own. */
 final class ClassClosure {
     private static final long MOST_BYTES = 8 << 20;
     private static final Pattern DESCRIPTOR = Pattern.compile("L([^;<>()\\[]+)[;<]");
-    private static final Pattern PROVIDED = Pattern.compile("(dev\\.edk\\.(diagnostic|type|function|graph|dsl)|org\\.jspecify\\.annotations)\\.[^.]+|java\\..*");
+    private static final Pattern PROVIDED = Pattern.compile(
+            "(dev\\.edk\\.(diagnostic|type|function|graph|dsl)|org\\.jspecify\\.annotations)\\.[^.]+|java\\..*");
 
     private final ClassLoader loader;
     private final TreeMap<String, byte[]> found = new TreeMap<>();
@@ -30,22 +31,34 @@ final class ClassClosure {
     /** A class that only encloses another must load, but none of its code runs. */
     private record Need(String name, boolean runs) {}
 
-    ClassClosure(ClassLoader loader) { this.loader = loader; }
+    ClassClosure(ClassLoader loader) {
+        this.loader = loader;
+    }
 
     TreeMap<String, byte[]> of(List<String> roots) throws IOException {
         roots.forEach(name -> pending.add(new Need(name, true)));
         for (long size = 0; !pending.isEmpty(); ) {
             Need need = pending.remove();
             String file = need.name().replace('.', '/') + ".class";
-            if (!seen.add(need) || !file.matches("[\\p{javaJavaIdentifierPart}/]+\\.class") || PROVIDED.matcher(need.name()).matches() || ClassLoader.getPlatformClassLoader().getResource(file) != null) { continue; }
+            if (!seen.add(need)
+                    || !file.matches("[\\p{javaJavaIdentifierPart}/]+\\.class")
+                    || PROVIDED.matcher(need.name()).matches()
+                    || ClassLoader.getPlatformClassLoader().getResource(file) != null) {
+                continue;
+            }
             try (InputStream in = loader.getResourceAsStream(file)) {
-                if (in == null) { continue; }
+                if (in == null) {
+                    continue;
+                }
                 byte[] bytes = in.readAllBytes();
                 found.put(need.name(), bytes);
                 size += bytes.length;
                 follow(need, bytes);
             }
-            if (size > MOST_BYTES) { throw new IOException("it refers to more than " + (MOST_BYTES >> 20) + " MiB of classes. Move it and its helpers to a file of their own."); }
+            if (size > MOST_BYTES) {
+                throw new IOException("it refers to more than " + (MOST_BYTES >> 20)
+                        + " MiB of classes. Move it and its helpers to a file of their own.");
+            }
         }
         return found;
     }
@@ -63,18 +76,30 @@ final class ClassClosure {
                 case 1 -> texts[next] = in.readUTF();
                 case 7 -> classes.put(next, in.readUnsignedShort());
                 case 9, 10, 11 -> used.add(in.readInt() >>> 16);
-                default -> in.skipNBytes(tag == 5 || tag == 6 ? 8 : tag == 15 ? 3 : Set.of(8, 16, 19, 20).contains(tag) ? 2 : 4);
+                default ->
+                    in.skipNBytes(
+                            tag == 5 || tag == 6
+                                    ? 8
+                                    : tag == 15 ? 3 : Set.of(8, 16, 19, 20).contains(tag) ? 2 : 4);
             }
             next += tag == 5 || tag == 6 ? 2 : 1;
         }
         in.skipNBytes(4);
         List<Integer> parents = new ArrayList<>(List.of(in.readUnsignedShort()));
-        for (int count = in.readUnsignedShort(); count > 0; count--) { parents.add(in.readUnsignedShort()); }
+        for (int count = in.readUnsignedShort(); count > 0; count--) {
+            parents.add(in.readUnsignedShort());
+        }
         classes.forEach((index, text) -> {
             String name = texts[text].replace('/', '.');
-            boolean onlyEncloses = need.name().startsWith(name + "$") && !used.contains(index) && !parents.contains(index);
-            if (need.runs() || parents.contains(index)) { pending.add(new Need(name, need.runs() && !onlyEncloses)); }
+            boolean onlyEncloses =
+                    need.name().startsWith(name + "$") && !used.contains(index) && !parents.contains(index);
+            if (need.runs() || parents.contains(index)) {
+                pending.add(new Need(name, need.runs() && !onlyEncloses));
+            }
         });
-        Arrays.stream(texts).filter(text -> need.runs() && text != null).flatMap(text -> DESCRIPTOR.matcher(text).results()).forEach(match -> pending.add(new Need(match.group(1).replace('/', '.'), true)));
+        Arrays.stream(texts)
+                .filter(text -> need.runs() && text != null)
+                .flatMap(text -> DESCRIPTOR.matcher(text).results())
+                .forEach(match -> pending.add(new Need(match.group(1).replace('/', '.'), true)));
     }
 }

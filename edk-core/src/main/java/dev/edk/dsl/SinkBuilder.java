@@ -3,8 +3,9 @@ package dev.edk.dsl;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.ImmutableSink;
 import java.util.List;
+import java.util.Optional;
 
-/** Starts a sink: a file that is published atomically, and only after a commit. */
+/** Starts a sink: a file or a table that is published atomically, and only after a commit. */
 public final class SinkBuilder {
     private final String name;
     private final Location at = Caller.location();
@@ -14,7 +15,16 @@ public final class SinkBuilder {
     }
 
     /** The path's extension gives the format: .csv, .json, .jsonl, .parquet or .xlsx. */
-    public FileSink file(String path) {
-        return new FileSink(sheets -> ImmutableSink.of(name, at, path, sheets, false), List.of(), List.of());
+    public SinkPart file(String path) {
+        return new SinkPart(
+                sheets -> ImmutableSink.of(name, at, path, sheets, false, Optional.empty()), List.of(), List.of());
+    }
+
+    /** A table, as "name" or "schema.name" in its exact case, which is replaced in one transaction. */
+    public SinkPart table(Jdbc database, String table) {
+        return new SinkPart(
+                sheets -> ImmutableSink.of(name, at, table, sheets, false, Optional.of(database.database)),
+                List.of(),
+                List.of());
     }
 }

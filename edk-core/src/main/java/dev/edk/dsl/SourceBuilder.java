@@ -142,6 +142,17 @@ public final class SourceBuilder {
                                 ImmutableStreamDefinition.External.of(full, at, type.type(), folder, type.headers()))));
     }
 
+    /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY. */
+    public <R extends Row> CollectionSource<R> query(RowType<R, ?> type, Jdbc database, String sql) {
+        String full = StreamDefinition.SOURCE + name;
+        return collection(
+                type,
+                Part.attempt(
+                        full,
+                        () -> alone(ImmutableStreamDefinition.Query.of(
+                                full, at, type.type(), database.database, sql, type.headers()))));
+    }
+
     private <R extends Row> FileSource<R> read(RowType<R, ?> type, String path, Optional<String> glob) {
         String full = StreamDefinition.SOURCE + name;
         return new FileSource<>(

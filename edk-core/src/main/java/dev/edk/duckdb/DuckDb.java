@@ -69,6 +69,11 @@ public final class DuckDb implements Engine {
                         + " SET enable_progress_bar_print = false; SET enable_progress_bar = true");
     }
 
+    /** An engine for a reader, which has no folder in the workspace to spill to. */
+    public static DuckDb reader(Settings settings) {
+        return new DuckDb(settings, Path.of(System.getProperty("java.io.tmpdir"), "edk-spill-" + UUID.randomUUID()));
+    }
+
     @Override
     public Dialect dialect() {
         return DuckDialect.INSTANCE;

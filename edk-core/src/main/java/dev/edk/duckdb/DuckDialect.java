@@ -28,7 +28,7 @@ public final class DuckDialect implements Dialect {
                     case FAIL -> "error($0)";
                     case LAMBDA -> "lambda $0: $1";
                     case LAMBDA_OF_TWO -> "lambda $0, $1: $2";
-case LAMBDA_INDEX -> "($0 - 1)";
+                    case LAMBDA_INDEX -> "($0 - 1)";
                     case LIST -> "[$0]";
                     case LIST_SIZE -> "len($0)";
                     case LIST_ELEMENT -> "list_extract($0, $1 + 1)";
@@ -73,7 +73,6 @@ case LAMBDA_INDEX -> "($0 - 1)";
                     case ADD_MONTHS -> "CAST($0 + to_months(CAST($1 AS INTEGER)) AS DATE)";
                     case ISO_WEEK -> "weekofyear($0)";
                     case TIME_TEXT -> "strftime(make_timestamp(epoch_us($0)), '%Y-%m-%dT%H:%M:%S.%f')";
-                    
                 });
     }
 

@@ -6,7 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
 
 /** What an engine may use. */
 @Value.Immutable
@@ -43,6 +45,12 @@ public interface Settings {
 
     /** The engine's own options. */
     Map<String, String> engineOptions();
+
+    /** Where the passwords of databases are looked up. */
+    @Value.Default
+    default Function<String, @Nullable String> environment() {
+        return System::getenv;
+    }
 
     /** How long to wait for another writer. */
     @Value.Default

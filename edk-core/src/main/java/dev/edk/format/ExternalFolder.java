@@ -1,6 +1,5 @@
 package dev.edk.format;
 
-import java.util.Comparator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -30,6 +29,7 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +44,9 @@ public final class ExternalFolder {
     private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
     /** One character, escaped as the bytes of UTF-8. */
-private static final Pattern ESCAPE = Pattern.compile("(?i)%[0-9a-f]{2}(%[89ab][0-9a-f])*");
+    private static final Pattern ESCAPE = Pattern.compile("(?i)%[0-9a-f]{2}(%[89ab][0-9a-f])*");
 
-private final StreamDefinition.External source;
+    private final StreamDefinition.External source;
     private final Path folder;
     private final Map<String, Path> files;
 
@@ -244,18 +244,32 @@ private final StreamDefinition.External source;
             String value = sql.name(names.get(i));
             if (partitioned.contains(names.get(i))) {
                 value = sql.tryCast(partitionText(sql, relative, names.get(i)), field.type());
-            } else { stored.add(new Field(names.get(i), field.type())); value = sql.cast(value, field.type()); }
+            } else {
+                stored.add(new Field(names.get(i), field.type()));
+                value = sql.cast(value, field.type());
+            }
             select.add(value + " AS " + sql.name(Layout.columnName(field.name())));
         }
         engine.scan(view + "_files", new Table(List.copyOf(files.values()), stored, true));
         engine.define(view, "SELECT " + Sql.list(select) + " FROM " + view + "_files");
     }
 
-/** It undoes only the escapes that occur, because DuckDB skips no files by an expression that can fail, as a general decoder can. */
-private String partitionText(Sql sql, String path, String name) {
-    String text = "nullif(" + sql.of(Idiom.PATH_EXTRACT, path, sql.text("(?:^|/)" + Pattern.quote(name) + "=([^/]*)/"), 1) + ", '" + NULL_PARTITION + "')";
-    List<String> escapes = files.keySet().stream().flatMap(file -> ESCAPE.matcher(partitions(file).getOrDefault(name, "")).results()).map(found -> found.group()).distinct().sorted(Comparator.comparing("%25"::equals)).toList();
-    for (String escape : escapes) { text = Sql.fill("replace($0, $1, $2)", text, sql.text(escape), sql.text(java.net.URLDecoder.decode(escape, UTF_8))); }
-    return text;
-}
+    /** It undoes only the escapes that occur, because DuckDB skips no files by an expression that can fail, as a general decoder can. */
+    private String partitionText(Sql sql, String path, String name) {
+        String text =
+                "nullif(" + sql.of(Idiom.PATH_EXTRACT, path, sql.text("(?:^|/)" + Pattern.quote(name) + "=([^/]*)/"), 1)
+                        + ", '" + NULL_PARTITION + "')";
+        List<String> escapes = files.keySet().stream()
+                .flatMap(file ->
+                        ESCAPE.matcher(partitions(file).getOrDefault(name, "")).results())
+                .map(found -> found.group())
+                .distinct()
+                .sorted(Comparator.comparing("%25"::equals))
+                .toList();
+        for (String escape : escapes) {
+            text = Sql.fill(
+                    "replace($0, $1, $2)", text, sql.text(escape), sql.text(java.net.URLDecoder.decode(escape, UTF_8)));
+        }
+        return text;
+    }
 }

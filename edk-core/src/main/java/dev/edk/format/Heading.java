@@ -7,7 +7,6 @@ import dev.edk.graph.ReadOptions;
 import dev.edk.type.Headers;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,7 +21,7 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
     /** How far down a header is looked for. */
     private static final int SEARCHED = 100;
 
-    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final Pattern HINT = Pattern.compile("\"?sep=(.)\"?[,;\t| ]*", Pattern.CASE_INSENSITIVE);
 
     /** A row that might be the header. */
@@ -45,10 +44,8 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                 if (line.indexOf('\0') >= 0 && titles == 0) {
                     throw file.notText(number);
                 }
-                Matcher hint = HINT.matcher(line);
-                if (number == 1 && hint.matches()) {
-                    separators =
-                            List.of(options.separator().orElse(hint.group(1).charAt(0)));
+                if (number == 1 && hint(line).isPresent()) {
+                    separators = List.of(options.separator().orElse(hint(line).get()));
                     continue;
                 }
                 if (number <= skipped || line.isBlank()) {
@@ -68,11 +65,19 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                     return headless(candidates, wanted, file.line(number));
                 }
             }
-            if (titles == 0 && Files.size(file.path()) > 0 && candidates.isEmpty()) {
+            // A file whose every line is malformed is not empty, and reading it says what is wrong.
+            if (candidates.isEmpty()) {
                 new CsvGrid(file, separators.get(0), skipped).read(line -> true);
             }
         }
         return best(candidates, wanted, file.shown());
+    }
+
+    /** The separator that a first line such as "sep=;" names. */
+    static Optional<Character> hint(String line) {
+        return Optional.of(HINT.matcher(line))
+                .filter(Matcher::matches)
+                .map(found -> found.group(1).charAt(0));
     }
 
     private static Optional<Grid.Line> first(Grid grid) throws IOException {

@@ -31,13 +31,13 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Reads JSON Lines, or JSON that holds an array of objects. */
-record JsonReading(Reading reading, FileFormat format) {
+record JsonReading(TextFile file, FileFormat format) {
     /** Takes the JSON of one row. */
     interface Rows {
         void row(long line, String json) throws IOException;
     }
 
-    Loaded load() throws IOException {
+    Loaded load(Reading reading) throws IOException {
         ReadOptions options = reading.options();
         Spellings spellings = new Spellings(options, Optional.of(','));
         AtomicLong line = new AtomicLong();
@@ -117,17 +117,17 @@ record JsonReading(Reading reading, FileFormat format) {
         }
     }
 
-    private void read(Rows rows) throws IOException {
+    void read(Rows rows) throws IOException {
         if (format == FileFormat.JSONL) {
             readLines(rows);
             return;
         }
-        try (JsonParser in = ValueJson.FACTORY.createParser(reading.text().open())) {
+        try (JsonParser in = ValueJson.FACTORY.createParser(file.open())) {
             if (in.nextToken() == null) {
                 throw Code.BAD_FILE
                         .because("The file is empty.")
                         .withHelp("A JSON file without rows holds [].")
-                        .at(reading.text().line(0))
+                        .at(file.line(0))
                         .error();
             }
             do {
@@ -139,7 +139,7 @@ record JsonReading(Reading reading, FileFormat format) {
                 }
             } while (in.nextToken() != null);
         } catch (JsonProcessingException e) {
-            throw malformed(e, reading.shown());
+            throw malformed(e, file.shown());
         }
     }
 
@@ -159,7 +159,7 @@ record JsonReading(Reading reading, FileFormat format) {
                         ? 1
                         : in.currentToken().isStructEnd() ? -1 : 0;
                 if (text.getBuffer().length() > Limits.ROW_LENGTH) {
-                    throw reading.text().tooLong(line);
+                    throw file.tooLong(line);
                 }
             } while (depth > 0 && in.nextToken() != null);
         }
@@ -175,23 +175,22 @@ record JsonReading(Reading reading, FileFormat format) {
     }
 
     private void readLines(Rows rows) throws IOException {
-        try (BufferedReader text = reading.text().lines()) {
+        try (BufferedReader text = file.lines()) {
             long number = 0;
-            boolean any = false;
+
             for (String line = text.readLine(); line != null; line = text.readLine()) {
                 if (++number == 1 && line.indexOf('\0') >= 0) {
-                    throw reading.text().notText(1);
+                    throw file.notText(1);
                 }
                 if (!line.isBlank()) {
                     rows.row(number, line);
-                    any = true;
                 }
             }
-            if (!any && number == 0) {
+            if (number == 0) {
                 throw Code.BAD_FILE
                         .because("The file is empty.")
                         .withHelp("A JSON Lines file without rows holds one blank line.")
-                        .at(reading.text().line(0))
+                        .at(file.line(0))
                         .error();
             }
         }

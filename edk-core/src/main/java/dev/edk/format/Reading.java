@@ -42,7 +42,7 @@ public record Reading(
             Files.createDirectories(folder);
             return switch (format) {
                 case CSV -> csv();
-                case JSON, JSONL -> new JsonReading(this, format).load();
+                case JSON, JSONL -> new JsonReading(text(), format).load(this);
                 case PARQUET -> new ParquetReading(this).load();
                 case XLSX -> SheetGrid.load(this);
             };

@@ -5,6 +5,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
+import dev.edk.graph.ReadOptions;
 import dev.edk.type.BadValue;
 import dev.edk.type.Kind;
 import dev.edk.type.ScalarText;
@@ -42,54 +43,71 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
     private static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_EVEN);
 
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
+    private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0_]+[!?])");
     /** The built-in formats of dates, which a workbook does not spell out. */
     private static final Predicate<Integer> DATE_FORMAT =
             id -> (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58);
 
     static Loaded load(Reading reading) throws IOException {
         Location place = new Location(reading.shown(), 0);
-        refuseOversized(reading.file(), place);
         try (ReadableWorkbook book = open(reading.file(), place)) {
-            LocalDate dayZero = book.isDate1904() ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30);
-            List<Sheet> sheets = book.getSheets().toList();
-            List<String> names = sheets.stream().map(Sheet::getName).toList();
-            Optional<String> wanted = reading.options().sheet();
             List<Heading> fitting = new ArrayList<>();
             List<EdkException> misfits = new ArrayList<>();
-            for (Sheet sheet : sheets) {
-                if (wanted.map(sheet.getName()::equalsIgnoreCase)
-                        .orElse(sheet.getVisibility() == SheetVisibility.VISIBLE)) {
-                    try {
-                        fitting.add(Heading.ofSheet(
-                                new SheetGrid(sheet, dayZero), reading.headers(), reading.options(), reading.shown()));
-                    } catch (EdkException e) {
-                        misfits.add(e);
-                    }
+            for (SheetGrid grid : sheets(book, reading.options(), place)) {
+                try {
+                    fitting.add(Heading.ofSheet(grid, reading.headers(), reading.options(), reading.shown()));
+                } catch (EdkException e) {
+                    misfits.add(e);
                 }
             }
             if (fitting.size() > 1) {
                 throw Code.AMBIGUOUS_FILE
-                        .because("Several sheets have the declared columns. The sheets are " + Text.quoteAll(names)
+                        .because("Several sheets have the declared columns: "
+                                + Text.quoteAll(fitting.stream()
+                                        .map(each -> ((SheetGrid) each.grid())
+                                                .sheet()
+                                                .getName())
+                                        .toList())
                                 + ".")
                         .withHelp("Name one with .sheet(...).")
                         .at(place)
                         .error();
             }
             if (fitting.isEmpty()) {
-                throw misfits.isEmpty()
-                        ? Code.BAD_FILE
-                                .because("The workbook has no sheet " + Text.quote(wanted.orElse(""))
-                                        + ". Its sheets are " + Text.quoteAll(names) + ".")
-                                .suggesting(wanted.orElse(""), names)
-                                .at(place)
-                                .error()
-                        : misfits.get(0);
+                throw misfits.stream()
+                        .filter(each -> each.code() == Code.MISSING_COLUMN)
+                        .findFirst()
+                        .orElse(misfits.get(0));
             }
             return new GridReading(reading, fitting.get(0)).load();
         }
     }
 
-    private static ReadableWorkbook open(Path file, Location place) {
+    /** The sheet that the options name, or else all visible ones: at least one. */
+    static List<SheetGrid> sheets(ReadableWorkbook book, ReadOptions options, Location place) {
+        LocalDate dayZero = book.isDate1904() ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30);
+        List<SheetGrid> grids = book.getSheets()
+                .filter(sheet -> options.sheet()
+                        .map(sheet.getName()::equalsIgnoreCase)
+                        .orElse(sheet.getVisibility() == SheetVisibility.VISIBLE))
+                .map(sheet -> new SheetGrid(sheet, dayZero))
+                .toList();
+        if (grids.isEmpty()) {
+            List<String> names = book.getSheets().map(Sheet::getName).toList();
+            String wanted = options.sheet().orElse("");
+            throw Code.BAD_FILE
+                    .because("The workbook has no sheet " + Text.quote(wanted) + ". Its sheets are "
+                            + Text.quoteAll(names) + ".")
+                    .withHelp("Name one with .sheet(...).")
+                    .suggesting(wanted, names)
+                    .at(place)
+                    .error();
+        }
+        return grids;
+    }
+
+    static ReadableWorkbook open(Path file, Location place) {
+        refuseOversized(file, place);
         try {
             return new ReadableWorkbook(file.toFile(), new ReadingOptions(true, true));
         } catch (IOException | RuntimeException e) {
@@ -178,8 +196,12 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
 
     private Cell cell(org.dhatim.fastexcel.reader.Cell cell) {
         Object value = cell.getValue();
-        if (cell.getType() == CellType.ERROR || (cell.getFormula() != null && cell.getRawValue() == null)) {
-            return new Cell(cell.getRawValue() == null ? "=" + cell.getFormula() : cell.getRawValue(), Origin.ERROR);
+        if (cell.getType() == CellType.ERROR
+                || (cell.getFormula() != null
+                        && (value == null || ERROR.matcher(value.toString()).matches()))) {
+            return new Cell(
+                    value == null && cell.getFormula() != null ? "=" + cell.getFormula() : cell.getRawValue(),
+                    Origin.ERROR);
         }
         if (value instanceof Boolean flag) {
             return new Cell(flag.toString(), Origin.NATIVE);

@@ -95,6 +95,10 @@ final class Spellings implements JsonValueReader.Scalars {
                 .toList();
     }
 
+    char mark() {
+        return mark;
+    }
+
     static String strip(String cell) {
         return cell.indexOf('\u00A0') < 0
                 ? cell.strip()

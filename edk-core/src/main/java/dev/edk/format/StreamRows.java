@@ -93,7 +93,7 @@ public record StreamRows(
     }
 
     /** Each row as one flat JSON object. */
-    Cursor objects() {
+    public Cursor objects() {
         Sql sql = sql();
         return engine.open(select(
                 sql,

@@ -8,10 +8,11 @@ import dev.edk.type.Names;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.immutables.value.Value;
 
-/** A file that is published after each commit. Only a workbook takes more than one stream. */
+/** A file, or with a database the table named by {@code path}, that is published after each commit. Only a workbook takes more than one stream. */
 @Value.Immutable
 @GraphStyle
 @JsonDeserialize(as = ImmutableSink.class)
@@ -35,6 +36,8 @@ public interface Sink {
     /** Whether CSV text is written without the guard against formulas. */
     boolean exact();
 
+    Optional<Database> database();
+
     default FileFormat format() {
         return FileFormat.of(path())
                 .orElseThrow(() -> Code.INVALID_ARGUMENT
@@ -47,7 +50,7 @@ public interface Sink {
     @Value.Check
     default void check() {
         Names.check("sink", name());
-        if (format() == FileFormat.XLSX ? sheets().isEmpty() : sheets().size() != 1) {
+        if (database().isEmpty() && format() == FileFormat.XLSX ? sheets().isEmpty() : sheets().size() != 1) {
             throw Code.INVALID_ARGUMENT
                     .because("A sink writes one stream, or several to an .xlsx file.")
                     .at(at())

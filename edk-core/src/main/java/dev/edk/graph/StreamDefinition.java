@@ -24,6 +24,7 @@ import org.immutables.value.Value;
     @JsonSubTypes.Type(ImmutableStreamDefinition.FileSource.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.RejectedRows.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.External.class),
+    @JsonSubTypes.Type(ImmutableStreamDefinition.Query.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.Pipeline.class)
 })
 public interface StreamDefinition {
@@ -61,6 +62,8 @@ public interface StreamDefinition {
         R rejectedRows(RejectedRows stream);
 
         R external(External stream);
+
+        R query(Query stream);
 
         R pipeline(Pipeline stream);
     }
@@ -144,6 +147,37 @@ public interface StreamDefinition {
         @Override
         default <R> R accept(Visitor<R> visitor) {
             return visitor.external(this);
+        }
+    }
+
+    /** The rows of a database query, copied into the workspace and keyed by position. */
+    @Value.Immutable
+    @JsonTypeName("query")
+    @JsonDeserialize(as = ImmutableStreamDefinition.Query.class)
+    interface Query extends StreamDefinition {
+        Type row();
+
+        Database database();
+
+        String sql();
+
+        Map<String, String> headers();
+
+        /** The source that reads a JSON Lines file of the result. */
+        default FileSource dumped() {
+            return ImmutableStreamDefinition.FileSource.of(
+                    name(),
+                    at(),
+                    row(),
+                    "",
+                    Optional.empty(),
+                    ReadOptions.defaults().withFormat(FileFormat.JSONL).withHeaders(headers()),
+                    Optional.empty());
+        }
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.query(this);
         }
     }
 

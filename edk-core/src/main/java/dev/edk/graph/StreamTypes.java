@@ -57,6 +57,11 @@ record StreamTypes(Graph graph) implements StreamDefinition.Visitor<StreamType> 
     }
 
     @Override
+    public StreamType query(StreamDefinition.Query stream) {
+        return fileSource(stream.dumped());
+    }
+
+    @Override
     public StreamType pipeline(StreamDefinition.Pipeline stream) {
         named(stream, StreamDefinition.PIPELINE, StreamDefinition.REJECTED);
         StreamType type = graph.type(stream.input());

@@ -60,7 +60,9 @@ final class CollectionSql {
                         list,
                         sql.cast(call.get(1), call.result()),
                         sql.of(
-                                Idiom.LAMBDA_OF_TWO, state, element,
+                                Idiom.LAMBDA_OF_TWO,
+                                state,
+                                element,
                                 sql.cast(lambda.apply(List.of(state, element)), call.result())));
             }
             case SORT_BY -> sql.sortedBy(list, element -> lambda.apply(List.of(element)));

@@ -7,9 +7,9 @@ public enum Idiom {
     /** Message: fails the query. */
     FAIL,
     /** Parameter, body. */
-LAMBDA,
-/** Two parameters, body. */
-LAMBDA_OF_TWO,
+    LAMBDA,
+    /** Two parameters, body. */
+    LAMBDA_OF_TWO,
     /** The second parameter of a lambda over a list, as an index from 0. */
     LAMBDA_INDEX,
     /** Comma-separated elements. */
@@ -77,7 +77,7 @@ LAMBDA_OF_TWO,
     ISO_WEEK,
     /** An instant as 2024-01-31T09:00:00.000000, in UTC. */
     TIME_TEXT,
-    
+
     /** Text, pattern in the syntax that RE2 and Java share, group: the engine's own matching, which it can use to skip files. */
     PATH_EXTRACT
 }

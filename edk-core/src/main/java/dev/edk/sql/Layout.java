@@ -41,7 +41,9 @@ public record Layout(StreamType type, Keys keys) {
     public static Layout of(StreamDefinition stream, StreamType type) {
         boolean read = stream instanceof StreamDefinition.FileSource source
                 ? source.key().isEmpty()
-                : stream instanceof StreamDefinition.External || stream instanceof StreamDefinition.RejectedRows;
+                : stream instanceof StreamDefinition.External
+                        || stream instanceof StreamDefinition.Query
+                        || stream instanceof StreamDefinition.RejectedRows;
         return read ? positioned(type) : computed(type);
     }
 

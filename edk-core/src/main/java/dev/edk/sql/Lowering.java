@@ -92,7 +92,9 @@ public final class Lowering implements Step.Visitor<Relation> {
 
     @Override
     public Relation filter(Step.Filter step) {
-        Rows rows = Rows.of(script, script.reusable(input)).prepare(step.condition()).layer(step.condition());
+        Rows rows = Rows.of(script, script.reusable(input))
+                .prepare(step.condition())
+                .layer(step.condition());
         if (script.careful() && rows.cost() > 0) {
             rows.store();
         }

@@ -1,11 +1,5 @@
 package dev.edk.sql;
 
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.TreeMap;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.Node;
 import dev.edk.graph.Nodes;
@@ -16,19 +10,25 @@ import dev.edk.type.Type;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A view that grows columns while one step is lowered, and knows which column holds which variable or node. */
 final class Rows {
     private static final int LAYER_DEPTH = 4;
-private static final Pattern COLUMN = Pattern.compile("\\b([cdghmp][0-9]+|k)\\b");
+    private static final Pattern COLUMN = Pattern.compile("\\b([cdghmp][0-9]+|k)\\b");
 
-private final Script script;
+    private final Script script;
     private final Map<String, String> variables = new HashMap<>();
     private final Map<Node, String> columns = new HashMap<>();
     private Optional<Term> key;
@@ -275,19 +275,32 @@ private final Script script;
      */
     Rows layer(Node root) {
         Map<Integer, Set<Node>> layers = new TreeMap<>();
-        if (root.extent().depth() > 2 * LAYER_DEPTH) { findLayers(root, true, layers); }
+        if (root.extent().depth() > 2 * LAYER_DEPTH) {
+            findLayers(root, true, layers);
+        }
         for (Set<Node> layer : layers.values()) {
-            Iterator<Term> named = columns(layer.stream().map(this::lower).toList()).iterator();
+            Iterator<Term> named =
+                    columns(layer.stream().map(this::lower).toList()).iterator();
             layer.forEach(node -> bind(node, named.next().sql()));
         }
         return this;
     }
 
     private void findLayers(Node node, boolean always, Map<Integer, Set<Node>> layers) {
-        if (node instanceof Node.Lambda || holds(node)) { return; }
-        boolean chooses = node instanceof Node.Call call && !call.function().descriptor().strict();
-        for (int i = 0; i < node.children().size(); i++) { findLayers(node.children().get(i), always && (i == 0 || !chooses), layers); }
-        if (node instanceof Node.Call && node.extent().depth() % LAYER_DEPTH == 0 && (always || !Nodes.fallible(node))) { layers.computeIfAbsent(node.extent().depth(), depth -> new LinkedHashSet<>()).add(node); }
+        if (node instanceof Node.Lambda || holds(node)) {
+            return;
+        }
+        boolean chooses =
+                node instanceof Node.Call call && !call.function().descriptor().strict();
+        for (int i = 0; i < node.children().size(); i++) {
+            findLayers(node.children().get(i), always && (i == 0 || !chooses), layers);
+        }
+        if (node instanceof Node.Call
+                && node.extent().depth() % LAYER_DEPTH == 0
+                && (always || !Nodes.fallible(node))) {
+            layers.computeIfAbsent(node.extent().depth(), depth -> new LinkedHashSet<>())
+                    .add(node);
+        }
     }
 
     Rows prepare(Node... expressions) {
@@ -315,9 +328,19 @@ private final Script script;
 
     /** Ends the step. */
     Relation toRelation(Optional<?> newKey, List<?> values, StreamType type) {
-        // A planner that moves a later filter below this step copies each column's expression to every use, so repeats multiply.
-        long uses = values.stream().flatMap(value -> COLUMN.matcher(value.toString()).results().collect(Collectors.groupingBy(found -> found.group(), Collectors.counting())).values().stream()).max(Long::compare).orElse(1L);
+        // A planner that moves a later filter below this step copies each column's expression to every use, so repeats
+        // multiply.
+        long uses = values.stream()
+                .flatMap(value -> COLUMN
+                        .matcher(value.toString())
+                        .results()
+                        .collect(Collectors.groupingBy(found -> found.group(), Collectors.counting()))
+                        .values()
+                        .stream())
+                .max(Long::compare)
+                .orElse(1L);
         int price = Script.LIGHT + (int) Math.min(Script.JOIN, 10 * Math.log(uses) / Math.log(2));
-        return new Relation(script.define("SELECT $0 FROM $1", Relation.naming(newKey, values), view), type, count, cost + price);
+        return new Relation(
+                script.define("SELECT $0 FROM $1", Relation.naming(newKey, values), view), type, count, cost + price);
     }
 }

@@ -222,7 +222,9 @@ public final class Sql {
                 idiom,
                 list,
                 of(
-                        Idiom.LAMBDA_OF_TWO, element, index,
+                        Idiom.LAMBDA_OF_TWO,
+                        element,
+                        index,
                         body.apply(new Term(element, list.type().element()), of(Idiom.LAMBDA_INDEX, index))));
     }
 

@@ -3,7 +3,6 @@ package dev.edk.spark;
 import dev.edk.format.Jars;
 import dev.edk.sql.Helper;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -19,13 +18,7 @@ final class Libraries {
 
     static synchronized void send(SparkContext context) throws IOException {
         for (Class<?> type : List.of(Helper.class, Libraries.class, com.google.re2j.Pattern.class)) {
-            Path source;
-            try {
-                source = Path.of(
-                        type.getProtectionDomain().getCodeSource().getLocation().toURI());
-            } catch (URISyntaxException e) {
-                throw new IOException(e);
-            }
+            Path source = Jars.of(type);
             if (!JARS.containsKey(source)) {
                 JARS.put(source, Files.isDirectory(source) ? pack(source) : source);
             }

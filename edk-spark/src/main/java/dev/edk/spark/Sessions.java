@@ -16,12 +16,12 @@ final class Sessions {
     private static final String LOOPBACK = "127.0.0.1";
     /** What the lowering relies on, whatever the cluster's defaults are. */
     private static final Map<String, String> SEMANTICS = Map.ofEntries(
-            Map.entry("spark.sql.ansi.enabled", "true"), Map.entry("spark.sql.analyzer.maxIterations", "10000"),
+            Map.entry("spark.sql.ansi.enabled", "true"),
+            Map.entry("spark.sql.analyzer.maxIterations", "10000"),
             Map.entry("spark.sql.session.timeZone", "UTC"),
             Map.entry("spark.sql.caseSensitive", "false"),
             Map.entry("spark.sql.decimalOperations.allowPrecisionLoss", "false"),
             Map.entry("spark.sql.variable.substitute", "false"),
-            
             Map.entry("spark.sql.parser.quotedRegexColumnNames", "false"),
             Map.entry("spark.sql.legacy.timeParserPolicy", "CORRECTED"),
             Map.entry("spark.sql.datetime.java8API.enabled", "true"),

@@ -27,7 +27,7 @@ final class SparkDialect implements Dialect {
                     case HELPER -> "$0(array($1))";
                     case FAIL -> "raise_error($0)";
                     case LAMBDA -> "$0 -> $1";
-case LAMBDA_OF_TWO -> "($0, $1) -> $2";
+                    case LAMBDA_OF_TWO -> "($0, $1) -> $2";
                     case LAMBDA_INDEX -> "$0";
                     case LIST -> "array($0)";
                     case LIST_SIZE -> "array_size($0)";
@@ -77,7 +77,6 @@ case LAMBDA_OF_TWO -> "($0, $1) -> $2";
                     case ADD_MONTHS -> "add_months($0, CAST($1 AS INTEGER))";
                     case ISO_WEEK -> "weekofyear($0)";
                     case TIME_TEXT -> "date_format($0, 'yyyy-MM-dd\\'T\\'HH:mm:ss.SSSSSS')";
-                    
                 });
     }
 

@@ -12,7 +12,6 @@ import dev.edk.sql.Dialect;
 import dev.edk.sql.Folding;
 import dev.edk.sql.Groups;
 import dev.edk.sql.Helper;
-import dev.edk.sql.Idiom;
 import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
 import dev.edk.sql.TextCode;
@@ -141,7 +140,8 @@ final class SparkEngine implements Engine {
                     .selectExpr(
                             "*",
                             "_metadata.row_index AS " + Table.POSITION,
-                            "url_decode(replace(regexp_replace(_metadata.file_path, '^file:/*', '/'), '+', '%2B')) AS " + Table.PATH)
+                            "url_decode(replace(regexp_replace(_metadata.file_path, '^file:/*', '/'), '+', '%2B')) AS "
+                                    + Table.PATH)
                     .createOrReplaceTempView(view);
         });
     }
@@ -270,7 +270,9 @@ final class SparkEngine implements Engine {
             List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
                     .toList();
             Throwable root = causes.get(causes.size() - 1);
-            String message = Objects.toString(root.getMessage(), root.toString()).strip().lines()
+            String message = Objects.toString(root.getMessage(), root.toString())
+                    .strip()
+                    .lines()
                     .findFirst()
                     .orElse("");
             Code code = causes.stream().anyMatch(OutOfMemoryError.class::isInstance)

@@ -1,23 +1,41 @@
 package dev.edk.tests;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.function.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.edk.function.Manifest;
-import java.util.Map;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** A line of operator-examples.txt. The operator "Composed" marks a derived column that is made of others. */
 public record Example(String id, String operator, String kind, String code, String result, String onNulls) {
     public static List<Example> all() {
         Map<String, String> kinds = Manifest.all().stream().collect(Collectors.toMap(Manifest::name, Manifest::kind));
-        List<String[]> lines = resource("operator-examples.txt").lines().filter(line -> !line.startsWith("#")).map(line -> line.split(" :: ", -1)).toList();
-        return IntStream.range(0, lines.size()).mapToObj(i -> new Example("e" + i, lines.get(i)[0], kinds.getOrDefault(lines.get(i)[0], "analytic"), lines.get(i)[1], lines.get(i)[2], lines.get(i).length > 3 ? lines.get(i)[3] : "null")).toList();
+        List<String[]> lines = resource("operator-examples.txt")
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .map(line -> line.split(" :: ", -1))
+                .toList();
+        return IntStream.range(0, lines.size())
+                .mapToObj(i -> new Example(
+                        "e" + i,
+                        lines.get(i)[0],
+                        kinds.getOrDefault(lines.get(i)[0], "analytic"),
+                        lines.get(i)[1],
+                        lines.get(i)[2],
+                        lines.get(i).length > 3 ? lines.get(i)[3] : "null"))
+                .toList();
     }
 
     public static String resource(String name) {
-        try (InputStream in = Example.class.getResourceAsStream("/" + name)) { return new String(in.readAllBytes(), UTF_8); } catch (IOException e) { throw new UncheckedIOException(e); }
+        try (InputStream in = Example.class.getResourceAsStream("/" + name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

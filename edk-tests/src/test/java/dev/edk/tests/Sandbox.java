@@ -1,49 +1,51 @@
 package dev.edk.tests;
 
-import java.util.ArrayList;
-import dev.edk.sql.Care;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.ImmutableOptions;
+import dev.edk.deploy.Options;
+import dev.edk.deploy.Report;
+import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.CollectionPipeline;
 import dev.edk.dsl.CollectionStream;
-import java.sql.Connection;
-import dev.edk.diagnostic.Diagnostic;
-import java.sql.DriverManager;
-import dev.edk.deploy.Edk;
-import dev.edk.diagnostic.EdkException;
-import dev.edk.workspace.Figure;
-import java.nio.file.Files;
-import dev.edk.graph.Graph;
-import java.io.IOException;
-import dev.edk.deploy.ImmutableOptions;
+import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.RowType;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
 import dev.edk.engine.ImmutableSettings;
-import java.util.stream.IntStream;
+import dev.edk.engine.Settings;
+import dev.edk.format.Printer;
+import dev.edk.graph.Graph;
+import dev.edk.sql.Care;
+import dev.edk.type.StreamType;
+import dev.edk.workspace.Figure;
+import dev.edk.workspace.StoredStream;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import dev.edk.deploy.Options;
-import java.nio.file.Path;
-import dev.edk.dsl.PipelineBuilder;
-import dev.edk.format.Printer;
 import java.util.Random;
-import dev.edk.deploy.Report;
-import java.sql.ResultSet;
-import dev.edk.dsl.Row;
-import dev.edk.dsl.RowType;
-import java.sql.SQLException;
-import dev.edk.engine.Settings;
-import dev.edk.deploy.Snapshot;
-import dev.edk.dsl.SourceBuilder;
-import java.sql.Statement;
-import dev.edk.workspace.StoredStream;
-import dev.edk.type.StreamType;
-import java.io.StringWriter;
-import dev.edk.dsl.Template;
-import dev.edk.dsl.TemplatePart;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static org.assertj.core.api.Assertions.within;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.IntStream;
+
 /** A project folder and a workspace, on the engine that this run of the tests is for. */
 public final class Sandbox {
     public static final String ENGINE = System.getProperty("edk.engine", "duckdb");
@@ -60,21 +62,42 @@ public final class Sandbox {
     public final Path root;
     public final Edk edk;
 
-    public Sandbox(Path root) { this(root, settings(ENGINE)); }
-
-    public Sandbox(Path root, Settings settings) { this(root, Edk.open(root.resolve("workspace"), settings)); }
-
-public Sandbox(Path root, Edk edk) { this.root = root; this.edk = edk; }
-
-    public static ImmutableSettings settings(String engine) {
-        return Settings.defaults().withEngine(engine).withEngineOptions(engine.equals("spark")
-                ? Map.of("spark.sql.shuffle.partitions", "3", "spark.sql.codegen.wholeStage", "false", "spark.sql.adaptive.enabled", "false") : Map.of());
+    public Sandbox(Path root) {
+        this(root, settings(ENGINE));
     }
 
-    public static ImmutableOptions options() { return Options.defaults().withCreate(true); }
+    public Sandbox(Path root, Settings settings) {
+        this(root, Edk.open(root.resolve("workspace"), settings));
+    }
+
+    public Sandbox(Path root, Edk edk) {
+        this.root = root;
+        this.edk = edk;
+    }
+
+    public static ImmutableSettings settings(String engine) {
+        return Settings.defaults()
+                .withEngine(engine)
+                .withEngineOptions(
+                        engine.equals("spark")
+                                ? Map.of(
+                                        "spark.sql.shuffle.partitions",
+                                        "3",
+                                        "spark.sql.codegen.wholeStage",
+                                        "false",
+                                        "spark.sql.adaptive.enabled",
+                                        "false")
+                                : Map.of());
+    }
+
+    public static ImmutableOptions options() {
+        return Options.defaults().withCreate(true);
+    }
 
     /** Deploys, and insists that no careful run had to make good a failure of the fast one. */
-    public Report deploy(TemplatePart... parts) { return deploy(Care.FAST, Template.of(parts).graph()); }
+    public Report deploy(TemplatePart... parts) {
+        return deploy(Care.FAST, Template.of(parts).graph());
+    }
 
     public Report deploy(Care care, Graph graph) {
         RETRIES.get().clear();
@@ -84,11 +107,17 @@ public Sandbox(Path root, Edk edk) { this.root = root; this.edk = edk; }
     }
 
     /** Deploys on data that the fast run may give up on. */
-    public Report deployHard(TemplatePart... parts) { return edk.deploy(Template.of(parts), root); }
+    public Report deployHard(TemplatePart... parts) {
+        return edk.deploy(Template.of(parts), root);
+    }
 
-    public Diagnostic failure(TemplatePart... parts) { return problem(() -> deployHard(parts)); }
+    public Diagnostic failure(TemplatePart... parts) {
+        return problem(() -> deployHard(parts));
+    }
 
-    public static Diagnostic problem(Runnable work) { return problems(work).get(0); }
+    public static Diagnostic problem(Runnable work) {
+        return problems(work).get(0);
+    }
 
     public static List<Diagnostic> problems(Runnable work) {
         EdkException thrown = catchThrowableOfType(EdkException.class, work::run);
@@ -101,67 +130,114 @@ public Sandbox(Path root, Edk edk) { this.root = root; this.edk = edk; }
             StringWriter text = new StringWriter();
             snapshot.print(stream, format, OptionalLong.empty(), text);
             return text.toString();
-        } catch (IOException e) { throw new UncheckedIOException(e); }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** A pipeline's JSON without its double quotes, to keep expectations short. */
-    public String get(String pipeline) { return print(full(pipeline), Printer.JSON).replace("\"", "").replace("\n", ""); }
+    public String get(String pipeline) {
+        return print(full(pipeline), Printer.JSON).replace("\"", "").replace("\n", "");
+    }
 
     /** A pipeline's flat rows, without the header. */
-    public List<String> rows(String pipeline) { return print(full(pipeline), Printer.EXACT_CSV).lines().skip(1).toList(); }
+    public List<String> rows(String pipeline) {
+        return print(full(pipeline), Printer.EXACT_CSV).lines().skip(1).toList();
+    }
 
     /** A collection's [key, row] entries, or the one value. */
-    public List<Object> values(String pipeline) { try (Snapshot snapshot = edk.snapshot(); var values = snapshot.values(full(pipeline))) { return values.toList(); } }
+    public List<Object> values(String pipeline) {
+        try (Snapshot snapshot = edk.snapshot();
+                var values = snapshot.values(full(pipeline))) {
+            return values.toList();
+        }
+    }
 
     /** A collection's rows, each by column name. */
     public List<Map<String, Object>> records(String pipeline) {
         StreamType type = stored(pipeline).type();
-        return values(pipeline).stream().map(entry -> {
-            Map<String, Object> row = new LinkedHashMap<>();
-            List<?> cells = (List<?>) (type.keyed() ? ((List<?>) entry).get(1) : entry);
-            IntStream.range(0, cells.size()).forEach(i -> row.put(type.columns().get(i).name(), cells.get(i)));
-            return row;
-        }).toList();
+        return values(pipeline).stream()
+                .map(entry -> {
+                    Map<String, Object> row = new LinkedHashMap<>();
+                    List<?> cells = (List<?>) (type.keyed() ? ((List<?>) entry).get(1) : entry);
+                    IntStream.range(0, cells.size())
+                            .forEach(i -> row.put(type.columns().get(i).name(), cells.get(i)));
+                    return row;
+                })
+                .toList();
     }
 
-    public StoredStream stored(String pipeline) { return edk.history().get(0).stream(full(pipeline)); }
+    public StoredStream stored(String pipeline) {
+        return edk.history().get(0).stream(full(pipeline));
+    }
 
     /** The values of a pipeline's audit figures of one name, in order. */
-    public List<String> figures(String pipeline, String name) { return stored(pipeline).run().figures().stream().filter(figure -> figure.name().equals(name)).map(Figure::value).toList(); }
+    public List<String> figures(String pipeline, String name) {
+        return stored(pipeline).run().figures().stream()
+                .filter(figure -> figure.name().equals(name))
+                .map(Figure::value)
+                .toList();
+    }
 
-    private static String full(String name) { return name.contains(".") ? name : "Pipeline." + name; }
+    private static String full(String name) {
+        return name.contains(".") ? name : "Pipeline." + name;
+    }
 
-    public Path write(String name, String content) { return write(name, content.getBytes(UTF_8)); }
+    public Path write(String name, String content) {
+        return write(name, content.getBytes(UTF_8));
+    }
 
     public Path write(String name, byte[] content) {
         try {
             Files.createDirectories(root.resolve(name).getParent());
             return Files.write(root.resolve(name), content);
-        } catch (IOException e) { throw new UncheckedIOException(e); }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Runs a statement on a plain DuckDB, to make or inspect a Parquet file without the product. */
     public static List<String> duck(String sql) {
-        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:"); Statement statement = connection.createStatement()) {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = connection.createStatement()) {
             List<String> rows = new ArrayList<>();
-            if (statement.execute(sql)) { for (ResultSet result = statement.getResultSet(); result.next(); ) { rows.add(result.getString(1)); } }
+            if (statement.execute(sql)) {
+                for (ResultSet result = statement.getResultSet(); result.next(); ) {
+                    rows.add(result.getString(1));
+                }
+            }
             return rows;
-        } catch (SQLException e) { throw new IllegalStateException(e); }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Equal, but for the last bits of floats. */
     public static void assertClose(Object actual, Object expected, String where) {
-        if (expected instanceof Double y && actual instanceof Double x && Double.isFinite(y)) { assertThat(x).as(where).isCloseTo(y, within(1e-9 * Math.max(1, Math.abs(y)))); }
-        else if (expected instanceof List<?> ys && actual instanceof List<?> xs && xs.size() == ys.size()) { IntStream.range(0, xs.size()).forEach(i -> assertClose(xs.get(i), ys.get(i), where + " [" + i + "] of " + xs)); }
-        else { assertThat(actual).as(where).isEqualTo(expected); }
+        if (expected instanceof Double y && actual instanceof Double x && Double.isFinite(y)) {
+            assertThat(x).as(where).isCloseTo(y, within(1e-9 * Math.max(1, Math.abs(y))));
+        } else if (expected instanceof List<?> ys && actual instanceof List<?> xs && xs.size() == ys.size()) {
+            IntStream.range(0, xs.size())
+                    .forEach(i -> assertClose(xs.get(i), ys.get(i), where + " [" + i + "] of " + xs));
+        } else {
+            assertThat(actual).as(where).isEqualTo(expected);
+        }
     }
 
-    public static <T> T pick(Random random, List<T> choices) { return choices.get(random.nextInt(choices.size())); }
+    public static <T> T pick(Random random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
 
     /** Null one time in five. */
-    public static <T> T maybe(Random random, T value) { return random.nextInt(5) == 0 ? null : value; }
+    public static <T> T maybe(Random random, T value) {
+        return random.nextInt(5) == 0 ? null : value;
+    }
 
-    public static <R extends Row> CollectionPipeline<R> from(String name, CollectionStream<R> stream) { return new PipelineBuilder(name).from(stream); }
+    public static <R extends Row> CollectionPipeline<R> from(String name, CollectionStream<R> stream) {
+        return new PipelineBuilder(name).from(stream);
+    }
 
-    public static <R extends Row, T> CollectionStream<R> source(String name, RowType<R, T> type, List<T> rows) { return new SourceBuilder(name).value(type, rows).outputStream(); }
+    public static <R extends Row, T> CollectionStream<R> source(String name, RowType<R, T> type, List<T> rows) {
+        return new SourceBuilder(name).value(type, rows).outputStream();
+    }
 }

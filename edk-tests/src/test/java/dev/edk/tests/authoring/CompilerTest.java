@@ -1,18 +1,19 @@
 package dev.edk.tests.authoring;
 
+import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.graph.Graph;
 import dev.edk.diagnostic.Location;
+import dev.edk.graph.Graph;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.tests.Sandboxed;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.edk.tests.Sandboxed;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.codegen.TemplateLoader;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.edk.tests.Sandbox.*;
+import org.junit.jupiter.params.ParameterizedTest;
 
 /** What javac and the processor accept and refuse. */
 class CompilerTest extends Sandboxed {
@@ -23,7 +24,11 @@ class CompilerTest extends Sandboxed {
             """;
     private static final String EMPTY = "public Template define(Variables vars) { return Template.of(); }";
 
-    private Graph load(String members) { return new TemplateLoader(box.root.resolve("cache")).load(box.write("T.java", START + members + "\n}"), Optional.empty(), Map.of()).graph(); }
+    private Graph load(String members) {
+        return new TemplateLoader(box.root.resolve("cache"))
+                .load(box.write("T.java", START + members + "\n}"), Optional.empty(), Map.of())
+                .graph();
+    }
 
     @ParameterizedTest
     @org.junit.jupiter.params.provider.CsvSource(delimiterString = " => ", textBlock = """
@@ -72,14 +77,20 @@ class CompilerTest extends Sandboxed {
                   if (!ParcelFields.TYPE.decode(ParcelFields.TYPE.encode(parcel)).equals(parcel)) throw new AssertionError();
                   return Template.of(new SourceBuilder("P").value(ParcelFields.TYPE, parcel), new SourceBuilder("F").file(ParcelFields.TYPE, "p.csv"));
                 }""");
-        assertThat(graph.type("Writeable.P")).hasToString("StructType<{ size: StringType; note: Nullable<StringType>; codes: SetType<IntegerType>; mix: DictType<StringType, Nullable<FloatType>>;"
-                + " item: StructType<{ key: IntegerType; kept: Nullable<IntegerType>; }>; cost: DecimalType<5, 1>; }>");
-        assertThat(((StreamDefinition.FileSource) graph.stream("Source.F")).options().headers()).isEqualTo(Map.of("cost", "Cost \"$\""));
+        assertThat(graph.type("Writeable.P"))
+                .hasToString(
+                        "StructType<{ size: StringType; note: Nullable<StringType>; codes: SetType<IntegerType>; mix: DictType<StringType, Nullable<FloatType>>;"
+                                + " item: StructType<{ key: IntegerType; kept: Nullable<IntegerType>; }>; cost: DecimalType<5, 1>; }>");
+        assertThat(((StreamDefinition.FileSource) graph.stream("Source.F"))
+                        .options()
+                        .headers())
+                .isEqualTo(Map.of("cost", "Cost \"$\""));
     }
 
     @Test
     void anExceptionInTheTemplateNamesItsLine() {
-        Diagnostic problem = problem(() -> load("public Template define(Variables vars) {\nreturn List.<Template>of().get(0); }"));
+        Diagnostic problem =
+                problem(() -> load("public Template define(Variables vars) {\nreturn List.<Template>of().get(0); }"));
         assertThat(problem.code()).isEqualTo(Code.TEMPLATE_THREW);
         assertThat(problem.location()).isEqualTo(new Location("T.java", 5));
     }

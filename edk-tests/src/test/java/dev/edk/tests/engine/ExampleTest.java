@@ -1,71 +1,114 @@
 package dev.edk.tests.engine;
 
-import dev.edk.sql.Care;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.edk.tests.Example;
-import dev.edk.graph.Graph;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.codegen.TemplateLoader;
+import dev.edk.format.Printer;
 import dev.edk.function.Manifest;
-import java.util.Map;
+import dev.edk.graph.Graph;
 import dev.edk.graph.Node;
 import dev.edk.graph.Nodes;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.edk.format.Printer;
-import dev.edk.tests.Sandboxed;
 import dev.edk.graph.Step;
 import dev.edk.graph.StepOutline;
-import java.util.stream.Stream;
 import dev.edk.graph.StreamDefinition;
+import dev.edk.graph.TemplateJson;
+import dev.edk.sql.Care;
+import dev.edk.tests.Example;
+import dev.edk.tests.Sandboxed;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Tag;
-import dev.edk.graph.TemplateJson;
-import dev.edk.codegen.TemplateLoader;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** Runs the example of every operator in the manual; a function's also on nulls and on no rows. */
 @Tag("engine")
 class ExampleTest extends Sandboxed {
-    private static String bare(JsonNode json) { return json.toString().replace("\"", ""); }
+    private static String bare(JsonNode json) {
+        return json.toString().replace("\"", "");
+    }
 
-    private JsonNode json(String pipeline) throws IOException { return new ObjectMapper().readTree(box.print("Pipeline." + pipeline, Printer.JSON)); }
+    private JsonNode json(String pipeline) throws IOException {
+        return new ObjectMapper().readTree(box.print("Pipeline." + pipeline, Printer.JSON));
+    }
 
-    private static Stream<JsonNode> each(JsonNode array) { return StreamSupport.stream(array.spliterator(), false); }
+    private static Stream<JsonNode> each(JsonNode array) {
+        return StreamSupport.stream(array.spliterator(), false);
+    }
 
     @ParameterizedTest
     @EnumSource(Care.class)
     void everyOperatorGivesWhatItsExampleShows(Care care) throws IOException {
         List<Example> examples = Example.all();
-        Path source = box.write("Examples.java", Example.resource("Examples.java").replace("// EXAMPLES",
-                examples.stream().map(example -> example.kind() + ".put(\"" + example.id() + "\", f -> " + example.code() + ");\n").collect(Collectors.joining())));
+        Path source = box.write(
+                "Examples.java",
+                Example.resource("Examples.java")
+                        .replace(
+                                "// EXAMPLES",
+                                examples.stream()
+                                        .map(example -> example.kind() + ".put(\"" + example.id() + "\", f -> "
+                                                + example.code() + ");\n")
+                                        .collect(Collectors.joining())));
         TemplateLoader loader = new TemplateLoader(box.root.resolve("cache"));
         Graph built = loader.load(source, Optional.empty(), Map.of()).graph();
         // What runs has been through template.json.
-        Graph graph = loader.load(box.write("template.json", new TemplateJson(built, ".").text()), Optional.empty(), Map.of()).graph();
+        Graph graph = loader.load(
+                        box.write("template.json", new TemplateJson(built, ".").text()), Optional.empty(), Map.of())
+                .graph();
         assertThat(graph.streams()).isEqualTo(built.streams());
         box.deploy(care, graph);
 
-        Map<String, JsonNode> results = Map.of("function", json("function"), "aggregation", json("aggregation"), "analytic", json("analytic"));
+        Map<String, JsonNode> results =
+                Map.of("function", json("function"), "aggregation", json("aggregation"), "analytic", json("analytic"));
         var softly = new org.assertj.core.api.SoftAssertions();
         for (Example example : examples) {
             boolean grouper = example.kind().equals("grouper");
             JsonNode result = grouper ? json(example.id()) : results.get(example.kind());
-            String actual = grouper ? each(result).map(entry -> bare(entry.get("key")) + ": " + bare(entry.at("/value/rows"))).collect(Collectors.joining(", "))
-                    : result.isObject() ? bare(result.get(example.id())) : each(result).map(entry -> bare(entry.get("value").get(example.id()))).collect(Collectors.joining(", "));
-            softly.assertThat(actual).as(example.code()).isEqualTo(example.result() + (example.kind().equals("function") ? ", " + example.onNulls() : ""));
+            String actual = grouper
+                    ? each(result)
+                            .map(entry -> bare(entry.get("key")) + ": " + bare(entry.at("/value/rows")))
+                            .collect(Collectors.joining(", "))
+                    : result.isObject()
+                            ? bare(result.get(example.id()))
+                            : each(result)
+                                    .map(entry -> bare(entry.get("value").get(example.id())))
+                                    .collect(Collectors.joining(", "));
+            softly.assertThat(actual)
+                    .as(example.code())
+                    .isEqualTo(example.result() + (example.kind().equals("function") ? ", " + example.onNulls() : ""));
 
-            Step step = ((StreamDefinition.Pipeline) graph.stream("Pipeline." + (grouper ? example.id() : example.kind()))).steps().get(0);
-            Node node = grouper ? ((Step.Aggregate) step).key().orElseThrow() : Nodes.get(StepOutline.value(step).orElseThrow(), example.id());
-            softly.assertThat(Stream.concat(Stream.of("Composed"), Nodes.all(node).map(part -> part instanceof Node.Call call ? call.function().label() : part instanceof Node.Aggregate call ? call.function().label() : "")))
-                    .as(example.code()).contains(example.operator());
+            Step step = ((StreamDefinition.Pipeline)
+                            graph.stream("Pipeline." + (grouper ? example.id() : example.kind())))
+                    .steps()
+                    .get(0);
+            Node node = grouper
+                    ? ((Step.Aggregate) step).key().orElseThrow()
+                    : Nodes.get(StepOutline.value(step).orElseThrow(), example.id());
+            softly.assertThat(Stream.concat(
+                            Stream.of("Composed"),
+                            Nodes.all(node)
+                                    .map(part -> part instanceof Node.Call call
+                                            ? call.function().label()
+                                            : part instanceof Node.Aggregate call
+                                                    ? call.function().label()
+                                                    : "")))
+                    .as(example.code())
+                    .contains(example.operator());
         }
         softly.assertAll();
         assertThat(box.get("no rows")).isEqualTo("[]");
-        assertThat(examples).extracting(Example::operator).containsAll(Manifest.all().stream().map(Manifest::name).toList());
-        assertThat(Manifest.all()).allSatisfy(operator -> assertThat(operator.description()).endsWith("."));
+        assertThat(examples)
+                .extracting(Example::operator)
+                .containsAll(Manifest.all().stream().map(Manifest::name).toList());
+        assertThat(Manifest.all())
+                .allSatisfy(operator -> assertThat(operator.description()).endsWith("."));
     }
 }

@@ -1,38 +1,38 @@
 package dev.edk.tests.engine;
 
-import dev.edk.deploy.Action;
-import dev.edk.dsl.Aggregator;
-import java.util.Arrays;
-import dev.edk.dsl.BooleanExpr;
-import dev.edk.dsl.CollectionStream;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.edk.dsl.Expressions;
-import java.nio.file.Files;
-import dev.edk.dsl.FloatExpr;
-import java.io.IOException;
-import dev.edk.dsl.IntegerExpr;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Random;
-import dev.edk.deploy.Report;
-import dev.edk.dsl.Row;
-import dev.edk.tests.Sandboxed;
-import dev.edk.dsl.Schema;
-import dev.edk.dsl.SourceBuilder;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import dev.edk.dsl.Template;
-import dev.edk.dsl.TemplatePart;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Action;
+import dev.edk.deploy.Report;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Aggregator;
+import dev.edk.dsl.BooleanExpr;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.Expressions;
+import dev.edk.dsl.FloatExpr;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.tests.Sandboxed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Refreshing an aggregate over a folder by merging. */
 @Tag("engine")
@@ -40,7 +40,8 @@ class MergeTest extends Sandboxed {
     @Schema
     record Line(@Nullable String k, Long n, Double x) {}
 
-    private static final CollectionStream<LineFields> LINES = new SourceBuilder("Lines").files(LineFields.TYPE, "in", "*.csv").outputStream();
+    private static final CollectionStream<LineFields> LINES =
+            new SourceBuilder("Lines").files(LineFields.TYPE, "in", "*.csv").outputStream();
 
     private static Row summary(LineFields f) {
         return new Row() {
@@ -59,12 +60,27 @@ class MergeTest extends Sandboxed {
     private static List<Object> expected(List<Line> lines) {
         List<Long> ns = lines.stream().map(Line::n).toList();
         List<Double> xs = lines.stream().map(Line::x).toList();
-        return Arrays.asList((long) lines.size(), Reference.sum(ns, 0L), Reference.sum(xs, 0.0), Reference.mean(xs, Reference.present(xs).size(), 0.0), Reference.span(ns), Reference.unique(ns),
-                (long) Collections.frequency(xs, null), Reference.present(ns).stream().anyMatch(n -> n > 3), Reference.present(ns).stream().reduce(0L, (state, n) -> 31 * state + n));
+        return Arrays.asList(
+                (long) lines.size(),
+                Reference.sum(ns, 0L),
+                Reference.sum(xs, 0.0),
+                Reference.mean(xs, Reference.present(xs).size(), 0.0),
+                Reference.span(ns),
+                Reference.unique(ns),
+                (long) Collections.frequency(xs, null),
+                Reference.present(ns).stream().anyMatch(n -> n > 3),
+                Reference.present(ns).stream().reduce(0L, (state, n) -> 31 * state + n));
     }
 
     private void save(String name, List<Line> lines) {
-        box.write("in/" + name, "k,n,x,id\n" + lines.stream().map(line -> Stream.of(line.k(), line.n(), line.x(), 1).map(cell -> Objects.toString(cell, "")).collect(Collectors.joining(",", "", "\n"))).collect(Collectors.joining()));
+        box.write(
+                "in/" + name,
+                "k,n,x,id\n"
+                        + lines.stream()
+                                .map(line -> Stream.of(line.k(), line.n(), line.x(), 1)
+                                        .map(cell -> Objects.toString(cell, ""))
+                                        .collect(Collectors.joining(",", "", "\n")))
+                                .collect(Collectors.joining()));
     }
 
     @Test
@@ -74,31 +90,65 @@ class MergeTest extends Sandboxed {
         save("empty.csv", List.of());
         for (int round = 0; round < (SPARK ? 4 : 25); round++) {
             String name = random.nextInt(5) + ".csv";
-            if (files.containsKey(name) && random.nextInt(3) == 0) { files.remove(name); Files.delete(box.root.resolve("in/" + name)); }
-            else {
-                files.put(name, Stream.generate(() -> new Line(maybe(random, pick(random, List.of("a", "b", "c"))), maybe(random, (long) random.nextInt(5)), maybe(random, 1000 * random.nextDouble()))).limit(1 + random.nextInt(12)).toList());
+            if (files.containsKey(name) && random.nextInt(3) == 0) {
+                files.remove(name);
+                Files.delete(box.root.resolve("in/" + name));
+            } else {
+                files.put(
+                        name,
+                        Stream.generate(() -> new Line(
+                                        maybe(random, pick(random, List.of("a", "b", "c"))),
+                                        maybe(random, (long) random.nextInt(5)),
+                                        maybe(random, 1000 * random.nextDouble())))
+                                .limit(1 + random.nextInt(12))
+                                .toList());
                 save(name, files.get(name));
             }
-            Report report = box.deploy(from("Groups", LINES).filter(f -> f.n.notEqualTo(0)).aggregate(f -> f.k, MergeTest::summary).filter(f -> Expressions.Const(true)), from("All", LINES).aggregate(MergeTest::summary));
+            Report report = box.deploy(
+                    from("Groups", LINES)
+                            .filter(f -> f.n.notEqualTo(0))
+                            .aggregate(f -> f.k, MergeTest::summary)
+                            .filter(f -> Expressions.Const(true)),
+                    from("All", LINES).aggregate(MergeTest::summary));
             List<Line> all = files.values().stream().flatMap(List::stream).toList();
-            List<Line> kept = all.stream().filter(line -> !Objects.equals(line.n(), 0L)).toList();
+            List<Line> kept =
+                    all.stream().filter(line -> !Objects.equals(line.n(), 0L)).toList();
             assertThat(box.values("All")).containsExactly(expected(all));
-            assertThat(box.values("Groups")).isEqualTo(kept.stream().map(Line::k).distinct().sorted(Reference::compare).map(k -> Arrays.asList(k, expected(kept.stream().filter(line -> Objects.equals(line.k(), k)).toList()))).toList());
+            assertThat(box.values("Groups"))
+                    .isEqualTo(kept.stream()
+                            .map(Line::k)
+                            .distinct()
+                            .sorted(Reference::compare)
+                            .map(k -> Arrays.asList(
+                                    k,
+                                    expected(kept.stream()
+                                            .filter(line -> Objects.equals(line.k(), k))
+                                            .toList())))
+                            .toList());
             assertThat(report.action("Pipeline.Groups")).isEqualTo(round == 0 ? Action.BUILT : Action.MERGED);
-            assertThat(box.figures("Groups", "files_read")).containsExactly(round == 0 ? "2" : files.containsKey(name) ? "1" : "0");
+            assertThat(box.figures("Groups", "files_read"))
+                    .containsExactly(round == 0 ? "2" : files.containsKey(name) ? "1" : "0");
         }
     }
 
     @Test
     void whatCannotMergeRunsInFullAndSaysWhy() {
         save("1.csv", List.of(new Line("a", 1L, 1.0)));
-        TemplatePart[] parts = {from("Median", LINES).aggregate(f -> Median(f.n)), from("Sum", LINES).aggregate(f -> Sum(f.x))};
+        TemplatePart[] parts = {
+            from("Median", LINES).aggregate(f -> Median(f.n)),
+            from("Sum", LINES).aggregate(f -> Sum(f.x))
+        };
         box.deploy(parts);
         save("2.csv", List.of(new Line("a", 2L, 1e300)));
-        Report plan = box.edk.plan(Template.of(parts).graph(), box.root, options().withExplain(true));
+        Report plan =
+                box.edk.plan(Template.of(parts).graph(), box.root, options().withExplain(true));
         assertThat(plan.action("Pipeline.Sum")).isEqualTo(Action.MERGED);
-        assertThat(plan.streams().get(1).explanation()).anyMatch(line -> line.matches("refresh: in full, because Median\\(n\\) at MergeTest.java:\\d+ does not merge"));
-        assertThat(box.deployHard(parts).streams()).extracting(Report.Change::action).containsOnly(Action.BUILT);
+        assertThat(plan.streams().get(1).explanation())
+                .anyMatch(line ->
+                        line.matches("refresh: in full, because Median\\(n\\) at MergeTest.java:\\d+ does not merge"));
+        assertThat(box.deployHard(parts).streams())
+                .extracting(Report.Change::action)
+                .containsOnly(Action.BUILT);
         assertThat(box.values("Sum")).containsExactly(1e300);
     }
 }

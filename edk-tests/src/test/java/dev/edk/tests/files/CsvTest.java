@@ -1,46 +1,51 @@
 package dev.edk.tests.files;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.io.ByteArrayOutputStream;
-import dev.edk.dsl.Decimal;
+import static dev.edk.tests.Sandbox.*;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.graph.FileFormat;
-import dev.edk.dsl.FileSource;
-import java.util.function.Function;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import java.time.Instant;
 import dev.edk.diagnostic.Limits;
-import java.util.List;
-import java.time.LocalDate;
 import dev.edk.diagnostic.Location;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.edk.tests.Sandboxed;
+import dev.edk.diagnostic.Text;
+import dev.edk.dsl.*;
+import dev.edk.dsl.Decimal;
+import dev.edk.dsl.FileSource;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
+import dev.edk.graph.FileFormat;
+import dev.edk.tests.Sandboxed;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.edk.diagnostic.Text;
-import java.util.function.UnaryOperator;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static dev.edk.tests.Sandbox.*;
-
-import dev.edk.dsl.*;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** CSV as people save it gives the clean file's rows, or an error that names the cause. */
 class CsvTest extends Sandboxed {
     @Schema
-    record Sale(String city, long unitCount, @Nullable @Decimal(precision = 9, scale = 2) BigDecimal price, LocalDate day, boolean paid) {}
+    record Sale(
+            String city,
+            long unitCount,
+            @Nullable @Decimal(precision = 9, scale = 2) BigDecimal price,
+            LocalDate day,
+            boolean paid) {}
 
     @Schema
     record Reading(@Nullable String id, Double x, @Nullable Instant time) {}
@@ -54,40 +59,94 @@ class CsvTest extends Sandboxed {
         return box.rows("Source.Sales");
     }
 
-    private List<String> read(String content, UnaryOperator<FileSource<SaleFields>> options) { return read("in.csv", content.getBytes(UTF_8), options); }
+    private List<String> read(String content, UnaryOperator<FileSource<SaleFields>> options) {
+        return read("in.csv", content.getBytes(UTF_8), options);
+    }
 
-    private static Arguments form(String name, UnaryOperator<String> change) { return Arguments.of(name, change); }
+    private static Arguments form(String name, UnaryOperator<String> change) {
+        return Arguments.of(name, change);
+    }
 
     static Stream<Arguments> forms() {
-        return Stream.of(form("clean", text -> text), form("semicolons", text -> text.replace(',', ';')), form("tabs", text -> text.replace(',', '\t')), form("pipes", text -> text.replace(',', '|')),
-                form("separator hint", text -> "sep=:\n" + text.replace(',', ':')), form("CRLF", text -> text.replace("\n", "\r\n")), form("CR", text -> text.replace('\n', '\r')),
-                form("mixed line ends", text -> text.replace("true\n", "true\r\n")), form("byte-order mark", text -> "\uFEFF" + text), form("no last line end", String::strip),
-                form("quotes", text -> text.replaceAll("(?m)^|$", "\"").replace(",", "\",\"").replaceFirst("\n\"$", "\n")), form("spaces", text -> text.replace(",", ", ")),
-                form("titles", text -> "Sales, \"May\n\nAll cities,,,,\n" + text), form("blank rows", text -> text.replace("true\n", "true\n\n,,,,\n \n")),
-                form("other headers", text -> text.replace("unit_count", " Unit Count ").replace("city", "CITY")), form("extra columns", text -> text.replaceAll("(?m)^(.+)$", "x,$1,")),
-                form("another order", text -> text.replaceAll("(?m)^([^,\n]*),(.*)$", "$2,$1")), form("whole numbers with a point", text -> text.replace("1200", "1200.0")),
-                form("decimal commas", text -> text.replace(',', ';').replace("1234.50", "1.234,50").replace("1200", "1.200")), form("thousands", text -> text.replace("1234.50", "\"1,234.50\"").replace("1200", "\"1,200\"")),
-                form("day first", text -> text.replace("2024-01-31", "31.01.2024").replace("2024-05-06", "6.5.2024")), form("month first", text -> text.replace("2024-01-31", "1/31/2024 12:00 AM").replace("2024-05-06", "05/06/2024")),
-                form("month names", text -> text.replace("2024-01-31", "31-JAN-2024").replace("2024-05-06", "\"May 6, 2024\"")), form("booleans", text -> text.replace("true", "Yes").replace("false", "0")));
+        return Stream.of(
+                form("clean", text -> text),
+                form("semicolons", text -> text.replace(',', ';')),
+                form("tabs", text -> text.replace(',', '\t')),
+                form("pipes", text -> text.replace(',', '|')),
+                form("separator hint", text -> "sep=:\n" + text.replace(',', ':')),
+                form("CRLF", text -> text.replace("\n", "\r\n")),
+                form("CR", text -> text.replace('\n', '\r')),
+                form("mixed line ends", text -> text.replace("true\n", "true\r\n")),
+                form("byte-order mark", text -> "\uFEFF" + text),
+                form("no last line end", String::strip),
+                form(
+                        "quotes",
+                        text -> text.replaceAll("(?m)^|$", "\"")
+                                .replace(",", "\",\"")
+                                .replaceFirst("\n\"$", "\n")),
+                form("spaces", text -> text.replace(",", ", ")),
+                form("titles", text -> "Sales, \"May\n\nAll cities,,,,\n" + text),
+                form("blank rows", text -> text.replace("true\n", "true\n\n,,,,\n \n")),
+                form(
+                        "other headers",
+                        text -> text.replace("unit_count", " Unit Count ").replace("city", "CITY")),
+                form("extra columns", text -> text.replaceAll("(?m)^(.+)$", "x,$1,")),
+                form("another order", text -> text.replaceAll("(?m)^([^,\n]*),(.*)$", "$2,$1")),
+                form("whole numbers with a point", text -> text.replace("1200", "1200.0")),
+                form(
+                        "decimal commas",
+                        text -> text.replace(',', ';')
+                                .replace("1234.50", "1.234,50")
+                                .replace("1200", "1.200")),
+                form(
+                        "thousands",
+                        text -> text.replace("1234.50", "\"1,234.50\"").replace("1200", "\"1,200\"")),
+                form(
+                        "day first",
+                        text -> text.replace("2024-01-31", "31.01.2024").replace("2024-05-06", "6.5.2024")),
+                form(
+                        "month first",
+                        text -> text.replace("2024-01-31", "1/31/2024 12:00 AM").replace("2024-05-06", "05/06/2024")),
+                form(
+                        "month names",
+                        text -> text.replace("2024-01-31", "31-JAN-2024").replace("2024-05-06", "\"May 6, 2024\"")),
+                form("booleans", text -> text.replace("true", "Yes").replace("false", "0")));
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("forms")
     void needsNoOption(String name, UnaryOperator<String> form) {
         // The engine's own reader is tried on the longer one.
-        for (int copies : List.of(1, 200)) { assertThat(read(form.apply(HEADER + BODY.repeat(copies)), source -> source)).isEqualTo(BODY.repeat(copies).lines().toList()); }
+        for (int copies : List.of(1, 200)) {
+            assertThat(read(form.apply(HEADER + BODY.repeat(copies)), source -> source))
+                    .isEqualTo(BODY.repeat(copies).lines().toList());
+        }
     }
 
     @Test
     void encodingsAndCompression() throws IOException {
         ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(zipped)) { out.write((HEADER + BODY).getBytes(UTF_8)); }
-        assertThat(List.of(read("in.CSV.GZ", zipped.toByteArray(), source -> source), read("in.csv", ("\uFEFF" + HEADER + BODY).getBytes(StandardCharsets.UTF_16LE), source -> source),
-                read("in.dat", (HEADER + BODY).getBytes(StandardCharsets.ISO_8859_1), source -> source.encoding("windows-1252").format(FileFormat.CSV)))).containsOnly(BODY.lines().toList());
-        Diagnostic problem = problem(() -> read("in.csv", (HEADER + BODY).getBytes(StandardCharsets.ISO_8859_1), source -> source));
+        try (OutputStream out = new GZIPOutputStream(zipped)) {
+            out.write((HEADER + BODY).getBytes(UTF_8));
+        }
+        assertThat(List.of(
+                        read("in.CSV.GZ", zipped.toByteArray(), source -> source),
+                        read(
+                                "in.csv",
+                                ("\uFEFF" + HEADER + BODY).getBytes(StandardCharsets.UTF_16LE),
+                                source -> source),
+                        read(
+                                "in.dat",
+                                (HEADER + BODY).getBytes(StandardCharsets.ISO_8859_1),
+                                source -> source.encoding("windows-1252").format(FileFormat.CSV))))
+                .containsOnly(BODY.lines().toList());
+        Diagnostic problem =
+                problem(() -> read("in.csv", (HEADER + BODY).getBytes(StandardCharsets.ISO_8859_1), source -> source));
         assertThat(problem.help()).contains(".encoding(");
         assertThat(problem.location()).isEqualTo(new Location("in.csv", 2));
-        assertThat(problem(() -> read("in.csv.gz", Arrays.copyOf(zipped.toByteArray(), 60), source -> source)).message()).contains("gzip");
+        assertThat(problem(() -> read("in.csv.gz", Arrays.copyOf(zipped.toByteArray(), 60), source -> source))
+                        .message())
+                .contains("gzip");
     }
 
     @ParameterizedTest
@@ -124,13 +183,31 @@ class CsvTest extends Sandboxed {
     @Test
     void optionsSettleWhatIsAmbiguous() {
         String file = "junk\na;1.234;NA;05/06/2024;n\nSum;1.234;;;\n";
-        assertThat(read(file, source -> source.skipAbove(1).noHeader().skipBelow(1).separator(';').decimalMark(',').nullMarkers("NA").dateFormat("M/d/yyyy"))).containsExactly("a,1234,,2024-05-06,false");
-        assertThat(problem(() -> read(HEADER + "a,\"1,234\",,2024-01-01,y\n", source -> source)).help()).contains(".decimalMark(");
-        assertThat(read(HEADER + BODY + "Total,1,,2024-01-01,y\n", source -> source.skipBelow(0))).hasSize(3);
+        assertThat(read(
+                        file,
+                        source -> source.skipAbove(1)
+                                .noHeader()
+                                .skipBelow(1)
+                                .separator(';')
+                                .decimalMark(',')
+                                .nullMarkers("NA")
+                                .dateFormat("M/d/yyyy")))
+                .containsExactly("a,1234,,2024-05-06,false");
+        assertThat(problem(() -> read(HEADER + "a,\"1,234\",,2024-01-01,y\n", source -> source))
+                        .help())
+                .contains(".decimalMark(");
+        assertThat(read(HEADER + BODY + "Total,1,,2024-01-01,y\n", source -> source.skipBelow(0)))
+                .hasSize(3);
         read(HEADER + "a,1,,13/01/2024,y\n", source -> source);
-        assertThat(box.stored("Source.Sales").messages()).singleElement().extracting(message -> message.diagnostic().help()).isEqualTo("Pin this with .dateFormat(\"d/M/yyyy\").");
-        assertThat(problem(() -> read("city,units\n", source -> source)).message()).contains("no column \"unitCount\", \"price\"", "headers are \"city\", \"units\"");
-        assertThat(problem(() -> read(HEADER + BODY + BODY, source -> source.keyBy(f -> f.city))).message()).contains("in.csv", "the key \"01067\" occurs 2 times");
+        assertThat(box.stored("Source.Sales").messages())
+                .singleElement()
+                .extracting(message -> message.diagnostic().help())
+                .isEqualTo("Pin this with .dateFormat(\"d/M/yyyy\").");
+        assertThat(problem(() -> read("city,units\n", source -> source)).message())
+                .contains("no column \"unitCount\", \"price\"", "headers are \"city\", \"units\"");
+        assertThat(problem(() -> read(HEADER + BODY + BODY, source -> source.keyBy(f -> f.city)))
+                        .message())
+                .contains("in.csv", "the key \"01067\" occurs 2 times");
     }
 
     private List<String> readings(String content, UnaryOperator<FileSource<ReadingFields>> options) {
@@ -142,12 +219,23 @@ class CsvTest extends Sandboxed {
     @Test
     void timesTotalsAndPointsBetweenSemicolons() {
         UnaryOperator<FileSource<ReadingFields>> berlin = source -> source.zone(ZoneId.of("Europe/Berlin"));
-        assertThat(readings("id,x,time\n a ,1e3,2024-07-01 12:00\n,NaN,2024-07-01T12:00:00.000001-02:00\n", berlin)).containsExactly("\" a \",1000.0,2024-07-01T10:00:00.000Z", ",NaN,2024-07-01T14:00:00.000001Z");
-        assertThat(problem(() -> readings("id,x,time\na,1,2024-10-27 02:30\n", berlin)).message()).contains("occurs twice in Europe/Berlin");
-        assertThat(problem(() -> readings("id,x,time\na,1,2024-01-01T00:00:00.0000001Z\n", berlin)).message()).contains("finer than a microsecond");
+        assertThat(readings("id,x,time\n a ,1e3,2024-07-01 12:00\n,NaN,2024-07-01T12:00:00.000001-02:00\n", berlin))
+                .containsExactly("\" a \",1000.0,2024-07-01T10:00:00.000Z", ",NaN,2024-07-01T14:00:00.000001Z");
+        assertThat(problem(() -> readings("id,x,time\na,1,2024-10-27 02:30\n", berlin))
+                        .message())
+                .contains("occurs twice in Europe/Berlin");
+        assertThat(problem(() -> readings("id,x,time\na,1,2024-01-01T00:00:00.0000001Z\n", berlin))
+                        .message())
+                .contains("finer than a microsecond");
         for (int copies : List.of(2, 1000)) {
-            assertThat(problem(() -> readings("id,x,time\n" + "a,1.5,\n".repeat(copies) + "," + 1.5 * copies + ",\n", source -> source)).message()).contains("looks like a total");
-            assertThat(problem(() -> readings("id;x;time\n" + "a;1.234;\n".repeat(copies), source -> source)).help()).contains(".decimalMark(");
+            assertThat(problem(() -> readings(
+                                    "id,x,time\n" + "a,1.5,\n".repeat(copies) + "," + 1.5 * copies + ",\n",
+                                    source -> source))
+                            .message())
+                    .contains("looks like a total");
+            assertThat(problem(() -> readings("id;x;time\n" + "a;1.234;\n".repeat(copies), source -> source))
+                            .help())
+                    .contains(".decimalMark(");
         }
     }
 
@@ -155,17 +243,28 @@ class CsvTest extends Sandboxed {
     void rowsReadEqualRowsKeptPlusRowsRejected() {
         String file = HEADER + BODY + "x,2.6,,2024-01-01,y\n\n" + BODY + "short\n";
         assertThat(read(file, source -> source.rejectBadRows(0.34))).hasSize(4);
-        assertThat(box.records("Rejected.Sales")).extracting(row -> row.get("line") + " " + row.get("text")).containsExactly("4 x,2.6,,2024-01-01,y", "8 short");
-        assertThat(problem(() -> read(file, source -> source.rejectBadRows(0.33))).message()).contains("2 of 6 rows are bad");
-        assertThat(read(HEADER + BODY.repeat(200), source -> source.rejectBadRows(0))).hasSize(400);
+        assertThat(box.records("Rejected.Sales"))
+                .extracting(row -> row.get("line") + " " + row.get("text"))
+                .containsExactly("4 x,2.6,,2024-01-01,y", "8 short");
+        assertThat(problem(() -> read(file, source -> source.rejectBadRows(0.33)))
+                        .message())
+                .contains("2 of 6 rows are bad");
+        assertThat(read(HEADER + BODY.repeat(200), source -> source.rejectBadRows(0)))
+                .hasSize(400);
         assertThat(box.rows("Rejected.Sales")).isEmpty();
     }
 
     @Test
     void pastALimitAFileIsRefused() {
-        assertThat(problem(() -> read(HEADER + "x".repeat(Limits.ROW_LENGTH + 100_000), source -> source)).message()).contains("longer than the limit");
-        assertThat(problem(() -> read(HEADER + "\"" + "x\n".repeat(Limits.ROW_LENGTH), source -> source)).message()).contains("longer than the limit");
-        assertThat(problem(() -> read(HEADER + "x,".repeat(Limits.COLUMNS + 1), source -> source)).message()).contains("16,384 columns");
+        assertThat(problem(() -> read(HEADER + "x".repeat(Limits.ROW_LENGTH + 100_000), source -> source))
+                        .message())
+                .contains("longer than the limit");
+        assertThat(problem(() -> read(HEADER + "\"" + "x\n".repeat(Limits.ROW_LENGTH), source -> source))
+                        .message())
+                .contains("longer than the limit");
+        assertThat(problem(() -> read(HEADER + "x,".repeat(Limits.COLUMNS + 1), source -> source))
+                        .message())
+                .contains("16,384 columns");
     }
 
     /** A title above the header sends a file to the reader in Java. */
@@ -173,15 +272,30 @@ class CsvTest extends Sandboxed {
     void theEnginesReaderAndJavasAgreeOnDamagedFiles() {
         Random random = new Random(14);
         String clean = "a,1.5,2024-01-01T10:00:00Z\n\"b,\"\"c\",-2,\n";
-        Function<String, Object> outcome = content -> { try { return readings(content, source -> source); } catch (EdkException e) { return e.code(); } };
+        Function<String, Object> outcome = content -> {
+            try {
+                return readings(content, source -> source);
+            } catch (EdkException e) {
+                return e.code();
+            }
+        };
         for (int round = 0; round < 120; round++) {
             StringBuilder damaged = new StringBuilder(clean);
             for (int edits = 1 + random.nextInt(2); edits > 0; edits--) {
                 int at = random.nextInt(damaged.length());
-                damaged.replace(at, at + random.nextInt(2), pick(random, List.of("", "\"", ",", "\n", "\r", " ", "\t", "0", "e", ".", "-", "\\", "#", "\0", "é", " \"", "\" ")));
+                damaged.replace(
+                        at,
+                        at + random.nextInt(2),
+                        pick(
+                                random,
+                                List.of(
+                                        "", "\"", ",", "\n", "\r", " ", "\t", "0", "e", ".", "-", "\\", "#", "\0", "é",
+                                        " \"", "\" ")));
             }
             String file = "id,x,time\n" + clean.repeat(110) + damaged + clean.repeat(3);
-            assertThat(outcome.apply(file)).as(Text.quote(damaged.toString())).isEqualTo(outcome.apply("Title\n" + file));
+            assertThat(outcome.apply(file))
+                    .as(Text.quote(damaged.toString()))
+                    .isEqualTo(outcome.apply("Title\n" + file));
         }
     }
 }

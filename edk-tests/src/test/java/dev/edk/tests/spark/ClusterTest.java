@@ -1,40 +1,40 @@
 package dev.edk.tests.spark;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.edk.dsl.Bucketer;
-import java.util.stream.Collectors;
-import dev.edk.dsl.DataType;
-import dev.edk.deploy.Edk;
-import java.io.File;
-import java.nio.file.Files;
-import dev.edk.dsl.Groupers;
-import java.io.IOException;
-import dev.edk.dsl.IntegerExpr;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.edk.dsl.Row;
-import dev.edk.tests.Sandbox;
-import dev.edk.dsl.Schema;
-import dev.edk.dsl.SourceBuilder;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import dev.edk.dsl.Template;
-import dev.edk.graph.TemplateJson;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import dev.edk.dsl.Types;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Bucketer;
+import dev.edk.dsl.DataType;
+import dev.edk.dsl.Groupers;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Types;
+import dev.edk.graph.TemplateJson;
+import dev.edk.tests.Sandbox;
+import java.io.File;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A real standalone master and two workers on 127.0.0.1, with a driver in a process of its own. */
 @Tag("spark")
@@ -46,30 +46,61 @@ class ClusterTest {
 
     /** The first executor to reach the fatal value says so in a file, and then waits to be killed. */
     record Stalling(String marker) implements Bucketer<IntegerExpr, Long, IntegerExpr, Long> {
-        @Override public DataType<IntegerExpr, Long> input() { return Types.INTEGER; }
+        @Override
+        public DataType<IntegerExpr, Long> input() {
+            return Types.INTEGER;
+        }
 
-        @Override public DataType<IntegerExpr, Long> output() { return Types.INTEGER; }
+        @Override
+        public DataType<IntegerExpr, Long> output() {
+            return Types.INTEGER;
+        }
 
-        @Override public List<Long> keys(Long value) {
+        @Override
+        public List<Long> keys(Long value) {
             try {
                 if (value == ROWS / 2 && new File(marker).createNewFile()) {
                     Files.writeString(Path.of(marker), ProcessHandle.current().pid() + "\n");
                     Thread.sleep(600_000);
                 }
-            } catch (IOException | InterruptedException e) { throw new IllegalStateException(e); }
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
             return List.of(value % 3);
         }
     }
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     private final List<Process> processes = new ArrayList<>();
 
     private Process java(String log, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx700m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
-        java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().stream().filter(flag -> flag.startsWith("--add-opens")).forEach(command::add);
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx700m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path")));
+        java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(flag -> flag.startsWith("--add-opens"))
+                .forEach(command::add);
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(folder.resolve(log).toFile());
-        builder.environment().putAll(Map.of("SPARK_LOCAL_IP", "127.0.0.1", "SPARK_SCALA_VERSION", "2.13", "SPARK_HOME", folder.resolve("spark").toString(), "EDK_HOME", folder.resolve("home").toString()));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve(log).toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "SPARK_LOCAL_IP",
+                        "127.0.0.1",
+                        "SPARK_SCALA_VERSION",
+                        "2.13",
+                        "SPARK_HOME",
+                        folder.resolve("spark").toString(),
+                        "EDK_HOME",
+                        folder.resolve("home").toString()));
         processes.add(builder.start());
         return processes.get(processes.size() - 1);
     }
@@ -77,11 +108,16 @@ class ClusterTest {
     private String await(String file, String words) throws IOException, InterruptedException {
         for (int tries = 0; tries < 1800; tries++) {
             String text = Files.exists(folder.resolve(file)) ? Files.readString(folder.resolve(file)) : "";
-            if (text.contains(words)) { return text; }
-            if (!processes.get(processes.size() - 1).isAlive()) { break; }
+            if (text.contains(words)) {
+                return text;
+            }
+            if (!processes.get(processes.size() - 1).isAlive()) {
+                break;
+            }
             Thread.sleep(100);
         }
-        throw new AssertionError(file + " never said " + words + ". The last process said: " + Files.readString(folder.resolve(Files.exists(folder.resolve("driver.log")) ? "driver.log" : file)));
+        throw new AssertionError(file + " never said " + words + ". The last process said: "
+                + Files.readString(folder.resolve(Files.exists(folder.resolve("driver.log")) ? "driver.log" : file)));
     }
 
     private String startCluster() throws IOException, InterruptedException {
@@ -89,14 +125,43 @@ class ClusterTest {
         Files.createFile(folder.resolve("spark/RELEASE"));
         // Executors get Spark alone: the driver must send them the rest.
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (entry.endsWith(".jar") && !entry.matches(".*/(edk-|re2j|duckdb)[^/]*")) { Files.createSymbolicLink(jars.resolve(entry.hashCode() + "-" + Path.of(entry).getFileName()), Path.of(entry)); }
+            if (entry.endsWith(".jar") && !entry.matches(".*/(edk-|re2j|duckdb)[^/]*")) {
+                Files.createSymbolicLink(
+                        jars.resolve(entry.hashCode() + "-" + Path.of(entry).getFileName()), Path.of(entry));
+            }
         }
         int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) { port = free.getLocalPort(); }
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
         String url = "spark://127.0.0.1:" + port;
-        java("master.log", "-Dspark.master.rest.enabled=false", "org.apache.spark.deploy.master.Master", "--host", "127.0.0.1", "--port", "" + port, "--webui-port", "0");
+        java(
+                "master.log",
+                "-Dspark.master.rest.enabled=false",
+                "org.apache.spark.deploy.master.Master",
+                "--host",
+                "127.0.0.1",
+                "--port",
+                "" + port,
+                "--webui-port",
+                "0");
         await("master.log", "ALIVE");
-        for (String name : List.of("one", "two")) { java(name + ".log", "org.apache.spark.deploy.worker.Worker", "--host", "127.0.0.1", "--webui-port", "0", "--cores", "1", "--memory", "1g", "--work-dir", folder.resolve(name).toString(), url); }
+        for (String name : List.of("one", "two")) {
+            java(
+                    name + ".log",
+                    "org.apache.spark.deploy.worker.Worker",
+                    "--host",
+                    "127.0.0.1",
+                    "--webui-port",
+                    "0",
+                    "--cores",
+                    "1",
+                    "--memory",
+                    "1g",
+                    "--work-dir",
+                    folder.resolve(name).toString(),
+                    url);
+        }
         await("one.log", "Successfully registered");
         await("two.log", "Successfully registered");
         return url;
@@ -104,33 +169,77 @@ class ClusterTest {
 
     @AfterEach
     void stopCluster() {
-        List<ProcessHandle> all = processes.stream().flatMap(process -> Stream.concat(process.descendants(), Stream.of(process.toHandle()))).toList();
+        List<ProcessHandle> all = processes.stream()
+                .flatMap(process -> Stream.concat(process.descendants(), Stream.of(process.toHandle())))
+                .toList();
         all.forEach(ProcessHandle::destroyForcibly);
         processes.forEach(process -> process.onExit().join());
     }
 
     private Process deploy(String url, String marker) throws IOException {
-        var totals = from("Totals", new SourceBuilder("Entries").file(EntryFields.TYPE, "in.csv").outputStream())
-                .aggregate(f -> Groupers.Buckets(new Stalling(folder.resolve(marker).toString()), f.k), f -> new Row() { IntegerExpr total = Sum(f.n).where(f.n.toText().matches("[0-9]+")); });
-        Files.writeString(folder.resolve("template.json"), new TemplateJson(Template.of(totals).graph(), ".").text());
-        return java("driver.log", "dev.edk.cli.Main", "template", "deploy", "template.json", "-ycw", "w", "--master", url, "--staging", folder.resolve("staging").toString(),
-                "--conf", "spark.executor.memory=600m", "--conf", "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
+        var totals = from(
+                        "Totals",
+                        new SourceBuilder("Entries")
+                                .file(EntryFields.TYPE, "in.csv")
+                                .outputStream())
+                .aggregate(
+                        f -> Groupers.Buckets(
+                                new Stalling(folder.resolve(marker).toString()), f.k),
+                        f -> new Row() {
+                            IntegerExpr total = Sum(f.n).where(f.n.toText().matches("[0-9]+"));
+                        });
+        Files.writeString(
+                folder.resolve("template.json"),
+                new TemplateJson(Template.of(totals).graph(), ".").text());
+        return java(
+                "driver.log",
+                "dev.edk.cli.Main",
+                "template",
+                "deploy",
+                "template.json",
+                "-ycw",
+                "w",
+                "--master",
+                url,
+                "--staging",
+                folder.resolve("staging").toString(),
+                "--conf",
+                "spark.executor.memory=600m",
+                "--conf",
+                "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
     }
 
-    private List<String> totals() { return new Sandbox(folder, Edk.open(folder.resolve("home/workspaces/w"))).rows("Totals"); }
+    private List<String> totals() {
+        return new Sandbox(folder, Edk.open(folder.resolve("home/workspaces/w"))).rows("Totals");
+    }
 
     @Test
     void aLostExecutorIsRetriedAndALostDriverChangesNothing() throws IOException, InterruptedException {
         String url = startCluster();
-        Files.writeString(folder.resolve("in.csv"), "k,n\n" + LongStream.range(0, ROWS).mapToObj(i -> i + "," + 2 * i + "\n").collect(Collectors.joining()));
-        List<String> expected = LongStream.range(0, 3).mapToObj(k -> k + "," + LongStream.range(0, ROWS).filter(i -> i % 3 == k).map(i -> 2 * i).sum()).toList();
+        Files.writeString(
+                folder.resolve("in.csv"),
+                "k,n\n"
+                        + LongStream.range(0, ROWS)
+                                .mapToObj(i -> i + "," + 2 * i + "\n")
+                                .collect(Collectors.joining()));
+        List<String> expected = LongStream.range(0, 3)
+                .mapToObj(k -> k + ","
+                        + LongStream.range(0, ROWS)
+                                .filter(i -> i % 3 == k)
+                                .map(i -> 2 * i)
+                                .sum())
+                .toList();
 
         Process driver = deploy(url, "first");
-        ProcessHandle executor = ProcessHandle.of(Long.parseLong(await("first", "\n").strip())).orElseThrow();
-        assertThat(executor.parent().orElseThrow().pid()).isIn(processes.get(1).pid(), processes.get(2).pid());
+        ProcessHandle executor =
+                ProcessHandle.of(Long.parseLong(await("first", "\n").strip())).orElseThrow();
+        assertThat(executor.parent().orElseThrow().pid())
+                .isIn(processes.get(1).pid(), processes.get(2).pid());
         executor.destroyForcibly();
         assertThat(driver.waitFor(5, TimeUnit.MINUTES)).isTrue();
-        assertThat(driver.exitValue()).as(Files.readString(folder.resolve("driver.log"))).isZero();
+        assertThat(driver.exitValue())
+                .as(Files.readString(folder.resolve("driver.log")))
+                .isZero();
         assertThat(folder.resolve("home/workspaces/w/engine.log")).content().contains("Lost executor");
         assertThat(totals()).isEqualTo(expected);
         assertThat(folder.resolve("staging")).isEmptyDirectory();

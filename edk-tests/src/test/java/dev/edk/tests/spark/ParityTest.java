@@ -1,48 +1,60 @@
 package dev.edk.tests.spark;
 
-import dev.edk.deploy.Action;
-import java.math.BigDecimal;
-import dev.edk.diagnostic.Category;
-import dev.edk.dsl.CollectionPipeline;
-import dev.edk.dsl.CollectionStream;
-import dev.edk.dsl.Decimal;
-import dev.edk.diagnostic.EdkException;
-import dev.edk.dsl.IntegerExpr;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.edk.dsl.Order;
-import dev.edk.format.Printer;
-import java.util.Random;
-import java.math.RoundingMode;
-import dev.edk.dsl.Row;
-import dev.edk.tests.Sandbox;
-import dev.edk.tests.Sandboxed;
-import dev.edk.dsl.Schema;
-import dev.edk.dsl.SetExpr;
-import java.util.stream.Stream;
-import dev.edk.dsl.StringExpr;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Tag;
-import dev.edk.dsl.TemplatePart;
-import org.junit.jupiter.api.Test;
-import dev.edk.dsl.Types;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Action;
+import dev.edk.diagnostic.Category;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.*;
+import dev.edk.dsl.CollectionPipeline;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.Decimal;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Order;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SetExpr;
+import dev.edk.dsl.StringExpr;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.dsl.Types;
+import dev.edk.format.Printer;
+import dev.edk.tests.Sandbox;
+import dev.edk.tests.Sandboxed;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Generated pipelines give the same bytes, or the same kind of error, on both engines. */
 @Tag("spark")
 class ParityTest extends Sandboxed {
     @Schema
-    record Item(@Nullable String s, Long n, Double x, @Nullable @Decimal(precision = 12, scale = 2) BigDecimal d) {}
+    record Item(
+            @Nullable String s,
+            Long n,
+            Double x,
+            @Nullable @Decimal(precision = 12, scale = 2) BigDecimal d) {}
 
     private static CollectionStream<ItemFields> items(String name, Random random) {
-        return source(name, ItemFields.TYPE, Stream.generate(() -> new Item(maybe(random, pick(random, List.of("", "a", "É", "ß b", "12", "😀"))), maybe(random, (long) random.nextInt(9) - 4),
-                maybe(random, random.nextInt(12) == 0 ? -0.0 : 100 * random.nextGaussian()), maybe(random, BigDecimal.valueOf(random.nextInt(2001) - 1000, 2)))).limit(40).toList());
+        return source(
+                name,
+                ItemFields.TYPE,
+                Stream.generate(() -> new Item(
+                                maybe(random, pick(random, List.of("", "a", "É", "ß b", "12", "😀"))),
+                                maybe(random, (long) random.nextInt(9) - 4),
+                                maybe(random, random.nextInt(12) == 0 ? -0.0 : 100 * random.nextGaussian()),
+                                maybe(random, BigDecimal.valueOf(random.nextInt(2001) - 1000, 2))))
+                        .limit(40)
+                        .toList());
     }
 
     private static IntegerExpr integer(ItemFields f, Random random, int depth) {
@@ -70,13 +82,28 @@ class ParityTest extends Sandboxed {
         };
     }
 
-    private static CollectionPipeline<ItemFields> step(CollectionPipeline<ItemFields> rows, CollectionStream<ItemFields> other, Random random) {
+    private static CollectionPipeline<ItemFields> step(
+            CollectionPipeline<ItemFields> rows, CollectionStream<ItemFields> other, Random random) {
         return switch (random.nextInt(8)) {
             case 0 -> rows.filter(f -> integer(f, random, 2).lessThan(3).or(f.x.isNull()));
-            case 1, 2 -> rows.select(f -> new ItemFields(text(f, random, 2), integer(f, random, 2), f.x.dividedBy(f.n.orElse(0).times(2).plus(1)), f.d.times(f.d).round(2, RoundingMode.HALF_DOWN).toDecimal(30, 2, RoundingMode.UNNECESSARY)));
-            case 3 -> rows.aggregate(f -> Row.of(Map.of("a", integer(f, random, 1), "b", f.s.isBlank())), f -> new ItemFields(Mode(f.s), Median(f.n), Mean(f.x), Sum(f.d)));
-            case 4 -> rows.topBy(f -> f.s, f -> Order.by(ArrayOf(f.n, integer(f, random, 1)).descending()), 3);
-            case 5 -> rows.leftJoinMany(other, f -> f.n, f -> f.n, (l, r) -> new ItemFields(r.s, l.n, l.x.plus(r.x), l.d.orElse(r.d)));
+            case 1, 2 ->
+                rows.select(f -> new ItemFields(
+                        text(f, random, 2),
+                        integer(f, random, 2),
+                        f.x.dividedBy(f.n.orElse(0).times(2).plus(1)),
+                        f.d.times(f.d).round(2, RoundingMode.HALF_DOWN).toDecimal(30, 2, RoundingMode.UNNECESSARY)));
+            case 3 ->
+                rows.aggregate(
+                        f -> Row.of(Map.of("a", integer(f, random, 1), "b", f.s.isBlank())),
+                        f -> new ItemFields(Mode(f.s), Median(f.n), Mean(f.x), Sum(f.d)));
+            case 4 ->
+                rows.topBy(
+                        f -> f.s,
+                        f -> Order.by(ArrayOf(f.n, integer(f, random, 1)).descending()),
+                        3);
+            case 5 ->
+                rows.leftJoinMany(
+                        other, f -> f.n, f -> f.n, (l, r) -> new ItemFields(r.s, l.n, l.x.plus(r.x), l.d.orElse(r.d)));
             case 6 -> rows.offset(f -> f.n, f -> f.x, 1, (f, next) -> new ItemFields(next.s, f.n, f.x, next.d));
             default -> rows.distinct(f -> Row.of(f.s, f.n));
         };
@@ -99,7 +126,9 @@ class ParityTest extends Sandboxed {
             Random random = new Random(seed);
             CollectionStream<ItemFields> other = items("Other", random);
             CollectionPipeline<ItemFields> pipeline = from("Out", items("Items", random));
-            for (int steps = 0; steps < 4; steps++) { pipeline = step(pipeline, other, random); }
+            for (int steps = 0; steps < 4; steps++) {
+                pipeline = step(pipeline, other, random);
+            }
             assertThat(outcome(box, pipeline)).as("seed " + seed).isEqualTo(outcome(embedded, pipeline));
         }
     }
@@ -107,11 +136,23 @@ class ParityTest extends Sandboxed {
     @Test
     void eachEngineReadsAndRedeploysTheOthersWorkspace() {
         Sandbox embedded = new Sandbox(box.root, settings("duckdb"));
-        var sums = from("Sums", source("Items", ItemFields.TYPE, List.of(new Item("a", 1L, 0.5, null), new Item("a", 2L, null, null)))).aggregate(f -> f.s, f -> new Row() { SetExpr<IntegerExpr> all = CollectSet(f.n); });
-        var sizes = from("Sizes", sums.outputStream()).select(f -> new Row() { IntegerExpr size = f.all.size(); });
+        var sums = from(
+                        "Sums",
+                        source(
+                                "Items",
+                                ItemFields.TYPE,
+                                List.of(new Item("a", 1L, 0.5, null), new Item("a", 2L, null, null))))
+                .aggregate(f -> f.s, f -> new Row() {
+                    SetExpr<IntegerExpr> all = CollectSet(f.n);
+                });
+        var sizes = from("Sizes", sums.outputStream()).select(f -> new Row() {
+            IntegerExpr size = f.all.size();
+        });
         box.deploy(sums);
         assertThat(embedded.deploy(sizes).action("Pipeline.Sums")).isEqualTo(Action.UNCHANGED);
-        assertThat(box.deploy(from("Total", sizes.outputStream()).aggregate(f -> Sum(f.size))).action("Pipeline.Sizes")).isEqualTo(Action.UNCHANGED);
+        assertThat(box.deploy(from("Total", sizes.outputStream()).aggregate(f -> Sum(f.size)))
+                        .action("Pipeline.Sizes"))
+                .isEqualTo(Action.UNCHANGED);
         assertThat(embedded.values("Total")).containsExactly(2L);
     }
 }

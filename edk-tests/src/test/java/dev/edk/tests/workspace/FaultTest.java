@@ -1,51 +1,51 @@
 package dev.edk.tests.workspace;
 
+import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.edk.deploy.Action;
-import java.util.Arrays;
 import dev.edk.deploy.Cancellation;
-import dev.edk.diagnostic.Code;
-import dev.edk.workspace.Commit;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.concurrent.CountDownLatch;
-import dev.edk.workspace.DataFile;
-import dev.edk.diagnostic.Diagnostic;
-import dev.edk.workspace.Disk;
-import java.time.Duration;
 import dev.edk.deploy.Edk;
-import dev.edk.diagnostic.EdkException;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.edk.graph.Level;
 import dev.edk.deploy.Listener;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.dsl.*;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Types;
+import dev.edk.engine.Settings;
+import dev.edk.graph.Level;
+import dev.edk.tests.Sandboxed;
+import dev.edk.workspace.Commit;
+import dev.edk.workspace.DataFile;
+import dev.edk.workspace.Disk;
+import dev.edk.workspace.StoredStream;
+import dev.edk.workspace.Transaction;
+import dev.edk.workspace.Workspace;
+import dev.edk.workspace.Workspaces;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.edk.deploy.Report;
-import dev.edk.tests.Sandboxed;
-import dev.edk.dsl.Schema;
 import java.util.Set;
-import dev.edk.engine.Settings;
-import dev.edk.dsl.SinkBuilder;
-import dev.edk.dsl.SourceBuilder;
-import dev.edk.workspace.StoredStream;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import dev.edk.dsl.Template;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.edk.workspace.Transaction;
-import dev.edk.dsl.Types;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.edk.workspace.Workspace;
-import dev.edk.workspace.Workspaces;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.edk.dsl.Aggregations.*;
-import static dev.edk.tests.Sandbox.*;
-
-import dev.edk.dsl.*;
 
 /** Whatever goes wrong, the last commit stays whole and the next command needs no repair. */
 class FaultTest extends Sandboxed {
@@ -56,7 +56,12 @@ class FaultTest extends Sandboxed {
 
     private static Template template() {
         var extra = new SourceBuilder("Extra").value(0L).outputStream();
-        var total = from("Total", new SourceBuilder("Entries").file(AmountFields.TYPE, "in.csv").outputStream()).aggregate(f -> Sum(f.n).plus(extra.value()));
+        var total = from(
+                        "Total",
+                        new SourceBuilder("Entries")
+                                .file(AmountFields.TYPE, "in.csv")
+                                .outputStream())
+                .aggregate(f -> Sum(f.n).plus(extra.value()));
         return Template.of(new SinkBuilder("Out").file("out.csv").from(total.outputStream()));
     }
 
@@ -65,17 +70,40 @@ class FaultTest extends Sandboxed {
         private final boolean dies;
         private int countdown;
 
-        Failing(int step, boolean dies) { this.countdown = step; this.dies = dies; }
+        Failing(int step, boolean dies) {
+            this.countdown = step;
+            this.dies = dies;
+        }
 
-        private void step() throws IOException { if (--countdown == -1 || (dies && countdown < 0)) { throw new IOException("No space left on device"); } }
+        private void step() throws IOException {
+            if (--countdown == -1 || (dies && countdown < 0)) {
+                throw new IOException("No space left on device");
+            }
+        }
 
-        @Override public void write(Path file, byte[] content) throws IOException { Files.write(file, Arrays.copyOf(content, content.length / 2)); step(); Disk.super.write(file, content); }
+        @Override
+        public void write(Path file, byte[] content) throws IOException {
+            Files.write(file, Arrays.copyOf(content, content.length / 2));
+            step();
+            Disk.super.write(file, content);
+        }
 
-        @Override public void sync(Path path) throws IOException { step(); }
+        @Override
+        public void sync(Path path) throws IOException {
+            step();
+        }
 
-        @Override public void rename(Path from, Path to) throws IOException { step(); Disk.super.rename(from, to); }
+        @Override
+        public void rename(Path from, Path to) throws IOException {
+            step();
+            Disk.super.rename(from, to);
+        }
 
-        @Override public void delete(Path path) throws IOException { step(); Disk.super.delete(path); }
+        @Override
+        public void delete(Path path) throws IOException {
+            step();
+            Disk.super.delete(path);
+        }
     }
 
     private long deploy(long n) {
@@ -86,11 +114,15 @@ class FaultTest extends Sandboxed {
 
     private long wholeTotal() {
         long total = Long.parseLong(box.get("Total"));
-        assertThat(total).isEqualTo(Long.parseLong(box.rows("Source.Entries").get(0)) + Long.parseLong(box.get("Writeable.Extra")));
+        assertThat(total)
+                .isEqualTo(
+                        Long.parseLong(box.rows("Source.Entries").get(0)) + Long.parseLong(box.get("Writeable.Extra")));
         return total;
     }
 
-    private Path folder() { return box.root.resolve("workspace"); }
+    private Path folder() {
+        return box.root.resolve("workspace");
+    }
 
     @ParameterizedTest
     @org.junit.jupiter.params.provider.CsvSource({"deploy, true", "deploy, false", "set, true", "rollback, true"})
@@ -103,22 +135,32 @@ class FaultTest extends Sandboxed {
             Failing disk = new Failing(step, dies);
             Edk edk = new Edk(new Workspace(folder(), disk), Settings.defaults());
             try {
-                Report unused = switch (command) {
-                    case "deploy" -> edk.deploy(TEMPLATE, box.root);
-                    case "set" -> edk.set("Writeable.Extra", Types.INTEGER, step + 1L, options());
-                    default -> edk.rollback(OptionalLong.empty(), options());
-                };
-            } catch (EdkException e) { assertThat(e.code()).isEqualTo(Code.IO_FAILURE); }
+                Report unused =
+                        switch (command) {
+                            case "deploy" -> edk.deploy(TEMPLATE, box.root);
+                            case "set" -> edk.set("Writeable.Extra", Types.INTEGER, step + 1L, options());
+                            default -> edk.rollback(OptionalLong.empty(), options());
+                        };
+            } catch (EdkException e) {
+                assertThat(e.code()).isEqualTo(Code.IO_FAILURE);
+            }
             long after = wholeTotal();
             committed.add(after != before);
             assertThat(Files.readAllLines(box.root.resolve("out.csv")).get(1)).isIn("" + before, "" + after);
-            if (disk.countdown >= 0) { break; }
+            if (disk.countdown >= 0) {
+                break;
+            }
         }
         assertThat(committed).containsExactlyInAnyOrder(true, false);
         deploy(5);
         assertThat(folder().resolve("scratch")).doesNotExist();
-        assertThat(folder().resolve("data").toFile().list()).containsOnlyElementsOf(box.edk.history().stream()
-                .flatMap(commit -> Stream.concat(commit.template().stream().map(Commit.Deployed::file), commit.streams().stream().flatMap(StoredStream::allFiles))).map(DataFile::name).toList());
+        assertThat(folder().resolve("data").toFile().list())
+                .containsOnlyElementsOf(box.edk.history().stream()
+                        .flatMap(commit -> Stream.concat(
+                                commit.template().stream().map(Commit.Deployed::file),
+                                commit.streams().stream().flatMap(StoredStream::allFiles)))
+                        .map(DataFile::name)
+                        .toList());
     }
 
     @Test
@@ -128,9 +170,20 @@ class FaultTest extends Sandboxed {
         CompletableFuture<Report> patient;
         Transaction first = new Workspace(folder(), Disk.REAL).begin(Duration.ZERO, () -> {});
         try (first) {
-            assertThat(problem(() -> Edk.open(folder(), Settings.defaults().withLockTimeout(Duration.ZERO)).deploy(TEMPLATE, box.root)).code()).isEqualTo(Code.WORKSPACE_BUSY);
-            patient = CompletableFuture.supplyAsync(() -> box.edk.set("Writeable.Extra", Types.INTEGER, 5L, options().withListener(new Listener() { @Override public void waiting() { waiting.countDown(); } })));
-            while (waiting.getCount() > 0 && !patient.isDone()) { assertThat(wholeTotal()).isEqualTo(1); }
+            assertThat(problem(() -> Edk.open(folder(), Settings.defaults().withLockTimeout(Duration.ZERO))
+                                    .deploy(TEMPLATE, box.root))
+                            .code())
+                    .isEqualTo(Code.WORKSPACE_BUSY);
+            patient = CompletableFuture.supplyAsync(() ->
+                    box.edk.set("Writeable.Extra", Types.INTEGER, 5L, options().withListener(new Listener() {
+                        @Override
+                        public void waiting() {
+                            waiting.countDown();
+                        }
+                    })));
+            while (waiting.getCount() > 0 && !patient.isDone()) {
+                assertThat(wholeTotal()).isEqualTo(1);
+            }
         }
         assertThat(patient.join().action("Pipeline.Total")).isEqualTo(Action.BUILT);
         assertThat(wholeTotal()).isEqualTo(6);
@@ -139,27 +192,39 @@ class FaultTest extends Sandboxed {
     private Diagnostic interfering(String stream, Consumer<Cancellation> interference) {
         Cancellation cancellation = new Cancellation();
         box.write("in.csv", "n\n2\n");
-        return problem(() -> box.edk.deploy(TEMPLATE.graph(), box.root, options().withCancellation(cancellation).withListener(new Listener() {
-            @Override public void started(String name, Supplier<OptionalDouble> progress) { if (name.equals(stream)) { interference.accept(cancellation); } }
-        })));
+        return problem(() -> box.edk.deploy(
+                TEMPLATE.graph(),
+                box.root,
+                options().withCancellation(cancellation).withListener(new Listener() {
+                    @Override
+                    public void started(String name, Supplier<OptionalDouble> progress) {
+                        if (name.equals(stream)) {
+                            interference.accept(cancellation);
+                        }
+                    }
+                })));
     }
 
     @Test
     void cancellationOrAChangingFileChangesNothing() {
         deploy(1);
         assertThat(interfering("Pipeline.Total", Cancellation::cancel).code()).isEqualTo(Code.CANCELLED);
-        assertThat(interfering("Source.Entries", cancellation -> box.write("in.csv", "n\n3\n")).code()).isEqualTo(Code.FILE_CHANGED);
+        assertThat(interfering("Source.Entries", cancellation -> box.write("in.csv", "n\n3\n"))
+                        .code())
+                .isEqualTo(Code.FILE_CHANGED);
         assertThat(wholeTotal()).isEqualTo(1);
     }
 
     @Test
     void aDamagedOrMissingFileIsNamedAndRebuilt() throws IOException {
         deploy(1);
-        Path total = folder().resolve("data").resolve(box.stored("Total").files().get(0).name());
+        Path total = folder().resolve("data")
+                .resolve(box.stored("Total").files().get(0).name());
         byte[] bytes = Files.readAllBytes(total);
         bytes[25] ^= 1;
         Files.write(total, bytes);
-        Path entries = folder().resolve("data").resolve(box.stored("Source.Entries").files().get(0).name());
+        Path entries = folder().resolve("data")
+                .resolve(box.stored("Source.Entries").files().get(0).name());
         Files.delete(entries);
         assertThat(problem(() -> box.get("Total")).message()).endsWith(total + " is damaged.");
         assertThat(problem(() -> box.get("Source.Entries")).message()).endsWith(entries + " is missing.");
@@ -173,12 +238,18 @@ class FaultTest extends Sandboxed {
         deploy(2);
         String manifest = Files.readString(folder().resolve("manifest.json"));
         String[] data = folder().resolve("data").toFile().list();
-        Map.of(manifest.replaceFirst("\"formatVersion\":1", "\"formatVersion\":2"), Code.NEWER_FORMAT, manifest.substring(0, 99), Code.DAMAGED_DATA,
-                manifest.replaceFirst("[0-9a-f-]{36}\\.parquet", "../../in.csv"), Code.DAMAGED_DATA).forEach((content, code) -> {
-            Path file = box.write("workspace/manifest.json", content);
-            assertThat(problem(() -> deploy(3)).code()).isEqualTo(code);
-            assertThat(file).hasContent(content);
-        });
+        Map.of(
+                        manifest.replaceFirst("\"formatVersion\":1", "\"formatVersion\":2"),
+                        Code.NEWER_FORMAT,
+                        manifest.substring(0, 99),
+                        Code.DAMAGED_DATA,
+                        manifest.replaceFirst("[0-9a-f-]{36}\\.parquet", "../../in.csv"),
+                        Code.DAMAGED_DATA)
+                .forEach((content, code) -> {
+                    Path file = box.write("workspace/manifest.json", content);
+                    assertThat(problem(() -> deploy(3)).code()).isEqualTo(code);
+                    assertThat(file).hasContent(content);
+                });
         Files.delete(folder().resolve("manifest.json"));
         assertThat(problem(() -> deploy(3)).message()).contains("lost its manifest");
         assertThat(folder().resolve("data").toFile().list()).containsExactlyInAnyOrder(data);
@@ -186,5 +257,7 @@ class FaultTest extends Sandboxed {
 
     @ParameterizedTest
     @ValueSource(strings = {"..", "../x", "a/b", "a\\b", ".hidden", "", "/tmp", "x."})
-    void aWorkspacesNameCannotLeaveItsFolder(String name) { assertThat(problem(() -> Workspaces.in(box.root).named(name)).code()).isEqualTo(Code.INVALID_USAGE); }
+    void aWorkspacesNameCannotLeaveItsFolder(String name) {
+        assertThat(problem(() -> Workspaces.in(box.root).named(name)).code()).isEqualTo(Code.INVALID_USAGE);
+    }
 }

@@ -1,43 +1,43 @@
 package dev.edk.tests.workspace;
 
-import dev.edk.deploy.Action;
-import dev.edk.diagnostic.Code;
-import dev.edk.dsl.Column;
-import dev.edk.workspace.DataFile;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.edk.dsl.IntegerExpr;
-import dev.edk.graph.Level;
-import java.util.List;
-import java.util.Map;
-import dev.edk.workspace.Message;
-import java.util.OptionalLong;
-import java.nio.file.Path;
-import dev.edk.format.Printer;
-import java.util.Random;
-import dev.edk.deploy.Report;
-import dev.edk.tests.Sandbox;
-import dev.edk.tests.Sandboxed;
-import dev.edk.dsl.Schema;
-import dev.edk.type.Sha256;
-import dev.edk.dsl.SinkBuilder;
-import dev.edk.deploy.Snapshot;
-import dev.edk.dsl.SourceBuilder;
-import dev.edk.workspace.StoredStream;
-import java.util.stream.Stream;
-import dev.edk.deploy.TaskState;
-import dev.edk.dsl.Template;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import dev.edk.dsl.Types;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Action;
+import dev.edk.deploy.Report;
+import dev.edk.deploy.Snapshot;
+import dev.edk.deploy.TaskState;
+import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Column;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Types;
+import dev.edk.format.Printer;
+import dev.edk.graph.Level;
+import dev.edk.tests.Sandbox;
+import dev.edk.tests.Sandboxed;
+import dev.edk.type.Sha256;
+import dev.edk.workspace.DataFile;
+import dev.edk.workspace.Message;
+import dev.edk.workspace.StoredStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Rebuilding only what changed, written values, history and sinks. */
 class RebuildTest extends Sandboxed {
@@ -45,22 +45,43 @@ class RebuildTest extends Sandboxed {
     record Entry(String k, @Column("The Number") long n) {}
 
     private static Template template(long factor, boolean withCount) {
-        var entries = new SourceBuilder("Entries").files(EntryFields.TYPE, "in", "**/*.csv").outputStream();
+        var entries = new SourceBuilder("Entries")
+                .files(EntryFields.TYPE, "in", "**/*.csv")
+                .outputStream();
         var least = new SourceBuilder("Least").value(0L).outputStream();
-        var scaled = from("Scaled", entries).select(f -> new EntryFields(f) { IntegerExpr n = f.n.times(factor); }).outputStream();
-        var total = from("Total", scaled).filter(f -> f.n.greaterThan(least.value())).aggregate(f -> Sum(f.n));
+        var scaled = from("Scaled", entries)
+                .select(f -> new EntryFields(f) {
+                    IntegerExpr n = f.n.times(factor);
+                })
+                .outputStream();
+        var total = from("Total", scaled)
+                .filter(f -> f.n.greaterThan(least.value()))
+                .aggregate(f -> Sum(f.n));
         return withCount ? Template.of(total, from("Count", entries).aggregate(f -> Count())) : Template.of(total);
     }
 
-    private static List<String> rebuilt(Report report) { return report.streams().stream().filter(change -> change.action() != Action.UNCHANGED).map(Report.Change::name).toList(); }
+    private static List<String> rebuilt(Report report) {
+        return report.streams().stream()
+                .filter(change -> change.action() != Action.UNCHANGED)
+                .map(Report.Change::name)
+                .toList();
+    }
 
-    private Report deploy(long factor) { return box.edk.deploy(template(factor, true), box.root); }
+    private Report deploy(long factor) {
+        return box.edk.deploy(template(factor, true), box.root);
+    }
 
-    private void save(String name, long n) { box.write("in/" + name + ".csv", "k,the number\na," + n + "\n"); }
+    private void save(String name, long n) {
+        box.write("in/" + name + ".csv", "k,the number\na," + n + "\n");
+    }
 
     private Map<Path, String> everyFile() throws IOException {
         Map<Path, String> files = new TreeMap<>();
-        try (Stream<Path> all = Files.walk(box.root)) { for (Path file : all.filter(Files::isRegularFile).toList()) { files.put(file, Sha256.of(file)); } }
+        try (Stream<Path> all = Files.walk(box.root)) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                files.put(file, Sha256.of(file));
+            }
+        }
         return files;
     }
 
@@ -75,16 +96,30 @@ class RebuildTest extends Sandboxed {
         for (int round = 0; round < 60; round++) {
             String name = pick(random, List.of("a", "b", "sub/c"));
             switch (random.nextInt(5)) {
-                case 0 -> { least = random.nextInt(20); box.edk.set("Writeable.Least", Types.INTEGER, least, options()); }
-                case 1 -> { least = 0; box.edk.reset("Writeable.Least", options()); }
+                case 0 -> {
+                    least = random.nextInt(20);
+                    box.edk.set("Writeable.Least", Types.INTEGER, least, options());
+                }
+                case 1 -> {
+                    least = 0;
+                    box.edk.reset("Writeable.Least", options());
+                }
                 default -> {
                     factor = random.nextBoolean() ? factor : 1 + random.nextInt(3);
-                    if (random.nextInt(3) == 0) { files.remove(name); Files.deleteIfExists(box.root.resolve("in/" + name + ".csv")); } else { files.put(name, (long) random.nextInt(10)); save(name, files.get(name)); }
+                    if (random.nextInt(3) == 0) {
+                        files.remove(name);
+                        Files.deleteIfExists(box.root.resolve("in/" + name + ".csv"));
+                    } else {
+                        files.put(name, (long) random.nextInt(10));
+                        save(name, files.get(name));
+                    }
                     box.edk.deploy(template(factor, random.nextBoolean()), box.root);
                 }
             }
             long total = 0;
-            for (long n : files.values()) { total += n * factor > least ? n * factor : 0; }
+            for (long n : files.values()) {
+                total += n * factor > least ? n * factor : 0;
+            }
             assertThat(box.values("Total")).as("round " + round).containsExactly(total);
         }
         Sandbox fresh = new Sandbox(box.root.resolve("fresh"));
@@ -108,18 +143,30 @@ class RebuildTest extends Sandboxed {
         assertThat(rebuilt(deploy(1))).isEmpty();
         assertThat(box.edk.history()).hasSize(1);
         assertThat(rebuilt(deploy(2))).containsExactly("Pipeline.Scaled", "Pipeline.Total");
-        assertThat(rebuilt(box.edk.set("Writeable.Least", box.write("v.json", "\"0\""), options()))).isEmpty();
-        assertThat(rebuilt(box.edk.set("Writeable.Least", box.write("v.json", "3"), options()))).containsExactly("Writeable.Least", "Pipeline.Total");
+        assertThat(rebuilt(box.edk.set("Writeable.Least", box.write("v.json", "\"0\""), options())))
+                .isEmpty();
+        assertThat(rebuilt(box.edk.set("Writeable.Least", box.write("v.json", "3"), options())))
+                .containsExactly("Writeable.Least", "Pipeline.Total");
 
         FileTime modified = Files.getLastModifiedTime(box.root.resolve("in/b.csv"));
         save("b", 7);
         Files.setLastModifiedTime(box.root.resolve("in/b.csv"), modified);
         Map<Path, String> untouched = everyFile();
-        Report plan = box.edk.plan(template(2, false).graph(), box.root, options().withExplain(true));
+        Report plan =
+                box.edk.plan(template(2, false).graph(), box.root, options().withExplain(true));
         assertThat(everyFile()).isEqualTo(untouched);
-        assertThat(plan.streams()).extracting(Report.Change::reason).containsExactly("in/b.csv changed", "Source.Entries changed", "", "Pipeline.Scaled changed", "the template no longer has it");
+        assertThat(plan.streams())
+                .extracting(Report.Change::reason)
+                .containsExactly(
+                        "in/b.csv changed",
+                        "Source.Entries changed",
+                        "",
+                        "Pipeline.Scaled changed",
+                        "the template no longer has it");
         deploy(2);
-        assertThat(box.stored("Source.Entries").files()).startsWith(before.get(0)).doesNotContain(before.get(1));
+        assertThat(box.stored("Source.Entries").files())
+                .startsWith(before.get(0))
+                .doesNotContain(before.get(1));
         assertThat(box.values("Total")).containsExactly(14L);
     }
 
@@ -129,21 +176,51 @@ class RebuildTest extends Sandboxed {
         var sum = from("Sum", limits.outputStream()).aggregate(f -> Sum(f.n));
         assertThat(box.deploy(sum).action("Pipeline.Sum")).isEqualTo(Action.WAITING);
         assertThat(problem(() -> box.get("Sum")).message()).contains("waits for Writeable.Limits");
-        box.edk.set("Writeable.Limits", box.write("v.json", "{\"x\": {\"k\": \"a\", \"n\": 2}, \"y\": {\"k\": \"b\", \"n\": \"3\"}}"), options());
-        assertThat(rebuilt(box.edk.set("Writeable.Limits", box.write("v.json", box.print("Writeable.Limits", Printer.JSON)), options()))).isEmpty();
-        assertThat(rebuilt(box.edk.set("Writeable.Limits", box.write("v.csv", "key,n,k\ny,3,b\nx,2,a\n"), options()))).isEmpty();
-        Map.of("{\"x\": {\"k\": \"a\", \"n\": 2.5}}", "\"2.5\" is not an Integer", "{\"x\": {\"k\": \"a\", \"n\": 2, \"m\": 1}}", "\"m\" is not one of the fields", "7", "is not a Dict", "{} {}", "follows the value",
-                "[{\"key\": \"x\", \"value\": {\"k\": \"a\", \"n\": 2}}, {\"key\": \"x\", \"value\": {\"k\": \"a\", \"n\": 2}}]", "occurs twice", "{", "not valid JSON")
-                .forEach((json, words) -> assertThat(problem(() -> box.edk.set("Writeable.Limits", box.write("v.json", json), options())).message()).contains(words));
-        assertThat(problem(() -> box.edk.set("Pipeline.Sum", box.write("v.json", "1"), options())).code()).isEqualTo(Code.NOT_WRITEABLE);
+        box.edk.set(
+                "Writeable.Limits",
+                box.write("v.json", "{\"x\": {\"k\": \"a\", \"n\": 2}, \"y\": {\"k\": \"b\", \"n\": \"3\"}}"),
+                options());
+        assertThat(rebuilt(box.edk.set(
+                        "Writeable.Limits",
+                        box.write("v.json", box.print("Writeable.Limits", Printer.JSON)),
+                        options())))
+                .isEmpty();
+        assertThat(rebuilt(box.edk.set("Writeable.Limits", box.write("v.csv", "key,n,k\ny,3,b\nx,2,a\n"), options())))
+                .isEmpty();
+        Map.of(
+                        "{\"x\": {\"k\": \"a\", \"n\": 2.5}}",
+                        "\"2.5\" is not an Integer",
+                        "{\"x\": {\"k\": \"a\", \"n\": 2, \"m\": 1}}",
+                        "\"m\" is not one of the fields",
+                        "7",
+                        "is not a Dict",
+                        "{} {}",
+                        "follows the value",
+                        "[{\"key\": \"x\", \"value\": {\"k\": \"a\", \"n\": 2}}, {\"key\": \"x\", \"value\": {\"k\": \"a\", \"n\": 2}}]",
+                        "occurs twice",
+                        "{",
+                        "not valid JSON")
+                .forEach((json, words) -> assertThat(
+                                problem(() -> box.edk.set("Writeable.Limits", box.write("v.json", json), options()))
+                                        .message())
+                        .contains(words));
+        assertThat(problem(() -> box.edk.set("Pipeline.Sum", box.write("v.json", "1"), options()))
+                        .code())
+                .isEqualTo(Code.NOT_WRITEABLE);
         assertThat(box.values("Sum")).containsExactly(5L);
 
         Template retyped = Template.of(new SourceBuilder("Limits").value(1L));
         assertThat(problem(() -> box.edk.deploy(retyped, box.root)).code()).isEqualTo(Code.WOULD_DISCARD);
-        assertThat(box.edk.deploy(retyped.graph(), box.root, options().withDiscard("Writeable.Limits")).streams().get(0).typeBefore()).isPresent();
+        assertThat(box.edk
+                        .deploy(retyped.graph(), box.root, options().withDiscard("Writeable.Limits"))
+                        .streams()
+                        .get(0)
+                        .typeBefore())
+                .isPresent();
         box.edk.rollback(OptionalLong.empty(), options());
         assertThat(box.values("Sum")).containsExactly(5L);
-        assertThat(box.edk.reset("Writeable.Limits", options()).action("Pipeline.Sum")).isEqualTo(Action.WAITING);
+        assertThat(box.edk.reset("Writeable.Limits", options()).action("Pipeline.Sum"))
+                .isEqualTo(Action.WAITING);
     }
 
     @Test
@@ -154,11 +231,15 @@ class RebuildTest extends Sandboxed {
         try (Snapshot reader = box.edk.snapshot()) {
             files = reader.files("Pipeline.Total");
             IntStream.rangeClosed(2, 13).forEach(this::deploy);
-            try (var total = reader.read("Pipeline.Total", Types.INTEGER)) { assertThat(total).containsExactly(1L); }
+            try (var total = reader.read("Pipeline.Total", Types.INTEGER)) {
+                assertThat(total).containsExactly(1L);
+            }
         }
         deploy(13);
         assertThat(files.get(0)).doesNotExist();
-        assertThat(problem(() -> box.edk.rollback(OptionalLong.of(3), options())).message()).contains("not among");
+        assertThat(problem(() -> box.edk.rollback(OptionalLong.of(3), options()))
+                        .message())
+                .contains("not among");
         box.edk.rollback(OptionalLong.of(4), options());
         assertThat(box.values("Total")).containsExactly(4L);
     }
@@ -166,10 +247,19 @@ class RebuildTest extends Sandboxed {
     @Test
     void aFailedRunAndAWarningAreRemembered() {
         save("a", 1);
-        var entries = new SourceBuilder("Entries").files(EntryFields.TYPE, "in", "*.csv").outputStream();
-        var checked = from("Checked", entries).warnEvery(f -> f.n.greaterThan(0), f -> Const("positive")).errorEvery(f -> f.n.greaterThan(5), f -> Const("too many"));
+        var entries = new SourceBuilder("Entries")
+                .files(EntryFields.TYPE, "in", "*.csv")
+                .outputStream();
+        var checked = from("Checked", entries)
+                .warnEvery(f -> f.n.greaterThan(0), f -> Const("positive"))
+                .errorEvery(f -> f.n.greaterThan(5), f -> Const("too many"));
         box.deploy(checked);
-        assertThat(problem(() -> box.edk.deploy(Template.of(checked).graph(), box.root, options().withFailOnWarning(true))).code()).isEqualTo(Code.CHECK_WARNED);
+        assertThat(problem(() -> box.edk.deploy(
+                                Template.of(checked).graph(),
+                                box.root,
+                                options().withFailOnWarning(true)))
+                        .code())
+                .isEqualTo(Code.CHECK_WARNED);
         save("a", 6);
         assertThat(box.failure(checked).code()).isEqualTo(Code.CHECK_FAILED);
         assertThat(box.edk.tasks()).singleElement().satisfies(task -> {
@@ -184,7 +274,13 @@ class RebuildTest extends Sandboxed {
     @Test
     void aSinkFollowsCommitsAndSparesOtherFiles() throws IOException {
         box.write("in/a.csv", "k,the number\na,1\n=b,3\nc,3\n");
-        var entries = from("Checked", new SourceBuilder("Entries").files(EntryFields.TYPE, "in", "*.csv").outputStream()).errorEvery(f -> f.n.lessThan(0), f -> f.k).outputStream();
+        var entries = from(
+                        "Checked",
+                        new SourceBuilder("Entries")
+                                .files(EntryFields.TYPE, "in", "*.csv")
+                                .outputStream())
+                .errorEvery(f -> f.n.lessThan(0), f -> f.k)
+                .outputStream();
         var sink = new SinkBuilder("Report").file("out/report.csv").from(entries, f -> f.n.descending());
         Path report = box.write("out/report.csv", "mine");
         assertThat(box.failure(sink).code()).isEqualTo(Code.FILE_EXISTS);
@@ -204,6 +300,8 @@ class RebuildTest extends Sandboxed {
         assertThat(report.getParent().toFile().list()).containsExactly("report.csv");
         box.write("out/report.csv", "edited");
         assertThat(box.failure(sink).message()).contains("was edited");
-        assertThat(box.failure(new SinkBuilder("Loop").file("in/more.csv").from(entries)).message()).contains("also reads");
+        assertThat(box.failure(new SinkBuilder("Loop").file("in/more.csv").from(entries))
+                        .message())
+                .contains("also reads");
     }
 }

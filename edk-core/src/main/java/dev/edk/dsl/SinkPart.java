@@ -11,24 +11,24 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A sink and the streams that it writes: one, or for a workbook a sheet for each. */
-public final class FileSink extends TemplatePart {
+public final class SinkPart extends TemplatePart {
     private final Function<List<Sink.Sheet>, ImmutableSink> sink;
     private final List<Part> parts;
     private final List<Sink.Sheet> sheets;
 
-    FileSink(Function<List<Sink.Sheet>, ImmutableSink> sink, List<Part> parts, List<Sink.Sheet> sheets) {
+    SinkPart(Function<List<Sink.Sheet>, ImmutableSink> sink, List<Part> parts, List<Sink.Sheet> sheets) {
         this.sink = sink;
         this.parts = parts;
         this.sheets = sheets;
     }
 
     /** Writes the rows in key order. */
-    public <R extends Row> FileSink from(CollectionStream<R> stream) {
+    public <R extends Row> SinkPart from(CollectionStream<R> stream) {
         return from(stream, row -> Order.by());
     }
 
     /** Writes the rows in an order, ties going by key. */
-    public <R extends Row> FileSink from(CollectionStream<R> stream, Function<R, ? extends Sortable> order) {
+    public <R extends Row> SinkPart from(CollectionStream<R> stream, Function<R, ? extends Sortable> order) {
         return add(stream.part, () -> {
             Binder binder = new Binder();
             return new Sink.Sheet(
@@ -39,7 +39,7 @@ public final class FileSink extends TemplatePart {
     }
 
     /** Writes the value as one row. */
-    public FileSink from(ValueStream<?> stream) {
+    public SinkPart from(ValueStream<?> stream) {
         return add(
                 stream.part,
                 () -> new Sink.Sheet(
@@ -49,17 +49,17 @@ public final class FileSink extends TemplatePart {
     }
 
     /** Writes CSV text untouched, even where a spreadsheet would run it as a formula. */
-    public FileSink exact() {
-        return new FileSink(sink.andThen(made -> made.withExact(true)), parts, sheets);
+    public SinkPart exact() {
+        return new SinkPart(sink.andThen(made -> made.withExact(true)), parts, sheets);
     }
 
-    private FileSink add(Part stream, Supplier<Sink.Sheet> sheet) {
+    private SinkPart add(Part stream, Supplier<Sink.Sheet> sheet) {
         List<Sink.Sheet> more = new ArrayList<>(sheets);
         Part part = Part.attempt(stream.name(), () -> {
             more.add(sheet.get());
             return stream.checked();
         });
-        return new FileSink(sink, Stream.concat(parts.stream(), Stream.of(part)).toList(), more);
+        return new SinkPart(sink, Stream.concat(parts.stream(), Stream.of(part)).toList(), more);
     }
 
     @Override

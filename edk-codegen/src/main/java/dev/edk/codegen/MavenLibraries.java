@@ -1,0 +1,111 @@
+package dev.edk.codegen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.type.Sha256;
+import dev.edk.workspace.Disk;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.xpath.XPathExpressionException;
+import javax.xml.xpath.XPathFactory;
+import org.xml.sax.SAXException;
+
+/** The libraries of a Maven project, which Maven is asked for once for each content of its pom. */
+record MavenLibraries(Path cache) {
+    private static final String NEEDS_MAVEN =
+            "count(/project/parent | /project/profiles//dependency | /project/dependencies/dependency[groupId != 'dev.edk' and not(scope = 'test')]) > 0";
+
+    List<Path> of(Path project) {
+        Path pom = project.resolve("pom.xml");
+        try {
+            List<Path> libraries = new ArrayList<>(Stream.of(project.resolve("src/main/resources"))
+                    .filter(Files::isDirectory)
+                    .toList());
+            if (Files.isRegularFile(pom) && needsMaven(pom)) {
+                Path parent = project.resolveSibling("pom.xml");
+                Path list = Files.createDirectories(cache)
+                        .resolve(Sha256.of(
+                                        project.toString(),
+                                        Sha256.of(pom),
+                                        Files.isRegularFile(parent) ? Sha256.of(parent) : "")
+                                + ".classpath");
+                if (!Files.exists(list) || !read(list).stream().allMatch(Files::exists)) {
+                    ask(pom, list);
+                }
+                libraries.addAll(read(list));
+            }
+            return libraries;
+        } catch (IOException e) {
+            throw EdkException.io("find the libraries of " + pom + " with Maven", e);
+        }
+    }
+
+    private static List<Path> read(Path list) throws IOException {
+        return Arrays.stream(Files.readString(list).strip().split(File.pathSeparator, -1))
+                .filter(entry -> !entry.isEmpty())
+                .map(Path::of)
+                .toList();
+    }
+
+    private static boolean needsMaven(Path pom) throws IOException {
+        try {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            var parser = factory.newDocumentBuilder();
+            parser.setErrorHandler(new org.xml.sax.helpers.DefaultHandler());
+            return Boolean.parseBoolean(
+                    XPathFactory.newDefaultInstance().newXPath().evaluate(NEEDS_MAVEN, parser.parse(pom.toFile())));
+        } catch (SAXException e) {
+            throw Code.COMPILE_ERROR
+                    .because("This is not valid XML: " + e.getMessage())
+                    .at(new Location("pom.xml", e instanceof org.xml.sax.SAXParseException at ? at.getLineNumber() : 0))
+                    .error();
+        } catch (ParserConfigurationException | XPathExpressionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void ask(Path pom, Path list) throws IOException {
+        Path draft = cache.resolve(UUID.randomUUID() + ".classpath");
+        Process maven = new ProcessBuilder(
+                        File.separatorChar == '\\' ? "mvn.cmd" : "mvn",
+                        "-B",
+                        "-q",
+                        "-f",
+                        pom.toString(),
+                        "org.apache.maven.plugins:maven-dependency-plugin:3.9.0:build-classpath",
+                        "-DincludeScope=runtime",
+                        "-DexcludeGroupIds=dev.edk",
+                        "-Dmdep.outputFile=" + draft.toAbsolutePath())
+                .redirectErrorStream(true)
+                .start();
+        maven.getOutputStream().close();
+        String said = new String(maven.getInputStream().readAllBytes(), UTF_8);
+        if (maven.onExit().join().exitValue() != 0) {
+            throw Code.COMPILE_ERROR
+                    .because("Maven cannot resolve the project's dependencies: "
+                            + said.lines()
+                                    .filter(line -> line.contains("[ERROR]"))
+                                    .findFirst()
+                                    .orElse(said)
+                                    .replaceAll("\u001B\\[[0-9;]*m|\\[ERROR] ", ""))
+                    .withHelp("Run `mvn compile` there to see more.")
+                    .at(new Location("pom.xml", 0))
+                    .error();
+        }
+        Disk.REAL.rename(draft, list);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.edk.deploy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.graph.Graph;
+import dev.edk.graph.ImmutableNode;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.graph.Scope;
+import dev.edk.graph.Step;
+import dev.edk.graph.StepOutline;
+import dev.edk.graph.StreamDefinition;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Follows each column of a stream back to the source columns that its values are computed from. Conditions that only choose rows do not count. */
+public final class Lineage {
+    private final Graph graph;
+    private final Map<String, Map<String, Set<String>>> known = new HashMap<>();
+
+    public Lineage(Graph graph) {
+        this.graph = graph;
+        graph.streams().forEach(stream -> known.put(stream.name(), trace(stream)));
+    }
+
+    /** The origins, as in "Source.Orders.quantity", of one of a stream's flat columns. */
+    public Set<String> of(String stream, String column) {
+        Map<String, Set<String>> origins = variables(stream);
+        return origins.getOrDefault(
+                Scope.ROW + column,
+                origins.getOrDefault(Scope.KEY + "." + column, origins.getOrDefault(Scope.KEY, Set.of())));
+    }
+
+    private Map<String, Set<String>> variables(String stream) {
+        return requireNonNull(known.get(stream));
+    }
+
+    private Map<String, Set<String>> trace(StreamDefinition stream) {
+        if (stream instanceof StreamDefinition.Pipeline pipeline) {
+            Map<String, Set<String>> origins = variables(pipeline.input());
+            for (Step step : pipeline.steps()) {
+                origins = after(step, origins);
+            }
+            return origins;
+        }
+        StreamType type = graph.type(stream.name());
+        Map<String, Set<String>> origins = new HashMap<>();
+        type.columns()
+                .forEach(column -> origins.put(
+                        Scope.ROW + column.name(),
+                        Set.of(type.compound() ? stream.name() + "." + column.name() : stream.name())));
+        type.keyName().ifPresent(name -> origins.put(Scope.KEY, Set.of(stream.name() + "." + name)));
+        return origins;
+    }
+
+    private Map<String, Set<String>> after(Step step, Map<String, Set<String>> before) {
+        Map<String, Set<String>> scope = new HashMap<>(before);
+        if (step instanceof Step.Concatenate union) {
+            union.streams()
+                    .values()
+                    .forEach(other -> variables(other)
+                            .forEach((name, origins) -> scope.merge(name, origins, (a, b) -> unite(Stream.of(a, b)))));
+            scope.put(Scope.ROW + union.column(), Set.of());
+            return scope;
+        }
+        if (step instanceof Step.Join join) {
+            variables(join.stream())
+                    .forEach((name, origins) -> scope.put(
+                            name.equals(Scope.KEY) ? Scope.RIGHT_KEY : Scope.RIGHT + name.substring(Scope.ROW.length()),
+                            origins));
+        }
+        if (step instanceof Step.Disaggregate spread) {
+            List.of(Scope.ITEM, Scope.ITEM_KEY).forEach(name -> scope.put(name, origins(spread.items(), before)));
+        }
+        Optional<Node> key = step instanceof Step.Aggregate aggregate
+                ? aggregate.key()
+                : step instanceof Step.KeyBy keyBy
+                        ? Optional.of(keyBy.key())
+                        : step instanceof Step.Crosstab table
+                                ? Optional.of(ImmutableNode.Struct.of(
+                                        List.of("row", "column", "margin"),
+                                        List.of(table.row(), table.column(), Nodes.literal(Type.STRING, ""))))
+                                : Optional.empty();
+        Map<String, Set<String>> next = new HashMap<>(before);
+        key.ifPresent(node -> {
+            next.keySet().removeIf(name -> name.startsWith(Scope.KEY));
+            next.put(Scope.KEY, origins(node, scope));
+            spread(node, Scope.KEY + ".", scope, next);
+        });
+        StepOutline.value(step).ifPresent(value -> {
+            next.keySet().removeIf(name -> name.startsWith(Scope.ROW));
+            spread(
+                    key.map(node -> Nodes.substitute(value, Map.of(Nodes.variable(Scope.GROUP, node.type()), node)))
+                            .orElse(value),
+                    Scope.ROW,
+                    scope,
+                    next);
+        });
+        return next;
+    }
+
+    private void spread(Node value, String prefix, Map<String, Set<String>> scope, Map<String, Set<String>> into) {
+        List<Field> columns = StreamType.single(value.type()).columns();
+        List<Node> nodes = Nodes.spread(value);
+        IntStream.range(0, nodes.size())
+                .forEach(i -> into.put(prefix + columns.get(i).name(), origins(nodes.get(i), scope)));
+    }
+
+    private Set<String> origins(Node node, Map<String, Set<String>> scope) {
+        if (node instanceof Node.Variable variable) {
+            return scope.getOrDefault(variable.name(), Set.of());
+        }
+        if (node instanceof Node.Get get
+                && get.struct() instanceof Node.StreamValue value
+                && graph.type(value.stream()).compound()) {
+            return of(value.stream(), get.field());
+        }
+        return unite(
+                node instanceof Node.StreamValue value
+                        ? variables(value.stream()).values().stream()
+                        : node.children().stream().map(child -> origins(child, scope)));
+    }
+
+    private static Set<String> unite(Stream<Set<String>> sets) {
+        return sets.flatMap(Set::stream).collect(Collectors.toCollection(TreeSet::new));
+    }
+}
