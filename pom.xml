@@ -14,11 +14,16 @@
     <module>edk-cli</module>
     <module>edk-spark</module>
     <module>edk-tests</module>
+    <module>templates</module>
+    <module>tutorials</module>
+    <module>benchmarks</module>
+    <module>edk-dist</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <spark.version>4.3.0</spark.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <immutables.version>2.12.2</immutables.version>
     <errorprone.base>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ImmutableEnumChecker:OFF -Xep:MissingSummary:OFF</errorprone.base>
@@ -103,6 +108,35 @@
               </manifest>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

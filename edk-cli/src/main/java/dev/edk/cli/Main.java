@@ -83,7 +83,7 @@ public final class Main {
                 new FileOutputStream(FileDescriptor.out),
                 err,
                 Workspaces.defaultHome(),
-                Boolean.getBoolean("edk.terminal"),
+                interactive(),
                 new Cancellation());
         // What a template prints must not end up in the data on stdout.
         System.setOut(System.err);
@@ -93,6 +93,13 @@ public final class Main {
         work.start();
         work.join();
         System.exit(exitCode.get());
+    }
+
+    /** The start script knows whether stdin and stderr are terminals. Java alone can tell only of stdin and stdout. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean interactive() {
+        return Boolean.getBoolean("edk.terminal")
+                || ("console".equals(System.getProperty("edk.terminal")) && System.console() != null);
     }
 
     /** On a signal, lets a change stop its engine and sweep up. A command that is only reading has nothing to finish. */

@@ -2,6 +2,7 @@ package dev.edk.deploy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
@@ -20,6 +21,9 @@ import dev.edk.graph.StreamDefinition;
 import dev.edk.sql.Care;
 import dev.edk.sql.Layout;
 import dev.edk.sql.Lowering;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.sql.TextSql;
 import dev.edk.workspace.Figure;
 import dev.edk.workspace.Message;
 import dev.edk.workspace.Run;
@@ -38,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Computes the streams of a plan into a transaction's files. */
 final class Builder {
@@ -140,7 +145,42 @@ final class Builder {
 
         @Override
         public Result fileSource(StreamDefinition.FileSource stream) {
-            return perFile(input -> read(stream, input));
+            Result result = perFile(input -> read(stream, input));
+            if (stream.key().isPresent() && result.segments().size() > 1) {
+                refuseSharedKeys(result.segments());
+            }
+            return result;
+        }
+
+        /** Each file's keys are known to be unique within it. */
+        private void refuseSharedKeys(List<Segment> segments) {
+            Map<String, String> origins = new LinkedHashMap<>();
+            segments.forEach(segment -> segment.files()
+                    .forEach(file -> origins.put(workspace.path(file).toString(), segment.origin())));
+            engines.local()
+                    .scan(
+                            "keyed",
+                            new Table(
+                                    origins.keySet().stream().map(Path::of).toList(),
+                                    item.layout().fields()));
+            Sql sql = new Sql(DuckDialect.INSTANCE);
+            Term key = item.layout().key(sql).orElseThrow();
+            engines.local()
+                    .query(Sql.fill(
+                            "SELECT $0, min($2), max($2) FROM keyed GROUP BY $1 HAVING count(*) > 1 ORDER BY $1 LIMIT 1",
+                            new TextSql(sql).json(key),
+                            key,
+                            Table.PATH))
+                    .forEach(row -> {
+                        throw Code.DUPLICATE_KEY
+                                .because("The key " + row.get(0) + " is in both "
+                                        + Stream.of(row.get(1), row.get(2))
+                                                .map(origins::get)
+                                                .sorted()
+                                                .collect(Collectors.joining(" and "))
+                                        + ".")
+                                .error();
+                    });
         }
 
         @Override

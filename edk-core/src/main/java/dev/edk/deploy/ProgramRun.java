@@ -10,8 +10,8 @@ import dev.edk.engine.Engine;
 import dev.edk.engine.Written;
 import dev.edk.graph.Level;
 import dev.edk.sql.Care;
+import dev.edk.sql.Failures;
 import dev.edk.sql.Program;
-import dev.edk.sql.Sql;
 import dev.edk.sql.Task;
 import dev.edk.workspace.Figure;
 import dev.edk.workspace.Message;
@@ -151,7 +151,7 @@ final class ProgramRun {
                         + Text.printable(Text.shorten(String.valueOf(row.get(1)), 1000)))
                 .collect(Collectors.joining());
         String text = keyed
-                ? Sql.fill(problem.message(), Text.count(count, "row"))
+                ? Failures.complete(problem.message(), Text.count(count, "row"))
                         + lines
                         + (count > rows.size() ? "\nand " + Text.count(count - rows.size(), "other") : "")
                 : String.valueOf(rows.get(0).get(1));

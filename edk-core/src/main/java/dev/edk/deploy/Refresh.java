@@ -2,6 +2,7 @@ package dev.edk.deploy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.duckdb.DuckDialect;
 import dev.edk.engine.Engine;
 import dev.edk.engine.Table;
 import dev.edk.graph.Step;
@@ -46,8 +47,14 @@ record Refresh(Map<String, String> wanted, List<Segment> kept) {
     static Refresh plan(StreamDefinition.Pipeline pipeline, Function<String, Plan.Item> items, List<Segment> stored) {
         List<Step> steps = Merging.firstHalf(pipeline);
         Plan.Item source = items.apply(pipeline.input());
+        // The SQL stands for the layout of the partials, which another version of the lowering may change.
+        String layout = new Merging(pipeline, name -> items.apply(name).layout(), DuckDialect.INSTANCE)
+                .partials()
+                .statements()
+                .toString();
         String shared = Identity.of(
                         source.identity().definition()
+                                + layout
                                 + steps.stream().map(TemplateJson::canonical).collect(Collectors.joining()),
                         steps.stream()
                                 .flatMap(step -> StepOutline.of(step).reads())

@@ -23,6 +23,7 @@ final class ClassClosure {
     private static final Pattern PROVIDED = Pattern.compile(
             "(dev\\.edk\\.(diagnostic|type|function|graph|dsl)|org\\.jspecify\\.annotations)\\.[^.]+|java\\..*");
 
+    private final Class<?> root;
     private final ClassLoader loader;
     private final TreeMap<String, byte[]> found = new TreeMap<>();
     private final Set<Need> seen = new HashSet<>();
@@ -31,8 +32,9 @@ final class ClassClosure {
     /** A class that only encloses another must load, but none of its code runs. */
     private record Need(String name, boolean runs) {}
 
-    ClassClosure(ClassLoader loader) {
-        this.loader = loader;
+    ClassClosure(Class<?> root) {
+        this.root = root;
+        this.loader = root.getClassLoader();
     }
 
     TreeMap<String, byte[]> of(List<String> roots) throws IOException {
@@ -54,6 +56,9 @@ final class ClassClosure {
                 found.put(need.name(), bytes);
                 size += bytes.length;
                 follow(need, bytes);
+                if (need.runs()) {
+                    refuseStaticState(need.name());
+                }
             }
             if (size > MOST_BYTES) {
                 throw new IOException("it refers to more than " + (MOST_BYTES >> 20)
@@ -61,6 +66,25 @@ final class ClassClosure {
             }
         }
         return found;
+    }
+
+    /** Stored classes start afresh, so whatever the author's program has put in a static field would be lost in silence. */
+    private void refuseStaticState(String name) throws IOException {
+        try {
+            Class<?> type = Class.forName(name, false, loader);
+            for (java.lang.reflect.Field field : type.getProtectionDomain().equals(root.getProtectionDomain())
+                    ? type.getDeclaredFields()
+                    : new java.lang.reflect.Field[0]) {
+                if (java.lang.reflect.Modifier.isStatic(field.getModifiers())
+                        && !java.lang.reflect.Modifier.isFinal(field.getModifiers())
+                        && !field.isSynthetic()) {
+                    throw new IOException("it uses " + name + ", whose static field " + field.getName()
+                            + " is not final. Pass that value to its constructor instead.");
+                }
+            }
+        } catch (ClassNotFoundException | LinkageError unloadable) {
+            /* Then its code cannot run here either. */
+        }
     }
 
     /** Reads the constant pool, and the supertypes after it. */

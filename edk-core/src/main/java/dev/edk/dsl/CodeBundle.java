@@ -72,7 +72,7 @@ public final class CodeBundle {
     private static String pack(Object code) throws IOException {
         List<String> wanted = new ArrayList<>();
         byte[] object = serialize(code, type -> wanted.add(type.getName()));
-        TreeMap<String, byte[]> classes = new ClassClosure(code.getClass().getClassLoader()).of(wanted);
+        TreeMap<String, byte[]> classes = new ClassClosure(code.getClass()).of(wanted);
         classes.put("", object);
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream zipped = new GZIPOutputStream(packed)) {

@@ -38,7 +38,7 @@ public final class CollectionPipeline<R extends Row> extends JoinSteps<R> {
         Output<O> output = new Output<>();
         return new CollectionPipeline<>(
                 part.then(binder ->
-                        ImmutableStep.Select.of(Caller.location(), output.keep(binder, row.apply(input(binder))))),
+                        ImmutableStep.Select.of(Caller.location(), output.keepRow(binder, row.apply(input(binder))))),
                 output,
                 watermark);
     }

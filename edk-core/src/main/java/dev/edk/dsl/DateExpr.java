@@ -88,7 +88,10 @@ public final class DateExpr extends ScalarExpr<DateExpr, LocalDate> {
     }
 
     public DateExpr endOfMonth() {
-        return startOfMonth().plusMonths(1).plusDays(-1);
+        return Expressions.IfElse(
+                month().lessThan(12),
+                startOfMonth().plusMonths(1).plusDays(-1),
+                startOfMonth().plusDays(30));
     }
 
     public DateTimeExpr atStartOfDay(ZoneId zone) {

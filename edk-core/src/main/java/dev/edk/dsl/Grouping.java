@@ -16,8 +16,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes the steps that group rows. */
@@ -32,7 +34,7 @@ final class Grouping {
                     R row = input.input(binder);
                     K key = group.apply(row);
                     Node keyNode = binder.close(key);
-                    Node value = output.keep(
+                    Node value = output.keepRow(
                             binder, summary.apply(row, Calls.like(key, binder.variable(Scope.GROUP, keyNode.type()))));
                     return ImmutableStep.Aggregate.of(Caller.location(), Optional.of(keyNode), grouped(value, keyNode));
                 }),
@@ -53,7 +55,7 @@ final class Grouping {
                             Caller.location(),
                             binder.close(row.apply(fields)),
                             binder.close(column.apply(fields)),
-                            output.keep(binder, summary.apply(fields)));
+                            output.keepRow(binder, summary.apply(fields)));
                 }),
                 output,
                 Optional.empty());
@@ -92,7 +94,8 @@ final class Grouping {
         Node key = step instanceof Step.Crosstab table
                 ? ImmutableNode.Struct.of(List.of("row", "column"), List.of(table.row(), table.column()))
                 : ((Step.Aggregate) step).key().orElseThrow();
-        if (Nodes.groupers(key).stream().noneMatch(call -> ((Grouper) call.function()).timed())) {
+        Set<String> timed = timeColumns(input.part, mark);
+        if (Nodes.groupers(key).stream().noneMatch(call -> ((Grouper) call.function()).timed() && reads(call, timed))) {
             return plain;
         }
         return Part.attempt(plain.name(), () -> {
@@ -114,6 +117,32 @@ final class Grouping {
                             plain.needs())
                     .along(late);
         });
+    }
+
+    private static boolean reads(Node node, Set<String> variables) {
+        return Nodes.all(node)
+                .anyMatch(part -> part instanceof Node.Variable variable && variables.contains(variable.name()));
+    }
+
+    /** The columns that derive from the watermark's time. A window over any other time is never late. */
+    private static Set<String> timeColumns(Part part, Watermark mark) {
+        if (!(part.definition() instanceof StreamDefinition.Pipeline pipeline)) {
+            return Nodes.all(mark.time())
+                    .flatMap(node ->
+                            node instanceof Node.Variable variable ? Stream.of(variable.name()) : Stream.empty())
+                    .collect(Collectors.toSet());
+        }
+        Set<String> timed = timeColumns(part.needs().get(0), mark);
+        for (Node row : pipeline.steps().stream()
+                .flatMap(step -> StepOutline.value(step).stream())
+                .toList()) {
+            Set<String> before = timed;
+            timed = row.type().names().stream()
+                    .filter(name -> reads(Nodes.get(row, name), before))
+                    .map(name -> Scope.ROW + name)
+                    .collect(Collectors.toSet());
+        }
+        return timed;
     }
 
     private static void requireSourceKeys(Part part, Part source) {

@@ -181,7 +181,7 @@ public abstract sealed class JoinSteps<R extends Row> extends TemplatePart permi
                     if (step.kind().keepsUnmatchedLeft()) {
                         other.presentIf(binder.variable(Scope.HAS_RIGHT, Type.BOOLEAN));
                     }
-                    return step.withValue(output.keep(binder, row.apply(left, other)));
+                    return step.withValue(output.keepRow(binder, row.apply(left, other)));
                 }),
                 output,
                 watermark);

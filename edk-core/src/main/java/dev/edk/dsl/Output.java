@@ -16,6 +16,12 @@ final class Output<E extends Expr<?>> implements Supplier<E> {
         return node;
     }
 
+    /** A collection's row is never null, so one that may be absent becomes its nullable columns. */
+    Node keepRow(Binder binder, E result) {
+        Node node = keep(binder, result);
+        return node.type().nullable() ? binder.close(new Row((Row) result)) : node;
+    }
+
     @Override
     public E get() {
         return requireNonNull(model);

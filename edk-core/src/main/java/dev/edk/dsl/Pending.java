@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.function.Aggregation;
 import dev.edk.function.LogicFunction;
 import dev.edk.graph.Frame;
 import dev.edk.graph.ImmutableNode;
@@ -30,12 +31,12 @@ final class Pending {
     static Node over(Node root, Partition partition) {
         return settle(
                 root, "over(...) takes an aggregation or an analytic function, but this expression has none.", node -> {
-                    if (node instanceof Node.Aggregate) {
+                    if (node instanceof Node.Aggregate aggregate) {
+                        boolean ordered = !partition.frame().equals(Frame.WHOLE)
+                                || aggregate.function() == Aggregation.COLLECT_ARRAY
+                                || aggregate.function() == Aggregation.CUSTOM;
                         return Optional.of(ImmutableNode.Over.of(
-                                node,
-                                partition.keys(),
-                                partition.frame().equals(Frame.WHOLE) ? List.of() : partition.order(),
-                                partition.frame()));
+                                node, partition.keys(), ordered ? partition.order() : List.of(), partition.frame()));
                     }
                     return Nodes.analytic(node)
                             ? Optional.of(ImmutableNode.Over.of(node, partition.keys(), partition.order(), Frame.WHOLE))

@@ -36,7 +36,7 @@ final class Reshaping {
                     return ImmutableStep.Disaggregate.of(
                             Caller.location(),
                             binder.close(container),
-                            output.keep(binder, row.apply(input, key, item)));
+                            output.keepRow(binder, row.apply(input, key, item)));
                 }),
                 output,
                 watermark);
@@ -45,6 +45,9 @@ final class Reshaping {
     static <V extends Expr<V>> DictExpr<StringExpr, V> byName(List<V> columns) {
         if (columns.isEmpty()) {
             throw Caller.error(Code.INVALID_ARGUMENT, "unpivot needs at least one column.");
+        }
+        if (columns.stream().map(Expr::columnName).distinct().count() < columns.size()) {
+            throw Caller.error(Code.DUPLICATE_NAME, "unpivot lists a column twice.");
         }
         List<DictExpr.Entry<StringExpr, V>> entries = columns.stream()
                 .map(column -> new DictExpr.Entry<>(Expressions.Const(column.columnName()), column))

@@ -127,7 +127,7 @@ public final class DuckDb implements Engine {
     public long copy(String sql, Path file, String options) {
         return execute(
                 "COPY (" + sql + ") TO " + QUOTING.text(file.toAbsolutePath().toString())
-                        + " (FORMAT parquet, USE_TMP_FILE false" + options + ")");
+                        + " (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 4096" + options + ")");
     }
 
     private long execute(String sql) {

@@ -197,7 +197,8 @@ public final class ExternalFolder {
                 && actual.equals(local.query("SELECT typeof(" + sql.literal(type, null) + ")")
                         .get(0)
                         .get(0));
-        if (!nested && !ParquetReading.fits(actual, type)) {
+        // An engine that reads files together would first make integers and floats one type, and round.
+        if (!nested && (!ParquetReading.fits(actual, type) || (type.kind() == Kind.FLOAT && actual.contains("INT")))) {
             throw Code.BAD_VALUE
                     .because("Column " + Text.quote(name) + " holds " + actual + ", which cannot be read in place as "
                             + type + ".")

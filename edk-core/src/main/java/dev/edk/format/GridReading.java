@@ -34,6 +34,8 @@ final class GridReading {
     private final boolean seeksTotals;
     private final double[] sums;
     private boolean padded;
+    private boolean evenRows = true;
+    private int lastSize;
     private long rows;
 
     GridReading(Reading reading, Heading heading) {
@@ -91,7 +93,8 @@ final class GridReading {
     }
 
     private void observe(Grid.Line line) {
-        rows++;
+        evenRows &= rows++ == 0 || line.cells().size() == lastSize;
+        lastSize = line.cells().size();
         padded = padded
                 && line.cells().stream()
                         .skip(1)
@@ -121,10 +124,12 @@ final class GridReading {
     private Optional<Diagnostic> shape(Grid.Line line) {
         int size = line.cells().size();
         boolean csv = heading.grid().separator().isPresent();
+        // Empty surplus cells are a writer's habit only if every row has them. Otherwise a value holds the separator.
         boolean surplus = size > heading.found().size()
-                && line.cells().stream()
-                        .skip(heading.found().size())
-                        .anyMatch(cell -> !cell.text().isBlank());
+                && (!evenRows
+                        || line.cells().stream()
+                                .skip(heading.found().size())
+                                .anyMatch(cell -> !cell.text().isBlank()));
         // Under a header that ends in a separator, a value in that last place has slipped there.
         boolean slipped = size > width
                 && size <= heading.found().size()
@@ -174,7 +179,8 @@ final class GridReading {
             intake.reject(line.number(), problem.get(), heading.grid().text(line));
             return;
         }
-        boolean candidate = seeksTotals && left == 1 && rows > 2 && Totals.unnamed(line, heading, reading.row());
+        boolean candidate = seeksTotals
+                && (Totals.groupLabel(line) || (left == 1 && rows > 2 && Totals.unnamed(line, heading, reading.row())));
         for (int i = 0; i < values.length; i++) {
             if (values[i] instanceof Number number) {
                 if (candidate && sums[i] != 0 && Math.abs(number.doubleValue() - sums[i]) <= 1e-6 * Math.abs(sums[i])) {
@@ -190,10 +196,10 @@ final class GridReading {
         return Totals.found(
                 place(line.number()),
                 heading.grid().text(line),
-                left <= Totals.TAIL && !Totals.subtotal(line)
+                left <= Totals.TAIL && !Totals.subtotal(line) && (left == 1 || !Totals.groupLabel(line))
                         ? "Add .skipBelow("
                                 + (left + reading.options().skipBelow().orElse(0)) + ") to the source to leave it out."
-                        : "Remove it from the file.");
+                        : "Remove it and any others like it from the file.");
     }
 
     private @Nullable Object value(int column, Grid.Cell cell) {

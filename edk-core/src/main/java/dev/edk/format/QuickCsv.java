@@ -18,6 +18,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -38,6 +39,7 @@ record QuickCsv(Reading reading, Heading heading) {
         List<String> markers =
                 reading.options().nullMarkers().stream().map(sql::text).toList();
         List<String> values = new ArrayList<>();
+        List<String> casts = new ArrayList<>(List.of("*"));
         List<String> blank = new ArrayList<>();
         List<String> repeated = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
@@ -48,6 +50,20 @@ record QuickCsv(Reading reading, Heading heading) {
             String value = type.kind() == Kind.STRING
                     ? cell
                     : "coalesce(" + new TextSql(sql).quickParse(type, cell) + ", " + unusual + ")";
+            // Numbers are most of the work, so what the engine's cast gives is checked by something cheaper than a
+            // pattern.
+            if (type.kind() == Kind.INTEGER || type.kind() == Kind.FLOAT) {
+                casts.add(sql.tryCast(cell, type) + " AS n" + i);
+                value = Sql.when(
+                        Sql.fill(
+                                type.kind() == Kind.INTEGER
+                                        ? "CAST($0 AS VARCHAR) = $1"
+                                        : "isfinite($0) AND NOT contains($1, '_')",
+                                "n" + i,
+                                cell),
+                        "n" + i,
+                        value);
+            }
             values.add(
                     type.nullable()
                             ? Sql.when(absent, "NULL", value)
@@ -64,17 +80,47 @@ record QuickCsv(Reading reading, Heading heading) {
             values.set(
                     0, Sql.when(Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated), unusual, values.get(0)));
         }
-        return reading.byEngine(
+        char separator = heading.grid().separator().orElseThrow();
+        if (seeksTotals()) {
+            values.set(0, Sql.when(mentionsTotal(sql), unusual, values.get(0)));
+        }
+        CompletableFuture<Long> separators = CompletableFuture.supplyAsync(
+                () -> CsvShape.separators(reading.text(), separator), work -> new Thread(work, "edk-csv").start());
+        Optional<Loaded> loaded = reading.byEngine(
                 values,
                 Sql.fill(
-                        "read_csv($0, auto_detect = false, header = true, delim = $1, quote = '\"', escape = '\"', comment = '', strict_mode = true,"
-                                + " hive_partitioning = false, compression = $2, columns = {$3})",
+                        "(SELECT $4 FROM read_csv($0, auto_detect = false, header = true, delim = $1, quote = '\"', escape = '\"', comment = '', strict_mode = true,"
+                                + " hive_partitioning = false, compression = $2, columns = {$3}))",
                         Quoting.STANDARD.path(reading.file()),
-                        sql.text(heading.grid().separator().orElseThrow().toString()),
+                        sql.text(Character.toString(separator)),
                         reading.text().zipped() ? "'gzip'" : "'none'",
                         Sql.list(IntStream.range(0, heading.found().size())
                                 .mapToObj(i -> "'t" + i + "': 'VARCHAR'")
-                                .toList())));
+                                .toList()),
+                        Sql.list(casts)));
+        return loaded.filter(each ->
+                separators.join() == (each.rows().rows() + 1) * (heading.found().size() - 1));
+    }
+
+    private boolean seeksTotals() {
+        return reading.options().skipBelow().isEmpty()
+                && reading.row().holds(type -> type.kind().number());
+    }
+
+    /** A subtotal's label is in the first column or a declared text. Most cells are ruled out before the pattern is tried. */
+    private String mentionsTotal(Sql sql) {
+        Stream<Integer> texts = IntStream.range(0, heading.positions().size())
+                .filter(i -> reading.row().fields().get(i).type().kind() == Kind.STRING)
+                .mapToObj(heading.positions()::get);
+        return Sql.chain(
+                "OR",
+                Stream.concat(Stream.of(0), texts)
+                        .distinct()
+                        .map(position -> Sql.fill(
+                                "CASE WHEN strlen($0) < 7 THEN false WHEN contains($0, 'ota') OR contains($0, 'OTA') THEN regexp_full_match($0, $1) END",
+                                "t" + position,
+                                sql.text(Totals.GROUP_LABEL.pattern())))
+                        .toList());
     }
 
     private boolean clean() throws IOException {
@@ -82,6 +128,7 @@ record QuickCsv(Reading reading, Heading heading) {
         boolean times = reading.row().holds(type -> type.kind() == Kind.DATE_TIME);
         if (Files.size(reading.file()) < SMALL_BYTES
                 || heading.line() != 1
+                || heading.grid().separator().orElseThrow() > 127
                 || Heading.padded(heading.found())
                 || heading.found().stream().anyMatch(name -> name.contains("\n") || name.contains("\r"))
                 || options.dateFormat().isPresent()
@@ -101,14 +148,12 @@ record QuickCsv(Reading reading, Heading heading) {
         if (head.isEmpty() || Heading.padded(head.get(0).texts()) || !pointIsDecimal(head)) {
             return false;
         }
-        if (options.skipBelow().isPresent()
-                || !reading.row().holds(type -> type.kind().number())) {
+        if (!seeksTotals()) {
             return true;
         }
         List<Grid.Line> tail = tail();
         return !tail.isEmpty()
                 && !Totals.labelled(head.get(0))
-                && Stream.concat(head.stream(), tail.stream()).noneMatch(Totals::subtotal)
                 && tail.stream().noneMatch(Totals::labelled)
                 && !Totals.unnamed(tail.get(tail.size() - 1), heading, reading.row());
     }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the scalars of one file. First {@link #observe} sees every cell, then {@link #settle} picks the one reading that the file allows. */
@@ -48,9 +49,7 @@ final class Spellings implements JsonValueReader.Scalars {
             boolean standard = separator.equals(Optional.of(','))
                     && text.equals(point)
                     && (type.kind() != Kind.INTEGER || !text.endsWith(".000"));
-            if (!standard || comma == null) {
-                marks.weigh(point, comma, new Evidence.Sighting(line, column, text));
-            }
+            marks.weigh(point, standard ? null : comma, new Evidence.Sighting(line, column, text));
         } else if ((type.kind() == Kind.DATE || type.kind() == Kind.DATE_TIME)
                 && options.dateFormat().isEmpty()) {
             String date = DateSpelling.split(text).date();
@@ -82,8 +81,12 @@ final class Spellings implements JsonValueReader.Scalars {
                 "the day first",
                 "the month first",
                 "Add the order to the source, as in .dateFormat(\"d/M/yyyy\") or .dateFormat(\"M/d/yyyy\").");
-        return orders.proof().stream()
-                .map(cell -> {
+        Stream<Diagnostic> comma = marks.proof().filter(cell -> mark == ',').stream()
+                .map(cell -> Code.LOGGED
+                        .because("Numbers were read with a decimal comma, because of " + cell + ".")
+                        .withHelp("Pin this with .decimalMark(',').")
+                        .at(new Location(file, cell.line())));
+        return Stream.concat(comma, orders.proof().stream().map(cell -> {
                     String pattern = (monthFirst ? "M/d/yyyy" : "d/M/yyyy")
                             .replace('/', cell.text().replaceAll("[0-9]", "").charAt(0));
                     return Code.LOGGED
@@ -91,7 +94,7 @@ final class Spellings implements JsonValueReader.Scalars {
                                     + " first, because of " + cell + ".")
                             .withHelp("Pin this with .dateFormat(\"" + pattern + "\").")
                             .at(new Location(file, cell.line()));
-                })
+                }))
                 .toList();
     }
 

@@ -18,7 +18,11 @@ final class Totals {
             "totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|total g[eé]n[eé]ral|totale|totaal|totalt|summa|suma|итого|合计|合計|总计";
     private static final Pattern LABEL =
             Pattern.compile("(?iu)[\\s*]*(grand |overall )?(" + WORDS + ")( \\(.*\\))?[\\s:*]*");
-    private static final Pattern SUBTOTAL = Pattern.compile("(?i)\\s*(sub-? ?total|zwischensumme)\\b.*");
+    private static final Pattern SUBTOTAL = Pattern.compile("\\s*(Sub-? ?[Tt]otal|sub-? ?total|SUB-? ?TOTAL)\\b.*");
+    /** The label of one group's total, as in "North Total". The engine matches it too. */
+    static final Pattern GROUP_LABEL =
+            Pattern.compile(SUBTOTAL.pattern() + "|.+ ([Tt]otal|TOTAL):?|([Tt]otal|TOTAL):? .+");
+
     private static final Pattern MENTION = Pattern.compile("(?iu)" + WORDS);
 
     private Totals() {}
@@ -29,15 +33,21 @@ final class Totals {
                         cell.text().length() < 60 && LABEL.matcher(cell.text()).matches());
     }
 
+    /** Whether a cell says so outright. */
     static boolean subtotal(Grid.Line line) {
-        for (Grid.Cell cell : line.cells()) {
-            if (cell.text().length() >= 8
-                    && cell.text().length() < 60
-                    && SUBTOTAL.matcher(cell.text()).matches()) {
-                return true;
-            }
-        }
-        return false;
+        return has(line, SUBTOTAL);
+    }
+
+    /** Whether a cell says so, or may just as well be a name. */
+    static boolean groupLabel(Grid.Line line) {
+        return has(line, GROUP_LABEL);
+    }
+
+    private static boolean has(Grid.Line line, Pattern label) {
+        return line.cells().stream()
+                .map(Grid.Cell::text)
+                .anyMatch(text -> (text.contains("ota") || text.contains("OTA"))
+                        && label.matcher(text).matches());
     }
 
     /** Whether a last row could be a total without a known label: each of its cells is a number or empty, or mentions a total. */

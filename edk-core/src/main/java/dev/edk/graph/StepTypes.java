@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.function.Grouper;
+import dev.edk.function.Operator;
 import dev.edk.graph.Scope.Place;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Checks a step against its input, and infers its output. */
@@ -89,6 +91,17 @@ public final class StepTypes implements Step.Visitor<StreamType> {
 
     private void groupKey(Node key) {
         scope.checkRow(key, Place.GROUP_KEY);
+        List<Node> elements = Nodes.all(key)
+                .filter(node -> node instanceof Node.Call call
+                        && call.function() == Grouper.PER_ELEMENT
+                        && call.type().kind() != Kind.STRUCT)
+                .toList();
+        if (Set.copyOf(elements).size() < elements.size()) {
+            throw Code.MISPLACED
+                    .because("A key uses PerElement of one set twice, and both would stand for the same element.")
+                    .withHelp("For pairs of elements, `disaggregate` the set first.")
+                    .error();
+        }
         if (Nodes.groupers(key).stream()
                         .filter(call -> call.function() == Grouper.SESSION)
                         .count()
@@ -103,6 +116,18 @@ public final class StepTypes implements Step.Visitor<StreamType> {
     @Override
     public StreamType crosstab(Step.Crosstab step) {
         groupKey(ImmutableNode.Struct.of(List.of("row", "column"), List.of(step.row(), step.column())));
+        Set<Operator> groupers = Stream.of(step.row(), step.column())
+                .flatMap(side -> Nodes.groupers(side).stream())
+                .map(Node.Call::function)
+                .collect(Collectors.toSet());
+        if (groupers.contains(Grouper.SESSION) || groupers.containsAll(Set.of(Grouper.QUANTILES, Grouper.INCLUDING))) {
+            throw Code.MISPLACED
+                    .because(
+                            "With Session, or with Quantiles beside Including, a crosstab's margins would have other buckets than its cells.")
+                    .withHelp(
+                            "Make the session a column with SessionId, or leave rows out with `filter`, in an earlier step.")
+                    .error();
+        }
         scope.checkSummary(step.value(), Optional.empty());
         Type key = Type.struct(
                 new Field("row", step.row().type().orNull()),

@@ -179,7 +179,7 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
     private Term exactTotal(Term value) {
         Sql sql = sql();
         if (!site.careful() || value.type().precision() <= SAFE_DIGITS) {
-            return measures.sum(value);
+            return measures.sum(value).exact();
         }
         String digits = Sql.fill("lpad(replace(replace($0, '.', ''), '-', ''), 40, '0')", sql.cast(value, Type.STRING));
         Function<String, String> part = text -> sql.cast(
@@ -205,6 +205,10 @@ record AggregateSql(Site site, Measures measures, Optional<Term> rowKey) {
         Type type = Aggregation.total(value.type());
         if (value.is(Kind.FLOAT)) {
             return new FloatSum(site, measures).lower(value);
+        }
+        if (value.is(Kind.INTEGER) && !site.careful()) {
+            Measures.Total whole = measures.sum(value);
+            return Sql.fill("coalesce($0, $1, 0)", whole.small(), sql.cast(whole.exact(), type));
         }
         Term total = exactTotal(value);
         String fitted = site.careful()

@@ -26,24 +26,29 @@ final class CollectionSql {
                                 call,
                                 "The array has no index $0.",
                                 call.site().text().plain(a.get(1)))));
+            // Null is a key like any other in a dict that can have it.
             case LOOKUP ->
-                call.strict(a -> sql.let(
-                        a.get(0)
-                                .with(sql.each(
-                                        Idiom.LIST_FILTER,
-                                        a.get(0),
-                                        entry -> equal(sql, sql.field(entry, "key"), a.get(1)))),
-                        found -> Sql.when(
-                                sql.of(Idiom.LIST_SIZE, found) + " > 0",
-                                sql.field(
-                                        new Term(
-                                                sql.of(Idiom.LIST_ELEMENT, found, 0),
-                                                found.type().element()),
-                                        "value"),
-                                missing(
-                                        call,
-                                        "The dict has no key $0.",
-                                        call.site().text().json(a.get(1))))));
+                sql.let(
+                        call.terms(),
+                        a -> Sql.unlessNull(
+                                a.subList(0, list.type().key().nullable() ? 1 : 2),
+                                sql.let(
+                                        a.get(0)
+                                                .with(sql.each(
+                                                        Idiom.LIST_FILTER,
+                                                        a.get(0),
+                                                        entry -> equal(sql, sql.field(entry, "key"), a.get(1)))),
+                                        found -> Sql.when(
+                                                sql.of(Idiom.LIST_SIZE, found) + " > 0",
+                                                sql.field(
+                                                        new Term(
+                                                                sql.of(Idiom.LIST_ELEMENT, found, 0),
+                                                                found.type().element()),
+                                                        "value"),
+                                                missing(
+                                                        call,
+                                                        "The dict has no key $0.",
+                                                        call.site().text().json(a.get(1)))))));
             case CONTAINS ->
                 "("
                         + sql.of(

@@ -6,11 +6,13 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Text;
 import dev.edk.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes the SQL that fails a query, and turns an engine's message back into the diagnostic that it stands for. */
 public final class Failures {
@@ -23,6 +25,18 @@ public final class Failures {
     Failures(Sql sql, Care care) {
         this.sql = sql;
         this.care = care;
+    }
+
+    /** Makes a user's text safe within a message that has $0 in it. */
+    static String inert(String text) {
+        return text.replace('$', '\0');
+    }
+
+    /** Puts the detail in a message's $0. */
+    public static String complete(String message, String detail) {
+        return Arrays.stream(message.split("\\$0", -1))
+                .map(piece -> piece.replace('\0', '$'))
+                .collect(Collectors.joining(detail));
     }
 
     /** The problem's message has $0 where the detail goes. */
@@ -48,7 +62,7 @@ public final class Failures {
             }
             Diagnostic site = sites.get(Integer.parseInt(raised.group(1)));
             String key = decode(raised.group(2));
-            String message = site.message().replace("$0", Text.shorten(decode(raised.group(3)), 200))
+            String message = complete(site.message(), Text.shorten(decode(raised.group(3)), 200))
                     + (key.isEmpty() ? "" : " The row's key is " + Text.shorten(key, 200) + ".");
             Diagnostic found = new Diagnostic(site.code(), message, site.location(), site.help(), site.details());
             return Optional.of(key.isEmpty() ? found : found.withDetail("key", key));

@@ -41,8 +41,8 @@ record FloatSum(Site site, Measures measures) {
         String scaled = "(" + value + " * " + power(-HIGH) + ")";
         String upper = sql.cast(scaled, Type.INTEGER);
         String outside = Sql.fill("abs($0) >= $1 OR (abs($0) < $2 AND $0 <> 0)", value, power(40), power(-32));
-        Term high = measures.sum(new Term(upper, Type.INTEGER.orNull()));
-        Term low = measures.sum(new Term(
+        Measures.Total highs = measures.sum(new Term(upper, Type.INTEGER.orNull()));
+        Measures.Total lows = measures.sum(new Term(
                 Sql.when(
                         outside,
                         site.fail(Code.OVERFLOW, "", "''", Type.INTEGER),
@@ -50,21 +50,26 @@ record FloatSum(Site site, Measures measures) {
                                 Sql.fill("($0 - $1) * $2", scaled, sql.cast(upper, Type.FLOAT), power(HIGH - LOW)),
                                 Type.INTEGER)),
                 Type.INTEGER.orNull()));
-        UnaryOperator<Object> real = whole -> sql.cast(sql.cast(whole, Type.INTEGER), Type.FLOAT);
+        Term high = highs.exact();
+        Term low = lows.exact();
+        UnaryOperator<String> real = whole -> sql.cast(whole, Type.FLOAT);
         // Two parts that are floats themselves add with one rounding. Parsing digits rounds once too.
-        String bothFloats = Sql.when(
-                Sql.fill("abs($0) < $1 AND abs($2) < $3", high, 1L << 53, low, 1L << 62),
-                sql.cast(real.apply(low), Type.INTEGER) + " = " + sql.cast(low, Type.INTEGER),
-                "false");
+        String bothFloats = Sql.fill(
+                "$0 BETWEEN -$1 AND $1 AND $2 BETWEEN -$3 AND $3 AND $4 = $2",
+                highs.small(),
+                1L << 53,
+                lows.small(),
+                1L << 62,
+                sql.tryCast(real.apply(lows.small()), Type.INTEGER));
         String digits = sql.cast(
                 Sql.fill("$0 * $1 + $2", high, sql.literal(high.type(), new BigDecimal(1L << (HIGH - LOW))), low),
                 Type.STRING);
         return Sql.fill(
                 "CASE WHEN $0 THEN $1 * $2 + $3 * $4 WHEN abs($5) <= $6 THEN $7 * $4 ELSE $8 END",
                 bothFloats,
-                real.apply(high),
+                real.apply(highs.small()),
                 power(HIGH),
-                real.apply(low),
+                real.apply(lows.small()),
                 power(LOW),
                 high,
                 Long.MAX_VALUE,
@@ -95,8 +100,11 @@ record FloatSum(Site site, Measures measures) {
                 Type.INTEGER);
         Summary perScale = summary.within(rows, scale);
         Term part = perScale.sum(new Term(
-                sql.cast(Sql.fill("$0 * $1 * $1", x, Sql.fill("pow($0, - $1 / $0)", sql.real(2), scale)), Type.INTEGER),
-                Type.INTEGER));
+                        sql.cast(
+                                Sql.fill("$0 * $1 * $1", x, Sql.fill("pow($0, - $1 / $0)", sql.real(2), scale)),
+                                Type.INTEGER),
+                        Type.INTEGER))
+                .exact();
         Rows parts = perScale.finish();
         Summary joined = summary.within(parts);
         String listed = joined.of(sql.of(

@@ -188,7 +188,7 @@ final class JoinSql {
                         .toList());
         script.figure("", "unmatched_left", slots.get(0));
         script.figure("", "unmatched_right", slots.get(1));
-        String other = step.stream();
+        String other = Failures.inert(step.stream());
         if (kind.oneRight()) {
             refuse(
                     Code.FAN_OUT.because("Several rows of " + other + " match $0."),

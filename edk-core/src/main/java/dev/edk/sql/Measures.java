@@ -15,12 +15,19 @@ interface Measures {
         return of(value.type().nullable() ? "count(" + value + ")" : "count(*)");
     }
 
-    /** The exact total of integers or decimals, with 38 digits; null without values. */
-    default Term sum(Term value) {
+    /** A total, null without values: {@code exact} with 38 digits, and {@code small} as an Integer where it is one that fits. */
+    record Total(Term exact, String small) {}
+
+    /** The total of integers or decimals. */
+    default Total sum(Term value) {
         Type wide = Type.decimal(Type.MAX_PRECISION, value.type().scale()).orNull();
-        return new Term(
-                sql().cast(of("sum(" + (value.is(Kind.INTEGER) ? sql().of(Idiom.SUMMAND, value) : value) + ")"), wide),
-                wide);
+        String aggregate = "sum(" + (value.is(Kind.INTEGER) ? sql().of(Idiom.SUMMAND, value) : value) + ")";
+        return new Total(
+                new Term(sql().cast(of(aggregate), wide), wide), value.type().scale() == 0 ? small(aggregate) : "NULL");
+    }
+
+    default String small(String aggregate) {
+        return sql().tryCast(of(aggregate), Type.INTEGER);
     }
 
     /** The function is "min" or "max". */

@@ -209,11 +209,13 @@ public record Merging(StreamDefinition.Pipeline pipeline, Function<String, Layou
         }
 
         @Override
-        public Term sum(Term value) {
-            return merging
-                    ? summary.sum(
-                            next(Type.decimal(Type.MAX_PRECISION, value.type().scale())))
-                    : keep(summary.sum(value));
+        public Total sum(Term value) {
+            Total total = summary.sum(
+                    merging ? next(Type.decimal(Type.MAX_PRECISION, value.type().scale())) : value);
+            if (!merging) {
+                keep(total.exact());
+            }
+            return total;
         }
 
         @Override

@@ -144,6 +144,7 @@ record PickingSql(Script script) {
         if (window.function() == Grouper.SESSION) {
             GroupingSql.lower(rows, Nodes.rewrite(step.key(), PickingSql::withoutInclusion));
         }
+        GroupingSql.lower(rows, window.operands().get(0));
         String end = window.function() == Grouper.HOPPING
                 ? NumberSql.floorTo(
                                 sql.of(

@@ -94,7 +94,12 @@ final class StringSql {
                 Sql.fill(
                         "coalesce($0, $1)",
                         attempt,
-                        call.site().fail(Code.FAILED_CONVERSION, "$0 is not " + expected + ".", text, call.result())));
+                        call.site()
+                                .fail(
+                                        Code.FAILED_CONVERSION,
+                                        "$0 is not " + Failures.inert(expected) + ".",
+                                        text,
+                                        call.result())));
     }
 
     static String trim(Sql sql, String end, Term text) {

@@ -43,6 +43,11 @@ final class Summary implements Measures {
         return measures.computeIfAbsent(aggregate, text -> sql.fresh("m"));
     }
 
+    @Override
+    public String small(String aggregate) {
+        return of(sql.tryCast(aggregate, Type.INTEGER));
+    }
+
     /** A column that gives each input row an aggregate of its group, for use in a measure. */
     String groupwise(String aggregate) {
         return groupwise.computeIfAbsent(aggregate, text -> sql.fresh("g"));

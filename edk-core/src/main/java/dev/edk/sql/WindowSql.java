@@ -93,7 +93,7 @@ final class WindowSql implements Measures {
         List<Term> values = running.stream()
                 .map(node -> new Term(
                         node.function() instanceof Node.Aggregate aggregate
-                                ? value(aggregate, this, rows, operands)
+                                ? value(aggregate, this, rows.key().orElseThrow(), operands)
                                 : analytic((Node.Call) node.function()),
                         node.type()))
                 .toList();
@@ -118,8 +118,11 @@ final class WindowSql implements Measures {
                 .toList();
     }
 
-    private String value(Node.Aggregate node, Measures place, Rows failing, Map<Node.Aggregate, List<Term>> operands) {
-        return new AggregateSql(failing.site(node.at()), place, rows.key())
+    private String value(Node.Aggregate node, Measures place, Term sequence, Map<Node.Aggregate, List<Term>> operands) {
+        return new AggregateSql(
+                        rows.script().site(node.at(), place == this ? rows.key() : Optional.empty()),
+                        place,
+                        Optional.of(sequence))
                 .lower(node, requireNonNull(operands.get(node)));
     }
 
@@ -128,12 +131,17 @@ final class WindowSql implements Measures {
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates(nodes));
         List<Term> groups = new ArrayList<>(keys);
         Term place = new Term(sql.fresh("h"), Type.INTEGER);
-        if (!frame.equals(Frame.WHOLE)) {
+        // What goes by row key in a group goes by the partition's order here.
+        Term sequence = order.isEmpty() ? rows.key().orElseThrow() : place.with(sql.fresh("h"));
+        if (!frame.equals(Frame.WHOLE) || !order.isEmpty()) {
             rows.next(
                     Script.HEAVY,
-                    "SELECT *, $1 AS $2 FROM $0",
+                    "SELECT *, $1 AS $2" + (order.isEmpty() ? "" : ", $1 AS $3") + " FROM $0",
                     sql.cast("row_number()" + over(""), Type.INTEGER),
-                    place);
+                    place,
+                    sequence);
+        }
+        if (!frame.equals(Frame.WHOLE)) {
             groups.add(place);
         }
         rows.reusable();
@@ -143,7 +151,7 @@ final class WindowSql implements Measures {
                     .get(0);
             List<Term> kept = Stream.of(
                             keys,
-                            rows.key().stream().toList(),
+                            List.of(sequence),
                             operands.values().stream().flatMap(List::stream).toList())
                     .flatMap(List::stream)
                     .toList();
@@ -156,10 +164,10 @@ final class WindowSql implements Measures {
                     frame.after());
         }
         Summary summary = new Summary(input, groups);
-        Rows keyless = new Rows(rows.script(), input.view(), Optional.empty(), input.count(), 0);
+
         List<Term> values = nodes.stream()
                 .map(node -> new Term(
-                        sql.cast(value((Node.Aggregate) node.function(), summary, keyless, operands), node.type()),
+                        sql.cast(value((Node.Aggregate) node.function(), summary, sequence, operands), node.type()),
                         node.type()))
                 .toList();
         Rows results = summary.finish();

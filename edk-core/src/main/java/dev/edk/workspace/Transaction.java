@@ -15,9 +15,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The one writer's change. Nothing that it does shows until {@link #commit} swaps the manifest. */
 public final class Transaction implements AutoCloseable {
@@ -27,6 +29,9 @@ public final class Transaction implements AutoCloseable {
     private final Disk disk;
     private final WriterLock lock;
     private final Commit head;
+    /** Data files reach the disk while later streams are computed. */
+    private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
+
     private final AtomicLong serial = new AtomicLong();
 
     private Transaction(Workspace workspace, WriterLock lock) {
@@ -79,8 +84,16 @@ public final class Transaction implements AutoCloseable {
                         total <= Workspace.LARGEST_CHECKED
                                 ? OptionalLong.of(Workspace.checksum(file))
                                 : OptionalLong.empty());
-                disk.sync(file);
                 disk.rename(file, workspace.path(data));
+                synced = synced.thenRunAsync(
+                        () -> {
+                            try {
+                                disk.sync(workspace.path(data));
+                            } catch (IOException e) {
+                                throw failure(e);
+                            }
+                        },
+                        work -> new Thread(work, "edk-sync").start());
                 adopted.add(data);
             }
             return adopted;
@@ -115,6 +128,9 @@ public final class Transaction implements AutoCloseable {
                 streams);
         try {
             byte[] json = Documents.MAPPER.writeValueAsBytes(commit);
+            if (syncFailure().isPresent()) {
+                throw syncFailure().get();
+            }
             disk.sync(workspace.data());
             replace(workspace.commitFile(commit.number()), json);
             replace(workspace.manifest(), json);
@@ -139,6 +155,13 @@ public final class Transaction implements AutoCloseable {
         disk.sync(draft);
         disk.rename(draft, target);
         disk.sync(requireNonNull(target.getParent()));
+    }
+
+    /** Waits for the data files. */
+    private Optional<RuntimeException> syncFailure() {
+        return synced.handle(
+                        (done, failure) -> Optional.ofNullable(failure).map(each -> (RuntimeException) each.getCause()))
+                .join();
     }
 
     private EdkException failure(IOException cause) {
@@ -178,6 +201,7 @@ public final class Transaction implements AutoCloseable {
     @Override
     public void close() {
         try (lock) {
+            syncFailure();
             sweep();
         } catch (IOException e) {
             /* The outcome stands, and the next writer sweeps again. */

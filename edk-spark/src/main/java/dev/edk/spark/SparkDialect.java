@@ -76,7 +76,7 @@ final class SparkDialect implements Dialect {
                     case FROM_DAYS -> "date_from_unix_date(CAST($0 AS INTEGER))";
                     case ADD_MONTHS -> "add_months($0, CAST($1 AS INTEGER))";
                     case ISO_WEEK -> "weekofyear($0)";
-                    case TIME_TEXT -> "date_format($0, 'yyyy-MM-dd\\'T\\'HH:mm:ss.SSSSSS')";
+                    case TIME_TEXT -> "ltrim('+', date_format($0, 'yyyy-MM-dd\\'T\\'HH:mm:ss.SSSSSS'))";
                 });
     }
 

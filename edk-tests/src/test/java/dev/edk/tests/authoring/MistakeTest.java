@@ -1,5 +1,6 @@
 package dev.edk.tests.authoring;
 
+import org.immutables.value.Value;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.dsl.Groupers.*;
@@ -83,6 +84,20 @@ class MistakeTest extends Sandboxed {
                         p -> p.select(f -> new Row() {
                             IntegerExpr n = f.value.where(f.value.isNull());
                         })),
+                mistake(
+                        Code.MISPLACED,
+                        "other buckets than its cells",
+                        p -> p.crosstab(
+                                f -> Session(f.time, Duration.ofHours(1)),
+                                f -> f.category,
+                                f -> Row.of(Map.of("n", Count())))),
+                mistake(
+                        Code.MISPLACED,
+                        "one set twice",
+                        p -> p.crosstab(
+                                f -> PerElement(f.category.split(",").toSet()),
+                                f -> PerElement(f.category.split(",").toSet()),
+                                f -> Row.of(Map.of("n", Count())))),
                 mistake(
                         Code.DUPLICATE_NAME,
                         "differ only in case",

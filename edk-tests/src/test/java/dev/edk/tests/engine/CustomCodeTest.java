@@ -146,6 +146,20 @@ class CustomCodeTest extends Sandboxed {
         }
     }
 
+    static final class Forgetful extends Hash {
+        private static final long serialVersionUID = 1;
+        static long factor = 1;
+
+        Forgetful() {
+            super(Mode.WHOLE_GROUP);
+        }
+
+        @Override
+        public Long finish(long[] state) {
+            return factor * state[0];
+        }
+    }
+
     record Divisors(boolean several) implements Bucketer<IntegerExpr, Long, IntegerExpr, Long> {
         @Override
         public DataType<IntegerExpr, Long> input() {
@@ -245,7 +259,9 @@ class CustomCodeTest extends Sandboxed {
                         new Hoarder(),
                         "its state grows",
                         new Secretive(),
-                        "does not declare")
+                        "does not declare",
+                        new Forgetful(),
+                        "static field factor is not final")
                 .forEach((aggregator, words) -> {
                     Diagnostic problem = box.failure(from("Out", ticks).aggregate(f -> Custom(aggregator, f.n)));
                     assertThat(problem.code()).isEqualTo(Code.INVALID_CUSTOM_CODE);

@@ -6,6 +6,7 @@ import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.dsl.*;
+import dev.edk.dsl.Expressions;
 import dev.edk.dsl.FloatExpr;
 import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Row;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
@@ -190,7 +192,12 @@ class GrouperTest extends Sandboxed {
                         .aggregate(
                                 f -> Hopping(f.time, Duration.ofHours(1), Duration.ofMinutes(30)), GrouperTest::count),
                 from("Visits", marked).aggregate(f -> Session(f.time, Duration.ofMinutes(5)), GrouperTest::count),
-                from("Users", marked).aggregate(f -> f.user, GrouperTest::count));
+                from("Users", marked).aggregate(f -> f.user, GrouperTest::count),
+                from("Other Time", marked)
+                        .aggregate(
+                                f -> Tumbling(Expressions.FromEpochMicros(f.n), Duration.ofMinutes(1)),
+                                GrouperTest::count));
+        assertThat(box.records("Other Time")).containsExactly(Map.of("events", 7L));
         assertThat(box.records("Rejected.Hourly"))
                 .extracting(row -> row.get("n"))
                 .containsExactly(1L, 6L);

@@ -125,7 +125,7 @@ class JoinTest extends Sandboxed {
     void aSecondMatchOrAMissedLookupNamesTheKey() {
         var orders = source("Orders", SideFields.TYPE, List.of(new Side("tea", 1L, 0), new Side("jam", 1L, 1)));
         var prices = source(
-                "Prices",
+                "Prices in US$0 over $5",
                 SideFields.TYPE,
                 List.of(
                         new Side("jam", 1L, 10),
@@ -135,7 +135,7 @@ class JoinTest extends Sandboxed {
         Diagnostic fanOut = box.failure(from("Lines", orders).leftJoin(prices, f -> f.name, f -> f.name, BOTH));
         assertThat(fanOut.code()).isEqualTo(Code.FAN_OUT);
         assertThat(fanOut.message())
-                .contains("Pipeline.Lines", "row \"1\": the join key \"jam\" has 2 matches")
+                .contains("Pipeline.Lines", "US$0 over $5 match 1 row", "row \"1\": the join key \"jam\" has 2 matches")
                 .doesNotContain("unsold");
         assertThat(box.failure(from("Lines", prices).rightJoin(orders, f -> f.name, f -> f.name, BOTH))
                         .code())

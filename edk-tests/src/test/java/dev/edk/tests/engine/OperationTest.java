@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Analytics;
 import dev.edk.dsl.BooleanExpr;
 import dev.edk.dsl.CollectionPipeline;
 import dev.edk.dsl.CollectionStream;
@@ -121,6 +122,33 @@ class OperationTest extends Sandboxed {
                             BooleanExpr first = before.isNull();
                         }),
                         "0 {previous:null,first:true} 1 {previous:5,first:false} 2 {previous:null,first:true} 3 {previous:9,first:false} 4 {previous:null,first:true} 5 {previous:9,first:false}"),
+                new Operation(
+                        "a row that may be absent",
+                        (p, s) -> p.offset(f -> f.region, f -> f.amount, 2, (f, later) -> later)
+                                .filter(f -> f.quarter.isNotNull())
+                                .select(OperationTest::amount),
+                        "0 {amount:9} 1 {amount:null}"),
+                new Operation(
+                        "a partition's order",
+                        (p, s) -> p.select(f -> Row.of(Map.of(
+                                        "all",
+                                        CollectArray(f.amount)
+                                                .over(Analytics.PartitionBy(f.quarter)
+                                                        .orderBy(f.amount.descending())))))
+                                .distinct(),
+                        "0 {all:[9,7,5]} 1 {all:[9,9]}"),
+                new Operation(
+                        "a null key in a dict",
+                        (p, s) -> p.filter(f -> f.region.isNull())
+                                .select(f -> Row.of(from("Regions", s)
+                                        .aggregate(g -> g.region, g -> new Row() {
+                                            IntegerExpr n = Count();
+                                        })
+                                        .outputStream()
+                                        .value(StringExpr.class)
+                                        .get(f.region)
+                                        .n)),
+                        "2 {n:1}"),
                 new Operation(
                         "disaggregate an array",
                         (p, s) -> p.disaggregate(f -> f.tags, (f, tag) -> new Row() {

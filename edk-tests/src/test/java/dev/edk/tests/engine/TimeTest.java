@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
@@ -30,6 +31,7 @@ import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -156,5 +158,21 @@ class TimeTest extends Sandboxed {
                                     java.time.Period.ofYears(1)))
                     .containsEntry("tumbling", List.of(tumbled, tumbled.plusSeconds(420)));
         }
+    }
+
+    @Test
+    void theLastDayOfAll() {
+        box.deploy(from(
+                        "Out",
+                        source(
+                                "Moments",
+                                MomentFields.TYPE,
+                                List.of(new Moment(
+                                        Instant.parse("9999-12-31T00:00:00Z"), LocalDate.of(9999, 12, 5), 0))))
+                .select(f -> new Row() {
+                    DateExpr last = f.day.endOfMonth();
+                    DateTimeExpr end = CalendarPeriod(f.time, ChronoUnit.YEARS, ZoneOffset.UTC).end;
+                }));
+        assertThat(box.rows("Out")).containsExactly("9999-12-31,10000-01-01T00:00:00.000Z");
     }
 }

@@ -26,6 +26,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** CSV as people save it gives the clean file's rows, or an error that names the cause. */
 class CsvTest extends Sandboxed {
@@ -297,5 +299,40 @@ class CsvTest extends Sandboxed {
                     .as(Text.quote(damaged.toString()))
                     .isEqualTo(outcome.apply("Title\n" + file));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 1000})
+    void anOddRowInTheMiddleIsSeenAtAnySize(int copies) {
+        UnaryOperator<String> amid =
+                rows -> "id,x,time\n" + "a,2,\n".repeat(copies) + rows + "b,1,\n".repeat(copies + 9);
+        Map.of(
+                        "c,1,,\n",
+                        "4 values for 3 columns",
+                        "Subtotal,5,\n",
+                        "looks like a total",
+                        "North Total," + 2 * copies + ",\n",
+                        "looks like a total",
+                        "\"c\" \"d\",1,\n",
+                        "closing quote",
+                        "c,1.234,\nd,\"1,5\",\n",
+                        "mixes two spellings")
+                .forEach((rows, words) -> assertThat(problem(() -> readings(amid.apply(rows), source -> source))
+                                .message())
+                        .contains(words));
+        assertThat(readings(amid.apply("  \"c\",1,\nTotal Energy,7,\n"), source -> source))
+                .contains("c,1.0,", "Total Energy,7.0,");
+    }
+
+    @Test
+    void aKeyIsUniqueAcrossTheFilesOfAFolder() {
+        box.write("in/1.csv", "id,x,time\na,1,\n");
+        box.write("in/2.csv", "id,x,time\nb,1,\n");
+        var keyed = new SourceBuilder("Readings")
+                .files(ReadingFields.TYPE, "in", "*.csv")
+                .keyBy(f -> f.id);
+        box.deploy(keyed);
+        box.write("in/3.csv", "id,x,time\na,2,\n");
+        assertThat(box.failure(keyed).message()).contains("The key \"a\" is in both 1.csv and 3.csv");
     }
 }

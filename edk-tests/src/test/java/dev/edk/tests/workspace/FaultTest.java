@@ -75,7 +75,7 @@ class FaultTest extends Sandboxed {
             this.dies = dies;
         }
 
-        private void step() throws IOException {
+        private synchronized void step() throws IOException {
             if (--countdown == -1 || (dies && countdown < 0)) {
                 throw new IOException("No space left on device");
             }

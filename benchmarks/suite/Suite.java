@@ -1,0 +1,250 @@
+package suite;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The measurements, each a ratio of whole-process times taken side by side. */
+public final class Suite {
+    private static final long ROWS = 10_000_000;
+    private static final List<String> FIVE = HandSql.TEN.subList(0, 5);
+    private static final List<String> OPERATORS = List.of(
+            "Tumbling",
+            "Hopping",
+            "Session",
+            "CalendarPeriod",
+            "Bins",
+            "Ranges",
+            "Quantiles",
+            "PerElement",
+            "Lag",
+            "Rank",
+            "Running",
+            "Moving",
+            "Ewma",
+            "ZScore",
+            "SessionId",
+            "OneHot");
+
+    private final Bench bench;
+    private final String data;
+
+    private Suite(Bench bench) throws IOException, SQLException {
+        this.bench = bench;
+        data = bench.data("facts.csv", 0, ROWS);
+        bench.deploy("full", data, List.of(), "--dry-run");
+    }
+
+    /** Takes the checkout, the data folder, the number of runs and the parts to run. */
+    public static void main(String[] args) throws IOException, SQLException {
+        Suite suite = new Suite(new Bench(
+                Path.of(args[0]),
+                Files.createDirectories(Path.of(args[1]).toAbsolutePath()),
+                Integer.parseInt(args[2])));
+        System.out.println("| Measure | EDK | Baseline | Ratio |\n|---|---|---|---|");
+        for (String part : args.length > 3
+                ? List.of(args).subList(3, args.length)
+                : List.of("full", "rivals", "single", "start", "export", "refresh", "large", "operators")) {
+            switch (part) {
+                case "full" -> suite.full();
+                case "rivals" -> suite.rivals();
+                case "single" -> suite.single(HandSql.ALL);
+                case "start" -> suite.start();
+                case "export" -> suite.export();
+                case "refresh" -> suite.refresh();
+                case "large" -> suite.large();
+                case "operators" -> suite.operators(OPERATORS);
+                default -> {
+                    if (OPERATORS.contains(part)) {
+                        suite.operators(List.of(part));
+                    } else {
+                        suite.single(List.of(part));
+                    }
+                }
+            }
+        }
+    }
+
+    private static void report(String measure, List<Double> times) {
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.2f s | %.2f s | %.2f |%n",
+                measure,
+                times.get(0),
+                times.get(1),
+                times.get(0) / times.get(1));
+    }
+
+    private static String peak(double gigabytes) {
+        return String.format(Locale.ROOT, "%.1f GB resident", gigabytes);
+    }
+
+    private double byHand(boolean fromCsv, List<String> questions) throws IOException {
+        List<String> statements = new ArrayList<>();
+        if (fromCsv) {
+            statements.add("COPY (FROM read_csv('" + data + "', header = true, columns = {"
+                    + HandSql.COLUMNS.replaceAll("(\\w+) (\\w+)", "$1: '$2'") + "})) TO 'source.parquet'");
+        }
+        statements.addAll(List.of("SET preserve_insertion_order = false", "CREATE VIEW x AS FROM 'source.parquet'"));
+        if (questions.contains("join")) {
+            statements.add("CREATE VIEW labels AS FROM 'labels.parquet'");
+        }
+        questions.forEach(name -> statements.add("COPY (" + HandSql.query(name) + ") TO '" + name + ".parquet'"));
+        return bench.sql(statements);
+    }
+
+    private void check(String workspace, List<String> questions) throws IOException, SQLException {
+        for (String name : questions) {
+            bench.compare(bench.answer(workspace, name), name + ".parquet");
+        }
+    }
+
+    private void full() throws IOException, SQLException {
+        report(
+                "Ten questions from CSV, beside hand-written DuckDB SQL",
+                bench.medians(() -> bench.fresh("full", data, HandSql.TEN), () -> byHand(true, HandSql.TEN)));
+        check("full", HandSql.TEN);
+        report(
+                "100,000 groups from CSV (q3), likewise",
+                bench.medians(() -> bench.fresh("one", data, List.of("q3")), () -> byHand(true, List.of("q3"))));
+    }
+
+    private void rivals() throws IOException, SQLException {
+        List<String> spark = List.of(
+                "-cp",
+                System.getProperty("java.class.path") + File.pathSeparator + bench.root() + "/target/launcher/spark/*",
+                "-Xmx8g",
+                "-XX:+UseParallelGC",
+                "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+                "-Dspark.master=local[2]",
+                "-Dspark.ui.enabled=false",
+                "-Dspark.driver.host=127.0.0.1",
+                "-Dspark.sql.shuffle.partitions=4");
+        List<Double> times = bench.medians(
+                () -> bench.fresh("full", data, HandSql.TEN),
+                () -> bench.java(spark, SparkSql.class, List.of(data, bench.folder() + "/spark")),
+                () -> bench.java(List.of("-Xmx12g", "-XX:+UseParallelGC"), JavaStreams.class, List.of(data, "streams")),
+                () -> bench.fresh("spark", data, HandSql.TEN, "--engine", "spark"));
+        for (String name : HandSql.TEN) {
+            bench.compare(bench.answer("full", name), "spark/" + name + "/*.parquet");
+            bench.compare("ours.parquet", "streams/" + name + ".csv");
+            bench.compare(bench.answer("spark", name), "spark/" + name + "/*.parquet");
+        }
+        report("Ten questions from CSV, beside hand-written SQL on Spark `local[2]`", times);
+        report("The same, beside parallel Java streams", List.of(times.get(0), times.get(2)));
+        report("The same with `--engine spark`, beside the embedded engine", List.of(times.get(3), times.get(0)));
+    }
+
+    private void single(List<String> questions) throws IOException, SQLException {
+        String labels = "SELECT i AS id6, 'label ' || i % 1000 AS label FROM range(1, 100001) t(i)";
+        bench.sql(List.of("COPY (" + labels + ") TO 'labels.csv'", "COPY (" + labels + ") TO 'labels.parquet'"));
+        String[] flags = {"--var", "labels=" + bench.folder().resolve("labels.csv")};
+        if (!Files.exists(bench.folder().resolve("source.parquet"))) {
+            byHand(true, List.of());
+        }
+        for (String name : questions) {
+            report(
+                    name + " from a stored source",
+                    bench.medians(
+                            () -> {
+                                bench.deploy("single", data, List.of(), flags);
+                                return bench.deploy("single", data, List.of(name), flags);
+                            },
+                            () -> byHand(false, List.of(name))));
+            check("single", List.of(name));
+        }
+    }
+
+    private void start() throws IOException, SQLException {
+        bench.deploy("full", data, HandSql.TEN);
+        List<Double> times = bench.medians(
+                () -> bench.deploy("full", data, HandSql.TEN),
+                () -> bench.sql(List.of("SELECT 1")),
+                () -> bench.edk("stream", "get", "Pipeline.q1", "-w", "full"));
+        report("Redeploy with nothing changed, beside `SELECT 1`", times);
+        report("`stream get` of 100 rows, beside `SELECT 1`", List.of(times.get(2), times.get(1)));
+    }
+
+    private void export() throws IOException, SQLException {
+        bench.deploy("full", data, HandSql.TEN);
+        byHand(!Files.exists(bench.folder().resolve("source.parquet")), List.of("q10"));
+        List<Double> times = bench.medians(
+                () -> bench.sql(
+                        List.of(
+                                "COPY (FROM 'q10.parquet' ORDER BY id1, id2, id3, id4, id5, id6) TO 'sorted.jsonl' (FORMAT json)")),
+                () -> bench.edk("stream", "get", "Pipeline.q10", "-w", "full", "--format", "jsonl"));
+        report(
+                "`stream get` of ten million rows as JSON Lines, beside a sorted export",
+                List.of(times.get(1), times.get(0)));
+        try (Stream<String> ours = Files.lines(bench.folder().resolve("out"));
+                Stream<String> theirs = Files.lines(bench.folder().resolve("sorted.jsonl"))) {
+            Iterator<String> expected = theirs.iterator();
+            UnaryOperator<String> plain =
+                    line -> line.replace("\"", "").replaceFirst("v3:[0-9.]*e-[0-9]+|v3:0\\.0000[0-9]*", "tiny");
+            if (!ours.allMatch(line -> expected.next()
+                            .transform(other -> other.replace("\"", "").equals(line.replace("\"", ""))
+                                    || plain.apply(other).equals(plain.apply(line))))
+                    || expected.hasNext()) {
+                throw new IllegalStateException("The exports differ");
+            }
+        }
+    }
+
+    private void refresh() throws IOException, SQLException {
+        for (int i = 0; i <= 100; i++) {
+            bench.data((i < 100 ? "days/" : "") + "day" + i + ".csv", i * 300_000L, 300_000);
+        }
+        String days = bench.folder().resolve("days").toString();
+        Path added = Path.of(days, "day100.csv");
+        List<Double> times = bench.medians(
+                () -> {
+                    Files.deleteIfExists(added);
+                    return bench.fresh("days", days, FIVE);
+                },
+                () -> {
+                    Files.copy(bench.folder().resolve("day100.csv"), added);
+                    return bench.deploy("days", days, FIVE);
+                });
+        report("One file added to 100, five questions, beside our own full build", List.of(times.get(1), times.get(0)));
+        bench.sql(Stream.concat(
+                        Stream.of("CREATE TABLE x AS FROM 'days/*.csv'"),
+                        FIVE.stream().map(name -> "COPY (" + HandSql.query(name) + ") TO '" + name + ".parquet'"))
+                .toList());
+        check("days", FIVE);
+    }
+
+    private void large() throws IOException, SQLException {
+        String large = bench.data("large.csv", 0, 10 * ROWS);
+        List<Double> times = bench.medians(
+                () -> bench.fresh("full", data, HandSql.TEN, "--memory-limit", "2GB"),
+                () -> bench.fresh("large", large, HandSql.TEN, "--memory-limit", "2GB"));
+        report(
+                "A hundred million rows under 2 GB (" + peak(bench.peak()) + "), beside ten million",
+                List.of(times.get(1), times.get(0)));
+        bench.sql(List.of(
+                "COPY (" + HandSql.query("q5").replace("FROM x", "FROM '" + large + "'") + ") TO 'q5.parquet'"));
+        check("large", List.of("q5"));
+    }
+
+    private void operators(List<String> names) throws IOException, SQLException {
+        String quarter = bench.data("quarter.csv", 0, ROWS / 4);
+        for (String name : names) {
+            BiFunction<String, String, Bench.Run> run = (workspace, file) -> () -> {
+                bench.deploy(workspace, file, List.of());
+                return bench.deploy(workspace, file, List.of(name), "--memory-limit", "500MB");
+            };
+            report(
+                    name + " under 500 MB, beside a quarter of the rows",
+                    bench.medians(run.apply("operators", data), run.apply("quarter", quarter)));
+        }
+    }
+}

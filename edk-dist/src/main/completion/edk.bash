@@ -1,0 +1,2 @@
+# Completion for bash and zsh: source this file from ~/.bashrc or ~/.zshrc.
+eval "$(edk completion)"

@@ -1,0 +1,54 @@
+package dev.edk.tests.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.edk.cli.Main;
+import dev.edk.cli.Terminal;
+import dev.edk.deploy.Cancellation;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** Runs the command in this process. */
+record Shell(Path home, String typed, Cancellation cancellation) {
+    record Done(int code, String out, String err) {}
+
+    Shell(Path root) {
+        this(root.resolve("home"), null, new Cancellation());
+    }
+
+    Done run(OutputStream out, Object... arguments) {
+        StringWriter err = new StringWriter();
+        int code = Main.run(
+                new Terminal(
+                        new ByteArrayInputStream(String.valueOf(typed).getBytes(UTF_8)),
+                        out,
+                        new PrintWriter(err),
+                        home,
+                        typed != null,
+                        cancellation),
+                Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+        return new Done(code, out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "", err.toString());
+    }
+
+    Done run(Object... arguments) {
+        return run(new ByteArrayOutputStream(), arguments);
+    }
+
+    String ok(Object... arguments) {
+        Done done = run(arguments);
+        assertThat(done.code()).as(done.err()).isZero();
+        return done.out();
+    }
+
+    void fails(int code, String words, Object... arguments) {
+        Done done = run(arguments);
+        assertThat(done.err()).contains(words).doesNotContain("\tat ");
+        assertThat(done.code()).isEqualTo(code);
+    }
+}

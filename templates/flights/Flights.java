@@ -1,0 +1,62 @@
+package flights;
+
+import static dev.edk.dsl.Aggregations.*;
+
+import dev.edk.dsl.*;
+import org.jspecify.annotations.Nullable;
+
+/** The flights of a year between US airports, joined with the airports at both ends. */
+public final class Flights implements TemplateDefinition {
+    @Schema
+    record Airport(String iata, String name, @Nullable String state) {}
+
+    @Schema
+    record Route(String origin, String destination, long count) {}
+
+    @Override
+    public Template define(Variables vars) {
+        var airports = new SourceBuilder("Airports")
+                .file(AirportFields.TYPE, "airports.csv")
+                .nullMarkers("NA")
+                .keyBy(airport -> airport.iata)
+                .outputStream();
+        var routes = new SourceBuilder("Routes")
+                .file(RouteFields.TYPE, "flights-airport.csv")
+                .outputStream();
+
+        var located = new PipelineBuilder("Located")
+                .from(routes)
+                .lookup(
+                        airports,
+                        route -> route.origin,
+                        airport -> airport.iata,
+                        (route, airport) -> new RouteFields(route) {
+                            StringExpr state = airport.state;
+                        })
+                .lookup(
+                        airports,
+                        route -> route.destination,
+                        airport -> airport.iata,
+                        (route, airport) -> new RouteFields(route) {
+                            StringExpr state = route.state;
+                            BooleanExpr withinState = route.state.isNotNull().and(route.state.equalTo(airport.state));
+                        })
+                .outputStream();
+
+        var busiest = new PipelineBuilder("Busiest States")
+                .from(located)
+                .aggregate(route -> route.state, route -> new Row() {
+                    IntegerExpr departures = Sum(route.count);
+                    IntegerExpr withinState = Sum(route.count).where(route.withinState);
+                    IntegerExpr origins = DistinctCount(route.origin);
+                })
+                .topBy(state -> state.departures.descending(), vars.integer("top", 5));
+
+        var unserved = new PipelineBuilder("Unserved")
+                .from(airports)
+                .antiJoin(routes, airport -> airport.iata, route -> route.origin)
+                .aggregate(airport -> Count());
+
+        return Template.of(busiest, unserved);
+    }
+}
