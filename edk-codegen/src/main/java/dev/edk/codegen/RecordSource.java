@@ -140,7 +140,11 @@ public final class RecordSource {
         boolean wide = row.fields().size() > MOST_COMPONENTS;
         TypeSpec.Builder type = (wide
                         ? TypeSpec.interfaceBuilder(name)
-                                .addAnnotation(ClassName.get("org.immutables.value", "Value", "Immutable"))
+                                // Copy methods would need a constructor with every column.
+                                .addAnnotation(AnnotationSpec.builder(
+                                                ClassName.get("org.immutables.value", "Value", "Immutable"))
+                                        .addMember("copy", "false")
+                                        .build())
                         : TypeSpec.recordBuilder(name))
                 .addModifiers(Modifier.PUBLIC)
                 .addAnnotation(schema(name));

@@ -75,7 +75,7 @@ final class RowChecks implements TaskListener {
                                     each -> each.getAnnotationType().toString().equals(SCHEMA))) {
                 error("@Schema " + type.getSimpleName() + " cannot be local. Declare it as a member of a class.");
             }
-            return super.visitClass(tree, unused);
+            return super.visitClass(tree, null);
         }
 
         @Override
@@ -112,7 +112,8 @@ final class RowChecks implements TaskListener {
                     }
                     outside |= types.isSubtype(
                             types.erasure(type.asType()),
-                            types.erasure(column.getEnclosingElement().asType()));
+                            types.erasure(java.util.Objects.requireNonNull(column.getEnclosingElement())
+                                    .asType()));
                 } else if (outside
                         && declared(outer.getLeaf(), inner.getLeaf())
                                 .anyMatch(variable -> variable.getName().equals(column.getSimpleName()))) {
@@ -123,7 +124,11 @@ final class RowChecks implements TaskListener {
         }
 
         private boolean isColumn(Element field) {
-            return is(field.getEnclosingElement().asType(), Row.class) && is(field.asType(), Expr.class);
+            return is(
+                            java.util.Objects.requireNonNull(field.getEnclosingElement())
+                                    .asType(),
+                            Row.class)
+                    && is(field.asType(), Expr.class);
         }
     }
 

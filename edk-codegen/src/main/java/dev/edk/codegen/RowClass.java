@@ -167,7 +167,7 @@ final class RowClass {
         if (type.getKind() == ElementKind.RECORD) {
             return CodeBlock.of("new $T($L)", java, CodeBlock.join(values, ", "));
         }
-        Element outer = type.getEnclosingElement();
+        Element outer = java.util.Objects.requireNonNull(type.getEnclosingElement());
         ClassName immutable = annotated(outer, "org.immutables.value.Value.Enclosing")
                 ? ClassName.get(java.packageName(), "Immutable" + outer.getSimpleName(), java.simpleName())
                 : ClassName.get(java.packageName(), "Immutable" + java.simpleName());

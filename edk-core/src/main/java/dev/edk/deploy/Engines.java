@@ -19,7 +19,7 @@ final class Engines implements AutoCloseable {
     private final Path log;
     private final Cancellation cancellation;
     private final List<Engine> started = new java.util.concurrent.CopyOnWriteArrayList<>();
-    private final Runnable stop = () -> started.forEach(Engine::cancel);
+    private final Runnable stop = this::cancel;
     private @Nullable DuckDb local;
     private @Nullable Engine computing;
 
@@ -70,5 +70,9 @@ final class Engines implements AutoCloseable {
     public void close() {
         cancellation.forget(stop);
         started.forEach(Engine::close);
+    }
+
+    private void cancel() {
+        started.forEach(Engine::cancel);
     }
 }

@@ -37,7 +37,7 @@ final class ClassClosure {
         this.loader = root.getClassLoader();
     }
 
-    TreeMap<String, byte[]> of(List<String> roots) throws IOException {
+    java.util.SortedMap<String, byte[]> of(List<String> roots) throws IOException {
         roots.forEach(name -> pending.add(new Need(name, true)));
         for (long size = 0; !pending.isEmpty(); ) {
             Need need = pending.remove();

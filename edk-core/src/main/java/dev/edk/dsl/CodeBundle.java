@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
@@ -72,7 +71,7 @@ public final class CodeBundle {
     private static String pack(Object code) throws IOException {
         List<String> wanted = new ArrayList<>();
         byte[] object = serialize(code, type -> wanted.add(type.getName()));
-        TreeMap<String, byte[]> classes = new ClassClosure(code.getClass()).of(wanted);
+        java.util.SortedMap<String, byte[]> classes = new ClassClosure(code.getClass()).of(wanted);
         classes.put("", object);
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream zipped = new GZIPOutputStream(packed)) {

@@ -112,7 +112,10 @@ final class Guess {
     }
 
     private Guess inner() {
-        return inner = inner == null ? new Guess() : inner;
+        if (inner == null) {
+            inner = new Guess();
+        }
+        return inner;
     }
 
     private Guess field(String name) {

@@ -59,7 +59,7 @@ public final class Listing {
                     .because(Text.quote(glob) + " is not a glob: " + e.getDescription())
                     .error();
         } catch (UncheckedIOException e) {
-            throw EdkException.io("list " + folder, e.getCause());
+            throw EdkException.io("list " + folder, java.util.Objects.requireNonNull(e.getCause()));
         } catch (IOException e) {
             throw EdkException.io("list " + folder, e);
         }

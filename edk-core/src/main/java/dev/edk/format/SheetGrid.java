@@ -25,7 +25,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
@@ -45,8 +44,9 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
     private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0_]+[!?])");
     /** The built-in formats of dates, which a workbook does not spell out. */
-    private static final Predicate<Integer> DATE_FORMAT =
-            id -> (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58);
+    private static boolean isDateFormat(int id) {
+        return (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58);
+    }
 
     static Loaded load(Reading reading) throws IOException {
         Location place = new Location(reading.shown(), 0);
@@ -219,7 +219,7 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
         String format = Objects.toString(cell.getDataFormatString(), "").replaceAll("\"[^\"]*\"|\\[[^]]*]|\\\\.", "");
         if (Math.abs(number.doubleValue()) < 3e6
                 && (format.matches("(?i).*(y|d|mmm).*")
-                        || (cell.getDataFormatId() != null && DATE_FORMAT.test(cell.getDataFormatId())))) {
+                        || (cell.getDataFormatId() != null && isDateFormat(cell.getDataFormatId())))) {
             return new Cell(time(number.doubleValue()), Origin.NATIVE);
         }
         if (!Double.isFinite(number.doubleValue())) {

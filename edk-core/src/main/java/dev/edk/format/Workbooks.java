@@ -117,11 +117,14 @@ final class Workbooks {
             sheet.value(row, column, day);
             sheet.style(row, column).format("yyyy-mm-dd").set();
         } else if (value instanceof Instant time
-                && time.getNano() % 1_000_000 == 0
+                && time.equals(time.truncatedTo(java.time.temporal.ChronoUnit.MILLIS))
                 && !LocalDate.ofInstant(time, ZoneOffset.UTC).isBefore(FIRST_DAY)) {
             sheet.value(row, column, LocalDateTime.ofInstant(time, ZoneOffset.UTC));
             sheet.style(row, column)
-                    .format(time.getNano() == 0 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd hh:mm:ss.000")
+                    .format(
+                            time.equals(time.truncatedTo(java.time.temporal.ChronoUnit.SECONDS))
+                                    ? "yyyy-mm-dd hh:mm:ss"
+                                    : "yyyy-mm-dd hh:mm:ss.000")
                     .set();
         } else {
             text(sheet, row, column, text);

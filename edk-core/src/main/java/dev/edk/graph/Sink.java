@@ -50,7 +50,8 @@ public interface Sink {
     @Value.Check
     default void check() {
         Names.check("sink", name());
-        if (database().isEmpty() && format() == FileFormat.XLSX ? sheets().isEmpty() : sheets().size() != 1) {
+        boolean workbook = database().isEmpty() && format() == FileFormat.XLSX;
+        if (workbook ? sheets().isEmpty() : sheets().size() != 1) {
             throw Code.INVALID_ARGUMENT
                     .because("A sink writes one stream, or several to an .xlsx file.")
                     .at(at())

@@ -28,6 +28,7 @@ import org.immutables.value.Value;
     @JsonSubTypes.Type(ImmutableStep.Check.class),
     @JsonSubTypes.Type(ImmutableStep.Lateness.class)
 })
+@SuppressWarnings("immutables:subtype") // The inherited attributes come first in every factory.
 public interface Step {
     Location at();
 

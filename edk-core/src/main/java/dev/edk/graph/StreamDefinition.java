@@ -27,6 +27,7 @@ import org.immutables.value.Value;
     @JsonSubTypes.Type(ImmutableStreamDefinition.Query.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.Pipeline.class)
 })
+@SuppressWarnings("immutables:subtype") // The inherited attributes come first in every factory.
 public interface StreamDefinition {
     String WRITEABLE = "Writeable.";
     String SOURCE = "Source.";

@@ -339,7 +339,7 @@ final class Rows {
                         .stream())
                 .max(Long::compare)
                 .orElse(1L);
-        int price = Script.LIGHT + (int) Math.min(Script.JOIN, 10 * Math.log(uses) / Math.log(2));
+        int price = Script.LIGHT + (int) Math.min(Script.JOIN, 10 * Math.log((double) uses) / Math.log(2));
         return new Relation(
                 script.define("SELECT $0 FROM $1", Relation.naming(newKey, values), view), type, count, cost + price);
     }

@@ -87,7 +87,7 @@ final class WindowSql implements Measures {
                         && (frame.equals(Frame.WHOLE) || !aggregate.function().runs())));
         List<Node.Over> running = requireNonNull(whole.get(false));
         if (!requireNonNull(whole.get(true)).isEmpty()) {
-            byGroups(whole.get(true));
+            byGroups(requireNonNull(whole.get(true)));
         }
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates(running));
         List<Term> values = running.stream()

@@ -132,7 +132,8 @@ public final class ScalarText {
             return number.toPlainString();
         }
         if (scalar instanceof Instant time) {
-            return (time.getNano() % 1_000_000 == 0 ? MILLIS : MICROS).format(time);
+            return (time.get(java.time.temporal.ChronoField.MICRO_OF_SECOND) % 1000 == 0 ? MILLIS : MICROS)
+                    .format(time);
         }
         return scalar.toString();
     }

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 
 /** Joins, beside nested loops. */
 @Tag("engine")
+@SuppressWarnings("UnnecessaryLambda") // Written as an author passes them.
 class JoinTest extends Sandboxed {
     @Schema
     record Side(@Nullable String name, Long part, long value) {}

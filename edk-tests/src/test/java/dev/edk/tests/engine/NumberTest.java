@@ -224,7 +224,7 @@ class NumberTest extends Sandboxed {
     void floatsPrintTheSameEverywhere() {
         List<Double> xs = List.of(
                 1e21,
-                1e23,
+                Double.parseDouble("1e23"),
                 2e-3,
                 1e-5,
                 1e15,

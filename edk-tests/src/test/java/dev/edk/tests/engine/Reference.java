@@ -111,10 +111,7 @@ final class Reference {
         if (least instanceof LocalDate x) {
             return ChronoUnit.DAYS.between(x, (LocalDate) most);
         }
-        return least == null
-                ? null
-                : (Object) (Duration.between((Instant) least, (Instant) most).getSeconds()
-                        + Duration.between((Instant) least, (Instant) most).getNano() / 1e9);
+        return least == null ? null : (Object) seconds(Duration.between((Instant) least, (Instant) most));
     }
 
     static List<Double> floats(List<?> values) {
@@ -200,5 +197,9 @@ final class Reference {
                 .distinct()
                 .map(key -> Arrays.asList(key, value.apply(key)))
                 .toList();
+    }
+
+    private static double seconds(Duration span) {
+        return span.toSeconds() + span.toNanosPart() / 1e9;
     }
 }
