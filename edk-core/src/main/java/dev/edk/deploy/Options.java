@@ -33,7 +33,7 @@ public interface Options {
         return false;
     }
 
-    /** Whether to skip each pipeline's fast run, and with it merging, where the data is known to defeat it. See {@link Care}. */
+    /** Whether to skip each pipeline's fast run, and with it merging, where the data is known to defeat it. See {@link dev.edk.sql.Care}. */
     @Value.Default
     default boolean careful() {
         return false;

@@ -103,7 +103,7 @@ public final class DateExpr extends ScalarExpr<DateExpr, LocalDate> {
         return Calls.dateTime(TimeFunction.AT_TIME, this, Duration.ofNanos(time.toNanoOfDay()), zone);
     }
 
-    /** Prints by a {@link DateTimeFormatter} pattern, with English names. */
+    /** Prints by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
     public StringExpr format(String pattern) {
         return atStartOfDay(ZoneOffset.UTC).format(pattern, ZoneOffset.UTC);
     }

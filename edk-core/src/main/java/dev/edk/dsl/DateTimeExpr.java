@@ -99,7 +99,7 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
         return other.epochMicros().minus(epochMicros()).dividedBy(1e6);
     }
 
-    /** Prints by a {@link DateTimeFormatter} pattern, with English names. */
+    /** Prints by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
     public StringExpr format(String pattern, ZoneId zone) {
         return Calls.string(TimeFunction.FORMAT, this, pattern, zone);
     }

@@ -75,7 +75,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withEncoding(charset));
     }
 
-    /** A {@link DateTimeFormatter} pattern for dates and times, as in "d/M/yyyy". A date pattern also serves times that follow it as HH:mm:ss. */
+    /** A {@link java.time.format.DateTimeFormatter} pattern for dates and times, as in "d/M/yyyy". A date pattern also serves times that follow it as HH:mm:ss. */
     public FileSource<R> dateFormat(String pattern) {
         return option(options -> options.withDateFormat(pattern));
     }

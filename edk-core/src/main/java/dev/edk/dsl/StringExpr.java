@@ -158,7 +158,7 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
         return type.expression(Calls.call(TextFunction.PARSE, this, Expressions.Null(type), true));
     }
 
-    /** Reads a date by a {@link DateTimeFormatter} pattern. Other text fails the deploy. */
+    /** Reads a date by a {@link java.time.format.DateTimeFormatter} pattern. Other text fails the deploy. */
     public DateExpr parseDate(String pattern) {
         return parseDateTime(pattern, ZoneOffset.UTC).toDate();
     }
@@ -167,7 +167,7 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
         return parseDateTimeOrNull(pattern, ZoneOffset.UTC).toDate();
     }
 
-    /** Reads a time by a {@link DateTimeFormatter} pattern, in the zone unless it has an offset. Other text fails the deploy. */
+    /** Reads a time by a {@link java.time.format.DateTimeFormatter} pattern, in the zone unless it has an offset. Other text fails the deploy. */
     public DateTimeExpr parseDateTime(String pattern, ZoneId zone) {
         return Calls.dateTime(TimeFunction.PARSE_TIME, this, pattern, zone, false);
     }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** A session of an SQL engine. It reports failure as an {@link EdkException} whose message has the engine's own words. */
+/** A session of an SQL engine. It reports failure as an {@link dev.edk.diagnostic.EdkException} whose message has the engine's own words. */
 public interface Engine extends AutoCloseable {
     Dialect dialect();
 

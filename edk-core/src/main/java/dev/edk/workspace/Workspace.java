@@ -8,7 +8,8 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -176,10 +177,10 @@ public final class Workspace {
 
     static long checksum(Path file) throws IOException {
         CRC32C crc = new CRC32C();
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] buffer = new byte[1 << 16];
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                crc.update(buffer, 0, count);
+        try (FileChannel in = FileChannel.open(file)) {
+            ByteBuffer buffer = ByteBuffer.allocateDirect((int) Math.min(in.size() + 1, 1 << 18));
+            while (in.read(buffer.clear()) >= 0) {
+                crc.update(buffer.flip());
             }
         }
         return crc.getValue();
