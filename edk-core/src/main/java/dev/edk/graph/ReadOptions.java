@@ -36,7 +36,7 @@ public interface ReadOptions {
 
     Optional<String> encoding();
 
-    /** A {@link DateTimeFormatter} pattern for dates and times. */
+    /** A {@code DateTimeFormatter} pattern for dates and times. */
     Optional<String> dateFormat();
 
     Optional<String> zone();
