@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -98,14 +99,11 @@ public final class JavaStreams {
                 g -> List.of(sum(g, Fact::v3) + "," + g.size()));
     }
 
-    private static double sum(List<Fact> group, java.util.function.ToDoubleFunction<Fact> value) {
+    private static double sum(List<Fact> group, ToDoubleFunction<Fact> value) {
         return group.stream().mapToDouble(value).sum();
     }
 
-    private static double products(
-            List<Fact> group,
-            java.util.function.ToDoubleFunction<Fact> a,
-            java.util.function.ToDoubleFunction<Fact> b) {
+    private static double products(List<Fact> group, ToDoubleFunction<Fact> a, ToDoubleFunction<Fact> b) {
         double meanA = sum(group, a) / group.size();
         double meanB = sum(group, b) / group.size();
         return sum(group, f -> (a.applyAsDouble(f) - meanA) * (b.applyAsDouble(f) - meanB));

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
+import javax.lang.model.SourceVersion;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -67,8 +68,7 @@ final class InitCommand extends Leaf {
 
     static void writeSources(Path project, String name) throws IOException {
         String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
-        String packageName =
-                javax.lang.model.SourceVersion.isKeyword(plain) || plain.equals("java") ? plain + "data" : plain;
+        String packageName = SourceVersion.isKeyword(plain) || plain.equals("java") ? plain + "data" : plain;
         for (Map.Entry<String, String> file : FILES.entrySet()) {
             write(
                     project.resolve(file.getKey().replace("PACKAGE", packageName)),

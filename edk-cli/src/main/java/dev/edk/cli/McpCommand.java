@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,7 +51,7 @@ final class McpCommand extends Leaf {
         workspace.workspace(terminal).existing();
         McpTools tools = new McpTools(workspace.open(terminal), Optional.ofNullable(folder), profile());
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        InputStream in = new org.apache.commons.io.input.ProxyInputStream(terminal.in()) {
+        InputStream in = new ProxyInputStream(terminal.in()) {
             @Override
             protected void afterRead(int count) {
                 if (count < 0) {

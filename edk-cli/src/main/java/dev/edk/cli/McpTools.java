@@ -2,6 +2,7 @@ package dev.edk.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
@@ -252,7 +253,7 @@ final class McpTools {
                 for (long size = 0;
                         cursor.next() && size + cursor.text(0).length() <= MOST_CHARACTERS;
                         size += cursor.text(0).length()) {
-                    rows.add(new com.fasterxml.jackson.databind.util.RawValue(cursor.text(0)));
+                    rows.add(new RawValue(cursor.text(0)));
                 }
             }
             return Outcome.object("rows", rows, "totalRows", stream.rows(), "truncated", rows.size() < stream.rows());

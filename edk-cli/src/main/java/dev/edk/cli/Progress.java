@@ -3,6 +3,8 @@ package dev.edk.cli;
 import dev.edk.deploy.Listener;
 import dev.edk.diagnostic.Text;
 import java.util.OptionalDouble;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -13,7 +15,7 @@ final class Progress implements Listener, AutoCloseable {
     private static final long TICK_MILLIS = 120;
 
     private final Terminal terminal;
-    private final java.util.Timer timer = new java.util.Timer("edk-progress", true);
+    private final Timer timer = new Timer("edk-progress", true);
     private Supplier<String> line = () -> "";
     private boolean saidWaiting;
     private boolean closed;
@@ -23,7 +25,7 @@ final class Progress implements Listener, AutoCloseable {
         this.terminal = terminal;
         if (terminal.interactive()) {
             timer.schedule(
-                    new java.util.TimerTask() {
+                    new TimerTask() {
                         @Override
                         public void run() {
                             draw();

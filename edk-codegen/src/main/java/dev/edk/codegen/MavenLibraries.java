@@ -22,6 +22,8 @@ import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
 import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
+import org.xml.sax.helpers.DefaultHandler;
 
 /** The libraries of a Maven project, which Maven is asked for once for each content of its pom. */
 record MavenLibraries(Path cache) {
@@ -65,13 +67,13 @@ record MavenLibraries(Path cache) {
             DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
             var parser = factory.newDocumentBuilder();
-            parser.setErrorHandler(new org.xml.sax.helpers.DefaultHandler());
+            parser.setErrorHandler(new DefaultHandler());
             return Boolean.parseBoolean(
                     XPathFactory.newDefaultInstance().newXPath().evaluate(NEEDS_MAVEN, parser.parse(pom.toFile())));
         } catch (SAXException e) {
             throw Code.COMPILE_ERROR
                     .because("This is not valid XML: " + e.getMessage())
-                    .at(new Location("pom.xml", e instanceof org.xml.sax.SAXParseException at ? at.getLineNumber() : 0))
+                    .at(new Location("pom.xml", e instanceof SAXParseException at ? at.getLineNumber() : 0))
                     .error();
         } catch (ParserConfigurationException | XPathExpressionException e) {
             throw new IllegalStateException(e);

@@ -6,8 +6,10 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,25 +31,23 @@ public record Project(Path base, List<Path> sources, List<Path> libraries) {
         Path root = Files.isDirectory(absolute.resolve("src/main/java")) ? absolute.resolve("src/main/java") : absolute;
         List<Path> sources = new ArrayList<>();
         try {
-            Files.walkFileTree(root, new java.nio.file.SimpleFileVisitor<>() {
+            Files.walkFileTree(root, new SimpleFileVisitor<>() {
                 @Override
-                public java.nio.file.FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+                public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
                     boolean skipped = root.equals(absolute)
                             && root.relativize(folder)
                                     .toString()
                                     .replace(File.separatorChar, '/')
                                     .matches("target|build|out|src/test|(.*/)?\\..+");
-                    return skipped
-                            ? java.nio.file.FileVisitResult.SKIP_SUBTREE
-                            : java.nio.file.FileVisitResult.CONTINUE;
+                    return skipped ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
                 }
 
                 @Override
-                public java.nio.file.FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                     if (file.getFileName().toString().matches("[^.].*\\.java") && !file.endsWith("module-info.java")) {
                         sources.add(file);
                     }
-                    return java.nio.file.FileVisitResult.CONTINUE;
+                    return FileVisitResult.CONTINUE;
                 }
             });
         } catch (IOException e) {

@@ -20,6 +20,7 @@ import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -87,8 +88,7 @@ public final class RecordSource {
 
     private static String identifier(String text, String fallback) {
         StringBuilder name = new StringBuilder();
-        for (String word : java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFC)
-                .split("[^\\p{L}\\p{Nd}]+", -1)) {
+        for (String word : Normalizer.normalize(text, Normalizer.Form.NFC).split("[^\\p{L}\\p{Nd}]+", -1)) {
             if (word.isEmpty()) {
                 continue;
             }

@@ -24,8 +24,10 @@ import com.sun.source.util.TreeScanner;
 import com.sun.source.util.Trees;
 import dev.edk.dsl.Expr;
 import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -36,6 +38,7 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.lang.model.util.Types;
+import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * variable around it has that name, so such a use is an error.
  */
 final class RowChecks implements TaskListener {
-    private static final String SCHEMA = dev.edk.dsl.Schema.class.getName();
+    private static final String SCHEMA = Schema.class.getName();
 
     private final Trees trees;
     private final Elements elements;
@@ -91,7 +94,7 @@ final class RowChecks implements TaskListener {
 
         private void error(String message) {
             trees.printMessage(
-                    javax.tools.Diagnostic.Kind.ERROR,
+                    Diagnostic.Kind.ERROR,
                     message,
                     getCurrentPath().getLeaf(),
                     getCurrentPath().getCompilationUnit());
@@ -112,7 +115,7 @@ final class RowChecks implements TaskListener {
                     }
                     outside |= types.isSubtype(
                             types.erasure(type.asType()),
-                            types.erasure(java.util.Objects.requireNonNull(column.getEnclosingElement())
+                            types.erasure(Objects.requireNonNull(column.getEnclosingElement())
                                     .asType()));
                 } else if (outside
                         && declared(outer.getLeaf(), inner.getLeaf())
@@ -124,10 +127,7 @@ final class RowChecks implements TaskListener {
         }
 
         private boolean isColumn(Element field) {
-            return is(
-                            java.util.Objects.requireNonNull(field.getEnclosingElement())
-                                    .asType(),
-                            Row.class)
+            return is(Objects.requireNonNull(field.getEnclosingElement()).asType(), Row.class)
                     && is(field.asType(), Expr.class);
         }
     }

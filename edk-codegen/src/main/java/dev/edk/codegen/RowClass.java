@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -28,6 +29,7 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
 
 /** Generates the row class of a record or an Immutables interface. */
 final class RowClass {
@@ -93,7 +95,7 @@ final class RowClass {
         Stream.concat(Stream.of(owner.getSuperclass()), owner.getInterfaces().stream())
                 .filter(DeclaredType.class::isInstance)
                 .forEach(parent -> attributes((TypeElement) ((DeclaredType) parent).asElement(), found));
-        javax.lang.model.util.ElementFilter.methodsIn(owner.getEnclosedElements()).stream()
+        ElementFilter.methodsIn(owner.getEnclosedElements()).stream()
                 .filter(method -> method.getParameters().isEmpty()
                         && !method.getModifiers().contains(Modifier.STATIC))
                 .forEach(method -> found.put(method.getSimpleName().toString(), method));
@@ -167,7 +169,7 @@ final class RowClass {
         if (type.getKind() == ElementKind.RECORD) {
             return CodeBlock.of("new $T($L)", java, CodeBlock.join(values, ", "));
         }
-        Element outer = java.util.Objects.requireNonNull(type.getEnclosingElement());
+        Element outer = Objects.requireNonNull(type.getEnclosingElement());
         ClassName immutable = annotated(outer, "org.immutables.value.Value.Enclosing")
                 ? ClassName.get(java.packageName(), "Immutable" + outer.getSimpleName(), java.simpleName())
                 : ClassName.get(java.packageName(), "Immutable" + java.simpleName());

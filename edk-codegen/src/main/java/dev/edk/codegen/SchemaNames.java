@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.palantir.javapoet.ClassName;
 import dev.edk.dsl.Schema;
 import java.util.stream.Stream;
+import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
@@ -21,7 +22,7 @@ final class SchemaNames {
     static ClassName generated(TypeElement type) {
         String given = requireNonNull(type.getAnnotation(Schema.class)).name();
         String name = (given.isEmpty() ? type.getSimpleName().toString() : given) + (variant(type) ? "Expr" : "Fields");
-        if (!javax.lang.model.SourceVersion.isIdentifier(name)) {
+        if (!SourceVersion.isIdentifier(name)) {
             throw new Mistake(type, "@Schema(name = \"" + given + "\") is not a Java name.");
         }
         return ClassName.get(ClassName.get(type).packageName(), name);

@@ -22,6 +22,7 @@ import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
 
 /** Generates the classes of {@code @Schema} types. It asks for all sources, so that {@link RowChecks} also sees those without one. */
 @SupportedAnnotationTypes("*")
@@ -46,7 +47,7 @@ public final class SchemaProcessor extends AbstractProcessor {
             environment
                     .getMessager()
                     .printMessage(
-                            javax.tools.Diagnostic.Kind.NOTE,
+                            Diagnostic.Kind.NOTE,
                             "This compiler cannot check for variables that a row's column hides. `edk` and Maven do.");
         }
     }
@@ -122,8 +123,6 @@ public final class SchemaProcessor extends AbstractProcessor {
     }
 
     private void report(Mistake mistake) {
-        processingEnv
-                .getMessager()
-                .printMessage(javax.tools.Diagnostic.Kind.ERROR, mistake.getMessage(), mistake.element());
+        processingEnv.getMessager().printMessage(Diagnostic.Kind.ERROR, mistake.getMessage(), mistake.element());
     }
 }

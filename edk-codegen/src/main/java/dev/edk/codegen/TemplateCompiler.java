@@ -25,12 +25,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.annotation.processing.Processor;
+import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
+import javax.tools.ForwardingJavaFileObject;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import org.immutables.processor.ProxyProcessor;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -116,25 +120,25 @@ public record TemplateCompiler(Path cache) {
             files.getJavaFileObjectsFromPaths(project.sources()).forEach(file -> sources.add(new WithoutMark(file)));
             JavaCompiler.CompilationTask task =
                     compiler.getTask(Writer.nullWriter(), files, found, List.of("-g", "-nowarn"), null, sources);
-            List<javax.annotation.processing.Processor> processors = new ArrayList<>(List.of(new SchemaProcessor()));
+            List<Processor> processors = new ArrayList<>(List.of(new SchemaProcessor()));
             for (JavaFileObject source : sources) {
                 if (processors.size() == 1
                         && source.getCharContent(true).toString().contains("org.immutables")) {
-                    processors.add(new org.immutables.processor.ProxyProcessor());
+                    processors.add(new ProxyProcessor());
                 }
             }
             task.setProcessors(processors);
             task.call();
             refuse(
                     found.getDiagnostics().stream()
-                            .filter(each -> each.getKind() == javax.tools.Diagnostic.Kind.ERROR)
+                            .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
                             .toList(),
                     project);
         }
     }
 
     /** Some editors start a file with a byte-order mark, which javac takes for a stray character. */
-    private static final class WithoutMark extends javax.tools.ForwardingJavaFileObject<JavaFileObject> {
+    private static final class WithoutMark extends ForwardingJavaFileObject<JavaFileObject> {
         WithoutMark(JavaFileObject file) {
             super(file);
         }
@@ -145,8 +149,7 @@ public record TemplateCompiler(Path cache) {
         }
     }
 
-    private static void refuse(List<javax.tools.Diagnostic<? extends JavaFileObject>> errors, Project project)
-            throws IOException {
+    private static void refuse(List<Diagnostic<? extends JavaFileObject>> errors, Project project) throws IOException {
         boolean schemaFailed = errors.stream().anyMatch(error -> error.getCode().endsWith("proc.messager"));
         Problems problems = new Problems();
         for (var error : errors) {

@@ -13,6 +13,7 @@ import dev.edk.graph.TemplateJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -93,8 +94,7 @@ public record TemplateLoader(Path cache) {
                 }
                 Class<?> type = Class.forName(
                         entry.getName().replaceFirst("\\.class$", "").replace('/', '.'), false, loader);
-                if (TemplateDefinition.class.isAssignableFrom(type)
-                        && !java.lang.reflect.Modifier.isAbstract(type.getModifiers())) {
+                if (TemplateDefinition.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
                     found.add(type);
                 }
             }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +78,7 @@ public final class Edk {
                             .due(),
                     item -> options.explain() ? Reports.explain(graph, item.definition(), dialect) : List.of());
         } finally {
-            dumps.forEach(dump -> org.apache.commons.io.FileUtils.deleteQuietly(dump.toFile()));
+            dumps.forEach(dump -> FileUtils.deleteQuietly(dump.toFile()));
         }
     }
 

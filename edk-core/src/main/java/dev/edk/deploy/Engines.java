@@ -9,6 +9,7 @@ import dev.edk.sql.Dialect;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class Engines implements AutoCloseable {
     private final Supplier<Path> scratch;
     private final Path log;
     private final Cancellation cancellation;
-    private final List<Engine> started = new java.util.concurrent.CopyOnWriteArrayList<>();
+    private final List<Engine> started = new CopyOnWriteArrayList<>();
     private final Runnable stop = this::cancel;
     private @Nullable DuckDb local;
     private @Nullable Engine computing;

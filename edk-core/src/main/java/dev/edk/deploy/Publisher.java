@@ -35,6 +35,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** Writes sinks' files beside their targets before a commit, and renames them into place after it. */
 final class Publisher implements AutoCloseable {
@@ -215,8 +216,6 @@ final class Publisher implements AutoCloseable {
     @Override
     public void close() {
         tables.close();
-        due.keySet()
-                .forEach(target -> org.apache.commons.io.FileUtils.deleteQuietly(
-                        draft(target).toFile()));
+        due.keySet().forEach(target -> FileUtils.deleteQuietly(draft(target).toFile()));
     }
 }

@@ -31,6 +31,7 @@ import dev.edk.workspace.Workspace;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One commit, pinned. Rows are read from disk as they are asked for. It is thread-safe, and each read has its own engine. */
@@ -158,7 +160,7 @@ public final class Snapshot implements AutoCloseable {
         } catch (IOException e) {
             throw EdkException.io("write " + file, e);
         } finally {
-            org.apache.commons.io.FileUtils.deleteQuietly(draft.toFile());
+            FileUtils.deleteQuietly(draft.toFile());
         }
     }
 
@@ -232,7 +234,7 @@ public final class Snapshot implements AutoCloseable {
                 .map(Values::parts)
                 .map(entry -> decoding(
                         stream,
-                        () -> new java.util.AbstractMap.SimpleImmutableEntry<>(
+                        () -> new AbstractMap.SimpleImmutableEntry<>(
                                 key.decode(entry.get(0)), row.decode(entry.get(1)))));
     }
 

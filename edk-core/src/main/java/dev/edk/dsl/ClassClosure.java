@@ -4,6 +4,8 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -37,7 +40,7 @@ final class ClassClosure {
         this.loader = root.getClassLoader();
     }
 
-    java.util.SortedMap<String, byte[]> of(List<String> roots) throws IOException {
+    SortedMap<String, byte[]> of(List<String> roots) throws IOException {
         roots.forEach(name -> pending.add(new Need(name, true)));
         for (long size = 0; !pending.isEmpty(); ) {
             Need need = pending.remove();
@@ -72,11 +75,11 @@ final class ClassClosure {
     private void refuseStaticState(String name) throws IOException {
         try {
             Class<?> type = Class.forName(name, false, loader);
-            for (java.lang.reflect.Field field : type.getProtectionDomain().equals(root.getProtectionDomain())
+            for (Field field : type.getProtectionDomain().equals(root.getProtectionDomain())
                     ? type.getDeclaredFields()
-                    : new java.lang.reflect.Field[0]) {
-                if (java.lang.reflect.Modifier.isStatic(field.getModifiers())
-                        && !java.lang.reflect.Modifier.isFinal(field.getModifiers())
+                    : new Field[0]) {
+                if (Modifier.isStatic(field.getModifiers())
+                        && !Modifier.isFinal(field.getModifiers())
                         && !field.isSynthetic()) {
                     throw new IOException("it uses " + name + ", whose static field " + field.getName()
                             + " is not final. Pass that value to its constructor instead.");

@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.NotSerializableException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
@@ -59,7 +61,7 @@ public final class CodeBundle {
         } catch (IOException e) {
             throw Code.INVALID_CUSTOM_CODE
                     .because(name + " cannot be stored: "
-                            + (e instanceof java.io.NotSerializableException
+                            + (e instanceof NotSerializableException
                                     ? "it holds a " + e.getMessage() + ", which is not serializable."
                                     : e.getMessage()))
                     .withHelp("Make it a record or a static class, with serializable fields only.")
@@ -71,7 +73,7 @@ public final class CodeBundle {
     private static String pack(Object code) throws IOException {
         List<String> wanted = new ArrayList<>();
         byte[] object = serialize(code, type -> wanted.add(type.getName()));
-        java.util.SortedMap<String, byte[]> classes = new ClassClosure(code.getClass()).of(wanted);
+        SortedMap<String, byte[]> classes = new ClassClosure(code.getClass()).of(wanted);
         classes.put("", object);
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream zipped = new GZIPOutputStream(packed)) {

@@ -10,6 +10,7 @@ import dev.edk.type.Type;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,7 @@ public non-sealed class Row extends Expr<Row> {
     /** Columns whose names are computed, in the map's order. A map without an order of its own is sorted by name. */
     public static Row of(Map<String, ? extends Expr<?>> columns) {
         return holding(
-                columns instanceof LinkedHashMap || columns instanceof java.util.SortedMap
+                columns instanceof LinkedHashMap || columns instanceof SortedMap
                         ? new LinkedHashMap<>(columns)
                         : new TreeMap<>(columns));
     }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.io.output.CountingOutputStream;
 
 /** Takes rows from Java to a Parquet file in their order, through a scratch file, so that none stays on the heap. */
 public final class RowFile implements AutoCloseable {
@@ -20,7 +21,7 @@ public final class RowFile implements AutoCloseable {
     private final Path target;
     private final Path scratch;
     private final JsonGenerator out;
-    private final org.apache.commons.io.output.CountingOutputStream bytes;
+    private final CountingOutputStream bytes;
     private long longest;
     private long rows;
 
@@ -29,7 +30,7 @@ public final class RowFile implements AutoCloseable {
         this.fields = fields;
         this.target = target;
         scratch = target.resolveSibling(target.getFileName() + ".jsonl");
-        bytes = new org.apache.commons.io.output.CountingOutputStream(Files.newOutputStream(scratch));
+        bytes = new CountingOutputStream(Files.newOutputStream(scratch));
         out = ValueJson.FACTORY.createGenerator(bytes).setRootValueSeparator(null);
     }
 

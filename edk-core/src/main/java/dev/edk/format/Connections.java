@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.graph.Database;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +31,7 @@ public record Connections(Function<String, @Nullable String> environment) {
                                         .because("The environment variable " + variable + " is not set.")
                                         .withHelp("Set it to the password of " + database.url() + ".")
                                         .error())));
-        for (java.sql.Driver driver : ServiceLoader.load(java.sql.Driver.class)) {
+        for (Driver driver : ServiceLoader.load(Driver.class)) {
             if (driver.acceptsURL(database.url())) {
                 Connection connection = driver.connect(database.url(), login);
                 connection.setAutoCommit(false);

@@ -24,6 +24,7 @@ import dev.edk.type.Sha256;
 import dev.edk.type.Type;
 import dev.edk.type.Values;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -170,7 +171,7 @@ public final class ExternalFolder {
                 Values.canonical(type, null);
                 return;
             }
-            String text = java.net.URLDecoder.decode(value.replace("+", "%2B"), UTF_8);
+            String text = URLDecoder.decode(value.replace("+", "%2B"), UTF_8);
             if (type.kind() == Kind.INTEGER && !NumberSpelling.plain(text)) {
                 throw ScalarText.notA(type, text);
             }
@@ -268,8 +269,7 @@ public final class ExternalFolder {
                 .sorted(Comparator.comparing("%25"::equals))
                 .toList();
         for (String escape : escapes) {
-            text = Sql.fill(
-                    "replace($0, $1, $2)", text, sql.text(escape), sql.text(java.net.URLDecoder.decode(escape, UTF_8)));
+            text = Sql.fill("replace($0, $1, $2)", text, sql.text(escape), sql.text(URLDecoder.decode(escape, UTF_8)));
         }
         return text;
     }

@@ -13,10 +13,13 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** The files of a folder. */
@@ -27,7 +30,7 @@ public final class Listing {
      * The files whose paths within a folder match a glob, by those paths, with slashes. An extension matches in any case. Hidden
      * files and the lock files of office programs are left out.
      */
-    public static java.util.SortedMap<String, Path> of(Path folder, String glob, String shown) {
+    public static SortedMap<String, Path> of(Path folder, String glob, String shown) {
         Location place = new Location(shown, 0);
         if (!Files.isDirectory(folder)) {
             throw Code.FILE_NOT_FOUND
@@ -40,7 +43,7 @@ public final class Listing {
                 : 1 + (int) glob.chars().filter(c -> c == '/').count();
         try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
             Predicate<String> matches = matcher(folder, glob);
-            java.util.SortedMap<String, Path> found = new TreeMap<>();
+            SortedMap<String, Path> found = new TreeMap<>();
             all.filter(file -> !Files.isDirectory(file)).forEach(file -> {
                 String name = folder.relativize(file).toString().replace(File.separatorChar, '/');
                 if (matches.test(name)) {
@@ -54,12 +57,12 @@ public final class Listing {
                         .error();
             }
             return found;
-        } catch (java.util.regex.PatternSyntaxException e) {
+        } catch (PatternSyntaxException e) {
             throw Code.INVALID_ARGUMENT
                     .because(Text.quote(glob) + " is not a glob: " + e.getDescription())
                     .error();
         } catch (UncheckedIOException e) {
-            throw EdkException.io("list " + folder, java.util.Objects.requireNonNull(e.getCause()));
+            throw EdkException.io("list " + folder, Objects.requireNonNull(e.getCause()));
         } catch (IOException e) {
             throw EdkException.io("list " + folder, e);
         }

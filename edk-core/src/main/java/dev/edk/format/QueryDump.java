@@ -12,6 +12,7 @@ import dev.edk.type.ValueJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,6 +21,7 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -90,7 +92,7 @@ public final class QueryDump {
             out.writeBoolean(flag);
         } else if (value instanceof Number number) {
             out.writeNumber(ScalarText.print(number));
-        } else if (value instanceof java.sql.Array array && declared.kind().sequence()) {
+        } else if (value instanceof Array array && declared.kind().sequence()) {
             out.writeStartArray();
             try (ResultSet elements = array.getResultSet()) {
                 while (elements.next()) {
@@ -98,7 +100,7 @@ public final class QueryDump {
                 }
             }
             out.writeEndArray();
-        } else if (value instanceof java.time.temporal.Temporal) {
+        } else if (value instanceof Temporal) {
             out.writeString(value.toString());
         } else {
             text(out, rows.getString(column), declared);

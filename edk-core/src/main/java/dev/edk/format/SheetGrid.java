@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.dhatim.fastexcel.reader.CellType;
@@ -133,7 +134,7 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 boolean streamed = entry.getName().contains("worksheets/")
                         || !entry.getName().endsWith(".xml");
-                var checksum = new java.util.zip.CRC32();
+                var checksum = new CRC32();
                 try (InputStream in = zip.getInputStream(entry)) {
                     long sinceTag = 0;
                     for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {

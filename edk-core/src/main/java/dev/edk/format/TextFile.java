@@ -6,9 +6,11 @@ import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.LineNumberReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
@@ -93,7 +96,7 @@ record TextFile(Path path, String shown, Optional<String> encoding) {
         if (failure instanceof CharacterCodingException) {
             return notText(firstBadLine());
         }
-        if (failure instanceof java.util.zip.ZipException || failure instanceof java.io.EOFException) {
+        if (failure instanceof ZipException || failure instanceof EOFException) {
             return Code.BAD_FILE
                     .because("The gzip data is damaged or cut short.")
                     .at(line(0))
@@ -113,7 +116,7 @@ record TextFile(Path path, String shown, Optional<String> encoding) {
 
     private long firstBadLine() {
         try (BOMInputStream bytes = bytes();
-                var text = new java.io.LineNumberReader(new InputStreamReader(bytes, charset(bytes)))) {
+                var text = new LineNumberReader(new InputStreamReader(bytes, charset(bytes)))) {
             for (int c = text.read(); c >= 0; c = text.read()) {
                 if (c == '\uFFFD') {
                     return text.getLineNumber() + 1L;

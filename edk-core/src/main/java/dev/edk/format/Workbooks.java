@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -117,12 +118,12 @@ final class Workbooks {
             sheet.value(row, column, day);
             sheet.style(row, column).format("yyyy-mm-dd").set();
         } else if (value instanceof Instant time
-                && time.equals(time.truncatedTo(java.time.temporal.ChronoUnit.MILLIS))
+                && time.equals(time.truncatedTo(ChronoUnit.MILLIS))
                 && !LocalDate.ofInstant(time, ZoneOffset.UTC).isBefore(FIRST_DAY)) {
             sheet.value(row, column, LocalDateTime.ofInstant(time, ZoneOffset.UTC));
             sheet.style(row, column)
                     .format(
-                            time.equals(time.truncatedTo(java.time.temporal.ChronoUnit.SECONDS))
+                            time.equals(time.truncatedTo(ChronoUnit.SECONDS))
                                     ? "yyyy-mm-dd hh:mm:ss"
                                     : "yyyy-mm-dd hh:mm:ss.000")
                     .set();

@@ -1,5 +1,6 @@
 package dev.edk.function;
 
+import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -87,7 +88,7 @@ public enum Accepts {
                 switch (this) {
                     case ROUNDING -> RoundingMode.valueOf((String) value);
                     case ZONE -> ZoneId.of((String) value);
-                    case REGEX -> com.google.re2j.Pattern.compile((String) value);
+                    case REGEX -> Pattern.compile((String) value);
                     case TIME_PATTERN -> TimePattern.of((String) value);
                     default -> value;
                 };

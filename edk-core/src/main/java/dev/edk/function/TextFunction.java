@@ -4,6 +4,7 @@ import static dev.edk.function.Accepts.*;
 import static dev.edk.function.Descriptor.Trait.*;
 import static dev.edk.function.Descriptor.does;
 
+import com.google.re2j.Pattern;
 import dev.edk.diagnostic.Limits;
 import dev.edk.type.Type;
 
@@ -100,6 +101,6 @@ public enum TextFunction implements Operator {
     }
 
     private static int groups(Operands operands) {
-        return Math.min(9, com.google.re2j.Pattern.compile(operands.text(1)).groupCount());
+        return Math.min(9, Pattern.compile(operands.text(1)).groupCount());
     }
 }

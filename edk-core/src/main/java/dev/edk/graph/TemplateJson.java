@@ -17,6 +17,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Problems;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -89,7 +90,7 @@ public record TemplateJson(Graph graph, String base) {
                             file.toString(),
                             e.getLocation() == null ? 0 : e.getLocation().getLineNr()))
                     .error();
-        } catch (java.io.CharConversionException e) {
+        } catch (CharConversionException e) {
             throw Code.INVALID_TEMPLATE.because("This is not text.").at(place).error();
         } catch (IOException e) {
             throw EdkException.io("read " + file, e);

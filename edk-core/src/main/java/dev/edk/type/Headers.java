@@ -3,6 +3,7 @@ package dev.edk.type;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Text;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ public final class Headers {
     /** A name without its case, spaces and underscores. */
     public static String loose(String name) {
         StringBuilder bare = new StringBuilder();
-        java.text.Normalizer.normalize(name, java.text.Normalizer.Form.NFC)
+        Normalizer.normalize(name, Normalizer.Form.NFC)
                 .toLowerCase(Locale.ROOT)
                 .codePoints()
                 .filter(c -> c != '_' && !Character.isWhitespace(c) && !Character.isSpaceChar(c))

@@ -13,6 +13,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -132,8 +133,7 @@ public final class ScalarText {
             return number.toPlainString();
         }
         if (scalar instanceof Instant time) {
-            return (time.get(java.time.temporal.ChronoField.MICRO_OF_SECOND) % 1000 == 0 ? MILLIS : MICROS)
-                    .format(time);
+            return (time.get(ChronoField.MICRO_OF_SECOND) % 1000 == 0 ? MILLIS : MICROS).format(time);
         }
         return scalar.toString();
     }

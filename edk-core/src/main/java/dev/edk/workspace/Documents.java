@@ -9,6 +9,7 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -44,7 +45,7 @@ final class Documents {
             return Optional.of(MAPPER.treeToValue(json, Commit.class));
         } catch (NoSuchFileException e) {
             return Optional.empty();
-        } catch (JsonProcessingException | java.io.CharConversionException e) {
+        } catch (JsonProcessingException | CharConversionException e) {
             throw damaged(file);
         } catch (IOException e) {
             throw EdkException.io("read " + file, e);

@@ -1,5 +1,6 @@
 package dev.edk.spark;
 
+import com.google.re2j.Pattern;
 import dev.edk.format.Jars;
 import dev.edk.sql.Helper;
 import java.io.IOException;
@@ -17,7 +18,7 @@ final class Libraries {
     private Libraries() {}
 
     static synchronized void send(SparkContext context) throws IOException {
-        for (Class<?> type : List.of(Helper.class, Libraries.class, com.google.re2j.Pattern.class)) {
+        for (Class<?> type : List.of(Helper.class, Libraries.class, Pattern.class)) {
             Path source = Jars.of(type);
             if (!JARS.containsKey(source)) {
                 JARS.put(source, Files.isDirectory(source) ? pack(source) : source);

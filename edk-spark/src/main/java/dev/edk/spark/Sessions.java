@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** The one Spark context that a process may have. It outlives a deploy, and starts again only for other settings. */
@@ -88,7 +89,7 @@ final class Sessions {
         String master =
                 conf.setIfMissing("spark.master", "local[" + threads + "]").get("spark.master");
         if (master.matches("local(\\[.*])?|spark://(localhost|127\\.0\\.0\\.1):[0-9]+")) {
-            org.apache.spark.util.Utils.setCustomHostname(LOOPBACK);
+            Utils.setCustomHostname(LOOPBACK);
             conf.setIfMissing("spark.driver.host", LOOPBACK)
                     .setIfMissing("spark.driver.bindAddress", LOOPBACK)
                     .setIfMissing("spark.sql.shuffle.partitions", Integer.toString(2 * threads));

@@ -32,6 +32,8 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
@@ -45,6 +47,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** A Spark session. Executors read, compute and write; the driver sees only counts and the first few messages. */
@@ -181,8 +184,7 @@ final class SparkEngine implements Engine {
             for (Path file : files) {
                 try (ParquetFileReader footer = ParquetFileReader.open(
                         new LocalInputFile(file),
-                        org.apache.parquet.ParquetReadOptions.builder(
-                                        new org.apache.parquet.conf.PlainParquetConfiguration())
+                        ParquetReadOptions.builder(new PlainParquetConfiguration())
                                 .build())) {
                     count += footer.getRecordCount();
                 }
@@ -266,7 +268,7 @@ final class SparkEngine implements Engine {
         } catch (EdkException e) {
             throw e;
         } catch (Exception | StackOverflowError | OutOfMemoryError e) {
-            org.slf4j.LoggerFactory.getLogger(SparkEngine.class).warn("A query failed", e);
+            LoggerFactory.getLogger(SparkEngine.class).warn("A query failed", e);
             List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
                     .toList();
             Throwable root = causes.get(causes.size() - 1);

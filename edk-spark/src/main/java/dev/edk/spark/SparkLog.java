@@ -2,6 +2,7 @@ package dev.edk.spark;
 
 import java.nio.file.Path;
 import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.DefaultConfiguration;
@@ -14,7 +15,7 @@ final class SparkLog {
     private SparkLog() {}
 
     static synchronized void toFile(Path log) {
-        if (!(org.apache.logging.log4j.LogManager.getContext(false) instanceof LoggerContext context)
+        if (!(LogManager.getContext(false) instanceof LoggerContext context)
                 || !(context.getConfiguration() instanceof DefaultConfiguration
                         || NAME.equals(context.getConfiguration().getName()))) {
             return;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** Finds the programs that some tests need. Such a test is skipped without its program, except under CI. */
 public final class Programs {
@@ -28,7 +29,7 @@ public final class Programs {
             assertThat(System.getenv("CI")).as(name + " is required under CI").isNull();
             System.err.println("Skipping tests: " + name + " is not installed.");
         }
-        org.junit.jupiter.api.Assumptions.assumeTrue(found.isPresent(), name + " is not installed");
+        Assumptions.assumeTrue(found.isPresent(), name + " is not installed");
         return found.get();
     }
 

@@ -44,6 +44,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 
 /** A project folder and a workspace, on the engine that this run of the tests is for. */
@@ -51,11 +53,11 @@ public final class Sandbox {
     public static final String ENGINE = System.getProperty("edk.engine", "duckdb");
     public static final boolean SPARK = ENGINE.equals("spark");
 
-    private static final java.util.logging.Logger LOG = java.util.logging.Logger.getLogger("dev.edk");
+    private static final Logger LOG = Logger.getLogger("dev.edk");
     private static final ThreadLocal<List<Throwable>> RETRIES = ThreadLocal.withInitial(ArrayList::new);
 
     static {
-        LOG.setLevel(java.util.logging.Level.FINE);
+        LOG.setLevel(Level.FINE);
         LOG.setFilter(record -> !RETRIES.get().add(record.getThrown()));
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -74,7 +75,7 @@ class PagesTest {
 
         boolean lesson = name.startsWith("tutorials");
         Path work = Files.createDirectories(folder.resolve("work"));
-        org.apache.commons.io.FileUtils.copyDirectory(
+        FileUtils.copyDirectory(
                 (lesson ? page.getParent() : ROOT.resolve("templates")).toFile(),
                 (lesson ? work : work.resolve("templates")).toFile(),
                 file -> !file.getName().matches("target|out"));

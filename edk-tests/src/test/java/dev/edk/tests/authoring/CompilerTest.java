@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What javac and the processor accept and refuse. */
 class CompilerTest extends Sandboxed {
@@ -31,7 +32,7 @@ class CompilerTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.CsvSource(delimiterString = " => ", textBlock = """
+    @CsvSource(delimiterString = " => ", textBlock = """
             Object m(ItemFields f) { return Sum(f.category); } => Sum
             Object m(ItemFields f) { return f.valeu; } => valeu
             Object m(ItemFields f) { return IfElse(Const(true), f.value, f.category); } => IfElse

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -68,7 +69,7 @@ class ExampleTest extends Sandboxed {
 
         Map<String, JsonNode> results =
                 Map.of("function", json("function"), "aggregation", json("aggregation"), "analytic", json("analytic"));
-        var softly = new org.assertj.core.api.SoftAssertions();
+        var softly = new SoftAssertions();
         for (Example example : examples) {
             boolean grouper = example.kind().equals("grouper");
             JsonNode result = grouper ? json(example.id()) : results.get(example.kind());

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Joins, beside nested loops. */
 @Tag("engine")
@@ -79,7 +80,7 @@ class JoinTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.CsvSource({"30, 20", "0, 5", "5, 0"})
+    @CsvSource({"30, 20", "0, 5", "5, 0"})
     void everyKindOnACompoundKey(int leftRows, int rightRows) {
         Random random = new Random(6);
         List<Side> lefts = sides(random, leftRows, true);

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
+import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -103,7 +104,7 @@ class TimeTest extends Sandboxed {
             LocalDate d = m.day();
             ZonedDateTime t = m.time().atZone(zone);
             LocalDate today = t.toLocalDate();
-            BiFunction<LocalDate, java.time.Period, List<Instant>> period = (start, length) ->
+            BiFunction<LocalDate, Period, List<Instant>> period = (start, length) ->
                     span(start.atStartOfDay(zone), start.plus(length).atStartOfDay(zone));
             Instant tumbled = Instant.ofEpochSecond(420 * Math.floorDiv(m.time().getEpochSecond(), 420));
             assertThat(rows.get(i))
@@ -143,19 +144,19 @@ class TimeTest extends Sandboxed {
                             span(
                                     t.truncatedTo(ChronoUnit.HOURS),
                                     t.truncatedTo(ChronoUnit.HOURS).plusHours(1)))
-                    .containsEntry("day", period.apply(today, java.time.Period.ofDays(1)))
-                    .containsEntry("week", period.apply(today.with(DayOfWeek.MONDAY), java.time.Period.ofDays(7)))
-                    .containsEntry("month", period.apply(today.withDayOfMonth(1), java.time.Period.ofMonths(1)))
+                    .containsEntry("day", period.apply(today, Period.ofDays(1)))
+                    .containsEntry("week", period.apply(today.with(DayOfWeek.MONDAY), Period.ofDays(7)))
+                    .containsEntry("month", period.apply(today.withDayOfMonth(1), Period.ofMonths(1)))
                     .containsEntry(
                             "quarter",
                             period.apply(
                                     today.withDayOfMonth(1).minusMonths(Math.floorMod(today.getMonthValue() - 2, 3)),
-                                    java.time.Period.ofMonths(3)))
+                                    Period.ofMonths(3)))
                     .containsEntry(
                             "year",
                             period.apply(
                                     LocalDate.of(today.getYear() - (today.getMonthValue() < 4 ? 1 : 0), 4, 1),
-                                    java.time.Period.ofYears(1)))
+                                    Period.ofYears(1)))
                     .containsEntry("tumbling", List.of(tumbled, tumbled.plusSeconds(420)));
         }
     }

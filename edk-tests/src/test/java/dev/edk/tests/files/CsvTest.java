@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -152,7 +153,7 @@ class CsvTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.CsvSource(delimiterString = " => ", textBlock = """
+    @CsvSource(delimiterString = " => ", textBlock = """
             a,2.6,1,2024-01-01,true => In column "unit_count", "2.6" is not an Integer
             a,0x10,1,2024-01-01,true => "0x10" is not an Integer
             a,1_0,1,2024-01-01,true => "1_0" is not an Integer

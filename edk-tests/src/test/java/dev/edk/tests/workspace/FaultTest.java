@@ -45,6 +45,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever goes wrong, the last commit stays whole and the next command needs no repair. */
@@ -125,7 +126,7 @@ class FaultTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.CsvSource({"deploy, true", "deploy, false", "set, true", "rollback, true"})
+    @CsvSource({"deploy, true", "deploy, false", "set, true", "rollback, true"})
     void aFailureAtAnyWriteStep(String command, boolean dies) throws IOException {
         Set<Boolean> committed = new HashSet<>();
         deploy(0);
