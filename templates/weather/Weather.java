@@ -19,13 +19,16 @@ public final class Weather implements TemplateDefinition {
 
         var byYear = new PipelineBuilder("By Year")
                 .from(days)
-                .aggregate(day -> day.date.year(), (day, key) -> new Row() {
-                    IntegerExpr year = key;
-                    FloatExpr rain = Sum(day.precipitation).round(1, RoundingMode.HALF_EVEN);
-                    IntegerExpr wetDays = Count().where(day.precipitation.greaterThan(0));
-                    StringExpr usual = Mode(day.weather);
-                    DateExpr hottest = FindMaximum(day.date, day.tempMax);
-                });
+                .aggregate(
+                        day -> new Row() {
+                            IntegerExpr year = day.date.year();
+                        },
+                        day -> new Row() {
+                            FloatExpr rain = Sum(day.precipitation).round(1, RoundingMode.HALF_EVEN);
+                            IntegerExpr wetDays = Count().where(day.precipitation.greaterThan(0));
+                            StringExpr usual = Mode(day.weather);
+                            DateExpr hottest = FindMaximum(day.date, day.tempMax);
+                        });
 
         var byKind = new PipelineBuilder("By Kind").from(days).aggregate(day -> day.weather, day -> new Row() {
             IntegerExpr count = Count();

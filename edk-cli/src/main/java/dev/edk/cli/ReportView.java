@@ -97,6 +97,9 @@ final class ReportView {
                     change.action() == Action.WAITING && !change.reason().isEmpty()
                             ? change.reason().replaceFirst("^it ", "")
                             : change.action().label()));
+            if (change.action() == Action.UNCHANGED && !change.reason().isEmpty()) {
+                facts.add(change.reason());
+            }
             change.rows().ifPresent(rows -> facts.add(Text.count(rows, "row")));
             if (change.action() == Action.BUILT || change.action() == Action.MERGED) {
                 facts.add(time(change.millis()));

@@ -65,6 +65,7 @@ final class RowChecks implements TaskListener {
                 : null;
         if (path != null) {
             new Scanner().scan(path, null);
+            new ValueChecks(trees, this::is).scan(path, null);
         }
     }
 

@@ -178,7 +178,7 @@ public record TemplateCompiler(Path cache) {
                     + " ".repeat((int) Math.max(0, error.getColumnNumber() - 1 - indent)) + "^";
             problems.add(Code.COMPILE_ERROR
                     .because(message + shown)
-                    .withHelp("")
+                    .withHelp(CompileHints.of(message))
                     .at(new Location(
                             project.base().relativize(Path.of(source.toUri())).toString(), error.getLineNumber())));
         }

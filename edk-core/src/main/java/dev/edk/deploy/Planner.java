@@ -136,7 +136,7 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                     layout(stream),
                     value.identity(),
                     same ? Action.UNCHANGED : Action.BUILT,
-                    same ? "" : "its value was set",
+                    same ? "it keeps the value written with `stream set`" : "its value was set",
                     before,
                     Optional.of(relabelled(value, layout(stream), true)),
                     List.of());

@@ -13,6 +13,8 @@ import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
 import dev.edk.sql.TextCode;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -40,22 +42,21 @@ public final class DuckDb implements Engine {
 
     private final Connection connection;
     private final int threads;
+    private final Path spill;
     private final Set<String> registered = new HashSet<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
 
     /** The spill folder is made only if it is needed. */
     public DuckDb(Settings settings, Path spill) {
+        this.spill = settings.spillFolder()
+                .map(folder -> folder.resolve("edk-" + UUID.randomUUID()))
+                .orElse(spill)
+                .toAbsolutePath();
         Properties options = new Properties();
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
-        options.setProperty(
-                "temp_directory",
-                settings.spillFolder()
-                        .map(folder -> folder.resolve("edk-" + UUID.randomUUID()))
-                        .orElse(spill)
-                        .toAbsolutePath()
-                        .toString());
+        options.setProperty("temp_directory", this.spill.toString());
         settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
         threads = settings.threads().orElse(Runtime.getRuntime().availableProcessors());
         options.setProperty("threads", Integer.toString(threads));
@@ -128,6 +129,26 @@ public final class DuckDb implements Engine {
         return execute(
                 "COPY (" + sql + ") TO " + QUOTING.text(file.toAbsolutePath().toString())
                         + " (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 4096" + options + ")");
+    }
+
+    /**
+     * Writes a query's one column of text to a writer, a line for each row, and counts them. It goes through a file beside the
+     * spill folder, because the engine computes a cursor's rows on one thread and a file's on all.
+     */
+    public long copyLines(String sql, Writer out) throws IOException {
+        Path file = Files.createTempFile(Files.createDirectories(spill.resolveSibling("")), "edk-", ".lines");
+        try {
+            // An interrupted reader does not reach the finally block.
+            file.toFile().deleteOnExit();
+            long rows = execute("COPY (" + sql + ") TO " + QUOTING.text(file.toString())
+                    + " (FORMAT csv, HEADER false, QUOTE '', USE_TMP_FILE false)");
+            try (Reader lines = Files.newBufferedReader(file)) {
+                lines.transferTo(out);
+            }
+            return rows;
+        } finally {
+            Files.deleteIfExists(file);
+        }
     }
 
     private long execute(String sql) {

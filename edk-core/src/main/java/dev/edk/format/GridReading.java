@@ -218,8 +218,7 @@ final class GridReading {
             if (!type.nullable()) {
                 throw new BadValue(
                         text.strip(),
-                        (text.isBlank() ? "is empty" : "means null")
-                                + ", but the column is not nullable; a boxed or @Nullable component is");
+                        (text.isBlank() ? "is empty" : "means null") + ", but the column is not declared @Nullable");
             }
             return null;
         }

@@ -182,6 +182,13 @@ record JsonReading(TextFile file, FileFormat format) {
                 if (++number == 1 && line.indexOf('\0') >= 0) {
                     throw file.notText(1);
                 }
+                if (number == 1 && line.stripLeading().startsWith("[")) {
+                    throw Code.BAD_FILE
+                            .because("The file starts a JSON array, but JSON Lines holds one object on each line.")
+                            .withHelp("Name it .json, or add .format(FileFormat.JSON) to the source.")
+                            .at(file.line(1))
+                            .error();
+                }
                 if (!line.isBlank()) {
                     rows.row(number, line);
                 }

@@ -41,6 +41,9 @@ public enum Printer {
     }
 
     public Printed print(StreamRows rows, Writer out) throws IOException {
+        if (this == JSONL && rows.largeSort()) {
+            return new Printed(rows.engine().copyLines(rows.objectQuery(), out), 0);
+        }
         try (Cursor cursor =
                 switch (this) {
                     case JSON -> rows.entries();

@@ -253,7 +253,17 @@ public record SchemaInference(Type row, List<String> notes) {
             }
         });
         List<Guess> guesses = names.stream().map(name -> new Guess()).toList();
+        List<String> notes = new ArrayList<>();
         heading.rows(line -> {
+            if (Totals.labelled(line)
+                    && line.cells().stream().anyMatch(cell -> cell.text().isBlank())) {
+                if (notes.isEmpty()) {
+                    notes.add(
+                            "Line " + line.number()
+                                    + " looks like a total, and was left out. If it is the last row, add .skipBelow(1) to the source.");
+                }
+                return true;
+            }
             for (int i = 0; i < names.size(); i++) {
                 Grid.Cell cell = line.cell(positions.get(i));
                 if (cell.text().isBlank()) {
@@ -276,14 +286,19 @@ public record SchemaInference(Type row, List<String> notes) {
             }
             return true;
         });
-        List<String> notes = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             if (Collections.frequency(names, names.get(i)) > 1) {
                 notes.add(Text.quote(names.get(i)) + " is left out: several columns have that header.");
                 continue;
             }
-            fields.add(new Field(names.get(i), guesses.get(i).type(notes).orElse(Type.STRING)));
+            Type type = guesses.get(i).type(notes).orElse(Type.STRING);
+            // Either reading of 1,234 fits a Float.
+            fields.add(new Field(
+                    names.get(i),
+                    doubts.containsKey(i) && type.kind() == Kind.INTEGER
+                            ? Type.FLOAT.orNullIf(type.nullable())
+                            : type));
             if (doubts.containsKey(i) && fields.get(fields.size() - 1).type().kind() != Kind.STRING) {
                 notes.add(doubts.get(i));
             }

@@ -119,7 +119,7 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
     private static EdkException damaged(Location place) {
         return Code.BAD_FILE
                 .because(
-                        "This is not a whole .xlsx workbook. It may be damaged, protected by a password, or of the old .xls kind.")
+                        "This is not a whole .xlsx workbook. It may be empty, damaged, protected by a password, or of the old .xls kind.")
                 .withHelp("Save it again as .xlsx, without a password.")
                 .at(place)
                 .error();

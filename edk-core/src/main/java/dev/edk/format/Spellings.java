@@ -128,7 +128,12 @@ final class Spellings implements JsonValueReader.Scalars {
                     case STRING, ARRAY, SET, DICT, STRUCT, VARIANT -> null;
                 };
         if (standard == null) {
-            throw ScalarText.notA(type, text);
+            throw type.kind().number() && NumberSpelling.standard(text, mark == '.' ? ',' : '.') != null
+                    ? new BadValue(
+                            text,
+                            "is not a number where the decimal mark is '" + mark
+                                    + "', which .decimalMark(...) on the source sets")
+                    : ScalarText.notA(type, text);
         }
         try {
             return standard(type, standard, zone);
@@ -168,10 +173,12 @@ final class Spellings implements JsonValueReader.Scalars {
         if (day == null) {
             throw new BadValue(
                     text,
-                    (DateSpelling.shortYear(parts.date())
-                                    ? "has a year of two digits"
-                                    : "is not a " + type.kind().label() + " in any usual spelling")
-                            + "; another one needs .dateFormat(...) on the source");
+                    DateSpelling.shortYear(parts.date())
+                            ? "has a year of two digits, which needs .dateFormat(...) on the source"
+                            : parts.date().matches(ScalarText.DATE)
+                                    ? "is not a " + type.kind().label() + ": the calendar has no such day"
+                                    : "is not a " + type.kind().label()
+                                            + " in any usual spelling; another spelling needs .dateFormat(...) on the source");
         }
         return day + parts.clock();
     }

@@ -13,6 +13,7 @@ import dev.edk.type.StreamType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -24,6 +25,8 @@ public record StreamRows(
         List<SortKey> order,
         Map<String, String> headers,
         OptionalLong limit) {
+    private static final long MANY_ROWS = 100_000;
+
     public StreamRows(DuckDb engine, String view, Layout layout) {
         this(engine, view, layout, List.of(), Map.of(), OptionalLong.empty());
     }
@@ -94,11 +97,25 @@ public record StreamRows(
 
     /** Each row as one flat JSON object. */
     public Cursor objects() {
+        return engine.open(objectQuery());
+    }
+
+    String objectQuery() {
         Sql sql = sql();
-        return engine.open(select(
+        return select(
                 sql,
                 List.of(new TextSql(sql)
-                        .object(flatFields().stream().map(Field::name).toList(), flatTerms(sql)))));
+                        .object(flatFields().stream().map(Field::name).toList(), flatTerms(sql))));
+    }
+
+    /** Whether these are many rows, of which the first is known only once all are sorted. */
+    boolean largeSort() {
+        return limit.isEmpty()
+                && (layout.keys() != Layout.Keys.POSITION || !order.isEmpty())
+                && Long.parseLong(Objects.requireNonNull(engine.query("SELECT CAST(count(*) AS VARCHAR) FROM " + view)
+                                .get(0)
+                                .get(0)))
+                        >= MANY_ROWS;
     }
 
     /** The JSON of each entry of a collection, or of the one value. */

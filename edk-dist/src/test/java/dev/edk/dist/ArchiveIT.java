@@ -82,7 +82,9 @@ class ArchiveIT {
                 Files.createSymbolicLink(repository.resolve(group.getFileName()), group);
             }
         }
-        assertThat(run("cd my-shop; mvn -B -Dmaven.repo.local=../repository test"))
+        assertThat(
+                        run(
+                                "cd my-shop; trap 'find ../repository -maxdepth 1 -type l -delete' EXIT; mvn -B -Dmaven.repo.local=../repository test"))
                 .contains("Tests run: 1, Failures: 0, Errors: 0", "BUILD SUCCESS");
     }
 }

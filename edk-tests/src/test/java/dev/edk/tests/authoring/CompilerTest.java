@@ -41,6 +41,15 @@ class CompilerTest extends Sandboxed {
             Row m(ItemFields f) { var n = f.value; return new Row() { IntegerExpr n = f.value; IntegerExpr m = n; }; } => both a column
             long value; Row m(ItemFields f) { return new ItemFields(f) { IntegerExpr n = f.value.times(value); }; } => both a column
             Object m(ItemFields f) { return f.category.split(",").map(category -> new ItemFields(f) { StringExpr s = category; }); } => both a column
+            boolean m(ItemFields f) { return f.category.equals("tea"); } => Use equalTo
+            boolean m(ItemFields f) { return "tea".equals(f.category); } => Use equalTo
+            boolean m(ItemFields f) { return f.category == null; } => Use equalTo
+            boolean m(ItemFields f) { return f.value.plus(1) != Const(2); } => Use equalTo
+            boolean m(ItemFields f) { return List.of("tea").contains(f.category); } => Use equalTo
+            Object m(ItemFields f) { return Const("item " + f.value); } => Use StringJoin
+            Object m(ItemFields f, String s) { return s += f.value; } => Use StringJoin
+            Object m(ItemFields f) { return "item %s".formatted(f.value); } => Use StringJoin
+            Row m() { return new Row() { long n = 5; }; } => no column
             @Schema private record Hidden(long a) {} => cannot be private
             void m() { @Schema record Local(long a) {} } => cannot be local
             static class Other { @Schema record Item(long a) {} } => @Schema(name =
@@ -94,5 +103,16 @@ class CompilerTest extends Sandboxed {
                 problem(() -> load("public Template define(Variables vars) {\nreturn List.<Template>of().get(0); }"));
         assertThat(problem.code()).isEqualTo(Code.TEMPLATE_THREW);
         assertThat(problem.location()).isEqualTo(new Location("T.java", 5));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+            Object m() { return RowNumber(); } => import static dev.edk.dsl.Analytics.*
+            record Plain(long a) {} Object m() { return PlainFields.TYPE; } => a record Plain with @Schema
+            Object m() { return new PipelineBuilder("P").from(new SourceBuilder("S").file(ItemFields.TYPE, "a.csv")); } => .outputStream()
+            Object m(CollectionPipeline<ItemFields> p) { return p.semiJoin(p.outputStream(), f -> f.value, f -> f.category); } => the same type
+            """)
+    void commonMistakesNameTheirFix(String members, String words) {
+        assertThat(problem(() -> load(members + "\n" + EMPTY)).toString()).contains(words);
     }
 }

@@ -102,4 +102,13 @@ class CodegenTest extends Sandboxed {
                         + IntStream.range(0, 500).mapToObj(i -> "" + i).collect(Collectors.joining(",", "", "\n"))));
         assertThat(read("in.csv")).startsWith("{c0:0,c1:1,").endsWith("c499:499}");
     }
+
+    @Test
+    void aTotalDoesNotWidenTypesAndADoubtfulNumberFitsEitherReading() {
+        assertThat(generate(box.write(
+                        "project/in.csv",
+                        "id,day,amount\n1,2024-01-31,\"1,234\"\n2,2024-02-01,\"2,500\"\nTotal,,\"3,734\"\n")))
+                .contains("long id", "double amount", "Line 4 looks like a total", ".decimalMark(")
+                .doesNotContain("@Nullable");
+    }
 }

@@ -371,4 +371,25 @@ class FormatTest extends Sandboxed {
         }
         assertThat(refused).isPositive();
     }
+
+    @Test
+    void aLargeSortedExportKeepsItsOrderAndItsText() throws IOException {
+        String text = "a,\"b\"\\\r\n#😀";
+        duck("COPY (SELECT '" + text
+                + "' AS k, i * 7 % 120001 AS unitCount, NULL::DOUBLE AS x FROM range(120001) t(i)) TO "
+                + quoted("in.parquet"));
+        box.deploy(
+                new SourceBuilder("Many").file(EntryFields.TYPE, "in.parquet").keyBy(f -> f.unitCount));
+        materialize("many.jsonl", "Source.Many");
+        assertThat(read(EntryFields.TYPE, "many.jsonl"))
+                .isEqualTo(IntStream.range(0, 120001)
+                        .mapToObj(i -> new Entry(text, i, null))
+                        .toList());
+    }
+
+    @Test
+    void anArrayIsNotJsonLines() {
+        box.write("in.jsonl", "[\n{\"k\": \"a\", \"unitCount\": 1}\n]\n");
+        assertThat(problem(() -> read(EntryFields.TYPE, "in.jsonl")).help()).contains("FileFormat.JSON");
+    }
 }

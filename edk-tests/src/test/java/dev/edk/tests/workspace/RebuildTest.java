@@ -160,7 +160,7 @@ class RebuildTest extends Sandboxed {
                 .containsExactly(
                         "in/b.csv changed",
                         "Source.Entries changed",
-                        "",
+                        "it keeps the value written with `stream set`",
                         "Pipeline.Scaled changed",
                         "the template no longer has it");
         deploy(2);
