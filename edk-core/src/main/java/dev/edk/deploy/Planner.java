@@ -27,7 +27,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +34,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,7 +47,7 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     private final Path base;
     private final Request request;
     private final Map<String, Plan.Item> items = new LinkedHashMap<>();
-    private final Set<String> damaged = new HashSet<>();
+    private final Map<String, Diagnostic> damaged = new ConcurrentHashMap<>();
     private final List<Diagnostic> warnings = new ArrayList<>();
 
     /**
@@ -72,6 +72,11 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     }
 
     Plan plan() {
+        head.streams().parallelStream()
+                .filter(stored -> graph.has(stored.name()))
+                .forEach(stored -> workspace
+                        .damage(stored.allFiles().distinct().toList())
+                        .ifPresent(problem -> damaged.put(stored.name(), problem)));
         Problems problems = new Problems();
         request.discard().forEach(name -> problems.attempt(() -> Edk.writeable(head.stream(name))));
         for (StoredStream stream : head.streams()) {
@@ -274,7 +279,7 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                 stream,
                 name -> requireNonNull(items.get(name)),
                 item.before()
-                        .filter(stored -> !damaged.contains(stored.name()))
+                        .filter(stored -> !damaged.containsKey(stored.name()))
                         .map(StoredStream::partials)
                         .orElse(List.of())));
     }
@@ -303,12 +308,9 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
 
     private Plan.Item compare(StreamDefinition stream, Identity identity, List<Plan.Input> inputs) {
         Optional<StoredStream> before = head.find(stream.name());
-        Optional<Diagnostic> damage = before.flatMap(
-                stored -> workspace.damage(stored.allFiles().distinct().toList()));
-        damage.ifPresent(problem -> {
-            damaged.add(stream.name());
-            warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name()));
-        });
+        Optional<Diagnostic> damage = Optional.ofNullable(damaged.get(stream.name()));
+        damage.ifPresent(problem ->
+                warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name())));
         String reason = before.isEmpty()
                 ? "it is new"
                 : before.get().waiting()

@@ -376,7 +376,7 @@ class FormatTest extends Sandboxed {
     void aLargeSortedExportKeepsItsOrderAndItsText() throws IOException {
         String text = "a,\"b\"\\\r\n#😀";
         duck("COPY (SELECT '" + text
-                + "' AS k, i * 7 % 120001 AS unitCount, NULL::DOUBLE AS x FROM range(120001) t(i)) TO "
+                + "' AS k, i * 11 % 120001 AS unitCount, NULL::DOUBLE AS x FROM range(120001) t(i)) TO "
                 + quoted("in.parquet"));
         box.deploy(
                 new SourceBuilder("Many").file(EntryFields.TYPE, "in.parquet").keyBy(f -> f.unitCount));
