@@ -1,6 +1,7 @@
 package dev.edk.duckdb;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Written;
 import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
@@ -35,16 +36,20 @@ public final class RowFile implements AutoCloseable {
     }
 
     /** Takes a canonical value for each field. */
-    public void add(List<?> values) throws IOException {
+    public void add(List<?> values) {
         engine.checkCancelled();
         long before = bytes.getByteCount() + out.getOutputBuffered();
-        out.writeStartObject();
-        for (int i = 0; i < fields.size(); i++) {
-            out.writeFieldName(Integer.toString(i));
-            Stored.write(out, fields.get(i).type(), values.get(i));
+        try {
+            out.writeStartObject();
+            for (int i = 0; i < fields.size(); i++) {
+                out.writeFieldName(Integer.toString(i));
+                Stored.write(out, fields.get(i).type(), values.get(i));
+            }
+            out.writeEndObject();
+            out.writeRaw('\n');
+        } catch (IOException e) { // The caller is reading too, and would blame its input.
+            throw EdkException.io("write to " + scratch.getParent(), e);
         }
-        out.writeEndObject();
-        out.writeRaw('\n');
         longest = Math.max(longest, bytes.getByteCount() + out.getOutputBuffered() - before);
         rows++;
     }

@@ -2,6 +2,7 @@ package dev.edk.format;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.ReadOptions;
 import dev.edk.type.Headers;
@@ -53,6 +54,11 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                 }
                 for (char separator : separators) {
                     CsvGrid grid = new CsvGrid(file, separator, number - 1);
+                    if (line.chars().filter(c -> c == separator).count()
+                            >= Limits.COLUMNS) { // Reading it names the limit, unless those separators are within
+                        // quotes.
+                        grid.read(first -> false);
+                    }
                     // A header may have line breaks within its quotes.
                     Optional<Grid.Line> row =
                             line.chars().filter(c -> c == '"').count() % 2 == 0 ? grid.parseLine(line) : first(grid);

@@ -268,6 +268,9 @@ class CsvTest extends Sandboxed {
         assertThat(problem(() -> read(HEADER + "x,".repeat(Limits.COLUMNS + 1), source -> source))
                         .message())
                 .contains("16,384 columns");
+        assertThat(problem(() -> read("x,".repeat(Limits.COLUMNS + 1) + "\n1\n", source -> source))
+                        .message())
+                .contains("16,384 columns");
     }
 
     /** A title above the header sends a file to the reader in Java. */
