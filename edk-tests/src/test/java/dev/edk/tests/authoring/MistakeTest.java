@@ -1,6 +1,5 @@
 package dev.edk.tests.authoring;
 
-import org.immutables.value.Value;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.dsl.Groupers.*;
