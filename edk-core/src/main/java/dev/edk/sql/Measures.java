@@ -10,7 +10,15 @@ interface Measures {
 
     Sql sql();
 
-    /** The number of values that are not null. This, {@link #sum} and {@link #extreme} are all that a mergeable aggregation asks for. */
+    /** Whether the measures are stored for a later merge, so that which ones there are must not depend on the data. */
+    default boolean stored() {
+        return false;
+    }
+
+    /**
+     * The number of values that are not null. This, {@link #sum}, {@link #extreme} and {@link #byBand} are all that a mergeable
+     * aggregation asks for.
+     */
     default String count(Term value) {
         return of(value.type().nullable() ? "count(" + value + ")" : "count(*)");
     }
@@ -34,6 +42,17 @@ interface Measures {
     default String extreme(String function, Term value) {
         return of(AggregateSql.extreme(sql(), function, value));
     }
+
+    /** A text made from the measures of one band's values, or null if it has none. */
+    interface BandText {
+        String of(Measures measures, Term band, Term value);
+    }
+
+    /**
+     * The column that will hold the texts of all bands, joined by commas in any order; null if there are none. Rows whose band is
+     * null cost little and take no part. A band may give several texts, each of some of its values.
+     */
+    String byBand(Term band, Term value, BandText text);
 
     /** The column that will hold the smallest key at the greatest value. Key and value are null in the same rows. */
     String keyAtGreatest(Term key, Term value);

@@ -226,6 +226,19 @@ public record Merging(StreamDefinition.Pipeline pipeline, Function<String, Layou
         }
 
         @Override
+        public boolean stored() {
+            return true;
+        }
+
+        @Override
+        public String byBand(Term band, Term value, BandText text) {
+            return merging
+                    ? summary.joined(summary.aside(), next(Type.STRING).sql())
+                    : keep(new Term(summary.byBand(band, value, text), Type.STRING.orNull()))
+                            .sql();
+        }
+
+        @Override
         public String of(String aggregate) {
             throw new IllegalStateException(aggregate + " does not merge");
         }

@@ -236,7 +236,7 @@ final class Rows {
         return aside;
     }
 
-    /** Gives each row some columns of another view, which has at most one row for each value of the keys and names them alike. */
+    /** Gives each row some columns of another view that names the keys alike. A row comes once for each match, or once with nulls. */
     void attach(String other, List<Term> keys, Collection<?> wanted) {
         next(
                 Script.JOIN,

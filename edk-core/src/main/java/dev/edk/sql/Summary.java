@@ -61,6 +61,30 @@ final class Summary implements Measures {
                 key.with(Sql.when(value + " = " + groupwise(AggregateSql.extreme(sql, "max", value)), key))));
     }
 
+    @Override
+    public String byBand(Term band, Term value, BandText text) {
+        Rows rows = aside();
+        Term column = rows.column(band);
+        rows.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", column);
+        Summary perBand = within(rows, column);
+        String each = text.of(perBand, column, value);
+        return joined(perBand.finish(), each);
+    }
+
+    /** Joins a text of rows that have these keys with commas, in any order. It is null for a group without one. */
+    String joined(Rows other, String text) {
+        Summary texts = within(other);
+        String all = texts.commaSeparated(text);
+        return side(texts.finish(), all, Type.STRING);
+    }
+
+    /** Drops the input's rows in which a text is null, and joins the rest of each group. */
+    String commaSeparated(String text) {
+        Term column = input.column(text, Type.STRING);
+        input.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", column);
+        return "nullif(" + sql.of(Idiom.LIST_JOIN, of(sql.of(Idiom.COLLECT, column)), "','") + ", '')";
+    }
+
     /** Takes a value from rows that have these keys, at most one for each group. It is null for a group without one. */
     String side(Rows other, String value, Type type) {
         Term column = other.column(value, type);

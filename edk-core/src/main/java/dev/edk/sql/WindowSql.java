@@ -32,12 +32,20 @@ final class WindowSql implements Measures {
     private final Frame frame;
     private final Map<String, String> measures = new LinkedHashMap<>();
 
-    private WindowSql(Rows rows, Node.Over shape) {
+    private WindowSql(Rows rows, List<Term> keys, List<String> order, Frame frame) {
         this.rows = rows;
         this.sql = rows.script().sql();
-        this.keys = rows.lowerToColumns(shape.partition()).stream().distinct().toList();
-        this.order = order(rows, shape.order());
-        this.frame = shape.frame();
+        this.keys = keys;
+        this.order = order;
+        this.frame = frame;
+    }
+
+    private WindowSql(Rows rows, Node.Over shape) {
+        this(
+                rows,
+                rows.lowerToColumns(shape.partition()).stream().distinct().toList(),
+                order(rows, shape.order()),
+                shape.frame());
     }
 
     /** The nodes come operands first. */
@@ -97,6 +105,13 @@ final class WindowSql implements Measures {
                                 : analytic((Node.Call) node.function()),
                         node.type()))
                 .toList();
+        addMeasures();
+        List<Term> columns = rows.columns(values);
+        IntStream.range(0, running.size())
+                .forEach(i -> rows.bind(running.get(i), columns.get(i).sql()));
+    }
+
+    private void addMeasures() {
         if (!measures.isEmpty()) {
             rows.next(
                     Script.HEAVY,
@@ -105,9 +120,6 @@ final class WindowSql implements Measures {
                             .map(each -> each.getKey() + " AS " + each.getValue())
                             .toList()));
         }
-        List<Term> columns = rows.columns(values);
-        IntStream.range(0, running.size())
-                .forEach(i -> rows.bind(running.get(i), columns.get(i).sql()));
     }
 
     private static List<Node.Aggregate> aggregates(List<Node.Over> nodes) {
@@ -197,6 +209,34 @@ final class WindowSql implements Measures {
         return window(aggregate
                 + over(" ROWS BETWEEN " + edge.apply(frame.before(), " PRECEDING") + " AND "
                         + edge.apply(frame.after(), " FOLLOWING")));
+    }
+
+    /** Each partition is copied once for each band that occurs in it. */
+    @Override
+    public String byBand(Term band, Term value, BandText text) {
+        Term row = rows.column(rows.key().orElseThrow());
+        Term own = rows.column(band);
+        rows.reusable();
+        Rows banded = rows.aside();
+        banded.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", own);
+        Term each = banded.copies(List.of(own)).get(0);
+        Summary present = new Summary(
+                banded, Stream.concat(keys.stream(), Stream.of(each)).toList());
+        Rows copies = rows.aside();
+        copies.attach(present.finish().view(), keys, List.of(each));
+        copies.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", each);
+        WindowSql frames = new WindowSql(copies, present.keys(), order, frame);
+        String texts = text.of(
+                frames,
+                each,
+                copies.column(Sql.when(own + " = " + each, value), value.type().orNull()));
+        frames.addMeasures();
+        Summary perRow = new Summary(copies, List.of(row));
+        String all = perRow.commaSeparated(texts);
+        Rows results = perRow.finish();
+        Term joined = results.column(all, Type.STRING);
+        rows.attach(results.view(), List.of(row), List.of(joined));
+        return joined.sql();
     }
 
     @Override

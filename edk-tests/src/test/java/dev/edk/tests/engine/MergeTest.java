@@ -43,6 +43,8 @@ class MergeTest extends Sandboxed {
     private static final CollectionStream<LineFields> LINES =
             new SourceBuilder("Lines").files(LineFields.TYPE, "in", "*.csv").outputStream();
 
+    private static final List<Double> SIZES = List.of(1e3, 1e3, 1e3, 1e3, 1e-15, 1e16);
+
     private static Row summary(LineFields f) {
         return new Row() {
             IntegerExpr rows = Count();
@@ -99,7 +101,7 @@ class MergeTest extends Sandboxed {
                         Stream.generate(() -> new Line(
                                         maybe(random, pick(random, List.of("a", "b", "c"))),
                                         maybe(random, (long) random.nextInt(5)),
-                                        maybe(random, 1000 * random.nextDouble())))
+                                        maybe(random, pick(random, SIZES) * (random.nextDouble() - 0.3))))
                                 .limit(1 + random.nextInt(12))
                                 .toList());
                 save(name, files.get(name));
@@ -146,9 +148,9 @@ class MergeTest extends Sandboxed {
         assertThat(plan.streams().get(1).explanation())
                 .anyMatch(line ->
                         line.matches("refresh: in full, because Median\\(n\\) at MergeTest.java:\\d+ does not merge"));
-        assertThat(box.deployHard(parts).streams())
+        assertThat(box.deploy(parts).streams())
                 .extracting(Report.Change::action)
-                .containsOnly(Action.BUILT);
+                .containsExactly(Action.BUILT, Action.BUILT, Action.MERGED);
         assertThat(box.values("Sum")).containsExactly(1e300);
     }
 }

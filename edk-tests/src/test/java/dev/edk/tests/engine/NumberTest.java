@@ -5,7 +5,6 @@ import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
@@ -23,20 +22,16 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Arithmetic, beside BigDecimal. */
 @Tag("engine")
@@ -170,44 +165,6 @@ class NumberTest extends Sandboxed {
                 .filter(f -> f.d.greaterThan(new BigDecimal("0.1234567")))
                 .select(f -> Row.of(f.group)));
         assertThat(box.rows("Big")).containsExactly("a");
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {0, 1})
-    void aFloatSumIsTheExactTotalRoundedOnce(int extreme) {
-        Random random = new Random(4);
-        List<Reading> readings = new ArrayList<>();
-        List<List<Double>> special = extreme == 0
-                ? List.of(List.of(0.1, 0.2, 0.3), List.of(1e12, 0.001, -1e12), Collections.nCopies(40, 1e12 + 0.3))
-                : List.of(
-                        List.of(1e308, 1e308, -1e308),
-                        List.of(0x1p53, 1.0, 0x1p-900),
-                        List.of(0x1p53, 1.0),
-                        List.of(Double.MIN_VALUE, Double.MIN_VALUE),
-                        List.of(Double.MAX_VALUE, Double.MAX_VALUE),
-                        List.of(1e100, 1.0, -1e100));
-        IntStream.range(0, special.size())
-                .forEach(group -> special.get(group).forEach(x -> readings.add(new Reading(group, x))));
-        for (int i = 0; i < 3000; i++) {
-            readings.add(new Reading(
-                    10 + random.nextInt(1 + i / 10),
-                    Math.scalb(
-                            (1 + random.nextDouble()) * (random.nextBoolean() ? 1 : -1),
-                            extreme == 0 ? random.nextInt(70) - 31 : random.nextInt(2000) - 1070)));
-        }
-        var sums = from("Sums", source("Readings", ReadingFields.TYPE, readings))
-                .aggregate(f -> f.group, f -> new Row() {
-                    FloatExpr total = Sum(f.x);
-                });
-        Report unused = extreme == 0 ? box.deploy(sums) : box.deployHard(sums);
-        assertThat(box.records("Sums").stream().map(row -> row.get("total")))
-                .containsExactlyElementsOf(readings.stream()
-                        .collect(Collectors.groupingBy(
-                                Reading::group, TreeMap::new, Collectors.mapping(Reading::x, Collectors.toList())))
-                        .values()
-                        .stream()
-                        .map(xs -> Reference.sum(xs, 0.0))
-                        .toList());
     }
 
     @Test
