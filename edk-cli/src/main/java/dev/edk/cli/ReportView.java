@@ -10,6 +10,7 @@ import dev.edk.graph.Level;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.workspace.Figure;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -71,6 +72,7 @@ final class ReportView {
                     switch (change.action()) {
                         case BUILT -> "build";
                         case MERGED -> "merge";
+                        case RESTORED -> "restore";
                         case UNCHANGED -> "keep";
                         case WAITING -> "wait";
                         case REMOVED -> "remove";
@@ -137,7 +139,8 @@ final class ReportView {
     private static String previews(Report report, Edk edk) {
         List<Report.Change> fresh = report.streams().stream()
                 .filter(change -> change.name().startsWith(StreamDefinition.PIPELINE)
-                        && (change.action() == Action.BUILT || change.action() == Action.MERGED))
+                        && EnumSet.of(Action.BUILT, Action.MERGED, Action.RESTORED)
+                                .contains(change.action()))
                 .toList();
         if (fresh.isEmpty()) {
             return "";

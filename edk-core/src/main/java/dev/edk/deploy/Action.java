@@ -7,6 +7,8 @@ public enum Action {
     BUILT,
     /** Stored partial results were combined with new ones. */
     MERGED,
+    /** A rollback brought back an earlier value. */
+    RESTORED,
     UNCHANGED,
     /** It needs a writeable source that has no value yet. */
     WAITING,

@@ -73,11 +73,11 @@ final class Reports {
                     ? Action.WAITING
                     : old.map(StoredStream::identity).equals(Optional.of(stream.identity()))
                             ? Action.UNCHANGED
-                            : Action.BUILT;
+                            : Action.RESTORED;
             return new Report.Change(
                     stream.name(),
                     action,
-                    action == Action.BUILT ? "it was restored" : "",
+                    "",
                     stream.type(),
                     typeBefore(old, stream.type()),
                     rows(Optional.of(stream)),

@@ -22,11 +22,9 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -142,7 +140,7 @@ public record SchemaInference(Type row, List<String> notes) {
                 heading(grid).ifPresent(headings::add);
             }
             Heading widest = widest(headings);
-            SchemaInference found = grid(widest, options);
+            SchemaInference found = new GridInference(widest, options).infer();
             return headings.size() == 1
                     ? found
                     : new SchemaInference(
@@ -180,11 +178,12 @@ public record SchemaInference(Type row, List<String> notes) {
                 .mapToInt(Heading::titles)
                 .min()
                 .orElse(0);
-        return grid(
-                widest(headings.stream()
-                        .filter(each -> each.titles() <= fewestTitles)
-                        .toList()),
-                options);
+        return new GridInference(
+                        widest(headings.stream()
+                                .filter(each -> each.titles() <= fewestTitles)
+                                .toList()),
+                        options)
+                .infer();
     }
 
     private static Heading widest(List<Heading> headings) {
@@ -221,88 +220,5 @@ public record SchemaInference(Type row, List<String> notes) {
                                     .toList(),
                             index);
                 });
-    }
-
-    private static SchemaInference grid(Heading heading, ReadOptions options) throws IOException {
-        List<Integer> positions = heading.positions();
-        List<String> names = positions.stream()
-                .map(position -> heading.found().get(position).strip())
-                .toList();
-        List<Spellings> spellings = names.stream()
-                .map(name -> new Spellings(options, heading.grid().separator()))
-                .toList();
-        heading.rows(line -> {
-            for (int i = 0; i < names.size(); i++) {
-                Grid.Cell cell = line.cell(positions.get(i));
-                for (Type type :
-                        cell.origin() == Grid.Origin.NATIVE ? List.<Type>of() : List.of(Type.FLOAT, Type.DATE)) {
-                    spellings.get(i).observe(type, cell.text(), line.number(), names.get(i));
-                }
-            }
-            return true;
-        });
-        Map<Integer, String> doubts = new HashMap<>();
-        IntStream.range(0, names.size()).forEach(i -> {
-            try {
-                spellings.get(i).settle("");
-            } catch (EdkException e) {
-                doubts.put(
-                        i,
-                        e.diagnostics().get(0).message() + " "
-                                + e.diagnostics().get(0).help());
-            }
-        });
-        List<Guess> guesses = names.stream().map(name -> new Guess()).toList();
-        List<String> notes = new ArrayList<>();
-        heading.rows(line -> {
-            if (Totals.labelled(line)
-                    && line.cells().stream().anyMatch(cell -> cell.text().isBlank())) {
-                if (notes.isEmpty()) {
-                    notes.add(
-                            "Line " + line.number()
-                                    + " looks like a total, and was left out. If it is the last row, add .skipBelow(1) to the source.");
-                }
-                return true;
-            }
-            for (int i = 0; i < names.size(); i++) {
-                Grid.Cell cell = line.cell(positions.get(i));
-                if (cell.text().isBlank()) {
-                    guesses.get(i).absent();
-                } else if (cell.origin() != Grid.Origin.NATIVE) {
-                    guesses.get(i)
-                            .scalar(
-                                    cell.text(),
-                                    type -> true,
-                                    spellings.get(i),
-                                    spellings.get(i).mark());
-                } else {
-                    guesses.get(i)
-                            .scalar(
-                                    cell.display().orElse(cell.text()),
-                                    type -> true,
-                                    (type, text) -> Spellings.standard(type, text, ZoneOffset.UTC),
-                                    '.');
-                }
-            }
-            return true;
-        });
-        List<Field> fields = new ArrayList<>();
-        for (int i = 0; i < names.size(); i++) {
-            if (Collections.frequency(names, names.get(i)) > 1) {
-                notes.add(Text.quote(names.get(i)) + " is left out: several columns have that header.");
-                continue;
-            }
-            Type type = guesses.get(i).type(notes).orElse(Type.STRING);
-            // Either reading of 1,234 fits a Float.
-            fields.add(new Field(
-                    names.get(i),
-                    doubts.containsKey(i) && type.kind() == Kind.INTEGER
-                            ? Type.FLOAT.orNullIf(type.nullable())
-                            : type));
-            if (doubts.containsKey(i) && fields.get(fields.size() - 1).type().kind() != Kind.STRING) {
-                notes.add(doubts.get(i));
-            }
-        }
-        return new SchemaInference(struct(fields), notes.stream().distinct().toList());
     }
 }

@@ -111,4 +111,13 @@ class CodegenTest extends Sandboxed {
                 .contains("long id", "double amount", "Line 4 looks like a total", ".decimalMark(")
                 .doesNotContain("@Nullable");
     }
+
+    @Test
+    void wordsForNullAndRaggedRowsAreNamed() {
+        assertThat(generate(box.write("project/in.csv", "id,country,units\n1,NA,3\n2,DE,n/a\n3,FR\n4,a,b,5\n5,IT,7\n")))
+                .contains("long id", "String country", "String units", "Line 4 has 2 values for 3 columns")
+                .containsOnlyOnce("is text only because")
+                .contains(".nullMarkers(\"n/a\")")
+                .doesNotContain("@Nullable");
+    }
 }

@@ -240,7 +240,8 @@ class RebuildTest extends Sandboxed {
         assertThat(problem(() -> box.edk.rollback(OptionalLong.of(3), options()))
                         .message())
                 .contains("not among");
-        box.edk.rollback(OptionalLong.of(4), options());
+        assertThat(box.edk.rollback(OptionalLong.of(4), options()).action("Pipeline.Total"))
+                .isEqualTo(Action.RESTORED);
         assertThat(box.values("Total")).containsExactly(4L);
     }
 
