@@ -89,6 +89,13 @@ final class Publisher implements AutoCloseable {
                         table
                                 ? () -> tables.consider(sink, fingerprint, options)
                                 : () -> consider(sink, target, fingerprint, options));
+            } else if (known.containsKey(table ? TableSinks.name(sink) : target.toString())) {
+                messages.add(new Message(
+                        Level.LOG,
+                        Code.LOGGED
+                                .because("Sink " + Text.quote(sink.name()) + " waits, so " + sink.path()
+                                        + " still holds what was last published.")
+                                .at(sink.at())));
             }
         }
         problems.throwIfAny();

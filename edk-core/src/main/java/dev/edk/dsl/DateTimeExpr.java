@@ -85,13 +85,17 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
         return Expressions.FromEpochMicros(epochMicros().plus(seconds.times(SECOND)));
     }
 
-    /** The same clock time so many calendar days later, which is not always a multiple of 24 hours. */
+    /** The same clock time so many calendar days later, which is not always a multiple of 24 hours. Of a repeated time it is the first. */
     public DateTimeExpr plusDays(long days, ZoneId zone) {
-        return Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusDays(days), microOfDay(zone), zone);
+        return days == 0
+                ? this
+                : Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusDays(days), microOfDay(zone), zone);
     }
 
     public DateTimeExpr plusMonths(long months, ZoneId zone) {
-        return Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusMonths(months), microOfDay(zone), zone);
+        return months == 0
+                ? this
+                : Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusMonths(months), microOfDay(zone), zone);
     }
 
     /** Negative if the other instant is earlier. */

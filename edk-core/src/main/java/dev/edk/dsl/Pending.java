@@ -2,6 +2,7 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.function.Aggregation;
+import dev.edk.function.Analytic;
 import dev.edk.function.LogicFunction;
 import dev.edk.graph.Frame;
 import dev.edk.graph.ImmutableNode;
@@ -37,6 +38,12 @@ final class Pending {
                                 || aggregate.function() == Aggregation.CUSTOM;
                         return Optional.of(ImmutableNode.Over.of(
                                 node, partition.keys(), ordered ? partition.order() : List.of(), partition.frame()));
+                    }
+                    if (node instanceof Node.Call call
+                            && call.function() == Analytic.EWMA
+                            && partition.frame().before() != Frame.UNBOUNDED) {
+                        throw Caller.error(
+                                Code.MISPLACED, "Ewma weighs all earlier rows, so it takes no rows(before, after).");
                     }
                     return Nodes.analytic(node)
                             ? Optional.of(ImmutableNode.Over.of(node, partition.keys(), partition.order(), Frame.WHOLE))

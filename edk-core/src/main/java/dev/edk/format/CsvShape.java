@@ -3,12 +3,14 @@ package dev.edk.format;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
 
 /**
- * One quick pass over a CSV file's bytes, for two things that the engine's reader lets through: quotes in odd places, and rows
- * with a surplus separator at their end, which is how a value with an unquoted separator shows.
+ * One quick pass over a CSV file's bytes, for what the engine's reader lets through: quotes in odd places, totals, and rows with
+ * a surplus separator at their end, which is how a value with an unquoted separator shows.
  */
 final class CsvShape {
+    private static final int CHUNK = 1 << 18;
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
 
@@ -23,18 +25,43 @@ final class CsvShape {
         this.separator = separator;
     }
 
-    /** The separators outside quotes, or -1 if a quote does not enclose a whole value. */
-    static long separators(TextFile file, char separator) {
+    /** The separators outside quotes, or -1 if a quote does not enclose a whole value or a label is found. */
+    static long separators(TextFile file, char separator, Totals.Search search) {
         CsvShape shape = new CsvShape((byte) separator);
-        ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
+        byte[] bytes = new byte[CHUNK + Long.BYTES];
+        ByteBuffer buffer = ByteBuffer.wrap(bytes);
         try (InputStream in = file.bytes()) {
-            for (int count = in.read(buffer.array()); count >= 0 && !shape.odd; count = in.read(buffer.array())) {
-                shape.scan(buffer, count);
+            int count = in.readNBytes(bytes, 0, CHUNK);
+            for (int from = headerLength(bytes, count); count > 0 && !shape.odd; from = 0) {
+                int whole = count < CHUNK ? count : wholeLines(bytes);
+                shape.scan(buffer, whole);
+                shape.odd |= search == Totals.Search.ON && LabelSearch.finds(buffer, from, whole, shape.separator);
+                System.arraycopy(bytes, whole, bytes, 0, count - whole);
+                count = count - whole + in.readNBytes(bytes, count - whole, CHUNK - (count - whole));
             }
         } catch (IOException reportedByTheReader) {
             return -1;
         }
         return shape.odd || shape.quoted ? -1 : shape.separators;
+    }
+
+    private static boolean endsLine(byte value) {
+        return value == '\n' || value == '\r';
+    }
+
+    private static int headerLength(byte[] bytes, int count) {
+        return IntStream.range(0, count)
+                .filter(i -> endsLine(bytes[i]))
+                .findFirst()
+                .orElse(count);
+    }
+
+    /** The length of a full chunk up to its last line end, if it has one. */
+    private static int wholeLines(byte[] bytes) {
+        return IntStream.iterate(CHUNK, end -> end > 0, end -> end - 1)
+                .filter(end -> endsLine(bytes[end - 1]))
+                .findFirst()
+                .orElse(CHUNK);
     }
 
     /** A high bit for each of eight bytes that equals the given one. */
@@ -57,7 +84,7 @@ final class CsvShape {
     }
 
     private boolean edge(byte value) {
-        return value == separator || value == '\n' || value == '\r';
+        return value == separator || endsLine(value);
     }
 
     private void step(byte value) {

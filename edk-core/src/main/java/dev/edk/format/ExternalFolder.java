@@ -102,7 +102,7 @@ public final class ExternalFolder {
                         partitions(first()).keySet().stream(),
                         ParquetReading.columns(
                                 local,
-                                requireNonNull(files.get(first())),
+                                DuckDb.parquet(List.of(requireNonNull(files.get(first())))),
                                 place(first()).file())
                                 .keySet()
                                 .stream())
@@ -129,7 +129,9 @@ public final class ExternalFolder {
         long rows = 0;
         for (Map.Entry<String, Path> file : files.entrySet()) {
             Map<String, String> columns = ParquetReading.columns(
-                    local, file.getValue(), place(file.getKey()).file());
+                    local,
+                    DuckDb.parquet(List.of(file.getValue())),
+                    place(file.getKey()).file());
 
             try {
                 columns.keySet().stream()

@@ -29,6 +29,7 @@ final class GridReading {
     private final List<Field> fields;
     private final Spellings spellings;
     private final List<JsonValueReader> nested;
+    private final NullMarkers markers;
     private final ZoneId zone;
     private final int width;
     private final boolean seeksTotals;
@@ -46,17 +47,26 @@ final class GridReading {
         nested = fields.stream().map(field -> new JsonValueReader(field.type())).toList();
         zone = reading.options().zoneId();
         width = heading.width();
-        seeksTotals = reading.options().skipBelow().orElse(1) > 0
-                && fields.stream().anyMatch(field -> field.type().kind().number());
+        seeksTotals = Totals.search(reading) == Totals.Search.ON;
+        markers = new NullMarkers(reading.options());
         sums = new double[fields.size()];
     }
 
     Loaded load() throws IOException {
         survey();
         List<Diagnostic> notes = new ArrayList<>(spellings.settle(reading.shown()));
-        if (heading.titles() > 0) {
+        heading.titles().stream().filter(this::readsAsRow).findFirst().ifPresent(line -> {
+            throw Code.AMBIGUOUS_FILE
+                    .because("This line stands above the header on line " + heading.line() + ", but reads as a row: "
+                            + Text.quote(heading.grid().text(line)))
+                    .withHelp("If it is data, give the file one header, at its top. If not, add .skipAbove("
+                            + (heading.line() - 1) + ") to the source.")
+                    .at(place(line.number()))
+                    .error();
+        });
+        if (!heading.titles().isEmpty()) {
             notes.add(Code.LOGGED
-                    .because("Skipped " + Text.count(heading.titles(), "line") + " of text above the header.")
+                    .because("Skipped " + Text.count(heading.titles().size(), "line") + " of text above the header.")
                     .at(place(heading.line())));
         }
         try (Intake intake = new Intake(reading)) {
@@ -68,6 +78,20 @@ final class GridReading {
                 });
             }
             return intake.finish(notes);
+        }
+    }
+
+    /** Whether a title could as well be data: it fills every column with a value of its type. One cell of text cannot show that. */
+    private boolean readsAsRow(Grid.Line line) {
+        try {
+            return (width > 1 || fields.get(0).type().kind() != Kind.STRING)
+                    && IntStream.range(0, width)
+                            .noneMatch(i -> line.cell(i).text().isBlank())
+                    && IntStream.range(0, fields.size())
+                            .allMatch(
+                                    i -> value(i, line.cell(heading.positions().get(i))) != null);
+        } catch (BadValue e) {
+            return false;
         }
     }
 
@@ -105,7 +129,7 @@ final class GridReading {
         }
         for (int i = 0; i < fields.size(); i++) {
             Grid.Cell cell = line.cell(heading.positions().get(i));
-            if (cell.origin() != Grid.Origin.NATIVE && !marked(cell.text())) {
+            if (cell.origin() != Grid.Origin.NATIVE && !markers.marks(cell.text())) {
                 spellings.observe(fields.get(i).type(), cell.text(), line.number(), header(i));
             }
         }
@@ -113,11 +137,6 @@ final class GridReading {
 
     private String header(int column) {
         return heading.found().get(heading.positions().get(column)).strip();
-    }
-
-    private boolean marked(String text) {
-        return !reading.options().nullMarkers().isEmpty()
-                && reading.options().nullMarkers().contains(text.strip());
     }
 
     /** What is wrong with a row as a whole. */
@@ -196,7 +215,9 @@ final class GridReading {
         return Totals.found(
                 place(line.number()),
                 heading.grid().text(line),
-                left <= Totals.TAIL && !Totals.subtotal(line) && (left == 1 || !Totals.groupLabel(line))
+                left <= Totals.TAIL
+                                && !Totals.subtotal(line)
+                                && (left == 1 || Totals.labelled(line) || !Totals.groupLabel(line))
                         ? "Add .skipBelow("
                                 + (left + reading.options().skipBelow().orElse(0)) + ") to the source to leave it out."
                         : "Remove it and any others like it from the file.");
@@ -212,21 +233,20 @@ final class GridReading {
         }
         boolean isText = type.kind() == Kind.STRING;
         if (isText && !type.nullable() && cell.origin() != Grid.Origin.ERROR) {
-            return cell.display().orElse(text);
+            return cell.origin() == Grid.Origin.NATIVE ? SheetGrid.shown(cell) : text;
         }
-        if ((isText ? text : Spellings.strip(text)).isEmpty() || marked(text)) {
-            if (!type.nullable()) {
-                throw new BadValue(
-                        text.strip(),
-                        (text.isBlank() ? "is empty" : "means null") + ", but the column is not declared @Nullable");
-            }
-            return null;
-        }
+        return (isText ? text : Spellings.strip(text)).isEmpty() || markers.marks(text)
+                ? NullMarkers.absent(type, text)
+                : markers.filter(type, text, parse(column, cell, text));
+    }
+
+    private @Nullable Object parse(int column, Grid.Cell cell, String text) {
+        Type type = fields.get(column).type();
         return switch (cell.origin()) {
             case ERROR -> throw new BadValue(text, "is a formula's error or has no saved result");
             case NATIVE ->
-                isText
-                        ? cell.display().orElse(text)
+                type.kind() == Kind.STRING
+                        ? SheetGrid.shown(cell)
                         : type.kind() == Kind.BOOLEAN
                                 ? spellings.parse(type, text)
                                 : Spellings.standard(type, SheetGrid.exact(type, text), zone);

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Where a grid's declared columns are. The rows to read come after {@code line}, which is 0 without a header. */
-record Heading(Grid grid, long line, List<String> found, List<Integer> positions, int titles) {
+record Heading(Grid grid, long line, List<String> found, List<Integer> positions, List<Grid.Line> titles) {
     /** How far down a header is looked for. */
     private static final int SEARCHED = 100;
 
@@ -141,7 +141,13 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                     Arrays.stream(Headers.locate(wanted, best.line().texts()))
                             .boxed()
                             .toList(),
-                    best.titles());
+                    candidates.stream()
+                            .filter(each -> each.line().number() < best.line().number()
+                                    && each.grid()
+                                            .separator()
+                                            .equals(best.grid().separator()))
+                            .map(Candidate::line)
+                            .toList());
         } catch (EdkException e) {
             throw e.at(new Location(shown, best.line().number()))
                     .map(
@@ -168,7 +174,7 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
 
     private static Heading positional(Grid grid, long line, List<String> wanted) {
         return new Heading(
-                grid, line, wanted, IntStream.range(0, wanted.size()).boxed().toList(), 0);
+                grid, line, wanted, IntStream.range(0, wanted.size()).boxed().toList(), List.of());
     }
 
     /** The cells up to the last one with a name. */

@@ -26,9 +26,11 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Reads JSON Lines, or JSON that holds an array of objects. */
 record JsonReading(TextFile file, FileFormat format) {
@@ -84,15 +86,22 @@ record JsonReading(TextFile file, FileFormat format) {
     }
 
     private static JsonValueReader reader(Reading reading, JsonValueReader.Scalars scalars) {
-        return new JsonValueReader(
-                reading.row(),
-                reading.options().headers(),
-                "",
-                (type, text) -> type.nullable()
-                                && (reading.options().nullMarkers().contains(text)
-                                        || (type.kind() != Kind.STRING && text.isBlank()))
-                        ? null
-                        : scalars.parse(type, text));
+        NullMarkers markers = new NullMarkers(reading.options());
+        return new JsonValueReader(reading.row(), reading.options().headers(), "", new JsonValueReader.Scalars() {
+            @Override
+            public @Nullable Object parse(Type type, String text) {
+                boolean isText = type.kind() == Kind.STRING;
+                return (markers.marks(text) && (type.nullable() || !isText))
+                                || (type.nullable() && !isText && text.isBlank())
+                        ? NullMarkers.absent(type, text)
+                        : markers.filter(type, text, scalars.parse(type, text));
+            }
+
+            @Override
+            public @Nullable Object unquoted(Type type, String text) {
+                return markers.filter(type, text, ScalarText.parse(type, text, ZoneOffset.UTC));
+            }
+        });
     }
 
     static Loaded convert(Reading reading, JsonValueReader.Scalars scalars, List<Diagnostic> notes, Source source)

@@ -8,6 +8,7 @@ import dev.edk.diagnostic.Location;
 import dev.edk.duckdb.Cursor;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.sql.Idiom;
+import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
 import dev.edk.sql.TextSql;
 import dev.edk.type.Field;
@@ -32,12 +33,16 @@ record ParquetReading(Reading reading) {
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)");
     private static final Set<String> SMALL_INTEGERS = Set.of("TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT");
 
-    /** The names and the engine's types of a file's columns. */
-    static Map<String, String> columns(DuckDb engine, Path file, String shown) {
+    /** Older writers store text as bare bytes. */
+    static String table(Path file) {
+        return "read_parquet(" + Quoting.STANDARD.path(file) + ", hive_partitioning = false, binary_as_string = true)";
+    }
+
+    /** The names and the engine's types of a table function's columns. */
+    static Map<String, String> columns(DuckDb engine, String table, String shown) {
         Map<String, String> columns = new LinkedHashMap<>();
         try {
-            engine.query("SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + DuckDb.parquet(List.of(file))
-                            + ")")
+            engine.query("SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + table + ")")
                     .forEach(row -> columns.put(row.get(0), row.get(1)));
         } catch (EdkException e) {
             throw damaged(e, shown);
@@ -81,7 +86,7 @@ record ParquetReading(Reading reading) {
 
     Loaded load() throws IOException {
         Sql sql = new Sql(reading.engine().dialect());
-        Map<String, String> columns = columns(reading.engine(), reading.file(), reading.shown());
+        Map<String, String> columns = columns(reading.engine(), table(reading.file()), reading.shown());
         List<String> names = List.copyOf(columns.keySet());
         List<String> chosen;
         try {
@@ -92,7 +97,7 @@ record ParquetReading(Reading reading) {
             throw e.at(new Location(reading.shown(), 0));
         }
         List<Field> fields = reading.row().fields();
-        String from = DuckDb.parquet(List.of(reading.file()));
+        String from = table(reading.file());
         boolean direct = reading.options().zone().isEmpty()
                 && reading.options().nullMarkers().isEmpty()
                 && IntStream.range(0, fields.size())

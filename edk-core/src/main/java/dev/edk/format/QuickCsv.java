@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads a clean CSV file on the engine's own reader. It accepts only what {@link GridReading} would read to the same values. */
 record QuickCsv(Reading reading, Heading heading) {
@@ -36,8 +35,7 @@ record QuickCsv(Reading reading, Heading heading) {
         Sql sql = new Sql(reading.engine().dialect());
         String unusual = sql.of(Idiom.FAIL, "'unusual'");
         List<Field> fields = reading.row().fields();
-        List<String> markers =
-                reading.options().nullMarkers().stream().map(sql::text).toList();
+        NullMarkers markers = new NullMarkers(reading.options());
         List<String> values = new ArrayList<>();
         List<String> casts = new ArrayList<>(List.of("*"));
         List<String> blank = new ArrayList<>();
@@ -45,8 +43,6 @@ record QuickCsv(Reading reading, Heading heading) {
         for (int i = 0; i < fields.size(); i++) {
             Type type = fields.get(i).type();
             String cell = "t" + heading.positions().get(i);
-            String absent = cell + " IS NULL"
-                    + (markers.isEmpty() ? "" : " OR trim(" + cell + ") IN (" + Sql.list(markers) + ")");
             String value = type.kind() == Kind.STRING
                     ? cell
                     : "coalesce(" + new TextSql(sql).quickParse(type, cell) + ", " + unusual + ")";
@@ -58,21 +54,17 @@ record QuickCsv(Reading reading, Heading heading) {
                         Sql.fill(
                                 type.kind() == Kind.INTEGER
                                         ? "CAST($0 AS VARCHAR) = $1"
-                                        : "isfinite($0) AND NOT contains($1, '_')",
+                                        : "isfinite($0) AND NOT contains($1, '_') AND NOT contains($1, '+-')",
                                 "n" + i,
                                 cell),
                         "n" + i,
                         value);
             }
-            values.add(
-                    type.nullable()
-                            ? Sql.when(absent, "NULL", value)
-                            : type.kind() == Kind.STRING
-                                    ? "coalesce(" + cell + ", '')"
-                                    : markers.isEmpty() ? value : Sql.when(absent, unusual, value));
+            values.add(unlessAbsent(sql, markers, type, cell, value));
             blank.add(Sql.fill("coalesce(regexp_full_match($0, '[\\pZ\\pC]*'), true)", cell));
-            repeated.add(cell + " = "
-                    + sql.text(heading.found().get(heading.positions().get(i))));
+            // A pasted file may bring its byte-order mark.
+            String header = heading.found().get(heading.positions().get(i));
+            repeated.add(Sql.fill("$0 IN ($1, $2)", cell, sql.text(header), sql.text("\uFEFF" + header)));
         }
         // A value that cannot be null or text fails by itself on a blank row or a second header.
         if (fields.stream()
@@ -81,11 +73,10 @@ record QuickCsv(Reading reading, Heading heading) {
                     0, Sql.when(Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated), unusual, values.get(0)));
         }
         char separator = heading.grid().separator().orElseThrow();
-        if (seeksTotals()) {
-            values.set(0, Sql.when(mentionsTotal(sql), unusual, values.get(0)));
-        }
+
         CompletableFuture<Long> separators = CompletableFuture.supplyAsync(
-                () -> CsvShape.separators(reading.text(), separator), work -> new Thread(work, "edk-csv").start());
+                () -> CsvShape.separators(reading.text(), separator, Totals.search(reading)),
+                work -> new Thread(work, "edk-csv").start());
         Optional<Loaded> loaded = reading.byEngine(
                 values,
                 Sql.fill(
@@ -102,25 +93,34 @@ record QuickCsv(Reading reading, Heading heading) {
                 separators.join() == (each.rows().rows() + 1) * (heading.found().size() - 1));
     }
 
-    private boolean seeksTotals() {
-        return reading.options().skipBelow().isEmpty()
-                && reading.row().holds(type -> type.kind().number());
-    }
-
-    /** A subtotal's label is in the first column or a declared text. Most cells are ruled out before the pattern is tried. */
-    private String mentionsTotal(Sql sql) {
-        Stream<Integer> texts = IntStream.range(0, heading.positions().size())
-                .filter(i -> reading.row().fields().get(i).type().kind() == Kind.STRING)
-                .mapToObj(heading.positions()::get);
-        return Sql.chain(
-                "OR",
-                Stream.concat(Stream.of(0), texts)
-                        .distinct()
-                        .map(position -> Sql.fill(
-                                "CASE WHEN strlen($0) < 7 THEN false WHEN contains($0, 'ota') OR contains($0, 'OTA') THEN regexp_full_match($0, $1) END",
-                                "t" + position,
-                                sql.text(Totals.GROUP_LABEL.pattern())))
-                        .toList());
+    /** A cell's value, or what an empty cell or a marker amounts to. */
+    private static String unlessAbsent(Sql sql, NullMarkers markers, Type type, String cell, String value) {
+        if (type.kind() == Kind.STRING && !type.nullable()) {
+            return "coalesce(" + cell + ", '')";
+        }
+        String unusual = sql.of(Idiom.FAIL, "'unusual'");
+        String absent = type.nullable() ? "NULL" : unusual;
+        if (markers.texts().isEmpty()) {
+            return type.nullable() ? Sql.when(cell + " IS NULL", absent, value) : value;
+        }
+        List<String> texts = markers.texts().stream().map(sql::text).toList();
+        // Java and the engine differ on what a space is.
+        String padded = Sql.chain(
+                        "OR",
+                        texts.stream()
+                                .map(text -> "contains(" + cell + ", " + text + ")")
+                                .toList()) + " AND regexp_matches(" + cell + ", '^[\\pZ\\pC]|[\\pZ\\pC]$')";
+        List<String> numbers = markers.numbers(type).stream()
+                .map(number -> sql.literal(type, number))
+                .toList();
+        return Sql.fill(
+                "CASE WHEN $0 IS NULL OR $0 IN ($1) THEN $2 WHEN $3 THEN $4 ELSE $5 END",
+                cell,
+                Sql.list(texts),
+                absent,
+                padded,
+                unusual,
+                numbers.isEmpty() ? value : Sql.when(value + " IN (" + Sql.list(numbers) + ")", absent, value));
     }
 
     private boolean clean() throws IOException {
@@ -148,14 +148,11 @@ record QuickCsv(Reading reading, Heading heading) {
         if (head.isEmpty() || Heading.padded(head.get(0).texts()) || !pointIsDecimal(head)) {
             return false;
         }
-        if (!seeksTotals()) {
+        if (Totals.search(reading) == Totals.Search.OFF) {
             return true;
         }
         List<Grid.Line> tail = tail();
-        return !tail.isEmpty()
-                && !Totals.labelled(head.get(0))
-                && tail.stream().noneMatch(Totals::labelled)
-                && !Totals.unnamed(tail.get(tail.size() - 1), heading, reading.row());
+        return !tail.isEmpty() && !Totals.unnamed(tail.get(tail.size() - 1), heading, reading.row());
     }
 
     /** Between semicolons, 1.234 may be a thousand and more, unless another value shows that it is not. */

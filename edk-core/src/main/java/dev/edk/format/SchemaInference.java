@@ -96,9 +96,10 @@ public record SchemaInference(Type row, List<String> notes) {
         Sql sql = new Sql(engine.dialect());
         List<Field> fields = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        for (Map.Entry<String, String> column :
-                ParquetReading.columns(engine, file, file.toString()).entrySet()) {
-            String from = " FROM " + DuckDb.parquet(List.of(file));
+        for (Map.Entry<String, String> column : ParquetReading.columns(
+                        engine, ParquetReading.table(file), file.toString())
+                .entrySet()) {
+            String from = " FROM " + ParquetReading.table(file);
             Matcher decimal = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)").matcher(column.getValue());
             Optional<Type> plain = decimal.matches()
                     ? Optional.of(Type.decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2))))
@@ -175,12 +176,12 @@ public record SchemaInference(Type row, List<String> notes) {
         // Decimal commas split the rows of a file with semicolons, but not its header.
         int fewestTitles = headings.stream()
                 .filter(each -> each.width() > 1)
-                .mapToInt(Heading::titles)
+                .mapToInt(each -> each.titles().size())
                 .min()
                 .orElse(0);
         return new GridInference(
                         widest(headings.stream()
-                                .filter(each -> each.titles() <= fewestTitles)
+                                .filter(each -> each.titles().size() <= fewestTitles)
                                 .toList()),
                         options)
                 .infer();
@@ -218,7 +219,7 @@ public record SchemaInference(Type row, List<String> notes) {
                                     .filter(i -> !names.get(i).isBlank())
                                     .boxed()
                                     .toList(),
-                            index);
+                            List.copyOf(rows.subList(0, index)));
                 });
     }
 }

@@ -12,6 +12,7 @@ import dev.edk.type.ScalarText;
 import dev.edk.type.Type;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -36,14 +37,28 @@ import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet of a workbook, streamed. A formula counts by its saved result. */
-record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
+final class SheetGrid implements Grid {
     /** Excel keeps and shows 15 digits, and writes the noise of binary fractions after them. */
     private static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_EVEN);
 
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
     private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0_]+[!?])");
+    private final Sheet sheet;
+    private final LocalDate dayZero;
+    private @Nullable Boolean calculated;
+
+    private SheetGrid(Sheet sheet, LocalDate dayZero) {
+        this.sheet = sheet;
+        this.dayZero = dayZero;
+    }
+
+    Sheet sheet() {
+        return sheet;
+    }
+
     /** The built-in formats of dates, which a workbook does not spell out. */
     private static boolean isDateFormat(int id) {
         return (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58);
@@ -119,7 +134,7 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
     private static EdkException damaged(Location place) {
         return Code.BAD_FILE
                 .because(
-                        "This is not a whole .xlsx workbook. It may be empty, damaged, protected by a password, or of the old .xls kind.")
+                        "This is not a whole .xlsx workbook. It may be empty, damaged, protected by a password, or of the old .xls or the Strict Open XML kind.")
                 .withHelp("Save it again as .xlsx, without a password.")
                 .at(place)
                 .error();
@@ -195,8 +210,24 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
         }
     }
 
+    /** Whether any formula has a saved result. A library that cannot calculate leaves them all empty. */
+    private boolean calculated() {
+        if (calculated == null) {
+            try (var rows = sheet.openStream()) {
+                calculated = rows.flatMap(row -> row.stream())
+                        .anyMatch(cell -> cell != null && cell.getFormula() != null && cell.getValue() != null);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return calculated;
+    }
+
     private Cell cell(org.dhatim.fastexcel.reader.Cell cell) {
         Object value = cell.getValue();
+        if (cell.getFormula() != null && "".equals(cell.getRawValue()) && calculated()) {
+            return Cell.EMPTY;
+        }
         if (cell.getType() == CellType.ERROR
                 || (cell.getFormula() != null
                         && (value == null || ERROR.matcher(value.toString()).matches()))) {
@@ -217,7 +248,8 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
                                             Character.toString(Integer.parseInt(code.group(1), 16)))),
                             value.toString().isBlank() ? Origin.BARE : Origin.QUOTED);
         }
-        String format = Objects.toString(cell.getDataFormatString(), "").replaceAll("\"[^\"]*\"|\\[[^]]*]|\\\\.", "");
+        String format =
+                Objects.toString(cell.getDataFormatString(), "").replaceAll("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].", "");
         if (Math.abs(number.doubleValue()) < 3e6
                 && (format.matches("(?i).*(y|d|mmm).*")
                         || (cell.getDataFormatId() != null && isDateFormat(cell.getDataFormatId())))) {
@@ -248,15 +280,31 @@ record SheetGrid(Sheet sheet, LocalDate dayZero) implements Grid {
                 : time.toString();
     }
 
+    /** A native cell as text. */
+    static String shown(Cell cell) {
+        return cell.display()
+                .map(display -> {
+                    refuseLong(new BigDecimal(cell.text()));
+                    return display;
+                })
+                .orElse(cell.text());
+    }
+
+    private static void refuseLong(BigDecimal number) {
+        if (number.precision() - number.scale() > SHOWN.getPrecision()) {
+            throw new BadValue(
+                    number.toPlainString(),
+                    "has more digits than a spreadsheet's number keeps, so its cell must be text");
+        }
+    }
+
     /** A native number for an exact type: the 15 digits that Excel keeps. A whole number with more may have lost some. */
     static String exact(Type type, String text) {
         if ((type.kind() != Kind.INTEGER && type.kind() != Kind.DECIMAL) || !text.matches(ScalarText.NUMBER)) {
             return text;
         }
         BigDecimal number = new BigDecimal(text);
-        if (number.precision() - number.scale() > SHOWN.getPrecision()) {
-            throw new BadValue(text, "has more digits than a spreadsheet's number keeps, so its cell must be text");
-        }
+        refuseLong(number);
         return number.round(SHOWN).stripTrailingZeros().toPlainString();
     }
 }

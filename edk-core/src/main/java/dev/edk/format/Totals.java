@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import dev.edk.type.Type;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -18,14 +19,33 @@ final class Totals {
             "totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|total g[eé]n[eé]ral|totale|totaal|totalt|summa|suma|итого|合计|合計|总计";
     private static final Pattern LABEL =
             Pattern.compile("(?iu)[\\s*]*(grand |overall )?(" + WORDS + ")( \\(.*\\))?[\\s:*]*");
-    private static final Pattern SUBTOTAL = Pattern.compile("\\s*(Sub-? ?[Tt]otal|sub-? ?total|SUB-? ?TOTAL)\\b.*");
-    /** The label of one group's total, as in "North Total". The engine matches it too. */
-    static final Pattern GROUP_LABEL =
-            Pattern.compile(SUBTOTAL.pattern() + "|.+ ([Tt]otal|TOTAL):?|([Tt]otal|TOTAL):? .+");
+    private static final Pattern SUBTOTAL =
+            Pattern.compile("(?iU)\\s*((sub|sous)-? ?tota(ls?|le|al)|zwischensumme|teilergebnis|小計|小计)\\b.*");
+    /** The label of one section's total, as in "North Total". */
+    private static final Pattern GROUP_LABEL =
+            Pattern.compile(LABEL.pattern() + "|.+ (" + WORDS + "|ergebnis|итог|集計):?\\s*|\\s*(" + WORDS + "):? .+");
+
+    /** Every label holds one of these, in some case. */
+    static final List<String> STEMS = List.of("tota", "sum", "samt", "rgeb", "то", "計", "计");
 
     private static final Pattern MENTION = Pattern.compile("(?iu)" + WORDS);
 
+    /** Whether a file's rows are checked for totals. */
+    enum Search {
+        ON,
+        OFF
+    }
+
     private Totals() {}
+
+    /** Only numbers can be doubled, and skipBelow(0) says that every row is data. */
+    static Search search(Reading reading) {
+        return reading.options().skipBelow().orElse(1) > 0
+                        && reading.row().fields().stream()
+                                .anyMatch(field -> field.type().kind().number())
+                ? Search.ON
+                : Search.OFF;
+    }
 
     static boolean labelled(Grid.Line line) {
         return line.cells().stream()
@@ -46,8 +66,22 @@ final class Totals {
     private static boolean has(Grid.Line line, Pattern label) {
         return line.cells().stream()
                 .map(Grid.Cell::text)
-                .anyMatch(text -> (text.contains("ota") || text.contains("OTA"))
-                        && label.matcher(text).matches());
+                .anyMatch(text -> hasStem(text) && label.matcher(text).matches());
+    }
+
+    private static boolean hasStem(String text) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        for (String stem : STEMS) {
+            if (lower.contains(stem)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a cell with this text makes its row worth a closer look. */
+    static boolean suspect(String text) {
+        return SUBTOTAL.matcher(text).matches() || GROUP_LABEL.matcher(text).matches();
     }
 
     /** Whether a last row could be a total without a known label: each of its cells is a number or empty, or mentions a total. */

@@ -32,6 +32,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -133,11 +134,22 @@ public final class ValueFile {
                 List<?> values = Values.parts(reader.parse(cursor.text(0)));
                 Object key = keys.isEmpty()
                         ? (Object) position
-                        : type.keySpreads() ? keys.stream().map(values::get).toList() : values.get(keys.get(0));
+                        : key(
+                                type,
+                                keys.stream().<@Nullable Object>map(values::get).toList());
                 entries.add(Values.tuple(
                         key, values.subList(values.size() - type.columns().size(), values.size())));
             }
         }
+    }
+
+    /** The key that flat columns amount to. */
+    private static @Nullable Object key(StreamType type, List<@Nullable Object> cells) {
+        if (!type.keySpreads()) {
+            return cells.get(0);
+        }
+        Type key = type.key().orElseThrow();
+        return key.nullable() && cells.stream().allMatch(Objects::isNull) ? null : Values.canonical(key, cells);
     }
 
     /** Adds up the entries' hashes. */

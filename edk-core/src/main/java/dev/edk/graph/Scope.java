@@ -174,8 +174,9 @@ public final class Scope {
                     .error();
         } else if (node instanceof Node.Over && place != Place.COLUMN) {
             throw Code.MISPLACED
-                    .because("over(...)" + where
-                            + " can stand only in a column of `select` or the condition of `filter`.")
+                    .because(
+                            "over(...)" + where
+                                    + " can stand only in a column of `select` or the condition of `filter`, and not inside a function of elements.")
                     .withHelp("Compute it as a column in an earlier `select`.")
                     .error();
         } else if (node instanceof Node.Call call) {

@@ -34,6 +34,27 @@ final class GroupingSql {
                 .forEach(grouping::lower);
     }
 
+    /** Keeps a row once in each group, where a key may give the same value for several of the row's buckets. */
+    static void onceEach(Rows rows, Node key, List<Term> keys) {
+        List<Node> leaves = leaves(key);
+        if (Nodes.groupers(key).stream()
+                .filter(call -> call.function() == Grouper.HOPPING || call.function() == Grouper.PER_ELEMENT)
+                .allMatch(call -> leaves.stream().anyMatch(leaf -> identifies(leaf, call)))) {
+            return;
+        }
+        Term row = rows.column(rows.key().orElseThrow());
+        Term copy = rows.column(
+                Sql.fill("row_number() OVER (PARTITION BY $0, $1 ORDER BY $0)", row, Sql.list(keys)), Type.INTEGER);
+        rows.next(Script.HEAVY, "SELECT * FROM $0 WHERE $1 = 1", copy);
+        rows.recount();
+    }
+
+    private static boolean identifies(Node part, Node.Call bucket) {
+        boolean keeps = (part instanceof Node.Call call && call.function() == Grouper.INCLUDING)
+                || (part instanceof Node.Get && bucket.function() == Grouper.HOPPING);
+        return part.equals(bucket) || (keeps && identifies(part.children().get(0), bucket));
+    }
+
     private static boolean holdsSession(Node node) {
         return Nodes.groupers(node).stream().anyMatch(call -> call.function() == Grouper.SESSION);
     }

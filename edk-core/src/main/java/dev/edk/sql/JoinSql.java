@@ -101,6 +101,9 @@ final class JoinSql {
                         Sql.list(right.keys()),
                         right.rows().view()),
                 on);
+        if (kind == JoinKind.OUTER) {
+            refuseTwoNullKeys(joined);
+        }
         Type keyType = output.key().orElseThrow();
         Term key = new Term(
                 kind.pairsKeys()
@@ -117,6 +120,27 @@ final class JoinSql {
         Node value = step.value().orElseThrow();
         List<Term> values = rows.prepare(value).spread(value);
         return rows.toRelation(rows.key(), values, output);
+    }
+
+    /** Unmatched rows whose own keys are null, one on each side, would share the key {left: null, right: null}. */
+    private void refuseTwoNullKeys(String joined) {
+        if (Stream.of(leftInput, rightInput)
+                .allMatch(side -> side.key().orElseThrow().type().nullable())) {
+            String twins = joined + " WHERE k IS NULL AND right_key IS NULL";
+            script.report(
+                    Level.ERROR,
+                    Code.DUPLICATE_KEY
+                            .because("Two rows have the same key.")
+                            .withHelp(
+                                    "Give the null group of each side a name, as in region.orElse(\"unknown\"), or filter it out."),
+                    script.now(twins, List.of(Sql.when("count(*) > 1", "count(*)", 0)))
+                            .get(0),
+                    Optional.empty(),
+                    sql.text(
+                            "Each side has a row whose key is null. Nulls never match, so two rows would have the key {left: null, right: null}."),
+                    twins,
+                    List.of());
+        }
     }
 
     /** Gives each left row the latest right time at or before its own, which then joins as one more key. */

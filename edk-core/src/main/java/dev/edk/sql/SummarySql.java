@@ -48,7 +48,10 @@ record SummarySql(Script script) {
         List<Term> keys = rows.copies(key.map(GroupingSql::leaves).orElse(List.of()).stream()
                 .map(leaf -> script.sql().oneZero(rows.lower(leaf)))
                 .toList());
-        key.ifPresent(node -> bindGroup(rows, node, keys));
+        key.ifPresent(node -> {
+            GroupingSql.onceEach(rows, node, keys);
+            bindGroup(rows, node, keys);
+        });
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates);
         if (script.careful()
                 || operands.entrySet().stream()

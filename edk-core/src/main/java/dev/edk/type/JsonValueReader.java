@@ -26,6 +26,11 @@ public final class JsonValueReader {
     public interface Scalars {
         @Nullable
         Object parse(Type type, String text);
+
+        /** Reads a JSON number or boolean. */
+        default @Nullable Object unquoted(Type type, String text) {
+            return STANDARD.parse(type, text);
+        }
     }
 
     private static final Scalars STANDARD = (type, text) -> ScalarText.parse(type, text, ZoneOffset.UTC);
@@ -146,7 +151,7 @@ public final class JsonValueReader {
             return scalars.parse(type, in.getText());
         }
         if (token.isNumeric() ? type.kind().number() : token.isBoolean() && type.kind() == Kind.BOOLEAN) {
-            return STANDARD.parse(type, in.getText());
+            return scalars.unquoted(type, in.getText());
         }
         throw type.kind() == Kind.STRING && token.isScalarValue()
                 ? new BadValue(in.getText(), "has no quotes, so it is not a String")

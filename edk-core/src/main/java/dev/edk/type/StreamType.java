@@ -64,11 +64,21 @@ public record StreamType(Optional<Type> key, Optional<String> keyName, Type valu
         if (key.isEmpty() || keyName.isEmpty()) {
             return List.of();
         }
-        return keySpreads() ? key.get().fields() : List.of(new Field(keyName.get(), key.get()));
+        return keySpreads()
+                ? key.get().fields().stream()
+                        .map(field -> new Field(
+                                field.name(), field.type().orNullIf(key.get().nullable())))
+                        .toList()
+                : List.of(new Field(keyName.get(), key.get()));
     }
 
+    /** A struct that may be null spreads only if that shows: as null in a field that is otherwise never null. */
     public boolean keySpreads() {
-        return key.map(type -> single(type).compound()).orElse(false);
+        return key.filter(type -> type.kind() == Kind.STRUCT
+                        && type.fields().stream()
+                                .anyMatch(field ->
+                                        !type.nullable() || !field.type().nullable()))
+                .isPresent();
     }
 
     /** The key's columns, unless the row has them already, and then the row's. */

@@ -251,4 +251,39 @@ class GrouperTest extends Sandboxed {
                 .containsExactly("a,1,cell,1", "a,2,cell,1", "a,,row,2", ",1,column,1", ",2,column,1", ",,grand,2");
         assertThat(box.rows("Empty")).containsExactly(",,grand,0");
     }
+
+    @Test
+    void aRowCountsOnceInAGroupThatSeveralOfItsBucketsGive() {
+        var source = source(
+                "Events",
+                EventFields.TYPE,
+                List.of(new Event("Sale", minute(300), 1L), new Event("x", minute(30), 1L)));
+        box.deploy(
+                from("Tags", source)
+                        .aggregate(
+                                f -> PerElement(Expressions.ArrayOf(f.user, Expressions.Const("sale"))
+                                                .toSet())
+                                        .toLowerCase(),
+                                GrouperTest::count),
+                from("Days", source)
+                        .aggregate(
+                                f -> Hopping(f.time, Duration.ofHours(2), Duration.ofHours(1))
+                                        .start
+                                        .toDate(),
+                                GrouperTest::count));
+        assertThat(box.rows("Tags")).containsExactly("sale,2", "x,1");
+        assertThat(box.rows("Days")).containsExactly("1969-12-31,1", "1970-01-01,2");
+    }
+
+    @Test
+    void aWindowThatMayBeNullHasItsColumnsInFlatOutput() {
+        box.deploy(from(
+                        "Hours",
+                        source(
+                                "Events",
+                                EventFields.TYPE,
+                                List.of(new Event("a", minute(5), 1L), new Event("b", null, 1L))))
+                .aggregate(f -> Tumbling(f.time, Duration.ofHours(1)), GrouperTest::count));
+        assertThat(box.rows("Hours")).containsExactly("1970-01-01T00:00:00.000Z,1970-01-01T01:00:00.000Z,1", ",,1");
+    }
 }

@@ -190,4 +190,17 @@ class JoinTest extends Sandboxed {
                         .code())
                 .isEqualTo(Code.NO_MATCH);
     }
+
+    @Test
+    void anOuterJoinRefusesToGiveTwoRowsOneKey() {
+        var nameless = source("L", SideFields.TYPE, List.of(new Side(null, 1L, 1)));
+        var named = source("R", SideFields.TYPE, List.of(new Side("a", 1L, 2)));
+        var left = from("Left", nameless).keyBy(f -> f.name).outputStream();
+        var right = from("Right", named).keyBy(f -> f.name).outputStream();
+        box.deploy(from("Outer", left).outerJoin(right, KEY, KEY, BOTH));
+        assertThat(box.values("Outer")).hasSize(2);
+        assertThat(box.failure(from("Outer", left).outerJoin(left, KEY, KEY, BOTH))
+                        .code())
+                .isEqualTo(Code.DUPLICATE_KEY);
+    }
 }

@@ -317,6 +317,16 @@ class CsvTest extends Sandboxed {
                         "looks like a total",
                         "North Total," + 2 * copies + ",\n",
                         "looks like a total",
+                        "Total," + 2 * copies + ",\n",
+                        "looks like a total",
+                        "Nord Ergebnis," + 2 * copies + ",\n",
+                        "looks like a total",
+                        "ИТОГО," + 2 * copies + ",\n",
+                        "looks like a total",
+                        "小計,5,\n",
+                        "looks like a total",
+                        "c,+-1,\n",
+                        "is not a Float",
                         "\"c\" \"d\",1,\n",
                         "closing quote",
                         "c,1.234,\nd,\"1,5\",\n",
@@ -326,6 +336,48 @@ class CsvTest extends Sandboxed {
                         .contains(words));
         assertThat(readings(amid.apply("  \"c\",1,\nTotal Energy,7,\n"), source -> source))
                 .contains("c,1.0,", "Total Energy,7.0,");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 40_000})
+    void aTotalIsSeenInAColumnThatIsNotRead(int copies) {
+        String rows = "a,tea,2,\n".repeat(copies);
+        assertThat(problem(() -> readings(
+                                "id,product,x,time\n" + rows + "a,Subtotal,4,\n" + rows.repeat(5), source -> source))
+                        .location()
+                        .line())
+                .isEqualTo(copies + 2);
+    }
+
+    @Test
+    void skippingTheLastTotalDoesNotHideAnother() {
+        String file = "id,x,time\na,10,\na,20,\nTotal,30,\n" + "b,1,\n".repeat(9) + "Total,9,\n";
+        assertThat(problem(() -> readings(file, source -> source.skipBelow(1)))
+                        .location()
+                        .line())
+                .isEqualTo(4);
+    }
+
+    @Test
+    void rowsAboveTheHeaderAreNotTakenForTitles() {
+        String file = "id,y,time\na,1,2024-01-01\nid,x,time\nb,2,\n";
+        Diagnostic problem = problem(() -> readings(file, source -> source));
+        assertThat(problem.location().line()).isEqualTo(2);
+        assertThat(problem.help()).contains(".skipAbove(2)");
+        assertThat(readings(file, source -> source.skipAbove(2))).containsExactly("b,2.0,");
+        assertThat(readings("Made,by,hand\nid,x,time\nb,2,\n", source -> source))
+                .containsExactly("b,2.0,");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 1000})
+    void aNullMarkerIsSeenInAnySpelling(int copies) {
+        for (String row : List.of("NA,-999,", "NA,-999.0,", "\tNA,\t-999,", "NA\u00A0,-9.99e2,")) {
+            assertThat(readings(
+                            "id,x,time\n" + "a,1,\n".repeat(copies) + row + "2024-01-01 00:00:00\n",
+                            source -> source.nullMarkers("NA", "-999")))
+                    .endsWith("a,1.0,", ",,2024-01-01T00:00:00.000Z");
+        }
     }
 
     @Test

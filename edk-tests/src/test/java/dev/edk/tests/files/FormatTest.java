@@ -174,6 +174,17 @@ class FormatTest extends Sandboxed {
         assertThat(problem(() -> read(EntryFields.TYPE, "in.jsonl")).message()).contains("no column \"x\"");
     }
 
+    @Test
+    void nullMarkersAndBareBytesInJsonAndParquet() {
+        box.write("in.jsonl", "{\"k\": \"é\", \"unitCount\": 1, \"x\": -999}\n");
+        duck("COPY (SELECT encode('é') AS k, 1 AS unitCount, -999::DOUBLE AS x) TO " + quoted("in.parquet"));
+        assertThat(read(EntryFields.TYPE, "in.parquet")).containsExactly(new Entry("é", 1, -999.0));
+        for (String file : List.of("in.jsonl", "in.parquet")) {
+            box.deploy(new SourceBuilder("Read").file(EntryFields.TYPE, file).nullMarkers("-999"));
+            assertThat(box.rows("Source.Read")).containsExactly("é,1,");
+        }
+    }
+
     private String quoted(String file) {
         return "'" + box.root.resolve(file).toString().replace("'", "''") + "'";
     }
@@ -235,7 +246,7 @@ class FormatTest extends Sandboxed {
             var sheet = book.newWorksheet("Bookings");
             sheet.value(0, 0, "All bookings");
             List<String> headers = List.of("Code", "Amount", "Day", "Time");
-            List<String> formats = List.of("00000", "dd/mm/yyyy", "m/d/yy h:mm", "#,##0.00 \"days\"");
+            List<String> formats = List.of("00000", "dd/mm/yyyy", "m/d/yy h:mm", "#,##0.00_D_M \"days\"");
             IntStream.range(0, 4).forEach(i -> {
                 sheet.value(2, i, headers.get(i));
                 sheet.style(2, i).format(formats.get(i)).set();
@@ -286,6 +297,11 @@ class FormatTest extends Sandboxed {
             assertThat(problem.message()).contains("In column \"Amount\"", "formula's error or has no saved result");
             assertThat(problem.location().line()).isEqualTo(5);
         }
+        String sum = booking("><f>1+1</f><v>2</v>");
+        workbook("", sum.replace("s=\"1\"><v>1067</v>", "t=\"str\"><f>IF(1,\"\",2)</f><v></v>"));
+        assertThat(read(BookingFields.TYPE, "in.xlsx").get(0).code()).isEmpty();
+        workbook("", sum.replace("1067", "1234567890123456"));
+        assertThat(problem(() -> read(BookingFields.TYPE, "in.xlsx")).message()).contains("has more digits");
         workbook("", booking("><v>" + "1".repeat(Limits.ROW_LENGTH + 200_000) + "</v>"));
         assertThat(problem(() -> read(BookingFields.TYPE, "in.xlsx")).message()).contains("passes the limit");
     }

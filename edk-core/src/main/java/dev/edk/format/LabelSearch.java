@@ -1,0 +1,86 @@
+package dev.edk.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Finds the labels of totals in the UTF-8 bytes of a CSV file, without splitting it into cells. It may raise a false alarm. */
+final class LabelSearch {
+    /** The bit in each byte that tells the cases of a Latin letter apart. */
+    private static final int CASE = 0x20202020;
+
+    /** How far from a stem a cell is read, so that a long one with many stems takes linear time. */
+    private static final int REACH = 100;
+
+    private static final List<byte[]> STEMS = Totals.STEMS.stream()
+            .flatMap(stem -> Stream.of(stem, stem.toUpperCase(Locale.ROOT)))
+            .map(stem -> stem.getBytes(UTF_8))
+            .toList();
+    /** The first four bytes of each stem, and which of those it has. */
+    private static final int[] MASKS = STEMS.stream()
+            .mapToInt(stem ->
+                    stem.length >= Integer.BYTES ? ~CASE : ~CASE & -1 << Byte.SIZE * (Integer.BYTES - stem.length))
+            .toArray();
+
+    private static final int[] STARTS = STEMS.stream()
+            .mapToInt(
+                    stem -> ByteBuffer.wrap(Arrays.copyOf(stem, Integer.BYTES)).getInt() & ~CASE)
+            .toArray();
+    /** Whether a stem can start with a pair of bytes. */
+    private static final boolean[] PAIRS = new boolean[1 << Short.SIZE];
+
+    static {
+        Arrays.stream(STARTS).forEach(start -> PAIRS[start >>> Short.SIZE] = true);
+    }
+
+    private LabelSearch() {}
+
+    /** Searches whole lines. The buffer has eight bytes to spare after them. */
+    static boolean finds(ByteBuffer lines, int from, int until, byte separator) {
+        for (int at = from; at < until; at += Long.BYTES) {
+            long word = lines.getLong(at);
+            // Each stem starts with a letter from p to z, or with the first byte of a character beyond ASCII.
+            for (long hits = word & (word << 2 | word >>> 1) & 0x4040404040404040L; hits != 0; hits &= hits - 1) {
+                int place = at + Long.BYTES - 1 - Long.numberOfTrailingZeros(hits) / Byte.SIZE;
+                if (place < until
+                        && startsStem(lines.getInt(place) & ~CASE)
+                        && Totals.suspect(cell(lines.array(), place, until, separator))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean startsStem(int bytes) {
+        if (PAIRS[bytes >>> Short.SIZE]) {
+            for (int i = 0; i < STARTS.length; i++) {
+                if ((bytes & MASKS[i]) == STARTS[i]) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The text around a place. Of a quoted cell it may be only a part, which holds the label's start or its end. */
+    private static String cell(byte[] bytes, int place, int until, byte separator) {
+        int start = place;
+        while (start > 0 && place - start < REACH && !edge(bytes[start - 1], separator)) {
+            start--;
+        }
+        int end = place;
+        while (end < until && end - place < REACH && !edge(bytes[end], separator)) {
+            end++;
+        }
+        return new String(bytes, start, end - start, UTF_8);
+    }
+
+    private static boolean edge(byte value, byte separator) {
+        return value == separator || value == '"' || value == '\n' || value == '\r';
+    }
+}
