@@ -97,7 +97,14 @@ final class ProgramRun {
         slots.clear();
         messages.clear();
         slots.put(Program.ZERO, "0");
-        program.tasks().forEach(this::perform);
+        long mostRows = -1;
+        for (Task task : program.tasks()) {
+            perform(task);
+            if (task instanceof Task.Scan scan && count(scan.rows()) > mostRows) {
+                mostRows = count(scan.rows());
+                engine.expect(program.footprint(), mostRows);
+            }
+        }
         Written written = engine.write(program.result(), scratch.get());
         slots.put(program.rows(), Long.toString(written.rows()));
         List<Figure> figures = program.figures().stream()

@@ -2,12 +2,14 @@ package dev.edk.duckdb;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
 import dev.edk.engine.Engine;
 import dev.edk.engine.Settings;
 import dev.edk.engine.Table;
 import dev.edk.engine.Written;
 import dev.edk.sql.Dialect;
 import dev.edk.sql.Folding;
+import dev.edk.sql.Footprint;
 import dev.edk.sql.Helper;
 import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
@@ -41,11 +43,12 @@ public final class DuckDb implements Engine {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
     private final Connection connection;
-    private final int threads;
+    private final Memory memory;
     private final Path spill;
     private final Set<String> registered = new HashSet<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
+    private int directBits = Memory.DEFAULT_DIRECT_BITS;
 
     /** The spill folder is made only if it is needed. */
     public DuckDb(Settings settings, Path spill) {
@@ -58,8 +61,10 @@ public final class DuckDb implements Engine {
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("temp_directory", this.spill.toString());
         settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
-        threads = settings.threads().orElse(Runtime.getRuntime().availableProcessors());
-        options.setProperty("threads", Integer.toString(threads));
+        memory = new Memory(
+                settings.memoryLimit(),
+                settings.threads().orElse(Runtime.getRuntime().availableProcessors()));
+        options.setProperty("threads", Integer.toString(memory.threads()));
         try {
             connection = new DuckDBDriver().connect("jdbc:duckdb:", options);
         } catch (SQLException e) {
@@ -92,6 +97,20 @@ public final class DuckDb implements Engine {
                 new ArrayList<>(List.of("file_row_number AS " + Table.POSITION, "filename AS " + Table.PATH));
         table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
         define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
+    }
+
+    @Override
+    public void expect(Footprint footprint, long rows) {
+        if (!memory.holds(footprint, rows)) {
+            throw Code.OUT_OF_MEMORY
+                    .because("The values of " + Text.count(rows, "row") + " do not fit in memory.")
+                    .error();
+        }
+        int bits = memory.directBits(footprint, rows);
+        if (bits != directBits) {
+            execute("SET perfect_ht_threshold = " + bits);
+            directBits = bits;
+        }
     }
 
     @Override
@@ -241,7 +260,7 @@ public final class DuckDb implements Engine {
         define(
                 view,
                 "SELECT * FROM "
-                        + parquet(new ChunkedFold(this, folding, threads)
+                        + parquet(new ChunkedFold(this, folding, memory.threads())
                                 .run(input, folder)
                                 .files()));
     }

@@ -45,6 +45,7 @@ public final class DuckDialect implements Dialect {
                     case COLLECT -> "list($0)";
                     case SUMMAND -> "$0";
                     case QUICK_MEDIAN -> "quantile_disc($0, -0.5)";
+                    case NTH_EXTREME -> "$0($1, $2)[$2]";
                     case LAST_PRESENT -> "last_value($0 IGNORE NULLS)";
                     case RANGE_BUCKETS -> null;
                     case QUOTIENT -> "($0 // $1)";

@@ -2,6 +2,7 @@ package dev.edk.engine;
 
 import dev.edk.sql.Dialect;
 import dev.edk.sql.Folding;
+import dev.edk.sql.Footprint;
 import dev.edk.sql.TextCode;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +15,9 @@ public interface Engine extends AutoCloseable {
 
     /** Names a view of Parquet files, with {@link Table#POSITION} and {@link Table#PATH}. */
     void scan(String view, Table table);
+
+    /** Readies the engine for a program over so many rows. It may fail at once for lack of memory, to spare the wait. */
+    default void expect(Footprint footprint, long rows) {}
 
     /** Names a query. A name may be used again for another. */
     void define(String view, String sql);

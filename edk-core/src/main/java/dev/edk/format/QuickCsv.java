@@ -16,7 +16,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -38,6 +40,7 @@ record QuickCsv(Reading reading, Heading heading) {
         NullMarkers markers = new NullMarkers(reading.options());
         List<String> values = new ArrayList<>();
         List<String> casts = new ArrayList<>(List.of("*"));
+        Map<Integer, Kind> plain = new HashMap<>();
         List<String> blank = new ArrayList<>();
         List<String> repeated = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
@@ -46,19 +49,27 @@ record QuickCsv(Reading reading, Heading heading) {
             String value = type.kind() == Kind.STRING
                     ? cell
                     : "coalesce(" + new TextSql(sql).quickParse(type, cell) + ", " + unusual + ")";
-            // Numbers are most of the work, so what the engine's cast gives is checked by something cheaper than a
-            // pattern.
+            // Numbers are most of the work. Where their characters are checked apart, the engine's own cast is exact.
             if (type.kind() == Kind.INTEGER || type.kind() == Kind.FLOAT) {
-                casts.add(sql.tryCast(cell, type) + " AS n" + i);
-                value = Sql.when(
-                        Sql.fill(
-                                type.kind() == Kind.INTEGER
-                                        ? "CAST($0 AS VARCHAR) = $1"
-                                        : "isfinite($0) AND NOT contains($1, '_') AND NOT contains($1, '+-')",
-                                "n" + i,
-                                cell),
-                        "n" + i,
-                        value);
+                String number = "n" + i;
+                casts.add(sql.tryCast(cell, type) + " AS " + number);
+                if (markers.texts().isEmpty()) {
+                    plain.put(heading.positions().get(i), type.kind());
+                    value = Sql.when(
+                            type.kind() == Kind.INTEGER ? number + " IS NOT NULL" : "isfinite(" + number + ")",
+                            number,
+                            unusual);
+                } else {
+                    value = Sql.when(
+                            Sql.fill(
+                                    type.kind() == Kind.INTEGER
+                                            ? "CAST($0 AS VARCHAR) = $1"
+                                            : "isfinite($0) AND NOT contains($1, '_') AND NOT contains($1, '+-')",
+                                    number,
+                                    cell),
+                            number,
+                            value);
+                }
             }
             values.add(unlessAbsent(sql, markers, type, cell, value));
             blank.add(Sql.fill("coalesce(regexp_full_match($0, '[\\pZ\\pC]*'), true)", cell));
@@ -75,7 +86,8 @@ record QuickCsv(Reading reading, Heading heading) {
         char separator = heading.grid().separator().orElseThrow();
 
         CompletableFuture<Long> separators = CompletableFuture.supplyAsync(
-                () -> CsvShape.separators(reading.text(), separator, Totals.search(reading)),
+                () -> new CsvShape(separator, heading.found().size(), plain, Totals.search(reading))
+                        .separators(reading.text()),
                 work -> new Thread(work, "edk-csv").start());
         Optional<Loaded> loaded = reading.byEngine(
                 values,
@@ -90,7 +102,7 @@ record QuickCsv(Reading reading, Heading heading) {
                                 .toList()),
                         Sql.list(casts)));
         return loaded.filter(each ->
-                separators.join() == (each.rows().rows() + 1) * (heading.found().size() - 1));
+                separators.join() == each.rows().rows() * (heading.found().size() - 1));
     }
 
     /** A cell's value, or what an empty cell or a marker amounts to. */

@@ -39,6 +39,8 @@ public enum Idiom {
     SUMMAND,
     /** Aggregate, optional: the upper middle value, held in memory. */
     QUICK_MEDIAN,
+    /** "min" or "max", value, n; an aggregate, optional: the nth such value, held in memory, or null if there are fewer. */
+    NTH_EXTREME,
     /** Window function: the last value that is not null. */
     LAST_PRESENT,
     /** Relation, column, bucket's name; optional: numbers ranges of the column in order, for an engine that spreads rows over machines. */

@@ -6,6 +6,7 @@ import dev.edk.function.Operands;
 import dev.edk.graph.Level;
 import dev.edk.graph.Node;
 import dev.edk.graph.Nodes;
+import dev.edk.graph.SortKey;
 import dev.edk.graph.Step;
 import dev.edk.graph.StepOutline;
 import dev.edk.type.Kind;
@@ -16,15 +17,43 @@ import java.util.Optional;
 
 /** Lowers the steps that choose among rows by comparing them with others. */
 record PickingSql(Script script) {
+    private static final int FEW = 20;
+
     Relation topBy(Relation given, Step.TopBy step) {
         Relation input = script.reusable(given);
         Rows rows = Rows.of(script, input).prepare(StepOutline.of(step).expressions());
         List<Term> keys = rows.lowerToColumns(step.group());
+        if (!keys.isEmpty() && !step.order().isEmpty()) {
+            dropHopeless(rows, keys, step.order().get(0), step.count());
+        }
         String order = WindowSql.total(rows, WindowSql.order(rows, step.order()));
         String view = keys.isEmpty() && step.count() <= Integer.MAX_VALUE
                 ? script.define("SELECT $0 FROM $1 $2 LIMIT $3", input.all(), rows.view(), order, step.count())
                 : first(rows, "row_number", WindowSql.partition(keys) + order, step.count(), input.all());
         return script.counted(view, input.type(), Script.HEAVY);
+    }
+
+    /** Finding each group's nth value first is cheaper than sorting all rows. */
+    private void dropHopeless(Rows rows, List<Term> keys, SortKey order, long count) {
+        Sql sql = script.sql();
+        if (script.careful()
+                || !sql.has(Idiom.NTH_EXTREME)
+                || count < 1
+                || count > FEW
+                || order.value().type().kind().nested()) {
+            return;
+        }
+        Term value = rows.lowerToColumns(List.of(order.value())).get(0);
+        rows.reusable();
+        Summary groups = new Summary(rows, keys);
+        String bar = groups.of(sql.of(Idiom.NTH_EXTREME, order.descending() ? "max" : "min", value, count));
+        rows.attach(groups.finish().view(), keys, List.of(bar));
+        rows.next(
+                0,
+                "SELECT * FROM $0 WHERE coalesce($1 $2 $3, $3 IS NULL)",
+                value,
+                order.descending() ? ">=" : "<=",
+                bar);
     }
 
     private String first(Rows rows, String ranking, String window, long count, String select) {

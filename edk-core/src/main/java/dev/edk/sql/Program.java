@@ -6,7 +6,13 @@ import java.util.List;
 
 /** A pipeline as plain data: tasks, then the query of its result, which has these fields and whose row count goes to slot {@code rows}. */
 public record Program(
-        List<Task> tasks, String result, List<Field> fields, int rows, List<Figure> figures, Failures failures) {
+        List<Task> tasks,
+        String result,
+        List<Field> fields,
+        int rows,
+        List<Figure> figures,
+        Failures failures,
+        Footprint footprint) {
     /** The slot that always holds 0. */
     public static final int ZERO = 0;
 

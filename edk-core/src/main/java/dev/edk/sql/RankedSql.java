@@ -15,7 +15,7 @@ record RankedSql(AggregateSql aggregate) {
         if (sql.has(Idiom.QUICK_MEDIAN)
                 && !aggregate.site().careful()
                 && !value.type().kind().nested()) {
-            return summary.of(sql.of(Idiom.QUICK_MEDIAN, value));
+            return summary.holding(sql.of(Idiom.QUICK_MEDIAN, value));
         }
         Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
         Summary picked = summary.within(ranking.values());

@@ -1,13 +1,21 @@
 package dev.edk.sql;
 
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The different values of each group, each with how often it occurs and how many values lie below it. It spills, and gathers nothing in one place. */
+/**
+ * The values of each group, each with how many rows it stands for and how many come before it. Without keys, equal values are one
+ * row. It spills, and gathers nothing in one place.
+ */
 record Ranking(Rows values, String occurrences, String smaller, String total) {
     static Ranking of(Rows input, List<Term> keys, Term value) {
         input.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", value);
+        // Such values seldom repeat, so counting them first would only cost a pass.
+        if (!keys.isEmpty() && (value.is(Kind.FLOAT) || value.is(Kind.DATE_TIME))) {
+            return rowByRow(input, keys, value);
+        }
         Summary counts = new Summary(
                 input, Stream.concat(keys.stream(), Stream.of(value)).toList());
         Term occurrences = new Term(counts.of("count(*)"), Type.INTEGER);
@@ -34,6 +42,23 @@ record Ranking(Rows values, String occurrences, String smaller, String total) {
                                         Type.INTEGER),
                                 Type.INTEGER)
                         .sql());
+    }
+
+    private static Ranking rowByRow(Rows rows, List<Term> keys, Term value) {
+        Sql sql = rows.script().sql();
+        Summary groups = new Summary(rows.aside(), keys);
+        String total = groups.of("count(*)");
+        Term place = rows.column(
+                sql.cast(
+                        Sql.fill(
+                                "row_number() OVER ($0ORDER BY $1) - 1",
+                                WindowSql.partition(keys),
+                                sql.ascending(value)),
+                        Type.INTEGER),
+                Type.INTEGER);
+        rows.charge(Script.HEAVY);
+        rows.attach(groups.finish().view(), keys, List.of(total));
+        return new Ranking(rows, "1", place.sql(), total);
     }
 
     /** An expression for the sum or the maximum of a column over the earlier rows of the same keys; null for the first. */

@@ -36,6 +36,7 @@ final class Script {
     private final List<Program.Figure> figures = new ArrayList<>();
     private final Map<String, Relation> scans = new HashMap<>();
     private final Map<Integer, Wanted> wanted = new LinkedHashMap<>();
+    private Footprint footprint = new Footprint(0, 0);
     private int slots = Program.ZERO;
     private int step;
     private String operation = "";
@@ -79,6 +80,11 @@ final class Script {
 
     void add(Task task) {
         tasks.add(task);
+    }
+
+    void needs(int measures, int heldValues) {
+        footprint =
+                new Footprint(Math.max(footprint.measures(), measures), Math.max(footprint.heldValues(), heldValues));
     }
 
     int slot() {
@@ -233,6 +239,7 @@ final class Script {
                 fields,
                 rows,
                 List.copyOf(figures),
-                failures);
+                failures,
+                footprint);
     }
 }

@@ -2,10 +2,12 @@ package dev.edk.sql;
 
 import dev.edk.type.Type;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** One GROUP BY over some rows, with side relations for what needs further passes. */
@@ -15,6 +17,7 @@ final class Summary implements Measures {
     private final Sql sql;
     private final Map<String, String> measures = new LinkedHashMap<>();
     private final Map<String, String> groupwise = new LinkedHashMap<>();
+    private final Set<String> held = new HashSet<>();
     private final Map<String, List<Term>> sides = new LinkedHashMap<>();
 
     /** The keys are columns of the input, which must be fit for reuse if a side or a groupwise value is asked for. */
@@ -46,6 +49,12 @@ final class Summary implements Measures {
     @Override
     public String small(String aggregate) {
         return of(sql.tryCast(aggregate, Type.INTEGER));
+    }
+
+    /** As {@link #of}, for an aggregate that keeps all its values in memory. */
+    String holding(String aggregate) {
+        held.add(aggregate);
+        return of(aggregate);
     }
 
     /** A column that gives each input row an aggregate of its group, for use in a measure. */
@@ -114,6 +123,7 @@ final class Summary implements Measures {
     }
 
     private String grouped(String view, Map<String, String> aggregates) {
+        input.script().needs(aggregates.size(), held.size());
         return input.script()
                 .define(
                         "SELECT $0 FROM $1$2",

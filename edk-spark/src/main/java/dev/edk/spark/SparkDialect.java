@@ -44,7 +44,7 @@ final class SparkDialect implements Dialect {
                     case UNNEST -> "posexplode($0) AS ($2, $1)";
                     case COLLECT -> "collect_list($0)";
                     case SUMMAND -> "CAST($0 AS DECIMAL(20, 0))";
-                    case QUICK_MEDIAN, WIDE_INTEGER -> null;
+                    case QUICK_MEDIAN, NTH_EXTREME, WIDE_INTEGER -> null;
                     case LAST_PRESENT -> "last_value($0) IGNORE NULLS";
                     case RANGE_BUCKETS ->
                         "SELECT *, CAST(spark_partition_id() AS BIGINT) AS $2 FROM (SELECT /*+ REPARTITION_BY_RANGE($1) */ * FROM $0) t";

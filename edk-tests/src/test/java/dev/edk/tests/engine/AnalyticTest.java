@@ -153,4 +153,32 @@ class AnalyticTest extends Sandboxed {
                     "row " + i);
         }
     }
+
+    @Test
+    void theTopOfEachGroupAgreesWithASort() {
+        Random random = new Random(11);
+        List<Point> points = IntStream.range(0, 300)
+                .mapToObj(i -> new Point(
+                        i,
+                        maybe(random, pick(random, List.of("", "Z", "a", "\uFFFD", "😀"))),
+                        maybe(random, (long) random.nextInt(60)),
+                        maybe(random, pick(random, List.of(-1.0, 0.0, 2.5, Double.POSITIVE_INFINITY, Double.NaN)))))
+                .toList();
+        var source = source("Points", PointFields.TYPE, points);
+        box.deploy(
+                from("Greatest", source).topBy(f -> f.order, f -> f.x.descending(), 3),
+                from("First", source).topBy(f -> f.order, f -> f.part, 3));
+        Map.<String, Comparator<Point>>of(
+                        "Greatest", Comparator.comparing(Point::x, Comparator.nullsLast(Comparator.reverseOrder())),
+                        "First", Comparator.comparing(Point::part, Reference::compare))
+                .forEach((name, order) -> assertThat(box.records(name).stream().map(row -> row.get("id")))
+                        .containsExactlyElementsOf(points.stream()
+                                .filter(point -> points.stream()
+                                        .filter(other -> Objects.equals(other.order(), point.order()))
+                                        .sorted(order)
+                                        .limit(3)
+                                        .anyMatch(point::equals))
+                                .map(Point::id)
+                                .toList()));
+    }
 }

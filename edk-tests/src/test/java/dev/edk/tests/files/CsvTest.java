@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -302,6 +303,33 @@ class CsvTest extends Sandboxed {
             assertThat(outcome.apply(file))
                     .as(Text.quote(damaged.toString()))
                     .isEqualTo(outcome.apply("Title\n" + file));
+        }
+    }
+
+    @Schema
+    record Numbers(Long n, Double x) {}
+
+    @Test
+    void theEnginesReaderAndJavasAgreeOnNumbers() {
+        Random random = new Random(15);
+        Function<String, Object> outcome = content -> {
+            box.write("in.csv", content);
+            try {
+                box.deploy(new SourceBuilder("Numbers").file(NumbersFields.TYPE, "in.csv"));
+                return box.rows("Source.Numbers");
+            } catch (EdkException e) {
+                return e.code();
+            }
+        };
+        for (int round = 0; round < 80; round++) {
+            String number = Stream.generate(
+                            () -> pick(random, List.of("1", "0", "25", "7", "-", "+", ".", "e", "_", "0x", " ")))
+                    .limit(1 + random.nextInt(4))
+                    .collect(Collectors.joining());
+            String cell = random.nextInt(4) == 0 ? '"' + number + '"' : number;
+            String clean = "a+b,-12,1.5e+3\n".repeat(150);
+            String file = "id,n,x\n" + clean + (round % 2 == 0 ? "c," + cell + ",1\n" : "c,1," + cell + "\n") + clean;
+            assertThat(outcome.apply(file)).as(cell).isEqualTo(outcome.apply("Title\n" + file));
         }
     }
 
