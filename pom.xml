@@ -89,6 +89,10 @@
           <version>3.14.1</version>
           <configuration>
             <showWarnings>true</showWarnings>
+            <compilerArgs>
+              <!-- Linking each concatenation on first use would slow every start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
             <annotationProcessorPaths>
               <path>
                 <groupId>org.immutables</groupId>
@@ -194,7 +198,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <failOnWarning>true</failOnWarning>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-path,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

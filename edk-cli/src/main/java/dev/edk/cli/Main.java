@@ -8,6 +8,8 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
+import dev.edk.duckdb.DuckDb;
+import dev.edk.workspace.Workspace;
 import dev.edk.workspace.Workspaces;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -77,6 +79,7 @@ public final class Main {
     }
 
     public static void main(String[] args) throws InterruptedException {
+        Thread ahead = warmUp(args);
         PrintWriter err = new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8));
         Terminal terminal = new Terminal(
                 System.in,
@@ -92,7 +95,23 @@ public final class Main {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(work, terminal)));
         work.start();
         work.join();
+        // A native library must not be loading while the process exits.
+        ahead.join();
         System.exit(exitCode.get());
+    }
+
+    /** Uses a second core while the first parses the command and builds its graph. It pays only where the start script has unpacked the engine. */
+    private static Thread warmUp(String[] args) {
+        Thread ahead = new Thread(() -> {
+            if (Boolean.getBoolean("edk.prepared")
+                    && args.length > 1
+                    && List.of("deploy", "get", "set").contains(args[1])) {
+                DuckDb.warmUp();
+                Workspace.warmUp();
+            }
+        });
+        ahead.start();
+        return ahead;
     }
 
     /** The start script knows whether stdin and stderr are terminals. Java alone can tell only of stdin and stdout. */

@@ -75,6 +75,16 @@ public final class DuckDb implements Engine {
                         + " SET enable_progress_bar_print = false; SET enable_progress_bar = true");
     }
 
+    /** Loads the driver and its native library, without starting an engine. */
+    public static void warmUp() {
+        try {
+            Class.forName("org.duckdb.DuckDBNative");
+            Class.forName("org.duckdb.DuckDBDriver");
+        } catch (ClassNotFoundException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     /** An engine for a reader, which has no folder in the workspace to spill to. */
     public static DuckDb reader(Settings settings) {
         return new DuckDb(settings, Path.of(System.getProperty("java.io.tmpdir"), "edk-spill-" + UUID.randomUUID()));

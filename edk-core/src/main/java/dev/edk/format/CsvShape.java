@@ -3,7 +3,6 @@ package dev.edk.format;
 import dev.edk.type.Kind;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -68,7 +67,7 @@ final class CsvShape {
                 bytes[end] = '\n';
                 int whole = end <= CHUNK ? end : afterLastLine(bytes);
                 scan(bytes, from, whole);
-                odd |= search == Totals.Search.ON && LabelSearch.finds(ByteBuffer.wrap(bytes), from, whole, separator);
+                odd |= search == Totals.Search.ON && LabelSearch.finds(bytes, from, whole, separator);
                 int rest = end - whole;
                 System.arraycopy(bytes, whole, bytes, 1, rest);
                 end = 1 + rest + in.readNBytes(bytes, 1 + rest, CHUNK - rest);

@@ -22,8 +22,7 @@ final class LabelSearch {
             .toList();
     /** The first four bytes of each stem, and which of those it has. */
     private static final int[] MASKS = STEMS.stream()
-            .mapToInt(stem ->
-                    stem.length >= Integer.BYTES ? ~CASE : ~CASE & -1 << Byte.SIZE * (Integer.BYTES - stem.length))
+            .mapToInt(stem -> ~CASE & (-1 << (Byte.SIZE * Math.max(0, Integer.BYTES - stem.length))))
             .toArray();
 
     private static final int[] STARTS = STEMS.stream()
@@ -39,8 +38,9 @@ final class LabelSearch {
 
     private LabelSearch() {}
 
-    /** Searches whole lines. The buffer has eight bytes to spare after them. */
-    static boolean finds(ByteBuffer lines, int from, int until, byte separator) {
+    /** Searches whole lines. The array has eight bytes to spare after them. */
+    static boolean finds(byte[] bytes, int from, int until, byte separator) {
+        ByteBuffer lines = ByteBuffer.wrap(bytes);
         for (int at = from; at < until; at += Long.BYTES) {
             long word = lines.getLong(at);
             // Each stem starts with a letter from p to z, or with the first byte of a character beyond ASCII.
@@ -48,7 +48,7 @@ final class LabelSearch {
                 int place = at + Long.BYTES - 1 - Long.numberOfTrailingZeros(hits) / Byte.SIZE;
                 if (place < until
                         && startsStem(lines.getInt(place) & ~CASE)
-                        && Totals.suspect(cell(lines.array(), place, until, separator))) {
+                        && Totals.suspect(cell(bytes, place, until, separator))) {
                     return true;
                 }
             }

@@ -9,6 +9,7 @@ import dev.edk.type.Type;
 import dev.edk.type.Values;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Lowers a group key: the groupers that multiply, drop or compare rows, and the audit figures of all groupers. */
@@ -18,7 +19,11 @@ final class GroupingSql {
     private final Sql sql;
     private final Node key;
 
-    private GroupingSql(Rows rows, Node key) {
+    /** The session whose rows get only its number, if there is one. */
+    private final Optional<Node> numbered;
+
+    private GroupingSql(Rows rows, Node key, Optional<Node> numbered) {
+        this.numbered = numbered;
         this.rows = rows;
         this.script = rows.script();
         this.sql = script.sql();
@@ -27,7 +32,35 @@ final class GroupingSql {
 
     /** Binds each grouper of the key to a column. Quantiles come first, since they rank the rows as they are. */
     static void lower(Rows rows, Node key) {
-        GroupingSql grouping = new GroupingSql(rows, key);
+        lower(rows, key, Optional.empty());
+    }
+
+    /** A session that stands by itself in a key can be grouped by its number, and take its bounds from the group. That saves a sort. */
+    static Optional<Node> loneSession(Node key) {
+        List<Node> holding =
+                leaves(key).stream().filter(GroupingSql::holdsSession).toList();
+        return holding.stream()
+                .filter(leaf ->
+                        holding.size() == 1 && leaf instanceof Node.Call call && call.function() == Grouper.SESSION)
+                .findFirst();
+    }
+
+    /** The window of a session that is grouped by its number. */
+    static String bounds(Summary summary, Rows rows, Node session, Term number) {
+        Sql sql = summary.sql();
+        List<Node> operands = session.children();
+        String micros = sql.of(Idiom.TO_MICROS, rows.lower(operands.get(0)));
+        return Sql.unlessNull(
+                List.of(number),
+                BucketSql.between(
+                        sql,
+                        summary.of("min(" + micros + ")"),
+                        "(" + summary.of("max(" + micros + ")") + " + "
+                                + Nodes.operands(operands).integer(1) + ")"));
+    }
+
+    static void lower(Rows rows, Node key, Optional<Node> numbered) {
+        GroupingSql grouping = new GroupingSql(rows, key, numbered);
         Nodes.groupers(key).stream()
                 .sorted(Comparator.comparingInt(
                         call -> call.function() == Grouper.QUANTILES ? 0 : holdsSession(call) ? 2 : 1))
@@ -102,7 +135,7 @@ final class GroupingSql {
                         yield name;
                     }
                     case HOPPING -> hopping(value, settings.integer(1), settings.integer(2));
-                    case SESSION -> session(value, settings.integer(1));
+                    case SESSION -> session(call, value, settings.integer(1));
                     case QUANTILES -> quantiles(subject, value, settings.integer(1));
                     case PER_ELEMENT -> {
                         Type elements = Type.array(call.type());
@@ -158,7 +191,7 @@ final class GroupingSql {
         return rows.column("(count(" + starts + ")" + window + " + 1)", Type.INTEGER);
     }
 
-    private String session(Term time, long gap) {
+    private String session(Node call, Term time, long gap) {
         List<Term> keys =
                 rows
                         .lowerToColumns(leaves(key).stream()
@@ -168,6 +201,10 @@ final class GroupingSql {
                         .distinct()
                         .toList();
         Term number = sessionNumber(rows, keys, time, gap);
+        if (numbered.equals(Optional.of(call))) {
+            rows.bind(call.children().get(0), time.sql());
+            return Sql.unlessNull(List.of(time), number.sql());
+        }
         String whole = "(" + sql.of(Idiom.TO_MICROS, time) + ") OVER ("
                 + WindowSql.partition(
                         Stream.concat(keys.stream(), Stream.of(number)).toList()) + ")";

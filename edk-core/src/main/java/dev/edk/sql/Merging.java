@@ -160,6 +160,7 @@ public record Merging(StreamDefinition.Pipeline pipeline, Function<String, Layou
         Rows groups = new SummarySql(script)
                 .groups(
                         summary,
+                        summary.keys(),
                         step.key(),
                         List.of(step.value()),
                         (node, site) -> node.function() == Aggregation.CUSTOM

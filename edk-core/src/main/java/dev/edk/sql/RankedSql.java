@@ -56,6 +56,10 @@ record RankedSql(AggregateSql aggregate) {
         Summary picked = summary.within(counts.finish());
         String commonest = picked.of(Sql.fill(
                 "min_by($0, $1)", value, sql().untyped(List.of("(- " + occurrences + ")", sql().sortKey(value)))));
-        return summary.side(picked.finish(), commonest, value.type());
+        String column = summary.side(picked.finish(), commonest, value.type());
+        if (!value.type().nullable()) {
+            summary.lastSideIsComplete();
+        }
+        return column;
     }
 }

@@ -19,6 +19,7 @@ final class Summary implements Measures {
     private final Map<String, String> groupwise = new LinkedHashMap<>();
     private final Set<String> held = new HashSet<>();
     private final Map<String, List<Term>> sides = new LinkedHashMap<>();
+    private Optional<String> complete = Optional.empty();
 
     /** The keys are columns of the input, which must be fit for reuse if a side or a groupwise value is asked for. */
     Summary(Rows input, List<Term> keys) {
@@ -101,6 +102,11 @@ final class Summary implements Measures {
         return column.sql();
     }
 
+    /** Notes that the last side has a row for every group. A summary without measures then needs no pass of its own. */
+    void lastSideIsComplete() {
+        complete = sides.keySet().stream().reduce((earlier, later) -> later);
+    }
+
     /** A summary of other rows by these keys and more. */
     Summary within(Rows other, Term... more) {
         return new Summary(
@@ -117,8 +123,13 @@ final class Summary implements Measures {
         if (measures.isEmpty() && keys.isEmpty()) {
             of("count(*)");
         }
-        Rows groups = new Rows(script, grouped(rows.view(), measures), Optional.empty(), script.slot(), Script.HEAVY);
-        sides.forEach((view, columns) -> groups.attach(view, keys, columns));
+        String base = complete.filter(side -> measures.isEmpty()).orElseGet(() -> grouped(rows.view(), measures));
+        Rows groups = new Rows(script, base, Optional.empty(), script.slot(), Script.HEAVY);
+        sides.forEach((view, columns) -> {
+            if (!view.equals(base)) {
+                groups.attach(view, keys, columns);
+            }
+        });
         return groups;
     }
 

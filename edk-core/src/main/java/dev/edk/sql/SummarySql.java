@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Lowers the steps that summarise rows. */
 record SummarySql(Script script) {
     /** The input of a GROUP BY: the key's parts and the aggregations' operands, as columns. */
-    record Prepared(Rows rows, List<Term> keys, Map<Node.Aggregate, List<Term>> operands) {}
+    record Prepared(Rows rows, List<Term> keys, Optional<Node> numbered, Map<Node.Aggregate, List<Term>> operands) {}
 
     static List<Node.Aggregate> aggregates(List<Node> expressions) {
         return expressions.stream()
@@ -43,7 +43,11 @@ record SummarySql(Script script) {
         List<Node> perRow = Stream.concat(key.stream(), aggregates.stream().flatMap(node -> node.children().stream()))
                 .toList();
         Rows rows = Rows.narrowed(script, script.reusable(input), perRow).prepare(perRow);
-        key.ifPresent(node -> GroupingSql.lower(rows, node));
+        // Careful messages, the author's code and operands that read the group need a session's bounds on each row.
+        Optional<Node> numbered = key.filter(node -> !script.careful()
+                        && aggregates.stream().flatMap(Nodes::all).noneMatch(SummarySql::needsGroup))
+                .flatMap(GroupingSql::loneSession);
+        key.ifPresent(node -> GroupingSql.lower(rows, node, numbered));
         // Each part of the key gets a column of its own, so that grouping by a value and aggregating it never mix.
         List<Term> keys = rows.copies(key.map(GroupingSql::leaves).orElse(List.of()).stream()
                 .map(leaf -> script.sql().oneZero(rows.lower(leaf)))
@@ -61,36 +65,49 @@ record SummarySql(Script script) {
             rows.reusable();
         }
         operands.forEach((node, columns) -> audit(rows, node, columns));
-        return new Prepared(rows, keys, operands);
+        return new Prepared(rows, keys, numbered, operands);
+    }
+
+    private static boolean needsGroup(Node node) {
+        return (node instanceof Node.Variable variable && variable.name().equals(Scope.GROUP))
+                || (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM);
     }
 
     /** One row for each group, on which the expressions can be lowered. */
     Rows summarise(Relation input, Optional<Node> key, List<Node> expressions) {
         Prepared prepared = prepare(input, key, aggregates(expressions));
         Summary summary = new Summary(prepared.rows(), prepared.keys());
+        List<Term> parts = new ArrayList<>(prepared.keys());
+        prepared.numbered().ifPresent(session -> {
+            int place = GroupingSql.leaves(key.orElseThrow()).indexOf(session);
+            parts.set(
+                    place,
+                    parts.get(place).with(GroupingSql.bounds(summary, prepared.rows(), session, parts.get(place))));
+        });
         return groups(
                 summary,
+                parts,
                 key,
                 expressions,
                 (node, site) -> new AggregateSql(site, summary, prepared.rows().key())
                         .lower(node, requireNonNull(prepared.operands().get(node))));
     }
 
-    /** Finishes a summary by the key's parts, with each aggregation lowered as given. */
+    /** Finishes a summary, in which the key has these parts, with each aggregation lowered as given. */
     Rows groups(
             Summary summary,
+            List<Term> parts,
             Optional<Node> key,
             List<Node> expressions,
             BiFunction<Node.Aggregate, Site, String> lowering) {
-        Optional<Term> group =
-                key.map(node -> new Term(assemble(node, summary.keys().iterator()), node.type()));
+        Optional<Term> group = key.map(node -> new Term(assemble(node, parts.iterator()), node.type()));
         Map<Node, String> values = new HashMap<>();
         aggregates(expressions)
                 .forEach(node -> values.put(
                         node, script.sql().cast(lowering.apply(node, script.site(node.at(), group)), node.type())));
         Rows groups = summary.finish();
         group.ifPresent(groups::keyBy);
-        key.ifPresent(node -> bindGroup(groups, node, summary.keys()));
+        key.ifPresent(node -> bindGroup(groups, node, parts));
         // Each stays an expression, so that a branch which is not taken cannot overflow.
         values.forEach(groups::bind);
         groups.recount();

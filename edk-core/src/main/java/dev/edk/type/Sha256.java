@@ -3,19 +3,14 @@ package dev.edk.type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** The hash of fingerprints and file contents. */
 public final class Sha256 {
-    private static final long PART_BYTES = 1 << 22;
 
     private Sha256() {}
 
@@ -38,32 +33,10 @@ public final class Sha256 {
         return of(List.of(parts));
     }
 
-    /** The hash of the hashes of a file's parts, which are read side by side. */
+    /** The hash of the hashes of a file's parts. */
     public static String of(Path file) throws IOException {
-        try (FileChannel in = FileChannel.open(file)) {
-            return of(LongStream.rangeClosed(0, in.size() / PART_BYTES)
-                    .parallel()
-                    .mapToObj(part -> ofPart(in, part * PART_BYTES))
-                    .toList());
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
-    }
-
-    private static String ofPart(FileChannel in, long start) {
-        MessageDigest digest = digest();
-        ByteBuffer buffer = ByteBuffer.allocate(1 << 16);
-        try {
-            for (long done = 0; done < PART_BYTES; done += buffer.limit()) {
-                buffer.clear().limit((int) Math.min(buffer.capacity(), PART_BYTES - done));
-                if (in.read(buffer, start + done) < 0) {
-                    break;
-                }
-                digest.update(buffer.flip());
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return HexFormat.of().formatHex(digest.digest());
+        return of(FileParts.read(file, Sha256::digest, MessageDigest::update).stream()
+                .map(part -> HexFormat.of().formatHex(part.digest()))
+                .toList());
     }
 }

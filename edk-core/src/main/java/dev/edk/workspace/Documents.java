@@ -27,6 +27,12 @@ final class Documents {
 
     private Documents() {}
 
+    /** Jackson studies a type when it is first asked for a reader or a writer of it. */
+    static void warmUp() {
+        MAPPER.readerFor(Commit.class);
+        MAPPER.writerFor(Commit.class);
+    }
+
     /** Empty if there is no such file. */
     static Optional<Commit> commit(Path file) {
         try {

@@ -7,9 +7,9 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
+import dev.edk.type.FileParts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +37,11 @@ public final class Workspace {
     public Workspace(Path folder, Disk disk) {
         this.folder = folder.toAbsolutePath().normalize();
         this.disk = disk;
+    }
+
+    /** Does ahead of time what the first use of any workspace would. */
+    public static void warmUp() {
+        Documents.warmUp();
     }
 
     public Path folder() {
@@ -177,11 +182,8 @@ public final class Workspace {
 
     static long checksum(Path file) throws IOException {
         CRC32C crc = new CRC32C();
-        try (FileChannel in = FileChannel.open(file)) {
-            ByteBuffer buffer = ByteBuffer.allocateDirect((int) Math.min(in.size() + 1, 1 << 18));
-            while (in.read(buffer.clear()) >= 0) {
-                crc.update(buffer.flip());
-            }
+        for (CRC32C part : FileParts.read(file, CRC32C::new, CRC32C::update)) {
+            crc.update(ByteBuffer.allocate(Long.BYTES).putLong(part.getValue()).array());
         }
         return crc.getValue();
     }

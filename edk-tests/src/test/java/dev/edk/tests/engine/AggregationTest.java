@@ -177,4 +177,24 @@ class AggregationTest extends Sandboxed {
                         .flatMap(tag -> Stream.of(false, true).map(wanted -> Arrays.asList(tag, wanted)))
                         .toList());
     }
+
+    @Test
+    void aModeAloneHasEveryGroup() {
+        List<Cell> cells = cells();
+        List<Spec> specs = List.of(new Spec(
+                "Mode",
+                f -> Mode(f.wanted),
+                group -> Reference.mode(group.stream().map(Cell::wanted).toList())));
+        var source = source("Cells", CellFields.TYPE, cells);
+        box.deploy(
+                from("Grouped", source)
+                        .aggregate(
+                                f -> f.group,
+                                f -> row(specs, spec -> spec.expression().apply(f))),
+                from("None", source)
+                        .filter(f -> f.group.lessThan(0))
+                        .aggregate(f -> row(specs, spec -> spec.expression().apply(f))));
+        check("Grouped", specs, groups(cells));
+        check("None", specs, List.of(List.of()));
+    }
 }

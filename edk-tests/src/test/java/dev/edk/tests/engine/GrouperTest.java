@@ -14,6 +14,7 @@ import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Window;
+import dev.edk.sql.Care;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Groupers, watermarks and crosstabs, beside plain loops. */
@@ -273,6 +276,30 @@ class GrouperTest extends Sandboxed {
                                 GrouperTest::count));
         assertThat(box.rows("Tags")).containsExactly("sale,2", "x,1");
         assertThat(box.rows("Days")).containsExactly("1969-12-31,1", "1970-01-01,2");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Care.class)
+    void aSessionsBoundsAreAtHandInItsAggregations(Care care) {
+        var source = source(
+                "Events",
+                EventFields.TYPE,
+                Stream.of(0, 4, 20).map(at -> new Event("a", minute(at), 1L)).toList());
+        Function<EventFields, Window> visit = f -> Session(f.time, Duration.ofMinutes(5));
+        box.deploy(
+                care,
+                Template.of(
+                                from("After", source).aggregate(visit, (f, key) -> new Row() {
+                                    FloatExpr seconds = key.start.secondsUntil(key.end);
+                                    IntegerExpr usual = Mode(f.n.orElse(0));
+                                }),
+                                from("Within", source).aggregate(visit, (f, key) -> new Row() {
+                                    FloatExpr seconds = Maximum(key.start.secondsUntil(f.time));
+                                }))
+                        .graph());
+        assertThat(box.records("After"))
+                .containsExactly(Map.of("seconds", 540.0, "usual", 1L), Map.of("seconds", 300.0, "usual", 1L));
+        assertThat(box.records("Within")).containsExactly(Map.of("seconds", 240.0), Map.of("seconds", 0.0));
     }
 
     @Test
