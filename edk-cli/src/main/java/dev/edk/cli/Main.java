@@ -92,11 +92,9 @@ public final class Main {
         System.setOut(System.err);
         AtomicInteger exitCode = new AtomicInteger(Category.ENGINE.exitCode());
         Thread work = new Thread(null, () -> exitCode.set(run(terminal, args)), "edk", STACK_BYTES);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(work, terminal)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(ahead, work, terminal)));
         work.start();
         work.join();
-        // A native library must not be loading while the process exits.
-        ahead.join();
         System.exit(exitCode.get());
     }
 
@@ -110,6 +108,8 @@ public final class Main {
                 Workspace.warmUp();
             }
         });
+        // The command meets the same failure if it needs the engine, and reports it.
+        ahead.setUncaughtExceptionHandler((thread, failure) -> {});
         ahead.start();
         return ahead;
     }
@@ -122,13 +122,15 @@ public final class Main {
     }
 
     /** On a signal, lets a change stop its engine and sweep up. A command that is only reading has nothing to finish. */
-    private static void windDown(Thread work, Terminal terminal) {
-        if (work.isAlive() && terminal.cancellation().cancel()) {
-            try {
+    private static void windDown(Thread ahead, Thread work, Terminal terminal) {
+        try {
+            // A native library must not be loading while the process exits.
+            ahead.join(WIND_DOWN_MILLIS);
+            if (work.isAlive() && terminal.cancellation().cancel()) {
                 work.join(WIND_DOWN_MILLIS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
             }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -90,7 +90,10 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withDecimalMark(mark));
     }
 
-    /** Cells that mean null, such as "NA", besides the empty one. */
+    /**
+     * Values that mean null, such as "NA", besides the empty cell. A number counts in any spelling. In a column that is not nullable
+     * a marker is an error, except that text stays text.
+     */
     public FileSource<R> nullMarkers(String... markers) {
         return option(options -> options.withNullMarkers(markers));
     }

@@ -48,22 +48,29 @@ final class GridReading {
         zone = reading.options().zoneId();
         width = heading.width();
         seeksTotals = Totals.search(reading) == Totals.Search.ON;
-        markers = new NullMarkers(reading.options());
+        markers = new NullMarkers(reading.options(), spellings::mark);
         sums = new double[fields.size()];
     }
 
     Loaded load() throws IOException {
         survey();
         List<Diagnostic> notes = new ArrayList<>(spellings.settle(reading.shown()));
-        heading.titles().stream().filter(this::readsAsRow).findFirst().ifPresent(line -> {
-            throw Code.AMBIGUOUS_FILE
-                    .because("This line stands above the header on line " + heading.line() + ", but reads as a row: "
-                            + Text.quote(heading.grid().text(line)))
-                    .withHelp("If it is data, give the file one header, at its top. If not, add .skipAbove("
-                            + (heading.line() - 1) + ") to the source.")
-                    .at(place(line.number()))
-                    .error();
-        });
+        // Any title that fills the width reads as a row of text, so there it takes two.
+        boolean allText = fields.stream().allMatch(field -> field.type().kind() == Kind.STRING);
+        heading.titles().stream()
+                .filter(this::readsAsRow)
+                .skip(allText ? 1 : 0)
+                .findFirst()
+                .ifPresent(line -> {
+                    throw Code.AMBIGUOUS_FILE
+                            .because("This line stands above the header on line " + heading.line()
+                                    + ", but reads as a row: "
+                                    + Text.quote(heading.grid().text(line)))
+                            .withHelp("If it is data, give the file one header, at its top. If not, add .skipAbove("
+                                    + (heading.line() - 1) + ") to the source.")
+                            .at(place(line.number()))
+                            .error();
+                });
         if (!heading.titles().isEmpty()) {
             notes.add(Code.LOGGED
                     .because("Skipped " + Text.count(heading.titles().size(), "line") + " of text above the header.")
@@ -85,6 +92,7 @@ final class GridReading {
     private boolean readsAsRow(Grid.Line line) {
         try {
             return (width > 1 || fields.get(0).type().kind() != Kind.STRING)
+                    && shape(line).isEmpty()
                     && IntStream.range(0, width)
                             .noneMatch(i -> line.cell(i).text().isBlank())
                     && IntStream.range(0, fields.size())
@@ -200,15 +208,26 @@ final class GridReading {
         }
         boolean candidate = seeksTotals
                 && (Totals.groupLabel(line) || (left == 1 && rows > 2 && Totals.unnamed(line, heading, reading.row())));
+        if (candidate && holdsSums(values, rows - left)) {
+            throw total(line, left);
+        }
         for (int i = 0; i < values.length; i++) {
             if (values[i] instanceof Number number) {
-                if (candidate && sums[i] != 0 && Math.abs(number.doubleValue() - sums[i]) <= 1e-6 * Math.abs(sums[i])) {
-                    throw total(line, left);
-                }
                 sums[i] += number.doubleValue();
             }
         }
         intake.keep(Arrays.asList(values));
+    }
+
+    /** Below one row every number must agree, since a year or a flag repeats anyway. */
+    private boolean holdsSums(@Nullable Object[] values, long above) {
+        List<Boolean> agreements = new ArrayList<>();
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] instanceof Number number && sums[i] != 0) {
+                agreements.add(Math.abs(number.doubleValue() - sums[i]) <= 1e-6 * Math.abs(sums[i]));
+            }
+        }
+        return agreements.contains(true) && (above > 1 || !agreements.contains(false));
     }
 
     private EdkException total(Grid.Line line, long left) {

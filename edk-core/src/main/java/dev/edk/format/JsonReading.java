@@ -86,7 +86,8 @@ record JsonReading(TextFile file, FileFormat format) {
     }
 
     private static JsonValueReader reader(Reading reading, JsonValueReader.Scalars scalars) {
-        NullMarkers markers = new NullMarkers(reading.options());
+        NullMarkers markers = new NullMarkers(
+                reading.options(), () -> reading.options().decimalMark().orElse('.'));
         return new JsonValueReader(reading.row(), reading.options().headers(), "", new JsonValueReader.Scalars() {
             @Override
             public @Nullable Object parse(Type type, String text) {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** Finds the labels of totals in the UTF-8 bytes of a CSV file, without splitting it into cells. It may raise a false alarm. */
@@ -38,7 +39,7 @@ final class LabelSearch {
 
     private LabelSearch() {}
 
-    /** Searches whole lines. The array has eight bytes to spare after them. */
+    /** Searches whole lines. The array has a line end before them, and eight bytes to spare after them. */
     static boolean finds(byte[] bytes, int from, int until, byte separator) {
         ByteBuffer lines = ByteBuffer.wrap(bytes);
         for (int at = from; at < until; at += Long.BYTES) {
@@ -48,7 +49,7 @@ final class LabelSearch {
                 int place = at + Long.BYTES - 1 - Long.numberOfTrailingZeros(hits) / Byte.SIZE;
                 if (place < until
                         && startsStem(lines.getInt(place) & ~CASE)
-                        && Totals.suspect(cell(bytes, place, until, separator))) {
+                        && inLabel(bytes, place, until, separator)) {
                     return true;
                 }
             }
@@ -67,20 +68,28 @@ final class LabelSearch {
         return false;
     }
 
-    /** The text around a place. Of a quoted cell it may be only a part, which holds the label's start or its end. */
-    private static String cell(byte[] bytes, int place, int until, byte separator) {
+    /** Whether the cell around a place is a label, whether it ends at separators or at quotes. */
+    private static boolean inLabel(byte[] bytes, int place, int until, byte separator) {
+        return Totals.suspect(around(bytes, place, until, at -> bytes[at] == separator))
+                || Totals.suspect(around(
+                        bytes,
+                        place,
+                        until,
+                        at -> bytes[at] == '"' && (bytes[at - 1] == separator || bytes[at + 1] == separator)));
+    }
+
+    /** The text between edges or line ends, without quotes. */
+    private static String around(byte[] bytes, int place, int until, IntPredicate edge) {
+        IntPredicate stops =
+                at -> Math.abs(at - place) > REACH || bytes[at] == '\n' || bytes[at] == '\r' || edge.test(at);
         int start = place;
-        while (start > 0 && place - start < REACH && !edge(bytes[start - 1], separator)) {
+        while (!stops.test(start - 1)) {
             start--;
         }
         int end = place;
-        while (end < until && end - place < REACH && !edge(bytes[end], separator)) {
+        while (end < until && !stops.test(end)) {
             end++;
         }
-        return new String(bytes, start, end - start, UTF_8);
-    }
-
-    private static boolean edge(byte value, byte separator) {
-        return value == separator || value == '"' || value == '\n' || value == '\r';
+        return new String(bytes, start, end - start, UTF_8).replace("\"", "");
     }
 }

@@ -8,15 +8,20 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The values that mean null in a source. A marker that is a number stands for that number in any spelling. */
 final class NullMarkers {
     private final List<String> texts;
+    private final Supplier<Character> mark;
     private final Map<Type, List<Object>> numbers = new HashMap<>();
 
-    NullMarkers(ReadOptions options) {
-        texts = options.nullMarkers();
+    /** The file's decimal mark is asked for only once values are read. */
+    NullMarkers(ReadOptions options, Supplier<Character> mark) {
+        this.mark = mark;
+        texts = options.nullMarkers().stream().map(Spellings::strip).toList();
     }
 
     List<String> texts() {
@@ -27,13 +32,16 @@ final class NullMarkers {
         return !texts.isEmpty() && texts.contains(Spellings.strip(text));
     }
 
-    /** The markers that are values of a type of number. */
+    /** The markers that are values of a type of number. One such as 00000000 is an empty date or code, and not zero. */
     List<Object> numbers(Type type) {
         return texts.isEmpty() || !type.kind().number()
                 ? List.of()
                 : numbers.computeIfAbsent(
                         type,
                         each -> texts.stream()
+                                .filter(text -> !text.matches("0[0-9].*"))
+                                .map(text ->
+                                        Objects.requireNonNullElse(NumberSpelling.standard(text, mark.get()), text))
                                 .<Object>mapMulti((text, found) -> {
                                     try {
                                         found.accept(ScalarText.parse(type, text, ZoneOffset.UTC));

@@ -37,7 +37,7 @@ record QuickCsv(Reading reading, Heading heading) {
         Sql sql = new Sql(reading.engine().dialect());
         String unusual = sql.of(Idiom.FAIL, "'unusual'");
         List<Field> fields = reading.row().fields();
-        NullMarkers markers = new NullMarkers(reading.options());
+        NullMarkers markers = new NullMarkers(reading.options(), () -> '.');
         List<String> values = new ArrayList<>();
         List<String> casts = new ArrayList<>(List.of("*"));
         Map<Integer, Kind> plain = new HashMap<>();

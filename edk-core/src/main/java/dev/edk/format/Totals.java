@@ -16,9 +16,12 @@ final class Totals {
     static final int TAIL = 5;
 
     private static final String WORDS =
-            "totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|total g[eé]n[eé]ral|totale|totaal|totalt|summa|suma|итого|合计|合計|总计";
+            "totals?|summe|gesamt(summe|ergebnis)?|insgesamt|total g[eé]n[eé]ral|totale|totaal|totalt|summa|suma|итого|合计|合計|总计";
+    /** Beside other words, "sum" is too often part of a name. */
+    private static final String ALONE = WORDS + "|sum";
+
     private static final Pattern LABEL =
-            Pattern.compile("(?iu)[\\s*]*(grand |overall )?(" + WORDS + ")( \\(.*\\))?[\\s:*]*");
+            Pattern.compile("(?iu)[\\s*]*(grand |overall )?(" + ALONE + ")( \\(.*\\))?[\\s:*]*");
     private static final Pattern SUBTOTAL =
             Pattern.compile("(?iU)\\s*((sub|sous)-? ?tota(ls?|le|al)|zwischensumme|teilergebnis|小計|小计)\\b.*");
     /** The label of one section's total, as in "North Total". */
@@ -28,7 +31,7 @@ final class Totals {
     /** Every label holds one of these, in some case. */
     static final List<String> STEMS = List.of("tota", "sum", "samt", "rgeb", "то", "計", "计");
 
-    private static final Pattern MENTION = Pattern.compile("(?iu)" + WORDS);
+    private static final Pattern MENTION = Pattern.compile("(?iu)" + ALONE);
 
     /** Whether a file's rows are checked for totals. */
     enum Search {

@@ -149,7 +149,13 @@ public final class ValueFile {
             return cells.get(0);
         }
         Type key = type.key().orElseThrow();
-        return key.nullable() && cells.stream().allMatch(Objects::isNull) ? null : Values.canonical(key, cells);
+        try {
+            return key.nullable() && cells.stream().allMatch(Objects::isNull) ? null : Values.canonical(key, cells);
+        } catch (BadValue e) {
+            throw e.as(Code.BAD_VALUE)
+                    .withHelp("Fill the key's columns, or leave them all empty.")
+                    .error();
+        }
     }
 
     /** Adds up the entries' hashes. */

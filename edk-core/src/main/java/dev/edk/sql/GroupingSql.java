@@ -40,8 +40,10 @@ final class GroupingSql {
         List<Node> holding =
                 leaves(key).stream().filter(GroupingSql::holdsSession).toList();
         return holding.stream()
-                .filter(leaf ->
-                        holding.size() == 1 && leaf instanceof Node.Call call && call.function() == Grouper.SESSION)
+                .filter(leaf -> holding.size() == 1
+                        && Nodes.groupers(leaf).size() == 1
+                        && leaf instanceof Node.Call call
+                        && call.function() == Grouper.SESSION)
                 .findFirst();
     }
 

@@ -56,10 +56,8 @@ record RankedSql(AggregateSql aggregate) {
         Summary picked = summary.within(counts.finish());
         String commonest = picked.of(Sql.fill(
                 "min_by($0, $1)", value, sql().untyped(List.of("(- " + occurrences + ")", sql().sortKey(value)))));
-        String column = summary.side(picked.finish(), commonest, value.type());
-        if (!value.type().nullable()) {
-            summary.lastSideIsComplete();
-        }
-        return column;
+        return value.type().nullable()
+                ? summary.side(picked.finish(), commonest, value.type())
+                : summary.completeSide(picked.finish(), commonest, value.type());
     }
 }

@@ -102,9 +102,11 @@ final class Summary implements Measures {
         return column.sql();
     }
 
-    /** Notes that the last side has a row for every group. A summary without measures then needs no pass of its own. */
-    void lastSideIsComplete() {
-        complete = sides.keySet().stream().reduce((earlier, later) -> later);
+    /** As {@link #side}, from rows that have every group. A summary without measures then needs no pass of its own. */
+    String completeSide(Rows other, String value, Type type) {
+        String column = side(other, value, type);
+        complete = Optional.of(other.view());
+        return column;
     }
 
     /** A summary of other rows by these keys and more. */

@@ -2,12 +2,14 @@ package dev.edk.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.function.Aggregation;
 import dev.edk.function.Analytic;
 import dev.edk.function.Operands;
 import dev.edk.graph.Frame;
 import dev.edk.graph.Node;
 import dev.edk.graph.Nodes;
 import dev.edk.graph.SortKey;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -184,6 +186,20 @@ final class WindowSql implements Measures {
                 .toList();
         Rows results = summary.finish();
         List<Term> columns = results.columns(values);
+        // The last bits of a deviation and its kin vary between runs, and later steps may read these rows twice and
+        // compare.
+        if (nodes.stream()
+                .anyMatch(node -> ((Node.Aggregate) node.function()).function().merge() != Aggregation.Merge.MERGES
+                        && node.type().holds(type -> type.kind() == Kind.FLOAT))) {
+            results.next(
+                    0,
+                    "SELECT $1 FROM $0",
+                    Sql.list(Stream.concat(groups.stream(), columns.stream())
+                            .map(Term::sql)
+                            .distinct()
+                            .toList()));
+            results.store();
+        }
         rows.attach(
                 results.view(),
                 groups,
