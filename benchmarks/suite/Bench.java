@@ -65,6 +65,8 @@ record Bench(Path root, Path folder, int runs) {
                         builder.command().contains("spark") ? "-Xmx8g -XX:-UseSerialGC -XX:+UseParallelGC" : "-Xmx256m",
                         "SPARK_LOCAL_IP",
                         "127.0.0.1"));
+        // What the last process left unwritten must not be charged to this one.
+        new ProcessBuilder("sync").start().onExit().join();
         long start = System.nanoTime();
         if (builder.start().onExit().join().exitValue() != 0) {
             throw new IOException(builder.command() + " failed: " + Files.readString(folder.resolve("err")));

@@ -157,7 +157,8 @@ public final class DuckDb implements Engine {
     public long copy(String sql, Path file, String options) {
         return execute(
                 "COPY (" + sql + ") TO " + QUOTING.text(file.toAbsolutePath().toString())
-                        + " (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 4096" + options + ")");
+                        + " (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false"
+                        + options + ")");
     }
 
     /**
