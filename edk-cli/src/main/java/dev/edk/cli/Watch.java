@@ -76,7 +76,10 @@ final class Watch {
                 .flatMap(each -> each.graph().streams().stream()
                         .flatMap(stream -> stamps(() -> {
                                     if (stream instanceof StreamDefinition.External external) {
-                                        return Listing.of(each.base().resolve(external.folder()), "**/*.parquet", "")
+                                        return Listing.of(
+                                                each.base().resolve(external.folder()),
+                                                StreamDefinition.External.GLOB,
+                                                "")
                                                 .values()
                                                 .stream();
                                     }

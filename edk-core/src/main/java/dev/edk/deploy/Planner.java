@@ -211,7 +211,9 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
 
     private Plan.Item asStored(StreamDefinition stream) {
         StoredStream stored = head.stream(stream.name());
-        workspace.verified(stored.files());
+        if (damaged.containsKey(stored.name())) {
+            throw damaged.get(stored.name()).error();
+        }
         return new Plan.Item(
                 stream,
                 stored.layout(),

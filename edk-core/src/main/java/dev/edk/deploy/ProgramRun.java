@@ -59,11 +59,8 @@ final class ProgramRun {
     }
 
     Outcome run(Care first, Function<Care, Program> lowering) {
-        return Optional.of(first)
-                .filter(Care.FAST::equals)
-                .map(lowering)
-                .flatMap(this::tryFast)
-                .orElseGet(() -> runCareful(lowering.apply(Care.CAREFUL)));
+        Optional<Outcome> fast = first == Care.FAST ? tryFast(lowering.apply(Care.FAST)) : Optional.empty();
+        return fast.orElseGet(() -> runCareful(lowering.apply(Care.CAREFUL)));
     }
 
     /** Empty if the engine gave up. */

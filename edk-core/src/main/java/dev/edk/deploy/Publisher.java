@@ -69,8 +69,9 @@ final class Publisher implements AutoCloseable {
         for (Sink sink : graph.sinks()) {
             Path target = base.resolve(sink.path()).toAbsolutePath().normalize();
             boolean table = sink.database().isPresent();
-            if (!targets.add(table ? TableSinks.name(sink) : target.toString())
-                    || graph.streams().stream().anyMatch(stream -> !table && reads(stream, base, target))) {
+            String name = table ? TableSinks.name(sink) : target.toString();
+            if (!targets.add(name)
+                    || (!table && graph.streams().stream().anyMatch(stream -> reads(stream, base, target)))) {
                 problems.add(Code.INVALID_ARGUMENT
                         .because("Sink " + Text.quote(sink.name()) + " writes " + sink.path()
                                 + ", which this template also reads or writes.")
@@ -89,7 +90,7 @@ final class Publisher implements AutoCloseable {
                         table
                                 ? () -> tables.consider(sink, fingerprint, options)
                                 : () -> consider(sink, target, fingerprint, options));
-            } else if (known.containsKey(table ? TableSinks.name(sink) : target.toString())) {
+            } else if (known.containsKey(name)) {
                 messages.add(new Message(
                         Level.LOG,
                         Code.LOGGED
@@ -103,7 +104,7 @@ final class Publisher implements AutoCloseable {
 
     private static boolean reads(StreamDefinition stream, Path base, Path target) {
         if (stream instanceof StreamDefinition.External external) {
-            return Listing.covers(base.resolve(external.folder()), "**/*.parquet", target);
+            return Listing.covers(base.resolve(external.folder()), StreamDefinition.External.GLOB, target);
         }
         return stream instanceof StreamDefinition.FileSource source
                 && source.glob()

@@ -78,7 +78,7 @@ final class CsvShape {
         return odd || quoted ? -1 : separators;
     }
 
-    private static boolean endsLine(byte value) {
+    static boolean endsLine(byte value) {
         return value == '\n' || value == '\r';
     }
 

@@ -54,7 +54,7 @@ public final class ExternalFolder {
     public ExternalFolder(StreamDefinition.External source, Path base) {
         this.source = source;
         folder = base.resolve(source.folder()).toAbsolutePath().normalize();
-        files = Listing.of(folder, "**/*.parquet", source.folder());
+        files = Listing.of(folder, StreamDefinition.External.GLOB, source.folder());
         // Writers keep unfinished work under names such as _temporary.
         files.keySet().removeIf(name -> name.matches("(?s)(.*/)?_[^/=]*(/.*)?"));
         if (files.isEmpty()) {

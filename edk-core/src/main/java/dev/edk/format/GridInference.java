@@ -73,10 +73,7 @@ final class GridInference {
 
     private boolean ragged(Grid.Line line) {
         return heading.grid().separator().isPresent()
-                && (line.cells().size() < heading.width()
-                        || line.cells().stream()
-                                .skip(heading.found().size())
-                                .anyMatch(cell -> !cell.text().isBlank()));
+                && (line.cells().size() < heading.width() || heading.overrunBy(line));
     }
 
     private boolean isData(Grid.Line line) {

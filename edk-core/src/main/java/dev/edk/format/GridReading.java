@@ -152,11 +152,7 @@ final class GridReading {
         int size = line.cells().size();
         boolean csv = heading.grid().separator().isPresent();
         // Empty surplus cells are a writer's habit only if every row has them. Otherwise a value holds the separator.
-        boolean surplus = size > heading.found().size()
-                && (!evenRows
-                        || line.cells().stream()
-                                .skip(heading.found().size())
-                                .anyMatch(cell -> !cell.text().isBlank()));
+        boolean surplus = size > heading.found().size() && (!evenRows || heading.overrunBy(line));
         // Under a header that ends in a separator, a value in that last place has slipped there.
         boolean slipped = size > width
                 && size <= heading.found().size()
@@ -188,8 +184,9 @@ final class GridReading {
     }
 
     private void convert(Grid.Line line, long left, Intake intake) throws IOException {
+        boolean suspect = seeksTotals && Totals.suspect(line);
         if (seeksTotals
-                && (Totals.subtotal(line)
+                && ((suspect && Totals.subtotal(line))
                         || ((left <= Totals.TAIL || left == rows) && rows > 1 && Totals.labelled(line)))) {
             throw total(line, left);
         }
@@ -206,8 +203,8 @@ final class GridReading {
             intake.reject(line.number(), problem.get(), heading.grid().text(line));
             return;
         }
-        boolean candidate = seeksTotals
-                && (Totals.groupLabel(line) || (left == 1 && rows > 2 && Totals.unnamed(line, heading, reading.row())));
+        boolean candidate =
+                seeksTotals && (suspect || (left == 1 && rows > 2 && Totals.unnamed(line, heading, reading.row())));
         if (candidate && holdsSums(values, rows - left)) {
             throw total(line, left);
         }

@@ -186,6 +186,13 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                 + 1;
     }
 
+    /** Whether a row has a value beyond the header's cells. */
+    boolean overrunBy(Grid.Line row) {
+        return row.cells().stream()
+                .skip(found.size())
+                .anyMatch(cell -> !cell.text().isBlank());
+    }
+
     /** Whether each separator is followed by a space, which is then no part of the text. */
     static boolean padded(List<String> cells) {
         return cells.size() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));

@@ -80,8 +80,7 @@ final class LabelSearch {
 
     /** The text between edges or line ends, without quotes. */
     private static String around(byte[] bytes, int place, int until, IntPredicate edge) {
-        IntPredicate stops =
-                at -> Math.abs(at - place) > REACH || bytes[at] == '\n' || bytes[at] == '\r' || edge.test(at);
+        IntPredicate stops = at -> Math.abs(at - place) > REACH || CsvShape.endsLine(bytes[at]) || edge.test(at);
         int start = place;
         while (!stops.test(start - 1)) {
             start--;

@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a Parquet file: by the engine where its types are the declared ones, and else value by value. A message's line is the row, from 1. */
 record ParquetReading(Reading reading) {
@@ -84,9 +85,35 @@ record ParquetReading(Reading reading) {
         };
     }
 
+    /** The scalar type that holds an engine's type exactly, if there is one. */
+    static Optional<Type> scalar(String actual) {
+        Matcher decimal = DECIMAL.matcher(actual);
+        return decimal.matches()
+                ? Optional.of(Type.decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2))))
+                : Stream.of(Type.BOOLEAN, Type.INTEGER, Type.FLOAT, Type.STRING, Type.DATE, Type.DATE_TIME)
+                        .filter(type -> fits(actual, type))
+                        .findFirst();
+    }
+
+    /** Each row's columns as a JSON object, under other names. */
+    static JsonReading.Source asJson(DuckDb engine, String table, List<String> columns, List<String> names) {
+        Sql sql = new Sql(engine.dialect());
+        List<String> json = columns.stream()
+                .map(name -> "coalesce(" + sql.of(Idiom.JSON_STRING, sql.name(name)) + ", 'null')")
+                .toList();
+        return rows -> {
+            try (Cursor cursor = engine.open("SELECT " + new TextSql(sql).members(names, json) + " FROM " + table)) {
+                for (long row = 1; cursor.next(); row++) {
+                    rows.row(row, cursor.text(0));
+                }
+            }
+        };
+    }
+
     Loaded load() throws IOException {
         Sql sql = new Sql(reading.engine().dialect());
-        Map<String, String> columns = columns(reading.engine(), table(reading.file()), reading.shown());
+        String from = table(reading.file());
+        Map<String, String> columns = columns(reading.engine(), from, reading.shown());
         List<String> names = List.copyOf(columns.keySet());
         List<String> chosen;
         try {
@@ -97,7 +124,6 @@ record ParquetReading(Reading reading) {
             throw e.at(new Location(reading.shown(), 0));
         }
         List<Field> fields = reading.row().fields();
-        String from = table(reading.file());
         boolean direct = reading.options().zone().isEmpty()
                 && reading.options().nullMarkers().isEmpty()
                 && IntStream.range(0, fields.size())
@@ -117,20 +143,14 @@ record ParquetReading(Reading reading) {
         if (quick.isPresent()) {
             return quick.get();
         }
-        List<String> json = chosen.stream()
-                .map(name -> "coalesce(" + sql.of(Idiom.JSON_STRING, sql.name(name)) + ", 'null')")
-                .toList();
         Spellings spellings = new Spellings(reading.options(), Optional.of(','));
         JsonValueReader.Scalars scalars = reading.options().dateFormat().isPresent()
                 ? spellings
                 : (type, text) ->
                         Spellings.standard(type, text, reading.options().zoneId());
         return JsonReading.convert(reading, scalars, List.of(), rows -> {
-            try (Cursor cursor = reading.engine()
-                    .open("SELECT " + new TextSql(sql).members(reading.headers(), json) + " FROM " + from)) {
-                for (long row = 1; cursor.next(); row++) {
-                    rows.row(row, cursor.text(0));
-                }
+            try {
+                asJson(reading.engine(), from, chosen, reading.headers()).read(rows);
             } catch (EdkException e) {
                 throw damaged(e, reading.shown());
             }

@@ -6,6 +6,7 @@ import dev.edk.graph.ReadOptions;
 import dev.edk.sql.Idiom;
 import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
 import dev.edk.sql.TextSql;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
@@ -35,7 +36,6 @@ record QuickCsv(Reading reading, Heading heading) {
             return Optional.empty();
         }
         Sql sql = new Sql(reading.engine().dialect());
-        String unusual = sql.of(Idiom.FAIL, "'unusual'");
         List<Field> fields = reading.row().fields();
         NullMarkers markers = new NullMarkers(reading.options(), () -> '.');
         List<String> values = new ArrayList<>();
@@ -46,30 +46,18 @@ record QuickCsv(Reading reading, Heading heading) {
         for (int i = 0; i < fields.size(); i++) {
             Type type = fields.get(i).type();
             String cell = "t" + heading.positions().get(i);
-            String value = type.kind() == Kind.STRING
-                    ? cell
-                    : "coalesce(" + new TextSql(sql).quickParse(type, cell) + ", " + unusual + ")";
-            // Numbers are most of the work. Where their characters are checked apart, the engine's own cast is exact.
+            String value;
             if (type.kind() == Kind.INTEGER || type.kind() == Kind.FLOAT) {
-                String number = "n" + i;
+                Term number = new Term("n" + i, type);
                 casts.add(sql.tryCast(cell, type) + " AS " + number);
                 if (markers.texts().isEmpty()) {
                     plain.put(heading.positions().get(i), type.kind());
-                    value = Sql.when(
-                            type.kind() == Kind.INTEGER ? number + " IS NOT NULL" : "isfinite(" + number + ")",
-                            number,
-                            unusual);
+                    value = plainNumber(sql, number);
                 } else {
-                    value = Sql.when(
-                            Sql.fill(
-                                    type.kind() == Kind.INTEGER
-                                            ? "CAST($0 AS VARCHAR) = $1"
-                                            : "isfinite($0) AND NOT contains($1, '_') AND NOT contains($1, '+-')",
-                                    number,
-                                    cell),
-                            number,
-                            value);
+                    value = checkedNumber(sql, number, cell);
                 }
+            } else {
+                value = type.kind() == Kind.STRING ? cell : parsed(sql, type, cell);
             }
             values.add(unlessAbsent(sql, markers, type, cell, value));
             blank.add(Sql.fill("coalesce(regexp_full_match($0, '[\\pZ\\pC]*'), true)", cell));
@@ -81,7 +69,11 @@ record QuickCsv(Reading reading, Heading heading) {
         if (fields.stream()
                 .allMatch(field -> field.type().nullable() || field.type().kind() == Kind.STRING)) {
             values.set(
-                    0, Sql.when(Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated), unusual, values.get(0)));
+                    0,
+                    Sql.when(
+                            Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated),
+                            unusual(sql),
+                            values.get(0)));
         }
         char separator = heading.grid().separator().orElseThrow();
 
@@ -105,12 +97,36 @@ record QuickCsv(Reading reading, Heading heading) {
                 separators.join() == each.rows().rows() * (heading.found().size() - 1));
     }
 
+    private static String unusual(Sql sql) {
+        return sql.of(Idiom.FAIL, "'unusual'");
+    }
+
+    private static String parsed(Sql sql, Type type, String cell) {
+        return "coalesce(" + new TextSql(sql).quickParse(type, cell) + ", " + unusual(sql) + ")";
+    }
+
+    /** Numbers are most of the work. Where {@link CsvShape} checks their characters, the engine's own cast is exact. */
+    private static String plainNumber(Sql sql, Term cast) {
+        return Sql.when(
+                cast.type().kind() == Kind.INTEGER ? cast + " IS NOT NULL" : "isfinite(" + cast + ")",
+                cast,
+                unusual(sql));
+    }
+
+    /** Among markers it cannot, so the cast is checked here, by something cheaper than a pattern. */
+    private static String checkedNumber(Sql sql, Term cast, String cell) {
+        String exact = cast.type().kind() == Kind.INTEGER
+                ? "CAST($0 AS VARCHAR) = $1"
+                : "isfinite($0) AND NOT contains($1, '_') AND NOT contains($1, '+-')";
+        return Sql.when(Sql.fill(exact, cast, cell), cast, parsed(sql, cast.type(), cell));
+    }
+
     /** A cell's value, or what an empty cell or a marker amounts to. */
     private static String unlessAbsent(Sql sql, NullMarkers markers, Type type, String cell, String value) {
         if (type.kind() == Kind.STRING && !type.nullable()) {
             return "coalesce(" + cell + ", '')";
         }
-        String unusual = sql.of(Idiom.FAIL, "'unusual'");
+        String unusual = unusual(sql);
         String absent = type.nullable() ? "NULL" : unusual;
         if (markers.texts().isEmpty()) {
             return type.nullable() ? Sql.when(cell + " IS NULL", absent, value) : value;

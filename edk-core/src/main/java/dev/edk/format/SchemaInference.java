@@ -6,14 +6,11 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
-import dev.edk.duckdb.Cursor;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Settings;
 import dev.edk.graph.FileFormat;
 import dev.edk.graph.ReadOptions;
-import dev.edk.sql.Idiom;
 import dev.edk.sql.Sql;
-import dev.edk.sql.TextSql;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
@@ -28,8 +25,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
@@ -96,38 +91,21 @@ public record SchemaInference(Type row, List<String> notes) {
         Sql sql = new Sql(engine.dialect());
         List<Field> fields = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        for (Map.Entry<String, String> column : ParquetReading.columns(
-                        engine, ParquetReading.table(file), file.toString())
-                .entrySet()) {
-            String from = " FROM " + ParquetReading.table(file);
-            Matcher decimal = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)").matcher(column.getValue());
-            Optional<Type> plain = decimal.matches()
-                    ? Optional.of(Type.decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2))))
-                    : Stream.of(Type.BOOLEAN, Type.INTEGER, Type.FLOAT, Type.STRING, Type.DATE, Type.DATE_TIME)
-                            .filter(type -> ParquetReading.fits(column.getValue(), type))
-                            .findFirst();
+        String table = ParquetReading.table(file);
+        for (Map.Entry<String, String> column :
+                ParquetReading.columns(engine, table, file.toString()).entrySet()) {
+            Optional<Type> plain = ParquetReading.scalar(column.getValue());
             if (plain.isPresent()) {
                 fields.add(new Field(
                         column.getKey(),
                         plain.get()
-                                .orNullIf(!engine.query("SELECT ''" + from + " WHERE " + sql.name(column.getKey())
-                                                + " IS NULL LIMIT 1")
+                                .orNullIf(!engine.query("SELECT '' FROM " + table + " WHERE "
+                                                + sql.name(column.getKey()) + " IS NULL LIMIT 1")
                                         .isEmpty())));
                 continue;
             }
-            SchemaInference alone = json(rows -> {
-                try (Cursor cursor = engine.open("SELECT "
-                        + new TextSql(sql)
-                                .members(
-                                        List.of(column.getKey()),
-                                        List.of("coalesce(" + sql.of(Idiom.JSON_STRING, sql.name(column.getKey()))
-                                                + ", 'null')"))
-                        + from)) {
-                    while (cursor.next()) {
-                        rows.row(0, cursor.text(0));
-                    }
-                }
-            });
+            List<String> name = List.of(column.getKey());
+            SchemaInference alone = json(ParquetReading.asJson(engine, table, name, name));
             fields.addAll(alone.row().fields());
             notes.addAll(alone.notes());
         }

@@ -7,6 +7,7 @@ import dev.edk.diagnostic.Text;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -58,18 +59,26 @@ final class Totals {
 
     /** Whether a cell says so outright. */
     static boolean subtotal(Grid.Line line) {
-        return has(line, SUBTOTAL);
+        return has(line, SUBTOTAL.asMatchPredicate());
     }
 
     /** Whether a cell says so, or may just as well be a name. */
     static boolean groupLabel(Grid.Line line) {
-        return has(line, GROUP_LABEL);
+        return has(line, GROUP_LABEL.asMatchPredicate());
     }
 
-    private static boolean has(Grid.Line line, Pattern label) {
-        return line.cells().stream()
-                .map(Grid.Cell::text)
-                .anyMatch(text -> hasStem(text) && label.matcher(text).matches());
+    /** Whether a cell with this text makes its row worth a closer look. */
+    static boolean suspect(String text) {
+        return SUBTOTAL.matcher(text).matches() || GROUP_LABEL.matcher(text).matches();
+    }
+
+    /** Whether a row has such a cell. Most rows need no other look. */
+    static boolean suspect(Grid.Line line) {
+        return has(line, Totals::suspect);
+    }
+
+    private static boolean has(Grid.Line line, Predicate<String> label) {
+        return line.cells().stream().map(Grid.Cell::text).anyMatch(text -> hasStem(text) && label.test(text));
     }
 
     private static boolean hasStem(String text) {
@@ -80,11 +89,6 @@ final class Totals {
             }
         }
         return false;
-    }
-
-    /** Whether a cell with this text makes its row worth a closer look. */
-    static boolean suspect(String text) {
-        return SUBTOTAL.matcher(text).matches() || GROUP_LABEL.matcher(text).matches();
     }
 
     /** Whether a last row could be a total without a known label: each of its cells is a number or empty, or mentions a total. */

@@ -139,6 +139,9 @@ public interface StreamDefinition {
     @JsonTypeName("external")
     @JsonDeserialize(as = ImmutableStreamDefinition.External.class)
     interface External extends StreamDefinition {
+        /** The files of its folder that it reads. */
+        String GLOB = "**/*.parquet";
+
         Type row();
 
         String folder();

@@ -16,7 +16,7 @@ record CollectingSql(AggregateSql aggregate, Type result) {
     static Rows present(Summary summary, Term column) {
         Rows rows = summary.aside();
         if (column.type().nullable()) {
-            rows.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", column);
+            rows.dropNulls(column);
         }
         return rows;
     }

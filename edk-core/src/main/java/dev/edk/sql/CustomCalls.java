@@ -62,13 +62,14 @@ final class CustomCalls {
     }
 
     /** A grouper. */
-    record Keys(String bundle, boolean several) implements TextCode {
+    record Keys(String bundle) implements TextCode {
         @Override
         public String apply(String value) {
             return keys((Bucketer<?, ?, ?, ?>) CodeBundle.open(bundle).object(), value);
         }
 
         private <V, K> String keys(Bucketer<?, V, ?, K> bucketer, String json) {
+            boolean several = bucketer.several();
             Type type = several
                     ? Type.set(bucketer.output().type())
                     : bucketer.output().type();

@@ -1,7 +1,6 @@
 package dev.edk.sql;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.dsl.CodeBundle;
 import dev.edk.function.CustomCode;
 import dev.edk.graph.Formula;
 import dev.edk.graph.Node;
@@ -22,16 +21,7 @@ record CustomSql(Site site, Node.Aggregate node) {
 
     static String key(Site site, Term value, CustomCode code) {
         String name = "edk_custom_" + Sha256.of(code.bundle()).substring(0, 16);
-        site.tasks()
-                .accept(new Task.Register(
-                        name,
-                        new CustomCalls.Keys(
-                                code.bundle(),
-                                !code.result()
-                                        .equals(CodeBundle.open(code.bundle())
-                                                .object()
-                                                .output()
-                                                .type()))));
+        site.tasks().accept(new Task.Register(name, new CustomCalls.Keys(code.bundle())));
         return unpack(
                 site,
                 code,

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  */
 record Ranking(Rows values, String occurrences, String smaller, String total) {
     static Ranking of(Rows input, List<Term> keys, Term value) {
-        input.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", value);
+        input.dropNulls(value);
         // Such values seldom repeat, so counting them first would only cost a pass.
         if (!keys.isEmpty() && (value.is(Kind.FLOAT) || value.is(Kind.DATE_TIME))) {
             return rowByRow(input, keys, value);

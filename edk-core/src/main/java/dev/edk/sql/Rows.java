@@ -190,6 +190,11 @@ final class Rows {
         cost += price;
     }
 
+    /** Moves on to the rows in which a column is not null. */
+    void dropNulls(Term column) {
+        next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", column);
+    }
+
     /** Notes work that the last {@link #columns} did, such as a sort. */
     void charge(int price) {
         cost += price;

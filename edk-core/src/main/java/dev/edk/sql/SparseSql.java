@@ -31,7 +31,7 @@ final class SparseSql {
     private Entries entries(Rows rows) {
         Term entry = rows.unnest(dict).get(0);
         List<Term> parts = rows.columns(List.of(sql.field(entry, "key"), sql.field(entry, "value")));
-        rows.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", parts.get(0));
+        rows.dropNulls(parts.get(0));
         return new Entries(rows, parts.get(0), parts.get(1));
     }
 

@@ -75,7 +75,7 @@ final class Summary implements Measures {
     public String byBand(Term band, Term value, BandText text) {
         Rows rows = aside();
         Term column = rows.column(band);
-        rows.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", column);
+        rows.dropNulls(column);
         Summary perBand = within(rows, column);
         String each = text.of(perBand, column, value);
         return joined(perBand.finish(), each);
@@ -91,7 +91,7 @@ final class Summary implements Measures {
     /** Drops the input's rows in which a text is null, and joins the rest of each group. */
     String commaSeparated(String text) {
         Term column = input.column(text, Type.STRING);
-        input.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", column);
+        input.dropNulls(column);
         return "nullif(" + sql.of(Idiom.LIST_JOIN, of(sql.of(Idiom.COLLECT, column)), "','") + ", '')";
     }
 

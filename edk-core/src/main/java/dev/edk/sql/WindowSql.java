@@ -234,13 +234,13 @@ final class WindowSql implements Measures {
         Term own = rows.column(band);
         rows.reusable();
         Rows banded = rows.aside();
-        banded.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", own);
+        banded.dropNulls(own);
         Term each = banded.copies(List.of(own)).get(0);
         Summary present = new Summary(
                 banded, Stream.concat(keys.stream(), Stream.of(each)).toList());
         Rows copies = rows.aside();
         copies.attach(present.finish().view(), keys, List.of(each));
-        copies.next(0, "SELECT * FROM $0 WHERE $1 IS NOT NULL", each);
+        copies.dropNulls(each);
         WindowSql frames = new WindowSql(copies, present.keys(), order, frame);
         String texts = text.of(
                 frames,

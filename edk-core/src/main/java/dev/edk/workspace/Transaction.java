@@ -128,9 +128,9 @@ public final class Transaction implements AutoCloseable {
                 streams);
         try {
             byte[] json = Documents.MAPPER.writeValueAsBytes(commit);
-            if (syncFailure().isPresent()) {
-                throw syncFailure().get();
-            }
+            syncFailure().ifPresent(failure -> {
+                throw failure;
+            });
             disk.sync(workspace.data());
             replace(workspace.commitFile(commit.number()), json);
             replace(workspace.manifest(), json);
