@@ -15,14 +15,14 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs the command in this process. */
-record Shell(Path home, String typed, Cancellation cancellation) {
-    record Done(int code, String out, String err) {}
+public record Shell(Path home, String typed, Cancellation cancellation) {
+    public record Done(int code, String out, String err) {}
 
-    Shell(Path root) {
+    public Shell(Path root) {
         this(root.resolve("home"), null, new Cancellation());
     }
 
-    Done run(OutputStream out, Object... arguments) {
+    public Done run(OutputStream out, Object... arguments) {
         StringWriter err = new StringWriter();
         int code = Main.run(
                 new Terminal(
@@ -36,17 +36,17 @@ record Shell(Path home, String typed, Cancellation cancellation) {
         return new Done(code, out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "", err.toString());
     }
 
-    Done run(Object... arguments) {
+    public Done run(Object... arguments) {
         return run(new ByteArrayOutputStream(), arguments);
     }
 
-    String ok(Object... arguments) {
+    public String ok(Object... arguments) {
         Done done = run(arguments);
         assertThat(done.code()).as(done.err()).isZero();
         return done.out();
     }
 
-    void fails(int code, String words, Object... arguments) {
+    public void fails(int code, String words, Object... arguments) {
         Done done = run(arguments);
         assertThat(done.err()).contains(words).doesNotContain("\tat ");
         assertThat(done.code()).isEqualTo(code);
