@@ -4,6 +4,7 @@ import dev.edk.codegen.Project;
 import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.format.ExternalFolder;
 import dev.edk.format.Listing;
 import dev.edk.graph.StreamDefinition;
 import java.io.IOException;
@@ -76,12 +77,7 @@ final class Watch {
                 .flatMap(each -> each.graph().streams().stream()
                         .flatMap(stream -> stamps(() -> {
                                     if (stream instanceof StreamDefinition.External external) {
-                                        return Listing.of(
-                                                each.base().resolve(external.folder()),
-                                                StreamDefinition.External.GLOB,
-                                                "")
-                                                .values()
-                                                .stream();
+                                        return new ExternalFolder(external, each.base()).files().values().stream();
                                     }
                                     if (!(stream instanceof StreamDefinition.FileSource source)) {
                                         return Stream.empty();

@@ -10,7 +10,6 @@ import dev.edk.duckdb.DuckDialect;
 import dev.edk.engine.Engine;
 import dev.edk.engine.Table;
 import dev.edk.engine.Written;
-import dev.edk.format.ExternalFolder;
 import dev.edk.format.Loaded;
 import dev.edk.format.Reading;
 import dev.edk.format.ValueFile;
@@ -283,12 +282,12 @@ final class Builder {
 
         @Override
         public Result external(StreamDefinition.External stream) {
-            return new Result(List.of(new Segment(
-                    "", "", List.of(), new ExternalFolder(stream, base).check(engines.local()), List.of())));
+            return new Result(new ExternalSource(workspace, stream, base).build(item, engines.local(), change));
         }
 
         @Override
         public Result pipeline(StreamDefinition.Pipeline stream) {
+            Probe.check(stream);
             Engine engine = engines.computing();
             ProgramRun run = new ProgramRun(engine, catalog(), change::scratchPath);
             try {

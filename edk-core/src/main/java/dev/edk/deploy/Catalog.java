@@ -1,7 +1,6 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Location;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Engine;
 import dev.edk.engine.Table;
@@ -46,13 +45,7 @@ record Catalog(
 
     StreamDefinition.External unchangedExternal(StoredStream stream) {
         var external = (StreamDefinition.External) graph.get().stream(stream.name());
-        if (!Planner.externalIdentity(external, base).equals(stream.identity())) {
-            throw Code.FILE_CHANGED
-                    .because("The files of " + stream.name() + " are no longer those that were checked.")
-                    .withHelp("Deploy again.")
-                    .at(new Location(external.folder(), 0))
-                    .error();
-        }
+        new ExternalSource(workspace, external, base).confirm(stream.identity());
         return external;
     }
 

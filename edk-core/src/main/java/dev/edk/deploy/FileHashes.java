@@ -14,8 +14,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** The content hashes of input files. A file whose size, inode and times are as they were is not read again. */
 final class FileHashes {
@@ -24,10 +28,19 @@ final class FileHashes {
     /** A file can change again within one tick of its clock, so a younger stamp proves nothing. */
     private static final Duration TOO_RECENT = Duration.ofSeconds(2);
 
+    /** What this process has hashed. Every scan of a folder in place checks its files, also before a deploy has saved their hashes. */
+    private static final Map<Path, Entry> RECENT = new ConcurrentHashMap<>();
+
+    private static final int MOST_RECENT = 1_000_000;
+
     private final Map<String, Entry> known;
     private final Map<String, Entry> seen = new TreeMap<>();
 
-    record Entry(String stamp, String hash, boolean trusted) {}
+    record Entry(String stamp, String hash, boolean trusted) {
+        boolean holdsFor(String current) {
+            return trusted && stamp.equals(current);
+        }
+    }
 
     record Note(Map<String, Entry> files) {}
 
@@ -46,6 +59,21 @@ final class FileHashes {
                 facts.toString(), unix ? ((FileTime) requireNonNull(facts.get("ctime"))).toInstant() : Instant.MAX);
     }
 
+    /** Hashes the files of a source, which are given by their paths within its folder. */
+    List<Plan.Input> inputs(String folder, Map<String, Path> files) {
+        List<Plan.Input> inputs = new ArrayList<>();
+        files.forEach((origin, file) -> {
+            String shown = Path.of(folder, origin).toString();
+            inputs.add(new Plan.Input(file, shown, origin, hash(file, shown)));
+        });
+        return inputs;
+    }
+
+    /** The inputs of a source's identity. */
+    static Map<String, String> contents(List<Plan.Input> inputs) {
+        return inputs.stream().collect(Collectors.toMap(Plan.Input::shown, Plan.Input::content));
+    }
+
     String hash(Path file, String shown) {
         if (!Files.isRegularFile(file)) {
             throw Code.FILE_NOT_FOUND
@@ -60,8 +88,15 @@ final class FileHashes {
             Instant now = Instant.now();
             Stamp stamp = stamp(file);
             Entry entry = seen.getOrDefault(file.toString(), known.get(file.toString()));
-            if (entry == null || !entry.trusted() || !entry.stamp().equals(stamp.text())) {
+            if (entry == null || !entry.holdsFor(stamp.text())) {
+                entry = RECENT.get(file);
+            }
+            if (entry == null || !entry.holdsFor(stamp.text())) {
                 entry = new Entry(stamp.text(), Sha256.of(file), stamp.changed().isBefore(now.minus(TOO_RECENT)));
+                if (RECENT.size() > MOST_RECENT) {
+                    RECENT.clear();
+                }
+                RECENT.put(file, entry);
             }
             seen.put(file.toString(), entry);
             return entry.hash();

@@ -8,7 +8,6 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
 import dev.edk.format.Connections;
-import dev.edk.format.ExternalFolder;
 import dev.edk.format.Listing;
 import dev.edk.format.QueryDump;
 import dev.edk.format.ValueFile;
@@ -176,21 +175,19 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
             return asStored(stream);
         }
         Path path = base.resolve(stream.path()).toAbsolutePath().normalize();
-        List<Plan.Input> inputs = new ArrayList<>();
-        stream.glob()
-                .map(glob -> Listing.of(path, glob, stream.path()))
-                .orElseGet(() -> new TreeMap<>(Map.of("", path)))
-                .forEach((origin, file) -> {
-                    String shown = Path.of(stream.path(), origin).toString();
-                    inputs.add(new Plan.Input(
-                            file, shown, origin, request.hashes().get().hash(file, shown)));
-                });
-        return compare(
+        return compareFiles(
                 stream,
-                Identity.of(
-                        TemplateJson.canonical(stream),
-                        inputs.stream().collect(Collectors.toMap(Plan.Input::shown, Plan.Input::content))),
-                inputs);
+                request.hashes()
+                        .get()
+                        .inputs(
+                                stream.path(),
+                                stream.glob()
+                                        .map(glob -> Listing.of(path, glob, stream.path()))
+                                        .orElseGet(() -> new TreeMap<>(Map.of("", path)))));
+    }
+
+    private Plan.Item compareFiles(StreamDefinition stream, List<Plan.Input> inputs) {
+        return compare(stream, Identity.of(TemplateJson.canonical(stream), FileHashes.contents(inputs)), inputs);
     }
 
     @Override
@@ -238,15 +235,12 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                         source.inputs());
     }
 
-    static Identity externalIdentity(StreamDefinition.External stream, Path base) {
-        return Identity.of(
-                TemplateJson.canonical(stream),
-                Map.of("the listing of " + stream.folder(), new ExternalFolder(stream, base).listing()));
-    }
-
     @Override
     public Plan.Item external(StreamDefinition.External stream) {
-        return compare(stream, externalIdentity(stream, base), List.of());
+        return compareFiles(
+                stream,
+                new ExternalSource(workspace, stream, base)
+                        .inputs(request.hashes().orElseGet(() -> new FileHashes(workspace))));
     }
 
     @Override
@@ -273,7 +267,6 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
         if (item.ready().isPresent()) {
             return item;
         }
-        Probe.check(stream);
         if (Merging.obstacle(graph, stream).isPresent()) {
             return item;
         }

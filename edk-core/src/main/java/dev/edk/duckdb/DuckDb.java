@@ -95,9 +95,10 @@ public final class DuckDb implements Engine {
         return DuckDialect.INSTANCE;
     }
 
-    /** The table function over Parquet files. Paths are literal, and a folder named a=7 is no column. */
+    /** The table function over Parquet files. Paths are literal, a folder named a=7 is no column, and bare bytes are text, as older writers store it. */
     public static String parquet(List<Path> files) {
-        return "read_parquet([" + Sql.list(files.stream().map(QUOTING::path).toList()) + "], hive_partitioning = false"
+        return "read_parquet([" + Sql.list(files.stream().map(QUOTING::path).toList())
+                + "], hive_partitioning = false, binary_as_string = true"
                 + (files.size() > 1 ? ", union_by_name = true)" : ")");
     }
 

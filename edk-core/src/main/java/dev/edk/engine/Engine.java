@@ -4,6 +4,7 @@ import dev.edk.sql.Dialect;
 import dev.edk.sql.Folding;
 import dev.edk.sql.Footprint;
 import dev.edk.sql.TextCode;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -15,6 +16,11 @@ public interface Engine extends AutoCloseable {
 
     /** Names a view of Parquet files, with {@link Table#POSITION} and {@link Table#PATH}. */
     void scan(String view, Table table);
+
+    /** The SQL that turns {@link Table#PATH} into the path within a folder, with slashes. */
+    default String pathWithin(Path folder) {
+        return Table.pathWithin(folder.toString(), File.separator, dialect().quoting());
+    }
 
     /** Readies the engine for a program over so many rows. It may fail at once for lack of memory, to spare the wait. */
     default void expect(Footprint footprint, long rows) {}

@@ -1,6 +1,7 @@
 package dev.edk.engine;
 
 import dev.edk.sql.Layout;
+import dev.edk.sql.Quoting;
 import dev.edk.type.Field;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,4 +16,11 @@ public record Table(List<Path> files, List<Field> fields, boolean shared) {
     public static final String POSITION = Layout.POSITION;
 
     public static final String PATH = Layout.PATH;
+
+    /** The SQL of what follows a folder in {@link #PATH}, with slashes, for an engine that spells paths with this separator. */
+    public static String pathWithin(String folder, String separator, Quoting quoting) {
+        String prefix = folder.endsWith(separator) ? folder : folder + separator;
+        String rest = "substring(" + PATH + ", " + (prefix.codePointCount(0, prefix.length()) + 1) + ")";
+        return separator.equals("/") ? rest : "replace(" + rest + ", " + quoting.text(separator) + ", '/')";
+    }
 }

@@ -1,6 +1,6 @@
 package dev.edk.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -10,269 +10,287 @@ import dev.edk.diagnostic.Text;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Engine;
 import dev.edk.engine.Table;
+import dev.edk.graph.ReadOptions;
 import dev.edk.graph.StreamDefinition;
-import dev.edk.sql.Idiom;
 import dev.edk.sql.Layout;
-import dev.edk.sql.Quoting;
 import dev.edk.sql.Sql;
-import dev.edk.type.BadValue;
 import dev.edk.type.Field;
-import dev.edk.type.Headers;
-import dev.edk.type.Kind;
-import dev.edk.type.ScalarText;
-import dev.edk.type.Sha256;
-import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.io.IOException;
-import java.net.URLDecoder;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.SortedMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** A folder of Parquet files that engines read where it lies. Only the listing and the files' footers are read here. */
+/** A folder of Parquet files that engines read where it lies, if they can. What they cannot is left to the reader of any other Parquet file. */
 public final class ExternalFolder {
-    private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+    /** Hive and Spark read nothing under such a name, unless it is a partition's. */
+    private static final Pattern PRIVATE = Pattern.compile("(?s)(.*/)?_[^/=]*(/.*)?");
 
-    /** One character, escaped as the bytes of UTF-8. */
-    private static final Pattern ESCAPE = Pattern.compile("(?i)%[0-9a-f]{2}(%[89ab][0-9a-f])*");
+    private static final Pattern PARQUET =
+            Pattern.compile("(?is).*\\.(parquet|parq)(\\.(gz|gzip|snappy|zst|zstd|lz4))?");
+    private static final Pattern RENAMED = Pattern.compile("(?is).*\\.parquet[^/]+");
+
+    /** What engines name a table's data, in whatever format. Hive leaves empty ones for empty buckets. */
+    private static final Pattern DATA = Pattern.compile("(?s)(.*/)?(part-|\\d+_\\d)[^./]*|.*\\.(orc|avro)");
 
     private final StreamDefinition.External source;
     private final Path folder;
-    private final Map<String, Path> files;
+    private final SortedMap<String, Path> files;
+
+    /** A file that the engines cannot read as it lies, and why. The reason completes a sentence about the file. */
+    public record Obstacle(String file, String reason) {}
+
+    /** The number of rows, if there is no obstacle. */
+    public record Checked(long rows, Optional<Obstacle> obstacle) {}
+
+    /** What files that are read together share. */
+    private record Form(ParquetSchema schema, List<String> partitionKeys) {}
+
+    /** Such files, and the name of each declared column among their partitions and columns. */
+    private record Group(ParquetSchema schema, List<String> files, List<String> names) {
+        boolean partitioned(int field) {
+            return Partitions.of(files.get(0)).names().contains(names.get(field));
+        }
+    }
 
     public ExternalFolder(StreamDefinition.External source, Path base) {
         this.source = source;
         folder = base.resolve(source.folder()).toAbsolutePath().normalize();
-        files = Listing.of(folder, StreamDefinition.External.GLOB, source.folder());
-        // Writers keep unfinished work under names such as _temporary.
-        files.keySet().removeIf(name -> name.matches("(?s)(.*/)?_[^/=]*(/.*)?"));
-        if (files.isEmpty()) {
-            throw Code.FILE_NOT_FOUND
-                    .because("There is no finished Parquet file in " + folder + ".")
-                    .at(place(""))
-                    .error();
+        files = Listing.of(
+                folder, new Glob("**"), ExternalFolder::holdsData, "is a finished Parquet file", source.folder());
+    }
+
+    private static boolean holdsData(String name, Path file) {
+        if (PRIVATE.matcher(name).matches()) {
+            return false;
         }
-    }
-
-    private Location place(String name) {
-        return new Location(Path.of(source.folder(), name).toString(), 0);
-    }
-
-    /** A hash of the files' names, sizes and times. */
-    public String listing() {
-        List<String> lines = new ArrayList<>();
-        try {
-            for (Map.Entry<String, Path> file : files.entrySet()) {
-                lines.add(file.getKey() + " " + Files.size(file.getValue()) + " "
-                        + Files.getLastModifiedTime(file.getValue()));
+        if (PARQUET.matcher(name).matches()) {
+            return true;
+        }
+        if (!Files.isRegularFile(file)) {
+            return DATA.matcher(name).matches();
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            String start = new String(in.readNBytes(4), US_ASCII);
+            if (start.equals("PAR1") && RENAMED.matcher(name).matches()) {
+                throw Code.AMBIGUOUS_FILE
+                        .because(file + " holds Parquet, but is named like a copy that was set aside.")
+                        .withHelp("End its name in .parquet to read it, or move it out of the folder.")
+                        .error();
             }
+            return start.equals("PAR1")
+                    || (!start.isEmpty() && DATA.matcher(name).matches());
         } catch (IOException e) {
-            throw EdkException.io("list " + folder, e);
+            throw EdkException.io("read " + file, e);
         }
-        return Sha256.of(lines);
     }
 
-    private static Map<String, String> partitions(String name) {
-        Map<String, String> values = new LinkedHashMap<>();
-        Matcher level = Pattern.compile("([^/=]+)=([^/]*)/").matcher(name);
-        while (level.find()) {
-            values.putIfAbsent(level.group(1), level.group(2));
-        }
-        return values;
+    /** The data files, by their paths within the folder. */
+    public SortedMap<String, Path> files() {
+        return files;
     }
 
-    private String first() {
-        return files.keySet().iterator().next();
+    /** A file's name in messages. */
+    public String shown(String name) {
+        return Path.of(source.folder(), name).toString();
     }
 
-    /** The name of each declared column among the first file's partitions and columns. */
-    private List<String> names(DuckDb local) {
-        List<String> found = Stream.concat(
-                        partitions(first()).keySet().stream(),
-                        ParquetReading.columns(
-                                local,
-                                DuckDb.parquet(List.of(requireNonNull(files.get(first())))),
-                                place(first()).file())
-                                .keySet()
-                                .stream())
-                .distinct()
-                .toList();
-        try {
-            return Arrays.stream(Headers.locate(
-                            source.row().names().stream()
-                                    .map(name -> source.headers().getOrDefault(name, name))
-                                    .toList(),
-                            found))
-                    .mapToObj(found::get)
+    private List<Path> paths(List<String> names) {
+        return names.stream().map(folder::resolve).toList();
+    }
+
+    private List<Group> groups(DuckDb local) {
+        List<String> names = List.copyOf(files.keySet());
+        List<ParquetSchema> schemas = ParquetSchema.of(
+                local, paths(names), file -> shown(folder.relativize(file).toString()));
+        Map<Form, List<String>> alike = new LinkedHashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            List<String> keys = Partitions.of(names.get(i)).levels().values().stream()
+                    .map(Partitions.Level::key)
                     .toList();
-        } catch (EdkException e) {
-            throw e.at(place(first()));
+            alike.computeIfAbsent(new Form(schemas.get(i), keys), form -> new ArrayList<>())
+                    .add(names.get(i));
         }
+        List<String> headers = source.row().names().stream()
+                .map(name -> source.headers().getOrDefault(name, name))
+                .toList();
+        List<Group> groups = new ArrayList<>();
+        alike.forEach((form, members) -> {
+            try {
+                groups.add(new Group(
+                        form.schema(),
+                        members,
+                        form.schema()
+                                .locate(headers, Partitions.of(members.get(0)).names())));
+            } catch (EdkException e) {
+                throw e.at(new Location(shown(members.get(0)), 0));
+            }
+        });
+        return groups;
     }
 
-    /** Checks every file against the declared types, and counts the rows. */
-    public long check(DuckDb local) {
-        List<String> names = names(local);
-        Set<String> partitioned = partitions(first()).keySet();
-        Sql sql = new Sql(local.dialect());
-        long rows = 0;
-        for (Map.Entry<String, Path> file : files.entrySet()) {
-            Map<String, String> columns = ParquetReading.columns(
-                    local,
-                    DuckDb.parquet(List.of(file.getValue())),
-                    place(file.getKey()).file());
+    private ParquetValue value(Group group, int field) {
+        return ParquetValue.of(
+                group.schema(), group.names().get(field), source.row().fields().get(field), source.headers());
+    }
 
+    /** Checks every file against the declared types, and counts the rows. It reads values only where a file's statistics leave a doubt. */
+    public Checked check(DuckDb local) {
+        for (Group group : groups(local)) {
+            checkPartitions(group);
+            Optional<Obstacle> obstacle = nameObstacle(group).or(() -> valueObstacle(group, local));
+            if (obstacle.isPresent()) {
+                return new Checked(0, obstacle);
+            }
+        }
+        String rows = local.query("SELECT sum(num_rows)::VARCHAR FROM parquet_file_metadata("
+                        + ParquetSchema.paths(List.copyOf(files.values())) + ")")
+                .get(0)
+                .get(0);
+        return new Checked(Long.parseLong(requireNonNull(rows)), Optional.empty());
+    }
+
+    private void checkPartitions(Group group) {
+        for (String file : group.files()) {
+            Partitions partitions = Partitions.of(file);
             try {
-                columns.keySet().stream()
-                        .filter(name -> !Layout.columnName(name).equals(name))
-                        .findFirst()
-                        .ifPresent(name -> {
-                            throw Code.BAD_FILE
-                                    .because("A file that is read in place cannot have a column " + Text.quote(name)
-                                            + ".")
-                                    .withHelp("Read it with `files`.")
-                                    .error();
-                        });
-                for (int i = 0; i < names.size(); i++) {
-                    Type type = source.row().fields().get(i).type();
-                    if (partitioned.contains(names.get(i))) {
-                        checkPartition(
-                                names.get(i), type, partitions(file.getKey()).get(names.get(i)));
-                    } else {
-                        checkColumn(local, file.getValue(), names.get(i), type, columns);
+                for (int i = 0; i < group.names().size(); i++) {
+                    if (partitions.names().contains(group.names().get(i))) {
+                        partitions.value(
+                                group.names().get(i),
+                                source.row().fields().get(i).type());
                     }
                 }
-                rows += Long.parseLong(requireNonNull(local.query("SELECT " + sql.cast("count(*)", Type.STRING)
-                                + " FROM " + DuckDb.parquet(List.of(file.getValue())))
-                        .get(0)
-                        .get(0)));
             } catch (EdkException e) {
-                throw e.at(place(file.getKey()));
+                throw e.at(new Location(shown(file), 0));
             }
         }
-        return rows;
     }
 
-    private static void checkPartition(String name, Type type, @Nullable String value) {
+    /** Engines ignore the case of columns and reserve some names, and Hadoop takes a colon in a file's name for the end of a scheme. */
+    private static Optional<Obstacle> nameObstacle(Group group) {
+        Set<String> seen = new HashSet<>();
+        for (String name : group.schema().names()) {
+            if (!seen.add(name.toLowerCase(Locale.ROOT))
+                    || name.isEmpty()
+                    || !Layout.columnName(name).equals(name)) {
+                return Optional.of(new Obstacle(
+                        group.files().get(0),
+                        "has a column " + Text.quote(name) + ", which an engine would take for another"));
+            }
+        }
+        return group.files().stream()
+                .filter(file -> file.indexOf(':', file.lastIndexOf('/') + 1) >= 0)
+                .findFirst()
+                .map(file -> new Obstacle(file, "has a colon in its name"));
+    }
+
+    private Optional<Obstacle> valueObstacle(Group group, DuckDb local) {
+        List<ParquetValue> values = new ArrayList<>();
+        for (int i = 0; i < group.names().size(); i++) {
+            if (!group.partitioned(i)) {
+                ParquetValue value = value(group, i);
+                if (!value.inPlace() && !value.column().untyped()) {
+                    return Optional.of(new Obstacle(
+                            group.files().get(0),
+                            "has a column " + Text.quote(value.column().name()) + " that must be converted to "
+                                    + value.type()));
+                }
+                values.add(value);
+            }
+        }
+        if (values.isEmpty()) {
+            return Optional.empty();
+        }
+        var doubts = local.query(Sql.fill(
+                "SELECT file_name, $0 FROM parquet_metadata($1) GROUP BY file_name ORDER BY file_name",
+                Sql.list(values.stream()
+                        .map(value -> "bool_or(" + value.unproved() + ")::VARCHAR")
+                        .toList()),
+                ParquetSchema.paths(paths(group.files()))));
+        for (var row : doubts) {
+            List<String> conditions = new ArrayList<>();
+            for (int i = 0; i < values.size(); i++) {
+                if ("true".equals(row.get(i + 1))) {
+                    conditions.addAll(values.get(i).unusual());
+                }
+            }
+            Path file = Path.of(requireNonNull(row.get(0)));
+            String name = Listing.slashed(folder.relativize(file));
+            if (!conditions.isEmpty() && occurs(local, group.schema().table(file), Sql.chain("OR", conditions), name)) {
+                return Optional.of(new Obstacle(name, "has a value that is not of its type"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean occurs(DuckDb local, String table, String condition, String name) {
         try {
-            if (value == null) {
-                throw new BadValue("", "is missing from this file's path");
-            }
-            if (value.equals(NULL_PARTITION)) {
-                Values.canonical(type, null);
-                return;
-            }
-            String text = URLDecoder.decode(value.replace("+", "%2B"), UTF_8);
-            if (type.kind() == Kind.INTEGER && !NumberSpelling.plain(text)) {
-                throw ScalarText.notA(type, text);
-            }
-            ScalarText.parse(type, text, ZoneOffset.UTC);
-        } catch (BadValue e) {
-            throw e.in(name).as(Code.BAD_VALUE).error();
-        } catch (IllegalArgumentException e) {
-            throw new BadValue(String.valueOf(value), "has a % that escapes nothing")
-                    .in(name)
-                    .as(Code.BAD_VALUE)
-                    .error();
+            return !local.query("SELECT '' FROM " + table + " WHERE " + condition + " LIMIT 1")
+                    .isEmpty();
+        } catch (EdkException e) {
+            throw ParquetSchema.damaged(e, shown(name));
         }
     }
 
-    private static void checkColumn(DuckDb local, Path file, String name, Type type, Map<String, String> columns) {
-        String actual = columns.get(name);
-        if (actual == null) {
-            throw Headers.missing(List.of(name), columns.keySet()).error();
-        }
-        Sql sql = new Sql(local.dialect());
-        boolean nested = type.kind().nested()
-                && !needsChecking(type)
-                && !type.holds(inner -> needsChecking(inner) || !inner.nullable())
-                && actual.equals(local.query("SELECT typeof(" + sql.literal(type, null) + ")")
-                        .get(0)
-                        .get(0));
-        // An engine that reads files together would first make integers and floats one type, and round.
-        if (!nested && (!ParquetReading.fits(actual, type) || (type.kind() == Kind.FLOAT && actual.contains("INT")))) {
-            throw Code.BAD_VALUE
-                    .because("Column " + Text.quote(name) + " holds " + actual + ", which cannot be read in place as "
-                            + type + ".")
-                    .withHelp(
-                            "Declare the type that it has; in place, an array or a struct needs nullable parts. Or read the folder with `files`, which checks each value.")
-                    .error();
-        }
-        if (type.nullable()) {
-            return;
-        }
-        String noNulls = Sql.fill(
-                "SELECT 1::VARCHAR FROM parquet_metadata($0) WHERE path_in_schema = $1 HAVING count(*) = count(*) FILTER (stats_null_count = 0) AND count(*) > 0",
-                Quoting.STANDARD.path(file),
-                sql.text(name));
-        if (local.query(noNulls).isEmpty()
-                && !local.query(Sql.fill(
-                                "SELECT '' FROM $0 WHERE $1 IS NULL LIMIT 1",
-                                DuckDb.parquet(List.of(file)),
-                                sql.name(name)))
-                        .isEmpty()) {
-            throw Code.BAD_VALUE
-                    .because("Column " + Text.quote(name) + " holds nulls, but is not nullable.")
-                    .withHelp("Make its component boxed or @Nullable.")
-                    .error();
+    /** Reads one file into a scratch folder as {@code files} would, and with its partitions. */
+    public Loaded copy(String name, DuckDb local, Path scratch) {
+        Reading reading = new Reading(
+                local,
+                folder.resolve(name),
+                shown(name),
+                Optional.of(name),
+                source.row(),
+                ReadOptions.defaults().withHeaders(source.headers()),
+                scratch);
+        try {
+            Files.createDirectories(scratch);
+            return new ParquetReading(reading, Partitions.of(name)).load();
+        } catch (IOException e) {
+            throw EdkException.io("write to " + scratch, e);
         }
     }
 
-    /** Sets and dicts must be sorted, and variants tagged, which only reading every value would show. */
-    private static boolean needsChecking(Type type) {
-        return type.kind() == Kind.SET || type.kind() == Kind.DICT || type.kind() == Kind.VARIANT;
-    }
-
-    /** Names a view in the layout of a folder source. A filter on a partition's column lets the engine skip files. */
+    /**
+     * Names a view in the layout of a folder source, of files that were checked and had no obstacle. A filter on a partition's column
+     * lets the engine skip files.
+     */
     public void scan(Engine engine, String view, DuckDb local) {
         Sql sql = new Sql(engine.dialect());
-        List<String> names = names(local);
-        Set<String> partitioned = partitions(first()).keySet();
-        String root = folder.toString();
-        String relative = "substring(" + Table.PATH + ", " + (root.codePointCount(0, root.length()) + 2) + ")";
-        List<Field> stored = new ArrayList<>();
-        List<String> select = new ArrayList<>(List.of(Table.POSITION, relative + " AS " + Layout.FILE));
-        for (int i = 0; i < names.size(); i++) {
-            Field field = source.row().fields().get(i);
-            String value = sql.name(names.get(i));
-            if (partitioned.contains(names.get(i))) {
-                value = sql.tryCast(partitionText(sql, relative, names.get(i)), field.type());
-            } else {
-                stored.add(new Field(names.get(i), field.type()));
-                value = sql.cast(value, field.type());
+        String relative = engine.pathWithin(folder);
+        List<String> selects = new ArrayList<>();
+        for (Group group : groups(local)) {
+            List<Partitions> partitions =
+                    group.files().stream().map(Partitions::of).toList();
+            Map<String, Field> stored = new LinkedHashMap<>();
+            List<String> select = new ArrayList<>(List.of(Table.POSITION, relative + " AS " + Layout.FILE));
+            for (int i = 0; i < group.names().size(); i++) {
+                Field field = source.row().fields().get(i);
+                String name = group.names().get(i);
+                String value;
+                if (group.partitioned(i)) {
+                    value = Partitions.sql(sql, relative, name, field.type(), partitions);
+                } else if (value(group, i).column().untyped()) {
+                    value = sql.literal(field.type(), null);
+                } else {
+                    stored.put(name, new Field(name, value(group, i).column().plainType()));
+                    value = sql.cast(sql.name(name), field.type());
+                }
+                select.add(value + " AS " + sql.name(Layout.columnName(field.name())));
             }
-            select.add(value + " AS " + sql.name(Layout.columnName(field.name())));
+            String part = view + "_files" + selects.size();
+            engine.scan(part, new Table(paths(group.files()), List.copyOf(stored.values()), true));
+            selects.add("SELECT " + Sql.list(select) + " FROM " + part);
         }
-        engine.scan(view + "_files", new Table(List.copyOf(files.values()), stored, true));
-        engine.define(view, "SELECT " + Sql.list(select) + " FROM " + view + "_files");
-    }
-
-    /** It undoes only the escapes that occur, because DuckDB skips no files by an expression that can fail, as a general decoder can. */
-    private String partitionText(Sql sql, String path, String name) {
-        String text =
-                "nullif(" + sql.of(Idiom.PATH_EXTRACT, path, sql.text("(?:^|/)" + Pattern.quote(name) + "=([^/]*)/"), 1)
-                        + ", '" + NULL_PARTITION + "')";
-        List<String> escapes = files.keySet().stream()
-                .flatMap(file ->
-                        ESCAPE.matcher(partitions(file).getOrDefault(name, "")).results())
-                .map(found -> found.group())
-                .distinct()
-                .sorted(Comparator.comparing("%25"::equals))
-                .toList();
-        for (String escape : escapes) {
-            text = Sql.fill("replace($0, $1, $2)", text, sql.text(escape), sql.text(URLDecoder.decode(escape, UTF_8)));
-        }
-        return text;
+        engine.define(view, String.join(" UNION ALL ", selects));
     }
 }

@@ -130,7 +130,7 @@ public final class Listing {
                 || (unfinished.find() && !glob.text().contains(unfinished.group()));
     }
 
-    private static String slashed(Path relative) {
+    static String slashed(Path relative) {
         return relative.toString().replace(File.separatorChar, '/');
     }
 

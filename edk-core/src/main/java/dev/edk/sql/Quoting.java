@@ -21,16 +21,14 @@ public enum Quoting {
         return text.indexOf('\0') < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
     }
 
-    /** A glob that matches this one path: engines read every path as a pattern. */
-    public String glob(Path path) {
-        String absolute = path.toAbsolutePath().toString();
-        return this == STANDARD
-                ? absolute.replaceAll("[*?\\[]", "[$0]")
-                : absolute.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0");
-    }
-
-    /** The text literal of {@link #glob}. */
+    /**
+     * The text literal that makes DuckDB read this one file, although it takes every path for a glob. Its globs split at each
+     * backslash, so none matches a name that has one; but it opens a glob without matches as a plain path.
+     */
     public String path(Path path) {
-        return text(glob(path));
+        String absolute = path.toAbsolutePath().toString();
+        boolean plain =
+                absolute.contains("\\") && !path.getFileSystem().getSeparator().equals("\\");
+        return text(plain ? absolute : absolute.replaceAll("[*?\\[]", "[$0]"));
     }
 }

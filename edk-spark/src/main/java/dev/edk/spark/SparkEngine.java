@@ -43,6 +43,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -122,8 +123,9 @@ final class SparkEngine implements Engine {
         return session.read()
                 .schema(schema)
                 .option("recursiveFileLookup", "true")
+                .option(DataSource.GLOB_PATHS_KEY(), "false")
                 .parquet(files.stream()
-                        .map(file -> "file:" + Quoting.BACKSLASH.glob(file))
+                        .map(file -> "file:" + file.toUri().getPath())
                         .toArray(String[]::new));
     }
 
@@ -147,6 +149,11 @@ final class SparkEngine implements Engine {
                                     + Table.PATH)
                     .createOrReplaceTempView(view);
         });
+    }
+
+    @Override
+    public String pathWithin(Path folder) {
+        return Table.pathWithin(folder.toUri().getPath(), "/", Quoting.BACKSLASH);
     }
 
     @Override

@@ -1,0 +1,62 @@
+package dev.edk.format;
+
+import dev.edk.sql.Sql;
+import dev.edk.type.BadValue;
+import java.util.Optional;
+
+/** What can keep a scalar of a Parquet file from being read, although its column has the right type. */
+enum ParquetFlaw {
+    OUT_OF_RANGE("is outside the years 1 to 9999"),
+    JULIAN(
+            "is too old to read from this file, whose writer counted dates before 1582-10-15 and times before 1900 in a legacy calendar;"
+                    + " write it again with Spark's spark.sql.parquet.datetimeRebaseModeInWrite and int96RebaseModeInWrite set to CORRECTED"),
+    TOO_FINE("is finer than a microsecond; declare the column as a String to keep every digit"),
+    NOT_TEXT(
+            "is binary data (shown in hex) and not UTF-8 text; no type holds bytes, so leave the column out of the record"),
+    TOO_WIDE("is only close to the value, since a decimal of more than 38 digits cannot be read exactly;"
+            + " write the column with a precision of 38 or less, or declare it as a double");
+
+    /** Half of a surrogate pair, with which no text in a Parquet file can start. */
+    private static final char MARK = 0xD800;
+
+    private final String reason;
+
+    ParquetFlaw(String reason) {
+        this.reason = reason;
+    }
+
+    /** The condition under which a scalar has this flaw. Empty if no value of its column can. */
+    Optional<String> condition(ParquetColumn column, boolean julian, String value) {
+        boolean date = column.is("DATE");
+        boolean calendar = date || column.is("TIMESTAMP", "TIMESTAMP WITH TIME ZONE");
+        return Optional.ofNullable(
+                        switch (this) {
+                            case OUT_OF_RANGE ->
+                                calendar ? "($0 < DATE '0001-01-01' OR $0 >= DATE '10000-01-01')" : null;
+                            case JULIAN ->
+                                calendar && julian
+                                        ? (date ? "$0 < DATE '1582-10-15'" : "$0 < DATE '1900-01-01'")
+                                        : null;
+                            case TOO_FINE -> column.nanoseconds() ? "epoch_ns($0) % 1000 <> 0" : null;
+                            case NOT_TEXT -> column.is("BLOB") ? "($0 IS NOT NULL AND try(decode($0)) IS NULL)" : null;
+                            case TOO_WIDE -> column.is(ParquetColumn.WIDE_DECIMAL) ? "$0 IS NOT NULL" : null;
+                        })
+                .map(template -> Sql.fill(template, value));
+    }
+
+    /** JSON that stands for a flawed value, so that it is an error only if a declared field reads it, and then names that field. */
+    String json(String value) {
+        return Sql.fill(
+                "concat('\"\\u$0$1', $2, '\"')",
+                Integer.toHexString(MARK),
+                ordinal(),
+                Sql.fill(this == NOT_TEXT ? "left(hex($0), 32)" : "CAST($0 AS VARCHAR)", value));
+    }
+
+    /** Refuses the text of such JSON. */
+    static void refuse(String text) {
+        if (text.length() > 1 && text.charAt(0) == MARK && Character.isDigit(text.charAt(1))) {
+            throw new BadValue(text.substring(2), values()[text.charAt(1) - '0'].reason);
+        }
+    }
+}
