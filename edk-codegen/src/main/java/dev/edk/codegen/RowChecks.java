@@ -66,6 +66,7 @@ final class RowChecks implements TaskListener {
         if (path != null) {
             new Scanner().scan(path, null);
             new ValueChecks(trees, this::is).scan(path, null);
+            new DroppedResults(trees, elements, this::is).scan(path, null);
         }
     }
 

@@ -132,8 +132,7 @@ public record TemplateLoader(Path cache) {
         try {
             var constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
-            return requireNonNull(
-                    Template.define((TemplateDefinition) constructor.newInstance(), variables), "define returned null");
+            return Template.define((TemplateDefinition) constructor.newInstance(), variables);
         } catch (NoSuchMethodException e) {
             throw Code.NO_TEMPLATE
                     .because(type.getName() + " has no constructor without arguments.")

@@ -37,6 +37,10 @@ public enum Code {
             TEMPLATE,
             "An aggregation, a grouper or an analytic column stands where it has no meaning.",
             "Aggregate in `aggregate`, group in its key, and use `over(...)` in `select`."),
+    UNREACHED_CHECK(
+            TEMPLATE,
+            "A check was written, but the template does not reach it.",
+            "A step gives a new pipeline and leaves its own as it was. Pass that result to Template.of or read from it, or write the check only in the branch that uses it."),
     TOO_COMPLEX(
             TEMPLATE,
             "A template passes a limit on nesting, expression size, columns or windows per row.",

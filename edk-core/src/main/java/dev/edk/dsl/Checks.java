@@ -18,6 +18,16 @@ final class Checks {
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
+        return WrittenChecks.note(implied(part, model, level, condition, message));
+    }
+
+    /** A check of each row that another step brings with it. */
+    static <E extends Expr<?>> Part implied(
+            Part part,
+            Supplier<E> model,
+            Level level,
+            Function<E, BooleanExpr> condition,
+            Function<E, StringExpr> message) {
         return part.then(binder -> step(binder, binder.input(model.get(), part.type()), level, condition, message));
     }
 
@@ -27,8 +37,9 @@ final class Checks {
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
-        return part.then(binder -> step(binder, binder.input(model.get(), part.type()), level, condition, message)
-                .withSummary(true));
+        return WrittenChecks.note(part.then(
+                binder -> step(binder, binder.input(model.get(), part.type()), level, condition, message)
+                        .withSummary(true)));
     }
 
     private static <E> ImmutableStep.Check step(

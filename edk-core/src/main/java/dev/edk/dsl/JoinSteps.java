@@ -10,12 +10,13 @@ import dev.edk.graph.Scope;
 import dev.edk.graph.Step;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The joins of a {@link CollectionPipeline}. Null keys never match, a compound key is a {@link Row}, and every join counts its unmatched rows. */
@@ -143,27 +144,49 @@ public abstract sealed class JoinSteps<R extends Row> extends TemplatePart permi
                 Caller.location(), kind, stream, matches(left, other), Optional.empty(), Optional.empty());
     }
 
-    /** Pairs the parts of compound keys: by name if both sides have the same names, else in order. */
+    /** Pairs the parts of compound keys by position. A name that stands at two positions could also be meant to pair with itself. */
     private static List<Step.Match> matches(Node left, Node right) {
         if (left.type().kind() != Kind.STRUCT || right.type().kind() != Kind.STRUCT) {
             return List.of(new Step.Match(left, right));
         }
         List<String> lefts = left.type().names();
-        List<String> rights = Set.copyOf(lefts).equals(Set.copyOf(right.type().names()))
-                ? lefts
-                : right.type().names();
-        if (lefts.size() != rights.size()
-                || lefts.stream()
-                        .anyMatch(name -> rights.contains(name) && rights.indexOf(name) != lefts.indexOf(name))) {
+        List<String> rights = right.type().names();
+        String keys = "The keys " + Text.quoteAll(lefts) + " and " + Text.quoteAll(rights);
+        if (lefts.size() != rights.size()) {
             throw Code.TYPE_MISMATCH
-                    .because("The keys " + Text.quoteAll(lefts) + " and " + Text.quoteAll(rights) + " do not line up.")
+                    .because(keys + " do not line up.")
                     .withHelp("List the same number of parts, in the same order.")
+                    .error();
+        }
+        if (lefts.stream().anyMatch(name -> rights.contains(name) && rights.indexOf(name) != lefts.indexOf(name))) {
+            throw Code.TYPE_MISMATCH
+                    .because(keys + " have the same names in another order, so they could pair by name or by position.")
+                    .withHelp("To pair equal names, write the right key as r -> " + alignedByName(lefts, rights)
+                            + ". To pair by position, give its parts the left's names: r -> " + renamed(right, lefts)
+                            + ".")
                     .error();
         }
         return IntStream.range(0, lefts.size())
                 .boxed()
                 .flatMap(i -> matches(Nodes.get(left, lefts.get(i)), Nodes.get(right, rights.get(i))).stream())
                 .toList();
+    }
+
+    private static String alignedByName(List<String> lefts, List<String> rights) {
+        Iterator<String> others =
+                rights.stream().filter(name -> !lefts.contains(name)).iterator();
+        return lefts.stream()
+                .map(name -> "r." + (rights.contains(name) ? name : others.next()))
+                .collect(Collectors.joining(", ", "Row.of(", ")"));
+    }
+
+    private static String renamed(Node key, List<String> names) {
+        List<String> own = key.type().names();
+        return IntStream.range(0, own.size())
+                .mapToObj(i ->
+                        Calls.untyped(Nodes.get(key, own.get(i))).getClass().getSimpleName() + " " + names.get(i)
+                                + " = r." + own.get(i) + "; ")
+                .collect(Collectors.joining("", "new Row() { ", "}"));
     }
 
     private <Q extends Row, O extends Row> CollectionPipeline<O> joined(

@@ -84,6 +84,11 @@ final class Part {
         return requireNonNull(checked().type);
     }
 
+    /** None for a source, or for a pipeline that is broken. */
+    List<Step> steps() {
+        return definition instanceof StreamDefinition.Pipeline pipeline ? pipeline.steps() : List.of();
+    }
+
     /** This pipeline with one more step. */
     Part then(Function<Binder, Step> make) {
         return attempt(name, () -> {

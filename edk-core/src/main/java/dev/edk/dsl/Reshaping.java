@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.function.CollectionFunction;
 import dev.edk.graph.ImmutableStep;
+import dev.edk.graph.Level;
 import dev.edk.graph.Node;
 import dev.edk.graph.Scope;
 import dev.edk.graph.StepTypes;
@@ -61,27 +62,27 @@ final class Reshaping {
             Function<R, StringExpr> column,
             List<String> values,
             Function<R, ? extends Expr<?>> cell) {
-        return input.errorEvery(
-                        row -> column.apply(row).isIn(values).not(),
-                        row -> Expressions.StringJoin(
-                                "The pivot declares no column for ",
-                                column.apply(row),
-                                ". Declare it, or filter such rows out first."))
-                .aggregate(group, row -> {
-                    Expr<?> key = group.apply(row);
-                    Map<String, Expr<?>> columns = new LinkedHashMap<>(
-                            key instanceof Row parts
-                                    ? parts.columns()
-                                    : Map.of(key.node() instanceof Node.Variable ? key.columnName() : "key", key));
-                    for (String value : values) {
-                        if (columns.put(
-                                        value,
-                                        cell.apply(row).where(column.apply(row).equalTo(value)))
-                                != null) {
-                            throw Caller.error(Code.DUPLICATE_NAME, "Two columns are named " + Text.quote(value) + ".");
-                        }
-                    }
-                    return Row.of(columns);
-                });
+        Part declared = Checks.implied(
+                input.part,
+                input.model,
+                Level.ERROR,
+                row -> column.apply(row).isIn(values).not(),
+                row -> Expressions.StringJoin(
+                        "The pivot declares no column for ",
+                        column.apply(row),
+                        ". Declare it, or filter such rows out first."));
+        return new CollectionPipeline<>(declared, input.model, input.watermark).aggregate(group, row -> {
+            Expr<?> key = group.apply(row);
+            Map<String, Expr<?>> columns = new LinkedHashMap<>(
+                    key instanceof Row parts
+                            ? parts.columns()
+                            : Map.of(key.node() instanceof Node.Variable ? key.columnName() : "key", key));
+            for (String value : values) {
+                if (columns.put(value, cell.apply(row).where(column.apply(row).equalTo(value))) != null) {
+                    throw Caller.error(Code.DUPLICATE_NAME, "Two columns are named " + Text.quote(value) + ".");
+                }
+            }
+            return Row.of(columns);
+        });
     }
 }

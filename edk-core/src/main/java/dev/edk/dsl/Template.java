@@ -1,5 +1,7 @@
 package dev.edk.dsl;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Problems;
 import dev.edk.graph.Graph;
 import dev.edk.graph.Sink;
@@ -16,8 +18,11 @@ import java.util.Set;
 public final class Template {
     private final Graph graph;
 
-    private Template(Graph graph) {
+    private final Set<Part> reached;
+
+    private Template(Graph graph, Set<Part> reached) {
         this.graph = graph;
+        this.reached = reached;
     }
 
     /** The given parts and all that they read. Every mistake made in building them is reported here, together. */
@@ -36,7 +41,7 @@ public final class Template {
         }
         problems.addAll(Graph.duplicates(List.copyOf(streams)));
         problems.throwIfAny();
-        return new Template(new Graph(List.copyOf(streams), sinks));
+        return new Template(new Graph(List.copyOf(streams), sinks), seen);
     }
 
     private static void gather(Part part, Set<Part> seen, Set<StreamDefinition> streams, Problems problems) {
@@ -46,12 +51,15 @@ public final class Template {
         }
     }
 
-    /** Calls a definition with the text of its variables. A variable that it never asks for is an error. */
+    /** Calls a definition with the text of its variables. A variable that it never asks for is an error, and so is a check that its template does not reach. */
     public static Template define(TemplateDefinition definition, Map<String, String> variables) {
         Variables vars = new Variables(variables);
-        Template template = definition.define(vars);
-        vars.refuseUnused();
-        return template;
+        try (WrittenChecks checks = new WrittenChecks()) {
+            Template template = requireNonNull(definition.define(vars), "define returned null");
+            vars.refuseUnused();
+            checks.refuseUnreached(template.reached);
+            return template;
+        }
     }
 
     public Graph graph() {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What javac and the processor accept and refuse. */
 class CompilerTest extends Sandboxed {
@@ -50,6 +51,10 @@ class CompilerTest extends Sandboxed {
             Object m(ItemFields f, String s) { return s += f.value; } => Use StringJoin
             Object m(ItemFields f) { return "item %s".formatted(f.value); } => Use StringJoin
             Row m() { return new Row() { long n = 5; }; } => no column
+            void m(CollectionPipeline<ItemFields> p) { p.errorEvery(f -> f.value.lessThan(0), f -> f.category); } => `errorEvery` is dropped
+            void m(CollectionPipeline<ItemFields> p) { List.of(1L).forEach(n -> p.filter(f -> f.value.lessThan(n))); } => `filter` is dropped
+            void m(FileSource<ItemFields> s) { List.of("NA").forEach(s::nullMarkers); } => `nullMarkers` is dropped
+            void m(ItemFields f) { Sum(f.value).where(f.value.lessThan(0)); } => `where` is dropped
             @Schema private record Hidden(long a) {} => cannot be private
             void m() { @Schema record Local(long a) {} } => cannot be local
             static class Other { @Schema record Item(long a) {} } => @Schema(name =
@@ -70,6 +75,25 @@ class CompilerTest extends Sandboxed {
             assertThat(problem.code()).isEqualTo(Code.COMPILE_ERROR);
             assertThat(problem.location()).isEqualTo(new Location("T.java", 4));
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "var unused = kept.errorEvery(f -> f.value.lessThan(0), f -> f.category);",
+                "var unused = new PipelineBuilder(\"Audit\").from(items).warn(f -> Count().equalTo(0), f -> Const(\"none\"));",
+                "var unused = kept.aggregate(f -> Count()).error(n -> n.equalTo(0), n -> Const(\"none\"));",
+                "checked(kept);"
+            })
+    void aCheckThatTheTemplateDoesNotReachIsRefusedAtItsLine(String statement) {
+        Diagnostic problem = problems(() -> load(
+                        "static Object checked(CollectionPipeline<ItemFields> p) { return p.logEvery(f -> Const(true), f -> f.category); }"
+                                + "public Template define(Variables vars) { var items = new SourceBuilder(\"Items\").value(ItemFields.TYPE, List.of()).outputStream();"
+                                + "var kept = new PipelineBuilder(\"Kept\").from(items); " + statement
+                                + "\nreturn Template.of(kept); }"))
+                .get(0);
+        assertThat(problem.code()).isEqualTo(Code.UNREACHED_CHECK);
+        assertThat(problem.location()).isEqualTo(new Location("T.java", 4));
     }
 
     @Test

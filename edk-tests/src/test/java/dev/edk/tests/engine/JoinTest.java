@@ -42,7 +42,6 @@ class JoinTest extends Sandboxed {
         BooleanExpr matched = l.isNotNull().and(r.isNotNull());
     };
     private static final Function<SideFields, Row> KEY = f -> Row.of(f.name, f.part);
-    private static final Function<SideFields, Row> SWAPPED = f -> Row.of(f.part, f.name);
 
     private static List<Side> sides(Random random, int count, boolean unique) {
         Set<List<Object>> seen = new HashSet<>();
@@ -90,7 +89,7 @@ class JoinTest extends Sandboxed {
         var r = source("R", SideFields.TYPE, rights);
         var m = source("M", SideFields.TYPE, many);
         box.deploy(
-                from("Inner", l).innerJoin(r, KEY, SWAPPED, BOTH),
+                from("Inner", l).innerJoin(r, KEY, KEY, BOTH),
                 from("Left", l).leftJoin(r, KEY, KEY, BOTH),
                 from("Right", l).rightJoin(r, KEY, KEY, BOTH),
                 from("Outer", l).outerJoin(r, KEY, KEY, BOTH),
@@ -145,6 +144,26 @@ class JoinTest extends Sandboxed {
         assertThat(box.failure(from("Lines", orders).lookup(prices, KEY, KEY, BOTH))
                         .message())
                 .contains("row \"0\": the join key \"tea\", \"1\" has no matches");
+    }
+
+    @Schema
+    record Route(String origin, String dest, long n) {}
+
+    @Test
+    void theSameNamesInAnotherOrderAreRefusedWithAFormForEachReading() {
+        var routes = source("Routes", RouteFields.TYPE, List.of(new Route("A", "B", 10), new Route("B", "A", 7)));
+        BiFunction<String, Function<RouteFields, Row>, TemplatePart> joined = (name, key) ->
+                from(name, routes).leftJoin(routes, l -> Row.of(l.origin, l.dest), key, (l, r) -> Row.of(r.n));
+        assertThat(box.failure(joined.apply("P", r -> Row.of(r.dest, r.origin))).help())
+                .contains(
+                        "r -> Row.of(r.origin, r.dest)",
+                        "r -> new Row() { StringExpr origin = r.dest; StringExpr dest = r.origin; }");
+        box.deploy(joined.apply("Same", r -> Row.of(r.origin, r.dest)), joined.apply("Back", r -> new Row() {
+            StringExpr origin = r.dest;
+            StringExpr dest = r.origin;
+        }));
+        assertThat(box.rows("Same")).containsExactly("10", "7");
+        assertThat(box.rows("Back")).containsExactly("7", "10");
     }
 
     @Test
