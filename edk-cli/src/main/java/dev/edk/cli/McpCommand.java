@@ -7,18 +7,14 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
-import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,34 +41,25 @@ final class McpCommand extends Leaf {
     Path profile;
 
     @Override
-    Outcome run(Terminal terminal) {
+    Outcome run(Terminal terminal) throws IOException {
         // The SDK's logging library would complain on stderr that nobody listens to it.
         System.setProperty("slf4j.internal.verbosity", "ERROR");
         workspace.workspace(terminal).existing();
         McpTools tools = new McpTools(workspace.open(terminal), Optional.ofNullable(folder), profile());
-        CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        InputStream in = new ProxyInputStream(terminal.in()) {
-            @Override
-            protected void afterRead(int count) {
-                if (count < 0) {
-                    ended.complete(true);
-                }
-            }
-        };
-        var mapper = new JacksonMcpJsonMapper(new ObjectMapper());
-        var server = McpServer.sync(new StdioServerTransportProvider(mapper, in, terminal.out()))
+        McpStdio stdio = new McpStdio();
+        var server = McpServer.sync(stdio)
                 .serverInfo("edk", Main.version())
-                .jsonMapper(mapper)
+                .jsonMapper(new JacksonMcpJsonMapper(new ObjectMapper()))
+                .immediateExecution(true)
                 .validateToolInputs(false);
         tools.offered()
                 .forEach(tool -> server.toolCall(
                         McpSchema.Tool.builder(tool.name(), tool.schema())
                                 .description(tool.description())
                                 .build(),
-                        (exchange, request) -> reply(tool, Objects.requireNonNullElse(request.arguments(), Map.of()))));
-        var running = server.build();
-        ended.join();
-        running.closeGracefully();
+                        (context, request) -> reply(tool, Objects.requireNonNullElse(request.arguments(), Map.of()))));
+        server.build();
+        stdio.serve(terminal);
         return Outcome.SILENT;
     }
 

@@ -52,6 +52,7 @@ public final class DuckDb implements Engine {
 
     /** The spill folder is made only if it is needed. */
     public DuckDb(Settings settings, Path spill) {
+        NativeLibrary.require();
         this.spill = settings.spillFolder()
                 .map(folder -> folder.resolve("edk-" + UUID.randomUUID()))
                 .orElse(spill)
@@ -77,12 +78,7 @@ public final class DuckDb implements Engine {
 
     /** Loads the driver and its native library, without starting an engine. */
     public static void warmUp() {
-        try {
-            Class.forName("org.duckdb.DuckDBNative");
-            Class.forName("org.duckdb.DuckDBDriver");
-        } catch (ClassNotFoundException e) {
-            throw new AssertionError(e);
-        }
+        NativeLibrary.require();
     }
 
     /** An engine for a reader, which has no folder in the workspace to spill to. */
@@ -167,7 +163,14 @@ public final class DuckDb implements Engine {
      * spill folder, because the engine computes a cursor's rows on one thread and a file's on all.
      */
     public long copyLines(String sql, Writer out) throws IOException {
-        Path file = Files.createTempFile(Files.createDirectories(spill.resolveSibling("")), "edk-", ".lines");
+        Path folder = spill.resolveSibling("");
+        Path file;
+        try {
+            file = Files.createTempFile(Files.createDirectories(folder), "edk-", ".lines");
+        } catch (IOException e) {
+            throw EdkException.io("write to the temporary folder " + folder, e)
+                    .map(problem -> problem.withHelp("Name another, as in EDK_JAVA_OPTS=-Djava.io.tmpdir=/var/tmp."));
+        }
         try {
             // An interrupted reader does not reach the finally block.
             file.toFile().deleteOnExit();

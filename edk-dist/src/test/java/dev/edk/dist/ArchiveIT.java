@@ -39,6 +39,20 @@ class ArchiveIT {
         return output;
     }
 
+    /** Newer JDKs find more to say about the class archive, so it tries each one that is installed beside this one. */
+    @Test
+    void startsQuietlyOnEveryJdk() throws IOException {
+        String output = run("""
+                tar xzf "$ARCHIVE"
+                for jdk in "%s"/../*; do
+                  if [ ! -L "$jdk" ] && "$jdk/bin/javac" --release 17 --version > /dev/null 2>&1; then
+                    JAVA_HOME=$jdk ./*/bin/edk --version 2>&1
+                  fi
+                done
+                """.formatted(System.getProperty("java.home")));
+        assertThat(output.lines()).isNotEmpty().allMatch(line -> line.matches("edk \\S+"));
+    }
+
     @Test
     void fromTheArchiveToATestedProject() throws IOException {
         run(

@@ -4,7 +4,9 @@ import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
 import dev.edk.dsl.Aggregations;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -60,7 +63,47 @@ class McpTest {
 
     @AfterEach
     void stop() {
-        client.closeGracefully();
+        if (client != null) {
+            client.closeGracefully();
+        }
+    }
+
+    @Test
+    void everyLineIsAnsweredInOrderAndTheServerEndsWithItsInput() throws IOException {
+        String input = """
+
+                not json
+                {"jsonrpc":"2.0","id":1,"method":"ping"} and more
+                [1]
+                null
+                {"jsonrpc":"2.0","id":2}
+                {"jsonrpc":"2.0","method":"notifications/initialized"}
+                {"jsonrpc":"2.0","id":3,"result":{}}
+                {"jsonrpc":"2.0","id":4,"method":"nothing"}
+                {"jsonrpc":"2.0","id":5,"method":"tools/call","params":7}
+                {"jsonrpc":"2.0","id":6,"method":"tools/call"}
+                {"jsonrpc":"2.0","id":"é","method":"ping"}\r
+                {"jsonrpc":"2.0","id":8,"method":"tools/call","params":{"name":"list"}}""";
+        Shell shell = new Shell(folder, input, new Cancellation());
+        shell.ok("workspace", "create", "w");
+        List<String> answers = new ArrayList<>();
+        for (String line : shell.ok("mcp", "-w", "w").lines().toList()) {
+            JsonNode answer = new ObjectMapper().readTree(line);
+            answers.add(answer.get("id").asText() + " " + (answer.has("result") ? "result" : answer.at("/error/code")));
+        }
+        assertThat(answers)
+                .containsExactly(
+                        "null -32700",
+                        "null -32700",
+                        "null -32700",
+                        "null -32600",
+                        "null -32600",
+                        "2 -32600",
+                        "4 -32601",
+                        "5 -32602",
+                        "6 -32602",
+                        "é result",
+                        "8 result");
     }
 
     private String call(String tool, Map<String, Object> arguments) {
