@@ -7,8 +7,6 @@ import dev.edk.diagnostic.Code;
 import dev.edk.sql.Idiom;
 import dev.edk.sql.Sql;
 import dev.edk.type.BadValue;
-import dev.edk.type.Kind;
-import dev.edk.type.ScalarText;
 import dev.edk.type.Type;
 import dev.edk.type.Values;
 import java.net.URLDecoder;
@@ -18,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -81,20 +78,6 @@ record Partitions(Map<String, Level> levels) {
         String key = Pattern.quote(files.get(0).level(name).key());
         String text = Sql.fill(
                 "nullif($0, '$1')", sql.of(Idiom.PATH_EXTRACT, path, sql.text("(?:^|/)" + key + "=([^/]*)/"), 1), NULL);
-        // Engines differ on the rarer spellings, so each is replaced by the usual one.
-        Map<String, String> respelt = new TreeMap<>();
-        for (Partitions file : files) {
-            Object value = file.value(name, type);
-            if (value != null && type.kind() != Kind.STRING && type.kind() != Kind.DATE_TIME) {
-                respelt.put(file.level(name).value(), ScalarText.print(value));
-            }
-        }
-        respelt.entrySet().removeIf(entry -> entry.getKey().equals(entry.getValue()));
-        if (!respelt.isEmpty()) {
-            StringBuilder cases = new StringBuilder();
-            respelt.forEach((rare, usual) -> cases.append(" WHEN " + sql.text(rare) + " THEN " + sql.text(usual)));
-            text = Sql.fill("CASE $0$1 ELSE $0 END", text, cases);
-        }
         for (String escape : files.stream()
                 .flatMap(file -> ESCAPE.matcher(file.level(name).value()).results())
                 .map(MatchResult::group)
@@ -104,7 +87,15 @@ record Partitions(Map<String, Level> levels) {
                 .toList()) {
             text = Sql.fill("replace($0, $1, $2)", text, sql.text(escape), sql.text(unescaped(escape)));
         }
-        return sql.tryCast(type.kind() == Kind.DATE_TIME ? fullTime(sql, text) : text, type);
+        // Engines differ on the rarer spellings of these, such as 2020.0 or a time without seconds.
+        return sql.tryCast(
+                switch (type.kind()) {
+                    case INTEGER -> "split_part(" + text + ", '.', 1)";
+                    case DATE -> "left(" + text + ", 10)";
+                    case DATE_TIME -> fullTime(sql, text);
+                    default -> text;
+                },
+                type);
     }
 
     /** A time with its seconds and its offset spelt out. */

@@ -71,7 +71,7 @@ class ExternalTest extends Sandboxed {
     @Test
     void partitionsAreColumnsAndTheFilesAreTheFingerprint() {
         file("year=2023/k=a%2Fb+c/p.parquet", "1::INTEGER AS rider_count, 1.5::FLOAT AS fare");
-        file("year=2024/k=__HIVE_DEFAULT_PARTITION__/p.parquet", "5000000000 AS rider_count, 0.1::DOUBLE AS fare");
+        file("year=2024.0/k=__HIVE_DEFAULT_PARTITION__/p.parquet", "5000000000 AS rider_count, 0.1::DOUBLE AS fare");
         box.write("trips/_temporary/0/p.parquet", "unfinished");
         var names = from("Names", TRIPS)
                 .select(f -> new Row() {
