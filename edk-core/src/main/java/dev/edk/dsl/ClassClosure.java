@@ -23,8 +23,12 @@ import java.util.regex.Pattern;
 final class ClassClosure {
     private static final long MOST_BYTES = 8 << 20;
     private static final Pattern DESCRIPTOR = Pattern.compile("L([^;<>()\\[]+)[;<]");
-    private static final Pattern PROVIDED = Pattern.compile(
-            "(dev\\.edk\\.(diagnostic|type|function|graph|dsl)|org\\.jspecify\\.annotations)\\.[^.]+|java\\..*");
+
+    /** The packages of this library that custom code may use. */
+    static final String OWN_PACKAGES = "dev\\.edk\\.(diagnostic|type|function|graph|dsl)";
+
+    private static final Pattern PROVIDED =
+            Pattern.compile("(" + OWN_PACKAGES + "|org\\.jspecify\\.annotations)\\.[^.]+|java\\..*");
 
     private final Class<?> root;
     private final ClassLoader loader;
@@ -55,7 +59,7 @@ final class ClassClosure {
                 if (in == null) {
                     continue;
                 }
-                byte[] bytes = in.readAllBytes();
+                byte[] bytes = ClassFile.withoutLines(in.readAllBytes());
                 found.put(need.name(), bytes);
                 size += bytes.length;
                 follow(need, bytes);

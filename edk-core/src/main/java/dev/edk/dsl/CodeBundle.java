@@ -57,7 +57,7 @@ public final class CodeBundle {
             throw Caller.error(Code.TYPE_MISMATCH, name + " takes " + input + ", but was given " + given + ".");
         }
         try {
-            return ImmutableNode.Literal.of(new CustomCode(name, result, merges, figures, pack(code)).constant());
+            return ImmutableNode.Literal.of(new CustomCode(name, result, merges, figures, pack(name, code)).constant());
         } catch (IOException e) {
             throw Code.INVALID_CUSTOM_CODE
                     .because(name + " cannot be stored: "
@@ -70,7 +70,7 @@ public final class CodeBundle {
         }
     }
 
-    private static String pack(Object code) throws IOException {
+    private static String pack(String name, Object code) throws IOException {
         List<String> wanted = new ArrayList<>();
         byte[] object = serialize(code, type -> wanted.add(type.getName()));
         SortedMap<String, byte[]> classes = new ClassClosure(code.getClass()).of(wanted);
@@ -79,7 +79,15 @@ public final class CodeBundle {
         try (OutputStream zipped = new GZIPOutputStream(packed)) {
             zipped.write(serialize(classes, type -> {}));
         }
-        return Base64.getEncoder().encodeToString(packed.toByteArray());
+        // Equal bundles are one object, which keeps their check alive for as long as any graph holds it.
+        String bundle = Base64.getEncoder().encodeToString(packed.toByteArray()).intern();
+        ClassLoader live = code.getClass().getClassLoader();
+        // A stored class that builds a pipeline as it starts is no author's program.
+        if (!(live instanceof Loader)) {
+            new StaticState(name, Caller.location(), StaticReads.of(classes, wanted), live, new Loader(classes))
+                    .watch(bundle);
+        }
+        return bundle;
     }
 
     public static byte[] serialize(Object value, Consumer<Class<?>> classes) throws IOException {

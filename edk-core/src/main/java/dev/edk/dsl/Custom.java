@@ -5,7 +5,8 @@ import java.util.List;
 
 /**
  * What the author's own aggregations and groupers share. The object and the classes that it refers to are stored in the
- * workspace and sent to a cluster, so its fields must be serializable. Several threads call it at once.
+ * workspace and sent to a cluster, so its fields must be serializable. Several threads call it at once. Its results must
+ * depend on its operands and fields only: it must not read files, clocks or the environment, since no change in them rebuilds it.
  *
  * @param <I> the expression class of its operand
  * @param <V> the Java class of its operand's values, which are never null

@@ -41,7 +41,9 @@ public final class Template {
         }
         problems.addAll(Graph.duplicates(List.copyOf(streams)));
         problems.throwIfAny();
-        return new Template(new Graph(List.copyOf(streams), sinks), seen);
+        Graph graph = new Graph(List.copyOf(streams), sinks);
+        StaticState.confirm(graph);
+        return new Template(graph, seen);
     }
 
     private static void gather(Part part, Set<Part> seen, Set<StreamDefinition> streams, Problems problems) {
@@ -58,6 +60,7 @@ public final class Template {
             Template template = requireNonNull(definition.define(vars), "define returned null");
             vars.refuseUnused();
             checks.refuseUnreached(template.reached);
+            StaticState.confirm(template.graph);
             return template;
         }
     }
