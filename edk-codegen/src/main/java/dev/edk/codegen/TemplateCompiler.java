@@ -188,6 +188,7 @@ public record TemplateCompiler(Path cache) {
     private void evict() throws IOException {
         try (Stream<Path> files = Files.list(cache)) {
             for (File old : files.map(Path::toFile)
+                    .filter(file -> file.getName().matches("[0-9a-f-]{36,64}\\.(jar|classpath)|compiling-[0-9]+"))
                     .sorted(Comparator.comparingLong(File::lastModified).reversed())
                     .skip(CACHED_JARS)
                     .toList()) {

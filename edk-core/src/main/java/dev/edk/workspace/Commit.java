@@ -26,6 +26,16 @@ public record Commit(
     /** A stored template.json, the hash of its text, and where its relative paths start. */
     public record Deployed(DataFile file, String hash, String base) {}
 
+    /** Stands in the history for a commit whose file cannot be read. */
+    static Commit unreadable(long number) {
+        return new Commit(0, number, "", "damaged", List.of(), Optional.empty(), List.of());
+    }
+
+    /** Whether its file is lost or unreadable, so that only its number is known. */
+    public boolean damaged() {
+        return formatVersion == 0;
+    }
+
     public Optional<StoredStream> find(String name) {
         return streams.stream().filter(stream -> stream.name().equals(name)).findFirst();
     }

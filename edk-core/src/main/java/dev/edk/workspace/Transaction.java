@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.EdkException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,27 +28,27 @@ public final class Transaction implements AutoCloseable {
 
     private final Workspace workspace;
     private final Disk disk;
-    private final WriterLock lock;
+    private final FileLocks.Held lock;
     private final Commit head;
     /** Data files reach the disk while later streams are computed. */
     private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
 
     private final AtomicLong serial = new AtomicLong();
 
-    private Transaction(Workspace workspace, WriterLock lock) {
+    private Transaction(Workspace workspace, FileLocks.Held lock) {
         this.workspace = workspace;
         this.disk = workspace.disk();
         this.lock = lock;
         this.head = workspace.head();
     }
 
-    static Transaction begin(Workspace workspace, WriterLock lock) throws IOException {
+    static Transaction begin(Workspace workspace, FileLocks.Held lock) throws IOException {
         try {
             Transaction change = new Transaction(workspace, lock);
             Files.createDirectories(workspace.data());
             Files.createDirectories(workspace.commits());
             change.sweep();
-            Files.createDirectories(change.scratch());
+            Files.createDirectories(change.work());
             return change;
         } catch (IOException | RuntimeException e) {
             lock.close();
@@ -64,9 +65,14 @@ public final class Transaction implements AutoCloseable {
         return workspace.folder().resolve("scratch");
     }
 
+    /** One folder takes in whatever engines write beside the paths that they are given. */
+    private Path work() {
+        return scratch().resolve("0");
+    }
+
     /** A path that does not exist yet, and is deleted with the change. */
     public Path scratchPath() {
-        return scratch().resolve(Long.toString(serial.incrementAndGet()));
+        return work().resolve(Long.toString(serial.incrementAndGet()));
     }
 
     /** Moves finished files into the data folder, under names of their own. */
@@ -170,11 +176,22 @@ public final class Transaction implements AutoCloseable {
 
     /** Deletes scratch files, the commits that are neither kept nor pinned, and the data files that no commit names. */
     private void sweep() throws IOException {
-        disk.delete(scratch());
+        for (Path entry : OwnFiles.entries(scratch()).filter(OwnFiles::isOwn).toList()) {
+            disk.delete(entry);
+        }
+        if (Files.isDirectory(scratch(), LinkOption.NOFOLLOW_LINKS)
+                && OwnFiles.entries(scratch()).findAny().isEmpty()) {
+            Files.delete(scratch());
+        }
         Commit current = workspace.head();
         for (long number : workspace.commitNumbers()) {
             if (number != current.number() && !current.kept().contains(number)) {
-                Pins.unlessPinned(workspace.folder(), number, () -> disk.delete(workspace.commitFile(number)));
+                try (FileLocks.Held unread =
+                        Pins.exclude(workspace.folder(), number).orElse(null)) {
+                    if (unread != null) {
+                        disk.delete(workspace.commitFile(number));
+                    }
+                }
             }
         }
         Set<String> needed = current.files().map(DataFile::name).collect(Collectors.toCollection(HashSet::new));
@@ -186,13 +203,13 @@ public final class Transaction implements AutoCloseable {
                             .forEach(file -> needed.add(file.name()));
                 }
             } catch (EdkException unreadable) {
+                // Its files are not known, and it may yet be restored from a backup.
                 return;
             }
         }
-        try (Stream<Path> files = Files.list(workspace.data())) {
-            for (Path file : files.filter(
-                            each -> !needed.contains(each.getFileName().toString()))
-                    .toList()) {
+        for (Path file :
+                OwnFiles.entries(workspace.data()).filter(OwnFiles::isOwn).toList()) {
+            if (!needed.contains(file.getFileName().toString())) {
                 disk.delete(file);
             }
         }

@@ -77,11 +77,47 @@ public final class Workspace {
     }
 
     public boolean exists() {
-        return Files.exists(manifest());
+        return Files.exists(manifest()) && (Files.isDirectory(commits()) || written());
+    }
+
+    /** Whether EDK has ever written here: its lock is the first thing that it makes. */
+    private boolean written() {
+        return Files.isRegularFile(folder.resolve(WriterLock.FILE));
+    }
+
+    /** Refuses a folder that is neither a workspace, nor empty but for what an unfinished first commit left. */
+    void refuseForeign() {
+        if (exists()) {
+            return;
+        }
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw foreign("a file, and no workspace");
+        }
+        // In this order, so that another command that creates the workspace meanwhile is no stranger.
+        List<String> entries = OwnFiles.entries(folder)
+                .map(entry -> entry.getFileName().toString())
+                .toList();
+        List<String> others = OwnFiles.others(folder);
+        boolean started = written() && (others.isEmpty() || lostManifest());
+        if (!entries.isEmpty() && !started && !exists()) {
+            throw foreign("no workspace, and holds " + Text.quote((others.isEmpty() ? entries : others).get(0)));
+        }
+    }
+
+    private EdkException foreign(String what) {
+        return Code.FILE_EXISTS
+                .because(folder + " is " + what + ". It was left as it is.")
+                .withHelp("A workspace needs a folder of its own: choose one that is new or empty.")
+                .error();
+    }
+
+    private boolean lostManifest() {
+        return !Files.exists(manifest()) && commitNumbers().stream().anyMatch(number -> number > 1);
     }
 
     public Workspace existing() {
         if (!exists()) {
+            head();
             throw Code.UNKNOWN_WORKSPACE
                     .because("There is no workspace " + Text.quote(name()) + ".")
                     .suggesting(name(), new Workspaces(requireNonNull(folder.getParent())).names())
@@ -92,10 +128,9 @@ public final class Workspace {
 
     /** The current commit, or {@link Commit#NONE}. */
     public Commit head() {
+        refuseForeign();
         Optional<Commit> head = Documents.commit(manifest());
-        if (head.isEmpty()
-                && Files.exists(commits())
-                && commitNumbers().stream().anyMatch(number -> number > 1)) {
+        if (head.isEmpty() && lostManifest()) {
             throw Code.DAMAGED_DATA
                     .because("The workspace has commits, but has lost its manifest.")
                     .withHelp("Copy the newest file of its commits folder to manifest.json.")
@@ -106,23 +141,36 @@ public final class Workspace {
     }
 
     List<Long> commitNumbers() {
+        if (!Files.isDirectory(commits())) {
+            return List.of();
+        }
         try (Stream<Path> files = Files.list(commits())) {
-            return files.map(file -> file.getFileName().toString())
-                    .filter(name -> name.matches("[0-9]{1,18}\\.json"))
-                    .map(name -> Long.valueOf(name.replace(".json", "")))
+            return files.filter(OwnFiles::isOwn)
+                    .map(file -> Long.valueOf(file.getFileName().toString().replace(".json", "")))
                     .toList();
         } catch (IOException e) {
             throw EdkException.io("list " + commits(), e);
         }
     }
 
-    /** The current commit and those kept before it, newest first. */
+    /** The current commit and those kept before it, newest first. An earlier one may be {@link Commit#damaged}. */
     public List<Commit> history() {
         Commit head = existing().head();
-        return Stream.concat(
-                        Stream.of(head),
-                        head.kept().stream().flatMap(number -> Documents.commit(commitFile(number)).stream()))
-                .toList();
+        List<Commit> earlier = head.kept().stream().map(this::earlier).toList();
+        // A writer may have swept the oldest meanwhile.
+        return earlier.stream().anyMatch(Commit::damaged) && head().number() != head.number()
+                ? history()
+                : Stream.concat(Stream.of(head), earlier.stream()).toList();
+    }
+
+    private Commit earlier(long number) {
+        try {
+            return Documents.commit(commitFile(number))
+                    .filter(commit -> commit.number() == number)
+                    .orElseGet(() -> Commit.unreadable(number));
+        } catch (EdkException e) {
+            return Commit.unreadable(number);
+        }
     }
 
     /** Pins the current commit. It never waits for a writer. */
@@ -130,16 +178,23 @@ public final class Workspace {
         try {
             while (true) {
                 Commit head = existing().head();
-                Optional<Runnable> release = Pins.pin(folder, head.number());
+                Optional<FileLocks.Held> pin = Pins.pin(folder, head.number());
                 // A sweep may have taken the commit between the reading and the pinning, but never the current one.
-                if (release.isPresent()
-                        && (Files.exists(commitFile(head.number())) || head().number() == head.number())) {
-                    return new Pinned(head, release.get());
+                if (pin.isPresent() && (Files.exists(commitFile(head.number())) || head().number() == head.number())) {
+                    return new Pinned(head, () -> release(pin.get()));
                 }
-                release.ifPresent(Runnable::run);
+                pin.ifPresent(this::release);
             }
         } catch (IOException e) {
             throw EdkException.io("read workspace " + name(), e);
+        }
+    }
+
+    private void release(FileLocks.Held pin) {
+        try {
+            pin.close();
+        } catch (IOException e) {
+            throw EdkException.io("release workspace " + name(), e);
         }
     }
 

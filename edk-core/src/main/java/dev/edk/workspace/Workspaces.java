@@ -74,21 +74,36 @@ public record Workspaces(Path folder) {
     /** The workspace goes in one step, by a rename, and its files after that. */
     public void delete(String name, Duration lockTimeout) {
         Workspace workspace = named(name);
+        workspace.refuseForeign();
         if (!Files.isDirectory(workspace.folder())) {
             workspace.existing();
         }
+        refuseOthers(workspace);
         try {
-            WriterLock lock = WriterLock.acquire(workspace.folder(), lockTimeout, () -> {});
+            FileLocks.Held lock = WriterLock.acquire(workspace.folder(), lockTimeout, () -> {});
             try (lock) {
+                refuseOthers(workspace);
                 Disk.REAL.rename(workspace.folder(), folder.resolve(DELETED + UUID.randomUUID()));
             }
             for (String entry : entries()) {
-                if (entry.startsWith(DELETED)) {
+                if (entry.matches(Pattern.quote(DELETED) + OwnFiles.UUID)) {
                     Disk.REAL.delete(folder.resolve(entry));
                 }
             }
         } catch (IOException e) {
             throw EdkException.io("delete workspace " + name, e);
+        }
+    }
+
+    private static void refuseOthers(Workspace workspace) {
+        List<String> others = OwnFiles.others(workspace.folder());
+        if (!others.isEmpty()) {
+            throw Code.FILE_EXISTS
+                    .because("Workspace " + Text.quote(workspace.name()) + " holds " + Text.quote(others.get(0))
+                            + (others.size() > 1 ? " and " + (others.size() - 1) + " more" : "")
+                            + ", which EDK did not make. Nothing was deleted.")
+                    .withHelp("Move that out of " + workspace.folder() + " first.")
+                    .error();
         }
     }
 }

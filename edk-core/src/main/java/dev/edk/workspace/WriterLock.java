@@ -3,37 +3,30 @@ package dev.edk.workspace;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The one writer's lock. The system releases it when the process dies, so there is never a stale one. */
-final class WriterLock implements AutoCloseable {
-    /** A second channel in this process must not even be opened: closing it would drop the first one's lock. */
-    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+final class WriterLock {
+    static final String FILE = "lock";
 
     private static final long POLL_MILLIS = 50;
 
-    private final Path file;
-    private final FileChannel channel;
+    private WriterLock() {}
 
-    private WriterLock(Path file, FileChannel channel) {
-        this.file = file;
-        this.channel = channel;
-    }
-
-    static WriterLock acquire(Path folder, Duration timeout, Runnable whileWaiting) throws IOException {
+    static FileLocks.Held acquire(Path folder, Duration timeout, Runnable whileWaiting) throws IOException {
         long start = System.nanoTime();
         while (true) {
-            Optional<WriterLock> lock =
-                    attempt(Files.createDirectories(folder).toRealPath().resolve("lock"));
+            Path file = Files.createDirectories(folder).resolve(FILE);
+            Optional<FileLocks.Held> lock = FileLocks.tryExclusive(file, 0, Long.MAX_VALUE);
             if (lock.isPresent()) {
-                return lock.get();
+                // The file is gone if the workspace was deleted a moment ago.
+                if (Files.exists(file)) {
+                    return lock.get();
+                }
+                lock.get().close();
             }
             if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
                 throw Code.WORKSPACE_BUSY
@@ -50,36 +43,6 @@ final class WriterLock implements AutoCloseable {
                         .because("Interrupted while waiting for the workspace.")
                         .error();
             }
-        }
-    }
-
-    private static Optional<WriterLock> attempt(Path file) throws IOException {
-        if (!HELD.add(file)) {
-            return Optional.empty();
-        }
-        FileChannel channel = null;
-        boolean locked = false;
-        try {
-            channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            // The file is gone if the workspace was deleted a moment ago.
-            locked = channel.tryLock() != null && Files.exists(file);
-            return locked ? Optional.of(new WriterLock(file, channel)) : Optional.empty();
-        } finally {
-            if (!locked) {
-                if (channel != null) {
-                    channel.close();
-                }
-                HELD.remove(file);
-            }
-        }
-    }
-
-    @Override
-    public void close() throws IOException {
-        try {
-            channel.close();
-        } finally {
-            HELD.remove(file);
         }
     }
 }
