@@ -49,7 +49,7 @@ abstract class Changing extends Leaf {
     @Option(names = "--fail-on-warning", description = "Fail, and change nothing, if any `warn` step fires.")
     boolean failOnWarning;
 
-    @Option(names = "--overwrite", description = "Let a sink replace a file that it did not write.")
+    @Option(names = "--overwrite", description = "Let a sink replace a file or a table that it did not write.")
     boolean overwrite;
 
     final Edk open(Terminal terminal) {

@@ -1,15 +1,12 @@
 package dev.edk.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.workspace.Disk;
+import dev.edk.format.Draft;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.UUID;
 import picocli.CommandLine.Option;
 
 /** A command that does something, as opposed to a group of commands. */
@@ -33,15 +30,9 @@ abstract class Leaf {
 
     /** Writes a whole file or nothing. */
     static void write(Path file, String text) {
-        Path draft = file.toAbsolutePath().resolveSibling("." + UUID.randomUUID() + ".edk-draft");
-        try {
-            try {
-                Files.createDirectories(requireNonNull(draft.getParent()));
-                Files.writeString(draft, text);
-                Disk.REAL.rename(draft, file);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+        try (Draft draft = Draft.of(file)) {
+            Files.writeString(draft.open(), text);
+            draft.publish();
         } catch (IOException e) {
             throw EdkException.io("write " + file, e);
         }

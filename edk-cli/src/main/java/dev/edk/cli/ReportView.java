@@ -5,6 +5,7 @@ import dev.edk.deploy.Edk;
 import dev.edk.deploy.Report;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.graph.Level;
 import dev.edk.graph.StreamDefinition;
@@ -163,6 +164,9 @@ final class ReportView {
                                 + (more > 0 ? "… and " + Text.count(more, "more row") + "\n" : "");
                     })
                     .collect(Collectors.joining());
+        } catch (EdkException e) {
+            // The change is committed, and must not look as if it had failed.
+            return "\nNo preview: " + Text.printable(e.diagnostics().get(0).message()) + "\n";
         }
     }
 }

@@ -189,8 +189,10 @@ final class StreamCommands {
 
         @Override
         Outcome run(Terminal terminal) {
-            refuseExisting(output, overwrite);
             try (Snapshot snapshot = workspace.open(terminal).snapshot()) {
+                // First, so that nobody is told to pass --overwrite in vain.
+                snapshot.refuseAsOutput(output);
+                refuseExisting(output, overwrite);
                 Printer.Printed printed =
                         snapshot.materialize(names, output, sort, exact ? Printer.EXACT_CSV : Printer.CSV);
                 noteGuarded(terminal, printed);

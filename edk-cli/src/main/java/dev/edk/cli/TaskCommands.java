@@ -7,7 +7,6 @@ import dev.edk.format.TextTable;
 import dev.edk.graph.StreamDefinition;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,6 @@ import picocli.CommandLine.Parameters;
         description = "Show each pipeline's last run.",
         subcommands = {TaskCommands.ListAll.class, TaskCommands.Logs.class})
 final class TaskCommands {
-    private static String status(TaskState task) {
-        return task.status().name().toLowerCase(Locale.ROOT);
-    }
-
     private static Object data(List<TaskState> tasks) {
         return Outcome.object(
                 "tasks",
@@ -32,7 +27,7 @@ final class TaskCommands {
                                 "name",
                                 task.name(),
                                 "status",
-                                status(task),
+                                task.status().label(),
                                 "started",
                                 task.run().started(),
                                 "millis",
@@ -60,7 +55,7 @@ final class TaskCommands {
                     new ArrayList<>(List.of(List.of("task", "status", "started", "time", "messages")));
             tasks.forEach(task -> table.add(List.of(
                     task.name(),
-                    status(task),
+                    task.status().label(),
                     task.run().started(),
                     task.run().started().isEmpty()
                             ? ""
@@ -97,9 +92,10 @@ final class TaskCommands {
             return new Outcome(
                     data(tasks),
                     tasks.stream()
-                            .map(task -> (task.name() + ": " + status(task) + " "
+                            .map(task -> (task.name() + ": " + task.status().label() + " "
                                                     + task.run().started())
-                                            .strip() + "\n"
+                                            .strip()
+                                    + "\n"
                                     + task.run().messages().stream()
                                             .map(message -> message.diagnostic()
                                                     .render(message.level().label())

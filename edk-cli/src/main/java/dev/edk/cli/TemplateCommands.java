@@ -3,6 +3,7 @@ package dev.edk.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.codegen.TemplateLoader;
+import dev.edk.deploy.Outputs;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Text;
 import dev.edk.graph.Level;
@@ -119,6 +120,7 @@ final class TemplateCommands {
             Path file = (output == null ? built.base().resolve("template.json") : output)
                     .toAbsolutePath()
                     .normalize();
+            Outputs.refuseSource(file, built.graph(), built.base());
             refuseExisting(file, overwrite);
             String base = requireNonNull(file.getParent())
                     .relativize(built.base())

@@ -128,7 +128,7 @@ final class WorkspaceCommands {
             commits.forEach(commit -> table.add(List.of(
                     Long.toString(commit.number()),
                     commit.time(),
-                    Integer.toString(commit.streams().size()),
+                    commit.damaged() ? "" : Integer.toString(commit.streams().size()),
                     commit.reason())));
             return new Outcome(
                     Outcome.object(
@@ -141,6 +141,8 @@ final class WorkspaceCommands {
                                             commit.time(),
                                             "reason",
                                             commit.reason(),
+                                            "damaged",
+                                            commit.damaged(),
                                             "streams",
                                             commit.streams().stream()
                                                     .map(StoredStream::name)
@@ -162,6 +164,12 @@ final class WorkspaceCommands {
         Long commit;
 
         @Option(
+                names = "--discard",
+                paramLabel = "STREAM",
+                description = "Drop the value that `stream set` wrote to this stream.")
+        List<String> discard = new ArrayList<>();
+
+        @Option(
                 names = {"-y", "--yes"},
                 hidden = true)
         boolean yes;
@@ -171,8 +179,9 @@ final class WorkspaceCommands {
             return change(
                     terminal,
                     "Rolled back workspace " + workspace.name,
-                    (edk, options) ->
-                            edk.rollback(commit == null ? OptionalLong.empty() : OptionalLong.of(commit), options));
+                    (edk, options) -> edk.rollback(
+                            commit == null ? OptionalLong.empty() : OptionalLong.of(commit),
+                            options.withDiscard(discard)));
         }
     }
 
@@ -194,8 +203,9 @@ final class WorkspaceCommands {
 
         @Override
         Outcome run(Terminal terminal) throws IOException {
-            refuseExisting(output, overwrite);
             try (Snapshot snapshot = workspace.open(terminal).snapshot()) {
+                snapshot.refuseAsOutput(output);
+                refuseExisting(output, overwrite);
                 write(output, ReportPage.of(workspace.name, snapshot));
             }
             return new Outcome(Outcome.object("file", output.toAbsolutePath().toString()), "✔ Wrote " + output + "\n");

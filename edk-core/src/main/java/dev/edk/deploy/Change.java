@@ -2,16 +2,21 @@ package dev.edk.deploy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Problems;
 import dev.edk.dsl.TriFunction;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Settings;
 import dev.edk.engine.Written;
 import dev.edk.format.Connections;
+import dev.edk.format.DatabaseSession;
 import dev.edk.format.ValueFile;
+import dev.edk.graph.Database;
 import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
+import dev.edk.graph.StreamDefinition;
 import dev.edk.graph.TemplateJson;
 import dev.edk.sql.Care;
 import dev.edk.type.Sha256;
@@ -24,12 +29,14 @@ import dev.edk.workspace.Transaction;
 import dev.edk.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One change of a workspace under the writer's lock: plan, build, commit, publish. */
@@ -39,12 +46,14 @@ final class Change implements AutoCloseable {
     private final Transaction transaction;
     private final Engines engines;
     private final Connections connections;
+    private final Function<Database, DatabaseSession> connect;
 
     Change(Workspace workspace, Settings settings, Options options) {
         Engines.dialect(settings);
         this.workspace = workspace;
         this.options = options;
         connections = new Connections(settings.environment());
+        connect = database -> connections.writing(database, settings.lockTimeout());
         transaction = workspace.begin(settings.lockTimeout(), () -> {
             options.cancellation().check();
             options.listener().waiting();
@@ -127,8 +136,9 @@ final class Change implements AutoCloseable {
 
     private Report apply(String reason, Graph graph, Commit.Deployed template, Planner.Request request) {
         Path base = Path.of(template.base());
-        Plan plan = new Planner(workspace, head(), graph, base, request).plan();
-        try (Publisher publisher = Reports.publisher(workspace, graph, base, plan, connections, options)) {
+        Plan plan = plan(graph, base, request);
+        try (Publisher publisher =
+                new Publisher(workspace, graph, base, Publisher.fingerprints(plan), connect, options)) {
             Builder builder = new Builder(
                     workspace,
                     transaction,
@@ -137,7 +147,7 @@ final class Change implements AutoCloseable {
                     base,
                     request.hashes(),
                     options.careful() ? Care.CAREFUL : Care.FAST);
-            plan.items().forEach(item -> build(builder, item));
+            plan.items().forEach(item -> build(builder, plan, item));
             List<StoredStream> streams = builder.streams();
             if (options.failOnWarning()) {
                 refuseWarnings(streams);
@@ -148,6 +158,45 @@ final class Change implements AutoCloseable {
         }
     }
 
+    /** A source that cannot be looked at has failed, and no pipeline has run. */
+    private Plan plan(Graph graph, Path base, Planner.Request request) {
+        Instant started = Instant.now();
+        try {
+            return new Planner(workspace, head(), graph, base, request).plan();
+        } catch (EdkException e) {
+            if (e.code().category() == Category.USAGE && e.code() != Code.MISSING_VARIABLE) {
+                throw e;
+            }
+            List<TaskState> tasks = new ArrayList<>();
+            for (StreamDefinition stream : graph.streams()) {
+                List<Message> errors = errors(e)
+                        .filter(error -> stream.name()
+                                .equals(error.diagnostic().details().get("stream")))
+                        .toList();
+                if (!errors.isEmpty()) {
+                    tasks.add(new TaskState(
+                            stream.name(), TaskState.Status.FAILED, Builder.run(started, List.of(), errors)));
+                } else if (stream.name().startsWith(StreamDefinition.PIPELINE)) {
+                    tasks.add(TaskState.notRun(stream.name()));
+                }
+            }
+            throw noted(e, tasks);
+        }
+    }
+
+    private static Stream<Message> errors(EdkException failure) {
+        return failure.diagnostics().stream().map(each -> new Message(Level.ERROR, each));
+    }
+
+    private EdkException noted(EdkException failure, List<TaskState> tasks) {
+        try {
+            noteFailure(tasks);
+        } catch (EdkException unsaved) {
+            failure.addSuppressed(unsaved);
+        }
+        return failure;
+    }
+
     private void finish(
             String reason,
             Optional<Commit.Deployed> template,
@@ -156,18 +205,25 @@ final class Change implements AutoCloseable {
             Catalog catalog) {
         publisher.prepare(catalog, transaction);
         options.cancellation().check();
+        long commit = head().number();
         if (!streams.equals(head().streams()) || !template.equals(head().template())) {
-            transaction.commit(reason, template, streams);
+            commit++;
+            try {
+                transaction.commit(reason, template, streams);
+            } catch (EdkException e) {
+                // The last step of a commit comes after it shows.
+                throw workspace.head().number() == commit ? publisher.unpublished(commit, e) : e;
+            }
         } else if (workspace
                 .note(TaskState.NOTE, TaskState.Failure.class)
                 .filter(failure -> !failure.tasks().isEmpty())
                 .isPresent()) {
             noteFailure(List.of());
         }
-        publisher.publish(transaction);
+        publisher.publish(transaction, commit);
     }
 
-    private void build(Builder builder, Plan.Item item) {
+    private void build(Builder builder, Plan plan, Plan.Item item) {
         options.cancellation().check();
         Instant started = Instant.now();
         if (item.ready().isEmpty()) {
@@ -179,21 +235,37 @@ final class Change implements AutoCloseable {
             EdkException placed = e.code() == Code.CANCELLED
                     ? e
                     : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
-            List<Message> messages = Stream.concat(
-                            builder.lastMessages().stream(),
-                            placed.diagnostics().stream().map(each -> new Message(Level.ERROR, each)))
+            List<Message> messages = Stream.concat(builder.lastMessages().stream(), errors(placed))
                     .toList();
-            try {
-                noteFailure(List.of(new TaskState(
-                        item.name(), TaskState.Status.FAILED, Builder.run(started, List.of(), messages))));
-            } catch (EdkException unsaved) {
-                placed.addSuppressed(unsaved);
-            }
-            throw placed;
+            throw noted(
+                    placed,
+                    tasks(
+                            plan,
+                            builder.streams(),
+                            new TaskState(
+                                    item.name(), TaskState.Status.FAILED, Builder.run(started, List.of(), messages))));
         }
         if (item.ready().isEmpty()) {
             options.listener().finished(item.name());
         }
+    }
+
+    /** What became of each stream that needed work, when one of them failed. */
+    private static List<TaskState> tasks(Plan plan, List<StoredStream> built, TaskState failed) {
+        List<TaskState> tasks = new ArrayList<>();
+        for (int i = 0; i < plan.items().size(); i++) {
+            Plan.Item item = plan.items().get(i);
+            if (item.name().equals(failed.name())) {
+                tasks.add(failed);
+            } else if (item.ready().isPresent()) {
+                continue;
+            } else if (i < built.size() && TaskState.isTask(built.get(i))) {
+                tasks.add(TaskState.of(built.get(i), TaskState.Status.SUCCEEDED));
+            } else if (item.name().startsWith(StreamDefinition.PIPELINE)) {
+                tasks.add(TaskState.notRun(item.name()));
+            }
+        }
+        return tasks;
     }
 
     private void noteFailure(List<TaskState> tasks) {
@@ -230,6 +302,13 @@ final class Change implements AutoCloseable {
                                                 + " is not among the earlier commits that are kept.")
                         .withHelp("`edk workspace history` lists them.")
                         .error());
+        if (target.damaged()) {
+            throw Code.DAMAGED_DATA
+                    .because("Commit " + target.number()
+                            + " is damaged: its file in the workspace's commits folder cannot be read.")
+                    .withHelp("Name another commit. `edk workspace history` lists them.")
+                    .error();
+        }
         target.streams()
                 .forEach(stream -> workspace.damage(stream.files()).ifPresent(problem -> {
                     throw problem.withHelp("Choose another commit.")
@@ -237,6 +316,9 @@ final class Change implements AutoCloseable {
                             .error();
                 }));
         Graph graph = Snapshot.graph(workspace, target);
+        Problems problems = new Problems();
+        WrittenValues.guard(head(), graph, "a rollback to commit " + target.number(), options.discard(), problems);
+        problems.throwIfAny();
         Path base = Snapshot.base(target);
         try (Publisher publisher = new Publisher(
                 workspace,
@@ -245,7 +327,7 @@ final class Change implements AutoCloseable {
                 name -> target.find(name)
                         .filter(stream -> !stream.waiting())
                         .map(stream -> stream.identity().fingerprint()),
-                connections,
+                connect,
                 options)) {
             finish(
                     "rollback to " + target.number(),

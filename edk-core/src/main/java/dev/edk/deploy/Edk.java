@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A workspace, and all that the command line does to one. It is thread-safe, never prints and never exits: every failure is an
- * {@link EdkException}, after which the workspace is as it was.
+ * {@link EdkException}, after which the workspace is as it was, unless its first diagnostic has the detail "committed": then
+ * only the sinks in the detail "behind" are left to publish.
  */
 public final class Edk {
     private final Workspace workspace;
@@ -40,7 +41,7 @@ public final class Edk {
         this.settings = settings;
     }
 
-    /** The workspace in a folder of its own. It need not exist yet: see {@link Options#create}. */
+    /** The workspace in a folder of its own. It may be new or empty, but hold nothing else: see {@link Options#create}. */
     public static Edk open(Path folder, Settings settings) {
         return new Edk(new Workspace(folder, Disk.REAL), settings);
     }
@@ -74,7 +75,13 @@ public final class Edk {
                     .plan();
             return Reports.planned(
                     plan,
-                    Reports.publisher(workspace, graph, root, plan, connections, options)
+                    new Publisher(
+                                    workspace,
+                                    graph,
+                                    root,
+                                    Publisher.fingerprints(plan),
+                                    database -> connections.writing(database, settings.lockTimeout()),
+                                    options)
                             .due(),
                     item -> options.explain() ? Reports.explain(graph, item.definition(), dialect) : List.of());
         } finally {
@@ -132,14 +139,14 @@ public final class Edk {
         }
     }
 
-    /** Restores a kept commit, by default the one before the current, as a new commit. */
+    /** Restores a kept commit, by default the one before the current, as a new commit. See {@link Options#discard}. */
     public Report rollback(OptionalLong commit, Options options) {
         try (Change change = new Change(workspace.existing(), settings, options)) {
             return change.rollback(commit);
         }
     }
 
-    /** The current commit and those kept before it, newest first. */
+    /** The current commit and those kept before it, newest first. An earlier one may be {@link Commit#damaged}. */
     public List<Commit> history() {
         return workspace.history();
     }

@@ -36,9 +36,10 @@ public final class Lineage {
     /** The origins, as in "Source.Orders.quantity", of one of a stream's flat columns. */
     public Set<String> of(String stream, String column) {
         Map<String, Set<String>> origins = variables(stream);
-        return origins.getOrDefault(
-                Scope.ROW + column,
-                origins.getOrDefault(Scope.KEY + "." + column, origins.getOrDefault(Scope.KEY, Set.of())));
+        Field part = graph.type(stream).shownKeyColumns(Map.of()).get(column);
+        return part == null
+                ? origins.getOrDefault(Scope.ROW + column, Set.of())
+                : origins.getOrDefault(Scope.KEY + "." + part.name(), origins.getOrDefault(Scope.KEY, Set.of()));
     }
 
     private Map<String, Set<String>> variables(String stream) {

@@ -19,10 +19,10 @@ public interface Options {
         return false;
     }
 
-    /** The writeable streams whose written values may go. */
+    /** The writeable streams whose written values may go, in a deploy or a rollback. */
     Set<String> discard();
 
-    /** Whether a sink may replace a file that it did not write. */
+    /** Whether a sink may replace a file or a table that it did not write, or that was edited since. */
     @Value.Default
     default boolean overwrite() {
         return false;

@@ -1,28 +1,23 @@
 package dev.edk.deploy;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
-import dev.edk.format.Connections;
-import dev.edk.format.Export;
+import dev.edk.format.DatabaseSession;
+import dev.edk.format.DatabaseTable;
 import dev.edk.format.Listing;
-import dev.edk.format.Printer;
 import dev.edk.format.StreamRows;
+import dev.edk.graph.Database;
 import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.Sink;
-import dev.edk.graph.StreamDefinition;
 import dev.edk.graph.TemplateJson;
 import dev.edk.type.Sha256;
-import dev.edk.workspace.Disk;
 import dev.edk.workspace.Message;
 import dev.edk.workspace.Transaction;
 import dev.edk.workspace.Workspace;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,129 +27,136 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 
-/** Writes sinks' files beside their targets before a commit, and renames them into place after it. */
+/** Brings a template's sinks up to date: all that can fail comes before the commit, and the last step after it. */
 final class Publisher implements AutoCloseable {
-    private static final String NOTE = "published";
+    /** Sinks that change together, in one step: a file, or the tables of a database. */
+    interface Delivery extends AutoCloseable {
+        List<Publications.Target> due();
 
-    /** What a target was last made from, and the hashes that it may have: two while it is being replaced. */
-    record Published(String fingerprint, List<String> hashes) {}
+        /** Writes the content where it does not show yet. The function gives a sink's named sheets. */
+        void prepare(Function<Sink, List<Map.Entry<String, StreamRows>>> sheets);
 
-    record Note(Map<String, Published> files) {}
+        void publish();
+
+        @Override
+        void close();
+    }
 
     private final Graph graph;
-    private final Map<String, Published> known;
-    private final Map<Path, Sink> due = new LinkedHashMap<>();
-    private final Map<Path, Published> next = new HashMap<>();
-    private final TableSinks tables;
+    private final Publications publications;
+    private final List<Delivery> deliveries = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
 
-    /** Finds the sinks that are due, and refuses one that would destroy a file. A stream that waits has no fingerprint. */
+    /** Finds the sinks that are due, and refuses one that would destroy anything. A stream that waits has no fingerprint. */
     Publisher(
             Workspace workspace,
             Graph graph,
             Path base,
             Function<String, Optional<String>> fingerprints,
-            Connections connections,
+            Function<Database, DatabaseSession> connect,
             Options options) {
         this.graph = graph;
-        known = new TreeMap<>(workspace.note(NOTE, Note.class).map(Note::files).orElse(Map.of()));
-        tables = new TableSinks(connections, known);
-        Set<String> targets = new HashSet<>();
+        publications = new Publications(workspace, options.overwrite());
         Problems problems = new Problems();
+        Set<Path> files = new HashSet<>();
+        Map<Sink, String> tables = new LinkedHashMap<>();
         for (Sink sink : graph.sinks()) {
-            Path target = base.resolve(sink.path()).toAbsolutePath().normalize();
-            boolean table = sink.database().isPresent();
-            String name = table ? TableSinks.name(sink) : target.toString();
-            if (!targets.add(name)
-                    || (!table && graph.streams().stream().anyMatch(stream -> reads(stream, base, target)))) {
-                problems.add(Code.INVALID_ARGUMENT
-                        .because("Sink " + Text.quote(sink.name()) + " writes " + sink.path()
-                                + ", which this template also reads or writes.")
-                        .withHelp("Give the sink a path of its own.")
-                        .at(sink.at()));
-            } else if (sink.sheets().stream()
-                    .allMatch(sheet -> fingerprints.apply(sheet.stream()).isPresent())) {
-                String fingerprint = Sha256.of(Stream.concat(
-                                Stream.of(TemplateJson.canonical(sink)),
-                                sink.sheets().stream()
-                                        .map(sheet -> fingerprints
-                                                .apply(sheet.stream())
-                                                .orElseThrow()))
-                        .toList());
-                problems.attempt(
-                        table
-                                ? () -> tables.consider(sink, fingerprint, options)
-                                : () -> consider(sink, target, fingerprint, options));
-            } else if (known.containsKey(name)) {
-                messages.add(new Message(
-                        Level.LOG,
-                        Code.LOGGED
-                                .because("Sink " + Text.quote(sink.name()) + " waits, so " + sink.path()
-                                        + " still holds what was last published.")
-                                .at(sink.at())));
-            }
+            problems.attempt(() -> placed(sink, () -> {
+                if (sink.database().isPresent()) {
+                    fingerprint(sink, TableSinks.name(sink), fingerprints).ifPresent(found -> tables.put(sink, found));
+                    return;
+                }
+                Path file = base.resolve(sink.path()).toAbsolutePath().normalize();
+                Outputs.refuseSource(file, graph, base);
+                Outputs.refuseWorkspace(file, workspace.folder());
+                if (!files.add(Listing.real(file))) {
+                    throw shared(sink, "writes");
+                }
+                fingerprint(sink, file.toString(), fingerprints)
+                        .ifPresent(found ->
+                                deliveries.add(new FileSink(graph, publications, messages::add, sink, file, found)));
+            }));
         }
+        problems.attempt(() -> planTables(tables, connect));
         problems.throwIfAny();
+        deliveries.removeIf(delivery -> delivery.due().isEmpty());
     }
 
-    private static boolean reads(StreamDefinition stream, Path base, Path target) {
-        if (stream instanceof StreamDefinition.External external) {
-            return Listing.covers(base.resolve(external.folder()), StreamDefinition.External.GLOB, target);
-        }
-        return stream instanceof StreamDefinition.FileSource source
-                && source.glob()
-                        .map(glob -> Listing.covers(base.resolve(source.path()), glob, target))
-                        .orElseGet(() -> base.resolve(source.path())
-                                .toAbsolutePath()
-                                .normalize()
-                                .equals(target));
+    /** The fingerprints that a plan's streams will have. */
+    static Function<String, Optional<String>> fingerprints(Plan plan) {
+        Map<String, String> planned = plan.items().stream()
+                .filter(item -> item.action() != Action.WAITING)
+                .collect(Collectors.toMap(
+                        Plan.Item::name, item -> item.identity().fingerprint()));
+        return name -> Optional.ofNullable(planned.get(name));
     }
 
-    private void consider(Sink sink, Path target, String fingerprint, Options options) {
-        Published last = known.getOrDefault(target.toString(), new Published("", List.of()));
-        if (Files.isDirectory(target)) {
-            throw Code.FILE_EXISTS
-                    .because(target + " is a folder.")
-                    .withHelp("Give the sink the path of a file.")
-                    .at(sink.at())
-                    .error();
-        }
-        List<String> present = Files.exists(target) ? List.of(hash(target)) : List.of();
-        if (!last.hashes().containsAll(present) && !options.overwrite()) {
-            throw Code.FILE_EXISTS
-                    .because("Sink " + Text.quote(sink.name()) + " would replace " + target + ", which "
-                            + (last.hashes().isEmpty()
-                                    ? "this workspace did not write."
-                                    : "was edited after it was published."))
-                    .at(sink.at())
-                    .error();
-        }
-        if (!last.equals(new Published(fingerprint, present))) {
-            due.put(target, sink);
-            next.put(target, new Published(fingerprint, present));
-        }
-    }
-
-    private static String hash(Path file) {
+    private static void placed(Sink sink, Runnable work) {
         try {
-            return Sha256.of(file);
-        } catch (IOException e) {
-            throw EdkException.io("read " + file, e);
+            work.run();
+        } catch (EdkException e) {
+            throw e.at(sink.at());
         }
     }
 
-    /** A fixed name, so that the next run replaces what a killed one left. */
-    private static Path draft(Path target) {
-        return target.resolveSibling("." + target.getFileName() + ".edk-draft");
+    static EdkException shared(Sink sink, String use) {
+        return Code.INVALID_ARGUMENT
+                .because("Sink " + Text.quote(sink.name()) + " writes " + sink.path() + ", which this template also "
+                        + use + ".")
+                .withHelp("Give the sink a " + (sink.database().isPresent() ? "table" : "path") + " of its own.")
+                .at(sink.at())
+                .error();
+    }
+
+    /** Empty while one of its streams waits. */
+    private Optional<String> fingerprint(Sink sink, String target, Function<String, Optional<String>> fingerprints) {
+        List<String> parts = new ArrayList<>(List.of(TemplateJson.canonical(sink)));
+        for (Sink.Sheet sheet : sink.sheets()) {
+            Optional<String> stream = fingerprints.apply(sheet.stream());
+            if (stream.isEmpty()) {
+                publications
+                        .last(target)
+                        .ifPresent(last -> messages.add(new Message(
+                                Level.LOG,
+                                Code.LOGGED
+                                        .because("Sink " + Text.quote(sink.name()) + " waits, so " + sink.path()
+                                                + " still holds what was last published.")
+                                        .at(sink.at()))));
+                return stream;
+            }
+            parts.add(stream.get());
+        }
+        return Optional.of(Sha256.of(parts));
+    }
+
+    private void planTables(Map<Sink, String> fingerprints, Function<Database, DatabaseSession> connect) {
+        Map<Database, DatabaseSession> sessions = new HashMap<>();
+        Map<List<String>, TableSinks> byLogin = new HashMap<>();
+        Map<TableSinks, DatabaseSession> groups = new LinkedHashMap<>();
+        try {
+            fingerprints.forEach((sink, fingerprint) -> placed(sink, () -> {
+                Database database = sink.database().orElseThrow();
+                DatabaseSession session = sessions.computeIfAbsent(database, connect);
+                TableSinks group = byLogin.computeIfAbsent(
+                        session.login(), login -> new TableSinks(graph, publications, () -> connect.apply(database)));
+                groups.putIfAbsent(group, session);
+                group.add(new DatabaseTable(session, session.locate(sink.path())), sink, fingerprint);
+            }));
+            groups.forEach(TableSinks::plan);
+        } finally {
+            sessions.values().forEach(DatabaseSession::close);
+        }
+        deliveries.addAll(0, groups.keySet());
     }
 
     List<String> due() {
-        return Stream.concat(due.keySet().stream().map(Path::toString), tables.due().stream())
+        return deliveries.stream()
+                .flatMap(delivery -> delivery.due().stream())
+                .map(Publications.Target::name)
                 .toList();
     }
 
@@ -163,67 +165,77 @@ final class Publisher implements AutoCloseable {
     }
 
     void prepare(Catalog catalog, Transaction change) {
-        tables.prepare(catalog);
-        due.forEach((target, sink) -> {
-            List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
-            sink.sheets()
-                    .forEach(sheet -> sheets.add(Map.entry(
-                            graph.stream(sheet.stream()).shortName(),
-                            catalog.rows(sheet.stream(), "sheet" + sheets.size())
-                                    .sorted(sheet.order())
-                                    .renamed(sheet.headers()))));
-            try {
-                long guarded = new Export(
-                                target,
-                                sheets,
-                                sink.exact() ? Printer.EXACT_CSV : Printer.CSV,
-                                Descriptions.of(graph, sink.sheets().get(0).stream()))
-                        .writeTo(draft(target))
-                        .guarded();
-                if (guarded > 0) {
-                    messages.add(new Message(
-                            Level.LOG,
-                            Code.LOGGED
-                                    .because(Printer.guardNote(guarded))
-                                    .withHelp("Add .exact() to the sink to write the text untouched.")
-                                    .at(sink.at())));
-                }
-            } catch (EdkException e) {
-                throw e.at(sink.at());
-            }
-            Published before = requireNonNull(next.get(target));
-            String hash = hash(draft(target));
-            known.put(
-                    target.toString(),
-                    new Published(
-                            "",
-                            Stream.concat(before.hashes().stream(), Stream.of(hash))
-                                    .toList()));
-            next.put(target, new Published(before.fingerprint(), List.of(hash)));
-        });
-        if (!due().isEmpty()) {
-            change.note(NOTE, new Note(known));
+        for (Delivery delivery : deliveries) {
+            placed(delivery.due().get(0).sink(), () -> delivery.prepare(sink -> sheets(catalog, sink)));
+        }
+        if (!deliveries.isEmpty()) {
+            publications.save(change);
         }
     }
 
-    void publish(Transaction change) {
-        tables.publish();
-        for (Path target : due.keySet()) {
+    private List<Map.Entry<String, StreamRows>> sheets(Catalog catalog, Sink sink) {
+        List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
+        sink.sheets()
+                .forEach(sheet -> sheets.add(Map.entry(
+                        graph.stream(sheet.stream()).shortName(),
+                        catalog.rows(sheet.stream(), "sheet" + sheets.size())
+                                .typed(graph.type(sheet.stream()))
+                                .sorted(sheet.order())
+                                .renamed(sheet.headers()))));
+        return sheets;
+    }
+
+    /** Publishes all that it can, and then reports the sinks that are behind the commit. */
+    void publish(Transaction change, long commit) {
+        List<Delivery> behind = new ArrayList<>();
+        List<Diagnostic> causes = new ArrayList<>();
+        for (Delivery delivery : deliveries) {
             try {
-                Disk.REAL.rename(draft(target), target);
-            } catch (IOException e) {
-                throw EdkException.io("publish " + target + " after the commit", e);
+                placed(delivery.due().get(0).sink(), delivery::publish);
+            } catch (EdkException e) {
+                behind.add(delivery);
+                causes.addAll(e.diagnostics());
             }
-            known.put(target.toString(), next.get(target));
         }
-        if (!due().isEmpty()) {
-            change.note(NOTE, new Note(known));
+        try {
+            if (!deliveries.isEmpty()) {
+                publications.save(change);
+            }
+        } catch (EdkException unsaved) {
+            /* The note from before the commit knows the new states too, so the next deploy only publishes again. */
         }
+        if (!behind.isEmpty()) {
+            throw unpublished(commit, behind, causes);
+        }
+    }
+
+    /** For a failure that came once the commit was current, and before any sink was published. */
+    EdkException unpublished(long commit, EdkException cause) {
+        return unpublished(commit, deliveries, cause.diagnostics());
+    }
+
+    private static EdkException unpublished(long commit, List<Delivery> behind, List<Diagnostic> causes) {
+        List<String> sinks = behind.stream()
+                .flatMap(delivery -> delivery.due().stream())
+                .map(target -> target.sink().name())
+                .toList();
+        Diagnostic outcome = causes.get(0)
+                .code()
+                .because("The change is committed"
+                        + (sinks.isEmpty() ? "" : ", not published")
+                        + ": the workspace is at commit " + commit
+                        + (sinks.isEmpty()
+                                ? ", but a later step failed."
+                                : ", and these sinks are behind: " + Text.quoteAll(sinks) + "."))
+                .withHelp("Remove the cause below, and deploy again to publish.")
+                .withDetail("committed", commit)
+                .withDetail("behind", String.join("\n", sinks));
+        return new EdkException(
+                Stream.concat(Stream.of(outcome), causes.stream()).toList());
     }
 
     @Override
     public void close() {
-        tables.close();
-        due.keySet().forEach(target -> FileUtils.deleteQuietly(draft(target).toFile()));
+        deliveries.forEach(Delivery::close);
     }
 }

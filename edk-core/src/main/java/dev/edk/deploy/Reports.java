@@ -1,6 +1,5 @@
 package dev.edk.deploy;
 
-import dev.edk.format.Connections;
 import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.Step;
@@ -17,31 +16,17 @@ import dev.edk.workspace.Commit;
 import dev.edk.workspace.Message;
 import dev.edk.workspace.Run;
 import dev.edk.workspace.StoredStream;
-import dev.edk.workspace.Workspace;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns plans and their outcomes into reports. */
 final class Reports {
     private Reports() {}
-
-    static Publisher publisher(
-            Workspace workspace, Graph graph, Path base, Plan plan, Connections connections, Options options) {
-        Map<String, String> fingerprints = plan.items().stream()
-                .filter(item -> item.action() != Action.WAITING)
-                .collect(Collectors.toMap(
-                        Plan.Item::name, item -> item.identity().fingerprint()));
-        return new Publisher(
-                workspace, graph, base, name -> Optional.ofNullable(fingerprints.get(name)), connections, options);
-    }
 
     static Report planned(Plan plan, List<String> due, Function<Plan.Item, List<String>> explain) {
         return report(

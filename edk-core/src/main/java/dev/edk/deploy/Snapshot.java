@@ -7,6 +7,7 @@ import dev.edk.dsl.DataType;
 import dev.edk.duckdb.Cursor;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Settings;
+import dev.edk.format.Draft;
 import dev.edk.format.Export;
 import dev.edk.format.Printer;
 import dev.edk.format.StreamRows;
@@ -16,6 +17,7 @@ import dev.edk.graph.Node;
 import dev.edk.graph.Nodes;
 import dev.edk.graph.Scope;
 import dev.edk.graph.SortKey;
+import dev.edk.graph.StreamDefinition;
 import dev.edk.graph.TemplateJson;
 import dev.edk.type.BadValue;
 import dev.edk.type.Field;
@@ -25,7 +27,6 @@ import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import dev.edk.type.Values;
 import dev.edk.workspace.Commit;
-import dev.edk.workspace.Disk;
 import dev.edk.workspace.StoredStream;
 import dev.edk.workspace.Workspace;
 import java.io.IOException;
@@ -35,15 +36,12 @@ import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One commit, pinned. Rows are read from disk as they are asked for. It is thread-safe, and each read has its own engine. */
@@ -99,7 +97,27 @@ public final class Snapshot implements AutoCloseable {
         } catch (EdkException e) {
             throw e.map(each -> each.inStream(stream));
         }
-        return new Catalog(workspace, commit()::stream, this::graph, base(commit()), () -> engine).rows(stream, view);
+        return new Catalog(workspace, commit()::stream, this::graph, base(commit()), () -> engine)
+                .rows(stream, view)
+                .typed(type(stream));
+    }
+
+    /** A stream's type. A commit may not say which columns hold the key, and then its template does. */
+    public StreamType type(String stream) {
+        StreamType stored = commit().stream(stream).type();
+        return stored.keyClashes() && !stream.startsWith(StreamDefinition.WRITEABLE) ? graph().type(stream) : stored;
+    }
+
+    /** Refuses to have a file written that a source of the template reads, or that is within the workspace. */
+    public void refuseAsOutput(Path file) {
+        try {
+            Outputs.refuseSource(file.toAbsolutePath(), graph(), base(commit()));
+            Outputs.refuseWorkspace(file.toAbsolutePath(), workspace.folder());
+        } catch (EdkException e) {
+            throw e.code() == Code.INVALID_ARGUMENT
+                    ? e.map(each -> Code.INVALID_USAGE.because(each.message()).withHelp(each.help()))
+                    : e;
+        }
     }
 
     /** Writes a stream as text, in key order. */
@@ -141,9 +159,9 @@ public final class Snapshot implements AutoCloseable {
      * Only a workbook takes several streams.
      */
     public Printer.Printed materialize(List<String> streams, Path file, List<String> sort, Printer csv) {
-        Path target = file.toAbsolutePath();
-        Path draft = target.resolveSibling("." + UUID.randomUUID() + ".edk-draft");
-        try (DuckDb engine = engine()) {
+        refuseAsOutput(file);
+        try (Draft draft = Draft.of(file);
+                DuckDb engine = engine()) {
             List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
             for (String stream : streams) {
                 StreamRows rows = rows(engine, stream, "sheet" + sheets.size());
@@ -153,14 +171,11 @@ public final class Snapshot implements AutoCloseable {
                                 .map(term -> sortKey(rows.type(), term))
                                 .toList())));
             }
-            Printer.Printed printed =
-                    new Export(target, sheets, csv, Descriptions.of(graph(), streams.get(0))).writeTo(draft);
-            Disk.REAL.rename(draft, target);
+            Printer.Printed printed = new Export(
+                            file.toAbsolutePath(), sheets, csv, Descriptions.of(graph(), streams.get(0)))
+                    .writeTo(draft);
+            draft.publish();
             return printed;
-        } catch (IOException e) {
-            throw EdkException.io("write " + file, e);
-        } finally {
-            FileUtils.deleteQuietly(draft.toFile());
         }
     }
 
@@ -174,16 +189,17 @@ public final class Snapshot implements AutoCloseable {
                     .suggesting(name, names)
                     .error();
         }
-        Optional<Node> own = type.columns().stream()
-                .filter(column -> column.name().equals(name))
-                .findFirst()
-                .map(column -> Nodes.variable(Scope.ROW + name, column.type()));
-        return new SortKey(
-                own.orElseGet(() -> {
-                    Node key = Nodes.variable(Scope.KEY, type.key().orElseThrow());
-                    return type.keySpreads() ? Nodes.get(key, name) : key;
-                }),
-                !term.equals(name) && term.endsWith(":desc"));
+        Field part = type.shownKeyColumns(Map.of()).get(name);
+        Node value;
+        if (part == null) {
+            value = Nodes.variable(
+                    Scope.ROW + name,
+                    type.flatColumns().get(names.indexOf(name)).type());
+        } else {
+            Node key = Nodes.variable(Scope.KEY, type.key().orElseThrow());
+            value = type.keySpreads() ? Nodes.get(key, part.name()) : key;
+        }
+        return new SortKey(value, !term.equals(name) && term.endsWith(":desc"));
     }
 
     /** A collection's [key, row] entries in key order, or the one value, in the form of {@link Values}. Close the stream after use. */
@@ -193,16 +209,30 @@ public final class Snapshot implements AutoCloseable {
                 stream, new JsonValueReader(type.keyed() ? type.whole().element() : type.value()), StreamRows::entries);
     }
 
-    /** A collection's rows in key order, or the one value. A record may leave columns out, and may name the key's. Close the stream after use. */
+    /**
+     * A collection's rows in key order, or the one value. A record may leave columns out, and may name the key's: "key.size" as
+     * {@code keySize}. Close the stream after use.
+     */
     public <T> Stream<T> read(String stream, DataType<?, T> type) {
-        StreamType stored = commit().stream(stream).type();
+        StreamType stored = type(stream);
+        List<Field> columns = new ArrayList<>(stored.flatColumns());
+        List<Field> parts = List.copyOf(stored.shownKeyColumns(Map.of()).values());
+        for (int i = 0; i < parts.size(); i++) {
+            Field flat = columns.get(i);
+            if (!flat.name().equals(parts.get(i).name()) && !type.type().names().contains(flat.name())) {
+                columns.set(i, new Field(flat.name().replace('.', '_'), flat.type()));
+            }
+        }
         if (stored.keyed() || stored.compound()) {
-            requireColumns(stream, type, stored.flatColumns());
+            requireColumns(stream, type, columns);
         }
         return read(
                         stream,
                         new JsonValueReader(type.type()),
-                        stored.keyed() ? StreamRows::objects : StreamRows::entries)
+                        stored.keyed()
+                                ? rows -> rows.objects(
+                                        columns.stream().map(Field::name).toList())
+                                : StreamRows::entries)
                 .map(value -> decoding(stream, () -> type.decode(value)));
     }
 

@@ -3,9 +3,11 @@ package dev.edk.deploy;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.workspace.Commit;
 import dev.edk.workspace.Run;
+import dev.edk.workspace.StoredStream;
 import dev.edk.workspace.Workspace;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -17,29 +19,41 @@ public record TaskState(String name, Status status, Run run) {
     public enum Status {
         SUCCEEDED,
         FAILED,
-        WAITING
+        WAITING,
+        /** The last change failed before it came to this pipeline, whose stored value is from an earlier one. */
+        NOT_RUN;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
     }
 
-    /** The run that stopped the last change, which started from this commit. */
+    /** The runs of the last change, which started from this commit and failed. */
     record Failure(long commit, List<TaskState> tasks) {}
+
+    static TaskState notRun(String name) {
+        return new TaskState(name, Status.NOT_RUN, new Run("", 0, List.of(), List.of()));
+    }
+
+    static boolean isTask(StoredStream stream) {
+        return stream.name().startsWith(StreamDefinition.PIPELINE)
+                || !stream.messages().isEmpty();
+    }
+
+    static TaskState of(StoredStream stream, Status status) {
+        Run run = stream.run();
+        return new TaskState(
+                stream.name(), status, new Run(run.started(), run.millis(), run.figures(), stream.messages()));
+    }
 
     static List<TaskState> all(Workspace workspace) {
         Optional<Failure> failure = workspace.note(NOTE, Failure.class);
         Commit head = (failure.isEmpty() ? workspace.existing() : workspace).head();
         Map<String, TaskState> tasks = new LinkedHashMap<>();
         head.streams().stream()
-                .filter(stream -> stream.name().startsWith(StreamDefinition.PIPELINE)
-                        || !stream.messages().isEmpty())
-                .forEach(stream -> tasks.put(
-                        stream.name(),
-                        new TaskState(
-                                stream.name(),
-                                stream.waiting() ? Status.WAITING : Status.SUCCEEDED,
-                                new Run(
-                                        stream.run().started(),
-                                        stream.run().millis(),
-                                        stream.run().figures(),
-                                        stream.messages()))));
+                .filter(TaskState::isTask)
+                .forEach(stream ->
+                        tasks.put(stream.name(), of(stream, stream.waiting() ? Status.WAITING : Status.SUCCEEDED)));
         failure.filter(each -> each.commit() == head.number())
                 .ifPresent(each -> each.tasks().forEach(task -> tasks.put(task.name(), task)));
         return List.copyOf(tasks.values());

@@ -20,7 +20,7 @@ public final class SinkBuilder {
                 sheets -> ImmutableSink.of(name, at, path, sheets, false, Optional.empty()), List.of(), List.of());
     }
 
-    /** A table, as "name" or "schema.name" in its exact case, which is replaced in one transaction. */
+    /** A table, as "name" or "schema.name" in its exact case, whose rows are replaced in one transaction with those of the database's other sinks. */
     public SinkPart table(Jdbc database, String table) {
         return new SinkPart(
                 sheets -> ImmutableSink.of(name, at, table, sheets, false, Optional.of(database.database)),

@@ -2,24 +2,53 @@ package dev.edk.format;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.format.DatabaseSession.TableName;
 import dev.edk.graph.Database;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Opens JDBC connections, and keeps passwords out of what their failures say. */
-public record Connections(Function<String, @Nullable String> environment) {
+/** Opens the JDBC connections of one command, remembers the tables that its queries read, and keeps passwords out of failures. */
+public final class Connections {
+    private final Function<String, @Nullable String> environment;
+    private final Set<Map.Entry<String, TableName>> read = ConcurrentHashMap.newKeySet();
+
+    public Connections(Function<String, @Nullable String> environment) {
+        this.environment = environment;
+    }
+
+    /** Opens a session that waits so long for a lock. */
+    public DatabaseSession writing(Database database, Duration lockTimeout) {
+        return DatabaseSession.open(this, database, Optional.of(lockTimeout));
+    }
+
+    DatabaseSession reading(Database database) {
+        return DatabaseSession.open(this, database, Optional.empty());
+    }
+
+    void noteRead(String server, Set<TableName> tables) {
+        tables.forEach(table -> read.add(Map.entry(server, table)));
+    }
+
+    boolean wasRead(String server, TableName table) {
+        return read.contains(Map.entry(server, table));
+    }
+
     private Optional<String> password(Database database) {
         return database.passwordVariable().map(environment);
     }
 
-    /** The driver is looked for on the thread's class loader too, where a project's own libraries are. The connection does not auto-commit. */
+    /** The driver is looked for on the thread's class loader too, where a project's own libraries are. */
     Connection open(Database database) throws SQLException {
         Properties login = new Properties();
         database.user().ifPresent(user -> login.setProperty("user", user));
@@ -33,9 +62,7 @@ public record Connections(Function<String, @Nullable String> environment) {
                                         .error())));
         for (Driver driver : ServiceLoader.load(Driver.class)) {
             if (driver.acceptsURL(database.url())) {
-                Connection connection = driver.connect(database.url(), login);
-                connection.setAutoCommit(false);
-                return connection;
+                return driver.connect(database.url(), login);
             }
         }
         throw Code.DATABASE_FAILURE

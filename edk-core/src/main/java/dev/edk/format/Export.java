@@ -33,8 +33,8 @@ public record Export(
     /** The key in a Parquet file's metadata of a JSON object that describes its derived columns. */
     public static final String DESCRIPTIONS = "edk.descriptions";
 
-    /** Writes and syncs the content under another name, which the caller renames to the target. */
-    public Printer.Printed writeTo(Path draft) {
+    /** Writes and syncs the content as a draft, which the caller publishes. */
+    public Printer.Printed writeTo(Draft next) {
         FileFormat format = FileFormat.of(target.toString())
                 .filter(found -> found == FileFormat.XLSX || sheets.size() == 1)
                 .orElseThrow(() -> Code.INVALID_USAGE
@@ -43,7 +43,7 @@ public record Export(
                         .withHelp("End the name in .parquet, .csv, .jsonl or .json, or for several streams in .xlsx.")
                         .error());
         try {
-            Files.createDirectories(draft.toAbsolutePath().getParent());
+            Path draft = next.open();
             Printer.Printed printed =
                     format == FileFormat.PARQUET ? parquet(sheets.get(0).getValue(), draft) : stream(format, draft);
             try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {

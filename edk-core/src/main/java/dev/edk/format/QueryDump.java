@@ -10,11 +10,13 @@ import dev.edk.type.ScalarText;
 import dev.edk.type.Type;
 import dev.edk.type.ValueJson;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Array;
-import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
@@ -24,49 +26,28 @@ import java.time.OffsetDateTime;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Streams a query's declared columns to a JSON Lines file, which is then hashed and read as strictly as any other. */
 public final class QueryDump {
     private static final int FETCHED_ROWS = 5000;
 
-    private QueryDump() {}
+    private final DatabaseSession session;
+    private final JsonGenerator out;
+    private @Nullable Integer moneyScale;
+
+    private QueryDump(DatabaseSession session, JsonGenerator out) {
+        this.session = session;
+        this.out = out;
+    }
 
     public static void write(
             StreamDefinition.Query source, Connections connections, Path file, Runnable checkCancelled) {
-        List<String> headers = source.row().names().stream()
-                .map(name -> source.headers().getOrDefault(name, name))
-                .toList();
-        try (Connection connection = connections.open(source.database());
+        try (DatabaseSession session = connections.reading(source.database());
                 JsonGenerator out = ValueJson.FACTORY
                         .createGenerator(Files.newOutputStream(file))
                         .setRootValueSeparator(null)) {
-            connection.setReadOnly(true);
-            try (Statement statement = connection.createStatement()) {
-                statement.setFetchSize(FETCHED_ROWS);
-                ResultSet rows = statement.executeQuery(source.sql());
-                List<String> labels = new ArrayList<>();
-                for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-                    labels.add(rows.getMetaData().getColumnLabel(i));
-                }
-                int[] positions = Headers.locate(headers, labels);
-                while (rows.next()) {
-                    checkCancelled.run();
-                    out.writeStartObject();
-                    for (int i = 0; i < positions.length; i++) {
-                        out.writeFieldName(headers.get(i));
-                        value(
-                                out,
-                                rows,
-                                positions[i] + 1,
-                                source.row().fields().get(i).type());
-                    }
-                    out.writeEndObject();
-                    out.writeRaw('\n');
-                }
-            } finally {
-                connection.rollback();
-            }
-            out.writeRaw('\n');
+            new QueryDump(session, out).rows(source, checkCancelled);
         } catch (SQLException e) {
             throw connections.failure(source.database(), e);
         } catch (IOException e) {
@@ -74,18 +55,68 @@ public final class QueryDump {
         }
     }
 
+    private void rows(StreamDefinition.Query source, Runnable checkCancelled) throws SQLException, IOException {
+        List<String> headers = source.row().names().stream()
+                .map(name -> source.headers().getOrDefault(name, name))
+                .toList();
+        try (Statement statement = session.connection().createStatement()) {
+            statement.setFetchSize(FETCHED_ROWS);
+            ResultSet rows = statement.executeQuery(source.sql());
+            ResultSetMetaData described = rows.getMetaData();
+            List<TableColumn> columns = new ArrayList<>();
+            for (int i = 1; i <= described.getColumnCount(); i++) {
+                columns.add(TableColumn.of(described, i));
+            }
+            int[] positions = Headers.locate(
+                    headers, columns.stream().map(TableColumn::name).toList());
+            while (rows.next()) {
+                checkCancelled.run();
+                out.writeStartObject();
+                for (int i = 0; i < positions.length; i++) {
+                    out.writeFieldName(headers.get(i));
+                    value(
+                            rows,
+                            positions[i] + 1,
+                            columns.get(positions[i]),
+                            source.row().fields().get(i).type());
+                }
+                out.writeEndObject();
+                out.writeRaw('\n');
+            }
+            session.noteTablesRead(described);
+        }
+        out.writeRaw('\n');
+    }
+
     /** Times are fetched as java.time values, which the machine's zone cannot shift. */
-    private static void value(JsonGenerator out, ResultSet rows, int column, Type declared)
+    private @Nullable Object fetch(ResultSet rows, int position, TableColumn column) throws SQLException {
+        if (column.money() && session.vendor().phrase(Vendor.Phrase.MONEY_SCALE).isPresent()) {
+            String text = rows.getString(position);
+            return text == null ? null : money(text);
+        }
+        if (column.zoned()) {
+            return rows.getObject(position, OffsetDateTime.class);
+        }
+        return switch (column.type()) {
+            case Types.TIMESTAMP -> rows.getObject(position, LocalDateTime.class);
+            case Types.DATE -> rows.getObject(position, LocalDate.class);
+            default -> rows.getObject(position);
+        };
+    }
+
+    /** The server prints money as its locale does, but always with all its decimal places. */
+    private BigDecimal money(String text) throws SQLException {
+        if (moneyScale == null) {
+            moneyScale =
+                    Integer.valueOf(session.first(Vendor.Phrase.MONEY_SCALE).orElseThrow());
+        }
+        BigDecimal amount = new BigDecimal(new BigInteger(text.replaceAll("[^0-9]", "")), moneyScale);
+        return text.contains("-") || text.contains("(") ? amount.negate() : amount;
+    }
+
+    private void value(ResultSet rows, int position, TableColumn column, Type declared)
             throws SQLException, IOException {
-        int type = rows.getMetaData().getColumnType(column);
-        boolean zoned = type == Types.TIMESTAMP_WITH_TIMEZONE
-                || (type == Types.TIMESTAMP
-                        && rows.getMetaData().getColumnTypeName(column).equals("timestamptz"));
-        Object value = zoned
-                ? rows.getObject(column, OffsetDateTime.class)
-                : type == Types.TIMESTAMP
-                        ? rows.getObject(column, LocalDateTime.class)
-                        : type == Types.DATE ? rows.getObject(column, LocalDate.class) : rows.getObject(column);
+        Object value = fetch(rows, position, column);
         if (value == null) {
             out.writeNull();
         } else if (value instanceof Boolean flag) {
@@ -96,19 +127,19 @@ public final class QueryDump {
             out.writeStartArray();
             try (ResultSet elements = array.getResultSet()) {
                 while (elements.next()) {
-                    value(out, elements, 2, declared.element());
+                    value(elements, 2, TableColumn.of(elements.getMetaData(), 2), declared.element());
                 }
             }
             out.writeEndArray();
         } else if (value instanceof Temporal) {
             out.writeString(value.toString());
         } else {
-            text(out, rows.getString(column), declared);
+            text(rows.getString(position), declared);
         }
     }
 
     /** Text that is declared as a nested type holds JSON. It is checked first, since it goes into the line as it is. */
-    private static void text(JsonGenerator out, String text, Type declared) throws IOException {
+    private void text(String text, Type declared) throws IOException {
         try {
             if (declared.kind().nested()) {
                 ValueJson.write(out, declared, ValueJson.parse(declared, text));

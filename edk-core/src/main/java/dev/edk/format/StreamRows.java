@@ -40,6 +40,11 @@ public record StreamRows(
         return new StreamRows(engine, view, layout, order, names, limit);
     }
 
+    /** With what a template knows of the stream's type. */
+    public StreamRows typed(StreamType type) {
+        return new StreamRows(engine, view, new Layout(type, layout.keys()), order, headers, limit);
+    }
+
     public StreamRows limited(OptionalLong most) {
         return new StreamRows(engine, view, layout, order, headers, most);
     }
@@ -54,15 +59,11 @@ public record StreamRows(
 
     /** The columns of flat output, under their headers. */
     public List<Field> flatFields() {
-        return type().flatColumns().stream()
-                .map(field -> new Field(headers.getOrDefault(field.name(), field.name()), field.type()))
-                .toList();
+        return type().flatColumns(headers);
     }
 
     List<Term> flatTerms(Sql sql) {
-        List<Field> flat = type().flatColumns();
-        Stream<Term> keys = flat.stream()
-                .limit(flat.size() - type().columns().size())
+        Stream<Term> keys = type().shownKeyColumns(headers).values().stream()
                 .map(field -> type().keySpreads()
                         ? sql.field(layout.key(sql).orElseThrow(), field.name())
                         : layout.key(sql).orElseThrow());
@@ -100,12 +101,18 @@ public record StreamRows(
         return engine.open(objectQuery());
     }
 
+    /** As {@link #objects()}, under other names. */
+    public Cursor objects(List<String> names) {
+        return engine.open(objectQuery(names));
+    }
+
     String objectQuery() {
+        return objectQuery(flatFields().stream().map(Field::name).toList());
+    }
+
+    private String objectQuery(List<String> names) {
         Sql sql = sql();
-        return select(
-                sql,
-                List.of(new TextSql(sql)
-                        .object(flatFields().stream().map(Field::name).toList(), flatTerms(sql))));
+        return select(sql, List.of(new TextSql(sql).object(names, flatTerms(sql))));
     }
 
     /** Whether these are many rows, of which the first is known only once all are sorted. */

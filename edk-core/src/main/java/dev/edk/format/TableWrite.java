@@ -1,134 +1,193 @@
 package dev.edk.format;
 
+import dev.edk.diagnostic.Text;
 import dev.edk.duckdb.Cursor;
-import dev.edk.graph.Database;
-import dev.edk.sql.Quoting;
+import dev.edk.format.Vendor.Phrase;
 import dev.edk.sql.Sql;
 import dev.edk.type.Field;
-import dev.edk.type.ScalarText;
-import dev.edk.type.Type;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 
-/** The replacement of a database table, in one transaction that stays open until {@link #commit}. */
-public final class TableWrite implements AutoCloseable {
+/**
+ * The replacement of a table's rows: {@link #create}, {@link #clear} and {@link #fill}, in its session's transaction. A table is
+ * never dropped, and only the columns that the sink made are altered.
+ */
+public final class TableWrite {
     private static final int BATCH_ROWS = 2000;
 
-    private final Connections connections;
-    private final Database database;
-    private final Connection connection;
-    private final String table;
+    private final DatabaseTable table;
+    private final DatabaseSession session;
+    private final List<Field> fields;
+    private final Set<String> own = new TreeSet<>();
+    private final List<String> alterations = new ArrayList<>();
+    private final boolean exists;
 
-    private interface Work<T> {
-        T run() throws SQLException;
-    }
-
-    /** A dot in the name parts the schema from the table. */
-    public TableWrite(Connections connections, Database database, String name) {
-        this.connections = connections;
-        this.database = database;
-        try {
-            connection = connections.open(database);
-        } catch (SQLException e) {
-            throw connections.failure(database, e);
-        }
-        table = Arrays.stream(name.split("\\.", 2)).map(Quoting.STANDARD::name).collect(Collectors.joining("."));
-    }
-
-    private <T> T run(Work<T> work) {
-        try {
-            return work.run();
-        } catch (SQLException e) {
-            throw connections.failure(database, e);
-        }
-    }
-
-    /** The table's columns with their types, if it exists. */
-    private Optional<List<String>> columns() throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
-            ResultSetMetaData found = none.getMetaData();
-            List<String> columns = new ArrayList<>();
-            for (int i = 1; i <= found.getColumnCount(); i++) {
-                String type =
-                        switch (found.getColumnType(i)) {
-                            case Types.BIT, Types.BOOLEAN -> "BOOLEAN";
-                            case Types.BIGINT -> "BIGINT";
-                            case Types.DOUBLE -> "DOUBLE PRECISION";
-                            case Types.NUMERIC, Types.DECIMAL ->
-                                "DECIMAL(" + found.getPrecision(i) + ", " + found.getScale(i) + ")";
-                            default ->
-                                found.getColumnTypeName(i)
-                                        .toUpperCase(Locale.ROOT)
-                                        .replace("TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE");
-                        };
-                columns.add(Quoting.STANDARD.name(found.getColumnName(i)) + " " + type);
+    /** Refuses columns that the table can neither take nor be given. {@code made} tells which of its columns the sink made. */
+    public TableWrite(DatabaseTable table, List<Field> fields, Predicate<String> made) {
+        this.table = table;
+        this.session = table.session();
+        this.fields = fields;
+        exists = session.run(() -> {
+            for (Field field : fields) {
+                session.refuseLong(
+                        "column",
+                        field.name(),
+                        session.metadata().getMaxColumnNameLength(),
+                        "Give the column a shorter name, or a shorter header with @Column.");
             }
-            return Optional.of(columns);
-        } catch (SQLException e) {
-            // The standard's class of an undefined table, as databases spell it.
-            if (!Set.of("42P01", "42S02", "42704").contains(String.valueOf(e.getSQLState()))) {
-                throw e;
+            if (!table.exists()) {
+                fields.forEach(field -> own.add(field.name()));
+                return false;
             }
-            connection.rollback();
-            return Optional.empty();
+            List<TableColumn> columns = table.columns();
+            columns.stream().map(TableColumn::name).filter(made).forEach(own::add);
+            if (own.isEmpty() || session.metadata().dataDefinitionCausesTransactionCommit()) {
+                requireFit(columns);
+            } else {
+                planAlterations(columns);
+            }
+            return true;
+        });
+    }
+
+    /** The columns that the sink will have made. */
+    public List<String> ownColumns() {
+        return List.copyOf(own);
+    }
+
+    private static Optional<TableColumn> exactly(List<TableColumn> columns, Field field) {
+        return columns.stream()
+                .filter(column -> column.name().equals(field.name()))
+                .findFirst();
+    }
+
+    private static Optional<TableColumn> find(List<TableColumn> columns, Field field) {
+        return exactly(columns, field)
+                .or(() -> columns.stream()
+                        .filter(column -> column.name().equalsIgnoreCase(field.name()))
+                        .findFirst());
+    }
+
+    private void requireFit(List<TableColumn> columns) throws SQLException {
+        List<TableColumn> unused = new ArrayList<>(columns);
+        for (Field field : fields) {
+            Optional<TableColumn> column = find(columns, field);
+            if (column.isEmpty()) {
+                throw unfit("it has no column " + Text.quote(field.name()), "Add the column " + definition(field));
+            }
+            requireFit(column.get(), field);
+            unused.remove(column.get());
+        }
+        for (TableColumn column : unused) {
+            if (own.contains(column.name())) {
+                throw unfit("the stream no longer has its column " + Text.quote(column.name()), "Drop that column");
+            }
         }
     }
 
-    public boolean exists() {
-        return run(this::columns).isPresent();
+    private void requireFit(TableColumn column, Field field) throws SQLException {
+        if (!column.takes(field.type())) {
+            throw unfit(
+                    "its column " + Text.quote(column.name()) + " is " + column.described()
+                            + ", which does not hold every " + field.type().required() + " exactly",
+                    "Alter the column to " + definition(field));
+        }
     }
 
-    private static String definition(Field field) {
-        Type type = field.type();
-        return Quoting.STANDARD.name(field.name()) + " "
-                + switch (type.kind()) {
-                    case BOOLEAN -> "BOOLEAN";
-                    case INTEGER -> "BIGINT";
-                    case FLOAT -> "DOUBLE PRECISION";
-                    case DECIMAL -> "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
-                    case DATE -> "DATE";
-                    case DATE_TIME -> "TIMESTAMP WITH TIME ZONE";
-                    case STRING, ARRAY, SET, DICT, STRUCT, VARIANT -> "TEXT";
-                };
+    private RuntimeException unfit(String reason, String fix) {
+        return table.refusal(
+                reason, fix + ", and deploy with --overwrite. Or drop the table, and a deploy makes it anew.");
     }
 
-    /** A table of the same columns keeps its indexes, grants and views. Any other is dropped and made anew. */
-    public void replace(StreamRows rows) {
-        List<Field> fields = rows.flatFields();
-        List<String> wanted = fields.stream().map(TableWrite::definition).toList();
-        run(() -> {
-            Optional<List<String>> found = columns();
-            try (Statement statement = connection.createStatement()) {
-                if (found.isPresent()) {
-                    statement.execute((found.get().equals(wanted) ? "DELETE FROM " : "DROP TABLE ") + table);
+    private void planAlterations(List<TableColumn> columns) throws SQLException {
+        List<TableColumn> unused = new ArrayList<>(columns);
+        for (Field field : fields) {
+            Optional<TableColumn> column = exactly(columns, field);
+            column.ifPresent(unused::remove);
+            if (column.isEmpty()) {
+                alterations.add("ADD COLUMN " + definition(field));
+                own.add(field.name());
+            } else if (!own.contains(field.name())) {
+                requireFit(column.get(), field);
+            } else if (!column.get().suits(field.type())) {
+                alterations.add("ALTER COLUMN " + session.quoted(field.name()) + " SET DATA TYPE "
+                        + session.vendor().columnType(field.type())
+                        + session.vendor().phrase(Phrase.RETYPE_SUFFIX).orElse(""));
+            }
+        }
+        for (TableColumn column : unused) {
+            if (own.remove(column.name())) {
+                alterations.add("DROP COLUMN " + session.quoted(column.name()));
+            }
+        }
+    }
+
+    private String definition(Field field) throws SQLException {
+        return session.quoted(field.name()) + " " + session.vendor().columnType(field.type());
+    }
+
+    /** Makes the table if there is none, and says whether it did. This may commit, so it comes before any other work of the session. */
+    public boolean create() {
+        return session.run(() -> {
+            if (!exists) {
+                List<String> definitions = new ArrayList<>();
+                for (Field field : fields) {
+                    definitions.add(definition(field));
                 }
-                if (!found.equals(Optional.of(wanted))) {
-                    statement.execute("CREATE TABLE " + table + " (" + Sql.list(wanted) + ")");
-                }
+                session.execute("CREATE TABLE " + session.quoted(table.name()) + " (" + Sql.list(definitions) + ")"
+                        + session.vendor().phrase(Phrase.CREATE_SUFFIX).orElse(""));
+                session.created(table.name());
             }
-            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES ("
-                            + Sql.list(Collections.nCopies(fields.size(), "?")) + ")");
+            return !exists;
+        });
+    }
+
+    public void clear() {
+        session.run(() -> session.execute("DELETE FROM " + session.quoted(table.name())));
+    }
+
+    private void alter() throws SQLException {
+        Set<String> indexes = table.indexes();
+        session.execute(Phrase.CHECK_DEFERRED);
+        for (String alteration : alterations) {
+            session.execute("ALTER TABLE " + session.quoted(table.name()) + " " + alteration);
+        }
+        indexes.removeAll(table.indexes());
+        if (!indexes.isEmpty()) {
+            throw table.refusal(
+                    "the index " + Text.quoteAll(indexes) + " needs a column that the stream no longer has",
+                    "Drop the index, or keep the column.");
+        }
+    }
+
+    /** Gives the emptied table its columns and its rows. */
+    public void fill(StreamRows rows) {
+        session.run(() -> {
+            if (!alterations.isEmpty()) {
+                alter();
+            }
+            List<TableColumn> all = table.columns();
+            List<TableColumn> columns =
+                    fields.stream().map(field -> find(all, field).orElseThrow()).toList();
+            List<String> names = new ArrayList<>();
+            for (TableColumn column : columns) {
+                names.add(session.quoted(column.name()));
+            }
+            try (PreparedStatement insert = session.connection()
+                            .prepareStatement("INSERT INTO " + session.quoted(table.name()) + " (" + Sql.list(names)
+                                    + ") VALUES (" + Sql.list(Collections.nCopies(names.size(), "?")) + ")");
                     Cursor cursor = rows.cells()) {
                 for (long row = 1; cursor.next(); row++) {
                     for (int i = 0; i < fields.size(); i++) {
-                        insert.setObject(i + 1, value(fields.get(i).type(), cursor.get(i)));
+                        insert.setObject(
+                                i + 1, columns.get(i).parameter(fields.get(i).type(), cursor.get(i)));
                     }
                     insert.addBatch();
                     if (row % BATCH_ROWS == 0) {
@@ -138,26 +197,5 @@ public final class TableWrite implements AutoCloseable {
                 return insert.executeBatch();
             }
         });
-    }
-
-    private static @Nullable Object value(Type type, @Nullable String text) {
-        Object value = text == null || type.kind().nested() ? text : ScalarText.parse(type, text, ZoneOffset.UTC);
-        return value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value;
-    }
-
-    public void commit() {
-        run(() -> {
-            connection.commit();
-            return this;
-        });
-    }
-
-    @Override
-    public void close() {
-        try (connection) {
-            connection.rollback();
-        } catch (SQLException lost) {
-            /* A lost connection has rolled back by itself. */
-        }
     }
 }

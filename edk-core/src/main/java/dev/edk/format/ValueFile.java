@@ -19,6 +19,7 @@ import dev.edk.sql.Sql;
 import dev.edk.sql.TextSql;
 import dev.edk.type.BadValue;
 import dev.edk.type.Constant;
+import dev.edk.type.Field;
 import dev.edk.type.JsonValueReader;
 import dev.edk.type.Sha256;
 import dev.edk.type.StreamType;
@@ -30,11 +31,11 @@ import java.math.BigInteger;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,7 @@ public final class ValueFile {
                         && FileFormat.of(file.toString())
                                 .filter(format -> format != FileFormat.JSON)
                                 .isPresent()
-                ? entries -> flat(type, file, engine, folder, entries)
+                ? entries -> flat(type, type.shownKeyColumns(Map.of()), file, engine, folder, entries)
                 : entries -> json(type, new TextFile(file, file.toString(), Optional.empty()), entries);
     }
 
@@ -106,29 +107,40 @@ public final class ValueFile {
         }
     }
 
-    private static void flat(StreamType type, Path file, DuckDb engine, Path folder, Entries entries)
+    /** Where the file lacks a key's column such as "key.id", the row's "id" is the key too. */
+    private static void flat(
+            StreamType type, Map<String, Field> keyColumns, Path file, DuckDb engine, Path folder, Entries entries)
             throws IOException {
-        Type row = Type.struct(type.flatColumns());
-        Reading reading =
-                new Reading(engine, file, file.toString(), Optional.empty(), row, ReadOptions.defaults(), folder);
+        // As a nullable column, one that JSON lacks is reported as missing, and not as a bad value.
+        Type row = Type.struct(Stream.concat(
+                        keyColumns.entrySet().stream()
+                                .map(key -> new Field(
+                                        key.getKey(),
+                                        key.getValue()
+                                                .type()
+                                                .orNullIf(type.columns().contains(key.getValue())))),
+                        type.columns().stream())
+                .toList());
         Layout layout = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
-        engine.scan("written", new Table(reading.load().rows().files(), layout.fields()));
-        JsonValueReader reader = new JsonValueReader(row);
-        List<String> lower =
-                row.names().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-        List<Integer> keys = type.keyColumns().stream()
-                .map(key -> lower.indexOf(key.name().toLowerCase(Locale.ROOT)))
-                .toList();
-        if (IntStream.range(0, keys.size())
-                .anyMatch(i -> !type.keyColumns()
-                        .get(i)
-                        .type()
-                        .equals(row.fields().get(keys.get(i)).type()))) {
-            throw Code.INVALID_USAGE
-                    .because("A column of this stream has its key's name, so a flat file cannot hold both.")
-                    .withHelp("Set it from JSON.")
-                    .error();
+        try {
+            Reading reading =
+                    new Reading(engine, file, file.toString(), Optional.empty(), row, ReadOptions.defaults(), folder);
+            engine.scan("written", new Table(reading.load().rows().files(), layout.fields()));
+        } catch (EdkException e) {
+            Map<String, Field> others = new LinkedHashMap<>(keyColumns);
+            Field absent = others.remove(e.diagnostics().get(0).details().get("column"));
+            if (e.code() != Code.MISSING_COLUMN
+                    || absent == null
+                    || !type.columns().contains(absent)) {
+                throw e;
+            }
+            flat(type, others, file, engine, folder.resolve("again"), entries);
+            return;
         }
+        JsonValueReader reader = new JsonValueReader(row);
+        List<Field> parts = Stream.concat(keyColumns.values().stream(), type.columns().stream())
+                .toList();
+        List<Integer> keys = type.keyColumns().stream().map(parts::indexOf).toList();
         try (Cursor cursor = new StreamRows(engine, "written", layout).objects()) {
             for (long position = 0; cursor.next(); position++) {
                 List<?> values = Values.parts(reader.parse(cursor.text(0)));
@@ -145,15 +157,17 @@ public final class ValueFile {
 
     /** The key that flat columns amount to. */
     private static @Nullable Object key(StreamType type, List<@Nullable Object> cells) {
-        if (!type.keySpreads()) {
-            return cells.get(0);
-        }
         Type key = type.key().orElseThrow();
         try {
-            return key.nullable() && cells.stream().allMatch(Objects::isNull) ? null : Values.canonical(key, cells);
+            return key.nullable() && cells.stream().allMatch(Objects::isNull)
+                    ? null
+                    : Values.canonical(key, type.keySpreads() ? cells : cells.get(0));
         } catch (BadValue e) {
             throw e.as(Code.BAD_VALUE)
-                    .withHelp("Fill the key's columns, or leave them all empty.")
+                    .withHelp(
+                            key.nullable()
+                                    ? "Fill the key's columns, or leave them all empty."
+                                    : "Fill the key's columns.")
                     .error();
         }
     }

@@ -38,7 +38,7 @@ public final class StepTypes implements Step.Visitor<StreamType> {
             if (!takesValue) {
                 collection(input, "The input of this step");
             }
-            return step.accept(new StepTypes(input, streams));
+            return step.accept(new StepTypes(input, streams)).withKeyCopies(step.accept(new KeyCopies(input, streams)));
         } catch (EdkException e) {
             throw e.at(step.at());
         }

@@ -1,19 +1,37 @@
 package dev.edk.type;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.edk.diagnostic.Code;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * What a datastream holds: a collection of rows under unique keys, or one value when there is no key. In flat output
  * the key shows under {@code keyName}, or under its own fields' names if it is a struct. A key without a name, such as
- * a position in a file, does not show.
+ * a position in a file, does not show. {@code keyCopies} has the columns that are known to hold the key or a part of it, each
+ * with the fields that lead from the key to that part.
  */
-public record StreamType(Optional<Type> key, Optional<String> keyName, Type value) {
+public record StreamType(
+        Optional<Type> key,
+        Optional<String> keyName,
+        Type value,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, List<String>> keyCopies) {
+    /** Goes before the name of a key's column that another column has too. */
+    public static final String KEY_PREFIX = "key.";
+
     public StreamType {
         if (key.isPresent()
                 && (value.kind() != Kind.STRUCT
@@ -25,6 +43,11 @@ public record StreamType(Optional<Type> key, Optional<String> keyName, Type valu
                                     + value + ".")
                     .error();
         }
+        keyCopies = Collections.unmodifiableMap(new TreeMap<>(keyCopies));
+    }
+
+    public StreamType(Optional<Type> key, Optional<String> keyName, Type value) {
+        this(key, keyName, value, Map.of());
     }
 
     public static StreamType single(Type value) {
@@ -54,6 +77,10 @@ public record StreamType(Optional<Type> key, Optional<String> keyName, Type valu
         return new StreamType(key, keyName, other);
     }
 
+    public StreamType withKeyCopies(Map<String, List<String>> copies) {
+        return new StreamType(key, keyName, value, copies);
+    }
+
     /** The type of the whole stream: a Dict for a collection. */
     public Type whole() {
         return key.map(type -> Type.dict(type, value)).orElse(value);
@@ -81,15 +108,59 @@ public record StreamType(Optional<Type> key, Optional<String> keyName, Type valu
                 .isPresent();
     }
 
-    /** The key's columns, unless the row has them already, and then the row's. */
+    /**
+     * Those of {@link #keyColumns} that flat output shows, by their names there. One is left out only if the row's column of its
+     * name is known to hold it. {@code headers} renames columns of the row.
+     */
+    public Map<String, Field> shownKeyColumns(Map<String, String> headers) {
+        Set<String> taken = columns().stream()
+                .map(Field::name)
+                .flatMap(name -> Stream.of(name, headers.getOrDefault(name, name)))
+                .map(StreamType::folded)
+                .collect(Collectors.toCollection(HashSet::new));
+        Map<String, Field> shown = new LinkedHashMap<>();
+        for (Field part : keyColumns()) {
+            if (columns().stream().noneMatch(column -> holds(column, part))) {
+                String name = part.name();
+                while (!taken.add(folded(name))) {
+                    name = KEY_PREFIX + name;
+                }
+                shown.put(name, part);
+            }
+        }
+        return shown;
+    }
+
+    private boolean holds(Field column, Field part) {
+        return folded(column.name()).equals(folded(part.name()))
+                && (keySpreads() ? List.of(part.name()) : List.<String>of()).equals(keyCopies.get(column.name()))
+                && column.type().tryUnion(part.type()).isPresent();
+    }
+
+    private static String folded(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether flat output shows a key's column beside another of the same name. */
+    public boolean keyClashes() {
+        return shownKeyColumns(Map.of()).entrySet().stream()
+                .anyMatch(each -> !each.getKey().equals(each.getValue().name()));
+    }
+
+    /** The key's shown columns, and then the row's. */
     public List<Field> flatColumns() {
-        Set<String> own = columns().stream()
-                .map(column -> column.name().toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+        return flatColumns(Map.of());
+    }
+
+    /** As {@link #flatColumns()}, with some of the row's columns under other headers. */
+    public List<Field> flatColumns(Map<String, String> headers) {
         return Stream.concat(
-                        keyColumns().stream()
-                                .filter(column -> !own.contains(column.name().toLowerCase(Locale.ROOT))),
-                        columns().stream())
+                        shownKeyColumns(headers).entrySet().stream()
+                                .map(each ->
+                                        new Field(each.getKey(), each.getValue().type())),
+                        columns().stream()
+                                .map(column ->
+                                        new Field(headers.getOrDefault(column.name(), column.name()), column.type())))
                 .toList();
     }
 

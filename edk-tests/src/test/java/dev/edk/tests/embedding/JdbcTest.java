@@ -1,6 +1,7 @@
 package dev.edk.tests.embedding;
 
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.embedding.Server.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
@@ -18,27 +19,15 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplatePart;
 import dev.edk.engine.Settings;
-import dev.edk.tests.Programs;
 import dev.edk.tests.Sandbox;
-import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -49,8 +38,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** JDBC sources and sinks, against a PostgreSQL that this class starts on loopback. */
 class JdbcTest {
-    private static final String PASSWORD = "s3cret-" + UUID.randomUUID();
-
     @Schema
     record Account(
             long id,
@@ -65,10 +52,7 @@ class JdbcTest {
     @Schema
     record Id(long id) {}
 
-    @TempDir
-    static Path server;
-
-    private static Path programs;
+    private static Server server;
     private static String url;
     private static Jdbc database;
 
@@ -77,75 +61,23 @@ class JdbcTest {
 
     private Sandbox box;
 
-    /** The server refuses to run as root. */
-    private static void postgres(String program, String... arguments) throws IOException {
-        Programs.run(
-                Stream.of(
-                                Programs.asRoot() ? List.of("runuser", "-u", "postgres", "--") : List.<String>of(),
-                                List.of(programs.resolve(program).toString()),
-                                List.of(arguments))
-                        .flatMap(List::stream)
-                        .toList(),
-                server);
-    }
-
     @BeforeAll
-    static void startServer() throws IOException {
-        programs = Programs.require(
-                        "initdb",
-                        Stream.ofNullable(new File("/usr/lib/postgresql").listFiles())
-                                .flatMap(Stream::of)
-                                .map(version -> version.toPath().resolve("bin")))
-                .getParent();
-        Files.writeString(server.resolve("password"), PASSWORD);
-        if (Programs.asRoot()) {
-            Programs.run(List.of("chown", "-R", "postgres", server.toString()), server);
-        }
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        postgres(
-                "initdb",
-                "-D",
-                "data",
-                "-U",
-                "edk",
-                "--pwfile=password",
-                "-A",
-                "scram-sha-256",
-                "-E",
-                "UTF8",
-                "--no-locale",
-                "--no-sync");
-        postgres("pg_ctl", "-D", "data", "-l", "log", "-w", "-o", "-h 127.0.0.1 -p " + port + " -k '' -F", "start");
-        url = "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
+    static void startServer(@TempDir Path data) throws IOException {
+        server = Server.postgreSql(data);
+        url = server.url();
         database = Jdbc.at(url).user("edk").passwordFrom("TEST_PASSWORD");
     }
 
     @AfterAll
     static void stopServer() throws IOException {
-        if (url != null) {
-            postgres("pg_ctl", "-D", "data", "-m", "immediate", "stop");
+        if (server != null) {
+            server.stop().run();
         }
     }
 
     @BeforeEach
     void open() {
-        box = new Sandbox(folder, Settings.defaults().withEnvironment(Map.of("TEST_PASSWORD", PASSWORD)::get));
-    }
-
-    private static List<String> sql(String statement) throws SQLException {
-        try (Connection connection = DriverManager.getConnection(url, "edk", PASSWORD);
-                Statement each = connection.createStatement()) {
-            List<String> values = new ArrayList<>();
-            if (each.execute(statement)) {
-                for (ResultSet rows = each.getResultSet(); rows.next(); ) {
-                    values.add(rows.getString(1));
-                }
-            }
-            return values;
-        }
+        box = new Sandbox(folder, Server.settings());
     }
 
     private <T> List<T> read(RowType<?, T> type) {
@@ -156,8 +88,8 @@ class JdbcTest {
     }
 
     @Test
-    void everyTypeComesInAndGoesOutExactly() throws SQLException, IOException {
-        sql("""
+    void everyTypeComesInAndGoesOutExactly() throws IOException {
+        server.sql("""
             CREATE TABLE accounts (id int8, "Owner ""Name""\" text, balance numeric, score float8, open bool, since date, seen timestamptz, codes int4[], other bytea);
             INSERT INTO accounts VALUES (9007199254740993, 'it''s', 12345678901234567890.1234, 'NaN', true, '1582-10-10', '2024-03-31 01:30:00.000001+00', '{1,2}'), (2, NULL, -0.5, 0.1, false, '2024-02-29', '1969-12-31 23:00-01', NULL)""");
         List<Account> expected = List.of(
@@ -205,18 +137,18 @@ class JdbcTest {
     }
 
     @Test
-    void aSinkReplacesItsTableWholeOrNotAtAll() throws SQLException {
-        sql(
+    void aSinkReplacesItsTableWholeOrNotAtAll() {
+        server.sql(
                 "CREATE TABLE ids (id int8 CHECK (id < 20000)); INSERT INTO ids VALUES (7); CREATE VIEW total AS SELECT sum(id) FROM ids");
         assertThat(box.failure(ids("SELECT 1 AS id")).code()).isEqualTo(Code.FILE_EXISTS);
         box.edk.deploy(
                 Template.of(ids("SELECT generate_series(1, 12000) AS id")).graph(),
                 folder,
                 options().withOverwrite(true));
-        assertThat(sql("SELECT * FROM total")).containsExactly("" + 12000L * 12001 / 2);
+        assertThat(server.sql("SELECT * FROM total")).containsExactly("" + 12000L * 12001 / 2);
         assertThat(box.failure(ids("SELECT generate_series(1, 20000) AS id")).message())
                 .contains("check constraint");
-        assertThat(sql("SELECT count(*) FROM ids")).containsExactly("12000");
+        assertThat(server.sql("SELECT count(*) FROM ids")).containsExactly("12000");
         assertThat(read(IdFields.TYPE)).hasSize(12000);
         assertThat(box.failure(ids("SELECT 2.6 AS id")).message()).contains("\"2.6\" is not an Integer");
         assertThat(box.failure(ids("DELETE FROM ids RETURNING id")).message()).contains("read-only");

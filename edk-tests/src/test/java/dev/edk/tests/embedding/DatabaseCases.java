@@ -1,0 +1,297 @@
+package dev.edk.tests.embedding;
+
+import static dev.edk.dsl.Aggregations.Sum;
+import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.edk.deploy.Listener;
+import dev.edk.deploy.Report;
+import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.dsl.*;
+import dev.edk.tests.Sandbox;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What holds of sources and sinks on every database. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class DatabaseCases {
+    @Schema
+    record Item(long id, String label) {}
+
+    @Schema
+    record Everything(
+            long id,
+            @Column("Odd \"`Name") @Nullable String text,
+            @Decimal(precision = 30, scale = 4) BigDecimal amount,
+            double score,
+            boolean flag,
+            LocalDate since,
+            Instant seen,
+            @Nullable List<Long> codes) {}
+
+    @Schema
+    record Price(
+            @Decimal(precision = 19, scale = 2) @Nullable BigDecimal amount) {}
+
+    @Schema
+    record Moment(Instant seen) {}
+
+    @Schema
+    record Day(LocalDate since) {}
+
+    Server server;
+    Jdbc database;
+    Sandbox box;
+
+    abstract Server start(Path folder) throws IOException;
+
+    @BeforeAll
+    void startServer(@TempDir Path folder) throws IOException {
+        server = start(folder);
+        database = Server.login(server.url());
+    }
+
+    @AfterAll
+    void stopServer() throws IOException {
+        if (server != null) {
+            server.stop().run();
+        }
+    }
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        box = new Sandbox(folder, Server.settings());
+    }
+
+    static CollectionStream<ItemFields> items(String name, long... ids) {
+        return source(
+                name,
+                ItemFields.TYPE,
+                LongStream.of(ids).mapToObj(id -> new Item(id, "n" + id)).toList());
+    }
+
+    TemplatePart sink(String table, CollectionStream<?> rows) {
+        return new SinkBuilder("To " + table).table(database, table).from(rows);
+    }
+
+    TemplatePart sink(String table, long... ids) {
+        return sink(table, items(table, ids));
+    }
+
+    Report overwrite(TemplatePart... parts) {
+        return box.edk.deploy(Template.of(parts).graph(), box.root, options().withOverwrite(true));
+    }
+
+    Diagnostic refusal(TemplatePart... parts) {
+        return problem(() -> overwrite(parts));
+    }
+
+    List<String> rows(String table) {
+        return server.sql("SELECT * FROM " + table + " ORDER BY 1");
+    }
+
+    <T> List<T> query(RowType<?, T> type, String sql) {
+        box.deploy(new SourceBuilder("Rows").query(type, database, sql));
+        try (Snapshot snapshot = box.edk.snapshot();
+                Stream<T> rows = snapshot.read("Source.Rows", type)) {
+            return rows.toList();
+        }
+    }
+
+    @Test
+    void everyTypeGoesOutAndComesBackEvenInAGapOfTheMachinesZone() {
+        List<Everything> rows = List.of(
+                new Everything(
+                        -1,
+                        null,
+                        new BigDecimal("-0.5000"),
+                        0.1,
+                        false,
+                        LocalDate.of(1582, 10, 10),
+                        Instant.EPOCH,
+                        null),
+                new Everything(
+                        9007199254740993L,
+                        "it's \\ 東京 😀 ",
+                        new BigDecimal("12345678901234567890.1234"),
+                        1.0 / 3,
+                        true,
+                        LocalDate.of(2024, 2, 29),
+                        Instant.parse("2024-03-31T02:30:00.000001Z"),
+                        List.of(1L, 2L)));
+        TimeZone before = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));
+        try {
+            TemplatePart sink = sink("everything", source("All", EverythingFields.TYPE, rows));
+            box.deploy(sink);
+            assertThat(box.deploy(sink).published()).isEmpty();
+            assertThat(query(EverythingFields.TYPE, "SELECT * FROM everything ORDER BY id"))
+                    .isEqualTo(rows);
+        } finally {
+            TimeZone.setDefault(before);
+        }
+    }
+
+    @Test
+    void aTableThatWasMadeAnewOrEditedNeedsOverwrite() {
+        box.deploy(sink("remade", 1));
+        server.sql(
+                "DROP TABLE remade",
+                "CREATE TABLE remade (id bigint, label text)",
+                "INSERT INTO remade VALUES (7, 'mine')");
+        for (long id : new long[] {1, 2}) {
+            assertThat(box.failure(sink("remade", id)).toString()).contains("made anew", "--overwrite");
+        }
+        assertThat(rows("remade")).containsExactly("7,mine");
+        overwrite(sink("remade", 2));
+        box.deploy(sink("remade", 3));
+        server.sql("INSERT INTO remade VALUES (8, 'added')");
+        assertThat(box.failure(sink("remade", 4)).code()).isEqualTo(Code.FILE_EXISTS);
+        assertThat(rows("remade")).containsExactly("3,n3", "8,added");
+        server.sql("DROP TABLE remade");
+        box.deploy(sink("remade", 3));
+        assertThat(rows("remade")).containsExactly("3,n3");
+    }
+
+    @Test
+    void aTableThatIsEditedWhileTheDeployRunsIsSpared() {
+        box.deploy(sink("raced", 1));
+        Listener editor = new Listener() {
+            @Override
+            public void finished(String stream) {
+                server.sql("UPDATE raced SET label = 'mine'");
+            }
+        };
+        assertThat(problem(() -> box.edk.deploy(
+                                Template.of(sink("raced", 2)).graph(),
+                                box.root,
+                                options().withListener(editor)))
+                        .message())
+                .contains("changed while this command ran");
+        assertThat(rows("raced")).containsExactly("1,mine");
+    }
+
+    @Test
+    void aParentWhoseKeyCascadesIsRefusedByTheConstraintsName() {
+        for (String rule : List.of("CASCADE", "SET NULL")) {
+            server.sql(
+                    "CREATE TABLE parent (id bigint PRIMARY KEY, label text)",
+                    "CREATE TABLE child (id bigint, CONSTRAINT child_of_parent FOREIGN KEY (id) REFERENCES parent (id) ON DELETE "
+                            + rule + ")",
+                    "INSERT INTO parent VALUES (1, 'a')",
+                    "INSERT INTO child VALUES (1)");
+            assertThat(refusal(sink("parent", 1)).message()).contains("\"child_of_parent\"", "child\"");
+            assertThat(rows("child")).containsExactly("1");
+            server.sql("DROP TABLE child", "DROP TABLE parent");
+        }
+    }
+
+    @Test
+    void sinksLinkedByAKeyAreWrittenTogetherOrNotAtAll() {
+        server.sql(
+                "CREATE TABLE heads (id bigint PRIMARY KEY, label text)",
+                "CREATE TABLE tails (id bigint, label text, FOREIGN KEY (id) REFERENCES heads (id) ON DELETE CASCADE)",
+                "CREATE TABLE tips (id bigint, label text, FOREIGN KEY (id) REFERENCES heads (id))");
+        overwrite(sink("tails", 1), sink("heads", 1, 2), sink("tips", 2));
+        box.deploy(sink("tails", 1), sink("heads", 1, 2, 3), sink("tips", 2));
+        assertThat(box.failure(sink("tails", 4), sink("heads", 4), sink("tips", 5))
+                        .code())
+                .isEqualTo(Code.DATABASE_FAILURE);
+        assertThat(rows("heads")).containsExactly("1,n1", "2,n2", "3,n3");
+        assertThat(rows("tails")).containsExactly("1,n1");
+        assertThat(rows("tips")).containsExactly("2,n2");
+    }
+
+    @Test
+    void overwriteWritesIntoCompatibleColumnsAndKeepsTheTable() {
+        server.sql(
+                "CREATE TABLE narrow (label varchar(3), origin varchar(9) DEFAULT 'edk', id integer)",
+                "CREATE UNIQUE INDEX narrow_id ON narrow (id)",
+                "INSERT INTO narrow VALUES ('old', 'hand', 0)");
+        assertThat(refusal(sink("narrow", 1, 1)).code()).isEqualTo(Code.DATABASE_FAILURE);
+        assertThat(box.failure(sink("narrow", 1)).code())
+                .as("a failed overwrite claims nothing")
+                .isEqualTo(Code.FILE_EXISTS);
+        overwrite(sink("narrow", 1, 2));
+        assertThat(box.failure(sink("narrow", 3, 3)).message()).containsIgnoringCase("narrow_id");
+        assertThat(box.failure(sink("narrow", 100)).message()).contains("\"n100\" does not fit column \"label\"");
+        assertThat(box.failure(sink("narrow", source("Big", ItemFields.TYPE, List.of(new Item(1L << 40, "")))))
+                        .code())
+                .isEqualTo(Code.DATABASE_FAILURE);
+        assertThat(rows("narrow")).containsExactly("n1,edk,1", "n2,edk,2");
+    }
+
+    @Test
+    void aColumnThatWouldRoundOrIsMissingIsRefused() {
+        server.sql(
+                "CREATE TABLE coarse (amount decimal(19, 1), seen timestamp(0) NULL)",
+                "INSERT INTO coarse VALUES (1.5, NULL)");
+        assertThat(refusal(sink("coarse", source("P", PriceFields.TYPE, List.of(new Price(new BigDecimal("0.25"))))))
+                        .message())
+                .contains("\"amount\"", "(19, 1)");
+        assertThat(refusal(sink(
+                                "coarse",
+                                source("M", MomentFields.TYPE, List.of(new Moment(Instant.ofEpochMilli(1500))))))
+                        .message())
+                .contains("does not fit column \"seen\"");
+        assertThat(refusal(sink("coarse", 1)).message()).contains("no column \"id\"");
+        assertThat(rows("coarse")).containsExactly("1.5,null");
+    }
+
+    @Test
+    void aFailedDeployKeepsOldRowsAndLeavesNoNewTable() {
+        box.deploy(sink("steady", 1));
+        server.sql("CREATE TABLE picky (id bigint CHECK (id < 0), label text)");
+        var wider = from("Wider", items("Base", 2)).select(f -> new ItemFields(f) {
+            IntegerExpr twice = f.id.times(2);
+        });
+        refusal(sink("steady", wider.outputStream()), sink("picky", 1));
+        refusal(sink("fresh", 1), sink("steady", 2), sink("picky", 1));
+        assertThat(rows("steady")).containsExactly("1,n1");
+        box.deploy(sink("fresh", 1));
+        assertThat(rows("fresh")).containsExactly("1,n1");
+    }
+
+    @Test
+    void aViewOrATableThatTheTemplateAlsoUsesIsRefused() {
+        server.sql(
+                "CREATE TABLE ledger (id bigint, label text)",
+                "INSERT INTO ledger VALUES (1, 'a')",
+                "CREATE VIEW ledger_view AS SELECT * FROM ledger");
+        assertThat(refusal(sink("ledger_view", 2)).message()).contains("it is a view");
+        var read = new SourceBuilder("Read").query(ItemFields.TYPE, database, "SELECT * FROM ledger");
+        assertThat(refusal(sink("ledger", read.outputStream())).message()).contains("also reads");
+        assertThat(refusal(
+                                sink("ledger", 2),
+                                new SinkBuilder("Again")
+                                        .table(database, "ledger")
+                                        .from(items("More", 3)))
+                        .message())
+                .contains("also writes");
+        assertThat(rows("ledger")).containsExactly("1,a");
+    }
+
+    @Test
+    void aKeyThatNoColumnHoldsIsWritten() {
+        var sums = from("Sums", items("Base", 2, 2)).aggregate(f -> f.id, f -> Row.of(Map.of("id", Sum(f.id))));
+        box.deploy(sink("keyed", sums.outputStream()));
+        assertThat(rows("keyed")).containsExactly("2,4");
+    }
+}
