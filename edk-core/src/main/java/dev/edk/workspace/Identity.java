@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** What a stream's value depends on: the hash of its definition, and of each input stream or file. Equal fingerprints mean equal values. */
 public record Identity(String fingerprint, String definition, Map<String, String> inputs) {
     /** Rises whenever the same template and data would give another result, so that stored streams are rebuilt. */
-    private static final String SEMANTICS = "1";
+    private static final String SEMANTICS = "2";
 
     public static Identity of(String definition, Map<String, String> inputs) {
         Map<String, String> sorted = new TreeMap<>(inputs);
