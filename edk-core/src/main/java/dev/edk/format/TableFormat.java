@@ -16,6 +16,7 @@ enum TableFormat {
     ICEBERG("an Iceberg table"),
     HUDI("a Hudi table"),
     PAIMON("a Paimon table"),
+    SPARK_STREAM("the output of a Spark stream"),
     HIVE_ACID("part of a transactional Hive table");
 
     private final String label;
@@ -30,6 +31,7 @@ enum TableFormat {
             case ICEBERG -> holds(folder.resolve("metadata"), ".*\\.metadata\\.json(\\.gz)?");
             case HUDI -> Files.isDirectory(folder.resolve(".hoodie"));
             case PAIMON -> holds(folder.resolve("snapshot"), "snapshot-\\d+");
+            case SPARK_STREAM -> Files.isDirectory(folder.resolve("_spark_metadata"));
             case HIVE_ACID ->
                 String.valueOf(folder.getFileName())
                         .matches("(delete_)?delta_0\\d{6}_\\d{7}(_.*)?|base_0\\d{6}(_v\\d+)?");

@@ -69,6 +69,7 @@ class ListingTest extends Sandboxed {
         "_delta_log/00000000000000000000.json, Delta table",
         "metadata/00001-9c12.metadata.json, Iceberg table",
         ".hoodie/hoodie.properties, Hudi table",
+        "_spark_metadata/0, Spark stream",
         "snapshot/snapshot-1, Paimon table",
         "data/delta_0000002_0000002_0000/000000_0.parquet, transactional Hive table"
     })
