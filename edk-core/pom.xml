@@ -38,9 +38,9 @@
       <version>0.20.2</version>
     </dependency>
     <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel-reader</artifactId>
-      <version>0.20.2</version>
+      <groupId>com.fasterxml</groupId>
+      <artifactId>aalto-xml</artifactId>
+      <version>1.4.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>

@@ -2,6 +2,7 @@ package dev.edk.cli;
 
 import dev.edk.codegen.RecordSource;
 import dev.edk.format.SchemaInference;
+import dev.edk.format.SchemaInference.Header;
 import dev.edk.graph.ReadOptions;
 import dev.edk.workspace.Workspaces;
 import java.io.File;
@@ -67,6 +68,20 @@ final class CodegenCommand extends Leaf {
     @Nullable
     String sheet;
 
+    @Option(
+            names = "--skip-above",
+            paramLabel = "LINES",
+            description = "Lines at the top of a CSV file or a sheet to pass over.")
+    @Nullable
+    Integer skipAbove;
+
+    @Option(
+            names = "--header",
+            negatable = true,
+            description = "Whether the first row is the header. Default: it is sought below any titles.")
+    @Nullable
+    Boolean header;
+
     @Override
     Outcome run(Terminal terminal) {
         String source = source(terminal);
@@ -107,7 +122,9 @@ final class CodegenCommand extends Leaf {
         ReadOptions options = ReadOptions.defaults()
                 .withEncoding(Optional.ofNullable(encoding))
                 .withSeparator(Optional.ofNullable(separator))
-                .withSheet(Optional.ofNullable(sheet));
-        return RecordSource.ofFile(inPackage, record, SchemaInference.of(Path.of(input), options));
+                .withSheet(Optional.ofNullable(sheet))
+                .withSkipAbove(Optional.ofNullable(skipAbove));
+        Header first = header == null ? Header.SOUGHT : header ? Header.FIRST_ROW : Header.NONE;
+        return RecordSource.ofFile(inPackage, record, SchemaInference.of(Path.of(input), options, first));
     }
 }

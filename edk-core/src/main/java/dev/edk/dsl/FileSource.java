@@ -5,12 +5,14 @@ import dev.edk.graph.FileFormat;
 import dev.edk.graph.Graph;
 import dev.edk.graph.ImmutableReadOptions;
 import dev.edk.graph.ImmutableStreamDefinition;
+import dev.edk.graph.ReadOptions;
 import dev.edk.graph.StreamDefinition;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A source of rows from files. No option is needed where a file allows one reading only. */
 public final class FileSource<R extends Row> extends CollectionSource<R> {
@@ -80,6 +82,16 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withDateFormat(pattern));
     }
 
+    /** Years of two digits in the {@link #dateFormat} lie in the hundred years from this one: with 1950, 50 is 1950 and 49 is 2049. */
+    public FileSource<R> centuryFrom(int firstYear) {
+        return option(options -> options.withCenturyFrom(firstYear));
+    }
+
+    /** A number in a column of dates or times counts days as a spreadsheet does, so that 45351.5 is noon on 29 February 2024. */
+    public FileSource<R> serialDates() {
+        return option(options -> options.withSerialDates(true));
+    }
+
     /** The zone of times that have no offset; UTC by default. */
     public FileSource<R> zone(ZoneId zone) {
         return option(options -> options.withZone(zone.getId()));
@@ -90,12 +102,26 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withDecimalMark(mark));
     }
 
+    /** Units that may stand before or after a number, so that with "%" the text 12% is 12. A column has one unit at most. Calls add up. */
+    public FileSource<R> units(String... units) {
+        return option(options -> options.withUnits(added(options.units(), units)));
+    }
+
+    /** The text 12% is 0.12, as a workbook's cell that shows it is. */
+    public FileSource<R> percentAsFraction() {
+        return option(options -> options.withPercentAsFraction(true));
+    }
+
+    private static List<String> added(List<String> earlier, String... more) {
+        return Stream.concat(earlier.stream(), Stream.of(more)).toList();
+    }
+
     /**
      * Values that mean null, such as "NA", besides the empty cell. A number counts in any spelling. In a column that is not nullable
-     * a marker is an error, except that text stays text.
+     * a marker is an error, except that text stays text. Calls add up.
      */
     public FileSource<R> nullMarkers(String... markers) {
-        return option(options -> options.withNullMarkers(markers));
+        return option(options -> options.withNullMarkers(added(options.nullMarkers(), markers)));
     }
 
     /** The file has no header, and holds the declared columns in their order. */
@@ -108,9 +134,19 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withSkipAbove(lines));
     }
 
-    /** Skips so many rows at the end, not counting blank ones. 0 says that a row which looks like a total is data. */
+    /** Skips so many rows at the end, not counting blank ones. 0 says that there is nothing to skip, as {@link #keepTotals} does. */
     public FileSource<R> skipBelow(int rows) {
         return option(options -> options.withSkipBelow(rows));
+    }
+
+    /** Leaves out the rows of totals and subtotals, wherever they stand, and says how many they were. */
+    public FileSource<R> skipTotals() {
+        return option(options -> options.withTotals(ReadOptions.TotalRows.SKIP));
+    }
+
+    /** Rows that look like totals are data. */
+    public FileSource<R> keepTotals() {
+        return option(options -> options.withTotals(ReadOptions.TotalRows.KEEP));
     }
 
     /** The sheet of a workbook. */

@@ -1,8 +1,11 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
 import dev.edk.function.TextFunction;
 import dev.edk.function.TimeFunction;
 import dev.edk.graph.Node;
+import dev.edk.type.TimePattern;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -163,16 +166,47 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
         return parseDateTime(pattern, ZoneOffset.UTC).toDate();
     }
 
+    /** For years of two digits, which lie in the hundred years from {@code centuryFrom}: with 1950, 50 is 1950 and 49 is 2049. */
+    public DateExpr parseDate(String pattern, int centuryFrom) {
+        return parseDateTime(pattern, ZoneOffset.UTC, centuryFrom).toDate();
+    }
+
     public DateExpr parseDateOrNull(String pattern) {
         return parseDateTimeOrNull(pattern, ZoneOffset.UTC).toDate();
     }
 
+    public DateExpr parseDateOrNull(String pattern, int centuryFrom) {
+        return parseDateTimeOrNull(pattern, ZoneOffset.UTC, centuryFrom).toDate();
+    }
+
     /** Reads a time by a {@link java.time.format.DateTimeFormatter} pattern, in the zone unless it has an offset. Other text fails the deploy. */
     public DateTimeExpr parseDateTime(String pattern, ZoneId zone) {
-        return Calls.dateTime(TimeFunction.PARSE_TIME, this, pattern, zone, false);
+        return Calls.dateTime(TimeFunction.PARSE_TIME, this, unambiguous(pattern), zone, false);
+    }
+
+    /** For years of two digits, as in {@link #parseDate(String, int)}. */
+    public DateTimeExpr parseDateTime(String pattern, ZoneId zone, int centuryFrom) {
+        return parseDateTime(Caller.placing(() -> TimePattern.withCentury(pattern, centuryFrom)), zone);
     }
 
     public DateTimeExpr parseDateTimeOrNull(String pattern, ZoneId zone) {
-        return Calls.dateTime(TimeFunction.PARSE_TIME, this, pattern, zone, true);
+        return Calls.dateTime(TimeFunction.PARSE_TIME, this, unambiguous(pattern), zone, true);
+    }
+
+    public DateTimeExpr parseDateTimeOrNull(String pattern, ZoneId zone, int centuryFrom) {
+        return parseDateTimeOrNull(Caller.placing(() -> TimePattern.withCentury(pattern, centuryFrom)), zone);
+    }
+
+    private static String unambiguous(String pattern) {
+        if (TimePattern.lacksCentury(pattern)) {
+            throw Code.INVALID_ARGUMENT
+                    .because("The pattern " + Text.quote(pattern)
+                            + " has a year of two digits, and its century is not stated.")
+                    .withHelp("Add the century's first year as the last argument, centuryFrom, as in parseDate("
+                            + Text.quote(pattern) + ", 1950), where 50 is 1950 and 49 is 2049.")
+                    .at(Caller.location())
+                    .error();
+        }
+        return pattern;
     }
 }

@@ -4,7 +4,10 @@ import dev.edk.type.BadValue;
 import dev.edk.type.TimePattern;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -15,13 +18,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The usual spellings of a date, each of which a time of day may follow. */
 final class DateSpelling {
+    /** The day from which most spreadsheets count. */
+    static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 30);
+
+    /** The serial of the first day past the year 9999. */
+    static final int SERIALS = 2_958_466;
+
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)(.+?)(?:T|,? +)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]{1,9}))?)?[ \u202F]?([AP]M)? ?(Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?)?");
     private static final Pattern YEAR_FIRST = Pattern.compile(
             "([0-9]{4})([-/.])([0-9]{1,2})\\2([0-9]{1,2})|((?:19|20)[0-9]{2})(0[1-9]|1[0-2])([0-9]{2})");
     private static final Pattern YEAR_LAST = Pattern.compile("([0-9]{1,2})([-/.])([0-9]{1,2})\\2([0-9]{4})");
-    private static final Pattern SHORT_YEAR =
-            Pattern.compile("[0-9]{1,2}[-/. ](?:[0-9]{1,2}|[A-Za-z]{3})[-/. ][0-9]{2}");
+    private static final Pattern THREE_PARTS = Pattern.compile(
+            "(?:[0-9]{1,4}|[A-Za-z]{3,9})([-/., ]{1,2})(?:[0-9]{1,2}|[A-Za-z]{3,9})([-/., ]{1,2})[0-9]{1,4}");
+    private static final int MILLIS_PER_DAY = 86_400_000;
+    /** The serial of 29 February 1900, a day that spreadsheets believe in. */
+    private static final int FALSE_LEAP_DAY = 60;
+
     private static final List<TimePattern> NAMED = Stream.of("MMM", "MMMM")
             .flatMap(month -> Stream.of("d[.] M yyyy", "d-M-yyyy", "d/M/yyyy", "M[.] d[,] yyyy")
                     .map(form -> TimePattern.of("[EEEE, ][EEE, ]" + form.replace("M", month))))
@@ -91,8 +104,32 @@ final class DateSpelling {
         }
     }
 
-    static boolean shortYear(String date) {
-        return SHORT_YEAR.matcher(date).matches();
+    /** The patterns that read a date, among those that no file is tried with unless it names them. */
+    static List<String> patterns(String date) {
+        Matcher parts = THREE_PARTS.matcher(date);
+        Stream<String> forms = parts.matches()
+                ? Stream.of("d M yy", "M d yy", "yy M d", "d M yyyy", "M d yyyy", "yyyy M d", "yyyy d M")
+                        .map(form -> form.split(" ", -1))
+                        .map(each -> each[0] + parts.group(1) + each[1] + parts.group(2) + each[2])
+                        .flatMap(form -> Stream.of("M", "MMM", "MMMM").map(month -> form.replace("M", month)))
+                : date.length() <= "ddMMMyyyy".length()
+                        ? Stream.of("ddMMyyyy", "MMddyyyy", "ddMMyy", "MMddyy", "yyMMdd", "ddMMMyyyy", "ddMMMyy")
+                        : Stream.empty();
+        return forms.filter(form -> by(TimePattern.of(form), date) != null).toList();
+    }
+
+    /** A count of days, to the millisecond, in the standard spelling. Midnight is left out. */
+    static String ofSerial(double serial, LocalDate dayZero) {
+        LocalDateTime time = dayZero.atStartOfDay()
+                .plus(Math.round(serial * MILLIS_PER_DAY), ChronoUnit.MILLIS)
+                .plusDays(dayZero.equals(DAY_ZERO) && serial < FALSE_LEAP_DAY ? 1 : 0);
+        return standard(time);
+    }
+
+    static String standard(LocalDateTime time) {
+        return time.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? time.toLocalDate().toString()
+                : time.toString();
     }
 
     private static @Nullable LocalDate of(String year, String month, String day) {

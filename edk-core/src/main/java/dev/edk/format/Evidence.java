@@ -39,6 +39,11 @@ final class Evidence {
         return Optional.ofNullable(first == null ? second : first);
     }
 
+    /** Whether the cells so far show the second way; empty if they show neither, or both. */
+    Optional<Boolean> shown() {
+        return (first == null) == (second == null) ? Optional.empty() : Optional.of(second != null);
+    }
+
     /** Whether the second way is the file's. It is an error if the file mixes the two, or fits both with different values. */
     boolean secondWins(String file, String firstWay, String secondWay, String help) {
         if (first != null && second != null) {

@@ -1,26 +1,42 @@
 package dev.edk.format;
 
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Rows of cells, from a CSV file or a sheet, that can be read more than once. */
 interface Grid {
-    /** Where a cell's text comes from. A NATIVE cell is a workbook's number, date or boolean, in the standard spelling. */
+    /** Where a cell's text comes from. */
     enum Origin {
         BARE,
         QUOTED,
+        /** A workbook's number, date or boolean, in the standard spelling. */
         NATIVE,
-        ERROR
+        /** A number in the cell above, which is merged with this one. It may be a label, but counts only once. */
+        MERGED,
+        ERROR,
+        /** A formula without a result. */
+        UNCALCULATED
     }
 
-    /** One cell. {@code display} is how a workbook shows a native cell, where that differs. */
-    record Cell(String text, Origin origin, Optional<String> display) {
+    /** One cell. Only a workbook's numbers and dates have a format. */
+    record Cell(String text, Origin origin, Optional<CellFormat> format) {
         static final Cell EMPTY = new Cell("", Origin.BARE);
 
         Cell(String text, Origin origin) {
             this(text, origin, Optional.empty());
+        }
+
+        /** Whether the cell holds text, which may be spelt in any way. */
+        boolean spelt() {
+            return origin == Origin.BARE || origin == Origin.QUOTED;
+        }
+
+        /** Whether it reads as a number, a date or a boolean, which names and notes do not. */
+        boolean valueLike() {
+            return !spelt() || Spellings.valueLike(text);
         }
     }
 
@@ -32,6 +48,19 @@ interface Grid {
 
         Cell cell(int index) {
             return index < cells.size() ? cells.get(index) : Cell.EMPTY;
+        }
+
+        long filled() {
+            return cells.stream().filter(cell -> !cell.text().isBlank()).count();
+        }
+
+        /** The number of cells up to the last that is filled. */
+        int extent() {
+            int extent = cells.size();
+            while (extent > 0 && cells.get(extent - 1).text().isBlank()) {
+                extent--;
+            }
+            return extent;
         }
 
         boolean blank() {
@@ -53,6 +82,11 @@ interface Grid {
 
     /** Empty for a sheet, whose rows may be as short as they like. */
     Optional<Character> separator();
+
+    /** The day from which serial dates count. */
+    default LocalDate dayZero() {
+        return DateSpelling.DAY_ZERO;
+    }
 
     /** A row as it was in the file, near enough to find it. */
     default String text(Line line) {

@@ -1,160 +1,143 @@
 package dev.edk.format;
 
-import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.graph.ReadOptions;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
-import dev.edk.type.Type;
 import java.io.IOException;
-import java.time.ZoneOffset;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Chooses the types of a CSV file's or a sheet's columns, in two passes: first how values are spelled, then what they are. */
+/** Chooses the types of a CSV file's or a sheet's columns from the rows that a deploy would take as data, and the options that leave out the rest. */
 final class GridInference {
-    private static final Set<String> NULL_WORDS = Set.of("na", "n/a", "#n/a", "null", "none", "-", "?");
-
     private final Heading heading;
-    private final List<Column> columns;
-    /** The first row of each kind that was left out. */
-    private final Map<String, String> oddRows = new LinkedHashMap<>();
+    private final List<ColumnInference> columns;
+    private final RowShapes shapes;
+    private final List<String> notes;
+    private final List<String> options;
+    private long left;
+    private long totalRows;
+    private long lastTotal;
+    private long badRows;
 
-    /** {@code markers} are the words in it that may stand for null. They take no part in the guess. */
-    private record Column(String name, int position, Spellings spellings, Guess guess, Set<String> markers) {}
-
-    GridInference(Heading heading, ReadOptions options) {
+    /** The notes and the options are those that the choice of the header has led to. */
+    GridInference(Heading heading, ReadOptions given, List<String> notes, List<String> options) {
         this.heading = heading;
-        columns = heading.positions().stream()
-                .map(position -> new Column(
-                        heading.found().get(position).strip(),
-                        position,
-                        new Spellings(options, heading.grid().separator()),
-                        new Guess(),
-                        new TreeSet<>()))
+        this.notes = new ArrayList<>(notes);
+        this.options = new ArrayList<>(options);
+        shapes = new RowShapes(heading);
+        columns = IntStream.range(0, heading.positions().size())
+                .mapToObj(i -> new ColumnInference(heading.name(i), given, heading.grid()))
                 .toList();
     }
 
     SchemaInference infer() throws IOException {
         heading.rows(line -> {
-            if (!ragged(line)) {
-                columns.forEach(column -> observe(column, line));
+            shapes.observe(line);
+            if (shapes.problem(line).isEmpty()) {
+                IntStream.range(0, columns.size())
+                        .forEach(i -> columns.get(i).observe(heading.cell(line, i), line.number()));
             }
             return true;
         });
-        List<Optional<String>> doubts =
-                columns.stream().map(GridInference::settle).toList();
-        heading.rows(line -> {
-            if (isData(line)) {
-                columns.forEach(column -> guess(column, line.cell(column.position())));
-            }
-            return true;
-        });
-        List<String> notes = new ArrayList<>(oddRows.values());
-        List<String> names = columns.stream().map(Column::name).toList();
-        List<Field> fields = new ArrayList<>();
-        for (int i = 0; i < names.size(); i++) {
-            if (Collections.frequency(names, names.get(i)) > 1) {
-                notes.add(Text.quote(names.get(i)) + " is left out: several columns have that header.");
-            } else {
-                fields.add(new Field(names.get(i), type(columns.get(i), doubts.get(i), notes)));
-            }
+        columns.forEach(ColumnInference::settle);
+        boolean numbers = columns.stream().anyMatch(ColumnInference::numeric);
+        int below = shapes.notes(line -> shapes.problem(line).isEmpty() && !isNote(line));
+        left = shapes.rows() - below;
+        long rows = left;
+        Totals totals = new Totals(left, columns.size(), false);
+        heading.rows(line -> left-- > 0 && take(line, numbers ? Optional.of(totals) : Optional.empty()));
+        totals.doubt()
+                .ifPresent(doubt -> notes.add("Line " + doubt.line().number() + " " + doubt.reason()
+                        + ", so it may be a total, but was taken as data."));
+        if (below > 0) {
+            notes.add("Notes at the end were left out: " + Text.count(below, "row") + ".");
         }
-        return new SchemaInference(
-                SchemaInference.struct(fields), notes.stream().distinct().toList());
+        boolean atEnd = totalRows == 1 && lastTotal == 0;
+        if (below > 0 || atEnd) {
+            options.add(".skipBelow(" + (below + (atEnd ? 1 : 0)) + ")");
+        }
+        if (totalRows > 0 && !atEnd) {
+            options.add(".skipTotals()");
+        }
+        if (badRows > 0) {
+            BigDecimal share = BigDecimal.valueOf(badRows)
+                    .divide(BigDecimal.valueOf(rows - totalRows), new MathContext(1, RoundingMode.UP));
+            options.add(".rejectBadRows(" + share.toPlainString() + ")");
+        }
+        return SchemaInference.withOptions(SchemaInference.struct(fields()), notes, options);
     }
 
-    private boolean ragged(Grid.Line line) {
-        return heading.grid().separator().isPresent()
-                && (line.cells().size() < heading.width() || heading.overrunBy(line));
+    /** Whether a row of the right shape has words where its column has numbers or dates, or is a sentence. */
+    private boolean isNote(Grid.Line line) {
+        return line.cell(0).text().strip().matches("(?s).*(:|\\S+\\s+\\S+\\s+\\S+\\s+\\S).*")
+                || (heading.positions().contains(0) && columns.get(0).numeric());
     }
 
-    private boolean isData(Grid.Line line) {
-        if (Totals.labelled(line)
-                && line.cells().stream().anyMatch(cell -> cell.text().isBlank())) {
-            oddRows.putIfAbsent(
-                    "total",
-                    "Line " + line.number()
-                            + " looks like a total, and was left out. If it is the last row, add .skipBelow(1) to the source.");
-            return false;
-        }
-        if (ragged(line)) {
-            oddRows.putIfAbsent(
-                    "ragged",
-                    "Line " + line.number() + " has " + Text.count(line.cells().size(), "value") + " for "
-                            + Text.count(heading.width(), "column")
-                            + ". Such rows were left out, and a deploy refuses them: correct them, or add .rejectBadRows(...) to the source.");
-            return false;
+    private boolean take(Grid.Line line, Optional<Totals> totals) {
+        double[] numbers = IntStream.range(0, columns.size())
+                .mapToDouble(i -> columns.get(i).number(heading.cell(line, i)))
+                .toArray();
+        if (totals.isPresent() && totals.get().isTotal(line, numbers)) {
+            lastTotal = left;
+            if (totalRows++ == 0) {
+                notes.add("Line " + line.number() + " looks like a total, and such rows were left out.");
+            }
+        } else if (shapes.problem(line).isPresent()) {
+            if (badRows++ == 0) {
+                notes.add("Line " + line.number() + " and any like it were left out; correct them, or reject them. "
+                        + shapes.problem(line).get().message());
+            }
+        } else {
+            IntStream.range(0, columns.size()).forEach(i -> columns.get(i).take(heading.cell(line, i)));
         }
         return true;
     }
 
-    private static void observe(Column column, Grid.Line line) {
-        Grid.Cell cell = line.cell(column.position());
-        if (cell.origin() != Grid.Origin.NATIVE) {
-            column.spellings().observe(Type.FLOAT, cell.text(), line.number(), column.name());
-            column.spellings().observe(Type.DATE, cell.text(), line.number(), column.name());
+    private List<Field> fields() {
+        List<String> names =
+                IntStream.range(0, columns.size()).mapToObj(heading::name).toList();
+        Optional<Boolean> decimalComma = shown(Kind::number);
+        Optional<Boolean> monthFirst = shown(kind -> !kind.number());
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            ColumnInference column = columns.get(i);
+            if (Collections.frequency(names, names.get(i)) > 1) {
+                notes.add(Text.quote(names.get(i)) + " is left out: several columns have that header.");
+            } else if (names.get(i).isEmpty() && column.guessed().kind() == Kind.INTEGER) {
+                notes.add(
+                        "The first column has no header and seems to number the rows, so it is left out. @Column(\"\") would read it.");
+            } else {
+                fields.add(new Field(
+                        names.get(i),
+                        column.type(column.guessed().kind().number() ? decimalComma : monthFirst, notes)));
+            }
         }
+        String errors = columns.stream()
+                .flatMap(column -> column.errors().stream())
+                .distinct()
+                .map(Literals::of)
+                .collect(Collectors.joining(", "));
+        if (!errors.isEmpty()) {
+            notes.add("The errors of formulas were taken for null.");
+            options.add(".nullMarkers(" + errors + ")");
+        }
+        return fields;
     }
 
-    /** What the author must settle, if the column allows several readings. */
-    private static Optional<String> settle(Column column) {
-        try {
-            column.spellings().settle("");
-            return Optional.empty();
-        } catch (EdkException e) {
-            return Optional.of(e.diagnostics().get(0).message() + " "
-                    + e.diagnostics().get(0).help());
-        }
-    }
-
-    private static void guess(Column column, Grid.Cell cell) {
-        if (cell.text().isBlank()) {
-            column.guess().absent();
-        } else if (cell.origin() == Grid.Origin.NATIVE) {
-            column.guess()
-                    .scalar(
-                            cell.display().orElse(cell.text()),
-                            type -> true,
-                            (type, text) -> Spellings.standard(type, text, ZoneOffset.UTC),
-                            '.');
-        } else if (cell.origin() != Grid.Origin.ERROR
-                && NULL_WORDS.contains(cell.text().strip().toLowerCase(Locale.ROOT))) {
-            column.markers().add(cell.text().strip());
-        } else {
-            column.guess()
-                    .scalar(
-                            cell.text(),
-                            type -> true,
-                            column.spellings(),
-                            column.spellings().mark());
-        }
-    }
-
-    private static Type type(Column column, Optional<String> doubt, List<String> notes) {
-        Type guessed = column.guess().type(notes).orElse(Type.STRING);
-        if (guessed.kind() == Kind.STRING) {
-            return guessed;
-        }
-        // Either reading of 1,234 fits a Float.
-        Type type =
-                doubt.isPresent() && guessed.kind() == Kind.INTEGER ? Type.FLOAT.orNullIf(guessed.nullable()) : guessed;
-        if (column.markers().isEmpty()) {
-            doubt.ifPresent(notes::add);
-            return type;
-        }
-        String markers = Text.quoteAll(column.markers());
-        notes.add(Text.quote(column.name()) + " is text only because of " + markers
-                + ". If that means null, add .nullMarkers(" + markers
-                + ") to the source, and declare the column a nullable "
-                + type.kind().label() + ".");
-        return Type.STRING.orNullIf(type.nullable());
+    /** A deploy reads all numbers in one way, and all dates. The first column that shows a way decides it. */
+    private Optional<Boolean> shown(Predicate<Kind> kinds) {
+        return columns.stream()
+                .filter(column -> column.typed() && kinds.test(column.guessed().kind()))
+                .flatMap(column -> column.own().stream())
+                .findFirst();
     }
 }

@@ -32,9 +32,15 @@ final class Guess {
     /** The order of preference. */
     private static final List<Type> SCALARS =
             List.of(Type.BOOLEAN, Type.INTEGER, Type.FLOAT, Type.DATE, Type.DATE_TIME, Type.STRING);
-    /** Digits that are a code and not a quantity: with a leading zero or a plus. */
-    private static final Pattern CODE = Pattern.compile("0[0-9]+|\\+[0-9 ]+");
+    /** What reads as a number, but is more likely a code: 007, +49 30, 12E3, (5), 5- and TOP 10. */
+    private static final Pattern CODE =
+            Pattern.compile("-?0[0-9].*|\\+[0-9 ]+|[0-9]+[eE][0-9]+|\\([0-9]+\\)|[0-9]+-|[A-Z]{3}[- ]*[0-9]+");
 
+    /** The shortest spelling of any Float has no more digits. */
+    private static final int MOST_FLOAT_DIGITS = 17;
+
+    private static final JsonValueReader.Scalars STANDARD =
+            (type, text) -> ScalarText.parse(type, text, ZoneOffset.UTC);
     private static final int FLOAT_DIGITS = 15;
     private static final int MONEY_PLACES = 2;
     /** An object with more names than this is a dict. */
@@ -50,28 +56,55 @@ final class Guess {
     private long seen;
     private long objects;
     private int wholeDigits;
+    private boolean quoted;
+    private boolean digits;
+    private boolean currency;
+    private boolean finerThanFloat;
+    private boolean notOnlyNo;
 
     void absent() {
         nulls = true;
     }
 
-    /** A scalar, given which types its form allows and how its text is read. */
-    void scalar(String text, Predicate<Type> allowed, JsonValueReader.Scalars reader, char mark) {
+    boolean isEmpty() {
+        return seen == 0;
+    }
+
+    /** A cell's text, which may be of any type that the reader can read it as. */
+    void text(String text, JsonValueReader.Scalars reader, char mark) {
+        quoted = true;
+        boolean code = CODE.matcher(text.strip()).matches();
+        scalar(text, type -> !code || !type.kind().number(), reader, mark);
+    }
+
+    /** A number that only a Float holds. */
+    void inexact() {
+        scalar("1e0", type -> type.kind() == Kind.FLOAT || type.kind() == Kind.STRING, STANDARD, '.');
+    }
+
+    private void scalar(String cell, Predicate<Type> allowed, JsonValueReader.Scalars reader, char mark) {
         seen++;
         shapes.add(Kind.STRING);
+        String text = Spellings.strip(cell);
+        notOnlyNo |= !text.equalsIgnoreCase("no");
         possible.removeIf(type -> {
-            boolean misleading = type.kind() == Kind.BOOLEAN
-                    ? !text.strip().matches("(?i)true|false|yes|no")
-                    : type.kind().number()
-                            ? CODE.matcher(text.strip()).matches()
-                            : type.kind() != Kind.STRING && NumberSpelling.plain(text.strip());
             try {
-                return !allowed.test(type) || misleading || reader.parse(type, text) == null;
+                return !allowed.test(type) || misleading(type, text) || reader.parse(type, cell) == null;
             } catch (BadValue e) {
                 return true;
             }
         });
-        String standard = possible.contains(Type.FLOAT) ? NumberSpelling.standard(text.strip(), mark) : null;
+        if (!possible.contains(Type.FLOAT)) {
+            return;
+        }
+        Amount amount = Amount.of(text, List.of());
+        String standard = NumberSpelling.standard(amount.number(), mark);
+        digits |= standard != null;
+        currency |= !amount.unit().isEmpty();
+        // Whoever writes 25.00 or $25 will also write 27.50.
+        if (currency || (standard != null && standard.contains("."))) {
+            possible.remove(Type.INTEGER);
+        }
         if (standard == null || standard.matches(".*[eE].*")) {
             scales.add(-1);
             return;
@@ -79,6 +112,18 @@ final class Guess {
         BigDecimal number = new BigDecimal(standard);
         scales.add(number.scale());
         wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
+        finerThanFloat |= number.stripTrailingZeros().precision() > MOST_FLOAT_DIGITS;
+    }
+
+    /** Whether a text that a declared type would read is no sign of that type. */
+    private static boolean misleading(Type type, String text) {
+        return switch (type.kind()) {
+            case BOOLEAN -> !text.matches("(?i)true|false|yes|no");
+            case DATE ->
+                NumberSpelling.plain(text) || !DateSpelling.split(text).clock().isEmpty();
+            case DATE_TIME -> NumberSpelling.plain(text);
+            default -> false;
+        };
     }
 
     /** The JSON value whose first token is the current one. */
@@ -102,11 +147,18 @@ final class Guess {
                 (dict ? inner() : field(name)).json(in);
             }
         } else {
+            // In JSON, a number in quotes is text, unless it is one that JSON cannot write.
+            boolean isText = token == JsonToken.VALUE_STRING;
+            boolean word = in.getText().matches("NaN|-?Infinity");
+            quoted |= isText;
             scalar(
                     in.getText(),
-                    type -> token == JsonToken.VALUE_STRING
-                            || (token.isNumeric() ? type.kind().number() : type.kind() == Kind.BOOLEAN),
-                    (type, text) -> ScalarText.parse(type, text, ZoneOffset.UTC),
+                    type -> switch (type.kind()) {
+                        case BOOLEAN -> token.isBoolean();
+                        case INTEGER, FLOAT -> token.isNumeric() || word;
+                        default -> isText || type.kind() == Kind.STRING;
+                    },
+                    STANDARD,
                     '.');
         }
     }
@@ -150,21 +202,30 @@ final class Guess {
         return SchemaInference.struct(typed);
     }
 
-    /** Numbers that all have two places are taken for money. They, and numbers too long for a Float, are Decimals. */
+    /** Numbers with a currency, or that all have two places, are taken for money. They, and numbers too long for a Float, are Decimals. */
     private Optional<Type> scalar() {
-        Optional<Type> first =
-                seen == 0 ? Optional.of(Type.STRING) : possible.stream().findFirst();
+        Optional<Type> first = possible.stream().findFirst();
+        // NO is also a country, and Nan a name.
+        if (seen == 0 || !notOnlyNo || (first.equals(Optional.of(Type.FLOAT)) && !digits)) {
+            return Optional.of(Type.STRING);
+        }
         if (!first.equals(Optional.of(Type.FLOAT)) || scales.contains(-1)) {
             return first;
         }
-        int scale = Collections.max(scales);
-        if (scale == 0 && possible.contains(Type.STRING)) {
+        int scale = Math.max(Collections.max(scales), currency ? MONEY_PLACES : 0);
+        if (scale == 0 && quoted) {
             return Optional.of(Type.STRING);
         }
-        boolean exact = scales.equals(Set.of(MONEY_PLACES))
+        boolean exact = currency
+                || finerThanFloat
+                || scales.equals(Set.of(MONEY_PLACES))
                 || (wholeDigits + scale > FLOAT_DIGITS && (scales.size() == 1 || wholeDigits > FLOAT_DIGITS));
-        return exact && wholeDigits + scale <= Type.MAX_PRECISION
-                ? Optional.of(Type.decimal(wholeDigits + scale <= 18 ? 18 : Type.MAX_PRECISION, scale))
-                : first;
+        if (!exact) {
+            return first;
+        }
+        return Optional.of(
+                wholeDigits + scale > Type.MAX_PRECISION
+                        ? finerThanFloat ? Type.STRING : Type.FLOAT
+                        : Type.decimal(wholeDigits + scale <= 18 ? 18 : Type.MAX_PRECISION, scale));
     }
 }

@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
 import dev.edk.graph.ReadOptions;
 import dev.edk.type.Headers;
 import java.io.BufferedReader;
@@ -11,19 +12,30 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Where a grid's declared columns are. The rows to read come after {@code line}, which is 0 without a header. */
-record Heading(Grid grid, long line, List<String> found, List<Integer> positions, List<Grid.Line> titles) {
+/**
+ * A file's dialect, and where its declared columns are: decided once, for every reader. The rows to read come after {@code line},
+ * which is 0 without a header. In a {@code padded} file each separator is followed by a space, which is no part of the text.
+ */
+record Heading(
+        Grid grid, long line, List<String> found, List<Integer> positions, List<Grid.Line> titles, boolean padded) {
     /** How far down a header is looked for. */
     private static final int SEARCHED = 100;
 
     static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final Pattern HINT = Pattern.compile("\"?sep=(.)\"?[,;\t| ]*", Pattern.CASE_INSENSITIVE);
+
+    Heading(Grid grid, long line, List<String> found, List<Integer> positions, List<Grid.Line> titles) {
+        this(grid, line, found, positions, titles, false);
+    }
 
     /** A row that might be the header. */
     private record Candidate(Grid grid, Grid.Line line, long matches, int titles) {}
@@ -68,7 +80,7 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                 }
                 titles += candidates.isEmpty() ? 0 : 1;
                 if (!options.header() && !candidates.isEmpty()) {
-                    return headless(candidates, wanted, file.line(number));
+                    return headless(candidates, wanted, file.line(number)).withPadding();
                 }
             }
             // A file whose every line is malformed is not empty, and reading it says what is wrong.
@@ -76,7 +88,7 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                 new CsvGrid(file, separators.get(0), skipped).read(line -> true);
             }
         }
-        return best(candidates, wanted, file.shown());
+        return best(candidates, wanted, file.shown()).withPadding();
     }
 
     /** The separator that a first line such as "sep=;" names. */
@@ -96,7 +108,36 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
         return lines.stream().findFirst();
     }
 
-    static Heading ofSheet(Grid grid, List<String> wanted, ReadOptions options, String shown) throws IOException {
+    /** Finds the one sheet that holds every declared column. */
+    static Heading ofWorkbook(XlsxFile book, List<String> wanted, ReadOptions options, String shown)
+            throws IOException {
+        Map<String, Heading> fitting = new LinkedHashMap<>();
+        List<EdkException> misfits = new ArrayList<>();
+        for (SheetGrid sheet : book.sheets(options.sheet())) {
+            try {
+                fitting.put(sheet.name(), ofSheet(sheet, wanted, options, shown));
+            } catch (EdkException e) {
+                misfits.add(e);
+            }
+        }
+        if (fitting.size() > 1) {
+            throw Code.AMBIGUOUS_FILE
+                    .because("Several sheets have the declared columns: " + Text.quoteAll(fitting.keySet()) + ".")
+                    .withHelp("Name one, as in .sheet("
+                            + Literals.of(fitting.keySet().iterator().next()) + ").")
+                    .at(new Location(shown, 0))
+                    .error();
+        }
+        return fitting.values().stream()
+                .findFirst()
+                .orElseThrow(() -> misfits.stream()
+                        .filter(each -> each.code() == Code.MISSING_COLUMN)
+                        .findFirst()
+                        .orElse(misfits.get(0)));
+    }
+
+    private static Heading ofSheet(Grid grid, List<String> wanted, ReadOptions options, String shown)
+            throws IOException {
         List<Candidate> candidates = new ArrayList<>();
         grid.read(line -> {
             if (line.number() <= options.skipAbove().orElse(0) || line.blank()) {
@@ -165,7 +206,13 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
         if (fitting.size() > 1 && wanted.size() > 1) {
             throw Code.AMBIGUOUS_FILE
                     .because("Several separators split the first row into the declared columns.")
-                    .withHelp("Name one with .separator(...).")
+                    .withHelp("Add "
+                            + fitting.stream()
+                                    .map(each -> ".separator("
+                                            + Literals.of(
+                                                    each.grid().separator().orElseThrow()) + ")")
+                                    .collect(Collectors.joining(" or "))
+                            + " to the source.")
                     .at(place)
                     .error();
         }
@@ -186,16 +233,51 @@ record Heading(Grid grid, long line, List<String> found, List<Integer> positions
                 + 1;
     }
 
-    /** Whether a row has a value beyond the header's cells. */
-    boolean overrunBy(Grid.Line row) {
-        return row.cells().stream()
-                .skip(found.size())
-                .anyMatch(cell -> !cell.text().isBlank());
+    /** A padded header shows that a file is padded. Otherwise every row must be, and a number or a date must show that the space is not text. */
+    Heading withPadding() throws IOException {
+        var rows = new Grid.Visitor() {
+            boolean all = true;
+            boolean shown;
+            int seen;
+
+            @Override
+            public boolean visit(Grid.Line row) {
+                int size = row.cells().size();
+                for (int i = 1; i < size && size >= found.size(); i++) {
+                    Grid.Cell cell = row.cell(i);
+                    // An editor may have taken the space from the end of the line.
+                    if (cell.origin() == Grid.Origin.BARE
+                            && (i < size - 1 || !cell.text().isEmpty())) {
+                        all &= cell.text().startsWith(" ");
+                        shown = shown || cell.valueLike();
+                    }
+                }
+                return all && (shown || ++seen < SEARCHED);
+            }
+        };
+        boolean header = found.size() > 1 && found.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+        if (!header) {
+            rows(rows);
+        }
+        return new Heading(grid, line, found, positions, titles, header || (rows.all && rows.shown));
     }
 
-    /** Whether each separator is followed by a space, which is then no part of the text. */
-    static boolean padded(List<String> cells) {
-        return cells.size() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+    /** A row's cell in a declared column, without the padding. */
+    Grid.Cell cell(Grid.Line row, int column) {
+        int position = positions.get(column);
+        Grid.Cell cell = row.cell(position);
+        return !padded || cell.origin() != Grid.Origin.BARE
+                ? cell
+                : new Grid.Cell(
+                        found.get(position).endsWith(" ")
+                                ? cell.text().strip()
+                                : position > 0 ? cell.text().stripLeading() : cell.text(),
+                        cell.origin());
+    }
+
+    /** A declared column's name in the file. */
+    String name(int column) {
+        return found.get(positions.get(column)).strip();
     }
 
     /** Visits the rows below the header that are not blank. */

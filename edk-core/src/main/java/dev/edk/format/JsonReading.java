@@ -61,10 +61,7 @@ record JsonReading(TextFile file, FileFormat format) {
                 Files.deleteIfExists(reading.target());
             }
         }
-        JsonValueReader survey = reader(reading, (type, text) -> {
-            spellings.observe(type, text, line.get(), "");
-            return type.kind() == Kind.STRING ? text : StandIns.of(type);
-        });
+        JsonValueReader survey = reader(reading, new Survey(spellings, line, ""));
         read((number, json) -> {
             line.set(number);
             try {
@@ -74,6 +71,20 @@ record JsonReading(TextFile file, FileFormat format) {
             }
         });
         return convert(reading, spellings, spellings.settle(reading.shown()), this::read);
+    }
+
+    /** Shows each text to the spellings, and reads nothing. */
+    private record Survey(Spellings spellings, AtomicLong line, String path) implements JsonValueReader.Scalars {
+        @Override
+        public Object parse(Type type, String text) {
+            spellings.observe(type, text, line.get(), path);
+            return type.kind() == Kind.STRING ? text : StandIns.of(type);
+        }
+
+        @Override
+        public Survey at(String field) {
+            return new Survey(spellings, line, field);
+        }
     }
 
     private static final class Unusual extends RuntimeException {
@@ -88,21 +99,34 @@ record JsonReading(TextFile file, FileFormat format) {
     private static JsonValueReader reader(Reading reading, JsonValueReader.Scalars scalars) {
         NullMarkers markers = new NullMarkers(
                 reading.options(), () -> reading.options().decimalMark().orElse('.'));
-        return new JsonValueReader(reading.row(), reading.options().headers(), "", new JsonValueReader.Scalars() {
-            @Override
-            public @Nullable Object parse(Type type, String text) {
-                boolean isText = type.kind() == Kind.STRING;
-                return (markers.marks(text) && (type.nullable() || !isText))
-                                || (type.nullable() && !isText && text.isBlank())
-                        ? NullMarkers.absent(type, text)
-                        : markers.filter(type, text, scalars.parse(type, text));
-            }
+        return new JsonValueReader(reading.row(), reading.options().headers(), "", new Marked(markers, scalars));
+    }
 
-            @Override
-            public @Nullable Object unquoted(Type type, String text) {
-                return markers.filter(type, text, ScalarText.parse(type, text, ZoneOffset.UTC));
-            }
-        });
+    /** Takes the markers out before other values are read. */
+    private record Marked(NullMarkers markers, JsonValueReader.Scalars scalars) implements JsonValueReader.Scalars {
+        @Override
+        public @Nullable Object parse(Type type, String text) {
+            boolean isText = type.kind() == Kind.STRING;
+            return (markers.marks(text) && (type.nullable() || !isText)) || (!isText && text.isBlank())
+                    ? NullMarkers.absent(type, text)
+                    : markers.filter(type, text, scalars.parse(type, text));
+        }
+
+        @Override
+        public @Nullable Object unquoted(Type type, String text) {
+            return markers.filter(type, text, ScalarText.parse(type, text, ZoneOffset.UTC));
+        }
+
+        /** A number or a boolean counts by its text, as it does in CSV. */
+        @Override
+        public @Nullable Object mismatched(Type type, String text) {
+            return parse(type, text);
+        }
+
+        @Override
+        public Marked at(String path) {
+            return new Marked(markers, scalars.at(path));
+        }
     }
 
     static Loaded convert(Reading reading, JsonValueReader.Scalars scalars, List<Diagnostic> notes, Source source)

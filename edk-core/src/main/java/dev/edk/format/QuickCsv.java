@@ -12,9 +12,6 @@ import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,9 +24,6 @@ import java.util.stream.IntStream;
 /** Reads a clean CSV file on the engine's own reader. It accepts only what {@link GridReading} would read to the same values. */
 record QuickCsv(Reading reading, Heading heading) {
     private static final int SAMPLE_ROWS = 200;
-    private static final int TAIL_BYTES = 1 << 16;
-    /** Below this size the reader in Java is as quick. */
-    private static final int SMALL_BYTES = 1 << 12;
 
     Optional<Loaded> load() throws IOException {
         if (!clean()) {
@@ -78,8 +72,7 @@ record QuickCsv(Reading reading, Heading heading) {
         char separator = heading.grid().separator().orElseThrow();
 
         CompletableFuture<Long> separators = CompletableFuture.supplyAsync(
-                () -> new CsvShape(separator, heading.found().size(), plain, Totals.search(reading))
-                        .separators(reading.text()),
+                () -> new CsvShape(separator, heading.found().size(), plain, search()).separators(reading.text()),
                 work -> new Thread(work, "edk-csv").start());
         Optional<Loaded> loaded = reading.byEngine(
                 values,
@@ -94,7 +87,40 @@ record QuickCsv(Reading reading, Heading heading) {
                                 .toList()),
                         Sql.list(casts)));
         return loaded.filter(each ->
-                separators.join() == each.rows().rows() * (heading.found().size() - 1));
+                separators.join() == each.rows().rows() * (heading.found().size() - 1)
+                        && (search() == Totals.Search.OFF || !mayHoldSums(sql, each)));
+    }
+
+    private Totals.Search search() {
+        return Totals.search(reading.options(), reading.row());
+    }
+
+    /** Whether a row near either end holds half a column's sum, as a total does. {@link Totals} then decides. */
+    private boolean mayHoldSums(Sql sql, Loaded loaded) {
+        List<String> numbers = reading.fields(reading.row()).stream()
+                .filter(field -> field.type().kind().number())
+                .map(field -> sql.cast(sql.name(field.name()), Type.FLOAT))
+                .toList();
+        String file = "read_parquet(" + Quoting.STANDARD.path(reading.target()) + ", hive_partitioning = false)";
+        String values = "SELECT "
+                + Sql.list(IntStream.range(0, numbers.size())
+                        .mapToObj(i -> numbers.get(i) + " AS v" + i)
+                        .toList()) + " FROM " + file;
+        return !reading.engine()
+                .query(Sql.fill(
+                        "SELECT '' FROM (($0 LIMIT 1) UNION ALL ($0 OFFSET $1)), (SELECT $2 FROM ($0)) WHERE $3",
+                        values,
+                        Math.max(0, loaded.rows().rows() - Totals.TAIL),
+                        Sql.list(IntStream.range(0, numbers.size())
+                                .mapToObj(i -> "sum(v" + i + ") AS s" + i)
+                                .toList()),
+                        Sql.chain(
+                                "OR",
+                                IntStream.range(0, numbers.size())
+                                        .mapToObj(i -> Sql.fill(
+                                                "(isinf(s$0) OR (v$0 <> 0 AND abs(s$0 / v$0 - 2) <= $1))", i, 2 * Totals.TOLERANCE))
+                                        .toList())))
+                .isEmpty();
     }
 
     private static String unusual(Sql sql) {
@@ -154,10 +180,9 @@ record QuickCsv(Reading reading, Heading heading) {
     private boolean clean() throws IOException {
         ReadOptions options = reading.options();
         boolean times = reading.row().holds(type -> type.kind() == Kind.DATE_TIME);
-        if (Files.size(reading.file()) < SMALL_BYTES
-                || heading.line() != 1
+        if (heading.line() != 1
                 || heading.grid().separator().orElseThrow() > 127
-                || Heading.padded(heading.found())
+                || heading.padded()
                 || heading.found().stream().anyMatch(name -> name.contains("\n") || name.contains("\r"))
                 || options.dateFormat().isPresent()
                 || options.decimalMark().orElse('.') != '.'
@@ -173,14 +198,7 @@ record QuickCsv(Reading reading, Heading heading) {
         }
         List<Grid.Line> head = new ArrayList<>();
         heading.rows(line -> head.add(line) && head.size() < SAMPLE_ROWS);
-        if (head.isEmpty() || Heading.padded(head.get(0).texts()) || !pointIsDecimal(head)) {
-            return false;
-        }
-        if (Totals.search(reading) == Totals.Search.OFF) {
-            return true;
-        }
-        List<Grid.Line> tail = tail();
-        return !tail.isEmpty() && !Totals.unnamed(tail.get(tail.size() - 1), heading, reading.row());
+        return !head.isEmpty() && pointIsDecimal(head);
     }
 
     /** Between semicolons, 1.234 may be a thousand and more, unless another value shows that it is not. */
@@ -196,34 +214,7 @@ record QuickCsv(Reading reading, Heading heading) {
                         reading.row().fields().get(i).type(),
                         line.cell(heading.positions().get(i)).text(),
                         0,
-                        "")));
-        return spellings.provesPoint();
-    }
-
-    private List<Grid.Line> tail() throws IOException {
-        byte[] last = new byte[0];
-        try (InputStream in = reading.text().zipped() ? reading.text().bytes() : Files.newInputStream(reading.file())) {
-            if (!reading.text().zipped()) {
-                in.skipNBytes(Math.max(0, Files.size(reading.file()) - TAIL_BYTES));
-            }
-            for (byte[] next = in.readNBytes(TAIL_BYTES); next.length > 0; next = in.readNBytes(TAIL_BYTES)) {
-                last = next.length == TAIL_BYTES
-                        ? next
-                        : ByteBuffer.allocate(last.length + next.length)
-                                .put(last)
-                                .put(next)
-                                .array();
-            }
-        }
-        List<String> lines = new String(last, UTF_8)
-                .lines()
-                .skip(1)
-                .filter(line -> !line.isBlank())
-                .toList();
-        List<Grid.Line> rows = new ArrayList<>();
-        for (String line : lines.subList(Math.max(0, lines.size() - Totals.TAIL), lines.size())) {
-            ((CsvGrid) heading.grid()).parseLine(line).ifPresent(rows::add);
-        }
-        return rows;
+                        heading.name(i))));
+        return spellings.decimalComma().equals(Optional.of(false));
     }
 }

@@ -1,6 +1,7 @@
 package dev.edk.format;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.duckdb.DuckDb;
@@ -19,6 +20,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,6 +31,11 @@ import java.util.stream.Stream;
  */
 public record Reading(
         DuckDb engine, Path file, String shown, Optional<String> member, Type row, ReadOptions options, Path folder) {
+    /** Below this size the reader in Java is as quick as the engine's. */
+    private static final int SMALL_BYTES = 1 << 12;
+
+    private static final Pattern OPTION = Pattern.compile("(^|\\s)\\.\\w+\\(");
+
     /** Reads strictly: a value is exactly of its type, or it is bad. */
     public Loaded load() {
         FileFormat format = options.format()
@@ -44,17 +52,37 @@ public record Reading(
                 case CSV -> csv();
                 case JSON, JSONL -> new JsonReading(text(), format).load(this);
                 case PARQUET -> new ParquetReading(this).load();
-                case XLSX -> SheetGrid.load(this);
+                case XLSX -> workbook();
             };
         } catch (IOException e) {
             throw text().explain(e);
         }
     }
 
+    /** As {@link #load}, for rows that no options can be set for, such as a query's. Advice to set one gives way to {@code help}. */
+    public Loaded loadWithoutOptions(String help) {
+        UnaryOperator<Diagnostic> advised = each -> OPTION.matcher(each.help()).find() ? each.withHelp(help) : each;
+        try {
+            Loaded loaded = load();
+            return new Loaded(
+                    loaded.rows(),
+                    loaded.rejected(),
+                    loaded.notes().stream().map(advised).toList());
+        } catch (EdkException e) {
+            throw e.map(advised);
+        }
+    }
+
     private Loaded csv() throws IOException {
         Heading heading = Heading.ofCsv(text(), headers(), options);
-        Optional<Loaded> quick = new QuickCsv(this, heading).load();
+        Optional<Loaded> quick = Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickCsv(this, heading).load();
         return quick.isPresent() ? quick.get() : new GridReading(this, heading).load();
+    }
+
+    private Loaded workbook() throws IOException {
+        try (XlsxFile book = XlsxFile.open(file, new Location(shown, 0))) {
+            return new GridReading(this, Heading.ofWorkbook(book, headers(), options, shown)).load();
+        }
     }
 
     TextFile text() {

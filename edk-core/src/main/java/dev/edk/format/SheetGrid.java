@@ -1,185 +1,52 @@
 package dev.edk.format;
 
-import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.EdkException;
+import static dev.edk.format.XlsxFile.attribute;
+import static dev.edk.format.XlsxFile.nextChild;
+
 import dev.edk.diagnostic.Limits;
-import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
-import dev.edk.graph.ReadOptions;
-import dev.edk.type.BadValue;
-import dev.edk.type.Kind;
 import dev.edk.type.ScalarText;
-import dev.edk.type.Type;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.CRC32;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import org.dhatim.fastexcel.reader.CellType;
-import org.dhatim.fastexcel.reader.ExcelReaderException;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
-import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one sheet of a workbook, streamed. A formula counts by its saved result. */
+/** The rows of one sheet of a workbook, streamed. A formula counts by its saved result, and a merged label in each of its rows. */
 final class SheetGrid implements Grid {
-    /** Excel keeps and shows 15 digits, and writes the noise of binary fractions after them. */
-    private static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_EVEN);
+    static final String RECALCULATE =
+            "Open the workbook in a spreadsheet program, recalculate all of it and save it, or have its writer store values.";
 
-    private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
     private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0_]+[!?])");
-    private final Sheet sheet;
-    private final LocalDate dayZero;
-    private @Nullable Boolean calculated;
+    /** Whole numbers of so many characters are exact as floats. */
+    private static final int EXACT_DIGITS = 15;
+    /** A time of day with a greater number has a date, though its format hides that. */
+    private static final int DAYS_AS_HOURS = 366;
 
-    private SheetGrid(Sheet sheet, LocalDate dayZero) {
-        this.sheet = sheet;
-        this.dayZero = dayZero;
+    private final XlsxFile book;
+    private final String name;
+    private final String part;
+    private @Nullable List<CellRange> merged;
+
+    SheetGrid(XlsxFile book, String name, String part) {
+        this.book = book;
+        this.name = name;
+        this.part = part;
     }
 
-    Sheet sheet() {
-        return sheet;
-    }
-
-    /** The built-in formats of dates, which a workbook does not spell out. */
-    private static boolean isDateFormat(int id) {
-        return (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 58);
-    }
-
-    static Loaded load(Reading reading) throws IOException {
-        Location place = new Location(reading.shown(), 0);
-        try (ReadableWorkbook book = open(reading.file(), place)) {
-            List<Heading> fitting = new ArrayList<>();
-            List<EdkException> misfits = new ArrayList<>();
-            for (SheetGrid grid : sheets(book, reading.options(), place)) {
-                try {
-                    fitting.add(Heading.ofSheet(grid, reading.headers(), reading.options(), reading.shown()));
-                } catch (EdkException e) {
-                    misfits.add(e);
-                }
-            }
-            if (fitting.size() > 1) {
-                throw Code.AMBIGUOUS_FILE
-                        .because("Several sheets have the declared columns: "
-                                + Text.quoteAll(fitting.stream()
-                                        .map(each -> ((SheetGrid) each.grid())
-                                                .sheet()
-                                                .getName())
-                                        .toList())
-                                + ".")
-                        .withHelp("Name one with .sheet(...).")
-                        .at(place)
-                        .error();
-            }
-            if (fitting.isEmpty()) {
-                throw misfits.stream()
-                        .filter(each -> each.code() == Code.MISSING_COLUMN)
-                        .findFirst()
-                        .orElse(misfits.get(0));
-            }
-            return new GridReading(reading, fitting.get(0)).load();
-        }
-    }
-
-    /** The sheet that the options name, or else all visible ones: at least one. */
-    static List<SheetGrid> sheets(ReadableWorkbook book, ReadOptions options, Location place) {
-        LocalDate dayZero = book.isDate1904() ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30);
-        List<SheetGrid> grids = book.getSheets()
-                .filter(sheet -> options.sheet()
-                        .map(sheet.getName()::equalsIgnoreCase)
-                        .orElse(sheet.getVisibility() == SheetVisibility.VISIBLE))
-                .map(sheet -> new SheetGrid(sheet, dayZero))
-                .toList();
-        if (grids.isEmpty()) {
-            List<String> names = book.getSheets().map(Sheet::getName).toList();
-            String wanted = options.sheet().orElse("");
-            throw Code.BAD_FILE
-                    .because("The workbook has no sheet " + Text.quote(wanted) + ". Its sheets are "
-                            + Text.quoteAll(names) + ".")
-                    .withHelp("Name one with .sheet(...).")
-                    .suggesting(wanted, names)
-                    .at(place)
-                    .error();
-        }
-        return grids;
-    }
-
-    static ReadableWorkbook open(Path file, Location place) {
-        refuseOversized(file, place);
-        try {
-            return new ReadableWorkbook(file.toFile(), new ReadingOptions(true, true));
-        } catch (IOException | RuntimeException e) {
-            throw damaged(place);
-        }
-    }
-
-    private static EdkException damaged(Location place) {
-        return Code.BAD_FILE
-                .because(
-                        "This is not a whole .xlsx workbook. It may be empty, damaged, protected by a password, or of the old .xls or the Strict Open XML kind.")
-                .withHelp("Save it again as .xlsx, without a password.")
-                .at(place)
-                .error();
-    }
-
-    /** Unpacks everything once, because the sizes that a zip file states may lie. All but the sheets are held in memory. */
-    private static void refuseOversized(Path file, Location place) {
-        try (ZipFile zip = new ZipFile(file.toFile())) {
-            long all = 0;
-            long held = 0;
-            byte[] buffer = new byte[1 << 16];
-            for (ZipEntry entry : Collections.list(zip.entries())) {
-                boolean streamed = entry.getName().contains("worksheets/")
-                        || !entry.getName().endsWith(".xml");
-                var checksum = new CRC32();
-                try (InputStream in = zip.getInputStream(entry)) {
-                    long sinceTag = 0;
-                    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                        checksum.update(buffer, 0, count);
-                        all += count;
-                        held += streamed ? 0 : count;
-                        for (int i = 0; i < count; i++) {
-                            sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
-                        }
-                        if (all > Limits.WORKBOOK_BYTES
-                                || held > Limits.WORKBOOK_TEXT_BYTES
-                                || sinceTag > Limits.ROW_LENGTH) {
-                            throw Code.BAD_FILE
-                                    .because("Unpacked, the workbook passes the limit of "
-                                            + (Limits.WORKBOOK_BYTES >> 20) + " MiB, of "
-                                            + (Limits.WORKBOOK_TEXT_BYTES >> 20)
-                                            + " MiB of shared text, or of one cell's length.")
-                                    .withHelp("Save the sheet as CSV.")
-                                    .at(place)
-                                    .error();
-                        }
-                    }
-                }
-                if (checksum.getValue() != entry.getCrc()) {
-                    throw damaged(place);
-                }
-            }
-        } catch (IOException | IllegalArgumentException e) {
-            throw damaged(place);
-        }
+    String name() {
+        return name;
     }
 
     @Override
@@ -188,123 +55,223 @@ final class SheetGrid implements Grid {
     }
 
     @Override
+    public LocalDate dayZero() {
+        return book.dayZero();
+    }
+
+    @Override
     public void read(Visitor visitor) throws IOException {
-        try (var rows = sheet.openStream()) {
-            for (var each = rows.iterator(); each.hasNext(); ) {
-                var row = each.next();
-                if (row.getCellCount() > Limits.COLUMNS) {
-                    throw new ExcelReaderException("too many columns");
-                }
-                if (!visitor.visit(new Line(
-                        row.getRowNum(),
-                        row.stream()
-                                .map(cell -> cell == null ? Cell.EMPTY : cell(cell))
-                                .toList()))) {
-                    return;
-                }
+        Pass pass = new Pass(merged());
+        book.read(part, element -> {
+            if (!element.getLocalName().equals("sheetData")) {
+                return true;
             }
-        } catch (EdkException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw damaged(Location.UNKNOWN);
-        }
+            boolean more = true;
+            while (more && nextChild(element)) {
+                more = visitor.visit(pass.row(element));
+            }
+            return false;
+        });
     }
 
-    /** Whether any formula has a saved result. A library that cannot calculate leaves them all empty. */
-    private boolean calculated() {
-        if (calculated == null) {
-            try (var rows = sheet.openStream()) {
-                calculated = rows.flatMap(row -> row.stream())
-                        .anyMatch(cell -> cell != null && cell.getFormula() != null && cell.getValue() != null);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+    /** From the top down. They are listed after the cells, which takes a pass of its own. */
+    private List<CellRange> merged() throws IOException {
+        if (merged == null) {
+            List<CellRange> ranges = new ArrayList<>();
+            book.read(part, element -> {
+                if (element.getLocalName().equals("sheetData")) {
+                    XlsxFile.skip(element);
+                } else if (element.getLocalName().equals("mergeCell")) {
+                    ranges.add(CellRange.of(attribute(element, "ref")));
+                }
+                return true;
+            });
+            ranges.sort(Comparator.comparingLong(CellRange::top));
+            merged = ranges;
         }
-        return calculated;
+        return merged;
     }
 
-    private Cell cell(org.dhatim.fastexcel.reader.Cell cell) {
-        Object value = cell.getValue();
-        if (cell.getFormula() != null && "".equals(cell.getRawValue()) && calculated()) {
-            return Cell.EMPTY;
+    /** One reading of the sheet. A row or a cell without a reference follows the one before it. */
+    private final class Pass {
+        private final Deque<CellRange> ahead;
+        /** The merged ranges that reach the row at hand, with their values. */
+        private final Map<CellRange, Cell> open = new HashMap<>();
+        /** The array formulas that do. Only the first cell of each has the formula. */
+        private final Map<CellRange, String> arrays = new HashMap<>();
+
+        private long number;
+
+        Pass(List<CellRange> merged) {
+            ahead = new ArrayDeque<>(merged);
         }
-        if (cell.getType() == CellType.ERROR
-                || (cell.getFormula() != null
-                        && (value == null || ERROR.matcher(value.toString()).matches()))) {
-            return new Cell(
-                    value == null && cell.getFormula() != null ? "=" + cell.getFormula() : cell.getRawValue(),
-                    Origin.ERROR);
+
+        Line row(XMLStreamReader xml) throws XMLStreamException {
+            String reference = attribute(xml, "r");
+            number = reference.isEmpty() ? number + 1 : Long.parseLong(reference);
+            arrays.keySet().removeIf(range -> range.bottom() < number);
+            List<Cell> cells = new ArrayList<>();
+            for (int column = -1; nextChild(xml); ) {
+                if (xml.getLocalName().equals("c")) {
+                    String place = attribute(xml, "r");
+                    column = place.isEmpty() ? column + 1 : CellRange.column(place);
+                    if (column >= Limits.COLUMNS) {
+                        throw new XMLStreamException("too many columns");
+                    }
+                    put(cells, column, cell(xml, column));
+                } else {
+                    XlsxFile.skip(xml);
+                }
+            }
+            Line line = new Line(number, cells);
+            merge(line);
+            return line;
         }
-        if (value instanceof Boolean flag) {
-            return new Cell(flag.toString(), Origin.NATIVE);
+
+        private void merge(Line line) {
+            while (!ahead.isEmpty() && ahead.getFirst().top() <= number) {
+                CellRange range = ahead.remove();
+                open.put(range, range.top() == number ? line.cell(range.left()) : Cell.EMPTY);
+            }
+            open.keySet().removeIf(range -> range.bottom() < number);
+            // Some writers keep values in the covered cells, where nobody sees them.
+            for (CellRange range : open.keySet()) {
+                int from = range.top() == number ? range.left() + 1 : range.left();
+                for (int i = from; i <= range.right() && i < line.cells().size(); i++) {
+                    line.cells().set(i, Cell.EMPTY);
+                }
+            }
+            // A row with nothing of its own only makes the one above it taller.
+            if (!open.isEmpty() && !line.blank()) {
+                open.forEach((range, cell) -> {
+                    if (range.top() < number) {
+                        boolean counts =
+                                cell.format().filter(format -> !format.isDate()).isPresent();
+                        put(
+                                line.cells(),
+                                range.left(),
+                                counts ? new Cell(cell.text(), Origin.MERGED, cell.format()) : cell);
+                    }
+                });
+            }
         }
-        if (!(value instanceof BigDecimal number)) {
-            // Text in a cell is whole, as if it were in quotes.
+
+        private Cell cell(XMLStreamReader xml, int column) throws XMLStreamException {
+            String type = attribute(xml, "t");
+            String style = attribute(xml, "s");
+            String value = null;
+            String formula = null;
+            while (nextChild(xml)) {
+                switch (xml.getLocalName()) {
+                    case "v" -> value = XlsxFile.unescape(xml.getElementText());
+                    case "is" -> {
+                        value = XlsxFile.richText(xml);
+                        type = "inlineStr";
+                    }
+                    case "f" -> {
+                        String spread = attribute(xml, "t").equals("array") ? attribute(xml, "ref") : "";
+                        formula = xml.getElementText();
+                        if (!spread.isEmpty()) {
+                            arrays.put(CellRange.of(spread), formula);
+                        }
+                    }
+                    default -> XlsxFile.skip(xml);
+                }
+            }
+            for (Map.Entry<CellRange, String> array : arrays.entrySet()) {
+                formula = array.getKey().holds(number, column) ? array.getValue() : formula;
+            }
+            if (formula != null && uncalculated(type, value)) {
+                return new Cell("=" + formula, Origin.UNCALCULATED);
+            }
+            if (formula != null && value != null && ERROR.matcher(value).matches()) {
+                return new Cell(value, Origin.ERROR);
+            }
             return value == null
                     ? Cell.EMPTY
-                    : new Cell(
-                            ESCAPE.matcher(value.toString())
-                                    .replaceAll(code -> Matcher.quoteReplacement(
-                                            Character.toString(Integer.parseInt(code.group(1), 16)))),
-                            value.toString().isBlank() ? Origin.BARE : Origin.QUOTED);
-        }
-        String format =
-                Objects.toString(cell.getDataFormatString(), "").replaceAll("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].", "");
-        if (Math.abs(number.doubleValue()) < 3e6
-                && (format.matches("(?i).*(y|d|mmm).*")
-                        || (cell.getDataFormatId() != null && isDateFormat(cell.getDataFormatId())))) {
-            return new Cell(time(number.doubleValue()), Origin.NATIVE);
-        }
-        if (!Double.isFinite(number.doubleValue())) {
-            return new Cell(number.toString(), Origin.ERROR);
-        }
-        String text = ScalarText.shortest(number.doubleValue()).toPlainString();
-        String shown = new BigDecimal(text).round(SHOWN).stripTrailingZeros().toPlainString();
-        // A postcode kept as a number shows its leading zeros through its format.
-        return new Cell(
-                text,
-                Origin.NATIVE,
-                Optional.of(
-                        format.matches("0+") && shown.matches("[0-9]+")
-                                ? "0".repeat(Math.max(0, format.length() - shown.length())) + shown
-                                : shown));
-    }
-
-    /** Excel counts days, to the millisecond, and believes in 29 February 1900. */
-    private String time(double serial) {
-        LocalDateTime time = dayZero.atStartOfDay()
-                .plus(Math.round(serial * 86_400_000), ChronoUnit.MILLIS)
-                .plusDays(dayZero.getYear() == 1899 && serial < 60 ? 1 : 0);
-        return time.toLocalTime().equals(LocalTime.MIDNIGHT)
-                ? time.toLocalDate().toString()
-                : time.toString();
-    }
-
-    /** A native cell as text. */
-    static String shown(Cell cell) {
-        return cell.display()
-                .map(display -> {
-                    refuseLong(new BigDecimal(cell.text()));
-                    return display;
-                })
-                .orElse(cell.text());
-    }
-
-    private static void refuseLong(BigDecimal number) {
-        if (number.precision() - number.scale() > SHOWN.getPrecision()) {
-            throw new BadValue(
-                    number.toPlainString(),
-                    "has more digits than a spreadsheet's number keeps, so its cell must be text");
+                    : typed(type, value, book.style(style.isEmpty() ? 0 : Integer.parseInt(style)));
         }
     }
 
-    /** A native number for an exact type: the 15 digits that Excel keeps. A whole number with more may have lost some. */
-    static String exact(Type type, String text) {
-        if ((type.kind() != Kind.INTEGER && type.kind() != Kind.DECIMAL) || !text.matches(ScalarText.NUMBER)) {
-            return text;
+    private static void put(List<Cell> cells, int column, Cell cell) {
+        while (cells.size() <= column) {
+            cells.add(Cell.EMPTY);
         }
-        BigDecimal number = new BigDecimal(text);
-        refuseLong(number);
-        return number.round(SHOWN).stripTrailingZeros().toPlainString();
+        cells.set(column, cell);
+    }
+
+    /** A library that cannot calculate stores no result, or stores 0 and asks for a calculation on opening. */
+    private boolean uncalculated(String type, @Nullable String value) {
+        return value == null
+                || (value.isEmpty() && !type.matches("str|inlineStr"))
+                || (book.awaitsCalculation() && !type.matches("s|b") && value.matches("|0(\\.0)?"));
+    }
+
+    private Cell typed(String type, String value, CellFormat format) throws XMLStreamException {
+        if (type.equals("str") || type.equals("inlineStr")) {
+            return text(value);
+        }
+        String plain = value.strip();
+        if (plain.isEmpty()) {
+            return Cell.EMPTY;
+        }
+        return switch (type) {
+            case "s" -> text(book.sharedString(Integer.parseInt(plain)));
+            case "b" -> new Cell(Boolean.toString(plain.equals("1") || plain.equalsIgnoreCase("true")), Origin.NATIVE);
+            case "e" -> new Cell(plain, Origin.ERROR);
+            case "d" -> isoTime(plain, format);
+            default -> number(plain, format);
+        };
+    }
+
+    /** Text in a cell is whole, as if it were in quotes. */
+    private static Cell text(String value) {
+        return new Cell(value, value.isBlank() ? Origin.BARE : Origin.QUOTED);
+    }
+
+    private Cell number(String value, CellFormat format) {
+        if (format.shows() == CellFormat.Shows.NUMBER
+                && value.length() <= EXACT_DIGITS
+                && NumberSpelling.plain(value)) {
+            return nativeCell(Long.toString(Long.parseLong(value)), format);
+        }
+        double number = value.matches("(?i)-?inf") ? Double.NaN : Double.parseDouble(value);
+        if (!Double.isFinite(number)) {
+            return new Cell(value, Origin.ERROR);
+        }
+        boolean inCalendar = Math.abs(number) < DateSpelling.SERIALS;
+        CellFormat.Shows shows = !inCalendar
+                ? CellFormat.Shows.NUMBER
+                : format.shows() == CellFormat.Shows.TIME && number > DAYS_AS_HOURS
+                        ? CellFormat.Shows.DATE_TIME
+                        : format.shows();
+        CellFormat shown = format.showing(shows);
+        return nativeCell(
+                shown.isDate()
+                        ? DateSpelling.ofSerial(number, dayZero())
+                        : ScalarText.shortest(number).toPlainString(),
+                shown);
+    }
+
+    /** A date, a time of day, both, or a duration, as ISO 8601 writes them. */
+    private Cell isoTime(String value, CellFormat format) {
+        if (!value.matches(ScalarText.DATE + ".*")) {
+            Duration time = value.matches("-?P.*")
+                    ? Duration.parse(value)
+                    : Duration.ofNanos(
+                            LocalTime.parse(value.replaceAll("^T|Z$", "")).toNanoOfDay());
+            return number(
+                    Double.toString(
+                            (double) time.toMillis() / Duration.ofDays(1).toMillis()),
+                    format.showing(CellFormat.Shows.DURATION));
+        }
+        boolean local = value.matches(ScalarText.DATE + "T[0-9:.]+");
+        return nativeCell(
+                local ? DateSpelling.standard(LocalDateTime.parse(value)) : value,
+                format.isDate() ? format : format.showing(CellFormat.Shows.DATE));
+    }
+
+    private static Cell nativeCell(String text, CellFormat format) {
+        return new Cell(text, Origin.NATIVE, Optional.of(format));
     }
 }

@@ -1,105 +1,99 @@
 package dev.edk.format;
 
-import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Location;
 import dev.edk.graph.ReadOptions;
 import dev.edk.type.BadValue;
 import dev.edk.type.JsonValueReader;
 import dev.edk.type.Kind;
 import dev.edk.type.ScalarText;
-import dev.edk.type.TimePattern;
 import dev.edk.type.Type;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the scalars of one file. First {@link #observe} sees every cell, then {@link #settle} picks the one reading that the file allows. */
 final class Spellings implements JsonValueReader.Scalars {
     private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1", "on");
     private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0", "off");
 
-    private final ReadOptions options;
     private final ZoneId zone;
-    private final Optional<Character> separator;
-    private final Evidence marks = new Evidence();
-    private final Evidence orders = new Evidence();
-    private char mark;
-    private boolean monthFirst;
+    private final FileNumbers numbers;
+    private final FileDates dates;
 
     /** Where the separator is a comma, as in JSON, a lone point in a fraction is a decimal point. */
     Spellings(ReadOptions options, Optional<Character> separator) {
-        this.options = options;
-        this.zone = options.zoneId();
-        this.separator = separator;
-        this.mark = options.decimalMark().orElse('.');
+        this(options, separator, DateSpelling.DAY_ZERO);
+    }
+
+    Spellings(ReadOptions options, Grid grid) {
+        this(options, grid.separator(), grid.dayZero());
+    }
+
+    private Spellings(ReadOptions options, Optional<Character> separator, LocalDate dayZero) {
+        zone = options.zoneId();
+        numbers = new FileNumbers(options, separator);
+        dates = new FileDates(options, dayZero);
+    }
+
+    /** Whether a text reads as a number, a date or a boolean in some file. */
+    static boolean valueLike(String cell) {
+        String text = strip(cell);
+        return Amount.of(text, List.of("%")).isNumber()
+                || dateLike(text)
+                || text.equalsIgnoreCase("true")
+                || text.equalsIgnoreCase("false");
+    }
+
+    static boolean dateLike(String text) {
+        String date = DateSpelling.split(text).date();
+        return !NumberSpelling.plain(date)
+                && (DateSpelling.unambiguous(date) != null
+                        || !DateSpelling.patterns(date).isEmpty());
     }
 
     void observe(Type type, String cell, long line, String column) {
-        String text = strip(cell);
-        if (type.kind().number() && options.decimalMark().isEmpty() && !NumberSpelling.plain(text)) {
-            String point = NumberSpelling.standard(text, '.');
-            String comma = NumberSpelling.standard(text, ',');
-            boolean standard = separator.equals(Optional.of(','))
-                    && text.equals(point)
-                    && (type.kind() != Kind.INTEGER || !text.endsWith(".000"));
-            marks.weigh(point, standard ? null : comma, new Evidence.Sighting(line, column, text));
-        } else if ((type.kind() == Kind.DATE || type.kind() == Kind.DATE_TIME)
-                && options.dateFormat().isEmpty()) {
-            String date = DateSpelling.split(text).date();
-            orders.weigh(
-                    DateSpelling.dayFirst(date),
-                    DateSpelling.monthFirst(date),
-                    new Evidence.Sighting(line, column, text));
+        if (type.kind().number()) {
+            numbers.observe(type, new Evidence.Sighting(line, column, strip(cell)));
+        } else if (type.kind() == Kind.DATE || type.kind() == Kind.DATE_TIME) {
+            dates.observe(new Evidence.Sighting(line, column, strip(cell)));
         }
     }
 
-    /** Whether a cell seen so far can only have a decimal point. */
-    boolean provesPoint() {
-        return marks.proof()
-                .filter(cell -> NumberSpelling.standard(cell.text(), '.') != null)
-                .isPresent();
+    /** A workbook's own numbers have no spelling, but their format may show a currency. */
+    void observe(Type type, Grid.Cell cell, long line, String column) {
+        if (cell.spelt()) {
+            observe(type, cell.text(), line, column);
+        } else if (type.kind().number() && cell.format().isPresent()) {
+            numbers.observeUnit(cell.format().get().currency(), new Evidence.Sighting(line, column, cell.text()));
+        }
+    }
+
+    /** Empty unless the cells so far show one decimal mark. */
+    Optional<Boolean> decimalComma() {
+        return numbers.decimalComma();
+    }
+
+    /** Empty unless the cells so far show one order of day and month. */
+    Optional<Boolean> monthFirst() {
+        return dates.monthFirst();
+    }
+
+    boolean mixesUnits() {
+        return numbers.mixesUnits();
     }
 
     /** Gives what the author should know about the reading. */
     List<Diagnostic> settle(String file) {
-        if (marks.secondWins(
-                file,
-                "a decimal point",
-                "a decimal comma",
-                "Add .decimalMark('.') or .decimalMark(',') to the source.")) {
-            mark = ',';
-        }
-        monthFirst = orders.secondWins(
-                file,
-                "the day first",
-                "the month first",
-                "Add the order to the source, as in .dateFormat(\"d/M/yyyy\") or .dateFormat(\"M/d/yyyy\").");
-        Stream<Diagnostic> comma = marks.proof().filter(cell -> mark == ',').stream()
-                .map(cell -> Code.LOGGED
-                        .because("Numbers were read with a decimal comma, because of " + cell + ".")
-                        .withHelp("Pin this with .decimalMark(',').")
-                        .at(new Location(file, cell.line())));
-        return Stream.concat(comma, orders.proof().stream().map(cell -> {
-                    String pattern = (monthFirst ? "M/d/yyyy" : "d/M/yyyy")
-                            .replace('/', cell.text().replaceAll("[0-9]", "").charAt(0));
-                    return Code.LOGGED
-                            .because("Dates were read with the " + (monthFirst ? "month" : "day")
-                                    + " first, because of " + cell + ".")
-                            .withHelp("Pin this with .dateFormat(\"" + pattern + "\").")
-                            .at(new Location(file, cell.line()));
-                }))
+        return Stream.concat(numbers.settle(file).stream(), dates.settle(file).stream())
                 .toList();
     }
 
     char mark() {
-        return mark;
+        return numbers.mark();
     }
 
     static String strip(String cell) {
@@ -114,72 +108,39 @@ final class Spellings implements JsonValueReader.Scalars {
             return ScalarText.parse(type, cell, zone);
         }
         String text = strip(cell);
-        String standard =
-                switch (type.kind()) {
-                    case BOOLEAN ->
-                        TRUE.contains(text.toLowerCase(Locale.ROOT))
-                                ? "true"
-                                : FALSE.contains(text.toLowerCase(Locale.ROOT)) ? "false" : null;
-                    case INTEGER, FLOAT, DECIMAL ->
-                        NumberSpelling.plain(text) || text.matches("[-+]?[A-Za-z]+")
-                                ? text
-                                : NumberSpelling.standard(text, mark);
-                    case DATE, DATE_TIME -> time(type, text);
-                    case STRING, ARRAY, SET, DICT, STRUCT, VARIANT -> null;
-                };
-        if (standard == null) {
-            throw type.kind().number() && NumberSpelling.standard(text, mark == '.' ? ',' : '.') != null
-                    ? new BadValue(
-                            text,
-                            "is not a number where the decimal mark is '" + mark
-                                    + "', which .decimalMark(...) on the source sets")
-                    : ScalarText.notA(type, text);
-        }
         try {
-            return standard(type, standard, zone);
+            return standard(
+                    type,
+                    switch (type.kind()) {
+                        case BOOLEAN -> flag(text);
+                        case INTEGER, FLOAT, DECIMAL -> numbers.standard(type, text);
+                        case DATE, DATE_TIME -> dates.standard(type, text);
+                        case STRING, ARRAY, SET, DICT, STRUCT, VARIANT -> throw ScalarText.notA(type, text);
+                    },
+                    zone);
         } catch (BadValue e) {
-            throw e.spelt(text);
+            // Words, and the zeros that databases write for no date, cannot be a value that is only misspelt.
+            throw text.matches("[^0-9]*|0+[-/.]0+[-/.][0: ]+")
+                    ? ScalarText.notA(type, text)
+                            .withHelp(NullMarkers.advice(type, text) + " If not, declare a String.")
+                    : e.spelt(text);
         }
+    }
+
+    private static String flag(String text) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        return TRUE.contains(lower) ? "true" : FALSE.contains(lower) ? "false" : text;
     }
 
     /** Reads the standard spelling. A Date may come with a time of midnight, as spreadsheets write it. */
     static Object standard(Type type, String text, ZoneId zone) {
-        return ScalarText.parse(
-                type,
-                type.kind() == Kind.DATE && text.length() > 10
-                        ? text.replaceFirst("[T ]00:00(:00(\\.0+)?)?(Z|\\+00(:00)?)?$", "")
-                        : text,
-                zone);
-    }
-
-    private @Nullable String time(Type type, String text) {
-        DateSpelling.Parts parts = DateSpelling.split(text);
-        if (options.dateFormat().isPresent()) {
-            TimePattern pattern = TimePattern.of(options.dateFormat().get());
-            LocalDate day = parts.clock().isEmpty() ? null : DateSpelling.by(pattern, parts.date());
-            if (day != null) {
-                return day + parts.clock();
-            }
-            boolean iso = parts.date().matches(ScalarText.DATE)
-                    && !options.dateFormat().get().matches("[yu].*d.*M.*");
-            if (iso && DateSpelling.by(pattern, text) == null) {
-                return parts.date() + parts.clock();
-            }
-            return ScalarText.print(pattern.parse(text, type.kind() == Kind.DATE ? ZoneOffset.UTC : zone));
+        if (type.kind() != Kind.DATE || text.length() <= "yyyy-MM-dd".length()) {
+            return ScalarText.parse(type, text, zone);
         }
-        LocalDate day = Optional.ofNullable(
-                        monthFirst ? DateSpelling.monthFirst(parts.date()) : DateSpelling.dayFirst(parts.date()))
-                .orElseGet(() -> DateSpelling.unambiguous(parts.date()));
-        if (day == null) {
-            throw new BadValue(
-                    text,
-                    DateSpelling.shortYear(parts.date())
-                            ? "has a year of two digits, which needs .dateFormat(...) on the source"
-                            : parts.date().matches(ScalarText.DATE)
-                                    ? "is not a " + type.kind().label() + ": the calendar has no such day"
-                                    : "is not a " + type.kind().label()
-                                            + " in any usual spelling; another spelling needs .dateFormat(...) on the source");
+        String date = text.replaceFirst("[T ]00:00(:00(\\.0+)?)?(Z|\\+00(:00)?)?$", "");
+        if (date.matches(ScalarText.DATE + "[T ][0-9]{2}:.*")) {
+            throw new BadValue(text, "is not a Date: it has a time of day").withHelp("Declare the column an Instant.");
         }
-        return day + parts.clock();
+        return ScalarText.parse(type, date, zone);
     }
 }

@@ -1,6 +1,7 @@
 package dev.edk.format;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
@@ -14,10 +15,12 @@ import java.io.LineNumberReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
@@ -26,6 +29,8 @@ import org.apache.commons.io.input.ProxyReader;
 
 /** A file of text, in UTF-8 or what its byte-order mark or the declared encoding says. {@code shown} names it in messages. */
 record TextFile(Path path, String shown, Optional<String> encoding) {
+    private static final int SAMPLE_BYTES = 100;
+
     boolean zipped() {
         return path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
     }
@@ -105,13 +110,34 @@ record TextFile(Path path, String shown, Optional<String> encoding) {
         return EdkException.io("read " + shown, failure);
     }
 
+    /** The advice names an encoding in which the file's bytes are text, and never the one that failed. */
     EdkException notText(long line) {
-        return Code.BAD_FILE
-                .because("The file is not " + encoding.orElse("UTF-8") + " text.")
-                .at(line(line))
-                .withHelp(
-                        "Declare its encoding on the source, as in .encoding(\"windows-1252\") or .encoding(\"UTF-16LE\"), or save it as UTF-8.")
-                .error();
+        Diagnostic problem;
+        try (BOMInputStream bytes = bytes()) {
+            Charset tried = charset(bytes);
+            problem = Code.BAD_FILE
+                    .because("The file is not " + tried + " text.")
+                    .withHelp(
+                            bytes.hasBOM()
+                                    ? "Its byte-order mark says that it is, so the file is damaged or was put together from several. Save it again."
+                                    : "Save it as UTF-8, or declare its encoding, as in .encoding(\""
+                                            + example(bytes.readNBytes(SAMPLE_BYTES), tried) + "\").");
+        } catch (IOException e) {
+            return EdkException.io("read " + shown, e);
+        }
+        return problem.at(line(line)).error();
+    }
+
+    private String example(byte[] start, Charset tried) {
+        int zero = new String(start, StandardCharsets.ISO_8859_1).indexOf('\0');
+        if (zero >= 0 && !tried.name().startsWith("UTF-16")) {
+            return zero % 2 == 0 ? "UTF-16BE" : "UTF-16LE";
+        }
+        return Stream.of("UTF-8", "windows-1252")
+                .filter(name -> !Charset.forName(name).equals(tried)
+                        && new TextFile(path, shown, Optional.of(name)).firstBadLine() == 0)
+                .findFirst()
+                .orElse("IBM850");
     }
 
     private long firstBadLine() {

@@ -1,38 +1,42 @@
 package dev.edk.format;
 
-import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
+import dev.edk.graph.ReadOptions;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
+import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
-/** Spots a row of totals, which would double every sum. */
+/**
+ * Spots the rows of totals in one file, which would double every sum. A total has a label that fills its cell and stands near
+ * either end, or it holds the sums of the rows above it. Sums under an unknown label are only doubtful.
+ */
 final class Totals {
-    /** How many rows at the end are looked at: notes may follow a total. */
+    /** How many rows at the end are near it: notes may follow a total. */
     static final int TAIL = 5;
 
-    private static final String WORDS =
-            "totals?|summe|gesamt(summe|ergebnis)?|insgesamt|total g[eé]n[eé]ral|totale|totaal|totalt|summa|suma|итого|合计|合計|总计";
-    /** Beside other words, "sum" is too often part of a name. */
-    private static final String ALONE = WORDS + "|sum";
-
-    private static final Pattern LABEL =
-            Pattern.compile("(?iu)[\\s*]*(grand |overall )?(" + ALONE + ")( \\(.*\\))?[\\s:*]*");
-    private static final Pattern SUBTOTAL =
-            Pattern.compile("(?iU)\\s*((sub|sous)-? ?tota(ls?|le|al)|zwischensumme|teilergebnis|小計|小计)\\b.*");
-    /** The label of one section's total, as in "North Total". */
-    private static final Pattern GROUP_LABEL =
-            Pattern.compile(LABEL.pattern() + "|.+ (" + WORDS + "|ergebnis|итог|集計):?\\s*|\\s*(" + WORDS + "):? .+");
+    /** By what share a total may miss the sum. */
+    static final double TOLERANCE = 1e-6;
 
     /** Every label holds one of these, in some case. */
     static final List<String> STEMS = List.of("tota", "sum", "samt", "rgeb", "то", "計", "计");
 
-    private static final Pattern MENTION = Pattern.compile("(?iu)" + ALONE);
+    private static final int LONGEST_LABEL = 60;
+    private static final String WORDS =
+            "totals?|summe|gesamt(summe|ergebnis)?|insgesamt|total g[eé]n[eé]ral|totale|totaal|totalt|summa|suma|итого|合计|合計|总计";
+    private static final String SUBTOTALS = "(sub|sous)-? ?tota(ls?|le|al)|zwischensumme|teilergebnis|小計|小计";
+
+    /** Beside other words, "sum" is too often part of a name. */
+    private static final Pattern WHOLE = whole("(grand |overall )?(" + WORDS + "|sum)");
+
+    private static final Pattern SUBTOTAL = whole(SUBTOTALS);
+    /** As in "North Total", which is how spreadsheets label a section. */
+    private static final Pattern LAST_WORD =
+            Pattern.compile("(?iu).+ (" + WORDS + "|" + SUBTOTALS + "|ergebnis|итог|集計):?\\s*");
+
+    private static final Pattern FIRST_WORD = Pattern.compile("(?iu)\\s*(" + WORDS + "|" + SUBTOTALS + "):? .+");
+    private static final Pattern MENTION = Pattern.compile("(?iu)" + WORDS);
 
     /** Whether a file's rows are checked for totals. */
     enum Search {
@@ -40,45 +44,86 @@ final class Totals {
         OFF
     }
 
-    private Totals() {}
+    /** How a row speaks of a total, from not at all to outright. */
+    private enum Label {
+        NONE,
+        FIRST_WORD,
+        LAST_WORD,
+        TOTAL,
+        SUBTOTAL;
+
+        boolean atLeast(Label other) {
+            return compareTo(other) >= 0;
+        }
+    }
+
+    /** A row that may be a total, the number of rows below it, and why it may. */
+    record Doubt(Grid.Line line, long below, String reason) {}
+
+    private record End(Grid.Line line, long below, double[] numbers) {}
+
+    private final long rows;
+    private final boolean skipping;
+    private final ColumnSums all;
+    private final List<End> ends = new ArrayList<>();
+    private ColumnSums section;
+    private Optional<Doubt> doubt = Optional.empty();
+    private long seen;
+
+    /** If totals are {@code skipping}, the author has said that the file has them, and a label counts wherever it stands. */
+    Totals(long rows, int columns, boolean skipping) {
+        this.rows = rows;
+        this.skipping = skipping;
+        all = new ColumnSums(columns);
+        section = new ColumnSums(columns);
+    }
+
+    private static Pattern whole(String words) {
+        return Pattern.compile("(?iu)[\\s*]*(" + words + ")( \\(.*\\))?[\\s:*]*");
+    }
 
     /** Only numbers can be doubled, and skipBelow(0) says that every row is data. */
-    static Search search(Reading reading) {
-        return reading.options().skipBelow().orElse(1) > 0
-                        && reading.row().fields().stream()
-                                .anyMatch(field -> field.type().kind().number())
-                ? Search.ON
-                : Search.OFF;
-    }
-
-    static boolean labelled(Grid.Line line) {
-        return line.cells().stream()
-                .anyMatch(cell ->
-                        cell.text().length() < 60 && LABEL.matcher(cell.text()).matches());
-    }
-
-    /** Whether a cell says so outright. */
-    static boolean subtotal(Grid.Line line) {
-        return has(line, SUBTOTAL.asMatchPredicate());
-    }
-
-    /** Whether a cell says so, or may just as well be a name. */
-    static boolean groupLabel(Grid.Line line) {
-        return has(line, GROUP_LABEL.asMatchPredicate());
+    static Search search(ReadOptions options, Type row) {
+        boolean wanted = options.totals()
+                .map(ReadOptions.TotalRows.SKIP::equals)
+                .orElse(options.skipBelow().orElse(1) > 0
+                        && row.fields().stream()
+                                .anyMatch(field -> field.type().kind().number()));
+        return wanted ? Search.ON : Search.OFF;
     }
 
     /** Whether a cell with this text makes its row worth a closer look. */
     static boolean suspect(String text) {
-        return SUBTOTAL.matcher(text).matches() || GROUP_LABEL.matcher(text).matches();
+        return label(text) != Label.NONE;
     }
 
-    /** Whether a row has such a cell. Most rows need no other look. */
-    static boolean suspect(Grid.Line line) {
-        return has(line, Totals::suspect);
+    /** Whether a label fills a cell of the row. */
+    static boolean labelled(Grid.Line line) {
+        return label(line).atLeast(Label.TOTAL);
     }
 
-    private static boolean has(Grid.Line line, Predicate<String> label) {
-        return line.cells().stream().map(Grid.Cell::text).anyMatch(text -> hasStem(text) && label.test(text));
+    private static Label label(Grid.Line line) {
+        Label strongest = Label.NONE;
+        for (Grid.Cell cell : line.cells()) {
+            Label label = label(cell.text());
+            strongest = label.atLeast(strongest) ? label : strongest;
+        }
+        return strongest;
+    }
+
+    private static Label label(String text) {
+        if (text.length() > LONGEST_LABEL || !hasStem(text)) {
+            return Label.NONE;
+        }
+        if (SUBTOTAL.matcher(text).matches()) {
+            return Label.SUBTOTAL;
+        }
+        if (WHOLE.matcher(text).matches()) {
+            return Label.TOTAL;
+        }
+        return LAST_WORD.matcher(text).matches()
+                ? Label.LAST_WORD
+                : FIRST_WORD.matcher(text).matches() ? Label.FIRST_WORD : Label.NONE;
     }
 
     private static boolean hasStem(String text) {
@@ -91,29 +136,59 @@ final class Totals {
         return false;
     }
 
-    /** Whether a last row could be a total without a known label: each of its cells is a number or empty, or mentions a total. */
-    static boolean unnamed(Grid.Line line, Heading heading, Type row) {
-        List<String> others = IntStream.range(0, heading.width())
-                .filter(i -> !heading.positions().contains(i)
-                        || !row.fields()
-                                .get(heading.positions().indexOf(i))
-                                .type()
-                                .kind()
-                                .number())
-                .mapToObj(i -> line.cell(i).text())
-                .toList();
-        return others.stream().anyMatch(text -> MENTION.matcher(text).find())
-                || (others.stream().anyMatch(String::isBlank)
-                        && others.stream()
-                                .allMatch(
-                                        text -> text.isBlank() || NumberSpelling.standard(text.strip(), '.') != null));
+    /** Takes each row in turn, with the values of its columns of numbers: NaN where it has none. */
+    boolean isTotal(Grid.Line line, double[] numbers) {
+        long below = rows - ++seen;
+        boolean nearEnd = seen == 1 || below < TAIL;
+        Label label = label(line);
+        boolean total = label.atLeast(Label.TOTAL) && (skipping || (nearEnd && rows > 1));
+        if (label != Label.NONE || (below == 0 && nameless(line))) {
+            // Below a single row a sum is a mere repeat, which takes a clear label.
+            int fewest = label.atLeast(Label.LAST_WORD) ? 1 : 2;
+            total |= all.heldBy(numbers, fewest) || section.heldBy(numbers, fewest);
+        }
+        if (total || label == Label.SUBTOTAL) {
+            section = new ColumnSums(numbers.length);
+        }
+        if (total) {
+            return true;
+        }
+        if (label == Label.SUBTOTAL) {
+            doubt(line, below, "is labelled as a subtotal");
+        } else if (below == 0 && all.heldBy(numbers, 2) && !all.continuedBy(numbers)) {
+            doubt(line, below, "holds the sum of the rows above it");
+        } else if (nearEnd && below > 0) {
+            ends.add(new End(line, below, numbers));
+        }
+        all.add(numbers);
+        if (label != Label.SUBTOTAL) {
+            section.add(numbers);
+        }
+        return false;
     }
 
-    static EdkException found(Location place, String text, String option) {
-        return Code.AMBIGUOUS_FILE
-                .because("This row looks like a total, which would be counted as data: " + Text.quote(text))
-                .withHelp(option + " If it is data, add .skipBelow(0).")
-                .at(place)
-                .error();
+    /** Whether nothing in the row names a thing: it has gaps and otherwise only numbers, or a total's word within another. */
+    private static boolean nameless(Grid.Line line) {
+        return line.texts().stream()
+                        .anyMatch(text -> text.length() <= LONGEST_LABEL
+                                && !text.strip().contains(" ")
+                                && MENTION.matcher(text).find())
+                || (line.filled() < line.cells().size()
+                        && line.texts().stream()
+                                .allMatch(text -> text.isBlank()
+                                        || Amount.of(Spellings.strip(text), List.of())
+                                                .isNumber()));
+    }
+
+    private void doubt(Grid.Line line, long below, String reason) {
+        doubt = doubt.or(() -> Optional.of(new Doubt(line, below, reason)));
+    }
+
+    /** After the last row: the first one that was taken as data, but may be a total. */
+    Optional<Doubt> doubt() {
+        return doubt.or(() -> ends.stream()
+                .filter(end -> all.halfIn(end.numbers()))
+                .findFirst()
+                .map(end -> new Doubt(end.line(), end.below(), "holds the sum of all other rows")));
     }
 }

@@ -22,6 +22,12 @@ import org.immutables.value.Value;
 @JsonDeserialize(as = ImmutableReadOptions.class)
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public interface ReadOptions {
+    /** What becomes of rows that look like totals. */
+    enum TotalRows {
+        SKIP,
+        KEEP
+    }
+
     static ImmutableReadOptions defaults() {
         return ImmutableReadOptions.builder().build();
     }
@@ -38,10 +44,29 @@ public interface ReadOptions {
     /** A {@code DateTimeFormatter} pattern for dates and times. */
     Optional<String> dateFormat();
 
+    /** The first of the hundred years that years of two digits lie in. */
+    Optional<Integer> centuryFrom();
+
+    /** Whether a number in a column of dates counts days, as in a spreadsheet. */
+    @Value.Default
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    default boolean serialDates() {
+        return false;
+    }
+
     Optional<String> zone();
 
     /** The decimal mark, '.' or ','. */
     Optional<Character> decimalMark();
+
+    /** Units that may stand beside a number, and are dropped. */
+    List<String> units();
+
+    @Value.Default
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    default boolean percentAsFraction() {
+        return false;
+    }
 
     List<String> nullMarkers();
 
@@ -53,6 +78,9 @@ public interface ReadOptions {
     Optional<Integer> skipAbove();
 
     Optional<Integer> skipBelow();
+
+    /** Empty if a row of totals is an error. */
+    Optional<TotalRows> totals();
 
     Optional<String> sheet();
 
@@ -77,6 +105,13 @@ public interface ReadOptions {
         require(
                 separator().filter(c -> c == '"' || c == '\n' || c == '\r').isEmpty(),
                 "A separator cannot be a quote or a line end.");
+        centuryFrom().ifPresent(year -> TimePattern.withCentury("", year));
+        require(
+                units().stream().allMatch(unit -> unit.matches("[^-+(),.0-9\\s](.*\\S)?")),
+                "A unit is text such as \"kg\" or \"%\". It cannot be empty, or start with a digit, a sign or a space.");
+        require(
+                !percentAsFraction() || !units().contains("%"),
+                "12% is 12 with units(\"%\") and 0.12 with percentAsFraction(). Choose one.");
         require(decimalMark().filter(c -> c != '.' && c != ',').isEmpty(), "The decimal mark is '.' or ','.");
         require(
                 skipAbove().orElse(0) >= 0 && skipBelow().orElse(0) >= 0,

@@ -31,6 +31,18 @@ public final class JsonValueReader {
         default @Nullable Object unquoted(Type type, String text) {
             return STANDARD.parse(type, text);
         }
+
+        /** Reads a JSON number or boolean where the type is of another kind. */
+        default @Nullable Object mismatched(Type type, String text) {
+            throw type.kind() == Kind.STRING
+                    ? new BadValue(text, "has no quotes, so it is not a String")
+                    : ScalarText.notA(type, text);
+        }
+
+        /** The reader for the field at a path such as "address.zip". */
+        default Scalars at(String path) {
+            return this;
+        }
     }
 
     private static final Scalars STANDARD = (type, text) -> ScalarText.parse(type, text, ZoneOffset.UTC);
@@ -51,7 +63,7 @@ public final class JsonValueReader {
     /** {@code renamed} maps the path of a field, as in "address.zip", to its name in the file. */
     public JsonValueReader(Type type, Map<String, String> renamed, String path, Scalars scalars) {
         this.type = type;
-        this.scalars = scalars;
+        this.scalars = scalars.at(path.replaceFirst("\\.$", ""));
         for (Field field : type.fields()) {
             String inner = type.kind().sequence() ? path : path + field.name() + ".";
             parts.add(new JsonValueReader(field.type(), renamed, inner, scalars));
@@ -153,9 +165,10 @@ public final class JsonValueReader {
         if (token.isNumeric() ? type.kind().number() : token.isBoolean() && type.kind() == Kind.BOOLEAN) {
             return scalars.unquoted(type, in.getText());
         }
-        throw type.kind() == Kind.STRING && token.isScalarValue()
-                ? new BadValue(in.getText(), "has no quotes, so it is not a String")
-                : ScalarText.notA(type, in.getText());
+        if (!token.isScalarValue()) {
+            throw ScalarText.notA(type, in.getText());
+        }
+        return scalars.mismatched(type, in.getText());
     }
 
     private List<@Nullable Object> struct(JsonParser in) throws IOException {

@@ -115,7 +115,7 @@ class CodegenTest extends Sandboxed {
     @Test
     void wordsForNullAndRaggedRowsAreNamed() {
         assertThat(generate(box.write("project/in.csv", "id,country,units\n1,NA,3\n2,DE,n/a\n3,FR\n4,a,b,5\n5,IT,7\n")))
-                .contains("long id", "String country", "String units", "Line 4 has 2 values for 3 columns")
+                .contains("long id", "String country", "String units", "Line 4", "2 values for 3 columns")
                 .containsOnlyOnce("is text only because")
                 .contains(".nullMarkers(\"n/a\")")
                 .doesNotContain("@Nullable");

@@ -188,7 +188,7 @@ class CsvTest extends Sandboxed {
         assertThat(problem(() -> read(HEADER + "a,\"1,234\",,2024-01-01,y\n", source -> source))
                         .help())
                 .contains(".decimalMark(");
-        assertThat(read(HEADER + BODY + "Total,1,,2024-01-01,y\n", source -> source.skipBelow(0)))
+        assertThat(read(HEADER + BODY + "Total,1,,2024-01-01,y\n", source -> source.keepTotals()))
                 .hasSize(3);
         read(HEADER + "a,1,,13/01/2024,y\n", source -> source);
         assertThat(box.stored("Source.Sales").messages())

@@ -43,9 +43,9 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
+import org.apache.poi.ss.usermodel.CellType;
+import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 import org.dhatim.fastexcel.Workbook;
-import org.dhatim.fastexcel.reader.CellType;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -148,8 +148,8 @@ class FormatTest extends Sandboxed {
         Map.of(
                         "{\"k\": \"a\", \"unitCount\": 2.6}",
                         "\"2.6\" is not an Integer",
-                        "{\"k\": 7, \"unitCount\": 2}",
-                        "has no quotes",
+                        "{\"k\": [7], \"unitCount\": 2}",
+                        "is not a String",
                         "{\"k\": null, \"unitCount\": 2}",
                         "is null",
                         "{\"k\": \"a\"}",
@@ -294,7 +294,7 @@ class FormatTest extends Sandboxed {
         for (String amount : List.of(" t=\"e\"><f>1/0</f><v>#DIV/0!</v>", "><f>1+1</f>", "><f>1+1</f><v></v>")) {
             workbook("", booking(amount));
             Diagnostic problem = problem(() -> read(BookingFields.TYPE, "in.xlsx"));
-            assertThat(problem.message()).contains("In column \"Amount\"", "formula's error or has no saved result");
+            assertThat(problem.message()).contains("In column \"Amount\"", "formula");
             assertThat(problem.location().line()).isEqualTo(5);
         }
         String sum = booking("><f>1+1</f><v>2</v>");
@@ -318,11 +318,13 @@ class FormatTest extends Sandboxed {
                 .from(from("Count", bookings)
                         .aggregate(f -> Aggregations.Count())
                         .outputStream()));
-        try (ReadableWorkbook book =
-                new ReadableWorkbook(box.root.resolve("out.xlsx").toFile())) {
-            assertThat(book.getSheets().map(sheet -> sheet.getName())).containsExactly("Bookings_ 2024_1", "Count");
-            assertThat(book.getFirstSheet().read().get(1).stream().map(cell -> cell.getType()))
-                    .containsExactly(CellType.STRING, CellType.NUMBER, CellType.NUMBER, CellType.NUMBER);
+        try (var in = Files.newInputStream(box.root.resolve("out.xlsx"));
+                XSSFWorkbook book = new XSSFWorkbook(in)) {
+            assertThat(book).extracting(sheet -> sheet.getSheetName()).containsExactly("Bookings_ 2024_1", "Count");
+            assertThat(book.getSheetAt(0).getRow(1).iterator())
+                    .toIterable()
+                    .extracting(cell -> cell.getCellType())
+                    .containsExactly(CellType.STRING, CellType.NUMERIC, CellType.NUMERIC, CellType.NUMERIC);
         }
         box.write("long.csv", "k,unit_count,x\n" + "a,1,\n".repeat(1_048_576));
         assertThat(box.failure(new SinkBuilder("Book")

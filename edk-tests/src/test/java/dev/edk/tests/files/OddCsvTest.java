@@ -132,8 +132,6 @@ class OddCsvTest extends Sandboxed {
         Map.of(
                         "c,1,,\n",
                         "4 values for 3 columns",
-                        "Subtotal,5,\n",
-                        "looks like a total",
                         "c,+-1,\n",
                         "is not a Float",
                         "\"c\" \"d\",1,\n",
@@ -152,7 +150,8 @@ class OddCsvTest extends Sandboxed {
     void aTotalIsSeenInAColumnThatIsNotRead(int copies) {
         String rows = "a,tea,2,\n".repeat(copies);
         assertThat(problem(() -> readings(
-                                "id,product,x,time\n" + rows + "a,Subtotal,4,\n" + rows.repeat(5), source -> source))
+                                "id,product,x,time\n" + rows + "a,Subtotal," + 2 * copies + ",\n" + rows.repeat(5),
+                                source -> source))
                         .location()
                         .line())
                 .isEqualTo(copies + 2);
