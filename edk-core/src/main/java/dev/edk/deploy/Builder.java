@@ -220,15 +220,18 @@ final class Builder {
         private Segment read(StreamDefinition.FileSource source, Plan.Input input) {
             Loaded loaded;
             try {
-                loaded = new Reading(
-                                engines.local(),
-                                input.path(),
-                                input.shown(),
-                                source.glob().map(glob -> input.origin()),
-                                source.row(),
-                                source.options(),
-                                change.scratchPath())
-                        .load();
+                Reading reading = new Reading(
+                        engines.local(),
+                        input.path(),
+                        input.shown(),
+                        source.glob().map(glob -> input.origin()),
+                        source.row(),
+                        source.options(),
+                        change.scratchPath());
+                loaded = graph.stream(source.name()) instanceof StreamDefinition.Query
+                        ? reading.loadWithoutOptions(
+                                "Convert the value in the query's SQL, or declare the column a String and parse it in a pipeline.")
+                        : reading.load();
             } catch (EdkException e) {
                 // Half a file looks like a bad file, but is not.
                 hashes.orElseThrow().confirm(input.path(), input.shown(), input.content());
@@ -253,7 +256,9 @@ final class Builder {
                     change.adopt(rows.files(), "parquet"),
                     rows.rows(),
                     loaded.notes().stream()
-                            .map(note -> new Message(Level.LOG, note.inStream(source.name())))
+                            .map(note -> new Message(
+                                    note.code() == Code.LOGGED ? Level.LOG : Level.WARNING,
+                                    note.inStream(source.name())))
                             .toList());
         }
 

@@ -17,12 +17,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.input.ProxyReader;
 import org.apache.commons.io.input.SequenceReader;
 
 /** The rows of a CSV file, below some lines that are not parsed at all. */
 record CsvGrid(TextFile file, char delimiter, long skipped) implements Grid {
     /** Follows the file as a row of its own, unless an open quote swallows it: the parser would end such a field in silence. */
     private static final String END = "\uFFFFend";
+
+    /** Changes places with a separator that the parser would take for a space beside a quote. */
+    private static final char STAND_IN = '\uFFFE';
 
     @Override
     public Optional<Character> separator() {
@@ -54,15 +58,17 @@ record CsvGrid(TextFile file, char delimiter, long skipped) implements Grid {
 
     private void parse(Reader text, Visitor visitor) throws IOException {
         Handler handler = new Handler();
-        // The parser that allows spaces around quotes would take a tab for such a space.
+        // The library's other parser, for no spaces around quotes, joins two rows after a lone carriage return within
+        // quotes.
         var builder = CsvReader.builder()
-                .fieldSeparator(delimiter)
+                .fieldSeparator(blankSeparator() ? STAND_IN : delimiter)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .skipEmptyLines(true)
-                .trimWhitespacesAroundQuotes(delimiter != '\t' && delimiter != ' ')
+                .trimWhitespacesAroundQuotes(true)
                 .maxBufferSize(Limits.ROW_LENGTH);
-        try (CsvReader<Line> lines = builder.build(handler, new SequenceReader(text, new StringReader("\n" + END)))) {
+        try (CsvReader<Line> lines =
+                builder.build(handler, new SequenceReader(withStandIn(text), new StringReader("\n" + END)))) {
             for (Line line : lines) {
                 String last = line.cell(Math.max(0, line.cells().size() - 1)).text();
                 if (last.equals(END) && line.cells().size() == 1) {
@@ -86,6 +92,27 @@ record CsvGrid(TextFile file, char delimiter, long skipped) implements Grid {
             throw String.valueOf(cause.getMessage()).contains("maximum")
                     ? file.tooLong(handler.line)
                     : badQuote(handler.line, "Text follows the closing quote of a value, or a quote is left open.");
+        }
+    }
+
+    private boolean blankSeparator() {
+        return delimiter <= ' ';
+    }
+
+    private Reader withStandIn(Reader text) {
+        return new ProxyReader(text) {
+            @Override
+            public int read(char[] buffer, int offset, int most) throws IOException {
+                int count = super.read(buffer, offset, most);
+                swapStandIn(buffer, offset, count);
+                return count;
+            }
+        };
+    }
+
+    private void swapStandIn(char[] buffer, int offset, int count) {
+        for (int i = offset; blankSeparator() && i < offset + count; i++) {
+            buffer[i] = buffer[i] == delimiter ? STAND_IN : buffer[i] == STAND_IN ? delimiter : buffer[i];
         }
     }
 
@@ -120,6 +147,7 @@ record CsvGrid(TextFile file, char delimiter, long skipped) implements Grid {
                         .because("A row has more than the limit of " + Text.count(Limits.COLUMNS, "column") + ".")
                         .error();
             }
+            swapStandIn(buffer, offset, count);
             cells.add(new Cell(new String(buffer, offset, count), quoted ? Origin.QUOTED : Origin.BARE));
         }
 

@@ -118,7 +118,9 @@ record QuickCsv(Reading reading, Heading heading) {
                                 "OR",
                                 IntStream.range(0, numbers.size())
                                         .mapToObj(i -> Sql.fill(
-                                                "(isinf(s$0) OR (v$0 <> 0 AND abs(s$0 / v$0 - 2) <= $1))", i, 2 * Totals.TOLERANCE))
+                                                "(isinf(s$0) OR (v$0 <> 0 AND abs(s$0 / v$0 - 2) <= $1))",
+                                                i,
+                                                2 * Totals.TOLERANCE))
                                         .toList())))
                 .isEmpty();
     }

@@ -28,6 +28,9 @@ public final class ScalarText {
     private static final int LONGEST_NUMBER = 1100;
     private static final Pattern INTEGER_PATTERN = Pattern.compile(INTEGER);
     private static final Pattern NUMBER_PATTERN = Pattern.compile(NUMBER);
+    /** A long exponent costs a Float nothing. */
+    private static final Pattern FLOAT_PATTERN = Pattern.compile(NUMBER.replace("{1,4}", "+"));
+
     private static final Pattern DATE_PATTERN = Pattern.compile(DATE);
     private static final Pattern TIME_PATTERN = Pattern.compile(
             "(" + DATE
@@ -82,7 +85,7 @@ public final class ScalarText {
             case "Infinity", "+Infinity", "inf", "Inf" -> Double.POSITIVE_INFINITY;
             case "-Infinity", "-inf", "-Inf" -> Double.NEGATIVE_INFINITY;
             default -> {
-                double value = Double.parseDouble(matching(NUMBER_PATTERN, Type.FLOAT, text));
+                double value = Double.parseDouble(matching(FLOAT_PATTERN, Type.FLOAT, text));
                 if (Double.isInfinite(value)) {
                     throw new BadValue(text, "is too large for a Float");
                 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.FileSource;
+import dev.edk.dsl.Jdbc;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.tests.Sandboxed;
@@ -161,6 +162,20 @@ class AdviceTest extends Sandboxed {
         assertThat(cured(new SourceBuilder("S").files(VisitFields.TYPE, "in", "*.csv"), "looks like a total"))
                 .hasSize(3)
                 .contains("c,2.0,");
+    }
+
+    @Test
+    void aQueryIsNotSentToOptionsThatItLacks() {
+        Jdbc database = Jdbc.at("jdbc:h2:mem:");
+        String select = "SELECT 'a' AS city, 1 AS n, %s AS \"day\"";
+        assertThat(box.failure(new SourceBuilder("S")
+                                .query(VisitFields.TYPE, database, select.formatted("'02.03.2018'")))
+                        .help())
+                .contains("in the query's SQL")
+                .doesNotContain("dateFormat");
+        box.deploy(new SourceBuilder("S")
+                .query(VisitFields.TYPE, database, select.formatted("CAST('02.03.2018' AS DATE FORMAT 'DD.MM.YYYY')")));
+        assertThat(box.rows("Source.S")).containsExactly("a,1.0,2018-03-02");
     }
 
     @Test

@@ -120,6 +120,13 @@ class SpellingTest extends Sandboxed {
     }
 
     @Test
+    void quotesBetweenTabsHoldTabsAndCarriageReturns() {
+        box.write("in.csv", "id\tn\tname\n\t1\t\"a\rb\"\n\"\"\t2\t\"c\td\"\n");
+        box.deploy(new SourceBuilder("S").file(SpeltPersonFields.TYPE, "in.csv"));
+        assertThat(box.records("Source.S")).extracting(row -> row.get("name")).containsExactly("a\rb", "c\td");
+    }
+
+    @Test
     @Tag("engine")
     void anExpressionNeedsACenturyForTwoDigits() {
         var texts = from(

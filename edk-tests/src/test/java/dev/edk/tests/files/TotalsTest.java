@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.FileSource;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
+import dev.edk.graph.Level;
 import dev.edk.tests.Sandboxed;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -56,6 +57,7 @@ class TotalsTest extends Sandboxed {
             assertThat(warning.help()).contains(".skipBelow(1)", ".keepTotals()");
             assertThat(warning.location().line()).isEqualTo(copies + 2);
         });
+        assertThat(box.stored("Source.S").messages().get(0).level()).isEqualTo(Level.WARNING);
         assertThat(box.rows("Source.S")).hasSize(copies + 1);
         assertThat(messages(file(rows + world).keepTotals())).isEmpty();
         assertThat(messages(file(world + rows)))
