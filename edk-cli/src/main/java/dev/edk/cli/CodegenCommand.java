@@ -1,6 +1,9 @@
 package dev.edk.cli;
 
 import dev.edk.codegen.RecordSource;
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.Snapshot;
+import dev.edk.engine.Settings;
 import dev.edk.format.SchemaInference;
 import dev.edk.format.SchemaInference.Header;
 import dev.edk.graph.ReadOptions;
@@ -113,11 +116,11 @@ final class CodegenCommand extends Leaf {
                         ? String.valueOf(output.getFileName()).replaceFirst("\\.java$", "")
                         : RecordSource.typeName(stem);
         if (workspace != null) {
-            return RecordSource.ofStream(
-                    inPackage,
-                    record,
-                    Workspaces.in(terminal.home()).named(workspace).existing().head().stream(input)
-                            .type());
+            try (Snapshot snapshot = new Edk(
+                            Workspaces.in(terminal.home()).named(workspace).existing(), Settings.defaults())
+                    .snapshot()) {
+                return RecordSource.ofStream(inPackage, record, snapshot.type(input));
+            }
         }
         ReadOptions options = ReadOptions.defaults()
                 .withEncoding(Optional.ofNullable(encoding))

@@ -90,7 +90,9 @@ final class ColumnInference {
             markers.add(Spellings.strip(text));
         } else {
             if (guess.isEmpty()) {
-                unit = Amount.undeclaredUnit(Spellings.strip(text));
+                // A word before a number, as in Room 12, is more likely a name.
+                unit = Amount.undeclaredUnit(Spellings.strip(text))
+                        .filter(each -> Spellings.strip(text).endsWith(each));
             }
             unit = unit.filter(
                     each -> Amount.of(Spellings.strip(text), List.of(each)).isNumber());

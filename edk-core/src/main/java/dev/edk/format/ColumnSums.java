@@ -1,6 +1,7 @@
 package dev.edk.format;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** The running sums of some columns, to tell whether a row holds them. A value that is not finite stands for none. */
 final class ColumnSums {
@@ -62,9 +63,9 @@ final class ColumnSums {
     }
 
     /** Whether a row that was added holds the sum of all the others in some column. */
-    boolean halfIn(double[] row) {
-        for (int i = 0; i < row.length; i++) {
-            if (addends[i] > CONVINCING && close(row[i], sums[i] - row[i])) {
+    boolean halfIn(List<Double> row) {
+        for (int i = 0; i < row.size(); i++) {
+            if (addends[i] > CONVINCING && close(row.get(i), sums[i] - row.get(i))) {
                 return true;
             }
         }

@@ -54,7 +54,7 @@ final class FileNumbers {
             boolean standard = commaSeparated
                     && cell.text().equals(point)
                     && (type.kind() != Kind.INTEGER || !cell.text().endsWith(".000"));
-            marks.weigh(point, standard && !point.equals(comma) ? null : comma, cell);
+            marks.weigh(point, standard && !cell.text().equals(comma) ? null : comma, cell);
         }
     }
 

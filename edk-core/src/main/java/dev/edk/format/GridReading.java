@@ -162,17 +162,27 @@ final class GridReading {
             }
             firstTotal = skippedTotals++ == 0 ? line.number() : firstTotal;
         } else if (row.problem().isPresent()) {
-            Diagnostic problem = row.problem().get();
             intake.reject(
                     line.number(),
-                    left > footer
-                            ? problem
-                            : problem.withHelp("If the rows end above this line, add " + skipBelow(left)
-                                    + " to the source. If not: " + problem.help()),
+                    advised(row.problem().get(), line),
                     heading.grid().text(line));
         } else {
             intake.keep(row.values());
         }
+    }
+
+    /** A bad row at either end may be no row at all. */
+    private Diagnostic advised(Diagnostic problem, Grid.Line line) {
+        if (left <= footer) {
+            return problem.withHelp("If the rows end above this line, add " + skipBelow(left)
+                    + " to the source. If not: " + problem.help());
+        }
+        boolean heads = left == shapes.rows() && line.cells().stream().noneMatch(Grid.Cell::valueLike);
+        return heads
+                ? problem.withHelp(problem.help()
+                        + " If this line belongs to the header, declare every column in the file's order, and add .skipAbove("
+                        + line.number() + ").noHeader().")
+                : problem;
     }
 
     private static double[] numbers(Converted row) {

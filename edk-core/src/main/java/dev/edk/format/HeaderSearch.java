@@ -180,8 +180,9 @@ record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
         boolean run = years.size() > 1
                 && IntStream.range(1, years.size()).allMatch(i -> years.get(i).compareTo(years.get(i - 1)) > 0);
         long signs = IntStream.range(0, names.size())
-                .filter(i ->
-                        run && years.contains(names.get(i)) ? onlyYears(below(i)) : isData(header().cell(i), below(i)))
+                .filter(i -> (run && years.contains(names.get(i)))
+                        ? onlyYears(below(i))
+                        : isData(header().cell(i), below(i)))
                 .count();
         return signs > 0 && signs >= wordsAboveValues(index);
     }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** The values that mean null in a source. A marker that is a number stands for that number in any spelling. */
 final class NullMarkers {
     private static final Set<String> WORDS = Set.of(
-            "na", "n/a", "n.a.", "#n/a", "null", "none", "nil", "-", "--", "\u2013", "\u2014", "?", ".", "..", "\\n");
+            "na", "n/a", "n.a.", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "null", "none", "nil", "-", "--",
+            "\u2013", "\u2014", "?", ".", "..", "\\n");
 
     private final List<String> texts;
     private final Supplier<Character> mark;

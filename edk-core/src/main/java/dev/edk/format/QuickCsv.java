@@ -88,41 +88,17 @@ record QuickCsv(Reading reading, Heading heading) {
                         Sql.list(casts)));
         return loaded.filter(each ->
                 separators.join() == each.rows().rows() * (heading.found().size() - 1)
-                        && (search() == Totals.Search.OFF || !mayHoldSums(sql, each)));
+                        && (search() == Totals.Search.OFF
+                                || !new SumSearch(
+                                                reading.engine(),
+                                                reading.target(),
+                                                reading.fields(reading.row()),
+                                                each.rows().rows())
+                                        .finds()));
     }
 
     private Totals.Search search() {
         return Totals.search(reading.options(), reading.row());
-    }
-
-    /** Whether a row near either end holds half a column's sum, as a total does. {@link Totals} then decides. */
-    private boolean mayHoldSums(Sql sql, Loaded loaded) {
-        List<String> numbers = reading.fields(reading.row()).stream()
-                .filter(field -> field.type().kind().number())
-                .map(field -> sql.cast(sql.name(field.name()), Type.FLOAT))
-                .toList();
-        String file = "read_parquet(" + Quoting.STANDARD.path(reading.target()) + ", hive_partitioning = false)";
-        String values = "SELECT "
-                + Sql.list(IntStream.range(0, numbers.size())
-                        .mapToObj(i -> numbers.get(i) + " AS v" + i)
-                        .toList()) + " FROM " + file;
-        return !reading.engine()
-                .query(Sql.fill(
-                        "SELECT '' FROM (($0 LIMIT 1) UNION ALL ($0 OFFSET $1)), (SELECT $2 FROM ($0)) WHERE $3",
-                        values,
-                        Math.max(0, loaded.rows().rows() - Totals.TAIL),
-                        Sql.list(IntStream.range(0, numbers.size())
-                                .mapToObj(i -> "sum(v" + i + ") AS s" + i)
-                                .toList()),
-                        Sql.chain(
-                                "OR",
-                                IntStream.range(0, numbers.size())
-                                        .mapToObj(i -> Sql.fill(
-                                                "(isinf(s$0) OR (v$0 <> 0 AND abs(s$0 / v$0 - 2) <= $1))",
-                                                i,
-                                                2 * Totals.TOLERANCE))
-                                        .toList())))
-                .isEmpty();
     }
 
     private static String unusual(Sql sql) {

@@ -120,7 +120,7 @@ final class Spellings implements JsonValueReader.Scalars {
                     zone);
         } catch (BadValue e) {
             // Words, and the zeros that databases write for no date, cannot be a value that is only misspelt.
-            throw text.matches("[^0-9]*|0+[-/.]0+[-/.][0: ]+")
+            throw text.matches("\\P{Nd}*|#DIV/0!|0+[-/.]0+[-/.][0: ]+")
                     ? ScalarText.notA(type, text)
                             .withHelp(NullMarkers.advice(type, text) + " If not, declare a String.")
                     : e.spelt(text);

@@ -3,6 +3,7 @@ package dev.edk.format;
 import dev.edk.graph.ReadOptions;
 import dev.edk.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -60,7 +61,7 @@ final class Totals {
     /** A row that may be a total, the number of rows below it, and why it may. */
     record Doubt(Grid.Line line, long below, String reason) {}
 
-    private record End(Grid.Line line, long below, double[] numbers) {}
+    private record End(Grid.Line line, long below, List<Double> numbers) {}
 
     private final long rows;
     private final boolean skipping;
@@ -158,7 +159,7 @@ final class Totals {
         } else if (below == 0 && all.heldBy(numbers, 2) && !all.continuedBy(numbers)) {
             doubt(line, below, "holds the sum of the rows above it");
         } else if (nearEnd && below > 0) {
-            ends.add(new End(line, below, numbers));
+            ends.add(new End(line, below, Arrays.stream(numbers).boxed().toList()));
         }
         all.add(numbers);
         if (label != Label.SUBTOTAL) {

@@ -125,7 +125,9 @@ public final class ValueFile {
         try {
             Reading reading =
                     new Reading(engine, file, file.toString(), Optional.empty(), row, ReadOptions.defaults(), folder);
-            engine.scan("written", new Table(reading.load().rows().files(), layout.fields()));
+            Loaded loaded = reading.loadWithoutOptions(
+                    "Save the file as UTF-8, with one header, no totals, and values as `edk stream get` prints them.");
+            engine.scan("written", new Table(loaded.rows().files(), layout.fields()));
         } catch (EdkException e) {
             Map<String, Field> others = new LinkedHashMap<>(keyColumns);
             Field absent = others.remove(e.diagnostics().get(0).details().get("column"));

@@ -82,6 +82,7 @@ class AdviceTest extends Sandboxed {
             a;NA; => "NA" is not a Float => a,,
             a;#N/A; => "#N/A" is not a Float => a,,
             a;1;\\N => is not a Date => a,1.0,
+            a;#DIV/0!; => is not a Float => a,,
             a;-; => "-" is not a Float => a,,
             a;1.234; => may have a decimal point => a,1.234,
             a;12.5%;|b;-3 %; => the unit "%" => a,12.5,|b,-3.0,
@@ -143,6 +144,14 @@ class AdviceTest extends Sandboxed {
                 .help();
         assertThat(help).contains("declare every column");
         box.deploy(follow(visits("in.csv"), help));
+        assertThat(box.rows("Source.S")).containsExactly("a,1.0,2024-01-01");
+    }
+
+    @Test
+    void forARowOfUnitsBelowTheHeader() {
+        box.write("in.csv", "city,n,day\nname,kg,date\na,1,2024-01-01\n");
+        String help = box.failure(visits("in.csv")).help();
+        box.deploy(follow(visits("in.csv"), help.substring(help.indexOf("belongs to the header"))));
         assertThat(box.rows("Source.S")).containsExactly("a,1.0,2024-01-01");
     }
 

@@ -1,6 +1,5 @@
 package dev.edk.tests.files;
 
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.source;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.edk.dsl.FileSource;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
@@ -129,7 +129,7 @@ class SpellingTest extends Sandboxed {
     @Test
     @Tag("engine")
     void anExpressionNeedsACenturyForTwoDigits() {
-        var texts = from(
+        var texts = Sandbox.from(
                 "P",
                 source(
                         "T",

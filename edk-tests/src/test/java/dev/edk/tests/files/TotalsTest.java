@@ -67,6 +67,13 @@ class TotalsTest extends Sandboxed {
     }
 
     @Test
+    void aSumOfGainsAndLossesIsSeenInALargeFile() {
+        String rows = "7,-5,loss\n".repeat(1000) + "7,6,gain\n".repeat(835);
+        assertThat(messages(file(rows + "7," + (6 * 835 - 5 * 1000) + ",World\n")))
+                .hasSize(1);
+    }
+
+    @Test
     void evenStepsAreNoSum() {
         assertThat(messages(file("1,10,a\n2,20,b\n3,30,c\n"))).isEmpty();
     }
