@@ -42,6 +42,9 @@ public final class ExternalFolder {
     /** What engines name a table's data, in whatever format. Hive leaves empty ones for empty buckets. */
     private static final Pattern DATA = Pattern.compile("(?s)(.*/)?(part-|\\d+_\\d)[^./]*|.*\\.(orc|avro)");
 
+    /** Advice that names an option of a file source, such as .nullMarkers("NA"). */
+    private static final Pattern OPTION = Pattern.compile("\\s\\.\\w+\\(");
+
     private final StreamDefinition.External source;
     private final Path folder;
     private final SortedMap<String, Path> files;
@@ -257,6 +260,10 @@ public final class ExternalFolder {
             return new ParquetReading(reading, Partitions.of(name)).load();
         } catch (IOException e) {
             throw EdkException.io("write to " + scratch, e);
+        } catch (EdkException e) {
+            throw e.map(problem -> OPTION.matcher(problem.help()).find()
+                    ? problem.withHelp("Read the folder with `files`, which takes options. " + problem.help())
+                    : problem);
         }
     }
 

@@ -6,23 +6,26 @@ import java.util.Optional;
 
 /** What can keep a scalar of a Parquet file from being read, although its column has the right type. */
 enum ParquetFlaw {
-    OUT_OF_RANGE("is outside the years 1 to 9999"),
+    OUT_OF_RANGE("is outside the years 1 to 9999", "Correct the value, or declare the column as a String."),
     JULIAN(
-            "is too old to read from this file, whose writer counted dates before 1582-10-15 and times before 1900 in a legacy calendar;"
-                    + " write it again with Spark's spark.sql.parquet.datetimeRebaseModeInWrite and int96RebaseModeInWrite set to CORRECTED"),
-    TOO_FINE("is finer than a microsecond; declare the column as a String to keep every digit"),
-    NOT_TEXT(
-            "is binary data (shown in hex) and not UTF-8 text; no type holds bytes, so leave the column out of the record"),
-    TOO_WIDE("is only close to the value, since a decimal of more than 38 digits cannot be read exactly;"
-            + " write the column with a precision of 38 or less, or declare it as a double");
+            "is too old to read from this file, whose writer counted dates before 1582-10-15 and times before 1900 in a legacy calendar",
+            "Write the file again with Spark 3.1 or later, with spark.sql.parquet.datetimeRebaseModeInWrite and"
+                    + " spark.sql.parquet.int96RebaseModeInWrite set to CORRECTED."),
+    TOO_FINE("is finer than a microsecond", "Declare the column as a String, which keeps every digit."),
+    NOT_TEXT("is binary data (shown in hex) and not UTF-8 text", "No type holds bytes, so leave the column out of the record."),
+    TOO_WIDE(
+            "is only close to the value, since a decimal of more than 38 digits cannot be read exactly",
+            "Write the column with a precision of 38 or less, or declare it as a double.");
 
     /** Half of a surrogate pair, with which no text in a Parquet file can start. */
     private static final char MARK = 0xD800;
 
     private final String reason;
+    private final String help;
 
-    ParquetFlaw(String reason) {
+    ParquetFlaw(String reason, String help) {
         this.reason = reason;
+        this.help = help;
     }
 
     /** The condition under which a scalar has this flaw. Empty if no value of its column can. */
@@ -47,16 +50,18 @@ enum ParquetFlaw {
     /** JSON that stands for a flawed value, so that it is an error only if a declared field reads it, and then names that field. */
     String json(String value) {
         return Sql.fill(
-                "concat('\"\\u$0$1', $2, '\"')",
+                "concat('\"\\u$0$1 ', $2, '\"')",
                 Integer.toHexString(MARK),
-                ordinal(),
+                name(),
                 Sql.fill(this == NOT_TEXT ? "left(hex($0), 32)" : "CAST($0 AS VARCHAR)", value));
     }
 
     /** Refuses the text of such JSON. */
     static void refuse(String text) {
-        if (text.length() > 1 && text.charAt(0) == MARK && Character.isDigit(text.charAt(1))) {
-            throw new BadValue(text.substring(2), values()[text.charAt(1) - '0'].reason);
+        if (!text.isEmpty() && text.charAt(0) == MARK) {
+            int space = text.indexOf(' ');
+            ParquetFlaw flaw = valueOf(text.substring(1, space));
+            throw new BadValue(text.substring(space + 1), flaw.reason).withHelp(flaw.help);
         }
     }
 }

@@ -22,40 +22,6 @@ record ParquetReading(Reading reading, Partitions partitions) {
         this(reading, Partitions.of(""));
     }
 
-    static String table(java.nio.file.Path file) {
-        return dev.edk.duckdb.DuckDb.parquet(List.of(file));
-    }
-
-    static java.util.Map<String, String> columns(dev.edk.duckdb.DuckDb engine, String table, String shown) {
-        java.util.Map<String, String> columns = new java.util.LinkedHashMap<>();
-        try {
-            engine.query("SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + table + ")")
-                    .forEach(row -> columns.put(row.get(0), row.get(1)));
-        } catch (EdkException e) {
-            throw ParquetSchema.damaged(e, shown);
-        }
-        return columns;
-    }
-
-    static Optional<dev.edk.type.Type> scalar(String actual) {
-        return new ParquetColumn("", ParquetColumn.Shape.SCALAR, actual, "", 0, List.of()).scalarType();
-    }
-
-    static JsonReading.Source asJson(
-            dev.edk.duckdb.DuckDb engine, String table, List<String> columns, List<String> names) {
-        Sql sql = new Sql(engine.dialect());
-        List<String> json = columns.stream()
-                .map(name -> "coalesce(" + sql.of(Idiom.JSON_STRING, sql.name(name)) + ", 'null')")
-                .toList();
-        return rows -> {
-            try (Cursor cursor = engine.open("SELECT " + ParquetValue.object(names, json) + " FROM " + table)) {
-                for (long row = 1; cursor.next(); row++) {
-                    rows.row(row, cursor.text(0));
-                }
-            }
-        };
-    }
-
     Loaded load() throws IOException {
         Sql sql = new Sql(reading.engine().dialect());
         ParquetSchema schema = ParquetSchema.of(reading.engine(), reading.file(), reading.shown());

@@ -242,6 +242,8 @@ class ExternalTest extends Sandboxed {
                     assertThat(problem.message()).contains(words);
                     assertThat(problem.location().file()).endsWith("2.parquet");
                 });
+        file("year=2023/k=a/2.parquet", "1 AS rider_count, 'NA' AS fare");
+        assertThat(box.failure(totals()).help()).contains("`files`", ".nullMarkers(\"NA\")");
         Files.delete(box.root.resolve("trips/year=2023/k=a/2.parquet"));
         file("year=20.5/k=a/1.parquet", "1 AS rider_count, 1.5::DOUBLE AS fare");
         assertThat(box.failure(totals()).message()).contains("\"20.5\" is not an Integer");

@@ -71,7 +71,7 @@ class ParquetTest extends Sandboxed {
     record N(long n) {}
 
     @Schema
-    record Readable(long n, double wide, N inner, String fine) {}
+    record Lenient(long n, double wide, N inner, String fine) {}
 
     @Schema
     record Wide(@Decimal(precision = 38, scale = 2) BigDecimal wide) {}
@@ -167,7 +167,7 @@ class ParquetTest extends Sandboxed {
                 .contains("\"photo\"", "FFD8", "binary data");
         assertThat(refusal(InnerPhotoFields.TYPE, "unreadable")).contains("\"inner.photo\"", "binary data");
         assertThat(refusal(FineFields.TYPE, "unreadable")).startsWith("2 ").contains("finer than a microsecond");
-        assertThat(read(ReadableFields.TYPE, "unreadable")).contains("inner:{n:3},fine:2024-03-15 09:30:00.123456001");
+        assertThat(read(LenientFields.TYPE, "unreadable")).contains("inner:{n:3},fine:2024-03-15 09:30:00.123456001");
     }
 
     @Test
