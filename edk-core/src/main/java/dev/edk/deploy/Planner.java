@@ -2,11 +2,9 @@ package dev.edk.deploy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
-import dev.edk.diagnostic.Text;
 import dev.edk.format.Connections;
 import dev.edk.format.Listing;
 import dev.edk.format.QueryDump;
@@ -77,20 +75,7 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                         .damage(stored.allFiles().distinct().toList())
                         .ifPresent(problem -> damaged.put(stored.name(), problem)));
         Problems problems = new Problems();
-        request.discard().forEach(name -> problems.attempt(() -> Edk.writeable(head.stream(name))));
-        for (StoredStream stream : head.streams()) {
-            boolean survives = graph.has(stream.name())
-                    && graph.type(stream.name()).whole().equals(stream.type().whole())
-                    && graph.type(stream.name()).keyed() == stream.type().keyed();
-            if (stream.written() && !survives && !request.discard().contains(stream.name())) {
-                problems.add(Code.WOULD_DISCARD
-                        .because(stream.name() + " holds a value written with `edk stream set`, and this template "
-                                + (graph.has(stream.name()) ? "changes its type." : "removes it."))
-                        .withHelp("Save the value with `edk stream get` if you need it, then deploy with --discard "
-                                + Text.quote(stream.name()) + ".")
-                        .withDetail("stream", stream.name()));
-            }
-        }
+        WrittenValues.guard(head, graph, "this template", request.discard(), problems);
         for (StreamDefinition stream : graph.streams()) {
             try {
                 if (items.keySet().containsAll(stream.reads())) {

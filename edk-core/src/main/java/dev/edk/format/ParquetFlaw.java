@@ -12,7 +12,9 @@ enum ParquetFlaw {
             "Write the file again with Spark 3.1 or later, with spark.sql.parquet.datetimeRebaseModeInWrite and"
                     + " spark.sql.parquet.int96RebaseModeInWrite set to CORRECTED."),
     TOO_FINE("is finer than a microsecond", "Declare the column as a String, which keeps every digit."),
-    NOT_TEXT("is binary data (shown in hex) and not UTF-8 text", "No type holds bytes, so leave the column out of the record."),
+    NOT_TEXT(
+            "is binary data (shown in hex) and not UTF-8 text",
+            "No type holds bytes, so leave the column out of the record."),
     TOO_WIDE(
             "is only close to the value, since a decimal of more than 38 digits cannot be read exactly",
             "Write the column with a precision of 38 or less, or declare it as a double.");

@@ -62,7 +62,8 @@ record ParquetReading(Reading reading, Partitions partitions) {
         Spellings spellings = new Spellings(reading.options(), Optional.of(','));
         JsonValueReader.Scalars scalars = (type, text) -> {
             ParquetFlaw.refuse(text);
-            return reading.options().dateFormat().isPresent()
+            // A word is no number or date in any spelling, and Spellings says how to read it as null.
+            return reading.options().dateFormat().isPresent() || text.chars().noneMatch(Character::isDigit)
                     ? spellings.parse(type, text)
                     : Spellings.standard(type, text, reading.options().zoneId());
         };
