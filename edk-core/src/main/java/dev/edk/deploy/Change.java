@@ -31,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -137,6 +138,10 @@ final class Change implements AutoCloseable {
     private Report apply(String reason, Graph graph, Commit.Deployed template, Planner.Request request) {
         Path base = Path.of(template.base());
         Plan plan = plan(graph, base, request);
+        Map<String, TaskState> tasks = new LinkedHashMap<>();
+        plan.items().stream()
+                .filter(item -> item.ready().isEmpty() && item.name().startsWith(StreamDefinition.PIPELINE))
+                .forEach(item -> tasks.put(item.name(), TaskState.notRun(item.name())));
         try (Publisher publisher =
                 new Publisher(workspace, graph, base, Publisher.fingerprints(plan), connect, options)) {
             Builder builder = new Builder(
@@ -147,14 +152,17 @@ final class Change implements AutoCloseable {
                     base,
                     request.hashes(),
                     options.careful() ? Care.CAREFUL : Care.FAST);
-            plan.items().forEach(item -> build(builder, plan, item));
+            plan.items().forEach(item -> build(builder, item, tasks));
             List<StoredStream> streams = builder.streams();
             if (options.failOnWarning()) {
-                refuseWarnings(streams);
+                refuseWarnings(streams, tasks);
             }
             request.hashes().ifPresent(hashes -> hashes.save(transaction));
             finish(reason, Optional.of(template), streams, publisher, builder.catalog());
             return Reports.done(plan, streams, publisher);
+        } catch (EdkException e) {
+            // After a commit the note is about an earlier one, and so is ignored.
+            throw noted(e, List.copyOf(tasks.values()));
         }
     }
 
@@ -223,65 +231,45 @@ final class Change implements AutoCloseable {
         publisher.publish(transaction, commit);
     }
 
-    private void build(Builder builder, Plan plan, Plan.Item item) {
+    private void build(Builder builder, Plan.Item item, Map<String, TaskState> tasks) {
         options.cancellation().check();
         Instant started = Instant.now();
         if (item.ready().isEmpty()) {
             options.listener().started(item.name(), engines::progress);
         }
         try {
-            builder.build(item);
+            StoredStream stream = builder.build(item);
+            if (item.ready().isEmpty() && TaskState.isTask(stream)) {
+                tasks.put(item.name(), TaskState.of(stream, TaskState.Status.SUCCEEDED));
+            }
         } catch (EdkException e) {
             EdkException placed = e.code() == Code.CANCELLED
                     ? e
                     : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
             List<Message> messages = Stream.concat(builder.lastMessages().stream(), errors(placed))
                     .toList();
-            throw noted(
-                    placed,
-                    tasks(
-                            plan,
-                            builder.streams(),
-                            new TaskState(
-                                    item.name(), TaskState.Status.FAILED, Builder.run(started, List.of(), messages))));
+            tasks.put(
+                    item.name(),
+                    new TaskState(item.name(), TaskState.Status.FAILED, Builder.run(started, List.of(), messages)));
+            throw placed;
         }
         if (item.ready().isEmpty()) {
             options.listener().finished(item.name());
         }
     }
 
-    /** What became of each stream that needed work, when one of them failed. */
-    private static List<TaskState> tasks(Plan plan, List<StoredStream> built, TaskState failed) {
-        List<TaskState> tasks = new ArrayList<>();
-        for (int i = 0; i < plan.items().size(); i++) {
-            Plan.Item item = plan.items().get(i);
-            if (item.name().equals(failed.name())) {
-                tasks.add(failed);
-            } else if (item.ready().isPresent()) {
-                continue;
-            } else if (i < built.size() && TaskState.isTask(built.get(i))) {
-                tasks.add(TaskState.of(built.get(i), TaskState.Status.SUCCEEDED));
-            } else if (item.name().startsWith(StreamDefinition.PIPELINE)) {
-                tasks.add(TaskState.notRun(item.name()));
-            }
-        }
-        return tasks;
-    }
-
     private void noteFailure(List<TaskState> tasks) {
         transaction.note(TaskState.NOTE, new TaskState.Failure(head().number(), tasks));
     }
 
-    private void refuseWarnings(List<StoredStream> streams) {
+    private void refuseWarnings(List<StoredStream> streams, Map<String, TaskState> tasks) {
         List<StoredStream> warned = streams.stream()
                 .filter(stream -> stream.messages().stream().anyMatch(message -> message.level() == Level.WARNING))
                 .toList();
         if (warned.isEmpty()) {
             return;
         }
-        noteFailure(warned.stream()
-                .map(stream -> new TaskState(stream.name(), TaskState.Status.FAILED, stream.run()))
-                .toList());
+        warned.forEach(stream -> tasks.put(stream.name(), TaskState.of(stream, TaskState.Status.FAILED)));
         throw new EdkException(warned.stream()
                 .flatMap(stream -> stream.messages().stream())
                 .filter(message -> message.level() == Level.WARNING)

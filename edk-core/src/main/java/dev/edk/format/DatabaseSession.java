@@ -16,11 +16,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One connection in UTC, and its one transaction. Closing it undoes whatever was not committed. */
@@ -99,7 +102,7 @@ public final class DatabaseSession implements AutoCloseable {
         return connection.getMetaData();
     }
 
-    /** Gives whether it was a query. */
+    /** Says whether the statement gave rows. */
     boolean execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             return statement.execute(sql);
@@ -221,18 +224,24 @@ public final class DatabaseSession implements AutoCloseable {
     public void verify(Collection<TableName> tables) {
         run(() -> {
             execute(Phrase.CHECK_DEFERRED);
+            Map<TableName, Boolean> allowed = new LinkedHashMap<>();
             for (List<String> row : rows(Phrase.CHANGED_TABLES)) {
-                TableName changed = new TableName(row.get(0), row.get(1));
-                if (!tables.contains(changed)) {
+                allowed.merge(
+                        new TableName(row.get(0), row.get(1)),
+                        tables.contains(new TableName(row.get(2), row.get(3))),
+                        Boolean::logicalOr);
+            }
+            allowed.forEach((changed, own) -> {
+                if (!own) {
                     throw Code.DATABASE_FAILURE
-                            .because(
-                                    "Replacing the rows of " + tables.toString().replaceAll("^.|.$", "")
-                                            + " would also change table " + changed
-                                            + ", through a trigger, a rule, inheritance or partitioning.")
+                            .because("Replacing the rows of "
+                                    + tables.stream().map(TableName::toString).collect(Collectors.joining(", "))
+                                    + " would also change table " + changed
+                                    + ", through a trigger, a rule or inheritance.")
                             .withHelp("A sink changes no other table. Give it a table of its own.")
                             .error();
                 }
-            }
+            });
             return this;
         });
     }

@@ -11,6 +11,7 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +82,7 @@ record TableColumn(String name, int type, String typeName, int precision, int sc
             throw unfit(text);
         }
         if (value instanceof Instant time) {
-            if (time.getNano() % (long) Math.pow(10, Math.max(0, DIGITS_OF_NANOS - scale)) != 0) {
+            if (time.get(ChronoField.NANO_OF_SECOND) % (long) Math.pow(10, Math.max(0, DIGITS_OF_NANOS - scale)) != 0) {
                 throw unfit(ScalarText.print(time));
             }
             return zoned() ? time.atOffset(ZoneOffset.UTC) : LocalDateTime.ofInstant(time, ZoneOffset.UTC);

@@ -24,8 +24,9 @@ enum Vendor {
             Map.entry(Phrase.RETYPE_SUFFIX, " USING NULL"),
             Map.entry(Phrase.CHECK_DEFERRED, "SET CONSTRAINTS ALL IMMEDIATE"),
             Map.entry(Phrase.CHANGED_TABLES, """
-                    SELECT nspname, c.relname FROM pg_stat_xact_user_tables s
-                    JOIN pg_class c ON c.oid = coalesce(pg_partition_root(s.relid), s.relid)
+                    SELECT s.schemaname, s.relname, nspname, c.relname FROM pg_stat_xact_user_tables s
+                    CROSS JOIN LATERAL (SELECT s.relid UNION SELECT relid FROM pg_partition_ancestors(s.relid)) whole
+                    JOIN pg_class c ON c.oid = whole.relid
                     JOIN pg_namespace n ON n.oid = relnamespace WHERE n_tup_ins + n_tup_upd + n_tup_del > 0"""),
             Map.entry(Phrase.READ_TABLES, """
                     SELECT nspname, relname FROM pg_locks JOIN pg_class c ON c.oid = relation
@@ -80,7 +81,7 @@ enum Vendor {
         OBSTACLES,
         /** The triggers that a replacement fires, where {@link #CHANGED_TABLES} cannot tell what they did. */
         TRIGGERS,
-        /** The schema and name of each table that this transaction has changed. */
+        /** The schema and name of each table that this transaction has changed, beside its own again or those of a table that it is a partition of. */
         CHANGED_TABLES,
         /** The schema and name of each table that this transaction has read. */
         READ_TABLES

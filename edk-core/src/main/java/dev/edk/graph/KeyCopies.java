@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Follows through a checked step which columns hold a part of the key, as {@link StreamType#keyCopies} has them. */
@@ -74,7 +75,10 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
 
     private Map<String, List<String>> columns(Node row) {
         Map<String, List<String>> copies = new HashMap<>();
-        row.type().names().forEach(name -> path(Nodes.get(row, name)).ifPresent(path -> copies.put(name, path)));
+        List<String> names = row.type().names();
+        List<Node> values = row instanceof Node.Struct struct ? struct.values() : Nodes.spread(row);
+        IntStream.range(0, names.size())
+                .forEach(i -> path(values.get(i)).ifPresent(path -> copies.put(names.get(i), path)));
         return copies;
     }
 

@@ -2,7 +2,7 @@ package dev.edk.tests.cli;
 
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Expressions.Const;
-import static dev.edk.tests.Sandbox.from;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Edk;
@@ -76,6 +76,10 @@ class RecoveryTest {
                         "Pipeline.Checked not run",
                         "Pipeline.Last not run",
                         "Source.S failed");
+        box.write("a.csv", "v\n2\n");
+        box.write("taken.csv", "mine");
+        box.failure(new SinkBuilder("Out").file("taken.csv").from(last.outputStream()));
+        assertThat(tasks()).hasSize(3).allMatch(task -> task.endsWith("not run"));
         box.write("a.csv", "v\n1\n");
         box.deploy(last);
         assertThat(tasks()).hasSize(3).allMatch(task -> task.endsWith("succeeded"));

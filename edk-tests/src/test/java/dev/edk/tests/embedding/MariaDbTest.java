@@ -3,16 +3,22 @@ package dev.edk.tests.embedding;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** A server at +09:00 without strict mode, which commits on DDL. */
 class MariaDbTest extends DatabaseCases {
+    @Schema
+    record Score(@Nullable Double score) {}
+
     @Override
     Server start(Path folder) throws IOException {
         return Server.mariaDb(folder);
@@ -28,6 +34,17 @@ class MariaDbTest extends DatabaseCases {
                 .containsExactly(new Moment(Instant.parse("2024-01-01T20:00:00Z")));
         assertThat(query(DayFields.TYPE, "SELECT date(seen) AS since FROM stamps"))
                 .containsExactly(new Day(LocalDate.of(2024, 1, 1)));
+    }
+
+    @Test
+    void aFloatThatItCannotHoldFailsTheDeploy() {
+        for (double odd : new double[] {Double.NaN, Double.POSITIVE_INFINITY}) {
+            for (List<Score> scores : List.of(List.of(new Score(odd)), List.of(new Score(1.0), new Score(odd)))) {
+                assertThat(box.failure(sink("scores", source("S", ScoreFields.TYPE, scores)))
+                                .code())
+                        .isEqualTo(Code.DATABASE_FAILURE);
+            }
+        }
     }
 
     @Test

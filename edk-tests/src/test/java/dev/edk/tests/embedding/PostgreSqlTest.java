@@ -20,6 +20,9 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PostgreSqlTest extends DatabaseCases {
+    @Schema
+    record Prices(@Decimal(precision = 9, scale = 2) List<BigDecimal> amounts) {}
+
     @Override
     Server start(Path folder) throws IOException {
         return Server.postgreSql(folder);
@@ -45,6 +48,13 @@ class PostgreSqlTest extends DatabaseCases {
                         new BigDecimal("-0.07"),
                         new BigDecimal("92233720368547758.07"),
                         null);
+    }
+
+    @Test
+    void soIsMoneyInAnArray() {
+        box.deploy(new SourceBuilder("Rows")
+                .query(PricesFields.TYPE, database, "SELECT ARRAY[1234.5, -0.07]::money[] AS amounts"));
+        assertThat(box.get("Source.Rows")).contains("[1234.50,-0.07]");
     }
 
     @Test
@@ -131,6 +141,8 @@ class PostgreSqlTest extends DatabaseCases {
         assertThat(rows("heir")).containsExactly("1,a");
         overwrite(sink("split", 2));
         assertThat(rows("split_rest")).containsExactly("2,n2");
+        overwrite(sink("split_rest", 3));
+        assertThat(rows("split")).containsExactly("3,n3");
     }
 
     @Test
