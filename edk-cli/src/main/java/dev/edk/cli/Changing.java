@@ -49,6 +49,9 @@ abstract class Changing extends Leaf {
     @Option(names = "--fail-on-warning", description = "Fail, and change nothing, if any `warn` step fires.")
     boolean failOnWarning;
 
+    @Option(names = "--audit", description = "Count every audit figure during the run, and not when it is first asked for.")
+    boolean audit;
+
     @Option(names = "--overwrite", description = "Let a sink replace a file or a table that it did not write.")
     boolean overwrite;
 
@@ -72,7 +75,7 @@ abstract class Changing extends Leaf {
 
     final ImmutableOptions options(Terminal terminal) {
         return Options.defaults()
-                .withFailOnWarning(failOnWarning)
+                .withFailOnWarning(failOnWarning).withAudit(audit)
                 .withOverwrite(overwrite)
                 .withCancellation(terminal.cancellation());
     }

@@ -196,8 +196,7 @@ public final class Main {
             return fail(
                     terminal,
                     json,
-                    Code.ENGINE_FAILURE
-                            .because("EDK failed unexpectedly: " + e)
+                    Code.INTERNAL_ERROR.because("EDK failed unexpectedly: " + e)
                             .withHelp("This is a fault in EDK. Set EDK_DEBUG=1 to see where it arose.")
                             .error());
         }

@@ -217,7 +217,7 @@ final class McpTools {
         if (!allowed(snapshot, stream)) {
             details.put(
                     "figures",
-                    stream.run().figures().stream()
+                    snapshot.figures(stream.name()).stream()
                             .filter(figure -> figure.subject().isEmpty())
                             .toList());
         }

@@ -137,7 +137,7 @@ final class ReportPage {
             }
             return table("First rows", preview);
         });
-        table("Audit figures", StreamView.figures(stream)).add("</section>\n");
+        table("Audit figures", StreamView.figures(snapshot.figures(stream.name()))).add("</section>\n");
     }
 
     private void column(String stream, ColumnProfile profile) {

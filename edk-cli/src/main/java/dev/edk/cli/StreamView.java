@@ -1,5 +1,6 @@
 package dev.edk.cli;
 
+import dev.edk.workspace.Figure;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Text;
 import dev.edk.format.TextTable;
@@ -49,8 +50,7 @@ final class StreamView {
                 stream.run().millis(),
                 "files",
                 snapshot.files(name).stream().map(Path::toString).toList(),
-                "figures",
-                stream.run().figures()));
+                "figures", snapshot.figures(name)));
         return details;
     }
 
@@ -67,15 +67,16 @@ final class StreamView {
                 .findFirst()
                 .ifPresent(file -> text.append("  data:  " + file
                         + (files.size() > 1 ? " and " + Text.count(files.size() - 1L, "more file") : "") + "\n"));
-        return text + (stream.run().figures().isEmpty() ? "" : "\n" + TextTable.of(figures(stream), Set.of()));
+        List<Figure> figures = snapshot.figures(name);
+        return text + (figures.isEmpty() ? "" : "\n" + TextTable.of(figures(figures), Set.of()))
+                + (figures.stream().anyMatch(figure -> figure.value().equals(Figure.GONE))
+                        ? "\nSome figures are gone: an external input changed before they were counted. A deploy with --audit counts them at once.\n" : "");
     }
 
     /** The audit figures as a table with a header, one row for each step, aggregation and grouper. */
-    static List<List<String>> figures(StoredStream stream) {
+    static List<List<String>> figures(List<Figure> all) {
         Map<List<String>, List<String>> lines = new LinkedHashMap<>();
-        stream.run()
-                .figures()
-                .forEach(figure -> lines.computeIfAbsent(
+        all.forEach(figure -> lines.computeIfAbsent(
                                 List.of(figure.step() + " " + figure.operation(), figure.subject()),
                                 key -> new ArrayList<>())
                         .add(figure.name() + " " + figure.value()));

@@ -1,5 +1,10 @@
 package dev.edk.deploy;
 
+import dev.edk.internal.run.PartialResults;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.run.ProgramRun;
+import dev.edk.internal.run.Retries;
+import dev.edk.internal.run.Streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -17,9 +22,8 @@ import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.Step;
 import dev.edk.graph.StreamDefinition;
-import dev.edk.sql.Care;
 import dev.edk.sql.Layout;
-import dev.edk.sql.Lowering;
+import dev.edk.internal.lower.Lowering;
 import dev.edk.sql.Sql;
 import dev.edk.sql.Term;
 import dev.edk.sql.TextSql;
@@ -51,7 +55,8 @@ final class Builder {
     private final Graph graph;
     private final Path base;
     private final Optional<FileHashes> hashes;
-    private final Care care;
+    private final Options options;
+    private final UniqueKeyNotes uniqueKeys;
     private final Map<String, StoredStream> built = new LinkedHashMap<>();
     private final Map<String, Segment> rejected = new HashMap<>();
     private List<Message> lastMessages = List.of();
@@ -70,8 +75,9 @@ final class Builder {
             Graph graph,
             Path base,
             Optional<FileHashes> hashes,
-            Care care) {
-        this.care = care;
+            Options options) {
+        this.options = options;
+        uniqueKeys = new UniqueKeyNotes(workspace, name -> requireNonNull(built.get(name)));
         this.workspace = workspace;
         this.change = change;
         this.engines = engines;
@@ -86,6 +92,10 @@ final class Builder {
 
     List<StoredStream> streams() {
         return List.copyOf(built.values());
+    }
+
+    void saveNotes() {
+        uniqueKeys.save(change, streams());
     }
 
     /** What the stream that was built last reported, even if it then failed. */
@@ -264,16 +274,20 @@ final class Builder {
 
         private Written keyed(StreamDefinition.FileSource source, Step keyBy, Written rows, Plan.Input input) {
             Layout layout = Layout.positioned(source.positioned());
-            ProgramRun.Scanner scanner = (engine, view, name) -> {
-                engine.scan(view, new Table(rows.files(), layout.fields()));
-                return rows.rows();
+            Streams file = new Streams() {
+                @Override
+                public void scan(Engine engine, String view, String name) {
+                    engine.scan(view, new Table(rows.files(), layout.fields()));
+                }
+
+                @Override
+                public long rows(String name) {
+                    return rows.rows();
+                }
             };
             try {
-                return new ProgramRun(engines.local(), scanner, change::scratchPath)
-                        .run(
-                                care,
-                                each -> Lowering.lower(
-                                        source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE, each))
+                return new ProgramRun(engines.local(), file, uniqueKeys, change::scratchPath)
+                        .run(new Lowering(source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE), Precautions.NONE, false, Optional.empty())
                         .written();
             } catch (EdkException e) {
                 throw e.map(each -> new Diagnostic(
@@ -294,25 +308,23 @@ final class Builder {
         public Result pipeline(StreamDefinition.Pipeline stream) {
             Probe.check(stream);
             Engine engine = engines.computing();
-            ProgramRun run = new ProgramRun(engine, catalog(), change::scratchPath);
+            ProgramRun run = new ProgramRun(engine, catalog(), uniqueKeys, change::scratchPath);
             try {
-                Function<String, Layout> layouts =
-                        name -> requireNonNull(built.get(name)).layout();
-                Optional<Refresh.Outcome> merged = item.refresh()
-                        .filter(refresh -> care == Care.FAST)
-                        .flatMap(refresh -> refresh.run(stream, layouts, engine, catalog(), change));
-                ProgramRun.Outcome outcome = merged.map(Refresh.Outcome::result)
-                        .orElseGet(() -> run.run(
-                                care,
-                                each -> Lowering.lower(
-                                        stream.input(), stream.steps(), layouts, engine.dialect(), each)));
+                ProgramRun.Outcome outcome = run.run(
+                        new Lowering(stream.input(), stream.steps(), name -> requireNonNull(built.get(name)).layout(), engine.dialect()),
+                        options.careful() ? Precautions.ALL : Retries.learnedFrom(item.before()
+                                .filter(before -> before.identity().definition().equals(item.identity().definition()))
+                                .map(before -> before.run().figures()).orElse(List.of())),
+                        options.audit() || stream.runsCode(),
+                        item.refresh().map(refresh -> new PartialResults(refresh.wanted(), refresh.stored(), requireNonNull(built.get(stream.input())),
+                                Refresh.firstHalf(stream).size(), workspace, change)));
                 stream.reads().stream()
                         .map(built::get)
                         .filter(input -> input.files().isEmpty())
                         .forEach(catalog()::unchangedExternal);
                 return new Result(
                         List.of(whole(change, outcome.written())),
-                        merged.map(Refresh.Outcome::partials).orElse(List.of()),
+                        outcome.partials(),
                         outcome.figures(),
                         named(outcome.messages()));
             } finally {

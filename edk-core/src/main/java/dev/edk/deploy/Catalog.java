@@ -1,5 +1,6 @@
 package dev.edk.deploy;
 
+import dev.edk.internal.run.Streams;
 import dev.edk.diagnostic.Code;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Engine;
@@ -21,9 +22,14 @@ record Catalog(
         Supplier<Graph> graph,
         Path base,
         Supplier<DuckDb> local)
-        implements ProgramRun.Scanner {
+        implements Streams {
     @Override
-    public long scan(Engine engine, String view, String name) {
+    public long rows(String name) {
+        return streams.apply(name).rows();
+    }
+
+    @Override
+    public void scan(Engine engine, String view, String name) {
         StoredStream stream = streams.apply(name);
         if (stream.waiting()) {
             throw Code.STREAM_WAITING
@@ -40,7 +46,7 @@ record Catalog(
         } else {
             new ExternalFolder(unchangedExternal(stream), base).scan(engine, view, local.get());
         }
-        return stream.rows();
+        
     }
 
     StreamDefinition.External unchangedExternal(StoredStream stream) {

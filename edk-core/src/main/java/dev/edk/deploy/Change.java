@@ -18,7 +18,6 @@ import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.graph.TemplateJson;
-import dev.edk.sql.Care;
 import dev.edk.type.Sha256;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Commit;
@@ -41,7 +40,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One change of a workspace under the writer's lock: plan, build, commit, publish. */
-final class Change implements AutoCloseable {
+public final class Change implements AutoCloseable {
     private final Workspace workspace;
     private final Options options;
     private final Transaction transaction;
@@ -151,13 +150,14 @@ final class Change implements AutoCloseable {
                     graph,
                     base,
                     request.hashes(),
-                    options.careful() ? Care.CAREFUL : Care.FAST);
-            plan.items().forEach(item -> build(builder, item, tasks));
+options);
+plan.items().forEach(item -> build(builder, item, tasks));
             List<StoredStream> streams = builder.streams();
             if (options.failOnWarning()) {
                 refuseWarnings(streams, tasks);
             }
             request.hashes().ifPresent(hashes -> hashes.save(transaction));
+            builder.saveNotes();
             finish(reason, Optional.of(template), streams, publisher, builder.catalog());
             return Reports.done(plan, streams, publisher);
         } catch (EdkException e) {

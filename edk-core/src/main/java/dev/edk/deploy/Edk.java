@@ -83,7 +83,7 @@ public final class Edk {
                                     database -> connections.writing(database, settings.lockTimeout()),
                                     options)
                             .due(),
-                    item -> options.explain() ? Reports.explain(graph, item.definition(), dialect) : List.of());
+                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect) : List.of());
         } finally {
             dumps.forEach(dump -> FileUtils.deleteQuietly(dump.toFile()));
         }

@@ -33,7 +33,13 @@ public interface Options {
         return false;
     }
 
-    /** Whether to skip each pipeline's fast run, and with it merging, where the data is known to defeat it. See {@link dev.edk.sql.Care}. */
+    /** Whether pipelines count all their audit figures as they run. Otherwise those that cost a query are counted when first asked for. */
+    @Value.Default
+    default boolean audit() {
+        return false;
+    }
+
+    /** Whether each pipeline starts in its slowest and most exact form, which never merges, where the data is known to defeat the fast one. */
     @Value.Default
     default boolean careful() {
         return false;

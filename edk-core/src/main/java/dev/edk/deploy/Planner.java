@@ -13,7 +13,6 @@ import dev.edk.graph.Graph;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.graph.TemplateJson;
 import dev.edk.sql.Layout;
-import dev.edk.sql.Merging;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Commit;
 import dev.edk.workspace.Identity;
@@ -252,7 +251,7 @@ final class Planner implements StreamDefinition.Visitor<Plan.Item> {
         if (item.ready().isPresent()) {
             return item;
         }
-        if (Merging.obstacle(graph, stream).isPresent()) {
+        if (Refresh.obstacle(graph, stream).isPresent()) {
             return item;
         }
         return item.refreshedBy(Refresh.plan(

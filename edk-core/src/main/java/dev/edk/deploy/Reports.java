@@ -1,16 +1,17 @@
 package dev.edk.deploy;
 
+import dev.edk.workspace.Figure;
+import dev.edk.internal.run.PartialResults;
+import dev.edk.format.Connections;
 import dev.edk.graph.Graph;
 import dev.edk.graph.Level;
 import dev.edk.graph.Step;
 import dev.edk.graph.StepOutline;
 import dev.edk.graph.StepTypes;
 import dev.edk.graph.StreamDefinition;
-import dev.edk.sql.Care;
 import dev.edk.sql.Dialect;
 import dev.edk.sql.Layout;
-import dev.edk.sql.Lowering;
-import dev.edk.sql.Merging;
+import dev.edk.internal.lower.Lowering;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Commit;
 import dev.edk.workspace.Message;
@@ -95,9 +96,9 @@ final class Reports {
     private static Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
         Optional<Run> run =
                 outcome.filter(stream -> item.action() != Action.UNCHANGED).map(StoredStream::run);
-        // A merge that the engine gave up on was made good by a whole run.
+        // A merge that had to be retried, or whose stored results no longer fit its SQL, has read every file.
         boolean unmerged = item.action() == Action.MERGED
-                && outcome.filter(stream -> stream.partials().isEmpty()).isPresent();
+                && run.filter(each -> each.figures().stream().noneMatch(figure -> figure.name().equals(PartialResults.FILES_MERGED) && !figure.value().equals("0"))).isPresent();
         return new Report.Change(
                 item.name(),
                 unmerged ? Action.BUILT : item.action(),
@@ -106,7 +107,7 @@ final class Reports {
                 typeBefore(item.before(), item.layout().type()),
                 rows(outcome),
                 run.map(Run::millis).orElse(0L),
-                run.map(Run::figures).orElse(List.of()),
+                run.stream().flatMap(each -> each.figures().stream()).filter(Figure::counted).toList(),
                 explanation);
     }
 
@@ -133,29 +134,5 @@ final class Reports {
                 List.of());
     }
 
-    /** A pipeline's steps, each with the type that it gives, and its SQL. */
-    static List<String> explain(Graph graph, StreamDefinition stream, Dialect dialect) {
-        if (!(stream instanceof StreamDefinition.Pipeline pipeline)) {
-            return List.of("type: " + graph.type(stream.name()));
-        }
-        StreamType type = graph.type(pipeline.input());
-        List<String> lines = new ArrayList<>(List.of("from " + pipeline.input(), "  type: " + type));
-        for (Step step : pipeline.steps()) {
-            type = StepTypes.output(step, type, graph::type);
-            lines.addAll(List.of(StepOutline.of(step) + "  (" + step.at() + ")", "  type: " + type));
-        }
-        lines.add(Merging.obstacle(graph, pipeline)
-                .map(reason -> "refresh: in full, because " + reason)
-                .orElse("refresh: by merging the partial results of each file"));
-        lines.add("SQL:");
-        Lowering.lower(
-                        pipeline.input(),
-                        pipeline.steps(),
-                        name -> Layout.of(graph.stream(name), graph.type(name)),
-                        dialect,
-                        Care.FAST)
-                .statements()
-                .forEach(line -> lines.add("  " + line));
-        return lines;
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.edk.deploy;
 
+import dev.edk.workspace.Figure;
+import java.util.UUID;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
@@ -42,6 +44,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One commit, pinned. Rows are read from disk as they are asked for. It is thread-safe, and each read has its own engine. */
@@ -135,10 +138,32 @@ public final class Snapshot implements AutoCloseable {
         }
     }
 
+    /**
+     * The audit figures of a stream's last run. Those that the deploy has not counted are counted now, once, and are "gone" if an external
+     * input has changed since.
+     */
+    public List<Figure> figures(String stream) {
+        Path folder = Path.of(System.getProperty("java.io.tmpdir"), "edk-audit-" + UUID.randomUUID());
+        List<DuckDb> started = new ArrayList<>();
+        try {
+            Supplier<DuckDb> engine = () -> {
+                if (started.isEmpty()) {
+                    started.add(engine());
+                }
+                return started.get(0);
+            };
+            return new LateAudit(new Catalog(workspace, commit()::stream, this::graph, base(commit()), engine), () -> folder.resolve(UUID.randomUUID().toString()))
+                    .figures(commit().stream(stream));
+        } finally {
+            started.forEach(DuckDb::close);
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+    }
+
     /** A stream's steps, their types and their SQL. */
     public List<String> explain(String stream) {
         Graph graph = graph();
-        return Reports.explain(graph, graph.stream(commit().stream(stream).name()), Engines.dialect(settings));
+        return Explanation.of(graph, graph.stream(commit().stream(stream).name()), Engines.dialect(settings));
     }
 
     /** Small tables of the first rows of some streams. */

@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The one exception of the library. It carries at least one diagnostic. */
-public final class EdkException extends RuntimeException {
+public class EdkException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient List<Diagnostic> diagnostics;

@@ -1,5 +1,6 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.program.Count;
 import dev.edk.function.Aggregation;
 import java.util.Arrays;
 
@@ -50,6 +51,16 @@ public final class Aggregations {
     /** With six more places, rounded half to even; null without values. */
     public static DecimalExpr Mean(DecimalExpr value) {
         return same(Aggregation.MEAN, value);
+    }
+
+    /** The nth root of the product of n values: 0 if one is zero, NaN if one is negative, and null without values. */
+    public static FloatExpr GeometricMean(NumberExpr<?, ?> value) {
+        return real(Aggregation.GEOMETRIC_MEAN, value);
+    }
+
+    /** The mean less the minimum, which keeps its digits however far from zero the values lie; null without values. */
+    public static FloatExpr MeanAboveMinimum(NumberExpr<?, ?> value) {
+        return real(Aggregation.MEAN_ABOVE_MINIMUM, value);
     }
 
     /** Null without values, or if the weights add up to zero. */

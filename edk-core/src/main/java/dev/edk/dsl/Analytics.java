@@ -1,5 +1,7 @@
 package dev.edk.dsl;
 
+import dev.edk.deploy.Change;
+import dev.edk.function.NumberFunction;
 import dev.edk.function.Analytic;
 import dev.edk.graph.Frame;
 import dev.edk.graph.Nodes;
@@ -66,8 +68,20 @@ public final class Analytics {
 
     /** The change in percent of the row before, so that 50 to 60 is 20; null on the first row and after a zero. */
     public static FloatExpr PercentChange(NumberExpr<?, ?> value) {
-        FloatExpr before = Lag(value.toFloat(), 1);
-        return value.toFloat().minus(before).times(100).dividedBy(before.nullIf(0));
+        return change(value).times(100).dividedBy(Lag(value.toFloat(), 1).nullIf(0));
+    }
+
+    private static FloatExpr change(NumberExpr<?, ?> value) {
+        return difference(value, Lag(value, 1));
+    }
+
+    /** One number less another of its type. Exact numbers are subtracted first, unless their signs differ and so no digits cancel. */
+    private static FloatExpr difference(NumberExpr<?, ?> a, NumberExpr<?, ?> b) {
+        FloatExpr apart = a.toFloat().minus(b.toFloat());
+        return a instanceof FloatExpr ? apart : Expressions.IfElse(
+                a.lessThan(0).equalTo(b.lessThan(0)),
+                Calls.floating(NumberFunction.TO_FLOAT, Calls.call(NumberFunction.MINUS, a, b)),
+                apart);
     }
 
     /** The value as a fraction of the total; null if the total is zero. */
@@ -77,11 +91,7 @@ public final class Analytics {
 
     /** The sample standard deviations from the mean to the value; null below two values or if all are equal. */
     public static FloatExpr ZScore(NumberExpr<?, ?> value) {
-        FloatExpr x = value.toFloat();
-        return Expressions.IfElse(
-                Aggregations.Span(x).equalTo(0),
-                Expressions.Null(Types.FLOAT),
-                x.minus(Aggregations.Mean(x)).dividedBy(Aggregations.StdDev(x)));
+        return difference(value, Aggregations.Minimum(value)).minus(Aggregations.MeanAboveMinimum(value)).dividedBy(Aggregations.StdDev(value).nullIf(0));
     }
 
     /** An Integer column named after each declared value: 1 where the value is that one, 0 where it is any other, null where it is null. */

@@ -1,5 +1,6 @@
 package dev.edk.duckdb;
 
+import dev.edk.engine.QueryFailure;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
@@ -20,6 +21,8 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -109,9 +112,7 @@ public final class DuckDb implements Engine {
     @Override
     public void expect(Footprint footprint, long rows) {
         if (!memory.holds(footprint, rows)) {
-            throw Code.OUT_OF_MEMORY
-                    .because("The values of " + Text.count(rows, "row") + " do not fit in memory.")
-                    .error();
+            throw new QueryFailure(QueryFailure.Kind.OUT_OF_MEMORY, Code.OUT_OF_MEMORY.because("The values of " + Text.count(rows, "row") + " do not fit in memory."));
         }
         int bits = memory.directBits(footprint, rows);
         if (bits != directBits) {
@@ -144,10 +145,27 @@ public final class DuckDb implements Engine {
     }
 
     @Override
-    public long store(String view, String sql, Path folder) {
-        Written written = write(sql, folder);
-        define(view, "SELECT * FROM " + parquet(written.files()));
-        return written.rows();
+    public void load(String view, List<Path> files) {
+        define(view, "SELECT * FROM " + parquet(files));
+    }
+
+    /** Parquet would hold a sum of integers as a float. */
+    @Override
+    public void store(String view, String sql, Path folder) {
+        List<String> sums = new ArrayList<>();
+        try (PreparedStatement statement = prepare(sql)) {
+            ResultSetMetaData columns = statement.getMetaData();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                if (columns.getColumnTypeName(i).equals("HUGEINT")) {
+                    sums.add(Sql.fill("CAST($0 AS DECIMAL(38, 0)) AS $0", QUOTING.name(columns.getColumnLabel(i))));
+                }
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+        load(view, write(sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")", folder).files());
     }
 
     /** Writes a query's rows, in its order, to one Parquet file, and counts them. Further options start with a comma. */
@@ -272,12 +290,7 @@ public final class DuckDb implements Engine {
 
     @Override
     public void fold(String view, String input, Folding folding, Path folder) {
-        define(
-                view,
-                "SELECT * FROM "
-                        + parquet(new ChunkedFold(this, folding, memory.threads())
-                                .run(input, folder)
-                                .files()));
+        load(view, new ChunkedFold(this, folding, memory.threads()).run(input, folder).files());
     }
 
     /** Lets a long loop in Java stop when the engine has been told to. */
@@ -299,7 +312,13 @@ public final class DuckDb implements Engine {
         Code code = message.contains("Out of Memory")
                 ? Code.OUT_OF_MEMORY
                 : message.contains("IO Error") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
-        EdkException error = code.because(message).error();
+        QueryFailure.Kind kind = code == Code.OUT_OF_MEMORY ? QueryFailure.Kind.OUT_OF_MEMORY
+                : switch (message.split(" Error: ", 2)[0]) {
+                    case "Out of Range", "Conversion", "Invalid Input" -> QueryFailure.Kind.BAD_VALUE;
+                    case "Parser", "Binder", "Catalog" -> QueryFailure.Kind.INVALID_QUERY;
+                    default -> QueryFailure.Kind.OTHER;
+                };
+        EdkException error = new QueryFailure(kind, code.because(message));
         error.initCause(cause);
         return error;
     }

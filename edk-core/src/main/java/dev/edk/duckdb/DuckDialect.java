@@ -47,7 +47,8 @@ public final class DuckDialect implements Dialect {
                     case QUICK_MEDIAN -> "quantile_disc($0, -0.5)";
                     case NTH_EXTREME -> "$0($1, $2)[$2]";
                     case LAST_PRESENT -> "last_value($0 IGNORE NULLS)";
-                    case RANGE_BUCKETS -> null;
+                    case SPREAD_BY_RANGE, RANGE_NUMBER -> null;
+                    case NAMED_QUERY -> "$0 AS NOT MATERIALIZED ($1)";
                     case QUOTIENT -> "($0 // $1)";
                     case WIDE_INTEGER -> "CAST($0 AS HUGEINT)";
                     case FLOAT_DIVIDE -> "($0 / ($1 + CAST(0 AS DOUBLE)))";

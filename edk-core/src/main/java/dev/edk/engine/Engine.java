@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** A session of an SQL engine. It reports failure as an {@link dev.edk.diagnostic.EdkException} whose message has the engine's own words. */
+/** A session of an SQL engine. A query that fails throws a {@link QueryFailure}. */
 public interface Engine extends AutoCloseable {
     Dialect dialect();
 
@@ -21,6 +21,9 @@ public interface Engine extends AutoCloseable {
     default String pathWithin(Path folder) {
         return Table.pathWithin(folder.toString(), File.separator, dialect().quoting());
     }
+
+    /** Names a view of exactly the columns of files that this kind of engine has written. */
+    void load(String view, List<Path> files);
 
     /** Readies the engine for a program over so many rows. It may fail at once for lack of memory, to spare the wait. */
     default void expect(Footprint footprint, long rows) {}
@@ -34,8 +37,8 @@ public interface Engine extends AutoCloseable {
     /** Runs a query that gives a few rows, all of text. */
     List<List<@Nullable String>> query(String sql);
 
-    /** Runs a query into scratch files, names a view of exactly its columns, and gives its row count. */
-    long store(String view, String sql, Path folder);
+    /** Runs a query into scratch files, and names a view of exactly its columns. */
+    void store(String view, String sql, Path folder);
 
     /** Makes a function of one text, which gives null for null, available under a name. */
     void register(String name, TextCode function);

@@ -1,10 +1,11 @@
 package dev.edk.format;
 
+import dev.edk.internal.lower.OrderSql;
 import dev.edk.duckdb.Cursor;
 import dev.edk.duckdb.DuckDb;
 import dev.edk.graph.SortKey;
 import dev.edk.sql.Layout;
-import dev.edk.sql.Lowering;
+import dev.edk.internal.lower.Lowering;
 import dev.edk.sql.Sql;
 import dev.edk.sql.Term;
 import dev.edk.sql.TextSql;
@@ -72,7 +73,7 @@ public record StreamRows(
 
     /** The query of some values of each row, in order. */
     String select(Sql sql, List<?> values) {
-        List<String> terms = new ArrayList<>(Lowering.order(sql, order, layout));
+        List<String> terms = new ArrayList<>(OrderSql.terms(sql, order, layout));
         // One file is read in the order of its positions.
         if (layout.keys() != Layout.Keys.POSITION || !terms.isEmpty()) {
             layout.key(sql)

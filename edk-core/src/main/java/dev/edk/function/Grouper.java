@@ -23,7 +23,7 @@ public enum Grouper implements Operator {
             ROW,
             does("Windows back to back, counted from the Unix epoch.")
                     .takes(DATE_TIME, DURATION)
-                    .gives("Window", o -> window(Type.DATE_TIME))),
+                    .gives("Window", o -> window(Type.DATE_TIME)).with(FALLIBLE)),
     HOPPING(
             SEVERAL,
             does("Windows of a size, one starting at each multiple of the slide. A row is in all that hold it.")
@@ -58,7 +58,7 @@ public enum Grouper implements Operator {
                                         + o.text(1) + ".");
                         o.between(3, "The first month", 1, 12);
                         return window(Type.DATE_TIME);
-                    })),
+                    }).with(FALLIBLE)),
     BINS(
             ROW,
             does("Half-open bins of one width, counted from zero.")

@@ -30,7 +30,7 @@ public enum TimeFunction implements Operator {
     DAYS_UNTIL(does("The days from the first date to the second.")
             .takes(DATE, DATE)
             .gives(Type.INTEGER)),
-    TO_DATE(does("The date of an instant in a zone.").takes(DATE_TIME, ZONE).gives(Type.DATE)),
+    TO_DATE(does("The date of an instant in a zone.").takes(DATE_TIME, ZONE).gives(Type.DATE).with(FALLIBLE)),
     MICRO_OF_DAY(does("What the clocks of a zone show, in microseconds from midnight.")
             .takes(DATE_TIME, ZONE)
             .gives(Type.INTEGER)),
@@ -47,7 +47,7 @@ public enum TimeFunction implements Operator {
             .with(FALLIBLE)),
     FORMAT(does("The instant in a zone, printed by a `DateTimeFormatter` pattern with English names.")
             .takes(DATE_TIME, TIME_PATTERN, ZONE)
-            .gives(Type.STRING)),
+            .gives(Type.STRING).with(FALLIBLE)),
     PARSE_TIME(
             does("The text read by a `DateTimeFormatter` pattern, in the zone unless it has an offset. Other text is an error, or null in the lenient form.")
                     .takes(STRING, TIME_PATTERN, ZONE, FLAG)

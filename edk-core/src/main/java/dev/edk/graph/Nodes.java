@@ -1,5 +1,9 @@
 package dev.edk.graph;
 
+import dev.edk.type.Kind;
+import dev.edk.function.NumberFunction;
+import dev.edk.function.Operator;
+import java.util.Set;
 import dev.edk.function.Analytic;
 import dev.edk.function.Grouper;
 import dev.edk.function.Operand;
@@ -17,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes, searches and rewrites expressions. */
 public final class Nodes {
+    private static final Set<Operator> ARITHMETIC = Set.of(NumberFunction.PLUS, NumberFunction.MINUS, NumberFunction.TIMES, NumberFunction.NEGATE, NumberFunction.ABS);
+
     private Nodes() {}
 
     public static Node literal(Type type, @Nullable Object value) {
@@ -27,7 +33,11 @@ public final class Nodes {
         return ImmutableNode.Variable.of(name, type);
     }
 
+    /** A field of a neighbouring row is the neighbour of that field, so that the other fields need not be computed. */
     public static Node get(Node struct, String field) {
+        if (struct instanceof Node.Over over && over.function() instanceof Node.Call call && call.function() instanceof Analytic && call.operands().get(0) instanceof Node.Struct row) {
+            return ImmutableNode.Over.copyOf(over).withFunction(call.rebuild(List.of(get(row, field), call.operands().get(1))));
+        }
         return struct instanceof Node.Struct made
                 ? made.values().get(made.type().indexOf(field))
                 : ImmutableNode.Get.of(struct, field);
@@ -58,9 +68,14 @@ public final class Nodes {
 
     /** Whether evaluating it can fail on some data. */
     public static boolean fallible(Node root) {
-        return all(root)
-                .anyMatch(node -> node instanceof Node.Call call
-                        && call.function().descriptor().fallible());
+        return all(root).anyMatch(node -> node instanceof Node.Call call && canFail(call));
+    }
+
+    /** Whether the call itself can fail. Floats do not overflow, and a decimal result has room unless it met the limit of digits. */
+    public static boolean canFail(Node.Call call) {
+        Operator function = call.function();
+        boolean roomy = call.type().kind() == Kind.FLOAT || (call.type().kind() == Kind.DECIMAL && call.type().precision() < Type.MAX_PRECISION);
+        return function.descriptor().fallible() && !(roomy && ARITHMETIC.contains(function));
     }
 
     /** Every node, operands before what uses them. */
@@ -73,6 +88,11 @@ public final class Nodes {
     private static void collect(Node node, List<Node> found) {
         node.children().forEach(child -> collect(child, found));
         found.add(node);
+    }
+
+    /** The names of the streams whose values it reads. */
+    public static Stream<String> streamsRead(Node root) {
+        return all(root).flatMap(node -> node instanceof Node.StreamValue value ? Stream.of(value.stream()) : Stream.empty());
     }
 
     /** The calls of groupers, innermost first. */

@@ -28,15 +28,10 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
     public Stream<String> reads() {
         return Stream.concat(
                 named.stream(),
-                expressions.stream()
-                        .flatMap(Nodes::all)
-                        .flatMap(node ->
-                                node instanceof Node.StreamValue value ? Stream.of(value.stream()) : Stream.empty()));
+                expressions.stream().flatMap(Nodes::streamsRead));
     }
 
-    public boolean fallible() {
-        return expressions.stream().anyMatch(Nodes::fallible);
-    }
+    
 
     @Override
     public String toString() {

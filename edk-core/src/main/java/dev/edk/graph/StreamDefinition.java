@@ -1,5 +1,7 @@
 package dev.edk.graph;
 
+import dev.edk.function.Aggregation;
+import dev.edk.function.Grouper;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -193,6 +195,13 @@ public interface StreamDefinition {
         String input();
 
         List<Step> steps();
+
+        /** Whether it calls the author's own Java. */
+        default boolean runsCode() {
+            return steps().stream().flatMap(step -> StepOutline.of(step).expressions().stream()).flatMap(Nodes::all)
+                    .anyMatch(node -> (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM)
+                            || (node instanceof Node.Call call && call.function() == Grouper.CUSTOM_KEY));
+        }
 
         @Override
         default List<String> reads() {

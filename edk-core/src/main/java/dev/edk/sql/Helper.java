@@ -1,5 +1,7 @@
 package dev.edk.sql;
 
+import dev.edk.function.Aggregation;
+import java.util.Optional;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.type.BadValue;
@@ -46,10 +48,17 @@ public enum Helper {
     }),
     /** Epoch microseconds, pattern, zone. */
     FORMAT_TIME(3, a -> TimePattern.of(a.get(1)).format(Values.instant(Long.parseLong(a.get(0))), ZoneId.of(a.get(2)))),
-    /** See {@link FloatSum#round}. */
-    FLOAT_SUM(1, a -> FloatSum.round(a.get(0))),
-    /** See {@link LeastSquares}. */
-    LEAST_SQUARES(1, a -> LeastSquares.solve(a.get(0)));
+    /** Epoch microseconds, zone: when its clocks next change. */
+    NEXT_ZONE_CHANGE(2, a -> Optional.ofNullable(ZoneId.of(a.get(1)).getRules().nextTransition(Values.instant(Long.parseLong(a.get(0)))))
+            .map(change -> Long.toString(Values.micros(change.getInstant()))).orElse(null)),
+    /** See {@link FloatTotals}. */
+    FLOAT_SUM(1, a -> Double.toString(FloatTotals.nearest(a.get(0)))),
+    FLOAT_RATIO(2, a -> Double.toString(FloatTotals.ratio(a.get(0), a.get(1)))),
+    /** Aggregation's name, column types, pieces: see {@link Moments}. */
+    STATISTIC(3, a -> Statistics.of(Aggregation.valueOf(a.get(0)), Moments.pooled(a.get(1), a.get(2)))),
+    /** Type, number of dicts, and the pieces of one key, of the other and of both. */
+    SPARSE_COVARIANCE(5, a -> Statistics.sparseCovariance(Long.parseLong(a.get(1)),
+            Moments.pooled(a.get(0), a.get(2)), Moments.pooled(a.get(0), a.get(3)), Moments.pooled(a.get(0) + "," + a.get(0), a.get(4))));
 
     private static final Map<String, Type> TYPES = new ConcurrentHashMap<>();
 

@@ -43,8 +43,12 @@ public enum Idiom {
     NTH_EXTREME,
     /** Window function: the last value that is not null. */
     LAST_PRESENT,
-    /** Relation, column, bucket's name; optional: numbers ranges of the column in order, for an engine that spreads rows over machines. */
-    RANGE_BUCKETS,
+    /** Relation, column; optional: the relation with its rows spread over an engine's machines, in ranges of the column. */
+    SPREAD_BY_RANGE,
+    /** The number, rising with the column, of the range that {@link #SPREAD_BY_RANGE} has put a row in. */
+    RANGE_NUMBER,
+    /** Name, query: an entry of a WITH, which is evaluated anew wherever it is read. */
+    NAMED_QUERY,
     /** Whole division of 64-bit integers towards zero. */
     QUOTIENT,
     /** Optional: a whole DECIMAL as an integer of at least 38 digits, which {@link #QUOTIENT} takes too. */

@@ -1,5 +1,8 @@
 package dev.edk.sql;
 
+import dev.edk.type.Kind;
+import java.util.Set;
+import java.util.stream.Stream;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
@@ -63,6 +66,28 @@ public record Layout(StreamType type, Keys keys) {
         }
         type.columns().forEach(column -> fields.add(new Field(columnName(column.name()), column.type())));
         return fields;
+    }
+
+    /** The columns of a scan that make up the key. */
+    public List<Field> keyFields() {
+        Field position = new Field(POSITION, Type.INTEGER);
+        return switch (keys) {
+            case NONE -> List.of();
+            case COLUMN -> List.of(new Field(KEY, type.key().orElseThrow()));
+            case POSITION -> List.of(position);
+            case FILE_AND_POSITION -> List.of(new Field(FILE, Type.STRING), position);
+        };
+    }
+
+    /** The indexes of the row's columns that hold the whole key, if that is known. */
+    public Optional<List<Integer>> keyHolders() {
+        Set<List<String>> held = Set.copyOf(type.keyCopies().values());
+        return type.key().filter(key -> covered(key, List.of(), held)).map(key -> type.keyCopies().keySet().stream().map(type.value()::indexOf).toList());
+    }
+
+    private static boolean covered(Type part, List<String> path, Set<List<String>> held) {
+        return held.contains(path) || (part.kind() == Kind.STRUCT && !part.nullable() && !part.fields().isEmpty()
+                && part.fields().stream().allMatch(field -> covered(field.type(), Stream.concat(path.stream(), Stream.of(field.name())).toList(), held)));
     }
 
     /** The key, over a scan. */

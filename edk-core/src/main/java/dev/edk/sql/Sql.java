@@ -35,12 +35,17 @@ public final class Sql {
         return dialect.quoting().text(text);
     }
 
-    /** A name that nothing else in this writer's SQL has. */
-    String fresh(String stem) {
-        return stem + ++serial;
+    /** The name of a lambda's parameter, which no column and no other parameter has. */
+    public String fresh(String stem) {
+        return "_" + stem + ++serial;
     }
 
-    boolean has(Idiom idiom) {
+    /** The start of a window's clauses, with a space after it. */
+    public static String partition(List<Term> keys) {
+        return keys.isEmpty() ? "" : "PARTITION BY " + list(keys) + " ";
+    }
+
+    public boolean has(Idiom idiom) {
         return dialect.template(idiom).isPresent();
     }
 
@@ -85,11 +90,11 @@ public final class Sql {
     }
 
     /** Equality that treats null as a value. */
-    static String same(Term a, Term b) {
+    public static String same(Term a, Term b) {
         return "(" + a + (a.type().nullable() || b.type().nullable() ? " IS NOT DISTINCT FROM " : " = ") + b + ")";
     }
 
-    String helper(Helper helper, Object... arguments) {
+    public String helper(Helper helper, Object... arguments) {
         return of(Idiom.HELPER, helper.sqlName(), list(List.of(arguments)));
     }
 
@@ -157,20 +162,20 @@ public final class Sql {
         };
     }
 
-    String integer(long value) {
+    public String integer(long value) {
         return literal(Type.INTEGER, value);
     }
 
-    String real(double value) {
+    public String real(double value) {
         return literal(Type.FLOAT, value);
     }
 
     /** Turns -0.0 into 0.0, so that no result can tell them apart. */
-    Term oneZero(Term value) {
+    public Term oneZero(Term value) {
         return value.is(Kind.FLOAT) ? value.with("(" + value + " + " + real(0) + ")") : value;
     }
 
-    String finite(Object value) {
+    public String finite(Object value) {
         return "(abs(" + value + ") < " + real(Double.POSITIVE_INFINITY) + ")";
     }
 
@@ -184,7 +189,7 @@ public final class Sql {
     }
 
     /** A struct of fields f0, f1 and so on. */
-    Term tuple(List<Term> parts) {
+    public Term tuple(List<Term> parts) {
         Type type = Type.struct(IntStream.range(0, parts.size())
                 .mapToObj(i -> new Field("f" + i, parts.get(i).type()))
                 .toList());
@@ -215,7 +220,7 @@ public final class Sql {
     }
 
     /** Applies a list function whose lambda takes an element and its index from 0. */
-    String eachIndexed(Idiom idiom, Term list, BiFunction<Term, String, Object> body) {
+    public String eachIndexed(Idiom idiom, Term list, BiFunction<Term, String, Object> body) {
         String element = fresh("x");
         String index = fresh("i");
         return of(
@@ -230,16 +235,18 @@ public final class Sql {
 
     /** Lets a body use a value many times. A long one is bound by a lambda, which keeps nested SQL linear in size and branches lazy. */
     public String let(Term value, Function<Term, String> body) {
-        if (value.sql().length() <= LONGEST_REPEATED) {
-            return body.apply(value);
-        }
+        return value.sql().length() <= LONGEST_REPEATED ? body.apply(value) : bound(value, body);
+    }
+
+    /** As {@link #let}, for a value that is dear to compute however short its SQL. */
+    public String bound(Term value, Function<Term, String> body) {
         return of(
                 Idiom.LIST_ELEMENT,
                 each(Idiom.LIST_MAP, new Term(of(Idiom.LIST, value), Type.array(value.type())), body::apply),
                 0);
     }
 
-    String let(List<Term> values, Function<List<Term>, String> body) {
+    public String let(List<Term> values, Function<List<Term>, String> body) {
         return let(values, List.of(), body);
     }
 
@@ -255,7 +262,7 @@ public final class Sql {
     }
 
     /** Null where any of the values is null, and the body only where none is. */
-    static String unlessNull(List<Term> values, String body) {
+    public static String unlessNull(List<Term> values, String body) {
         List<String> present = values.stream()
                 .filter(value -> value.type().nullable())
                 .map(value -> value + " IS NOT NULL")
@@ -263,12 +270,12 @@ public final class Sql {
         return present.isEmpty() ? body : when(chain("AND", present), body);
     }
 
-    boolean sortsRight(Type type) {
+    public boolean sortsRight(Type type) {
         return dialect.sortsInnerNullsLast() || !type.holds(inner -> inner.nullable());
     }
 
     /** A value that the engine sorts as this one should sort. It is null where this one is. */
-    String sortKey(Term value) {
+    public String sortKey(Term value) {
         if (sortsRight(value.type())) {
             return value.sql();
         }
@@ -288,14 +295,14 @@ public final class Sql {
     }
 
     /** As {@link #sortKey}, for use inside a struct or a list. */
-    String innerSortKey(Term value) {
+    public String innerSortKey(Term value) {
         return dialect.sortsInnerNullsLast() || !value.type().nullable()
                 ? sortKey(value)
                 : let(value, bound -> untyped(List.of("(" + bound + " IS NULL)", sortKey(bound))));
     }
 
     /** A struct of fields f0, f1 and so on, whose types only the engine knows. */
-    String untyped(List<String> parts) {
+    public String untyped(List<String> parts) {
         return dialect.struct(
                 IntStream.range(0, parts.size()).mapToObj(i -> "f" + i).toList(), parts);
     }
@@ -309,12 +316,21 @@ public final class Sql {
     }
 
     /** A list in the one order of values. */
-    String sorted(Term list) {
+    public String sorted(Term list) {
         return sortsRight(list.type().element()) ? of(Idiom.LIST_SORT, list) : sortedBy(list, element -> element);
     }
 
+    /** A collected list, sorted, or an empty one for none. */
+    public String sortedOrEmpty(Term list) {
+        return orEmpty(sorted(new Term(list.sql(), list.type().orNull())), list.type());
+    }
+
+    public String orEmpty(String list, Type type) {
+        return "coalesce(" + cast(list, type) + ", " + literal(type, List.of()) + ")";
+    }
+
     /** A list in the order of a key, ties keeping their places. */
-    String sortedBy(Term list, UnaryOperator<Term> key) {
+    public String sortedBy(Term list, UnaryOperator<Term> key) {
         String decorated = eachIndexed(
                 Idiom.LIST_MAP,
                 list,

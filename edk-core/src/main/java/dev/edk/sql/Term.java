@@ -5,11 +5,11 @@ import dev.edk.type.Type;
 
 /** A piece of SQL and the type of its value. */
 public record Term(String sql, Type type) {
-    Term with(String other) {
+    public Term with(String other) {
         return new Term(other, type);
     }
 
-    boolean is(Kind kind) {
+    public boolean is(Kind kind) {
         return type.kind() == kind;
     }
 

@@ -1,5 +1,6 @@
 package dev.edk.workspace;
 
+import java.util.UUID;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,9 +15,9 @@ final class OwnFiles {
     static final String UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 
     private static final Pattern TOP =
-            Pattern.compile("lock|pins|engine\\.log|(manifest|published|failure|file-hashes)\\.json");
+            Pattern.compile("lock|pins|engine\\.log|(manifest|published|failure|file-hashes|unique-keys)\\.json");
     private static final Map<String, Pattern> WITHIN = Map.of(
-            "data", Pattern.compile(UUID + "\\.(parquet|json)"),
+            "data", Pattern.compile(UUID + "\\.(parquet|json|figures)"),
             "commits", Pattern.compile("[1-9][0-9]{0,10}\\.json"),
             "scratch", Pattern.compile("[0-9]+(\\.jsonl)?|edk-[0-9]+\\.lines"));
 

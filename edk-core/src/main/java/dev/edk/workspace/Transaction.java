@@ -1,5 +1,6 @@
 package dev.edk.workspace;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
@@ -194,13 +195,15 @@ public final class Transaction implements AutoCloseable {
                 }
             }
         }
-        Set<String> needed = current.files().map(DataFile::name).collect(Collectors.toCollection(HashSet::new));
+        Set<String> needed = new HashSet<>();
+        Consumer<DataFile> keep = file -> needed.addAll(List.of(file.name(), KeptFigures.beside(file)));
+        current.files().forEach(keep);
         for (long number : workspace.commitNumbers()) {
             try {
                 if (number != current.number()) {
                     Documents.commit(workspace.commitFile(number)).stream()
                             .flatMap(Commit::files)
-                            .forEach(file -> needed.add(file.name()));
+                            .forEach(keep);
                 }
             } catch (EdkException unreadable) {
                 // Its files are not known, and it may yet be restored from a backup.

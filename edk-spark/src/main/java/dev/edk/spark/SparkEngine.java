@@ -1,5 +1,6 @@
 package dev.edk.spark;
 
+import dev.edk.engine.QueryFailure;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -37,6 +38,9 @@ import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -120,9 +124,11 @@ final class SparkEngine implements Engine {
     }
 
     private Dataset<Row> read(List<Path> files, StructType schema) {
-        return session.read()
-                .schema(schema)
-                .option("recursiveFileLookup", "true")
+        return read(session.read().schema(schema), files);
+    }
+
+    private static Dataset<Row> read(DataFrameReader reader, List<Path> files) {
+        return reader.option("recursiveFileLookup", "true")
                 .option(DataSource.GLOB_PATHS_KEY(), "false")
                 .parquet(files.stream()
                         .map(file -> "file:" + file.toUri().getPath())
@@ -170,14 +176,23 @@ final class SparkEngine implements Engine {
     }
 
     @Override
-    public long store(String view, String query, Path folder) {
-        return run(() -> keep(view, session.sql(query), folder));
+    public void load(String view, List<Path> files) {
+        act(() -> {
+            List<Path> staged = new ArrayList<>();
+            for (Path file : files) {
+                staged.add(staging.input(file));
+            }
+            read(session.read(), staged).createOrReplaceTempView(view);
+        });
     }
 
-    private long keep(String view, Dataset<Row> rows, Path folder) throws IOException {
-        Written written = save(rows, folder);
-        read(written.files(), rows.schema()).createOrReplaceTempView(view);
-        return written.rows();
+    @Override
+    public void store(String view, String query, Path folder) {
+        act(() -> keep(view, session.sql(query), folder));
+    }
+
+    private void keep(String view, Dataset<Row> rows, Path folder) throws IOException {
+        read(save(rows, folder).files(), rows.schema()).createOrReplaceTempView(view);
     }
 
     private Written save(Dataset<Row> rows, Path folder) throws IOException {
@@ -287,12 +302,16 @@ final class SparkEngine implements Engine {
             Code code = causes.stream().anyMatch(OutOfMemoryError.class::isInstance)
                     ? Code.OUT_OF_MEMORY
                     : message.contains("No space left") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
-            EdkException error = code.because("Spark: " + message)
-                    .withHelp(
-                            code == Code.OUT_OF_MEMORY
-                                    ? "Give Spark more memory: EDK_JAVA_OPTS=-Xmx8g here, or --conf spark.executor.memory=8g on a cluster."
-                                    : "Spark's log is " + log + ".")
-                    .error();
+            // Class 22 of SQLSTATE is that of faults in the data.
+            boolean badValue = root instanceof ArithmeticException || causes.stream()
+                    .anyMatch(cause -> cause instanceof SparkThrowable known && String.valueOf(known.getSqlState()).startsWith("22"));
+            EdkException error = new QueryFailure(
+                    code == Code.OUT_OF_MEMORY ? QueryFailure.Kind.OUT_OF_MEMORY : badValue ? QueryFailure.Kind.BAD_VALUE
+                            : e instanceof AnalysisException failed && String.valueOf(failed.getSqlState()).startsWith("42") && !"PATH_NOT_FOUND".equals(failed.getCondition())
+                                    ? QueryFailure.Kind.INVALID_QUERY : QueryFailure.Kind.OTHER,
+                    code.because("Spark: " + message).withHelp(code == Code.OUT_OF_MEMORY
+                            ? "Give Spark more memory: EDK_JAVA_OPTS=-Xmx8g here, or --conf spark.executor.memory=8g on a cluster."
+                            : "Spark's log is " + log + "."));
             error.initCause(e);
             throw error;
         }

@@ -24,7 +24,6 @@ import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.graph.Graph;
-import dev.edk.sql.Care;
 import dev.edk.type.StreamType;
 import dev.edk.workspace.Figure;
 import dev.edk.workspace.StoredStream;
@@ -56,9 +55,11 @@ public final class Sandbox {
     private static final Logger LOG = Logger.getLogger("dev.edk");
     private static final ThreadLocal<List<Throwable>> RETRIES = ThreadLocal.withInitial(ArrayList::new);
 
+    private static final ThreadLocal<List<String>> QUERIES = ThreadLocal.withInitial(ArrayList::new);
+
     static {
-        LOG.setLevel(Level.FINE);
-        LOG.setFilter(record -> !RETRIES.get().add(record.getThrown()));
+        LOG.setLevel(Level.FINER);
+        LOG.setFilter(record -> !(record.getThrown() == null ? QUERIES.get().add(record.getMessage()) : RETRIES.get().add(record.getThrown())));
     }
 
     public final Path root;
@@ -102,10 +103,18 @@ public final class Sandbox {
     }
 
     public Report deploy(Care care, Graph graph) {
+        QUERIES.get().clear();
         RETRIES.get().clear();
         Report report = edk.deploy(graph, root, options().withCareful(care == Care.CAREFUL));
         assertThat(RETRIES.get()).as("failures of fast runs").isEmpty();
         return report;
+    }
+
+    /** The SQL of pipelines that some work runs. */
+    public static List<String> queriesOf(Runnable work) {
+        QUERIES.get().clear();
+        work.run();
+        return List.copyOf(QUERIES.get());
     }
 
     /** Deploys on data that the fast run may give up on. */
@@ -175,10 +184,9 @@ public final class Sandbox {
 
     /** The values of a pipeline's audit figures of one name, in order. */
     public List<String> figures(String pipeline, String name) {
-        return stored(pipeline).run().figures().stream()
-                .filter(figure -> figure.name().equals(name))
-                .map(Figure::value)
-                .toList();
+        try (Snapshot snapshot = edk.snapshot()) {
+            return snapshot.figures(full(pipeline)).stream().filter(figure -> figure.name().equals(name)).map(Figure::value).toList();
+        }
     }
 
     private static String full(String name) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.tests.Care;
 import dev.edk.codegen.TemplateLoader;
 import dev.edk.format.Printer;
 import dev.edk.function.Manifest;
@@ -14,7 +15,6 @@ import dev.edk.graph.Step;
 import dev.edk.graph.StepOutline;
 import dev.edk.graph.StreamDefinition;
 import dev.edk.graph.TemplateJson;
-import dev.edk.sql.Care;
 import dev.edk.tests.Example;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;

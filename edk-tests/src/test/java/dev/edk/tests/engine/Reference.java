@@ -134,6 +134,14 @@ final class Reference {
                         / (xs.size() - lost);
     }
 
+    static Double geometricMean(List<Double> xs) {
+        return xs.isEmpty() ? null : xs.stream().reduce(1.0, (product, x) -> product * Math.pow(x, 1.0 / xs.size()));
+    }
+
+    static Double meanAboveMinimum(List<Double> xs) {
+        return xs.isEmpty() ? null : (Double) (xs.stream().allMatch(Double::isFinite) ? average(xs) - Collections.min(xs) : Double.NaN);
+    }
+
     static Double root(Double variance) {
         return variance == null ? null : Math.sqrt(variance);
     }

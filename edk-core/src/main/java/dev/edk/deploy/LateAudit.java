@@ -1,0 +1,51 @@
+package dev.edk.deploy;
+
+import dev.edk.internal.run.Audit;
+import dev.edk.diagnostic.Code;
+import dev.edk.duckdb.DuckDialect;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.workspace.Figure;
+import dev.edk.workspace.KeptFigures;
+import java.util.List;
+import dev.edk.internal.lower.Lowering;
+import java.nio.file.Path;
+import dev.edk.internal.run.Retries;
+import dev.edk.workspace.StoredStream;
+import java.util.stream.Stream;
+import dev.edk.graph.StreamDefinition;
+import java.util.function.Supplier;
+/** Counts the audit figures that a deploy has left, from its commit's own inputs, and keeps them. */
+record LateAudit(Catalog catalog, Supplier<Path> scratch) {
+    List<Figure> figures(StoredStream stream) {
+        List<Figure> stored = stream.run().figures();
+        if (stored.stream().allMatch(Figure::counted)) {
+            return stored;
+        }
+        KeptFigures kept = new KeptFigures(catalog.workspace(), stream);
+        return kept.read().orElseGet(() -> {
+            try {
+                List<Figure> counted = count(stream);
+                List<Figure> all = Stream.concat(counted.stream(), stored.stream().filter(figure -> figure.counted() && !counted.contains(figure))).toList();
+                kept.write(all);
+                return all;
+            } catch (EdkException e) {
+                if (e.code() != Code.FILE_CHANGED && e.code() != Code.FILE_NOT_FOUND) {
+                    throw e.map(each -> each.inStream(stream.name()));
+                }
+                return stored.stream().map(figure -> figure.counted() ? figure : figure.withValue(Figure.GONE)).toList();
+            }
+        });
+    }
+
+    private List<Figure> count(StoredStream stream) {
+        var pipeline = (StreamDefinition.Pipeline) catalog.graph().get().stream(stream.name());
+        if (pipeline.runsCode()) {
+            // Its deploy has counted all there is, and a read never runs stored code.
+            return List.of();
+        }
+        pipeline.reads().forEach(name -> catalog.workspace().verified(catalog.streams().apply(name).files()));
+        return Audit.of(
+                new Lowering(pipeline.input(), pipeline.steps(), name -> catalog.streams().apply(name).layout(), DuckDialect.INSTANCE),
+                Retries.learnedFrom(stream.run().figures()), catalog.local().get(), catalog, scratch);
+    }
+}

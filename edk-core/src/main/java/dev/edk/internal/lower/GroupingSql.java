@@ -1,0 +1,216 @@
+package dev.edk.internal.lower;
+
+import dev.edk.internal.lower.scalar.BucketSql;
+import dev.edk.internal.lower.scalar.CallSite;
+import dev.edk.internal.program.Count;
+import dev.edk.sql.Idiom;
+import dev.edk.internal.lower.scalar.LogicSql;
+import dev.edk.internal.lower.scalar.NumberSql;
+import dev.edk.internal.lower.window.Partitioned;
+import dev.edk.internal.lower.aggregate.Ranking;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.sql.Sql;
+import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.sql.Term;
+import dev.edk.function.Grouper;
+import dev.edk.function.Operands;
+import dev.edk.graph.Formula;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.type.Type;
+import dev.edk.type.Values;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Lowers a group key: the groupers that multiply, drop or compare rows, and the audit figures of all groupers. */
+final class GroupingSql {
+    private final Rows rows;
+    private final Script script;
+    private final Sql sql;
+    private final Node key;
+
+    /** The session whose rows get only its number, if there is one. */
+    private final Optional<Node> numbered;
+
+    private GroupingSql(Rows rows, Node key, Optional<Node> numbered) {
+        this.numbered = numbered;
+        this.rows = rows;
+        this.script = rows.script();
+        this.sql = script.sql();
+        this.key = key;
+    }
+
+    /** Binds each grouper of the key to a column. Quantiles come first, since they rank the rows as they are. */
+    static void lower(Rows rows, Node key) {
+        lower(rows, key, Optional.empty());
+    }
+
+    /** A session that stands by itself in a key can be grouped by its number, and take its bounds from the group. That saves a sort. */
+    static Optional<Node> loneSession(Node key) {
+        List<Node> holding =
+                leaves(key).stream().filter(GroupingSql::holdsSession).toList();
+        return holding.stream()
+                .filter(leaf -> holding.size() == 1
+                        && Nodes.groupers(leaf).size() == 1
+                        && leaf instanceof Node.Call call
+                        && call.function() == Grouper.SESSION)
+                .findFirst();
+    }
+
+    /** The window of a session that is grouped by its number. */
+    static String bounds(Summary summary, Node session, Term number) {
+        Sql sql = summary.sql();
+        Rows rows = summary.input();
+        List<Node> operands = session.children();
+        String micros = sql.of(Idiom.TO_MICROS, rows.lower(operands.get(0)));
+        return Sql.unlessNull(
+                List.of(number),
+                BucketSql.between(rows.script().site(((Node.Call) session).at(), Optional.empty()), summary.of("min(" + micros + ")"),
+                        "(" + summary.of("max(" + micros + ")") + " + "
+                                + Nodes.operands(operands).integer(1) + ")"));
+    }
+
+    static void lower(Rows rows, Node key, Optional<Node> numbered) {
+        GroupingSql grouping = new GroupingSql(rows, key, numbered);
+        Nodes.groupers(key).stream()
+                .sorted(Comparator.comparingInt(
+                        call -> call.function() == Grouper.QUANTILES ? 0 : holdsSession(call) ? 2 : 1))
+                .forEach(grouping::lower);
+    }
+
+    /** Keeps a row once in each group, where a key may give the same value for several of the row's buckets. */
+    static void onceEach(Rows rows, Node key, List<Term> keys) {
+        List<Node> leaves = leaves(key);
+        if (Nodes.groupers(key).stream()
+                .filter(call -> call.function() == Grouper.HOPPING || call.function() == Grouper.PER_ELEMENT)
+                .allMatch(call -> leaves.stream().anyMatch(leaf -> identifies(leaf, call)))) {
+            return;
+        }
+                Term row = rows.key().orElseThrow();
+        rows.filter(rows.window("copy", Sql.fill("row_number() OVER (PARTITION BY $0, $1 ORDER BY $0)", row, Sql.list(keys)), Type.INTEGER) + " = 1");
+    }
+
+    private static boolean identifies(Node part, Node.Call bucket) {
+        boolean keeps = (part instanceof Node.Call call && call.function() == Grouper.INCLUDING)
+                || (part instanceof Node.Get && bucket.function() == Grouper.HOPPING);
+        return part.equals(bucket) || (keeps && identifies(part.children().get(0), bucket));
+    }
+
+    private static boolean holdsSession(Node node) {
+        return Nodes.groupers(node).stream().anyMatch(call -> call.function() == Grouper.SESSION);
+    }
+
+    /** The values that a key is grouped by. A struct that cannot be null is grouped field by field, which is faster. */
+    static List<Node> leaves(Node key) {
+        return key instanceof Node.Struct struct && !struct.values().isEmpty()
+                ? struct.values().stream()
+                        .flatMap(value -> leaves(value).stream())
+                        .toList()
+                : List.of(key);
+    }
+
+    private void lower(Node.Call call) {
+        if (rows.holds(call)) {
+            return;
+        }
+        call.operands().stream()
+                .flatMap(operand -> Nodes.groupers(operand).stream())
+                .forEach(this::lower);
+        Grouper grouper = (Grouper) call.function();
+        Operands settings = Nodes.operands(call.operands());
+        String subject = Formula.of(call);
+        Term value = rows.lowerToColumns(call.operands().subList(0, 1)).get(0);
+        CallSite site = script.site(call.at(), rows.key());
+        Count present = value.type().nullable() ? Count.values(rows.relation(), value) : rows.count();
+        script.figure(subject, "total_n", rows.count());
+        script.figure(subject, "n_null", rows.count(), present);
+        String bucket =
+                switch (grouper) {
+                    case TUMBLING, CALENDAR_PERIOD, BINS, CUSTOM_KEY ->
+                        rows.lower(call).sql();
+                    case RANGES -> {
+                        String name = rows.lower(call).sql();
+                        script.figure(subject, "n_outside", present, Count.values(rows.relation(), name));
+                        yield name;
+                    }
+                    case HOPPING -> hopping(site, value, settings.integer(1), settings.integer(2));
+                    case SESSION -> session(site, call, value, settings.integer(1));
+                    case QUANTILES -> quantiles(subject, value, settings.integer(1));
+                    case PER_ELEMENT -> {
+                        Type elements = Type.array(call.type());
+                        Term element = rows.unnest(new Term(
+                                        Sql.when(
+                                                sql.of(Idiom.LIST_SIZE, value) + " > 0",
+                                                value,
+                                                sql.literal(elements, Values.tuple((Object) null))),
+                                        elements))
+                                .get(0);
+                        yield element.sql();
+                    }
+                    case INCLUDING -> {
+                        Count before = rows.count();
+                        Type type = settings.unionFrom(0);
+                        rows.filter(LogicSql.isIn(
+                                        sql,
+                                        call.operands().stream()
+                                                .map(operand -> sql.widen(rows.lower(operand), type))
+                                                .toList()));
+                        script.figure(subject, "n_excluded", before, rows.count());
+                        yield value.sql();
+                    }
+                };
+        rows.bind(call, rows.column(Rows.hint(value) + "_bucket", bucket, call.type()).sql());
+    }
+
+    private String hopping(CallSite site, Term time, long size, long slide) {
+        String micros = sql.of(Idiom.TO_MICROS, time);
+        Term back = rows.unnest(new Term(sql.of(Idiom.LIST_RANGE, (size - 1) / slide + 1), Type.array(Type.INTEGER)))
+                .get(0);
+        Term start = rows.column("start",
+                Sql.fill("($0 - $1 * $2)", NumberSql.floorTo(micros, slide), back, sql.integer(slide)),
+                Type.INTEGER.orNull());
+        rows.filter(Sql.fill("coalesce($0 + $1 > $2, $3 = 0)", start, size, micros, back));
+        return Sql.unlessNull(List.of(time), BucketSql.window(site, start.sql(), size));
+    }
+
+    private String session(CallSite site, Node call, Term time, long gap) {
+        List<Term> keys =
+                rows
+                        .lowerToColumns(leaves(key).stream()
+                                .filter(leaf -> !holdsSession(leaf))
+                                .toList())
+                        .stream()
+                        .distinct()
+                        .toList();
+        Term number = new Partitioned(rows, keys, List.of()).sessionNumber(time, gap);
+        if (numbered.equals(Optional.of(call))) {
+            rows.bind(call.children().get(0), time.sql());
+            return Sql.unlessNull(List.of(time), number.sql());
+        }
+        String whole = "(" + sql.of(Idiom.TO_MICROS, time) + ") OVER ("
+                + Sql.partition(
+                        Stream.concat(keys.stream(), Stream.of(number)).toList()) + ")";
+        List<Term> ends =
+                rows.windows("edge", List.of(new Term("min" + whole, Type.INTEGER), new Term("max" + whole, Type.INTEGER)));
+        return Sql.unlessNull(
+                List.of(time), BucketSql.between(site, ends.get(0), "(" + ends.get(1) + " + " + gap + ")"));
+    }
+
+    private String quantiles(String subject, Term value, long count) {
+        Ranking ranking = Ranking.of(rows.fork(), List.of(), value);
+        Rows values = ranking.values();
+        Term bucket = values.column("quantile", "(" + sql.of(Idiom.QUOTIENT, "(" + count + " * " + ranking.smaller() + ")", ranking.total()) + " + 1)", Type.INTEGER);
+
+        Summary perBucket = new Summary(values.fork(), List.of(bucket));
+        String edge = perBucket.extreme("min", value);
+        Term edges = new Term(sql.of(Idiom.COLLECT, edge), Type.array(value.type().required()));
+        Summary all = new Summary(perBucket.finish(), List.of());
+        Term listed = edges.with(sql.sortedOrEmpty(edges.with(all.of(edges.sql()))));
+        script.figure(subject, "edges", Count.other(all.finish().relation(), "max(" + script.text().json(listed) + ")"));
+        rows.attach(values, List.of(value));
+        return bucket.sql();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.edk.internal.lower.aggregate;
+
+import dev.edk.function.Aggregation;
+import java.util.ArrayList;
+import dev.edk.internal.lower.scalar.CallSite;
+import dev.edk.function.Definition;
+import dev.edk.internal.lower.scalar.ExpressionSql;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.function.Operand;
+import dev.edk.function.Operands;
+import java.util.Optional;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.type.Type;
+/** Lowers an aggregation by its {@link Definition}. Its operands are null in the rows that it must skip. */
+public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowKey) {
+    /** Evaluates the operands of aggregations as columns, only in the rows that their conditions admit. */
+    public static Map<Node.Aggregate, List<Term>> operands(Rows rows, List<Node.Aggregate> nodes) {
+        List<Node> conditions = nodes.stream().flatMap(node -> node.where().stream()).distinct().toList();
+        List<Term> flags = rows.lowerToColumns(conditions);
+        List<Term> flat = new ArrayList<>();
+        for (Node.Aggregate node : nodes) {
+            Optional<Term> flag = node.where().map(condition -> flags.get(conditions.indexOf(condition)));
+            for (Node operand : values(node)) {
+                Term value = node.function() == Aggregation.NULL_COUNT
+                        ? new Term(Sql.when(rows.lower(operand) + " IS NULL", "true"), Type.BOOLEAN.orNull())
+                        : rows.lower(operand);
+                flat.add(flag.map(admitted -> new Term(Sql.when(admitted, value), value.type().orNull())).orElse(value));
+            }
+        }
+        Iterator<Term> columns = rows.columns(flat).iterator();
+        Map<Node.Aggregate, List<Term>> operands = new LinkedHashMap<>();
+        nodes.forEach(node -> operands.put(node, values(node).stream().map(operand -> columns.next()).toList()));
+        IntStream.range(0, conditions.size()).forEach(i -> rows.bind(conditions.get(i), flags.get(i).sql()));
+        return operands;
+    }
+
+    /** The operands that are not settings. */
+    private static List<Node> values(Node.Aggregate node) {
+        return IntStream.range(0, node.operands().size()).filter(i -> !node.function().descriptor().operand(i).setting()).mapToObj(node.operands()::get).toList();
+    }
+
+    public String lower(Node.Aggregate node, List<Term> operands) {
+        return node.function() == Aggregation.CUSTOM
+                ? new CustomSql(site, node, summary()).lower(operands.get(0), rowKey.orElseThrow())
+                : lower(node.function(), operands, Nodes.operands(node.operands()), node.type());
+    }
+
+    /** An aggregation that another is made of. */
+    Term inner(Aggregation function, List<Term> operands) {
+        Operands settings = new Operands(operands.stream().map(operand -> new Operand(operand.type(), Optional.empty())).toList());
+        Type result = function.resultType(settings.all());
+        return new Term(lower(function, operands, settings, result), result);
+    }
+
+    private String lower(Aggregation function, List<Term> operands, Operands settings, Type result) {
+        Definition definition = function.definition();
+        Term value = operands.get(0);
+        if (definition instanceof Definition.PerKey dict) {
+            return new CollectingSql(this, result).dict(dict.each(), value, operands.get(operands.size() - 1));
+        }
+        if (definition instanceof Definition.PerIndex array) {
+            return new CollectingSql(this, result).byElement(array.each(), value);
+        }
+        if (!(definition instanceof Definition.FromState from)) {
+            return evaluate(definition, value).sql();
+        }
+        return switch (from.state()) {
+            case COUNT -> measures.count(value);
+            case TOTAL -> new TotalSql(site, measures).lower(function, complete(operands));
+            case EXTREMES -> new ExtremeSql(site, measures).lower(function, value, result);
+            case CHOICE -> new ExtremeSql(site, measures).choice(function, complete(operands), rowKey);
+            case SPREAD -> measures.spread(new SpreadSql(site, function, complete(operands)));
+            case MOMENTS -> new MomentSql(site, summary()).lower(function, complete(operands), result);
+            case TALLY -> new TallySql(this, result).lower(function, value);
+            case ENTRIES -> new SparseSql(new CollectingSql(this, result), value).lower(function);
+            case VALUES -> new RankedSql(this, result).lower(function, operands, settings);
+            case CUSTOM -> throw new IllegalArgumentException("The author's own aggregation is lowered from its node");
+        };
+    }
+
+    private Term evaluate(Definition definition, Term value) {
+        if (definition instanceof Definition.Flag flag) {
+            return new Term(Boolean.toString(flag.value()), Type.BOOLEAN);
+        }
+        if (!(definition instanceof Definition.Apply apply)) {
+            return value;
+        }
+        List<Term> operands = apply.operands().stream().map(operand -> evaluate(operand, value)).toList();
+        return apply.function() instanceof Aggregation function
+                ? inner(function, measures.input().columns(operands))
+                : ExpressionSql.apply(site, apply.function(), operands);
+    }
+
+    /** States that do not run along a frame are lowered only where there are groups. */
+    Summary summary() {
+        return (Summary) measures;
+    }
+
+    AggregateSql on(Summary other) {
+        return new AggregateSql(site, other, rowKey);
+    }
+
+    /** The operands, each null wherever any is. */
+    private List<Term> complete(List<Term> operands) {
+        boolean gaps = operands.stream().anyMatch(operand -> operand.type().nullable());
+        return operands.size() == 1 || !gaps ? operands
+                : operands.stream().map(operand -> new Term(Sql.unlessNull(operands, operand.sql()), operand.type().orNull())).toList();
+    }
+}

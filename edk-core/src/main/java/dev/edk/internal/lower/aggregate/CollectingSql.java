@@ -1,0 +1,78 @@
+package dev.edk.internal.lower.aggregate;
+
+import dev.edk.sql.Idiom;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.function.Aggregation;
+import dev.edk.function.Operands;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Lowers the aggregations that give a set, an array or a dict, as two levels of GROUP BY. */
+record CollectingSql(AggregateSql aggregate, Type result) {
+    Sql sql() {
+        return aggregate.site().sql();
+    }
+
+    /** The input's rows in which a column is not null. */
+    static Rows present(Summary summary, Term column) {
+        return column.type().nullable() ? summary.aside().dropNulls(column) : summary.aside();
+    }
+
+    
+
+    String array(Term value, Term order) {
+        return ordered(
+                present(aggregate.summary(), value),
+                List.of(
+                        sql().innerSortKey(order),
+                        sql().innerSortKey(aggregate.rowKey().orElseThrow()),
+                        value.sql()));
+    }
+
+    String dict(Aggregation function, Term key, Term value) {
+        Summary summary = aggregate.summary();
+        Summary perKey = summary.within(present(summary, key), key);
+        String figure = sql().cast(aggregate.on(perKey).inner(function, List.of(value)), result.value());
+        return entries(perKey.finish(), key, figure);
+    }
+
+    String byElement(Aggregation function, Term array) {
+        Summary summary = aggregate.summary();
+        Rows elements = summary.aside();
+        List<Term> unnested = elements.columns(elements.unnest(array));
+        Summary perIndex = summary.within(elements, unnested.get(1));
+        String figure = aggregate.on(perIndex).inner(function, List.of(unnested.get(0))).sql();
+        return ordered(perIndex.finish(), List.of(unnested.get(1).sql(), figure));
+    }
+
+    /** The dict of rows that hold one key each. */
+    String entries(Rows rows, Term key, String value) {
+        return collect(
+                rows,
+                sql().struct(result.element(), List.of(key, value)),
+                list -> sql().sorted(new Term(list, result)));
+    }
+
+    /** The array of the last of the parts, in the order of those before it. */
+    private String ordered(Rows rows, List<String> parts) {
+        Sql sql = sql();
+        return collect(
+                rows,
+                sql.untyped(parts),
+                list -> sql.each(
+                        Idiom.LIST_MAP,
+                        new Term(sql.of(Idiom.LIST_SORT, list), result),
+                        entry -> entry + ".f" + (parts.size() - 1)));
+    }
+
+    String collect(Rows rows, String element, UnaryOperator<String> arrange) {
+        Summary summary = aggregate.summary();
+        Term column = rows.column("element", element, result.element());
+        Summary collected = summary.within(rows);
+        String list = collected.of(sql().of(Idiom.COLLECT, column));
+        return sql().orEmpty( summary.side(collected.finish(), arrange.apply(list), result), result);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.edk.internal.lower.aggregate;
+
+import dev.edk.sql.Idiom;
+import dev.edk.type.Kind;
+import java.util.List;
+import dev.edk.internal.tree.Measure;
+import dev.edk.function.PartialState;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.type.Type;
+/** Where an aggregation's partial states are kept: for each group, or for each row over its frame. */
+public interface Measures {
+    /** The rows that it measures, on which more columns can be made. */
+    Rows input();
+
+    /** The column that will hold a measure. */
+    String of(Measure measure);
+
+    default String of(String aggregate) {
+        return of(Measure.indivisible(aggregate));
+    }
+
+    default Sql sql() {
+        return input().script().sql();
+    }
+
+    /** Whether states are kept for each input file, so that which ones there are should not depend on the data. */
+    default boolean byFile() {
+        return false;
+    }
+
+    /** The number of values that are not null. */
+    default String count(Term value) {
+        return of(Measure.count(value.type().nullable() ? value : "*"));
+    }
+
+    /** A total, null without values: {@code exact} with 38 digits, and {@code small} as an Integer where it is one that fits. */
+    record Total(Term exact, String small) {}
+
+    /** The total of integers or decimals. */
+    default Total sum(Term value) {
+        Sql sql = sql();
+        Type wide = Type.decimal(Type.MAX_PRECISION, value.type().scale()).orNull();
+        String sum = "sum(" + (value.is(Kind.INTEGER) ? sql.of(Idiom.SUMMAND, value) : value) + ")";
+        String total = of(Measure.merging(sum, "sum($0)", sql.cast(sum, wide)));
+        return new Total(new Term(sql.cast(total, wide), wide), value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL");
+    }
+
+    /** The function is "min" or "max". */
+    default String extreme(String function, Term value) {
+        String plain = function + "(" + value + ")";
+        return sql().sortsRight(value.type()) ? of(Measure.merging(plain, function + "($0)", plain)) : at(function, value, sql().sortKey(value));
+    }
+
+    /** The value at the least or the greatest of an order, which must be null where the value is. */
+    default String at(String function, Term value, String order) {
+        String chosen = Sql.fill("$0_by($1, $2)", function, value, order);
+        return of(Measure.merging(chosen, function + "_by($0, $1)", chosen, function + "(" + order + ")"));
+    }
+
+    /** The column that will hold the smallest key at the greatest value. Key and value are null in the same rows. */
+    String keyAtGreatest(Term key, Term value);
+
+    /** A statistic of {@link PartialState#SPREAD}, of numbers that are null in the same rows. */
+    String spread(SpreadSql statistic);
+
+    /** A text made from the measures of one band's values, or null if it has none. */
+    interface BandText {
+        String of(Measures measures, Term band, List<Term> values);
+    }
+
+    /**
+     * The column that will hold the texts of all bands, joined by commas in any order; null if there are none. Rows whose band is
+     * null cost little and take no part. A band may give several texts, each of some of its values.
+     */
+    String byBand(Term band, List<Term> values, BandText text);
+}

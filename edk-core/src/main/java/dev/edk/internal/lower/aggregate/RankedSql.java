@@ -1,0 +1,70 @@
+package dev.edk.internal.lower.aggregate;
+
+import dev.edk.function.Aggregation;
+import dev.edk.sql.Idiom;
+import dev.edk.internal.lower.scalar.NumberSql;
+import dev.edk.function.Operands;
+import dev.edk.function.PartialState;
+import dev.edk.internal.program.Retry;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.type.Type;
+import java.util.List;
+
+/** Lowers the aggregations that put all of a group's values in order: {@link PartialState#VALUES}. */
+record RankedSql(AggregateSql aggregate, Type result) {
+    String lower(Aggregation function, List<Term> operands, Operands settings) {
+        return switch (function) {
+            case MEDIAN -> median(operands.get(0));
+            case PERCENTILE -> percentile(operands.get(0), settings.number(1));
+            case COLLECT_ARRAY -> new CollectingSql(aggregate, result).array(operands.get(0), operands.get(1));
+            default -> throw new IllegalArgumentException(function.name());
+        };
+    }
+
+    private Sql sql() {
+        return aggregate.site().sql();
+    }
+
+    private String median(Term value) {
+        Sql sql = sql();
+        Summary summary = aggregate.summary();
+        if (sql.has(Idiom.QUICK_MEDIAN)
+                && !summary.input().script().takes(Retry.SPILL)
+                && !value.type().kind().nested()) {
+            return summary.holding(sql.of(Idiom.QUICK_MEDIAN, value));
+        }
+        Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
+        Summary picked = summary.within(ranking.values());
+        String middle = at(picked, ranking, value, sql.of(Idiom.QUOTIENT, ranking.total(), 2));
+        return summary.side(picked.finish(), middle, value.type());
+    }
+
+    private String percentile(Term value, double fraction) {
+        Sql sql = sql();
+        Summary summary = aggregate.summary();
+        Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
+        Summary picked = summary.within(ranking.values());
+        String place = Sql.fill("(($0 - 1) * $1)", ranking.total(), sql.real(fraction));
+        String below = sql.of(Idiom.FLOAT_FLOOR, place);
+        Term low = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below)));
+        Term high = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below + " + 1")));
+        String part = picked.of("max(" + place + " - " + below + ")");
+        return summary.side(
+                picked.finish(),
+                Sql.fill("CASE WHEN $2 = 0 OR $0 = $1 THEN $0 ELSE (1 - $2) * $0 + $2 * $1 END", low, high, part),
+                Type.FLOAT);
+    }
+
+    /** The value at an index, from 0, of the sorted values. */
+    private static String at(Summary picked, Ranking ranking, Term value, String index) {
+        return picked.of(Sql.fill(
+                "min(CASE WHEN $0 <= $2 AND $2 < $0 + $1 THEN $3 END)",
+                ranking.smaller(),
+                ranking.occurrences(),
+                index,
+                value));
+    }
+
+    
+}

@@ -1,0 +1,193 @@
+package dev.edk.internal.lower.aggregate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.edk.sql.Idiom;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.edk.internal.tree.Measure;
+import java.util.Optional;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.lower.rows.Script;
+import java.util.Set;
+import dev.edk.sql.Sql;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.edk.sql.Term;
+import dev.edk.internal.tree.Trees;
+import dev.edk.type.Type;
+import static java.util.Objects.requireNonNull;
+import dev.edk.internal.tree.Operation.*;
+
+/** One grouping of some rows, with side relations for what needs further passes. */
+public final class Summary implements Measures {
+    private final Rows input;
+    private final Script script;
+    private final List<Term> keys;
+    private final Map<String, String> names = new HashMap<>();
+    private final Map<String, Measure> measures = new LinkedHashMap<>();
+    private final Map<List<Object>, String> shared = new HashMap<>();
+    private final Set<String> held = new HashSet<>();
+    private final List<Rows> sides = new ArrayList<>();
+    private Optional<Rows> complete = Optional.empty();
+
+    /** The keys are columns of the input. */
+    public Summary(Rows input, List<Term> keys) {
+        this.input = input;
+        this.script = input.script();
+        this.keys = keys.stream().distinct().toList();
+    }
+
+    @Override
+    public Rows input() { return input; }
+
+    public List<Term> keys() { return keys; }
+
+    /** The input, to build a side relation from. */
+    Rows aside() { return input.fork(); }
+
+    @Override
+    public String of(Measure measure) {
+        String aggregate = measure.whole().template();
+        return names.computeIfAbsent(aggregate, text -> {
+            String column = script.column(text.substring(0, text.indexOf('(')) + (measure.whole().columns().isEmpty() ? "" : "_" + Rows.hint(text)), Type.STRING).sql();
+            measures.put(Script.name(column), measure);
+            return column;
+        });
+    }
+
+    /** As {@link #of}, for an aggregate that keeps all its values in memory. */
+    String holding(String aggregate) {
+        held.add(aggregate);
+        return of(aggregate);
+    }
+
+    /** A column that several aggregations may ask for. */
+    String once(List<Object> what, Supplier<String> column) {
+        if (!shared.containsKey(what)) {
+            shared.put(what, column.get());
+        }
+        return requireNonNull(shared.get(what));
+    }
+
+    @Override
+    public boolean byFile() {
+        return file().isPresent();
+    }
+
+    /** The column of each row's file, unless the groups are those of one file already. */
+    private Optional<Term> file() {
+        return input.relation().split().file().filter(name -> !Script.names(keys).contains(name)).map(name -> new Term(Scalar.hole(name), Type.STRING));
+    }
+
+    /** A summary of the same rows whose groups are pieces of these: one for each file where states are kept so, and otherwise whole. */
+    Summary pieces() {
+        return within(aside(), file().stream().toArray(Term[]::new));
+    }
+
+    /** These groups, over the rows of their {@link #pieces} by file. */
+    Summary pooling(Rows pieces) {
+        return within(pieces.then(new Store(file().map(Script::name))));
+    }
+
+    Term fileColumn() {
+        return file().orElseThrow();
+    }
+
+    /** Gives each input row columns of its own group, made by a pass before this one. */
+    <T> T groupwise(Function<Summary, T> measure, BiConsumer<Rows, T> derive) {
+        Summary first = within(aside());
+        T columns = measure.apply(first);
+        Rows groups = first.finish();
+        derive.accept(groups, columns);
+        input.attach(groups, keys);
+        return columns;
+    }
+
+    @Override
+    public String keyAtGreatest(Term key, Term value) {
+        BiFunction<Summary, List<Term>, String> best = (groups, pair) -> {
+            String most = groups.groupwise(first -> first.extreme("max", pair.get(1)), (rows, column) -> {});
+            return groups.extreme("min", new Term(Sql.when(pair.get(1) + " = " + most, pair.get(0)), key.type().orNull()));
+        };
+        Summary pieces = pieces();
+        String found = best.apply(pieces, List.of(key, value));
+        if (!byFile()) {
+            return completeSide(pieces.finish(), found, key.type());
+        }
+        Term most = new Term(pieces.extreme("max", value), value.type().orNull());
+        Summary pooled = pooling(pieces.finish());
+        String overall = best.apply(pooled, List.of(key.with(found), most));
+        return completeSide(pooled.finish(), overall, key.type());
+    }
+
+    @Override
+    public String spread(SpreadSql statistic) {
+        if (statistic.exact()) {
+            return new MomentSql(statistic.site(), this).statistic(statistic.function(), statistic.operands());
+        }
+        return statistic.checked(this, byFile() ? statistic.pooled(this) : SpreadSql.running(this, statistic.floats()));
+    }
+
+    @Override
+    public String byBand(Term band, List<Term> values, BandText text) {
+        Rows rows = aside();
+        Term column = rows.column("band", band.sql(), band.type());
+        Summary perBand = within(rows.dropNulls(column), column);
+        String each = text.of(perBand, column, values);
+        return joined(within(perBand.finish()), each);
+    }
+
+    /** Joins a text of another summary's rows with commas, in any order. It is null for a group without one. */
+    String joined(Summary texts, String text) {
+        String all = texts.commaSeparated(text);
+        return side(texts.finish(), all, Type.STRING);
+    }
+
+    /** Drops the input's rows in which a text is null, and joins the rest of each group. */
+    public String commaSeparated(String text) {
+        Term column = input.column("text", text, Type.STRING);
+        input.dropNulls(column);
+        return "nullif(" + sql().of(Idiom.LIST_JOIN, of(sql().of(Idiom.COLLECT, column)), "','") + ", '')";
+    }
+
+    /** Takes a value from rows that have these keys, at most one for each group. It is null for a group without one. */
+    String side(Rows other, String value, Type type) {
+        Term column = other.column(new Term(value, type));
+        if (!sides.contains(other)) {
+            sides.add(other);
+        }
+        return column.sql();
+    }
+
+    /** As {@link #side}, from rows that have every group. A summary without measures then needs no pass of its own. */
+    String completeSide(Rows other, String value, Type type) {
+        complete = Optional.of(other);
+        return side(other, value, type);
+    }
+
+    /** A summary of other rows by these keys and more. */
+    Summary within(Rows other, Term... more) {
+        return new Summary(other, Stream.concat(keys.stream(), Arrays.stream(more)).toList());
+    }
+
+    /** One row for each group, with the keys and every column asked for. */
+    public Rows finish() {
+        script.needs(measures.size(), held.size());
+        // A side that stands in for the groups is evaluated even if nothing reads its column, so it must not fail.
+        Optional<Rows> base = complete.filter(side -> measures.isEmpty() && Trees.inputsFirst(List.of(input.relation())).stream().noneMatch(Relation::canFail));
+        Rows groups = new Rows(script,
+                base.map(Rows::relation).orElseGet(() -> input.relation().then(new Aggregate(Script.names(keys), new LinkedHashMap<>(measures)), script.origin())),
+                Optional.empty());
+        sides.stream().filter(side -> !base.equals(Optional.of(side))).forEach(side -> groups.attach(side, keys));
+        return groups;
+    }
+}

@@ -1,0 +1,5 @@
+/** Lowers joins and their checks. */
+@NullMarked
+package dev.edk.internal.lower.join;
+
+import org.jspecify.annotations.NullMarked;

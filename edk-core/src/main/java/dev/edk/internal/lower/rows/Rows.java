@@ -1,0 +1,285 @@
+package dev.edk.internal.lower.rows;
+
+import java.util.ArrayList;
+import dev.edk.internal.program.Count;
+import dev.edk.internal.lower.scalar.ExpressionSql;
+import dev.edk.type.Field;
+import java.util.HashMap;
+import dev.edk.sql.Idiom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.edk.internal.tree.Measure;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.internal.tree.Operation;
+import java.util.Optional;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.graph.Scope;
+import java.util.Set;
+import dev.edk.sql.Sql;
+import dev.edk.type.StreamType;
+import dev.edk.sql.Term;
+import java.util.TreeMap;
+import dev.edk.type.Type;
+import dev.edk.internal.tree.Operation.*;
+
+/** A relation that grows while one step is lowered, and knows which column holds which variable or node. */
+public final class Rows {
+    private static final int LAYER_DEPTH = 4;
+
+    private final Script script;
+    private final Map<String, String> variables = new HashMap<>();
+    private final Map<Node, String> columns = new HashMap<>();
+    private Optional<Term> key;
+    private Relation relation;
+
+    public Rows(Script script, Relation relation, Optional<Term> key) {
+        this.script = script;
+        this.relation = relation;
+        this.key = key;
+    }
+
+    public static Rows of(Script script, Stage stage) {
+        return new Rows(script, stage.relation(), stage.key()).bind(stage, Scope.ROW, Scope.KEY);
+    }
+
+    public Script script() { return script; }
+
+    public Relation relation() { return relation; }
+
+    public Count count() { return Count.rows(relation); }
+
+    public Optional<Term> key() { return key; }
+
+    public void keyBy(Term other) { key = Optional.of(other); }
+
+    public void bind(String variable, String column) { variables.put(variable, column); }
+
+    public Rows bind(Stage stage, String prefix, String keyName) {
+        List<Field> fields = stage.type().columns();
+        for (int i = 0; i < fields.size(); i++) {
+            bind(prefix + fields.get(i).name(), stage.columns().get(i).sql());
+        }
+        stage.key().ifPresent(column -> bind(keyName, column.sql()));
+        return this;
+    }
+
+    public void bind(Node node, String column) { columns.put(node, column); }
+
+    public boolean holds(Node node) { return columns.containsKey(node); }
+
+    public Term lower(Node node) {
+        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns).lower(node);
+    }
+
+    /** The values of a row's columns, or the one value. */
+    public List<Term> spread(Node value) {
+        if (value instanceof Node.Struct || !StreamType.single(value.type()).compound()) {
+            return Nodes.spread(value).stream().map(this::lower).toList();
+        }
+        Term whole = column(lower(value));
+        return value.type().names().stream().map(name -> script.sql().field(whole, name)).toList();
+    }
+
+    /** Moves on by one operation. */
+    public Rows then(Operation operation) {
+        relation = relation.then(operation, script.origin());
+        return this;
+    }
+
+    /** Makes values columns. Sorting and grouping take only columns, since engines read a constant there as a position. */
+    public List<Term> columns(List<Term> values, IntFunction<String> hints) {
+        Map<String, Term> made = new HashMap<>();
+        Map<String, Scalar> added = new LinkedHashMap<>();
+        List<Term> named = new ArrayList<>();
+        for (Term value : values) {
+            Scalar scalar = Scalar.of(value);
+            if (scalar.asColumn().isEmpty() && !made.containsKey(value.sql())) {
+                Term column = script.column(hints.apply(named.size()), value.type());
+                made.put(value.sql(), column);
+                added.put(Script.name(column), scalar);
+            }
+            named.add(value.with(made.getOrDefault(value.sql(), value).sql()));
+        }
+        if (!added.isEmpty()) {
+            then(new Project(added));
+        }
+        return named;
+    }
+
+    public List<Term> columns(List<Term> values) {
+        return columns(values, i -> hint(values.get(i)));
+    }
+
+    /** A name for a value, after the first column that it reads. */
+    public static String hint(Object value) {
+        return Scalar.of(value).columns().stream().findFirst().map(name -> name.replaceFirst("_\\d+$", "")).orElse("value");
+    }
+
+    /** As {@link #columns}, but each value gets a new column, even one that is a column already. */
+    public List<Term> copies(List<Term> values) {
+        Map<String, Scalar> added = new LinkedHashMap<>();
+        List<Term> named = new ArrayList<>();
+        for (Term value : values) {
+            Term column = script.column(hint(value), value.type());
+            added.put(Script.name(column), Scalar.of(value));
+            named.add(column);
+        }
+        if (!added.isEmpty()) {
+            then(new Project(added));
+        }
+        return named;
+    }
+
+    public Term column(Term value) {
+        return columns(List.of(value)).get(0);
+    }
+
+    public Term column(String hint, String value, Type type) {
+        return columns(List.of(new Term(value, type)), i -> hint).get(0);
+    }
+
+    public List<Term> lowerToColumns(List<Node> nodes) {
+        return columns(nodes.stream().map(node -> script.sql().oneZero(lower(node))).toList());
+    }
+
+    /** The column of a value with an OVER clause. */
+    public Term window(String hint, String value, Type type) {
+        return windows(hint, List.of(new Term(value, type))).get(0);
+    }
+
+    public List<Term> windows(String hint, List<Term> values) {
+        List<Term> named = values.stream().map(value -> script.column(hint, value.type())).toList();
+        Map<String, Scalar> added = new LinkedHashMap<>();
+        IntStream.range(0, values.size()).forEach(i -> added.put(Script.name(named.get(i)), Scalar.of(values.get(i))));
+        then(new Window(added, Optional.empty()));
+        return named;
+    }
+
+    public Rows filter(Object condition) {
+        return then(new Filter(Scalar.of(condition)));
+    }
+
+    /** Moves on to the rows in which a column is not null. */
+    public Rows dropNulls(Term column) {
+        return filter(column + " IS NOT NULL");
+    }
+
+    /** Gives a row for each element of a list, and returns the element and its index. */
+    public List<Term> unnest(Term list) {
+        Term items = column(list);
+        Term element = script.column("element", list.type().element());
+        Term index = script.column("index", Type.INTEGER);
+        then(new Unnest(Script.name(items), Script.name(element), Script.name(index)));
+        return List.of(element, index.with(script.sql().cast(index, Type.INTEGER)));
+    }
+
+    /** The same rows, to grow apart from these. */
+    public Rows fork() {
+        Rows fork = new Rows(script, relation, key);
+        fork.variables.putAll(variables);
+        fork.columns.putAll(columns);
+        return fork;
+    }
+
+    public Rows join(Join join, Rows right) {
+        relation = Relation.of(join, List.of(relation, right.relation), script.origin());
+        return this;
+    }
+
+    /** A join in which null is a key like any other. */
+    public Rows joinAlike(JoinType type, Rows right, List<Term> keys, List<Term> rightKeys) {
+        return join(new Join(type, IntStream.range(0, keys.size())
+                .mapToObj(i -> new Match(Script.name(keys.get(i)), Script.name(rightKeys.get(i)), keys.get(i).type().nullable()))
+                .distinct().toList(), false), right);
+    }
+
+    /** Gives each row the columns of other rows that name the keys alike. A row comes once for each match, or once with nulls. */
+    public Rows attach(Rows other, List<Term> keys) {
+        return joinAlike(JoinType.LEFT, other, keys, keys);
+    }
+
+    /** The rows of several relations, under new columns. Each part lists its own columns in the order of those. */
+    public static Rows union(List<Rows> parts, List<List<Term>> values, List<Term> columns) {
+        List<List<Term>> named = IntStream.range(0, parts.size()).mapToObj(i -> parts.get(i).columns(values.get(i))).toList();
+        Map<String, List<String>> made = new LinkedHashMap<>();
+        IntStream.range(0, columns.size()).forEach(i -> made.put(Script.name(columns.get(i)), named.stream().map(part -> Script.name(part.get(i))).toList()));
+        Script script = parts.get(0).script;
+        return new Rows(script, Relation.of(new Union(made), parts.stream().map(Rows::relation).toList(), script.origin()), Optional.empty());
+    }
+
+    /** Makes a column of each other stream's value that the expressions hold. */
+    public Rows prepare(List<Node> expressions) {
+        expressions.stream().flatMap(Nodes::all).forEach(node -> {
+            if (node instanceof Node.StreamValue value && !holds(node)) {
+                read(value);
+            }
+        });
+        return this;
+    }
+
+    public Rows prepare(Node... expressions) {
+        return prepare(List.of(expressions));
+    }
+
+    private void read(Node.StreamValue node) {
+        Sql sql = script.sql();
+        Stage stream = script.scan(node.stream());
+        StreamType type = stream.type();
+        Rows other = of(script, stream);
+        String value = type.compound() ? sql.struct(type.value(), stream.columns()) : stream.columns().get(0).sql();
+        if (type.keyed()) {
+            Term entries = script.column("entries", type.whole());
+            String entry = sql.struct(type.whole().element(), List.of(stream.key().orElseThrow(), value));
+            other.then(new Aggregate(List.of(), Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, entry)))));
+            value = sql.sortedOrEmpty(entries);
+        }
+        bind(node, other.column(node.stream().substring(node.stream().indexOf('.')), value, node.type()).sql());
+        join(new Join(JoinType.CROSS, List.of(), false), other);
+    }
+
+    /**
+     * Computes a deep expression a few levels at a time, as columns: planners are slow on deeply nested SQL. A part that can fail
+     * stays where it is if only some rows would reach it.
+     */
+    public Rows layer(Node root) {
+        Map<Integer, Set<Node>> layers = new TreeMap<>();
+        if (root.extent().depth() > 2 * LAYER_DEPTH) {
+            findLayers(root, true, layers);
+        }
+        for (Set<Node> layer : layers.values()) {
+            Iterator<Term> named = columns(layer.stream().map(this::lower).toList()).iterator();
+            layer.forEach(node -> bind(node, named.next().sql()));
+        }
+        return this;
+    }
+
+    private void findLayers(Node node, boolean always, Map<Integer, Set<Node>> layers) {
+        if (node instanceof Node.Lambda || holds(node)) {
+            return;
+        }
+        boolean chooses = node instanceof Node.Call call && !call.function().descriptor().strict();
+        for (int i = 0; i < node.children().size(); i++) {
+            findLayers(node.children().get(i), always && (i == 0 || !chooses), layers);
+        }
+        if (node instanceof Node.Call && node.extent().depth() % LAYER_DEPTH == 0 && (always || !Nodes.fallible(node))) {
+            layers.computeIfAbsent(node.extent().depth(), depth -> new LinkedHashSet<>()).add(node);
+        }
+    }
+
+    /** Ends a step that gives new rows, under the present key. */
+    public Stage toStage(List<Term> values, StreamType type) {
+        List<Field> fields = type.columns();
+        List<Term> all = new ArrayList<>();
+        IntStream.range(0, fields.size()).forEach(i -> all.add(new Term(values.get(i).sql(), fields.get(i).type())));
+        type.key().ifPresent(whole -> all.add(new Term(key.orElseThrow().sql(), whole)));
+        List<Term> named = columns(all, i -> i < fields.size() ? fields.get(i).name() : "key");
+        return new Stage(relation, type, named.stream().skip(fields.size()).findFirst(), named.subList(0, fields.size()));
+    }
+}

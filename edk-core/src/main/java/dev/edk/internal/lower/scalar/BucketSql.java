@@ -1,0 +1,184 @@
+package dev.edk.internal.lower.scalar;
+
+import java.util.Collections;
+import dev.edk.sql.Helper;
+import dev.edk.sql.Idiom;
+import java.time.LocalDateTime;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import java.time.ZoneId;
+import dev.edk.function.Grouper;
+import dev.edk.function.Operands;
+import dev.edk.type.Constant;
+import dev.edk.type.Kind;
+import dev.edk.type.ScalarText;
+import dev.edk.type.Type;
+import dev.edk.type.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Lowers the groupers that need nothing but the row. */
+public final class BucketSql {
+    private static final long HOUR = 3_600_000_000L;
+
+    private BucketSql() {}
+
+    static String lower(Grouper grouper, CallSql call) {
+        Sql sql = call.sql();
+        return switch (grouper) {
+            case TUMBLING ->
+                call.strict(a -> window(call.site(),
+                        NumberSql.floorTo(
+                                sql.of(Idiom.TO_MICROS, a.get(0)),
+                                call.settings().integer(1)),
+                        call.settings().integer(1)));
+            case CALENDAR_PERIOD -> call.strict(a -> calendar(call.site(), a.get(0), call.settings()));
+            case BINS -> call.strict(a -> bins(call, a.get(0), a.get(1)));
+            case RANGES ->
+                sql.let(
+                        call.get(0),
+                        value -> ranges(
+                                sql,
+                                value,
+                                call.settings().all().get(1).constant().orElseThrow()));
+            case CUSTOM_KEY ->
+                call.strict(a ->
+                        new CustomReply(call.site(), call.settings().code(1)).keyOf(a.get(0)));
+            case HOPPING, SESSION, QUANTILES, PER_ELEMENT, INCLUDING ->
+                throw new IllegalStateException(grouper + " is lowered with its relation");
+        };
+    }
+
+    public static String window(CallSite site, String startMicros, long size) {
+        return site.sql().let(new Term(startMicros, Type.INTEGER), start -> between(site, start, "(" + start + " + " + size + ")"));
+    }
+
+    /** A window may end with the last year, and so at the first instant of the next. */
+    public static String between(CallSite site, Object startMicros, Object endMicros) {
+        Sql sql = site.sql();
+        Type window = Grouper.window(Type.DATE_TIME);
+        return sql.let(
+                List.of(new Term(startMicros.toString(), Type.INTEGER), new Term(endMicros.toString(), Type.INTEGER)),
+                ends -> TimeSql.inRange(site,
+                        Sql.fill("$0 >= $2 AND $1 <= $3", ends.get(0), ends.get(1), TimeSql.FIRST_MICRO, TimeSql.LAST_MICRO + 1),
+                        sql.struct(window, ends.stream().map(end -> sql.of(Idiom.FROM_MICROS, end)).toList()),
+                        "The window from $0 microseconds after 1970", ends.get(0), window));
+    }
+
+    /** An hour of the clocks, cut short where they change by part of an hour. */
+    private static String hour(CallSite site, String micros, String zone) {
+        Sql sql = site.sql();
+        UnaryOperator<String> past = instant -> NumberSql.floorMod(TimeSql.local(sql, instant, zone), HOUR);
+        String whole = "(" + micros + " - " + past.apply(micros) + ")";
+        if (ZoneId.of(zone).getRules().isFixedOffset()) {
+            return window(site, whole, HOUR);
+        }
+        UnaryOperator<String> change = after -> sql.cast(sql.helper(Helper.NEXT_ZONE_CHANGE, sql.cast(after, Type.STRING), sql.text(zone)), Type.INTEGER);
+        return sql.let(new Term(whole, Type.INTEGER), start -> between(site,
+                Sql.when(past.apply(start.sql()) + " = 0", start, Sql.fill("least($0, $1)", change.apply(start.sql()), micros)),
+                Sql.when(past.apply("(" + start + " + " + (HOUR - 1) + ")") + " = " + (HOUR - 1), "(" + start + " + " + HOUR + ")",
+                        Sql.fill("least($0, $1 + $2)", change.apply(micros), start, HOUR))));
+    }
+
+    private static String calendar(CallSite site, Term time, Operands settings) {
+        Sql sql = site.sql();
+        String unit = settings.text(1);
+        String zone = settings.text(2);
+        String micros = sql.of(Idiom.TO_MICROS, time);
+        if (unit.equals("Hours")) {
+            return hour(site, micros, zone);
+        }
+        UnaryOperator<String> midnight = day -> TimeSql.fromLocal(sql, "(" + day + " * " + Values.MICROS_PER_DAY + ")", zone);
+        return sql.let(new Term(dayOf(sql, time, zone, midnight), Type.INTEGER), day -> {
+            if (unit.equals("Days") || unit.equals("Weeks")) {
+                int length = unit.equals("Days") ? 1 : 7;
+                String first = "(" + day + " - " + NumberSql.floorMod("(" + day + " + 3)", length) + ")";
+                return between(site, midnight.apply(first), midnight.apply("(" + first + " + " + length + ")"));
+            }
+            int months = unit.equals("Months") ? 1 : unit.equals("Years") ? 12 : 3;
+            String date = sql.of(Idiom.FROM_DAYS, day);
+            String back = NumberSql.floorMod(Sql.fill("(month($0) - $1)", date, settings.integer(3)), months);
+            String first = sql.of(Idiom.ADD_MONTHS, TimeSql.date("year(" + date + ")", "month(" + date + ")", 1), "(- " + back + ")");
+            return sql.let(new Term(first, Type.DATE), start -> between(site,
+                    midnight.apply(TimeSql.days(sql, start)),
+                    midnight.apply(TimeSql.days(sql, sql.of(Idiom.ADD_MONTHS, start, months)))));
+        });
+    }
+
+    /** The day between whose midnights a time lies. Where clocks change across midnight, that is not always the date which they show. */
+    private static String dayOf(Sql sql, Term time, String zone, UnaryOperator<String> midnight) {
+        String shown = TimeSql.localDay(sql, time, zone);
+        boolean crosses = ZoneId.of(zone).getRules().getTransitions().stream().anyMatch(change -> {
+            LocalDateTime earlier = Collections.min(List.of(change.getDateTimeBefore(), change.getDateTimeAfter()));
+            return earlier.plus(change.getDuration().abs()).isAfter(earlier.toLocalDate().plusDays(1).atStartOfDay());
+        });
+        return !crosses ? shown : sql.let(new Term(shown, Type.INTEGER), day -> Sql.fill(
+                "($0 + CASE WHEN $1 < $2 THEN -1 WHEN $1 >= $3 THEN 1 ELSE 0 END)",
+                day, sql.of(Idiom.TO_MICROS, time), midnight.apply(day.sql()), midnight.apply("(" + day + " + 1)")));
+    }
+
+    private static String bins(CallSql call, Term value, Term width) {
+        Sql sql = call.sql();
+        CallSite site = call.site();
+        Type edge = call.result().field("start");
+        if (value.is(Kind.FLOAT)) {
+            // Edges are decimal multiples of the width, so that 0.3 lies in [0.3, 0.4).
+            BigDecimal step = ScalarText.shortest(call.settings().number(1));
+            int places = step.scale() > 0 && step.scale() <= 15 ? step.scale() : 0;
+            UnaryOperator<String> at = index -> Sql.fill(
+                    "(($0) * $1 / $2)",
+                    index,
+                    sql.real(step.movePointRight(places).doubleValue()),
+                    sql.real(Double.parseDouble("1e" + places)));
+            return sql.let(
+                    value.with(sql.of(Idiom.FLOAT_FLOOR, "(" + value + " / " + width + ")")),
+                    guess -> sql.let(
+                            value.with(Sql.fill(
+                                    "($0 + CASE WHEN NOT $4 THEN 0 WHEN $1 < $2 THEN -1 WHEN $1 >= $3 THEN 1 ELSE 0 END)",
+                                    guess,
+                                    value,
+                                    at.apply(guess.sql()),
+                                    at.apply(guess + " + 1"),
+                                    sql.finite(value))),
+                            index -> sql.struct(
+                                    call.result(), List.of(at.apply(index.sql()), at.apply(index + " + 1")))));
+        }
+        Type count =
+                Type.decimalHolding(value.type().wholeDigits() + width.type().scale() + 1, 0);
+        String start = value.is(Kind.INTEGER)
+                ? NumberSql.arithmetic(
+                        site,
+                        "-",
+                        value,
+                        value.with(NumberSql.floorMod(value, call.settings().integer(1))),
+                        edge)
+                : sql.cast(
+                        NumberSql.arithmetic(
+                                site,
+                                "*",
+                                new Term(RoundingSql.divide(site, value, width, count, RoundingMode.FLOOR), count),
+                                width,
+                                Type.decimal(Type.MAX_PRECISION, width.type().scale())),
+                        edge);
+        return sql.let(
+                new Term(start, edge),
+                first ->
+                        sql.struct(call.result(), List.of(first, NumberSql.arithmetic(site, "+", first, width, edge))));
+    }
+
+    private static String ranges(Sql sql, Term value, Constant ranges) {
+        Type edge = ranges.type().element().field("from").union(value.type());
+        Term x = sql.widen(value, edge);
+        return Values.parts(ranges.value()).stream()
+                .map(Values::parts)
+                .map(range -> Sql.fill(
+                        " WHEN $0 AND $1 THEN $2",
+                        range.get(1) == null ? x + " IS NOT NULL" : x + " >= " + sql.literal(edge, range.get(1)),
+                        range.get(2) == null ? "true" : x + " < " + sql.literal(edge, range.get(2)),
+                        sql.text((String) range.get(0))))
+                .collect(Collectors.joining("", "CASE", " END"));
+    }
+}

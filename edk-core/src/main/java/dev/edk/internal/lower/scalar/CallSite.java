@@ -1,0 +1,48 @@
+package dev.edk.internal.lower.scalar;
+
+import java.util.function.BiConsumer;
+import dev.edk.diagnostic.Code;
+import dev.edk.internal.program.Failures;
+import dev.edk.diagnostic.Location;
+import java.util.Optional;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.program.Retry;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.sql.TextCode;
+import dev.edk.sql.TextSql;
+import dev.edk.type.Type;
+/** Where an operator is being lowered: the author's step and line, and the key of the row or group at hand. */
+public record CallSite(Sql sql, Failures failures, Precautions precautions, int step, Location at, Optional<Term> key, BiConsumer<String, TextCode> functions) {
+    /** Whether integers and decimals take the forms that cannot overflow on the way, and that say what overflowed. */
+    public boolean exact() {
+        return precautions.has(Retry.WIDE_NUMBERS);
+    }
+
+    /** Whether an operator of this step takes its exact form. */
+    public boolean exact(String operator) {
+        return precautions.has(new Retry(Retry.Reason.EXACT, step, operator));
+    }
+
+    /** Ends a run whose fast form of an operator cannot vouch for its result. */
+    public String giveUp(String operator, Type type) {
+        return failures.retry(new Retry(Retry.Reason.EXACT, step, operator), type);
+    }
+
+    public CallSite at(Location place) {
+        return new CallSite(sql, failures, precautions, step, place, key, functions);
+    }
+
+    public TextSql text() {
+        return new TextSql(sql);
+    }
+
+    /** Fails the query. The message has $0 where the detail, a piece of SQL text, goes. */
+    public String fail(Code code, String message, String detail, Type type) {
+        return failures.raise(code.because(message).at(at), key, detail, type);
+    }
+
+    public String fail(Code code, String message, Term value, Type type) {
+        return fail(code, message, text().json(value), type);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.sql.Idiom;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.function.Operands;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.Function;
+
+/** One call of a function, with its operands lowered. */
+record CallSql(CallSite site, List<Term> terms, Operands settings, Type result) {
+    Sql sql() {
+        return site.sql();
+    }
+
+    Term get(int index) {
+        return terms.get(index);
+    }
+
+    /** Fills a template that uses each operand once, and passes null on by itself. */
+    String fill(String template) {
+        return Sql.fill(template, terms.toArray());
+    }
+
+    String idiom(Idiom idiom) {
+        return sql().of(idiom, terms.toArray());
+    }
+
+    /** A body that may use operands many times, and is evaluated only where none of them is null. */
+    String strict(Function<List<Term>, String> body) {
+        return sql().let(terms, bound -> Sql.unlessNull(bound, body.apply(bound)));
+    }
+
+    /** The operands from an index on, in the one type that holds them all. */
+    List<Term> united(int from) {
+        Type type = settings.unionFrom(from);
+        return terms.stream().skip(from).map(term -> sql().widen(term, type)).toList();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.sql.Idiom;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.diagnostic.Code;
+import dev.edk.function.CollectionFunction;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Lowers the functions of arrays, sets and dicts. */
+final class CollectionSql {
+    private CollectionSql() {}
+
+    /** {@code lambda} lowers the call's lambda, given its parameters. */
+    static String lower(CollectionFunction function, CallSql call, Function<List<Term>, Term> lambda) {
+        Sql sql = call.sql();
+        Term list = call.get(0);
+        return switch (function) {
+            case ARRAY_OF -> sql.of(Idiom.LIST, Sql.list(call.united(0)));
+            case SIZE -> sql.cast(call.idiom(Idiom.LIST_SIZE), Type.INTEGER);
+            case ELEMENT ->
+                call.strict(a -> Sql.when(
+                        Sql.fill("$0 >= 0 AND $0 < $1", a.get(1), sql.of(Idiom.LIST_SIZE, a.get(0))),
+                        sql.of(Idiom.LIST_ELEMENT, a.get(0), a.get(1)),
+                        missing(
+                                call,
+                                "The array has no index $0.",
+                                call.site().text().plain(a.get(1)))));
+            // Null is a key like any other in a dict that can have it.
+            case LOOKUP ->
+                sql.let(
+                        call.terms(),
+                        a -> Sql.unlessNull(
+                                a.subList(0, list.type().key().nullable() ? 1 : 2),
+                                sql.let(
+                                        a.get(0)
+                                                .with(sql.each(
+                                                        Idiom.LIST_FILTER,
+                                                        a.get(0),
+                                                        entry -> equal(sql, sql.field(entry, "key"), a.get(1)))),
+                                        found -> Sql.when(
+                                                sql.of(Idiom.LIST_SIZE, found) + " > 0",
+                                                sql.field(
+                                                        new Term(
+                                                                sql.of(Idiom.LIST_ELEMENT, found, 0),
+                                                                found.type().element()),
+                                                        "value"),
+                                                missing(
+                                                        call,
+                                                        "The dict has no key $0.",
+                                                        call.site().text().json(a.get(1)))))));
+            case CONTAINS ->
+                "("
+                        + sql.of(
+                                Idiom.LIST_SIZE,
+                                sql.each(Idiom.LIST_FILTER, list, element -> equal(sql, element, call.get(1))))
+                        + " > 0)";
+            case MAP -> sql.each(Idiom.LIST_MAP, list, element -> lambda.apply(List.of(element)));
+            case FILTER -> sql.each(Idiom.LIST_FILTER, list, element -> lambda.apply(List.of(element)));
+            case REDUCE -> {
+                Term state = new Term(sql.fresh("s"), call.result());
+                Term element = new Term(sql.fresh("x"), list.type().element());
+                yield sql.of(
+                        Idiom.LIST_REDUCE,
+                        list,
+                        sql.cast(call.get(1), call.result()),
+                        sql.of(
+                                Idiom.LAMBDA_OF_TWO,
+                                state,
+                                element,
+                                sql.cast(lambda.apply(List.of(state, element)), call.result())));
+            }
+            case SORT_BY -> sql.sortedBy(list, element -> lambda.apply(List.of(element)));
+            case REVERSE -> call.idiom(Idiom.LIST_REVERSE);
+            case SLICE ->
+                call.strict(a -> StringSql.span(
+                        a,
+                        sql.of(Idiom.LIST_SIZE, a.get(0)),
+                        (from, length) -> sql.of(Idiom.LIST_SLICE, a.get(0), from, length)));
+            case CONCAT -> sql.let(call.united(0), a -> Sql.unlessNull(a, sql.of(Idiom.LIST_CONCAT, a.toArray())));
+            case JOIN ->
+                call.strict(a -> "coalesce("
+                        + sql.of(
+                                Idiom.LIST_JOIN,
+                                sql.each(Idiom.LIST_MAP, a.get(0), call.site().text()::plain),
+                                a.get(1))
+                        + ", '')");
+            case TO_ARRAY -> list.sql();
+            case TO_SET ->
+                sql.let(
+                        list.with(sql.sorted(list)),
+                        sorted -> sql.eachIndexed(
+                                Idiom.LIST_FILTER,
+                                sorted,
+                                (element, index) -> "NOT " + repeats(sql, sorted, element, index, each -> each)));
+            case TO_DICT ->
+                sql.let(
+                        list.with(sql.sorted(list)),
+                        sorted -> sql.eachIndexed(
+                                Idiom.LIST_MAP,
+                                sorted,
+                                (entry, index) -> Sql.when(
+                                        repeats(sql, sorted, entry, index, each -> sql.field(each, "key")),
+                                        call.site()
+                                                .fail(
+                                                        Code.DUPLICATE_KEY,
+                                                        "A dict would have the key $0 twice.",
+                                                        sql.field(entry, "key"),
+                                                        entry.type()),
+                                        entry)));
+        };
+    }
+
+    private static String equal(Sql sql, Term a, Term b) {
+        Type both = a.type().union(b.type());
+        return Sql.same(sql.widen(a, both), sql.widen(b, both));
+    }
+
+    private static String repeats(Sql sql, Term sorted, Term element, String index, UnaryOperator<Term> key) {
+        return Sql.when(
+                index + " = 0",
+                "false",
+                Sql.same(
+                        key.apply(element),
+                        key.apply(element.with(sql.of(Idiom.LIST_ELEMENT, sorted, "(" + index + " - 1)")))));
+    }
+
+    private static String missing(CallSql call, String message, String detail) {
+        return call.settings().flag(2)
+                ? call.sql().literal(call.result(), null)
+                : call.site().fail(Code.MISSING_VALUE, message, detail, call.result());
+    }
+}

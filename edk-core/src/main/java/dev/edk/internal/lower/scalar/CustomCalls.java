@@ -1,0 +1,172 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.sql.Folding;
+import dev.edk.sql.Stored;
+import dev.edk.sql.TextCode;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.edk.diagnostic.Text;
+import dev.edk.dsl.Aggregator;
+import dev.edk.dsl.Bucketer;
+import dev.edk.dsl.CodeBundle;
+import dev.edk.type.BadValue;
+import dev.edk.type.Field;
+import dev.edk.type.JsonValueReader;
+import dev.edk.type.Type;
+import dev.edk.type.ValueJson;
+import dev.edk.type.Values;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the author's code on text, as engines hand it over. A result is JSON of {@link #reply}'s type, which carries any failure too. */
+public final class CustomCalls {
+    /** Marks a state that stands for a failure. It is no character of Base64. */
+    private static final String FAILED = "!";
+
+    private CustomCalls() {}
+
+    static Type reply(Type result) {
+        return Type.struct(
+                new Field("result", result.orNull()),
+                new Field("figures", Type.array(Type.INTEGER)),
+                new Field("failure", Type.STRING.orNull()));
+    }
+
+    private static String json(Type result, @Nullable Object value, List<Long> figures, @Nullable String failure) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = ValueJson.FACTORY.createGenerator(text)) {
+            Stored.write(out, reply(result), Values.tuple(value, figures, failure));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    private static String describe(Throwable failure) {
+        return failure instanceof BadValue
+                ? "gave a result that is not of its type. " + failure.getMessage()
+                : "threw " + failure
+                        + Arrays.stream(failure.getStackTrace())
+                                .filter(frame -> !frame.getClassName().startsWith("java."))
+                                .findFirst()
+                                .map(frame -> " at " + frame.getFileName() + (frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : ", in " + frame.getMethodName()))
+                                .orElse("")
+                        + ".";
+    }
+
+    /** A grouper. */
+    record Keys(String bundle) implements TextCode {
+        @Override
+        public String apply(String value) {
+            return keys((Bucketer<?, ?, ?, ?>) CodeBundle.open(bundle).object(), value);
+        }
+
+        private <V, K> String keys(Bucketer<?, V, ?, K> bucketer, String json) {
+            boolean several = bucketer.several();
+            Type type = several
+                    ? Type.set(bucketer.output().type())
+                    : bucketer.output().type();
+            try {
+                List<K> keys = bucketer.keys(requireNonNull(
+                        bucketer.input().decode(ValueJson.parse(bucketer.input().type(), json))));
+                if (!several && keys.size() != 1) {
+                    return json(
+                            type,
+                            null,
+                            List.of(),
+                            "gave " + Text.count(keys.size(), "key") + " for " + json + ", but declares one.");
+                }
+                return json(
+                        type,
+                        Values.canonical(
+                                type,
+                                several
+                                        ? keys.stream()
+                                                .map(bucketer.output()::encode)
+                                                .toList()
+                                        : bucketer.output().encode(keys.get(0))),
+                        List.of(),
+                        null);
+            } catch (RuntimeException | AssertionError | LinkageError e) {
+                return json(type, null, List.of(), describe(e));
+            }
+        }
+    }
+
+    /** One level of an aggregation: from values or from states, to a state or to the reply. */
+    public record Fold(String bundle, boolean fromStates, boolean toState) implements Folding {
+        @Override
+        public boolean small() {
+            return toState && !fromStates;
+        }
+
+        @Override
+        public String fold(Iterator<@Nullable String> items) {
+            CodeBundle code = CodeBundle.open(bundle);
+            return fold(code, (Aggregator<?, ?, ?, ?, ?>) code.object(), items);
+        }
+
+        @SuppressWarnings("unchecked")
+        private <V, S, R> String fold(
+                CodeBundle code, Aggregator<?, V, S, ?, R> aggregator, Iterator<@Nullable String> items) {
+            Type result = aggregator.output().type();
+            UnaryOperator<String> failed =
+                    failure -> toState ? FAILED + failure : json(result, null, List.of(), failure);
+            JsonValueReader reader = new JsonValueReader(aggregator.input().type());
+            Optional<S> state = Optional.empty();
+            while (items.hasNext()) {
+                // A failure of the engine in fetching an item is not the author's.
+                String item = items.next();
+                if (item == null) {
+                    continue;
+                }
+                if (fromStates && item.startsWith(FAILED)) {
+                    return failed.apply(item.substring(1));
+                }
+                try {
+                    if (!fromStates) {
+                        state = Optional.of(aggregator.add(
+                                state.orElseGet(aggregator::start),
+                                requireNonNull(aggregator.input().decode(reader.parse(item)))));
+                        continue;
+                    }
+                    S later = (S) code.deserialize(Base64.getDecoder().decode(item));
+                    state = Optional.of(state.isEmpty() ? later : aggregator.merge(state.get(), later));
+                } catch (IOException | RuntimeException | AssertionError | LinkageError e) {
+                    return failed.apply(describe(e));
+                }
+            }
+            try {
+                S last = state.orElseGet(aggregator::start);
+                if (toState) {
+                    return Base64.getEncoder().encodeToString(CodeBundle.serialize(last, type -> {}));
+                }
+                Map<String, Long> figures = aggregator.figures(last);
+                if (!aggregator.figureNames().containsAll(figures.keySet())) {
+                    return failed.apply("gave the audit figures " + Text.quoteAll(figures.keySet())
+                            + ", not all of which it declares.");
+                }
+                List<Long> listed = aggregator.figureNames().stream()
+                        .map(name -> figures.getOrDefault(name, 0L))
+                        .toList();
+                return json(
+                        result,
+                        Values.canonical(result, aggregator.output().encode(aggregator.finish(last))),
+                        listed,
+                        null);
+            } catch (IOException | RuntimeException | AssertionError | LinkageError e) {
+                return failed.apply(describe(e));
+            }
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.function.CustomCode;
+import dev.edk.internal.program.Failures;
+import dev.edk.sql.Idiom;
+import dev.edk.type.Sha256;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.type.Type;
+/** Reads, in SQL, what the author's own code has answered. */
+public record CustomReply(CallSite site, CustomCode code) {
+    /** The key, or the set of keys, that a grouper gives for a value. */
+    String keyOf(Term value) {
+        String name = "edk_custom_" + Sha256.of(code.bundle()).substring(0, 16);
+        site.functions().accept(name, new CustomCalls.Keys(code.bundle()));
+        return result(parse(site.sql().of(Idiom.HELPER, name, site.text().json(value))));
+    }
+
+    public Term parse(String json) {
+        Sql sql = site.sql();
+        Type reply = CustomCalls.reply(code.result());
+        return new Term(sql.of(Idiom.FROM_JSON, json, sql.type(reply), sql.text(sql.type(reply))), reply);
+    }
+
+    /** Fails if the code did. */
+    public String result(Term reply) {
+        Sql sql = site.sql();
+        return sql.let(reply, bound -> Sql.when(
+                sql.field(bound, "failure") + " IS NULL",
+                sql.field(bound, "result"),
+                site.fail(Code.CUSTOM_CODE_FAILED, Failures.inert(code.name()) + " $0", sql.field(bound, "failure").sql(), code.result())));
+    }
+}

@@ -1,0 +1,133 @@
+package dev.edk.internal.lower.scalar;
+
+import java.util.ArrayList;
+import dev.edk.graph.ImmutableNode;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.sql.Term;
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.function.CollectionFunction;
+import dev.edk.function.Grouper;
+import dev.edk.function.LogicFunction;
+import dev.edk.function.NumberFunction;
+import dev.edk.function.Operator;
+import dev.edk.function.TextFunction;
+import dev.edk.function.TimeFunction;
+import dev.edk.graph.Formula;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Lowers an expression over one relation. What needs other rows or streams has been made a column, and is in {@code columns}. */
+public record ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns)
+        implements Node.Visitor<String> {
+    /** A function of values that are lowered already. */
+    public static Term apply(CallSite site, Operator function, List<Term> operands) {
+        Map<String, String> variables = new HashMap<>();
+        List<Node> nodes = new ArrayList<>();
+        for (Term operand : operands) {
+            variables.put("operand" + nodes.size(), operand.sql());
+            nodes.add(Nodes.variable("operand" + nodes.size(), operand.type()));
+        }
+        return new ExpressionSql(site, variables, Map.of()).lower(ImmutableNode.Call.of(function, nodes, site.at()));
+    }
+
+    public Term lower(Node node) {
+        String column = columns.get(node);
+        return new Term(column == null ? node.accept(this) : column, node.type());
+    }
+
+    @Override
+    public String literal(Node.Literal node) {
+        return site.sql().literal(node.type(), node.constant().value());
+    }
+
+    @Override
+    public String variable(Node.Variable node) {
+        return requireNonNull(variables.get(node.name()), node.name());
+    }
+
+    @Override
+    public String get(Node.Get node) {
+        Node part = Nodes.get(node.struct(), node.field());
+        return !part.equals(node)
+                ? lower(part).sql()
+                : site.sql().field(lower(node.struct()), node.field()).sql();
+    }
+
+    @Override
+    public String struct(Node.Struct node) {
+        return site.sql()
+                .struct(node.type(), node.values().stream().map(this::lower).toList());
+    }
+
+    @Override
+    public String call(Node.Call node) {
+        return (Nodes.canFail(node) ? Scalar.CAN_FAIL : "") + unmarked(node);
+    }
+
+    private String unmarked(Node.Call node) {
+        CallSite here = site.at(node.at());
+        List<Term> terms = node.operands().stream()
+                .limit(node.function() == Grouper.CUSTOM_KEY ? 1 : Long.MAX_VALUE)
+                .filter(operand -> !(operand instanceof Node.Lambda))
+                .map(this::lower)
+                .toList();
+        CallSql call = new CallSql(here, terms, Nodes.operands(node.operands()), node.type());
+        Operator function = node.function();
+        if (function instanceof LogicFunction logic) {
+            return LogicSql.lower(logic, call, node);
+        }
+        if (function instanceof NumberFunction number) {
+            return NumberSql.lower(number, call);
+        }
+        if (function instanceof TextFunction text) {
+            return StringSql.lower(text, call);
+        }
+        if (function instanceof TimeFunction time) {
+            return TimeSql.lower(time, call);
+        }
+        if (function instanceof Grouper grouper) {
+            return BucketSql.lower(grouper, call);
+        }
+        return CollectionSql.lower(
+                (CollectionFunction) function,
+                call,
+                parameters ->
+                        apply((Node.Lambda) node.operands().get(node.operands().size() - 1), parameters));
+    }
+
+    private Term apply(Node.Lambda lambda, List<Term> parameters) {
+        Map<String, String> inner = new HashMap<>(variables);
+        for (int i = 0; i < parameters.size(); i++) {
+            inner.put(lambda.parameters().get(i).name(), parameters.get(i).sql());
+        }
+        return new ExpressionSql(site, inner, columns).lower(lambda.body());
+    }
+
+    @Override
+    public String lambda(Node.Lambda node) {
+        throw unplaced(node);
+    }
+
+    @Override
+    public String streamValue(Node.StreamValue node) {
+        throw unplaced(node);
+    }
+
+    @Override
+    public String aggregate(Node.Aggregate node) {
+        throw unplaced(node);
+    }
+
+    @Override
+    public String over(Node.Over node) {
+        throw unplaced(node);
+    }
+
+    private static IllegalStateException unplaced(Node node) {
+        return new IllegalStateException("No column holds " + Formula.of(node));
+    }
+}

@@ -1,0 +1,139 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.sql.Sql;
+import dev.edk.sql.Stored;
+import dev.edk.sql.Term;
+import dev.edk.diagnostic.Code;
+import dev.edk.function.LogicFunction;
+import dev.edk.graph.Formula;
+import dev.edk.graph.Node;
+import dev.edk.graph.Nodes;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Lowers comparison, logic, null handling and variants. */
+public final class LogicSql {
+    private LogicSql() {}
+
+    static String lower(LogicFunction function, CallSql call, Node.Call node) {
+        Sql sql = call.sql();
+        return switch (function) {
+            case EQUAL_TO -> Sql.same(comparable(call).get(0), comparable(call).get(1));
+            case LESS_THAN -> compare(call, "<");
+            case LESS_THAN_OR_EQUAL_TO -> compare(call, "<=");
+            case GREATER_THAN -> compare(call, ">");
+            case GREATER_THAN_OR_EQUAL_TO -> compare(call, ">=");
+            case IS_IN -> isIn(sql, call.united(0));
+            // Engines evaluate the sides of AND and OR in any order, so a side that can fail needs a CASE.
+            case AND ->
+                Nodes.fallible(node.operands().get(1))
+                        ? sql.let(
+                                call.get(0),
+                                a -> Sql.fill("CASE WHEN NOT $0 THEN false ELSE ($0 AND $1) END", a, call.get(1)))
+                        : call.fill("($0 AND $1)");
+            case OR ->
+                Nodes.fallible(node.operands().get(1))
+                        ? sql.let(
+                                call.get(0),
+                                a -> Sql.fill("CASE WHEN $0 THEN true ELSE ($0 OR $1) END", a, call.get(1)))
+                        : call.fill("($0 OR $1)");
+            case NOT -> call.fill("(NOT $0)");
+            case IS_NULL -> call.fill("($0 IS NULL)");
+            case IF_ELSE -> {
+                List<Term> branches = call.united(1);
+                yield call.get(0).type().nullable()
+                        ? sql.let(
+                                call.get(0),
+                                test -> Sql.fill(
+                                        "CASE WHEN $0 THEN $1 WHEN NOT $0 THEN $2 END",
+                                        test,
+                                        branches.get(0),
+                                        branches.get(1)))
+                        : Sql.when(call.get(0), branches.get(0), branches.get(1));
+            }
+            case OR_ELSE -> "coalesce(" + Sql.list(call.united(0)) + ")";
+            case OR_FAIL ->
+                "coalesce(" + call.get(0) + ", "
+                        + call.site()
+                                .fail(
+                                        Code.MISSING_VALUE,
+                                        "$0 is null, but is required.",
+                                        sql.text(Formula.of(node.operands().get(0))),
+                                        call.result())
+                        + ")";
+            case LEAST -> pick(sql, call.united(0), "<=");
+            case GREATEST -> pick(sql, call.united(0), ">=");
+            case VARIANT_OF -> variant(sql, call.result(), call.settings().text(1), call.get(2));
+            case VARIANT_TYPE -> sql.field(call.get(0), Stored.TAG).sql();
+            case VARIANT_VALUE ->
+                sql.field(call.get(0), Stored.caseField(call.settings().text(1)))
+                        .sql();
+        };
+    }
+
+    public static String variant(Sql sql, Type type, String name, Term value) {
+        return sql.struct(
+                type,
+                Stream.concat(
+                                Stream.of(sql.text(name)),
+                                type.fields().stream()
+                                        .map(each -> each.name().equals(name)
+                                                ? sql.widen(value, each.type()).sql()
+                                                : sql.literal(each.type(), null)))
+                        .toList());
+    }
+
+    /** Two operands in one type. Decimals that no 38 digits hold together are compared by the sign of their exact difference. */
+    private static List<Term> comparable(CallSql call) {
+        Type a = call.get(0).type();
+        Type b = call.get(1).type();
+        boolean tooWide = a.kind() == Kind.DECIMAL
+                && Math.max(a.wholeDigits(), b.wholeDigits()) + Math.max(a.scale(), b.scale()) > Type.MAX_PRECISION;
+        if (!tooWide || !call.site().exact()) {
+            return call.united(0);
+        }
+        Sql sql = call.sql();
+        String difference = NumberSql.exactText(
+                call.site(), "-", call.get(0), call.get(1), Math.max(a.scale(), b.scale()), RoundingMode.UNNECESSARY);
+        Type sign = Type.FLOAT.orNull();
+        return List.of(
+                new Term(
+                        Sql.when(
+                                call.get(0) + " IS NOT NULL",
+                                "coalesce(" + sql.cast(difference, sign) + ", " + sql.real(0) + ")"),
+                        sign),
+                new Term(Sql.when(call.get(1) + " IS NOT NULL", sql.real(0)), sign));
+    }
+
+    private static String compare(CallSql call, String operator) {
+        return ordered(call.sql(), comparable(call), operator);
+    }
+
+    private static String ordered(Sql sql, List<Term> sides, String operator) {
+        Type both = sides.get(0).type().union(sides.get(1).type());
+        return "(" + sql.sortKey(new Term(sides.get(0).sql(), both)) + " " + operator + " "
+                + sql.sortKey(new Term(sides.get(1).sql(), both)) + ")";
+    }
+
+    private static String pick(Sql sql, List<Term> sides, String operator) {
+        return sql.let(
+                sides,
+                bound -> Sql.unlessNull(bound, Sql.when(ordered(sql, bound, operator), bound.get(0), bound.get(1))));
+    }
+
+    public static String isIn(Sql sql, List<Term> terms) {
+        List<Term> listed = terms.subList(1, terms.size());
+        if (listed.stream()
+                .noneMatch(each -> each.type().nullable() || each.type().kind().nested())) {
+            String among = "(" + terms.get(0) + " IN (" + Sql.list(listed) + "))";
+            return terms.get(0).type().nullable() ? "coalesce(" + among + ", false)" : among;
+        }
+        return sql.let(
+                terms.get(0),
+                value -> Sql.chain(
+                        "OR", listed.stream().map(each -> Sql.same(value, each)).toList()));
+    }
+}

@@ -1,0 +1,222 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.sql.Helper;
+import dev.edk.sql.Idiom;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.diagnostic.Code;
+import dev.edk.function.NumberFunction;
+import dev.edk.function.Operands;
+import dev.edk.type.Constant;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+
+/** Lowers arithmetic. Fast SQL leaves overflow to the engine's own errors; careful SQL is exact and says what overflowed. */
+public final class NumberSql {
+    private static final Type WHOLE = Type.decimal(Type.MAX_PRECISION, 0);
+    private static final int EXACT_FLOAT_DIGITS = 15;
+
+    private NumberSql() {}
+
+    static String lower(NumberFunction function, CallSql call) {
+        CallSite site = call.site();
+        Sql sql = call.sql();
+        Term x = call.get(0);
+        Operands settings = call.settings();
+        return switch (function) {
+            case PLUS -> arithmetic(site, "+", x, call.get(1), call.result());
+            case MINUS -> arithmetic(site, "-", x, call.get(1), call.result());
+            case TIMES -> arithmetic(site, "*", x, call.get(1), call.result());
+            case DIVIDED_BY -> divide(sql, x, call.get(1));
+            case DIVIDED_EXACTLY ->
+                call.strict(a -> nonZero(
+                        site,
+                        a,
+                        call.result(),
+                        RoundingSql.divide(site, a.get(0), a.get(1), call.result(), settings.rounding(3))));
+            case QUOTIENT ->
+                positiveConstant(settings)
+                        ? call.idiom(Idiom.QUOTIENT)
+                        : call.strict(a -> nonZero(
+                                site,
+                                a,
+                                Type.INTEGER,
+                                Sql.when(
+                                        a.get(1) + " = -1",
+                                        negate(site, a.get(0)),
+                                        sql.of(Idiom.QUOTIENT, a.get(0), a.get(1)))));
+            case REMAINDER ->
+                positiveConstant(settings)
+                        ? call.fill("($0 % $1)")
+                        : call.strict(a -> nonZero(
+                                site,
+                                a,
+                                Type.INTEGER,
+                                Sql.fill("CASE WHEN $1 = -1 THEN 0 ELSE $0 % $1 END", a.toArray())));
+            case NEGATE -> negate(site, x);
+            case ABS ->
+                site.exact() && x.is(Kind.INTEGER)
+                        ? sql.let(x, a -> Sql.when(a + " < 0", negate(site, a), a))
+                        : call.fill("abs($0)");
+            // C and Java disagree on 1 to the power of NaN or of infinity.
+            case POW ->
+                call.strict(a -> Sql.when(
+                        Sql.fill("abs($0) = 1 AND NOT $1", a.get(0), sql.finite(a.get(1))),
+                        sql.real(Double.NaN),
+                        Sql.fill("pow($0, $1)", sql.oneZero(a.get(0)), a.get(1))));
+            case SQRT, EXP, ATAN -> function.name().toLowerCase(Locale.ROOT) + "(" + x + ")";
+            case LOG -> call.strict(a -> sql.of(Idiom.LOGARITHM, "ln", a.get(0)));
+            case LOG10 -> call.strict(a -> sql.of(Idiom.LOGARITHM, "log10", a.get(0)));
+            case SIN, COS, TAN ->
+                call.strict(a -> Sql.when(
+                        sql.finite(a.get(0)),
+                        function.name().toLowerCase(Locale.ROOT) + "(" + a.get(0) + ")",
+                        sql.real(Double.NaN)));
+            case ASIN, ACOS ->
+                call.strict(a -> Sql.when(
+                        "abs(" + a.get(0) + ") <= 1",
+                        function.name().toLowerCase(Locale.ROOT) + "(" + a.get(0) + ")",
+                        sql.real(Double.NaN)));
+            case ATAN2 -> Sql.fill("atan2($0, $1)", sql.oneZero(x), sql.oneZero(call.get(1)));
+            case IS_FINITE -> sql.finite(x);
+            case ROUND ->
+                x.is(Kind.FLOAT)
+                        ? RoundingSql.roundFloat(site, x, (int) settings.integer(1), settings.rounding(2))
+                        : RoundingSql.round(site, x, call.result(), settings.rounding(2));
+            case TO_FLOAT -> toFloat(sql, x).sql();
+            case TO_INTEGER -> RoundingSql.toInteger(site, x, settings.rounding(1));
+            case TO_DECIMAL -> RoundingSql.round(site, x, call.result(), settings.rounding(3));
+        };
+    }
+
+    private static boolean positiveConstant(Operands operands) {
+        return operands.all().get(1).constant().map(Constant::value).isPresent() && operands.integer(1) > 0;
+    }
+
+    private static String nonZero(CallSite site, List<Term> operands, Type result, String quotient) {
+        return Sql.when(
+                "sign(" + operands.get(1) + ") = 0",
+                site.fail(
+                        Code.DIVISION_BY_ZERO,
+                        "$0 is divided by zero.",
+                        site.text().plain(operands.get(0)),
+                        result),
+                quotient);
+    }
+
+    private static String negate(CallSite site, Term x) {
+        return site.exact() && x.is(Kind.INTEGER)
+                ? arithmetic(site, "-", new Term(site.sql().integer(0), Type.INTEGER), x, Type.INTEGER)
+                : "(- " + x + ")";
+    }
+
+    static String divide(Sql sql, Term a, Term b) {
+        return sql.let(List.of(a, b), bound -> sql.of(Idiom.FLOAT_DIVIDE, bound.get(0), bound.get(1)));
+    }
+
+    public static Term toFloat(Sql sql, Term x) {
+        Type type = Type.FLOAT.orNullIf(x.type().nullable());
+        if (!x.is(Kind.DECIMAL) || x.type().precision() <= EXACT_FLOAT_DIGITS) {
+            return sql.widen(x, type);
+        }
+        // An engine's own cast of a long decimal may round twice.
+        int scale = x.type().scale();
+        return new Term(
+                sql.let(x, a -> {
+                    String parsed = sql.cast(sql.cast(a, Type.STRING), type);
+                    return scale > EXACT_FLOAT_DIGITS
+                            ? parsed
+                            : Sql.when(
+                                    "abs(" + a + ") < "
+                                            + sql.literal(a.type(), BigDecimal.TEN.pow(EXACT_FLOAT_DIGITS - scale)),
+                                    sql.cast(a, type),
+                                    parsed);
+                }),
+                type);
+    }
+
+    public static String arithmetic(CallSite site, String operator, Term left, Term right, Type result) {
+        Sql sql = site.sql();
+        String template = "($0 " + operator + " $1)";
+        if (result.kind() == Kind.FLOAT || (result.kind() == Kind.INTEGER && !site.exact())) {
+            return Sql.fill(template, left, right);
+        }
+        if (result.kind() == Kind.DECIMAL && (!site.exact() || result.precision() < Type.MAX_PRECISION)) {
+            UnaryOperator<Term> widened = term -> sql.widen(
+                    term,
+                    operator.equals("*")
+                            ? Type.decimal(result.precision(), term.type().scale())
+                            : result);
+            return sql.cast(Sql.fill(template, widened.apply(left), widened.apply(right)), result);
+        }
+        return sql.let(
+                List.of(left, right),
+                a -> Sql.unlessNull(
+                        a,
+                        narrow(
+                                site,
+                                result.kind() == Kind.INTEGER
+                                        ? Sql.fill(template, sql.cast(a.get(0), WHOLE), sql.cast(a.get(1), WHOLE))
+                                        : exactText(
+                                                site,
+                                                operator,
+                                                a.get(0),
+                                                a.get(1),
+                                                result.scale(),
+                                                RoundingMode.UNNECESSARY),
+                                result,
+                                Sql.fill(
+                                        "concat($0, ' $1 ', $2)",
+                                        site.text().plain(a.get(0)),
+                                        operator,
+                                        site.text().plain(a.get(1))))));
+    }
+
+    static String exactText(CallSite site, String operator, Term a, Term b, int scale, RoundingMode rounding) {
+        return site.sql()
+                .helper(
+                        Helper.DECIMAL,
+                        "'" + operator + "'",
+                        site.text().plain(a),
+                        site.text().plain(b),
+                        "'" + scale + "'",
+                        "'" + rounding + "'");
+    }
+
+    /** An exact value that is not null, in a type that may be too small for it. */
+    public static String narrow(CallSite site, String value, Type type, String detail) {
+        return Sql.fill(
+                "coalesce($0, $1)",
+                site.sql().tryCast(value, type),
+                site.fail(Code.OVERFLOW, "Overflow: $0 does not fit " + type.required() + ".", detail, type));
+    }
+
+    /** A float over two to an even power, which itself may be too large for a float. */
+    public static String scaledDown(Sql sql, Object value, Object exponent) {
+        return Sql.fill("($0 * $1 * $1)", value, Sql.fill("pow($0, $1 / $2)", sql.real(2), exponent, sql.real(-2)));
+    }
+
+    /** One integer or decimal less another, as a float. They are subtracted first, unless their signs differ and so no digits cancel. */
+    public static String difference(Sql sql, Term a, Term b) {
+        return Sql.when(Sql.fill("(sign($0) < 0) = (sign($1) < 0)", a, b),
+                toFloat(sql, a.with(sql.cast("(" + a + " - " + b + ")", a.type()))),
+                "(" + toFloat(sql, a) + " - " + toFloat(sql, b) + ")");
+    }
+
+    /** The remainder that is never negative, of a positive divisor. */
+    static String floorMod(Object value, long divisor) {
+        return divisor > Long.MAX_VALUE / 2
+                ? Sql.fill("($0 % $1 + CASE WHEN $0 % $1 < 0 THEN $1 ELSE 0 END)", value, divisor)
+                : Sql.fill("(($0 % $1 + $1) % $1)", value, "CAST(" + divisor + " AS BIGINT)");
+    }
+
+    /** The greatest multiple of a step at or below a value, which it uses twice. */
+    public static String floorTo(Object value, long step) {
+        return "(" + value + " - " + floorMod(value, step) + ")";
+    }
+}

@@ -1,0 +1,131 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.internal.program.Failures;
+import dev.edk.sql.Helper;
+import dev.edk.sql.Idiom;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.diagnostic.Code;
+import dev.edk.function.Operands;
+import dev.edk.function.Replacement;
+import dev.edk.function.TextFunction;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Lowers the functions of text. */
+public final class StringSql {
+    private static final String WHITE_SPACE = IntStream.rangeClosed(1, 0x3000)
+            .filter(c -> Character.isWhitespace(c) || Character.isSpaceChar(c))
+            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+            .toString();
+
+    private StringSql() {}
+
+    static String lower(TextFunction function, CallSql call) {
+        Sql sql = call.sql();
+        Term text = call.get(0);
+        Operands settings = call.settings();
+        return switch (function) {
+            case TO_TEXT -> call.site().text().plain(text);
+            case STRING_JOIN ->
+                Sql.chain("||", call.terms().stream().map(Term::sql).toList());
+            case LENGTH -> sql.cast(call.fill("length($0)"), Type.INTEGER);
+            case TO_UPPER_CASE -> changeCase(call, "upper", Helper.UPPER);
+            case TO_LOWER_CASE -> changeCase(call, "lower", Helper.LOWER);
+            case TRIM_START -> trim(sql, "LEADING", text);
+            case TRIM_END -> trim(sql, "TRAILING", text);
+            case SUBSTRING ->
+                call.strict(a -> span(
+                        a,
+                        "length(" + a.get(0) + ")",
+                        (from, length) -> Sql.fill("substring($0, $1 + 1, $2)", a.get(0), from, length)));
+            case INDEX_OF -> sql.cast(call.fill("instr($0, $1) - 1"), Type.INTEGER);
+            case STARTS_WITH -> call.idiom(Idiom.STARTS_WITH);
+            case ENDS_WITH -> call.idiom(Idiom.ENDS_WITH);
+            case REPLACE -> call.fill("replace($0, $1, $2)");
+            case SPLIT -> sql.of(Idiom.SPLIT, text, call.get(1), sql.text(Pattern.quote(settings.text(1))));
+            case PAD_START -> call.strict(a -> "(" + filling(a) + " || " + a.get(0) + ")");
+            case PAD_END -> call.strict(a -> "(" + a.get(0) + " || " + filling(a) + ")");
+            case MATCHES -> call.idiom(Idiom.REGEX_MATCHES);
+            case CONTAINS_MATCH -> call.idiom(Idiom.REGEX_FINDS);
+            case EXTRACT ->
+                sql.let(
+                        text,
+                        a -> Sql.when(
+                                sql.of(Idiom.REGEX_FINDS, a, call.get(1)),
+                                sql.of(Idiom.REGEX_EXTRACT, a, call.get(1), settings.integer(2))));
+            case EXTRACT_ALL -> sql.of(Idiom.REGEX_EXTRACT_ALL, text, call.get(1), settings.integer(2));
+            case REPLACE_ALL ->
+                sql.of(
+                        Idiom.REGEX_REPLACE,
+                        text,
+                        call.get(1),
+                        sql.text(Replacement.parse(settings.text(2), 9)
+                                .render(piece -> piece.replace("\\", "\\\\"), group -> "\\" + group)),
+                        call.get(2));
+            case PARSE ->
+                call.result().kind() == Kind.STRING
+                        ? text.sql()
+                        : sql.let(
+                                text,
+                                a -> parsed(
+                                        call,
+                                        a,
+                                        parse(call.site(), a, call.result().required()),
+                                        2,
+                                        "a valid " + call.result().kind().label()));
+        };
+    }
+
+    static String parse(CallSite site, Term text, Type type) {
+        Sql sql = site.sql();
+        return Sql.fill(
+                "coalesce($0, $1)",
+                site.text().quickParse(type, text.sql()),
+                sql.cast(sql.helper(Helper.PARSE, text, sql.text(type.toJson().toString())), type));
+    }
+
+    /** A parse that gave null fails, unless the flag among the operands says it is lenient. */
+    static String parsed(CallSql call, Term text, String attempt, int flag, String expected) {
+        if (call.settings().flag(flag)) {
+            return attempt;
+        }
+        return Sql.unlessNull(
+                List.of(text),
+                Sql.fill(
+                        "coalesce($0, $1)",
+                        attempt,
+                        call.site()
+                                .fail(
+                                        Code.FAILED_CONVERSION,
+                                        "$0 is not " + Failures.inert(expected) + ".",
+                                        text,
+                                        call.result())));
+    }
+
+    public static String trim(Sql sql, String end, Term text) {
+        return Sql.fill("trim($0 $1 FROM $2)", end, sql.text(WHITE_SPACE), text);
+    }
+
+    /** Engines agree on ASCII only. */
+    private static String changeCase(CallSql call, String function, Helper helper) {
+        return call.strict(a -> Sql.when(
+                Sql.fill("length($0) = $1", a.get(0), call.sql().of(Idiom.BYTE_LENGTH, a.get(0))),
+                function + "(" + a.get(0) + ")",
+                call.sql().helper(helper, a.get(0))));
+    }
+
+    private static String filling(List<Term> a) {
+        return Sql.fill("repeat($2, CAST(greatest($1 - length($0), 0) AS INTEGER))", a.toArray());
+    }
+
+    /** Moves operands 1 and 2, a start and an end, to within a size, and hands over the start and the length. */
+    static String span(List<Term> a, String size, BinaryOperator<String> body) {
+        String from = Sql.fill("CAST(least(greatest($0, 0), $1) AS INTEGER)", a.get(1), size);
+        return body.apply(from, Sql.fill("CAST(greatest(least($0, $1), $2) - $2 AS INTEGER)", a.get(2), size, from));
+    }
+}

@@ -1,0 +1,194 @@
+package dev.edk.internal.lower.scalar;
+
+import dev.edk.sql.Helper;
+import dev.edk.sql.Idiom;
+import dev.edk.sql.Sql;
+import dev.edk.sql.Term;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.function.Operands;
+import dev.edk.function.TimeFunction;
+import dev.edk.type.Type;
+import dev.edk.type.Values;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** Lowers dates and times, as integer arithmetic on days and microseconds wherever engines' own functions differ. */
+public final class TimeSql {
+    private static final long DAY = Values.MICROS_PER_DAY;
+    private static final long FIRST_DAY = Values.FIRST_DAY.toEpochDay();
+    private static final long LAST_DAY = Values.LAST_DAY.toEpochDay();
+
+    static final long FIRST_MICRO = FIRST_DAY * DAY;
+    static final long LAST_MICRO = (LAST_DAY + 1) * DAY - 1;
+
+    private TimeSql() {}
+
+    static String lower(TimeFunction function, CallSql call) {
+        Sql sql = call.sql();
+        CallSite site = call.site();
+        Term x = call.get(0);
+        Operands settings = call.settings();
+        return switch (function) {
+            case YEAR, QUARTER, MONTH, DAY_OF_MONTH, DAY_OF_YEAR ->
+                sql.cast(function.name().replace("_", "").toLowerCase(Locale.ROOT) + "(" + x + ")", Type.INTEGER);
+            case DAY_OF_WEEK -> "(" + NumberSql.floorMod("(" + days(sql, x) + " + 3)", 7) + " + 1)";
+            case ISO_WEEK -> sql.cast(call.idiom(Idiom.ISO_WEEK), Type.INTEGER);
+            case DATE_OF ->
+                call.strict(a -> Sql.when(
+                        Sql.when(
+                                Sql.fill("$0 BETWEEN 1 AND 9999 AND $1 BETWEEN 1 AND 12", a.toArray()),
+                                a.get(2) + " BETWEEN 1 AND dayofmonth(last_day(" + date(a.get(0), a.get(1), 1) + "))",
+                                "false"),
+                        date(a.get(0), a.get(1), a.get(2)),
+                        site.fail(
+                                Code.FAILED_CONVERSION,
+                                "There is no date $0.",
+                                "concat_ws('-', "
+                                        + Sql.list(a.stream()
+                                                .map(site.text()::plain)
+                                                .toList()) + ")",
+                                Type.DATE)));
+            case PLUS_DAYS ->
+                call.strict(a -> inRange(
+                        site,
+                        Sql.fill("$0 BETWEEN $1 - $3 AND $2 - $3", a.get(1), FIRST_DAY, LAST_DAY, days(sql, a.get(0))),
+                        sql.of(Idiom.FROM_DAYS, "(" + days(sql, a.get(0)) + " + " + a.get(1) + ")"),
+                        "Adding $0 days",
+                        a.get(1),
+                        Type.DATE));
+            case PLUS_MONTHS ->
+                call.strict(a -> inRange(
+                        site,
+                        Sql.fill(
+                                "$1 BETWEEN 13 - (12 * year($0) + month($0)) AND 120000 - (12 * year($0) + month($0))",
+                                a.toArray()),
+                        sql.of(Idiom.ADD_MONTHS, a.get(0), a.get(1)),
+                        "Adding $0 months",
+                        a.get(1),
+                        Type.DATE));
+            case DAYS_UNTIL -> "(" + days(sql, call.get(1)) + " - " + days(sql, x) + ")";
+            case TO_DATE -> sql.let(x, time -> shown(site, time, settings.text(1), sql.of(Idiom.FROM_DAYS, localDay(sql, time, settings.text(1))), Type.DATE));
+            case MICRO_OF_DAY -> NumberSql.floorMod(local(sql, sql.of(Idiom.TO_MICROS, x), settings.text(1)), DAY);
+            case AT_TIME ->
+                instant(
+                        site,
+                        new Term(
+                                fromLocal(
+                                        sql,
+                                        Sql.fill("($0 * $1 + $2)", days(sql, x), DAY, call.get(1)),
+                                        settings.text(2)),
+                                Type.INTEGER.orNull()));
+            case EPOCH_MICROS -> call.idiom(Idiom.TO_MICROS);
+            case FROM_EPOCH_MICROS -> instant(site, x);
+            case FORMAT -> sql.let(x, time -> shown(site, time, settings.text(2),
+                    sql.helper(Helper.FORMAT_TIME, sql.cast(sql.of(Idiom.TO_MICROS, time), Type.STRING), call.get(1), call.get(2)), Type.STRING));
+            case PARSE_TIME ->
+                sql.let(
+                        x,
+                        text -> StringSql.parsed(
+                                call,
+                                text,
+                                sql.of(
+                                        Idiom.FROM_MICROS,
+                                        sql.cast(
+                                                sql.helper(Helper.PARSE_TIME, text, call.get(1), call.get(2)),
+                                                Type.INTEGER)),
+                                3,
+                                "one time of the pattern " + Text.quote(settings.text(1))));
+        };
+    }
+
+    public static String days(Sql sql, Object date) {
+        return sql.cast(sql.of(Idiom.TO_DAYS, date), Type.INTEGER);
+    }
+
+    static String date(Object year, Object month, Object day) {
+        return Sql.fill("make_date(CAST($0 AS INTEGER), CAST($1 AS INTEGER), CAST($2 AS INTEGER))", year, month, day);
+    }
+
+    /** A value that is made from what a zone's clocks show, which only a time in the first or the last day can put outside the years. */
+    private static String shown(CallSite site, Term time, String zone, String value, Type type) {
+        String micros = site.sql().of(Idiom.TO_MICROS, time);
+        String within = Sql.when(
+                Sql.fill("$0 BETWEEN $1 AND $2", micros, FIRST_MICRO + DAY, LAST_MICRO - DAY), "true",
+                Sql.fill("$0 BETWEEN $1 AND $2", local(site.sql(), micros, zone), FIRST_MICRO, LAST_MICRO));
+        return inRange(site, within, value, "The date of $0 in " + (zone.equals("Z") ? "UTC" : zone), time, type);
+    }
+
+    static String inRange(CallSite site, String condition, String value, String cause, Term detail, Type type) {
+        return Sql.when(
+                "NOT (" + condition + ")",
+                site.failures()
+                        .raise(
+                                Code.OVERFLOW
+                                        .because("Overflow: " + cause + " leads outside the years 1 to 9999.")
+                                        .withHelp("Check the operand's unit and its size.")
+                                        .at(site.at()),
+                                site.key(),
+                                site.text().plain(detail),
+                                type),
+                value);
+    }
+
+    private static String instant(CallSite site, Term micros) {
+        return site.sql()
+                .let(
+                        micros,
+                        n -> inRange(
+                                site,
+                                Sql.fill("$0 BETWEEN $1 AND $2", n, FIRST_MICRO, LAST_MICRO),
+                                site.sql().of(Idiom.FROM_MICROS, n),
+                                "A time of $0 microseconds from 1970",
+                                n,
+                                Type.DATE_TIME));
+    }
+
+    /** The epoch day of an instant in a zone. */
+    static String localDay(Sql sql, Term time, String zone) {
+        // Counted from before the first year, the division never sees a negative number.
+        long shift = FIRST_DAY - 2;
+        return "("
+                + sql.of(
+                        Idiom.QUOTIENT,
+                        "(" + local(sql, sql.of(Idiom.TO_MICROS, time), zone) + " + " + -shift * DAY + ")",
+                        DAY)
+                + " - " + -shift + ")";
+    }
+
+    /** What a zone's clocks show at an instant, both in microseconds. */
+    static String local(Sql sql, String micros, String zone) {
+        if (ZoneId.of(zone).normalized() instanceof ZoneOffset fixed) {
+            return fixed.getTotalSeconds() == 0
+                    ? micros
+                    : "(" + micros + " + " + sql.integer(fixed.getTotalSeconds() * 1_000_000L) + ")";
+        }
+        return sql.of(Idiom.LOCAL_MICROS, micros, sql.text(zone));
+    }
+
+    /** The instant of a clock reading, by java.time's rule. Engines settle repeated and skipped times differently. */
+    static String fromLocal(Sql sql, String clock, String zone) {
+        if (ZoneId.of(zone).normalized() instanceof ZoneOffset fixed) {
+            return "(" + clock + " - " + sql.integer(fixed.getTotalSeconds() * 1_000_000L) + ")";
+        }
+        return sql.let(new Term(clock, Type.INTEGER.orNull()), reading -> {
+            Function<Long, Term> byOffsetAt = shift -> {
+                String probe = "(" + reading + " + " + sql.integer(shift) + ")";
+                return reading.with(Sql.fill("($0 - ($1 - $2))", reading, local(sql, probe, zone), probe));
+            };
+            return sql.let(
+                    List.of(byOffsetAt.apply(-DAY), byOffsetAt.apply(DAY)),
+                    guesses -> Sql.when(
+                            Sql.fill(
+                                    "$0 <> $2 AND $1 = $2",
+                                    local(sql, guesses.get(0).sql(), zone),
+                                    local(sql, guesses.get(1).sql(), zone),
+                                    reading),
+                            guesses.get(1),
+                            guesses.get(0)));
+        });
+    }
+}

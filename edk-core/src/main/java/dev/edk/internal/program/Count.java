@@ -1,0 +1,36 @@
+package dev.edk.internal.program;
+
+import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation;
+import java.util.Optional;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+/** One aggregate over all rows of a relation. The aggregate is a template of {@link Scalar}. */
+public record Count(Relation rows, String aggregate, Kind kind) {
+    /** Whether the aggregate is a count, which adds up over parts of the rows. */
+    public enum Kind { COUNT, OTHER }
+
+    private static final String ROWS = "*";
+
+    public static Count rows(Relation rows) {
+        return values(rows.rowSource(), ROWS);
+    }
+
+    /** Of the values that are not null. */
+    public static Count values(Relation rows, Object value) {
+        return new Count(rows, value.toString(), Kind.COUNT);
+    }
+
+    public static Count other(Relation rows, String aggregate) {
+        return new Count(rows, aggregate, Kind.OTHER);
+    }
+
+    Measure measure() {
+        return kind == Kind.COUNT ? Measure.count(aggregate) : Measure.indivisible(aggregate);
+    }
+
+    /** The stream whose rows it counts, which takes no query. */
+    public Optional<String> stream() {
+        return aggregate.equals(ROWS) && rows.operation() instanceof Operation.Scan scan ? Optional.of(scan.stream()) : Optional.empty();
+    }
+}

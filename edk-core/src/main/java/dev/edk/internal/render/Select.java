@@ -1,0 +1,68 @@
+package dev.edk.internal.render;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import dev.edk.internal.tree.Scalar;
+import java.util.Set;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+/**
+ * One SELECT that is being written. {@code values} has the SQL of each column over its FROM, and {@code plain} names those that are no more
+ * than a column there. Once it is {@code closed}, by a grouping, a window or a limit, nothing more can be added to it.
+ */
+record Select(String from, Map<String, String> values, Set<String> plain, List<String> conditions, String tail, boolean closed) {
+    private static final int LINE = 100;
+
+    /** A line end of the layout. One within a user's text must not be indented, so this is a NUL until the query is whole. */
+    static final String BREAK = "\0";
+
+    static Select from(String from, Map<String, String> columns) {
+        return new Select(from, columns, columns.keySet(), List.of(), "", false);
+    }
+
+    /** Whether these values can be written in it without repeating any expression. */
+    boolean admits(List<Scalar> reads) {
+        return !closed && reads.stream().allMatch(read -> plain.containsAll(read.columns()));
+    }
+
+    String sql(Scalar value) {
+        return value.render(this::sql);
+    }
+
+    String sql(String column) {
+        return requireNonNull(values.get(column), column);
+    }
+
+    Select adding(Map<String, Scalar> added) {
+        Map<String, String> all = new HashMap<>(values);
+        Set<String> columns = new HashSet<>(plain);
+        added.forEach((name, value) -> {
+            all.put(name, sql(value));
+            if (value.asColumn().isPresent()) {
+                columns.add(name);
+            } else {
+                columns.remove(name);
+            }
+        });
+        return new Select(from, all, columns, conditions, tail, closed);
+    }
+
+    Select where(Scalar condition) {
+        return new Select(from, values, plain, Stream.concat(conditions.stream(), Stream.of(sql(condition))).toList(), tail, closed);
+    }
+
+    /** The clause is a GROUP BY or an ORDER BY, or nothing. */
+    Select closedBy(String clause) {
+        return new Select(from, values, plain, conditions, clause, true);
+    }
+
+    /** The text, with these items after SELECT. */
+    String text(List<String> items) {
+        String list = items.isEmpty() ? "1 AS one" : String.join(", ", items);
+        return "SELECT " + (list.length() > LINE ? String.join("," + BREAK + "  ", items) : list) + BREAK + "FROM " + from
+                + (conditions.isEmpty() ? "" : BREAK + "WHERE " + String.join(BREAK + "  AND ", conditions))
+                + (tail.isEmpty() ? "" : BREAK + tail);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.edk.internal.render;
+
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.util.List;
+/** One query, and the tasks that must run before it. */
+public record Statement(List<Task> tasks, String sql) {
+    /** The SQL, for people. */
+    public List<String> lines(String purpose) {
+        List<String> lines = new ArrayList<>();
+        BiConsumer<String, String> add = (comment, query) -> {
+            lines.add("-- " + comment);
+            lines.addAll(query.lines().toList());
+        };
+        for (Task task : tasks) {
+            if (task instanceof Task.Scan scan) {
+                add.accept(scan.view() + " is " + (scan.changedOnly() ? "the changed files of " : "") + scan.stream(), "");
+            } else if (task instanceof Task.Store store) {
+                add.accept("stored as " + store.view(), store.sql());
+            } else if (task instanceof Task.Fold fold) {
+                add.accept("folded in Java as " + fold.view(), fold.sql());
+            }
+        }
+        add.accept(purpose, sql);
+        return lines;
+    }
+}

@@ -1,0 +1,14 @@
+package dev.edk.internal.render;
+
+import dev.edk.sql.Folding;
+/** What an engine does before a query can run. Each task leaves a view. */
+public sealed interface Task {
+    /** Names the files of a stream. {@code changedOnly} asks for only those that have no partial results yet. */
+    record Scan(String view, String stream, boolean changedOnly) implements Task {}
+
+    /** Runs a query into scratch files. */
+    record Store(String view, String sql) implements Task {}
+
+    /** Folds the groups of a query in Java, into scratch files. See {@link Folding}. */
+    record Fold(String view, String sql, Folding folding) implements Task {}
+}

@@ -1,0 +1,78 @@
+package dev.edk.internal.run;
+
+import java.util.stream.Collectors;
+import dev.edk.internal.program.Count;
+import dev.edk.engine.Engine;
+import dev.edk.sql.Footprint;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.edk.internal.program.Program;
+import dev.edk.internal.render.Statement;
+import java.util.function.Supplier;
+import dev.edk.internal.render.Task;
+import dev.edk.engine.Written;
+import java.util.function.ToLongFunction;
+
+/** Runs the statements of one attempt, each after its tasks. */
+final class Statements {
+    private final Engine engine;
+    private final Footprint footprint;
+    private final Supplier<Path> scratch;
+    private final ToLongFunction<Task.Scan> scanner;
+    private long mostRows = -1;
+
+    /** The scanner names the view, and gives its row count. */
+    Statements(Engine engine, Program program, Supplier<Path> scratch, ToLongFunction<Task.Scan> scanner) {
+        this.engine = engine;
+        this.footprint = program.footprint();
+        this.scratch = scratch;
+        this.scanner = scanner;
+        program.functions().forEach(engine::register);
+    }
+
+    static Statements over(Streams streams, Engine engine, Program program, Supplier<Path> scratch) {
+        return new Statements(engine, program, scratch, scan -> {
+            streams.scan(engine, scan.view(), scan.stream());
+            return streams.rows(scan.stream());
+        });
+    }
+
+    Written write(Statement statement) {
+        prepare(statement);
+        return engine.write(statement.sql(), scratch.get());
+    }
+
+    List<List<@Nullable String>> query(Statement statement) {
+        prepare(statement);
+        return engine.query(statement.sql());
+    }
+
+    /** The values of counts that one statement takes. */
+    Map<Count, String> count(List<Count> counts, Statement statement) {
+        List<@Nullable String> row = query(statement).get(0);
+        return IntStream.range(0, counts.size()).boxed().collect(Collectors.toMap(counts::get, i -> String.valueOf(row.get(i))));
+    }
+
+    private void prepare(Statement statement) {
+        System.getLogger("dev.edk").log(System.Logger.Level.TRACE, () -> String.join("\n", statement.lines("query")));
+        statement.tasks().forEach(this::perform);
+    }
+
+    private void perform(Task task) {
+        if (task instanceof Task.Scan scan) {
+            long rows = scanner.applyAsLong(scan);
+            if (rows > mostRows) {
+                mostRows = rows;
+                engine.expect(footprint, rows);
+            }
+        } else if (task instanceof Task.Store store) {
+            engine.store(store.view(), store.sql(), scratch.get());
+        } else if (task instanceof Task.Fold fold) {
+            engine.define(fold.view() + "_in", fold.sql());
+            engine.fold(fold.view(), fold.view() + "_in", fold.folding(), scratch.get());
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.edk.internal.tree;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import dev.edk.internal.tree.Operation.*;
+
+/**
+ * A node of the tree: an operation on inputs. It knows its columns, its unique keys and how it splits by input file. Several nodes may
+ * share an input, so a node equals only itself.
+ */
+public final class Relation {
+    private final Operation operation;
+    private final List<Relation> inputs;
+    private final Origin origin;
+    private final Set<String> columns;
+    private final boolean narrowed;
+    private final List<Set<String>> unique;
+    private final FileSplit split;
+
+    private Relation(Operation operation, List<Relation> inputs, Origin origin, Optional<Set<String>> kept) {
+        this.operation = operation;
+        this.inputs = List.copyOf(inputs);
+        this.origin = origin;
+        for (Scalar read : operation.reads()) {
+            for (String column : read.columns()) {
+                if (inputs.stream().noneMatch(input -> input.columns.contains(column))) {
+                    throw new IllegalArgumentException("No input has the column " + column + " of " + read);
+                }
+            }
+        }
+        Set<String> given = operation.columns(inputs).collect(Collectors.toCollection(LinkedHashSet::new));
+        kept.ifPresent(given::retainAll);
+        columns = Collections.unmodifiableSet(given);
+        narrowed = kept.isPresent();
+        unique = UniqueKeys.of(operation, inputs);
+        split = FileSplit.of(operation, inputs);
+    }
+
+    public static Relation of(Operation operation, List<Relation> inputs, Origin origin) {
+        return new Relation(operation, inputs, origin, Optional.empty());
+    }
+
+    public Relation then(Operation next, Origin from) {
+        return of(next, List.of(this), from);
+    }
+
+    /** An operation on this relation that belongs to the same step. */
+    public Relation then(Operation next) {
+        return then(next, origin);
+    }
+
+    /** The same operation on other inputs. */
+    public Relation over(List<Relation> others) {
+        return others.equals(inputs) ? this : new Relation(operation, others, origin, narrowed ? Optional.of(columns) : Optional.empty());
+    }
+
+    /** Another operation in this one's place, which passes on only some of its columns. */
+    public Relation narrowed(Operation other, List<Relation> others, Set<String> kept) {
+        return new Relation(other, others, origin, Optional.of(kept));
+    }
+
+    public Operation operation() { return operation; }
+
+    public List<Relation> inputs() { return inputs; }
+
+    /** The first input, which for a join is the left. */
+    public Relation input() { return inputs.get(0); }
+
+    public Origin origin() { return origin; }
+
+    public Set<String> columns() { return columns; }
+
+    List<Set<String>> unique() { return unique; }
+
+    /** Whether no two rows can agree in all of these columns. */
+    public boolean isUniqueBy(Collection<String> keys) {
+        return unique.stream().anyMatch(keys::containsAll);
+    }
+
+    public FileSplit split() { return split; }
+
+    /** Whether it gives exactly one row for each of its first input's. */
+    public boolean keepsRows() {
+        return operation instanceof Project || operation instanceof Window || operation instanceof Guard || operation instanceof Store || operation instanceof Output
+                || (operation instanceof Join join && join.keepsLeftRows(inputs.get(1)));
+    }
+
+    /** The deepest node that has the same rows. */
+    public Relation rowSource() {
+        Relation source = this;
+        while (source.keepsRows()) {
+            source = source.input();
+        }
+        return source;
+    }
+
+    public boolean canFail() {
+        return operation.reads().stream().anyMatch(Scalar::canFail);
+    }
+}
