@@ -2,15 +2,29 @@ package dev.edk.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.edk.cli.command.CodegenCommand;
+import dev.edk.cli.command.CompletionCommand;
+import dev.edk.cli.command.ErrorCommands;
+import dev.edk.cli.command.InitCommand;
+import dev.edk.cli.command.Leaf;
+import dev.edk.cli.command.ManifestCommand;
+import dev.edk.cli.command.StreamCommands;
+import dev.edk.cli.command.TaskCommands;
+import dev.edk.cli.command.TemplateCommands;
+import dev.edk.cli.command.WorkspaceCommands;
+import dev.edk.cli.mcp.McpCommand;
+import dev.edk.cli.render.Envelope;
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
-import dev.edk.duckdb.DuckDb;
-import dev.edk.workspace.Workspace;
-import dev.edk.workspace.Workspaces;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.Workspaces;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -74,7 +88,7 @@ public final class Main {
         }
     }
 
-    static String version() {
+    public static String version() {
         return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
@@ -135,7 +149,7 @@ public final class Main {
     }
 
     /** All commands, or only the one that the arguments name: building the others would slow every start. */
-    static CommandLine commandLine(String... args) {
+    public static CommandLine commandLine(String... args) {
         CommandLine line = new CommandLine(new Main());
         COMMANDS.forEach((name, type) -> {
             if (args.length == 0 || !COMMANDS.containsKey(args[0]) || args[0].equals(name)) {
@@ -196,13 +210,14 @@ public final class Main {
             return fail(
                     terminal,
                     json,
-                    Code.INTERNAL_ERROR.because("EDK failed unexpectedly: " + e)
+                    Code.INTERNAL_ERROR
+                            .because("EDK failed unexpectedly: " + e)
                             .withHelp("This is a fault in EDK. Set EDK_DEBUG=1 to see where it arose.")
                             .error());
         }
     }
 
-    static void show(Terminal terminal, boolean json, Outcome outcome) throws IOException {
+    public static void show(Terminal terminal, boolean json, Outcome outcome) throws IOException {
         terminal.print(
                 json && outcome.data() != null
                         ? Envelope.of(outcome.data(), List.of(), outcome.warnings())
@@ -232,7 +247,7 @@ public final class Main {
         return problem.error();
     }
 
-    static int fail(Terminal terminal, boolean json, EdkException error) {
+    public static int fail(Terminal terminal, boolean json, EdkException error) {
         terminal.status(String.valueOf(error.getMessage()));
         try {
             if (json) {

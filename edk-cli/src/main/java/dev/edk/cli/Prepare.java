@@ -1,7 +1,9 @@
 package dev.edk.cli;
 
+import dev.edk.cli.command.InitCommand;
+import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
-import dev.edk.workspace.Disk;
+import dev.edk.internal.workspace.Disk;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -8,8 +8,8 @@ import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplateDefinition;
-import dev.edk.graph.Graph;
-import dev.edk.graph.TemplateJson;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.TemplateJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
@@ -151,7 +151,7 @@ public record TemplateLoader(Path cache) {
                     .filter(frame -> project.sources().stream()
                                     .anyMatch(source ->
                                             frame.getFileName() != null && source.endsWith(frame.getFileName()))
-                            && !frame.getClassName().matches("(java|dev\\.edk\\.(dsl|graph|type))\\..*"))
+                            && !frame.getClassName().matches("(java|dev\\.edk\\.(dsl|graph|type|internal))\\..*"))
                     .findFirst()
                     .map(frame -> new Location(requireNonNull(frame.getFileName()), frame.getLineNumber()))
                     .orElse(Location.UNKNOWN);

@@ -1,39 +1,39 @@
 package dev.edk.deploy;
 
-import dev.edk.internal.run.PartialResults;
-import dev.edk.internal.program.Precautions;
-import dev.edk.internal.run.ProgramRun;
-import dev.edk.internal.run.Retries;
-import dev.edk.internal.run.Streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
-import dev.edk.duckdb.DuckDialect;
-import dev.edk.engine.Engine;
-import dev.edk.engine.Table;
-import dev.edk.engine.Written;
-import dev.edk.format.Loaded;
-import dev.edk.format.Reading;
-import dev.edk.format.ValueFile;
-import dev.edk.graph.Graph;
-import dev.edk.graph.Level;
-import dev.edk.graph.Step;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.sql.Layout;
+import dev.edk.internal.duckdb.DuckDialect;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.Loaded;
+import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.json.ValueFile;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.Lowering;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.sql.TextSql;
-import dev.edk.workspace.Figure;
-import dev.edk.workspace.Message;
-import dev.edk.workspace.Run;
-import dev.edk.workspace.Segment;
-import dev.edk.workspace.StoredStream;
-import dev.edk.workspace.Transaction;
-import dev.edk.workspace.Workspace;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.run.PartialResults;
+import dev.edk.internal.run.ProgramRun;
+import dev.edk.internal.run.Retries;
+import dev.edk.internal.run.Streams;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.sql.TextSql;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.record.Message;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -287,7 +287,11 @@ final class Builder {
             };
             try {
                 return new ProgramRun(engines.local(), file, uniqueKeys, change::scratchPath)
-                        .run(new Lowering(source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE), Precautions.NONE, false, Optional.empty())
+                        .run(
+                                new Lowering(source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE),
+                                Precautions.NONE,
+                                false,
+                                Optional.empty())
                         .written();
             } catch (EdkException e) {
                 throw e.map(each -> new Diagnostic(
@@ -311,13 +315,28 @@ final class Builder {
             ProgramRun run = new ProgramRun(engine, catalog(), uniqueKeys, change::scratchPath);
             try {
                 ProgramRun.Outcome outcome = run.run(
-                        new Lowering(stream.input(), stream.steps(), name -> requireNonNull(built.get(name)).layout(), engine.dialect()),
-                        options.careful() ? Precautions.ALL : Retries.learnedFrom(item.before()
-                                .filter(before -> before.identity().definition().equals(item.identity().definition()))
-                                .map(before -> before.run().figures()).orElse(List.of())),
+                        new Lowering(
+                                stream.input(),
+                                stream.steps(),
+                                name -> requireNonNull(built.get(name)).layout(),
+                                engine.dialect()),
+                        options.careful()
+                                ? Precautions.ALL
+                                : Retries.learnedFrom(item.before()
+                                        .filter(before -> before.identity()
+                                                .definition()
+                                                .equals(item.identity().definition()))
+                                        .map(before -> before.run().figures())
+                                        .orElse(List.of())),
                         options.audit() || stream.runsCode(),
-                        item.refresh().map(refresh -> new PartialResults(refresh.wanted(), refresh.stored(), requireNonNull(built.get(stream.input())),
-                                Refresh.firstHalf(stream).size(), workspace, change)));
+                        item.refresh()
+                                .map(refresh -> new PartialResults(
+                                        refresh.wanted(),
+                                        refresh.stored(),
+                                        requireNonNull(built.get(stream.input())),
+                                        Refresh.firstHalf(stream).size(),
+                                        workspace,
+                                        change)));
                 stream.reads().stream()
                         .map(built::get)
                         .filter(input -> input.files().isEmpty())

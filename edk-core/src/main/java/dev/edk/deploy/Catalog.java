@@ -1,16 +1,16 @@
 package dev.edk.deploy;
 
-import dev.edk.internal.run.Streams;
 import dev.edk.diagnostic.Code;
-import dev.edk.duckdb.DuckDb;
-import dev.edk.engine.Engine;
-import dev.edk.engine.Table;
-import dev.edk.format.ExternalFolder;
-import dev.edk.format.StreamRows;
-import dev.edk.graph.Graph;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.workspace.StoredStream;
-import dev.edk.workspace.Workspace;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.format.export.StreamRows;
+import dev.edk.internal.format.folder.ExternalFolder;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.run.Streams;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,7 +46,6 @@ record Catalog(
         } else {
             new ExternalFolder(unchangedExternal(stream), base).scan(engine, view, local.get());
         }
-        
     }
 
     StreamDefinition.External unchangedExternal(StoredStream stream) {

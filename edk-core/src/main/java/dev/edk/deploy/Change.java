@@ -7,25 +7,25 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.dsl.TriFunction;
-import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Settings;
-import dev.edk.engine.Written;
-import dev.edk.format.Connections;
-import dev.edk.format.DatabaseSession;
-import dev.edk.format.ValueFile;
-import dev.edk.graph.Database;
-import dev.edk.graph.Graph;
-import dev.edk.graph.Level;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.graph.TemplateJson;
-import dev.edk.type.Sha256;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.database.Connections;
+import dev.edk.internal.format.database.DatabaseSession;
+import dev.edk.internal.format.json.ValueFile;
+import dev.edk.internal.graph.Database;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Message;
+import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
-import dev.edk.workspace.Commit;
-import dev.edk.workspace.DataFile;
-import dev.edk.workspace.Message;
-import dev.edk.workspace.StoredStream;
-import dev.edk.workspace.Transaction;
-import dev.edk.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -143,15 +143,8 @@ public final class Change implements AutoCloseable {
                 .forEach(item -> tasks.put(item.name(), TaskState.notRun(item.name())));
         try (Publisher publisher =
                 new Publisher(workspace, graph, base, Publisher.fingerprints(plan), connect, options)) {
-            Builder builder = new Builder(
-                    workspace,
-                    transaction,
-                    engines,
-                    graph,
-                    base,
-                    request.hashes(),
-options);
-plan.items().forEach(item -> build(builder, item, tasks));
+            Builder builder = new Builder(workspace, transaction, engines, graph, base, request.hashes(), options);
+            plan.items().forEach(item -> build(builder, item, tasks));
             List<StoredStream> streams = builder.streams();
             if (options.failOnWarning()) {
                 refuseWarnings(streams, tasks);

@@ -1,11 +1,11 @@
 package dev.edk.deploy;
 
-import dev.edk.duckdb.DuckDb;
-import dev.edk.duckdb.DuckDialect;
-import dev.edk.engine.Engine;
-import dev.edk.engine.EngineProvider;
 import dev.edk.engine.Settings;
-import dev.edk.sql.Dialect;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.DuckDialect;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.EngineProvider;
+import dev.edk.internal.sql.Dialect;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalDouble;

@@ -1,24 +1,25 @@
 package dev.edk.deploy;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.edk.sql.Dialect;
-import dev.edk.graph.Graph;
-import java.util.stream.IntStream;
-import dev.edk.sql.Layout;
-import java.util.List;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.graph.step.StepTypes;
 import dev.edk.internal.lower.Lowering;
-import java.util.Optional;
-import dev.edk.internal.render.Outline;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
-import java.util.Set;
-import dev.edk.graph.Step;
-import dev.edk.graph.StepOutline;
-import dev.edk.graph.StepTypes;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.render.Outline;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Layout;
 import dev.edk.type.StreamType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** What {@code --explain} shows of a stream: a pipeline's steps with their types, how it refreshes, its plan and its SQL. */
 final class Explanation {
     private Explanation() {}
@@ -34,17 +35,31 @@ final class Explanation {
             lines.addAll(List.of(StepOutline.of(step) + "  (" + step.at() + ")", "  type: " + type));
         }
         Optional<String> obstacle = Refresh.obstacle(graph, pipeline);
-        lines.add(obstacle.map(reason -> "refresh: in full, because " + reason).orElse("refresh: by merging the partial results of each file"));
-        Program program = new Lowering(pipeline.input(), pipeline.steps(), name -> Layout.of(graph.stream(name), graph.type(name)), dialect)
+        lines.add(obstacle.map(reason -> "refresh: in full, because " + reason)
+                .orElse("refresh: by merging the partial results of each file"));
+        Program program = new Lowering(
+                        pipeline.input(),
+                        pipeline.steps(),
+                        name -> Layout.of(graph.stream(name), graph.type(name)),
+                        dialect)
                 .lower(Precautions.NONE, false);
-        Set<Integer> premised = IntStream.range(0, program.checks().size()).boxed().filter(i -> program.checks().get(i).premise().isPresent()).collect(Collectors.toSet());
+        Set<Integer> premised = IntStream.range(0, program.checks().size())
+                .boxed()
+                .filter(i -> program.checks().get(i).premise().isPresent())
+                .collect(Collectors.toSet());
         Queries queries = Queries.of(program, premised, List.of());
         lines.add("plan:");
         Outline.of(queries.tree()).forEach(line -> lines.add("  " + line));
-        program.checks().forEach(check -> check.premise().ifPresent(premise ->
-                lines.add("  once for its content: that the key of " + premise.reads().get(0) + " is unique  (" + check.problem().location() + ")")));
+        program.checks()
+                .forEach(check -> check.premise()
+                        .ifPresent(premise -> lines.add("  once for its content: that the key of "
+                                + premise.reads().get(0) + " is unique  ("
+                                + check.problem().location() + ")")));
         lines.add("SQL:");
-        queries.checks().forEach((index, query) -> query.lines("the check at " + program.checks().get(index).problem().location()).forEach(line -> lines.add("  " + line)));
+        queries.checks()
+                .forEach((index, query) -> query.lines("the check at "
+                                + program.checks().get(index).problem().location())
+                        .forEach(line -> lines.add("  " + line)));
         queries.result().lines("the result").forEach(line -> lines.add("  " + line));
         return lines;
     }

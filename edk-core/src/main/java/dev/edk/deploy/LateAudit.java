@@ -1,19 +1,20 @@
 package dev.edk.deploy;
 
-import dev.edk.internal.run.Audit;
 import dev.edk.diagnostic.Code;
-import dev.edk.duckdb.DuckDialect;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.workspace.Figure;
-import dev.edk.workspace.KeptFigures;
-import java.util.List;
+import dev.edk.internal.duckdb.DuckDialect;
+import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.lower.Lowering;
-import java.nio.file.Path;
+import dev.edk.internal.run.Audit;
 import dev.edk.internal.run.Retries;
-import dev.edk.workspace.StoredStream;
-import java.util.stream.Stream;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.workspace.KeptFigures;
+import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** Counts the audit figures that a deploy has left, from its commit's own inputs, and keeps them. */
 record LateAudit(Catalog catalog, Supplier<Path> scratch) {
     List<Figure> figures(StoredStream stream) {
@@ -25,14 +26,19 @@ record LateAudit(Catalog catalog, Supplier<Path> scratch) {
         return kept.read().orElseGet(() -> {
             try {
                 List<Figure> counted = count(stream);
-                List<Figure> all = Stream.concat(counted.stream(), stored.stream().filter(figure -> figure.counted() && !counted.contains(figure))).toList();
+                List<Figure> all = Stream.concat(
+                                counted.stream(),
+                                stored.stream().filter(figure -> figure.counted() && !counted.contains(figure)))
+                        .toList();
                 kept.write(all);
                 return all;
             } catch (EdkException e) {
                 if (e.code() != Code.FILE_CHANGED && e.code() != Code.FILE_NOT_FOUND) {
                     throw e.map(each -> each.inStream(stream.name()));
                 }
-                return stored.stream().map(figure -> figure.counted() ? figure : figure.withValue(Figure.GONE)).toList();
+                return stored.stream()
+                        .map(figure -> figure.counted() ? figure : figure.withValue(Figure.GONE))
+                        .toList();
             }
         });
     }
@@ -43,9 +49,18 @@ record LateAudit(Catalog catalog, Supplier<Path> scratch) {
             // Its deploy has counted all there is, and a read never runs stored code.
             return List.of();
         }
-        pipeline.reads().forEach(name -> catalog.workspace().verified(catalog.streams().apply(name).files()));
+        pipeline.reads()
+                .forEach(name -> catalog.workspace()
+                        .verified(catalog.streams().apply(name).files()));
         return Audit.of(
-                new Lowering(pipeline.input(), pipeline.steps(), name -> catalog.streams().apply(name).layout(), DuckDialect.INSTANCE),
-                Retries.learnedFrom(stream.run().figures()), catalog.local().get(), catalog, scratch);
+                new Lowering(
+                        pipeline.input(),
+                        pipeline.steps(),
+                        name -> catalog.streams().apply(name).layout(),
+                        DuckDialect.INSTANCE),
+                Retries.learnedFrom(stream.run().figures()),
+                catalog.local().get(),
+                catalog,
+                scratch);
     }
 }

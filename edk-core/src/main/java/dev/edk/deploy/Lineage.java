@@ -2,14 +2,14 @@ package dev.edk.deploy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.graph.Graph;
-import dev.edk.graph.ImmutableNode;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.graph.Scope;
-import dev.edk.graph.Step;
-import dev.edk.graph.StepOutline;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;

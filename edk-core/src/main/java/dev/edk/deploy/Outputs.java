@@ -1,9 +1,9 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.format.Listing;
-import dev.edk.graph.Graph;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
 import java.nio.file.Path;
 
 /** Where nothing may be written, even with leave to overwrite. Real paths are compared. */

@@ -1,10 +1,10 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.sql.Layout;
-import dev.edk.workspace.Identity;
-import dev.edk.workspace.StoredStream;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

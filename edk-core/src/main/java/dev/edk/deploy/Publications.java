@@ -2,9 +2,9 @@ package dev.edk.deploy;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.graph.Sink;
-import dev.edk.workspace.Transaction;
-import dev.edk.workspace.Workspace;
+import dev.edk.internal.graph.Sink;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

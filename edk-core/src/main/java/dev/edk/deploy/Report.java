@@ -1,10 +1,10 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.graph.Level;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.record.Message;
 import dev.edk.type.StreamType;
-import dev.edk.workspace.Figure;
-import dev.edk.workspace.Message;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,23 +1,13 @@
 package dev.edk.deploy;
 
-import dev.edk.workspace.Figure;
+import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.run.PartialResults;
-import dev.edk.format.Connections;
-import dev.edk.graph.Graph;
-import dev.edk.graph.Level;
-import dev.edk.graph.Step;
-import dev.edk.graph.StepOutline;
-import dev.edk.graph.StepTypes;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.sql.Dialect;
-import dev.edk.sql.Layout;
-import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.record.Message;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
-import dev.edk.workspace.Commit;
-import dev.edk.workspace.Message;
-import dev.edk.workspace.Run;
-import dev.edk.workspace.StoredStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -98,7 +88,10 @@ final class Reports {
                 outcome.filter(stream -> item.action() != Action.UNCHANGED).map(StoredStream::run);
         // A merge that had to be retried, or whose stored results no longer fit its SQL, has read every file.
         boolean unmerged = item.action() == Action.MERGED
-                && run.filter(each -> each.figures().stream().noneMatch(figure -> figure.name().equals(PartialResults.FILES_MERGED) && !figure.value().equals("0"))).isPresent();
+                && run.filter(each -> each.figures().stream()
+                                .noneMatch(figure -> figure.name().equals(PartialResults.FILES_MERGED)
+                                        && !figure.value().equals("0")))
+                        .isPresent();
         return new Report.Change(
                 item.name(),
                 unmerged ? Action.BUILT : item.action(),
@@ -107,7 +100,10 @@ final class Reports {
                 typeBefore(item.before(), item.layout().type()),
                 rows(outcome),
                 run.map(Run::millis).orElse(0L),
-                run.stream().flatMap(each -> each.figures().stream()).filter(Figure::counted).toList(),
+                run.stream()
+                        .flatMap(each -> each.figures().stream())
+                        .filter(Figure::counted)
+                        .toList(),
                 explanation);
     }
 
@@ -133,6 +129,4 @@ final class Reports {
                 List.of(),
                 List.of());
     }
-
-    
 }

@@ -1,36 +1,35 @@
 package dev.edk.deploy;
 
-import dev.edk.workspace.Figure;
-import java.util.UUID;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.DataType;
-import dev.edk.duckdb.Cursor;
-import dev.edk.duckdb.DuckDb;
 import dev.edk.engine.Settings;
-import dev.edk.format.Draft;
-import dev.edk.format.Export;
 import dev.edk.format.Printer;
-import dev.edk.format.StreamRows;
-import dev.edk.format.TextTable;
-import dev.edk.graph.Graph;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.graph.Scope;
-import dev.edk.graph.SortKey;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.graph.TemplateJson;
-import dev.edk.type.BadValue;
+import dev.edk.internal.duckdb.Cursor;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.format.export.Draft;
+import dev.edk.internal.format.export.Export;
+import dev.edk.internal.format.export.StreamRows;
+import dev.edk.internal.format.export.TextTable;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.value.BadValue;
+import dev.edk.internal.value.Headers;
+import dev.edk.internal.value.JsonValueReader;
+import dev.edk.internal.value.Values;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
-import dev.edk.type.Headers;
-import dev.edk.type.JsonValueReader;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
-import dev.edk.workspace.Commit;
-import dev.edk.workspace.StoredStream;
-import dev.edk.workspace.Workspace;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -39,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -152,7 +152,9 @@ public final class Snapshot implements AutoCloseable {
                 }
                 return started.get(0);
             };
-            return new LateAudit(new Catalog(workspace, commit()::stream, this::graph, base(commit()), engine), () -> folder.resolve(UUID.randomUUID().toString()))
+            return new LateAudit(
+                            new Catalog(workspace, commit()::stream, this::graph, base(commit()), engine),
+                            () -> folder.resolve(UUID.randomUUID().toString()))
                     .figures(commit().stream(stream));
         } finally {
             started.forEach(DuckDb::close);

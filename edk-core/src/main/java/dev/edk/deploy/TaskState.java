@@ -1,10 +1,10 @@
 package dev.edk.deploy;
 
-import dev.edk.graph.StreamDefinition;
-import dev.edk.workspace.Commit;
-import dev.edk.workspace.Run;
-import dev.edk.workspace.StoredStream;
-import dev.edk.workspace.Workspace;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,19 +1,19 @@
 package dev.edk.deploy;
 
 import dev.edk.internal.program.Check;
-import java.util.stream.Collectors;
-import java.util.function.Function;
+import dev.edk.internal.run.ProgramRun;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.edk.internal.run.ProgramRun;
 import java.util.Set;
-import dev.edk.type.Sha256;
-import dev.edk.workspace.StoredStream;
-import dev.edk.workspace.Transaction;
 import java.util.TreeMap;
-import dev.edk.workspace.Workspace;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Remembers by which keys a stream's content was found unique, or not, so that a join asks once for each content and key. */
 final class UniqueKeyNotes implements ProgramRun.Premises {
@@ -39,15 +39,21 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
 
     @Override
     public boolean holds(Check.Premise premise, BooleanSupplier find) {
-        List<String> contents = premise.reads().stream().map(name -> streams.apply(name).identity().fingerprint()).toList();
+        List<String> contents = premise.reads().stream()
+                .map(name -> streams.apply(name).identity().fingerprint())
+                .toList();
         String key = Sha256.of(contents.toString(), premise.key());
-        return Optional.ofNullable(stored().get(key)).orElseGet(() -> found.computeIfAbsent(key, each -> new Entry(find.getAsBoolean(), contents))).unique();
+        return Optional.ofNullable(stored().get(key))
+                .orElseGet(() -> found.computeIfAbsent(key, each -> new Entry(find.getAsBoolean(), contents)))
+                .unique();
     }
 
     /** Keeps the answers about these streams only. */
     void save(Transaction change, List<StoredStream> current) {
         if (!found.isEmpty()) {
-            Set<String> contents = current.stream().map(stream -> stream.identity().fingerprint()).collect(Collectors.toSet());
+            Set<String> contents = current.stream()
+                    .map(stream -> stream.identity().fingerprint())
+                    .collect(Collectors.toSet());
             found.putAll(stored());
             found.values().removeIf(entry -> !contents.containsAll(entry.contents()));
             change.note(NOTE, new Note(found));

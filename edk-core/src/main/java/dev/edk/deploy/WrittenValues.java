@@ -3,9 +3,9 @@ package dev.edk.deploy;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
-import dev.edk.graph.Graph;
-import dev.edk.workspace.Commit;
-import dev.edk.workspace.StoredStream;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.util.Set;
 
 /** Guards the values of {@code stream set}, which nothing can rebuild. */

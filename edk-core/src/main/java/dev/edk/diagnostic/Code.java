@@ -135,7 +135,10 @@ public enum Code {
     DAMAGED_DATA(ENGINE, "A file of the workspace is missing or damaged.", "Deploy again to rebuild it."),
     OUT_OF_MEMORY(ENGINE, "The engine ran out of memory.", "Raise --memory-limit, or lower --threads."),
     ENGINE_FAILURE(ENGINE, "The engine failed or could not start.", "The message holds the engine's own words."),
-    INTERNAL_ERROR(ENGINE, "EDK itself is at fault, and not the template or the data.", "Set EDK_DEBUG=1 to see where it arose, and report that."),
+    INTERNAL_ERROR(
+            ENGINE,
+            "EDK itself is at fault, and not the template or the data.",
+            "Set EDK_DEBUG=1 to see where it arose, and report that."),
     DATABASE_FAILURE(
             ENGINE,
             "The database of a JDBC source or sink cannot be reached, or refused a statement.",

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.program.Count;
-import dev.edk.function.Aggregation;
 import java.util.Arrays;
 
 /** Summaries of a group's rows. All skip nulls, and one of two operands skips the rows where either is null. */

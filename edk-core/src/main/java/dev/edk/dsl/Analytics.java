@@ -1,11 +1,10 @@
 package dev.edk.dsl;
 
-import dev.edk.deploy.Change;
-import dev.edk.function.NumberFunction;
-import dev.edk.function.Analytic;
-import dev.edk.graph.Frame;
-import dev.edk.graph.Nodes;
-import dev.edk.type.ScalarText;
+import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.Frame;
+import dev.edk.internal.value.ScalarText;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -78,10 +77,12 @@ public final class Analytics {
     /** One number less another of its type. Exact numbers are subtracted first, unless their signs differ and so no digits cancel. */
     private static FloatExpr difference(NumberExpr<?, ?> a, NumberExpr<?, ?> b) {
         FloatExpr apart = a.toFloat().minus(b.toFloat());
-        return a instanceof FloatExpr ? apart : Expressions.IfElse(
-                a.lessThan(0).equalTo(b.lessThan(0)),
-                Calls.floating(NumberFunction.TO_FLOAT, Calls.call(NumberFunction.MINUS, a, b)),
-                apart);
+        return a instanceof FloatExpr
+                ? apart
+                : Expressions.IfElse(
+                        a.lessThan(0).equalTo(b.lessThan(0)),
+                        Calls.floating(NumberFunction.TO_FLOAT, Calls.call(NumberFunction.MINUS, a, b)),
+                        apart);
     }
 
     /** The value as a fraction of the total; null if the total is zero. */
@@ -91,7 +92,9 @@ public final class Analytics {
 
     /** The sample standard deviations from the mean to the value; null below two values or if all are equal. */
     public static FloatExpr ZScore(NumberExpr<?, ?> value) {
-        return difference(value, Aggregations.Minimum(value)).minus(Aggregations.MeanAboveMinimum(value)).dividedBy(Aggregations.StdDev(value).nullIf(0));
+        return difference(value, Aggregations.Minimum(value))
+                .minus(Aggregations.MeanAboveMinimum(value))
+                .dividedBy(Aggregations.StdDev(value).nullIf(0));
     }
 
     /** An Integer column named after each declared value: 1 where the value is that one, 0 where it is any other, null where it is null. */

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.function.CollectionFunction;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 
 /** Elements in an order, indexed from 0. */

@@ -1,10 +1,10 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.ImmutableNode;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.graph.Scope;
-import dev.edk.graph.SortKey;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.SortKey;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.function.LogicFunction;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.Node;
 
 /** True, false or, if nullable, null. */
 public final class BooleanExpr extends ScalarExpr<BooleanExpr, Boolean> {

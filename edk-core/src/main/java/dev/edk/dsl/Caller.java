@@ -3,7 +3,7 @@ package dev.edk.dsl;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
-import dev.edk.type.BadValue;
+import dev.edk.internal.value.BadValue;
 import java.util.Objects;
 import java.util.function.Supplier;
 

@@ -1,12 +1,12 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.function.Aggregation;
-import dev.edk.function.Operator;
-import dev.edk.graph.ImmutableNode;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.type.Constant;
+import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.value.Constant;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -25,7 +25,8 @@ final class ClassClosure {
     private static final Pattern DESCRIPTOR = Pattern.compile("L([^;<>()\\[]+)[;<]");
 
     /** The packages of this library that custom code may use. */
-    static final String OWN_PACKAGES = "dev\\.edk\\.(diagnostic|type|function|graph|dsl)";
+    static final String OWN_PACKAGES =
+            "dev\\.edk\\.(diagnostic|type|graph|dsl|internal\\.(value|function|graph)(\\.[a-z]+)*)";
 
     private static final Pattern PROVIDED =
             Pattern.compile("(" + OWN_PACKAGES + "|org\\.jspecify\\.annotations)\\.[^.]+|java\\..*");

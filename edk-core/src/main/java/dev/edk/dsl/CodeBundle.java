@@ -3,9 +3,9 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.function.CustomCode;
-import dev.edk.graph.ImmutableNode;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.CustomCode;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,8 +1,8 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.ImmutableStep;
-import dev.edk.graph.Level;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.graph.step.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

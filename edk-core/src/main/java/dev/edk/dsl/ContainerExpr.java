@@ -1,8 +1,8 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.function.CollectionFunction;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.Node;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 import java.util.Map;
 import java.util.function.Function;
@@ -36,12 +36,12 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
         return new DataType<>(type.orNull(), model, headers, encoder, decoder);
     }
 
-    /** A Java value in the form of {@link dev.edk.type.Values}, not yet checked. */
+    /** A Java value in the form of {@link dev.edk.internal.value.Values}, not yet checked. */
     public final @Nullable Object encode(@Nullable T value) {
         return value == null ? null : encoder.apply(value);
     }
 
-    /** The Java value of one in the form of {@link dev.edk.type.Values}. */
+    /** The Java value of one in the form of {@link dev.edk.internal.value.Values}. */
     public final @Nullable T decode(@Nullable Object value) {
         return value == null ? null : decoder.apply(value);
     }

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.function.TimeFunction;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.graph.expression.Node;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;

@@ -1,8 +1,8 @@
 package dev.edk.dsl;
 
-import dev.edk.function.CollectionFunction;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
 import java.util.function.BiFunction;
 
 /** Values under different keys, kept sorted by key. */

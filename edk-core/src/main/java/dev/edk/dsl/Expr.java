@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.function.LogicFunction;
-import dev.edk.function.TextFunction;
-import dev.edk.graph.Formula;
-import dev.edk.graph.Node;
-import dev.edk.graph.SortKey;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.step.SortKey;
 import dev.edk.type.Kind;
 import org.jspecify.annotations.Nullable;
 

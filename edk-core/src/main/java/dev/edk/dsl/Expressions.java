@@ -1,13 +1,13 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.function.CollectionFunction;
-import dev.edk.function.LogicFunction;
-import dev.edk.function.TextFunction;
-import dev.edk.function.TimeFunction;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,11 +2,11 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.graph.FileFormat;
-import dev.edk.graph.Graph;
-import dev.edk.graph.ImmutableReadOptions;
-import dev.edk.graph.ImmutableStreamDefinition;
-import dev.edk.graph.ReadOptions;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.ImmutableReadOptions;
+import dev.edk.internal.graph.ImmutableStreamDefinition;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.StreamDefinition;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.edk.dsl;
 
-import dev.edk.function.Grouper;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.Month;

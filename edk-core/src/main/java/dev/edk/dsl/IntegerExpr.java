@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.function.NumberFunction;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
 import java.util.Arrays;

@@ -2,12 +2,12 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.graph.ImmutableStep;
-import dev.edk.graph.JoinKind;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.graph.Scope;
-import dev.edk.graph.Step;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.graph.step.JoinKind;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.Iterator;

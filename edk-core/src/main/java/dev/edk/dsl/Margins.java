@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.Nodes;
+import dev.edk.internal.graph.expression.Nodes;
 
 /** The summaries of the row, the column and the whole that a result of a crosstab lies in. A margin that spans the other side gets the grand one. */
 public final class Margins<S extends Row> {

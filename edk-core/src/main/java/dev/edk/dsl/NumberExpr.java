@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.function.NumberFunction;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.graph.expression.Node;
 import java.math.RoundingMode;
 
 /** An Integer, a Float or a Decimal. Exact types fail on overflow and never wrap or round on their own. */

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.Nodes;
-import dev.edk.graph.SortKey;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.SortKey;
 import java.util.Arrays;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.edk.dsl;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.graph.Node;
+import dev.edk.internal.graph.expression.Node;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.graph.ImmutableStreamDefinition;
-import dev.edk.graph.Step;
-import dev.edk.graph.StepTypes;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.graph.ImmutableStreamDefinition;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepTypes;
 import dev.edk.type.StreamType;
 import java.util.Collection;
 import java.util.LinkedHashSet;

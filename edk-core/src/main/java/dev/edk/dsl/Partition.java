@@ -1,8 +1,8 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.Frame;
-import dev.edk.graph.Node;
-import dev.edk.graph.SortKey;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.step.Frame;
+import dev.edk.internal.graph.step.SortKey;
 import java.util.List;
 
 /** The rows that an analytic column sees. Null order values come last, and ties go by row key. */

@@ -1,13 +1,13 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.function.Aggregation;
-import dev.edk.function.Analytic;
-import dev.edk.function.LogicFunction;
-import dev.edk.graph.Frame;
-import dev.edk.graph.ImmutableNode;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.Frame;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,9 +1,9 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
-import dev.edk.graph.ImmutableStreamDefinition;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.type.Names;
+import dev.edk.internal.graph.ImmutableStreamDefinition;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.value.Names;
 import java.util.List;
 
 /** Starts the pipeline {@code Pipeline.<name>}. */

@@ -2,12 +2,12 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.function.CollectionFunction;
-import dev.edk.graph.ImmutableStep;
-import dev.edk.graph.Level;
-import dev.edk.graph.Node;
-import dev.edk.graph.Scope;
-import dev.edk.graph.StepTypes;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.graph.step.StepTypes;
 import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;

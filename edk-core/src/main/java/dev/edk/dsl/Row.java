@@ -2,9 +2,9 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.function.LogicFunction;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.edk.dsl;
 
-import dev.edk.function.LogicFunction;
-import dev.edk.graph.ImmutableNode;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.type.Values;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.value.Values;
 import java.util.Collection;
 
 /**

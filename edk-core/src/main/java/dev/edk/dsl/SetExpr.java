@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.function.CollectionFunction;
-import dev.edk.graph.Node;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.graph.expression.Node;
 
 /** Different elements, kept sorted. */
 public final class SetExpr<E extends Expr<?>> extends ElementsExpr<SetExpr<E>, E, E> {

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
-import dev.edk.graph.ImmutableSink;
+import dev.edk.internal.graph.ImmutableSink;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.ImmutableSink;
-import dev.edk.graph.Sink;
+import dev.edk.internal.graph.ImmutableSink;
+import dev.edk.internal.graph.Sink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
-import dev.edk.graph.Graph;
-import dev.edk.graph.ImmutableStreamDefinition;
-import dev.edk.graph.ReadOptions;
-import dev.edk.graph.StreamDefinition;
-import dev.edk.type.Constant;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.ImmutableStreamDefinition;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.value.Constant;
+import dev.edk.internal.value.Values;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,10 +2,10 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.function.TextFunction;
-import dev.edk.function.TimeFunction;
-import dev.edk.graph.Node;
-import dev.edk.type.TimePattern;
+import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.value.TimePattern;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Problems;
-import dev.edk.graph.Graph;
-import dev.edk.graph.Sink;
-import dev.edk.graph.StreamDefinition;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Sink;
+import dev.edk.internal.graph.StreamDefinition;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.Sink;
+import dev.edk.internal.graph.Sink;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,9 +1,9 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.Node;
-import dev.edk.type.BadValue;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.value.BadValue;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.function.LogicFunction;
+import dev.edk.internal.function.scalar.LogicFunction;
 
 /** One of several named cases. {@link Schema} on a sealed interface generates a subclass with an exhaustive {@code match}. */
 public non-sealed class VariantExpr extends Expr<VariantExpr> {

@@ -2,12 +2,12 @@ package dev.edk.dsl;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.function.LogicFunction;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.graph.Node;
+import dev.edk.internal.graph.expression.Node;
 
 /** A source's event time, and how far behind the greatest earlier time a row's window may end. */
 record Watermark(Part source, Node time, long allowedMicros) {}

@@ -1,4 +1,4 @@
-/** The interface of the engines that run SQL. */
+/** The choice of an engine, and what it may use. */
 @NullMarked
 package dev.edk.engine;
 

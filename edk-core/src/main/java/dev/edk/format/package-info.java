@@ -1,4 +1,4 @@
-/** Files in and out. */
+/** Streams as text. */
 @NullMarked
 package dev.edk.format;
 

@@ -1,4 +1,4 @@
-/** The template as an immutable graph of streams, steps and expressions, and its form in template.json. */
+/** What a template says about its files. */
 @NullMarked
 package dev.edk.graph;
 

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.value.Names;
+import dev.edk.internal.value.TypeJson;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,7 +33,7 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<F
         fields = List.copyOf(fields);
     }
 
-    static Type plain(Kind kind) {
+    public static Type plain(Kind kind) {
         return new Type(kind, false, 0, 0, List.of());
     }
 

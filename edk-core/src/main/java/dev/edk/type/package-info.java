@@ -1,4 +1,4 @@
-/** Types, values and their JSON. */
+/** The types of values and of streams. */
 @NullMarked
 package dev.edk.type;
 

@@ -1,8 +1,8 @@
 package dev.edk.spark;
 
 import com.google.re2j.Pattern;
-import dev.edk.format.Jars;
-import dev.edk.sql.Helper;
+import dev.edk.internal.format.Jars;
+import dev.edk.internal.sql.Helper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

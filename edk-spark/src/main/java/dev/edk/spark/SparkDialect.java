@@ -1,8 +1,8 @@
 package dev.edk.spark;
 
-import dev.edk.sql.Dialect;
-import dev.edk.sql.Idiom;
-import dev.edk.sql.Quoting;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Quoting;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;

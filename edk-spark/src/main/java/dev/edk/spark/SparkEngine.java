@@ -1,21 +1,21 @@
 package dev.edk.spark;
 
-import dev.edk.engine.QueryFailure;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.engine.Engine;
 import dev.edk.engine.Settings;
-import dev.edk.engine.Table;
-import dev.edk.engine.Written;
-import dev.edk.sql.Dialect;
-import dev.edk.sql.Folding;
-import dev.edk.sql.Groups;
-import dev.edk.sql.Helper;
-import dev.edk.sql.Quoting;
-import dev.edk.sql.Sql;
-import dev.edk.sql.TextCode;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.QueryFailure;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Folding;
+import dev.edk.internal.sql.Groups;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Quoting;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.TextCode;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -37,8 +37,8 @@ import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -303,15 +303,26 @@ final class SparkEngine implements Engine {
                     ? Code.OUT_OF_MEMORY
                     : message.contains("No space left") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
             // Class 22 of SQLSTATE is that of faults in the data.
-            boolean badValue = root instanceof ArithmeticException || causes.stream()
-                    .anyMatch(cause -> cause instanceof SparkThrowable known && String.valueOf(known.getSqlState()).startsWith("22"));
+            boolean badValue = root instanceof ArithmeticException
+                    || causes.stream()
+                            .anyMatch(cause -> cause instanceof SparkThrowable known
+                                    && String.valueOf(known.getSqlState()).startsWith("22"));
             EdkException error = new QueryFailure(
-                    code == Code.OUT_OF_MEMORY ? QueryFailure.Kind.OUT_OF_MEMORY : badValue ? QueryFailure.Kind.BAD_VALUE
-                            : e instanceof AnalysisException failed && String.valueOf(failed.getSqlState()).startsWith("42") && !"PATH_NOT_FOUND".equals(failed.getCondition())
-                                    ? QueryFailure.Kind.INVALID_QUERY : QueryFailure.Kind.OTHER,
-                    code.because("Spark: " + message).withHelp(code == Code.OUT_OF_MEMORY
-                            ? "Give Spark more memory: EDK_JAVA_OPTS=-Xmx8g here, or --conf spark.executor.memory=8g on a cluster."
-                            : "Spark's log is " + log + "."));
+                    code == Code.OUT_OF_MEMORY
+                            ? QueryFailure.Kind.OUT_OF_MEMORY
+                            : badValue
+                                    ? QueryFailure.Kind.BAD_VALUE
+                                    : e instanceof AnalysisException failed
+                                                    && String.valueOf(failed.getSqlState())
+                                                            .startsWith("42")
+                                                    && !"PATH_NOT_FOUND".equals(failed.getCondition())
+                                            ? QueryFailure.Kind.INVALID_QUERY
+                                            : QueryFailure.Kind.OTHER,
+                    code.because("Spark: " + message)
+                            .withHelp(
+                                    code == Code.OUT_OF_MEMORY
+                                            ? "Give Spark more memory: EDK_JAVA_OPTS=-Xmx8g here, or --conf spark.executor.memory=8g on a cluster."
+                                            : "Spark's log is " + log + "."));
             error.initCause(e);
             throw error;
         }

@@ -1,9 +1,9 @@
 package dev.edk.spark;
 
-import dev.edk.engine.Engine;
-import dev.edk.engine.EngineProvider;
 import dev.edk.engine.Settings;
-import dev.edk.sql.Dialect;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.EngineProvider;
+import dev.edk.internal.sql.Dialect;
 import java.nio.file.Path;
 
 /** Offers Spark as the engine "spark". Spark's own classes load only when it starts. */

@@ -2,8 +2,8 @@ package dev.edk.spark;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.engine.Settings;
-import dev.edk.type.Sha256;
-import dev.edk.workspace.Disk;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;

@@ -2,10 +2,10 @@ package dev.edk.spark;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.edk.function.Replacement;
-import dev.edk.type.ScalarText;
+import dev.edk.internal.function.Replacement;
+import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.ValueJson;
 import dev.edk.type.Type;
-import dev.edk.type.ValueJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.edk.testkit;
 
+import dev.edk.internal.value.ValueJson;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
-import dev.edk.type.ValueJson;
-import dev.edk.type.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.edk.tests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.edk.function.Manifest;
+import dev.edk.internal.function.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package dev.edk.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.function.Manifest;
+import dev.edk.internal.function.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -23,10 +23,10 @@ import dev.edk.dsl.TemplatePart;
 import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
-import dev.edk.graph.Graph;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
-import dev.edk.workspace.Figure;
-import dev.edk.workspace.StoredStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -59,7 +59,9 @@ public final class Sandbox {
 
     static {
         LOG.setLevel(Level.FINER);
-        LOG.setFilter(record -> !(record.getThrown() == null ? QUERIES.get().add(record.getMessage()) : RETRIES.get().add(record.getThrown())));
+        LOG.setFilter(record -> !(record.getThrown() == null
+                ? QUERIES.get().add(record.getMessage())
+                : RETRIES.get().add(record.getThrown())));
     }
 
     public final Path root;
@@ -185,7 +187,10 @@ public final class Sandbox {
     /** The values of a pipeline's audit figures of one name, in order. */
     public List<String> figures(String pipeline, String name) {
         try (Snapshot snapshot = edk.snapshot()) {
-            return snapshot.figures(full(pipeline)).stream().filter(figure -> figure.name().equals(name)).map(Figure::value).toList();
+            return snapshot.figures(full(pipeline)).stream()
+                    .filter(figure -> figure.name().equals(name))
+                    .map(Figure::value)
+                    .toList();
         }
     }
 

@@ -1,25 +1,25 @@
 package dev.edk.internal.lower;
 
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.lower.aggregate.Ranking;
+import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.scalar.BucketSql;
 import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.internal.program.Count;
-import dev.edk.sql.Idiom;
 import dev.edk.internal.lower.scalar.LogicSql;
 import dev.edk.internal.lower.scalar.NumberSql;
 import dev.edk.internal.lower.window.Partitioned;
-import dev.edk.internal.lower.aggregate.Ranking;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
-import dev.edk.internal.lower.aggregate.Summary;
-import dev.edk.sql.Term;
-import dev.edk.function.Grouper;
-import dev.edk.function.Operands;
-import dev.edk.graph.Formula;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.program.Count;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -68,7 +68,9 @@ final class GroupingSql {
         String micros = sql.of(Idiom.TO_MICROS, rows.lower(operands.get(0)));
         return Sql.unlessNull(
                 List.of(number),
-                BucketSql.between(rows.script().site(((Node.Call) session).at(), Optional.empty()), summary.of("min(" + micros + ")"),
+                BucketSql.between(
+                        rows.script().site(((Node.Call) session).at(), Optional.empty()),
+                        summary.of("min(" + micros + ")"),
                         "(" + summary.of("max(" + micros + ")") + " + "
                                 + Nodes.operands(operands).integer(1) + ")"));
     }
@@ -89,8 +91,12 @@ final class GroupingSql {
                 .allMatch(call -> leaves.stream().anyMatch(leaf -> identifies(leaf, call)))) {
             return;
         }
-                Term row = rows.key().orElseThrow();
-        rows.filter(rows.window("copy", Sql.fill("row_number() OVER (PARTITION BY $0, $1 ORDER BY $0)", row, Sql.list(keys)), Type.INTEGER) + " = 1");
+        Term row = rows.key().orElseThrow();
+        rows.filter(rows.window(
+                        "copy",
+                        Sql.fill("row_number() OVER (PARTITION BY $0, $1 ORDER BY $0)", row, Sql.list(keys)),
+                        Type.INTEGER)
+                + " = 1");
     }
 
     private static boolean identifies(Node part, Node.Call bucket) {
@@ -154,22 +160,25 @@ final class GroupingSql {
                         Count before = rows.count();
                         Type type = settings.unionFrom(0);
                         rows.filter(LogicSql.isIn(
-                                        sql,
-                                        call.operands().stream()
-                                                .map(operand -> sql.widen(rows.lower(operand), type))
-                                                .toList()));
+                                sql,
+                                call.operands().stream()
+                                        .map(operand -> sql.widen(rows.lower(operand), type))
+                                        .toList()));
                         script.figure(subject, "n_excluded", before, rows.count());
                         yield value.sql();
                     }
                 };
-        rows.bind(call, rows.column(Rows.hint(value) + "_bucket", bucket, call.type()).sql());
+        rows.bind(
+                call,
+                rows.column(Rows.hint(value) + "_bucket", bucket, call.type()).sql());
     }
 
     private String hopping(CallSite site, Term time, long size, long slide) {
         String micros = sql.of(Idiom.TO_MICROS, time);
         Term back = rows.unnest(new Term(sql.of(Idiom.LIST_RANGE, (size - 1) / slide + 1), Type.array(Type.INTEGER)))
                 .get(0);
-        Term start = rows.column("start",
+        Term start = rows.column(
+                "start",
                 Sql.fill("($0 - $1 * $2)", NumberSql.floorTo(micros, slide), back, sql.integer(slide)),
                 Type.INTEGER.orNull());
         rows.filter(Sql.fill("coalesce($0 + $1 > $2, $3 = 0)", start, size, micros, back));
@@ -191,10 +200,9 @@ final class GroupingSql {
             return Sql.unlessNull(List.of(time), number.sql());
         }
         String whole = "(" + sql.of(Idiom.TO_MICROS, time) + ") OVER ("
-                + Sql.partition(
-                        Stream.concat(keys.stream(), Stream.of(number)).toList()) + ")";
-        List<Term> ends =
-                rows.windows("edge", List.of(new Term("min" + whole, Type.INTEGER), new Term("max" + whole, Type.INTEGER)));
+                + Sql.partition(Stream.concat(keys.stream(), Stream.of(number)).toList()) + ")";
+        List<Term> ends = rows.windows(
+                "edge", List.of(new Term("min" + whole, Type.INTEGER), new Term("max" + whole, Type.INTEGER)));
         return Sql.unlessNull(
                 List.of(time), BucketSql.between(site, ends.get(0), "(" + ends.get(1) + " + " + gap + ")"));
     }
@@ -202,14 +210,21 @@ final class GroupingSql {
     private String quantiles(String subject, Term value, long count) {
         Ranking ranking = Ranking.of(rows.fork(), List.of(), value);
         Rows values = ranking.values();
-        Term bucket = values.column("quantile", "(" + sql.of(Idiom.QUOTIENT, "(" + count + " * " + ranking.smaller() + ")", ranking.total()) + " + 1)", Type.INTEGER);
+        Term bucket = values.column(
+                "quantile",
+                "(" + sql.of(Idiom.QUOTIENT, "(" + count + " * " + ranking.smaller() + ")", ranking.total()) + " + 1)",
+                Type.INTEGER);
 
         Summary perBucket = new Summary(values.fork(), List.of(bucket));
         String edge = perBucket.extreme("min", value);
-        Term edges = new Term(sql.of(Idiom.COLLECT, edge), Type.array(value.type().required()));
+        Term edges =
+                new Term(sql.of(Idiom.COLLECT, edge), Type.array(value.type().required()));
         Summary all = new Summary(perBucket.finish(), List.of());
         Term listed = edges.with(sql.sortedOrEmpty(edges.with(all.of(edges.sql()))));
-        script.figure(subject, "edges", Count.other(all.finish().relation(), "max(" + script.text().json(listed) + ")"));
+        script.figure(
+                subject,
+                "edges",
+                Count.other(all.finish().relation(), "max(" + script.text().json(listed) + ")"));
         rows.attach(values, List.of(value));
         return bucket.sql();
     }

@@ -1,23 +1,23 @@
 package dev.edk.internal.lower;
 
-import dev.edk.function.Grouper;
-import dev.edk.sql.Idiom;
-import java.util.List;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.function.Operands;
-import java.util.Optional;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.aggregate.Ranking;
+import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
 import dev.edk.internal.lower.rows.Stage;
-import dev.edk.graph.Step;
-import dev.edk.internal.lower.aggregate.Summary;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
+import dev.edk.internal.lower.scalar.NumberSql;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.Optional;
 
 /** Lowers the step that tells the rows which are late for their window from the others. */
 record LatenessSql(Script script, Stage input, Step.Lateness step) {
@@ -33,26 +33,40 @@ record LatenessSql(Script script, Stage input, Step.Lateness step) {
         Term end = new Term(end(rows), Type.INTEGER.orNull());
         Summary perRow = new Summary(rows, key);
         String closes = perRow.extreme("max", end);
-        Rows late = perRow.finish().joinAlike(JoinType.INNER, source, key, List.of(sourceKey)).filter(Sql.fill("$0 >= $1 + $2", seen, closes, step.allowedMicros()));
+        Rows late = perRow.finish()
+                .joinAlike(JoinType.INNER, source, key, List.of(sourceKey))
+                .filter(Sql.fill("$0 >= $1 + $2", seen, closes, step.allowedMicros()));
         script.figure("", "late", late.count());
-        return input.over(Rows.of(script, input).joinAlike(step.keepsLate() ? JoinType.SEMI : JoinType.ANTI, late, key, key).relation());
+        return input.over(Rows.of(script, input)
+                .joinAlike(step.keepsLate() ? JoinType.SEMI : JoinType.ANTI, late, key, key)
+                .relation());
     }
 
     /** When a row's last window ends, in microseconds. */
     private String end(Rows rows) {
         Sql sql = script.sql();
-        Node.Call window = Nodes.groupers(step.key()).stream().filter(call -> ((Grouper) call.function()).timed()).findFirst().orElseThrow();
+        Node.Call window = Nodes.groupers(step.key()).stream()
+                .filter(call -> ((Grouper) call.function()).timed())
+                .findFirst()
+                .orElseThrow();
         Operands settings = Nodes.operands(window.operands());
         if (window.function() == Grouper.SESSION) {
             GroupingSql.lower(rows, Nodes.rewrite(step.key(), LatenessSql::withoutInclusion));
         }
         GroupingSql.lower(rows, window.operands().get(0));
         return window.function() == Grouper.HOPPING
-                ? NumberSql.floorTo(sql.of(Idiom.TO_MICROS, rows.column(rows.lower(window.operands().get(0)))), settings.integer(2)) + " + " + settings.integer(1)
+                ? NumberSql.floorTo(
+                                sql.of(
+                                        Idiom.TO_MICROS,
+                                        rows.column(rows.lower(window.operands().get(0)))),
+                                settings.integer(2))
+                        + " + " + settings.integer(1)
                 : sql.of(Idiom.TO_MICROS, sql.field(rows.lower(window), "end"));
     }
 
     private static Optional<Node> withoutInclusion(Node node) {
-        return node instanceof Node.Call call && call.function() == Grouper.INCLUDING ? Optional.of(call.operands().get(0)) : Optional.empty();
+        return node instanceof Node.Call call && call.function() == Grouper.INCLUDING
+                ? Optional.of(call.operands().get(0))
+                : Optional.empty();
     }
 }

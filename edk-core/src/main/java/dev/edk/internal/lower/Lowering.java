@@ -1,18 +1,19 @@
 package dev.edk.internal.lower;
 
-import dev.edk.internal.program.Count;
-import dev.edk.sql.Dialect;
-import java.util.function.Function;
-import dev.edk.sql.Layout;
-import java.util.List;
-import dev.edk.internal.tree.Origin;
-import dev.edk.internal.program.Precautions;
-import dev.edk.internal.program.Program;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.graph.step.StepTypes;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
-import dev.edk.graph.Step;
-import dev.edk.graph.StepOutline;
-import dev.edk.graph.StepTypes;
+import dev.edk.internal.program.Count;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.program.Program;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.tree.Origin;
+import java.util.List;
+import java.util.function.Function;
+
 /** Lowers a pipeline's steps to a {@link Program}. {@code layouts} gives the stored form of each stream that they read. */
 public record Lowering(String input, List<Step> steps, Function<String, Layout> layouts, Dialect dialect) {
     /** With {@code byFile}, the input is a folder whose files each give partial results. */

@@ -1,23 +1,24 @@
 package dev.edk.internal.lower;
 
-import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.ExpressionSql;
 import dev.edk.internal.program.Failures;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.edk.sql.Layout;
-import java.util.List;
-import dev.edk.diagnostic.Location;
-import java.util.Map;
-import dev.edk.graph.Node;
-import java.util.Optional;
 import dev.edk.internal.program.Precautions;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
-import dev.edk.graph.Scope;
-import dev.edk.graph.SortKey;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /** Lowers the order in which a stored stream is read. */
 public final class OrderSql {
     private OrderSql() {}
@@ -27,14 +28,31 @@ public final class OrderSql {
         Map<String, String> variables = new HashMap<>();
         layout.key(sql).ifPresent(key -> variables.put(Scope.KEY, key.sql()));
         List<Term> columns = layout.columns(sql);
-        IntStream.range(0, columns.size()).forEach(i -> variables.put(Scope.ROW + layout.type().columns().get(i).name(), columns.get(i).sql()));
+        IntStream.range(0, columns.size())
+                .forEach(i -> variables.put(
+                        Scope.ROW + layout.type().columns().get(i).name(),
+                        columns.get(i).sql()));
         ExpressionSql expressions = new ExpressionSql(
-                new CallSite(sql, new Failures(sql, false), Precautions.NONE, 0, Location.UNKNOWN, Optional.empty(), (name, code) -> {
-                    throw Code.MISPLACED.because("An order cannot call a Bucketer.").withHelp("Make its key a column first.").error();
-                }),
-                variables, Map.of());
-        return order.stream().filter(key -> !(key.value() instanceof Node.Literal))
-                .map(key -> key.descending() ? sql.descending(expressions.lower(key.value())) : sql.ascending(expressions.lower(key.value())))
+                new CallSite(
+                        sql,
+                        new Failures(sql, false),
+                        Precautions.NONE,
+                        0,
+                        Location.UNKNOWN,
+                        Optional.empty(),
+                        (name, code) -> {
+                            throw Code.MISPLACED
+                                    .because("An order cannot call a Bucketer.")
+                                    .withHelp("Make its key a column first.")
+                                    .error();
+                        }),
+                variables,
+                Map.of());
+        return order.stream()
+                .filter(key -> !(key.value() instanceof Node.Literal))
+                .map(key -> key.descending()
+                        ? sql.descending(expressions.lower(key.value()))
+                        : sql.ascending(expressions.lower(key.value())))
                 .map(term -> Scalar.of(term).toString())
                 .toList();
     }

@@ -1,33 +1,35 @@
 package dev.edk.internal.lower;
 
-import java.util.ArrayList;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.join.JoinSql;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.lower.rows.Stage;
+import dev.edk.internal.lower.scalar.LogicSql;
+import dev.edk.internal.lower.window.WindowSql;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Kind;
-import dev.edk.graph.Level;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.edk.function.LogicFunction;
-import dev.edk.internal.lower.scalar.LogicSql;
 import java.util.Map;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
 import java.util.Optional;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.graph.Scope;
-import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
-import dev.edk.internal.lower.rows.Stage;
-import dev.edk.graph.Step;
 import java.util.stream.Stream;
-import dev.edk.type.StreamType;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
-import dev.edk.internal.lower.window.WindowSql;
+
 /** Lowers one step, from its input to rows of its output's type. */
 record StepSql(Script script, Stage input, StreamType output) implements Step.Visitor<Stage> {
     /** The input's rows, ready to lower an expression that may look at other rows. */
     private Rows readyFor(Node expression) {
-        return WindowSql.lower(Rows.of(script, input).prepare(expression), expression).layer(expression);
+        return WindowSql.lower(Rows.of(script, input).prepare(expression), expression)
+                .layer(expression);
     }
 
     /** The parts of a conjunction are filters in a row, so that an engine can move each on its own. */
@@ -44,7 +46,8 @@ record StepSql(Script script, Stage input, StreamType output) implements Step.Vi
         }
         // A second part that can fail stays behind the first, which guards it.
         return Nodes.fallible(call.operands().get(1))
-                ? Stream.concat(conjuncts(call.operands().get(0)).filter(part -> !Nodes.fallible(part)), Stream.of(condition))
+                ? Stream.concat(
+                        conjuncts(call.operands().get(0)).filter(part -> !Nodes.fallible(part)), Stream.of(condition))
                 : call.operands().stream().flatMap(StepSql::conjuncts);
     }
 
@@ -80,10 +83,15 @@ record StepSql(Script script, Stage input, StreamType output) implements Step.Vi
         List<Stage> labelled = new ArrayList<>();
         parts.forEach((label, part) -> {
             Term key = part.key().orElseThrow();
-            String converted = key.type().tryUnion(inner).isPresent() ? sql.widen(key, inner).sql() : LogicSql.variant(sql, inner, label, key);
+            String converted = key.type().tryUnion(inner).isPresent()
+                    ? sql.widen(key, inner).sql()
+                    : LogicSql.variant(sql, inner, label, key);
             List<Term> values = new ArrayList<>();
-            input.type().columns().forEach(column -> values.add(
-                    sql.widen(part.columns().get(part.type().value().indexOf(column.name())), output.value().field(column.name()))));
+            input.type()
+                    .columns()
+                    .forEach(column -> values.add(sql.widen(
+                            part.columns().get(part.type().value().indexOf(column.name())),
+                            output.value().field(column.name()))));
             values.add(new Term(sql.text(label), Type.STRING));
             Rows rows = Rows.of(script, part);
             rows.keyBy(new Term(sql.struct(keyType, List.of(sql.text(label), converted)), keyType));
@@ -103,7 +111,11 @@ record StepSql(Script script, Stage input, StreamType output) implements Step.Vi
         rows.bind(Scope.ITEM, (items.is(Kind.DICT) ? sql.field(element, "value") : element).sql());
         rows.bind(Scope.ITEM_KEY, itemKey.sql());
         Type keyType = output.key().orElseThrow();
-        rows.keyBy(new Term(input.key().map(parent -> sql.struct(keyType, List.of(parent, itemKey))).orElse(itemKey.sql()), keyType));
+        rows.keyBy(new Term(
+                input.key()
+                        .map(parent -> sql.struct(keyType, List.of(parent, itemKey)))
+                        .orElse(itemKey.sql()),
+                keyType));
         return rows.toStage(rows.spread(step.value()), output);
     }
 
@@ -130,12 +142,22 @@ record StepSql(Script script, Stage input, StreamType output) implements Step.Vi
     @Override
     public Stage check(Step.Check step) {
         List<Node> expressions = List.of(step.condition(), step.message());
-        Rows rows = step.summary() ? new SummarySql(script).summarise(input, Optional.empty(), expressions) : Rows.of(script, input).prepare(expressions);
+        Rows rows = step.summary()
+                ? new SummarySql(script).summarise(input, Optional.empty(), expressions)
+                : Rows.of(script, input).prepare(expressions);
         Term fires = rows.lower(step.condition());
         Rows offenders = rows.fork().filter(fires);
         script.figure("", "fired", offenders.count());
-        int check = script.check(step.level(), step.level().code().because("The check fired on $0."), offenders,
-                rows.lower(step.message()).sql(), rows.key().stream().toList(), Optional.empty());
-        return step.level() == Level.ERROR && !step.summary() ? input.over(rows.then(script.guard(check, fires, Optional.empty())).relation()) : input;
+        int check = script.check(
+                step.level(),
+                step.level().code().because("The check fired on $0."),
+                offenders,
+                rows.lower(step.message()).sql(),
+                rows.key().stream().toList(),
+                Optional.empty());
+        return step.level() == Level.ERROR && !step.summary()
+                ? input.over(
+                        rows.then(script.guard(check, fires, Optional.empty())).relation())
+                : input;
     }
 }

@@ -1,38 +1,48 @@
 package dev.edk.internal.lower;
 
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.lower.aggregate.AggregateSql;
-import dev.edk.function.Aggregation;
-import java.util.ArrayList;
+import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.program.Count;
-import dev.edk.graph.Formula;
+import dev.edk.internal.program.Retry;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
 import java.util.Optional;
-import dev.edk.internal.program.Retry;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.graph.Scope;
-import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
-import dev.edk.internal.lower.rows.Stage;
 import java.util.stream.Stream;
-import dev.edk.internal.lower.aggregate.Summary;
-import dev.edk.sql.Term;
+
 /** Lowers a summary of rows: its key, its aggregations and their audit figures. */
 record SummarySql(Script script) {
     /** One row for each group, on which the expressions can be lowered. */
     Rows summarise(Stage input, Optional<Node> key, List<Node> expressions) {
         Sql sql = script.sql();
-        List<Node.Aggregate> aggregates = expressions.stream().flatMap(Nodes::all).filter(Node.Aggregate.class::isInstance).map(Node.Aggregate.class::cast).distinct().toList();
-        Rows rows = Rows.of(script, input).prepare(Stream.concat(key.stream(), aggregates.stream().flatMap(node -> node.children().stream())).toList());
-        // A message that blames a group, the author's code and operands that read the group need a session's bounds on each row.
-        Optional<Node> numbered = key.filter(node -> !script.takes(Retry.BLAME) && aggregates.stream().flatMap(Nodes::all).noneMatch(SummarySql::needsGroup))
+        List<Node.Aggregate> aggregates = expressions.stream()
+                .flatMap(Nodes::all)
+                .filter(Node.Aggregate.class::isInstance)
+                .map(Node.Aggregate.class::cast)
+                .distinct()
+                .toList();
+        Rows rows = Rows.of(script, input)
+                .prepare(Stream.concat(key.stream(), aggregates.stream().flatMap(node -> node.children().stream()))
+                        .toList());
+        // A message that blames a group, the author's code and operands that read the group need a session's bounds on
+        // each row.
+        Optional<Node> numbered = key.filter(node -> !script.takes(Retry.BLAME)
+                        && aggregates.stream().flatMap(Nodes::all).noneMatch(SummarySql::needsGroup))
                 .flatMap(GroupingSql::loneSession);
         key.ifPresent(node -> GroupingSql.lower(rows, node, numbered));
-        
+
         List<Node> leaves = key.map(GroupingSql::leaves).orElse(List.of());
         List<Term> keys = rows.lowerToColumns(leaves);
         key.ifPresent(node -> {
@@ -50,14 +60,18 @@ record SummarySql(Script script) {
         });
         Optional<Term> group = key.map(node -> new Term(assemble(node, parts.iterator()), node.type()));
         Map<Node, String> values = new HashMap<>();
-        operands.forEach((node, columns) -> values.put(node,
-                sql.cast(new AggregateSql(script.site(node.at(), group), summary, rows.key()).lower(node, columns), node.type())));
+        operands.forEach((node, columns) -> values.put(
+                node,
+                sql.cast(
+                        new AggregateSql(script.site(node.at(), group), summary, rows.key()).lower(node, columns),
+                        node.type())));
         Rows groups = summary.finish();
         group.ifPresent(groups::keyBy);
         key.ifPresent(node -> bindGroup(groups, node, parts));
         // Each stays an expression, so that a branch which is not taken cannot overflow.
         values.forEach(groups::bind);
-        return groups.prepare(expressions.stream().flatMap(SummarySql::streamValues).toList());
+        return groups.prepare(
+                expressions.stream().flatMap(SummarySql::streamValues).toList());
     }
 
     private static boolean needsGroup(Node node) {
@@ -67,12 +81,21 @@ record SummarySql(Script script) {
 
     /** The other streams that are read outside aggregations. */
     private static Stream<Node> streamValues(Node node) {
-        return node instanceof Node.StreamValue ? Stream.of(node) : node instanceof Node.Aggregate ? Stream.empty() : node.children().stream().flatMap(SummarySql::streamValues);
+        return node instanceof Node.StreamValue
+                ? Stream.of(node)
+                : node instanceof Node.Aggregate
+                        ? Stream.empty()
+                        : node.children().stream().flatMap(SummarySql::streamValues);
     }
 
     private String assemble(Node key, Iterator<Term> leaves) {
         return key instanceof Node.Struct struct && !struct.values().isEmpty()
-                ? script.sql().struct(key.type(), struct.values().stream().map(value -> assemble(value, leaves)).toList())
+                ? script.sql()
+                        .struct(
+                                key.type(),
+                                struct.values().stream()
+                                        .map(value -> assemble(value, leaves))
+                                        .toList())
                 : leaves.next().sql();
     }
 
@@ -90,9 +113,12 @@ record SummarySql(Script script) {
     }
 
     private void audit(Rows rows, Node.Aggregate node, List<Term> columns) {
-        Count admitted = node.where().map(condition -> Count.values(rows.relation(), Sql.when(rows.lower(condition), 1))).orElse(rows.count());
+        Count admitted = node.where()
+                .map(condition -> Count.values(rows.relation(), Sql.when(rows.lower(condition), 1)))
+                .orElse(rows.count());
         boolean countsNulls = node.function() == Aggregation.NULL_COUNT;
-        boolean gaps = node.operands().stream().anyMatch(operand -> operand.type().nullable());
+        boolean gaps =
+                node.operands().stream().anyMatch(operand -> operand.type().nullable());
         List<Term> required = node.function() == Aggregation.COLLECT_ARRAY ? columns.subList(0, 1) : columns;
         Count counted = gaps || countsNulls ? Count.values(rows.relation(), Sql.unlessNull(required, "1")) : admitted;
         String subject = Formula.of(node);

@@ -1,13 +1,13 @@
 package dev.edk.internal.pass;
 
-import java.util.stream.Collectors;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Trees;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Operation;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.tree.Trees;
-import dev.edk.internal.tree.Operation.*;
+import java.util.stream.Collectors;
 
 /** Stores work that is read twice and is dearer than its storing, and cuts a query that grows too deep for an engine's planner. */
 public final class ChooseStores {
@@ -26,28 +26,44 @@ public final class ChooseStores {
         Map<Relation, Integer> readers = new HashMap<>();
         Trees.inputsFirst(roots).forEach(node -> node.inputs().forEach(input -> readers.merge(input, 1, Integer::sum)));
         return Trees.rewrite(roots, (Relation node, List<Priced> inputs) -> {
-            Relation rows = node.over(inputs.stream().map(Priced::rows).toList());
-            Operation operation = node.operation();
-            if (inputs.isEmpty() || operation instanceof Store || operation instanceof Fold || operation instanceof Output) {
-                return new Priced(rows, 0, 0);
-            }
-            int cost = cost(operation) + inputs.stream().mapToInt(Priced::cost).sum();
-            int depth = depth(operation) + inputs.stream().mapToInt(Priced::depth).max().orElse(0);
-            return (cost >= HEAVY && readers.getOrDefault(node, 0) > 1) || depth >= DEEPEST
-                    ? new Priced(rows.then(Store.SCRATCH), 0, 0)
-                    : new Priced(rows, cost, depth);
-        }).stream().map(Priced::rows).toList();
+                    Relation rows = node.over(inputs.stream().map(Priced::rows).toList());
+                    Operation operation = node.operation();
+                    if (inputs.isEmpty()
+                            || operation instanceof Store
+                            || operation instanceof Fold
+                            || operation instanceof Output) {
+                        return new Priced(rows, 0, 0);
+                    }
+                    int cost = cost(operation)
+                            + inputs.stream().mapToInt(Priced::cost).sum();
+                    int depth = depth(operation)
+                            + inputs.stream().mapToInt(Priced::depth).max().orElse(0);
+                    return (cost >= HEAVY && readers.getOrDefault(node, 0) > 1) || depth >= DEEPEST
+                            ? new Priced(rows.then(Store.SCRATCH), 0, 0)
+                            : new Priced(rows, cost, depth);
+                })
+                .stream()
+                .map(Priced::rows)
+                .toList();
     }
 
     private static int cost(Operation operation) {
-        return operation instanceof Aggregate || operation instanceof Window || operation instanceof Limit ? HEAVY : operation instanceof Join ? JOIN : LIGHT;
+        return operation instanceof Aggregate || operation instanceof Window || operation instanceof Limit
+                ? HEAVY
+                : operation instanceof Join ? JOIN : LIGHT;
     }
 
     /** A planner that moves a filter below a projection copies each column's expression to every use, so repeats multiply. */
     private static int depth(Operation operation) {
-        long repeats = !(operation instanceof Project) ? 1 : operation.reads().stream()
-                .flatMap(value -> value.columns().stream().collect(Collectors.groupingBy(name -> name, Collectors.counting())).values().stream())
-                .max(Long::compare).orElse(1L);
+        long repeats = !(operation instanceof Project)
+                ? 1
+                : operation.reads().stream()
+                        .flatMap(value -> value.columns().stream()
+                                .collect(Collectors.groupingBy(name -> name, Collectors.counting()))
+                                .values()
+                                .stream())
+                        .max(Long::compare)
+                        .orElse(1L);
         return LIGHT + (int) Math.min(JOIN, 10 * Math.log((double) repeats) / Math.log(2));
     }
 }

@@ -1,23 +1,23 @@
 package dev.edk.internal.pass;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.edk.internal.tree.Operation;
-import java.util.Optional;
+import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Origin;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
-import java.util.Set;
-import java.util.stream.Stream;
 import dev.edk.internal.tree.Trees;
-import dev.edk.internal.tree.Operation.*;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Moves each value that can fail up to where it is first read, and each condition that can fail above those that cannot. So a row that is
@@ -33,11 +33,14 @@ public final class DeferFailures {
     private record Deferred(Relation rows, List<Postponed> postponed) {
         boolean waitsFor(Scalar value) {
             List<String> read = value.columns();
-            return value.canFail() || postponed.stream().anyMatch(each -> each.name().filter(read::contains).isPresent());
+            return value.canFail()
+                    || postponed.stream()
+                            .anyMatch(each -> each.name().filter(read::contains).isPresent());
         }
 
         Deferred with(Relation other, List<Postponed> more) {
-            return new Deferred(other, Stream.concat(postponed.stream(), more.stream()).toList());
+            return new Deferred(
+                    other, Stream.concat(postponed.stream(), more.stream()).toList());
         }
 
         /** Applies the conditions, and then evaluates the wanted columns. */
@@ -45,8 +48,12 @@ public final class DeferFailures {
             for (Postponed each : postponed) {
                 if (each.name().isEmpty()) {
                     Deferred ready = evaluating(each.value().columns());
-                    return new Deferred(ready.rows().then(new Filter(each.value()), each.origin()),
-                            ready.postponed().stream().filter(other -> !other.equals(each)).toList()).settled(wanted);
+                    return new Deferred(
+                                    ready.rows().then(new Filter(each.value()), each.origin()),
+                                    ready.postponed().stream()
+                                            .filter(other -> !other.equals(each))
+                                            .toList())
+                            .settled(wanted);
                 }
             }
             return evaluating(wanted);
@@ -88,10 +95,13 @@ public final class DeferFailures {
         Map<List<Object>, Deferred> shared = new HashMap<>();
         BiFunction<Deferred, List<String>, Deferred> settle = (input, wanted) -> shared.computeIfAbsent(
                 List.of(input, input.names().stream().filter(wanted::contains).toList()), key -> input.settled(wanted));
-        return Trees.rewrite(roots, (Relation node, List<Deferred> inputs) -> defer(node, inputs, settle)).stream().map(Deferred::rows).toList();
+        return Trees.rewrite(roots, (Relation node, List<Deferred> inputs) -> defer(node, inputs, settle)).stream()
+                .map(Deferred::rows)
+                .toList();
     }
 
-    private static Deferred defer(Relation node, List<Deferred> inputs, BiFunction<Deferred, List<String>, Deferred> settle) {
+    private static Deferred defer(
+            Relation node, List<Deferred> inputs, BiFunction<Deferred, List<String>, Deferred> settle) {
         Operation operation = node.operation();
         if (operation instanceof Project project) {
             Deferred input = inputs.get(0);
@@ -109,21 +119,34 @@ public final class DeferFailures {
         if (operation instanceof Filter filter) {
             Deferred input = inputs.get(0);
             return input.waitsFor(filter.condition())
-                    ? input.with(input.rows(), List.of(new Postponed(Optional.empty(), filter.condition(), node.origin())))
+                    ? input.with(
+                            input.rows(), List.of(new Postponed(Optional.empty(), filter.condition(), node.origin())))
                     : input.with(node.over(List.of(input.rows())), List.of());
         }
-        List<String> read = operation.reads().stream().flatMap(value -> value.columns().stream()).toList();
+        List<String> read = operation.reads().stream()
+                .flatMap(value -> value.columns().stream())
+                .toList();
         boolean passesOn = passesOn(operation);
         List<Deferred> ready = IntStream.range(0, inputs.size())
-                .mapToObj(i -> settle.apply(inputs.get(i), operation instanceof Join && (i > 0 || !passesOn) ? inputs.get(i).names()
-                        : operation instanceof Store && !passesOn ? inputs.get(i).names() : read))
+                .mapToObj(i -> settle.apply(
+                        inputs.get(i),
+                        operation instanceof Join && (i > 0 || !passesOn)
+                                ? inputs.get(i).names()
+                                : operation instanceof Store && !passesOn
+                                        ? inputs.get(i).names()
+                                        : read))
                 .toList();
-        return new Deferred(node.over(ready.stream().map(Deferred::rows).toList()), passesOn ? ready.get(0).postponed() : List.of());
+        return new Deferred(
+                node.over(ready.stream().map(Deferred::rows).toList()),
+                passesOn ? ready.get(0).postponed() : List.of());
     }
 
     /** Whether each row that comes out has the columns of a row of the first input, unchanged. */
     private static boolean passesOn(Operation operation) {
-        return operation instanceof Guard || operation instanceof Window || operation instanceof Unnest || operation instanceof Limit
+        return operation instanceof Guard
+                || operation instanceof Window
+                || operation instanceof Unnest
+                || operation instanceof Limit
                 || operation.equals(Store.SCRATCH)
                 || (operation instanceof Join join && join.type() != JoinType.RIGHT && join.type() != JoinType.FULL);
     }

@@ -1,9 +1,9 @@
 package dev.edk.internal.pass;
 
-import java.util.List;
+import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Trees;
-import dev.edk.internal.tree.Operation.*;
+import java.util.List;
 
 /**
  * Stores the rows that a value which can fail is evaluated on. An engine may otherwise move it below a filter or a join, where it fails on
@@ -13,8 +13,11 @@ public final class FenceFailures {
     private FenceFailures() {}
 
     public static List<Relation> apply(List<Relation> roots) {
-        return Trees.rewrite(roots, (Relation node, List<Relation> inputs) ->
-                node.canFail() && (node.operation() instanceof Project || node.operation() instanceof Filter) && !isFenced(inputs.get(0))
+        return Trees.rewrite(
+                roots,
+                (Relation node, List<Relation> inputs) -> node.canFail()
+                                && (node.operation() instanceof Project || node.operation() instanceof Filter)
+                                && !isFenced(inputs.get(0))
                         ? node.over(List.of(inputs.get(0).then(Store.SCRATCH)))
                         : node.over(inputs));
     }
@@ -24,6 +27,8 @@ public final class FenceFailures {
         while (below.operation() instanceof Project) {
             below = below.input();
         }
-        return below.operation() instanceof Scan || below.operation() instanceof Store || below.operation() instanceof Fold;
+        return below.operation() instanceof Scan
+                || below.operation() instanceof Store
+                || below.operation() instanceof Fold;
     }
 }

@@ -1,7 +1,8 @@
 package dev.edk.internal.pass;
 
-import java.util.List;
 import dev.edk.internal.tree.Relation;
+import java.util.List;
+
 /** The order of the passes that every query goes through. */
 public final class Passes {
     private Passes() {}

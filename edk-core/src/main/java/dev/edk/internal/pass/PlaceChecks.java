@@ -1,12 +1,12 @@
 package dev.edk.internal.pass;
 
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Trees;
 import java.util.HashSet;
 import java.util.List;
-import dev.edk.internal.tree.Operation;
-import dev.edk.internal.tree.Relation;
 import java.util.Set;
-import dev.edk.internal.tree.Trees;
-import dev.edk.internal.tree.Operation.*;
 
 /**
  * Runs a check within the query of the result, at no further scan, where that query is sure to show it exactly its rows. An engine moves
@@ -38,8 +38,13 @@ public final class PlaceChecks {
 
     /** Keeps the guards of these checks, and takes the others as passed. */
     public static List<Relation> apply(List<Relation> roots, Set<Integer> kept) {
-        return Trees.rewrite(roots, (Relation node, List<Relation> inputs) -> node.operation() instanceof Guard guard && !kept.contains(guard.check())
-                ? guard.known().map(known -> inputs.get(0).then(new Filter(known), node.origin())).orElse(inputs.get(0))
-                : node.over(inputs));
+        return Trees.rewrite(
+                roots,
+                (Relation node, List<Relation> inputs) ->
+                        node.operation() instanceof Guard guard && !kept.contains(guard.check())
+                                ? guard.known()
+                                        .map(known -> inputs.get(0).then(new Filter(known), node.origin()))
+                                        .orElse(inputs.get(0))
+                                : node.over(inputs));
     }
 }

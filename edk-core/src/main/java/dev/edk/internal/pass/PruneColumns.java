@@ -1,18 +1,18 @@
 package dev.edk.internal.pass;
 
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Trees;
 import java.util.Collections;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Operation;
-import dev.edk.internal.tree.Relation;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.edk.internal.tree.Trees;
-import dev.edk.internal.tree.Operation.*;
 
 /** Drops every column that no root needs, and every operation and join that then gives nothing. */
 public final class PruneColumns {
@@ -35,12 +35,15 @@ public final class PruneColumns {
             Operation operation = trimmed(node.operation(), wanted);
             kept.put(node, operation);
             for (int i = 0; i < node.inputs().size(); i++) {
-                needed.apply(node.inputs().get(i)).addAll(neededOf(node, operation, i, wanted).toList());
+                needed.apply(node.inputs().get(i))
+                        .addAll(neededOf(node, operation, i, wanted).toList());
             }
         }
         return Trees.rewrite(roots, (Relation node, List<Relation> inputs) -> {
             Operation operation = kept.get(node);
-            return operation != null ? node.narrowed(operation, inputs, needed.apply(node)) : needs.containsKey(node) ? inputs.get(0) : node;
+            return operation != null
+                    ? node.narrowed(operation, inputs, needed.apply(node))
+                    : needs.containsKey(node) ? inputs.get(0) : node;
         });
     }
 
@@ -49,11 +52,14 @@ public final class PruneColumns {
         Operation operation = node.operation();
         return operation instanceof Join
                 ? node.keepsRows() && node.input().columns().containsAll(wanted)
-                : (operation instanceof Project || operation instanceof Window) && Collections.disjoint(added(operation), wanted);
+                : (operation instanceof Project || operation instanceof Window)
+                        && Collections.disjoint(added(operation), wanted);
     }
 
     private static Set<String> added(Operation operation) {
-        return operation instanceof Project project ? project.values().keySet() : operation instanceof Window window ? window.values().keySet() : Set.of();
+        return operation instanceof Project project
+                ? project.values().keySet()
+                : operation instanceof Window window ? window.values().keySet() : Set.of();
     }
 
     private static Operation trimmed(Operation operation, Set<String> wanted) {
@@ -81,12 +87,17 @@ public final class PruneColumns {
             return union.parts().values().stream().map(parts -> parts.get(input));
         }
         if (operation instanceof Join join) {
-            return Stream.concat(join.on().stream().map(match -> input == 0 ? match.left() : match.right()),
+            return Stream.concat(
+                    join.on().stream().map(match -> input == 0 ? match.left() : match.right()),
                     wanted.stream().filter(column -> first.contains(column) == (input == 0)));
         }
         Stream<String> read = operation.reads().stream().flatMap(value -> value.columns().stream());
         return operation instanceof Aggregate || operation instanceof Output || operation instanceof Fold
                 ? read
-                : Stream.concat(read, wanted.stream().filter(column -> first.contains(column) && !added(operation).contains(column)));
+                : Stream.concat(
+                        read,
+                        wanted.stream()
+                                .filter(column -> first.contains(column)
+                                        && !added(operation).contains(column)));
     }
 }

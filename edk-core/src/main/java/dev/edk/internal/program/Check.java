@@ -1,10 +1,11 @@
 package dev.edk.internal.program;
 
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.graph.Level;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.tree.Relation;
 import java.util.List;
 import java.util.Optional;
-import dev.edk.internal.tree.Relation;
+
 /**
  * Rows to report, if there are any. The problem's message has $0 where their count goes, and {@code samples} gives the key as JSON and the
  * message of the first few. Where the {@code premise} holds, there are none.

@@ -2,13 +2,17 @@ package dev.edk.internal.program;
 
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
-import java.util.Optional;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
+import java.util.Optional;
+
 /** One aggregate over all rows of a relation. The aggregate is a template of {@link Scalar}. */
 public record Count(Relation rows, String aggregate, Kind kind) {
     /** Whether the aggregate is a count, which adds up over parts of the rows. */
-    public enum Kind { COUNT, OTHER }
+    public enum Kind {
+        COUNT,
+        OTHER
+    }
 
     private static final String ROWS = "*";
 
@@ -31,6 +35,8 @@ public record Count(Relation rows, String aggregate, Kind kind) {
 
     /** The stream whose rows it counts, which takes no query. */
     public Optional<String> stream() {
-        return aggregate.equals(ROWS) && rows.operation() instanceof Operation.Scan scan ? Optional.of(scan.stream()) : Optional.empty();
+        return aggregate.equals(ROWS) && rows.operation() instanceof Operation.Scan scan
+                ? Optional.of(scan.stream())
+                : Optional.empty();
     }
 }

@@ -1,19 +1,20 @@
 package dev.edk.internal.program;
 
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Raised;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.sql.TextSql;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.edk.diagnostic.Diagnostic;
-import dev.edk.sql.Idiom;
 import java.util.List;
 import java.util.Optional;
-import dev.edk.sql.Raised;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.diagnostic.Text;
-import dev.edk.sql.TextSql;
-import dev.edk.type.Type;
+import java.util.stream.Collectors;
+
 /** Writes the SQL that fails a query, and knows what each such failure stands for: a retry, or a problem of the author's. */
 public final class Failures {
     private final Sql sql;
@@ -32,7 +33,9 @@ public final class Failures {
 
     /** Puts the detail in a message's $0. */
     public static String complete(String message, String detail) {
-        return Arrays.stream(message.split("\\$0", -1)).map(piece -> piece.replace('\0', '$')).collect(Collectors.joining(detail));
+        return Arrays.stream(message.split("\\$0", -1))
+                .map(piece -> piece.replace('\0', '$'))
+                .collect(Collectors.joining(detail));
     }
 
     /** The problem's message has $0 where the detail goes. A run that is not blaming only asks for one that is. */
@@ -41,7 +44,8 @@ public final class Failures {
             return fail(Raised.message(0, problem.code().name()), type);
         }
         sites.add(problem);
-        return fail(Raised.message(sites.size() - 1, key.map(new TextSql(sql)::json).orElse("''"), detail), type);
+        return fail(
+                Raised.message(sites.size() - 1, key.map(new TextSql(sql)::json).orElse("''"), detail), type);
     }
 
     /** Gives up on a form that cannot vouch for its result. */
@@ -57,7 +61,9 @@ public final class Failures {
     }
 
     public Optional<Retry> retryOf(Raised raised) {
-        return Optional.of(sites.get(raised.site())).filter(Retry.class::isInstance).map(Retry.class::cast);
+        return Optional.of(sites.get(raised.site()))
+                .filter(Retry.class::isInstance)
+                .map(Retry.class::cast);
     }
 
     /** For a failure that is no retry. */

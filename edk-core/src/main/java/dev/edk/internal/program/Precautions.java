@@ -2,6 +2,7 @@ package dev.edk.internal.program;
 
 import java.util.List;
 import java.util.stream.Stream;
+
 /** What a run does beyond the SQL that one would write by hand, because an earlier one failed. With {@code all}, it takes every precaution. */
 public record Precautions(List<Retry> retries, boolean all) {
     public static final Precautions NONE = new Precautions(List.of(), false);

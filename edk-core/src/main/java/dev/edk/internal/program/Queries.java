@@ -1,51 +1,65 @@
 package dev.edk.internal.program;
 
-import java.util.ArrayList;
 import dev.edk.internal.pass.ChooseStores;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import dev.edk.internal.pass.MergeByFile;
+import dev.edk.internal.pass.Passes;
+import dev.edk.internal.pass.PlaceChecks;
+import dev.edk.internal.render.Renderer;
+import dev.edk.internal.render.Statement;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Measure;
-import dev.edk.internal.pass.MergeByFile;
 import java.util.Optional;
-import dev.edk.internal.pass.Passes;
-import dev.edk.internal.pass.PlaceChecks;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.render.Renderer;
-import dev.edk.internal.tree.Scalar;
 import java.util.Set;
-import dev.edk.sql.Sql;
-import dev.edk.internal.render.Statement;
-import dev.edk.type.Type;
-import dev.edk.internal.tree.Operation.*;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * What a program comes to: queries that share their stored work, to be run in the order given. {@code tables} are the partial results of
  * changed files, if it merges. A check whose index is not in {@code checks} runs within the result, or has passed already.
  */
-public record Queries(List<Statement> tables, Map<Integer, Statement> checks, Statement result, Relation tree, Map<List<Count>, Statement> counts) {
+public record Queries(
+        List<Statement> tables,
+        Map<Integer, Statement> checks,
+        Statement result,
+        Relation tree,
+        Map<List<Count>, Statement> counts) {
     /** {@code passed} are the checks that need no query, and {@code wanted} the audit counts to take along. */
     public static Queries of(Program program, Set<Integer> passed, List<Count> wanted) {
         boolean blaming = program.precautions().has(Retry.BLAME);
         boolean byFile = program.result().split().readsFiles();
         Set<Integer> within = blaming || byFile ? Set.of() : PlaceChecks.within(program.result());
-        List<Integer> separate = IntStream.range(0, program.checks().size()).filter(i -> !passed.contains(i) && !within.contains(i)).boxed().toList();
+        List<Integer> separate = IntStream.range(0, program.checks().size())
+                .filter(i -> !passed.contains(i) && !within.contains(i))
+                .boxed()
+                .toList();
         List<List<Count>> groups = byRows(wanted);
         List<Relation> roots = new ArrayList<>();
-        separate.forEach(i -> roots.add(counting(program, List.of(program.checks().get(i).offenders()))));
+        separate.forEach(
+                i -> roots.add(counting(program, List.of(program.checks().get(i).offenders()))));
         roots.add(program.result());
         groups.forEach(group -> roots.add(counting(program, group)));
         List<Relation> placed = PlaceChecks.apply(roots, within);
-        MergeByFile halves = Optional.of(placed).filter(each -> byFile).flatMap(each -> MergeByFile.of(each, program.names()))
+        MergeByFile halves = Optional.of(placed)
+                .filter(each -> byFile)
+                .flatMap(each -> MergeByFile.of(each, program.names()))
                 .orElseGet(() -> new MergeByFile(List.of(), Passes.simplify(placed, blaming)));
 
-        List<Statement> tables = ChooseStores.apply(halves.tables()).stream().map(new Renderer(program.dialect(), "changed")::render).toList();
+        List<Statement> tables = ChooseStores.apply(halves.tables()).stream()
+                .map(new Renderer(program.dialect(), "changed")::render)
+                .toList();
         Renderer renderer = new Renderer(program.dialect());
         List<Relation> chosen = ChooseStores.apply(halves.roots());
-        Iterator<Statement> statements = chosen.stream().map(renderer::render).toList().iterator();
+        Iterator<Statement> statements =
+                chosen.stream().map(renderer::render).toList().iterator();
         Map<Integer, Statement> checks = new LinkedHashMap<>();
         separate.forEach(i -> checks.put(i, statements.next()));
         Statement result = statements.next();
@@ -57,7 +71,10 @@ public record Queries(List<Statement> tables, Map<Integer, Statement> checks, St
     /** Counts on their own, of a program whose checks have passed. */
     public static Map<List<Count>, Statement> counts(Program program, List<Count> wanted) {
         List<List<Count>> groups = byRows(wanted);
-        Iterator<Statement> statements = alone(program, groups.stream().map(group -> counting(program, group)).toList()).iterator();
+        Iterator<Statement> statements = alone(
+                        program,
+                        groups.stream().map(group -> counting(program, group)).toList())
+                .iterator();
         Map<List<Count>, Statement> counts = new LinkedHashMap<>();
         groups.forEach(group -> counts.put(group, statements.next()));
         return counts;
@@ -70,11 +87,19 @@ public record Queries(List<Statement> tables, Map<Integer, Statement> checks, St
 
     private static List<Statement> alone(Program program, List<Relation> roots) {
         Renderer renderer = new Renderer(program.dialect(), "aside");
-        return ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roots, Set.of()), program.precautions().has(Retry.BLAME))).stream().map(renderer::render).toList();
+        return ChooseStores.apply(Passes.simplify(
+                        PlaceChecks.apply(roots, Set.of()),
+                        program.precautions().has(Retry.BLAME)))
+                .stream()
+                .map(renderer::render)
+                .toList();
     }
 
     private static List<List<Count>> byRows(List<Count> counts) {
-        return List.copyOf(counts.stream().distinct().collect(Collectors.groupingBy(Count::rows, LinkedHashMap::new, Collectors.toList())).values());
+        return List.copyOf(counts.stream()
+                .distinct()
+                .collect(Collectors.groupingBy(Count::rows, LinkedHashMap::new, Collectors.toList()))
+                .values());
     }
 
     /** One row of text, from counts of the same rows. */

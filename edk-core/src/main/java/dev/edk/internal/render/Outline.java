@@ -1,16 +1,16 @@
 package dev.edk.internal.render;
 
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import dev.edk.internal.tree.Operation;
-import dev.edk.internal.tree.Relation;
 import java.util.Set;
-import dev.edk.sql.Sql;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.tree.Operation.*;
 
 /** A tree for people: one line for each operation that does more than compute columns, with the author's line. */
 public final class Outline implements Operation.Visitor<String> {
@@ -34,31 +34,92 @@ public final class Outline implements Operation.Visitor<String> {
             node = node.input();
         }
         boolean again = !seen.add(node) && !node.inputs().isEmpty();
-        lines.add(lead + Text.shorten(node.operation().accept(new Outline(node)), WIDEST) + (again ? ", as above" : "")
-                + (node.origin().at().known() && !node.inputs().isEmpty() ? "  (" + node.origin().operation() + " at " + node.origin().at() + ")" : ""));
+        lines.add(lead
+                + Text.shorten(node.operation().accept(new Outline(node)), WIDEST)
+                + (again ? ", as above" : "")
+                + (node.origin().at().known() && !node.inputs().isEmpty()
+                        ? "  (" + node.origin().operation() + " at "
+                                + node.origin().at() + ")"
+                        : ""));
         for (int i = 0; i < node.inputs().size() && !again; i++) {
             boolean last = i == node.inputs().size() - 1;
             boolean only = node.inputs().size() == 1;
-            write(node.inputs().get(i), indent + (only ? "" : last ? "└ " : "├ "), indent + (only ? "" : last ? "  " : "│ "), seen, lines);
+            write(
+                    node.inputs().get(i),
+                    indent + (only ? "" : last ? "└ " : "├ "),
+                    indent + (only ? "" : last ? "  " : "│ "),
+                    seen,
+                    lines);
         }
     }
 
-    @Override public String scan(Scan scan) {
-        return "scan " + scan.stream() + ": " + Sql.list(node.columns().stream().map(scan.stored()::get).toList());
+    @Override
+    public String scan(Scan scan) {
+        return "scan " + scan.stream() + ": "
+                + Sql.list(node.columns().stream().map(scan.stored()::get).toList());
     }
-    @Override public String project(Project project) { return "compute " + Sql.list(project.values().keySet()); }
-    @Override public String filter(Filter filter) { return "filter on " + Sql.list(new LinkedHashSet<>(filter.condition().columns())); }
-    @Override public String guard(Guard guard) { return "check " + Sql.list(new LinkedHashSet<>(guard.assertion().columns())); }
-    @Override public String join(Join join) {
-        return join.type().name().toLowerCase(Locale.ROOT) + " join" + (join.on().isEmpty() ? "" : " on ")
-                + Sql.list(join.on().stream().map(match -> match.left() + " = " + match.right()).toList());
+
+    @Override
+    public String project(Project project) {
+        return "compute " + Sql.list(project.values().keySet());
     }
-    @Override public String aggregate(Aggregate aggregate) { return aggregate.keys().isEmpty() ? "aggregate all rows" : "aggregate by " + Sql.list(aggregate.keys()); }
-    @Override public String window(Window window) { return "window for " + Sql.list(window.values().keySet()); }
-    @Override public String unnest(Unnest unnest) { return "unnest " + unnest.list(); }
-    @Override public String limit(Limit limit) { return "first " + limit.count() + " by " + Sql.list(limit.order().columns()); }
-    @Override public String union(Union union) { return "union"; }
-    @Override public String fold(Fold fold) { return "fold in Java"; }
-    @Override public String store(Store store) { return store.file().isPresent() ? "keep for each file" : "store"; }
-    @Override public String output(Output output) { return "write " + Sql.list(output.values().keySet()); }
+
+    @Override
+    public String filter(Filter filter) {
+        return "filter on " + Sql.list(new LinkedHashSet<>(filter.condition().columns()));
+    }
+
+    @Override
+    public String guard(Guard guard) {
+        return "check " + Sql.list(new LinkedHashSet<>(guard.assertion().columns()));
+    }
+
+    @Override
+    public String join(Join join) {
+        return join.type().name().toLowerCase(Locale.ROOT) + " join"
+                + (join.on().isEmpty() ? "" : " on ")
+                + Sql.list(join.on().stream()
+                        .map(match -> match.left() + " = " + match.right())
+                        .toList());
+    }
+
+    @Override
+    public String aggregate(Aggregate aggregate) {
+        return aggregate.keys().isEmpty() ? "aggregate all rows" : "aggregate by " + Sql.list(aggregate.keys());
+    }
+
+    @Override
+    public String window(Window window) {
+        return "window for " + Sql.list(window.values().keySet());
+    }
+
+    @Override
+    public String unnest(Unnest unnest) {
+        return "unnest " + unnest.list();
+    }
+
+    @Override
+    public String limit(Limit limit) {
+        return "first " + limit.count() + " by " + Sql.list(limit.order().columns());
+    }
+
+    @Override
+    public String union(Union union) {
+        return "union";
+    }
+
+    @Override
+    public String fold(Fold fold) {
+        return "fold in Java";
+    }
+
+    @Override
+    public String store(Store store) {
+        return store.file().isPresent() ? "keep for each file" : "store";
+    }
+
+    @Override
+    public String output(Output output) {
+        return "write " + Sql.list(output.values().keySet());
+    }
 }

@@ -1,25 +1,26 @@
 package dev.edk.internal.render;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.tree.ColumnNames;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.edk.internal.tree.ColumnNames;
-import dev.edk.sql.Dialect;
 import java.util.HashMap;
-import dev.edk.sql.Idiom;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.edk.internal.tree.Operation;
 import java.util.Optional;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.sql.Sql;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.edk.internal.tree.Trees;
-import static java.util.Objects.requireNonNull;
-import dev.edk.internal.tree.Operation.*;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes each root as one plain query. What an earlier query of this renderer has scanned or stored is not done again. */
 public final class Renderer {
@@ -54,8 +55,12 @@ public final class Renderer {
                 tasks.add(new Task.Store(viewOf(node), new Query().text(node.input(), node.columns())));
             } else if (node.operation() instanceof Fold fold && !stored.containsKey(node)) {
                 stored.put(node, view("folded"));
-                Map<String, Scalar> values = new TreeMap<>(Map.of("g", fold.group(), "o", fold.order(), "v", fold.value()));
-                tasks.add(new Task.Fold(viewOf(node), new Query().text(node.input().then(new Output(values, Optional.empty())), values.keySet()), fold.folding()));
+                Map<String, Scalar> values =
+                        new TreeMap<>(Map.of("g", fold.group(), "o", fold.order(), "v", fold.value()));
+                tasks.add(new Task.Fold(
+                        viewOf(node),
+                        new Query().text(node.input().then(new Output(values, Optional.empty())), values.keySet()),
+                        fold.folding()));
             }
         }
         return new Statement(tasks, new Query().text(root, root.columns()));
@@ -81,16 +86,21 @@ public final class Renderer {
 
         String text(Relation root, Collection<String> columns) {
             String last = text(select(root), columns);
-            return (named.isEmpty() ? last : "WITH " + String.join(", ", named) + "\n" + last).replace(Select.BREAK, "\n");
+            return (named.isEmpty() ? last : "WITH " + String.join(", ", named) + "\n" + last)
+                    .replace(Select.BREAK, "\n");
         }
 
         private String text(Select select, Collection<String> columns) {
-            return select.text(columns.stream().map(column -> item(select.sql(column), column)).toList());
+            return select.text(columns.stream()
+                    .map(column -> item(select.sql(column), column))
+                    .toList());
         }
 
         private String item(String value, String column) {
             String name = sql.name(column);
-            return value.equals(name) || value.equals("l." + name) || value.equals("r." + name) ? value : value + " AS " + name;
+            return value.equals(name) || value.equals("l." + name) || value.equals("r." + name)
+                    ? value
+                    : value + " AS " + name;
         }
 
         private Select select(Relation node) {
@@ -110,8 +120,12 @@ public final class Renderer {
         }
 
         private String define(Relation node, String query) {
-            String name = view(node.operation() instanceof Scan || node.origin().step() == 0 ? "rows" : node.origin().operation());
-            named.add(sql.of(Idiom.NAMED_QUERY, name, "\n  " + query.replace(Select.BREAK, Select.BREAK + "  ") + "\n"));
+            String name = view(
+                    node.operation() instanceof Scan || node.origin().step() == 0
+                            ? "rows"
+                            : node.origin().operation());
+            named.add(
+                    sql.of(Idiom.NAMED_QUERY, name, "\n  " + query.replace(Select.BREAK, Select.BREAK + "  ") + "\n"));
             return name;
         }
 
@@ -129,7 +143,9 @@ public final class Renderer {
             /** The input, in a SELECT that this operation can be added to. */
             private Select input() {
                 Select select = select(node.input());
-                return select.admits(node.operation().reads()) ? select : from(name(node.input()), node.input().columns());
+                return select.admits(node.operation().reads())
+                        ? select
+                        : from(name(node.input()), node.input().columns());
             }
 
             @Override
@@ -137,7 +153,9 @@ public final class Renderer {
                 String view = requireNonNull(scans.get(key(scan)));
                 Map<String, String> columns = new HashMap<>();
                 // A stored name could be that of a lambda's parameter.
-                scan.stored().forEach((name, own) -> columns.put(name, (name.equals(own) ? "" : view + ".") + sql.name(own)));
+                scan.stored()
+                        .forEach(
+                                (name, own) -> columns.put(name, (name.equals(own) ? "" : view + ".") + sql.name(own)));
                 return Select.from(view, columns);
             }
 
@@ -162,10 +180,17 @@ public final class Renderer {
                 Map<String, String> columns = new HashMap<>();
                 right.columns().forEach(column -> columns.put(column, "r." + sql.name(column)));
                 node.input().columns().forEach(column -> columns.put(column, "l." + sql.name(column)));
-                String on = Sql.chain("AND", join.on().stream()
-                        .map(match -> "l." + sql.name(match.left()) + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.") + sql.name(match.right()))
-                        .toList());
-                return Select.from(name(node.input()) + " l " + join.type() + " JOIN " + name(right) + " r" + (join.type() == JoinType.CROSS ? "" : " ON " + on), columns);
+                String on = Sql.chain(
+                        "AND",
+                        join.on().stream()
+                                .map(match -> "l." + sql.name(match.left())
+                                        + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.")
+                                        + sql.name(match.right()))
+                                .toList());
+                return Select.from(
+                        name(node.input()) + " l " + join.type() + " JOIN " + name(right) + " r"
+                                + (join.type() == JoinType.CROSS ? "" : " ON " + on),
+                        columns);
             }
 
             @Override
@@ -176,22 +201,42 @@ public final class Renderer {
                 Select input = input();
                 Map<String, Scalar> measures = new HashMap<>();
                 aggregate.measures().forEach((name, measure) -> measures.put(name, measure.whole()));
-                return input.adding(measures).closedBy(aggregate.keys().isEmpty() ? "" : "GROUP BY " + Sql.list(aggregate.keys().stream().map(input::sql).distinct().toList()));
+                return input.adding(measures)
+                        .closedBy(
+                                aggregate.keys().isEmpty()
+                                        ? ""
+                                        : "GROUP BY "
+                                                + Sql.list(aggregate.keys().stream()
+                                                        .map(input::sql)
+                                                        .distinct()
+                                                        .toList()));
             }
 
             @Override
             public Select window(Window window) {
                 return window.ranges()
-                        .map(column -> from(sql.of(Idiom.SPREAD_BY_RANGE, name(node.input()), sql.name(column)), node.input().columns()))
-                        .orElseGet(this::input).adding(window.values()).closedBy("");
+                        .map(column -> from(
+                                sql.of(Idiom.SPREAD_BY_RANGE, name(node.input()), sql.name(column)),
+                                node.input().columns()))
+                        .orElseGet(this::input)
+                        .adding(window.values())
+                        .closedBy("");
             }
 
             @Override
             public Select unnest(Unnest unnest) {
                 Select input = input();
-                Stream<String> kept = node.input().columns().stream().filter(node.columns()::contains).map(column -> item(input.sql(column), column));
-                String elements = sql.of(Idiom.UNNEST, input.sql(unnest.list()), sql.name(unnest.element()), sql.name(unnest.index()));
-                return from(define(node, input.text(Stream.concat(kept, Stream.of(elements)).toList())), node.columns());
+                Stream<String> kept = node.input().columns().stream()
+                        .filter(node.columns()::contains)
+                        .map(column -> item(input.sql(column), column));
+                String elements = sql.of(
+                        Idiom.UNNEST, input.sql(unnest.list()), sql.name(unnest.element()), sql.name(unnest.index()));
+                return from(
+                        define(
+                                node,
+                                input.text(
+                                        Stream.concat(kept, Stream.of(elements)).toList())),
+                        node.columns());
             }
 
             @Override
@@ -205,16 +250,25 @@ public final class Renderer {
                 List<String> parts = new ArrayList<>();
                 for (int i = 0; i < node.inputs().size(); i++) {
                     Select part = select(node.inputs().get(i));
-                    Select open = part.closed() ? from(name(node.inputs().get(i)), node.inputs().get(i).columns()) : part;
+                    Select open = part.closed()
+                            ? from(
+                                    name(node.inputs().get(i)),
+                                    node.inputs().get(i).columns())
+                            : part;
                     int index = i;
-                    parts.add(open.text(union.parts().entrySet().stream().map(each -> item(open.sql(each.getValue().get(index)), each.getKey())).toList()));
+                    parts.add(open.text(union.parts().entrySet().stream()
+                            .map(each -> item(open.sql(each.getValue().get(index)), each.getKey()))
+                            .toList()));
                 }
-                return from(define(node, String.join(Select.BREAK + "UNION ALL" + Select.BREAK, parts)), union.parts().keySet());
+                return from(
+                        define(node, String.join(Select.BREAK + "UNION ALL" + Select.BREAK, parts)),
+                        union.parts().keySet());
             }
 
             @Override
             public Select fold(Fold fold) {
-                return Select.from(viewOf(node), Map.of(fold.name(), viewOf(node) + ".g", fold.result(), viewOf(node) + ".r"));
+                return Select.from(
+                        viewOf(node), Map.of(fold.name(), viewOf(node) + ".g", fold.result(), viewOf(node) + ".r"));
             }
 
             @Override
@@ -226,8 +280,17 @@ public final class Renderer {
             public Select output(Output output) {
                 // An output's name could otherwise pass for a column in its order.
                 String input = output.order().isEmpty() ? "" : name(node.input());
-                Select rows = input.isEmpty() ? input() : Select.from(input, node.input().columns().stream().collect(Collectors.toMap(column -> column, column -> input + "." + sql.name(column))));
-                return rows.adding(output.values()).closedBy(output.order().map(order -> "ORDER BY " + rows.sql(order)).orElse(""));
+                Select rows = input.isEmpty()
+                        ? input()
+                        : Select.from(
+                                input,
+                                node.input().columns().stream()
+                                        .collect(Collectors.toMap(
+                                                column -> column, column -> input + "." + sql.name(column))));
+                return rows.adding(output.values())
+                        .closedBy(output.order()
+                                .map(order -> "ORDER BY " + rows.sql(order))
+                                .orElse(""));
             }
         }
     }

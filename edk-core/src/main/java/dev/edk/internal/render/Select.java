@@ -1,18 +1,26 @@
 package dev.edk.internal.render;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.internal.tree.Scalar;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Scalar;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+
 /**
  * One SELECT that is being written. {@code values} has the SQL of each column over its FROM, and {@code plain} names those that are no more
  * than a column there. Once it is {@code closed}, by a grouping, a window or a limit, nothing more can be added to it.
  */
-record Select(String from, Map<String, String> values, Set<String> plain, List<String> conditions, String tail, boolean closed) {
+record Select(
+        String from,
+        Map<String, String> values,
+        Set<String> plain,
+        List<String> conditions,
+        String tail,
+        boolean closed) {
     private static final int LINE = 100;
 
     /** A line end of the layout. One within a user's text must not be indented, so this is a NUL until the query is whole. */
@@ -50,7 +58,13 @@ record Select(String from, Map<String, String> values, Set<String> plain, List<S
     }
 
     Select where(Scalar condition) {
-        return new Select(from, values, plain, Stream.concat(conditions.stream(), Stream.of(sql(condition))).toList(), tail, closed);
+        return new Select(
+                from,
+                values,
+                plain,
+                Stream.concat(conditions.stream(), Stream.of(sql(condition))).toList(),
+                tail,
+                closed);
     }
 
     /** The clause is a GROUP BY or an ORDER BY, or nothing. */
@@ -61,7 +75,8 @@ record Select(String from, Map<String, String> values, Set<String> plain, List<S
     /** The text, with these items after SELECT. */
     String text(List<String> items) {
         String list = items.isEmpty() ? "1 AS one" : String.join(", ", items);
-        return "SELECT " + (list.length() > LINE ? String.join("," + BREAK + "  ", items) : list) + BREAK + "FROM " + from
+        return "SELECT " + (list.length() > LINE ? String.join("," + BREAK + "  ", items) : list) + BREAK + "FROM "
+                + from
                 + (conditions.isEmpty() ? "" : BREAK + "WHERE " + String.join(BREAK + "  AND ", conditions))
                 + (tail.isEmpty() ? "" : BREAK + tail);
     }

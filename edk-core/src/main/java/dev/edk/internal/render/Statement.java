@@ -1,8 +1,9 @@
 package dev.edk.internal.render;
 
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import java.util.List;
+import java.util.function.BiConsumer;
+
 /** One query, and the tasks that must run before it. */
 public record Statement(List<Task> tasks, String sql) {
     /** The SQL, for people. */
@@ -14,7 +15,8 @@ public record Statement(List<Task> tasks, String sql) {
         };
         for (Task task : tasks) {
             if (task instanceof Task.Scan scan) {
-                add.accept(scan.view() + " is " + (scan.changedOnly() ? "the changed files of " : "") + scan.stream(), "");
+                add.accept(
+                        scan.view() + " is " + (scan.changedOnly() ? "the changed files of " : "") + scan.stream(), "");
             } else if (task instanceof Task.Store store) {
                 add.accept("stored as " + store.view(), store.sql());
             } else if (task instanceof Task.Fold fold) {

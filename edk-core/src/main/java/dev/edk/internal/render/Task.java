@@ -1,6 +1,7 @@
 package dev.edk.internal.render;
 
-import dev.edk.sql.Folding;
+import dev.edk.internal.sql.Folding;
+
 /** What an engine does before a query can run. Each task leaves a view. */
 public sealed interface Task {
     /** Names the files of a stream. {@code changedOnly} asks for only those that have no partial results yet. */

@@ -1,20 +1,21 @@
 package dev.edk.internal.run;
 
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.QueryFailure;
+import dev.edk.internal.lower.Lowering;
 import dev.edk.internal.program.AuditFigure;
 import dev.edk.internal.program.Count;
-import dev.edk.engine.Engine;
-import dev.edk.workspace.Figure;
-import java.util.HashMap;
-import java.util.List;
-import dev.edk.internal.lower.Lowering;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
-import dev.edk.engine.QueryFailure;
 import dev.edk.internal.render.Statement;
+import dev.edk.internal.workspace.record.Figure;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+
 /** The audit figures of a program. One that would cost a query is left uncounted by a deploy, unless that asks for it. */
 public final class Audit {
     /** The value of a figure whose own query fails, on a row that the result does not need. */
@@ -25,12 +26,15 @@ public final class Audit {
 
     Audit(Program program, Streams streams) {
         this.program = program;
-        program.figures().stream().flatMap(AuditFigure::counts)
-                .forEach(count -> count.stream().ifPresent(stream -> known.put(count, Long.toString(streams.rows(stream)))));
+        program.figures().stream()
+                .flatMap(AuditFigure::counts)
+                .forEach(count ->
+                        count.stream().ifPresent(stream -> known.put(count, Long.toString(streams.rows(stream)))));
     }
 
     /** All figures of a pipeline that has run, counted now. */
-    public static List<Figure> of(Lowering lowering, Precautions precautions, Engine engine, Streams streams, Supplier<Path> scratch) {
+    public static List<Figure> of(
+            Lowering lowering, Precautions precautions, Engine engine, Streams streams, Supplier<Path> scratch) {
         return Retries.run(precautions, taken -> lowering.lower(taken, false), program -> {
             Audit audit = new Audit(program, streams);
             audit.count(Queries.counts(program, audit.missing()), Statements.over(streams, engine, program, scratch));
@@ -39,7 +43,11 @@ public final class Audit {
     }
 
     List<Count> missing() {
-        return program.figures().stream().flatMap(AuditFigure::counts).filter(count -> !known.containsKey(count)).distinct().toList();
+        return program.figures().stream()
+                .flatMap(AuditFigure::counts)
+                .filter(count -> !known.containsKey(count))
+                .distinct()
+                .toList();
     }
 
     void put(Count count, long value) {
@@ -50,7 +58,9 @@ public final class Audit {
         try {
             queries.forEach((counts, statement) -> known.putAll(statements.count(counts, statement)));
         } catch (QueryFailure failure) {
-            if (failure.raised().filter(raised -> program.failures().retryOf(raised).isEmpty()).isEmpty()) {
+            if (failure.raised()
+                    .filter(raised -> program.failures().retryOf(raised).isEmpty())
+                    .isEmpty()) {
                 throw failure;
             }
             missing().forEach(count -> known.put(count, UNKNOWN));
@@ -59,16 +69,27 @@ public final class Audit {
 
     List<Figure> figures() {
         return program.figures().stream()
-                .map(figure -> new Figure(figure.origin().step(), figure.origin().operation(), figure.subject(), figure.name(), value(figure)))
-                .distinct().toList();
+                .map(figure -> new Figure(
+                        figure.origin().step(),
+                        figure.origin().operation(),
+                        figure.subject(),
+                        figure.name(),
+                        value(figure)))
+                .distinct()
+                .toList();
     }
 
     private String value(AuditFigure figure) {
-        List<String> values = figure.counts().map(count -> known.getOrDefault(count, Figure.UNCOUNTED)).toList();
-        return values.stream().filter(value -> value.equals(Figure.UNCOUNTED) || value.equals(UNKNOWN)).findFirst().orElseGet(() -> switch (values.size()) {
-            case 0 -> "0";
-            case 1 -> values.get(0);
-            default -> Long.toString(Long.parseLong(values.get(0)) - Long.parseLong(values.get(1)));
-        });
+        List<String> values = figure.counts()
+                .map(count -> known.getOrDefault(count, Figure.UNCOUNTED))
+                .toList();
+        return values.stream()
+                .filter(value -> value.equals(Figure.UNCOUNTED) || value.equals(UNKNOWN))
+                .findFirst()
+                .orElseGet(() -> switch (values.size()) {
+                    case 0 -> "0";
+                    case 1 -> values.get(0);
+                    default -> Long.toString(Long.parseLong(values.get(0)) - Long.parseLong(values.get(1)));
+                });
     }
 }

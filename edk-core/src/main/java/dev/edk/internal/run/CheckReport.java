@@ -1,13 +1,14 @@
 package dev.edk.internal.run;
 
-import dev.edk.internal.program.Check;
-import java.util.stream.Collectors;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.internal.program.Failures;
-import dev.edk.graph.Level;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.program.Check;
+import dev.edk.internal.program.Failures;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The words of a check that has fired. */
 final class CheckReport {
     private CheckReport() {}
@@ -17,13 +18,23 @@ final class CheckReport {
         Diagnostic problem = check.problem();
         boolean keyed = samples.isEmpty() || !"".equals(samples.get(0).get(0));
         String lines = samples.stream()
-                .map(row -> "\nrow " + Text.shorten(String.valueOf(row.get(0)), 200) + ": " + Text.printable(Text.shorten(String.valueOf(row.get(1)), 1000)))
+                .map(row -> "\nrow " + Text.shorten(String.valueOf(row.get(0)), 200) + ": "
+                        + Text.printable(Text.shorten(String.valueOf(row.get(1)), 1000)))
                 .collect(Collectors.joining());
         String text = keyed
-                ? Failures.complete(problem.message(), Text.count(count, "row")) + lines + (count > samples.size() ? "\nand " + Text.count(count - samples.size(), "other") : "")
+                ? Failures.complete(problem.message(), Text.count(count, "row"))
+                        + lines
+                        + (count > samples.size() ? "\nand " + Text.count(count - samples.size(), "other") : "")
                 : String.valueOf(samples.get(0).get(1));
-        Diagnostic found = new Diagnostic(problem.code(), text, problem.location(), check.level() == Level.ERROR ? problem.help() : "", problem.details())
+        Diagnostic found = new Diagnostic(
+                        problem.code(),
+                        text,
+                        problem.location(),
+                        check.level() == Level.ERROR ? problem.help() : "",
+                        problem.details())
                 .withDetail("count", count);
-        return keyed && !samples.isEmpty() ? found.withDetail("key", String.valueOf(samples.get(0).get(0))) : found;
+        return keyed && !samples.isEmpty()
+                ? found.withDetail("key", String.valueOf(samples.get(0).get(0)))
+                : found;
     }
 }

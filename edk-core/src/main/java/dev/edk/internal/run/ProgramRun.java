@@ -1,34 +1,35 @@
 package dev.edk.internal.run;
 
-import java.util.ArrayList;
-import dev.edk.internal.program.Check;
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Code;
-import java.util.stream.Collectors;
-import dev.edk.internal.program.Count;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.engine.Engine;
-import dev.edk.workspace.Figure;
-import java.util.stream.IntStream;
-import dev.edk.graph.Level;
-import java.util.List;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.QueryFailure;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.lower.Lowering;
-import dev.edk.workspace.Message;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.edk.internal.program.Check;
+import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
-import dev.edk.engine.QueryFailure;
-import dev.edk.sql.Raised;
 import dev.edk.internal.program.Retry;
-import dev.edk.workspace.Segment;
-import java.util.Set;
 import dev.edk.internal.render.Statement;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.edk.engine.Written;
-import static java.util.Objects.requireNonNull;
+import dev.edk.internal.sql.Raised;
+import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.record.Message;
+import dev.edk.internal.workspace.record.Segment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs a pipeline on an engine: first as SQL that is close to what one would write by hand, and then with the {@link Retries} that it needs. */
 public final class ProgramRun {
@@ -60,21 +61,35 @@ public final class ProgramRun {
 
     /** {@code audited} counts every audit figure on the way. A run that blames a row needs them all at hand, and so never merges. */
     public Outcome run(Lowering lowering, Precautions first, boolean audited, Optional<PartialResults> folder) {
-        return Retries.run(first, taken -> lowering.lower(taken, folder.isPresent() && !taken.has(Retry.BLAME)), program -> attempt(program, audited, folder));
+        return Retries.run(
+                first,
+                taken -> lowering.lower(taken, folder.isPresent() && !taken.has(Retry.BLAME)),
+                program -> attempt(program, audited, folder));
     }
 
     private Outcome attempt(Program program, boolean audited, Optional<PartialResults> folder) {
         messages.clear();
         Statements whole = Statements.over(streams, engine, program, scratch);
-        Set<Integer> passed = IntStream.range(0, program.checks().size()).boxed()
-                .filter(i -> program.checks().get(i).premise().filter(premise -> holds(premise, program, whole)).isPresent())
+        Set<Integer> passed = IntStream.range(0, program.checks().size())
+                .boxed()
+                .filter(i -> program.checks()
+                        .get(i)
+                        .premise()
+                        .filter(premise -> holds(premise, program, whole))
+                        .isPresent())
                 .collect(Collectors.toSet());
         Audit audit = new Audit(program, streams);
         Count resultRows = Count.rows(program.result());
-        List<Count> wanted = !audited ? List.of() : audit.missing().stream()
-                .filter(count -> !count.equals(resultRows) && program.checks().stream().noneMatch(check -> check.offenders().equals(count))).toList();
+        List<Count> wanted = !audited
+                ? List.of()
+                : audit.missing().stream()
+                        .filter(count -> !count.equals(resultRows)
+                                && program.checks().stream()
+                                        .noneMatch(check -> check.offenders().equals(count)))
+                        .toList();
         Queries queries = Queries.of(program, passed, wanted);
-        Optional<PartialResults.Merge> merge = folder.filter(each -> !queries.tables().isEmpty())
+        Optional<PartialResults.Merge> merge = folder.filter(
+                        each -> !queries.tables().isEmpty())
                 .map(partials -> partials.bringUpToDate(queries.tables(), engine, program, streams, scratch));
         Statements statements = merge.map(PartialResults.Merge::statements).orElse(whole);
 
@@ -83,11 +98,15 @@ public final class ProgramRun {
             Check check = program.checks().get(i);
             Statement query = queries.checks().get(i);
             inPassing |= query == null && !passed.contains(i);
-            long count = query == null ? 0 : Long.parseLong(requireNonNull(statements.query(query).get(0).get(0)));
+            long count = query == null
+                    ? 0
+                    : Long.parseLong(
+                            requireNonNull(statements.query(query).get(0).get(0)));
             audit.put(check.offenders(), count);
             if (count > 0 && check.level() == Level.ERROR && inPassing) {
                 // An earlier check has not run yet, and may be the one to report.
-                throw new QueryFailure(QueryFailure.Kind.RAISED, Code.ENGINE_FAILURE.because(Raised.message(0, "CHECK")));
+                throw new QueryFailure(
+                        QueryFailure.Kind.RAISED, Code.ENGINE_FAILURE.because(Raised.message(0, "CHECK")));
             }
             if (count > 0) {
                 report(check, CheckReport.of(check, count, whole.query(Queries.samples(program, check))));
@@ -96,14 +115,24 @@ public final class ProgramRun {
         Written written = statements.write(queries.result());
         audit.put(resultRows, written.rows());
         audit.count(queries.counts(), statements);
-        return new Outcome(written, merge.map(PartialResults.Merge::segments).orElse(List.of()),
-                Stream.of(audit.figures().stream(), merge.stream().flatMap(each -> each.figures().stream()), Retries.figures(program.precautions())).flatMap(each -> each).toList(),
+        return new Outcome(
+                written,
+                merge.map(PartialResults.Merge::segments).orElse(List.of()),
+                Stream.of(
+                                audit.figures().stream(),
+                                merge.stream().flatMap(each -> each.figures().stream()),
+                                Retries.figures(program.precautions()))
+                        .flatMap(each -> each)
+                        .toList(),
                 messages());
     }
 
     private boolean holds(Check.Premise premise, Program program, Statements statements) {
-        return premises.holds(premise, () -> Queries.counts(program, List.of(premise.duplicates())).values().stream()
-                .allMatch(query -> "0".equals(statements.query(query).get(0).get(0))));
+        return premises.holds(
+                premise,
+                () -> Queries.counts(program, List.of(premise.duplicates())).values().stream()
+                        .allMatch(query ->
+                                "0".equals(statements.query(query).get(0).get(0))));
     }
 
     private void report(Check check, Diagnostic problem) {

@@ -2,15 +2,16 @@ package dev.edk.internal.run;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.workspace.Figure;
-import java.util.function.Function;
-import java.util.List;
+import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
-import dev.edk.engine.QueryFailure;
-import dev.edk.sql.Raised;
 import dev.edk.internal.program.Retry;
+import dev.edk.internal.sql.Raised;
+import dev.edk.internal.workspace.record.Figure;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
+
 /** Runs a pipeline again with one more precaution, for as long as a failure names one that is not taken yet. */
 public final class Retries {
     private static final String FIGURE = "retry";
@@ -24,8 +25,15 @@ public final class Retries {
             try {
                 return attempt.apply(program);
             } catch (QueryFailure failure) {
-                Retry retry = cures(failure, program).filter(each -> !program.precautions().has(each)).findFirst().orElseThrow(() -> failure);
-                System.getLogger("dev.edk").log(System.Logger.Level.DEBUG, "A run is repeated for " + retry.reason().label(), failure);
+                Retry retry = cures(failure, program)
+                        .filter(each -> !program.precautions().has(each))
+                        .findFirst()
+                        .orElseThrow(() -> failure);
+                System.getLogger("dev.edk")
+                        .log(
+                                System.Logger.Level.DEBUG,
+                                "A run is repeated for " + retry.reason().label(),
+                                failure);
                 taken = taken.and(retry);
             }
         }
@@ -35,12 +43,17 @@ public final class Retries {
         return switch (failure.kind()) {
             case RAISED -> {
                 Raised raised = failure.raised().orElseThrow();
-                yield Stream.of(program.failures().retryOf(raised).orElseThrow(() -> program.failures().problemOf(raised).error()));
+                yield Stream.of(program.failures()
+                        .retryOf(raised)
+                        .orElseThrow(() -> program.failures().problemOf(raised).error()));
             }
             case BAD_VALUE -> Stream.of(Retry.WIDE_NUMBERS, Retry.BLAME);
             case OUT_OF_MEMORY -> Stream.of(Retry.SPILL);
             case INVALID_QUERY -> {
-                EdkException fault = Code.INTERNAL_ERROR.because("The engine refused the SQL that EDK wrote. " + failure.diagnostics().get(0).message()).error();
+                EdkException fault = Code.INTERNAL_ERROR
+                        .because("The engine refused the SQL that EDK wrote. "
+                                + failure.diagnostics().get(0).message())
+                        .error();
                 fault.initCause(failure);
                 throw fault;
             }
@@ -50,13 +63,24 @@ public final class Retries {
 
     /** A run records its retries among its audit figures. */
     static Stream<Figure> figures(Precautions taken) {
-        return taken.retries().stream().map(retry -> new Figure(retry.step(), "run", retry.operator(), FIGURE, retry.reason().label()));
+        return taken.retries().stream()
+                .map(retry -> new Figure(
+                        retry.step(),
+                        "run",
+                        retry.operator(),
+                        FIGURE,
+                        retry.reason().label()));
     }
 
     /** The operators whose fast form an earlier run had to give up. The data that caused it is likely still there. */
     public static Precautions learnedFrom(List<Figure> figures) {
-        return new Precautions(figures.stream()
-                .filter(figure -> figure.name().equals(FIGURE) && figure.operation().equals("run") && figure.step() > 0)
-                .map(figure -> new Retry(Retry.Reason.EXACT, figure.step(), figure.subject())).toList(), false);
+        return new Precautions(
+                figures.stream()
+                        .filter(figure -> figure.name().equals(FIGURE)
+                                && figure.operation().equals("run")
+                                && figure.step() > 0)
+                        .map(figure -> new Retry(Retry.Reason.EXACT, figure.step(), figure.subject()))
+                        .toList(),
+                false);
     }
 }

@@ -1,20 +1,20 @@
 package dev.edk.internal.run;
 
-import java.util.stream.Collectors;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Written;
 import dev.edk.internal.program.Count;
-import dev.edk.engine.Engine;
-import dev.edk.sql.Footprint;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.render.Statement;
-import java.util.function.Supplier;
 import dev.edk.internal.render.Task;
-import dev.edk.engine.Written;
+import dev.edk.internal.sql.Footprint;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the statements of one attempt, each after its tasks. */
 final class Statements {
@@ -53,7 +53,9 @@ final class Statements {
     /** The values of counts that one statement takes. */
     Map<Count, String> count(List<Count> counts, Statement statement) {
         List<@Nullable String> row = query(statement).get(0);
-        return IntStream.range(0, counts.size()).boxed().collect(Collectors.toMap(counts::get, i -> String.valueOf(row.get(i))));
+        return IntStream.range(0, counts.size())
+                .boxed()
+                .collect(Collectors.toMap(counts::get, i -> String.valueOf(row.get(i))));
     }
 
     private void prepare(Statement statement) {

@@ -1,6 +1,7 @@
 package dev.edk.internal.run;
 
-import dev.edk.engine.Engine;
+import dev.edk.internal.engine.Engine;
+
 /** The stored streams that a pipeline reads. */
 public interface Streams {
     /** Names a view of a stream's files. */

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+
 /** Gives out the column names of one program: plain, readable, and unique in any case. */
 public final class ColumnNames {
     private static final int LONGEST = 40;
@@ -16,7 +17,8 @@ public final class ColumnNames {
 
     /** The name itself if it is free, and otherwise one after its owner too. */
     public String fresh(String name, String owner) {
-        return fresh(taken.contains(name.toLowerCase(Locale.ROOT)) ? owner.toLowerCase(Locale.ROOT) + "_" + name : name);
+        return fresh(
+                taken.contains(name.toLowerCase(Locale.ROOT)) ? owner.toLowerCase(Locale.ROOT) + "_" + name : name);
     }
 
     /** A name that starts with a letter, so none is that of a lambda's parameter. */

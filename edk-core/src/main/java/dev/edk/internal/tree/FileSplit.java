@@ -1,8 +1,8 @@
 package dev.edk.internal.tree;
 
+import dev.edk.internal.tree.Operation.*;
 import java.util.List;
 import java.util.Optional;
-import dev.edk.internal.tree.Operation.*;
 
 /**
  * How a relation's rows depend on the files of the stream that is read file by file. With {@code file}, each row depends on the one file
@@ -26,11 +26,17 @@ public record FileSplit(boolean readsFiles, Optional<String> file) {
     private static boolean keeps(Operation operation, List<Relation> inputs, String file) {
         if (operation instanceof Join join) {
             FileSplit right = inputs.get(1).split();
-            return join.type() != JoinType.RIGHT && join.type() != JoinType.FULL
+            return join.type() != JoinType.RIGHT
+                    && join.type() != JoinType.FULL
                     && (!right.readsFiles()
-                            || join.on().stream().anyMatch(match -> match.left().equals(file) && right.file().equals(Optional.of(match.right()))));
+                            || join.on().stream()
+                                    .anyMatch(match -> match.left().equals(file)
+                                            && right.file().equals(Optional.of(match.right()))));
         }
-        return operation instanceof Project || operation instanceof Filter || operation instanceof Guard || operation instanceof Unnest
+        return operation instanceof Project
+                || operation instanceof Filter
+                || operation instanceof Guard
+                || operation instanceof Unnest
                 || operation.equals(Store.SCRATCH)
                 || (operation instanceof Aggregate aggregate && aggregate.keys().contains(file));
     }

@@ -2,6 +2,7 @@ package dev.edk.internal.tree;
 
 import java.util.Arrays;
 import java.util.List;
+
 /**
  * An SQL aggregate. One that merges also has {@code partials}, the aggregates to keep of each part of a group, and {@code combine},
  * which gives the whole from those, with $0 and $1 in their places.
@@ -13,7 +14,8 @@ public record Measure(Scalar whole, List<Scalar> partials, String combine) {
     }
 
     public static Measure merging(Object aggregate, String combine, String... partials) {
-        return new Measure(Scalar.of(aggregate), Arrays.stream(partials).map(Scalar::of).toList(), combine);
+        return new Measure(
+                Scalar.of(aggregate), Arrays.stream(partials).map(Scalar::of).toList(), combine);
     }
 
     /** A count of rows or of values. */

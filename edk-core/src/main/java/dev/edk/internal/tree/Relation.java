@@ -1,13 +1,13 @@
 package dev.edk.internal.tree;
 
+import dev.edk.internal.tree.Operation.*;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.edk.internal.tree.Operation.*;
+import java.util.stream.Collectors;
 
 /**
  * A node of the tree: an operation on inputs. It knows its columns, its unique keys and how it splits by input file. Several nodes may
@@ -56,7 +56,9 @@ public final class Relation {
 
     /** The same operation on other inputs. */
     public Relation over(List<Relation> others) {
-        return others.equals(inputs) ? this : new Relation(operation, others, origin, narrowed ? Optional.of(columns) : Optional.empty());
+        return others.equals(inputs)
+                ? this
+                : new Relation(operation, others, origin, narrowed ? Optional.of(columns) : Optional.empty());
     }
 
     /** Another operation in this one's place, which passes on only some of its columns. */
@@ -64,29 +66,47 @@ public final class Relation {
         return new Relation(other, others, origin, Optional.of(kept));
     }
 
-    public Operation operation() { return operation; }
+    public Operation operation() {
+        return operation;
+    }
 
-    public List<Relation> inputs() { return inputs; }
+    public List<Relation> inputs() {
+        return inputs;
+    }
 
     /** The first input, which for a join is the left. */
-    public Relation input() { return inputs.get(0); }
+    public Relation input() {
+        return inputs.get(0);
+    }
 
-    public Origin origin() { return origin; }
+    public Origin origin() {
+        return origin;
+    }
 
-    public Set<String> columns() { return columns; }
+    public Set<String> columns() {
+        return columns;
+    }
 
-    List<Set<String>> unique() { return unique; }
+    List<Set<String>> unique() {
+        return unique;
+    }
 
     /** Whether no two rows can agree in all of these columns. */
     public boolean isUniqueBy(Collection<String> keys) {
         return unique.stream().anyMatch(keys::containsAll);
     }
 
-    public FileSplit split() { return split; }
+    public FileSplit split() {
+        return split;
+    }
 
     /** Whether it gives exactly one row for each of its first input's. */
     public boolean keepsRows() {
-        return operation instanceof Project || operation instanceof Window || operation instanceof Guard || operation instanceof Store || operation instanceof Output
+        return operation instanceof Project
+                || operation instanceof Window
+                || operation instanceof Guard
+                || operation instanceof Store
+                || operation instanceof Output
                 || (operation instanceof Join join && join.keepsLeftRows(inputs.get(1)));
     }
 

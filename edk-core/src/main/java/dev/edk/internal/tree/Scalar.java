@@ -1,10 +1,11 @@
 package dev.edk.internal.tree;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * The SQL of one value, which knows the columns that it reads and whether it can fail. Its text is a template: each column is a hole
  * between two NUL characters, which quoting never lets into SQL, and an empty hole marks a part that can fail.
@@ -50,7 +51,10 @@ public final class Scalar {
 
     /** The column's name, if this is nothing but a column. */
     public Optional<String> asColumn() {
-        return pieces.size() == 3 && pieces.get(0).isEmpty() && pieces.get(2).isEmpty() && !pieces.get(1).isEmpty()
+        return pieces.size() == 3
+                        && pieces.get(0).isEmpty()
+                        && pieces.get(2).isEmpty()
+                        && !pieces.get(1).isEmpty()
                 ? Optional.of(pieces.get(1))
                 : Optional.empty();
     }

@@ -1,12 +1,12 @@
 package dev.edk.internal.tree;
 
-import java.util.stream.Collectors;
+import dev.edk.internal.tree.Operation.*;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.edk.internal.tree.Operation.*;
 
 /** Infers the sets of columns that no two rows of a relation share. The empty set means one row at most. */
 final class UniqueKeys {
@@ -29,12 +29,18 @@ final class UniqueKeys {
             Map<String, String> copies = new HashMap<>();
             project.values().forEach((name, value) -> value.asColumn().ifPresent(column -> copies.put(column, name)));
             Stream<Set<String>> copied = before.stream()
-                    .map(key -> key.stream().map(column -> copies.getOrDefault(column, column)).collect(Collectors.toSet()));
+                    .map(key -> key.stream()
+                            .map(column -> copies.getOrDefault(column, column))
+                            .collect(Collectors.toSet()));
             return Stream.concat(copied, before.stream()).distinct().limit(MOST).toList();
         }
-        boolean repeats = operation instanceof Union || operation instanceof Unnest || operation instanceof Output
+        boolean repeats = operation instanceof Union
+                || operation instanceof Unnest
+                || operation instanceof Output
                 || (operation instanceof Join join
-                        && (join.type() == JoinType.RIGHT || join.type() == JoinType.FULL || !join.matchesOnce(inputs.get(1))));
+                        && (join.type() == JoinType.RIGHT
+                                || join.type() == JoinType.FULL
+                                || !join.matchesOnce(inputs.get(1))));
         return repeats ? List.of() : before;
     }
 }

@@ -1,23 +1,24 @@
 package dev.edk.internal.pass;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.edk.internal.render.Outline;
 import dev.edk.internal.tree.ColumnNames;
+import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Origin;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Measure;
 import java.util.Objects;
 import java.util.Optional;
-import dev.edk.internal.tree.Origin;
-import dev.edk.internal.render.Outline;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.tree.Scalar;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.edk.internal.tree.Operation.*;
 
 /** Each pass, on plans before and after. In a scalar here, [x] is a column and a leading ! says that it can fail. */
 class PassesTest {
@@ -39,7 +40,8 @@ class PassesTest {
     }
 
     private static Relation join(Relation left, JoinType type, Relation right) {
-        return Relation.of(new Join(type, List.of(new Match("shop", "code", false)), false), List.of(left, right), Origin.NONE);
+        return Relation.of(
+                new Join(type, List.of(new Match("shop", "code", false)), false), List.of(left, right), Origin.NONE);
     }
 
     private static Relation write(Relation rows, String... columns) {
@@ -55,70 +57,116 @@ class PassesTest {
     /** From the root down the first inputs. */
     private static String plan(Relation root) {
         return Stream.iterate(root, Objects::nonNull, node -> node.inputs().isEmpty() ? null : node.input())
-                .map(node -> node.operation().getClass().getSimpleName() + (node.operation() instanceof Project || node.operation() instanceof Filter ? node.operation().reads() : ""))
+                .map(node -> node.operation().getClass().getSimpleName()
+                        + (node.operation() instanceof Project || node.operation() instanceof Filter
+                                ? node.operation().reads()
+                                : ""))
                 .collect(Collectors.joining(" < "));
     }
 
     @Test
     void pruningDropsColumnsOperationsAndJoinsThatGiveNothing() {
-        Relation before = write(join(SALES.then(project("square", "![qty] * [qty]")), JoinType.LEFT, SHOPS).then(countBy("shop")), "shop", "n");
+        Relation before = write(
+                join(SALES.then(project("square", "![qty] * [qty]")), JoinType.LEFT, SHOPS)
+                        .then(countBy("shop")),
+                "shop",
+                "n");
         assertThat(plan(before)).isEqualTo("Output < Aggregate < Join < Project[qty * qty] < Scan");
-        assertThat(Outline.of(PruneColumns.apply(List.of(before)).get(0))).containsExactly("write shop, n", "aggregate by shop", "scan Sales: shop");
+        assertThat(Outline.of(PruneColumns.apply(List.of(before)).get(0)))
+                .containsExactly("write shop, n", "aggregate by shop", "scan Sales: shop");
     }
 
     @Test
     void pruningKeepsAJoinThatDropsOrRepeatsRows() {
         Relation repeating = scan("Stock", Optional.empty(), "serial", "code");
-        assertThat(PruneColumns.apply(List.of(write(join(SALES, JoinType.INNER, SHOPS), "id"), write(join(SALES, JoinType.LEFT, repeating), "id"))))
-                .extracting(PassesTest::plan).containsOnly("Output < Join < Scan");
+        assertThat(PruneColumns.apply(List.of(
+                        write(join(SALES, JoinType.INNER, SHOPS), "id"),
+                        write(join(SALES, JoinType.LEFT, repeating), "id"))))
+                .extracting(PassesTest::plan)
+                .containsOnly("Output < Join < Scan");
     }
 
     @Test
     void whatCanFailWaitsUntilItIsRead() {
-        Relation before = write(join(SALES.then(project("square", "![qty] * [qty]")).then(new Filter(scalar("![id] + 1 > 0"))).then(new Filter(scalar("[qty] < 9"))), JoinType.SEMI, SHOPS), "square");
-        assertThat(plan(before)).isEqualTo("Output < Join < Filter[qty < 9] < Filter[id + 1 > 0] < Project[qty * qty] < Scan");
-        assertThat(plan(DeferFailures.apply(List.of(before)).get(0))).isEqualTo("Output < Project[qty * qty] < Join < Filter[id + 1 > 0] < Filter[qty < 9] < Scan");
+        Relation before = write(
+                join(
+                        SALES.then(project("square", "![qty] * [qty]"))
+                                .then(new Filter(scalar("![id] + 1 > 0")))
+                                .then(new Filter(scalar("[qty] < 9"))),
+                        JoinType.SEMI,
+                        SHOPS),
+                "square");
+        assertThat(plan(before))
+                .isEqualTo("Output < Join < Filter[qty < 9] < Filter[id + 1 > 0] < Project[qty * qty] < Scan");
+        assertThat(plan(DeferFailures.apply(List.of(before)).get(0)))
+                .isEqualTo("Output < Project[qty * qty] < Join < Filter[id + 1 > 0] < Filter[qty < 9] < Scan");
     }
 
     @Test
     void aFenceStandsBetweenWhatDropsRowsAndWhatCanFail() {
-        Relation before = write(SALES.then(project("next", "![id] + 1")).then(new Filter(scalar("[qty] < 9"))).then(project("square", "![qty] * [qty]")), "next", "square");
-        assertThat(plan(FenceFailures.apply(List.of(before)).get(0))).isEqualTo("Output < Project[qty * qty] < Store < Filter[qty < 9] < Project[id + 1] < Scan");
+        Relation before = write(
+                SALES.then(project("next", "![id] + 1"))
+                        .then(new Filter(scalar("[qty] < 9")))
+                        .then(project("square", "![qty] * [qty]")),
+                "next",
+                "square");
+        assertThat(plan(FenceFailures.apply(List.of(before)).get(0)))
+                .isEqualTo("Output < Project[qty * qty] < Store < Filter[qty < 9] < Project[id + 1] < Scan");
     }
 
     @Test
     void aCheckRunsWithinTheResultOnlyIfThatShowsItAllRows() {
-        Relation looked = join(SALES, JoinType.LEFT, SHOPS).then(new Guard(7, scalar("!assert([code])"), Optional.of(scalar("[code] IS NOT NULL"))));
+        Relation looked = join(SALES, JoinType.LEFT, SHOPS)
+                .then(new Guard(7, scalar("!assert([code])"), Optional.of(scalar("[code] IS NOT NULL"))));
         assertThat(PlaceChecks.within(write(looked.then(countBy("name")), "n"))).containsExactly(7);
 
         Relation filtered = write(looked.then(new Filter(scalar("[qty] < 9"))), "name");
         assertThat(PlaceChecks.within(filtered)).isEmpty();
-        assertThat(plan(PlaceChecks.apply(List.of(filtered), Set.of()).get(0))).isEqualTo("Output < Filter[qty < 9] < Filter[code IS NOT NULL] < Join < Scan");
+        assertThat(plan(PlaceChecks.apply(List.of(filtered), Set.of()).get(0)))
+                .isEqualTo("Output < Filter[qty < 9] < Filter[code IS NOT NULL] < Join < Scan");
     }
 
     @Test
     void onlyDearWorkWithTwoReadersIsStored() {
         Relation cheap = SALES.then(new Filter(scalar("[qty] < 9")));
         Relation dear = cheap.then(countBy("shop"));
-        assertThat(ChooseStores.apply(List.of(write(cheap, "id"), write(dear, "n"), write(dear, "shop")))).extracting(PassesTest::plan)
-                .containsExactly("Output < Filter[qty < 9] < Scan", "Output < Store < Aggregate < Filter[qty < 9] < Scan", "Output < Store < Aggregate < Filter[qty < 9] < Scan");
+        assertThat(ChooseStores.apply(List.of(write(cheap, "id"), write(dear, "n"), write(dear, "shop"))))
+                .extracting(PassesTest::plan)
+                .containsExactly(
+                        "Output < Filter[qty < 9] < Scan",
+                        "Output < Store < Aggregate < Filter[qty < 9] < Scan",
+                        "Output < Store < Aggregate < Filter[qty < 9] < Scan");
     }
 
     @Test
     void anAggregateOverFilesBecomesPartialResultsAndAMerge() {
         Relation rows = join(scan("Sales", Optional.of("file"), "id", "file", "shop", "qty"), JoinType.INNER, SHOPS);
-        MergeByFile halves = MergeByFile.of(List.of(write(rows.then(countBy("name")), "name", "n")), new ColumnNames()).orElseThrow();
+        MergeByFile halves = MergeByFile.of(List.of(write(rows.then(countBy("name")), "name", "n")), new ColumnNames())
+                .orElseThrow();
         assertThat(Outline.of(halves.tables().get(0)))
-                .containsExactly("write _file, name, n_part", "aggregate by file, name", "inner join on shop = code", "├ scan Sales: file, shop", "└ scan Shops: code, name");
-        assertThat(Outline.of(halves.roots().get(0))).containsExactly("write name, n", "aggregate by name", "scan partial results 1: name, n_part");
+                .containsExactly(
+                        "write _file, name, n_part",
+                        "aggregate by file, name",
+                        "inner join on shop = code",
+                        "├ scan Sales: file, shop",
+                        "└ scan Shops: code, name");
+        assertThat(Outline.of(halves.roots().get(0)))
+                .containsExactly("write name, n", "aggregate by name", "scan partial results 1: name, n_part");
 
-        Aggregate median = new Aggregate(List.of(), Map.of("middle", Measure.indivisible(scalar("median([qty])").template())));
-        assertThat(MergeByFile.of(List.of(write(rows.then(median), "middle")), new ColumnNames())).isEmpty();
+        Aggregate median = new Aggregate(
+                List.of(),
+                Map.of("middle", Measure.indivisible(scalar("median([qty])").template())));
+        assertThat(MergeByFile.of(List.of(write(rows.then(median), "middle")), new ColumnNames()))
+                .isEmpty();
     }
 
     @Test
     void keysStayUniqueThroughCopiesAndSingleMatchesOnly() {
-        assertThat(join(SALES.then(project("copy", "[id]")), JoinType.INNER, SHOPS).isUniqueBy(List.of("copy"))).isTrue();
-        assertThat(join(SALES, JoinType.INNER, scan("Stock", Optional.empty(), "serial", "code")).isUniqueBy(List.of("id"))).isFalse();
+        assertThat(join(SALES.then(project("copy", "[id]")), JoinType.INNER, SHOPS)
+                        .isUniqueBy(List.of("copy")))
+                .isTrue();
+        assertThat(join(SALES, JoinType.INNER, scan("Stock", Optional.empty(), "serial", "code"))
+                        .isUniqueBy(List.of("id")))
+                .isFalse();
     }
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.deploy.Cancellation;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspaces;
 import dev.edk.tests.Sandboxed;
-import dev.edk.workspace.Transaction;
-import dev.edk.workspace.Workspaces;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

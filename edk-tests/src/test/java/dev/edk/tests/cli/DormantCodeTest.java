@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Cancellation;
 import dev.edk.dsl.*;
-import dev.edk.graph.TemplateJson;
+import dev.edk.internal.graph.TemplateJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

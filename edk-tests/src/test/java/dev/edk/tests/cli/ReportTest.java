@@ -14,6 +14,7 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.Programs;
 import java.io.IOException;
 import java.nio.file.Files;

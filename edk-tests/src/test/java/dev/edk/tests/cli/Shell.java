@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.cli.Main;
-import dev.edk.cli.Terminal;
+import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -6,7 +6,6 @@ import static dev.edk.tests.engine.Cells.*;
 import static dev.edk.tests.engine.Specs.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.tests.Care;
 import dev.edk.dsl.*;
 import dev.edk.dsl.BooleanExpr;
 import dev.edk.dsl.Expr;
@@ -14,7 +13,8 @@ import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplatePart;
-import dev.edk.function.Aggregation;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.tests.Care;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.engine.Cells.Cell;
 import dev.edk.tests.engine.Specs.Spec;

@@ -5,6 +5,7 @@ import static dev.edk.dsl.Analytics.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Change;
 import dev.edk.dsl.*;
 import dev.edk.dsl.ArrayExpr;
 import dev.edk.dsl.Expressions;
@@ -12,6 +13,7 @@ import dev.edk.dsl.FloatExpr;
 import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.util.ArrayList;
 import java.util.Arrays;

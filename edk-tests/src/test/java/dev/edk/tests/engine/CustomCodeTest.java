@@ -16,6 +16,7 @@ import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Types;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,5 @@
 package dev.edk.tests.engine;
 
-import dev.edk.tests.Care;
-import dev.edk.internal.program.Count;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Groupers.*;
 import static dev.edk.tests.Sandbox.*;
@@ -16,6 +14,8 @@ import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Window;
+import dev.edk.internal.program.Count;
+import dev.edk.tests.Care;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.time.Duration;

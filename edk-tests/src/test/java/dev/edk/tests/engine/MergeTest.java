@@ -18,6 +18,7 @@ import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplatePart;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,9 +3,7 @@ package dev.edk.tests.engine;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import dev.edk.tests.Care;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
@@ -17,6 +15,7 @@ import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.Template;
+import dev.edk.tests.Care;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -168,7 +167,6 @@ class NumberTest extends Sandboxed {
     }
 
     @Test
-    
     void floatsPrintTheSameEverywhere() {
         List<Double> xs = List.of(
                 1e21,

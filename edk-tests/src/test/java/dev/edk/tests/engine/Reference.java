@@ -139,7 +139,9 @@ final class Reference {
     }
 
     static Double meanAboveMinimum(List<Double> xs) {
-        return xs.isEmpty() ? null : (Double) (xs.stream().allMatch(Double::isFinite) ? average(xs) - Collections.min(xs) : Double.NaN);
+        return xs.isEmpty()
+                ? null
+                : (Double) (xs.stream().allMatch(Double::isFinite) ? average(xs) - Collections.min(xs) : Double.NaN);
     }
 
     static Double root(Double variance) {

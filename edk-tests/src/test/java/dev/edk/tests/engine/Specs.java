@@ -1,6 +1,5 @@
 package dev.edk.tests.engine;
 
-import dev.edk.internal.program.Count;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.engine.Reference.*;
@@ -9,6 +8,7 @@ import dev.edk.dsl.*;
 import dev.edk.dsl.Expr;
 import dev.edk.dsl.NumberExpr;
 import dev.edk.dsl.Row;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.engine.Cells.Cell;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -161,8 +161,16 @@ final class Specs {
                         "PopulationStdDev",
                         f -> PopulationStdDev(x.apply(f)),
                         cells -> root(covariance(xs.apply(cells), xs.apply(cells), 0))),
-                new Spec("GeometricMean", f -> GeometricMean(x.apply(f).toFloat().abs().plus(1)), cells -> geometricMean(xs.apply(cells).stream().map(each -> Math.abs(each) + 1).toList())),
-                new Spec("MeanAboveMinimum", f -> MeanAboveMinimum(x.apply(f)), cells -> meanAboveMinimum(xs.apply(cells))),
+                new Spec(
+                        "GeometricMean",
+                        f -> GeometricMean(x.apply(f).toFloat().abs().plus(1)),
+                        cells -> geometricMean(xs.apply(cells).stream()
+                                .map(each -> Math.abs(each) + 1)
+                                .toList())),
+                new Spec(
+                        "MeanAboveMinimum",
+                        f -> MeanAboveMinimum(x.apply(f)),
+                        cells -> meanAboveMinimum(xs.apply(cells))),
                 new Spec("Skewness", f -> Skewness(x.apply(f)), cells -> shape(xs.apply(cells), 3)),
                 new Spec("Kurtosis", f -> Kurtosis(x.apply(f)), cells -> shape(xs.apply(cells), 4)),
                 new Spec(

@@ -22,7 +22,7 @@ import dev.edk.dsl.SinkBuilder;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.format.Printer;
-import dev.edk.graph.TemplateJson;
+import dev.edk.internal.graph.TemplateJson;
 import dev.edk.tests.Sandboxed;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

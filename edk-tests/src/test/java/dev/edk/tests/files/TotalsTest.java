@@ -6,7 +6,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.FileSource;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
-import dev.edk.graph.Level;
+import dev.edk.internal.graph.step.Level;
 import dev.edk.tests.Sandboxed;
 import java.util.List;
 import java.util.stream.Collectors;

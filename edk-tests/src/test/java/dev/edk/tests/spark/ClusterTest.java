@@ -15,7 +15,7 @@ import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
-import dev.edk.graph.TemplateJson;
+import dev.edk.internal.graph.TemplateJson;
 import dev.edk.tests.Sandbox;
 import java.io.File;
 import java.io.IOException;

@@ -8,6 +8,7 @@ import dev.edk.deploy.Lineage;
 import dev.edk.deploy.Snapshot;
 import dev.edk.dsl.*;
 import dev.edk.format.Printer;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;

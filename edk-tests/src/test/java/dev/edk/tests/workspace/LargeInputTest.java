@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
 import dev.edk.dsl.*;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandbox;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -1,29 +1,31 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.function.Aggregation;
-import java.util.ArrayList;
+import dev.edk.internal.function.Operand;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.Definition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.function.Definition;
 import dev.edk.internal.lower.scalar.ExpressionSql;
-import java.util.stream.IntStream;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.function.Operand;
-import dev.edk.function.Operands;
 import java.util.Optional;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
+import java.util.stream.IntStream;
+
 /** Lowers an aggregation by its {@link Definition}. Its operands are null in the rows that it must skip. */
 public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowKey) {
     /** Evaluates the operands of aggregations as columns, only in the rows that their conditions admit. */
     public static Map<Node.Aggregate, List<Term>> operands(Rows rows, List<Node.Aggregate> nodes) {
-        List<Node> conditions = nodes.stream().flatMap(node -> node.where().stream()).distinct().toList();
+        List<Node> conditions =
+                nodes.stream().flatMap(node -> node.where().stream()).distinct().toList();
         List<Term> flags = rows.lowerToColumns(conditions);
         List<Term> flat = new ArrayList<>();
         for (Node.Aggregate node : nodes) {
@@ -32,19 +34,26 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
                 Term value = node.function() == Aggregation.NULL_COUNT
                         ? new Term(Sql.when(rows.lower(operand) + " IS NULL", "true"), Type.BOOLEAN.orNull())
                         : rows.lower(operand);
-                flat.add(flag.map(admitted -> new Term(Sql.when(admitted, value), value.type().orNull())).orElse(value));
+                flat.add(flag.map(admitted ->
+                                new Term(Sql.when(admitted, value), value.type().orNull()))
+                        .orElse(value));
             }
         }
         Iterator<Term> columns = rows.columns(flat).iterator();
         Map<Node.Aggregate, List<Term>> operands = new LinkedHashMap<>();
-        nodes.forEach(node -> operands.put(node, values(node).stream().map(operand -> columns.next()).toList()));
-        IntStream.range(0, conditions.size()).forEach(i -> rows.bind(conditions.get(i), flags.get(i).sql()));
+        nodes.forEach(node -> operands.put(
+                node, values(node).stream().map(operand -> columns.next()).toList()));
+        IntStream.range(0, conditions.size())
+                .forEach(i -> rows.bind(conditions.get(i), flags.get(i).sql()));
         return operands;
     }
 
     /** The operands that are not settings. */
     private static List<Node> values(Node.Aggregate node) {
-        return IntStream.range(0, node.operands().size()).filter(i -> !node.function().descriptor().operand(i).setting()).mapToObj(node.operands()::get).toList();
+        return IntStream.range(0, node.operands().size())
+                .filter(i -> !node.function().descriptor().operand(i).setting())
+                .mapToObj(node.operands()::get)
+                .toList();
     }
 
     public String lower(Node.Aggregate node, List<Term> operands) {
@@ -55,7 +64,9 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
 
     /** An aggregation that another is made of. */
     Term inner(Aggregation function, List<Term> operands) {
-        Operands settings = new Operands(operands.stream().map(operand -> new Operand(operand.type(), Optional.empty())).toList());
+        Operands settings = new Operands(operands.stream()
+                .map(operand -> new Operand(operand.type(), Optional.empty()))
+                .toList());
         Type result = function.resultType(settings.all());
         return new Term(lower(function, operands, settings, result), result);
     }
@@ -93,7 +104,9 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
         if (!(definition instanceof Definition.Apply apply)) {
             return value;
         }
-        List<Term> operands = apply.operands().stream().map(operand -> evaluate(operand, value)).toList();
+        List<Term> operands = apply.operands().stream()
+                .map(operand -> evaluate(operand, value))
+                .toList();
         return apply.function() instanceof Aggregation function
                 ? inner(function, measures.input().columns(operands))
                 : ExpressionSql.apply(site, apply.function(), operands);
@@ -111,7 +124,12 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
     /** The operands, each null wherever any is. */
     private List<Term> complete(List<Term> operands) {
         boolean gaps = operands.stream().anyMatch(operand -> operand.type().nullable());
-        return operands.size() == 1 || !gaps ? operands
-                : operands.stream().map(operand -> new Term(Sql.unlessNull(operands, operand.sql()), operand.type().orNull())).toList();
+        return operands.size() == 1 || !gaps
+                ? operands
+                : operands.stream()
+                        .map(operand -> new Term(
+                                Sql.unlessNull(operands, operand.sql()),
+                                operand.type().orNull()))
+                        .toList();
     }
 }

@@ -1,11 +1,10 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.sql.Idiom;
+import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.function.Aggregation;
-import dev.edk.function.Operands;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -20,8 +19,6 @@ record CollectingSql(AggregateSql aggregate, Type result) {
     static Rows present(Summary summary, Term column) {
         return column.type().nullable() ? summary.aside().dropNulls(column) : summary.aside();
     }
-
-    
 
     String array(Term value, Term order) {
         return ordered(
@@ -44,7 +41,8 @@ record CollectingSql(AggregateSql aggregate, Type result) {
         Rows elements = summary.aside();
         List<Term> unnested = elements.columns(elements.unnest(array));
         Summary perIndex = summary.within(elements, unnested.get(1));
-        String figure = aggregate.on(perIndex).inner(function, List.of(unnested.get(0))).sql();
+        String figure =
+                aggregate.on(perIndex).inner(function, List.of(unnested.get(0))).sql();
         return ordered(perIndex.finish(), List.of(unnested.get(1).sql(), figure));
     }
 
@@ -73,6 +71,6 @@ record CollectingSql(AggregateSql aggregate, Type result) {
         Term column = rows.column("element", element, result.element());
         Summary collected = summary.within(rows);
         String list = collected.of(sql().of(Idiom.COLLECT, column));
-        return sql().orEmpty( summary.side(collected.finish(), arrange.apply(list), result), result);
+        return sql().orEmpty(summary.side(collected.finish(), arrange.apply(list), result), result);
     }
 }

@@ -1,23 +1,23 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.internal.program.Count;
-import dev.edk.internal.lower.scalar.CustomCalls;
-import dev.edk.function.CustomCode;
-import dev.edk.internal.lower.scalar.CustomReply;
-import dev.edk.graph.Formula;
-import dev.edk.sql.Idiom;
-import java.util.List;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.CustomCode;
+import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.lower.rows.Rows;
-import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
-import java.util.stream.Stream;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
+import dev.edk.internal.lower.scalar.CallSite;
+import dev.edk.internal.lower.scalar.CustomCalls;
+import dev.edk.internal.lower.scalar.CustomReply;
+import dev.edk.internal.program.Count;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Lowers the author's own aggregation. Groups, values and states pass to Java as text, in the order of the rows' keys. */
 record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
@@ -36,14 +36,21 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
 
     String lower(Term value, Term rowKey) {
         if (!code().merges()) {
-            return result(new Items(summary.aside(), group(summary), site.sql().innerSortKey(rowKey), json(value)), false);
+            return result(
+                    new Items(summary.aside(), group(summary), site.sql().innerSortKey(rowKey), json(value)), false);
         }
         if (!summary.byFile()) {
             return result(runs(summary, value, rowKey), true);
         }
         Summary pieces = summary.pieces();
         Folded states = fold(runs(pieces, value, rowKey), true, true);
-        return result(new Items(summary.pooling(withKeys(pieces, states)).input(), group(summary), summary.fileColumn().sql(), states.text().sql()), true);
+        return result(
+                new Items(
+                        summary.pooling(withKeys(pieces, states)).input(),
+                        group(summary),
+                        summary.fileColumn().sql(),
+                        states.text().sql()),
+                true);
     }
 
     private String json(Term value) {
@@ -59,18 +66,33 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         Sql sql = site.sql();
         Rows rows = groups.aside();
         Term one = rows.column("one", sql.integer(1), Type.INTEGER);
-        Term place = rows.column("place", sql.cast("coalesce(" + Ranking.before(rows, groups.keys(), rowKey, "sum", one) + ", 0)", Type.INTEGER), Type.INTEGER);
-        String run = Sql.fill("concat(lpad($0, 15, '0'), $1)", sql.cast(sql.of(Idiom.QUOTIENT, place, RUN), Type.STRING), group(groups));
+        Term place = rows.column(
+                "place",
+                sql.cast("coalesce(" + Ranking.before(rows, groups.keys(), rowKey, "sum", one) + ", 0)", Type.INTEGER),
+                Type.INTEGER);
+        String run = Sql.fill(
+                "concat(lpad($0, 15, '0'), $1)",
+                sql.cast(sql.of(Idiom.QUOTIENT, place, RUN), Type.STRING),
+                group(groups));
         Folded states = fold(new Items(rows, run, place.sql(), json(value)), false, true);
-        return new Items(states.rows(), "substring(" + states.group() + ", 16)", "left(" + states.group() + ", 15)", states.text().sql());
+        return new Items(
+                states.rows(),
+                "substring(" + states.group() + ", 16)",
+                "left(" + states.group() + ", 15)",
+                states.text().sql());
     }
 
     private Folded fold(Items items, boolean fromStates, boolean toState) {
         Script script = items.rows().script();
         Term group = script.column("group", Type.STRING);
         Term text = script.column(toState ? "state" : "reply", Type.STRING);
-        Fold fold = new Fold(Scalar.of(items.group()), Scalar.of(items.order()), Scalar.of(items.value()),
-                new CustomCalls.Fold(code().bundle(), fromStates, toState), Script.name(group), Script.name(text));
+        Fold fold = new Fold(
+                Scalar.of(items.group()),
+                Scalar.of(items.order()),
+                Scalar.of(items.value()),
+                new CustomCalls.Fold(code().bundle(), fromStates, toState),
+                Script.name(group),
+                Script.name(text));
         return new Folded(items.rows().then(fold), group, text);
     }
 
@@ -83,11 +105,18 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         Summary one = summary.within(items.rows().fork());
         String first = one.of("min(" + items.order() + ")");
         List<Term> columns = List.of(script.column("place", Type.STRING), script.column("value", Type.STRING));
-        Rows all = Rows.union(List.of(items.rows(), one.finish()),
-                Stream.of(List.of(items.order(), items.value()), List.of(first, site.sql().literal(Type.STRING, null)))
-                        .map(part -> part.stream().map(value -> new Term(value, Type.STRING)).toList()).toList(),
+        Rows all = Rows.union(
+                List.of(items.rows(), one.finish()),
+                Stream.of(
+                                List.of(items.order(), items.value()),
+                                List.of(first, site.sql().literal(Type.STRING, null)))
+                        .map(part -> part.stream()
+                                .map(value -> new Term(value, Type.STRING))
+                                .toList())
+                        .toList(),
                 columns);
-        return new Items(all, group(summary), columns.get(0).sql(), columns.get(1).sql());
+        return new Items(
+                all, group(summary), columns.get(0).sql(), columns.get(1).sql());
     }
 
     private String result(Items items, boolean fromStates) {
@@ -96,8 +125,15 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         Folded folded = fold(complete(items), fromStates, false);
         Term reply = folded.rows().column(replies.parse(folded.text().sql()));
         for (int i = 0; i < code().figures().size(); i++) {
-            String figure = Sql.when(sql.field(reply, "failure") + " IS NULL", sql.of(Idiom.LIST_ELEMENT, sql.field(reply, "figures"), i));
-            folded.rows().script().figure(Formula.of(node), code().figures().get(i), Count.other(folded.rows().relation(), "coalesce(sum(" + figure + "), 0)"));
+            String figure = Sql.when(
+                    sql.field(reply, "failure") + " IS NULL",
+                    sql.of(Idiom.LIST_ELEMENT, sql.field(reply, "figures"), i));
+            folded.rows()
+                    .script()
+                    .figure(
+                            Formula.of(node),
+                            code().figures().get(i),
+                            Count.other(folded.rows().relation(), "coalesce(sum(" + figure + "), 0)"));
         }
         return replies.result(reply.with(summary.side(withKeys(summary, folded), reply.sql(), reply.type())));
     }
@@ -105,6 +141,10 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
     /** Finds each folded group's keys again by its name. */
     private Rows withKeys(Summary groups, Folded folded) {
         Rows keys = groups.within(groups.aside()).finish();
-        return keys.joinAlike(JoinType.LEFT, folded.rows(), List.of(keys.column("group", group(groups), Type.STRING)), List.of(folded.group()));
+        return keys.joinAlike(
+                JoinType.LEFT,
+                folded.rows(),
+                List.of(keys.column("group", group(groups), Type.STRING)),
+                List.of(folded.group()));
     }
 }

@@ -1,24 +1,29 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.function.Aggregation;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.sql.Idiom;
-import java.util.List;
 import dev.edk.internal.lower.scalar.NumberSql;
-import java.util.Optional;
-import dev.edk.function.PartialState;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
 import dev.edk.internal.lower.scalar.TimeSql;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Type;
+import java.util.List;
+import java.util.Optional;
+
 /** Lowers the aggregations that keep a best value: {@link PartialState#EXTREMES} and {@link PartialState#CHOICE}. */
 record ExtremeSql(CallSite site, Measures measures) {
     String lower(Aggregation function, Term value, Type result) {
         return switch (function) {
             case MINIMUM -> measures.extreme("min", value);
             case MAXIMUM -> measures.extreme("max", value);
-            case UNIQUE -> Sql.fill("CASE WHEN $0 = $1 THEN $0 END", measures.extreme("min", value), measures.extreme("max", value));
+            case UNIQUE ->
+                Sql.fill(
+                        "CASE WHEN $0 = $1 THEN $0 END",
+                        measures.extreme("min", value),
+                        measures.extreme("max", value));
             case SPAN -> span(value, result);
             default -> throw new IllegalArgumentException(function.name());
         };
@@ -39,7 +44,10 @@ record ExtremeSql(CallSite site, Measures measures) {
 
     private String at(String function, Term value, Term order, Term tie) {
         Sql sql = site.sql();
-        return measures.at(function, value, Sql.unlessNull(List.of(value), sql.untyped(List.of(sql.sortKey(order), sql.innerSortKey(tie)))));
+        return measures.at(
+                function,
+                value,
+                Sql.unlessNull(List.of(value), sql.untyped(List.of(sql.sortKey(order), sql.innerSortKey(tie)))));
     }
 
     private String span(Term value, Type result) {
@@ -48,7 +56,9 @@ record ExtremeSql(CallSite site, Measures measures) {
         Term least = most.with(measures.extreme("min", value));
         return switch (value.type().kind()) {
             case DATE -> "(" + TimeSql.days(sql, most) + " - " + TimeSql.days(sql, least) + ")";
-            case DATE_TIME -> "(" + sql.cast(sql.of(Idiom.TO_MICROS, most) + " - " + sql.of(Idiom.TO_MICROS, least), Type.FLOAT) + " / " + sql.real(1e6) + ")";
+            case DATE_TIME ->
+                "(" + sql.cast(sql.of(Idiom.TO_MICROS, most) + " - " + sql.of(Idiom.TO_MICROS, least), Type.FLOAT)
+                        + " / " + sql.real(1e6) + ")";
             default -> Scalar.CAN_FAIL + NumberSql.arithmetic(site, "-", most, least, result);
         };
     }

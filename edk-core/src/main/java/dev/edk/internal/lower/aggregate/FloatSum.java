@@ -1,21 +1,18 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.internal.lower.scalar.CallSite;
-import java.util.stream.Collectors;
-import dev.edk.sql.FloatTotals;
-import dev.edk.sql.Helper;
-import java.util.stream.IntStream;
-import dev.edk.internal.lower.scalar.NumberSql;
 import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.diagnostic.Code;
+import dev.edk.internal.lower.scalar.CallSite;
+import dev.edk.internal.lower.scalar.NumberSql;
+import dev.edk.internal.numeric.FloatTotals;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Lowers the sum of floats as the exact total, rounded once. No order of adding can change it, so neither can the threads, the
@@ -45,7 +42,11 @@ record FloatSum(CallSite site, Measures measures) {
     }
 
     String mean(Term value, String count) {
-        return Sql.when(count + " > 0", ratio(sum(List.of(value)), new Sum(count, "false", "true", "('0:' || " + site.sql().cast(count, Type.STRING) + ")")));
+        return Sql.when(
+                count + " > 0",
+                ratio(
+                        sum(List.of(value)),
+                        new Sum(count, "false", "true", "('0:' || " + site.sql().cast(count, Type.STRING) + ")")));
     }
 
     String weightedMean(Term value, Term weight) {
@@ -59,15 +60,21 @@ record FloatSum(CallSite site, Measures measures) {
 
     private String ratio(Sum above, Sum below) {
         String plain = "(" + above.rounded() + " / " + below.rounded() + ")";
-        return !takesAny() ? plain : Sql.when(
-                Sql.fill("($0 OR $1) AND $2 AND $3", above.wide(), below.wide(), above.finite(), below.finite()),
-                site.sql().cast(site.sql().helper(Helper.FLOAT_RATIO, above.terms(), below.terms()), Type.FLOAT),
-                plain);
+        return !takesAny()
+                ? plain
+                : Sql.when(
+                        Sql.fill(
+                                "($0 OR $1) AND $2 AND $3", above.wide(), below.wide(), above.finite(), below.finite()),
+                        site.sql()
+                                .cast(site.sql().helper(Helper.FLOAT_RATIO, above.terms(), below.terms()), Type.FLOAT),
+                        plain);
     }
 
     /** Of one value, or of the products of two. */
     private Sum sum(List<Term> factors) {
-        return takesAny() ? ofAny(factors) : new Sum("coalesce(" + ofUsual(factors) + ", " + site.sql().real(0) + ")", "false", "true", "''");
+        return takesAny()
+                ? ofAny(factors)
+                : new Sum("coalesce(" + ofUsual(factors) + ", " + site.sql().real(0) + ")", "false", "true", "''");
     }
 
     private static String product(List<?> factors) {
@@ -79,13 +86,19 @@ record FloatSum(CallSite site, Measures measures) {
     }
 
     private String unusual(List<Term> factors) {
-        return Sql.fill("(abs($0) >= $1 OR (abs($0) < $2 AND $3))", product(factors), power(40), power(-32),
-                Sql.chain("AND", factors.stream().map(factor -> factor + " <> 0").toList()));
+        return Sql.fill(
+                "(abs($0) >= $1 OR (abs($0) < $2 AND $3))",
+                product(factors),
+                power(40),
+                power(-32),
+                Sql.chain(
+                        "AND", factors.stream().map(factor -> factor + " <> 0").toList()));
     }
 
     /** One pass, which gives up on an unusual value. */
     private String ofUsual(List<Term> factors) {
-        return rounded(split(measures, Sql.when(unusual(factors), site.giveUp(OPERATOR, Type.FLOAT), product(factors))));
+        return rounded(
+                split(measures, Sql.when(unusual(factors), site.giveUp(OPERATOR, Type.FLOAT), product(factors))));
     }
 
     /** A second pass scales each band of unusual values into the usual range, and adds it up there. */
@@ -95,29 +108,40 @@ record FloatSum(CallSite site, Measures measures) {
         String finite = Sql.chain("AND", factors.stream().map(sql::finite).toList());
         Term endless = new Term(Sql.when("NOT " + finite, product(factors)), Type.FLOAT.orNull());
         String infinite = "(" + measures.extreme("min", endless) + " + " + measures.extreme("max", endless) + ")";
-        String size = factors.stream().map(factor -> "log2(abs(" + factor + "))").collect(Collectors.joining(" + "));
-        String exponent = Sql.when(unusual(factors) + " AND " + finite,
+        String size =
+                factors.stream().map(factor -> "log2(abs(" + factor + "))").collect(Collectors.joining(" + "));
+        String exponent = Sql.when(
+                unusual(factors) + " AND " + finite,
                 sql.cast(Sql.fill("floor(($0 + 31) / $1)", size, BAND), Type.INTEGER) + " * " + BAND);
         String bands = measures.byBand(new Term(exponent, Type.INTEGER.orNull()), factors, (band, scale, own) -> {
             String first = own.size() == 1 ? scale.sql() : Sql.fill("(2 * floor(log2(abs($0)) / 2))", own.get(0));
             List<String> scaled = IntStream.range(0, own.size())
-                    .mapToObj(i -> NumberSql.scaledDown(sql, own.get(i), i == 0 ? first : "(" + scale + " - " + first + ")")).toList();
+                    .mapToObj(i ->
+                            NumberSql.scaledDown(sql, own.get(i), i == 0 ? first : "(" + scale + " - " + first + ")"))
+                    .toList();
             return text(split(band, product(scaled)), scale.sql());
         });
         String all = Sql.fill("concat_ws(',', $0, $1)", bands, text(usual, "0"));
-        return new Sum(Sql.fill("coalesce($0, $1, $2)", infinite, Sql.when(bands + " IS NULL", rounded(usual), roundedInJava(all)), sql.real(0)),
-                bands + " IS NOT NULL", infinite + " IS NULL", all);
+        return new Sum(
+                Sql.fill(
+                        "coalesce($0, $1, $2)",
+                        infinite,
+                        Sql.when(bands + " IS NULL", rounded(usual), roundedInJava(all)),
+                        sql.real(0)),
+                bands + " IS NOT NULL",
+                infinite + " IS NULL",
+                all);
     }
 
     private Parts split(Measures place, String value) {
         Sql sql = site.sql();
-        Term scaled = place.input().column(Rows.hint(value) + "_scaled", "(" + value + " * " + power(-HIGH) + ")", Type.FLOAT.orNull());
+        Term scaled = place.input()
+                .column(Rows.hint(value) + "_scaled", "(" + value + " * " + power(-HIGH) + ")", Type.FLOAT.orNull());
         String high = sql.cast(scaled, Type.INTEGER);
         String low = sql.cast(
                 Sql.fill("($0 - $1) * $2", scaled, sql.cast(high, Type.FLOAT), power(HIGH - LOW)), Type.INTEGER);
         return new Parts(
-                place.sum(new Term(high, Type.INTEGER.orNull())),
-                place.sum(new Term(low, Type.INTEGER.orNull())));
+                place.sum(new Term(high, Type.INTEGER.orNull())), place.sum(new Term(low, Type.INTEGER.orNull())));
     }
 
     /** The parts times two to a power, as {@link FloatTotals} reads them; null without values. */
@@ -168,6 +192,4 @@ record FloatSum(CallSite site, Measures measures) {
                 sql.cast(digits, Type.FLOAT),
                 roundedInJava(text(parts, "0")));
     }
-
-    
 }

@@ -1,14 +1,15 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.sql.Idiom;
-import dev.edk.type.Kind;
-import java.util.List;
-import dev.edk.internal.tree.Measure;
-import dev.edk.function.PartialState;
+import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.util.List;
+
 /** Where an aggregation's partial states are kept: for each group, or for each row over its frame. */
 public interface Measures {
     /** The rows that it measures, on which more columns can be made. */
@@ -44,13 +45,17 @@ public interface Measures {
         Type wide = Type.decimal(Type.MAX_PRECISION, value.type().scale()).orNull();
         String sum = "sum(" + (value.is(Kind.INTEGER) ? sql.of(Idiom.SUMMAND, value) : value) + ")";
         String total = of(Measure.merging(sum, "sum($0)", sql.cast(sum, wide)));
-        return new Total(new Term(sql.cast(total, wide), wide), value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL");
+        return new Total(
+                new Term(sql.cast(total, wide), wide),
+                value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL");
     }
 
     /** The function is "min" or "max". */
     default String extreme(String function, Term value) {
         String plain = function + "(" + value + ")";
-        return sql().sortsRight(value.type()) ? of(Measure.merging(plain, function + "($0)", plain)) : at(function, value, sql().sortKey(value));
+        return sql().sortsRight(value.type())
+                ? of(Measure.merging(plain, function + "($0)", plain))
+                : at(function, value, sql().sortKey(value));
     }
 
     /** The value at the least or the greatest of an order, which must be null where the value is. */

@@ -1,13 +1,13 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.function.Aggregation;
-import dev.edk.sql.Idiom;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.function.Operands;
-import dev.edk.function.PartialState;
 import dev.edk.internal.program.Retry;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
 
@@ -65,6 +65,4 @@ record RankedSql(AggregateSql aggregate, Type result) {
                 index,
                 value));
     }
-
-    
 }

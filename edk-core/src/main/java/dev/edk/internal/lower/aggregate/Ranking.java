@@ -1,18 +1,18 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.sql.Idiom;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Kind;
+import dev.edk.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
 import java.util.stream.Stream;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
-import dev.edk.internal.tree.Operation.*;
 
 /**
  * The values of each group, each with how many rows it stands for and how many come before it. Without keys, equal values are one
@@ -25,14 +25,24 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         if (!keys.isEmpty() && (value.is(Kind.FLOAT) || value.is(Kind.DATE_TIME))) {
             return rowByRow(input, keys, value);
         }
-        Summary counts = new Summary(input, Stream.concat(keys.stream(), Stream.of(value)).toList());
+        Summary counts = new Summary(
+                input, Stream.concat(keys.stream(), Stream.of(value)).toList());
         Term occurrences = new Term(counts.of("count(*)"), Type.INTEGER);
         Rows values = counts.finish();
         Sql sql = input.script().sql();
-        String smaller = values.column("smaller", sql.cast("coalesce(" + before(values, keys, value, "sum", occurrences) + ", 0)", Type.INTEGER), Type.INTEGER).sql();
+        String smaller = values.column(
+                        "smaller",
+                        sql.cast("coalesce(" + before(values, keys, value, "sum", occurrences) + ", 0)", Type.INTEGER),
+                        Type.INTEGER)
+                .sql();
         if (!keys.isEmpty()) {
-            String total = sql.cast(Sql.fill("sum($0) OVER (PARTITION BY $1)", occurrences, Sql.list(keys)), Type.INTEGER);
-            return new Ranking(values, occurrences.sql(), smaller, values.window("total", total, Type.INTEGER).sql());
+            String total =
+                    sql.cast(Sql.fill("sum($0) OVER (PARTITION BY $1)", occurrences, Sql.list(keys)), Type.INTEGER);
+            return new Ranking(
+                    values,
+                    occurrences.sql(),
+                    smaller,
+                    values.window("total", total, Type.INTEGER).sql());
         }
         Summary all = new Summary(values.fork(), keys);
         String total = all.of(sql.cast("sum(" + occurrences + ")", Type.INTEGER));
@@ -43,7 +53,12 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         Sql sql = rows.script().sql();
         Summary groups = new Summary(rows.fork(), keys);
         String total = groups.of("count(*)");
-        Term place = rows.window("place", sql.cast(Sql.fill("row_number() OVER ($0ORDER BY $1) - 1", Sql.partition(keys), sql.ascending(value)), Type.INTEGER), Type.INTEGER);
+        Term place = rows.window(
+                "place",
+                sql.cast(
+                        Sql.fill("row_number() OVER ($0ORDER BY $1) - 1", Sql.partition(keys), sql.ascending(value)),
+                        Type.INTEGER),
+                Type.INTEGER);
         return new Ranking(rows.attach(groups.finish(), keys), "1", place.sql(), total);
     }
 
@@ -53,17 +68,27 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         Sql sql = script.sql();
         String earlier = " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)";
         if (!keys.isEmpty() || !sql.has(Idiom.SPREAD_BY_RANGE)) {
-            return rows.window("before", function + "(" + value + ") OVER (" + Sql.partition(keys) + "ORDER BY " + sql.ascending(order) + earlier, value.type()).sql();
+            return rows.window(
+                            "before",
+                            function + "(" + value + ") OVER (" + Sql.partition(keys) + "ORDER BY "
+                                    + sql.ascending(order) + earlier,
+                            value.type())
+                    .sql();
         }
         // Each range of the order runs on its own, and then takes in the few totals of the ranges before it.
         Term sorted = rows.column("sorted", sql.innerSortKey(order), order.type());
         Term range = script.column("range", Type.INTEGER);
-        rows.then(new Window(Map.of(Script.name(range), Scalar.of(sql.of(Idiom.RANGE_NUMBER))), Optional.of(Script.name(sorted)))).then(Store.SCRATCH);
+        rows.then(new Window(
+                        Map.of(Script.name(range), Scalar.of(sql.of(Idiom.RANGE_NUMBER))),
+                        Optional.of(Script.name(sorted))))
+                .then(Store.SCRATCH);
         Summary perRange = new Summary(rows.fork(), List.of(range));
         String own = perRange.of(function + "(" + value + ")");
         Rows ranges = perRange.finish();
-        Term carried = ranges.window("carried", Sql.fill("$0($1) OVER (ORDER BY $2$3", function, own, range, earlier), value.type());
+        Term carried = ranges.window(
+                "carried", Sql.fill("$0($1) OVER (ORDER BY $2$3", function, own, range, earlier), value.type());
         String local = before(rows.attach(ranges, List.of(range)), List.of(range), order, function, value);
-        return Sql.fill(function.equals("sum") ? "(coalesce($0, 0) + coalesce($1, 0))" : "greatest($0, $1)", local, carried);
+        return Sql.fill(
+                function.equals("sum") ? "(coalesce($0, 0) + coalesce($1, 0))" : "greatest($0, $1)", local, carried);
     }
 }

@@ -1,17 +1,18 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.function.Aggregation;
-import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.sql.Helper;
-import dev.edk.sql.Idiom;
-import java.util.List;
-import dev.edk.internal.tree.Operation;
-import dev.edk.function.PartialState;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import java.util.function.Supplier;
-import dev.edk.sql.Term;
+import dev.edk.internal.lower.scalar.CallSite;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
 import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.Supplier;
+
 /** Lowers the aggregations over dicts whose missing entries count as zero: {@link PartialState#ENTRIES}. The work grows with the entries that are there. */
 record SparseSql(CollectingSql collecting, Term dict) {
     /** Rows with one entry each, whose key and value are not null. */
@@ -29,8 +30,11 @@ record SparseSql(CollectingSql collecting, Term dict) {
         Sql sql = collecting.sql();
         Term entry = rows.unnest(dict).get(0);
         Term value = sql.field(entry, "value");
-        List<Term> parts = rows.columns(List.of(sql.field(entry, "key"),
-                new Term(Sql.fill("coalesce($0, $1)", value, sql.cast(0, value.type())), value.type().required())));
+        List<Term> parts = rows.columns(List.of(
+                sql.field(entry, "key"),
+                new Term(
+                        Sql.fill("coalesce($0, $1)", value, sql.cast(0, value.type())),
+                        value.type().required())));
         return new Entries(rows.dropNulls(parts.get(0)), parts.get(0), parts.get(1));
     }
 
@@ -41,14 +45,20 @@ record SparseSql(CollectingSql collecting, Term dict) {
         Entries entries = entries(summary.aside());
         Summary perKey = summary.within(entries.rows(), entries.key());
         Supplier<String> moments = () -> new MomentSql(site(), perKey).pieces(List.of(entries.value()), false);
-        String figure = switch (function) {
-            case SPARSE_DICT_SUM -> new TotalSql(site(), perKey).total(entries.value());
-            case SPARSE_DICT_MEAN -> new TotalSql(site(), perKey).mean(entries.value(), dicts);
-            case SPARSE_DICT_VARIANCE -> covariance(entries.value(), dicts, moments.get(), moments.get(),
-                    new MomentSql(site(), perKey).pieces(List.of(entries.value(), entries.value()), false));
-            case SPARSE_DICT_COVARIANCE -> moments.get();
-            default -> throw new IllegalArgumentException(function.name());
-        };
+        String figure =
+                switch (function) {
+                    case SPARSE_DICT_SUM -> new TotalSql(site(), perKey).total(entries.value());
+                    case SPARSE_DICT_MEAN -> new TotalSql(site(), perKey).mean(entries.value(), dicts);
+                    case SPARSE_DICT_VARIANCE ->
+                        covariance(
+                                entries.value(),
+                                dicts,
+                                moments.get(),
+                                moments.get(),
+                                new MomentSql(site(), perKey).pieces(List.of(entries.value(), entries.value()), false));
+                    case SPARSE_DICT_COVARIANCE -> moments.get();
+                    default -> throw new IllegalArgumentException(function.name());
+                };
         Rows keys = perKey.finish().attach(groups.finish(), summary.keys());
         return function == Aggregation.SPARSE_DICT_COVARIANCE
                 ? matrix(new Entries(keys, entries.key(), new Term(figure, Type.STRING)), dicts)
@@ -57,7 +67,15 @@ record SparseSql(CollectingSql collecting, Term dict) {
 
     private String covariance(Term value, String dicts, Object first, Object second, String both) {
         Sql sql = collecting.sql();
-        return sql.cast(sql.helper(Helper.SPARSE_COVARIANCE, MomentSql.types(List.of(value)), sql.cast(dicts, Type.STRING), first, second, "coalesce(" + both + ", '')"), Type.FLOAT);
+        return sql.cast(
+                sql.helper(
+                        Helper.SPARSE_COVARIANCE,
+                        MomentSql.types(List.of(value)),
+                        sql.cast(dicts, Type.STRING),
+                        first,
+                        second,
+                        "coalesce(" + both + ", '')"),
+                Type.FLOAT);
     }
 
     /** From each key's moments, and those of the dicts in which two keys meet. */
@@ -72,9 +90,18 @@ record SparseSql(CollectingSql collecting, Term dict) {
         Rows others = keys.rows().fork();
         List<Term> other = others.copies(List.of(keys.key(), keys.value()));
         Rows pairs = keys.rows().attach(others, summary.keys());
-        pairs.joinAlike(Operation.JoinType.LEFT, perPair.finish(), summary.within(pairs, keys.key(), other.get(0)).keys(), perPair.keys());
+        pairs.joinAlike(
+                Operation.JoinType.LEFT,
+                perPair.finish(),
+                summary.within(pairs, keys.key(), other.get(0)).keys(),
+                perPair.keys());
         Type inner = collecting.result().value();
-        Term entry = pairs.column("entry", sql.struct(inner.element(), List.of(other.get(0), covariance(first.value(), dicts, keys.value(), other.get(1), both))), inner.element());
+        Term entry = pairs.column(
+                "entry",
+                sql.struct(
+                        inner.element(),
+                        List.of(other.get(0), covariance(first.value(), dicts, keys.value(), other.get(1), both))),
+                inner.element());
         Summary perFirst = summary.within(pairs, keys.key());
         String list = perFirst.of(sql.of(Idiom.COLLECT, entry));
         return collecting.entries(perFirst.finish(), keys.key(), sql.sorted(new Term(list, inner)));

@@ -1,20 +1,21 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.function.Aggregation;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.sql.Idiom;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import dev.edk.type.Kind;
-import java.util.List;
 import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.function.PartialState;
-import dev.edk.sql.Sql;
-import java.util.function.Supplier;
-import dev.edk.sql.Term;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
 /**
  * Lowers a statistic of {@link PartialState#SPREAD} to the engine's own running moments. Those lose a digit for each digit of the count, and
  * for each by which the values' size exceeds their deviation. So they serve where that is seen to be few, or on values that were centred.
@@ -33,12 +34,19 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
     }
 
     public List<Term> floats() {
-        return operands.stream().map(operand -> NumberSql.toFloat(site.sql(), operand)).toList();
+        return operands.stream()
+                .map(operand -> NumberSql.toFloat(site.sql(), operand))
+                .toList();
     }
 
     public static Running running(Measures measures, List<Term> floats) {
-        return new Running(measures.count(floats.get(0)), () -> measures.of("avg(" + floats.get(0) + ")"),
-                (i, j) -> measures.of(i.equals(j) ? "var_pop(" + floats.get(i) + ")" : Sql.fill("covar_pop($0, $1)", floats.get(i), floats.get(j))));
+        return new Running(
+                measures.count(floats.get(0)),
+                () -> measures.of("avg(" + floats.get(0) + ")"),
+                (i, j) -> measures.of(
+                        i.equals(j)
+                                ? "var_pop(" + floats.get(i) + ")"
+                                : Sql.fill("covar_pop($0, $1)", floats.get(i), floats.get(j))));
     }
 
     /** Keeps the moments of each file, and combines them about the whole group's means. */
@@ -48,20 +56,39 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
         String all = summary.once(List.of("spread", floats), () -> {
             Summary pieces = summary.pieces();
             Running each = running(pieces, floats);
-            List<String> means = floats.stream().map(x -> pieces.of("avg(" + x + ")")).toList();
-            List<String> covariances = List.of(each.covariance().apply(0, 0), each.covariance().apply(0, last), each.covariance().apply(last, last));
+            List<String> means =
+                    floats.stream().map(x -> pieces.of("avg(" + x + ")")).toList();
+            List<String> covariances = List.of(
+                    each.covariance().apply(0, 0),
+                    each.covariance().apply(0, last),
+                    each.covariance().apply(last, last));
             Summary groups = summary.pooling(pieces.finish());
-            BiFunction<Summary, String, String> weighted = (over, value) ->
-                    Sql.fill("($0 / nullif($1, 0))", over.of(Sql.fill("sum($0 * $1)", each.count(), value)), over.of("sum(" + each.count() + ")"));
-            List<String> centres = groups.groupwise(first -> means.stream().map(mean -> weighted.apply(first, mean)).toList(), (rows, columns) -> {});
+            BiFunction<Summary, String, String> weighted = (over, value) -> Sql.fill(
+                    "($0 / nullif($1, 0))",
+                    over.of(Sql.fill("sum($0 * $1)", each.count(), value)),
+                    over.of("sum(" + each.count() + ")"));
+            List<String> centres = groups.groupwise(
+                    first -> means.stream()
+                            .map(mean -> weighted.apply(first, mean))
+                            .toList(),
+                    (rows, columns) -> {});
             List<String> figures = new ArrayList<>();
             for (int pair = 0; pair < covariances.size(); pair++) {
                 int i = pair < 2 ? 0 : last;
                 int j = pair < 1 ? 0 : last;
-                figures.add(weighted.apply(groups, Sql.fill("($0 + ($1 - $2) * ($3 - $4))", covariances.get(pair), means.get(i), centres.get(i), means.get(j), centres.get(j))));
+                figures.add(weighted.apply(
+                        groups,
+                        Sql.fill(
+                                "($0 + ($1 - $2) * ($3 - $4))",
+                                covariances.get(pair),
+                                means.get(i),
+                                centres.get(i),
+                                means.get(j),
+                                centres.get(j))));
             }
             figures.add(weighted.apply(groups, means.get(0)));
-            return summary.side(groups.finish(), site.sql().of(Idiom.LIST, Sql.list(figures)), Type.array(Type.FLOAT.orNull()));
+            return summary.side(
+                    groups.finish(), site.sql().of(Idiom.LIST, Sql.list(figures)), Type.array(Type.FLOAT.orNull()));
         });
         IntFunction<String> figure = index -> site.sql().of(Idiom.LIST_ELEMENT, all, index);
         return new Running(summary.count(floats.get(0)), () -> figure.apply(3), (i, j) -> figure.apply(i + j));
@@ -73,39 +100,64 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
         List<String> doubts = new ArrayList<>();
         for (int i = 0; i < operands.size(); i++) {
             String size = Sql.fill("greatest(abs($0), abs($1))", end(measures, "min", i), end(measures, "max", i));
-            doubts.add(Sql.fill("($0 AND NOT ($1 BETWEEN $2 AND $3 AND pow($4 * $1 / $5, 2) <= $6))", varies(measures, i), size, sql.real(1e-100), sql.real(1e100),
-                    running.count(), sql.real(WORST_CONDITION), running.covariance().apply(i, i)));
+            doubts.add(Sql.fill(
+                    "($0 AND NOT ($1 BETWEEN $2 AND $3 AND pow($4 * $1 / $5, 2) <= $6))",
+                    varies(measures, i),
+                    size,
+                    sql.real(1e-100),
+                    sql.real(1e100),
+                    running.count(),
+                    sql.real(WORST_CONDITION),
+                    running.covariance().apply(i, i)));
         }
-        return defined(measures, Sql.when(Sql.chain("OR", doubts), site.giveUp(OPERATOR, Type.FLOAT),
-                figure(measures, running, () -> end(measures, "min", 0), (value, i) -> value)));
+        return defined(
+                measures,
+                Sql.when(
+                        Sql.chain("OR", doubts),
+                        site.giveUp(OPERATOR, Type.FLOAT),
+                        figure(measures, running, () -> end(measures, "min", 0), (value, i) -> value)));
     }
 
     /**
      * From the moments of the operands less some centre and over some unit. {@code least} is the first one's minimum, likewise, and
      * {@code unscale} multiplies by an operand's unit.
      */
-    public String figure(Measures measures, Running running, Supplier<String> least, BiFunction<String, Integer, String> unscale) {
+    public String figure(
+            Measures measures, Running running, Supplier<String> least, BiFunction<String, Integer, String> unscale) {
         Sql sql = site.sql();
         int last = operands.size() - 1;
-        String varies = Sql.chain("AND", IntStream.rangeClosed(0, last).mapToObj(i -> varies(measures, i)).toList());
+        String varies = Sql.chain(
+                "AND",
+                IntStream.rangeClosed(0, last)
+                        .mapToObj(i -> varies(measures, i))
+                        .toList());
         Supplier<String> population = () -> running.covariance().apply(0, last);
         Supplier<String> sample = () -> Sql.fill("($0 * $1 / ($1 - 1))", population.get(), running.count());
-        String figure = switch (function) {
-            case MEAN_ABOVE_MINIMUM -> unscale.apply("(" + running.mean().get() + " - " + least.get() + ")", 0);
-            case VARIANCE, COVARIANCE -> unscale.apply(unscale.apply(sample.get(), 0), last);
-            case POPULATION_VARIANCE, POPULATION_COVARIANCE -> unscale.apply(unscale.apply(population.get(), 0), last);
-            case STD_DEV -> unscale.apply("sqrt(" + sample.get() + ")", 0);
-            case POPULATION_STD_DEV -> unscale.apply("sqrt(" + population.get() + ")", 0);
-            case CORRELATION -> Sql.fill("greatest(-1, least(1, $0 / (sqrt($1) * sqrt($2))))", population.get(), running.covariance().apply(0, 0), running.covariance().apply(last, last));
-            default -> throw new IllegalArgumentException(function.name());
-        };
+        String figure =
+                switch (function) {
+                    case MEAN_ABOVE_MINIMUM ->
+                        unscale.apply("(" + running.mean().get() + " - " + least.get() + ")", 0);
+                    case VARIANCE, COVARIANCE -> unscale.apply(unscale.apply(sample.get(), 0), last);
+                    case POPULATION_VARIANCE, POPULATION_COVARIANCE ->
+                        unscale.apply(unscale.apply(population.get(), 0), last);
+                    case STD_DEV -> unscale.apply("sqrt(" + sample.get() + ")", 0);
+                    case POPULATION_STD_DEV -> unscale.apply("sqrt(" + population.get() + ")", 0);
+                    case CORRELATION ->
+                        Sql.fill(
+                                "greatest(-1, least(1, $0 / (sqrt($1) * sqrt($2))))",
+                                population.get(),
+                                running.covariance().apply(0, 0),
+                                running.covariance().apply(last, last));
+                    default -> throw new IllegalArgumentException(function.name());
+                };
         return Sql.when(varies, figure, sql.real(0));
     }
 
     /** A figure where there is one: null of too few values, and NaN if one is not finite. Engines disagree there, some by the order of the rows. */
     public String defined(Measures measures, String figure) {
         Sql sql = site.sql();
-        List<String> needs = new ArrayList<>(List.of(measures.count(operands.get(0)) + " >= " + function.fewestValues()));
+        List<String> needs =
+                new ArrayList<>(List.of(measures.count(operands.get(0)) + " >= " + function.fewestValues()));
         List<String> finite = new ArrayList<>();
         for (int i = 0; i < operands.size(); i++) {
             if (function == Aggregation.CORRELATION) {
@@ -115,11 +167,15 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                 finite.addAll(List.of(sql.finite(end(measures, "min", i)), sql.finite(end(measures, "max", i))));
             }
         }
-        return Sql.when(Sql.chain("AND", needs), finite.isEmpty() ? figure : Sql.when(Sql.chain("AND", finite), figure, sql.real(Double.NaN)));
+        return Sql.when(
+                Sql.chain("AND", needs),
+                finite.isEmpty() ? figure : Sql.when(Sql.chain("AND", finite), figure, sql.real(Double.NaN)));
     }
 
     private String end(Measures measures, String function, int operand) {
-        return NumberSql.toFloat(site.sql(), operands.get(operand).with(measures.extreme(function, operands.get(operand)))).sql();
+        return NumberSql.toFloat(
+                        site.sql(), operands.get(operand).with(measures.extreme(function, operands.get(operand))))
+                .sql();
     }
 
     /** Asked of the extremes, because a variance of equal values need not come out as exactly zero. */

@@ -1,31 +1,32 @@
 package dev.edk.internal.lower.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.Trees;
+import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.edk.sql.Idiom;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Measure;
 import java.util.Optional;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.internal.lower.rows.Script;
 import java.util.Set;
-import dev.edk.sql.Sql;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.edk.sql.Term;
-import dev.edk.internal.tree.Trees;
-import dev.edk.type.Type;
-import static java.util.Objects.requireNonNull;
-import dev.edk.internal.tree.Operation.*;
+import java.util.stream.Stream;
 
 /** One grouping of some rows, with side relations for what needs further passes. */
 public final class Summary implements Measures {
@@ -47,18 +48,28 @@ public final class Summary implements Measures {
     }
 
     @Override
-    public Rows input() { return input; }
+    public Rows input() {
+        return input;
+    }
 
-    public List<Term> keys() { return keys; }
+    public List<Term> keys() {
+        return keys;
+    }
 
     /** The input, to build a side relation from. */
-    Rows aside() { return input.fork(); }
+    Rows aside() {
+        return input.fork();
+    }
 
     @Override
     public String of(Measure measure) {
         String aggregate = measure.whole().template();
         return names.computeIfAbsent(aggregate, text -> {
-            String column = script.column(text.substring(0, text.indexOf('(')) + (measure.whole().columns().isEmpty() ? "" : "_" + Rows.hint(text)), Type.STRING).sql();
+            String column = script.column(
+                            text.substring(0, text.indexOf('('))
+                                    + (measure.whole().columns().isEmpty() ? "" : "_" + Rows.hint(text)),
+                            Type.STRING)
+                    .sql();
             measures.put(Script.name(column), measure);
             return column;
         });
@@ -85,7 +96,11 @@ public final class Summary implements Measures {
 
     /** The column of each row's file, unless the groups are those of one file already. */
     private Optional<Term> file() {
-        return input.relation().split().file().filter(name -> !Script.names(keys).contains(name)).map(name -> new Term(Scalar.hole(name), Type.STRING));
+        return input.relation()
+                .split()
+                .file()
+                .filter(name -> !Script.names(keys).contains(name))
+                .map(name -> new Term(Scalar.hole(name), Type.STRING));
     }
 
     /** A summary of the same rows whose groups are pieces of these: one for each file where states are kept so, and otherwise whole. */
@@ -116,7 +131,11 @@ public final class Summary implements Measures {
     public String keyAtGreatest(Term key, Term value) {
         BiFunction<Summary, List<Term>, String> best = (groups, pair) -> {
             String most = groups.groupwise(first -> first.extreme("max", pair.get(1)), (rows, column) -> {});
-            return groups.extreme("min", new Term(Sql.when(pair.get(1) + " = " + most, pair.get(0)), key.type().orNull()));
+            return groups.extreme(
+                    "min",
+                    new Term(
+                            Sql.when(pair.get(1) + " = " + most, pair.get(0)),
+                            key.type().orNull()));
         };
         Summary pieces = pieces();
         String found = best.apply(pieces, List.of(key, value));
@@ -176,16 +195,23 @@ public final class Summary implements Measures {
 
     /** A summary of other rows by these keys and more. */
     Summary within(Rows other, Term... more) {
-        return new Summary(other, Stream.concat(keys.stream(), Arrays.stream(more)).toList());
+        return new Summary(
+                other, Stream.concat(keys.stream(), Arrays.stream(more)).toList());
     }
 
     /** One row for each group, with the keys and every column asked for. */
     public Rows finish() {
         script.needs(measures.size(), held.size());
         // A side that stands in for the groups is evaluated even if nothing reads its column, so it must not fail.
-        Optional<Rows> base = complete.filter(side -> measures.isEmpty() && Trees.inputsFirst(List.of(input.relation())).stream().noneMatch(Relation::canFail));
-        Rows groups = new Rows(script,
-                base.map(Rows::relation).orElseGet(() -> input.relation().then(new Aggregate(Script.names(keys), new LinkedHashMap<>(measures)), script.origin())),
+        Optional<Rows> base = complete.filter(side -> measures.isEmpty()
+                && Trees.inputsFirst(List.of(input.relation())).stream().noneMatch(Relation::canFail));
+        Rows groups = new Rows(
+                script,
+                base.map(Rows::relation)
+                        .orElseGet(() -> input.relation()
+                                .then(
+                                        new Aggregate(Script.names(keys), new LinkedHashMap<>(measures)),
+                                        script.origin())),
                 Optional.empty());
         sides.stream().filter(side -> !base.equals(Optional.of(side))).forEach(side -> groups.attach(side, keys));
         return groups;

@@ -1,13 +1,14 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.function.Aggregation;
-import java.util.List;
-import dev.edk.internal.tree.Measure;
-import dev.edk.function.PartialState;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
 import dev.edk.type.Type;
+import java.util.List;
+
 /** Lowers the aggregations that keep how often each value occurs: {@link PartialState#TALLY}. */
 record TallySql(AggregateSql aggregate, Type result) {
     String lower(Aggregation function, Term value) {
@@ -20,15 +21,20 @@ record TallySql(AggregateSql aggregate, Type result) {
         String occurrences = tally.of(Measure.count("*"));
         Rows values = tally.finish();
         if (function == Aggregation.COLLECT_SET) {
-            return new CollectingSql(aggregate, result).collect(values, value.sql(), list -> sql.sorted(new Term(list, result)));
+            return new CollectingSql(aggregate, result)
+                    .collect(values, value.sql(), list -> sql.sorted(new Term(list, result)));
         }
         Summary groups = summary.within(values);
-        String figure = switch (function) {
-            case DISTINCT_COUNT -> groups.of(Measure.count("*"));
-            case MODE -> groups.at("min", value, sql.untyped(List.of("(- " + occurrences + ")", sql.sortKey(value))));
-            default -> throw new IllegalArgumentException(function.name());
-        };
-        String column = value.type().nullable() ? summary.side(groups.finish(), figure, result) : summary.completeSide(groups.finish(), figure, result);
+        String figure =
+                switch (function) {
+                    case DISTINCT_COUNT -> groups.of(Measure.count("*"));
+                    case MODE ->
+                        groups.at("min", value, sql.untyped(List.of("(- " + occurrences + ")", sql.sortKey(value))));
+                    default -> throw new IllegalArgumentException(function.name());
+                };
+        String column = value.type().nullable()
+                ? summary.side(groups.finish(), figure, result)
+                : summary.completeSide(groups.finish(), figure, result);
         return function == Aggregation.MODE ? column : "coalesce(" + column + ", 0)";
     }
 }

@@ -1,19 +1,20 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.function.Aggregation;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.scalar.CallSite;
-import java.util.function.Function;
-import dev.edk.sql.Helper;
-import dev.edk.type.Kind;
-import java.util.List;
 import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.function.PartialState;
-import java.math.RoundingMode;
 import dev.edk.internal.lower.scalar.RoundingSql;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.Function;
+
 /** Lowers the aggregations that keep an exact total: {@link PartialState#TOTAL}. */
 record TotalSql(CallSite site, Measures measures) {
     /** The most digits whose plain sum cannot overflow on the way. */
@@ -24,7 +25,10 @@ record TotalSql(CallSite site, Measures measures) {
         return switch (function) {
             case SUM -> total(value);
             case MEAN -> mean(value, measures.count(value));
-            case WEIGHTED_MEAN -> new FloatSum(site, measures).weightedMean(NumberSql.toFloat(site.sql(), value), NumberSql.toFloat(site.sql(), operands.get(1)));
+            case WEIGHTED_MEAN ->
+                new FloatSum(site, measures)
+                        .weightedMean(
+                                NumberSql.toFloat(site.sql(), value), NumberSql.toFloat(site.sql(), operands.get(1)));
             default -> throw new IllegalArgumentException(function.name());
         };
     }
@@ -38,9 +42,21 @@ record TotalSql(CallSite site, Measures measures) {
         String digits = Sql.fill("lpad(replace(replace($0, '.', ''), '-', ''), 40, '0')", sql.cast(value, Type.STRING));
         Type half = Type.decimal(21, 0).orNull();
         Function<String, String> part = text -> sql.cast(
-                measures.sum(new Term(sql.cast(Sql.fill("CASE WHEN sign($0) < 0 THEN '-' ELSE '' END || $1", value, text), half), half)).exact(), Type.STRING);
+                measures.sum(new Term(
+                                sql.cast(
+                                        Sql.fill("CASE WHEN sign($0) < 0 THEN '-' ELSE '' END || $1", value, text),
+                                        half),
+                                half))
+                        .exact(),
+                Type.STRING);
         return new Term(
-                sql.helper(Helper.DECIMAL, "'join'", part.apply("left(" + digits + ", 21)"), part.apply("right(" + digits + ", 19)"), "'" + value.type().scale() + "'", "'UNNECESSARY'"),
+                sql.helper(
+                        Helper.DECIMAL,
+                        "'join'",
+                        part.apply("left(" + digits + ", 21)"),
+                        part.apply("right(" + digits + ", 19)"),
+                        "'" + value.type().scale() + "'",
+                        "'UNNECESSARY'"),
                 Type.STRING.orNull());
     }
 
@@ -56,7 +72,15 @@ record TotalSql(CallSite site, Measures measures) {
         }
         Term total = exactTotal(value);
         String fitted = site.exact()
-                ? sql.let(total, sum -> Sql.unlessNull(List.of(sum), NumberSql.narrow(site, sum.sql(), type, "concat('the sum ', " + sql.cast(sum, Type.STRING) + ")")))
+                ? sql.let(
+                        total,
+                        sum -> Sql.unlessNull(
+                                List.of(sum),
+                                NumberSql.narrow(
+                                        site,
+                                        sum.sql(),
+                                        type,
+                                        "concat('the sum ', " + sql.cast(sum, Type.STRING) + ")")))
                 : total.sql();
         return "coalesce(" + fitted + ", " + sql.cast(0, type) + ")";
     }
@@ -69,9 +93,16 @@ record TotalSql(CallSite site, Measures measures) {
             return new FloatSum(site, measures).mean(value, count);
         }
         Term exact = exactTotal(value);
-        Term total = new Term(Sql.fill("coalesce($0, $1)", exact, sql.cast(0, exact.type())), exact.type().required());
-        return Sql.when(n + " > 0", value.is(Kind.INTEGER)
-                ? NumberSql.toFloat(sql, total) + " / " + n
-                : sql.let(total, sum -> RoundingSql.divide(site, sum, n, Aggregation.mean(value.type()), RoundingMode.HALF_EVEN)));
+        Term total = new Term(
+                Sql.fill("coalesce($0, $1)", exact, sql.cast(0, exact.type())),
+                exact.type().required());
+        return Sql.when(
+                n + " > 0",
+                value.is(Kind.INTEGER)
+                        ? NumberSql.toFloat(sql, total) + " / " + n
+                        : sql.let(
+                                total,
+                                sum -> RoundingSql.divide(
+                                        site, sum, n, Aggregation.mean(value.type()), RoundingMode.HALF_EVEN)));
     }
 }

@@ -1,16 +1,16 @@
 package dev.edk.internal.lower.join;
 
-import java.util.Arrays;
-import java.util.List;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
-import dev.edk.graph.Step;
-import java.util.stream.Stream;
-import dev.edk.internal.lower.aggregate.Summary;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.type.Type;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Gives each left row of an as-of join the latest right time at or before its own, which then joins as one more key. */
 final class AsOfTimes {
@@ -21,17 +21,32 @@ final class AsOfTimes {
         Type type = times.left().type().union(times.right().type());
         Term leftTime = left.add(times.left(), type);
         Term rightTime = right.add(times.right(), type);
-        List<Term> keys = left.keys().stream().map(key -> script.column(Rows.hint(key), key.type().orNull())).toList();
+        List<Term> keys = left.keys().stream()
+                .map(key -> script.column(Rows.hint(key), key.type().orNull()))
+                .toList();
         Term moment = script.column("moment", type.orNull());
         Term known = script.column("known", type.orNull());
-        Rows moments = Rows.union(List.of(right.rows().fork(), left.rows().fork()),
-                List.of(and(right.keys(), rightTime, rightTime), and(left.keys(), leftTime, known.with(script.sql().literal(type, null)))),
+        Rows moments = Rows.union(
+                List.of(right.rows().fork(), left.rows().fork()),
+                List.of(
+                        and(right.keys(), rightTime, rightTime),
+                        and(left.keys(), leftTime, known.with(script.sql().literal(type, null)))),
                 and(keys, moment, known));
         Summary perMoment = new Summary(moments.dropNulls(moment), and(keys, moment));
         String own = perMoment.extreme("max", known);
         Rows latest = perMoment.finish();
-        Term matched = latest.window("latest", Sql.fill("max($0) OVER (PARTITION BY $1 ORDER BY $2)", own, Sql.list(keys), moment), type.orNull());
-        left.rows().join(new Join(JoinType.LEFT, new JoinSide(left.rows(), and(left.keys(), leftTime), List.of()).matches(new JoinSide(latest, perMoment.keys(), List.of())), false), latest);
+        Term matched = latest.window(
+                "latest",
+                Sql.fill("max($0) OVER (PARTITION BY $1 ORDER BY $2)", own, Sql.list(keys), moment),
+                type.orNull());
+        left.rows()
+                .join(
+                        new Join(
+                                JoinType.LEFT,
+                                new JoinSide(left.rows(), and(left.keys(), leftTime), List.of())
+                                        .matches(new JoinSide(latest, perMoment.keys(), List.of())),
+                                false),
+                        latest);
         left.keys().add(matched);
         right.keys().add(rightTime);
     }

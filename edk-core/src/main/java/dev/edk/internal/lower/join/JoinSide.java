@@ -1,15 +1,15 @@
 package dev.edk.internal.lower.join;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.edk.graph.Node;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** One side of a join. {@code keys} must be equal for a match, and {@code shown} names a row's join key in messages. */
 record JoinSide(Rows rows, List<Term> keys, List<Term> shown) {
@@ -25,7 +25,10 @@ record JoinSide(Rows rows, List<Term> keys, List<Term> shown) {
     }
 
     List<Match> matches(JoinSide other) {
-        return IntStream.range(0, keys.size()).mapToObj(i -> new Match(Script.name(keys.get(i)), Script.name(other.keys().get(i)), false)).toList();
+        return IntStream.range(0, keys.size())
+                .mapToObj(i -> new Match(
+                        Script.name(keys.get(i)), Script.name(other.keys().get(i)), false))
+                .toList();
     }
 
     Rows join(JoinType type, JoinSide other) {
@@ -33,7 +36,10 @@ record JoinSide(Rows rows, List<Term> keys, List<Term> shown) {
     }
 
     String message(String matches) {
-        return Sql.fill("concat('the join key ', concat_ws(', ', $0), ' has ', $1, ' matches')", Sql.list(shown.stream().map(rows.script().text()::json).toList()), matches);
+        return Sql.fill(
+                "concat('the join key ', concat_ws(', ', $0), ' has ', $1, ' matches')",
+                Sql.list(shown.stream().map(rows.script().text()::json).toList()),
+                matches);
     }
 
     List<Term> order() {

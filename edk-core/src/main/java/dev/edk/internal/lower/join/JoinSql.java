@@ -1,30 +1,30 @@
 package dev.edk.internal.lower.join;
 
-import dev.edk.internal.program.Check;
 import dev.edk.diagnostic.Code;
-import java.util.stream.Collectors;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.internal.program.Failures;
-import dev.edk.graph.JoinKind;
-import dev.edk.graph.Level;
-import java.util.List;
-import dev.edk.internal.tree.Measure;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import java.util.Optional;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.graph.Scope;
-import dev.edk.internal.lower.rows.Script;
-import dev.edk.sql.Sql;
-import dev.edk.internal.lower.rows.Stage;
-import dev.edk.graph.Step;
-import java.util.stream.Stream;
-import dev.edk.type.StreamType;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.JoinKind;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.aggregate.Summary;
-import dev.edk.graph.TemplateJson;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.lower.rows.Stage;
+import dev.edk.internal.program.Check;
+import dev.edk.internal.program.Failures;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Lowers a join to the engine's own, with checks for what its kind does not allow. */
 public final class JoinSql {
@@ -43,7 +43,8 @@ public final class JoinSql {
         leftInput = input;
         rightInput = script.scan(step.stream());
         left = new JoinSide(Rows.of(script, leftInput));
-        right = new JoinSide(new Rows(script, rightInput.relation(), rightInput.key()).bind(rightInput, Scope.RIGHT, Scope.RIGHT_KEY));
+        right = new JoinSide(new Rows(script, rightInput.relation(), rightInput.key())
+                .bind(rightInput, Scope.RIGHT, Scope.RIGHT_KEY));
     }
 
     public Stage lower(StreamType output) {
@@ -64,31 +65,45 @@ public final class JoinSql {
             refuseSecondMatch(Code.FAN_OUT.because("Several rows match $0 of " + other + "."), right, left, false);
         }
         if (kind.filters()) {
-            return leftInput.over(left.join(kind == JoinKind.SEMI ? JoinType.SEMI : JoinType.ANTI, right).relation());
+            return leftInput.over(left.join(kind == JoinKind.SEMI ? JoinType.SEMI : JoinType.ANTI, right)
+                    .relation());
         }
-        Optional<Integer> missing = Optional.of(kind).filter(JoinKind.LOOKUP::equals).map(lookup -> script.refuse(
-                Code.NO_MATCH.because("No row of " + other + " matches $0."), left.join(JoinType.ANTI, right), left.message("'no'"), left.order()));
+        Optional<Integer> missing = Optional.of(kind)
+                .filter(JoinKind.LOOKUP::equals)
+                .map(lookup -> script.refuse(
+                        Code.NO_MATCH.because("No row of " + other + " matches $0."),
+                        left.join(JoinType.ANTI, right),
+                        left.message("'no'"),
+                        left.order()));
 
         Term hasLeft = left.rows().column("has_left", "true", Type.BOOLEAN);
         Term hasRight = right.rows().column("has_right", "true", Type.BOOLEAN);
-        JoinType type = switch (kind) {
-            case OUTER -> JoinType.FULL;
-            case RIGHT -> JoinType.RIGHT;
-            case LEFT, LEFT_MANY, LOOKUP -> JoinType.LEFT;
-            case INNER, INNER_MANY, SEMI, ANTI -> JoinType.INNER;
-        };
-        Rows rows = Rows.of(script, leftInput.over(left.rows().relation())).bind(rightInput, Scope.RIGHT, Scope.RIGHT_KEY)
+        JoinType type =
+                switch (kind) {
+                    case OUTER -> JoinType.FULL;
+                    case RIGHT -> JoinType.RIGHT;
+                    case LEFT, LEFT_MANY, LOOKUP -> JoinType.LEFT;
+                    case INNER, INNER_MANY, SEMI, ANTI -> JoinType.INNER;
+                };
+        Rows rows = Rows.of(script, leftInput.over(left.rows().relation()))
+                .bind(rightInput, Scope.RIGHT, Scope.RIGHT_KEY)
                 .join(new Join(type, left.matches(right), kind.oneRight()), right.rows());
         Term matched = right.keys().get(0);
-        missing.ifPresent(check -> rows.then(script.guard(check, matched + " IS NULL", Optional.of(matched + " IS NOT NULL"))));
+        missing.ifPresent(
+                check -> rows.then(script.guard(check, matched + " IS NULL", Optional.of(matched + " IS NOT NULL"))));
         rows.bind(Scope.HAS_LEFT, "(" + hasLeft + " IS NOT NULL)");
         rows.bind(Scope.HAS_RIGHT, "(" + hasRight + " IS NOT NULL)");
-        List<Term> keys = List.of(leftInput.key().orElseThrow(), rightInput.key().orElseThrow());
+        List<Term> keys =
+                List.of(leftInput.key().orElseThrow(), rightInput.key().orElseThrow());
         if (kind == JoinKind.OUTER && keys.stream().allMatch(key -> key.type().nullable())) {
             refuseTwoNullKeys(rows.fork().filter(Sql.fill("$0 IS NULL AND $1 IS NULL", keys.toArray())));
         }
         Type keyType = output.key().orElseThrow();
-        rows.keyBy(new Term(kind.pairsKeys() ? sql.struct(keyType, keys) : keys.get(kind == JoinKind.RIGHT ? 1 : 0).sql(), keyType));
+        rows.keyBy(new Term(
+                kind.pairsKeys()
+                        ? sql.struct(keyType, keys)
+                        : keys.get(kind == JoinKind.RIGHT ? 1 : 0).sql(),
+                keyType));
         Node value = step.value().orElseThrow();
         return rows.toStage(rows.prepare(value).spread(value), output);
     }
@@ -103,13 +118,22 @@ public final class JoinSql {
         Summary perKey = new Summary(present, other.keys());
         String count = perKey.of(Measure.count("*"));
         Rows twins = perKey.finish().filter(count + " > 1");
-        List<Node> keys = Stream.concat(step.on().stream(), step.asOf().stream()).map(Step.Match::right).toList();
+        List<Node> keys = Stream.concat(step.on().stream(), step.asOf().stream())
+                .map(Step.Match::right)
+                .toList();
         Check.Premise premise = new Check.Premise(
-                Stream.concat(Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead)).distinct().toList(),
+                Stream.concat(Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead))
+                        .distinct()
+                        .toList(),
                 keys.stream().map(TemplateJson::canonical).collect(Collectors.joining()),
                 twins.count());
-        script.check(Level.ERROR, problem, side.rows().fork().join(new Join(JoinType.INNER, side.matches(other), false), twins),
-                side.message(sql.cast(count, Type.STRING)), side.order(), Optional.of(premise).filter(each -> stored));
+        script.check(
+                Level.ERROR,
+                problem,
+                side.rows().fork().join(new Join(JoinType.INNER, side.matches(other), false), twins),
+                side.message(sql.cast(count, Type.STRING)),
+                side.order(),
+                Optional.of(premise).filter(each -> stored));
     }
 
     /** Unmatched rows whose own keys are null, one on each side, would share the key {left: null, right: null}. */
@@ -117,10 +141,13 @@ public final class JoinSql {
         Summary all = new Summary(keyless, List.of());
         String count = all.of(Measure.count("*"));
         script.refuse(
-                Code.DUPLICATE_KEY.because("Two rows have the same key.")
-                        .withHelp("Give the null group of each side a name, as in region.orElse(\"unknown\"), or filter it out."),
+                Code.DUPLICATE_KEY
+                        .because("Two rows have the same key.")
+                        .withHelp(
+                                "Give the null group of each side a name, as in region.orElse(\"unknown\"), or filter it out."),
                 all.finish().filter(count + " > 1"),
-                sql.text("Each side has a row whose key is null. Nulls never match, so two rows would have the key {left: null, right: null}."),
+                sql.text(
+                        "Each side has a row whose key is null. Nulls never match, so two rows would have the key {left: null, right: null}."),
                 List.of());
     }
 }

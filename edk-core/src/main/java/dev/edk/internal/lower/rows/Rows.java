@@ -1,33 +1,33 @@
 package dev.edk.internal.lower.rows;
 
-import java.util.ArrayList;
-import dev.edk.internal.program.Count;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.lower.scalar.ExpressionSql;
+import dev.edk.internal.program.Count;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
-import dev.edk.sql.Idiom;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Measure;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.internal.tree.Operation;
 import java.util.Optional;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.graph.Scope;
 import java.util.Set;
-import dev.edk.sql.Sql;
-import dev.edk.type.StreamType;
-import dev.edk.sql.Term;
 import java.util.TreeMap;
-import dev.edk.type.Type;
-import dev.edk.internal.tree.Operation.*;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** A relation that grows while one step is lowered, and knows which column holds which variable or node. */
 public final class Rows {
@@ -49,17 +49,29 @@ public final class Rows {
         return new Rows(script, stage.relation(), stage.key()).bind(stage, Scope.ROW, Scope.KEY);
     }
 
-    public Script script() { return script; }
+    public Script script() {
+        return script;
+    }
 
-    public Relation relation() { return relation; }
+    public Relation relation() {
+        return relation;
+    }
 
-    public Count count() { return Count.rows(relation); }
+    public Count count() {
+        return Count.rows(relation);
+    }
 
-    public Optional<Term> key() { return key; }
+    public Optional<Term> key() {
+        return key;
+    }
 
-    public void keyBy(Term other) { key = Optional.of(other); }
+    public void keyBy(Term other) {
+        key = Optional.of(other);
+    }
 
-    public void bind(String variable, String column) { variables.put(variable, column); }
+    public void bind(String variable, String column) {
+        variables.put(variable, column);
+    }
 
     public Rows bind(Stage stage, String prefix, String keyName) {
         List<Field> fields = stage.type().columns();
@@ -70,9 +82,13 @@ public final class Rows {
         return this;
     }
 
-    public void bind(Node node, String column) { columns.put(node, column); }
+    public void bind(Node node, String column) {
+        columns.put(node, column);
+    }
 
-    public boolean holds(Node node) { return columns.containsKey(node); }
+    public boolean holds(Node node) {
+        return columns.containsKey(node);
+    }
 
     public Term lower(Node node) {
         return new ExpressionSql(script.site(script.origin().at(), key), variables, columns).lower(node);
@@ -84,7 +100,9 @@ public final class Rows {
             return Nodes.spread(value).stream().map(this::lower).toList();
         }
         Term whole = column(lower(value));
-        return value.type().names().stream().map(name -> script.sql().field(whole, name)).toList();
+        return value.type().names().stream()
+                .map(name -> script.sql().field(whole, name))
+                .toList();
     }
 
     /** Moves on by one operation. */
@@ -119,7 +137,10 @@ public final class Rows {
 
     /** A name for a value, after the first column that it reads. */
     public static String hint(Object value) {
-        return Scalar.of(value).columns().stream().findFirst().map(name -> name.replaceFirst("_\\d+$", "")).orElse("value");
+        return Scalar.of(value).columns().stream()
+                .findFirst()
+                .map(name -> name.replaceFirst("_\\d+$", ""))
+                .orElse("value");
     }
 
     /** As {@link #columns}, but each value gets a new column, even one that is a column already. */
@@ -146,7 +167,8 @@ public final class Rows {
     }
 
     public List<Term> lowerToColumns(List<Node> nodes) {
-        return columns(nodes.stream().map(node -> script.sql().oneZero(lower(node))).toList());
+        return columns(
+                nodes.stream().map(node -> script.sql().oneZero(lower(node))).toList());
     }
 
     /** The column of a value with an OVER clause. */
@@ -155,7 +177,8 @@ public final class Rows {
     }
 
     public List<Term> windows(String hint, List<Term> values) {
-        List<Term> named = values.stream().map(value -> script.column(hint, value.type())).toList();
+        List<Term> named =
+                values.stream().map(value -> script.column(hint, value.type())).toList();
         Map<String, Scalar> added = new LinkedHashMap<>();
         IntStream.range(0, values.size()).forEach(i -> added.put(Script.name(named.get(i)), Scalar.of(values.get(i))));
         then(new Window(added, Optional.empty()));
@@ -195,9 +218,18 @@ public final class Rows {
 
     /** A join in which null is a key like any other. */
     public Rows joinAlike(JoinType type, Rows right, List<Term> keys, List<Term> rightKeys) {
-        return join(new Join(type, IntStream.range(0, keys.size())
-                .mapToObj(i -> new Match(Script.name(keys.get(i)), Script.name(rightKeys.get(i)), keys.get(i).type().nullable()))
-                .distinct().toList(), false), right);
+        return join(
+                new Join(
+                        type,
+                        IntStream.range(0, keys.size())
+                                .mapToObj(i -> new Match(
+                                        Script.name(keys.get(i)),
+                                        Script.name(rightKeys.get(i)),
+                                        keys.get(i).type().nullable()))
+                                .distinct()
+                                .toList(),
+                        false),
+                right);
     }
 
     /** Gives each row the columns of other rows that name the keys alike. A row comes once for each match, or once with nulls. */
@@ -207,11 +239,19 @@ public final class Rows {
 
     /** The rows of several relations, under new columns. Each part lists its own columns in the order of those. */
     public static Rows union(List<Rows> parts, List<List<Term>> values, List<Term> columns) {
-        List<List<Term>> named = IntStream.range(0, parts.size()).mapToObj(i -> parts.get(i).columns(values.get(i))).toList();
+        List<List<Term>> named = IntStream.range(0, parts.size())
+                .mapToObj(i -> parts.get(i).columns(values.get(i)))
+                .toList();
         Map<String, List<String>> made = new LinkedHashMap<>();
-        IntStream.range(0, columns.size()).forEach(i -> made.put(Script.name(columns.get(i)), named.stream().map(part -> Script.name(part.get(i))).toList()));
+        IntStream.range(0, columns.size())
+                .forEach(i -> made.put(
+                        Script.name(columns.get(i)),
+                        named.stream().map(part -> Script.name(part.get(i))).toList()));
         Script script = parts.get(0).script;
-        return new Rows(script, Relation.of(new Union(made), parts.stream().map(Rows::relation).toList(), script.origin()), Optional.empty());
+        return new Rows(
+                script,
+                Relation.of(new Union(made), parts.stream().map(Rows::relation).toList(), script.origin()),
+                Optional.empty());
     }
 
     /** Makes a column of each other stream's value that the expressions hold. */
@@ -233,14 +273,21 @@ public final class Rows {
         Stage stream = script.scan(node.stream());
         StreamType type = stream.type();
         Rows other = of(script, stream);
-        String value = type.compound() ? sql.struct(type.value(), stream.columns()) : stream.columns().get(0).sql();
+        String value = type.compound()
+                ? sql.struct(type.value(), stream.columns())
+                : stream.columns().get(0).sql();
         if (type.keyed()) {
             Term entries = script.column("entries", type.whole());
-            String entry = sql.struct(type.whole().element(), List.of(stream.key().orElseThrow(), value));
-            other.then(new Aggregate(List.of(), Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, entry)))));
+            String entry =
+                    sql.struct(type.whole().element(), List.of(stream.key().orElseThrow(), value));
+            other.then(new Aggregate(
+                    List.of(), Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, entry)))));
             value = sql.sortedOrEmpty(entries);
         }
-        bind(node, other.column(node.stream().substring(node.stream().indexOf('.')), value, node.type()).sql());
+        bind(
+                node,
+                other.column(node.stream().substring(node.stream().indexOf('.')), value, node.type())
+                        .sql());
         join(new Join(JoinType.CROSS, List.of(), false), other);
     }
 
@@ -254,7 +301,8 @@ public final class Rows {
             findLayers(root, true, layers);
         }
         for (Set<Node> layer : layers.values()) {
-            Iterator<Term> named = columns(layer.stream().map(this::lower).toList()).iterator();
+            Iterator<Term> named =
+                    columns(layer.stream().map(this::lower).toList()).iterator();
             layer.forEach(node -> bind(node, named.next().sql()));
         }
         return this;
@@ -264,12 +312,16 @@ public final class Rows {
         if (node instanceof Node.Lambda || holds(node)) {
             return;
         }
-        boolean chooses = node instanceof Node.Call call && !call.function().descriptor().strict();
+        boolean chooses =
+                node instanceof Node.Call call && !call.function().descriptor().strict();
         for (int i = 0; i < node.children().size(); i++) {
             findLayers(node.children().get(i), always && (i == 0 || !chooses), layers);
         }
-        if (node instanceof Node.Call && node.extent().depth() % LAYER_DEPTH == 0 && (always || !Nodes.fallible(node))) {
-            layers.computeIfAbsent(node.extent().depth(), depth -> new LinkedHashSet<>()).add(node);
+        if (node instanceof Node.Call
+                && node.extent().depth() % LAYER_DEPTH == 0
+                && (always || !Nodes.fallible(node))) {
+            layers.computeIfAbsent(node.extent().depth(), depth -> new LinkedHashSet<>())
+                    .add(node);
         }
     }
 
@@ -277,9 +329,12 @@ public final class Rows {
     public Stage toStage(List<Term> values, StreamType type) {
         List<Field> fields = type.columns();
         List<Term> all = new ArrayList<>();
-        IntStream.range(0, fields.size()).forEach(i -> all.add(new Term(values.get(i).sql(), fields.get(i).type())));
+        IntStream.range(0, fields.size())
+                .forEach(
+                        i -> all.add(new Term(values.get(i).sql(), fields.get(i).type())));
         type.key().ifPresent(whole -> all.add(new Term(key.orElseThrow().sql(), whole)));
         List<Term> named = columns(all, i -> i < fields.size() ? fields.get(i).name() : "key");
-        return new Stage(relation, type, named.stream().skip(fields.size()).findFirst(), named.subList(0, fields.size()));
+        return new Stage(
+                relation, type, named.stream().skip(fields.size()).findFirst(), named.subList(0, fields.size()));
     }
 }

@@ -1,21 +1,21 @@
 package dev.edk.internal.lower.scalar;
 
-import java.util.Collections;
-import dev.edk.sql.Helper;
-import dev.edk.sql.Idiom;
-import java.time.LocalDateTime;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import java.time.ZoneId;
-import dev.edk.function.Grouper;
-import dev.edk.function.Operands;
-import dev.edk.type.Constant;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Constant;
+import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Kind;
-import dev.edk.type.ScalarText;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -30,7 +30,8 @@ public final class BucketSql {
         Sql sql = call.sql();
         return switch (grouper) {
             case TUMBLING ->
-                call.strict(a -> window(call.site(),
+                call.strict(a -> window(
+                        call.site(),
                         NumberSql.floorTo(
                                 sql.of(Idiom.TO_MICROS, a.get(0)),
                                 call.settings().integer(1)),
@@ -45,15 +46,17 @@ public final class BucketSql {
                                 value,
                                 call.settings().all().get(1).constant().orElseThrow()));
             case CUSTOM_KEY ->
-                call.strict(a ->
-                        new CustomReply(call.site(), call.settings().code(1)).keyOf(a.get(0)));
+                call.strict(a -> new CustomReply(call.site(), call.settings().code(1)).keyOf(a.get(0)));
             case HOPPING, SESSION, QUANTILES, PER_ELEMENT, INCLUDING ->
                 throw new IllegalStateException(grouper + " is lowered with its relation");
         };
     }
 
     public static String window(CallSite site, String startMicros, long size) {
-        return site.sql().let(new Term(startMicros, Type.INTEGER), start -> between(site, start, "(" + start + " + " + size + ")"));
+        return site.sql()
+                .let(
+                        new Term(startMicros, Type.INTEGER),
+                        start -> between(site, start, "(" + start + " + " + size + ")"));
     }
 
     /** A window may end with the last year, and so at the first instant of the next. */
@@ -62,10 +65,22 @@ public final class BucketSql {
         Type window = Grouper.window(Type.DATE_TIME);
         return sql.let(
                 List.of(new Term(startMicros.toString(), Type.INTEGER), new Term(endMicros.toString(), Type.INTEGER)),
-                ends -> TimeSql.inRange(site,
-                        Sql.fill("$0 >= $2 AND $1 <= $3", ends.get(0), ends.get(1), TimeSql.FIRST_MICRO, TimeSql.LAST_MICRO + 1),
-                        sql.struct(window, ends.stream().map(end -> sql.of(Idiom.FROM_MICROS, end)).toList()),
-                        "The window from $0 microseconds after 1970", ends.get(0), window));
+                ends -> TimeSql.inRange(
+                        site,
+                        Sql.fill(
+                                "$0 >= $2 AND $1 <= $3",
+                                ends.get(0),
+                                ends.get(1),
+                                TimeSql.FIRST_MICRO,
+                                TimeSql.LAST_MICRO + 1),
+                        sql.struct(
+                                window,
+                                ends.stream()
+                                        .map(end -> sql.of(Idiom.FROM_MICROS, end))
+                                        .toList()),
+                        "The window from $0 microseconds after 1970",
+                        ends.get(0),
+                        window));
     }
 
     /** An hour of the clocks, cut short where they change by part of an hour. */
@@ -76,11 +91,20 @@ public final class BucketSql {
         if (ZoneId.of(zone).getRules().isFixedOffset()) {
             return window(site, whole, HOUR);
         }
-        UnaryOperator<String> change = after -> sql.cast(sql.helper(Helper.NEXT_ZONE_CHANGE, sql.cast(after, Type.STRING), sql.text(zone)), Type.INTEGER);
-        return sql.let(new Term(whole, Type.INTEGER), start -> between(site,
-                Sql.when(past.apply(start.sql()) + " = 0", start, Sql.fill("least($0, $1)", change.apply(start.sql()), micros)),
-                Sql.when(past.apply("(" + start + " + " + (HOUR - 1) + ")") + " = " + (HOUR - 1), "(" + start + " + " + HOUR + ")",
-                        Sql.fill("least($0, $1 + $2)", change.apply(micros), start, HOUR))));
+        UnaryOperator<String> change = after -> sql.cast(
+                sql.helper(Helper.NEXT_ZONE_CHANGE, sql.cast(after, Type.STRING), sql.text(zone)), Type.INTEGER);
+        return sql.let(
+                new Term(whole, Type.INTEGER),
+                start -> between(
+                        site,
+                        Sql.when(
+                                past.apply(start.sql()) + " = 0",
+                                start,
+                                Sql.fill("least($0, $1)", change.apply(start.sql()), micros)),
+                        Sql.when(
+                                past.apply("(" + start + " + " + (HOUR - 1) + ")") + " = " + (HOUR - 1),
+                                "(" + start + " + " + HOUR + ")",
+                                Sql.fill("least($0, $1 + $2)", change.apply(micros), start, HOUR))));
     }
 
     private static String calendar(CallSite site, Term time, Operands settings) {
@@ -91,7 +115,8 @@ public final class BucketSql {
         if (unit.equals("Hours")) {
             return hour(site, micros, zone);
         }
-        UnaryOperator<String> midnight = day -> TimeSql.fromLocal(sql, "(" + day + " * " + Values.MICROS_PER_DAY + ")", zone);
+        UnaryOperator<String> midnight =
+                day -> TimeSql.fromLocal(sql, "(" + day + " * " + Values.MICROS_PER_DAY + ")", zone);
         return sql.let(new Term(dayOf(sql, time, zone, midnight), Type.INTEGER), day -> {
             if (unit.equals("Days") || unit.equals("Weeks")) {
                 int length = unit.equals("Days") ? 1 : 7;
@@ -101,10 +126,14 @@ public final class BucketSql {
             int months = unit.equals("Months") ? 1 : unit.equals("Years") ? 12 : 3;
             String date = sql.of(Idiom.FROM_DAYS, day);
             String back = NumberSql.floorMod(Sql.fill("(month($0) - $1)", date, settings.integer(3)), months);
-            String first = sql.of(Idiom.ADD_MONTHS, TimeSql.date("year(" + date + ")", "month(" + date + ")", 1), "(- " + back + ")");
-            return sql.let(new Term(first, Type.DATE), start -> between(site,
-                    midnight.apply(TimeSql.days(sql, start)),
-                    midnight.apply(TimeSql.days(sql, sql.of(Idiom.ADD_MONTHS, start, months)))));
+            String first = sql.of(
+                    Idiom.ADD_MONTHS, TimeSql.date("year(" + date + ")", "month(" + date + ")", 1), "(- " + back + ")");
+            return sql.let(
+                    new Term(first, Type.DATE),
+                    start -> between(
+                            site,
+                            midnight.apply(TimeSql.days(sql, start)),
+                            midnight.apply(TimeSql.days(sql, sql.of(Idiom.ADD_MONTHS, start, months)))));
         });
     }
 
@@ -113,11 +142,19 @@ public final class BucketSql {
         String shown = TimeSql.localDay(sql, time, zone);
         boolean crosses = ZoneId.of(zone).getRules().getTransitions().stream().anyMatch(change -> {
             LocalDateTime earlier = Collections.min(List.of(change.getDateTimeBefore(), change.getDateTimeAfter()));
-            return earlier.plus(change.getDuration().abs()).isAfter(earlier.toLocalDate().plusDays(1).atStartOfDay());
+            return earlier.plus(change.getDuration().abs())
+                    .isAfter(earlier.toLocalDate().plusDays(1).atStartOfDay());
         });
-        return !crosses ? shown : sql.let(new Term(shown, Type.INTEGER), day -> Sql.fill(
-                "($0 + CASE WHEN $1 < $2 THEN -1 WHEN $1 >= $3 THEN 1 ELSE 0 END)",
-                day, sql.of(Idiom.TO_MICROS, time), midnight.apply(day.sql()), midnight.apply("(" + day + " + 1)")));
+        return !crosses
+                ? shown
+                : sql.let(
+                        new Term(shown, Type.INTEGER),
+                        day -> Sql.fill(
+                                "($0 + CASE WHEN $1 < $2 THEN -1 WHEN $1 >= $3 THEN 1 ELSE 0 END)",
+                                day,
+                                sql.of(Idiom.TO_MICROS, time),
+                                midnight.apply(day.sql()),
+                                midnight.apply("(" + day + " + 1)")));
     }
 
     private static String bins(CallSql call, Term value, Term width) {

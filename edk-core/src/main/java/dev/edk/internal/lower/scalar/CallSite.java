@@ -1,19 +1,27 @@
 package dev.edk.internal.lower.scalar;
 
-import java.util.function.BiConsumer;
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.program.Failures;
 import dev.edk.diagnostic.Location;
-import java.util.Optional;
+import dev.edk.internal.program.Failures;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Retry;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.sql.TextCode;
-import dev.edk.sql.TextSql;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.sql.TextCode;
+import dev.edk.internal.sql.TextSql;
 import dev.edk.type.Type;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
 /** Where an operator is being lowered: the author's step and line, and the key of the row or group at hand. */
-public record CallSite(Sql sql, Failures failures, Precautions precautions, int step, Location at, Optional<Term> key, BiConsumer<String, TextCode> functions) {
+public record CallSite(
+        Sql sql,
+        Failures failures,
+        Precautions precautions,
+        int step,
+        Location at,
+        Optional<Term> key,
+        BiConsumer<String, TextCode> functions) {
     /** Whether integers and decimals take the forms that cannot overflow on the way, and that say what overflowed. */
     public boolean exact() {
         return precautions.has(Retry.WIDE_NUMBERS);

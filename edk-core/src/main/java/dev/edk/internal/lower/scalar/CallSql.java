@@ -1,9 +1,9 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.sql.Idiom;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
-import dev.edk.function.Operands;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.function.Function;

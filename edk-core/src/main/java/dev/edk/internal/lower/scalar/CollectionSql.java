@@ -1,10 +1,10 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.sql.Idiom;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
 import dev.edk.diagnostic.Code;
-import dev.edk.function.CollectionFunction;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.function.Function;

@@ -1,8 +1,5 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.sql.Folding;
-import dev.edk.sql.Stored;
-import dev.edk.sql.TextCode;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -10,12 +7,15 @@ import dev.edk.diagnostic.Text;
 import dev.edk.dsl.Aggregator;
 import dev.edk.dsl.Bucketer;
 import dev.edk.dsl.CodeBundle;
-import dev.edk.type.BadValue;
+import dev.edk.internal.sql.Folding;
+import dev.edk.internal.sql.Stored;
+import dev.edk.internal.sql.TextCode;
+import dev.edk.internal.value.BadValue;
+import dev.edk.internal.value.JsonValueReader;
+import dev.edk.internal.value.ValueJson;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
-import dev.edk.type.JsonValueReader;
 import dev.edk.type.Type;
-import dev.edk.type.ValueJson;
-import dev.edk.type.Values;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -59,7 +59,10 @@ public final class CustomCalls {
                         + Arrays.stream(failure.getStackTrace())
                                 .filter(frame -> !frame.getClassName().startsWith("java."))
                                 .findFirst()
-                                .map(frame -> " at " + frame.getFileName() + (frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : ", in " + frame.getMethodName()))
+                                .map(frame -> " at " + frame.getFileName()
+                                        + (frame.getLineNumber() > 0
+                                                ? ":" + frame.getLineNumber()
+                                                : ", in " + frame.getMethodName()))
                                 .orElse("")
                         + ".";
     }

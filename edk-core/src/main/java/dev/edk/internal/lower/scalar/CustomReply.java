@@ -1,13 +1,14 @@
 package dev.edk.internal.lower.scalar;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.function.CustomCode;
+import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.program.Failures;
-import dev.edk.sql.Idiom;
-import dev.edk.type.Sha256;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Sha256;
 import dev.edk.type.Type;
+
 /** Reads, in SQL, what the author's own code has answered. */
 public record CustomReply(CallSite site, CustomCode code) {
     /** The key, or the set of keys, that a grouper gives for a value. */
@@ -26,9 +27,15 @@ public record CustomReply(CallSite site, CustomCode code) {
     /** Fails if the code did. */
     public String result(Term reply) {
         Sql sql = site.sql();
-        return sql.let(reply, bound -> Sql.when(
-                sql.field(bound, "failure") + " IS NULL",
-                sql.field(bound, "result"),
-                site.fail(Code.CUSTOM_CODE_FAILED, Failures.inert(code.name()) + " $0", sql.field(bound, "failure").sql(), code.result())));
+        return sql.let(
+                reply,
+                bound -> Sql.when(
+                        sql.field(bound, "failure") + " IS NULL",
+                        sql.field(bound, "result"),
+                        site.fail(
+                                Code.CUSTOM_CODE_FAILED,
+                                Failures.inert(code.name()) + " $0",
+                                sql.field(bound, "failure").sql(),
+                                code.result())));
     }
 }

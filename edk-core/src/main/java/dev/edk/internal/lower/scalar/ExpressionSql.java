@@ -1,21 +1,21 @@
 package dev.edk.internal.lower.scalar;
 
-import java.util.ArrayList;
-import dev.edk.graph.ImmutableNode;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.sql.Term;
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.function.CollectionFunction;
-import dev.edk.function.Grouper;
-import dev.edk.function.LogicFunction;
-import dev.edk.function.NumberFunction;
-import dev.edk.function.Operator;
-import dev.edk.function.TextFunction;
-import dev.edk.function.TimeFunction;
-import dev.edk.graph.Formula;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Scalar;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.sql.Sql;
-import dev.edk.sql.Stored;
-import dev.edk.sql.Term;
 import dev.edk.diagnostic.Code;
-import dev.edk.function.LogicFunction;
-import dev.edk.graph.Formula;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Stored;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.RoundingMode;

@@ -1,13 +1,13 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.sql.Helper;
-import dev.edk.sql.Idiom;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
 import dev.edk.diagnostic.Code;
-import dev.edk.function.NumberFunction;
-import dev.edk.function.Operands;
-import dev.edk.type.Constant;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Constant;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
@@ -203,7 +203,8 @@ public final class NumberSql {
 
     /** One integer or decimal less another, as a float. They are subtracted first, unless their signs differ and so no digits cancel. */
     public static String difference(Sql sql, Term a, Term b) {
-        return Sql.when(Sql.fill("(sign($0) < 0) = (sign($1) < 0)", a, b),
+        return Sql.when(
+                Sql.fill("(sign($0) < 0) = (sign($1) < 0)", a, b),
                 toFloat(sql, a.with(sql.cast("(" + a + " - " + b + ")", a.type()))),
                 "(" + toFloat(sql, a) + " - " + toFloat(sql, b) + ")");
     }

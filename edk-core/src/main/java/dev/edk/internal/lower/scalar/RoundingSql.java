@@ -1,9 +1,9 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.sql.Idiom;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
 import dev.edk.diagnostic.Code;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.BigDecimal;

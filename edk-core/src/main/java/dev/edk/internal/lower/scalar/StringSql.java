@@ -1,14 +1,14 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.internal.program.Failures;
-import dev.edk.sql.Helper;
-import dev.edk.sql.Idiom;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
 import dev.edk.diagnostic.Code;
-import dev.edk.function.Operands;
-import dev.edk.function.Replacement;
-import dev.edk.function.TextFunction;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.Replacement;
+import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.program.Failures;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.sql.Helper;
-import dev.edk.sql.Idiom;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.function.Operands;
-import dev.edk.function.TimeFunction;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
-import dev.edk.type.Values;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -71,7 +71,15 @@ public final class TimeSql {
                         a.get(1),
                         Type.DATE));
             case DAYS_UNTIL -> "(" + days(sql, call.get(1)) + " - " + days(sql, x) + ")";
-            case TO_DATE -> sql.let(x, time -> shown(site, time, settings.text(1), sql.of(Idiom.FROM_DAYS, localDay(sql, time, settings.text(1))), Type.DATE));
+            case TO_DATE ->
+                sql.let(
+                        x,
+                        time -> shown(
+                                site,
+                                time,
+                                settings.text(1),
+                                sql.of(Idiom.FROM_DAYS, localDay(sql, time, settings.text(1))),
+                                Type.DATE));
             case MICRO_OF_DAY -> NumberSql.floorMod(local(sql, sql.of(Idiom.TO_MICROS, x), settings.text(1)), DAY);
             case AT_TIME ->
                 instant(
@@ -84,8 +92,19 @@ public final class TimeSql {
                                 Type.INTEGER.orNull()));
             case EPOCH_MICROS -> call.idiom(Idiom.TO_MICROS);
             case FROM_EPOCH_MICROS -> instant(site, x);
-            case FORMAT -> sql.let(x, time -> shown(site, time, settings.text(2),
-                    sql.helper(Helper.FORMAT_TIME, sql.cast(sql.of(Idiom.TO_MICROS, time), Type.STRING), call.get(1), call.get(2)), Type.STRING));
+            case FORMAT ->
+                sql.let(
+                        x,
+                        time -> shown(
+                                site,
+                                time,
+                                settings.text(2),
+                                sql.helper(
+                                        Helper.FORMAT_TIME,
+                                        sql.cast(sql.of(Idiom.TO_MICROS, time), Type.STRING),
+                                        call.get(1),
+                                        call.get(2)),
+                                Type.STRING));
             case PARSE_TIME ->
                 sql.let(
                         x,
@@ -114,7 +133,8 @@ public final class TimeSql {
     private static String shown(CallSite site, Term time, String zone, String value, Type type) {
         String micros = site.sql().of(Idiom.TO_MICROS, time);
         String within = Sql.when(
-                Sql.fill("$0 BETWEEN $1 AND $2", micros, FIRST_MICRO + DAY, LAST_MICRO - DAY), "true",
+                Sql.fill("$0 BETWEEN $1 AND $2", micros, FIRST_MICRO + DAY, LAST_MICRO - DAY),
+                "true",
                 Sql.fill("$0 BETWEEN $1 AND $2", local(site.sql(), micros, zone), FIRST_MICRO, LAST_MICRO));
         return inRange(site, within, value, "The date of $0 in " + (zone.equals("Z") ? "UTC" : zone), time, type);
     }

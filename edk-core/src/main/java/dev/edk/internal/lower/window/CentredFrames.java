@@ -1,15 +1,16 @@
 package dev.edk.internal.lower.window;
 
-import java.util.function.BiFunction;
-import dev.edk.sql.Idiom;
-import dev.edk.type.Kind;
-import java.util.List;
-import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.aggregate.SpreadSql;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.scalar.NumberSql;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.BiFunction;
+
 /**
  * Lowers a spread over frames with each frame's values centred on one of its own, so that no digits are lost to an offset.
  *
@@ -29,7 +30,8 @@ record CentredFrames(FrameMeasures frames, SpreadSql statistic) {
         long width = frames.frame().width();
         List<Term> operands = rows.columns(statistic.operands());
         Term place = frames.partitions().place();
-        Term copy = rows.unnest(new Term(sql.of(Idiom.LIST_RANGE, 2), Type.array(Type.INTEGER))).get(0);
+        Term copy = rows.unnest(new Term(sql.of(Idiom.LIST_RANGE, 2), Type.array(Type.INTEGER)))
+                .get(0);
         Term tile = rows.column("tile", "(" + sql.of(Idiom.QUOTIENT, place, width) + " + " + copy + ")", Type.INTEGER);
         Partitioned tiles = frames.partitions().within(rows, tile);
         FrameMeasures measures = new FrameMeasures(tiles, frames.frame());
@@ -37,16 +39,29 @@ record CentredFrames(FrameMeasures frames, SpreadSql statistic) {
         String early = Sql.fill("$0 <= $1 * $2", place, tile, width);
         BiFunction<String, String, String> figure = (function, side) -> {
             String order = Sql.when(side + " AND " + operands.get(0) + " IS NOT NULL", place);
-            List<Centred> centred = operands.stream().map(operand -> centred(tiles, operand, Sql.fill("$0_by($1, $2)", function, operand, order))).toList();
+            List<Centred> centred = operands.stream()
+                    .map(operand -> centred(tiles, operand, Sql.fill("$0_by($1, $2)", function, operand, order)))
+                    .toList();
             List<Term> floats = centred.stream().map(Centred::value).toList();
-            return statistic.figure(measures, SpreadSql.running(measures, floats), () -> measures.extreme("min", floats.get(0)),
-                    (value, i) -> Sql.fill("($0 * $1)", NumberSql.scaledDown(sql, value, "(- " + centred.get(i).exponent() + ")"), centred.get(i).halved() ? 2 : 1));
+            return statistic.figure(
+                    measures,
+                    SpreadSql.running(measures, floats),
+                    () -> measures.extreme("min", floats.get(0)),
+                    (value, i) -> Sql.fill(
+                            "($0 * $1)",
+                            NumberSql.scaledDown(
+                                    sql, value, "(- " + centred.get(i).exponent() + ")"),
+                            centred.get(i).halved() ? 2 : 1));
         };
-        String whole = statistic.defined(measures, Sql.when(
-                measures.count(new Term(Sql.when(early, operands.get(0)), Type.FLOAT.orNull())) + " > 0",
-                figure.apply("max", early), figure.apply("min", "NOT " + early)));
+        String whole = statistic.defined(
+                measures,
+                Sql.when(
+                        measures.count(new Term(Sql.when(early, operands.get(0)), Type.FLOAT.orNull())) + " > 0",
+                        figure.apply("max", early),
+                        figure.apply("min", "NOT " + early)));
         tiles.flush();
-        rows.filter(tile + " = " + sql.of(Idiom.QUOTIENT, "(" + place + " + " + frames.frame().after() + ")", width));
+        rows.filter(tile + " = "
+                + sql.of(Idiom.QUOTIENT, "(" + place + " + " + frames.frame().after() + ")", width));
         return rows.column("spread", whole, Type.FLOAT.orNull()).sql();
     }
 
@@ -57,10 +72,22 @@ record CentredFrames(FrameMeasures frames, SpreadSql statistic) {
         String whole = " OVER (PARTITION BY " + Sql.list(tiles.keys()) + ")";
         Term centre = rows.window("centre", choice + whole, operand.type().orNull());
         boolean halved = operand.is(Kind.FLOAT);
-        Term distance = rows.column("distance", halved ? Sql.fill("($0 / 2 - $1 / 2)", operand, centre) : NumberSql.difference(sql, operand, centre), Type.FLOAT.orNull());
+        Term distance = rows.column(
+                "distance",
+                halved ? Sql.fill("($0 / 2 - $1 / 2)", operand, centre) : NumberSql.difference(sql, operand, centre),
+                Type.FLOAT.orNull());
         String size = Sql.when(distance + " <> 0 AND " + sql.finite(distance), "log2(abs(" + distance + "))");
-        Term exponent = rows.window("exponent",
-                Sql.fill("coalesce(2 * ceil(greatest((min($0)$1 + max($0)$1) / 2, max($0)$1 - $2) / 2), 0)", size, whole, LARGEST), Type.FLOAT);
-        return new Centred(rows.column("centred", NumberSql.scaledDown(sql, distance, exponent), Type.FLOAT.orNull()), exponent, halved);
+        Term exponent = rows.window(
+                "exponent",
+                Sql.fill(
+                        "coalesce(2 * ceil(greatest((min($0)$1 + max($0)$1) / 2, max($0)$1 - $2) / 2), 0)",
+                        size,
+                        whole,
+                        LARGEST),
+                Type.FLOAT);
+        return new Centred(
+                rows.column("centred", NumberSql.scaledDown(sql, distance, exponent), Type.FLOAT.orNull()),
+                exponent,
+                halved);
     }
 }

@@ -1,13 +1,14 @@
 package dev.edk.internal.lower.window;
 
-import java.util.function.BiFunction;
-import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.sql.Idiom;
-import java.util.List;
 import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import dev.edk.sql.Term;
+import dev.edk.internal.lower.scalar.CallSite;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.BiFunction;
+
 /**
  * Lowers the exponentially weighted average as the closed form of its recurrence, restarted in blocks before its powers overflow. A block
  * decays what came before it by 1e-100, except for NaN and infinity, which stay.
@@ -31,34 +32,63 @@ record EwmaSql(Partitioned partitions, CallSite site, double weight) {
             return operand.sql();
         }
         boolean exact = site.exact(OPERATOR);
-        Term x = exact ? operand : rows.column(operand.with(Sql.when(
-                Sql.fill("$0 <> 0 AND $1 AND abs($0) NOT BETWEEN $2 AND $3", operand, sql.finite(operand), sql.real(1 / USUAL), sql.real(USUAL)),
-                site.giveUp(OPERATOR, Type.FLOAT), operand)));
+        Term x = exact
+                ? operand
+                : rows.column(operand.with(Sql.when(
+                        Sql.fill(
+                                "$0 <> 0 AND $1 AND abs($0) NOT BETWEEN $2 AND $3",
+                                operand,
+                                sql.finite(operand),
+                                sql.real(1 / USUAL),
+                                sql.real(USUAL)),
+                        site.giveUp(OPERATOR, Type.FLOAT),
+                        operand)));
         String keep = sql.real(1 - weight);
         long length = (long) Math.min(1e15, Math.ceil(-100 * Math.log(10) / Math.log1p(-weight)));
         String soFar = partitions.over(Partitioned.SO_FAR);
-        List<Term> counted = rows.windows("so_far", List.of(
-                new Term("(count(" + x + ")" + soFar + " - 1)", Type.INTEGER),
-                new Term("sum(" + Sql.when("NOT " + sql.finite(x), x, sql.real(0)) + ")" + soFar, Type.FLOAT)));
+        List<Term> counted = rows.windows(
+                "so_far",
+                List.of(
+                        new Term("(count(" + x + ")" + soFar + " - 1)", Type.INTEGER),
+                        new Term("sum(" + Sql.when("NOT " + sql.finite(x), x, sql.real(0)) + ")" + soFar, Type.FLOAT)));
         Term index = counted.get(0);
         String place = "(" + index + " % " + length + ")";
-        Partitioned blocks = partitions.within(rows, rows.column("block", sql.of(Idiom.QUOTIENT, index, length), Type.INTEGER));
+        Partitioned blocks =
+                partitions.within(rows, rows.column("block", sql.of(Idiom.QUOTIENT, index, length), Type.INTEGER));
         BiFunction<String, Integer, String> part = (condition, exponent) -> Sql.fill(
                 "pow($0, $1) * sum(CASE WHEN $5 THEN $2 * $6 * $3 * pow($0, - $1) ELSE 0 END)$4 / $6",
-                keep, place, x, Sql.when(index + " = 0", sql.real(1), sql.real(weight)), blocks.over(Partitioned.SO_FAR), condition, sql.real(Math.scalb(1.0, exponent)));
-        Term local = rows.window("local", exact
-                ? "(" + part.apply("abs(" + x + ") < 1", ROOM) + " + " + part.apply("abs(" + x + ") >= 1 AND " + sql.finite(x), -ROOM) + ")"
-                : part.apply(sql.finite(x), 0), Type.FLOAT);
+                keep,
+                place,
+                x,
+                Sql.when(index + " = 0", sql.real(1), sql.real(weight)),
+                blocks.over(Partitioned.SO_FAR),
+                condition,
+                sql.real(Math.scalb(1.0, exponent)));
+        Term local = rows.window(
+                "local",
+                exact
+                        ? "(" + part.apply("abs(" + x + ") < 1", ROOM) + " + "
+                                + part.apply("abs(" + x + ") >= 1 AND " + sql.finite(x), -ROOM) + ")"
+                        : part.apply(sql.finite(x), 0),
+                Type.FLOAT);
         String average = local.sql();
         for (int block = 0; block < (exact ? BLOCKS : 1); block++) {
-            Term carried = rows.window("carried",
-                    sql.of(Idiom.LAST_PRESENT, Sql.when(Sql.fill("$0 IS NOT NULL AND $1 = $2", x, place, length - 1), average))
-                            + partitions.over(" ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"), Type.FLOAT);
+            Term carried = rows.window(
+                    "carried",
+                    sql.of(
+                                    Idiom.LAST_PRESENT,
+                                    Sql.when(Sql.fill("$0 IS NOT NULL AND $1 = $2", x, place, length - 1), average))
+                            + partitions.over(" ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"),
+                    Type.FLOAT);
             average = Sql.fill("($0 + pow($1, $2 + 1) * coalesce($3, 0))", local, keep, place, carried);
         }
         if (exact) {
             // Rounding must not lead past the values, of which one may be the greatest float.
-            average = Sql.fill("greatest($1, least($2, $0))", average, partitions.later("min(" + x + ")" + soFar), partitions.later("max(" + x + ")" + soFar));
+            average = Sql.fill(
+                    "greatest($1, least($2, $0))",
+                    average,
+                    partitions.later("min(" + x + ")" + soFar),
+                    partitions.later("max(" + x + ")" + soFar));
         }
         return Sql.when(x + " IS NOT NULL", average + " + " + counted.get(1));
     }

@@ -1,16 +1,17 @@
 package dev.edk.internal.lower.window;
 
-import java.util.function.BiFunction;
-import dev.edk.graph.Frame;
-import java.util.List;
-import dev.edk.internal.tree.Measure;
+import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.lower.aggregate.Measures;
-import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.aggregate.SpreadSql;
-import dev.edk.sql.Sql;
 import dev.edk.internal.lower.aggregate.Summary;
-import dev.edk.sql.Term;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
 import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.BiFunction;
+
 /** Keeps an aggregation's partial states for each row, over its frame. */
 record FrameMeasures(Partitioned partitions, Frame frame) implements Measures {
     @Override
@@ -20,23 +21,31 @@ record FrameMeasures(Partitioned partitions, Frame frame) implements Measures {
 
     @Override
     public String of(Measure measure) {
-        BiFunction<Integer, String, String> edge = (count, side) -> count == 0 ? "CURRENT ROW" : (count == Frame.UNBOUNDED ? "UNBOUNDED" : count.toString()) + side;
+        BiFunction<Integer, String, String> edge = (count, side) ->
+                count == 0 ? "CURRENT ROW" : (count == Frame.UNBOUNDED ? "UNBOUNDED" : count.toString()) + side;
         return partitions.later(measure.whole().template()
-                + partitions.over(" ROWS BETWEEN " + edge.apply(frame.before(), " PRECEDING") + " AND " + edge.apply(frame.after(), " FOLLOWING")));
+                + partitions.over(" ROWS BETWEEN " + edge.apply(frame.before(), " PRECEDING") + " AND "
+                        + edge.apply(frame.after(), " FOLLOWING")));
     }
 
     @Override
     public String keyAtGreatest(Term key, Term value) {
         Sql sql = sql();
-        Term rank = input().window("rank",
-                Sql.when(key + " IS NOT NULL", "dense_rank() OVER (" + Sql.partition(partitions.keys()) + "ORDER BY " + sql.descending(value) + ", " + sql.ascending(key) + ")"),
-                Type.INTEGER);
+        Term rank = input().window(
+                        "rank",
+                        Sql.when(
+                                key + " IS NOT NULL",
+                                "dense_rank() OVER (" + Sql.partition(partitions.keys()) + "ORDER BY "
+                                        + sql.descending(value) + ", " + sql.ascending(key) + ")"),
+                        Type.INTEGER);
         return at("min", key, rank.sql());
     }
 
     @Override
     public String spread(SpreadSql statistic) {
-        return statistic.exact() ? new CentredFrames(this, statistic).lower() : statistic.checked(this, SpreadSql.running(this, statistic.floats()));
+        return statistic.exact()
+                ? new CentredFrames(this, statistic).lower()
+                : statistic.checked(this, SpreadSql.running(this, statistic.floats()));
     }
 
     /** Each partition is copied once for each band that occurs in it. */
@@ -49,9 +58,16 @@ record FrameMeasures(Partitioned partitions, Frame frame) implements Measures {
         Term each = banded.copies(List.of(own)).get(0);
         Rows copies = rows.fork();
         Partitioned perBand = partitions.within(copies, each);
-        copies.attach(new Summary(banded, perBand.keys()).finish(), partitions.keys()).dropNulls(each);
-        String texts = text.of(new FrameMeasures(perBand, frame), each,
-                copies.columns(values.stream().map(value -> new Term(Sql.when(own + " = " + each, value), value.type().orNull())).toList()));
+        copies.attach(new Summary(banded, perBand.keys()).finish(), partitions.keys())
+                .dropNulls(each);
+        String texts = text.of(
+                new FrameMeasures(perBand, frame),
+                each,
+                copies.columns(values.stream()
+                        .map(value -> new Term(
+                                Sql.when(own + " = " + each, value),
+                                value.type().orNull()))
+                        .toList()));
         perBand.flush();
         Summary perRow = new Summary(copies, List.of(row));
         String all = perRow.commaSeparated(texts);

@@ -1,21 +1,22 @@
 package dev.edk.internal.lower.window;
 
-import dev.edk.sql.Idiom;
-import java.util.stream.IntStream;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.graph.Node;
-import dev.edk.internal.tree.Operation;
 import java.util.Optional;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.internal.lower.rows.Script;
-import dev.edk.graph.SortKey;
-import dev.edk.sql.Sql;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
+
 /** Rows in partitions and an order, and the window functions asked of them so far. Those share one sort. */
 public final class Partitioned {
     static final String SO_FAR = " ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
@@ -35,25 +36,41 @@ public final class Partitioned {
     public static Partitioned of(Rows rows, List<Node> partition, List<SortKey> order) {
         Sql sql = rows.script().sql();
         List<Term> keys = rows.lowerToColumns(partition);
-        List<Term> values = rows.lowerToColumns(order.stream().map(SortKey::value).toList());
-        return new Partitioned(rows, keys, IntStream.range(0, order.size())
-                .mapToObj(i -> order.get(i).descending() ? sql.descending(values.get(i)) : sql.ascending(values.get(i))).toList());
+        List<Term> values =
+                rows.lowerToColumns(order.stream().map(SortKey::value).toList());
+        return new Partitioned(
+                rows,
+                keys,
+                IntStream.range(0, order.size())
+                        .mapToObj(i -> order.get(i).descending()
+                                ? sql.descending(values.get(i))
+                                : sql.ascending(values.get(i)))
+                        .toList());
     }
 
-    Rows rows() { return rows; }
+    Rows rows() {
+        return rows;
+    }
 
-    public List<Term> keys() { return keys; }
+    public List<Term> keys() {
+        return keys;
+    }
 
-    List<String> order() { return order; }
+    List<String> order() {
+        return order;
+    }
 
     /** The same order within finer partitions, of these rows or of copies. */
     Partitioned within(Rows other, Term key) {
-        return new Partitioned(other, Stream.concat(keys.stream(), Stream.of(key)).toList(), order);
+        return new Partitioned(
+                other, Stream.concat(keys.stream(), Stream.of(key)).toList(), order);
     }
 
     /** An order that has no ties: the given one, then the row's key. */
     public String totalOrder() {
-        return Sql.list(Stream.concat(order.stream(), rows.key().map(rows.script().sql()::ascending).stream()).toList());
+        return Sql.list(
+                Stream.concat(order.stream(), rows.key().map(rows.script().sql()::ascending).stream())
+                        .toList());
     }
 
     public String over(String frame) {
@@ -62,7 +79,11 @@ public final class Partitioned {
 
     /** The column that {@link #flush} will give a window function. */
     String later(String call) {
-        return pending.computeIfAbsent(call, text -> rows.script().column(text.substring(0, text.indexOf('(')) + "_" + Rows.hint(text), Type.STRING)).sql();
+        return pending.computeIfAbsent(
+                        call,
+                        text -> rows.script()
+                                .column(text.substring(0, text.indexOf('(')) + "_" + Rows.hint(text), Type.STRING))
+                .sql();
     }
 
     void flush() {
@@ -76,7 +97,8 @@ public final class Partitioned {
 
     /** The column of each row's place in its partition, from 0. */
     Term place() {
-        return rows.window("place", rows.script().sql().cast("row_number()" + over("") + " - 1", Type.INTEGER), Type.INTEGER);
+        return rows.window(
+                "place", rows.script().sql().cast("row_number()" + over("") + " - 1", Type.INTEGER), Type.INTEGER);
     }
 
     /** The column of each event's session number. Rows without a time share the last one. */
@@ -84,7 +106,10 @@ public final class Partitioned {
         Sql sql = rows.script().sql();
         Term micros = rows.column("micros", sql.of(Idiom.TO_MICROS, time), Type.INTEGER.orNull());
         String window = " OVER (" + Sql.partition(keys) + "ORDER BY " + sql.ascending(micros) + ")";
-        Term starts = rows.window("starts", Sql.fill("CASE WHEN $0 - lag($0)$1 > $2 THEN 1 END", micros, window, gap), Type.INTEGER.orNull());
+        Term starts = rows.window(
+                "starts",
+                Sql.fill("CASE WHEN $0 - lag($0)$1 > $2 THEN 1 END", micros, window, gap),
+                Type.INTEGER.orNull());
         return rows.window("session", "(count(" + starts + ")" + window + " + 1)", Type.INTEGER);
     }
 }

@@ -1,29 +1,31 @@
 package dev.edk.internal.lower.window;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.lower.aggregate.AggregateSql;
-import dev.edk.function.Analytic;
+import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.scalar.NumberSql;
+import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
+import dev.edk.type.Type;
 import java.util.ArrayList;
-import dev.edk.graph.Frame;
-import dev.edk.sql.Idiom;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.edk.graph.Node;
-import dev.edk.graph.Nodes;
-import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.function.Operands;
-import dev.edk.internal.tree.Operation;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.sql.Sql;
-import dev.edk.internal.lower.aggregate.Summary;
 import java.util.function.Supplier;
-import dev.edk.sql.Term;
-import dev.edk.type.Type;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+
 /** Lowers values over partitions into columns. Values that share a partition share its sort. */
 public final class WindowSql {
     private final Rows rows;
@@ -40,19 +42,29 @@ public final class WindowSql {
 
     /** Binds each such value of an expression to a column. */
     public static Rows lower(Rows rows, Node expression) {
-        List<Node.Over> nodes = Nodes.all(expression).filter(Node.Over.class::isInstance).map(Node.Over.class::cast).distinct().toList();
+        List<Node.Over> nodes = Nodes.all(expression)
+                .filter(Node.Over.class::isInstance)
+                .map(Node.Over.class::cast)
+                .distinct()
+                .toList();
         while (!nodes.stream().allMatch(rows::holds)) {
             Map<List<Object>, List<Node.Over>> ready = new LinkedHashMap<>();
             nodes.stream()
-                    .filter(node -> !rows.holds(node) && node.children().stream().flatMap(Nodes::all).allMatch(inner -> !(inner instanceof Node.Over) || rows.holds(inner)))
-                    .forEach(node -> ready.computeIfAbsent(List.of(node.partition(), node.order(), node.frame()), shape -> new ArrayList<>()).add(node));
+                    .filter(node -> !rows.holds(node)
+                            && node.children().stream()
+                                    .flatMap(Nodes::all)
+                                    .allMatch(inner -> !(inner instanceof Node.Over) || rows.holds(inner)))
+                    .forEach(node -> ready.computeIfAbsent(
+                                    List.of(node.partition(), node.order(), node.frame()), shape -> new ArrayList<>())
+                            .add(node));
             ready.values().forEach(alike -> new WindowSql(rows, alike.get(0)).lowerAll(alike));
         }
         return rows;
     }
 
     private void lowerAll(List<Node.Over> nodes) {
-        Predicate<Node.Over> grouped = node -> node.function() instanceof Node.Aggregate aggregate && (frame.equals(Frame.WHOLE) || !aggregate.function().runs());
+        Predicate<Node.Over> grouped = node -> node.function() instanceof Node.Aggregate aggregate
+                && (frame.equals(Frame.WHOLE) || !aggregate.function().runs());
         if (nodes.stream().anyMatch(grouped)) {
             byGroups(nodes.stream().filter(grouped).toList());
         }
@@ -61,7 +73,10 @@ public final class WindowSql {
         List<Term> values = running.stream()
                 .map(node -> new Term(
                         node.function() instanceof Node.Aggregate aggregate
-                                ? new AggregateSql(rows.script().site(aggregate.at(), rows.key()), new FrameMeasures(partitions, frame), rows.key())
+                                ? new AggregateSql(
+                                                rows.script().site(aggregate.at(), rows.key()),
+                                                new FrameMeasures(partitions, frame),
+                                                rows.key())
                                         .lower(aggregate, requireNonNull(operands.get(aggregate)))
                                 : analytic((Node.Call) node.function()),
                         node.type()))
@@ -71,11 +86,16 @@ public final class WindowSql {
     }
 
     private void bind(List<Node.Over> nodes, List<Term> columns) {
-        IntStream.range(0, nodes.size()).forEach(i -> rows.bind(nodes.get(i), columns.get(i).sql()));
+        IntStream.range(0, nodes.size())
+                .forEach(i -> rows.bind(nodes.get(i), columns.get(i).sql()));
     }
 
     private static List<Node.Aggregate> aggregates(List<Node.Over> nodes) {
-        return nodes.stream().map(Node.Over::function).filter(Node.Aggregate.class::isInstance).map(Node.Aggregate.class::cast).toList();
+        return nodes.stream()
+                .map(Node.Over::function)
+                .filter(Node.Aggregate.class::isInstance)
+                .map(Node.Aggregate.class::cast)
+                .toList();
     }
 
     /** Groups and joins back. For a moving frame, each row is first copied to every frame that holds it. */
@@ -83,20 +103,28 @@ public final class WindowSql {
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates(nodes));
         boolean moving = !frame.equals(Frame.WHOLE);
         // What goes by row key in a group goes by the partition's order here.
-        Term sequence = moving || !partitions.order().isEmpty() ? partitions.place() : rows.key().orElseThrow();
+        Term sequence = moving || !partitions.order().isEmpty()
+                ? partitions.place()
+                : rows.key().orElseThrow();
         Rows input = rows.fork();
         List<Term> own = new ArrayList<>(partitions.keys());
         List<Term> groups = new ArrayList<>(own);
         if (moving) {
-            Term step = input.unnest(new Term(sql.of(Idiom.LIST_RANGE, frame.width()), Type.array(Type.INTEGER))).get(0);
+            Term step = input.unnest(new Term(sql.of(Idiom.LIST_RANGE, frame.width()), Type.array(Type.INTEGER)))
+                    .get(0);
             groups.add(input.column("frame", Sql.fill("($0 + $1 - $2)", sequence, step, frame.after()), Type.INTEGER));
             own.add(sequence);
         }
         Summary summary = new Summary(input, groups);
         List<Term> values = aggregates(nodes).stream()
                 .map(node -> new Term(
-                        sql.cast(new AggregateSql(rows.script().site(node.at(), Optional.empty()), summary, Optional.of(sequence))
-                                .lower(node, requireNonNull(operands.get(node))), node.type()),
+                        sql.cast(
+                                new AggregateSql(
+                                                rows.script().site(node.at(), Optional.empty()),
+                                                summary,
+                                                Optional.of(sequence))
+                                        .lower(node, requireNonNull(operands.get(node))),
+                                node.type()),
                         node.type()))
                 .toList();
         Rows results = summary.finish();
@@ -116,11 +144,19 @@ public final class WindowSql {
         String name = function.name().toLowerCase(Locale.ROOT);
         Supplier<Term> operand = () -> rows.column(rows.lower(call.operands().get(0)));
         return switch (function) {
-            case LAG, LEAD -> partitions.later(name + "(" + operand.get() + ", " + settings.integer(1) + ")" + partitions.over(""));
+            case LAG, LEAD ->
+                partitions.later(name + "(" + operand.get() + ", " + settings.integer(1) + ")" + partitions.over(""));
             case ROW_NUMBER -> sql.cast(partitions.later(name + "()" + partitions.over("")), Type.INTEGER);
-            case RANK, DENSE_RANK -> partitions.order().isEmpty() ? sql.integer(1)
-                    : sql.cast(partitions.later(name + "() OVER (" + Sql.partition(partitions.keys()) + "ORDER BY " + Sql.list(partitions.order()) + ")"), Type.INTEGER);
-            case EWMA -> new EwmaSql(partitions, rows.script().site(call.at(), rows.key()), settings.number(1)).lower(rows.column(NumberSql.toFloat(sql, operand.get())));
+            case RANK, DENSE_RANK ->
+                partitions.order().isEmpty()
+                        ? sql.integer(1)
+                        : sql.cast(
+                                partitions.later(name + "() OVER (" + Sql.partition(partitions.keys()) + "ORDER BY "
+                                        + Sql.list(partitions.order()) + ")"),
+                                Type.INTEGER);
+            case EWMA ->
+                new EwmaSql(partitions, rows.script().site(call.at(), rows.key()), settings.number(1))
+                        .lower(rows.column(NumberSql.toFloat(sql, operand.get())));
             case SESSION_ID -> {
                 Term time = operand.get();
                 yield Sql.when(time + " IS NOT NULL", partitions.sessionNumber(time, settings.integer(1)));

@@ -1,0 +1,102 @@
+package dev.edk.cli.command;
+
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Progress;
+import dev.edk.cli.render.ReportView;
+import dev.edk.cli.render.Terminal;
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.ImmutableOptions;
+import dev.edk.deploy.Options;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.engine.Settings;
+import dev.edk.internal.graph.step.Level;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that changes a workspace's streams. */
+abstract class Changing extends Leaf {
+    @Mixin
+    WorkspaceOption workspace;
+
+    @Mixin
+    LockOption lock;
+
+    @Option(names = "--engine", paramLabel = "NAME", description = "duckdb (default) or spark.")
+    @Nullable
+    String engine;
+
+    @Option(
+            names = "--master",
+            paramLabel = "URL",
+            description = "A Spark cluster, as in spark://host:7077. Default: Spark runs in this process.")
+    @Nullable
+    String master;
+
+    @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A Spark setting.")
+    Map<String, String> conf = new LinkedHashMap<>();
+
+    @Option(
+            names = "--staging",
+            paramLabel = "FOLDER",
+            description = "A folder that the driver and the executors share. Default: within the workspace.")
+    @Nullable
+    Path staging;
+
+    @Option(names = "--fail-on-warning", description = "Fail, and change nothing, if any `warn` step fires.")
+    boolean failOnWarning;
+
+    @Option(
+            names = "--audit",
+            description = "Count every audit figure during the run, and not when it is first asked for.")
+    boolean audit;
+
+    @Option(names = "--overwrite", description = "Let a sink replace a file or a table that it did not write.")
+    boolean overwrite;
+
+    final Edk open(Terminal terminal) {
+        String chosen = engine != null ? engine : master != null ? "spark" : Settings.EMBEDDED;
+        if (chosen.equals(Settings.EMBEDDED) && (master != null || staging != null || !conf.isEmpty())) {
+            throw Code.INVALID_USAGE
+                    .because("--master, --conf and --staging go with --engine spark.")
+                    .error();
+        }
+        return new Edk(
+                workspace.workspace(terminal),
+                workspace
+                        .settings()
+                        .withEngine(chosen)
+                        .withMaster(Optional.ofNullable(master))
+                        .withStaging(Optional.ofNullable(staging))
+                        .withEngineOptions(conf)
+                        .withLockTimeout(lock.timeout));
+    }
+
+    final ImmutableOptions options(Terminal terminal) {
+        return Options.defaults()
+                .withFailOnWarning(failOnWarning)
+                .withAudit(audit)
+                .withOverwrite(overwrite)
+                .withCancellation(terminal.cancellation());
+    }
+
+    /** Makes the change with progress on a terminal, and reports it. */
+    final Outcome change(Terminal terminal, String headline, BiFunction<Edk, ImmutableOptions, Report> work) {
+        Edk edk = open(terminal);
+        Report report;
+        try (Progress progress = new Progress(terminal)) {
+            report = work.apply(edk, options(terminal).withListener(progress));
+        }
+        return new Outcome(
+                ReportView.data(workspace.name, report),
+                () -> ReportView.done(report, edk) + "✔ " + Text.printable(headline) + "\n",
+                report.at(Level.WARNING));
+    }
+}

@@ -1,0 +1,135 @@
+package dev.edk.cli.command;
+
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Terminal;
+import dev.edk.codegen.RecordSource;
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.Snapshot;
+import dev.edk.engine.Settings;
+import dev.edk.internal.format.SchemaInference;
+import dev.edk.internal.format.SchemaInference.Header;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.workspace.Workspaces;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code edk codegen}. */
+@Command(
+        description = "Write a @Schema record for a CSV, JSON, Parquet or xlsx file, or with -w for a deployed stream.")
+public final class CodegenCommand extends Leaf {
+    @Parameters(paramLabel = "FILE|STREAM", description = "The whole file is read to choose the types.")
+    String input;
+
+    @Option(
+            names = {"-w", "--workspace"},
+            paramLabel = "NAME",
+            description = "The workspace of the stream.")
+    @Nullable
+    String workspace;
+
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "The record's name. Default: from the output file, or else from the input.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--package",
+            paramLabel = "NAME",
+            description = "Default: from the output file's place under src/main/java, or else none.")
+    @Nullable
+    String packageName;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Default: stdout.")
+    @Nullable
+    Path output;
+
+    @Option(names = "--overwrite", description = "Replace the file if it exists.")
+    boolean overwrite;
+
+    @Option(names = "--encoding", paramLabel = "NAME", description = "Of a text file that is not UTF-8.")
+    @Nullable
+    String encoding;
+
+    @Option(
+            names = "--separator",
+            paramLabel = "CHAR",
+            description = "Of a CSV file, if it is not a comma, a semicolon, a tab or a pipe.")
+    @Nullable
+    Character separator;
+
+    @Option(names = "--sheet", paramLabel = "NAME", description = "Of a workbook.")
+    @Nullable
+    String sheet;
+
+    @Option(
+            names = "--skip-above",
+            paramLabel = "LINES",
+            description = "Lines at the top of a CSV file or a sheet to pass over.")
+    @Nullable
+    Integer skipAbove;
+
+    @Option(
+            names = "--header",
+            negatable = true,
+            description = "Whether the first row is the header. Default: it is sought below any titles.")
+    @Nullable
+    Boolean header;
+
+    @Override
+    public Outcome run(Terminal terminal) {
+        String source = source(terminal);
+        if (output == null) {
+            return new Outcome(Outcome.object("source", source), source);
+        }
+        refuseExisting(output, overwrite);
+        write(output, source);
+        return new Outcome(
+                Outcome.object("file", output.toAbsolutePath().toString(), "source", source),
+                "✔ Wrote " + output + "\n");
+    }
+
+    private String source(Terminal terminal) {
+        Matcher place = Pattern.compile(".*/src/(?:main|test)/java/(.+)/[^/]+")
+                .matcher(
+                        output == null
+                                ? ""
+                                : output.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/'));
+        String inPackage = packageName != null
+                ? packageName
+                : place.matches() ? place.group(1).replace('/', '.') : "";
+        String stem = workspace != null
+                ? input.substring(input.indexOf('.') + 1)
+                : String.valueOf(Path.of(input).getFileName()).replaceFirst("\\..*", "");
+        String record = name != null
+                ? name
+                : output != null
+                        ? String.valueOf(output.getFileName()).replaceFirst("\\.java$", "")
+                        : RecordSource.typeName(stem);
+        if (workspace != null) {
+            try (Snapshot snapshot = new Edk(
+                            Workspaces.in(terminal.home()).named(workspace).existing(), Settings.defaults())
+                    .snapshot()) {
+                return RecordSource.ofStream(inPackage, record, snapshot.type(input));
+            }
+        }
+        ReadOptions options = ReadOptions.defaults()
+                .withEncoding(Optional.ofNullable(encoding))
+                .withSeparator(Optional.ofNullable(separator))
+                .withSheet(Optional.ofNullable(sheet))
+                .withSkipAbove(Optional.ofNullable(skipAbove));
+        Header first = header == null ? Header.SOUGHT : header ? Header.FIRST_ROW : Header.NONE;
+        return RecordSource.ofFile(inPackage, record, SchemaInference.of(Path.of(input), options, first));
+    }
+}

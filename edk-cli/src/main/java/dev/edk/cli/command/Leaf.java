@@ -1,0 +1,42 @@
+package dev.edk.cli.command;
+
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Terminal;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.format.export.Draft;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import picocli.CommandLine.Option;
+
+/** A command that does something, as opposed to a group of commands. */
+public abstract class Leaf {
+    @Option(names = "--json", description = "Print one JSON envelope instead of text.")
+    boolean json;
+
+    public abstract Outcome run(Terminal terminal) throws IOException;
+
+    public static void refuseExisting(Path file, boolean overwrite) {
+        if (Files.isDirectory(file)) {
+            throw Code.FILE_EXISTS
+                    .because(file + " is a folder.")
+                    .withHelp("Give the path of a file.")
+                    .error();
+        }
+        if (!overwrite && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw Code.FILE_EXISTS.because(file + " exists.").error();
+        }
+    }
+
+    /** Writes a whole file or nothing. */
+    static void write(Path file, String text) {
+        try (Draft draft = Draft.of(file)) {
+            Files.writeString(draft.open(), text);
+            draft.publish();
+        } catch (IOException e) {
+            throw EdkException.io("write " + file, e);
+        }
+    }
+}

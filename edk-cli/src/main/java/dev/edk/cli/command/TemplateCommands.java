@@ -1,0 +1,150 @@
+package dev.edk.cli.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.ReportView;
+import dev.edk.cli.render.Terminal;
+import dev.edk.codegen.TemplateLoader;
+import dev.edk.deploy.Outputs;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.step.Level;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code edk template}. */
+@Command(
+        description = "Build and deploy templates.",
+        subcommands = {TemplateCommands.Deploy.class, TemplateCommands.Build.class})
+public final class TemplateCommands {
+    @Command(
+            name = "deploy",
+            description = "Compile, validate and run a template into a workspace, rebuilding only what changed.")
+    static final class Deploy extends Changing {
+        @Mixin
+        TemplateOption template;
+
+        @Option(
+                names = {"-c", "--create"},
+                description = "Create the workspace if it does not exist.")
+        boolean create;
+
+        @Option(
+                names = {"-y", "--yes"},
+                description = "Do not ask for confirmation.")
+        boolean yes;
+
+        @Option(
+                names = "--dry-run",
+                description = "List what would be rebuilt, why, and each change of type. Nothing is written.")
+        boolean dryRun;
+
+        @Option(names = "--explain", description = "As --dry-run, with each pipeline's steps, types and SQL.")
+        boolean explain;
+
+        @Option(
+                names = "--discard",
+                paramLabel = "STREAM",
+                description = "Drop the value that `stream set` wrote to this stream.")
+        List<String> discard = new ArrayList<>();
+
+        @Option(names = "--watch", description = "Stay, and deploy again whenever a source or a data file is saved.")
+        boolean watch;
+
+        @Override
+        public Outcome run(Terminal terminal) throws IOException {
+            if (!watch) {
+                return deploy(terminal, template.load(terminal));
+            }
+            Watch.run(terminal, json, template, built -> deploy(terminal, built));
+            return Outcome.SILENT;
+        }
+
+        private Outcome deploy(Terminal terminal, TemplateLoader.Built built) throws IOException {
+            // JDBC drivers are looked for there.
+            Thread.currentThread().setContextClassLoader(built.libraries());
+            if (dryRun || explain || !yes) {
+                Report plan = open(terminal)
+                        .plan(
+                                built.graph(),
+                                built.base(),
+                                options(terminal)
+                                        .withCreate(create)
+                                        .withDiscard(discard)
+                                        .withExplain(explain));
+                if (dryRun || explain) {
+                    return new Outcome(
+                            ReportView.data(workspace.name, plan),
+                            () -> ReportView.planned(plan),
+                            plan.at(Level.WARNING));
+                }
+                terminal.status(ReportView.planned(plan));
+                terminal.confirm("Deploy to workspace " + Text.quote(workspace.name) + "?");
+                yes = true;
+            }
+            return change(
+                    terminal,
+                    "Deployed to workspace " + workspace.name,
+                    (edk, options) -> edk.deploy(
+                            built.graph(),
+                            built.base(),
+                            options.withCreate(create).withDiscard(discard)));
+        }
+    }
+
+    @Command(name = "build", description = "Compile and validate a template, and write it as template.json.")
+    static final class Build extends Leaf {
+        @Mixin
+        TemplateOption template;
+
+        @Option(
+                names = {"-o", "--output"},
+                paramLabel = "FILE",
+                description = "Default: template.json in the project's folder.")
+        @Nullable
+        Path output;
+
+        @Option(names = "--overwrite", description = "Replace the file if it exists.")
+        boolean overwrite;
+
+        @Override
+        public Outcome run(Terminal terminal) {
+            TemplateLoader.Built built = template.load(terminal);
+            Path file = (output == null ? built.base().resolve("template.json") : output)
+                    .toAbsolutePath()
+                    .normalize();
+            Outputs.refuseSource(file, built.graph(), built.base());
+            refuseExisting(file, overwrite);
+            String base = requireNonNull(file.getParent())
+                    .relativize(built.base())
+                    .toString()
+                    .replace(File.separatorChar, '/');
+            write(file, new TemplateJson(built.graph(), base.isEmpty() ? "." : base).text());
+            List<String> names =
+                    built.graph().streams().stream().map(StreamDefinition::name).toList();
+            return new Outcome(
+                    Outcome.object(
+                            "file",
+                            file.toString(),
+                            "streams",
+                            names.stream()
+                                    .map(name -> Outcome.object(
+                                            "name",
+                                            name,
+                                            "type",
+                                            built.graph().type(name).toString()))
+                                    .toList()),
+                    "✔ Wrote " + file + ", with " + Text.count(names.size(), "stream") + "\n");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.edk.cli.command;
+
+import dev.edk.cli.Main;
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Terminal;
+import dev.edk.codegen.Project;
+import dev.edk.codegen.TemplateLoader;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.format.folder.ExternalFolder;
+import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.graph.StreamDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Deploys again whenever a source, the channel or a data file is saved, until it is interrupted. */
+final class Watch {
+    private static final long POLL_MILLIS = 200;
+
+    private Watch() {}
+
+    /** A failed deploy is reported, and the watch goes on. */
+    static void run(Terminal terminal, boolean json, TemplateOption template, Deployment deployment)
+            throws IOException {
+        Optional<TemplateLoader.Built> built = Optional.empty();
+        while (!terminal.cancellation().isCancelled()) {
+            // What is saved while a deploy runs must cause another.
+            List<String> sources = stamps(() -> sources(template));
+            List<String> data = data(built);
+            try {
+                built = Optional.of(template.load(terminal));
+                data = data(built);
+                Main.show(terminal, json, deployment.run(built.get()));
+            } catch (EdkException e) {
+                if (e.code() == Code.CANCELLED || (built.isEmpty() && e.code() == Code.INVALID_USAGE)) {
+                    throw e;
+                }
+                Main.fail(terminal, json, e);
+            }
+            terminal.status("Watching for changes. Ctrl-C stops.");
+            while (!terminal.cancellation().isCancelled()
+                    && sources.equals(stamps(() -> sources(template)))
+                    && data.equals(data(built))) {
+                pause(terminal);
+            }
+            pause(terminal);
+        }
+    }
+
+    interface Deployment {
+        Outcome run(TemplateLoader.Built built) throws IOException;
+    }
+
+    private static void pause(Terminal terminal) {
+        try {
+            Thread.sleep(POLL_MILLIS);
+        } catch (InterruptedException e) {
+            terminal.cancellation().cancel();
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Stream<Path> sources(TemplateOption template) {
+        return Stream.concat(
+                Stream.ofNullable(template.channel),
+                Files.isDirectory(template.path)
+                        ? Stream.concat(
+                                Project.at(template.path).sources().stream(),
+                                Stream.of(template.path.resolve("pom.xml")))
+                        : Stream.of(template.path));
+    }
+
+    private static List<String> data(Optional<TemplateLoader.Built> built) {
+        return built.stream()
+                .flatMap(each -> each.graph().streams().stream()
+                        .flatMap(stream -> stamps(() -> {
+                                    if (stream instanceof StreamDefinition.External external) {
+                                        return new ExternalFolder(external, each.base()).files().values().stream();
+                                    }
+                                    if (!(stream instanceof StreamDefinition.FileSource source)) {
+                                        return Stream.empty();
+                                    }
+                                    Path path = each.base().resolve(source.path());
+                                    return source.glob()
+                                            .map(glob -> Listing.of(path, glob, "").values().stream())
+                                            .orElseGet(() -> Stream.of(path));
+                                })
+                                .stream()))
+                .toList();
+    }
+
+    private static List<String> stamps(Supplier<Stream<Path>> files) {
+        try {
+            return files.get()
+                    .map(Path::toFile)
+                    .map(file -> file + " " + file.length() + " " + file.lastModified())
+                    .toList();
+        } catch (EdkException missing) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.edk.cli.mcp;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.cli.Main;
+import dev.edk.cli.command.Leaf;
+import dev.edk.cli.command.WorkspaceOption;
+import dev.edk.cli.render.Envelope;
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Terminal;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.server.McpServer;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code edk mcp}. */
+@Command(description = "Serve a workspace to an assistant over stdio, by the Model Context Protocol.")
+public final class McpCommand extends Leaf {
+    @Mixin
+    WorkspaceOption workspace;
+
+    @Option(
+            names = "--output-folder",
+            paramLabel = "FOLDER",
+            description = "The only place where `materialize` writes. Without it, that tool is not offered.")
+    @Nullable
+    Path folder;
+
+    @Option(
+            names = "--profile",
+            paramLabel = "FILE",
+            description = "JSON with the lists \"tools\" and \"operators\" that are allowed. The rest look unknown.")
+    @Nullable
+    Path profile;
+
+    @Override
+    public Outcome run(Terminal terminal) throws IOException {
+        // The SDK's logging library would complain on stderr that nobody listens to it.
+        System.setProperty("slf4j.internal.verbosity", "ERROR");
+        workspace.workspace(terminal).existing();
+        McpTools tools = new McpTools(workspace.open(terminal), Optional.ofNullable(folder), profile());
+        McpStdio stdio = new McpStdio();
+        var server = McpServer.sync(stdio)
+                .serverInfo("edk", Main.version())
+                .jsonMapper(new JacksonMcpJsonMapper(new ObjectMapper()))
+                .immediateExecution(true)
+                .validateToolInputs(false);
+        tools.offered()
+                .forEach(tool -> server.toolCall(
+                        McpSchema.Tool.builder(tool.name(), tool.schema())
+                                .description(tool.description())
+                                .build(),
+                        (context, request) -> reply(tool, Objects.requireNonNullElse(request.arguments(), Map.of()))));
+        server.build();
+        stdio.serve(terminal);
+        return Outcome.SILENT;
+    }
+
+    private static McpSchema.CallToolResult reply(McpTools.Tool tool, Map<String, Object> arguments) {
+        try {
+            return McpSchema.CallToolResult.builder()
+                    .addTextContent(Envelope.of(tool.call(arguments), List.of(), List.of()))
+                    .isError(false)
+                    .build();
+        } catch (EdkException e) {
+            return McpSchema.CallToolResult.builder()
+                    .addTextContent(Envelope.of(null, e.diagnostics(), List.of()))
+                    .isError(true)
+                    .build();
+        }
+    }
+
+    private McpTools.Profile profile() {
+        try {
+            return profile == null
+                    ? new McpTools.Profile(null, null)
+                    : new ObjectMapper().readValue(Files.readAllBytes(profile), McpTools.Profile.class);
+        } catch (JsonProcessingException e) {
+            throw Code.INVALID_USAGE
+                    .because("A profile is a JSON object with the lists \"tools\" and \"operators\", and nothing else.")
+                    .at(new Location(String.valueOf(profile), 0))
+                    .error();
+        } catch (IOException e) {
+            throw EdkException.io("read " + profile, e);
+        }
+    }
+}

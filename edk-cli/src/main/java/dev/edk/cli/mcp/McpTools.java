@@ -1,0 +1,297 @@
+package dev.edk.cli.mcp;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.edk.cli.command.ErrorCommands;
+import dev.edk.cli.command.Leaf;
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.StreamView;
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.dsl.TriFunction;
+import dev.edk.format.Printer;
+import dev.edk.internal.duckdb.Cursor;
+import dev.edk.internal.function.Manifest;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tools of {@code edk mcp}, apart from the protocol. None changes the workspace or runs the author's code. */
+final class McpTools {
+    private static final int DEFAULT_ROWS = 20;
+    private static final int MOST_ROWS = 1000;
+    private static final int MOST_CHARACTERS = 200_000;
+    private static final Parameter STREAM =
+            new Parameter("stream", "string", true, "The stream's full name, as in \"Pipeline.Totals\".");
+
+    /** What a profile file allows. A list that it leaves out allows everything. */
+    record Profile(@Nullable List<String> tools, @Nullable List<String> operators) {}
+
+    record Parameter(String name, String type, boolean required, String description) {}
+
+    record Tool(
+            String name, String description, List<Parameter> parameters, Function<Map<String, Object>, Object> body) {
+        Map<String, Object> schema() {
+            return Map.of(
+                    "type",
+                    "object",
+                    "additionalProperties",
+                    false,
+                    "required",
+                    parameters.stream()
+                            .filter(Parameter::required)
+                            .map(Parameter::name)
+                            .toList(),
+                    "properties",
+                    parameters.stream()
+                            .collect(Collectors.toMap(
+                                    Parameter::name,
+                                    each -> Map.of("type", each.type(), "description", each.description()))));
+        }
+
+        Object call(Map<String, Object> arguments) {
+            List<String> names = parameters.stream().map(Parameter::name).toList();
+            arguments.keySet().forEach(given -> known("argument", given, names));
+            for (Parameter parameter : parameters) {
+                Object value = arguments.get(parameter.name());
+                if (value == null
+                        ? parameter.required()
+                        : !(parameter.type().equals("string")
+                                ? value instanceof String
+                                : parameter.type().equals("integer")
+                                        ? value instanceof Integer
+                                        : value instanceof Boolean)) {
+                    throw usage(
+                            "The argument " + Text.quote(parameter.name()) + " must be given as a JSON "
+                                    + parameter.type() + ".",
+                            parameter.description());
+                }
+            }
+            return body.apply(arguments);
+        }
+    }
+
+    private final Edk edk;
+    private final Optional<Path> folder;
+    private final Profile profile;
+    private final List<Manifest> operators;
+
+    McpTools(Edk edk, Optional<Path> folder, Profile profile) {
+        this.edk = edk;
+        this.folder = folder;
+        this.profile = profile;
+        Objects.requireNonNullElse(profile.tools(), List.<String>of())
+                .forEach(name ->
+                        known("tool", name, all().stream().map(Tool::name).toList()));
+        Objects.requireNonNullElse(profile.operators(), List.<String>of())
+                .forEach(name -> known(
+                        "operator",
+                        name,
+                        Manifest.all().stream().map(Manifest::name).toList()));
+        operators = Manifest.all().stream()
+                .filter(each ->
+                        profile.operators() == null || profile.operators().contains(each.name()))
+                .toList();
+    }
+
+    private static EdkException usage(String problem, String help) {
+        return Code.INVALID_USAGE.because(problem).withHelp(help).error();
+    }
+
+    private static void known(String what, String name, List<String> names) {
+        if (!names.contains(name)) {
+            throw Code.INVALID_USAGE
+                    .because("There is no " + what + " " + Text.quote(name) + ".")
+                    .withHelp("Known are " + Text.quoteAll(names) + ".")
+                    .suggesting(name, names)
+                    .error();
+        }
+    }
+
+    List<Tool> offered() {
+        return all().stream()
+                .filter(tool -> (profile.tools() == null || profile.tools().contains(tool.name()))
+                        && (folder.isPresent() || !tool.name().equals("materialize")))
+                .toList();
+    }
+
+    private List<Tool> all() {
+        return List.of(
+                new Tool(
+                        "list",
+                        "List the workspace's streams, with their types and row counts.",
+                        List.of(),
+                        arguments -> edk.history().get(0).streams().stream()
+                                .map(StreamView::summary)
+                                .toList()),
+                new Tool(
+                        "describe",
+                        "Show a stream's type, inputs and the audit figures of its last run.",
+                        List.of(STREAM),
+                        reading(this::describe)),
+                new Tool(
+                        "get",
+                        "Read the first rows of a stream, in key order. Integers and Decimals are strings.",
+                        List.of(
+                                STREAM,
+                                new Parameter(
+                                        "limit",
+                                        "integer",
+                                        false,
+                                        "From 1 to " + MOST_ROWS + "; " + DEFAULT_ROWS + " by default.")),
+                        reading(McpTools::get)),
+                new Tool(
+                        "explain",
+                        "Show a stream's steps, their inferred types and their SQL.",
+                        List.of(STREAM),
+                        reading(this::explain)),
+                new Tool(
+                        "manifest",
+                        "List the operators, with operand types, result type, merge class and audit figures.",
+                        List.of(new Parameter("operator", "string", false, "Only this one.")),
+                        this::manifest),
+                new Tool(
+                        "error_lookup",
+                        "Explain an error code and its fix.",
+                        List.of(new Parameter("code", "string", true, "As in FAN_OUT.")),
+                        arguments -> ErrorCommands.data(ErrorCommands.named(text(arguments, "code")))),
+                new Tool(
+                        "materialize",
+                        "Write a stream to a file in the output folder.",
+                        List.of(
+                                STREAM,
+                                new Parameter(
+                                        "file",
+                                        "string",
+                                        true,
+                                        "A relative path that ends in .parquet, .csv, .jsonl, .json or .xlsx."),
+                                new Parameter("overwrite", "boolean", false, "Whether to replace a file that exists.")),
+                        reading(this::materialize)));
+    }
+
+    private static String text(Map<String, Object> arguments, String name) {
+        return (String) requireNonNull(arguments.get(name));
+    }
+
+    private Function<Map<String, Object>, Object> reading(
+            TriFunction<Snapshot, StoredStream, Map<String, Object>, Object> body) {
+        return arguments -> {
+            try (Snapshot snapshot = edk.snapshot()) {
+                return body.apply(snapshot, snapshot.commit().stream(text(arguments, "stream")), arguments);
+            }
+        };
+    }
+
+    private boolean allowed(Snapshot snapshot, StoredStream stream) {
+        Set<String> names = operators.stream().map(Manifest::name).collect(Collectors.toSet());
+        return !(snapshot.graph().stream(stream.name()) instanceof StreamDefinition.Pipeline pipeline)
+                || pipeline.steps().stream()
+                        .flatMap(step -> StepOutline.of(step).expressions().stream())
+                        .flatMap(Nodes::all)
+                        .allMatch(node -> node instanceof Node.Call call
+                                ? names.contains(call.function().label())
+                                : !(node instanceof Node.Aggregate aggregate)
+                                        || names.contains(aggregate.function().label()));
+    }
+
+    private Object describe(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
+        var details = StreamView.details(snapshot, stream.name());
+        if (!allowed(snapshot, stream)) {
+            details.put(
+                    "figures",
+                    snapshot.figures(stream.name()).stream()
+                            .filter(figure -> figure.subject().isEmpty())
+                            .toList());
+        }
+        return details;
+    }
+
+    private Object explain(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
+        if (!allowed(snapshot, stream)) {
+            throw usage(
+                    stream.name() + " uses an operator that this server does not know.",
+                    "The manifest tool lists those that it does.");
+        }
+        return snapshot.explain(stream.name());
+    }
+
+    private Object manifest(Map<String, Object> arguments) {
+        if (arguments.get("operator") instanceof String name) {
+            known("operator", name, operators.stream().map(Manifest::name).toList());
+        }
+        return operators.stream()
+                .filter(each -> arguments.get("operator") == null || each.name().equals(arguments.get("operator")))
+                .toList();
+    }
+
+    private static Object get(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
+        int limit = arguments.get("limit") instanceof Integer given ? given : DEFAULT_ROWS;
+        if (limit < 1 || limit > MOST_ROWS) {
+            throw usage("The limit must be from 1 to " + MOST_ROWS + ".", "Materialize the stream to get more.");
+        }
+        List<Object> rows = new ArrayList<>();
+        return snapshot.inspect(stream.name(), stored -> {
+            try (Cursor cursor = stored.limited(OptionalLong.of(limit)).entries()) {
+                for (long size = 0;
+                        cursor.next() && size + cursor.text(0).length() <= MOST_CHARACTERS;
+                        size += cursor.text(0).length()) {
+                    rows.add(new RawValue(cursor.text(0)));
+                }
+            }
+            return Outcome.object("rows", rows, "totalRows", stream.rows(), "truncated", rows.size() < stream.rows());
+        });
+    }
+
+    private Object materialize(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
+        try {
+            Path root = Files.createDirectories(folder.orElseThrow()).toRealPath();
+            Path file = root.resolve(text(arguments, "file")).normalize();
+            // A link within the folder may lead out of it.
+            if (!file.startsWith(root)
+                    || file.equals(root)
+                    || !Stream.iterate(file.getParent(), Path::getParent)
+                            .filter(each -> Files.exists(each, LinkOption.NOFOLLOW_LINKS))
+                            .findFirst()
+                            .orElseThrow()
+                            .toRealPath()
+                            .startsWith(root)) {
+                throw usage(
+                        Text.quote(text(arguments, "file")) + " is not within the output folder.",
+                        "Give a relative path.");
+            }
+            Leaf.refuseExisting(file, Boolean.TRUE.equals(arguments.get("overwrite")));
+            return Outcome.object(
+                    "file",
+                    file.toString(),
+                    "rows",
+                    snapshot.materialize(List.of(stream.name()), file, List.of(), Printer.CSV)
+                            .rows());
+        } catch (IOException e) {
+            throw EdkException.io("write to the output folder", e);
+        } catch (InvalidPathException e) {
+            throw usage("That is not a path.", "Give a relative path.");
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package dev.edk.cli.render;
+
+import dev.edk.deploy.Action;
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.Report;
+import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.workspace.record.Figure;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Shows what a change did or would do. */
+public final class ReportView {
+    private static final int PREVIEW_ROWS = 5;
+    private static final int WIDEST_CELL = 32;
+    private static final int PREVIEWS = 8;
+
+    private ReportView() {}
+
+    public static String time(long millis) {
+        return millis < 1000 ? millis + " ms" : String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+    }
+
+    public static String number(long value) {
+        return String.format(Locale.ROOT, "%,d", value);
+    }
+
+    public static Object data(String workspace, Report report) {
+        return Outcome.object(
+                "workspace",
+                workspace,
+                "streams",
+                report.streams().stream()
+                        .map(change -> {
+                            var stream = Outcome.object(
+                                    "name",
+                                    change.name(),
+                                    "action",
+                                    change.action().label(),
+                                    "reason",
+                                    change.reason(),
+                                    "type",
+                                    change.type().toString());
+                            change.typeBefore().ifPresent(type -> stream.put("typeBefore", type.toString()));
+                            change.rows()
+                                    .ifPresent(rows -> stream.putAll(Map.of("rows", rows, "millis", change.millis())));
+                            if (!change.explanation().isEmpty()) {
+                                stream.put("explanation", change.explanation());
+                            }
+                            return stream;
+                        })
+                        .toList(),
+                "published",
+                report.published(),
+                "messages",
+                report.at(Level.LOG).stream().map(Diagnostic::toJson).toList());
+    }
+
+    public static String planned(Report report) {
+        StringBuilder text = new StringBuilder();
+        for (Report.Change change : report.streams()) {
+            String verb =
+                    switch (change.action()) {
+                        case BUILT -> "build";
+                        case MERGED -> "merge";
+                        case RESTORED -> "restore";
+                        case UNCHANGED -> "keep";
+                        case WAITING -> "wait";
+                        case REMOVED -> "remove";
+                    };
+            text.append(String.format(
+                    Locale.ROOT,
+                    "%-7s%s%s\n",
+                    verb,
+                    change.name(),
+                    change.reason().isEmpty() ? "" : ": " + Text.printable(change.reason())));
+            change.typeBefore()
+                    .ifPresent(type ->
+                            text.append("       type was " + type + "\n       type now " + change.type() + "\n"));
+            change.explanation().forEach(line -> text.append("       " + Text.printable(line) + "\n"));
+        }
+        report.published().forEach(file -> text.append("write  " + file + "\n"));
+        return text.toString();
+    }
+
+    public static String done(Report report, Edk edk) {
+        StringBuilder text = new StringBuilder();
+        for (Report.Change change : report.streams()) {
+            List<String> facts = new ArrayList<>(List.of(
+                    change.action() == Action.WAITING && !change.reason().isEmpty()
+                            ? change.reason().replaceFirst("^it ", "")
+                            : change.action().label()));
+            if (change.action() == Action.UNCHANGED && !change.reason().isEmpty()) {
+                facts.add(change.reason());
+            }
+            change.rows().ifPresent(rows -> facts.add(Text.count(rows, "row")));
+            if (change.action() == Action.BUILT || change.action() == Action.MERGED) {
+                facts.add(time(change.millis()));
+            }
+            text.append(change.name() + ": " + String.join(", ", facts) + "\n");
+            if (change.action() != Action.REMOVED) {
+                text.append("  " + change.type() + "\n");
+            }
+            change.figures().stream()
+                    .filter(figure -> !figure.value().equals("0"))
+                    .forEach(figure -> noteworthy(figure).ifPresent(line -> text.append("  " + line + "\n")));
+        }
+        report.at(Level.LOG).forEach(message -> text.append("\n" + message.render("note") + "\n"));
+        text.append(previews(report, edk)).append("\n");
+        report.published().forEach(file -> text.append("Published " + file + "\n"));
+        return text.toString();
+    }
+
+    /** The figures of rows that a step left out or left unmatched. */
+    private static Optional<String> noteworthy(Figure figure) {
+        return Optional.ofNullable(Map.of(
+                                "unmatched_left",
+                                "of the left found no match",
+                                "unmatched_right",
+                                "of the right found no match",
+                                "late",
+                                "came late",
+                                "n_excluded",
+                                "fell outside the listed buckets")
+                        .get(figure.name()))
+                .map(what ->
+                        figure.operation() + ": " + Text.count(Long.parseLong(figure.value()), "row") + " " + what);
+    }
+
+    private static String previews(Report report, Edk edk) {
+        List<Report.Change> fresh = report.streams().stream()
+                .filter(change -> change.name().startsWith(StreamDefinition.PIPELINE)
+                        && EnumSet.of(Action.BUILT, Action.MERGED, Action.RESTORED)
+                                .contains(change.action()))
+                .toList();
+        if (fresh.isEmpty()) {
+            return "";
+        }
+        try (Snapshot snapshot = edk.snapshot()) {
+            // Sorting a huge result for five rows is not worth the wait.
+            List<Report.Change> shown = fresh.subList(Math.max(0, fresh.size() - PREVIEWS), fresh.size()).stream()
+                    .filter(change -> change.rows().orElse(0) <= 1_000_000
+                            && snapshot.commit()
+                                    .find(change.name())
+                                    .filter(stream -> !stream.waiting())
+                                    .isPresent())
+                    .toList();
+            List<String> tables =
+                    snapshot.previews(shown.stream().map(Report.Change::name).toList(), PREVIEW_ROWS, WIDEST_CELL);
+            return IntStream.range(0, shown.size())
+                    .mapToObj(i -> {
+                        long more = shown.get(i).rows().orElse(0) - PREVIEW_ROWS;
+                        return "\n" + shown.get(i).name() + "\n" + tables.get(i)
+                                + (more > 0 ? "… and " + Text.count(more, "more row") + "\n" : "");
+                    })
+                    .collect(Collectors.joining());
+        } catch (EdkException e) {
+            // The change is committed, and must not look as if it had failed.
+            return "\nNo preview: " + Text.printable(e.diagnostics().get(0).message()) + "\n";
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.edk.cli.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.deploy.Cancellation;
+import dev.edk.diagnostic.Code;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+
+/** What a command has of its process. {@code interactive} says that a person is there to see progress and to answer. */
+public record Terminal(
+        InputStream in, OutputStream out, PrintWriter err, Path home, boolean interactive, Cancellation cancellation) {
+    public Writer text() {
+        return new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
+    }
+
+    public void print(String text) throws IOException {
+        out.write(text.getBytes(UTF_8));
+        out.flush();
+    }
+
+    public void status(String line) {
+        err.println(line);
+        err.flush();
+    }
+
+    /** Asks before something is done, unless the answer was given beforehand. */
+    public void confirm(String question) throws IOException {
+        if (!interactive) {
+            throw Code.INVALID_USAGE
+                    .because("This needs a confirmation, and there is no terminal to ask on.")
+                    .withHelp("Pass -y.")
+                    .error();
+        }
+        err.print(question + " [y/N] ");
+        err.flush();
+        String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+        if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
+            throw Code.CANCELLED
+                    .because("Not confirmed. Nothing was changed.")
+                    .withHelp("")
+                    .error();
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** The embedded engine. It also does all local reading and export, whichever engine computes. */
-@NullMarked
-package dev.edk.duckdb;
-
-import org.jspecify.annotations.NullMarked;

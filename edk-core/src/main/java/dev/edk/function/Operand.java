@@ -1,8 +1,0 @@
-package dev.edk.function;
-
-import dev.edk.type.Constant;
-import dev.edk.type.Type;
-import java.util.Optional;
-
-/** What is known of an operand before any data is read. */
-public record Operand(Type type, Optional<Constant> constant) {}

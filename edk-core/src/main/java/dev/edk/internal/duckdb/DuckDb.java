@@ -1,0 +1,370 @@
+package dev.edk.internal.duckdb;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.engine.Settings;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.QueryFailure;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Folding;
+import dev.edk.internal.sql.Footprint;
+import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Quoting;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.TextCode;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBPreparedStatement;
+import org.jspecify.annotations.Nullable;
+
+/** A DuckDB in this process, with no file of its own, no server and no network. One thread uses it at a time. */
+public final class DuckDb implements Engine {
+    private static final Quoting QUOTING = Quoting.STANDARD;
+
+    private final Connection connection;
+    private final Memory memory;
+    private final Path spill;
+    private final Set<String> registered = new HashSet<>();
+    private volatile @Nullable DuckDBPreparedStatement running;
+    private volatile boolean cancelled;
+    private int directBits = Memory.DEFAULT_DIRECT_BITS;
+
+    /** The spill folder is made only if it is needed. */
+    public DuckDb(Settings settings, Path spill) {
+        NativeLibrary.require();
+        this.spill = settings.spillFolder()
+                .map(folder -> folder.resolve("edk-" + UUID.randomUUID()))
+                .orElse(spill)
+                .toAbsolutePath();
+        Properties options = new Properties();
+        options.setProperty("autoinstall_known_extensions", "false");
+        options.setProperty("autoload_known_extensions", "false");
+        options.setProperty("temp_directory", this.spill.toString());
+        settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
+        memory = new Memory(
+                settings.memoryLimit(),
+                settings.threads().orElse(Runtime.getRuntime().availableProcessors()));
+        options.setProperty("threads", Integer.toString(memory.threads()));
+        try {
+            connection = new DuckDBDriver().connect("jdbc:duckdb:", options);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+        execute(
+                "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;"
+                        + " SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+    }
+
+    /** Loads the driver and its native library, without starting an engine. */
+    public static void warmUp() {
+        NativeLibrary.require();
+    }
+
+    /** An engine for a reader, which has no folder in the workspace to spill to. */
+    public static DuckDb reader(Settings settings) {
+        return new DuckDb(settings, Path.of(System.getProperty("java.io.tmpdir"), "edk-spill-" + UUID.randomUUID()));
+    }
+
+    @Override
+    public Dialect dialect() {
+        return DuckDialect.INSTANCE;
+    }
+
+    /** The table function over Parquet files. Paths are literal, a folder named a=7 is no column, and bare bytes are text, as older writers store it. */
+    public static String parquet(List<Path> files) {
+        return "read_parquet([" + Sql.list(files.stream().map(QUOTING::path).toList())
+                + "], hive_partitioning = false, binary_as_string = true"
+                + (files.size() > 1 ? ", union_by_name = true)" : ")");
+    }
+
+    @Override
+    public void scan(String view, Table table) {
+        List<String> columns =
+                new ArrayList<>(List.of("file_row_number AS " + Table.POSITION, "filename AS " + Table.PATH));
+        table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
+        define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
+    }
+
+    @Override
+    public void expect(Footprint footprint, long rows) {
+        if (!memory.holds(footprint, rows)) {
+            throw new QueryFailure(
+                    QueryFailure.Kind.OUT_OF_MEMORY,
+                    Code.OUT_OF_MEMORY.because("The values of " + Text.count(rows, "row") + " do not fit in memory."));
+        }
+        int bits = memory.directBits(footprint, rows);
+        if (bits != directBits) {
+            execute("SET perfect_ht_threshold = " + bits);
+            directBits = bits;
+        }
+    }
+
+    @Override
+    public void define(String view, String sql) {
+        execute("CREATE OR REPLACE TEMP VIEW " + view + " AS " + sql);
+    }
+
+    @Override
+    public Written write(String sql, Path folder) {
+        Path file = folder.resolve("rows.parquet");
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw EdkException.io("write to " + folder, e);
+        }
+        execute("SET preserve_insertion_order = false");
+        try {
+            return new Written(List.of(file), copy(sql, file, ""));
+        } finally {
+            if (!cancelled) {
+                execute("SET preserve_insertion_order = true");
+            }
+        }
+    }
+
+    @Override
+    public void load(String view, List<Path> files) {
+        define(view, "SELECT * FROM " + parquet(files));
+    }
+
+    /** Parquet would hold a sum of integers as a float. */
+    @Override
+    public void store(String view, String sql, Path folder) {
+        List<String> sums = new ArrayList<>();
+        try (PreparedStatement statement = prepare(sql)) {
+            ResultSetMetaData columns = statement.getMetaData();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                if (columns.getColumnTypeName(i).equals("HUGEINT")) {
+                    sums.add(Sql.fill("CAST($0 AS DECIMAL(38, 0)) AS $0", QUOTING.name(columns.getColumnLabel(i))));
+                }
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+        load(
+                view,
+                write(sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")", folder)
+                        .files());
+    }
+
+    /** Writes a query's rows, in its order, to one Parquet file, and counts them. Further options start with a comma. */
+    public long copy(String sql, Path file, String options) {
+        return execute(
+                "COPY (" + sql + ") TO " + QUOTING.text(file.toAbsolutePath().toString())
+                        + " (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false"
+                        + options + ")");
+    }
+
+    /**
+     * Writes a query's one column of text to a writer, a line for each row, and counts them. It goes through a file beside the
+     * spill folder, because the engine computes a cursor's rows on one thread and a file's on all.
+     */
+    public long copyLines(String sql, Writer out) throws IOException {
+        Path folder = spill.resolveSibling("");
+        Path file;
+        try {
+            file = Files.createTempFile(Files.createDirectories(folder), "edk-", ".lines");
+        } catch (IOException e) {
+            throw EdkException.io("write to the temporary folder " + folder, e)
+                    .map(problem -> problem.withHelp("Name another, as in EDK_JAVA_OPTS=-Djava.io.tmpdir=/var/tmp."));
+        }
+        try {
+            // An interrupted reader does not reach the finally block.
+            file.toFile().deleteOnExit();
+            long rows = execute("COPY (" + sql + ") TO " + QUOTING.text(file.toString())
+                    + " (FORMAT csv, HEADER false, QUOTE '', USE_TMP_FILE false)");
+            try (Reader lines = Files.newBufferedReader(file)) {
+                lines.transferTo(out);
+            }
+            return rows;
+        } finally {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    private long execute(String sql) {
+        try (DuckDBPreparedStatement statement = prepare(sql)) {
+            return statement.execute() ? -1 : statement.getLargeUpdateCount();
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    public Cursor open(String sql) {
+        try {
+            DuckDBPreparedStatement statement = prepare(sql);
+            try {
+                return new Cursor(this, statement, statement.query());
+            } catch (SQLException e) {
+                statement.close();
+                throw e;
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    @Override
+    public List<List<@Nullable String>> query(String sql) {
+        try (Cursor cursor = open(sql)) {
+            List<List<@Nullable String>> rows = new ArrayList<>();
+            while (cursor.next()) {
+                rows.add(cursor.row());
+            }
+            return rows;
+        }
+    }
+
+    private DuckDBPreparedStatement prepare(String sql) throws SQLException {
+        checkCancelled();
+        for (Helper helper : Helper.values()) {
+            if (sql.contains(helper.sqlName()) && registered.add(helper.sqlName())) {
+                register(helper.sqlName(), helper.arity(), helper::apply);
+            }
+        }
+        DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
+        running = statement;
+        return statement;
+    }
+
+    @Override
+    public void register(String name, TextCode function) {
+        if (registered.add(name)) {
+            register(name, 1, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0)));
+        }
+    }
+
+    private void register(String name, int arity, Function<List<@Nullable String>, @Nullable String> body) {
+        try (var function = DuckDBFunctions.scalarFunction()) {
+            function.withName(name)
+                    .withParameters(
+                            Collections.nCopies(arity, DuckDBColumnType.VARCHAR).toArray(DuckDBColumnType[]::new))
+                    .withReturnType(DuckDBColumnType.VARCHAR)
+                    .withVectorizedFunction((in, out) -> {
+                        for (long row = 0; row < in.rowCount(); row++) {
+                            List<@Nullable String> arguments = new ArrayList<>(arity);
+                            for (int i = 0; i < arity; i++) {
+                                arguments.add(
+                                        in.vector(i).isNull(row)
+                                                ? null
+                                                : in.vector(i).getString(row));
+                            }
+                            String result = body.apply(arguments);
+                            if (result == null) {
+                                out.setNull(row);
+                            } else {
+                                out.setString(row, result);
+                            }
+                        }
+                    })
+                    .register(connection);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void fold(String view, String input, Folding folding, Path folder) {
+        load(
+                view,
+                new ChunkedFold(this, folding, memory.threads())
+                        .run(input, folder)
+                        .files());
+    }
+
+    /** Lets a long loop in Java stop when the engine has been told to. */
+    public void checkCancelled() {
+        if (cancelled) {
+            throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
+        }
+    }
+
+    EdkException failure(Exception cause) {
+        checkCancelled();
+        String message = Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause)
+                .map(Throwable::getMessage)
+                .filter(Objects::nonNull)
+                .reduce((outer, inner) -> inner)
+                .orElse("")
+                .replaceFirst("(?s)\\s*(\nLINE \\d+:|\nPossible solutions|\nStack Trace).*", "")
+                .replaceFirst("(?s)^.*Attempting to execute an unsuccessful.*?\nError: ", "");
+        Code code = message.contains("Out of Memory")
+                ? Code.OUT_OF_MEMORY
+                : message.contains("IO Error") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
+        QueryFailure.Kind kind = code == Code.OUT_OF_MEMORY
+                ? QueryFailure.Kind.OUT_OF_MEMORY
+                : switch (message.split(" Error: ", 2)[0]) {
+                    case "Out of Range", "Conversion", "Invalid Input" -> QueryFailure.Kind.BAD_VALUE;
+                    case "Parser", "Binder", "Catalog" -> QueryFailure.Kind.INVALID_QUERY;
+                    default -> QueryFailure.Kind.OTHER;
+                };
+        EdkException error = new QueryFailure(kind, code.because(message));
+        error.initCause(cause);
+        return error;
+    }
+
+    @Override
+    public OptionalDouble progress() {
+        DuckDBPreparedStatement statement = running;
+        try {
+            var progress = statement == null ? null : statement.getQueryProgress();
+            return progress == null || progress.getPercentage() < 0
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of(progress.getPercentage() / 100);
+        } catch (SQLException finished) {
+            return OptionalDouble.empty();
+        }
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        DuckDBPreparedStatement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException finished) {
+            /* There is nothing left to stop. */
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.edk.internal.engine;
+
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Folding;
+import dev.edk.internal.sql.Footprint;
+import dev.edk.internal.sql.TextCode;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** A session of an SQL engine. A query that fails throws a {@link QueryFailure}. */
+public interface Engine extends AutoCloseable {
+    Dialect dialect();
+
+    /** Names a view of Parquet files, with {@link Table#POSITION} and {@link Table#PATH}. */
+    void scan(String view, Table table);
+
+    /** The SQL that turns {@link Table#PATH} into the path within a folder, with slashes. */
+    default String pathWithin(Path folder) {
+        return Table.pathWithin(folder.toString(), File.separator, dialect().quoting());
+    }
+
+    /** Names a view of exactly the columns of files that this kind of engine has written. */
+    void load(String view, List<Path> files);
+
+    /** Readies the engine for a program over so many rows. It may fail at once for lack of memory, to spare the wait. */
+    default void expect(Footprint footprint, long rows) {}
+
+    /** Names a query. A name may be used again for another. */
+    void define(String view, String sql);
+
+    /** Runs a query into files within a new folder. Rows come in no particular order. */
+    Written write(String sql, Path folder);
+
+    /** Runs a query that gives a few rows, all of text. */
+    List<List<@Nullable String>> query(String sql);
+
+    /** Runs a query into scratch files, and names a view of exactly its columns. */
+    void store(String view, String sql, Path folder);
+
+    /** Makes a function of one text, which gives null for null, available under a name. */
+    void register(String name, TextCode function);
+
+    /** Folds each group of a view's rows into scratch files, and names a view of the results. See {@link Folding}. */
+    void fold(String view, String input, Folding folding, Path folder);
+
+    /** How far the running query is, from 0 to 1. Any thread may ask. */
+    OptionalDouble progress();
+
+    /** Stops the running query and refuses later ones. Any thread may call it. */
+    void cancel();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,149 @@
+package dev.edk.internal.format;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.graph.FileFormat;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.RowFile;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.csv.QuickCsv;
+import dev.edk.internal.format.grid.GridReading;
+import dev.edk.internal.format.grid.Heading;
+import dev.edk.internal.format.json.JsonReading;
+import dev.edk.internal.format.parquet.ParquetReading;
+import dev.edk.internal.format.xlsx.XlsxFile;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The reading of one file into a scratch folder. {@code shown} names the file in messages, and {@code member} is its path within
+ * its folder, if it is one of several.
+ */
+public record Reading(
+        DuckDb engine, Path file, String shown, Optional<String> member, Type row, ReadOptions options, Path folder) {
+    /** Below this size the reader in Java is as quick as the engine's. */
+    private static final int SMALL_BYTES = 1 << 12;
+
+    private static final Pattern OPTION = Pattern.compile("(^|\\s)\\.\\w+\\(");
+
+    /** Reads strictly: a value is exactly of its type, or it is bad. */
+    public Loaded load() {
+        FileFormat format = options.format()
+                .or(() -> FileFormat.of(file.toString()))
+                .orElseThrow(() -> Code.BAD_FILE
+                        .because("The file's name does not say its format.")
+                        .withHelp(
+                                "End it in .csv, .tsv, .json, .jsonl, .parquet or .xlsx, or add .format(...) to the source.")
+                        .at(new Location(shown, 0))
+                        .error());
+        try {
+            Files.createDirectories(folder);
+            return switch (format) {
+                case CSV -> csv();
+                case JSON, JSONL -> new JsonReading(text(), format).load(this);
+                case PARQUET -> new ParquetReading(this).load();
+                case XLSX -> workbook();
+            };
+        } catch (IOException e) {
+            throw text().explain(e);
+        }
+    }
+
+    /** As {@link #load}, for rows that no options can be set for, such as a query's. Advice to set one gives way to {@code help}. */
+    public Loaded loadWithoutOptions(String help) {
+        UnaryOperator<Diagnostic> advised = each -> OPTION.matcher(each.help()).find() ? each.withHelp(help) : each;
+        try {
+            Loaded loaded = load();
+            return new Loaded(
+                    loaded.rows(),
+                    loaded.rejected(),
+                    loaded.notes().stream().map(advised).toList());
+        } catch (EdkException e) {
+            throw e.map(advised);
+        }
+    }
+
+    private Loaded csv() throws IOException {
+        Heading heading = Heading.ofCsv(text(), headers(), options);
+        Optional<Loaded> quick = Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickCsv(this, heading).load();
+        return quick.isPresent() ? quick.get() : new GridReading(this, heading).load();
+    }
+
+    private Loaded workbook() throws IOException {
+        try (XlsxFile book = XlsxFile.open(file, new Location(shown, 0))) {
+            return new GridReading(this, Heading.ofWorkbook(book, headers(), options, shown)).load();
+        }
+    }
+
+    public TextFile text() {
+        return new TextFile(file, shown, options.encoding());
+    }
+
+    public Path target() {
+        return folder.resolve("rows.parquet");
+    }
+
+    /** The declared columns' names in the file. */
+    public List<String> headers() {
+        return row.names().stream()
+                .map(name -> options.headers().getOrDefault(name, name))
+                .toList();
+    }
+
+    /** The stored columns of such rows from this file. */
+    public List<Field> fields(Type rows) {
+        return Layout.positioned(StreamType.collection(
+                        member.isPresent() ? StreamDefinition.FILE_AND_ROW : Type.INTEGER, Optional.empty(), rows))
+                .fields();
+    }
+
+    /** Lets the engine read the file by itself. Empty if it meets anything unusual, which the reader in Java then reads or explains. */
+    public Optional<Loaded> byEngine(List<String> values, String from) throws IOException {
+        Sql sql = new Sql(engine.dialect());
+        List<String> all =
+                Stream.concat(member.map(sql::text).stream(), values.stream()).toList();
+        List<Field> fields = fields(row);
+        long rows;
+        try {
+            rows = engine.copy(
+                    "SELECT "
+                            + Sql.list(IntStream.range(0, all.size())
+                                    .mapToObj(i -> all.get(i) + " AS "
+                                            + sql.name(fields.get(i).name()))
+                                    .toList())
+                            + " FROM " + from,
+                    target(),
+                    "");
+        } catch (EdkException e) {
+            if (e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE) {
+                throw e;
+            }
+            Files.deleteIfExists(target());
+            return Optional.empty();
+        }
+        Optional<Written> rejected = Optional.empty();
+        if (options.rejectedShare().isPresent()) {
+            try (RowFile none = new RowFile(
+                    engine, fields(StreamDefinition.RejectedRows.ROW), folder.resolve("rejected.parquet"))) {
+                rejected = Optional.of(none.finish());
+            }
+        }
+        return Optional.of(new Loaded(new Written(List.of(target()), rows), rejected, List.of()));
+    }
+}

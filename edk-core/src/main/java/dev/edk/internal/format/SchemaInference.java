@@ -1,0 +1,223 @@
+package dev.edk.internal.format;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.graph.FileFormat;
+import dev.edk.internal.format.csv.CsvGrid;
+import dev.edk.internal.format.grid.Grid;
+import dev.edk.internal.format.grid.GridInference;
+import dev.edk.internal.format.grid.HeaderSearch;
+import dev.edk.internal.format.grid.Heading;
+import dev.edk.internal.format.json.JsonInference;
+import dev.edk.internal.format.json.JsonReading;
+import dev.edk.internal.format.parquet.ParquetInference;
+import dev.edk.internal.format.spelling.Literals;
+import dev.edk.internal.format.xlsx.SheetGrid;
+import dev.edk.internal.format.xlsx.XlsxFile;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.value.ValueJson;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The columns of a file, under its own headers, with the types that all its rows allow. {@code notes} say what the author must settle. */
+public record SchemaInference(Type row, List<String> notes) {
+    private static final Pattern OPTION = Pattern.compile("\\.(encoding|sheet|separator)\\([\"']?(.*?)[\"']?\\)");
+
+    /** Whether the first row of a CSV file or a sheet is its header. */
+    public enum Header {
+        /** Found below any titles, or else an error. */
+        SOUGHT,
+        FIRST_ROW,
+        NONE
+    }
+
+    /** A struct under names that are not yet fit to be columns. */
+    public static Type struct(List<Field> fields) {
+        return new Type(Kind.STRUCT, false, 0, 0, fields);
+    }
+
+    /** The last note then gives the options that a source needs. */
+    public static SchemaInference withOptions(Type row, List<String> notes, List<String> options) {
+        return new SchemaInference(
+                row,
+                Stream.concat(
+                                notes.stream().distinct(),
+                                Stream.of("Read the file with " + String.join("", options))
+                                        .filter(note -> !options.isEmpty()))
+                        .toList());
+    }
+
+    /** Of the options, the encoding, the separator, the sheet and the lines to skip above count. */
+    public static SchemaInference of(Path file, ReadOptions options, Header header) {
+        TextFile text = new TextFile(file, file.toString(), options.encoding());
+        if (!Files.isRegularFile(file)) {
+            throw Code.FILE_NOT_FOUND
+                    .because("There is no file " + file + ".")
+                    .withHelp("Correct the path.")
+                    .error();
+        }
+        FileFormat format = FileFormat.of(file.toString()).orElse(FileFormat.CSV);
+        List<String> needed = new ArrayList<>();
+        if (FileFormat.of(file.toString()).isEmpty()) {
+            needed.add(".format(dev.edk.graph.FileFormat.CSV)");
+        }
+        options.encoding().ifPresent(name -> needed.add(".encoding(" + Literals.of(name) + ")"));
+        try {
+            SchemaInference found =
+                    switch (format) {
+                        case CSV -> csv(text, options, header, needed);
+                        case XLSX -> sheet(file, options, header);
+                        case JSON, JSONL -> {
+                            SchemaInference rows = json(new JsonReading(text, format)::read);
+                            yield withOptions(rows.row(), rows.notes(), needed);
+                        }
+                        case PARQUET -> ParquetInference.of(file);
+                    };
+            if (found.row().kind() != Kind.STRUCT || found.row().fields().isEmpty()) {
+                throw Code.BAD_FILE.because("The file shows no columns.").error();
+            }
+            return found;
+        } catch (IOException e) {
+            throw text.explain(e).map(SchemaInference::withFlags);
+        } catch (EdkException e) {
+            throw e.at(text.line(0)).map(SchemaInference::withFlags);
+        }
+    }
+
+    /** There is no source yet to take an option, but the command has a flag for it. */
+    private static Diagnostic withFlags(Diagnostic problem) {
+        return problem.withHelp(OPTION.matcher(problem.help()).replaceAll("--$1 $2"));
+    }
+
+    private static SchemaInference json(JsonReading.Source source) throws IOException {
+        JsonInference guess = new JsonInference();
+        source.read((line, json) -> {
+            try (JsonParser in = ValueJson.FACTORY.createParser(json)) {
+                in.nextToken();
+                guess.json(in);
+            } catch (JsonProcessingException e) {
+                throw Code.BAD_FILE
+                        .because("Line " + line + " is not valid JSON: " + ValueJson.reason(e))
+                        .error();
+            }
+        });
+        List<String> notes = new ArrayList<>();
+        return new SchemaInference(guess.type(notes).orElse(Type.STRING).required(), notes);
+    }
+
+    private static SchemaInference sheet(Path file, ReadOptions options, Header header) throws IOException {
+        try (XlsxFile book = XlsxFile.open(file, Location.UNKNOWN)) {
+            Map<HeaderSearch, String> names = new LinkedHashMap<>();
+            for (SheetGrid grid : book.sheets(options.sheet())) {
+                search(grid, options, header).ifPresent(found -> names.put(found, grid.name()));
+            }
+            HeaderSearch widest = widest(List.copyOf(names.keySet()));
+            String name = Objects.requireNonNull(names.get(widest));
+            return grid(
+                    widest,
+                    file.toString(),
+                    options,
+                    header,
+                    names.size() > 1 || options.sheet().isPresent()
+                            ? List.of(".sheet(" + Literals.of(name) + ")")
+                            : List.of());
+        }
+    }
+
+    private static SchemaInference csv(TextFile file, ReadOptions options, Header header, List<String> needed)
+            throws IOException {
+        String first;
+        try (BufferedReader lines = file.lines()) {
+            first = Objects.toString(lines.readLine(), "");
+        }
+        if (first.indexOf('\0') >= 0) {
+            throw file.notText(1);
+        }
+        Optional<Character> hint = Heading.hint(first);
+        List<HeaderSearch> found = new ArrayList<>();
+        List<EdkException> failures = new ArrayList<>();
+        for (char separator : options.separator().or(() -> hint).map(List::of).orElse(Heading.SEPARATORS)) {
+            try {
+                search(
+                                new CsvGrid(
+                                        file,
+                                        separator,
+                                        Math.max(
+                                                hint.isPresent() ? 1 : 0,
+                                                options.skipAbove().orElse(0))),
+                                options,
+                                header)
+                        .ifPresent(found::add);
+            } catch (EdkException e) {
+                failures.add(e);
+            }
+        }
+        // A separator that splits nothing is no reason to pass over a broken quote.
+        if (!failures.isEmpty() && found.stream().allMatch(each -> each.header().extent() == 1)) {
+            throw failures.get(0);
+        }
+        // Decimal commas split the rows of a file with semicolons, but not its header.
+        int fewestTitles = found.stream()
+                .filter(each -> each.header().extent() > 1)
+                .mapToInt(HeaderSearch::index)
+                .min()
+                .orElse(0);
+        List<HeaderSearch> highest =
+                found.stream().filter(each -> each.index() <= fewestTitles).toList();
+        HeaderSearch widest = widest(highest);
+        if (header == Header.NONE
+                && found.stream().filter(HeaderSearch::splitsEveryRow).count() > 1) {
+            throw Code.AMBIGUOUS_FILE
+                    .because("Several separators split the rows, and there is no header to tell which is the file's.")
+                    .withHelp("Name it, as in --separator ';'.")
+                    .error();
+        }
+        options.separator().ifPresent(separator -> needed.add(".separator(" + Literals.of(separator) + ")"));
+        return grid(widest, file.shown(), options, header, needed);
+    }
+
+    private static Optional<HeaderSearch> search(Grid grid, ReadOptions options, Header header) throws IOException {
+        return HeaderSearch.of(grid, options.skipAbove().orElse(0))
+                .map(found -> header == Header.SOUGHT ? found : found.fromTop());
+    }
+
+    private static HeaderSearch widest(List<HeaderSearch> found) {
+        return found.stream()
+                .min(Comparator.comparingInt(each -> -each.header().extent()))
+                .orElseThrow(() -> Code.BAD_FILE.because("The file is empty.").error());
+    }
+
+    private static SchemaInference grid(
+            HeaderSearch found, String file, ReadOptions options, Header header, List<String> needed)
+            throws IOException {
+        List<String> all = new ArrayList<>(needed);
+        options.skipAbove().ifPresent(lines -> all.add(".skipAbove(" + lines + ")"));
+        if (header == Header.NONE) {
+            all.add(".noHeader()");
+        }
+        return new GridInference(
+                        header == Header.NONE ? found.headless() : found.heading(),
+                        options,
+                        header == Header.SOUGHT ? found.check(file) : List.of(),
+                        all)
+                .infer();
+    }
+}

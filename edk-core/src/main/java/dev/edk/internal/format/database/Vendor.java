@@ -1,0 +1,130 @@
+package dev.edk.internal.format.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.type.Type;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/** All that differs by database and that JDBC's metadata does not tell. */
+@SuppressWarnings("ImmutableEnumChecker") // The maps are immutable.
+enum Vendor {
+    POSTGRESQL(Map.ofEntries(
+            Map.entry(Phrase.USE_UTC, "SET TIME ZONE 'UTC'"),
+            Map.entry(Phrase.PREPARE_WRITER, "SET lock_timeout = '$0s'"),
+            Map.entry(Phrase.DATABASE_ID, "SELECT concat_ws(' ', pg_postmaster_start_time(), current_database())"),
+            Map.entry(Phrase.MONEY_SCALE, "SELECT scale(CAST(CAST(0 AS money) AS numeric))"),
+            Map.entry(
+                    Phrase.SCHEMA_OF,
+                    "SELECT nspname FROM pg_namespace n JOIN pg_class c ON relnamespace = n.oid WHERE c.oid = to_regclass(quote_ident(?))"),
+            Map.entry(Phrase.TABLE_ID, "SELECT CAST(to_regclass(quote_ident(?) || '.' || quote_ident(?)) AS oid)"),
+            Map.entry(Phrase.LOCK_TABLE, "LOCK TABLE $0 IN EXCLUSIVE MODE"),
+            Map.entry(Phrase.RETYPE_SUFFIX, " USING NULL"),
+            Map.entry(Phrase.CHECK_DEFERRED, "SET CONSTRAINTS ALL IMMEDIATE"),
+            Map.entry(Phrase.CHANGED_TABLES, """
+                    SELECT s.schemaname, s.relname, nspname, c.relname FROM pg_stat_xact_user_tables s
+                    CROSS JOIN LATERAL (SELECT s.relid UNION SELECT relid FROM pg_partition_ancestors(s.relid)) whole
+                    JOIN pg_class c ON c.oid = whole.relid
+                    JOIN pg_namespace n ON n.oid = relnamespace WHERE n_tup_ins + n_tup_upd + n_tup_del > 0"""),
+            Map.entry(Phrase.READ_TABLES, """
+                    SELECT nspname, relname FROM pg_locks JOIN pg_class c ON c.oid = relation
+                    JOIN pg_namespace n ON n.oid = relnamespace WHERE pid = pg_backend_pid()"""))),
+    MARIADB(Map.of(
+            Phrase.USE_UTC,
+            "SET time_zone = '+00:00'",
+            Phrase.PREPARE_WRITER,
+            "SET lock_wait_timeout = $0, innodb_lock_wait_timeout = $0, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'",
+            Phrase.READ_ONLY,
+            "SET SESSION TRANSACTION READ ONLY",
+            Phrase.LOCKING_SUFFIX,
+            " FOR UPDATE",
+            Phrase.CREATE_SUFFIX,
+            " ENGINE = InnoDB CHARACTER SET utf8mb4",
+            Phrase.OBSTACLES,
+            """
+            SELECT concat('its engine ', engine, ' cannot undo a write that fails')
+            FROM information_schema.tables JOIN information_schema.engines USING (engine)
+            WHERE table_schema = ? AND table_name = ? AND transactions <> 'YES'""",
+            Phrase.TRIGGERS,
+            """
+            SELECT trigger_name FROM information_schema.triggers
+            WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation <> 'UPDATE'""")),
+    H2(Map.of(Phrase.USE_UTC, "SET TIME ZONE 'UTC'")),
+    OTHER(Map.of());
+
+    /** SQL that a database may have. Parameters are a table's schema and name, unless said otherwise. */
+    enum Phrase {
+        USE_UTC,
+        /** For a driver that takes {@link Connection#setReadOnly} as a hint only. */
+        READ_ONLY,
+        /** Refuses values that do not fit, and waits for a lock for $0 seconds at most. */
+        PREPARE_WRITER,
+        /** Text that is equal for one database, however the URL spells it. */
+        DATABASE_ID,
+        /** The decimal places of the type money. */
+        MONEY_SCALE,
+        /** The schema in which a bare name, the one parameter, is found. */
+        SCHEMA_OF,
+        /** What a table that is dropped and made anew does not keep. */
+        TABLE_ID,
+        /** Keeps other writers from the table $0. */
+        LOCK_TABLE,
+        /** Makes a query keep other writers from its rows. */
+        LOCKING_SUFFIX,
+        CREATE_SUFFIX,
+        /** Lets a column of an empty table take any other type. */
+        RETYPE_SUFFIX,
+        CHECK_DEFERRED,
+        /** Why a table cannot be replaced whole or not at all. */
+        OBSTACLES,
+        /** The triggers that a replacement fires, where {@link #CHANGED_TABLES} cannot tell what they did. */
+        TRIGGERS,
+        /** The schema and name of each table that this transaction has changed, beside its own again or those of a table that it is a partition of. */
+        CHANGED_TABLES,
+        /** The schema and name of each table that this transaction has read. */
+        READ_TABLES
+    }
+
+    private final Map<Phrase, String> phrases;
+
+    Vendor(Map<Phrase, String> phrases) {
+        this.phrases = phrases;
+    }
+
+    static Vendor of(Connection connection) throws SQLException {
+        return switch (connection.getMetaData().getDatabaseProductName()) {
+            case "PostgreSQL" -> POSTGRESQL;
+            case "MariaDB", "MySQL" -> MARIADB;
+            case "H2" -> H2;
+            default -> OTHER;
+        };
+    }
+
+    Optional<String> phrase(Phrase phrase) {
+        return Optional.ofNullable(phrases.get(phrase));
+    }
+
+    /** In the unit of JDBC's limits on names. */
+    int length(String name) {
+        return this == POSTGRESQL ? name.getBytes(UTF_8).length : name.length();
+    }
+
+    String lengthUnit() {
+        return this == POSTGRESQL ? "bytes" : "characters";
+    }
+
+    /** The type of a new column. */
+    String columnType(Type type) {
+        return switch (type.kind()) {
+            case BOOLEAN -> "BOOLEAN";
+            case INTEGER -> "BIGINT";
+            case FLOAT -> "DOUBLE PRECISION";
+            case DECIMAL -> "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
+            case DATE -> "DATE";
+            case DATE_TIME -> this == MARIADB ? "DATETIME(6)" : "TIMESTAMP WITH TIME ZONE";
+            case STRING, ARRAY, SET, DICT, STRUCT, VARIANT -> this == MARIADB ? "LONGTEXT" : "TEXT";
+        };
+    }
+}

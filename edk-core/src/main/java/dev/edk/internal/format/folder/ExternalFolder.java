@@ -1,0 +1,308 @@
+package dev.edk.internal.format.folder;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.format.Loaded;
+import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.parquet.ParquetReading;
+import dev.edk.internal.format.parquet.ParquetSchema;
+import dev.edk.internal.format.parquet.ParquetValue;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.type.Field;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.regex.Pattern;
+
+/** A folder of Parquet files that engines read where it lies, if they can. What they cannot is left to the reader of any other Parquet file. */
+public final class ExternalFolder {
+    /** Hive and Spark read nothing under such a name, unless it is a partition's. */
+    private static final Pattern PRIVATE = Pattern.compile("(?s)(.*/)?_[^/=]*(/.*)?");
+
+    private static final Pattern PARQUET =
+            Pattern.compile("(?is).*\\.(parquet|parq)(\\.(gz|gzip|snappy|zst|zstd|lz4))?");
+    private static final Pattern RENAMED = Pattern.compile("(?is).*\\.parquet[^/]+");
+
+    /** What engines name a table's data, in whatever format. Hive leaves empty ones for empty buckets. */
+    private static final Pattern DATA = Pattern.compile("(?s)(.*/)?(part-|\\d+_\\d)[^./]*|.*\\.(orc|avro)");
+
+    /** Advice that names an option of a file source, such as .nullMarkers("NA"). */
+    private static final Pattern OPTION = Pattern.compile("\\s\\.\\w+\\(");
+
+    private final StreamDefinition.External source;
+    private final Path folder;
+    private final SortedMap<String, Path> files;
+
+    /** A file that the engines cannot read as it lies, and why. The reason completes a sentence about the file. */
+    public record Obstacle(String file, String reason) {}
+
+    /** The number of rows, if there is no obstacle. */
+    public record Checked(long rows, Optional<Obstacle> obstacle) {}
+
+    /** What files that are read together share. */
+    private record Form(ParquetSchema schema, List<String> partitionKeys) {}
+
+    /** Such files, and the name of each declared column among their partitions and columns. */
+    private record Group(ParquetSchema schema, List<String> files, List<String> names) {
+        boolean partitioned(int field) {
+            return Partitions.of(files.get(0)).names().contains(names.get(field));
+        }
+    }
+
+    public ExternalFolder(StreamDefinition.External source, Path base) {
+        this.source = source;
+        folder = base.resolve(source.folder()).toAbsolutePath().normalize();
+        files = Listing.of(
+                folder, new Glob("**"), ExternalFolder::holdsData, "is a finished Parquet file", source.folder());
+    }
+
+    private static boolean holdsData(String name, Path file) {
+        if (PRIVATE.matcher(name).matches()) {
+            return false;
+        }
+        if (PARQUET.matcher(name).matches()) {
+            return true;
+        }
+        if (!Files.isRegularFile(file)) {
+            return DATA.matcher(name).matches();
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            String start = new String(in.readNBytes(4), US_ASCII);
+            if (start.equals("PAR1") && RENAMED.matcher(name).matches()) {
+                throw Code.AMBIGUOUS_FILE
+                        .because(file + " holds Parquet, but is named like a copy that was set aside.")
+                        .withHelp("End its name in .parquet to read it, or move it out of the folder.")
+                        .error();
+            }
+            return start.equals("PAR1")
+                    || (!start.isEmpty() && DATA.matcher(name).matches());
+        } catch (IOException e) {
+            throw EdkException.io("read " + file, e);
+        }
+    }
+
+    /** The data files, by their paths within the folder. */
+    public SortedMap<String, Path> files() {
+        return files;
+    }
+
+    /** A file's name in messages. */
+    public String shown(String name) {
+        return Path.of(source.folder(), name).toString();
+    }
+
+    private List<Path> paths(List<String> names) {
+        return names.stream().map(folder::resolve).toList();
+    }
+
+    private List<Group> groups(DuckDb local) {
+        List<String> names = List.copyOf(files.keySet());
+        List<ParquetSchema> schemas = ParquetSchema.of(
+                local, paths(names), file -> shown(folder.relativize(file).toString()));
+        Map<Form, List<String>> alike = new LinkedHashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            List<String> keys = Partitions.of(names.get(i)).levels().values().stream()
+                    .map(Partitions.Level::key)
+                    .toList();
+            alike.computeIfAbsent(new Form(schemas.get(i), keys), form -> new ArrayList<>())
+                    .add(names.get(i));
+        }
+        List<String> headers = source.row().names().stream()
+                .map(name -> source.headers().getOrDefault(name, name))
+                .toList();
+        List<Group> groups = new ArrayList<>();
+        alike.forEach((form, members) -> {
+            try {
+                groups.add(new Group(
+                        form.schema(),
+                        members,
+                        form.schema()
+                                .locate(headers, Partitions.of(members.get(0)).names())));
+            } catch (EdkException e) {
+                throw e.at(new Location(shown(members.get(0)), 0));
+            }
+        });
+        return groups;
+    }
+
+    private ParquetValue value(Group group, int field) {
+        return ParquetValue.of(
+                group.schema(), group.names().get(field), source.row().fields().get(field), source.headers());
+    }
+
+    /** Checks every file against the declared types, and counts the rows. It reads values only where a file's statistics leave a doubt. */
+    public Checked check(DuckDb local) {
+        for (Group group : groups(local)) {
+            checkPartitions(group);
+            Optional<Obstacle> obstacle = nameObstacle(group).or(() -> valueObstacle(group, local));
+            if (obstacle.isPresent()) {
+                return new Checked(0, obstacle);
+            }
+        }
+        String rows = local.query("SELECT sum(num_rows)::VARCHAR FROM parquet_file_metadata("
+                        + ParquetSchema.paths(List.copyOf(files.values())) + ")")
+                .get(0)
+                .get(0);
+        return new Checked(Long.parseLong(requireNonNull(rows)), Optional.empty());
+    }
+
+    private void checkPartitions(Group group) {
+        for (String file : group.files()) {
+            Partitions partitions = Partitions.of(file);
+            try {
+                for (int i = 0; i < group.names().size(); i++) {
+                    if (partitions.names().contains(group.names().get(i))) {
+                        partitions.value(
+                                group.names().get(i),
+                                source.row().fields().get(i).type());
+                    }
+                }
+            } catch (EdkException e) {
+                throw e.at(new Location(shown(file), 0));
+            }
+        }
+    }
+
+    /** Engines ignore the case of columns and reserve some names, and Hadoop takes a colon in a file's name for the end of a scheme. */
+    private static Optional<Obstacle> nameObstacle(Group group) {
+        Set<String> seen = new HashSet<>();
+        for (String name : group.schema().names()) {
+            if (!seen.add(name.toLowerCase(Locale.ROOT))
+                    || name.isEmpty()
+                    || !Layout.columnName(name).equals(name)) {
+                return Optional.of(new Obstacle(
+                        group.files().get(0),
+                        "has a column " + Text.quote(name) + ", which an engine would take for another"));
+            }
+        }
+        return group.files().stream()
+                .filter(file -> file.indexOf(':', file.lastIndexOf('/') + 1) >= 0)
+                .findFirst()
+                .map(file -> new Obstacle(file, "has a colon in its name"));
+    }
+
+    private Optional<Obstacle> valueObstacle(Group group, DuckDb local) {
+        List<ParquetValue> values = new ArrayList<>();
+        for (int i = 0; i < group.names().size(); i++) {
+            if (!group.partitioned(i)) {
+                ParquetValue value = value(group, i);
+                if (!value.inPlace() && !value.column().untyped()) {
+                    return Optional.of(new Obstacle(
+                            group.files().get(0),
+                            "has a column " + Text.quote(value.column().name()) + " that must be converted to "
+                                    + value.type()));
+                }
+                values.add(value);
+            }
+        }
+        if (values.isEmpty()) {
+            return Optional.empty();
+        }
+        var doubts = local.query(Sql.fill(
+                "SELECT file_name, $0 FROM parquet_metadata($1) GROUP BY file_name ORDER BY file_name",
+                Sql.list(values.stream()
+                        .map(value -> "bool_or(" + value.unproved() + ")::VARCHAR")
+                        .toList()),
+                ParquetSchema.paths(paths(group.files()))));
+        for (var row : doubts) {
+            List<String> conditions = new ArrayList<>();
+            for (int i = 0; i < values.size(); i++) {
+                if ("true".equals(row.get(i + 1))) {
+                    conditions.addAll(values.get(i).unusual());
+                }
+            }
+            Path file = Path.of(requireNonNull(row.get(0)));
+            String name = Listing.slashed(folder.relativize(file));
+            if (!conditions.isEmpty() && occurs(local, group.schema().table(file), Sql.chain("OR", conditions), name)) {
+                return Optional.of(new Obstacle(name, "has a value that is not of its type"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean occurs(DuckDb local, String table, String condition, String name) {
+        try {
+            return !local.query("SELECT '' FROM " + table + " WHERE " + condition + " LIMIT 1")
+                    .isEmpty();
+        } catch (EdkException e) {
+            throw ParquetSchema.damaged(e, shown(name));
+        }
+    }
+
+    /** Reads one file into a scratch folder as {@code files} would, and with its partitions. */
+    public Loaded copy(String name, DuckDb local, Path scratch) {
+        Reading reading = new Reading(
+                local,
+                folder.resolve(name),
+                shown(name),
+                Optional.of(name),
+                source.row(),
+                ReadOptions.defaults().withHeaders(source.headers()),
+                scratch);
+        try {
+            Files.createDirectories(scratch);
+            return new ParquetReading(reading, Partitions.of(name)).load();
+        } catch (IOException e) {
+            throw EdkException.io("write to " + scratch, e);
+        } catch (EdkException e) {
+            throw e.map(problem -> OPTION.matcher(problem.help()).find()
+                    ? problem.withHelp("Read the folder with `files`, which takes options. " + problem.help())
+                    : problem);
+        }
+    }
+
+    /**
+     * Names a view in the layout of a folder source, of files that were checked and had no obstacle. A filter on a partition's column
+     * lets the engine skip files.
+     */
+    public void scan(Engine engine, String view, DuckDb local) {
+        Sql sql = new Sql(engine.dialect());
+        String relative = engine.pathWithin(folder);
+        List<String> selects = new ArrayList<>();
+        for (Group group : groups(local)) {
+            List<Partitions> partitions =
+                    group.files().stream().map(Partitions::of).toList();
+            Map<String, Field> stored = new LinkedHashMap<>();
+            List<String> select = new ArrayList<>(List.of(Table.POSITION, relative + " AS " + Layout.FILE));
+            for (int i = 0; i < group.names().size(); i++) {
+                Field field = source.row().fields().get(i);
+                String name = group.names().get(i);
+                String value;
+                if (group.partitioned(i)) {
+                    value = Partitions.sql(sql, relative, name, field.type(), partitions);
+                } else if (value(group, i).column().untyped()) {
+                    value = sql.literal(field.type(), null);
+                } else {
+                    stored.put(name, new Field(name, value(group, i).column().plainType()));
+                    value = sql.cast(sql.name(name), field.type());
+                }
+                select.add(value + " AS " + sql.name(Layout.columnName(field.name())));
+            }
+            String part = view + "_files" + selects.size();
+            engine.scan(part, new Table(paths(group.files()), List.copyOf(stored.values()), true));
+            selects.add("SELECT " + Sql.list(select) + " FROM " + part);
+        }
+        engine.define(view, String.join(" UNION ALL ", selects));
+    }
+}

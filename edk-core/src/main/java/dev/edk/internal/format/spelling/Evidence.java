@@ -1,0 +1,76 @@
+package dev.edk.internal.format.spelling;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a whole file shows about a choice between two ways of reading it, such as day first or month first. */
+final class Evidence {
+    /** A cell, for messages. */
+    record Sighting(long line, String column, String text) {
+        @Override
+        public String toString() {
+            return Text.quote(text) + (column.isEmpty() ? "" : " in column " + Text.quote(column));
+        }
+    }
+
+    private @Nullable Sighting first;
+    private @Nullable Sighting second;
+    private @Nullable Sighting either;
+
+    /** Notes a cell by its two readings, null where it has none. */
+    void weigh(@Nullable Object firstReading, @Nullable Object secondReading, Sighting cell) {
+        if (first == null && firstReading != null && secondReading == null) {
+            first = cell;
+        }
+        if (second == null && firstReading == null && secondReading != null) {
+            second = cell;
+        }
+        if (either == null && firstReading != null && secondReading != null && !firstReading.equals(secondReading)) {
+            either = cell;
+        }
+    }
+
+    /** The cell that settled the choice. */
+    Optional<Sighting> proof() {
+        return Optional.ofNullable(first == null ? second : first);
+    }
+
+    /** Whether the cells so far show the second way; empty if they show neither, or both. */
+    Optional<Boolean> shown() {
+        return (first == null) == (second == null) ? Optional.empty() : Optional.of(second != null);
+    }
+
+    /** Whether the second way is the file's. It is an error if the file mixes the two, or fits both with different values. */
+    boolean secondWins(String file, String firstWay, String secondWay, String help) {
+        if (first != null && second != null) {
+            throw problem(
+                            Code.AMBIGUOUS_FILE.because("The file mixes two spellings: " + first + " on line "
+                                    + first.line() + " has " + firstWay + ", and " + second + " on line "
+                                    + second.line() + " has " + secondWay + "."),
+                            file,
+                            first.line() > second.line() ? first : second)
+                    .withHelp("Correct the odd one. " + help)
+                    .error();
+        }
+        if (first == null && second == null && either != null) {
+            throw problem(
+                            Code.AMBIGUOUS_FILE.because(either + " may have " + firstWay + " or " + secondWay
+                                    + ", and nothing else in the file tells which."),
+                            file,
+                            either)
+                    .withHelp(help)
+                    .error();
+        }
+        return second != null;
+    }
+
+    private static Diagnostic problem(Diagnostic problem, String file, Sighting cell) {
+        return problem.at(new Location(file, cell.line()))
+                .withDetail("column", cell.column())
+                .withDetail("text", cell.text());
+    }
+}

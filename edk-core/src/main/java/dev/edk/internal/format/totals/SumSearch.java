@@ -1,0 +1,92 @@
+package dev.edk.internal.format.totals;
+
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.sql.Quoting;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.value.ScalarText;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a row near either end of a file of stored rows that holds half a column's sum, as a total does. It may raise a false
+ * alarm: {@link Totals} then decides.
+ */
+public record SumSearch(DuckDb engine, Path file, List<Field> fields, long rows) {
+    private static final int SAMPLE_ROWS = 200;
+
+    public boolean finds() {
+        List<Integer> numbers = IntStream.range(0, fields.size())
+                .filter(i -> fields.get(i).type().kind().number())
+                .boxed()
+                .toList();
+        if (numbers.isEmpty()) {
+            return false;
+        }
+        List<List<@Nullable String>> sample = new ArrayList<>();
+        String all = select(numbers, "$0::VARCHAR");
+        if (rows > SAMPLE_ROWS) {
+            sample.addAll(engine.query(all + " WHERE file_row_number = 0"));
+        }
+        sample.addAll(
+                engine.query(all + " WHERE file_row_number >= " + (rows - SAMPLE_ROWS) + " ORDER BY file_row_number"));
+        // Without negative values, a sum is at least the sample's. That spares most columns a scan.
+        List<Integer> signed = rows <= SAMPLE_ROWS ? List.of() : signed();
+        for (int i = 0; i < numbers.size(); i++) {
+            int place = i;
+            double[] values =
+                    sample.stream().mapToDouble(row -> number(row.get(place))).toArray();
+            double[] ends = IntStream.range(0, values.length)
+                    .filter(row -> row == 0 || row >= values.length - Totals.TAIL)
+                    .mapToDouble(row -> values[row])
+                    .filter(value -> value != 0)
+                    .toArray();
+            double least = Arrays.stream(values).sum();
+            if (!signed.contains(numbers.get(i))
+                    && rows > SAMPLE_ROWS
+                    && Arrays.stream(ends).allMatch(value -> 3 * value < least)) {
+                continue;
+            }
+            double sum = rows <= SAMPLE_ROWS
+                    ? least
+                    : number(engine.query(select(List.of(numbers.get(i)), "sum($0)::VARCHAR"))
+                            .get(0)
+                            .get(0));
+            if (!Double.isFinite(sum)
+                    || Arrays.stream(ends).anyMatch(value -> Math.abs(sum / value - 2) <= 2 * Totals.TOLERANCE)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The columns that may hold a negative value, by the file's statistics. */
+    private List<Integer> signed() {
+        return engine
+                .query("SELECT DISTINCT column_id::VARCHAR FROM parquet_metadata(" + Quoting.STANDARD.path(file)
+                        + ") WHERE coalesce(TRY_CAST(stats_min_value AS DOUBLE) < 0, true)")
+                .stream()
+                .map(row -> Integer.valueOf(Objects.requireNonNull(row.get(0))))
+                .toList();
+    }
+
+    private String select(List<Integer> columns, String form) {
+        Sql sql = new Sql(engine.dialect());
+        return "SELECT "
+                + Sql.list(columns.stream()
+                        .map(i -> Sql.fill(form, sql.cast(sql.name(fields.get(i).name()), Type.FLOAT)))
+                        .toList())
+                + " FROM " + DuckDb.parquet(List.of(file));
+    }
+
+    private static double number(@Nullable String text) {
+        return text == null ? 0 : (Double) ScalarText.parse(Type.FLOAT, text.replace("-nan", "nan"), ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,198 @@
+package dev.edk.internal.format.totals;
+
+import dev.edk.internal.format.grid.Grid;
+import dev.edk.internal.format.spelling.Amount;
+import dev.edk.internal.format.spelling.Spellings;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Spots the rows of totals in one file, which would double every sum. A total has a label that fills its cell and stands near
+ * either end, or it holds the sums of the rows above it. Sums under an unknown label are only doubtful.
+ */
+public final class Totals {
+    /** How many rows at the end are near it: notes may follow a total. */
+    static final int TAIL = 5;
+
+    /** By what share a total may miss the sum. */
+    static final double TOLERANCE = 1e-6;
+
+    /** Every label holds one of these, in some case. */
+    static final List<String> STEMS = List.of("tota", "sum", "samt", "rgeb", "то", "計", "计");
+
+    private static final int LONGEST_LABEL = 60;
+    private static final String WORDS =
+            "totals?|summe|gesamt(summe|ergebnis)?|insgesamt|total g[eé]n[eé]ral|totale|totaal|totalt|summa|suma|итого|合计|合計|总计";
+    private static final String SUBTOTALS = "(sub|sous)-? ?tota(ls?|le|al)|zwischensumme|teilergebnis|小計|小计";
+
+    /** Beside other words, "sum" is too often part of a name. */
+    private static final Pattern WHOLE = whole("(grand |overall )?(" + WORDS + "|sum)");
+
+    private static final Pattern SUBTOTAL = whole(SUBTOTALS);
+    /** As in "North Total", which is how spreadsheets label a section. */
+    private static final Pattern LAST_WORD =
+            Pattern.compile("(?iu).+ (" + WORDS + "|" + SUBTOTALS + "|ergebnis|итог|集計):?\\s*");
+
+    private static final Pattern FIRST_WORD = Pattern.compile("(?iu)\\s*(" + WORDS + "|" + SUBTOTALS + "):? .+");
+    private static final Pattern MENTION = Pattern.compile("(?iu)" + WORDS);
+
+    /** Whether a file's rows are checked for totals. */
+    public enum Search {
+        ON,
+        OFF
+    }
+
+    /** How a row speaks of a total, from not at all to outright. */
+    private enum Label {
+        NONE,
+        FIRST_WORD,
+        LAST_WORD,
+        TOTAL,
+        SUBTOTAL;
+
+        boolean atLeast(Label other) {
+            return compareTo(other) >= 0;
+        }
+    }
+
+    /** A row that may be a total, the number of rows below it, and why it may. */
+    public record Doubt(Grid.Line line, long below, String reason) {}
+
+    private record End(Grid.Line line, long below, List<Double> numbers) {}
+
+    private final long rows;
+    private final boolean skipping;
+    private final ColumnSums all;
+    private final List<End> ends = new ArrayList<>();
+    private ColumnSums section;
+    private Optional<Doubt> doubt = Optional.empty();
+    private long seen;
+
+    /** If totals are {@code skipping}, the author has said that the file has them, and a label counts wherever it stands. */
+    public Totals(long rows, int columns, boolean skipping) {
+        this.rows = rows;
+        this.skipping = skipping;
+        all = new ColumnSums(columns);
+        section = new ColumnSums(columns);
+    }
+
+    private static Pattern whole(String words) {
+        return Pattern.compile("(?iu)[\\s*]*(" + words + ")( \\(.*\\))?[\\s:*]*");
+    }
+
+    /** Only numbers can be doubled, and skipBelow(0) says that every row is data. */
+    public static Search search(ReadOptions options, Type row) {
+        boolean wanted = options.totals()
+                .map(ReadOptions.TotalRows.SKIP::equals)
+                .orElse(options.skipBelow().orElse(1) > 0
+                        && row.fields().stream()
+                                .anyMatch(field -> field.type().kind().number()));
+        return wanted ? Search.ON : Search.OFF;
+    }
+
+    /** Whether a cell with this text makes its row worth a closer look. */
+    static boolean suspect(String text) {
+        return label(text) != Label.NONE;
+    }
+
+    /** Whether a label fills a cell of the row. */
+    public static boolean labelled(Grid.Line line) {
+        return label(line).atLeast(Label.TOTAL);
+    }
+
+    private static Label label(Grid.Line line) {
+        Label strongest = Label.NONE;
+        for (Grid.Cell cell : line.cells()) {
+            Label label = label(cell.text());
+            strongest = label.atLeast(strongest) ? label : strongest;
+        }
+        return strongest;
+    }
+
+    private static Label label(String text) {
+        if (text.length() > LONGEST_LABEL || !hasStem(text)) {
+            return Label.NONE;
+        }
+        if (SUBTOTAL.matcher(text).matches()) {
+            return Label.SUBTOTAL;
+        }
+        if (WHOLE.matcher(text).matches()) {
+            return Label.TOTAL;
+        }
+        return LAST_WORD.matcher(text).matches()
+                ? Label.LAST_WORD
+                : FIRST_WORD.matcher(text).matches() ? Label.FIRST_WORD : Label.NONE;
+    }
+
+    private static boolean hasStem(String text) {
+        String lower = text.toLowerCase(Locale.ROOT);
+        for (String stem : STEMS) {
+            if (lower.contains(stem)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Takes each row in turn, with the values of its columns of numbers: NaN where it has none. */
+    public boolean isTotal(Grid.Line line, double[] numbers) {
+        long below = rows - ++seen;
+        boolean nearEnd = seen == 1 || below < TAIL;
+        Label label = label(line);
+        boolean total = label.atLeast(Label.TOTAL) && (skipping || (nearEnd && rows > 1));
+        if (label != Label.NONE || (below == 0 && nameless(line))) {
+            // Below a single row a sum is a mere repeat, which takes a clear label.
+            int fewest = label.atLeast(Label.LAST_WORD) ? 1 : 2;
+            total |= all.heldBy(numbers, fewest) || section.heldBy(numbers, fewest);
+        }
+        if (total || label == Label.SUBTOTAL) {
+            section = new ColumnSums(numbers.length);
+        }
+        if (total) {
+            return true;
+        }
+        if (label == Label.SUBTOTAL) {
+            doubt(line, below, "is labelled as a subtotal");
+        } else if (below == 0 && all.heldBy(numbers, 2) && !all.continuedBy(numbers)) {
+            doubt(line, below, "holds the sum of the rows above it");
+        } else if (nearEnd && below > 0) {
+            ends.add(new End(line, below, Arrays.stream(numbers).boxed().toList()));
+        }
+        all.add(numbers);
+        if (label != Label.SUBTOTAL) {
+            section.add(numbers);
+        }
+        return false;
+    }
+
+    /** Whether nothing in the row names a thing: it has gaps and otherwise only numbers, or a total's word within another. */
+    private static boolean nameless(Grid.Line line) {
+        return line.texts().stream()
+                        .anyMatch(text -> text.length() <= LONGEST_LABEL
+                                && !text.strip().contains(" ")
+                                && MENTION.matcher(text).find())
+                || (line.filled() < line.cells().size()
+                        && line.texts().stream()
+                                .allMatch(text -> text.isBlank()
+                                        || Amount.of(Spellings.strip(text), List.of())
+                                                .isNumber()));
+    }
+
+    private void doubt(Grid.Line line, long below, String reason) {
+        doubt = doubt.or(() -> Optional.of(new Doubt(line, below, reason)));
+    }
+
+    /** After the last row: the first one that was taken as data, but may be a total. */
+    public Optional<Doubt> doubt() {
+        return doubt.or(() -> ends.stream()
+                .filter(end -> all.halfIn(end.numbers()))
+                .findFirst()
+                .map(end -> new Doubt(end.line(), end.below(), "holds the sum of all other rows")));
+    }
+}

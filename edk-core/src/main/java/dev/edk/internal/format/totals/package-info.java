@@ -1,0 +1,5 @@
+/** Rows of totals, which would double every sum. */
+@NullMarked
+package dev.edk.internal.format.totals;
+
+import org.jspecify.annotations.NullMarked;

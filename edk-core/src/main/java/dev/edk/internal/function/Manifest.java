@@ -1,0 +1,57 @@
+package dev.edk.internal.function;
+
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.function.summary.Grouper;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What is known of an operator, for people and programs. {@code merge} and {@code whenEmpty} are empty for all but aggregations. */
+public record Manifest(
+        String name,
+        String kind,
+        List<String> operands,
+        String result,
+        String whenEmpty,
+        String merge,
+        List<String> figures,
+        String description) {
+    public static List<Manifest> all() {
+        return Operator.all().stream().map(Manifest::of).toList();
+    }
+
+    public static Manifest of(Operator operator) {
+        Descriptor descriptor = operator.descriptor();
+        List<String> operands = new ArrayList<>(
+                descriptor.operands().stream().map(Accepts::label).toList());
+        if (descriptor.repeatsLast()) {
+            operands.add("…");
+        }
+        Optional<Aggregation> aggregation =
+                Optional.of(operator).filter(Aggregation.class::isInstance).map(Aggregation.class::cast);
+        String kind = aggregation.isPresent()
+                ? "aggregation"
+                : operator instanceof Grouper ? "grouper" : operator instanceof Analytic ? "analytic" : "function";
+        List<String> figures = aggregation.isPresent()
+                ? List.of("n", "n_null")
+                : operator instanceof Grouper grouper ? grouper.figures() : List.of();
+        return new Manifest(
+                operator.label(),
+                kind,
+                operands,
+                descriptor.result(),
+                aggregation
+                        .map(each -> words(
+                                each.empty() == Aggregation.Empty.MAYBE_NULL ? Aggregation.Empty.NULL : each.empty()))
+                        .orElse(""),
+                aggregation.map(each -> words(each.merge())).orElse(""),
+                figures,
+                descriptor.description());
+    }
+
+    private static String words(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

@@ -1,0 +1,66 @@
+package dev.edk.internal.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.type.Type;
+import java.math.RoundingMode;
+import java.util.List;
+
+/** The operands of one call, as its type rule reads them. */
+public record Operands(List<Operand> all) {
+    public int size() {
+        return all.size();
+    }
+
+    public Type type(int index) {
+        return all.get(index).type();
+    }
+
+    private Object constant(int index) {
+        return requireNonNull(all.get(index).constant().orElseThrow().value());
+    }
+
+    public String text(int index) {
+        return (String) constant(index);
+    }
+
+    public long integer(int index) {
+        return (Long) constant(index);
+    }
+
+    public double number(int index) {
+        return ((Number) constant(index)).doubleValue();
+    }
+
+    public boolean flag(int index) {
+        return (Boolean) constant(index);
+    }
+
+    public RoundingMode rounding(int index) {
+        return RoundingMode.valueOf(text(index));
+    }
+
+    public CustomCode code(int index) {
+        return CustomCode.of(all.get(index).constant().orElseThrow());
+    }
+
+    /** A constant that must lie in a range. */
+    public int between(int index, String what, int least, int most) {
+        require(
+                integer(index) >= least && integer(index) <= most,
+                what + " must be from " + least + " to " + most + ", but is " + integer(index) + ".");
+        return (int) integer(index);
+    }
+
+    /** The type that holds every operand from this one on. */
+    public Type unionFrom(int index) {
+        return all.stream().skip(index).map(Operand::type).reduce(Type::union).orElseThrow();
+    }
+
+    public void require(boolean condition, String problem) {
+        if (!condition) {
+            throw Code.INVALID_ARGUMENT.because(problem).error();
+        }
+    }
+}

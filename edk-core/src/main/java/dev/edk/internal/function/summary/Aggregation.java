@@ -1,0 +1,358 @@
+package dev.edk.internal.function.summary;
+
+import static dev.edk.internal.function.Accepts.*;
+import static dev.edk.internal.function.Descriptor.Trait.*;
+import static dev.edk.internal.function.Descriptor.does;
+import static dev.edk.internal.function.summary.Aggregation.Empty.*;
+import static dev.edk.internal.function.summary.Definition.VALUE;
+import static dev.edk.internal.function.summary.Definition.apply;
+import static dev.edk.internal.function.summary.Definition.from;
+import static dev.edk.internal.function.summary.PartialState.*;
+
+import dev.edk.internal.function.Descriptor;
+import dev.edk.internal.function.Operand;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.function.BinaryOperator;
+
+/** The aggregations, each with its result on no values, its {@link Definition} and its types. All skip nulls. */
+public enum Aggregation implements Operator {
+    COUNT(
+            ZERO,
+            from(PartialState.COUNT),
+            does("The number of rows, or of values that are not null.").takes(ANY)),
+    DISTINCT_COUNT(ZERO, from(TALLY), does("The number of different values.").takes(ANY)),
+    UNIQUE(
+            MAYBE_NULL,
+            from(EXTREMES),
+            does("The value if there is only one different value, else null.")
+                    .takes(ANY)
+                    .givesSame()),
+    SUM(
+            ZERO,
+            from(TOTAL),
+            does("The total. Only the final total can overflow.")
+                    .takes(NUMBER)
+                    .gives("the operand's type; a Decimal has 38 digits", o -> total(o.type(0)))),
+    MEAN(
+            NULL,
+            from(TOTAL),
+            does("The arithmetic mean. For decimals it has six more places, rounded half to even.")
+                    .takes(NUMBER)
+                    .gives("Float or Decimal", o -> mean(o.type(0)))),
+    GEOMETRIC_MEAN(
+            NULL,
+            apply(NumberFunction.EXP, apply(MEAN, apply(NumberFunction.LOG, apply(NumberFunction.TO_FLOAT, VALUE)))),
+            statistic("The nth root of the product of n values: 0 if one is zero, and NaN if one is negative.")),
+    MEAN_ABOVE_MINIMUM(
+            NULL,
+            from(SPREAD),
+            statistic("The mean less the minimum, which keeps its digits however far from zero the values lie.")),
+    STD_DEV(MAYBE_NULL, from(SPREAD), statistic("The sample standard deviation; null below two values.")),
+    MEDIAN(
+            NULL,
+            from(VALUES),
+            does("The middle value; the greater of two.").takes(ANY).givesSame()),
+    MODE(
+            NULL,
+            from(TALLY),
+            does("The most common value; the smallest of a tie.").takes(ANY).givesSame()),
+    MINIMUM(NULL, from(EXTREMES), does("The value that sorts first.").takes(ANY).givesSame()),
+    MAXIMUM(NULL, from(EXTREMES), does("The value that sorts last.").takes(ANY).givesSame()),
+    SPAN(
+            NULL,
+            from(EXTREMES),
+            does("The maximum minus the minimum.")
+                    .takes(MEASURE)
+                    .gives(
+                            "the operand's type; Integer days for dates, Float seconds for times",
+                            o -> span(o.type(0)))),
+    FIND_MINIMUM(
+            NULL,
+            from(CHOICE),
+            does("The key at the least value; the smallest key of a tie.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    FIND_MAXIMUM(
+            NULL,
+            from(CHOICE),
+            does("The key at the greatest value; the smallest key of a tie.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    ANY_TRUE(
+            FALSE,
+            apply(LogicFunction.OR_ELSE, apply(MAXIMUM, VALUE), false),
+            does("Whether any value is true.").takes(BOOLEAN).givesSame()),
+    EVERY(
+            TRUE,
+            apply(LogicFunction.OR_ELSE, apply(MINIMUM, VALUE), true),
+            does("Whether every value is true.").takes(BOOLEAN).givesSame()),
+    COLLECT_SET(
+            EMPTY,
+            from(TALLY),
+            does("The different values.")
+                    .takes(ANY)
+                    .gives("Set", o -> Type.set(o.type(0).required()))),
+    COLLECT_DICT(
+            EMPTY,
+            new Definition.PerKey(UNIQUE),
+            does("`Unique` of the values for each key.")
+                    .takes(ANY, ANY)
+                    .gives(
+                            "Dict",
+                            o -> Type.dict(o.type(0).required(), o.type(1).orNull()))),
+    COLLECT_DICT_COUNT(
+            EMPTY,
+            new Definition.PerKey(COUNT),
+            does("The number of rows for each key.")
+                    .takes(ANY)
+                    .gives("Dict", o -> Type.dict(o.type(0).required(), Type.INTEGER))),
+    COLLECT_DICT_SUM(
+            EMPTY,
+            new Definition.PerKey(SUM),
+            does("`Sum` of the values for each key.")
+                    .takes(ANY, NUMBER)
+                    .gives("Dict", o -> Type.dict(o.type(0).required(), total(o.type(1))))),
+    COLLECT_DICT_MEAN(
+            EMPTY,
+            new Definition.PerKey(MEAN),
+            does("`Mean` of the values for each key.")
+                    .takes(ANY, NUMBER)
+                    .gives(
+                            "Dict",
+                            o -> Type.dict(
+                                    o.type(0).required(),
+                                    mean(o.type(1)).orNullIf(o.type(1).nullable())))),
+    SPARSE_DICT_SUM(EMPTY, from(ENTRIES), sparse("The total for each key of the dicts.", (key, value) -> total(value))),
+    SPARSE_DICT_MEAN(
+            EMPTY,
+            from(ENTRIES),
+            sparse(
+                    "The mean for each key of the dicts, a missing entry counting as zero.",
+                    (key, value) -> mean(value))),
+    SPARSE_DICT_VARIANCE(
+            EMPTY,
+            from(ENTRIES),
+            sparse(
+                    "The sample variance for each key, a missing entry counting as zero; null below two dicts.",
+                    (key, value) -> Type.FLOAT.orNull())),
+    SPARSE_DICT_COVARIANCE(
+            EMPTY,
+            from(ENTRIES),
+            sparse(
+                    "The sample covariance for each pair of keys, a missing entry counting as zero; null below two dicts.",
+                    (key, value) -> Type.dict(key, Type.FLOAT.orNull()))),
+    PERCENTILE(
+            NULL,
+            from(VALUES),
+            does("The value at a fraction from 0 to 1 of the sorted values, interpolated as R's type 7.")
+                    .takes(NUMBER, FRACTION)
+                    .gives("Float", o -> {
+                        o.require(
+                                o.number(1) >= 0 && o.number(1) <= 1,
+                                "A percentile is a fraction from 0 to 1, such as 0.95, but is " + o.number(1) + ".");
+                        return Type.FLOAT;
+                    })),
+    VARIANCE(MAYBE_NULL, from(SPREAD), statistic("The sample variance; null below two values.")),
+    POPULATION_VARIANCE(NULL, from(SPREAD), statistic("The population variance.")),
+    POPULATION_STD_DEV(NULL, from(SPREAD), statistic("The population standard deviation.")),
+    WEIGHTED_MEAN(
+            MAYBE_NULL,
+            from(TOTAL),
+            paired("The mean of the values by their weights; null if the weights add up to zero.")),
+    COVARIANCE(MAYBE_NULL, from(SPREAD), paired("The sample covariance; null below two pairs.")),
+    POPULATION_COVARIANCE(NULL, from(SPREAD), paired("The population covariance.")),
+    CORRELATION(MAYBE_NULL, from(SPREAD), paired("Pearson's correlation; null if either side is constant.")),
+    SKEWNESS(
+            MAYBE_NULL,
+            from(MOMENTS),
+            statistic("The adjusted sample skewness G1; null below three values or if all are equal.")),
+    KURTOSIS(
+            MAYBE_NULL,
+            from(MOMENTS),
+            statistic("The adjusted sample excess kurtosis G2; null below four values or if all are equal.")),
+    NULL_COUNT(ZERO, from(PartialState.COUNT), does("The number of nulls.").takes(ANY)),
+    FIRST(
+            NULL,
+            from(CHOICE),
+            does("The value whose order is least; ties go by row key.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    LAST(
+            NULL,
+            from(CHOICE),
+            does("The value whose order is greatest; ties go to the greatest row key.")
+                    .takes(ANY, ANY)
+                    .givesSame()),
+    COLLECT_ARRAY(
+            EMPTY,
+            from(VALUES),
+            does("The values in an order, null orders last; ties go by row key.")
+                    .takes(ANY, ANY)
+                    .gives("Array", o -> Type.array(o.type(0).required()))),
+    ARRAY_SUM(
+            EMPTY,
+            new Definition.PerIndex(SUM),
+            does("The total at each index, as long as the longest array.")
+                    .takes(ARRAY)
+                    .gives("Array", o -> Type.array(total(number(o, o.type(0).element()))))),
+    ARRAY_MEAN(
+            EMPTY,
+            new Definition.PerIndex(MEAN),
+            does("The mean at each index, over the arrays that have a value there.")
+                    .takes(ARRAY)
+                    .gives(
+                            "Array",
+                            o -> Type.array(mean(number(o, o.type(0).element()))
+                                    .orNullIf(o.type(0).element().nullable())))),
+    LINEAR_REGRESSION(
+            NO_FIT,
+            from(MOMENTS),
+            does("Least squares of the first operand on the others, with an intercept. The figures are null when the predictors are collinear.")
+                    .takes(NUMBER, NUMBER)
+                    .with(REPEATS_LAST)
+                    .gives(
+                            "Struct of intercept, coefficients, standardErrors, rSquared and n",
+                            o -> Type.struct(
+                                    new Field("intercept", Type.FLOAT.orNull()),
+                                    new Field(
+                                            "coefficients",
+                                            Type.array(Type.FLOAT).orNull()),
+                                    new Field(
+                                            "standardErrors",
+                                            Type.array(Type.FLOAT).orNull()),
+                                    new Field("rSquared", Type.FLOAT.orNull()),
+                                    new Field("n", Type.INTEGER)))),
+    CUSTOM(
+            DECLARED,
+            from(PartialState.CUSTOM),
+            does("The author's own `Aggregator`, which sees the values in the order of the rows' keys.")
+                    .takes(ANY, CODE)
+                    .gives("as declared", o -> o.code(1).result()));
+
+    /** The result on no values. MAYBE_NULL can be null on some values too. */
+    public enum Empty {
+        ZERO,
+        FALSE,
+        TRUE,
+        EMPTY,
+        NO_FIT,
+        NULL,
+        MAYBE_NULL,
+        DECLARED
+    }
+
+    /** Whether a group's result follows from partial results, or needs all its values. */
+    public enum Merge {
+        MERGES,
+        WHOLE_GROUP,
+        AS_DECLARED
+    }
+
+    private static final int MEAN_PLACES = 6;
+
+    private final Empty empty;
+    private final Definition definition;
+    private final Descriptor descriptor;
+
+    Aggregation(Empty empty, Definition definition, Descriptor descriptor) {
+        this.empty = empty;
+        this.definition = definition;
+        this.descriptor = descriptor.with(HANDLES_NULL);
+    }
+
+    @Override
+    public Descriptor descriptor() {
+        return descriptor;
+    }
+
+    @Override
+    public String label() {
+        return this == ANY_TRUE ? "Any" : Operator.super.label();
+    }
+
+    public Empty empty() {
+        return empty;
+    }
+
+    public Definition definition() {
+        return definition;
+    }
+
+    public Merge merge() {
+        return this == CUSTOM
+                ? Merge.AS_DECLARED
+                : definition.reach() == PartialState.Reach.WHOLE_GROUP ? Merge.WHOLE_GROUP : Merge.MERGES;
+    }
+
+    /** The fewest values of which a statistic of moments is not null. */
+    public int fewestValues() {
+        return this == KURTOSIS ? 4 : this == SKEWNESS ? 3 : empty == MAYBE_NULL ? 2 : 1;
+    }
+
+    /** Whether it can run along a partition without going over each row's frame again. */
+    public boolean runs() {
+        return definition.reach() == PartialState.Reach.FRAMES;
+    }
+
+    /** The result where a group may have no values. */
+    @Override
+    public Type resultType(List<Operand> operands) {
+        Type type = Operator.super.resultType(operands);
+        return empty == DECLARED ? type : type.required().orNullIf(empty == NULL || empty == MAYBE_NULL);
+    }
+
+    /** The result where every group has a row. */
+    public Type resultTypeOfRows(List<Operand> operands) {
+        Type type = resultType(operands);
+        return empty == NULL
+                        && operands.stream().noneMatch(operand -> operand.type().nullable())
+                ? type.required()
+                : type;
+    }
+
+    public static Type total(Type value) {
+        return value.kind() == Kind.DECIMAL ? Type.decimal(Type.MAX_PRECISION, value.scale()) : value.required();
+    }
+
+    public static Type mean(Type value) {
+        return value.kind() == Kind.DECIMAL
+                ? Type.decimalHolding(value.wholeDigits(), value.scale() + MEAN_PLACES)
+                : Type.FLOAT;
+    }
+
+    private static Type span(Type value) {
+        return switch (value.kind()) {
+            case DATE -> Type.INTEGER;
+            case DATE_TIME -> Type.FLOAT;
+            case DECIMAL -> Type.decimalHolding(value.wholeDigits() + 1, value.scale());
+            default -> value;
+        };
+    }
+
+    private static Type number(Operands operands, Type value) {
+        operands.require(value.kind().number(), "The values must be numbers, but are " + value + ".");
+        return value;
+    }
+
+    private static Descriptor statistic(String description) {
+        return does(description).takes(NUMBER).gives(Type.FLOAT);
+    }
+
+    private static Descriptor paired(String description) {
+        return does(description).takes(NUMBER, NUMBER).gives(Type.FLOAT);
+    }
+
+    private static Descriptor sparse(String description, BinaryOperator<Type> value) {
+        return does(description).takes(DICT).gives("Dict", o -> {
+            Type key = o.type(0).key().required();
+            return Type.dict(key, value.apply(key, number(o, o.type(0).value())));
+        });
+    }
+}

@@ -1,0 +1,89 @@
+package dev.edk.internal.function.summary;
+
+import dev.edk.internal.function.Operator;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** How an aggregation finishes from partial states. Grouping, frames, merging and its merge class all follow from this. */
+public sealed interface Definition {
+    /** The aggregation's first operand. */
+    Definition VALUE = new Operand();
+
+    /** The least that any of its states allows. */
+    PartialState.Reach reach();
+
+    static Definition from(PartialState state) {
+        return new FromState(state);
+    }
+
+    /** A function or another aggregation, of definitions and of booleans. */
+    static Definition apply(Operator function, Object... operands) {
+        return new Apply(
+                function,
+                Arrays.stream(operands)
+                        .map(operand ->
+                                operand instanceof Definition definition ? definition : new Flag((Boolean) operand))
+                        .toList());
+    }
+
+    /** It is read off one state of its operands. */
+    record FromState(PartialState state) implements Definition {
+        @Override
+        public PartialState.Reach reach() {
+            return state.reach();
+        }
+    }
+
+    /** See {@link #VALUE}. */
+    record Operand() implements Definition {
+        @Override
+        public PartialState.Reach reach() {
+            return PartialState.Reach.FRAMES;
+        }
+    }
+
+    /** A constant. */
+    record Flag(boolean value) implements Definition {
+        @Override
+        public PartialState.Reach reach() {
+            return PartialState.Reach.FRAMES;
+        }
+    }
+
+    /** See {@link #apply}. */
+    record Apply(Operator function, List<Definition> operands) implements Definition {
+        @Override
+        public PartialState.Reach reach() {
+            return Stream.concat(
+                            operands.stream(),
+                            function instanceof Aggregation inner ? Stream.of(inner.definition()) : Stream.empty())
+                    .map(Definition::reach)
+                    .min(Comparator.naturalOrder())
+                    .orElse(PartialState.Reach.FRAMES);
+        }
+    }
+
+    /** A dict of another aggregation, of the last operand, for each value of the first. */
+    record PerKey(Aggregation each) implements Definition {
+        @Override
+        public PartialState.Reach reach() {
+            return nested(each);
+        }
+    }
+
+    /** An array of another aggregation, for each index of the operand's arrays. */
+    record PerIndex(Aggregation each) implements Definition {
+        @Override
+        public PartialState.Reach reach() {
+            return nested(each);
+        }
+    }
+
+    private static PartialState.Reach nested(Aggregation each) {
+        return Collections.min(
+                List.of(PartialState.Reach.MERGES, each.definition().reach()));
+    }
+}

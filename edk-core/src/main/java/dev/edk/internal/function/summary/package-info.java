@@ -1,0 +1,5 @@
+/** Aggregations, groupers and derived columns, with their type rules. */
+@NullMarked
+package dev.edk.internal.function.summary;
+
+import org.jspecify.annotations.NullMarked;

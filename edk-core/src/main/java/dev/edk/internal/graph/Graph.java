@@ -1,0 +1,154 @@
+package dev.edk.internal.graph;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Problems;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.type.StreamType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A whole template, checked: names are unique, reads resolve without a cycle, and every stream has its inferred type. */
+public final class Graph {
+    private final Map<String, StreamDefinition> streams = new LinkedHashMap<>();
+    private final Map<String, StreamType> types = new HashMap<>();
+    private final List<Sink> sinks;
+
+    /** Reports all independent problems together. */
+    public Graph(List<StreamDefinition> definitions, List<Sink> sinks) {
+        this.sinks = List.copyOf(sinks);
+        Problems problems = new Problems();
+        problems.addAll(duplicates(definitions));
+        Map<String, StreamDefinition> named = new LinkedHashMap<>();
+        definitions.forEach(each -> named.putIfAbsent(each.name(), each));
+        Map<String, List<String>> reads = new LinkedHashMap<>();
+        named.forEach((name, definition) -> reads.put(name, definition.reads()));
+        for (String name : inOrder(named, reads, problems)) {
+            StreamDefinition definition = requireNonNull(named.get(name));
+            streams.put(name, definition);
+            try {
+                for (String input : definition.reads()) {
+                    resolve(input, named.keySet());
+                }
+                // An input without a type has had its own problem reported.
+                if (types.keySet().containsAll(definition.reads())) {
+                    types.put(name, definition.accept(new StreamTypes(this)));
+                }
+            } catch (EdkException e) {
+                problems.addAll(
+                        e.at(definition.at()).map(each -> each.inStream(name)).diagnostics());
+            }
+        }
+        Set<String> sinkNames = new HashSet<>();
+        for (Sink sink : sinks) {
+            try {
+                if (!sinkNames.add(sink.name())) {
+                    throw Code.DUPLICATE_NAME
+                            .because("Two sinks are named " + Text.quote(sink.name()) + ".")
+                            .error();
+                }
+                sink.sheets().forEach(this::checkSheet);
+            } catch (EdkException e) {
+                problems.addAll(e.at(sink.at()).diagnostics());
+            }
+        }
+        problems.throwIfAny();
+    }
+
+    private void checkSheet(Sink.Sheet sheet) {
+        resolve(sheet.stream(), streams.keySet());
+        if (types.containsKey(sheet.stream())) {
+            Scope scope = Scope.of(type(sheet.stream()), other -> {
+                throw Code.MISPLACED
+                        .because("A sink's order cannot read another stream.")
+                        .error();
+            });
+            sheet.order().forEach(key -> scope.check(key.value(), Scope.Place.ROW));
+        }
+    }
+
+    private static void resolve(String name, Set<String> names) {
+        if (!names.contains(name)) {
+            throw Code.UNKNOWN_COLUMN
+                    .because("The template has no stream " + Text.quote(name) + ".")
+                    .withHelp("Define it.")
+                    .suggesting(name, names)
+                    .error();
+        }
+    }
+
+    /** The clashes of names. A source and a pipeline cannot share one. */
+    public static List<Diagnostic> duplicates(List<StreamDefinition> definitions) {
+        Map<String, StreamDefinition> owners = new HashMap<>();
+        List<Diagnostic> clashes = new ArrayList<>();
+        for (StreamDefinition each : definitions) {
+            StreamDefinition first = owners.putIfAbsent(
+                    each.name().startsWith(StreamDefinition.REJECTED) ? each.name() : "." + each.shortName(), each);
+            if (first != null) {
+                clashes.add(Code.DUPLICATE_NAME
+                        .because("Two different sources or pipelines are named " + Text.quote(each.shortName())
+                                + ". The other is at " + first.at() + ".")
+                        .at(each.at()));
+            }
+        }
+        return clashes;
+    }
+
+    /** Each stream after those that it reads, and otherwise as given. */
+    private static List<String> inOrder(
+            Map<String, StreamDefinition> named, Map<String, List<String>> reads, Problems problems) {
+        Set<String> done = new LinkedHashSet<>();
+        for (String root : reads.keySet()) {
+            List<String> path = new ArrayList<>(List.of(root));
+            while (!path.isEmpty()) {
+                String name = path.get(path.size() - 1);
+                Optional<String> next = requireNonNull(reads.get(name)).stream()
+                        .filter(input -> reads.containsKey(input) && !done.contains(input))
+                        .findFirst();
+                if (next.isPresent() && !path.contains(next.get())) {
+                    path.add(next.get());
+                    continue;
+                }
+                next.ifPresent(again -> problems.add(Code.CYCLE
+                        .because("These streams form a cycle: "
+                                + String.join(" reads ", path.subList(path.indexOf(again), path.size())) + " reads "
+                                + again + ".")
+                        .at(requireNonNull(named.get(name)).at())));
+                done.add(path.remove(path.size() - 1));
+            }
+        }
+        return List.copyOf(done);
+    }
+
+    /** Every stream, each after those that it reads. */
+    public List<StreamDefinition> streams() {
+        return List.copyOf(streams.values());
+    }
+
+    public List<Sink> sinks() {
+        return sinks;
+    }
+
+    public boolean has(String name) {
+        return streams.containsKey(name);
+    }
+
+    public StreamDefinition stream(String name) {
+        return requireNonNull(streams.get(name), name);
+    }
+
+    public StreamType type(String name) {
+        return requireNonNull(types.get(name), name);
+    }
+}

@@ -1,0 +1,230 @@
+package dev.edk.internal.graph;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.edk.diagnostic.Location;
+import dev.edk.graph.FileFormat;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.value.Constant;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.immutables.value.Value;
+
+/** How a datastream gets its value. */
+@Value.Enclosing
+@GraphStyle
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(ImmutableStreamDefinition.Writeable.class),
+    @JsonSubTypes.Type(ImmutableStreamDefinition.FileSource.class),
+    @JsonSubTypes.Type(ImmutableStreamDefinition.RejectedRows.class),
+    @JsonSubTypes.Type(ImmutableStreamDefinition.External.class),
+    @JsonSubTypes.Type(ImmutableStreamDefinition.Query.class),
+    @JsonSubTypes.Type(ImmutableStreamDefinition.Pipeline.class)
+})
+@SuppressWarnings("immutables:subtype") // The inherited attributes come first in every factory.
+public interface StreamDefinition {
+    String WRITEABLE = "Writeable.";
+    String SOURCE = "Source.";
+    String PIPELINE = "Pipeline.";
+    String REJECTED = "Rejected.";
+
+    /** The key of a folder's rows. */
+    Type FILE_AND_ROW = Type.struct(new Field("file", Type.STRING), new Field("row", Type.INTEGER));
+
+    /** The full name, with its prefix. */
+    String name();
+
+    Location at();
+
+    <R> R accept(Visitor<R> visitor);
+
+    /** The streams that this one is computed from. */
+    default List<String> reads() {
+        return List.of();
+    }
+
+    /** The name that the author gave. */
+    default String shortName() {
+        return name().substring(name().indexOf('.') + 1);
+    }
+
+    /** One method for each kind of stream. */
+    interface Visitor<R> {
+        R writeable(Writeable stream);
+
+        R fileSource(FileSource stream);
+
+        R rejectedRows(RejectedRows stream);
+
+        R external(External stream);
+
+        R query(Query stream);
+
+        R pipeline(Pipeline stream);
+    }
+
+    /** A value that {@code stream set} can replace. Without a default it waits for that. */
+    @Value.Immutable
+    @JsonTypeName("writeable")
+    @JsonDeserialize(as = ImmutableStreamDefinition.Writeable.class)
+    interface Writeable extends StreamDefinition {
+        StreamType type();
+
+        Optional<Constant> initial();
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.writeable(this);
+        }
+    }
+
+    /** A file, or with a glob the files of a folder, copied into the workspace. */
+    @Value.Immutable
+    @JsonTypeName("file")
+    @JsonDeserialize(as = ImmutableStreamDefinition.FileSource.class)
+    interface FileSource extends StreamDefinition {
+        Type row();
+
+        String path();
+
+        Optional<String> glob();
+
+        ReadOptions options();
+
+        Optional<Node> key();
+
+        /** The rows as they are read, keyed by position. */
+        default StreamType positioned() {
+            return StreamType.collection(glob().isPresent() ? FILE_AND_ROW : Type.INTEGER, Optional.empty(), row());
+        }
+
+        default Optional<Step> keyStep() {
+            return key().map(key ->
+                    ImmutableStep.KeyBy.builder().at(at()).key(key).build());
+        }
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.fileSource(this);
+        }
+    }
+
+    /** The bad rows of a file source. */
+    @Value.Immutable
+    @JsonTypeName("rejected")
+    @JsonDeserialize(as = ImmutableStreamDefinition.RejectedRows.class)
+    interface RejectedRows extends StreamDefinition {
+        Type ROW = Type.struct(
+                new Field("line", Type.INTEGER), new Field("reason", Type.STRING), new Field("text", Type.STRING));
+
+        @Override
+        default List<String> reads() {
+            return List.of(SOURCE + shortName());
+        }
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.rejectedRows(this);
+        }
+    }
+
+    /** A folder of Parquet files that is read where it lies. */
+    @Value.Immutable
+    @JsonTypeName("external")
+    @JsonDeserialize(as = ImmutableStreamDefinition.External.class)
+    interface External extends StreamDefinition {
+        /** The files of its folder that it reads. */
+        String GLOB = "**/*.parquet";
+
+        Type row();
+
+        String folder();
+
+        Map<String, String> headers();
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.external(this);
+        }
+    }
+
+    /** The rows of a database query, copied into the workspace and keyed by position. */
+    @Value.Immutable
+    @JsonTypeName("query")
+    @JsonDeserialize(as = ImmutableStreamDefinition.Query.class)
+    interface Query extends StreamDefinition {
+        Type row();
+
+        Database database();
+
+        String sql();
+
+        Map<String, String> headers();
+
+        /** The source that reads a JSON Lines file of the result. */
+        default FileSource dumped() {
+            return ImmutableStreamDefinition.FileSource.of(
+                    name(),
+                    at(),
+                    row(),
+                    "",
+                    Optional.empty(),
+                    ReadOptions.defaults().withFormat(FileFormat.JSONL).withHeaders(headers()),
+                    Optional.empty());
+        }
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.query(this);
+        }
+    }
+
+    /** Steps applied to another stream. */
+    @Value.Immutable
+    @JsonTypeName("pipeline")
+    @JsonDeserialize(as = ImmutableStreamDefinition.Pipeline.class)
+    interface Pipeline extends StreamDefinition {
+        String input();
+
+        List<Step> steps();
+
+        /** Whether it calls the author's own Java. */
+        default boolean runsCode() {
+            return steps().stream()
+                    .flatMap(step -> StepOutline.of(step).expressions().stream())
+                    .flatMap(Nodes::all)
+                    .anyMatch(node ->
+                            (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM)
+                                    || (node instanceof Node.Call call && call.function() == Grouper.CUSTOM_KEY));
+        }
+
+        @Override
+        default List<String> reads() {
+            return Stream.concat(
+                            Stream.of(input()),
+                            steps().stream()
+                                    .flatMap(step -> StepOutline.of(step).reads()))
+                    .distinct()
+                    .toList();
+        }
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.pipeline(this);
+        }
+    }
+}

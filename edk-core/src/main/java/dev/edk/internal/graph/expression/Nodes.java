@@ -1,0 +1,132 @@
+package dev.edk.internal.graph.expression;
+
+import dev.edk.internal.function.Operand;
+import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.value.Constant;
+import dev.edk.type.Kind;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes, searches and rewrites expressions. */
+public final class Nodes {
+    private static final Set<Operator> ARITHMETIC = Set.of(
+            NumberFunction.PLUS, NumberFunction.MINUS, NumberFunction.TIMES, NumberFunction.NEGATE, NumberFunction.ABS);
+
+    private Nodes() {}
+
+    public static Node literal(Type type, @Nullable Object value) {
+        return ImmutableNode.Literal.of(new Constant(type, value));
+    }
+
+    public static Node variable(String name, Type type) {
+        return ImmutableNode.Variable.of(name, type);
+    }
+
+    /** A field of a neighbouring row is the neighbour of that field, so that the other fields need not be computed. */
+    public static Node get(Node struct, String field) {
+        if (struct instanceof Node.Over over
+                && over.function() instanceof Node.Call call
+                && call.function() instanceof Analytic
+                && call.operands().get(0) instanceof Node.Struct row) {
+            return ImmutableNode.Over.copyOf(over)
+                    .withFunction(call.rebuild(
+                            List.of(get(row, field), call.operands().get(1))));
+        }
+        return struct instanceof Node.Struct made
+                ? made.values().get(made.type().indexOf(field))
+                : ImmutableNode.Get.of(struct, field);
+    }
+
+    public static Node struct(Map<String, Node> fields) {
+        return ImmutableNode.Struct.of(fields.keySet(), fields.values());
+    }
+
+    /** The fields of a struct that is never null; any other value stands for itself. */
+    public static List<Node> spread(Node node) {
+        return StreamType.single(node.type()).compound()
+                ? node.type().names().stream().map(name -> get(node, name)).toList()
+                : List.of(node);
+    }
+
+    public static Operands operands(List<Node> nodes) {
+        return new Operands(nodes.stream()
+                .map(node -> new Operand(
+                        node.type(),
+                        node instanceof Node.Literal literal ? Optional.of(literal.constant()) : Optional.empty()))
+                .toList());
+    }
+
+    public static boolean analytic(Node node) {
+        return node instanceof Node.Call call && call.function() instanceof Analytic;
+    }
+
+    /** Whether evaluating it can fail on some data. */
+    public static boolean fallible(Node root) {
+        return all(root).anyMatch(node -> node instanceof Node.Call call && canFail(call));
+    }
+
+    /** Whether the call itself can fail. Floats do not overflow, and a decimal result has room unless it met the limit of digits. */
+    public static boolean canFail(Node.Call call) {
+        Operator function = call.function();
+        boolean roomy = call.type().kind() == Kind.FLOAT
+                || (call.type().kind() == Kind.DECIMAL && call.type().precision() < Type.MAX_PRECISION);
+        return function.descriptor().fallible() && !(roomy && ARITHMETIC.contains(function));
+    }
+
+    /** Every node, operands before what uses them. */
+    public static Stream<Node> all(Node root) {
+        List<Node> found = new ArrayList<>();
+        collect(root, found);
+        return found.stream();
+    }
+
+    private static void collect(Node node, List<Node> found) {
+        node.children().forEach(child -> collect(child, found));
+        found.add(node);
+    }
+
+    /** The names of the streams whose values it reads. */
+    public static Stream<String> streamsRead(Node root) {
+        return all(root)
+                .flatMap(node -> node instanceof Node.StreamValue value ? Stream.of(value.stream()) : Stream.empty());
+    }
+
+    /** The calls of groupers, innermost first. */
+    public static List<Node.Call> groupers(Node root) {
+        return all(root)
+                .filter(node -> node instanceof Node.Call call && call.function() instanceof Grouper)
+                .map(Node.Call.class::cast)
+                .distinct()
+                .toList();
+    }
+
+    /** Replaces each outermost node for which the rule has an answer. Types above it are inferred again. */
+    public static Node rewrite(Node node, Function<Node, Optional<Node>> rule) {
+        Optional<Node> replaced = rule.apply(node);
+        if (replaced.isPresent()) {
+            return replaced.get();
+        }
+        List<Node> before = node.children();
+        List<Node> after = new ArrayList<>(before.size());
+        for (Node child : before) {
+            after.add(rewrite(child, rule));
+        }
+        return after.equals(before) ? node : node.rebuild(after);
+    }
+
+    public static Node substitute(Node root, Map<Node, Node> replacements) {
+        return rewrite(root, node -> Optional.ofNullable(replacements.get(node)));
+    }
+}

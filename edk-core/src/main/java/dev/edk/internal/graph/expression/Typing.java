@@ -1,0 +1,100 @@
+package dev.edk.internal.graph.expression;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Limits;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.function.Accepts;
+import dev.edk.internal.function.Operand;
+import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.graph.step.Frame;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The type rules of the nodes that call operators. */
+public final class Typing {
+    private Typing() {}
+
+    static Type call(Node.Call call) {
+        try {
+            Operator function = call.function();
+            List<Node> operands = call.operands();
+            require(!(function instanceof Aggregation), function.label() + " is an aggregation, not a function.");
+            Type type = function.resultType(Nodes.operands(operands).all());
+            for (int i = 0; i < operands.size(); i++) {
+                require(
+                        function.descriptor().operand(i) == Accepts.LAMBDA
+                                ? fits(call, operands.get(i))
+                                : !(operands.get(i) instanceof Node.Lambda),
+                        "Operand " + (i + 1) + " of " + function.label() + " has the wrong parameters.");
+            }
+            return type;
+        } catch (EdkException e) {
+            throw e.at(call.at());
+        }
+    }
+
+    private static boolean fits(Node.Call call, Node operand) {
+        if (!(operand instanceof Node.Lambda lambda)) {
+            return false;
+        }
+        List<Type> given = new ArrayList<>(List.of(call.operands().get(0).type().element()));
+        if (call.function() == CollectionFunction.REDUCE) {
+            given.add(
+                    0,
+                    CollectionFunction.accumulator(call.operands().get(1).type().union(lambda.type())));
+        }
+        return given.size() == lambda.parameters().size()
+                && IntStream.range(0, given.size())
+                        .allMatch(i -> lambda.parameters().get(i).type().admits(given.get(i)));
+    }
+
+    static Type aggregate(Node.Aggregate node) {
+        try {
+            node.where().ifPresent(Typing::condition);
+            List<Operand> operands = Nodes.operands(node.operands()).all();
+            return node.grouped() && node.where().isEmpty()
+                    ? node.function().resultTypeOfRows(operands)
+                    : node.function().resultType(operands);
+        } catch (EdkException e) {
+            throw e.at(node.at());
+        }
+    }
+
+    static Type over(Node.Over node) {
+        if (node.function() instanceof Node.Aggregate aggregate) {
+            Aggregation function = aggregate.function();
+            if (!node.frame().equals(Frame.WHOLE)
+                    && !function.runs()
+                    && node.frame().width() > Limits.WINDOWS_PER_ROW) {
+                throw Code.TOO_COMPLEX
+                        .because(function.label()
+                                + " needs all the values of each row's frame, so that frame can be neither cumulative nor wider than "
+                                + Text.count(Limits.WINDOWS_PER_ROW, "row") + ".")
+                        .withHelp("Use rows(before, after), or the whole partition.")
+                        .at(aggregate.at())
+                        .error();
+            }
+        } else {
+            require(
+                    Nodes.analytic(node.function()),
+                    "Only an aggregation or an analytic function can be taken over a partition.");
+        }
+        return node.function().type();
+    }
+
+    public static void condition(Node node) {
+        require(node.type().kind() == Kind.BOOLEAN, "A condition must be a Boolean, but is " + node.type() + ".");
+    }
+
+    public static void require(boolean condition, String problem) {
+        if (!condition) {
+            throw Code.TYPE_MISMATCH.because(problem).error();
+        }
+    }
+}

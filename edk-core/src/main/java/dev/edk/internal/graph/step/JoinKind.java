@@ -1,0 +1,75 @@
+package dev.edk.internal.graph.step;
+
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+
+/** Which rows a join keeps, and how many matches it allows. */
+public enum JoinKind {
+    INNER("innerJoin"),
+    LEFT("leftJoin"),
+    LOOKUP("lookup"),
+    RIGHT("rightJoin"),
+    OUTER("outerJoin"),
+    INNER_MANY("innerJoinMany"),
+    LEFT_MANY("leftJoinMany"),
+    SEMI("semiJoin"),
+    ANTI("antiJoin");
+
+    private final String label;
+
+    JoinKind(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+
+    public boolean keepsUnmatchedLeft() {
+        return this == LEFT || this == LEFT_MANY || this == OUTER;
+    }
+
+    public boolean keepsUnmatchedRight() {
+        return this == RIGHT || this == OUTER;
+    }
+
+    /** Whether a left row may match one right row at most. */
+    public boolean oneRight() {
+        return this == INNER || this == LEFT || this == LOOKUP || this == OUTER;
+    }
+
+    /** Whether a right row may match one left row at most. */
+    public boolean oneLeft() {
+        return this == RIGHT || this == OUTER;
+    }
+
+    /** Whether it only chooses among the left rows. */
+    public boolean filters() {
+        return this == SEMI || this == ANTI;
+    }
+
+    /** Whether its rows are keyed {left, right}. */
+    public boolean pairsKeys() {
+        return this == OUTER || this == INNER_MANY || this == LEFT_MANY;
+    }
+
+    /** The left rows as the join's output sees them. */
+    public StreamType left(StreamType rows) {
+        return keepsUnmatchedRight() ? optional(rows) : rows;
+    }
+
+    /** The right rows as the join's output sees them. */
+    public StreamType right(StreamType rows) {
+        return keepsUnmatchedLeft() ? optional(rows) : rows;
+    }
+
+    private static StreamType optional(StreamType rows) {
+        return new StreamType(
+                rows.key().map(Type::orNull),
+                rows.keyName(),
+                Type.struct(rows.columns().stream()
+                        .map(column -> new Field(column.name(), column.type().orNull()))
+                        .toList()));
+    }
+}

@@ -1,0 +1,284 @@
+package dev.edk.internal.graph.step;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.expression.Scope.Place;
+import dev.edk.internal.graph.expression.Typing;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Checks a step against its input, and infers its output. */
+public final class StepTypes implements Step.Visitor<StreamType> {
+    private final StreamType input;
+    private final Scope scope;
+
+    private StepTypes(StreamType input, Function<String, StreamType> streams) {
+        this.input = input;
+        this.scope = Scope.of(input, streams);
+    }
+
+    public static StreamType output(Step step, StreamType input, Function<String, StreamType> streams) {
+        try {
+            boolean takesValue = step instanceof Step.Select
+                    || step instanceof Step.Disaggregate
+                    || (step instanceof Step.Check check && !check.summary());
+            if (!takesValue) {
+                collection(input, "The input of this step");
+            }
+            return step.accept(new StepTypes(input, streams)).withKeyCopies(step.accept(new KeyCopies(input, streams)));
+        } catch (EdkException e) {
+            throw e.at(step.at());
+        }
+    }
+
+    private static StreamType collection(StreamType type, String what) {
+        Typing.require(type.keyed(), what + " must be a collection, but is " + type + ".");
+        return type;
+    }
+
+    /** The type of a disaggregation's element: of a dict, the value. */
+    public static Type item(Type items) {
+        return items.kind() == Kind.DICT ? items.value() : items.element();
+    }
+
+    /** The type of what tells a disaggregation's elements apart: the index, the element or the dict key. */
+    public static Type itemKey(Type items) {
+        return items.kind() == Kind.ARRAY ? Type.INTEGER : items.fields().get(0).type();
+    }
+
+    private static Optional<String> keyName(Node key) {
+        if (key instanceof Node.Variable variable && variable.name().startsWith(Scope.ROW)) {
+            return Optional.of(variable.name().substring(Scope.ROW.length()));
+        }
+        return Optional.of(key instanceof Node.Get get ? get.field() : "key");
+    }
+
+    @Override
+    public StreamType filter(Step.Filter step) {
+        Typing.condition(step.condition());
+        scope.check(step.condition(), Place.COLUMN);
+        return input;
+    }
+
+    @Override
+    public StreamType select(Step.Select step) {
+        scope.checkRow(step.value(), input.keyed() ? Place.COLUMN : Place.ROW);
+        return input.withValue(step.value().type());
+    }
+
+    @Override
+    public StreamType aggregate(Step.Aggregate step) {
+        step.key().ifPresent(this::groupKey);
+        scope.checkSummary(step.value(), step.key().map(Node::type));
+        return new StreamType(
+                step.key().map(Node::type),
+                step.key().flatMap(StepTypes::keyName),
+                step.value().type());
+    }
+
+    private void groupKey(Node key) {
+        scope.checkRow(key, Place.GROUP_KEY);
+        List<Node> elements = Nodes.all(key)
+                .filter(node -> node instanceof Node.Call call
+                        && call.function() == Grouper.PER_ELEMENT
+                        && call.type().kind() != Kind.STRUCT)
+                .toList();
+        if (Set.copyOf(elements).size() < elements.size()) {
+            throw Code.MISPLACED
+                    .because("A key uses PerElement of one set twice, and both would stand for the same element.")
+                    .withHelp("For pairs of elements, `disaggregate` the set first.")
+                    .error();
+        }
+        if (Nodes.groupers(key).stream()
+                        .filter(call -> call.function() == Grouper.SESSION)
+                        .count()
+                > 1) {
+            throw Code.MISPLACED
+                    .because(
+                            "A group key can hold one Session only, because a session is found within the rest of the key.")
+                    .error();
+        }
+    }
+
+    @Override
+    public StreamType crosstab(Step.Crosstab step) {
+        groupKey(ImmutableNode.Struct.of(List.of("row", "column"), List.of(step.row(), step.column())));
+        Set<Operator> groupers = Stream.of(step.row(), step.column())
+                .flatMap(side -> Nodes.groupers(side).stream())
+                .map(Node.Call::function)
+                .collect(Collectors.toSet());
+        if (groupers.contains(Grouper.SESSION) || groupers.containsAll(Set.of(Grouper.QUANTILES, Grouper.INCLUDING))) {
+            throw Code.MISPLACED
+                    .because(
+                            "With Session, or with Quantiles beside Including, a crosstab's margins would have other buckets than its cells.")
+                    .withHelp(
+                            "Make the session a column with SessionId, or leave rows out with `filter`, in an earlier step.")
+                    .error();
+        }
+        scope.checkSummary(step.value(), Optional.empty());
+        Type key = Type.struct(
+                new Field("row", step.row().type().orNull()),
+                new Field("column", step.column().type().orNull()),
+                new Field("margin", Type.STRING));
+        return StreamType.collection(key, Optional.of("key"), step.value().type());
+    }
+
+    @Override
+    public StreamType join(Step.Join step) {
+        JoinKind kind = step.kind();
+        StreamType right = collection(scope.stream(step.stream()), step.stream());
+        Typing.require(
+                !step.on().isEmpty()
+                        && step.value().isEmpty() == kind.filters()
+                        && (step.asOf().isEmpty() || kind == JoinKind.LOOKUP || kind == JoinKind.LEFT),
+                "This " + kind.label() + " lacks a key or a value, or has a part that it cannot use.");
+        Stream.concat(step.on().stream(), step.asOf().stream()).forEach(match -> {
+            scope.check(match.left(), Place.ROW);
+            scope.empty().withRows(Scope.RIGHT, Scope.RIGHT_KEY, right).check(match.right(), Place.ROW);
+            match.left().type().union(match.right().type());
+        });
+        if (step.value().isEmpty()) {
+            return input;
+        }
+        Node value = step.value().get();
+        scope.withRows(Scope.ROW, Scope.KEY, kind.left(input))
+                .withRows(Scope.RIGHT, Scope.RIGHT_KEY, kind.right(right))
+                .with(Scope.HAS_LEFT, Type.BOOLEAN)
+                .with(Scope.HAS_RIGHT, Type.BOOLEAN)
+                .checkRow(value, Place.ROW);
+        if (!kind.pairsKeys()) {
+            return (kind == JoinKind.RIGHT ? right : input).withValue(value.type());
+        }
+        Type key = Type.struct(
+                new Field("left", kind.left(input).key().orElseThrow()),
+                new Field("right", kind.right(right).key().orElseThrow()));
+        return StreamType.collection(key, input.keyName().or(right::keyName), value.type());
+    }
+
+    @Override
+    public StreamType concatenate(Step.Concatenate step) {
+        Typing.require(
+                !step.streams().containsKey(step.label()),
+                "Two inputs have the label " + Text.quote(step.label()) + ".");
+        Map<String, StreamType> inputs = new LinkedHashMap<>(Map.of(step.label(), input));
+        step.streams().forEach((label, name) -> inputs.put(label, collection(scope.stream(name), name)));
+        inputs.forEach((label, rows) -> Typing.require(
+                Set.copyOf(rows.value().names()).equals(Set.copyOf(input.value().names())),
+                "Input " + Text.quote(label) + " has the columns "
+                        + Text.quoteAll(rows.value().names()) + ", but they must be "
+                        + Text.quoteAll(input.value().names()) + "."));
+        List<Field> columns = new ArrayList<>();
+        for (String name : input.value().names()) {
+            columns.add(new Field(
+                    name,
+                    inputs.values().stream()
+                            .map(rows -> rows.value().field(name))
+                            .reduce(Type::union)
+                            .orElseThrow()));
+        }
+        columns.add(new Field(step.column(), Type.STRING));
+        List<Field> keys = inputs.entrySet().stream()
+                .map(each -> new Field(each.getKey(), each.getValue().key().orElseThrow()))
+                .toList();
+        Optional<Type> shared = input.key();
+        for (Field key : keys) {
+            shared = shared.flatMap(key.type()::tryUnion);
+        }
+        Type key = Type.struct(
+                new Field("source", Type.STRING), new Field("key", shared.orElseGet(() -> Type.variant(keys))));
+        return StreamType.collection(
+                key,
+                inputs.values().stream()
+                        .flatMap(rows -> rows.keyName().stream())
+                        .findFirst(),
+                Type.struct(columns));
+    }
+
+    @Override
+    public StreamType disaggregate(Step.Disaggregate step) {
+        Type items = step.items().type();
+        Typing.require(
+                items.kind().sequence(),
+                "Only an Array, a Set or a Dict can be disaggregated, but this is " + items + ".");
+        scope.check(step.items(), Place.ROW);
+        scope.with(Scope.ITEM, item(items)).with(Scope.ITEM_KEY, itemKey(items)).checkRow(step.value(), Place.ROW);
+        Type key = input.key()
+                .map(parent -> Type.struct(new Field("parent", parent), new Field("item", itemKey(items))))
+                .orElse(itemKey(items));
+        return StreamType.collection(key, input.keyName(), step.value().type());
+    }
+
+    @Override
+    public StreamType topBy(Step.TopBy step) {
+        if (step.count() < 0) {
+            throw Code.INVALID_ARGUMENT
+                    .because("The number of rows to keep cannot be negative.")
+                    .error();
+        }
+        StepOutline.of(step).expressions().forEach(node -> scope.check(node, Place.ROW));
+        return input;
+    }
+
+    @Override
+    public StreamType latestBy(Step.LatestBy step) {
+        scope.check(step.key(), Place.ROW);
+        scope.check(step.order(), Place.ROW);
+        return input;
+    }
+
+    @Override
+    public StreamType keyBy(Step.KeyBy step) {
+        scope.check(step.key(), Place.ROW);
+        return StreamType.collection(step.key().type(), keyName(step.key()), input.value());
+    }
+
+    @Override
+    public StreamType check(Step.Check step) {
+        Typing.condition(step.condition());
+        step.message().type().union(Type.STRING);
+        for (Node node : List.of(step.condition(), step.message())) {
+            if (step.summary()) {
+                scope.checkSummary(node, Optional.empty());
+            } else {
+                scope.check(node, Place.ROW);
+            }
+        }
+        return input;
+    }
+
+    @Override
+    public StreamType lateness(Step.Lateness step) {
+        StreamType source = scope.stream(step.source());
+        Typing.require(
+                source.key().equals(input.key()) && step.allowedMicros() >= 0,
+                "A watermark needs the rows' keys from " + step.source() + ", and a lateness that is not negative.");
+        step.time().type().union(Type.DATE_TIME);
+        scope.empty().withRows(Scope.ROW, Scope.KEY, source).check(step.time(), Place.ROW);
+        groupKey(step.key());
+        Typing.require(
+                Nodes.groupers(step.key()).stream()
+                                .filter(call -> ((Grouper) call.function()).timed())
+                                .count()
+                        == 1,
+                "Under a watermark, a group key holds one time window only.");
+        return input;
+    }
+}

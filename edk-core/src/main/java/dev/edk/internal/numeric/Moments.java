@@ -1,0 +1,185 @@
+package dev.edk.internal.numeric;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * The sums of some columns' values, products and powers, held exactly. So pieces combine by adding, and nothing cancels when a statistic
+ * is finished.
+ *
+ * <p>An engine gives each piece as numbers between spaces: its count; for each column its minimum, its maximum, an exponent and an offset;
+ * then for each column two sums, and for each pair three; and perhaps the sums of the first column's cubes and fourth powers. What it sums
+ * is a value's distance from the minimum, in units of two to the exponent, less the offset. That is cut into a high and a low integer of
+ * {@link #LIMB} bits each.
+ */
+public final class Moments {
+    public static final int LIMB = 30;
+
+    /** The type of a column of floats. That of any other is its scale. */
+    public static final String FLOATS = "f";
+
+    private static final BigDecimal STEP = power(-LIMB);
+
+    private final List<String> types;
+    private final BigDecimal[] sums;
+    private final BigDecimal[][] products;
+    private final BigDecimal[] higher = {BigDecimal.ZERO, BigDecimal.ZERO};
+    private final List<Set<String>> ends = new ArrayList<>();
+    private final boolean[] endless;
+    private Optional<BigDecimal> least = Optional.empty();
+    private long count;
+
+    private Moments(List<String> types) {
+        this.types = types;
+        sums = zeros(types.size());
+        products = types.stream().map(type -> zeros(types.size())).toArray(BigDecimal[][]::new);
+        endless = new boolean[types.size()];
+        types.forEach(type -> ends.add(new HashSet<>()));
+    }
+
+    /** Both are separated by commas. */
+    public static Moments pooled(String types, String pieces) {
+        Moments moments = new Moments(List.of(types.split(",", -1)));
+        Arrays.stream(pieces.split(",", -1))
+                .filter(piece -> !piece.isEmpty())
+                .forEach(piece -> moments.add(List.of(piece.split(" ", -1)).iterator()));
+        return moments;
+    }
+
+    private static BigDecimal[] zeros(int length) {
+        return Collections.nCopies(length, BigDecimal.ZERO).toArray(BigDecimal[]::new);
+    }
+
+    private static BigDecimal power(int exponent) {
+        return exponent >= 0
+                ? new BigDecimal(BigInteger.ONE.shiftLeft(exponent))
+                : new BigDecimal(BigInteger.valueOf(5).pow(-exponent), -exponent);
+    }
+
+    private static BigDecimal real(String text) {
+        return new BigDecimal(Double.parseDouble(text));
+    }
+
+    /** A sum that was kept as so many limbs, the highest first. */
+    private static BigDecimal limbs(Iterator<String> numbers, int count) {
+        BigInteger whole = BigInteger.ZERO;
+        for (int i = 0; i < count; i++) {
+            whole = whole.shiftLeft(LIMB).add(new BigInteger(numbers.next()));
+        }
+        return new BigDecimal(whole).multiply(STEP.pow(2 * (count - 1)));
+    }
+
+    private void add(Iterator<String> numbers) {
+        int width = types.size();
+        BigDecimal n = new BigDecimal(numbers.next());
+        count += n.longValueExact();
+        BigDecimal[] centres = zeros(width);
+        BigDecimal[] units = zeros(width);
+        for (int i = 0; i < width; i++) {
+            List<String> extremes = List.of(numbers.next(), numbers.next());
+            boolean floats = types.get(i).equals(FLOATS);
+            boolean finite = extremes.stream().allMatch(end -> Character.isDigit(end.charAt(end.length() - 1)));
+            endless[i] |= !finite;
+            ends.get(i)
+                    .addAll(extremes.stream()
+                            .map(end -> end.equals("-0.0") ? "0.0" : end)
+                            .toList());
+            BigDecimal minimum =
+                    !finite ? BigDecimal.ZERO : floats ? real(extremes.get(0)) : new BigDecimal(extremes.get(0));
+            units[i] =
+                    power(Integer.parseInt(numbers.next())).movePointLeft(floats ? 0 : Integer.parseInt(types.get(i)));
+            centres[i] = minimum.add(real(numbers.next()).multiply(units[i]));
+            if (i == 0) {
+                least = Optional.of(least.orElse(minimum).min(minimum));
+            }
+        }
+        BigDecimal[] first = zeros(width);
+        for (int i = 0; i < width; i++) {
+            first[i] = limbs(numbers, 2).multiply(units[i]);
+            sums[i] = sums[i].add(n.multiply(centres[i])).add(first[i]);
+        }
+        List<BigDecimal> powers = new ArrayList<>(List.of(n, first[0]));
+        for (int i = 0; i < width; i++) {
+            for (int j = i; j < width; j++) {
+                BigDecimal second = limbs(numbers, 3).multiply(units[i]).multiply(units[j]);
+                if (j == 0) {
+                    powers.add(second);
+                }
+                products[i][j] = products[i][j]
+                        .add(second)
+                        .add(centres[i].multiply(n.multiply(centres[j]).add(first[j])))
+                        .add(centres[j].multiply(first[i]));
+            }
+        }
+        for (int order = 3; numbers.hasNext(); order++) {
+            powers.add(real(numbers.next()).multiply(units[0].pow(order)));
+            higher[order - 3] = higher[order - 3].add(shifted(powers, centres[0]));
+        }
+    }
+
+    /** The sum of (x + shift) to a power, from the sums of x to each power up to that. */
+    private static BigDecimal shifted(List<BigDecimal> powers, BigDecimal shift) {
+        int order = powers.size() - 1;
+        BigDecimal sum = BigDecimal.ZERO;
+        long ways = 1;
+        for (int i = 0; i <= order; i++) {
+            sum = sum.multiply(shift).add(powers.get(i).multiply(BigDecimal.valueOf(ways)));
+            ways = ways * (order - i) / (i + 1);
+        }
+        return sum;
+    }
+
+    long count() {
+        return count;
+    }
+
+    int width() {
+        return types.size();
+    }
+
+    boolean finite(int column) {
+        return !endless[column];
+    }
+
+    boolean varies(int column) {
+        return ends.get(column).size() > 1;
+    }
+
+    /** Of the first column. */
+    BigDecimal least() {
+        return least.orElseThrow();
+    }
+
+    BigDecimal sum(int column) {
+        return sums[column];
+    }
+
+    BigDecimal product(int i, int j) {
+        return products[Math.min(i, j)][Math.max(i, j)];
+    }
+
+    /** The count times the sum of the products of two columns' deviations from their means. */
+    BigDecimal centred(int i, int j) {
+        return product(i, j).multiply(BigDecimal.valueOf(count)).subtract(sums[i].multiply(sums[j]));
+    }
+
+    /** The sum of the first column's deviations to the third or the fourth power, each deviation times the count. */
+    BigDecimal centredPower(int order) {
+        BigDecimal n = BigDecimal.valueOf(count);
+        List<BigDecimal> raw = List.of(n, sums[0], products[0][0], higher[0], higher[1]);
+        return shifted(
+                IntStream.rangeClosed(0, order)
+                        .mapToObj(i -> raw.get(i).multiply(n.pow(i)))
+                        .toList(),
+                sums[0].negate());
+    }
+}

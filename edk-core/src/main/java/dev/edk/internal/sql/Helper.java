@@ -1,0 +1,131 @@
+package dev.edk.internal.sql;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.numeric.FloatTotals;
+import dev.edk.internal.numeric.Moments;
+import dev.edk.internal.numeric.Statistics;
+import dev.edk.internal.value.BadValue;
+import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.TimePattern;
+import dev.edk.internal.value.Values;
+import dev.edk.type.Type;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Java functions from text to text that every engine registers, for work that SQL cannot do exactly or alike everywhere.
+ * A null argument gives null.
+ */
+public enum Helper {
+    /** Operator, two numbers, scale, rounding mode: the exact result, or "!" if there is none. */
+    DECIMAL(5, a -> decimal(a.get(0), a.get(1), a.get(2), Integer.parseInt(a.get(3)), RoundingMode.valueOf(a.get(4)))),
+    UPPER(1, a -> a.get(0).toUpperCase(Locale.ROOT)),
+    LOWER(1, a -> a.get(0).toLowerCase(Locale.ROOT)),
+    /** Text, type as JSON: the standard spelling, or null. */
+    PARSE(2, a -> {
+        try {
+            return ScalarText.print(ScalarText.parse(type(a.get(1)), a.get(0), ZoneOffset.UTC));
+        } catch (BadValue e) {
+            return null;
+        }
+    }),
+    /** Text, pattern, zone: epoch microseconds, or null. */
+    PARSE_TIME(3, a -> {
+        try {
+            return Long.toString(Values.micros(TimePattern.of(a.get(1)).parse(a.get(0), ZoneId.of(a.get(2)))));
+        } catch (BadValue e) {
+            return null;
+        }
+    }),
+    /** Epoch microseconds, pattern, zone. */
+    FORMAT_TIME(3, a -> TimePattern.of(a.get(1)).format(Values.instant(Long.parseLong(a.get(0))), ZoneId.of(a.get(2)))),
+    /** Epoch microseconds, zone: when its clocks next change. */
+    NEXT_ZONE_CHANGE(
+            2,
+            a -> Optional.ofNullable(
+                            ZoneId.of(a.get(1)).getRules().nextTransition(Values.instant(Long.parseLong(a.get(0)))))
+                    .map(change -> Long.toString(Values.micros(change.getInstant())))
+                    .orElse(null)),
+    /** See {@link FloatTotals}. */
+    FLOAT_SUM(1, a -> Double.toString(FloatTotals.nearest(a.get(0)))),
+    FLOAT_RATIO(2, a -> Double.toString(FloatTotals.ratio(a.get(0), a.get(1)))),
+    /** Aggregation's name, column types, pieces: see {@link Moments}. */
+    STATISTIC(3, a -> Statistics.of(Aggregation.valueOf(a.get(0)), Moments.pooled(a.get(1), a.get(2)))),
+    /** Type, number of dicts, and the pieces of one key, of the other and of both. */
+    SPARSE_COVARIANCE(
+            5,
+            a -> Statistics.sparseCovariance(
+                    Long.parseLong(a.get(1)),
+                    Moments.pooled(a.get(0), a.get(2)),
+                    Moments.pooled(a.get(0), a.get(3)),
+                    Moments.pooled(a.get(0) + "," + a.get(0), a.get(4))));
+
+    private static final Map<String, Type> TYPES = new ConcurrentHashMap<>();
+
+    private interface Body {
+        @Nullable
+        String apply(List<String> arguments);
+    }
+
+    private final int arity;
+    private final Body body;
+
+    Helper(int arity, Body body) {
+        this.arity = arity;
+        this.body = body;
+    }
+
+    public int arity() {
+        return arity;
+    }
+
+    public String sqlName() {
+        return "edk_" + name().toLowerCase(Locale.ROOT);
+    }
+
+    public @Nullable String apply(List<@Nullable String> arguments) {
+        return arguments.stream().anyMatch(Objects::isNull) ? null : body.apply(arguments);
+    }
+
+    private static Type type(String json) {
+        return TYPES.computeIfAbsent(json, text -> {
+            try {
+                return new ObjectMapper().readValue(text, Type.class);
+            } catch (JsonProcessingException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private static String decimal(String operator, String left, String right, int scale, RoundingMode rounding) {
+        try {
+            BigDecimal a = new BigDecimal(left);
+            BigDecimal b = new BigDecimal(right);
+            BigDecimal result =
+                    switch (operator) {
+                        case "+" -> a.add(b);
+                        case "-" -> a.subtract(b);
+                        case "*" -> a.multiply(b);
+                        case "/" -> a.divide(b, scale, rounding);
+                        // The high and the low nineteen digits of a total, summed apart.
+                        case "join" -> a.movePointRight(19).add(b).movePointLeft(scale);
+                        default -> throw new IllegalArgumentException(operator);
+                    };
+            return result.setScale(scale, rounding).toPlainString();
+        } catch (ArithmeticException | NumberFormatException e) {
+            return "!";
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.edk.internal.sql;
+
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The columns of a stream's Parquet files. They are the row's, under their own names, and the key as "_key". A position key is
+ * not stored, because Parquet's row number gives it; a scan offers that as "_position".
+ */
+public record Layout(StreamType type, Keys keys) {
+    public static final String KEY = "_key";
+    public static final String FILE = "_file";
+    public static final String POSITION = "_position";
+    public static final String PATH = "_path";
+
+    private static final Pattern RESERVED = Pattern.compile(
+            "(_key|_file|_position|_path|_metadata|file_row_number|file_index|filename)_*", Pattern.CASE_INSENSITIVE);
+
+    /** Where the keys are. */
+    public enum Keys {
+        NONE,
+        COLUMN,
+        POSITION,
+        FILE_AND_POSITION
+    }
+
+    public static Layout computed(StreamType type) {
+        return new Layout(type, type.keyed() ? Keys.COLUMN : Keys.NONE);
+    }
+
+    public static Layout positioned(StreamType type) {
+        return new Layout(type, type.key().equals(Optional.of(Type.INTEGER)) ? Keys.POSITION : Keys.FILE_AND_POSITION);
+    }
+
+    public static Layout of(StreamDefinition stream, StreamType type) {
+        boolean read = stream instanceof StreamDefinition.FileSource source
+                ? source.key().isEmpty()
+                : stream instanceof StreamDefinition.External
+                        || stream instanceof StreamDefinition.Query
+                        || stream instanceof StreamDefinition.RejectedRows;
+        return read ? positioned(type) : computed(type);
+    }
+
+    /** A column's name in the files. One that an engine or this layout reserves gets another underscore. */
+    public static String columnName(String name) {
+        return RESERVED.matcher(name).matches() ? name + "_" : name;
+    }
+
+    /** What the files hold. */
+    public List<Field> fields() {
+        List<Field> fields = new ArrayList<>();
+        if (keys == Keys.COLUMN) {
+            fields.add(new Field(KEY, type.key().orElseThrow()));
+        }
+        if (keys == Keys.FILE_AND_POSITION) {
+            fields.add(new Field(FILE, Type.STRING));
+        }
+        type.columns().forEach(column -> fields.add(new Field(columnName(column.name()), column.type())));
+        return fields;
+    }
+
+    /** The columns of a scan that make up the key. */
+    public List<Field> keyFields() {
+        Field position = new Field(POSITION, Type.INTEGER);
+        return switch (keys) {
+            case NONE -> List.of();
+            case COLUMN -> List.of(new Field(KEY, type.key().orElseThrow()));
+            case POSITION -> List.of(position);
+            case FILE_AND_POSITION -> List.of(new Field(FILE, Type.STRING), position);
+        };
+    }
+
+    /** The indexes of the row's columns that hold the whole key, if that is known. */
+    public Optional<List<Integer>> keyHolders() {
+        Set<List<String>> held = Set.copyOf(type.keyCopies().values());
+        return type.key()
+                .filter(key -> covered(key, List.of(), held))
+                .map(key -> type.keyCopies().keySet().stream()
+                        .map(type.value()::indexOf)
+                        .toList());
+    }
+
+    private static boolean covered(Type part, List<String> path, Set<List<String>> held) {
+        return held.contains(path)
+                || (part.kind() == Kind.STRUCT
+                        && !part.nullable()
+                        && !part.fields().isEmpty()
+                        && part.fields().stream()
+                                .allMatch(field -> covered(
+                                        field.type(),
+                                        Stream.concat(path.stream(), Stream.of(field.name()))
+                                                .toList(),
+                                        held)));
+    }
+
+    /** The key, over a scan. */
+    public Optional<Term> key(Sql sql) {
+        return type.key()
+                .map(key -> new Term(
+                        keys == Keys.COLUMN
+                                ? KEY
+                                : keys == Keys.POSITION ? POSITION : sql.struct(key, List.of(FILE, POSITION)),
+                        key));
+    }
+
+    /** The row's columns, over a scan. */
+    public List<Term> columns(Sql sql) {
+        return type.columns().stream()
+                .map(column -> new Term(sql.name(columnName(column.name())), column.type()))
+                .toList();
+    }
+}

@@ -1,0 +1,340 @@
+package dev.edk.internal.sql;
+
+import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.Values;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes SQL fragments in a dialect. Each fragment is safe to use as an operand without parentheses. Not thread-safe. */
+public final class Sql {
+    private static final int LONGEST_REPEATED = 200;
+
+    private final Dialect dialect;
+    private int serial;
+
+    public Sql(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    public String name(String name) {
+        return dialect.quoting().name(name);
+    }
+
+    public String text(String text) {
+        return dialect.quoting().text(text);
+    }
+
+    /** The name of a lambda's parameter, which no column and no other parameter has. */
+    public String fresh(String stem) {
+        return "_" + stem + ++serial;
+    }
+
+    /** The start of a window's clauses, with a space after it. */
+    public static String partition(List<Term> keys) {
+        return keys.isEmpty() ? "" : "PARTITION BY " + list(keys) + " ";
+    }
+
+    public boolean has(Idiom idiom) {
+        return dialect.template(idiom).isPresent();
+    }
+
+    public String of(Idiom idiom, Object... arguments) {
+        return fill(dialect.template(idiom).orElseThrow(), arguments);
+    }
+
+    /** Puts arguments in place of $0 to $9, in one pass, so that what they hold is never read as a placeholder. */
+    public static String fill(String template, Object... arguments) {
+        StringBuilder out = new StringBuilder();
+        for (int i = 0; i < template.length(); i++) {
+            char c = template.charAt(i);
+            if (c == '$' && i + 1 < template.length() && Character.isDigit(template.charAt(i + 1))) {
+                out.append(arguments[template.charAt(++i) - '0']);
+            } else {
+                out.append(c);
+            }
+        }
+        return out.toString();
+    }
+
+    public static String list(Collection<?> items) {
+        return items.stream().map(Object::toString).collect(Collectors.joining(", "));
+    }
+
+    /** Joins conditions with AND or OR as a balanced tree, since engines limit depth. */
+    public static String chain(String operator, List<String> operands) {
+        if (operands.size() <= 1) {
+            return operands.isEmpty() ? Boolean.toString(operator.equals("AND")) : operands.get(0);
+        }
+        int half = operands.size() / 2;
+        return "(" + chain(operator, operands.subList(0, half)) + " " + operator + " "
+                + chain(operator, operands.subList(half, operands.size())) + ")";
+    }
+
+    public static String when(Object condition, Object then) {
+        return fill("CASE WHEN $0 THEN $1 END", condition, then);
+    }
+
+    public static String when(Object condition, Object then, Object otherwise) {
+        return fill("CASE WHEN $0 THEN $1 ELSE $2 END", condition, then, otherwise);
+    }
+
+    /** Equality that treats null as a value. */
+    public static String same(Term a, Term b) {
+        return "(" + a + (a.type().nullable() || b.type().nullable() ? " IS NOT DISTINCT FROM " : " = ") + b + ")";
+    }
+
+    public String helper(Helper helper, Object... arguments) {
+        return of(Idiom.HELPER, helper.sqlName(), list(List.of(arguments)));
+    }
+
+    public String type(Type type) {
+        if (Stored.fieldless(type)) {
+            return dialect.scalarType(Type.BOOLEAN);
+        }
+        if (!type.kind().nested()) {
+            return dialect.scalarType(type);
+        }
+        if (type.kind().sequence()) {
+            return dialect.listType(type(type.element()));
+        }
+        List<Field> fields = Stored.fields(type);
+        return dialect.structType(
+                fields.stream().map(field -> name(field.name())).toList(),
+                fields.stream().map(field -> type(field.type())).toList());
+    }
+
+    public String cast(Object value, Type type) {
+        return "CAST(" + value + " AS " + type(type) + ")";
+    }
+
+    public String tryCast(Object value, Type type) {
+        return "TRY_CAST(" + value + " AS " + type(type) + ")";
+    }
+
+    /** The same value in a type that holds it. */
+    public Term widen(Term value, Type type) {
+        return new Term(
+                type(value.type()).equals(type(type)) ? value.sql() : cast(value, type),
+                type.required().orNullIf(value.type().nullable()));
+    }
+
+    public String literal(Type type, @Nullable Object value) {
+        if (value == null) {
+            return cast("NULL", type);
+        }
+        if (Stored.fieldless(type)) {
+            return "true";
+        }
+        return switch (type.kind()) {
+            case BOOLEAN -> value.toString();
+            case STRING -> text((String) value);
+            case INTEGER -> cast(value, type);
+            case FLOAT, DECIMAL, DATE -> cast(text(ScalarText.print(value)), type);
+            case DATE_TIME -> of(Idiom.FROM_MICROS, integer(Values.micros((Instant) value)));
+            case ARRAY, SET, DICT ->
+                cast(
+                        of(
+                                Idiom.LIST,
+                                list(Values.parts(value).stream()
+                                        .map(each -> literal(type.element(), each))
+                                        .toList())),
+                        type);
+            case STRUCT, VARIANT -> {
+                List<Field> fields = Stored.fields(type);
+                List<?> values = Stored.values(type, value);
+                yield struct(
+                        type,
+                        IntStream.range(0, fields.size())
+                                .mapToObj(i -> literal(fields.get(i).type(), values.get(i)))
+                                .toList());
+            }
+        };
+    }
+
+    public String integer(long value) {
+        return literal(Type.INTEGER, value);
+    }
+
+    public String real(double value) {
+        return literal(Type.FLOAT, value);
+    }
+
+    /** Turns -0.0 into 0.0, so that no result can tell them apart. */
+    public Term oneZero(Term value) {
+        return value.is(Kind.FLOAT) ? value.with("(" + value + " + " + real(0) + ")") : value;
+    }
+
+    public String finite(Object value) {
+        return "(abs(" + value + ") < " + real(Double.POSITIVE_INFINITY) + ")";
+    }
+
+    /** A struct or a variant from the values of its stored fields. */
+    public String struct(Type type, List<?> values) {
+        return values.isEmpty()
+                ? "true"
+                : dialect.struct(
+                        Stored.fields(type).stream().map(Field::name).toList(),
+                        values.stream().map(Object::toString).toList());
+    }
+
+    /** A struct of fields f0, f1 and so on. */
+    public Term tuple(List<Term> parts) {
+        Type type = Type.struct(IntStream.range(0, parts.size())
+                .mapToObj(i -> new Field("f" + i, parts.get(i).type()))
+                .toList());
+        return new Term(struct(type, parts), type);
+    }
+
+    /** A stored field of a struct or a variant. */
+    public Term field(Term struct, String field) {
+        Type type = Stored.fields(struct.type()).stream()
+                .filter(each -> each.name().equals(field))
+                .findFirst()
+                .orElseThrow()
+                .type();
+        return new Term(
+                "(" + struct + ")." + name(field), type.orNullIf(struct.type().nullable()));
+    }
+
+    /** Applies a list function whose lambda takes an element. */
+    public String each(Idiom idiom, Term list, Function<Term, Object> body) {
+        String element = fresh("x");
+        return of(
+                idiom,
+                list,
+                of(
+                        Idiom.LAMBDA,
+                        element,
+                        body.apply(new Term(element, list.type().element()))));
+    }
+
+    /** Applies a list function whose lambda takes an element and its index from 0. */
+    public String eachIndexed(Idiom idiom, Term list, BiFunction<Term, String, Object> body) {
+        String element = fresh("x");
+        String index = fresh("i");
+        return of(
+                idiom,
+                list,
+                of(
+                        Idiom.LAMBDA_OF_TWO,
+                        element,
+                        index,
+                        body.apply(new Term(element, list.type().element()), of(Idiom.LAMBDA_INDEX, index))));
+    }
+
+    /** Lets a body use a value many times. A long one is bound by a lambda, which keeps nested SQL linear in size and branches lazy. */
+    public String let(Term value, Function<Term, String> body) {
+        return value.sql().length() <= LONGEST_REPEATED ? body.apply(value) : bound(value, body);
+    }
+
+    /** As {@link #let}, for a value that is dear to compute however short its SQL. */
+    public String bound(Term value, Function<Term, String> body) {
+        return of(
+                Idiom.LIST_ELEMENT,
+                each(Idiom.LIST_MAP, new Term(of(Idiom.LIST, value), Type.array(value.type())), body::apply),
+                0);
+    }
+
+    public String let(List<Term> values, Function<List<Term>, String> body) {
+        return let(values, List.of(), body);
+    }
+
+    private String let(List<Term> values, List<Term> bound, Function<List<Term>, String> body) {
+        return bound.size() == values.size()
+                ? body.apply(bound)
+                : let(
+                        values.get(bound.size()),
+                        next -> let(
+                                values,
+                                Stream.concat(bound.stream(), Stream.of(next)).toList(),
+                                body));
+    }
+
+    /** Null where any of the values is null, and the body only where none is. */
+    public static String unlessNull(List<Term> values, String body) {
+        List<String> present = values.stream()
+                .filter(value -> value.type().nullable())
+                .map(value -> value + " IS NOT NULL")
+                .toList();
+        return present.isEmpty() ? body : when(chain("AND", present), body);
+    }
+
+    public boolean sortsRight(Type type) {
+        return dialect.sortsInnerNullsLast() || !type.holds(inner -> inner.nullable());
+    }
+
+    /** A value that the engine sorts as this one should sort. It is null where this one is. */
+    public String sortKey(Term value) {
+        if (sortsRight(value.type())) {
+            return value.sql();
+        }
+        return let(
+                value,
+                whole -> unlessNull(
+                        List.of(whole),
+                        whole.type().kind().sequence()
+                                ? each(Idiom.LIST_MAP, whole, this::innerSortKey)
+                                : untyped(Stored.fields(whole.type()).stream()
+                                        .map(field -> innerSortKey(field(
+                                                new Term(
+                                                        whole.sql(),
+                                                        whole.type().required()),
+                                                field.name())))
+                                        .toList())));
+    }
+
+    /** As {@link #sortKey}, for use inside a struct or a list. */
+    public String innerSortKey(Term value) {
+        return dialect.sortsInnerNullsLast() || !value.type().nullable()
+                ? sortKey(value)
+                : let(value, bound -> untyped(List.of("(" + bound + " IS NULL)", sortKey(bound))));
+    }
+
+    /** A struct of fields f0, f1 and so on, whose types only the engine knows. */
+    public String untyped(List<String> parts) {
+        return dialect.struct(
+                IntStream.range(0, parts.size()).mapToObj(i -> "f" + i).toList(), parts);
+    }
+
+    public String ascending(Term value) {
+        return sortKey(value) + " ASC NULLS LAST";
+    }
+
+    public String descending(Term value) {
+        return sortKey(value) + " DESC NULLS LAST";
+    }
+
+    /** A list in the one order of values. */
+    public String sorted(Term list) {
+        return sortsRight(list.type().element()) ? of(Idiom.LIST_SORT, list) : sortedBy(list, element -> element);
+    }
+
+    /** A collected list, sorted, or an empty one for none. */
+    public String sortedOrEmpty(Term list) {
+        return orEmpty(sorted(new Term(list.sql(), list.type().orNull())), list.type());
+    }
+
+    public String orEmpty(String list, Type type) {
+        return "coalesce(" + cast(list, type) + ", " + literal(type, List.of()) + ")";
+    }
+
+    /** A list in the order of a key, ties keeping their places. */
+    public String sortedBy(Term list, UnaryOperator<Term> key) {
+        String decorated = eachIndexed(
+                Idiom.LIST_MAP,
+                list,
+                (element, index) -> untyped(List.of(innerSortKey(key.apply(element)), index, element.sql())));
+        return each(Idiom.LIST_MAP, list.with(of(Idiom.LIST_SORT, decorated)), entry -> entry + ".f2");
+    }
+}

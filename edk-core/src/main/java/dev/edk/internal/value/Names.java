@@ -1,0 +1,18 @@
+package dev.edk.internal.value;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+
+/** The rule for the names of streams and columns: any printable text. */
+public final class Names {
+    private Names() {}
+
+    public static String check(String what, String name) {
+        if (name.isBlank() || name.codePoints().anyMatch(Character::isISOControl) || !Values.wellFormed(name)) {
+            throw Code.INVALID_NAME
+                    .because(Text.quote(name) + " cannot name a " + what + ".")
+                    .error();
+        }
+        return name;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.edk.internal.workspace;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.workspace.record.Commit;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The JSON files of a workspace. */
+final class Documents {
+    static final ObjectMapper MAPPER = JsonMapper.builder()
+            .addModule(new Jdk8Module())
+            .enable(
+                    DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES,
+                    DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+
+    private Documents() {}
+
+    /** Jackson studies a type when it is first asked for a reader or a writer of it. */
+    static void warmUp() {
+        MAPPER.readerFor(Commit.class);
+        MAPPER.writerFor(Commit.class);
+    }
+
+    /** Empty if there is no such file. */
+    static Optional<Commit> commit(Path file) {
+        try {
+            JsonNode json = MAPPER.readTree(Files.readAllBytes(file));
+            int version = json.path("formatVersion").asInt(0);
+            if (version > Commit.FORMAT_VERSION) {
+                throw Code.NEWER_FORMAT
+                        .because("This workspace has format " + version + ", and this EDK reads up to "
+                                + Commit.FORMAT_VERSION + ".")
+                        .at(new Location(file.toString(), 0))
+                        .error();
+            }
+            if (version < 1) {
+                throw damaged(file);
+            }
+            return Optional.of(MAPPER.treeToValue(json, Commit.class));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (JsonProcessingException | CharConversionException e) {
+            throw damaged(file);
+        } catch (IOException e) {
+            throw EdkException.io("read " + file, e);
+        }
+    }
+
+    private static EdkException damaged(Path file) {
+        return Code.DAMAGED_DATA
+                .because("This manifest is damaged.")
+                .withHelp("Copy the newest sound file of the workspace's commits folder over manifest.json.")
+                .at(new Location(file.toString(), 0))
+                .error();
+    }
+}

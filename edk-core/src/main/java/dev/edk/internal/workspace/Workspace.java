@@ -1,0 +1,257 @@
+package dev.edk.internal.workspace;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.value.FileParts;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+
+/** A folder of immutable data files, and the manifest that says which of them are current. It exists once it has a manifest. */
+public final class Workspace {
+    /** Checking more than this would have one machine read all that a cluster wrote. */
+    static final long LARGEST_CHECKED = 2L << 30;
+
+    private final Path folder;
+    private final Disk disk;
+
+    /** A commit whose files stay until this is closed. */
+    public record Pinned(Commit commit, Runnable release) implements AutoCloseable {
+        @Override
+        public void close() {
+            release.run();
+        }
+    }
+
+    public Workspace(Path folder, Disk disk) {
+        this.folder = folder.toAbsolutePath().normalize();
+        this.disk = disk;
+    }
+
+    /** Does ahead of time what the first use of any workspace would. */
+    public static void warmUp() {
+        Documents.warmUp();
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public String name() {
+        return String.valueOf(folder.getFileName());
+    }
+
+    Disk disk() {
+        return disk;
+    }
+
+    Path manifest() {
+        return folder.resolve("manifest.json");
+    }
+
+    Path commits() {
+        return folder.resolve("commits");
+    }
+
+    Path commitFile(long number) {
+        return commits().resolve(number + ".json");
+    }
+
+    Path data() {
+        return folder.resolve("data");
+    }
+
+    public Path path(DataFile file) {
+        return data().resolve(file.name());
+    }
+
+    public boolean exists() {
+        return Files.exists(manifest()) && (Files.isDirectory(commits()) || written());
+    }
+
+    /** Whether EDK has ever written here: its lock is the first thing that it makes. */
+    private boolean written() {
+        return Files.isRegularFile(folder.resolve(WriterLock.FILE));
+    }
+
+    /** Refuses a folder that is neither a workspace, nor empty but for what an unfinished first commit left. */
+    void refuseForeign() {
+        if (exists()) {
+            return;
+        }
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw foreign("a file, and no workspace");
+        }
+        // In this order, so that another command that creates the workspace meanwhile is no stranger.
+        List<String> entries = OwnFiles.entries(folder)
+                .map(entry -> entry.getFileName().toString())
+                .toList();
+        List<String> others = OwnFiles.others(folder);
+        boolean started = written() && (others.isEmpty() || lostManifest());
+        if (!entries.isEmpty() && !started && !exists()) {
+            throw foreign("no workspace, and holds " + Text.quote((others.isEmpty() ? entries : others).get(0)));
+        }
+    }
+
+    private EdkException foreign(String what) {
+        return Code.FILE_EXISTS
+                .because(folder + " is " + what + ". It was left as it is.")
+                .withHelp("A workspace needs a folder of its own: choose one that is new or empty.")
+                .error();
+    }
+
+    private boolean lostManifest() {
+        return !Files.exists(manifest()) && commitNumbers().stream().anyMatch(number -> number > 1);
+    }
+
+    public Workspace existing() {
+        if (!exists()) {
+            head();
+            throw Code.UNKNOWN_WORKSPACE
+                    .because("There is no workspace " + Text.quote(name()) + ".")
+                    .suggesting(name(), new Workspaces(requireNonNull(folder.getParent())).names())
+                    .error();
+        }
+        return this;
+    }
+
+    /** The current commit, or {@link Commit#NONE}. */
+    public Commit head() {
+        refuseForeign();
+        Optional<Commit> head = Documents.commit(manifest());
+        if (head.isEmpty() && lostManifest()) {
+            throw Code.DAMAGED_DATA
+                    .because("The workspace has commits, but has lost its manifest.")
+                    .withHelp("Copy the newest file of its commits folder to manifest.json.")
+                    .at(new Location(manifest().toString(), 0))
+                    .error();
+        }
+        return head.orElse(Commit.NONE);
+    }
+
+    List<Long> commitNumbers() {
+        if (!Files.isDirectory(commits())) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(commits())) {
+            return files.filter(OwnFiles::isOwn)
+                    .map(file -> Long.valueOf(file.getFileName().toString().replace(".json", "")))
+                    .toList();
+        } catch (IOException e) {
+            throw EdkException.io("list " + commits(), e);
+        }
+    }
+
+    /** The current commit and those kept before it, newest first. An earlier one may be {@link Commit#damaged}. */
+    public List<Commit> history() {
+        Commit head = existing().head();
+        List<Commit> earlier = head.kept().stream().map(this::earlier).toList();
+        // A writer may have swept the oldest meanwhile.
+        return earlier.stream().anyMatch(Commit::damaged) && head().number() != head.number()
+                ? history()
+                : Stream.concat(Stream.of(head), earlier.stream()).toList();
+    }
+
+    private Commit earlier(long number) {
+        try {
+            return Documents.commit(commitFile(number))
+                    .filter(commit -> commit.number() == number)
+                    .orElseGet(() -> Commit.unreadable(number));
+        } catch (EdkException e) {
+            return Commit.unreadable(number);
+        }
+    }
+
+    /** Pins the current commit. It never waits for a writer. */
+    public Pinned pin() {
+        try {
+            while (true) {
+                Commit head = existing().head();
+                Optional<FileLocks.Held> pin = Pins.pin(folder, head.number());
+                // A sweep may have taken the commit between the reading and the pinning, but never the current one.
+                if (pin.isPresent() && (Files.exists(commitFile(head.number())) || head().number() == head.number())) {
+                    return new Pinned(head, () -> release(pin.get()));
+                }
+                pin.ifPresent(this::release);
+            }
+        } catch (IOException e) {
+            throw EdkException.io("read workspace " + name(), e);
+        }
+    }
+
+    private void release(FileLocks.Held pin) {
+        try {
+            pin.close();
+        } catch (IOException e) {
+            throw EdkException.io("release workspace " + name(), e);
+        }
+    }
+
+    /** Takes the writer's lock. The callback runs again and again while another writer has it. */
+    public Transaction begin(Duration timeout, Runnable whileWaiting) {
+        head();
+        try {
+            return Transaction.begin(this, WriterLock.acquire(folder, timeout, whileWaiting));
+        } catch (IOException e) {
+            throw EdkException.io("write to workspace " + name(), e);
+        }
+    }
+
+    /** What is wrong with the first of these files that is missing or altered. */
+    public Optional<Diagnostic> damage(List<DataFile> files) {
+        for (DataFile file : files) {
+            Path path = path(file);
+            try {
+                if (!Files.exists(path)
+                        || Files.size(path) != file.bytes()
+                        || (file.checksum().isPresent()
+                                && checksum(path) != file.checksum().getAsLong())) {
+                    return Optional.of(Code.DAMAGED_DATA.because(
+                            "The data file " + path + " is " + (Files.exists(path) ? "damaged." : "missing.")));
+                }
+            } catch (IOException e) {
+                throw EdkException.io("read " + path, e);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The paths of files, once they are seen to be sound. */
+    public List<Path> verified(List<DataFile> files) {
+        damage(files).ifPresent(problem -> {
+            throw problem.error();
+        });
+        return files.stream().map(this::path).toList();
+    }
+
+    static long checksum(Path file) throws IOException {
+        CRC32C crc = new CRC32C();
+        for (CRC32C part : FileParts.read(file, CRC32C::new, CRC32C::update)) {
+            crc.update(ByteBuffer.allocate(Long.BYTES).putLong(part.getValue()).array());
+        }
+        return crc.getValue();
+    }
+
+    /** A side file that no commit depends on; empty if it is missing or unreadable. */
+    public <T> Optional<T> note(String name, Class<T> kind) {
+        try {
+            return Optional.ofNullable(
+                    Documents.MAPPER.readValue(Files.readAllBytes(folder.resolve(name + ".json")), kind));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+}

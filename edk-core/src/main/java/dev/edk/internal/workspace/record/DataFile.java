@@ -1,0 +1,13 @@
+package dev.edk.internal.workspace.record;
+
+import dev.edk.diagnostic.Text;
+import java.util.OptionalLong;
+
+/** An immutable file in the workspace's data folder. A very large one has no checksum, and is judged by its size. */
+public record DataFile(String name, long bytes, OptionalLong checksum) {
+    public DataFile {
+        if (!name.matches("[0-9a-f-]+\\.[a-z]+")) {
+            throw new IllegalArgumentException(Text.quote(name) + " is not the name of a data file");
+        }
+    }
+}

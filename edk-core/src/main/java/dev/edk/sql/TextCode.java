@@ -1,8 +1,0 @@
-package dev.edk.sql;
-
-import java.io.Serializable;
-
-/** A function from text to text that can be sent to a cluster's machines. */
-public interface TextCode extends Serializable {
-    String apply(String text);
-}

@@ -1,5 +1,0 @@
-/** One lowering from graphs to SQL for all engines, with a dialect for what differs. */
-@NullMarked
-package dev.edk.sql;
-
-import org.jspecify.annotations.NullMarked;

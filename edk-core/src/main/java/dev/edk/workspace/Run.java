@@ -1,6 +1,0 @@
-package dev.edk.workspace;
-
-import java.util.List;
-
-/** One computation of a stream. */
-public record Run(String started, long millis, List<Figure> figures, List<Message> messages) {}

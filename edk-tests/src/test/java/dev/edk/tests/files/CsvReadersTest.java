@@ -1,0 +1,227 @@
+package dev.edk.tests.files;
+
+import static dev.edk.tests.Sandbox.pick;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Settings;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.format.Loaded;
+import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.csv.QuickCsv;
+import dev.edk.internal.format.grid.GridReading;
+import dev.edk.internal.format.grid.Heading;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whatever file the engine's reader accepts, the reader in Java reads to the same rows, and has nothing to warn of. */
+class CsvReadersTest {
+    private static final int FILES = Integer.getInteger("edk.files", 600);
+    /** Stands for a byte that is not UTF-8. */
+    private static final char BAD_BYTE = '\u0002';
+
+    private static final Map<Kind, List<String>> PLAIN = Map.of(
+            Kind.STRING,
+                    List.of("bob", "Köln", "a b", "x,y;z", "say \"hi\"", "two\nlines", "007", "#1", "back\\", "12"),
+            Kind.INTEGER, List.of("0", "5", "-12", "40", "9223372036854775807", "007", "-0"),
+            Kind.FLOAT, List.of("1.5", "-0.0", "3", "1e3", "1.234", "2.5E-7", "0.1", "1e308", ".5", "5."),
+            Kind.DECIMAL, List.of("1.50", "-0.05", "12", "3.1", "-0"),
+            Kind.BOOLEAN, List.of("true", "FALSE", "True"),
+            Kind.DATE, List.of("2024-02-29", "1999-12-31"),
+            Kind.DATE_TIME, List.of("2024-02-29T10:00:00Z", "2024-02-29 23:59:59.999999", "1970-01-01T00:00:00+05:45"));
+    private static final List<String> ODD = List.of(
+            "",
+            " ",
+            "NA",
+            " NA",
+            "-999",
+            "-999.0",
+            "Total",
+            "Subtotal",
+            "North Total",
+            "1,5",
+            "1.000",
+            "5-",
+            "(5)",
+            "$5",
+            "1e",
+            "1e-99999",
+            "-",
+            "+5",
+            "1_0",
+            "0x1",
+            "nan",
+            "inf",
+            "c1",
+            "\uFEFFc0",
+            "\u00A0",
+            "a\r\nb",
+            "a\rb",
+            "\0",
+            "2023-02-29",
+            "2024-02-29 24:00:00",
+            "1.005",
+            "yes",
+            "a" + BAD_BYTE,
+            "\t",
+            "5 ",
+            "--5",
+            "1e+",
+            "1.e1",
+            ".");
+    private static final List<Type> TYPES = List.of(
+            Type.STRING,
+            Type.STRING,
+            Type.INTEGER,
+            Type.INTEGER,
+            Type.FLOAT,
+            Type.decimal(9, 2),
+            Type.BOOLEAN,
+            Type.DATE,
+            Type.DATE_TIME);
+
+    @Test
+    void theReadersAgreeOnWholeFiles(@TempDir Path folder) throws IOException {
+        Random random = new Random(21);
+        int compared = 0;
+        try (DuckDb engine = new DuckDb(Settings.defaults(), folder.resolve("spill"))) {
+            for (int round = 0; round < FILES; round++) {
+                List<Field> columns = IntStream.range(0, 1 + random.nextInt(4))
+                        .mapToObj(i -> new Field("c" + i, pick(random, TYPES).orNullIf(random.nextBoolean())))
+                        .toList();
+                int unread = columns.size() > 1 && random.nextBoolean() ? random.nextInt(columns.size()) : -1;
+                Type row = Type.struct(IntStream.range(0, columns.size())
+                        .filter(i -> i != unread)
+                        .mapToObj(columns::get)
+                        .toList());
+                ReadOptions options = random.nextInt(4) == 0
+                        ? ReadOptions.defaults().withNullMarkers("NA", "-999")
+                        : ReadOptions.defaults();
+                String text = file(random, columns);
+                byte[] bytes = text.getBytes(UTF_8);
+                IntStream.range(0, bytes.length)
+                        .filter(i -> bytes[i] == BAD_BYTE)
+                        .forEach(i -> bytes[i] = (byte) 0xE9);
+                Path place = Files.createDirectory(folder.resolve("round" + round));
+                Reading reading = new Reading(
+                        engine,
+                        Files.write(place.resolve("in.csv"), bytes),
+                        "in.csv",
+                        Optional.empty(),
+                        row,
+                        options,
+                        place);
+                compared += compare(reading, row + " " + options.nullMarkers() + "\n" + text) ? 1 : 0;
+            }
+        }
+        assertThat(compared).as("files that the engine's reader took").isGreaterThan(FILES / 6);
+    }
+
+    private static boolean compare(Reading reading, String description) {
+        Heading heading;
+        Optional<Loaded> quick;
+        try {
+            heading = Heading.ofCsv(reading.text(), reading.headers(), reading.options());
+            quick = new QuickCsv(reading, heading).load();
+        } catch (EdkException | IOException refusedAtAnySize) {
+            return false;
+        }
+        if (quick.isEmpty()) {
+            return false;
+        }
+        Object rows = rows(reading, quick.get());
+        Object inJava;
+        try {
+            Files.delete(reading.target());
+            Loaded loaded = new GridReading(reading, heading).load();
+            assertThat(loaded.notes()).as(description).allMatch(note -> note.code() == Code.LOGGED);
+            inJava = rows(reading, loaded);
+        } catch (EdkException | IOException e) {
+            inJava = e;
+        }
+        assertThat(inJava).as(description).isEqualTo(rows);
+        return true;
+    }
+
+    /** The sign of a zero is left out, as it is wherever a Float is printed or compared. */
+    private static Object rows(Reading reading, Loaded loaded) {
+        return reading.engine()
+                .query("SELECT replace(t::VARCHAR, ': -0.0', ': 0.0') FROM "
+                        + DuckDb.parquet(loaded.rows().files()) + " t");
+    }
+
+    private static String file(Random random, List<Field> columns) {
+        String separator = pick(random, List.of(",", ",", ",", ";", "\t", "|"));
+        String end = pick(random, List.of("\n", "\n", "\r\n", "\r"));
+        // Each column has its own habits, which hold for all its rows.
+        List<Boolean> quoted =
+                columns.stream().map(column -> random.nextInt(4) == 0).toList();
+        boolean padded = random.nextInt(4) == 0;
+        List<String> spaces = columns.stream()
+                .map(column -> padded && random.nextInt(3) > 0 ? " " : "")
+                .toList();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(columns.stream().map(Field::name).toList());
+        for (int count = 1 + random.nextInt(12); count > 0; count--) {
+            rows.add(columns.stream()
+                    .map(column -> random.nextInt(30) == 0
+                            ? pick(random, ODD)
+                            : pick(random, PLAIN.get(column.type().kind())))
+                    .toList());
+        }
+        if (random.nextInt(8) == 0) {
+            String label = pick(random, List.of("", "World", "All total"));
+            List<String> sums = IntStream.range(0, columns.size())
+                    .mapToObj(i -> columns.get(i).type().kind().number() ? sum(rows, i) : label)
+                    .toList();
+            rows.add(random.nextBoolean() ? rows.size() : 1 + random.nextInt(rows.size()), sums);
+        }
+        StringBuilder text = new StringBuilder(random.nextInt(8) == 0 ? "\uFEFF" : "");
+        for (List<String> row : rows) {
+            boolean header = text.length() <= 1;
+            text.append(IntStream.range(0, row.size())
+                            .mapToObj(i -> (header || i == 0 ? "" : spaces.get(i))
+                                    + cell(row.get(i), separator, quoted.get(i)))
+                            .collect(Collectors.joining(separator)))
+                    .append(
+                            random.nextInt(60) == 0
+                                    ? pick(random, List.of(separator, end + end, "\r\n", "\n", end + " " + end, "\""))
+                                    : "")
+                    .append(end);
+        }
+        return random.nextInt(5) == 0 ? text.substring(0, text.length() - end.length()) : text.toString();
+    }
+
+    private static String sum(List<List<String>> rows, int column) {
+        return rows.stream()
+                .map(row -> row.get(column))
+                .filter(text -> text.matches("-?[0-9]+(\\.[0-9]+)?"))
+                .map(BigDecimal::new)
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .toPlainString();
+    }
+
+    private static String cell(String text, String separator, boolean quoted) {
+        return quoted || Stream.of(separator, "\"", "\n", "\r").anyMatch(text::contains)
+                ? '"' + text.replace("\"", "\"\"") + '"'
+                : text;
+    }
+}
