@@ -1,5 +1,6 @@
 package dev.edk.dsl;
 
+import dev.edk.deploy.Change;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.graph.expression.Nodes;
