@@ -14,6 +14,7 @@ import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.graph.step.Step;
@@ -288,7 +289,16 @@ final class Builder {
             try {
                 return new ProgramRun(engines.local(), file, uniqueKeys, change::scratchPath)
                         .run(
-                                new Lowering(source.name(), List.of(keyBy), name -> layout, DuckDialect.INSTANCE),
+                                new Lowering(
+                                        ImmutableStreamDefinition.Pipeline.of(
+                                                "Pipeline." + source.shortName(),
+                                                source.at(),
+                                                source.name(),
+                                                List.of(keyBy)),
+                                        name -> layout,
+                                        name -> Optional.empty(),
+                                        Optional.empty(),
+                                        DuckDialect.INSTANCE),
                                 Precautions.NONE,
                                 false,
                                 Optional.empty())
@@ -315,11 +325,7 @@ final class Builder {
             ProgramRun run = new ProgramRun(engine, catalog(), uniqueKeys, change::scratchPath);
             try {
                 ProgramRun.Outcome outcome = run.run(
-                        new Lowering(
-                                stream.input(),
-                                stream.steps(),
-                                name -> requireNonNull(built.get(name)).layout(),
-                                engine.dialect()),
+                        Lowering.of(stream, graph, engine.dialect()),
                         options.careful()
                                 ? Precautions.ALL
                                 : Retries.learnedFrom(item.before()

@@ -1,18 +1,17 @@
 package dev.edk.deploy;
 
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.PipelineTypes;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
-import dev.edk.internal.graph.step.StepTypes;
+import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.lower.Lowering;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
 import dev.edk.internal.render.Outline;
 import dev.edk.internal.sql.Dialect;
-import dev.edk.internal.sql.Layout;
-import dev.edk.type.StreamType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,21 +27,19 @@ final class Explanation {
         if (!(stream instanceof StreamDefinition.Pipeline pipeline)) {
             return List.of("type: " + graph.type(stream.name()));
         }
-        StreamType type = graph.type(pipeline.input());
-        List<String> lines = new ArrayList<>(List.of("from " + pipeline.input(), "  type: " + type));
-        for (Step step : pipeline.steps()) {
-            type = StepTypes.output(step, type, graph::type);
-            lines.addAll(List.of(StepOutline.of(step) + "  (" + step.at() + ")", "  type: " + type));
+        List<VisibleRows> stages = new PipelineTypes(pipeline, graph::type).stages(pipeline);
+        List<String> lines = new ArrayList<>(
+                List.of("from " + pipeline.input(), "  type: " + stages.get(0).type()));
+        for (int i = 0; i < pipeline.steps().size(); i++) {
+            Step step = pipeline.steps().get(i);
+            lines.addAll(List.of(
+                    StepOutline.of(step) + "  (" + step.at() + ")",
+                    "  type: " + stages.get(i + 1).type()));
         }
         Optional<String> obstacle = Refresh.obstacle(graph, pipeline);
         lines.add(obstacle.map(reason -> "refresh: in full, because " + reason)
                 .orElse("refresh: by merging the partial results of each file"));
-        Program program = new Lowering(
-                        pipeline.input(),
-                        pipeline.steps(),
-                        name -> Layout.of(graph.stream(name), graph.type(name)),
-                        dialect)
-                .lower(Precautions.NONE, false);
+        Program program = Lowering.of(pipeline, graph, dialect).lower(Precautions.NONE, false);
         Set<Integer> premised = IntStream.range(0, program.checks().size())
                 .boxed()
                 .filter(i -> program.checks().get(i).premise().isPresent())

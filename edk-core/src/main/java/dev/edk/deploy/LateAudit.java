@@ -53,11 +53,7 @@ record LateAudit(Catalog catalog, Supplier<Path> scratch) {
                 .forEach(name -> catalog.workspace()
                         .verified(catalog.streams().apply(name).files()));
         return Audit.of(
-                new Lowering(
-                        pipeline.input(),
-                        pipeline.steps(),
-                        name -> catalog.streams().apply(name).layout(),
-                        DuckDialect.INSTANCE),
+                Lowering.of(pipeline, catalog.graph().get(), DuckDialect.INSTANCE),
                 Retries.learnedFrom(stream.run().figures()),
                 catalog.local().get(),
                 catalog,

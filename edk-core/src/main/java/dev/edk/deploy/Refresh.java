@@ -27,7 +27,8 @@ import java.util.stream.IntStream;
 record Refresh(Map<String, String> wanted, List<Segment> stored) {
     /** Why a pipeline cannot be refreshed by merging, if it cannot. */
     static Optional<String> obstacle(Graph graph, StreamDefinition.Pipeline pipeline) {
-        if (!(graph.stream(pipeline.input()) instanceof StreamDefinition.FileSource source
+        if (!(graph.has(pipeline.input())
+                && graph.stream(pipeline.input()) instanceof StreamDefinition.FileSource source
                 && source.glob().isPresent()
                 && source.key().isEmpty())) {
             return Optional.of("its input is not a `files` source keyed by position");

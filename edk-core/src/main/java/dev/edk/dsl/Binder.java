@@ -1,10 +1,12 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -17,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -28,6 +31,7 @@ final class Binder {
 
     private final String prefix = "#" + SERIAL.incrementAndGet() + ":";
     private final Set<Part> reads = new LinkedHashSet<>();
+    private final Map<Node, Diagnostic> refusals = new HashMap<>();
 
     /** A stream's value that still knows its stream, so that the dependency follows it. */
     record Read(Part part) implements Node.StreamValue {
@@ -46,20 +50,37 @@ final class Binder {
         return Nodes.variable(prefix + name, type);
     }
 
-    <E extends Expr<?>> E input(E model, StreamType type) {
-        return rows(model, type, Scope.ROW, Scope.KEY);
+    /** Stands for a value that is out of reach. It is an error only if the step uses it. */
+    Node refused(Type type, Diagnostic problem) {
+        Node node = variable("refused" + refusals.size(), type);
+        refusals.put(node, problem);
+        return node;
     }
 
-    <E extends Expr<?>> E rows(E model, StreamType type, String columns, String key) {
+    /** A row that knows no earlier ones. */
+    <E extends Expr<?>> E input(E model, StreamType type) {
+        return rows(model, Ancestry.of(type), VisibleRows.of(type), name -> name);
+    }
+
+    /** The row that the next step of a pipeline gets. */
+    <E extends Expr<?>> E input(E model, Part pipeline) {
+        return rows(model, pipeline.ancestry(), pipeline.visible(), name -> name);
+    }
+
+    <E extends Expr<?>> E rows(E model, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names) {
+        StreamType type = visible.type();
         Map<String, Node> fields = new LinkedHashMap<>();
-        type.columns().forEach(column -> fields.put(column.name(), variable(columns + column.name(), column.type())));
+        type.columns()
+                .forEach(column ->
+                        fields.put(column.name(), variable(names.apply(Scope.ROW + column.name()), column.type())));
         E bound = Calls.like(
                 model,
                 type.compound()
                         ? Nodes.struct(fields)
                         : fields.values().iterator().next());
         if (bound instanceof Row row) {
-            type.key().ifPresent(each -> row.keyWith(variable(key, each)));
+            type.key().ifPresent(each -> row.keyWith(variable(names.apply(Scope.KEY), each)));
+            row.cameFrom(new EarlierRow(this, ancestry, visible, names));
         }
         return bound;
     }
@@ -67,7 +88,7 @@ final class Binder {
     /** Notes a stream that the step names, and gives its name. */
     String read(Part part) {
         reads.add(part.checked());
-        return part.name();
+        return part.reference();
     }
 
     Set<Part> reads() {
@@ -77,6 +98,9 @@ final class Binder {
     /** The node as the graph holds it. */
     Node close(Object expression) {
         return Nodes.rewrite(Calls.node(expression), node -> {
+            if (node instanceof Node.Variable && refusals.containsKey(node)) {
+                throw refusals.get(node).error();
+            }
             if (node instanceof Read value) {
                 return Optional.of(ImmutableNode.StreamValue.of(read(value.part()), value.type()));
             }

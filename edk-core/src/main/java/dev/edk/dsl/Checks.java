@@ -28,7 +28,7 @@ final class Checks {
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
-        return part.then(binder -> step(binder, binder.input(model.get(), part.type()), level, condition, message));
+        return part.then(binder -> step(binder, binder.input(model.get(), part), level, condition, message));
     }
 
     static <E extends Expr<?>> Part summary(
@@ -38,11 +38,11 @@ final class Checks {
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
         return WrittenChecks.note(part.then(
-                binder -> step(binder, binder.input(model.get(), part.type()), level, condition, message)
+                binder -> step(binder, binder.input(model.get(), part), level, condition, message)
                         .withSummary(true)));
     }
 
-    private static <E> ImmutableStep.Check step(
+    static <E> ImmutableStep.Check step(
             Binder binder, E row, Level level, Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
         return ImmutableStep.Check.of(
                 Caller.location(),

@@ -28,7 +28,7 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
             Binder binder = new Binder();
             marks.add(new Watermark(
                     stream.part,
-                    binder.close(time.apply(binder.input(stream.model, stream.part.type()))),
+                    binder.close(time.apply(binder.input(stream.model(), stream.part.type()))),
                     Calls.micros(lateness)));
             if (lateness.isNegative() || !binder.reads().isEmpty()) {
                 throw Caller.error(

@@ -1,35 +1,294 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.graph.step.Step;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** A datastream of rows under unique keys. */
-public final class CollectionStream<R extends Row> {
-    final Part part;
-    final R model;
-    final Optional<Watermark> watermark;
+/**
+ * Rows under unique keys. A step on a stream gives steps without a name, which are not stored and go wherever a stream goes. Each step calls
+ * its lambdas once, with rows that stand for all rows.
+ */
+public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R>
+        permits CollectionPipeline, VersionedStream {
+    CollectionStream(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+        super(part, model, watermark);
+    }
 
-    CollectionStream(Part part, R model, Optional<Watermark> watermark) {
-        this.part = part;
-        this.model = model;
-        this.watermark = watermark;
+    @Override
+    CollectionPipeline<R> open() {
+        return with(part.continued(part.name(), false, Caller.location(), false));
+    }
+
+    private Part then(BiFunction<Binder, R, Step> step) {
+        CollectionPipeline<R> pipeline = open();
+        return pipeline.part.then(binder -> step.apply(binder, pipeline.input(binder)));
     }
 
     /** The full name, as in "Pipeline.Totals". */
-    public String name() {
+    public final String name() {
         return part.name();
     }
 
     /** The whole collection as one dict, for use in any lambda. Each lookup searches it, so join a large collection instead. */
-    public DictExpr<Expr<?>, R> value() {
-        return new DictExpr<>(new Binder.Read(part), keyModel(), model);
+    public final DictExpr<Expr<?>, R> value() {
+        return new DictExpr<>(new Binder.Read(part), keyModel(), model());
     }
 
     /** As {@link #value()}, with typed keys, as in {@code value(StringExpr.class)}. */
-    public <K extends Expr<?>> DictExpr<K, R> value(Class<K> key) {
-        return new DictExpr<>(new Binder.Read(part), Expressions.keyAs(keyModel(), key), model);
+    public final <K extends Expr<?>> DictExpr<K, R> value(Class<K> key) {
+        return new DictExpr<>(new Binder.Read(part), Expressions.keyAs(keyModel(), key), model());
     }
 
     private Expr<?> keyModel() {
         return Calls.untyped(Calls.blank(part.type().key().orElseThrow()));
+    }
+
+    /**
+     * The row of this stream that another row has come from, through steps or a join, as a table's name is in SQL. It reaches back through
+     * the steps of one pipeline; past a named pipeline to the columns that it kept; and past an {@code aggregate} to those of the key. It is
+     * null where an outer join found no row.
+     */
+    public final R of(Row row) {
+        return row.earlier().of(this);
+    }
+
+    /** A second handle on the same rows, to tell them apart with {@link #of} where a stream is joined twice. */
+    public final CollectionStream<R> alias() {
+        return new CollectionStream<>(part.alias(), model, watermark);
+    }
+
+    /**
+     * Picks a record's columns by name, from the row or else its key, and so gives a type that methods and fields can declare. Types are
+     * checked at this call. A null or a decimal that the record does not allow fails the deploy.
+     */
+    public final <O extends Row> CollectionPipeline<O> as(RowType<O, ?> type) {
+        return new RowContract<>(open(), type).apply();
+    }
+
+    /** Keeps the rows where the condition is true, and drops those where it is false or null. */
+    public final CollectionPipeline<R> filter(Function<R, BooleanExpr> condition) {
+        return with(then(
+                (binder, fields) -> ImmutableStep.Filter.of(Caller.location(), binder.close(condition.apply(fields)))));
+    }
+
+    /** Replaces each row, under its key. */
+    public final <O extends Row> CollectionPipeline<O> select(Function<R, O> row) {
+        Output<O> output = new Output<>();
+        return new CollectionPipeline<>(
+                then((binder, fields) ->
+                        ImmutableStep.Select.of(Caller.location(), output.keepRow(binder, row.apply(fields)))),
+                output,
+                watermark);
+    }
+
+    /** Summarises all rows into one value, even if there are none. */
+    public final <O extends Expr<?>> ValuePipeline<O> aggregate(Function<R, O> summary) {
+        Output<O> output = new Output<>();
+        return new ValuePipeline<>(
+                then((binder, fields) -> ImmutableStep.Aggregate.of(
+                        Caller.location(), Optional.empty(), output.keep(binder, summary.apply(fields)))),
+                output);
+    }
+
+    /** Summarises each group into a row, keyed by the group. Null is a group like any other. */
+    public final <O extends Row> CollectionPipeline<O> aggregate(
+            Function<R, ? extends Expr<?>> group, Function<R, O> summary) {
+        return Grouping.aggregate(open(), group::apply, (R row, Expr<?> key) -> summary.apply(row));
+    }
+
+    /** As {@link #aggregate(Function, Function)}, with the typed key at hand. */
+    public final <K extends Expr<?>, O extends Row> CollectionPipeline<O> aggregate(
+            Function<R, K> group, BiFunction<R, K, O> summary) {
+        return Grouping.aggregate(open(), group, summary);
+    }
+
+    /**
+     * Summarises each cell, each row, each column and the whole, all from the input's rows. The key is {row, column, margin},
+     * where margin is "cell", "row", "column" or "grand", and the side that a margin spans is null.
+     */
+    public final <O extends Row> CollectionPipeline<O> crosstab(
+            Function<R, ? extends Expr<?>> row, Function<R, ? extends Expr<?>> column, Function<R, O> summary) {
+        return Grouping.crosstab(open(), row, column, summary);
+    }
+
+    /** As {@link #crosstab(Function, Function, Function)}, and then gives each result its margins, from which to take shares. */
+    public final <S extends Row, O extends Row> CollectionPipeline<O> crosstab(
+            Function<R, ? extends Expr<?>> row,
+            Function<R, ? extends Expr<?>> column,
+            Function<R, S> summary,
+            BiFunction<S, Margins<S>, O> shares) {
+        return crosstab(row, column, summary).select(cell -> shares.apply(cell, new Margins<>(cell)));
+    }
+
+    /** One row for each group, with the group's columns and a column for each declared value. A row with any other value fails the deploy. */
+    public final CollectionPipeline<Row> pivot(
+            Function<R, ? extends Expr<?>> group,
+            Function<R, StringExpr> column,
+            List<String> values,
+            Function<R, ? extends Expr<?>> cell) {
+        return Reshaping.pivot(open(), group, column, values, cell);
+    }
+
+    /** One row for each of the listed columns, null or not, given its name and its value. The key is {parent, item}, with the name as item. */
+    public final <V extends Expr<V>, O extends Row> CollectionPipeline<O> unpivot(
+            Function<R, List<V>> columns, TriFunction<R, StringExpr, V, O> row) {
+        return disaggregate(fields -> Reshaping.byName(columns.apply(fields)), row);
+    }
+
+    /** One row for each element of an array or a set, or each value of a dict, keyed {parent, item}. A null or empty one gives no rows. */
+    public final <K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
+            Function<R, ? extends ContainerExpr<?, K, I>> items, BiFunction<R, I, O> row) {
+        return Reshaping.disaggregate(
+                open().part, model, items, (R fields, K key, I item) -> row.apply(fields, item), watermark);
+    }
+
+    /** As {@link #disaggregate(Function, BiFunction)}, with the index, the element or the dict key at hand. */
+    public final <K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
+            Function<R, ? extends ContainerExpr<?, K, I>> items, TriFunction<R, K, I, O> row) {
+        return Reshaping.disaggregate(open().part, model, items, row, watermark);
+    }
+
+    /** Adds the rows of other streams with the same columns. The new column holds each row's label, and the key is {source, key}. */
+    public final CollectionPipeline<R> concatenate(
+            String column, String label, Map<String, ? extends CollectionStream<?>> others) {
+        return with(then((binder, fields) -> {
+            Map<String, String> streams = new TreeMap<>();
+            new TreeMap<>(others).forEach((name, stream) -> streams.put(name, binder.read(stream.part)));
+            return ImmutableStep.Concatenate.of(Caller.location(), column, label, streams);
+        }));
+    }
+
+    /** Gives each row its neighbour so many places later in its group, or earlier if negative. Past the edge the neighbour is null. */
+    public final <O extends Row> CollectionPipeline<O> offset(
+            Function<R, ? extends Expr<?>> group,
+            Function<R, ? extends Sortable> order,
+            int places,
+            BiFunction<R, R, O> row) {
+        return select(fields -> {
+            R neighbour = places < 0 ? Analytics.Lag(fields, -places) : Analytics.Lead(fields, places);
+            return row.apply(
+                    fields,
+                    Calls.like(
+                            fields,
+                            neighbour
+                                    .over(Analytics.PartitionBy(group.apply(fields))
+                                            .orderBy(order.apply(fields)))
+                                    .node()));
+        });
+    }
+
+    /** Of rows that are equal, keeps the one with the smallest key. */
+    public final CollectionPipeline<R> distinct() {
+        return distinct(row -> row);
+    }
+
+    /** Of rows that agree on a value, keeps the one with the smallest key. */
+    public final CollectionPipeline<R> distinct(Function<R, ? extends Expr<?>> value) {
+        return topBy(value, row -> Order.by(), 1);
+    }
+
+    /** Keeps the first rows of each group in an order, ties going by row key. For the greatest, order by {@code descending()}. */
+    public final CollectionPipeline<R> topBy(
+            Function<R, ? extends Expr<?>> group, Function<R, ? extends Sortable> order, long count) {
+        return with(then((binder, fields) -> {
+            return ImmutableStep.TopBy.of(
+                    Caller.location(),
+                    Nodes.spread(binder.close(group.apply(fields))),
+                    binder.closeOrder(order.apply(fields)),
+                    count);
+        }));
+    }
+
+    /** Keeps the first rows of all. */
+    public final CollectionPipeline<R> topBy(Function<R, ? extends Sortable> order, long count) {
+        return with(then((binder, fields) ->
+                ImmutableStep.TopBy.of(Caller.location(), List.of(), binder.closeOrder(order.apply(fields)), count)));
+    }
+
+    /** Keeps the row with the greatest order for each key; a null order loses to any other. A null or blank key, or a tie between rows that differ, fails the deploy. */
+    public final CollectionPipeline<R> latestBy(
+            Function<R, ? extends Expr<?>> key, Function<R, ? extends Expr<?>> order) {
+        return with(then((binder, fields) -> ImmutableStep.LatestBy.of(
+                Caller.location(), binder.close(key.apply(fields)), binder.close(order.apply(fields)))));
+    }
+
+    /** Gives the rows a new key. A duplicate fails the deploy. */
+    public final CollectionPipeline<R> keyBy(Function<R, ? extends Expr<?>> key) {
+        return with(
+                then((binder, fields) -> ImmutableStep.KeyBy.of(Caller.location(), binder.close(key.apply(fields)))));
+    }
+
+    /** All rows of this and other streams, in that order, with columns matched by name. The key does not show in flat output. */
+    public final CollectionPipeline<R> union(CollectionStream<?>... others) {
+        return with(then((binder, fields) -> ImmutableStep.Union.of(
+                Caller.location(),
+                Arrays.stream(others).map(other -> binder.read(other.part)).toList())));
+    }
+
+    /**
+     * Summarises the groups of a compound key, those of each shorter beginning of it, and all rows, even if there are none. A part that is
+     * totalled over is null, and the key's field {@code level} counts those parts.
+     */
+    public final <O extends Row> CollectionPipeline<O> rollup(
+            Function<R, ? extends Expr<?>> keys, Function<R, O> summary) {
+        return Grouping.rollup(open(), keys, summary, false);
+    }
+
+    /** As {@link #rollup}, for every choice of up to six parts. The key's field {@code totalled} names those that are totalled over. */
+    public final <O extends Row> CollectionPipeline<O> cube(
+            Function<R, ? extends Expr<?>> keys, Function<R, O> summary) {
+        return Grouping.rollup(open(), keys, summary, true);
+    }
+
+    /**
+     * Adds a row for each day, week or month without one, between the first and the last date of each group. It is dated on that period's
+     * first day, and its other columns are null. The new key is the group and the date, and a duplicate fails the deploy.
+     */
+    public final CollectionPipeline<R> fillGaps(
+            Function<R, ? extends Expr<?>> group, Function<R, DateExpr> date, ChronoUnit period) {
+        return TimeSteps.fillGaps(open(), group, date, period, List.of());
+    }
+
+    /** As {@link #fillGaps(Function, Function, ChronoUnit)}, between two dates that are the same for all groups. Rows outside them stay. */
+    public final CollectionPipeline<R> fillGaps(
+            Function<R, ? extends Expr<?>> group,
+            Function<R, DateExpr> date,
+            ChronoUnit period,
+            DateExpr first,
+            DateExpr last) {
+        return TimeSteps.fillGaps(open(), group, date, period, List.of(first, last));
+    }
+
+    /** As {@link #fillGaps(Function, Function, ChronoUnit)}, with all rows in one group. */
+    public final CollectionPipeline<R> fillGaps(Function<R, DateExpr> date, ChronoUnit period) {
+        return fillGaps(row -> new Row(), date, period);
+    }
+
+    /**
+     * The order in which {@code stream get}, sinks and the library give the rows; null comes last, and ties go by key. It lasts through later
+     * steps that keep rows or make one from each, and is not seen by other pipelines.
+     */
+    public final CollectionPipeline<R> orderBy(Function<R, ? extends Sortable> order) {
+        return with(then((binder, fields) ->
+                ImmutableStep.OrderBy.of(Caller.location(), binder.closeOrder(order.apply(fields)))));
+    }
+
+    /**
+     * Keeps each key's versions across deploys, as the last step of a named pipeline. A row with a new time is a new version, and one with a
+     * known time corrects that version. A version stays when its row leaves the input. A null key or time, or two rows with the same key and
+     * time, fail the deploy.
+     */
+    public final <T extends ScalarExpr<T, ?>> VersionedStream<R, T> versions(
+            Function<R, ? extends Expr<?>> key, Function<R, T> time) {
+        return TimeSteps.versions(open(), key, time);
     }
 }

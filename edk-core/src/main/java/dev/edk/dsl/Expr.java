@@ -50,6 +50,10 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
         return column;
     }
 
+    final String nameOr(String computed) {
+        return columnName == null ? computed : columnName;
+    }
+
     /** The name of the column that this is. */
     final String columnName() {
         if (columnName == null) {

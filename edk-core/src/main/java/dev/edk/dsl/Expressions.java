@@ -11,6 +11,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -115,6 +116,11 @@ public final class Expressions {
     /** A date that does not exist fails the deploy. */
     public static DateExpr DateOf(IntegerExpr year, IntegerExpr month, IntegerExpr day) {
         return Calls.date(TimeFunction.DATE_OF, year, month, day);
+    }
+
+    /** The first day of each day, week or month from that of one date to that of another. Weeks start on Monday. */
+    public static ArrayExpr<DateExpr> DatesBetween(DateExpr first, DateExpr last, ChronoUnit period) {
+        return new ArrayExpr<>(Calls.call(TimeFunction.DATES_BETWEEN, first, last, period), first);
     }
 
     public static DateTimeExpr FromEpochMicros(IntegerExpr micros) {

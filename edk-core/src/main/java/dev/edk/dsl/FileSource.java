@@ -26,12 +26,14 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
     }
 
     FileSource(Part part, R model) {
-        super(new CollectionStream<>(part, model, Optional.empty()));
+        super(new CollectionStream<>(part, () -> model, Optional.empty()));
     }
 
     static Part part(StreamDefinition.FileSource definition) {
         Part part = Part.of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
-        return definition.options().rejectedShare().isEmpty() ? part : part.along(rejectedPart(definition, List.of()));
+        return definition.options().rejectedShare().isEmpty()
+                ? part
+                : part.along(definition, rejectedPart(definition, List.of()));
     }
 
     private static Part rejectedPart(StreamDefinition.FileSource source, List<Part> needs) {
@@ -48,7 +50,8 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
 
     private FileSource<R> change(UnaryOperator<ImmutableStreamDefinition.FileSource> change) {
         return new FileSource<>(
-                Part.attempt(outputStream().name(), () -> part(change.apply(definition()))), outputStream().model);
+                Part.attempt(outputStream().name(), () -> part(change.apply(definition()))),
+                outputStream().model());
     }
 
     private FileSource<R> option(UnaryOperator<ImmutableReadOptions> change) {
@@ -59,7 +62,8 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
     public FileSource<R> keyBy(Function<R, ? extends Expr<?>> key) {
         return change(source -> {
             Binder binder = new Binder();
-            return source.withKey(binder.close(key.apply(binder.input(outputStream().model, source.positioned()))));
+            return source.withKey(
+                    binder.close(key.apply(binder.input(outputStream().model(), source.positioned()))));
         });
     }
 
@@ -169,7 +173,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
                     }
                     return rejectedPart(definition(), List.of(outputStream().part));
                 }),
-                new RejectedRow(),
+                RejectedRow::new,
                 Optional.empty());
     }
 }

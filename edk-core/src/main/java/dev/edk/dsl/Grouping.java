@@ -8,11 +8,14 @@ import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.JoinKind;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,6 +64,36 @@ final class Grouping {
                 Optional.empty());
     }
 
+    static <R extends Row, O extends Row> CollectionPipeline<O> rollup(
+            CollectionPipeline<R> input, Function<R, ? extends Expr<?>> keys, Function<R, O> summary, boolean cube) {
+        Output<O> output = new Output<>();
+        return new CollectionPipeline<>(
+                onTime(input, binder -> {
+                    R row = input.input(binder);
+                    Node key = Nodes.struct(namedParts(binder, keys.apply(row)));
+                    Node group = Nodes.variable(Scope.GROUP, Step.Rollup.keyType(key.type(), cube));
+                    Map<Node, Node> parts = new HashMap<>();
+                    key.type().names().forEach(name -> keyParts(Nodes.get(key, name), Nodes.get(group, name), parts));
+                    // Within an aggregation a part is still each row's own, also in a total over it.
+                    Node value = Nodes.rewrite(
+                            output.keepRow(binder, summary.apply(row)),
+                            node -> node instanceof Node.Aggregate
+                                    ? Optional.of(node)
+                                    : Optional.ofNullable(parts.get(node)));
+                    return ImmutableStep.Rollup.of(Caller.location(), key, value, cube);
+                }),
+                output,
+                Optional.empty());
+    }
+
+    /** The parts of a key by name. One value is its only part. */
+    static Map<String, Node> namedParts(Binder binder, Expr<?> key) {
+        Map<String, Node> parts = new LinkedHashMap<>();
+        (key instanceof Row row ? row.columns() : Map.of(key.nameOr("key"), key))
+                .forEach((name, part) -> parts.put(name, binder.close(part)));
+        return parts;
+    }
+
     /** Reads whatever is grouped by from the key, and tells each aggregation that its group has a row. */
     private static Node grouped(Node value, Node key) {
         Map<Node, Node> parts = new HashMap<>();
@@ -93,29 +126,35 @@ final class Grouping {
         Step step = pipeline.steps().get(before.size());
         Node key = step instanceof Step.Crosstab table
                 ? ImmutableNode.Struct.of(List.of("row", "column"), List.of(table.row(), table.column()))
-                : ((Step.Aggregate) step).key().orElseThrow();
+                : StepOutline.key(step).orElseThrow();
         Set<String> timed = timeColumns(input.part, mark);
         if (Nodes.groupers(key).stream().noneMatch(call -> ((Grouper) call.function()).timed() && reads(call, timed))) {
             return plain;
         }
         return Part.attempt(plain.name(), () -> {
+            if (!plain.named()) {
+                throw Code.MISPLACED
+                        .because(
+                                "Late rows go to Rejected.<pipeline>, so steps that group by a watermarked time need a name.")
+                        .withHelp("Start them with new PipelineBuilder(name).from(stream).")
+                        .error();
+            }
             requireSourceKeys(input.part, mark.source());
             var drops = ImmutableStep.Lateness.of(
                     step.at(), mark.source().name(), mark.time(), mark.allowedMicros(), key, false);
             Part late = Part.of(
                     pipeline.withName(StreamDefinition.REJECTED + pipeline.shortName())
+                            .withView(false)
                             .withSteps(Stream.concat(
                                             before.stream().filter(each -> !(each instanceof Step.Check)),
                                             Stream.of(drops.withKeepsLate(true)))
                                     .toList()),
                     input.part.type(),
                     plain.needs());
-            return Part.of(
-                            pipeline.withSteps(Stream.concat(before.stream(), Stream.of(drops, step))
-                                    .toList()),
-                            plain.type(),
-                            plain.needs())
-                    .along(late);
+            return plain.along(
+                    pipeline.withSteps(Stream.concat(before.stream(), Stream.of(drops, step))
+                            .toList()),
+                    late);
         });
     }
 
@@ -132,15 +171,25 @@ final class Grouping {
                             node instanceof Node.Variable variable ? Stream.of(variable.name()) : Stream.empty())
                     .collect(Collectors.toSet());
         }
-        Set<String> timed = timeColumns(part.needs().get(0), mark);
-        for (Node row : pipeline.steps().stream()
-                .flatMap(step -> StepOutline.value(step).stream())
-                .toList()) {
+        Set<String> timed = timeColumns(part.needs().get(0), mark).stream()
+                .filter(name -> !EarlierRows.isEarlier(name))
+                .collect(Collectors.toSet());
+        int stage = 0;
+        for (Step step : pipeline.steps()) {
             Set<String> before = timed;
-            timed = row.type().names().stream()
-                    .filter(name -> reads(Nodes.get(row, name), before))
-                    .map(name -> Scope.ROW + name)
-                    .collect(Collectors.toSet());
+            timed = new HashSet<>(EarlierRows.after(
+                            step,
+                            stage,
+                            before.stream().collect(Collectors.toMap(name -> name, name -> true)),
+                            Map.of())
+                    .keySet());
+            timed.addAll(StepOutline.value(step)
+                    .map(row -> row.type().names().stream()
+                            .filter(name -> reads(Nodes.get(row, name), before))
+                            .map(name -> Scope.ROW + name))
+                    .orElseGet(() -> before.stream().filter(name -> !EarlierRows.isEarlier(name)))
+                    .toList());
+            stage += EarlierRows.effect(step) == EarlierRows.Effect.SAME ? 0 : 1;
         }
         return timed;
     }
@@ -153,6 +202,7 @@ final class Grouping {
             if (step instanceof Step.KeyBy
                     || step instanceof Step.Disaggregate
                     || step instanceof Step.Concatenate
+                    || step instanceof Step.Union
                     || (step instanceof Step.Join join && (join.kind().pairsKeys() || join.kind() == JoinKind.RIGHT))) {
                 throw Code.MISPLACED
                         .because("Lateness is judged in the key order of " + source.name() + ", which the "

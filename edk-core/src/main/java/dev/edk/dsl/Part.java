@@ -4,43 +4,50 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateJson;
 import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepTypes;
+import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.value.Sha256;
 import dev.edk.type.StreamType;
 import java.util.Collection;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A stream under construction, with all that it pulls into a template. One that is broken holds its problems instead. */
+/**
+ * A stream under construction, with all that it pulls into a template. One that is broken holds its problems instead. Steps without a name
+ * go by the name of the stream that they start from. Each is its own handle for {@link CollectionStream#of}.
+ */
 final class Part {
-    private final String name;
-    private final @Nullable StreamDefinition definition;
-    private final @Nullable StreamType type;
-    private final List<Part> needs;
-    private final List<Diagnostic> problems;
+    /** {@code ancestry} is that of its rows, apart from itself. */
+    private record Sound(
+            StreamDefinition definition, boolean named, VisibleRows visible, Ancestry ancestry, List<Part> needs) {}
 
-    private Part(
-            String name,
-            @Nullable StreamDefinition definition,
-            @Nullable StreamType type,
-            List<Part> needs,
-            List<Diagnostic> problems) {
+    private final String name;
+    private final @Nullable Sound sound;
+    private final List<Diagnostic> problems;
+    private @Nullable String reference;
+
+    private Part(String name, @Nullable Sound sound, List<Diagnostic> problems) {
         this.name = name;
-        this.definition = definition;
-        this.type = type;
-        this.needs = needs;
+        this.sound = sound;
         this.problems = problems;
     }
 
+    private Part(Sound sound) {
+        this(sound.definition().name(), sound, List.of());
+    }
+
     static Part of(StreamDefinition definition, StreamType type, Collection<Part> needs) {
-        return new Part(definition.name(), definition, type, List.copyOf(needs), List.of());
+        return new Part(new Sound(definition, true, VisibleRows.of(type), Ancestry.of(type), List.copyOf(needs)));
     }
 
     /** Keeps a mistake for {@link Template#of}, which reports it together with those of other streams. */
@@ -48,12 +55,7 @@ final class Part {
         try {
             return Caller.placing(build);
         } catch (EdkException e) {
-            return new Part(
-                    name,
-                    null,
-                    null,
-                    List.of(),
-                    e.map(each -> each.inStream(name)).diagnostics());
+            return new Part(name, null, e.map(each -> each.inStream(name)).diagnostics());
         }
     }
 
@@ -61,8 +63,22 @@ final class Part {
         return name;
     }
 
+    /** For messages. */
+    String shown() {
+        return named()
+                ? name
+                : "the steps on " + name + " that end at "
+                        + (steps().isEmpty()
+                                ? definition().at()
+                                : steps().get(steps().size() - 1).at());
+    }
+
+    boolean named() {
+        return sound == null || sound.named();
+    }
+
     List<Part> needs() {
-        return needs;
+        return sound == null ? List.of() : sound.needs();
     }
 
     List<Diagnostic> problems() {
@@ -76,50 +92,138 @@ final class Part {
         return this;
     }
 
+    private Sound sound() {
+        return requireNonNull(checked().sound);
+    }
+
     StreamDefinition definition() {
-        return requireNonNull(checked().definition);
+        return sound().definition();
     }
 
     StreamType type() {
-        return requireNonNull(checked().type);
+        return visible().type();
+    }
+
+    /** What its next step sees. */
+    VisibleRows visible() {
+        return sound().visible();
+    }
+
+    Ancestry ancestry() {
+        return sound().ancestry().being(this);
+    }
+
+    /** What another pipeline sees of its rows. */
+    VisibleRows read() {
+        return named() ? VisibleRows.of(type()) : visible();
+    }
+
+    /** Where another pipeline can read what its rows came from. */
+    Ancestry seen() {
+        return named() ? ancestry().stored() : ancestry();
     }
 
     /** None for a source, or for a pipeline that is broken. */
     List<Step> steps() {
-        return definition instanceof StreamDefinition.Pipeline pipeline ? pipeline.steps() : List.of();
+        return sound != null && sound.definition() instanceof StreamDefinition.Pipeline pipeline
+                ? pipeline.steps()
+                : List.of();
+    }
+
+    private ImmutableStreamDefinition.Pipeline pipeline() {
+        return ImmutableStreamDefinition.Pipeline.copyOf((StreamDefinition.Pipeline) definition());
+    }
+
+    /** The name by which a step reads it. Steps without one get a name made from what they do. */
+    String reference() {
+        if (reference == null) {
+            reference = named()
+                    ? name
+                    : name + "#"
+                            + Sha256.of(TemplateJson.canonical(definition()), "")
+                                    .substring(0, 8);
+        }
+        return reference;
+    }
+
+    /** A pipeline that starts with these rows. It reads a named stream, and takes over steps that have no name. */
+    Part continued(String as, boolean named, Location at, boolean view) {
+        return attempt(
+                as,
+                () -> new Part(new Sound(
+                        (named()
+                                        ? ImmutableStreamDefinition.Pipeline.of(as, at, name, List.of())
+                                        : pipeline().withName(as).withAt(at))
+                                .withView(view),
+                        named,
+                        read(),
+                        seen(),
+                        Stream.concat(named() ? Stream.empty() : needs().stream(), Stream.of(this))
+                                .toList())));
+    }
+
+    /** The same rows, as if of another stream. */
+    Part alias() {
+        return attempt(
+                name,
+                () -> new Part(new Sound(
+                        definition(),
+                        named(),
+                        visible(),
+                        Ancestry.of(type()),
+                        Stream.concat(needs().stream(), Stream.of(this)).toList())));
     }
 
     /** This pipeline with one more step. */
     Part then(Function<Binder, Step> make) {
         return attempt(name, () -> {
             Binder binder = new Binder();
-            var pipeline = ImmutableStreamDefinition.Pipeline.copyOf((StreamDefinition.Pipeline) definition());
+            var pipeline = pipeline();
             Step step = make.apply(binder);
-            Set<Part> all = new LinkedHashSet<>(needs);
-            all.addAll(binder.reads());
-            StreamType output = StepTypes.output(
-                    step,
-                    type(),
-                    read -> binder.reads().stream()
-                            .filter(part -> part.name.equals(read))
-                            .findFirst()
-                            .orElseThrow()
-                            .type());
-            return of(
+            Function<String, Part> read = wanted -> binder.reads().stream()
+                    .filter(part -> part.reference().equals(wanted))
+                    .findFirst()
+                    .orElseThrow();
+            VisibleRows output =
+                    visible().then(step, wanted -> read.apply(wanted).read());
+            Map<String, StreamDefinition.Pipeline> unnamed = new LinkedHashMap<>();
+            Stream.concat(
+                            pipeline.unnamed().stream(),
+                            binder.reads().stream()
+                                    .filter(part -> !part.named())
+                                    .flatMap(part -> Stream.concat(
+                                            part.pipeline().unnamed().stream(),
+                                            Stream.of(part.pipeline()
+                                                    .withName(part.reference())
+                                                    .withUnnamed(List.of())))))
+                    .forEach(each -> unnamed.putIfAbsent(each.name(), each));
+            return new Part(new Sound(
                     pipeline.withSteps(Stream.concat(pipeline.steps().stream(), Stream.of(step))
-                            .toList()),
+                                    .toList())
+                            .withUnnamed(unnamed.values()),
+                    named(),
                     output,
-                    all);
+                    ancestry()
+                            .then(
+                                    step,
+                                    visible().stage(),
+                                    output.type(),
+                                    step instanceof Step.Join
+                                            ? binder.reads().stream().findFirst()
+                                            : Optional.empty()),
+                    Stream.concat(needs().stream(), binder.reads().stream())
+                            .distinct()
+                            .toList()));
         });
     }
 
-    /** This stream, pulling another into the template with it. */
-    Part along(Part companion) {
-        return problems.isEmpty()
-                ? of(
-                        definition(),
-                        type(),
-                        Stream.concat(needs.stream(), Stream.of(companion)).toList())
-                : this;
+    /** The same rows by other steps, pulling another stream into the template with them. */
+    Part along(StreamDefinition definition, Part companion) {
+        return new Part(new Sound(
+                definition,
+                named(),
+                visible(),
+                sound().ancestry(),
+                Stream.concat(needs().stream(), Stream.of(companion)).toList()));
     }
 }

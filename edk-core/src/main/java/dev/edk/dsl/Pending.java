@@ -36,14 +36,15 @@ final class Pending {
                         boolean ordered = !partition.frame().equals(Frame.WHOLE)
                                 || aggregate.function() == Aggregation.COLLECT_ARRAY
                                 || aggregate.function() == Aggregation.CUSTOM;
-                        return Optional.of(ImmutableNode.Over.of(
-                                node, partition.keys(), ordered ? partition.order() : List.of(), partition.frame()));
+                        return Optional.of(Caller.placing(() -> ImmutableNode.Over.of(
+                                node, partition.keys(), ordered ? partition.order() : List.of(), partition.frame())));
                     }
                     if (node instanceof Node.Call call
                             && call.function() == Analytic.EWMA
                             && partition.frame().before() != Frame.UNBOUNDED) {
                         throw Caller.error(
-                                Code.MISPLACED, "Ewma weighs all earlier rows, so it takes no rows(before, after).");
+                                Code.MISPLACED,
+                                "Ewma weighs all earlier rows, so it takes no rows(before, after) and no range.");
                     }
                     return Nodes.analytic(node)
                             ? Optional.of(ImmutableNode.Over.of(node, partition.keys(), partition.order(), Frame.WHOLE))

@@ -1,22 +1,33 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
-import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.value.Names;
-import java.util.List;
 
 /** Starts the pipeline {@code Pipeline.<name>}. */
 public final class PipelineBuilder {
     private final String name;
-    private final Location at = Caller.location();
+    private final Location at;
+    private final boolean view;
 
     public PipelineBuilder(String name) {
-        this.name = name;
+        this(name, Caller.location(), false);
     }
 
+    private PipelineBuilder(String name, Location at, boolean view) {
+        this.name = name;
+        this.at = at;
+        this.view = view;
+    }
+
+    /** A pipeline that has a name and is never stored. Its checks run at each deploy that changes it, and whatever reads it computes it. */
+    public PipelineBuilder view() {
+        return new PipelineBuilder(name, at, true);
+    }
+
+    /** Reads a named stream, or goes on from steps that have no name. */
     public <R extends Row> CollectionPipeline<R> from(CollectionStream<R> input) {
-        return new CollectionPipeline<>(start(input.part), () -> input.model, input.watermark);
+        return new CollectionPipeline<>(start(input.part), input.model, input.watermark);
     }
 
     public <E extends Expr<?>> ValuePipeline<E> from(ValueStream<E> input) {
@@ -27,10 +38,7 @@ public final class PipelineBuilder {
         String full = StreamDefinition.PIPELINE + name;
         return Part.attempt(full, () -> {
             Names.check("pipeline", name);
-            return Part.of(
-                    ImmutableStreamDefinition.Pipeline.of(full, at, input.name(), List.of()),
-                    input.type(),
-                    List.of(input));
+            return input.checked().continued(full, true, at, view);
         });
     }
 }

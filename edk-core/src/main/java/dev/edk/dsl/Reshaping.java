@@ -3,7 +3,6 @@ package dev.edk.dsl;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.CollectionFunction;
-import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.Level;
@@ -29,7 +28,7 @@ final class Reshaping {
         Output<O> output = new Output<>();
         return new CollectionPipeline<>(
                 part.then(binder -> {
-                    E input = binder.input(model.get(), part.type());
+                    E input = binder.input(model.get(), part);
                     ContainerExpr<?, K, I> container = items.apply(input);
                     Type type = container.node().type();
                     K key = Calls.like(container.keyModel, binder.variable(Scope.ITEM_KEY, StepTypes.itemKey(type)));
@@ -73,10 +72,8 @@ final class Reshaping {
                         ". Declare it, or filter such rows out first."));
         return new CollectionPipeline<>(declared, input.model, input.watermark).aggregate(group, row -> {
             Expr<?> key = group.apply(row);
-            Map<String, Expr<?>> columns = new LinkedHashMap<>(
-                    key instanceof Row parts
-                            ? parts.columns()
-                            : Map.of(key.node() instanceof Node.Variable ? key.columnName() : "key", key));
+            Map<String, Expr<?>> columns =
+                    new LinkedHashMap<>(key instanceof Row parts ? parts.columns() : Map.of(key.nameOr("key"), key));
             for (String value : values) {
                 if (columns.put(value, cell.apply(row).where(column.apply(row).equalTo(value))) != null) {
                     throw Caller.error(Code.DUPLICATE_NAME, "Two columns are named " + Text.quote(value) + ".");

@@ -7,11 +7,12 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public non-sealed class Row extends Expr<Row> {
     private Map<String, Expr<?>> kept;
     private @Nullable Node whole;
     private @Nullable Node key;
+    private @Nullable EarlierRow earlier;
 
     public Row() {
         super(null);
@@ -33,16 +35,22 @@ public non-sealed class Row extends Expr<Row> {
         super(null);
         kept = source.columns();
         key = source.key;
+        earlier = source.earlier;
         RowFields.inherit(this, source, kept);
     }
 
-    /** Picks columns under their own names. */
+    /**
+     * Picks columns under their own names. A computed value, as in a compound key, is named for its place: "part1", "part2" and so on. To
+     * choose the name, write {@code new Row() { ... }}.
+     */
     public static Row of(Expr<?>... columns) {
-        Caller.placing(() -> Type.struct(Arrays.stream(columns)
-                .map(column -> new Field(column.columnName(), Type.BOOLEAN))
-                .toList()));
+        List<String> names = IntStream.range(0, columns.length)
+                .mapToObj(i -> columns[i].nameOr("part" + (i + 1)))
+                .toList();
+        Caller.placing(() -> Type.struct(
+                names.stream().map(name -> new Field(name, Type.BOOLEAN)).toList()));
         Map<String, Expr<?>> named = new LinkedHashMap<>();
-        Arrays.stream(columns).forEach(column -> named.put(column.columnName(), column));
+        IntStream.range(0, columns.length).forEach(i -> named.put(names.get(i), columns[i]));
         return holding(named);
     }
 
@@ -134,12 +142,24 @@ public non-sealed class Row extends Expr<Row> {
         }
         copy.whole = node;
         copy.key = null;
+        copy.earlier = null;
         RowFields.write(copy, copy.kept);
         return copy;
     }
 
     final void keyWith(Node rowKey) {
         key = rowKey;
+    }
+
+    final void cameFrom(EarlierRow rows) {
+        earlier = rows;
+    }
+
+    final EarlierRow earlier() {
+        if (earlier == null) {
+            throw Caller.error(Code.INVALID_ARGUMENT, "of(row) takes the row that a step passes to its lambda.");
+        }
+        return earlier;
     }
 
     /** Makes the row as a whole null where it is absent, as on the outer side of a join. */

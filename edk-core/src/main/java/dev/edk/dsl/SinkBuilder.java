@@ -17,12 +17,16 @@ public final class SinkBuilder {
     /** The path's extension gives the format: .csv, .json, .jsonl, .parquet or .xlsx. */
     public SinkPart file(String path) {
         return new SinkPart(
-                sheets -> ImmutableSink.of(name, at, path, sheets, false, Optional.empty()), List.of(), List.of());
+                name,
+                sheets -> ImmutableSink.of(name, at, path, sheets, false, Optional.empty()),
+                List.of(),
+                List.of());
     }
 
     /** A table, as "name" or "schema.name" in its exact case, whose rows are replaced in one transaction with those of the database's other sinks. */
     public SinkPart table(Jdbc database, String table) {
         return new SinkPart(
+                name,
                 sheets -> ImmutableSink.of(name, at, table, sheets, false, Optional.of(database.database)),
                 List.of(),
                 List.of());

@@ -12,6 +12,7 @@ import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -153,6 +154,28 @@ public final class SourceBuilder {
                                 full, at, type.type(), database.database, sql, type.headers()))));
     }
 
+    /**
+     * A calendar, keyed by its one column: the first day of each day, week or month from that of one date to that of another. Weeks start
+     * on Monday. The dates may be the values of other streams, and if either is null or they are out of order there are no rows.
+     */
+    public CollectionSource<CalendarRow> dates(DateExpr first, DateExpr last, ChronoUnit period) {
+        Part nothing = Part.of(
+                ImmutableStreamDefinition.Pipeline.of(
+                        StreamDefinition.SOURCE + name, at, StreamDefinition.Pipeline.NOTHING, List.of()),
+                StreamType.single(Type.BOOLEAN),
+                List.of());
+        return new CollectionSource<>(new ValuePipeline<>(nothing, Types.BOOLEAN::model)
+                .disaggregate(
+                        none -> Expressions.DatesBetween(first, last, period),
+                        (none, index, date) -> new CalendarRow(date))
+                .keyBy(row -> row.day)
+                .outputStream());
+    }
+
+    public CollectionSource<CalendarRow> dates(LocalDate first, LocalDate last, ChronoUnit period) {
+        return dates(Expressions.Const(first), Expressions.Const(last), period);
+    }
+
     private <R extends Row> FileSource<R> read(RowType<R, ?> type, String path, Optional<String> glob) {
         String full = StreamDefinition.SOURCE + name;
         return new FileSource<>(
@@ -174,7 +197,7 @@ public final class SourceBuilder {
     }
 
     private static <R extends Row> CollectionSource<R> collection(RowType<R, ?> type, Part part) {
-        return new CollectionSource<>(new CollectionStream<>(part, type.model(), Optional.empty()));
+        return new CollectionSource<>(new CollectionStream<>(part, type::model, Optional.empty()));
     }
 
     private Part written(Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {

@@ -2,6 +2,7 @@ package dev.edk.dsl;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Problems;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Sink;
@@ -36,7 +37,17 @@ public final class Template {
         Set<StreamDefinition> streams = new LinkedHashSet<>();
         List<Sink> sinks = new ArrayList<>();
         for (TemplatePart part : parts) {
-            part.parts().forEach(each -> gather(each, seen, streams, problems));
+            for (Part each : part.parts()) {
+                if (!each.named()) {
+                    problems.add(Code.INVALID_ARGUMENT
+                            .because("A template holds named streams, and these steps on " + each.name()
+                                    + " have no name.")
+                            .withHelp(
+                                    "Pass new PipelineBuilder(name).from(steps), with .view() before `from` if they are not to be stored.")
+                            .at(Caller.location()));
+                }
+                gather(each, seen, streams, problems);
+            }
             problems.attempt(() -> part.sink().ifPresent(sinks::add));
         }
         problems.addAll(Graph.duplicates(List.copyOf(streams)));
@@ -49,7 +60,9 @@ public final class Template {
     private static void gather(Part part, Set<Part> seen, Set<StreamDefinition> streams, Problems problems) {
         if (seen.add(part)) {
             part.needs().forEach(needed -> gather(needed, seen, streams, problems));
-            problems.attempt(() -> streams.add(part.definition()));
+            if (part.named()) {
+                problems.attempt(() -> streams.add(part.definition()));
+            }
         }
     }
 

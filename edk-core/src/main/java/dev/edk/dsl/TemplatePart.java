@@ -4,7 +4,7 @@ import dev.edk.internal.graph.Sink;
 import java.util.List;
 import java.util.Optional;
 
-/** A source, a pipeline or a sink: what {@link Template#of} takes. */
+/** A source, a named stream or a sink: what {@link Template#of} takes. */
 public abstract class TemplatePart {
     TemplatePart() {}
 

@@ -2,19 +2,14 @@ package dev.edk.dsl;
 
 import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.Level;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A pipeline whose result so far is one value. */
-public final class ValuePipeline<E extends Expr<?>> extends TemplatePart {
-    private final Part part;
-    private final Supplier<E> model;
-
+public final class ValuePipeline<E extends Expr<?>> extends ValueStream<E> {
     ValuePipeline(Part part, Supplier<E> model) {
-        this.part = part;
-        this.model = model;
+        super(part, model);
     }
 
     public ValueStream<E> outputStream() {
@@ -26,8 +21,7 @@ public final class ValuePipeline<E extends Expr<?>> extends TemplatePart {
         Output<T> output = new Output<>();
         return new ValuePipeline<>(
                 part.then(binder -> ImmutableStep.Select.of(
-                        Caller.location(),
-                        output.keep(binder, function.apply(binder.input(model.get(), part.type()))))),
+                        Caller.location(), output.keep(binder, function.apply(binder.input(model.get(), part))))),
                 output);
     }
 
@@ -52,10 +46,5 @@ public final class ValuePipeline<E extends Expr<?>> extends TemplatePart {
 
     private ValuePipeline<E> check(Level level, Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
         return new ValuePipeline<>(Checks.each(part, model, level, condition, message), model);
-    }
-
-    @Override
-    List<Part> parts() {
-        return List.of(part);
     }
 }

@@ -1,11 +1,12 @@
 package dev.edk.dsl;
 
+import java.util.List;
 import java.util.function.Supplier;
 
 /** A datastream of one value: a scalar, or a compound struct. */
-public final class ValueStream<E extends Expr<?>> {
+public sealed class ValueStream<E extends Expr<?>> extends TemplatePart permits ValuePipeline {
     final Part part;
-    private final Supplier<E> model;
+    final Supplier<E> model;
 
     ValueStream(Part part, Supplier<E> model) {
         this.part = part;
@@ -13,16 +14,21 @@ public final class ValueStream<E extends Expr<?>> {
     }
 
     /** The full name, as in "Writeable.Threshold". */
-    public String name() {
+    public final String name() {
         return part.name();
     }
 
     /** The value, for use in any lambda. The dependency follows it. */
-    public E value() {
+    public final E value() {
         return Calls.like(model(), new Binder.Read(part));
     }
 
-    E model() {
+    @Override
+    final List<Part> parts() {
+        return List.of(part);
+    }
+
+    final E model() {
         part.checked();
         return model.get();
     }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * What a datastream holds: a collection of rows under unique keys, or one value when there is no key. In flat output
  * the key shows under {@code keyName}, or under its own fields' names if it is a struct. A key without a name, such as
  * a position in a file, does not show. {@code keyCopies} has the columns that are known to hold the key or a part of it, each
- * with the fields that lead from the key to that part.
+ * with the fields that lead from the key to that part. Rows are read by the terms of {@code order}, and then by key.
  */
 public record StreamType(
         Optional<Type> key,
@@ -28,7 +28,10 @@ public record StreamType(
         Type value,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        Map<String, List<String>> keyCopies) {
+        Map<String, List<String>> keyCopies,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<OrderTerm> order) {
     /** Goes before the name of a key's column that another column has too. */
     public static final String KEY_PREFIX = "key.";
 
@@ -47,7 +50,7 @@ public record StreamType(
     }
 
     public StreamType(Optional<Type> key, Optional<String> keyName, Type value) {
-        this(key, keyName, value, Map.of());
+        this(key, keyName, value, Map.of(), List.of());
     }
 
     public static StreamType single(Type value) {
@@ -78,7 +81,11 @@ public record StreamType(
     }
 
     public StreamType withKeyCopies(Map<String, List<String>> copies) {
-        return new StreamType(key, keyName, value, copies);
+        return new StreamType(key, keyName, value, copies, order);
+    }
+
+    public StreamType withOrder(List<OrderTerm> terms) {
+        return new StreamType(key, keyName, value, keyCopies, List.copyOf(terms));
     }
 
     /** The type of the whole stream: a Dict for a collection. */

@@ -8,6 +8,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.type.StreamType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +70,7 @@ public final class Graph {
     private void checkSheet(Sink.Sheet sheet) {
         resolve(sheet.stream(), streams.keySet());
         if (types.containsKey(sheet.stream())) {
-            Scope scope = Scope.of(type(sheet.stream()), other -> {
+            Scope scope = Scope.of(VisibleRows.of(type(sheet.stream())), other -> {
                 throw Code.MISPLACED
                         .because("A sink's order cannot read another stream.")
                         .error();

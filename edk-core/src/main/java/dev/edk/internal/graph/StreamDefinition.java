@@ -1,5 +1,6 @@
 package dev.edk.internal.graph;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -193,18 +194,44 @@ public interface StreamDefinition {
         }
     }
 
-    /** Steps applied to another stream. */
+    /** Steps applied to another stream, or to {@link #NOTHING}. */
     @Value.Immutable
     @JsonTypeName("pipeline")
     @JsonDeserialize(as = ImmutableStreamDefinition.Pipeline.class)
     interface Pipeline extends StreamDefinition {
+        /** The input of a pipeline that reads no rows: one value that says nothing. */
+        String NOTHING = "";
+
         String input();
 
         List<Step> steps();
 
+        /** Whether it is never stored, so that its readers compute it. */
+        @Value.Default
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        default boolean view() {
+            return false;
+        }
+
+        /** The steps without a name that it reads, each under a name made for it, and after those that it reads in turn. */
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<Pipeline> unnamed();
+
+        /** Its own steps, and those without a name. */
+        default Stream<Step> allSteps() {
+            return Stream.concat(unnamed().stream().flatMap(Pipeline::allSteps), steps().stream());
+        }
+
+        /** Whether it adds to what it already holds, which therefore cannot be recomputed. */
+        default boolean keepsVersions() {
+            return allSteps().anyMatch(Step.Versions.class::isInstance);
+        }
+
         /** Whether it calls the author's own Java. */
         default boolean runsCode() {
-            return steps().stream()
+            return allSteps()
                     .flatMap(step -> StepOutline.of(step).expressions().stream())
                     .flatMap(Nodes::all)
                     .anyMatch(node ->
@@ -214,10 +241,14 @@ public interface StreamDefinition {
 
         @Override
         default List<String> reads() {
-            return Stream.concat(
+            List<String> own = unnamed().stream().map(Pipeline::name).toList();
+            return Stream.of(
                             Stream.of(input()),
                             steps().stream()
-                                    .flatMap(step -> StepOutline.of(step).reads()))
+                                    .flatMap(step -> StepOutline.of(step).reads()),
+                            unnamed().stream().flatMap(each -> each.reads().stream()))
+                    .flatMap(names -> names)
+                    .filter(name -> !name.equals(NOTHING) && !own.contains(name))
                     .distinct()
                     .toList();
         }

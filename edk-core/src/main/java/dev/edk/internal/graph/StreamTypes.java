@@ -4,10 +4,11 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.expression.Typing;
 import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepTypes;
+import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.value.Names;
 import dev.edk.type.StreamType;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Checks a stream's definition and infers its type, given those of its inputs. */
@@ -35,11 +36,13 @@ record StreamTypes(Graph graph) implements StreamDefinition.Visitor<StreamType> 
     public StreamType fileSource(StreamDefinition.FileSource stream) {
         named(stream, StreamDefinition.SOURCE);
         return stream.keyStep()
-                .map(step -> StepTypes.output(step, stream.positioned(), other -> {
-                    throw Code.MISPLACED
-                            .because("A source's key cannot read another stream.")
-                            .error();
-                }))
+                .map(step -> VisibleRows.of(stream.positioned())
+                        .then(step, other -> {
+                            throw Code.MISPLACED
+                                    .because("A source's key cannot read another stream.")
+                                    .error();
+                        })
+                        .type())
                 .orElse(stream.positioned());
     }
 
@@ -66,11 +69,31 @@ record StreamTypes(Graph graph) implements StreamDefinition.Visitor<StreamType> 
 
     @Override
     public StreamType pipeline(StreamDefinition.Pipeline stream) {
-        named(stream, StreamDefinition.PIPELINE, StreamDefinition.REJECTED);
-        StreamType type = graph.type(stream.input());
-        for (Step step : stream.steps()) {
-            type = StepTypes.output(step, type, graph::type);
+        named(stream, StreamDefinition.PIPELINE, StreamDefinition.REJECTED, StreamDefinition.SOURCE);
+        if (stream.view() && stream.runsCode()) {
+            throw Code.MISPLACED
+                    .because(
+                            "A view cannot call custom code, because its readers compute it, and a read never runs stored code.")
+                    .withHelp("Store it, as a named pipeline without view().")
+                    .error();
         }
-        return type;
+        List<Step> versions =
+                stream.allSteps().filter(Step.Versions.class::isInstance).toList();
+        if (!versions.isEmpty()
+                && (stream.view()
+                        || versions.size() > 1
+                        || !stream.steps()
+                                .subList(
+                                        Math.max(0, stream.steps().size() - 1),
+                                        stream.steps().size())
+                                .equals(versions))) {
+            throw Code.MISPLACED
+                    .because(
+                            "`versions` adds to what its pipeline has stored, so it is the last step of a named pipeline that is no view.")
+                    .withHelp("Write new PipelineBuilder(\"History\").from(rows).versions(...), and read that.")
+                    .at(versions.get(0).at())
+                    .error();
+        }
+        return new PipelineTypes(stream, graph::type).result(stream).type();
     }
 }

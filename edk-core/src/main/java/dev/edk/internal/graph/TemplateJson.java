@@ -30,7 +30,7 @@ import java.util.List;
 
 /** A graph as template.json. {@code base} leads from that file's folder to where the template's relative paths start. */
 public record TemplateJson(Graph graph, String base) {
-    public static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 2;
 
     private static final int DEEPEST = 4 * Limits.EXPRESSION_DEPTH + 2 * Limits.NESTING;
     private static final ObjectMapper MAPPER = JsonMapper.builder(new JsonFactoryBuilder()

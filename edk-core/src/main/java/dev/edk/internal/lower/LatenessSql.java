@@ -24,7 +24,7 @@ record LatenessSql(Script script, Stage input, Step.Lateness step) {
     Stage lower() {
         Sql sql = script.sql();
         List<Term> key = input.key().stream().toList();
-        Rows source = Rows.of(script, script.scan(step.source()));
+        Rows source = Rows.of(script, script.inputs().read(step.source()));
         Term sourceKey = source.key().orElseThrow();
         Term time = source.column("micros", sql.of(Idiom.TO_MICROS, source.lower(step.time())), Type.INTEGER.orNull());
         Term seen = source.column("seen", Ranking.before(source, List.of(), sourceKey, "max", time), time.type());

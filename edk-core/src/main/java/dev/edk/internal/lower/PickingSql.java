@@ -110,26 +110,34 @@ record PickingSql(Script script, Stage input) {
     Stage keyBy(Step.KeyBy step, StreamType output) {
         Rows rows = Rows.of(script, input).prepare(step.key());
         Term key = rows.lowerToColumns(List.of(step.key())).get(0);
-        if (!rows.relation().isUniqueBy(List.of(Script.name(key)))) {
-            Term old = input.key().orElseThrow();
-            Summary perKey = new Summary(rows.fork(), List.of(key));
-            String copies = perKey.of(Measure.count("*"));
-            Term first = old.with(perKey.extreme("min", old));
-            Term last = old.with(perKey.extreme("max", old));
-            Rows twins = perKey.finish().filter(copies + " > 1");
-            twins.keyBy(first);
-            TextSql text = script.text();
-            script.refuse(
-                    Code.DUPLICATE_KEY.because("The new key of $0 belongs to another row too."),
-                    twins,
-                    Sql.fill(
-                            "concat('the key ', $0, ' occurs ', $1, ' times, last in row ', $2)",
-                            text.json(key),
-                            script.sql().cast(copies, Type.STRING),
-                            text.json(last)),
-                    List.of(key));
-        }
+        refuseDuplicates(rows, List.of(key), key.sql(), key.type());
         rows.keyBy(key);
         return rows.toStage(input.columns(), output);
+    }
+
+    /** Refuses rows that would share a new key, which is made of some columns. */
+    static void refuseDuplicates(Rows rows, List<Term> parts, String newKey, Type keyType) {
+        if (rows.relation().isUniqueBy(Script.names(parts))) {
+            return;
+        }
+        Script script = rows.script();
+        Term key = new Term(newKey, keyType);
+        Term old = rows.key().orElseThrow();
+        Summary perKey = new Summary(rows.fork(), parts);
+        String copies = perKey.of(Measure.count("*"));
+        Term first = old.with(perKey.extreme("min", old));
+        Term last = old.with(perKey.extreme("max", old));
+        Rows twins = perKey.finish().filter(copies + " > 1");
+        twins.keyBy(first);
+        TextSql text = script.text();
+        script.refuse(
+                Code.DUPLICATE_KEY.because("The new key of $0 belongs to another row too."),
+                twins,
+                Sql.fill(
+                        "concat('the key ', $0, ' occurs ', $1, ' times, last in row ', $2)",
+                        text.json(key),
+                        script.sql().cast(copies, Type.STRING),
+                        text.json(last)),
+                parts);
     }
 }

@@ -5,6 +5,7 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.join.JoinSql;
 import dev.edk.internal.lower.rows.Rows;
@@ -22,10 +23,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Lowers one step, from its input to rows of its output's type. */
-record StepSql(Script script, Stage input, StreamType output) implements Step.Visitor<Stage> {
+/** Lowers one step, from its input and for a join its right side, to rows of its output's type. */
+record StepSql(Script script, Stage input, Optional<Stage> right, StreamType output) implements Step.Visitor<Stage> {
     /** The input's rows, ready to lower an expression that may look at other rows. */
     private Rows readyFor(Node expression) {
         return WindowSql.lower(Rows.of(script, input).prepare(expression), expression)
@@ -65,39 +67,79 @@ record StepSql(Script script, Stage input, StreamType output) implements Step.Vi
 
     @Override
     public Stage crosstab(Step.Crosstab step) {
-        return new CrosstabSql(script, input, step).lower(output);
+        return new TotalsSql(script, input, output).crosstab(step);
+    }
+
+    @Override
+    public Stage rollup(Step.Rollup step) {
+        return new TotalsSql(script, input, output).rollup(step);
+    }
+
+    @Override
+    public Stage fillGaps(Step.FillGaps step) {
+        return new GapsSql(script, input, step).lower(output);
+    }
+
+    @Override
+    public Stage versions(Step.Versions step) {
+        return new VersionsSql(script, input, step).lower(output);
+    }
+
+    @Override
+    public Stage orderBy(Step.OrderBy step) {
+        List<Node> terms = SortKey.values(step.order());
+        Rows rows = Rows.of(script, input).prepare(terms);
+        terms.forEach(term -> WindowSql.lower(rows, term));
+        List<Term> order = rows.lowerToColumns(terms);
+        return input.over(rows.relation()).orderedBy(order);
     }
 
     @Override
     public Stage join(Step.Join step) {
-        return new JoinSql(script, input, step).lower(output);
+        return new JoinSql(script, input, right.orElseThrow(), step).lower(output);
     }
 
     @Override
     public Stage concatenate(Step.Concatenate step) {
-        Sql sql = script.sql();
         Map<String, Stage> parts = new LinkedHashMap<>(Map.of(step.label(), input));
-        step.streams().forEach((label, stream) -> parts.put(label, script.scan(stream)));
+        step.streams()
+                .forEach((label, stream) -> parts.put(label, script.inputs().read(stream)));
+        return stacked(parts, (label, index) -> new Term(script.sql().text(label), Type.STRING));
+    }
+
+    @Override
+    public Stage union(Step.Union step) {
+        Map<String, Stage> parts = new LinkedHashMap<>(Map.of("part0", input));
+        step.streams()
+                .forEach(stream ->
+                        parts.put("part" + parts.size(), script.inputs().read(stream)));
+        return stacked(parts, (label, index) -> new Term(script.sql().integer(index), Type.INTEGER));
+    }
+
+    /** Each part's mark leads its rows' keys, and fills any column that the output adds. */
+    private Stage stacked(Map<String, Stage> parts, BiFunction<String, Integer, Term> marks) {
+        Sql sql = script.sql();
         Type keyType = output.key().orElseThrow();
         Type inner = keyType.field("key");
-        List<Stage> labelled = new ArrayList<>();
+        List<Stage> marked = new ArrayList<>();
         parts.forEach((label, part) -> {
+            Term mark = marks.apply(label, marked.size());
             Term key = part.key().orElseThrow();
             String converted = key.type().tryUnion(inner).isPresent()
                     ? sql.widen(key, inner).sql()
                     : LogicSql.variant(sql, inner, label, key);
-            List<Term> values = new ArrayList<>();
-            input.type()
-                    .columns()
-                    .forEach(column -> values.add(sql.widen(
-                            part.columns().get(part.type().value().indexOf(column.name())),
-                            output.value().field(column.name()))));
-            values.add(new Term(sql.text(label), Type.STRING));
             Rows rows = Rows.of(script, part);
-            rows.keyBy(new Term(sql.struct(keyType, List.of(sql.text(label), converted)), keyType));
-            labelled.add(rows.toStage(values, output));
+            rows.keyBy(new Term(sql.struct(keyType, List.of(mark, converted)), keyType));
+            List<String> own = part.type().value().names();
+            marked.add(rows.toStage(
+                    output.columns().stream()
+                            .map(column -> own.contains(column.name())
+                                    ? sql.widen(part.columns().get(own.indexOf(column.name())), column.type())
+                                    : mark)
+                            .toList(),
+                    output));
         });
-        return Stage.union(script, labelled);
+        return Stage.union(script, marked);
     }
 
     @Override
@@ -145,8 +187,14 @@ record StepSql(Script script, Stage input, StreamType output) implements Step.Vi
         Rows rows = step.summary()
                 ? new SummarySql(script).summarise(input, Optional.empty(), expressions)
                 : Rows.of(script, input).prepare(expressions);
+        if (!step.summary()) {
+            expressions.forEach(expression -> WindowSql.lower(rows, expression));
+        }
         Term fires = rows.lower(step.condition());
         Rows offenders = rows.fork().filter(fires);
+        step.reference()
+                .ifPresent(other ->
+                        JoinSql.keepUnmatched(offenders, input.visible().stage(), other));
         script.figure("", "fired", offenders.count());
         int check = script.check(
                 step.level(),
@@ -155,7 +203,9 @@ record StepSql(Script script, Stage input, StreamType output) implements Step.Vi
                 rows.lower(step.message()).sql(),
                 rows.key().stream().toList(),
                 Optional.empty());
-        return step.level() == Level.ERROR && !step.summary()
+        return step.level() == Level.ERROR
+                        && !step.summary()
+                        && step.reference().isEmpty()
                 ? input.over(
                         rows.then(script.guard(check, fires, Optional.empty())).relation())
                 : input;

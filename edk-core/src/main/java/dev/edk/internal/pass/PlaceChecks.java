@@ -19,7 +19,7 @@ public final class PlaceChecks {
     public static Set<Integer> within(Relation result) {
         Set<Integer> checks = new HashSet<>();
         for (Relation node = result; readsAllRows(node); node = node.input()) {
-            if (node.operation() instanceof Guard guard && staysInPlace(node)) {
+            if (node.operation() instanceof Guard guard && guard.check() != Guard.PASSED && staysInPlace(node)) {
                 checks.add(guard.check());
             }
         }

@@ -89,7 +89,10 @@ public final class PruneColumns {
         if (operation instanceof Join join) {
             return Stream.concat(
                     join.on().stream().map(match -> input == 0 ? match.left() : match.right()),
-                    wanted.stream().filter(column -> first.contains(column) == (input == 0)));
+                    Stream.concat(
+                                    wanted.stream(),
+                                    join.condition().stream().flatMap(condition -> condition.columns().stream()))
+                            .filter(column -> first.contains(column) == (input == 0)));
         }
         Stream<String> read = operation.reads().stream().flatMap(value -> value.columns().stream());
         return operation instanceof Aggregate || operation instanceof Output || operation instanceof Fold

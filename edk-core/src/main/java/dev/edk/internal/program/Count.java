@@ -35,7 +35,9 @@ public record Count(Relation rows, String aggregate, Kind kind) {
 
     /** The stream whose rows it counts, which takes no query. */
     public Optional<String> stream() {
-        return aggregate.equals(ROWS) && rows.operation() instanceof Operation.Scan scan
+        return aggregate.equals(ROWS)
+                        && rows.operation() instanceof Operation.Scan scan
+                        && !scan.stream().isEmpty()
                 ? Optional.of(scan.stream())
                 : Optional.empty();
     }

@@ -80,7 +80,10 @@ public final class Outline implements Operation.Visitor<String> {
                 + (join.on().isEmpty() ? "" : " on ")
                 + Sql.list(join.on().stream()
                         .map(match -> match.left() + " = " + match.right())
-                        .toList());
+                        .toList())
+                + join.condition()
+                        .map(condition -> " where " + Sql.list(new LinkedHashSet<>(condition.columns())) + " fit")
+                        .orElse("");
     }
 
     @Override

@@ -44,7 +44,7 @@ public final class Renderer {
     public Statement render(Relation root) {
         List<Task> tasks = new ArrayList<>();
         for (Relation node : Trees.inputsFirst(List.of(root))) {
-            if (node.operation() instanceof Scan scan) {
+            if (node.operation() instanceof Scan scan && !scan.stream().isEmpty()) {
                 scans.computeIfAbsent(key(scan), key -> {
                     String view = view(scan.stream().substring(scan.stream().indexOf('.') + 1));
                     tasks.add(new Task.Scan(view, scan.stream(), scan.file().isPresent()));
@@ -150,6 +150,9 @@ public final class Renderer {
 
             @Override
             public Select scan(Scan scan) {
+                if (scan.stream().isEmpty()) {
+                    return Select.from("(SELECT 1 AS one) t", Map.of());
+                }
                 String view = requireNonNull(scans.get(key(scan)));
                 Map<String, String> columns = new HashMap<>();
                 // A stored name could be that of a lambda's parameter.
@@ -182,10 +185,14 @@ public final class Renderer {
                 node.input().columns().forEach(column -> columns.put(column, "l." + sql.name(column)));
                 String on = Sql.chain(
                         "AND",
-                        join.on().stream()
-                                .map(match -> "l." + sql.name(match.left())
-                                        + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.")
-                                        + sql.name(match.right()))
+                        Stream.concat(
+                                        join.on().stream()
+                                                .map(match -> "l." + sql.name(match.left())
+                                                        + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.")
+                                                        + sql.name(match.right())),
+                                        join.condition().stream()
+                                                .map(condition -> condition.render(
+                                                        column -> requireNonNull(columns.get(column)))))
                                 .toList());
                 return Select.from(
                         name(node.input()) + " l " + join.type() + " JOIN " + name(right) + " r"

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Problems;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Written;
@@ -93,25 +94,30 @@ public final class ProgramRun {
                 .map(partials -> partials.bringUpToDate(queries.tables(), engine, program, streams, scratch));
         Statements statements = merge.map(PartialResults.Merge::statements).orElse(whole);
 
-        boolean inPassing = false;
+        boolean inPassing =
+                passed.size() + queries.checks().size() < program.checks().size();
+        Problems errors = new Problems();
         for (int i = 0; i < program.checks().size(); i++) {
             Check check = program.checks().get(i);
+            if (i > 0 && program.checks().get(i - 1).row() != check.row()) {
+                errors.throwIfAny();
+            }
             Statement query = queries.checks().get(i);
-            inPassing |= query == null && !passed.contains(i);
             long count = query == null
                     ? 0
                     : Long.parseLong(
                             requireNonNull(statements.query(query).get(0).get(0)));
             audit.put(check.offenders(), count);
             if (count > 0 && check.level() == Level.ERROR && inPassing) {
-                // An earlier check has not run yet, and may be the one to report.
+                // A check within the result has not run yet, and may have something to report too.
                 throw new QueryFailure(
                         QueryFailure.Kind.RAISED, Code.ENGINE_FAILURE.because(Raised.message(0, "CHECK")));
             }
             if (count > 0) {
-                report(check, CheckReport.of(check, count, whole.query(Queries.samples(program, check))));
+                report(check, CheckReport.of(check, count, whole.query(Queries.samples(program, check))), errors);
             }
         }
+        errors.throwIfAny();
         Written written = statements.write(queries.result());
         audit.put(resultRows, written.rows());
         audit.count(queries.counts(), statements);
@@ -135,10 +141,11 @@ public final class ProgramRun {
                                 "0".equals(statements.query(query).get(0).get(0))));
     }
 
-    private void report(Check check, Diagnostic problem) {
+    private void report(Check check, Diagnostic problem, Problems errors) {
         if (check.level() == Level.ERROR) {
-            throw problem.error();
+            errors.add(problem);
+        } else {
+            messages.add(new Message(check.level(), problem));
         }
-        messages.add(new Message(check.level(), problem));
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -65,7 +66,27 @@ public record Layout(StreamType type, Keys keys) {
             fields.add(new Field(FILE, Type.STRING));
         }
         type.columns().forEach(column -> fields.add(new Field(columnName(column.name()), column.type())));
+        fields.addAll(orderFields());
         return fields;
+    }
+
+    /** The values of the terms that the rows are read by. */
+    public List<Field> orderFields() {
+        return IntStream.range(0, type.order().size())
+                .mapToObj(i ->
+                        new Field("_order by " + (i + 1), type.order().get(i).type()))
+                .toList();
+    }
+
+    /** Those terms, for an ORDER BY over a scan. */
+    public List<String> order(Sql sql) {
+        List<Term> values = orderFields().stream()
+                .map(field -> new Term(sql.name(field.name()), field.type()))
+                .toList();
+        return IntStream.range(0, values.size())
+                .mapToObj(i ->
+                        type.order().get(i).descending() ? sql.descending(values.get(i)) : sql.ascending(values.get(i)))
+                .toList();
     }
 
     /** The columns of a scan that make up the key. */

@@ -59,7 +59,7 @@ public sealed interface Operation {
     }
 
     /**
-     * A stored stream. {@code stored} gives each column's name in the files, and {@code unique} the sets of columns that no two rows share.
+     * A stored stream, or without a name one row of nothing. {@code stored} gives each column's name in the files, and {@code unique} the sets of columns that no two rows share.
      * {@code file} is the column of each row's input file, where the stream is to be read file by file.
      */
     record Scan(String stream, Map<String, String> stored, List<Set<String>> unique, Optional<String> file)
@@ -121,6 +121,9 @@ public sealed interface Operation {
      * passing. Once the check has passed by other means, {@code known} is true of every row, which can help an engine.
      */
     record Guard(int check, Scalar assertion, Optional<Scalar> known) implements Operation {
+        /** The number of a check that an earlier run has passed. */
+        public static final int PASSED = -1;
+
         @Override
         public List<Scalar> reads() {
             return List.of(assertion);
@@ -151,11 +154,18 @@ public sealed interface Operation {
     /** Two columns that must be equal. */
     record Match(String left, String right, boolean nullsMatch) {}
 
-    /** Where both sides have a column, the left's is passed on. {@code checked} says that a check refuses a left row's second match. */
-    record Join(JoinType type, List<Match> on, boolean checked) implements Operation {
+    /** Rows match on all of {@code on} and the condition. Where both sides have a column, the left's is passed on. {@code checked} says that a check refuses a left row's second match. */
+    record Join(JoinType type, List<Match> on, Optional<Scalar> condition, boolean checked) implements Operation {
+        public Join(JoinType type, List<Match> on, boolean checked) {
+            this(type, on, Optional.empty(), checked);
+        }
+
         @Override
         public List<Scalar> reads() {
-            return named(on.stream().flatMap(match -> Stream.of(match.left(), match.right())));
+            return Stream.concat(
+                            named(on.stream().flatMap(match -> Stream.of(match.left(), match.right()))).stream(),
+                            condition.stream())
+                    .toList();
         }
 
         @Override

@@ -86,7 +86,7 @@ class MistakeTest extends Sandboxed {
                         })),
                 mistake(
                         Code.MISPLACED,
-                        "other buckets than its cells",
+                        "other buckets than the groups",
                         p -> p.crosstab(
                                 f -> Session(f.time, Duration.ofHours(1)),
                                 f -> f.category,
@@ -242,7 +242,7 @@ class MistakeTest extends Sandboxed {
                 .isEqualTo(Code.DUPLICATE_NAME);
         assertThat(edited(json -> json.replace("\"SUM\"", "\"SUMM\"")).get(0).message())
                 .contains("SUMM");
-        assertThat(edited(json -> json.replace("\"formatVersion\" : 1", "\"formatVersion\" : 2"))
+        assertThat(edited(json -> json.replace("\"formatVersion\" : 2", "\"formatVersion\" : 3"))
                         .get(0)
                         .code())
                 .isEqualTo(Code.NEWER_FORMAT);

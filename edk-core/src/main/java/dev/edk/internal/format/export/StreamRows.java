@@ -31,7 +31,7 @@ public record StreamRows(
         this(engine, view, layout, List.of(), Map.of(), OptionalLong.empty());
     }
 
-    /** Sorted by these first, and then by key. */
+    /** Sorted by these first, and then in the stream's own order. */
     public StreamRows sorted(List<SortKey> keys) {
         return new StreamRows(engine, view, layout, keys, headers, limit);
     }
@@ -73,6 +73,7 @@ public record StreamRows(
     /** The query of some values of each row, in order. */
     String select(Sql sql, List<?> values) {
         List<String> terms = new ArrayList<>(OrderSql.terms(sql, order, layout));
+        terms.addAll(layout.order(sql));
         // One file is read in the order of its positions.
         if (layout.keys() != Layout.Keys.POSITION || !terms.isEmpty()) {
             layout.key(sql)

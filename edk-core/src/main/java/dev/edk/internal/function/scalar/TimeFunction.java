@@ -7,6 +7,7 @@ import static dev.edk.internal.function.Descriptor.does;
 import dev.edk.internal.function.Descriptor;
 import dev.edk.internal.function.Operator;
 import dev.edk.type.Type;
+import java.util.Arrays;
 
 /** Dates and times. A result outside the years 1 to 9999 is an error. */
 public enum TimeFunction implements Operator {
@@ -32,6 +33,16 @@ public enum TimeFunction implements Operator {
     DAYS_UNTIL(does("The days from the first date to the second.")
             .takes(DATE, DATE)
             .gives(Type.INTEGER)),
+    DATES_BETWEEN(
+            does("The first day of each day, week or month from that of the first date to that of the second. Weeks start on Monday.")
+                    .takes(DATE, DATE, LABEL)
+                    .gives("Array of Date", o -> {
+                        o.require(
+                                Arrays.stream(DatePeriod.values())
+                                        .anyMatch(period -> period.name().equals(o.text(2))),
+                                "A calendar counts DAYS, WEEKS or MONTHS.");
+                        return Type.array(Type.DATE);
+                    })),
     TO_DATE(does("The date of an instant in a zone.")
             .takes(DATE_TIME, ZONE)
             .gives(Type.DATE)

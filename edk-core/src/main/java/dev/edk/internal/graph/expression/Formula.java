@@ -6,6 +6,7 @@ import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.value.ScalarText;
@@ -58,7 +59,7 @@ public final class Formula implements Node.Visitor<String> {
     /** A name that starts with '#' has leaked from another step: "#7:row.amount". */
     @Override
     public String variable(Node.Variable node) {
-        return node.name().replaceFirst("^(#\\d+:)?(row\\.)?", "");
+        return EarlierRows.original(node.name().replaceFirst("^#\\d+:", "")).replaceFirst("^row\\.", "");
     }
 
     @Override
@@ -123,7 +124,9 @@ public final class Formula implements Node.Visitor<String> {
                         ? ""
                         : frame.equals(Frame.CUMULATIVE)
                                 ? ".cumulative()"
-                                : ".rows(" + frame.before() + ", " + frame.after() + ")");
+                                : frame.range().isPresent()
+                                        ? ".range(" + frame.range().get() + ")"
+                                        : ".rows(" + frame.before() + ", " + frame.after() + ")");
     }
 
     private static String custom(List<Node> operands) {

@@ -5,6 +5,8 @@ import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.step.EarlierRows;
+import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -44,21 +46,21 @@ public final class Scope {
     }
 
     private final Map<String, Type> variables;
-    private final Function<String, StreamType> streams;
+    private final Function<String, VisibleRows> streams;
 
-    private Scope(Map<String, Type> variables, Function<String, StreamType> streams) {
+    private Scope(Map<String, Type> variables, Function<String, VisibleRows> streams) {
         this.variables = variables;
         this.streams = streams;
     }
 
-    public static Scope of(StreamType input, Function<String, StreamType> streams) {
-        return new Scope(Map.of(), streams).withRows(ROW, KEY, input);
+    public static Scope of(VisibleRows input, Function<String, VisibleRows> streams) {
+        return new Scope(input.variables(), streams);
     }
 
-    public Scope withRows(String prefix, String key, StreamType rows) {
+    /** With the right side of a join at a stage. */
+    public Scope withRight(int stage, VisibleRows right) {
         Map<String, Type> more = new HashMap<>(variables);
-        rows.columns().forEach(column -> more.put(prefix + column.name(), column.type()));
-        rows.key().ifPresent(type -> more.put(key, type));
+        right.variables().forEach((name, type) -> more.put(EarlierRows.withinJoin(stage, name), type));
         return new Scope(more, streams);
     }
 
@@ -73,7 +75,7 @@ public final class Scope {
     }
 
     public StreamType stream(String name) {
-        return streams.apply(name);
+        return streams.apply(name).type();
     }
 
     public void check(Node node, Place place) {
@@ -176,7 +178,7 @@ public final class Scope {
             throw Code.MISPLACED
                     .because(
                             "over(...)" + where
-                                    + " can stand only in a column of `select` or the condition of `filter`, and not inside a function of elements.")
+                                    + " can stand only in a column of `select` or the condition of `filter` or of a check, and not inside a function of elements.")
                     .withHelp("Compute it as a column in an earlier `select`.")
                     .error();
         } else if (node instanceof Node.Call call) {

@@ -10,6 +10,7 @@ import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.graph.step.Frame;
+import dev.edk.internal.graph.step.SortKey;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -66,7 +67,24 @@ public final class Typing {
         }
     }
 
+    private static void range(Frame.Range range, List<SortKey> order) {
+        require(
+                order.size() == 1,
+                "A range is measured along one value, so its partition needs orderBy with one term.");
+        Type along = order.get(0).value().type();
+        require(
+                switch (range.unit()) {
+                    case NUMBER -> along.kind().number();
+                    case MICROS -> along.kind() == Kind.DATE_TIME;
+                    case DAYS -> along.kind() == Kind.DATE || along.kind() == Kind.DATE_TIME;
+                    case MONTHS -> along.kind() == Kind.DATE;
+                },
+                "This range does not measure " + along.required()
+                        + ". Give a number for numbers, a Period for dates, and a Duration or a Period of days for times.");
+    }
+
     static Type over(Node.Over node) {
+        node.frame().range().ifPresent(range -> range(range, node.order()));
         if (node.function() instanceof Node.Aggregate aggregate) {
             Aggregation function = aggregate.function();
             if (!node.frame().equals(Frame.WHOLE)

@@ -1,9 +1,5 @@
 package dev.edk.internal.graph.step;
 
-import dev.edk.type.Field;
-import dev.edk.type.StreamType;
-import dev.edk.type.Type;
-
 /** Which rows a join keeps, and how many matches it allows. */
 public enum JoinKind {
     INNER("innerJoin"),
@@ -52,24 +48,5 @@ public enum JoinKind {
     /** Whether its rows are keyed {left, right}. */
     public boolean pairsKeys() {
         return this == OUTER || this == INNER_MANY || this == LEFT_MANY;
-    }
-
-    /** The left rows as the join's output sees them. */
-    public StreamType left(StreamType rows) {
-        return keepsUnmatchedRight() ? optional(rows) : rows;
-    }
-
-    /** The right rows as the join's output sees them. */
-    public StreamType right(StreamType rows) {
-        return keepsUnmatchedLeft() ? optional(rows) : rows;
-    }
-
-    private static StreamType optional(StreamType rows) {
-        return new StreamType(
-                rows.key().map(Type::orNull),
-                rows.keyName(),
-                Type.struct(rows.columns().stream()
-                        .map(column -> new Field(column.name(), column.type().orNull()))
-                        .toList()));
     }
 }

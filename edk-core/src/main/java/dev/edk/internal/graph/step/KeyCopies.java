@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -184,6 +185,35 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
 
     @Override
     public Map<String, List<String>> filter(Step.Filter step) {
+        return input.keyCopies();
+    }
+
+    @Override
+    public Map<String, List<String>> union(Step.Union step) {
+        return Map.of();
+    }
+
+    @Override
+    public Map<String, List<String>> rollup(Step.Rollup step) {
+        known.put(Scope.GROUP, List.of());
+        return columns(step.value());
+    }
+
+    @Override
+    public Map<String, List<String>> fillGaps(Step.FillGaps step) {
+        return step.copies().entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, each -> List.of(each.getValue())));
+    }
+
+    @Override
+    public Map<String, List<String>> versions(Step.Versions step) {
+        Map<String, List<String>> copies = new HashMap<>(keyBy(ImmutableStep.KeyBy.of(step.at(), step.key())));
+        copies.put(Step.Versions.FROM, List.of(Step.Versions.FROM));
+        return copies;
+    }
+
+    @Override
+    public Map<String, List<String>> orderBy(Step.OrderBy step) {
         return input.keyCopies();
     }
 

@@ -5,8 +5,12 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.function.scalar.DatePeriod;
 import dev.edk.internal.graph.GraphStyle;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +32,12 @@ import org.immutables.value.Value;
     @JsonSubTypes.Type(ImmutableStep.LatestBy.class),
     @JsonSubTypes.Type(ImmutableStep.KeyBy.class),
     @JsonSubTypes.Type(ImmutableStep.Check.class),
-    @JsonSubTypes.Type(ImmutableStep.Lateness.class)
+    @JsonSubTypes.Type(ImmutableStep.Lateness.class),
+    @JsonSubTypes.Type(ImmutableStep.Union.class),
+    @JsonSubTypes.Type(ImmutableStep.Rollup.class),
+    @JsonSubTypes.Type(ImmutableStep.FillGaps.class),
+    @JsonSubTypes.Type(ImmutableStep.OrderBy.class),
+    @JsonSubTypes.Type(ImmutableStep.Versions.class)
 })
 @SuppressWarnings("immutables:subtype") // The inherited attributes come first in every factory.
 public interface Step {
@@ -61,6 +70,16 @@ public interface Step {
         R check(Check step);
 
         R lateness(Lateness step);
+
+        R union(Union step);
+
+        R rollup(Rollup step);
+
+        R fillGaps(FillGaps step);
+
+        R orderBy(OrderBy step);
+
+        R versions(Versions step);
     }
 
     /** Keeps the rows where the condition is true. */
@@ -124,7 +143,7 @@ public interface Step {
     /** Left and right expressions that must be equal, or for an as-of join, the two times. */
     record Match(Node left, Node right) {}
 
-    /** Matches rows with those of another stream. Semi and anti joins have no value. */
+    /** Matches rows with those of another stream, by keys or by a condition, or else each with all. Semi and anti joins have no value. */
     @Value.Immutable
     @JsonTypeName("join")
     @JsonDeserialize(as = ImmutableStep.Join.class)
@@ -136,6 +155,10 @@ public interface Step {
         List<Match> on();
 
         Optional<Match> asOf();
+
+        /** In it, a comparison between the two sides is false where either is null. */
+        @Value.Parameter(false)
+        Optional<Node> condition();
 
         Optional<Node> value();
 
@@ -222,6 +245,9 @@ public interface Step {
         }
     }
 
+    /** The rows of another stream that a check looks for. */
+    record Reference(String stream, List<Match> on) {}
+
     /** Reports a message where a condition is true: for each row, or once for a summary of all rows. */
     @Value.Immutable
     @JsonTypeName("check")
@@ -234,6 +260,10 @@ public interface Step {
         Node condition();
 
         Node message();
+
+        /** With it, the check is only of the rows that have no match there. */
+        @Value.Parameter(false)
+        Optional<Reference> reference();
 
         @Override
         default <R> R accept(Visitor<R> visitor) {
@@ -259,6 +289,102 @@ public interface Step {
         @Override
         default <R> R accept(Visitor<R> visitor) {
             return visitor.lateness(this);
+        }
+    }
+
+    /** Adds the rows of other streams, after these and in their order. */
+    @Value.Immutable
+    @JsonTypeName("union")
+    @JsonDeserialize(as = ImmutableStep.Union.class)
+    interface Union extends Step {
+        List<String> streams();
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.union(this);
+        }
+    }
+
+    /** Summarises the groups of a compound key, and those of each of its beginnings, or for a cube of each choice of its parts. */
+    @Value.Immutable
+    @JsonTypeName("rollup")
+    @JsonDeserialize(as = ImmutableStep.Rollup.class)
+    interface Rollup extends Step {
+        String LEVEL = "level";
+        String TOTALLED = "totalled";
+
+        Node key();
+
+        Node value();
+
+        boolean cube();
+
+        /** The key of its rows. */
+        static Type keyType(Type parts, boolean cube) {
+            List<Field> fields = new ArrayList<>(parts.fields().stream()
+                    .map(part -> new Field(part.name(), part.type().orNull()))
+                    .toList());
+            fields.add(new Field(LEVEL, Type.INTEGER));
+            if (cube) {
+                fields.add(new Field(TOTALLED, Type.set(Type.STRING)));
+            }
+            return Type.struct(fields);
+        }
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.rollup(this);
+        }
+    }
+
+    /**
+     * Keys the rows by a group's parts and a date, and adds a row for each period in which a group has none. {@code bounds} has the first and
+     * the last date, or nothing for each group's own. {@code copies} names the part of the key that a column holds; other columns are null.
+     */
+    @Value.Immutable
+    @JsonTypeName("fillGaps")
+    @JsonDeserialize(as = ImmutableStep.FillGaps.class)
+    interface FillGaps extends Step {
+        Node key();
+
+        DatePeriod period();
+
+        List<Node> bounds();
+
+        Map<String, String> copies();
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.fillGaps(this);
+        }
+    }
+
+    /** Gives readers the rows in an order, ties going by key. */
+    @Value.Immutable
+    @JsonTypeName("orderBy")
+    @JsonDeserialize(as = ImmutableStep.OrderBy.class)
+    interface OrderBy extends Step {
+        List<SortKey> order();
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.orderBy(this);
+        }
+    }
+
+    /** Adds the rows to those that its pipeline already holds, under a key whose last part is the time from which each is valid. */
+    @Value.Immutable
+    @JsonTypeName("versions")
+    @JsonDeserialize(as = ImmutableStep.Versions.class)
+    interface Versions extends Step {
+        String FROM = "validFrom";
+        String TO = "validTo";
+
+        Node key();
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.versions(this);
         }
     }
 }

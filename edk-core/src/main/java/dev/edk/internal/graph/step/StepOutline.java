@@ -23,8 +23,21 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
         boolean makesRows = step instanceof Step.Select
                 || step instanceof Step.Aggregate
                 || step instanceof Step.Crosstab
+                || step instanceof Step.Rollup
                 || step instanceof Step.Disaggregate;
         return makesRows ? of(step).expressions().stream().reduce((first, last) -> last) : Optional.empty();
+    }
+
+    /** The expression of the key that a step gives its rows, if it makes one. */
+    public static Optional<Node> key(Step step) {
+        if (step instanceof Step.Aggregate aggregate) {
+            return aggregate.key();
+        }
+        boolean keys = step instanceof Step.KeyBy
+                || step instanceof Step.Rollup
+                || step instanceof Step.FillGaps
+                || step instanceof Step.Versions;
+        return keys ? Optional.of(of(step).expressions().get(0)) : Optional.empty();
     }
 
     /** The other streams that the step reads, in expressions too. */
@@ -68,21 +81,27 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
 
         @Override
         public StepOutline join(Step.Join step) {
-            List<Node> nodes = new ArrayList<>(step.value().stream().toList());
+            List<Node> nodes = new ArrayList<>(Stream.concat(step.value().stream(), step.condition().stream())
+                    .toList());
             Stream.concat(step.on().stream(), step.asOf().stream())
                     .forEach(match -> nodes.addAll(List.of(match.left(), match.right())));
             String on = Stream.concat(
-                            step.on().stream()
-                                    .map(match -> Formula.of(match.left()) + " = " + Formula.of(match.right())),
-                            step.asOf().stream()
-                                    .map(match -> Formula.of(match.left()) + " >= latest " + Formula.of(match.right())))
-                    .collect(Collectors.joining(" and "));
-            String name = step.asOf().isEmpty()
-                    ? step.kind().label()
-                    : step.kind() == JoinKind.LEFT ? "leftAsOfJoin" : "asOfJoin";
+                                    step.on().stream()
+                                            .map(match -> Formula.of(match.left()) + " = " + Formula.of(match.right())),
+                                    step.asOf().stream()
+                                            .map(match -> Formula.of(match.left()) + " >= latest "
+                                                    + Formula.of(match.right())))
+                            .collect(Collectors.joining(" and "))
+                    + step.condition().map(Formula::of).orElse("");
+            String name = on.isEmpty()
+                    ? "crossJoin"
+                    : step.asOf().isEmpty()
+                            ? step.kind().label()
+                            : step.kind() == JoinKind.LEFT ? "leftAsOfJoin" : "asOfJoin";
             return new StepOutline(
                     name,
-                    step.stream() + " on " + on
+                    step.stream()
+                            + (on.isEmpty() ? "" : " on " + on)
                             + step.value()
                                     .map(value -> " into " + Formula.of(value))
                                     .orElse(""),
@@ -129,8 +148,50 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
 
         @Override
         public StepOutline check(Step.Check step) {
-            return plain(
+            StepOutline own = plain(
                     step.level() == Level.WARNING ? "warn" : step.level().label(), step.condition(), step.message());
+            return step.reference()
+                    .map(other -> new StepOutline(
+                            own.name(),
+                            "unless in " + other.stream() + ": " + own.detail(),
+                            Stream.concat(
+                                            own.expressions().stream(),
+                                            other.on().stream()
+                                                    .flatMap(match -> Stream.of(match.left(), match.right())))
+                                    .toList(),
+                            List.of(other.stream())))
+                    .orElse(own);
+        }
+
+        @Override
+        public StepOutline union(Step.Union step) {
+            return new StepOutline("union", String.join(", ", step.streams()), List.of(), step.streams());
+        }
+
+        @Override
+        public StepOutline rollup(Step.Rollup step) {
+            return new StepOutline(
+                    step.cube() ? "cube" : "rollup",
+                    "by " + Formula.of(step.key()) + " into " + Formula.of(step.value()),
+                    List.of(step.key(), step.value()),
+                    List.of());
+        }
+
+        @Override
+        public StepOutline fillGaps(Step.FillGaps step) {
+            return plain(
+                    "fillGaps",
+                    Stream.concat(Stream.of(step.key()), step.bounds().stream()).toArray(Node[]::new));
+        }
+
+        @Override
+        public StepOutline orderBy(Step.OrderBy step) {
+            return new StepOutline("orderBy", Formula.order(step.order()), SortKey.values(step.order()), List.of());
+        }
+
+        @Override
+        public StepOutline versions(Step.Versions step) {
+            return plain("versions", step.key());
         }
 
         @Override

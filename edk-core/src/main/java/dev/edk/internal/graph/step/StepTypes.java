@@ -22,20 +22,29 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Checks a step against its input, and infers its output. */
 public final class StepTypes implements Step.Visitor<StreamType> {
+    private static final int MOST_CUBE_PARTS = 6;
+
     private final StreamType input;
     private final Scope scope;
 
-    private StepTypes(StreamType input, Function<String, StreamType> streams) {
-        this.input = input;
-        this.scope = Scope.of(input, streams);
+    private final VisibleRows visible;
+    private final Function<String, VisibleRows> streams;
+
+    private StepTypes(VisibleRows visible, Function<String, VisibleRows> streams) {
+        this.visible = visible;
+        this.streams = streams;
+        this.input = visible.type();
+        this.scope = Scope.of(visible, streams);
     }
 
-    public static StreamType output(Step step, StreamType input, Function<String, StreamType> streams) {
+    static StreamType output(Step step, VisibleRows visible, Function<String, VisibleRows> streams) {
+        StreamType input = visible.type();
         try {
             boolean takesValue = step instanceof Step.Select
                     || step instanceof Step.Disaggregate
@@ -43,7 +52,9 @@ public final class StepTypes implements Step.Visitor<StreamType> {
             if (!takesValue) {
                 collection(input, "The input of this step");
             }
-            return step.accept(new StepTypes(input, streams)).withKeyCopies(step.accept(new KeyCopies(input, streams)));
+            return step.accept(new StepTypes(visible, streams))
+                    .withKeyCopies(step.accept(
+                            new KeyCopies(input, name -> streams.apply(name).type())));
         } catch (EdkException e) {
             throw e.at(step.at());
         }
@@ -64,9 +75,10 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         return items.kind() == Kind.ARRAY ? Type.INTEGER : items.fields().get(0).type();
     }
 
-    private static Optional<String> keyName(Node key) {
-        if (key instanceof Node.Variable variable && variable.name().startsWith(Scope.ROW)) {
-            return Optional.of(variable.name().substring(Scope.ROW.length()));
+    public static Optional<String> keyName(Node key) {
+        if (key instanceof Node.Variable variable
+                && EarlierRows.original(variable.name()).startsWith(Scope.ROW)) {
+            return Optional.of(EarlierRows.original(variable.name()).substring(Scope.ROW.length()));
         }
         return Optional.of(key instanceof Node.Get get ? get.field() : "key");
     }
@@ -118,21 +130,93 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         }
     }
 
-    @Override
-    public StreamType crosstab(Step.Crosstab step) {
-        groupKey(ImmutableNode.Struct.of(List.of("row", "column"), List.of(step.row(), step.column())));
-        Set<Operator> groupers = Stream.of(step.row(), step.column())
-                .flatMap(side -> Nodes.groupers(side).stream())
-                .map(Node.Call::function)
-                .collect(Collectors.toSet());
+    private void keyWithTotals(Node key) {
+        groupKey(key);
+        Set<Operator> groupers =
+                Nodes.groupers(key).stream().map(Node.Call::function).collect(Collectors.toSet());
         if (groupers.contains(Grouper.SESSION) || groupers.containsAll(Set.of(Grouper.QUANTILES, Grouper.INCLUDING))) {
             throw Code.MISPLACED
                     .because(
-                            "With Session, or with Quantiles beside Including, a crosstab's margins would have other buckets than its cells.")
+                            "With Session, or with Quantiles beside Including, the margins would have other buckets than the groups that they total.")
                     .withHelp(
                             "Make the session a column with SessionId, or leave rows out with `filter`, in an earlier step.")
                     .error();
         }
+    }
+
+    private static Type parts(Node key) {
+        Typing.require(
+                key instanceof Node.Struct struct && !struct.names().isEmpty(),
+                "This step takes a key of named parts.");
+        return key.type();
+    }
+
+    @Override
+    public StreamType rollup(Step.Rollup step) {
+        int parts = parts(step.key()).fields().size();
+        if (step.cube() && parts > MOST_CUBE_PARTS) {
+            throw Code.TOO_COMPLEX
+                    .because("A cube summarises the rows once for each choice of its key's parts, so it takes "
+                            + MOST_CUBE_PARTS + " at most.")
+                    .withHelp("Use `rollup`, or several cubes.")
+                    .error();
+        }
+        keyWithTotals(step.key());
+        Type key = Step.Rollup.keyType(step.key().type(), step.cube());
+        scope.checkSummary(step.value(), Optional.of(key));
+        return StreamType.collection(key, Optional.of("key"), step.value().type());
+    }
+
+    @Override
+    public StreamType fillGaps(Step.FillGaps step) {
+        Type key = parts(step.key());
+        scope.check(step.key(), Place.ROW);
+        key.fields().get(key.fields().size() - 1).type().union(Type.DATE);
+        Typing.require(
+                step.bounds().size() % 2 == 0 && step.bounds().size() <= 2, "The bounds are a first and a last date.");
+        for (Node bound : step.bounds()) {
+            scope.empty().check(bound, Place.ROW);
+            bound.type().union(Type.DATE);
+        }
+        return StreamType.collection(
+                key,
+                Optional.of("key"),
+                Type.struct(input.columns().stream()
+                        .map(column -> new Field(
+                                column.name(),
+                                Optional.ofNullable(step.copies().get(column.name()))
+                                        .map(part -> key.field(part).union(column.type()))
+                                        .orElse(column.type().orNull())))
+                        .toList()));
+    }
+
+    @Override
+    public StreamType orderBy(Step.OrderBy step) {
+        step.order().forEach(key -> scope.check(key.value(), Place.COLUMN));
+        return input;
+    }
+
+    @Override
+    public StreamType versions(Step.Versions step) {
+        Type key = Type.struct(parts(step.key()).fields().stream()
+                .map(part -> new Field(part.name(), part.type().required()))
+                .toList());
+        scope.check(step.key(), Place.ROW);
+        Type time = key.field(Step.Versions.FROM);
+        return StreamType.collection(
+                key,
+                Optional.of("key"),
+                Type.struct(Stream.concat(
+                                input.columns().stream(),
+                                Stream.of(
+                                        new Field(Step.Versions.FROM, time),
+                                        new Field(Step.Versions.TO, time.orNull())))
+                        .toList()));
+    }
+
+    @Override
+    public StreamType crosstab(Step.Crosstab step) {
+        keyWithTotals(ImmutableNode.Struct.of(List.of("row", "column"), List.of(step.row(), step.column())));
         scope.checkSummary(step.value(), Optional.empty());
         Type key = Type.struct(
                 new Field("row", step.row().type().orNull()),
@@ -145,22 +229,26 @@ public final class StepTypes implements Step.Visitor<StreamType> {
     public StreamType join(Step.Join step) {
         JoinKind kind = step.kind();
         StreamType right = collection(scope.stream(step.stream()), step.stream());
+        VisibleRows joined = streams.apply(step.stream());
         Typing.require(
-                !step.on().isEmpty()
+                (!step.on().isEmpty() || step.condition().isPresent() || kind == JoinKind.INNER_MANY)
+                        && (step.asOf().isEmpty() || step.condition().isEmpty())
                         && step.value().isEmpty() == kind.filters()
                         && (step.asOf().isEmpty() || kind == JoinKind.LOOKUP || kind == JoinKind.LEFT),
                 "This " + kind.label() + " lacks a key or a value, or has a part that it cannot use.");
-        Stream.concat(step.on().stream(), step.asOf().stream()).forEach(match -> {
-            scope.check(match.left(), Place.ROW);
-            scope.empty().withRows(Scope.RIGHT, Scope.RIGHT_KEY, right).check(match.right(), Place.ROW);
-            match.left().type().union(match.right().type());
+        checkMatches(Stream.concat(step.on().stream(), step.asOf().stream()).toList(), joined);
+        step.condition().ifPresent(condition -> {
+            Typing.condition(condition);
+            scope.withRight(visible.stage(), joined).check(condition, Place.ROW);
         });
         if (step.value().isEmpty()) {
             return input;
         }
         Node value = step.value().get();
-        scope.withRows(Scope.ROW, Scope.KEY, kind.left(input))
-                .withRows(Scope.RIGHT, Scope.RIGHT_KEY, kind.right(right))
+        VisibleRows lefts = visible.optionalIf(kind.keepsUnmatchedRight());
+        VisibleRows rights = joined.optionalIf(kind.keepsUnmatchedLeft());
+        Scope.of(lefts, streams)
+                .withRight(visible.stage(), rights)
                 .with(Scope.HAS_LEFT, Type.BOOLEAN)
                 .with(Scope.HAS_RIGHT, Type.BOOLEAN)
                 .checkRow(value, Place.ROW);
@@ -168,9 +256,28 @@ public final class StepTypes implements Step.Visitor<StreamType> {
             return (kind == JoinKind.RIGHT ? right : input).withValue(value.type());
         }
         Type key = Type.struct(
-                new Field("left", kind.left(input).key().orElseThrow()),
-                new Field("right", kind.right(right).key().orElseThrow()));
+                new Field("left", lefts.type().key().orElseThrow()),
+                new Field("right", rights.type().key().orElseThrow()));
         return StreamType.collection(key, input.keyName().or(right::keyName), value.type());
+    }
+
+    private void checkMatches(List<Step.Match> matches, VisibleRows other) {
+        for (Step.Match match : matches) {
+            scope.check(match.left(), Place.ROW);
+            scope.empty().withRight(visible.stage(), other).check(match.right(), Place.ROW);
+            match.left().type().union(match.right().type());
+        }
+    }
+
+    @Override
+    public StreamType union(Step.Union step) {
+        Map<String, StreamType> inputs = new LinkedHashMap<>(Map.of("part0", input));
+        step.streams().forEach(name -> inputs.put("part" + inputs.size(), collection(scope.stream(name), name)));
+        return StreamType.collection(
+                Type.struct(new Field("part", Type.INTEGER), new Field("key", sharedKey(inputs))),
+                Optional.empty(),
+                Type.struct(sharedColumns(
+                        inputs, label -> step.streams().get(Integer.parseInt(label.substring("part".length())) - 1))));
     }
 
     @Override
@@ -180,11 +287,25 @@ public final class StepTypes implements Step.Visitor<StreamType> {
                 "Two inputs have the label " + Text.quote(step.label()) + ".");
         Map<String, StreamType> inputs = new LinkedHashMap<>(Map.of(step.label(), input));
         step.streams().forEach((label, name) -> inputs.put(label, collection(scope.stream(name), name)));
-        inputs.forEach((label, rows) -> Typing.require(
-                Set.copyOf(rows.value().names()).equals(Set.copyOf(input.value().names())),
-                "Input " + Text.quote(label) + " has the columns "
-                        + Text.quoteAll(rows.value().names()) + ", but they must be "
-                        + Text.quoteAll(input.value().names()) + "."));
+        List<Field> columns = sharedColumns(inputs, label -> "Input " + Text.quote(label));
+        columns.add(new Field(step.column(), Type.STRING));
+        return StreamType.collection(
+                Type.struct(new Field("source", Type.STRING), new Field("key", sharedKey(inputs))),
+                inputs.values().stream()
+                        .flatMap(rows -> rows.keyName().stream())
+                        .findFirst(),
+                Type.struct(columns));
+    }
+
+    private List<Field> sharedColumns(Map<String, StreamType> inputs, UnaryOperator<String> shown) {
+        inputs.entrySet().stream()
+                .skip(1)
+                .forEach(each -> Typing.require(
+                        Set.copyOf(each.getValue().value().names())
+                                .equals(Set.copyOf(input.value().names())),
+                        shown.apply(each.getKey()) + " has the columns "
+                                + Text.quoteAll(each.getValue().value().names()) + ", but they must be "
+                                + Text.quoteAll(input.value().names()) + "."));
         List<Field> columns = new ArrayList<>();
         for (String name : input.value().names()) {
             columns.add(new Field(
@@ -194,7 +315,11 @@ public final class StepTypes implements Step.Visitor<StreamType> {
                             .reduce(Type::union)
                             .orElseThrow()));
         }
-        columns.add(new Field(step.column(), Type.STRING));
+        return columns;
+    }
+
+    /** Keys of different types become the cases of a variant. */
+    private Type sharedKey(Map<String, StreamType> inputs) {
         List<Field> keys = inputs.entrySet().stream()
                 .map(each -> new Field(each.getKey(), each.getValue().key().orElseThrow()))
                 .toList();
@@ -202,14 +327,7 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         for (Field key : keys) {
             shared = shared.flatMap(key.type()::tryUnion);
         }
-        Type key = Type.struct(
-                new Field("source", Type.STRING), new Field("key", shared.orElseGet(() -> Type.variant(keys))));
-        return StreamType.collection(
-                key,
-                inputs.values().stream()
-                        .flatMap(rows -> rows.keyName().stream())
-                        .findFirst(),
-                Type.struct(columns));
+        return shared.orElseGet(() -> Type.variant(keys));
     }
 
     @Override
@@ -258,9 +376,16 @@ public final class StepTypes implements Step.Visitor<StreamType> {
             if (step.summary()) {
                 scope.checkSummary(node, Optional.empty());
             } else {
-                scope.check(node, Place.ROW);
+                scope.check(node, input.keyed() ? Place.COLUMN : Place.ROW);
             }
         }
+        step.reference().ifPresent(other -> {
+            collection(scope.stream(other.stream()), other.stream());
+            Typing.require(
+                    !step.summary() && input.keyed() && !other.on().isEmpty(),
+                    "A reference is checked by key, for each row of a collection.");
+            checkMatches(other.on(), streams.apply(other.stream()));
+        });
         return input;
     }
 
@@ -271,7 +396,7 @@ public final class StepTypes implements Step.Visitor<StreamType> {
                 source.key().equals(input.key()) && step.allowedMicros() >= 0,
                 "A watermark needs the rows' keys from " + step.source() + ", and a lateness that is not negative.");
         step.time().type().union(Type.DATE_TIME);
-        scope.empty().withRows(Scope.ROW, Scope.KEY, source).check(step.time(), Place.ROW);
+        Scope.of(VisibleRows.of(source), streams).check(step.time(), Place.ROW);
         groupKey(step.key());
         Typing.require(
                 Nodes.groupers(step.key()).stream()

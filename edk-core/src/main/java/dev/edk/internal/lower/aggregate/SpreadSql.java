@@ -1,6 +1,7 @@
 package dev.edk.internal.lower.aggregate;
 
 import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.Definition;
 import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.NumberSql;
@@ -28,6 +29,10 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
 
     /** The count of some floats, the first one's mean, and the population covariance of any two. */
     public record Running(String count, Supplier<String> mean, BiFunction<Integer, Integer, String> covariance) {}
+
+    public static boolean takesExactForm(CallSite site, Aggregation function) {
+        return function.definition().equals(Definition.from(PartialState.SPREAD)) && site.exact(OPERATOR);
+    }
 
     public boolean exact() {
         return site.exact(OPERATOR);

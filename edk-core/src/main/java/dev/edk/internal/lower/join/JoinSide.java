@@ -6,9 +6,11 @@ import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** One side of a join. {@code keys} must be equal for a match, and {@code shown} names a row's join key in messages. */
@@ -31,15 +33,17 @@ record JoinSide(Rows rows, List<Term> keys, List<Term> shown) {
                 .toList();
     }
 
-    Rows join(JoinType type, JoinSide other) {
-        return rows.fork().join(new Join(type, matches(other), false), other.rows());
+    Rows join(JoinType type, JoinSide other, Optional<Scalar> condition) {
+        return rows.fork().join(new Join(type, matches(other), condition, false), other.rows());
     }
 
     String message(String matches) {
-        return Sql.fill(
-                "concat('the join key ', concat_ws(', ', $0), ' has ', $1, ' matches')",
-                Sql.list(shown.stream().map(rows.script().text()::json).toList()),
-                matches);
+        return shown.isEmpty()
+                ? "concat('it has ', " + matches + ", ' matches')"
+                : Sql.fill(
+                        "concat('the join key ', concat_ws(', ', $0), ' has ', $1, ' matches')",
+                        Sql.list(shown.stream().map(rows.script().text()::json).toList()),
+                        matches);
     }
 
     List<Term> order() {

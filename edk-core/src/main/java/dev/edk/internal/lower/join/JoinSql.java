@@ -6,8 +6,8 @@ import dev.edk.internal.graph.TemplateJson;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.JoinKind;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
@@ -19,6 +19,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Scalar;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
@@ -36,27 +37,55 @@ public final class JoinSql {
     private final JoinSide left;
     private final JoinSide right;
 
-    public JoinSql(Script script, Stage input, Step.Join step) {
+    private Optional<Scalar> condition = Optional.empty();
+
+    public JoinSql(Script script, Stage input, Stage joined, Step.Join step) {
         this.script = script;
         this.sql = script.sql();
         this.step = step;
         leftInput = input;
-        rightInput = script.scan(step.stream());
+        rightInput = joined;
         left = new JoinSide(Rows.of(script, leftInput));
-        right = new JoinSide(new Rows(script, rightInput.relation(), rightInput.key())
-                .bind(rightInput, Scope.RIGHT, Scope.RIGHT_KEY));
+        right = new JoinSide(Rows.ofRight(script, input.visible().stage(), joined));
     }
 
-    public Stage lower(StreamType output) {
-        for (Step.Match match : step.on()) {
+    /** Moves on to the rows that have no match in another stream. */
+    public static void keepUnmatched(Rows rows, int stage, Step.Reference other) {
+        JoinSide left = new JoinSide(rows);
+        JoinSide right = new JoinSide(
+                Rows.ofRight(rows.script(), stage, rows.script().inputs().read(other.stream())));
+        addKeys(left, right, other.on());
+        rows.join(new Join(JoinType.ANTI, left.matches(right), false), right.rows());
+    }
+
+    private static void addKeys(JoinSide left, JoinSide right, List<Step.Match> on) {
+        for (Step.Match match : on) {
             Type type = match.left().type().union(match.right().type());
             left.keys().add(left.add(match.left(), type));
             right.keys().add(right.add(match.right(), type));
         }
+    }
+
+    public Stage lower(StreamType output) {
+        int stage = leftInput.visible().stage();
+        addKeys(left, right, step.on());
+        condition = step.condition()
+                .flatMap(whole -> new JoinCondition(
+                                left,
+                                right,
+                                rightInput.variables().keySet().stream()
+                                        .map(name -> EarlierRows.withinJoin(stage, name))
+                                        .collect(Collectors.toSet()),
+                                whole)
+                        .rest(left.rows().fork().bindRight(stage, rightInput)));
         step.asOf().ifPresent(times -> AsOfTimes.match(left, right, times));
         JoinKind kind = step.kind();
-        script.figure("", "unmatched_left", left.join(JoinType.ANTI, right).count());
-        script.figure("", "unmatched_right", right.join(JoinType.ANTI, left).count());
+        script.figure(
+                "", "unmatched_left", left.join(JoinType.ANTI, right, condition).count());
+        script.figure(
+                "",
+                "unmatched_right",
+                right.join(JoinType.ANTI, left, condition).count());
         String other = Failures.inert(step.stream());
         if (kind.oneRight()) {
             refuseSecondMatch(Code.FAN_OUT.because("Several rows of " + other + " match $0."), left, right, true);
@@ -65,14 +94,14 @@ public final class JoinSql {
             refuseSecondMatch(Code.FAN_OUT.because("Several rows match $0 of " + other + "."), right, left, false);
         }
         if (kind.filters()) {
-            return leftInput.over(left.join(kind == JoinKind.SEMI ? JoinType.SEMI : JoinType.ANTI, right)
+            return leftInput.over(left.join(kind == JoinKind.SEMI ? JoinType.SEMI : JoinType.ANTI, right, condition)
                     .relation());
         }
         Optional<Integer> missing = Optional.of(kind)
                 .filter(JoinKind.LOOKUP::equals)
                 .map(lookup -> script.refuse(
                         Code.NO_MATCH.because("No row of " + other + " matches $0."),
-                        left.join(JoinType.ANTI, right),
+                        left.join(JoinType.ANTI, right, condition),
                         left.message("'no'"),
                         left.order()));
 
@@ -86,9 +115,9 @@ public final class JoinSql {
                     case INNER, INNER_MANY, SEMI, ANTI -> JoinType.INNER;
                 };
         Rows rows = Rows.of(script, leftInput.over(left.rows().relation()))
-                .bind(rightInput, Scope.RIGHT, Scope.RIGHT_KEY)
-                .join(new Join(type, left.matches(right), kind.oneRight()), right.rows());
-        Term matched = right.keys().get(0);
+                .bindRight(stage, rightInput)
+                .join(new Join(type, left.matches(right), condition, kind.oneRight()), right.rows());
+        Term matched = right.keys().isEmpty() ? hasRight : right.keys().get(0);
         missing.ifPresent(
                 check -> rows.then(script.guard(check, matched + " IS NULL", Optional.of(matched + " IS NOT NULL"))));
         rows.bind(Scope.HAS_LEFT, "(" + hasLeft + " IS NOT NULL)");
@@ -108,7 +137,7 @@ public final class JoinSql {
         return rows.toStage(rows.prepare(value).spread(value), output);
     }
 
-    /** Only a key that the other side has twice starts the search for a row that it matches. {@code stored} says that the other side is a stream, whose answer can be remembered. */
+    /** Only a key that the other side has twice starts the search for a row that it matches. {@code stored} says that the other side is the right, whose answer can be remembered. */
     private void refuseSecondMatch(Diagnostic problem, JoinSide side, JoinSide other, boolean stored) {
         if (other.rows().relation().isUniqueBy(Script.names(other.keys()))) {
             return;
@@ -118,22 +147,35 @@ public final class JoinSql {
         Summary perKey = new Summary(present, other.keys());
         String count = perKey.of(Measure.count("*"));
         Rows twins = perKey.finish().filter(count + " > 1");
-        List<Node> keys = Stream.concat(step.on().stream(), step.asOf().stream())
-                .map(Step.Match::right)
+        List<Node> keys = Stream.concat(
+                        Stream.concat(step.on().stream(), step.asOf().stream()).map(Step.Match::right),
+                        step.condition().stream())
                 .toList();
-        Check.Premise premise = new Check.Premise(
-                Stream.concat(Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead))
-                        .distinct()
-                        .toList(),
-                keys.stream().map(TemplateJson::canonical).collect(Collectors.joining()),
-                twins.count());
-        script.check(
-                Level.ERROR,
-                problem,
-                side.rows().fork().join(new Join(JoinType.INNER, side.matches(other), false), twins),
-                side.message(sql.cast(count, Type.STRING)),
-                side.order(),
-                Optional.of(premise).filter(each -> stored));
+        Optional<Check.Premise> premise = Optional.of(new Check.Premise(
+                        Stream.concat(Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead))
+                                .flatMap(name -> script.inputs().contents(name).stream())
+                                .distinct()
+                                .toList(),
+                        step.stream()
+                                + keys.stream().map(TemplateJson::canonical).collect(Collectors.joining()),
+                        twins.count()))
+                .filter(each -> stored);
+        if (condition.isEmpty()) {
+            script.refuse(
+                    problem,
+                    side.rows().fork().join(new Join(JoinType.INNER, side.matches(other), false), twins),
+                    side.message(sql.cast(count, Type.STRING)),
+                    side.order(),
+                    premise);
+            return;
+        }
+        Summary perRow = new Summary(
+                side.join(JoinType.INNER, other, condition),
+                Stream.concat(side.order().stream(), side.shown().stream()).toList());
+        String matches = perRow.of(Measure.count("*"));
+        Rows repeated = perRow.finish().filter(matches + " > 1");
+        repeated.keyBy(side.order().get(0));
+        script.refuse(problem, repeated, side.message(sql.cast(matches, Type.STRING)), side.order(), premise);
     }
 
     /** Unmatched rows whose own keys are null, one on each side, would share the key {left: null, right: null}. */

@@ -2,7 +2,7 @@ package dev.edk.internal.lower.rows;
 
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.lower.scalar.ExpressionSql;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.sql.Idiom;
@@ -46,7 +46,14 @@ public final class Rows {
     }
 
     public static Rows of(Script script, Stage stage) {
-        return new Rows(script, stage.relation(), stage.key()).bind(stage, Scope.ROW, Scope.KEY);
+        Rows rows = new Rows(script, stage.relation(), stage.key());
+        stage.variables().forEach((name, column) -> rows.bind(name, column.sql()));
+        return rows;
+    }
+
+    /** The rows of a join's right side, at a stage of the left. */
+    public static Rows ofRight(Script script, int stage, Stage right) {
+        return new Rows(script, right.relation(), right.key()).bindRight(stage, right);
     }
 
     public Script script() {
@@ -73,12 +80,8 @@ public final class Rows {
         variables.put(variable, column);
     }
 
-    public Rows bind(Stage stage, String prefix, String keyName) {
-        List<Field> fields = stage.type().columns();
-        for (int i = 0; i < fields.size(); i++) {
-            bind(prefix + fields.get(i).name(), stage.columns().get(i).sql());
-        }
-        stage.key().ifPresent(column -> bind(keyName, column.sql()));
+    public Rows bindRight(int stage, Stage right) {
+        right.variables().forEach((name, column) -> bind(EarlierRows.withinJoin(stage, name), column.sql()));
         return this;
     }
 
@@ -270,7 +273,7 @@ public final class Rows {
 
     private void read(Node.StreamValue node) {
         Sql sql = script.sql();
-        Stage stream = script.scan(node.stream());
+        Stage stream = script.inputs().read(node.stream());
         StreamType type = stream.type();
         Rows other = of(script, stream);
         String value = type.compound()
@@ -286,7 +289,7 @@ public final class Rows {
         }
         bind(
                 node,
-                other.column(node.stream().substring(node.stream().indexOf('.')), value, node.type())
+                other.column(node.stream().substring(node.stream().indexOf('.') + 1), value, node.type())
                         .sql());
         join(new Join(JoinType.CROSS, List.of(), false), other);
     }

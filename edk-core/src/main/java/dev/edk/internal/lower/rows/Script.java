@@ -3,6 +3,8 @@ package dev.edk.internal.lower.rows;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.program.AuditFigure;
 import dev.edk.internal.program.Check;
@@ -27,13 +29,15 @@ import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A {@link Program} in the making. */
 public final class Script {
@@ -43,20 +47,32 @@ public final class Script {
     private final Sql sql;
     private final Precautions precautions;
     private final Failures failures;
-    private final Function<String, Layout> layouts;
+    private final StepInputs inputs;
     private final ColumnNames names = new ColumnNames();
     private final List<Check> checks = new ArrayList<>();
     private final List<AuditFigure> figures = new ArrayList<>();
     private final Map<String, TextCode> functions = new LinkedHashMap<>();
     private Footprint footprint = new Footprint(0, 0);
     private Origin origin = Origin.NONE;
+    private Role role = Role.OWN;
+    private int checkRow;
 
-    public Script(Dialect dialect, Precautions precautions, Function<String, Layout> layouts) {
+    /** Whose steps are being lowered, which decides what is kept of them. */
+    public enum Role {
+        /** The pipeline's own: their checks and their audit figures. */
+        OWN,
+        /** Steps without a name that it reads: their checks. */
+        UNNAMED,
+        /** A view's, whose own deploy has run its checks: nothing. */
+        VIEW
+    }
+
+    public Script(Dialect dialect, Precautions precautions, StepInputs inputs) {
         this.dialect = dialect;
         this.sql = new Sql(dialect);
         this.precautions = precautions;
         this.failures = new Failures(sql, precautions.has(Retry.BLAME));
-        this.layouts = layouts;
+        this.inputs = inputs;
     }
 
     public Sql sql() {
@@ -71,8 +87,28 @@ public final class Script {
         return precautions.has(precaution);
     }
 
-    public StreamType type(String stream) {
-        return layouts.apply(stream).type();
+    public StepInputs inputs() {
+        return inputs;
+    }
+
+    /** Lowers the steps of another stream, within the step at hand. */
+    public Stage within(Role other, Supplier<Stage> lowering) {
+        Role outer = role;
+        Origin at = origin;
+        role = Collections.max(List.of(role, other));
+        Stage stage = lowering.get();
+        role = outer;
+        origin = at;
+        return stage;
+    }
+
+    /** Checks in a row all report, and any other step ends the row. */
+    public void begin(int number, Step step) {
+        origin = new Origin(
+                role == Role.OWN ? number : origin.step(), StepOutline.of(step).name(), step.at());
+        if (!(step instanceof Step.Check)) {
+            checkRow++;
+        }
     }
 
     public CallSite site(Location place, Optional<Term> key) {
@@ -82,10 +118,6 @@ public final class Script {
     /** The step that is being lowered. */
     public Origin origin() {
         return origin;
-    }
-
-    public void begin(Origin step) {
-        origin = step;
     }
 
     /** A column that nothing gives yet. */
@@ -107,24 +139,34 @@ public final class Script {
     }
 
     public void figure(String subject, String name, Count count) {
-        figures.add(new AuditFigure(origin, subject, name, Optional.of(count), Optional.empty()));
+        add(new AuditFigure(origin, subject, name, Optional.of(count), Optional.empty()));
+    }
+
+    private void add(AuditFigure figure) {
+        if (role == Role.OWN) {
+            figures.add(figure);
+        }
     }
 
     /** One count less another. */
     public void figure(String subject, String name, Count count, Count less) {
-        figures.add(
+        add(
                 count.equals(less)
                         ? new AuditFigure(origin, subject, name, Optional.empty(), Optional.empty())
                         : new AuditFigure(origin, subject, name, Optional.of(count), Optional.of(less)));
     }
 
-    public Stage scan(String stream) {
-        return scan(stream, false);
+    /** The input of a pipeline that reads no rows. */
+    public Stage nothing() {
+        Rows rows = new Rows(
+                this,
+                Relation.of(new Scan("", Map.of(), List.of(Set.of()), Optional.empty()), List.of(), origin),
+                Optional.empty());
+        return rows.toStage(List.of(new Term("true", Type.BOOLEAN)), StreamType.single(Type.BOOLEAN));
     }
 
     /** {@code byFile} is for a folder whose files are to give partial results each. */
-    public Stage scan(String stream, boolean byFile) {
-        Layout layout = layouts.apply(stream);
+    public Stage scan(String stream, Layout layout, boolean byFile) {
         StreamType type = layout.type();
         Map<String, String> stored = new LinkedHashMap<>();
         BiFunction<String, Type, Term> read = (name, held) -> {
@@ -165,6 +207,9 @@ public final class Script {
             String message,
             List<Term> order,
             Optional<Check.Premise> premise) {
+        if (role == Role.VIEW) {
+            return Guard.PASSED;
+        }
         Optional<Scalar> sorted = Optional.of(
                         Sql.list(order.stream().map(sql::ascending).toList()))
                 .filter(terms -> !terms.isEmpty())
@@ -175,13 +220,26 @@ public final class Script {
         Relation first = sorted.map(terms -> offenders.relation().then(new Limit(terms, SAMPLES)))
                 .orElse(offenders.relation());
         checks.add(new Check(
-                level, problem.at(origin.at()), offenders.count(), first.then(new Output(shown, sorted)), premise));
+                checkRow,
+                level,
+                problem.at(origin.at()),
+                offenders.count(),
+                first.then(new Output(shown, sorted)),
+                premise));
         return checks.size() - 1;
     }
 
     /** Fails the deploy if there are any such rows. */
     public int refuse(Diagnostic problem, Rows offenders, String message, List<Term> order) {
-        return check(Level.ERROR, problem, offenders, message, order, Optional.empty());
+        return refuse(problem, offenders, message, order, Optional.empty());
+    }
+
+    /** What follows such a check relies on it, so it stands in a row of its own. */
+    public int refuse(
+            Diagnostic problem, Rows offenders, String message, List<Term> order, Optional<Check.Premise> premise) {
+        int check = check(Level.ERROR, problem, offenders, message, order, premise);
+        checkRow++;
+        return check;
     }
 
     /** The guard of a check that refuses the rows where a condition is true. */
@@ -194,7 +252,8 @@ public final class Script {
 
     public Program finish(Stage result) {
         List<Field> fields = Layout.computed(result.type()).fields();
-        List<Term> values = result.keyAndColumns();
+        List<Term> values = Stream.concat(result.keyAndColumns().stream(), result.order().stream())
+                .toList();
         Map<String, Scalar> written = new LinkedHashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             written.put(

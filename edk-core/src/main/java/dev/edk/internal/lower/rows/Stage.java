@@ -1,14 +1,53 @@
 package dev.edk.internal.lower.rows;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Relation;
+import dev.edk.type.Field;
 import dev.edk.type.StreamType;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The rows between two steps: a relation, and the columns of it that hold the key and the row. */
-public record Stage(Relation relation, StreamType type, Optional<Term> key, List<Term> columns) {
+/**
+ * The rows between two steps: a relation, and the columns of it that hold the key, the row, the variables of the earlier rows, and the terms
+ * of the readers' order.
+ */
+public record Stage(
+        Relation relation,
+        VisibleRows visible,
+        Optional<Term> key,
+        List<Term> columns,
+        Map<String, Term> earlier,
+        List<Term> order) {
+    /** Rows that a step has just made. */
+    public Stage(Relation relation, StreamType type, Optional<Term> key, List<Term> columns) {
+        this(relation, VisibleRows.of(type), key, columns, Map.of(), List.of());
+    }
+
+    public StreamType type() {
+        return visible.type();
+    }
+
+    /** The column of each of {@link VisibleRows#variables}. */
+    public Map<String, Term> variables() {
+        Map<String, Term> all = new LinkedHashMap<>();
+        List<Field> fields = type().columns();
+        IntStream.range(0, fields.size())
+                .forEach(i -> all.put(Scope.ROW + fields.get(i).name(), columns.get(i)));
+        key.ifPresent(column -> all.put(Scope.KEY, column));
+        all.putAll(earlier);
+        return all;
+    }
+
     /** The rows of collections of one type. */
     public static Stage union(Script script, List<Stage> parts) {
         StreamType type = parts.get(0).type();
@@ -30,6 +69,30 @@ public record Stage(Relation relation, StreamType type, Optional<Term> key, List
 
     /** The same columns, of other rows. */
     public Stage over(Relation other) {
-        return new Stage(other, type, key, columns);
+        return new Stage(other, visible, key, columns, earlier, order);
+    }
+
+    public Stage orderedBy(List<Term> terms) {
+        return new Stage(relation, visible, key, columns, earlier, terms);
+    }
+
+    /** The same rows under new names, so that they can meet themselves in a join. */
+    public Stage renamed(Script script) {
+        Rows rows = new Rows(script, relation, key);
+        List<Term> old = Stream.concat(variables().values().stream(), order.stream())
+                .distinct()
+                .toList();
+        List<Term> copies = rows.copies(old);
+        Map<Term, Term> names = IntStream.range(0, old.size()).boxed().collect(Collectors.toMap(old::get, copies::get));
+        UnaryOperator<Term> copy = column -> requireNonNull(names.get(column));
+        Map<String, Term> others = new LinkedHashMap<>(earlier);
+        others.replaceAll((name, column) -> copy.apply(column));
+        return new Stage(
+                rows.relation(),
+                visible,
+                key.map(copy),
+                columns.stream().map(copy).toList(),
+                others,
+                order.stream().map(copy).toList());
     }
 }

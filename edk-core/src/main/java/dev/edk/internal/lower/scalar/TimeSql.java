@@ -3,6 +3,7 @@ package dev.edk.internal.lower.scalar;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.scalar.DatePeriod;
 import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Idiom;
@@ -70,6 +71,8 @@ public final class TimeSql {
                         "Adding $0 months",
                         a.get(1),
                         Type.DATE));
+            case DATES_BETWEEN ->
+                call.strict(a -> datesBetween(sql, a.get(0), a.get(1), DatePeriod.valueOf(settings.text(2))));
             case DAYS_UNTIL -> "(" + days(sql, call.get(1)) + " - " + days(sql, x) + ")";
             case TO_DATE ->
                 sql.let(
@@ -127,6 +130,39 @@ public final class TimeSql {
 
     static String date(Object year, Object month, Object day) {
         return Sql.fill("make_date(CAST($0 AS INTEGER), CAST($1 AS INTEGER), CAST($2 AS INTEGER))", year, month, day);
+    }
+
+    /** Empty if either date is null. */
+    public static String datesBetween(Sql sql, Term from, Term until, DatePeriod period) {
+        String first = periodNumber(sql, from, period);
+        String last = periodNumber(sql, until, period);
+        return Sql.when(
+                last + " >= " + first,
+                sql.each(
+                        Idiom.LIST_MAP,
+                        new Term(
+                                sql.of(Idiom.LIST_RANGE, Sql.fill("($0 - $1 + 1)", last, first)),
+                                Type.array(Type.INTEGER)),
+                        step -> periodStart(sql, "(" + first + " + " + step + ")", period)),
+                sql.literal(Type.array(Type.DATE), List.of()));
+    }
+
+    /** Counted from the start of the first year, which is a Monday. */
+    public static String periodNumber(Sql sql, Object date, DatePeriod period) {
+        String day = "(" + days(sql, date) + " + " + -FIRST_DAY + ")";
+        return switch (period) {
+            case DAYS -> day;
+            case WEEKS -> sql.of(Idiom.QUOTIENT, day, 7);
+            case MONTHS -> sql.cast(Sql.fill("12 * year($0) + month($0) - 13", date), Type.INTEGER);
+        };
+    }
+
+    private static String periodStart(Sql sql, String number, DatePeriod period) {
+        return period == DatePeriod.MONTHS
+                ? date(sql.of(Idiom.QUOTIENT, number, 12) + " + 1", number + " % 12 + 1", 1)
+                : sql.of(
+                        Idiom.FROM_DAYS,
+                        Sql.fill("($0 * $1 - $2)", number, period == DatePeriod.WEEKS ? 7 : 1, -FIRST_DAY));
     }
 
     /** A value that is made from what a zone's clocks show, which only a time in the first or the last day can put outside the years. */

@@ -10,10 +10,23 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.type.Type;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Keeps an aggregation's partial states for each row, over its frame. */
-record FrameMeasures(Partitioned partitions, Frame frame) implements Measures {
+record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, String> over) implements Measures {
+    /** Over a frame of rows. */
+    FrameMeasures(Partitioned partitions, Frame frame) {
+        this(
+                partitions,
+                frame,
+                within -> within.over(" ROWS BETWEEN " + edge(frame.before(), " PRECEDING") + " AND "
+                        + edge(frame.after(), " FOLLOWING")));
+    }
+
+    private static String edge(int count, String side) {
+        return count == 0 ? "CURRENT ROW" : (count == Frame.UNBOUNDED ? "UNBOUNDED" : Integer.toString(count)) + side;
+    }
+
     @Override
     public Rows input() {
         return partitions.rows();
@@ -21,11 +34,7 @@ record FrameMeasures(Partitioned partitions, Frame frame) implements Measures {
 
     @Override
     public String of(Measure measure) {
-        BiFunction<Integer, String, String> edge = (count, side) ->
-                count == 0 ? "CURRENT ROW" : (count == Frame.UNBOUNDED ? "UNBOUNDED" : count.toString()) + side;
-        return partitions.later(measure.whole().template()
-                + partitions.over(" ROWS BETWEEN " + edge.apply(frame.before(), " PRECEDING") + " AND "
-                        + edge.apply(frame.after(), " FOLLOWING")));
+        return partitions.later(measure.whole().template() + over.apply(partitions));
     }
 
     @Override
@@ -61,7 +70,7 @@ record FrameMeasures(Partitioned partitions, Frame frame) implements Measures {
         copies.attach(new Summary(banded, perBand.keys()).finish(), partitions.keys())
                 .dropNulls(each);
         String texts = text.of(
-                new FrameMeasures(perBand, frame),
+                new FrameMeasures(perBand, frame, over),
                 each,
                 copies.columns(values.stream()
                         .map(value -> new Term(

@@ -1,19 +1,27 @@
 package dev.edk.internal.lower.window;
 
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.lower.scalar.TimeSql;
+import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Values;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -46,6 +54,61 @@ public final class Partitioned {
                                 ? sql.descending(values.get(i))
                                 : sql.ascending(values.get(i)))
                         .toList());
+    }
+
+    /** The OVER clause of each row's range along the one value that the rows are in order of. */
+    String overRange(Frame.Range range, Term along, boolean descending) {
+        Sql sql = rows.script().sql();
+        Frame.Unit unit = range.unit();
+        Type exact = along.is(Kind.FLOAT)
+                ? Type.FLOAT
+                : along.is(Kind.INTEGER) && !rows.script().takes(Retry.WIDE_NUMBERS)
+                        ? Type.INTEGER
+                        : Type.decimal(Type.MAX_PRECISION, along.type().scale());
+        Term value = unit == Frame.Unit.MONTHS
+                ? along
+                : rows.column(
+                        unit == Frame.Unit.NUMBER
+                                ? sql.widen(along, exact)
+                                : new Term(
+                                        along.is(Kind.DATE) ? TimeSql.days(sql, along) : sql.of(Idiom.TO_MICROS, along),
+                                        Type.INTEGER.orNull()));
+        BiFunction<BigDecimal, String, String> edge = (amount, side) -> amount.signum() == 0
+                ? "CURRENT ROW"
+                : switch (unit) {
+                            case MONTHS -> "INTERVAL '" + amount.toBigInteger() + "' MONTH";
+                            case MICROS, DAYS ->
+                                sql.integer(amount.longValue()
+                                        * (unit == Frame.Unit.DAYS && along.is(Kind.DATE_TIME)
+                                                ? Values.MICROS_PER_DAY
+                                                : 1));
+                            case NUMBER ->
+                                along.is(Kind.FLOAT)
+                                        ? sql.real(amount.doubleValue())
+                                        : sql.cast(
+                                                sql.text(amount.setScale(exact.scale(), RoundingMode.DOWN)
+                                                        .toPlainString()),
+                                                exact);
+                        }
+                        + side;
+        return Sql.fill(
+                " OVER ($0ORDER BY $1 RANGE BETWEEN $2 AND $3)",
+                Sql.partition(keys),
+                descending ? sql.descending(value) : sql.ascending(value),
+                edge.apply(range.before(), " PRECEDING"),
+                edge.apply(range.after(), " FOLLOWING"));
+    }
+
+    /** The column of each row's place among the different values of the order, from 1. */
+    Term denseRank() {
+        return rows.window(
+                "rank",
+                rows.script()
+                        .sql()
+                        .cast(
+                                "dense_rank() OVER (" + Sql.partition(keys) + "ORDER BY " + Sql.list(order) + ")",
+                                Type.INTEGER),
+                Type.INTEGER);
     }
 
     Rows rows() {

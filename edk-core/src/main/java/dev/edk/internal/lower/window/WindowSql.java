@@ -7,7 +7,9 @@ import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Frame;
+import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.lower.aggregate.AggregateSql;
+import dev.edk.internal.lower.aggregate.SpreadSql;
 import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.NumberSql;
@@ -17,6 +19,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation;
 import dev.edk.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +28,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lowers values over partitions into columns. Values that share a partition share its sort. */
 public final class WindowSql {
@@ -32,12 +36,34 @@ public final class WindowSql {
     private final Sql sql;
     private final Partitioned partitions;
     private final Frame frame;
+    private final FrameMeasures frames;
 
     private WindowSql(Rows rows, Node.Over shape) {
         this.rows = rows;
         this.sql = rows.script().sql();
         this.partitions = Partitioned.of(rows, shape.partition(), shape.order());
         this.frame = shape.frame();
+        this.frames = frame.range()
+                .map(range -> {
+                    SortKey order = shape.order().get(0);
+                    Term along = rows.lowerToColumns(List.of(order.value())).get(0);
+                    Map<Partitioned, String> clauses = new HashMap<>();
+                    return new FrameMeasures(
+                            partitions,
+                            frame,
+                            within -> clauses.computeIfAbsent(
+                                    within, each -> each.overRange(range, along, order.descending())));
+                })
+                .orElseGet(() -> new FrameMeasures(partitions, frame));
+    }
+
+    /** Centring a frame needs its width in rows, which a range does not have. */
+    private boolean runsAlongFrames(Node.Aggregate aggregate) {
+        return !frame.equals(Frame.WHOLE)
+                && aggregate.function().runs()
+                && !(frame.range().isPresent()
+                        && SpreadSql.takesExactForm(
+                                rows.script().site(aggregate.at(), rows.key()), aggregate.function()));
     }
 
     /** Binds each such value of an expression to a column. */
@@ -63,8 +89,8 @@ public final class WindowSql {
     }
 
     private void lowerAll(List<Node.Over> nodes) {
-        Predicate<Node.Over> grouped = node -> node.function() instanceof Node.Aggregate aggregate
-                && (frame.equals(Frame.WHOLE) || !aggregate.function().runs());
+        Predicate<Node.Over> grouped =
+                node -> node.function() instanceof Node.Aggregate aggregate && !runsAlongFrames(aggregate);
         if (nodes.stream().anyMatch(grouped)) {
             byGroups(nodes.stream().filter(grouped).toList());
         }
@@ -73,10 +99,7 @@ public final class WindowSql {
         List<Term> values = running.stream()
                 .map(node -> new Term(
                         node.function() instanceof Node.Aggregate aggregate
-                                ? new AggregateSql(
-                                                rows.script().site(aggregate.at(), rows.key()),
-                                                new FrameMeasures(partitions, frame),
-                                                rows.key())
+                                ? new AggregateSql(rows.script().site(aggregate.at(), rows.key()), frames, rows.key())
                                         .lower(aggregate, requireNonNull(operands.get(aggregate)))
                                 : analytic((Node.Call) node.function()),
                         node.type()))
@@ -106,10 +129,14 @@ public final class WindowSql {
         Term sequence = moving || !partitions.order().isEmpty()
                 ? partitions.place()
                 : rows.key().orElseThrow();
+        Optional<Term> rank = frame.range().map(range -> partitions.denseRank());
         Rows input = rows.fork();
         List<Term> own = new ArrayList<>(partitions.keys());
         List<Term> groups = new ArrayList<>(own);
-        if (moving) {
+        if (rank.isPresent()) {
+            own.add(rank.get());
+            groups.add(copyToRanges(input, own));
+        } else if (moving) {
             Term step = input.unnest(new Term(sql.of(Idiom.LIST_RANGE, frame.width()), Type.array(Type.INTEGER)))
                     .get(0);
             groups.add(input.column("frame", Sql.fill("($0 + $1 - $2)", sequence, step, frame.after()), Type.INTEGER));
@@ -136,6 +163,30 @@ public final class WindowSql {
             bind(nodes, results.columns(values));
             rows.attach(results, groups);
         }
+    }
+
+    /** Rows of one rank share their range. This copies each row to every range that holds it, and gives the column of that range's rank. */
+    private Term copyToRanges(Rows input, List<Term> ranked) {
+        Term rank = ranked.get(ranked.size() - 1);
+        List<Term> ends = Stream.of("min", "max")
+                .map(end -> rank.with(frames.extreme(end, rank)))
+                .toList();
+        partitions.flush();
+        Rows ranges = new Summary(
+                        rows.fork(),
+                        Stream.concat(ranked.stream(), ends.stream()).toList())
+                .finish();
+        Term step = ranges.unnest(new Term(
+                        sql.of(Idiom.LIST_RANGE, Sql.fill("($1 - $0 + 1)", ends.toArray())), Type.array(Type.INTEGER)))
+                .get(0);
+        List<Term> made = ranges.copies(List.of(rank, rank.with("(" + ends.get(0) + " + " + step + ")")));
+        input.joinAlike(
+                Operation.JoinType.INNER,
+                ranges,
+                ranked,
+                Stream.concat(partitions.keys().stream(), Stream.of(made.get(1)))
+                        .toList());
+        return made.get(0);
     }
 
     private String analytic(Node.Call call) {

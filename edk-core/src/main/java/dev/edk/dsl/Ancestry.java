@@ -1,0 +1,163 @@
+package dev.edk.dsl;
+
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.EarlierRows;
+import dev.edk.internal.graph.step.JoinKind;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.type.StreamType;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which streams a row has come from, and where their columns can still be read. Each value has a token. {@code places} gives the token of
+ * what a variable holds, or with further names a field within it, and {@code met} the tokens of each stream's row.
+ */
+record Ancestry(Map<List<String>, Object> places, Map<Part, Met> met) {
+    /**
+     * A stream's row, by its own variables. {@code depth} counts the joins' right sides that it lies within: as in SQL, a nearer one hides a
+     * deeper one. {@code twice} says that the nearest are two.
+     */
+    record Met(Map<String, Object> tokens, int depth, boolean twice) {}
+
+    /** Of a stream that comes from nothing else. */
+    static Ancestry of(StreamType type) {
+        Map<List<String>, Object> places = new LinkedHashMap<>();
+        type.columns().forEach(column -> places.put(List.of(Scope.ROW + column.name()), new Object()));
+        type.key().ifPresent(key -> places.put(List.of(Scope.KEY), new Object()));
+        return new Ancestry(places, Map.of());
+    }
+
+    /** Notes that the rows as they stand are those of a stream. */
+    Ancestry being(Part stream) {
+        Map<String, Object> tokens = new HashMap<>();
+        places.forEach((place, token) -> {
+            if (place.size() == 1 && !EarlierRows.isEarlier(place.get(0))) {
+                tokens.put(place.get(0), token);
+            }
+        });
+        Map<Part, Met> more = new HashMap<>(met);
+        more.put(stream, new Met(tokens, 0, false));
+        return new Ancestry(places, more);
+    }
+
+    /** What is left once the rows are stored: their columns and their key. */
+    Ancestry stored() {
+        Map<List<String>, Object> kept = new LinkedHashMap<>(places);
+        kept.keySet().removeIf(place -> EarlierRows.isEarlier(place.get(0)));
+        return new Ancestry(kept, met);
+    }
+
+    /** The nearest place that holds a value. */
+    Optional<List<String>> placeOf(@Nullable Object token) {
+        return places.entrySet().stream()
+                .filter(each -> each.getValue().equals(token))
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    /** The token of an expression that only reads a place. */
+    Optional<Object> tokenOf(Node node) {
+        return path(node).map(places::get);
+    }
+
+    private static Optional<List<String>> path(Node node) {
+        return node instanceof Node.Get get
+                ? path(get.struct()).map(whole -> joined(whole, List.of(get.field())))
+                : node instanceof Node.Variable variable ? Optional.of(List.of(variable.name())) : Optional.empty();
+    }
+
+    private static List<String> joined(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    private Map<List<String>, Object> renamed(UnaryOperator<String> variable) {
+        Map<List<String>, Object> moved = new LinkedHashMap<>();
+        places.forEach((place, token) ->
+                moved.put(joined(List.of(variable.apply(place.get(0))), place.subList(1, place.size())), token));
+        return moved;
+    }
+
+    /** The rows of a join's right side are others than the left's, even if they are of the same stream. */
+    private Ancestry apart() {
+        Object side = new Object();
+        Map<List<String>, Object> own = new LinkedHashMap<>(places);
+        own.replaceAll((place, token) -> List.of(side, token));
+        Map<Part, Met> streams = new HashMap<>(met);
+        streams.replaceAll((stream, row) -> new Met(
+                row.tokens().entrySet().stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, each -> List.of(side, each.getValue()))),
+                row.depth(),
+                row.twice()));
+        return new Ancestry(own, streams);
+    }
+
+    /** After a step at a stage. {@code joined} is the stream on a join's right. */
+    Ancestry then(Step step, int stage, StreamType output, Optional<Part> joined) {
+        EarlierRows.Effect effect = EarlierRows.effect(step);
+        if (effect == EarlierRows.Effect.SAME) {
+            return this;
+        }
+        Ancestry right = joined.map(part -> part.seen().apart()).orElse(new Ancestry(Map.of(), Map.of()));
+        Map<List<String>, Object> scope = new LinkedHashMap<>(places);
+        scope.putAll(right.renamed(variable -> EarlierRows.withinJoin(stage, variable)));
+        Ancestry within = new Ancestry(scope, met);
+
+        Map<List<String>, Object> key = new LinkedHashMap<>();
+        Optional<Node> newKey = StepOutline.key(step);
+        newKey.ifPresent(node -> within.noteParts(node, List.of(Scope.KEY), key));
+        if (newKey.isEmpty()
+                && (step instanceof Step.Select
+                        || (step instanceof Step.Join join && !join.kind().pairsKeys()))) {
+            (step instanceof Step.Join join && join.kind() == JoinKind.RIGHT ? right : this)
+                    .places()
+                    .forEach((place, token) -> {
+                        if (place.get(0).equals(Scope.KEY)) {
+                            key.put(place, token);
+                        }
+                    });
+        }
+        key.forEach((place, token) -> scope.put(joined(List.of(Scope.GROUP), place.subList(1, place.size())), token));
+
+        Map<List<String>, Object> next = new LinkedHashMap<>(of(output).places());
+        Optional<Node> value = StepOutline.value(step);
+        for (int i = 0; i < output.columns().size(); i++) {
+            List<String> column = List.of(Scope.ROW + output.columns().get(i).name());
+            int index = i;
+            (value.isPresent()
+                            ? within.tokenOf(Nodes.spread(value.get()).get(index))
+                            : Optional.ofNullable(places.get(column)).filter(token -> newKey.isPresent()))
+                    .ifPresent(token -> next.put(column, token));
+        }
+        next.putAll(key);
+        if (effect == EarlierRows.Effect.DERIVES) {
+            next.putAll(renamed(variable -> EarlierRows.left(stage, variable)));
+            next.putAll(right.renamed(variable -> EarlierRows.right(stage, variable)));
+        }
+        Map<Part, Met> streams = new HashMap<>(met);
+        right.met()
+                .forEach((stream, row) -> streams.merge(
+                        stream,
+                        new Met(row.tokens(), stream.equals(joined.orElseThrow()) ? 0 : row.depth() + 1, row.twice()),
+                        (a, b) -> a.depth() == b.depth()
+                                ? new Met(a.tokens(), a.depth(), true)
+                                : a.depth() < b.depth() ? a : b));
+        return new Ancestry(next, streams);
+    }
+
+    private void noteParts(Node part, List<String> place, Map<List<String>, Object> into) {
+        into.put(place, tokenOf(part).orElseGet(Object::new));
+        if (part instanceof Node.Struct struct) {
+            struct.names().forEach(name -> noteParts(Nodes.get(struct, name), joined(place, List.of(name)), into));
+        }
+    }
+}

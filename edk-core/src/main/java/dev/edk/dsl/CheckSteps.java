@@ -1,0 +1,112 @@
+package dev.edk.dsl;
+
+import dev.edk.internal.graph.step.Level;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The checks of a {@link CollectionStream}. Each passes all rows on, and checks in a row all report. */
+public abstract sealed class CheckSteps<R extends Row> extends TemplatePart permits JoinSteps {
+    final Part part;
+    final Supplier<R> model;
+    final Optional<Watermark> watermark;
+
+    CheckSteps(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+        this.part = part;
+        this.model = model;
+        this.watermark = watermark;
+    }
+
+    /** The pipeline that the next step is added to. */
+    abstract CollectionPipeline<R> open();
+
+    final R model() {
+        part.checked();
+        return model.get();
+    }
+
+    final CollectionPipeline<R> with(Part next) {
+        return new CollectionPipeline<>(next, model, watermark);
+    }
+
+    @Override
+    final List<Part> parts() {
+        return List.of(part);
+    }
+
+    /** Fails the deploy for each row where the condition is true. The first messages in key order are shown, with the count of all. */
+    public final CollectionPipeline<R> errorEvery(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        return with(Checks.each(open().part, model, Level.ERROR, condition, message));
+    }
+
+    /** Fails the deploy if a condition on the whole collection, written with aggregations, is true. */
+    public final CollectionPipeline<R> error(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        return with(Checks.summary(open().part, model, Level.ERROR, condition, message));
+    }
+
+    /** Warns for each row where the condition is true. The first messages in key order are shown, with the count of all. */
+    public final CollectionPipeline<R> warnEvery(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        return with(Checks.each(open().part, model, Level.WARNING, condition, message));
+    }
+
+    /** Warns if a condition on the whole collection, written with aggregations, is true. */
+    public final CollectionPipeline<R> warn(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        return with(Checks.summary(open().part, model, Level.WARNING, condition, message));
+    }
+
+    /** Logs for each row where the condition is true. The first messages in key order are shown, with the count of all. */
+    public final CollectionPipeline<R> logEvery(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        return with(Checks.each(open().part, model, Level.LOG, condition, message));
+    }
+
+    /** Logs if a condition on the whole collection, written with aggregations, is true. */
+    public final CollectionPipeline<R> log(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        return with(Checks.summary(open().part, model, Level.LOG, condition, message));
+    }
+
+    /** Fails the deploy where rows share a key. A row with a null in its key shares it with none. */
+    public final CollectionPipeline<R> expectUnique(Function<R, ? extends Expr<?>> key) {
+        return new Expectations<>(open(), Level.ERROR).unique(key);
+    }
+
+    /** As {@link #expectUnique}, but it only warns. */
+    public final CollectionPipeline<R> warnUnlessUnique(Function<R, ? extends Expr<?>> key) {
+        return new Expectations<>(open(), Level.WARNING).unique(key);
+    }
+
+    /** Fails the deploy where a value is null, or for a {@link Row} any of its columns. */
+    public final CollectionPipeline<R> expectPresent(Function<R, ? extends Expr<?>> value) {
+        return new Expectations<>(open(), Level.ERROR).present(value);
+    }
+
+    /** As {@link #expectPresent}, but it only warns. */
+    public final CollectionPipeline<R> warnUnlessPresent(Function<R, ? extends Expr<?>> value) {
+        return new Expectations<>(open(), Level.WARNING).present(value);
+    }
+
+    /** Fails the deploy where a value is none of those listed. Null passes. */
+    public final <L> CollectionPipeline<R> expectIn(
+            Function<R, ? extends ScalarExpr<?, L>> value, Collection<L> allowed) {
+        return new Expectations<>(open(), Level.ERROR).among(value, allowed);
+    }
+
+    /** As {@link #expectIn}, but it only warns. */
+    public final <L> CollectionPipeline<R> warnUnlessIn(
+            Function<R, ? extends ScalarExpr<?, L>> value, Collection<L> allowed) {
+        return new Expectations<>(open(), Level.WARNING).among(value, allowed);
+    }
+
+    /** Fails the deploy where a row's key is in no row of another stream. A key with a null in it passes. */
+    public final <Q extends Row, K extends Expr<K>> CollectionPipeline<R> expectReferences(
+            CollectionStream<Q> other, Function<R, K> key, Function<Q, K> otherKey) {
+        return new Expectations<>(open(), Level.ERROR).references(other, key, otherKey);
+    }
+
+    /** As {@link #expectReferences}, but it only warns. */
+    public final <Q extends Row, K extends Expr<K>> CollectionPipeline<R> warnUnlessReferences(
+            CollectionStream<Q> other, Function<R, K> key, Function<Q, K> otherKey) {
+        return new Expectations<>(open(), Level.WARNING).references(other, key, otherKey);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.edk.dsl;
+
+import dev.edk.internal.graph.step.JoinKind;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/**
+ * The joins of a {@link CollectionStream} on a condition of both rows. In it, a comparison between the two sides is false where either is
+ * null. The rest is as in the {@link JoinSteps joins by key}.
+ */
+public abstract sealed class ConditionJoinSteps<R extends Row> extends JoinSteps<R> permits CollectionStream {
+    ConditionJoinSteps(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+        super(part, model, watermark);
+    }
+
+    /** Keeps the rows that have a match, under their keys. A second match fails the deploy. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> innerJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.INNER, right).where(condition).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> innerJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return innerJoin(right, condition, (left, other) -> left);
+    }
+
+    /** Keeps every row, with a null right row where none matches. A second match fails the deploy. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> leftJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.LEFT, right).where(condition).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> leftJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return leftJoin(right, condition, (left, other) -> left);
+    }
+
+    /** Gives every row its one match. No match, or a second, fails the deploy. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> lookup(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.LOOKUP, right).where(condition).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> lookup(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return lookup(right, condition, (left, other) -> left);
+    }
+
+    /** Keeps every right row under its key, with a null left row where none matches. A second match fails the deploy. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> rightJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.RIGHT, right).where(condition).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> rightJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return rightJoin(right, condition, (left, other) -> left);
+    }
+
+    /** Keeps every row of both sides, keyed {left, right}. A second match on either side fails the deploy. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> outerJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.OUTER, right).where(condition).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> outerJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return outerJoin(right, condition, (left, other) -> left);
+    }
+
+    /** Gives a row for each matching pair, keyed {left, right}. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> innerJoinMany(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.INNER_MANY, right).where(condition).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> innerJoinMany(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return innerJoinMany(right, condition, (left, other) -> left);
+    }
+
+    /** Gives a row for each matching pair and for each left row without a match, keyed {left, right}. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> leftJoinMany(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.LEFT_MANY, right).where(condition).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> leftJoinMany(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return leftJoinMany(right, condition, (left, other) -> left);
+    }
+
+    /** Keeps the rows that have a match, however many. */
+    public final <Q extends Row> CollectionPipeline<R> semiJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return joining(JoinKind.SEMI, right).where(condition).filtering();
+    }
+
+    /** Keeps the rows that have no match. */
+    public final <Q extends Row> CollectionPipeline<R> antiJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, BooleanExpr> condition) {
+        return joining(JoinKind.ANTI, right).where(condition).filtering();
+    }
+
+    /** Gives a row for every pair, keyed {left, right}. */
+    public final <Q extends Row, O extends Row> CollectionPipeline<O> crossJoin(
+            CollectionStream<Q> right, BiFunction<R, Q, O> row) {
+        return joining(JoinKind.INNER_MANY, right).into(row);
+    }
+
+    public final <Q extends Row> CollectionPipeline<R> crossJoin(CollectionStream<Q> right) {
+        return crossJoin(right, (left, other) -> left);
+    }
+}

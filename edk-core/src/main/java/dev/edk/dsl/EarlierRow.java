@@ -1,0 +1,71 @@
+package dev.edk.dsl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.type.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Finds, for the row that a step has passed to its lambda, the row of a stream that it came from. {@code names} gives a variable's name within the step. */
+record EarlierRow(Binder binder, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names) {
+    <R extends Row> R of(CollectionStream<R> stream) {
+        Part part = stream.part.checked();
+        Ancestry.Met met = ancestry.met().get(part);
+        if (met == null) {
+            throw Code.UNKNOWN_COLUMN
+                    .because("This row has not come from " + part.shown() + ".")
+                    .withHelp(
+                            "Join that stream in an earlier step, and call of(row) on the very stream that the step was given.")
+                    .at(Caller.location())
+                    .error();
+        }
+        if (met.twice()) {
+            throw Code.UNKNOWN_COLUMN
+                    .because("This row has come from two rows of " + part.shown() + ".")
+                    .withHelp("Join the second as var other = stream.alias(), and read it with other.of(row).")
+                    .at(Caller.location())
+                    .error();
+        }
+        Map<String, Type> types = visible.variables();
+        Function<String, Optional<Node>> find =
+                variable -> ancestry.placeOf(met.tokens().get(variable)).map(place -> {
+                    Node node = binder.variable(names.apply(place.get(0)), requireNonNull(types.get(place.get(0))));
+                    return place.stream().skip(1).reduce(node, Nodes::get, (a, b) -> b);
+                });
+        Map<String, Node> columns = new LinkedHashMap<>();
+        part.type()
+                .columns()
+                .forEach(column -> columns.put(
+                        column.name(),
+                        find.apply(Scope.ROW + column.name())
+                                .orElseGet(() -> binder.refused(
+                                        column.type(),
+                                        Code.UNKNOWN_COLUMN
+                                                .because("Column " + Text.quote(column.name()) + " of " + part.shown()
+                                                        + " is out of reach here.")
+                                                .withHelp(
+                                                        "Past a named pipeline only the columns that it kept are left, and past an `aggregate` those of its key. Keep the column there, or aggregate it.")
+                                                .at(Caller.location())))));
+        R row = Calls.like(stream.model(), Nodes.struct(columns));
+        find.apply(Scope.KEY).ifPresent(row::keyWith);
+        // A value that is never null in its stream is null only where an outer join found no row.
+        VisibleRows.of(part.type()).variables().entrySet().stream()
+                .filter(each -> !each.getValue().nullable())
+                .flatMap(each -> find.apply(each.getKey()).stream())
+                .filter(node -> node.type().nullable())
+                .findFirst()
+                .ifPresent(witness ->
+                        row.presentIf(Calls.call(LogicFunction.NOT, Calls.call(LogicFunction.IS_NULL, witness))));
+        return row;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.graph.step.JoinKind;
+import dev.edk.internal.graph.step.Level;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.value.ScalarText;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Makes the checks that have ready messages, which show the values. */
+record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
+    private static Map<String, Expr<?>> parts(Expr<?> value) {
+        return value instanceof Row row
+                ? row.columns()
+                : Map.of(value.nameOr(Text.shorten(value.toString(), 60)), value);
+    }
+
+    private static BooleanExpr complete(Expr<?> value) {
+        return parts(value).values().stream()
+                .map(Expr::isNotNull)
+                .reduce(BooleanExpr::and)
+                .orElse(Expressions.Const(true));
+    }
+
+    /** As in: shop "x", day "2024-01-01". */
+    private static StringExpr shown(Expr<?> value) {
+        List<Object> pieces = new ArrayList<>();
+        parts(value).forEach((name, part) -> {
+            String quote = part instanceof StringExpr ? "\"" : "";
+            pieces.addAll(List.of((pieces.isEmpty() ? "" : ", ") + name + " " + quote, part, quote));
+        });
+        return Expressions.StringJoin(pieces.toArray());
+    }
+
+    private CollectionPipeline<R> each(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        return input.with(Checks.each(input.part, input.model, level, condition, message));
+    }
+
+    CollectionPipeline<R> unique(Function<R, ? extends Expr<?>> key) {
+        Function<R, IntegerExpr> copies = row -> Aggregations.Count().over(Analytics.PartitionBy(key.apply(row)));
+        return each(
+                row -> complete(key.apply(row)).and(copies.apply(row).greaterThan(1)),
+                row -> Expressions.StringJoin(
+                        shown(key.apply(row)), " should be unique, but is in ", copies.apply(row), " rows"));
+    }
+
+    CollectionPipeline<R> present(Function<R, ? extends Expr<?>> value) {
+        return each(row -> complete(value.apply(row)).not(), row -> {
+            List<StringExpr> names = parts(value.apply(row)).entrySet().stream()
+                    .map(part -> Expressions.IfElse(
+                            part.getValue().isNull(), Expressions.Const(part.getKey()), Expressions.Null(Types.STRING)))
+                    .toList();
+            return Expressions.StringJoin(
+                    new ArrayExpr<>(Calls.call(CollectionFunction.ARRAY_OF, names.toArray()), names.get(0))
+                            .join(" and "),
+                    " should be present, but is null");
+        });
+    }
+
+    <L> CollectionPipeline<R> among(Function<R, ? extends ScalarExpr<?, L>> value, Collection<L> allowed) {
+        String listed =
+                Text.shorten(allowed.stream().map(ScalarText::print).sorted().collect(Collectors.joining(", ")), 200);
+        return each(
+                row -> value.apply(row)
+                        .isNotNull()
+                        .and(value.apply(row).isIn(allowed).not()),
+                row -> Expressions.StringJoin(shown(value.apply(row)), " should be one of " + listed));
+    }
+
+    <Q extends Row> CollectionPipeline<R> references(
+            CollectionStream<Q> other, Function<R, ? extends Expr<?>> key, Function<Q, ? extends Expr<?>> otherKey) {
+        return input.with(WrittenChecks.note(input.part.then(binder -> {
+            Step.Reference reference = new Step.Reference(
+                    binder.read(other.part), input.joining(JoinKind.ANTI, other).matches(binder, key, otherKey));
+            return Checks.step(
+                            binder,
+                            input.input(binder),
+                            level,
+                            row -> complete(key.apply(row)),
+                            row -> Expressions.StringJoin(
+                                    shown(key.apply(row)), " is in no row of " + other.part.name()))
+                    .withReference(reference);
+        })));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.type.Kind;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Lines up the two keys of a join. */
+final class JoinKeys {
+    private JoinKeys() {}
+
+    /** Pairs the parts of compound keys by position. A name that stands at two positions could also be meant to pair with itself. */
+    static List<Step.Match> paired(Node left, Node right) {
+        if (left.type().kind() != Kind.STRUCT || right.type().kind() != Kind.STRUCT) {
+            return List.of(new Step.Match(left, right));
+        }
+        List<String> lefts = left.type().names();
+        List<String> rights = right.type().names();
+        String keys = "The keys " + Text.quoteAll(lefts) + " and " + Text.quoteAll(rights);
+        if (lefts.size() != rights.size()) {
+            throw Code.TYPE_MISMATCH
+                    .because(keys + " do not line up.")
+                    .withHelp("List the same number of parts, in the same order.")
+                    .error();
+        }
+        if (lefts.stream().anyMatch(name -> rights.contains(name) && rights.indexOf(name) != lefts.indexOf(name))) {
+            throw Code.TYPE_MISMATCH
+                    .because(keys + " have the same names in another order, so they could pair by name or by position.")
+                    .withHelp("To pair equal names, write the right key as r -> " + alignedByName(lefts, rights)
+                            + ". To pair by position, give its parts the left's names: r -> " + renamed(right, lefts)
+                            + ".")
+                    .error();
+        }
+        return IntStream.range(0, lefts.size())
+                .boxed()
+                .flatMap(i -> paired(Nodes.get(left, lefts.get(i)), Nodes.get(right, rights.get(i))).stream())
+                .toList();
+    }
+
+    private static String alignedByName(List<String> lefts, List<String> rights) {
+        Iterator<String> others =
+                rights.stream().filter(name -> !lefts.contains(name)).iterator();
+        return lefts.stream()
+                .map(name -> "r." + (rights.contains(name) ? name : others.next()))
+                .collect(Collectors.joining(", ", "Row.of(", ")"));
+    }
+
+    private static String renamed(Node key, List<String> names) {
+        List<String> own = key.type().names();
+        return IntStream.range(0, own.size())
+                .mapToObj(i ->
+                        Calls.untyped(Nodes.get(key, own.get(i))).getClass().getSimpleName() + " " + names.get(i)
+                                + " = r." + own.get(i) + "; ")
+                .collect(Collectors.joining("", "new Row() { ", "}"));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.edk.dsl;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.function.scalar.DatePeriod;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.graph.step.Step;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Makes the steps that key rows by a group and a time. */
+final class TimeSteps {
+    private TimeSteps() {}
+
+    private static Node key(Binder binder, Expr<?> group, String name, Expr<?> time) {
+        Map<String, Node> parts = Grouping.namedParts(binder, group);
+        if (parts.put(name, binder.close(time)) != null) {
+            throw Caller.error(
+                    Code.DUPLICATE_NAME,
+                    "The key would have " + Text.quote(name)
+                            + " twice, since the time becomes a part of it. Leave it out of the group.");
+        }
+        return Nodes.struct(parts);
+    }
+
+    static <R extends Row> CollectionPipeline<R> fillGaps(
+            CollectionPipeline<R> input,
+            Function<R, ? extends Expr<?>> group,
+            Function<R, DateExpr> date,
+            ChronoUnit period,
+            List<DateExpr> bounds) {
+        return new CollectionPipeline<>(
+                input.part.then(binder -> {
+                    DatePeriod counted = Arrays.stream(DatePeriod.values())
+                            .filter(each -> each.name().equals(period.name()))
+                            .findFirst()
+                            .orElseThrow(() ->
+                                    Caller.error(Code.INVALID_ARGUMENT, "A calendar counts DAYS, WEEKS or MONTHS."));
+                    R row = input.input(binder);
+                    DateExpr day = date.apply(row);
+                    Node key = key(binder, group.apply(row), day.nameOr("date"), day);
+                    Ancestry ancestry = input.part.ancestry();
+                    Map<String, String> copies = new TreeMap<>();
+                    row.columns()
+                            .forEach((name, column) -> key.type().names().stream()
+                                    .filter(part -> ancestry.tokenOf(Nodes.get(key, part))
+                                            .equals(ancestry.tokenOf(binder.close(column))))
+                                    .findFirst()
+                                    .ifPresent(part -> copies.put(name, part)));
+                    return ImmutableStep.FillGaps.of(
+                            Caller.location(),
+                            key,
+                            counted,
+                            bounds.stream().map(binder::close).toList(),
+                            copies);
+                }),
+                input.model,
+                Optional.empty());
+    }
+
+    static <R extends Row, T extends ScalarExpr<T, ?>> VersionedStream<R, T> versions(
+            CollectionPipeline<R> input, Function<R, ? extends Expr<?>> key, Function<R, T> time) {
+        Output<T> when = new Output<>();
+        return new VersionedStream<>(
+                input.part.then(binder -> {
+                    if (!input.part.named()) {
+                        throw Code.MISPLACED
+                                .because(
+                                        "`versions` adds to what its pipeline has stored, so that pipeline needs a name.")
+                                .withHelp("Write new PipelineBuilder(\"History\").from(rows).versions(...).")
+                                .error();
+                    }
+                    R row = input.input(binder);
+                    when.keep(binder, time.apply(row));
+                    return ImmutableStep.Versions.of(
+                            Caller.location(), key(binder, key.apply(row), Step.Versions.FROM, when.get()));
+                }),
+                input.model,
+                when);
+    }
+}

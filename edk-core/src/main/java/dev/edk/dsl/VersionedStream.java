@@ -1,0 +1,44 @@
+package dev.edk.dsl;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.internal.graph.step.Step;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Each key's versions, with the further columns {@code validFrom} and {@code validTo}. Steps on it read what it has stored.
+ *
+ * @param <T> the class of its times
+ */
+public final class VersionedStream<R extends Row, T extends ScalarExpr<T, ?>> extends CollectionStream<R> {
+    private final Supplier<T> time;
+
+    VersionedStream(Part part, Supplier<R> model, Supplier<T> time) {
+        super(part, model, Optional.empty());
+        this.time = time;
+    }
+
+    /** The time of the version that a row came from. */
+    public T validFrom(Row row) {
+        return column(row, Step.Versions.FROM);
+    }
+
+    /** The time of the next version, or null for the current one. */
+    public T validTo(Row row) {
+        return column(row, Step.Versions.TO);
+    }
+
+    /** Whether the version that a row came from is the one in force at a time. */
+    public BooleanExpr validAt(Row row, T moment) {
+        return validFrom(row)
+                .lessThanOrEqualTo(moment)
+                .and(validTo(row).isNull().or(moment.lessThan(validTo(row))));
+    }
+
+    @SuppressWarnings("unchecked")
+    private T column(Row row, String name) {
+        return (T) time.get()
+                .asColumn(name, requireNonNull(of(row).columns().get(name)).node());
+    }
+}

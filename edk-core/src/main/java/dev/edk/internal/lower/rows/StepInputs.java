@@ -1,0 +1,16 @@
+package dev.edk.internal.lower.rows;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The other streams that a step reads: stored ones, views, and steps without a name. */
+public interface StepInputs {
+    /** Its rows, under names that nothing else in the program has. */
+    Stage read(String stream);
+
+    /** The named streams on whose content its rows depend. */
+    List<String> contents(String stream);
+
+    /** What its own pipeline holds from earlier deploys, if anything. */
+    Optional<Stage> history();
+}
