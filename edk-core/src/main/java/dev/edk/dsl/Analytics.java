@@ -1,6 +1,5 @@
 package dev.edk.dsl;
 
-import dev.edk.deploy.Change;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.graph.expression.Nodes;

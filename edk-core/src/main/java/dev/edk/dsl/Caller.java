@@ -24,6 +24,7 @@ final class Caller {
 
     private static boolean authored(Class<?> type) {
         return !type.getPackageName().equals(Caller.class.getPackageName())
+                && !type.getPackageName().startsWith("dev.edk.internal.")
                 && !type.getPackageName().startsWith("java.")
                 && !VariantExpr.class.isAssignableFrom(type);
     }

@@ -1,30 +1,31 @@
 package dev.edk.tests.engine;
 
-import java.util.function.BiFunction;
-import java.util.function.BiPredicate;
-import dev.edk.diagnostic.Code;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.function.Function;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.edk.tests.Sandboxed;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
+import dev.edk.tests.Sandboxed;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Joins on a condition, beside nested loops. */
 @Tag("engine")
 @SuppressWarnings("UnnecessaryLambda") // Written as an author passes them.
 class ConditionJoinTest extends Sandboxed {
-    @Schema record Span(long id, @Nullable String name, Long from, Long to) {}
+    @Schema
+    record Span(long id, @Nullable String name, Long from, Long to) {}
 
     private record Condition(BiFunction<SpanFields, SpanFields, BooleanExpr> written, BiPredicate<Span, Span> meant) {}
 
@@ -44,7 +45,8 @@ class ConditionJoinTest extends Sandboxed {
                     (l, r) -> l.name.equalTo(r.name).or(l.to.plus(3).lessThan(r.from)),
                     (l, r) -> same(l, r) || (l.to() != null && less(l.to() + 3, r.from()))),
             new Condition(
-                    (l, r) -> l.name.notEqualTo(r.name).and(l.from.lessThan(r.from).not()),
+                    (l, r) -> l.name.notEqualTo(r.name)
+                            .and(l.from.lessThan(r.from).not()),
                     (l, r) -> l.name() != null && r.name() != null && !same(l, r) && !less(l.from(), r.from())));
 
     private static boolean same(Span l, Span r) {
@@ -57,12 +59,18 @@ class ConditionJoinTest extends Sandboxed {
 
     private static List<Span> spans(Random random, int count) {
         return LongStream.range(0, count)
-                .mapToObj(id -> new Span(id, maybe(random, pick(random, List.of("a", "b", ""))), maybe(random, (long) random.nextInt(8)), maybe(random, (long) random.nextInt(8))))
+                .mapToObj(id -> new Span(
+                        id,
+                        maybe(random, pick(random, List.of("a", "b", ""))),
+                        maybe(random, (long) random.nextInt(8)),
+                        maybe(random, (long) random.nextInt(8))))
                 .toList();
     }
 
     private List<String> pairs(String pipeline) {
-        return box.records(pipeline).stream().map(row -> row.get("first") + " " + row.get("second")).toList();
+        return box.records(pipeline).stream()
+                .map(row -> row.get("first") + " " + row.get("second"))
+                .toList();
     }
 
     @ParameterizedTest
@@ -79,19 +87,38 @@ class ConditionJoinTest extends Sandboxed {
                 from("Left", l).leftJoinMany(r, on.written(), BOTH),
                 from("Semi", l).semiJoin(r, on.written()),
                 from("Anti", l).antiJoin(r, on.written()));
-        Function<Span, List<String>> matches = a -> rights.stream().filter(b -> on.meant().test(a, b)).map(b -> a.id() + " " + b.id()).toList();
-        assertThat(pairs("Inner")).isEqualTo(lefts.stream().flatMap(a -> matches.apply(a).stream()).toList());
-        assertThat(pairs("Left")).isEqualTo(lefts.stream()
-                .flatMap(a -> matches.apply(a).isEmpty() ? Stream.of(a.id() + " null") : matches.apply(a).stream()).toList());
+        Function<Span, List<String>> matches = a -> rights.stream()
+                .filter(b -> on.meant().test(a, b))
+                .map(b -> a.id() + " " + b.id())
+                .toList();
+        assertThat(pairs("Inner"))
+                .isEqualTo(
+                        lefts.stream().flatMap(a -> matches.apply(a).stream()).toList());
+        assertThat(pairs("Left"))
+                .isEqualTo(lefts.stream()
+                        .flatMap(a ->
+                                matches.apply(a).isEmpty() ? Stream.of(a.id() + " null") : matches.apply(a).stream())
+                        .toList());
         for (String kept : List.of("Semi", "Anti")) {
             assertThat(box.records(kept).stream().map(row -> row.get("id")).toList())
-                    .isEqualTo(lefts.stream().filter(a -> matches.apply(a).isEmpty() == kept.equals("Anti")).map(Span::id).toList());
+                    .isEqualTo(lefts.stream()
+                            .filter(a -> matches.apply(a).isEmpty() == kept.equals("Anti"))
+                            .map(Span::id)
+                            .toList());
         }
     }
 
-    private final CollectionStream<SpanFields> points = source("Points", SpanFields.TYPE,
-            List.of(new Span(0, "a", 1L, null), new Span(1, "a", 5L, null), new Span(2, "a", null, null), new Span(3, "a", 20L, null)));
-    private final CollectionStream<SpanFields> bands = source("Bands", SpanFields.TYPE,
+    private final CollectionStream<SpanFields> points = source(
+            "Points",
+            SpanFields.TYPE,
+            List.of(
+                    new Span(0, "a", 1L, null),
+                    new Span(1, "a", 5L, null),
+                    new Span(2, "a", null, null),
+                    new Span(3, "a", 20L, null)));
+    private final CollectionStream<SpanFields> bands = source(
+            "Bands",
+            SpanFields.TYPE,
             List.of(new Span(10, "a", 0L, 5L), new Span(11, "a", 5L, 9L), new Span(12, "a", 30L, null)));
 
     private static BooleanExpr within(SpanFields point, SpanFields band) {
@@ -115,8 +142,11 @@ class ConditionJoinTest extends Sandboxed {
 
     @Test
     void aMissOrASecondMatchFails() {
-        assertThat(box.failure(from("Out", points).lookup(bands, ConditionJoinTest::within)).code()).isEqualTo(Code.NO_MATCH);
-        BiFunction<SpanFields, SpanFields, BooleanExpr> closed = (p, b) -> b.from.lessThanOrEqualTo(p.from).and(p.from.lessThanOrEqualTo(b.to));
+        assertThat(box.failure(from("Out", points).lookup(bands, ConditionJoinTest::within))
+                        .code())
+                .isEqualTo(Code.NO_MATCH);
+        BiFunction<SpanFields, SpanFields, BooleanExpr> closed =
+                (p, b) -> b.from.lessThanOrEqualTo(p.from).and(p.from.lessThanOrEqualTo(b.to));
         for (var join : List.of(
                 from("Out", points).innerJoin(bands, closed),
                 from("Out", points).leftJoin(bands, closed),

@@ -1,42 +1,57 @@
 package dev.edk.tests.engine;
 
-import dev.edk.deploy.Action;
-import java.math.BigDecimal;
-import dev.edk.diagnostic.Code;
-import dev.edk.internal.program.Count;
-import dev.edk.diagnostic.Diagnostic;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.edk.deploy.Report;
-import java.math.RoundingMode;
-import dev.edk.tests.Sandboxed;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Action;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.internal.program.Count;
+import dev.edk.tests.Sandboxed;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Steps without a name, and the ways in which columns stay typed: {@code of}, {@code alias} and {@code as}. */
 @Tag("engine")
 class EarlierRowTest extends Sandboxed {
-    @Schema record Sale(String id, @Nullable String shop, Long qty, long cents) {}
-    @Schema record Shop(String shop, String name, @Nullable String parent) {}
-    @Schema record Total(String shop, long total) {}
-    @Schema record Price(@Decimal(precision = 4, scale = 1) BigDecimal price) {}
-    @Schema record Wide(String id, Long x, Long y) {}
+    @Schema
+    record Sale(String id, @Nullable String shop, Long qty, long cents) {}
 
-    private final CollectionStream<SaleFields> sales = source("Sales", SaleFields.TYPE, List.of(
-            new Sale("a", "x", 2L, 100), new Sale("b", "x", 3L, 50), new Sale("c", "y", null, 70), new Sale("d", null, 10L, 10)));
-    private final CollectionStream<ShopFields> shops = source("Shops", ShopFields.TYPE, List.of(
-            new Shop("x", "Corner", "y"), new Shop("y", "Market", null)));
+    @Schema
+    record Shop(String shop, String name, @Nullable String parent) {}
+
+    @Schema
+    record Total(String shop, long total) {}
+
+    @Schema
+    record Price(@Decimal(precision = 4, scale = 1) BigDecimal price) {}
+
+    @Schema
+    record Wide(String id, Long x, Long y) {}
+
+    private final CollectionStream<SaleFields> sales = source(
+            "Sales",
+            SaleFields.TYPE,
+            List.of(
+                    new Sale("a", "x", 2L, 100),
+                    new Sale("b", "x", 3L, 50),
+                    new Sale("c", "y", null, 70),
+                    new Sale("d", null, 10L, 10)));
+    private final CollectionStream<ShopFields> shops =
+            source("Shops", ShopFields.TYPE, List.of(new Shop("x", "Corner", "y"), new Shop("y", "Market", null)));
 
     private static <R extends Row> CollectionPipeline<R> none(CollectionStream<R> rows) {
         return rows.filter(f -> Const(false));
@@ -44,8 +59,12 @@ class EarlierRowTest extends Sandboxed {
 
     @Test
     void earlierStagesAndJoinedRowsAreReadLater() {
-        var priced = sales.select(f -> new Row() { IntegerExpr total = f.qty.times(f.cents); });
-        var taxed = priced.select(f -> new Row() { IntegerExpr tax = f.total.quotient(10); });
+        var priced = sales.select(f -> new Row() {
+            IntegerExpr total = f.qty.times(f.cents);
+        });
+        var taxed = priced.select(f -> new Row() {
+            IntegerExpr tax = f.total.quotient(10);
+        });
         Report report = box.deploy(from("Out", taxed)
                 .leftJoin(shops, f -> sales.of(f).shop, s -> s.shop)
                 .filter(f -> sales.of(f).id.notEqualTo("b"))
@@ -66,7 +85,10 @@ class EarlierRowTest extends Sandboxed {
         box.deploy(from("Out", sales)
                 .innerJoin(shops, f -> f.shop, s -> s.shop)
                 .leftJoin(parents, f -> shops.of(f).parent, s -> s.shop)
-                .select(f -> Row.of(f.id, shops.of(f).name, Row.of(Map.of("above", parents.of(f).name)).string("above"))));
+                .select(f -> Row.of(
+                        f.id,
+                        shops.of(f).name,
+                        Row.of(Map.of("above", parents.of(f).name)).string("above"))));
         assertThat(box.rows("Out")).containsExactly("a,Corner,Market", "b,Corner,Market", "c,Market,");
         assertThat(problem(() -> Template.of(from("Twice", sales)
                                 .innerJoin(shops, f -> f.shop, s -> s.shop)
@@ -78,9 +100,13 @@ class EarlierRowTest extends Sandboxed {
 
     @Test
     void theRightSideBringsItsOwnEarlierRows() {
-        var named = sales.innerJoin(shops, f -> f.shop, s -> s.shop).select(f -> new Row() { StringExpr sale = f.id; });
+        var named = sales.innerJoin(shops, f -> f.shop, s -> s.shop).select(f -> new Row() {
+            StringExpr sale = f.id;
+        });
         var all = source("Ids", TotalFields.TYPE, List.of(new Total("a", 1), new Total("d", 2)));
-        box.deploy(from("Out", all).leftJoin(named, f -> f.shop, n -> n.sale).select(f -> Row.of(f.total, shops.of(f).name, sales.of(f).cents)));
+        box.deploy(from("Out", all)
+                .leftJoin(named, f -> f.shop, n -> n.sale)
+                .select(f -> Row.of(f.total, shops.of(f).name, sales.of(f).cents)));
         assertThat(box.rows("Out")).containsExactly("1,Corner,100", "2,,");
     }
 
@@ -89,24 +115,34 @@ class EarlierRowTest extends Sandboxed {
         var joined = sales.innerJoin(shops, f -> f.shop, s -> s.shop);
         box.deploy(
                 from("Top", joined).topBy(f -> f.shop, f -> f.cents, 1).select(f -> Row.of(f.id, shops.of(f).name)),
-                from("Spread", joined).filter(f -> f.id.equalTo("a"))
-                        .disaggregate(f -> ArrayOf(f.qty, f.cents), (f, n) -> new Row() { IntegerExpr value = n; })
+                from("Spread", joined)
+                        .filter(f -> f.id.equalTo("a"))
+                        .disaggregate(f -> ArrayOf(f.qty, f.cents), (f, n) -> new Row() {
+                            IntegerExpr value = n;
+                        })
                         .select(f -> Row.of(f.value, shops.of(f).name)),
-                from("Ranked", joined).select(f -> new Row() { IntegerExpr all = Sum(f.cents).over(PartitionBy(shops.of(f).name)); })
+                from("Ranked", joined)
+                        .select(f -> new Row() {
+                            IntegerExpr all = Sum(f.cents).over(PartitionBy(shops.of(f).name));
+                        })
                         .select(f -> Row.of(sales.of(f).id, f.all)));
         assertThat(box.rows("Top")).containsExactly("b,Corner", "c,Market");
-        assertThat(box.records("Spread")).extracting(row -> row.get("value") + " " + row.get("name")).containsExactly("2 Corner", "100 Corner");
+        assertThat(box.records("Spread"))
+                .extracting(row -> row.get("value") + " " + row.get("name"))
+                .containsExactly("2 Corner", "100 Corner");
         assertThat(box.rows("Ranked")).containsExactly("a,150", "b,150", "c,70");
     }
 
     @Test
     void pastAnAggregateOnlyTheKeyIsLeft() {
-        var totals = sales.innerJoin(shops, f -> f.shop, s -> s.shop)
-                .aggregate(f -> shops.of(f).name, f -> new Row() { IntegerExpr cents = Sum(f.cents); });
+        var totals = sales.innerJoin(shops, f -> f.shop, s -> s.shop).aggregate(f -> shops.of(f).name, f -> new Row() {
+            IntegerExpr cents = Sum(f.cents);
+        });
         var stored = from("Totals", totals);
         box.deploy(from("Out", stored).filter(f -> shops.of(f).name.equalTo("Corner")));
         assertThat(box.rows("Out")).containsExactly("Corner,150");
-        Diagnostic gone = problem(() -> Template.of(from("Out", totals).filter(f -> shops.of(f).parent.isNull())));
+        Diagnostic gone = problem(() ->
+                Template.of(from("Out", totals).filter(f -> shops.of(f).parent.isNull())));
         assertThat(gone.message()).contains("parent");
         assertThat(gone.location().file()).isEqualTo("EarlierRowTest.java");
     }
@@ -120,7 +156,10 @@ class EarlierRowTest extends Sandboxed {
         box.deploy(from("Out", kept).select(f -> Row.of(sales.of(f).id, f.cents)));
         assertThat(box.rows("Out")).containsExactly("a,101", "b,51", "c,71", "d,11");
         // The column of that name is another value now.
-        assertThat(problem(() -> Template.of(from("Out", kept).filter(f -> sales.of(f).cents.isNull()))).message()).contains("cents");
+        assertThat(problem(() -> Template.of(
+                                from("Out", kept).filter(f -> sales.of(f).cents.isNull())))
+                        .message())
+                .contains("cents");
     }
 
     @Test
@@ -128,7 +167,9 @@ class EarlierRowTest extends Sandboxed {
         Function<Long, TemplatePart> template = least -> {
             var large = sales.filter(f -> f.cents.greaterThan(least));
             var mean = large.aggregate(f -> Mean(f.cents));
-            return from("Out", large).filter(f -> f.cents.greaterThan(mean.outputStream().value().toInteger(RoundingMode.DOWN))).select(f -> Row.of(f.id));
+            return from("Out", large)
+                    .filter(f -> f.cents.greaterThan(mean.outputStream().value().toInteger(RoundingMode.DOWN)))
+                    .select(f -> Row.of(f.id));
         };
         box.deploy(template.apply(10L));
         assertThat(box.rows("Out")).containsExactly("a");
@@ -140,7 +181,9 @@ class EarlierRowTest extends Sandboxed {
     @Test
     void aCheckInStepsWithoutANameStillFires() {
         var checked = shops.errorEvery(s -> s.parent.isNull(), s -> StringJoin(s.name, " has no parent"));
-        assertThat(box.failure(from("Out", sales).semiJoin(checked, f -> f.shop, s -> s.shop)).message()).contains("Market has no parent");
+        assertThat(box.failure(from("Out", sales).semiJoin(checked, f -> f.shop, s -> s.shop))
+                        .message())
+                .contains("Market has no parent");
     }
 
     @Test
@@ -154,16 +197,26 @@ class EarlierRowTest extends Sandboxed {
                 from("None", none(totals)).as(TotalFields.TYPE));
         assertThat(box.rows("Out")).containsExactly("x,150", "y,70");
         assertThat(box.rows("None")).isEmpty();
-        assertThat(box.failure(from("Out", totals).as(TotalFields.TYPE)).message()).contains("shop is null");
-        assertThat(problem(() -> Template.of(from("Out", sales).as(TotalFields.TYPE))).code()).isEqualTo(Code.UNKNOWN_COLUMN);
-        assertThat(problem(() -> Template.of(from("Out", sales).select(f -> new Row() { StringExpr shop = f.id, total = f.id; }).as(TotalFields.TYPE))).code())
+        assertThat(box.failure(from("Out", totals).as(TotalFields.TYPE)).message())
+                .contains("shop is null");
+        assertThat(problem(() -> Template.of(from("Out", sales).as(TotalFields.TYPE)))
+                        .code())
+                .isEqualTo(Code.UNKNOWN_COLUMN);
+        assertThat(problem(() -> Template.of(from("Out", sales)
+                                .select(f -> new Row() {
+                                    StringExpr shop = f.id, total = f.id;
+                                })
+                                .as(TotalFields.TYPE)))
+                        .code())
                 .isEqualTo(Code.TYPE_MISMATCH);
     }
 
     @Test
     void aContractNeverRoundsADecimal() {
         Function<String, TemplatePart> priced = factor -> from("Out", sales)
-                .select(f -> new Row() { DecimalExpr price = Const(new BigDecimal(factor)).times(f.cents); })
+                .select(f -> new Row() {
+                    DecimalExpr price = Const(new BigDecimal(factor)).times(f.cents);
+                })
                 .as(PriceFields.TYPE);
         box.deploy(priced.apply("0.010"));
         assertThat(box.rows("Out")).containsExactly("1.0", "0.5", "0.7", "0.1");
@@ -177,14 +230,18 @@ class EarlierRowTest extends Sandboxed {
                 .filter(f -> f.shop.isNotNull())
                 .pivot(f -> f.id, f -> f.shop, List.of("x", "y"), f -> Maximum(f.cents))
                 .as(WideFields.TYPE)
-                .select(f -> new Row() { IntegerExpr gap = f.x.orElse(0).minus(f.y.orElse(0)); }));
+                .select(f -> new Row() {
+                    IntegerExpr gap = f.x.orElse(0).minus(f.y.orElse(0));
+                }));
         assertThat(box.rows("Out")).containsExactly("a,100", "b,50", "c,-70");
     }
 
     @Test
     void aCompoundKeyTakesComputedParts() {
         var totals = source("Totals", TotalFields.TYPE, List.of(new Total("X", 101), new Total("X", 7)));
-        box.deploy(from("Out", sales).semiJoin(totals, f -> Row.of(f.shop.toUpperCase(), f.cents.plus(1)), t -> Row.of(t.shop, t.total)).select(f -> Row.of(f.id)));
+        box.deploy(from("Out", sales)
+                .semiJoin(totals, f -> Row.of(f.shop.toUpperCase(), f.cents.plus(1)), t -> Row.of(t.shop, t.total))
+                .select(f -> Row.of(f.id)));
         assertThat(box.rows("Out")).containsExactly("a");
     }
 
@@ -192,15 +249,20 @@ class EarlierRowTest extends Sandboxed {
     void aUnionMatchesColumnsByNameAndKeepsItsPartsInOrder() {
         var turned = sales.filter(f -> f.cents.lessThan(60)).select(f -> Row.of(f.qty, f.id));
         var plain = sales.select(f -> Row.of(f.id, f.qty));
-        box.deploy(from("Out", turned).union(none(plain), plain, turned), from("None", none(plain)).union(none(turned)));
+        box.deploy(
+                from("Out", turned).union(none(plain), plain, turned),
+                from("None", none(plain)).union(none(turned)));
         assertThat(box.rows("Out")).containsExactly("3,b", "10,d", "2,a", "3,b", ",c", "10,d", "3,b", "10,d");
         assertThat(box.rows("None")).isEmpty();
-        assertThat(problem(() -> Template.of(from("Out", plain).union(sales))).toString()).contains("cents");
+        assertThat(problem(() -> Template.of(from("Out", plain).union(sales))).toString())
+                .contains("cents");
     }
 
     @Test
     void aUnionJoinsStreamsWithDifferentKeys() {
-        var grouped = sales.aggregate(f -> f.shop, f -> new Row() { IntegerExpr cents = Sum(f.cents); });
+        var grouped = sales.aggregate(f -> f.shop, f -> new Row() {
+            IntegerExpr cents = Sum(f.cents);
+        });
         box.deploy(from("Out", grouped).union(sales.select(f -> Row.of(f.cents))));
         assertThat(box.rows("Out")).containsExactly("150", "70", "10", "100", "50", "70", "10");
     }
@@ -210,7 +272,9 @@ class EarlierRowTest extends Sandboxed {
         var ordered = sales.orderBy(f -> f.qty.descending());
         box.deploy(
                 from("Out", ordered).filter(f -> f.id.notEqualTo("b")).select(f -> Row.of(f.id)),
-                from("Ties", sales).orderBy(f -> Order.by(f.shop.descending(), f.id.length())).select(f -> Row.of(f.id)),
+                from("Ties", sales)
+                        .orderBy(f -> Order.by(f.shop.descending(), f.id.length()))
+                        .select(f -> Row.of(f.id)),
                 from("None", none(ordered)));
         assertThat(box.rows("Out")).containsExactly("d", "a", "c");
         assertThat(box.records("Out")).extracting(row -> row.get("id")).containsExactly("d", "a", "c");
@@ -220,7 +284,9 @@ class EarlierRowTest extends Sandboxed {
 
     @Test
     void aSinkTakesStepsWithoutAName() throws IOException {
-        box.deploy(new SinkBuilder("Ids").file("ids.csv").from(sales.orderBy(f -> f.cents).select(f -> Row.of(f.id))));
+        box.deploy(new SinkBuilder("Ids")
+                .file("ids.csv")
+                .from(sales.orderBy(f -> f.cents).select(f -> Row.of(f.id))));
         assertThat(Files.readAllLines(box.root.resolve("ids.csv"))).containsExactly("id", "d", "b", "c", "a");
     }
 }

@@ -1,42 +1,57 @@
 package dev.edk.tests.engine;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiPredicate;
-import java.math.BigDecimal;
-import dev.edk.internal.program.Count;
-import java.time.Duration;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Period;
-import java.util.Random;
-import dev.edk.tests.Sandboxed;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.tests.Sandbox.*;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.dsl.*;
+import dev.edk.internal.program.Count;
+import dev.edk.tests.Sandboxed;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Frames by distance, beside a scan of all rows for each row. */
 @Tag("engine")
 class RangeFrameTest extends Sandboxed {
-    @Schema record Point(String group, Long at, @Nullable LocalDate day, @Nullable Instant time, Double real, @Nullable @Decimal(precision = 6, scale = 2) BigDecimal exact, Long n) {
+    @Schema
+    record Point(
+            String group,
+            Long at,
+            @Nullable LocalDate day,
+            @Nullable Instant time,
+            Double real,
+            @Nullable @Decimal(precision = 6, scale = 2) BigDecimal exact,
+            Long n) {
         static Point of(String group, Long at, Long n) {
             return at == null
                     ? new Point(group, null, null, null, null, null, n)
-                    : new Point(group, at, LocalDate.of(2024, 1, 28).plusDays(at), Instant.EPOCH.plusSeconds(at - 20), at / 4.0, BigDecimal.valueOf(at, 2), n);
+                    : new Point(
+                            group,
+                            at,
+                            LocalDate.of(2024, 1, 28).plusDays(at),
+                            Instant.EPOCH.plusSeconds(at - 20),
+                            at / 4.0,
+                            BigDecimal.valueOf(at, 2),
+                            n);
         }
     }
 
@@ -56,15 +71,19 @@ class RangeFrameTest extends Sandboxed {
             steps(4, 4, f -> PartitionBy(f.group).orderBy(f.exact).range(0.04, 0.045)),
             new Reach(
                     f -> PartitionBy(f.group).orderBy(f.day).range(Period.ofMonths(1)),
-                    (row, other) -> !other.day().isBefore(row.day().minusMonths(1)) && !other.day().isAfter(row.day())));
+                    (row, other) -> !other.day().isBefore(row.day().minusMonths(1))
+                            && !other.day().isAfter(row.day())));
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
     void coversTheRowsWithinReach(int which) {
         Random random = new Random(which);
         Reach reach = REACHES.get(which);
-        List<Point> points = Stream.generate(() -> Point.of(pick(random, List.of("a", "b")), maybe(random, (long) random.nextInt(70)), maybe(random, (long) random.nextInt(100))))
-                .limit(70).toList();
+        List<Point> points = Stream.generate(() -> Point.of(
+                        pick(random, List.of("a", "b")), maybe(random, (long) random.nextInt(70)), maybe(random, (long)
+                                random.nextInt(100))))
+                .limit(70)
+                .toList();
         box.deployHard(from("Out", source("Points", PointFields.TYPE, points)).select(f -> new Row() {
             IntegerExpr rows = Count().over(reach.written().apply(f));
             IntegerExpr total = Sum(f.n).over(reach.written().apply(f));
@@ -77,15 +96,25 @@ class RangeFrameTest extends Sandboxed {
             Point row = points.get(i);
             List<Point> frame = points.stream()
                     .filter(other -> other.group().equals(row.group())
-                            && (row.at() == null ? other.at() == null : other.at() != null && reach.covers().test(row, other)))
+                            && (row.at() == null
+                                    ? other.at() == null
+                                    : other.at() != null && reach.covers().test(row, other)))
                     .toList();
-            long[] values = frame.stream().map(Point::n).filter(Objects::nonNull).mapToLong(n -> n).toArray();
+            long[] values = frame.stream()
+                    .map(Point::n)
+                    .filter(Objects::nonNull)
+                    .mapToLong(n -> n)
+                    .toArray();
             long sum = LongStream.of(values).sum();
             long squares = LongStream.of(values).map(n -> n * n).sum();
             double n = values.length;
             assertClose(
                     new ArrayList<>(found.get(i).values()),
-                    Arrays.asList((long) frame.size(), sum, LongStream.of(values).boxed().max(Long::compare).orElse(null), n == 0 ? null : sum / n,
+                    Arrays.asList(
+                            (long) frame.size(),
+                            sum,
+                            LongStream.of(values).boxed().max(Long::compare).orElse(null),
+                            n == 0 ? null : sum / n,
                             n < 2 ? null : (n * squares - sum * sum) / (n * (n - 1))),
                     row.toString());
         }
@@ -93,9 +122,18 @@ class RangeFrameTest extends Sandboxed {
 
     @Test
     void reachesPastTheEndsOfTheIntegers() {
-        var ends = source("Points", PointFields.TYPE, Stream.of(Long.MIN_VALUE, Long.MIN_VALUE + 1, Long.MAX_VALUE).map(at -> new Point("a", at, null, null, null, null, 1L)).toList());
-        Function<PointFields, Row> near = f -> new Row() { IntegerExpr rows = Count().over(PartitionBy().orderBy(f.at).range(5, 5)); };
-        box.deployHard(from("Out", ends).select(near), from("None", ends).filter(f -> f.n.isNull()).select(near));
+        var ends = source(
+                "Points",
+                PointFields.TYPE,
+                Stream.of(Long.MIN_VALUE, Long.MIN_VALUE + 1, Long.MAX_VALUE)
+                        .map(at -> new Point("a", at, null, null, null, null, 1L))
+                        .toList());
+        Function<PointFields, Row> near = f -> new Row() {
+            IntegerExpr rows = Count().over(PartitionBy().orderBy(f.at).range(5, 5));
+        };
+        box.deployHard(
+                from("Out", ends).select(near),
+                from("None", ends).filter(f -> f.n.isNull()).select(near));
         assertThat(box.rows("Out")).containsExactly("2", "2", "1");
         assertThat(box.rows("None")).isEmpty();
     }
@@ -109,7 +147,11 @@ class RangeFrameTest extends Sandboxed {
                 f -> PartitionBy().orderBy(f.at, f.n).range(1),
                 f -> PartitionBy().range(1),
                 f -> PartitionBy().orderBy(f.at).range(-1))) {
-            assertThat(problem(() -> Template.of(from("Out", points).select(f -> new Row() { IntegerExpr n = Count().over(frame.apply(f)); }))).location().file())
+            assertThat(problem(() -> Template.of(from("Out", points).select(f -> new Row() {
+                                IntegerExpr n = Count().over(frame.apply(f));
+                            })))
+                            .location()
+                            .file())
                     .isEqualTo("RangeFrameTest.java");
         }
     }

@@ -1,8 +1,5 @@
 package dev.edk.tests.spark;
 
-import java.time.temporal.ChronoUnit;
-import dev.edk.internal.program.Count;
-import java.time.LocalDate;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.dsl.Expressions.*;
@@ -25,10 +22,13 @@ import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.TemplatePart;
 import dev.edk.dsl.Types;
 import dev.edk.format.Printer;
+import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -88,7 +88,8 @@ class ParityTest extends Sandboxed {
 
     private static CollectionPipeline<ItemFields> step(
             CollectionPipeline<ItemFields> rows, CollectionStream<ItemFields> other, Random random) {
-        return switch (random.nextInt(18)) { case 0 -> rows.filter(f -> integer(f, random, 2).lessThan(3).or(f.x.isNull()));
+        return switch (random.nextInt(18)) {
+            case 0 -> rows.filter(f -> integer(f, random, 2).lessThan(3).or(f.x.isNull()));
             case 1, 2 ->
                 rows.select(f -> new ItemFields(
                         text(f, random, 2),
@@ -109,23 +110,39 @@ class ParityTest extends Sandboxed {
                         other, f -> f.n, f -> f.n, (l, r) -> new ItemFields(r.s, l.n, l.x.plus(r.x), l.d.orElse(r.d)));
             case 6 -> rows.offset(f -> f.n, f -> f.x, 1, (f, next) -> new ItemFields(next.s, f.n, f.x, next.d));
             case 7 -> rows.union(other.filter(f -> integer(f, random, 1).lessThan(0)));
-case 8 -> rows.rollup(f -> Row.of(f.s, f.n), f -> new ItemFields(Mode(f.s), Count(), Mean(f.x), Sum(f.d)));
-case 9 -> rows.cube(f -> Row.of(f.s, f.n), f -> new ItemFields(Maximum(f.s), Sum(f.n), Variance(f.x), Minimum(f.d)));
-case 10 -> rows.select(f -> {
-    Partition near = PartitionBy(f.s).orderBy(f.n).range(2, 1);
-    return new ItemFields(f.s, Count().over(near), Sum(f.x).over(near), Maximum(f.d).over(near));
-});
-case 11 -> rows.distinct(f -> Row.of(f.s, f.n)).fillGaps(f -> f.s, f -> Const(LocalDate.EPOCH).plusDays(f.n), ChronoUnit.DAYS);
-case 12 -> rows.orderBy(f -> Order.by(f.x.descending(), text(f, random, 1)));
-case 13 -> rows.warnUnlessUnique(f -> f.n).warnUnlessReferences(other, f -> f.s, f -> f.s).warnUnlessIn(f -> f.n, List.of(1L)).warnUnlessPresent(f -> f.x);
-case 14 -> {
-    CollectionStream<ItemFields> right = other.alias();
-    yield rows.leftJoinMany(right, (l, r) -> l.s.equalTo(r.s).and(l.x.lessThan(r.x)))
-            .select(f -> new ItemFields(f.s, right.of(f).n, right.of(f).x, f.d));
-}
-case 15 -> rows.antiJoin(other, (l, r) -> l.d.greaterThan(r.d).and(l.n.lessThan(r.n.minus(4))));
-case 16 -> rows.crossJoin(other.topBy(f -> f.x, 2), (l, r) -> new ItemFields(l.s, r.n, l.x, r.d)).as(ItemFields.TYPE);
-default -> rows.distinct(f -> Row.of(f.s, f.n));
+            case 8 -> rows.rollup(f -> Row.of(f.s, f.n), f -> new ItemFields(Mode(f.s), Count(), Mean(f.x), Sum(f.d)));
+            case 9 ->
+                rows.cube(
+                        f -> Row.of(f.s, f.n),
+                        f -> new ItemFields(Maximum(f.s), Sum(f.n), Variance(f.x), Minimum(f.d)));
+            case 10 ->
+                rows.select(f -> {
+                    Partition near = PartitionBy(f.s).orderBy(f.n).range(2, 1);
+                    return new ItemFields(
+                            f.s,
+                            Count().over(near),
+                            Sum(f.x).over(near),
+                            Maximum(f.d).over(near));
+                });
+            case 11 ->
+                rows.distinct(f -> Row.of(f.s, f.n))
+                        .fillGaps(f -> f.s, f -> Const(LocalDate.EPOCH).plusDays(f.n), ChronoUnit.DAYS);
+            case 12 -> rows.orderBy(f -> Order.by(f.x.descending(), text(f, random, 1)));
+            case 13 ->
+                rows.warnUnlessUnique(f -> f.n)
+                        .warnUnlessReferences(other, f -> f.s, f -> f.s)
+                        .warnUnlessIn(f -> f.n, List.of(1L))
+                        .warnUnlessPresent(f -> f.x);
+            case 14 -> {
+                CollectionStream<ItemFields> right = other.alias();
+                yield rows.leftJoinMany(right, (l, r) -> l.s.equalTo(r.s).and(l.x.lessThan(r.x)))
+                        .select(f -> new ItemFields(f.s, right.of(f).n, right.of(f).x, f.d));
+            }
+            case 15 -> rows.antiJoin(other, (l, r) -> l.d.greaterThan(r.d).and(l.n.lessThan(r.n.minus(4))));
+            case 16 ->
+                rows.crossJoin(other.topBy(f -> f.x, 2), (l, r) -> new ItemFields(l.s, r.n, l.x, r.d))
+                        .as(ItemFields.TYPE);
+            default -> rows.distinct(f -> Row.of(f.s, f.n));
         };
     }
 

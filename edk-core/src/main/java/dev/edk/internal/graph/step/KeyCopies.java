@@ -1,5 +1,6 @@
 package dev.edk.internal.graph.step;
 
+import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
@@ -68,6 +69,9 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
         }
         if (node instanceof Node.Get get) {
             return path(get.struct()).map(path -> joined(path, List.of(get.field())));
+        }
+        if (node instanceof Node.Call call && call.function() == LogicFunction.OR_FAIL) {
+            return path(call.operands().get(0));
         }
         if (node instanceof Node.Aggregate aggregate
                 && PICKING.contains(aggregate.function())
