@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 @Tag("engine")
 class EarlierRowTest extends Sandboxed {
     @Schema
-    record Sale(String id, @Nullable String shop, Long qty, long cents) {}
+    record Receipt(String id, @Nullable String shop, Long qty, long cents) {}
 
     @Schema
     record Shop(String shop, String name, @Nullable String parent) {}
@@ -42,14 +42,14 @@ class EarlierRowTest extends Sandboxed {
     @Schema
     record Wide(String id, Long x, Long y) {}
 
-    private final CollectionStream<SaleFields> sales = source(
+    private final CollectionStream<ReceiptFields> sales = source(
             "Sales",
-            SaleFields.TYPE,
+            ReceiptFields.TYPE,
             List.of(
-                    new Sale("a", "x", 2L, 100),
-                    new Sale("b", "x", 3L, 50),
-                    new Sale("c", "y", null, 70),
-                    new Sale("d", null, 10L, 10)));
+                    new Receipt("a", "x", 2L, 100),
+                    new Receipt("b", "x", 3L, 50),
+                    new Receipt("c", "y", null, 70),
+                    new Receipt("d", null, 10L, 10)));
     private final CollectionStream<ShopFields> shops =
             source("Shops", ShopFields.TYPE, List.of(new Shop("x", "Corner", "y"), new Shop("y", "Market", null)));
 
