@@ -40,7 +40,7 @@ class EarlierRowTest extends Sandboxed {
     record Price(@Decimal(precision = 4, scale = 1) BigDecimal price) {}
 
     @Schema
-    record Wide(String id, Long x, Long y) {}
+    record Pivoted(String id, Long x, Long y) {}
 
     private final CollectionStream<ReceiptFields> sales = source(
             "Sales",
@@ -229,7 +229,7 @@ class EarlierRowTest extends Sandboxed {
         box.deploy(from("Out", sales)
                 .filter(f -> f.shop.isNotNull())
                 .pivot(f -> f.id, f -> f.shop, List.of("x", "y"), f -> Maximum(f.cents))
-                .as(WideFields.TYPE)
+                .as(PivotedFields.TYPE)
                 .select(f -> new Row() {
                     IntegerExpr gap = f.x.orElse(0).minus(f.y.orElse(0));
                 }));
