@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("engine")
 class RangeFrameTest extends Sandboxed {
     @Schema
-    record Moment(
+    record Mark(
             String group,
             Long at,
             @Nullable LocalDate day,
@@ -41,10 +41,10 @@ class RangeFrameTest extends Sandboxed {
             Double real,
             @Nullable @Decimal(precision = 6, scale = 2) BigDecimal exact,
             Long n) {
-        static Moment of(String group, Long at, Long n) {
+        static Mark of(String group, Long at, Long n) {
             return at == null
-                    ? new Moment(group, null, null, null, null, null, n)
-                    : new Moment(
+                    ? new Mark(group, null, null, null, null, null, n)
+                    : new Mark(
                             group,
                             at,
                             LocalDate.of(2024, 1, 28).plusDays(at),
@@ -55,9 +55,9 @@ class RangeFrameTest extends Sandboxed {
         }
     }
 
-    private record Reach(Function<MomentFields, Partition> written, BiPredicate<Moment, Moment> covers) {}
+    private record Reach(Function<MarkFields, Partition> written, BiPredicate<Mark, Mark> covers) {}
 
-    private static Reach steps(int before, int after, Function<MomentFields, Partition> written) {
+    private static Reach steps(int before, int after, Function<MarkFields, Partition> written) {
         return new Reach(written, (row, other) -> other.at() >= row.at() - before && other.at() <= row.at() + after);
     }
 
@@ -79,12 +79,12 @@ class RangeFrameTest extends Sandboxed {
     void coversTheRowsWithinReach(int which) {
         Random random = new Random(which);
         Reach reach = REACHES.get(which);
-        List<Moment> points = Stream.generate(() -> Moment.of(
+        List<Mark> points = Stream.generate(() -> Mark.of(
                         pick(random, List.of("a", "b")), maybe(random, (long) random.nextInt(70)), maybe(random, (long)
                                 random.nextInt(100))))
                 .limit(70)
                 .toList();
-        box.deployHard(from("Out", source("Points", MomentFields.TYPE, points)).select(f -> new Row() {
+        box.deployHard(from("Out", source("Points", MarkFields.TYPE, points)).select(f -> new Row() {
             IntegerExpr rows = Count().over(reach.written().apply(f));
             IntegerExpr total = Sum(f.n).over(reach.written().apply(f));
             IntegerExpr most = Maximum(f.n).over(reach.written().apply(f));
@@ -93,15 +93,15 @@ class RangeFrameTest extends Sandboxed {
         }));
         List<Map<String, Object>> found = box.records("Out");
         for (int i = 0; i < points.size(); i++) {
-            Moment row = points.get(i);
-            List<Moment> frame = points.stream()
+            Mark row = points.get(i);
+            List<Mark> frame = points.stream()
                     .filter(other -> other.group().equals(row.group())
                             && (row.at() == null
                                     ? other.at() == null
                                     : other.at() != null && reach.covers().test(row, other)))
                     .toList();
             long[] values = frame.stream()
-                    .map(Moment::n)
+                    .map(Mark::n)
                     .filter(Objects::nonNull)
                     .mapToLong(n -> n)
                     .toArray();
@@ -124,11 +124,11 @@ class RangeFrameTest extends Sandboxed {
     void reachesPastTheEndsOfTheIntegers() {
         var ends = source(
                 "Points",
-                MomentFields.TYPE,
+                MarkFields.TYPE,
                 Stream.of(Long.MIN_VALUE, Long.MIN_VALUE + 1, Long.MAX_VALUE)
-                        .map(at -> new Moment("a", at, null, null, null, null, 1L))
+                        .map(at -> new Mark("a", at, null, null, null, null, 1L))
                         .toList());
-        Function<MomentFields, Row> near = f -> new Row() {
+        Function<MarkFields, Row> near = f -> new Row() {
             IntegerExpr rows = Count().over(PartitionBy().orderBy(f.at).range(5, 5));
         };
         box.deployHard(
@@ -140,8 +140,8 @@ class RangeFrameTest extends Sandboxed {
 
     @Test
     void anAmountMustSuitTheOrder() {
-        var points = source("Points", MomentFields.TYPE, List.of());
-        for (Function<MomentFields, Partition> frame : List.<Function<MomentFields, Partition>>of(
+        var points = source("Points", MarkFields.TYPE, List.of());
+        for (Function<MarkFields, Partition> frame : List.<Function<MarkFields, Partition>>of(
                 f -> PartitionBy().orderBy(f.day).range(3),
                 f -> PartitionBy().orderBy(f.at).range(Period.ofDays(1)),
                 f -> PartitionBy().orderBy(f.at, f.n).range(1),
