@@ -51,9 +51,13 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
 
     /** A component is nullable if it is boxed or marked; within a collection, where all are boxed, only if it is marked. */
     static ColumnType of(Element component, TypeMirror type, Consumer<TypeElement> nested) {
-        boolean marked = nullable(type.getAnnotationMirrors()) || nullable(component.getAnnotationMirrors());
+        boolean marked = markedNullable(component, type);
         ColumnType plain = plain(component, type, nested);
         return marked || (!type.getKind().isPrimitive() && plain.java().isBoxedPrimitive()) ? plain.orNull() : plain;
+    }
+
+    static boolean markedNullable(Element component, TypeMirror type) {
+        return nullable(type.getAnnotationMirrors()) || nullable(component.getAnnotationMirrors());
     }
 
     private static boolean nullable(List<? extends AnnotationMirror> annotations) {

@@ -9,11 +9,11 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.edk.dsl.Column;
+import dev.edk.dsl.Include;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.RowType;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,15 +21,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
-import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeMirror;
-import javax.lang.model.util.ElementFilter;
+import org.jspecify.annotations.Nullable;
 
 /** Generates the row class of a record or an Immutables interface. */
 final class RowClass {
@@ -39,71 +35,47 @@ final class RowClass {
     private final TypeElement type;
     private final List<Component> components = new ArrayList<>();
 
+    /** What the first component stands for, if it is no column itself. */
+    private @Nullable IncludedRow included;
+
     private record Component(String name, String accessor, Optional<String> header, ColumnType type) {}
 
     /** Reports each bad component, and goes on to the next. */
     RowClass(TypeElement type, Consumer<TypeElement> nested, Consumer<Mistake> report) {
         this.type = type;
         Map<String, String> seen = new HashMap<>();
-        for (Element member : members()) {
-            String accessor = member.getSimpleName().toString();
-            String name = type.getKind() != ElementKind.RECORD && accessor.matches("get\\p{Lu}.*")
-                    ? Character.toLowerCase(accessor.charAt(3)) + accessor.substring(4)
-                    : accessor;
+        List<? extends Element> members = SchemaMembers.of(type);
+        for (Element member : members) {
+            String name = SchemaMembers.name(member);
             try {
-                String twin = seen.put(name.toLowerCase(Locale.ROOT), name);
-                if (twin != null) {
-                    throw new Mistake(
-                            member, "Columns " + twin + " and " + name + " differ only in case. Rename one of them.");
+                if (member.getAnnotation(Include.class) != null) {
+                    included = IncludedRow.of(type, member, members.get(0));
+                } else {
+                    refuseName(member, seen);
                 }
-                if (name.equals("TYPE")) {
-                    throw new Mistake(member, "A column cannot be named TYPE. Rename it, and add @Column(\"TYPE\").");
-                }
-                TypeMirror java = member instanceof ExecutableElement method ? method.getReturnType() : member.asType();
                 components.add(new Component(
                         name,
-                        accessor,
+                        member.getSimpleName().toString(),
                         Optional.ofNullable(member.getAnnotation(Column.class)).map(Column::value),
-                        ColumnType.of(member, java, nested)));
+                        ColumnType.of(member, SchemaMembers.type(member), nested)));
             } catch (Mistake e) {
                 report.accept(e);
             }
         }
     }
 
-    private List<? extends Element> members() {
-        // A record's fields have the places in the source that its components lack.
-        if (type.getKind() == ElementKind.RECORD) {
-            return type.getEnclosedElements().stream()
-                    .filter(each -> each.getKind() == ElementKind.FIELD
-                            && !each.getModifiers().contains(Modifier.STATIC))
-                    .toList();
+    private void refuseName(Element member, Map<String, String> seen) {
+        String name = SchemaMembers.name(member);
+        if (included != null) {
+            included.refuseClash(member);
         }
-        if (!annotated(type, "org.immutables.value.Value.Immutable")) {
-            throw new Mistake(
-                    type, "@Schema goes on a record, a @Value.Immutable interface, or a sealed interface of records.");
+        String twin = seen.put(name.toLowerCase(Locale.ROOT), name);
+        if (twin != null) {
+            throw new Mistake(member, "Columns " + twin + " and " + name + " differ only in case. Rename one of them.");
         }
-        Map<String, ExecutableElement> attributes = new LinkedHashMap<>();
-        attributes(type, attributes);
-        return attributes.values().stream()
-                .filter(method -> method.getModifiers().contains(Modifier.ABSTRACT)
-                        || annotated(method, "org.immutables.value.Value.Default"))
-                .toList();
-    }
-
-    private static void attributes(TypeElement owner, Map<String, ExecutableElement> found) {
-        Stream.concat(Stream.of(owner.getSuperclass()), owner.getInterfaces().stream())
-                .filter(DeclaredType.class::isInstance)
-                .forEach(parent -> attributes((TypeElement) ((DeclaredType) parent).asElement(), found));
-        ElementFilter.methodsIn(owner.getEnclosedElements()).stream()
-                .filter(method -> method.getParameters().isEmpty()
-                        && !method.getModifiers().contains(Modifier.STATIC))
-                .forEach(method -> found.put(method.getSimpleName().toString(), method));
-    }
-
-    private static boolean annotated(Element element, String annotation) {
-        return element.getAnnotationMirrors().stream()
-                .anyMatch(each -> each.getAnnotationType().toString().equals(annotation));
+        if (name.equals("TYPE")) {
+            throw new Mistake(member, "A column cannot be named TYPE. Rename it, and add @Column(\"TYPE\").");
+        }
     }
 
     TypeSpec generate() {
@@ -120,34 +92,42 @@ final class RowClass {
                         java,
                         each.accessor()))
                 .collect(CodeBlock.joining(",\n"));
+        ClassName parent = included == null ? ClassName.get(Row.class) : SchemaNames.generated(included.type());
+        MethodSpec.Builder blank =
+                MethodSpec.constructorBuilder().addModifiers(components.isEmpty() ? Modifier.PUBLIC : Modifier.PRIVATE);
+        MethodSpec.Builder whole = MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC);
+        if (included != null) {
+            String first = components.get(0).name();
+            blank.addStatement("super($T.blank($T.TYPE))", RowType.class, parent);
+            whole.addParameter(parent, first)
+                    .addStatement("super($T.narrowed($T.TYPE, $N))", RowType.class, parent, first);
+        }
         TypeName rowType = ParameterizedTypeName.get(ClassName.get(RowType.class), name, java);
         TypeSpec.Builder row = TypeSpec.classBuilder(name)
                 .addModifiers(SchemaNames.visibility(type))
-                .superclass(Row.class)
+                .superclass(parent)
                 .addOriginatingElement(type)
                 .addJavadoc("The columns of {@code $T}.\n", java)
                 .addField(FieldSpec.builder(rowType, "TYPE", Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
                         .initializer(
-                                "$T.<$T, $T>of(new $T(), $T.of(\n$>$L),\n$$values -> $L)$<",
+                                "$T.<$T, $T>$L(new $T(), $T.of(\n$>$L),\n$$values -> $L)$<",
                                 RowType.class,
                                 name,
                                 java,
+                                included == null ? "of" : "including",
                                 name,
                                 List.class,
                                 members,
                                 construction(java))
                         .build())
-                .addMethod(MethodSpec.constructorBuilder()
-                        .addModifiers(components.isEmpty() ? Modifier.PUBLIC : Modifier.PRIVATE)
-                        .build())
+                .addMethod(blank.build())
                 .addMethod(MethodSpec.constructorBuilder()
                         .addModifiers(Modifier.PUBLIC)
                         .addJavadoc("Keeps every column of the source.\n")
                         .addParameter(name, "source")
                         .addStatement("super(source)")
                         .build());
-        MethodSpec.Builder whole = MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC);
-        for (Component each : components) {
+        for (Component each : components.subList(included == null ? 0 : 1, components.size())) {
             FieldSpec.Builder field = FieldSpec.builder(each.type().expression(), each.name(), Modifier.PUBLIC);
             each.header()
                     .ifPresent(header -> field.addAnnotation(AnnotationSpec.builder(Column.class)
@@ -170,7 +150,7 @@ final class RowClass {
             return CodeBlock.of("new $T($L)", java, CodeBlock.join(values, ", "));
         }
         Element outer = Objects.requireNonNull(type.getEnclosingElement());
-        ClassName immutable = annotated(outer, "org.immutables.value.Value.Enclosing")
+        ClassName immutable = SchemaMembers.annotated(outer, "org.immutables.value.Value.Enclosing")
                 ? ClassName.get(java.packageName(), "Immutable" + outer.getSimpleName(), java.simpleName())
                 : ClassName.get(java.packageName(), "Immutable" + java.simpleName());
         CodeBlock.Builder chain = CodeBlock.builder().add("$T.builder()", immutable);

@@ -104,6 +104,14 @@ public final class Expressions {
                         .toArray());
     }
 
+    /**
+     * A surrogate key: 32 hexadecimal digits that depend only on the values and their order, on every engine and in every version. It is
+     * never null, and a null differs from empty text.
+     */
+    public static StringExpr Hash(ScalarExpr<?, ?> first, ScalarExpr<?, ?>... others) {
+        return Calls.string(TextFunction.HASH, Calls.prepend(first, Arrays.stream(others)));
+    }
+
     @SafeVarargs
     public static <S extends Expr<S>, E extends Expr<S>> ArrayExpr<E> ArrayOf(E first, E... others) {
         List<E> elements = new ArrayList<>(List.of(first));

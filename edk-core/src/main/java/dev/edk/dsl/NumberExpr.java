@@ -1,10 +1,14 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.graph.expression.Node;
 import java.math.RoundingMode;
 
-/** An Integer, a Float or a Decimal. Exact types fail on overflow and never wrap or round on their own. */
+/**
+ * An Integer, a Float or a Decimal. Exact types fail on overflow and never wrap or round on their own. Any two numbers compare, to their
+ * last digit: a Float as the decimal that it prints as, and from 2<sup>53</sup> on as the whole number that it is.
+ */
 public abstract sealed class NumberExpr<S extends NumberExpr<S, L>, L> extends ScalarExpr<S, L>
         permits IntegerExpr, FloatExpr, DecimalExpr {
     NumberExpr(Node node) {
@@ -13,33 +17,101 @@ public abstract sealed class NumberExpr<S extends NumberExpr<S, L>, L> extends S
 
     abstract L boxed(long value);
 
+    public final BooleanExpr equalTo(NumberExpr<?, ?> other) {
+        return NumberComparison.of(this, other).equal();
+    }
+
+    public final BooleanExpr equalTo(Number other) {
+        return NumberComparison.of(this, other).equal();
+    }
+
     public final BooleanExpr equalTo(long other) {
-        return equalTo(boxed(other));
+        return NumberComparison.of(this, other).equal();
+    }
+
+    public final BooleanExpr notEqualTo(NumberExpr<?, ?> other) {
+        return NumberComparison.of(this, other).unequal();
+    }
+
+    public final BooleanExpr notEqualTo(Number other) {
+        return NumberComparison.of(this, other).unequal();
     }
 
     public final BooleanExpr notEqualTo(long other) {
-        return notEqualTo(boxed(other));
+        return NumberComparison.of(this, other).unequal();
+    }
+
+    public final BooleanExpr lessThan(NumberExpr<?, ?> other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.LESS_THAN);
+    }
+
+    public final BooleanExpr lessThan(Number other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.LESS_THAN);
     }
 
     public final BooleanExpr lessThan(long other) {
-        return lessThan(boxed(other));
+        return NumberComparison.of(this, other).ordered(LogicFunction.LESS_THAN);
+    }
+
+    public final BooleanExpr lessThanOrEqualTo(NumberExpr<?, ?> other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.LESS_THAN_OR_EQUAL_TO);
+    }
+
+    public final BooleanExpr lessThanOrEqualTo(Number other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.LESS_THAN_OR_EQUAL_TO);
     }
 
     public final BooleanExpr lessThanOrEqualTo(long other) {
-        return lessThanOrEqualTo(boxed(other));
+        return NumberComparison.of(this, other).ordered(LogicFunction.LESS_THAN_OR_EQUAL_TO);
+    }
+
+    public final BooleanExpr greaterThan(NumberExpr<?, ?> other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.GREATER_THAN);
+    }
+
+    public final BooleanExpr greaterThan(Number other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.GREATER_THAN);
     }
 
     public final BooleanExpr greaterThan(long other) {
-        return greaterThan(boxed(other));
+        return NumberComparison.of(this, other).ordered(LogicFunction.GREATER_THAN);
+    }
+
+    public final BooleanExpr greaterThanOrEqualTo(NumberExpr<?, ?> other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.GREATER_THAN_OR_EQUAL_TO);
+    }
+
+    public final BooleanExpr greaterThanOrEqualTo(Number other) {
+        return NumberComparison.of(this, other).ordered(LogicFunction.GREATER_THAN_OR_EQUAL_TO);
     }
 
     public final BooleanExpr greaterThanOrEqualTo(long other) {
-        return greaterThanOrEqualTo(boxed(other));
+        return NumberComparison.of(this, other).ordered(LogicFunction.GREATER_THAN_OR_EQUAL_TO);
+    }
+
+    /** Both ends count. */
+    public final BooleanExpr between(NumberExpr<?, ?> least, NumberExpr<?, ?> most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+    }
+
+    /** Both ends count. */
+    public final BooleanExpr between(Number least, NumberExpr<?, ?> most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+    }
+
+    /** Both ends count. */
+    public final BooleanExpr between(NumberExpr<?, ?> least, Number most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+    }
+
+    /** Both ends count. */
+    public final BooleanExpr between(Number least, Number most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(long least, long most) {
-        return between(boxed(least), boxed(most));
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
     }
 
     public final S orElse(long fallback) {

@@ -1,11 +1,16 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +22,16 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
         @Nullable
         Object encode(T owner) {
             return type.encode(getter.apply(owner));
+        }
+
+        /** The same component, reached through the record that includes its own. */
+        <O> Member<O, V> within(Function<O, T> included) {
+            return new Member<>(
+                    name,
+                    type,
+                    owner -> Optional.ofNullable(included.apply(owner))
+                            .map(getter)
+                            .orElse(null));
         }
     }
 
@@ -34,6 +49,9 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
         }
     }
 
+    private final List<Member<T, ?>> members;
+    private final Function<Components, T> constructor;
+
     private RowType(
             Type type,
             R model,
@@ -49,6 +67,8 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
                         .mapToObj(i ->
                                 members.get(i).type().decode(Values.parts(value).get(i)))
                         .toList())));
+        this.members = members;
+        this.constructor = constructor;
     }
 
     /** For generated code. */
@@ -65,5 +85,38 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
             member.type().headers().forEach((path, header) -> headers.put(member.name() + "." + path, header));
         }
         return new RowType<>(type, (R) blank.bind(Calls.blank(type), models), headers, members, constructor);
+    }
+
+    /** As {@link #of}, where the first member has {@link Include}. For generated code. */
+    public static <R extends Row, T> RowType<R, T> including(
+            R blank, List<Member<T, ?>> members, Function<Components, T> constructor) {
+        return including(blank, members.get(0), members.subList(1, members.size()), constructor);
+    }
+
+    private static <R extends Row, T, V> RowType<R, T> including(
+            R blank, Member<T, V> first, List<Member<T, ?>> own, Function<Components, T> constructor) {
+        RowType<?, V> included = (RowType<?, V>) first.type();
+        List<Member<T, ?>> columns = new ArrayList<>();
+        included.members.forEach(member -> columns.add(member.within(first.getter())));
+        int count = columns.size();
+        columns.addAll(own);
+        return of(blank, columns, flat -> {
+            List<@Nullable Object> values = new ArrayList<>(flat.values.subList(count, flat.values.size()));
+            values.add(0, included.constructor.apply(new Components(flat.values.subList(0, count))));
+            return constructor.apply(new Components(values));
+        });
+    }
+
+    /** A row that only stands for its class. For generated code. */
+    public static <R extends Row> R blank(RowType<R, ?> type) {
+        return type.model();
+    }
+
+    /** A row's columns of this type, without any that a subclass has added. For generated code. */
+    public static <R extends Row> R narrowed(RowType<R, ?> type, R row) {
+        Node whole = row.node();
+        Map<String, Node> columns = new LinkedHashMap<>();
+        type.type().names().forEach(name -> columns.put(name, Nodes.get(whole, name)));
+        return type.expression(Nodes.struct(columns));
     }
 }

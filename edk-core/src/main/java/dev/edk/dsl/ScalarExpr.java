@@ -67,6 +67,21 @@ public abstract sealed class ScalarExpr<S extends ScalarExpr<S, L>, L> extends E
         return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
     }
 
+    /** Both ends count. */
+    public final BooleanExpr between(S least, S most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+    }
+
+    /** Both ends count. */
+    public final BooleanExpr between(L least, S most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+    }
+
+    /** Both ends count. */
+    public final BooleanExpr between(S least, L most) {
+        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+    }
+
     /** Never null: a null is in no list of plain values. */
     public final BooleanExpr isIn(Collection<L> values) {
         return values.isEmpty()

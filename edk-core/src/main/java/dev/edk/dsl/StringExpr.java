@@ -106,6 +106,21 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
         return endsWith(literal(part));
     }
 
+    /** Whether the whole text fits SQL's pattern: {@code %} is any text, and {@code _} is any one code point. Case counts, and nothing escapes. */
+    public BooleanExpr like(String pattern) {
+        return like(literal(pattern));
+    }
+
+    /** As {@link #like(String)}, with each row's own pattern. */
+    public BooleanExpr like(StringExpr pattern) {
+        return Calls.bool(TextFunction.LIKE, this, pattern, "");
+    }
+
+    /** As {@link #like(String)}, where the escape makes the {@code %}, {@code _} or escape after it stand for itself. */
+    public BooleanExpr like(String pattern, char escape) {
+        return Calls.bool(TextFunction.LIKE, this, pattern, String.valueOf(escape));
+    }
+
     /** Replaces each occurrence of a literal text. */
     public StringExpr replace(StringExpr part, StringExpr replacement) {
         return Calls.string(TextFunction.REPLACE, this, part, replacement);

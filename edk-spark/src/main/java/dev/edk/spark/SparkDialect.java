@@ -60,6 +60,7 @@ final class SparkDialect implements Dialect {
                     case JSON_STRING -> TextHelper.JSON_STRING.call("$0");
                     case FROM_JSON -> "from_json($0, $2)";
                     case BYTE_LENGTH -> "octet_length($0)";
+                    case SHA_256 -> "sha2($0, 256)";
                     case STARTS_WITH -> "startswith($0, $1)";
                     case ENDS_WITH -> "endswith($0, $1)";
                     case SPLIT -> "split($0, $2, -1)";

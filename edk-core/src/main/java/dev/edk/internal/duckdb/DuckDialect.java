@@ -58,6 +58,7 @@ public final class DuckDialect implements Dialect {
                     case JSON_STRING -> "CAST(to_json($0) AS VARCHAR)";
                     case FROM_JSON -> "CAST(CAST($0 AS JSON) AS $1)";
                     case BYTE_LENGTH -> "strlen($0)";
+                    case SHA_256 -> "sha256($0)";
                     case STARTS_WITH -> "starts_with($0, $1)";
                     case ENDS_WITH -> "ends_with($0, $1)";
                     case SPLIT -> "string_split($0, $1)";

@@ -3,6 +3,7 @@ package dev.edk.internal.function;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.internal.value.Constant;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
 import java.util.List;
@@ -19,6 +20,11 @@ public record Operands(List<Operand> all) {
 
     private Object constant(int index) {
         return requireNonNull(all.get(index).constant().orElseThrow().value());
+    }
+
+    /** Whether the operand is a constant that is not null. */
+    public boolean known(int index) {
+        return all.get(index).constant().map(Constant::value).isPresent();
     }
 
     public String text(int index) {

@@ -3,6 +3,7 @@ package dev.edk.internal.sql;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.numeric.FloatBounds;
 import dev.edk.internal.numeric.FloatTotals;
 import dev.edk.internal.numeric.Moments;
 import dev.edk.internal.numeric.Statistics;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 public enum Helper {
     /** Operator, two numbers, scale, rounding mode: the exact result, or "!" if there is none. */
     DECIMAL(5, a -> decimal(a.get(0), a.get(1), a.get(2), Integer.parseInt(a.get(3)), RoundingMode.valueOf(a.get(4)))),
+    /** Number, rounding mode: see {@link FloatBounds}. */
+    FLOAT_BOUND(2, a -> Double.toString(FloatBounds.of(new BigDecimal(a.get(0)), RoundingMode.valueOf(a.get(1))))),
     UPPER(1, a -> a.get(0).toUpperCase(Locale.ROOT)),
     LOWER(1, a -> a.get(0).toLowerCase(Locale.ROOT)),
     /** Text, type as JSON: the standard spelling, or null. */

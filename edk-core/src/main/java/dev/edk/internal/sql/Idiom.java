@@ -63,6 +63,8 @@ public enum Idiom {
     /** JSON text, a struct type, that type's name as text. */
     FROM_JSON,
     BYTE_LENGTH,
+    /** The digest of a text's UTF-8, in small hexadecimal digits. */
+    SHA_256,
     STARTS_WITH,
     ENDS_WITH,
     /** Text, literal separator, the separator as a Java pattern. */

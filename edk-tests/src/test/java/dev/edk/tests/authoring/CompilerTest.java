@@ -64,6 +64,15 @@ class CompilerTest extends Sandboxed {
             record Plain(long a) {} @Schema record Outer(Plain inner) {} => Add @Schema
             @Schema record Twins(long total, long Total) {} => differ only in case
             @Schema record Tree(List<Tree> children) {} => holds itself
+            @Schema record P(@Include Item item, long value) {} => Item already has a column value
+            @Schema record P(@Include Item item) {} @Schema record Q(@Include P p, long Category) {} => P already has a column category
+            @Schema record P(long total, @Include Item item) {} => Move item to the front
+            @Schema record A(long a) {} @Schema record P(@Include Item item, @Include A other) {} => only one @Include
+            @Schema record P(@Include P self, long a) {} => includes itself
+            @Schema record A(List<P> all) {} @Schema record P(@Include A a) {} => holds itself
+            record Plain(long a) {} @Schema record P(@Include Plain plain) {} => takes a record with @Schema
+            @Schema record P(@Include long a) {} => takes a record with @Schema
+            @Schema record P(@Include @Nullable Item item) {} => neither @Nullable nor @Column
             @Schema record Box<V>(long a) {} => type parameters
             @Schema class NoRecord {} => goes on a record
             @Schema sealed interface S {} record A(long a) implements S {} => must be a record with @Schema
@@ -119,6 +128,14 @@ class CompilerTest extends Sandboxed {
                         .options()
                         .headers())
                 .isEqualTo(Map.of("cost", "Cost \"$\""));
+    }
+
+    @Test
+    void recordsThatIncludeEachOtherAreBothNamed() {
+        assertThat(problems(() -> load(
+                        "@Schema record A(@Include B b, long x) {} @Schema record B(@Include A a, long y) {}" + EMPTY)))
+                .extracting(problem -> problem.message().split("\\.", -1)[0])
+                .containsExactly("@Schema A includes itself", "@Schema B includes itself");
     }
 
     @Test

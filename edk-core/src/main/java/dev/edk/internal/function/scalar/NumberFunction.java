@@ -9,6 +9,7 @@ import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.math.RoundingMode;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.BinaryOperator;
@@ -71,6 +72,15 @@ public enum NumberFunction implements Operator {
                     })
                     .with(FALLIBLE)),
     TO_FLOAT(does("The nearest Float.").takes(NUMBER).gives(Type.FLOAT)),
+    FLOAT_BOUND(
+            does("The next Float below (`FLOOR`) or above (`CEILING`), or an equal one. A long number is compared with a Float through it.")
+                    .takes(EXACT, ROUNDING)
+                    .gives("Float", o -> {
+                        o.require(
+                                o.rounding(1) == RoundingMode.FLOOR || o.rounding(1) == RoundingMode.CEILING,
+                                "A bound is FLOOR or CEILING.");
+                        return Type.FLOAT;
+                    })),
     TO_INTEGER(does("The number rounded to an Integer. One that does not fit is an error.")
             .takes(NUMBER, ROUNDING)
             .gives(Type.INTEGER)

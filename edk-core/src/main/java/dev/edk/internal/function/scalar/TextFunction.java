@@ -38,6 +38,29 @@ public enum TextFunction implements Operator {
             .gives(Type.BOOLEAN)),
     ENDS_WITH(
             does("Whether the text ends with the other.").takes(STRING, STRING).gives(Type.BOOLEAN)),
+    LIKE(
+            does("Whether the whole text fits a pattern, in which `%` is any text and `_` is any one code point. The third operand is its escape, or empty.")
+                    .takes(STRING, STRING, LABEL)
+                    .gives("Boolean", o -> {
+                        if (!o.text(2).isEmpty()) {
+                            o.require(
+                                    o.text(2).length() == 1 && o.known(1),
+                                    "An escape is one character, in a constant pattern.");
+                            LikePattern.withBackslashes(o.text(1), o.text(2));
+                        }
+                        return Type.BOOLEAN;
+                    })),
+    HASH(
+            does("32 hexadecimal digits that stand for the scalars, by [a fixed recipe](types.md#hashes). It is never null.")
+                    .takes(ANY)
+                    .gives("String", o -> {
+                        o.require(
+                                o.all().stream()
+                                        .noneMatch(each -> each.type().kind().nested()),
+                                "Only scalars can be hashed.");
+                        return Type.STRING;
+                    })
+                    .with(HANDLES_NULL, REPEATS_LAST)),
     REPLACE(does("With each occurrence of a literal text replaced. An empty text occurs nowhere.")
             .takes(STRING, STRING, STRING)
             .gives(Type.STRING)),

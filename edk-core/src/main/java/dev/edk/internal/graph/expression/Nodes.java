@@ -80,6 +80,10 @@ public final class Nodes {
     /** Whether the call itself can fail. Floats do not overflow, and a decimal result has room unless it met the limit of digits. */
     public static boolean canFail(Node.Call call) {
         Operator function = call.function();
+        if (function == NumberFunction.TO_DECIMAL
+                && call.operands().get(0).type().kind() == Kind.INTEGER) {
+            return call.type().wholeDigits() < Type.INTEGER.wholeDigits();
+        }
         boolean roomy = call.type().kind() == Kind.FLOAT
                 || (call.type().kind() == Kind.DECIMAL && call.type().precision() < Type.MAX_PRECISION);
         return function.descriptor().fallible() && !(roomy && ARITHMETIC.contains(function));

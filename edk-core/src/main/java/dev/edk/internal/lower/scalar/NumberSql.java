@@ -3,11 +3,11 @@ package dev.edk.internal.lower.scalar;
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.numeric.FloatBounds;
 import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
-import dev.edk.internal.value.Constant;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
@@ -19,7 +19,6 @@ import java.util.function.UnaryOperator;
 /** Lowers arithmetic. Fast SQL leaves overflow to the engine's own errors; careful SQL is exact and says what overflowed. */
 public final class NumberSql {
     private static final Type WHOLE = Type.decimal(Type.MAX_PRECISION, 0);
-    private static final int EXACT_FLOAT_DIGITS = 15;
 
     private NumberSql() {}
 
@@ -89,13 +88,14 @@ public final class NumberSql {
                         ? RoundingSql.roundFloat(site, x, (int) settings.integer(1), settings.rounding(2))
                         : RoundingSql.round(site, x, call.result(), settings.rounding(2));
             case TO_FLOAT -> toFloat(sql, x).sql();
+            case FLOAT_BOUND -> floatBound(call.site(), x, settings.rounding(1));
             case TO_INTEGER -> RoundingSql.toInteger(site, x, settings.rounding(1));
             case TO_DECIMAL -> RoundingSql.round(site, x, call.result(), settings.rounding(3));
         };
     }
 
     private static boolean positiveConstant(Operands operands) {
-        return operands.all().get(1).constant().map(Constant::value).isPresent() && operands.integer(1) > 0;
+        return operands.known(1) && operands.integer(1) > 0;
     }
 
     private static String nonZero(CallSite site, List<Term> operands, Type result, String quotient) {
@@ -121,7 +121,7 @@ public final class NumberSql {
 
     public static Term toFloat(Sql sql, Term x) {
         Type type = Type.FLOAT.orNullIf(x.type().nullable());
-        if (!x.is(Kind.DECIMAL) || x.type().precision() <= EXACT_FLOAT_DIGITS) {
+        if (!x.is(Kind.DECIMAL) || x.type().precision() <= FloatBounds.DISTINCT_DIGITS) {
             return sql.widen(x, type);
         }
         // An engine's own cast of a long decimal may round twice.
@@ -129,15 +129,33 @@ public final class NumberSql {
         return new Term(
                 sql.let(x, a -> {
                     String parsed = sql.cast(sql.cast(a, Type.STRING), type);
-                    return scale > EXACT_FLOAT_DIGITS
+                    return scale > FloatBounds.DISTINCT_DIGITS
                             ? parsed
                             : Sql.when(
                                     "abs(" + a + ") < "
-                                            + sql.literal(a.type(), BigDecimal.TEN.pow(EXACT_FLOAT_DIGITS - scale)),
+                                            + sql.literal(
+                                                    a.type(), BigDecimal.TEN.pow(FloatBounds.DISTINCT_DIGITS - scale)),
                                     sql.cast(a, type),
                                     parsed);
                 }),
                 type);
+    }
+
+    /** A number of few digits is its own bound. */
+    private static String floatBound(CallSite site, Term number, RoundingMode side) {
+        Sql sql = site.sql();
+        int room = FloatBounds.DISTINCT_DIGITS - number.type().scale();
+        return sql.let(number, x -> {
+            String bound = sql.cast(sql.helper(Helper.FLOAT_BOUND, site.text().plain(x), "'" + side + "'"), Type.FLOAT);
+            if (room < 0) {
+                return bound;
+            }
+            String few = x.is(Kind.INTEGER)
+                    ? Sql.fill("$0 BETWEEN -$1 AND $1", x, 1L << 53)
+                    : "abs(" + x + ") < "
+                            + sql.literal(Type.decimalHolding(room + 1, x.type().scale()), BigDecimal.TEN.pow(room));
+            return Sql.when(few, sql.cast(x, Type.FLOAT), bound);
+        });
     }
 
     public static String arithmetic(CallSite site, String operator, Term left, Term right, Type result) {

@@ -3,6 +3,7 @@ package dev.edk.internal.lower.scalar;
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Replacement;
+import dev.edk.internal.function.scalar.LikePattern;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.program.Failures;
 import dev.edk.internal.sql.Helper;
@@ -46,6 +47,8 @@ public final class StringSql {
             case INDEX_OF -> sql.cast(call.fill("instr($0, $1) - 1"), Type.INTEGER);
             case STARTS_WITH -> call.idiom(Idiom.STARTS_WITH);
             case ENDS_WITH -> call.idiom(Idiom.ENDS_WITH);
+            case LIKE -> like(call);
+            case HASH -> HashSql.of(call);
             case REPLACE -> call.fill("replace($0, $1, $2)");
             case SPLIT -> sql.of(Idiom.SPLIT, text, call.get(1), sql.text(Pattern.quote(settings.text(1))));
             case PAD_START -> call.strict(a -> "(" + filling(a) + " || " + a.get(0) + ")");
@@ -79,6 +82,23 @@ public final class StringSql {
                                         2,
                                         "a valid " + call.result().kind().label()));
         };
+    }
+
+    /** Engines differ in their default escape, and are fastest on a constant pattern without one. */
+    private static String like(CallSql call) {
+        Sql sql = call.sql();
+        Operands settings = call.settings();
+        String escaped = "($0 LIKE $1 ESCAPE $2)";
+        String backslash = sql.text("\\");
+        if (!settings.known(1)) {
+            return Sql.fill(
+                    escaped,
+                    call.get(0),
+                    Sql.fill("replace($0, $1, $2)", call.get(1), backslash, sql.text("\\\\")),
+                    backslash);
+        }
+        String pattern = LikePattern.withBackslashes(settings.text(1), settings.text(2));
+        return Sql.fill(pattern.contains("\\") ? escaped : "($0 LIKE $1)", call.get(0), sql.text(pattern), backslash);
     }
 
     static String parse(CallSite site, Term text, Type type) {
