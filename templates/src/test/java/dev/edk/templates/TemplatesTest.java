@@ -140,6 +140,33 @@ class TemplatesTest {
     }
 
     @Test
+    void shop() throws IOException {
+        deploy("shop");
+        // In the north, 2 * 4.50 + 3.20 before the customer's tier changed, and 11.00 + 4 * 4.50 + 2 * 3.20 after.
+        assertThat(rows("Pipeline.Revenue"))
+                .containsExactly(
+                        "North,basic,0,12.20,1",
+                        "North,gold,0,35.40,2",
+                        "North,,1,47.60,3",
+                        "South,basic,0,24.00,2",
+                        "South,gold,0,38.00,2",
+                        "South,,1,62.00,4",
+                        ",basic,0,4.50,1",
+                        ",,1,4.50,1",
+                        ",,2,114.10,8");
+        assertThat(rows("Pipeline.Categories")).containsExactly("Pantry,58.60", "Drinks,55.50");
+        // (12.20 + 12.50 + 29.00) / 7, and a day later (12.50 + 29.00 + 6.40) / 7.
+        assertThat(rows("Pipeline.Daily")).hasSize(3 + 29 + 2).contains("2024-02-04,0.00,7.67", "2024-02-05,6.40,6.84");
+        assertThat(rows("Pipeline.Retention"))
+                .containsExactly(
+                        "2024-01-01,0,3,1.0",
+                        "2024-01-01,1,1," + 1 / 3.0,
+                        "2024-01-01,2,1," + 1 / 3.0,
+                        "2024-02-01,0,1,1.0",
+                        "2024-02-01,1,1,1.0");
+    }
+
+    @Test
     void finance() throws IOException {
         deploy("finance");
         // January in Europe is 900 * 1.10 + 80 * 1.27 + 400 * 1.08, and February is 33.33 * 1.265 = 42.16245.

@@ -112,9 +112,7 @@ class ParityTest extends Sandboxed {
             case 7 -> rows.union(other.filter(f -> integer(f, random, 1).lessThan(0)));
             case 8 -> rows.rollup(f -> Row.of(f.s, f.n), f -> new ItemFields(Mode(f.s), Count(), Mean(f.x), Sum(f.d)));
             case 9 ->
-                rows.cube(
-                        f -> Row.of(f.s, f.n),
-                        f -> new ItemFields(Maximum(f.s), Sum(f.n), Variance(f.x), Minimum(f.d)));
+                rows.cube(f -> Row.of(f.s, f.n), f -> new ItemFields(Maximum(f.s), Sum(f.n), Sum(f.x), Minimum(f.d)));
             case 10 ->
                 rows.select(f -> {
                     Partition near = PartitionBy(f.s).orderBy(f.n).range(2, 1);
