@@ -10,6 +10,8 @@ public enum Action {
     /** A rollback brought back an earlier value. */
     RESTORED,
     UNCHANGED,
+    /** It is not stored, and its readers compute it. Its checks ran if it or its inputs changed. */
+    VIEW,
     /** It needs a writeable source that has no value yet. */
     WAITING,
     REMOVED;

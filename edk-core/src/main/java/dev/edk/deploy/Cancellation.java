@@ -20,18 +20,20 @@ public final class Cancellation {
         return cancelled;
     }
 
-    synchronized void whenCancelled(Runnable callback) {
+    /** The callback runs at once if this is cancelled already. */
+    public synchronized void whenCancelled(Runnable callback) {
         callbacks.add(callback);
         if (cancelled) {
             callback.run();
         }
     }
 
-    synchronized void forget(Runnable callback) {
+    public synchronized void forget(Runnable callback) {
         callbacks.remove(callback);
     }
 
-    synchronized void check() {
+    /** Fails with {@code CANCELLED} if it is. */
+    public synchronized void check() {
         if (cancelled) {
             throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
         }

@@ -19,7 +19,7 @@ public interface Options {
         return false;
     }
 
-    /** The writeable streams whose written values may go, in a deploy or a rollback. */
+    /** The streams whose written values or kept versions may go, in a deploy or a rollback. */
     Set<String> discard();
 
     /** Whether a sink may replace a file or a table that it did not write, or that was edited since. */

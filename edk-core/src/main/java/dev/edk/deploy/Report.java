@@ -1,9 +1,9 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.internal.graph.step.Level;
-import dev.edk.internal.workspace.record.Figure;
-import dev.edk.internal.workspace.record.Message;
+import dev.edk.diagnostic.Figure;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.type.StreamType;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 
 /** What a change did or, for a plan, would do. {@code published} lists the files and tables that sinks wrote. */
 public record Report(List<Change> streams, List<String> published, List<Message> messages) {
-    /** One stream. {@code rows} is empty where it is not known, and {@code explanation} unless it was asked for. */
+    /** One stream. {@code rows} is empty where it is not known, as for a view, and {@code explanation} unless it was asked for. */
     public record Change(
             String name,
             Action action,

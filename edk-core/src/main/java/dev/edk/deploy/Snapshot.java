@@ -1,32 +1,17 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.DataType;
-import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
-import dev.edk.internal.duckdb.DuckDb;
-import dev.edk.internal.format.export.Draft;
-import dev.edk.internal.format.export.Export;
 import dev.edk.internal.format.export.StreamRows;
-import dev.edk.internal.format.export.TextTable;
-import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.TemplateJson;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.expression.Scope;
-import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.workspace.record.Figure;
-import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -38,104 +23,39 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One commit, pinned. Rows are read from disk as they are asked for. It is thread-safe, and each read has its own engine. */
+/**
+ * One commit, pinned. Rows are read from disk as they are asked for, and a view is computed for each read. They come in the order of their
+ * stream's {@code orderBy}, and otherwise in key order. It is thread-safe, and each read has its own engine.
+ */
 public final class Snapshot implements AutoCloseable {
-    private final Workspace workspace;
-    private final Settings settings;
-    private final Workspace.Pinned pinned;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final CommitReader reader;
 
-    Snapshot(Workspace workspace, Settings settings) {
-        this.workspace = workspace;
-        this.settings = settings;
-        this.pinned = workspace.pin();
+    Snapshot(CommitReader reader) {
+        this.reader = reader;
     }
 
-    static Graph graph(Workspace workspace, Commit commit) {
-        return commit.template()
-                .map(template -> TemplateJson.read(
-                                workspace.verified(List.of(template.file())).get(0))
-                        .graph())
-                .orElseGet(() -> new Graph(List.of(), List.of()));
+    public CommitInfo commit() {
+        return CommitInfo.of(reader.commit());
     }
 
-    static Path base(Commit commit) {
-        return Path.of(commit.template().map(Commit.Deployed::base).orElse("."));
-    }
-
-    public Commit commit() {
-        return pinned.commit();
-    }
-
-    /** The template that this commit was built from. */
-    public Graph graph() {
-        return graph(workspace, commit());
-    }
-
-    /** The Parquet files that hold a stream, for other tools to read. */
+    /** The Parquet files that hold a stream, for other tools to read. A view has none. */
     public List<Path> files(String stream) {
-        return commit().stream(stream).files().stream().map(workspace::path).toList();
+        return reader.files(stream);
     }
 
-    private DuckDb engine() {
-        if (closed.get()) {
-            throw new IllegalStateException("The snapshot is closed");
-        }
-        return DuckDb.reader(settings);
-    }
-
-    private StreamRows rows(DuckDb engine, String stream, String view) {
-        StoredStream stored = commit().stream(stream);
-        try {
-            workspace.verified(stored.files());
-        } catch (EdkException e) {
-            throw e.map(each -> each.inStream(stream));
-        }
-        return new Catalog(workspace, commit()::stream, this::graph, base(commit()), () -> engine)
-                .rows(stream, view)
-                .typed(type(stream));
-    }
-
-    /** A stream's type. A commit may not say which columns hold the key, and then its template does. */
     public StreamType type(String stream) {
-        StreamType stored = commit().stream(stream).type();
-        return stored.keyClashes() && !stream.startsWith(StreamDefinition.WRITEABLE) ? graph().type(stream) : stored;
+        return reader.type(stream);
     }
 
-    /** Refuses to have a file written that a source of the template reads, or that is within the workspace. */
-    public void refuseAsOutput(Path file) {
-        try {
-            Outputs.refuseSource(file.toAbsolutePath(), graph(), base(commit()));
-            Outputs.refuseWorkspace(file.toAbsolutePath(), workspace.folder());
-        } catch (EdkException e) {
-            throw e.code() == Code.INVALID_ARGUMENT
-                    ? e.map(each -> Code.INVALID_USAGE.because(each.message()).withHelp(each.help()))
-                    : e;
-        }
-    }
-
-    /** Writes a stream as text, in key order. */
+    /** Writes a stream as text. */
     public Printer.Printed print(String stream, Printer format, OptionalLong limit, Writer out) throws IOException {
-        commit().stream(stream);
-        try (DuckDb engine = engine()) {
-            return format.print(rows(engine, stream, "printed").limited(limit), out);
-        }
-    }
-
-    /** Lends a stream's rows to a function, on an engine that closes afterwards. */
-    public <T> T inspect(String stream, Function<StreamRows, T> reader) {
-        try (DuckDb engine = engine()) {
-            return reader.apply(rows(engine, stream, "inspected"));
-        }
+        return reader.print(stream, format, limit, out);
     }
 
     /**
@@ -143,42 +63,12 @@ public final class Snapshot implements AutoCloseable {
      * input has changed since.
      */
     public List<Figure> figures(String stream) {
-        Path folder = Path.of(System.getProperty("java.io.tmpdir"), "edk-audit-" + UUID.randomUUID());
-        List<DuckDb> started = new ArrayList<>();
-        try {
-            Supplier<DuckDb> engine = () -> {
-                if (started.isEmpty()) {
-                    started.add(engine());
-                }
-                return started.get(0);
-            };
-            return new LateAudit(
-                            new Catalog(workspace, commit()::stream, this::graph, base(commit()), engine),
-                            () -> folder.resolve(UUID.randomUUID().toString()))
-                    .figures(commit().stream(stream));
-        } finally {
-            started.forEach(DuckDb::close);
-            FileUtils.deleteQuietly(folder.toFile());
-        }
+        return reader.figures(stream);
     }
 
-    /** A stream's steps, their types and their SQL. */
+    /** A stream's steps, their types, its plan and its SQL. */
     public List<String> explain(String stream) {
-        Graph graph = graph();
-        return Explanation.of(graph, graph.stream(commit().stream(stream).name()), Engines.dialect(settings));
-    }
-
-    /** Small tables of the first rows of some streams. */
-    public List<String> previews(List<String> streams, int rows, int widestCell) {
-        if (streams.isEmpty()) {
-            return List.of();
-        }
-        try (DuckDb engine = engine()) {
-            return streams.stream()
-                    .map(stream -> TextTable.preview(
-                            rows(engine, stream, "preview").limited(OptionalLong.of(rows)), widestCell))
-                    .toList();
-        }
+        return reader.explain(stream);
     }
 
     /**
@@ -186,58 +76,18 @@ public final class Snapshot implements AutoCloseable {
      * Only a workbook takes several streams.
      */
     public Printer.Printed materialize(List<String> streams, Path file, List<String> sort, Printer csv) {
-        refuseAsOutput(file);
-        try (Draft draft = Draft.of(file);
-                DuckDb engine = engine()) {
-            List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
-            for (String stream : streams) {
-                StreamRows rows = rows(engine, stream, "sheet" + sheets.size());
-                sheets.add(Map.entry(
-                        stream.substring(stream.indexOf('.') + 1),
-                        rows.sorted(sort.stream()
-                                .map(term -> sortKey(rows.type(), term))
-                                .toList())));
-            }
-            Printer.Printed printed = new Export(
-                            file.toAbsolutePath(), sheets, csv, Descriptions.of(graph(), streams.get(0)))
-                    .writeTo(draft);
-            draft.publish();
-            return printed;
-        }
+        return reader.materialize(streams, file, sort, csv);
     }
 
-    private static SortKey sortKey(StreamType type, String term) {
-        List<String> names = type.flatColumns().stream().map(Field::name).toList();
-        String name = names.contains(term) ? term : term.replaceFirst(":(asc|desc)$", "");
-        if (!names.contains(name)) {
-            throw Code.INVALID_USAGE
-                    .because("There is no column " + Text.quote(name) + " to sort by.")
-                    .withHelp("The columns are " + Text.quoteAll(names) + ".")
-                    .suggesting(name, names)
-                    .error();
-        }
-        Field part = type.shownKeyColumns(Map.of()).get(name);
-        Node value;
-        if (part == null) {
-            value = Nodes.variable(
-                    Scope.ROW + name,
-                    type.flatColumns().get(names.indexOf(name)).type());
-        } else {
-            Node key = Nodes.variable(Scope.KEY, type.key().orElseThrow());
-            value = type.keySpreads() ? Nodes.get(key, part.name()) : key;
-        }
-        return new SortKey(value, !term.equals(name) && term.endsWith(":desc"));
-    }
-
-    /** A collection's [key, row] entries in key order, or the one value, in the form of {@link Values}. Close the stream after use. */
+    /** A collection's [key, row] entries, or the one value, with each struct, array or entry as a list. Close the stream after use. */
     public Stream<@Nullable Object> values(String stream) {
-        StreamType type = commit().stream(stream).type();
+        StreamType type = type(stream);
         return read(
                 stream, new JsonValueReader(type.keyed() ? type.whole().element() : type.value()), StreamRows::entries);
     }
 
     /**
-     * A collection's rows in key order, or the one value. A record may leave columns out, and may name the key's: "key.size" as
+     * A collection's rows, or the one value. A record may leave columns out, and may name the key's: "key.size" as
      * {@code keySize}. Close the stream after use.
      */
     public <T> Stream<T> read(String stream, DataType<?, T> type) {
@@ -281,9 +131,9 @@ public final class Snapshot implements AutoCloseable {
                 });
     }
 
-    /** A collection's rows with their keys, in key order. Close the stream after use. */
+    /** A collection's rows with their keys. Close the stream after use. */
     public <K, T> Stream<Map.Entry<K, T>> entries(String stream, DataType<?, K> key, DataType<?, T> row) {
-        requireColumns(stream, row, commit().stream(stream).type().columns());
+        requireColumns(stream, row, type(stream).columns());
         return read(
                         stream,
                         new JsonValueReader(Type.dict(key.type(), row.type()).element()),
@@ -295,20 +145,20 @@ public final class Snapshot implements AutoCloseable {
                                 key.decode(entry.get(0)), row.decode(entry.get(1)))));
     }
 
-    private Stream<@Nullable Object> read(String stream, JsonValueReader reader, Function<StreamRows, Cursor> query) {
-        DuckDb engine = engine();
+    private Stream<@Nullable Object> read(String stream, JsonValueReader parser, Function<StreamRows, Cursor> query) {
+        CommitReader.Session session = reader.session();
         try {
-            Cursor cursor = query.apply(rows(engine, stream, "listed"));
+            Cursor cursor = query.apply(session.rows(stream));
             return Stream.generate(() -> cursor.next() ? cursor.text(0) : "")
                     .takeWhile(json -> !json.isEmpty())
-                    .<@Nullable Object>map(json -> decoding(stream, () -> reader.parse(json)))
+                    .<@Nullable Object>map(json -> decoding(stream, () -> parser.parse(json)))
                     .onClose(() -> {
-                        try (engine) {
+                        try (session) {
                             cursor.close();
                         }
                     });
         } catch (RuntimeException e) {
-            engine.close();
+            session.close();
             throw e;
         }
     }
@@ -326,8 +176,6 @@ public final class Snapshot implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!closed.getAndSet(true)) {
-            pinned.close();
-        }
+        reader.close();
     }
 }

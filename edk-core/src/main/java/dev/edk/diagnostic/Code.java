@@ -65,8 +65,8 @@ public enum Code {
             "Change the stream's input and deploy again."),
     WOULD_DISCARD(
             USAGE,
-            "The change would drop a value written with `edk stream set`.",
-            "Save the value with `edk stream get`, then name the stream with --discard."),
+            "The change would drop a value written with `edk stream set`, or the versions that a pipeline keeps.",
+            "Save them with `edk stream get`, then name the stream with --discard."),
     FILE_EXISTS(USAGE, "Writing would replace a file.", "Choose another path, or pass --overwrite."),
     STREAM_WAITING(
             DATA,
@@ -87,6 +87,10 @@ public enum Code {
             "A file can be read in two ways that give different values.",
             "Set the option that the message names."),
     FILE_CHANGED(DATA, "A file changed while it was being read.", "Deploy again when its writer has finished."),
+    PLAN_OUTDATED(
+            DATA,
+            "The workspace, a source's files or a sink's target changed between a plan and its approval.",
+            "Deploy again, and look at the new plan."),
     DUPLICATE_KEY(
             DATA,
             "Two rows or entries have the same key.",
@@ -145,6 +149,10 @@ public enum Code {
             "Check the URL, the user, the password's variable and the query."),
     IO_FAILURE(
             ENGINE, "A file could not be read or written.", "Check the path, its permissions and the free disk space."),
+    NOT_PUBLISHED(
+            ENGINE,
+            "The change is committed, but a step after that failed, and sinks may be behind.",
+            "Remove the cause that follows this error, and deploy again to publish."),
     CANCELLED(INTERRUPTED, "The command was interrupted before it changed anything.", "Run it again.");
 
     private final Category category;

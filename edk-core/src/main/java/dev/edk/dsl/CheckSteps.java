@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.internal.graph.step.Level;
+import dev.edk.diagnostic.Level;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.step.ImmutableStep;
-import dev.edk.internal.graph.step.Level;
 import java.util.function.Function;
 import java.util.function.Supplier;
 

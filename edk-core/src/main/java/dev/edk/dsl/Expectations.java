@@ -1,9 +1,9 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.graph.step.JoinKind;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.value.ScalarText;
 import java.util.ArrayList;

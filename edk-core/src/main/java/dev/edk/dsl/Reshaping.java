@@ -1,11 +1,11 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.ImmutableStep;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.graph.step.StepTypes;
 import dev.edk.type.Type;
 import java.util.LinkedHashMap;

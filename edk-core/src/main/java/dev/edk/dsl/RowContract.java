@@ -1,10 +1,10 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;

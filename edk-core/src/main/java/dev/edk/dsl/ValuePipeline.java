@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.graph.step.ImmutableStep;
-import dev.edk.internal.graph.step.Level;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -4,9 +4,9 @@ import dev.edk.deploy.Edk;
 import dev.edk.deploy.Report;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Level;
 import dev.edk.dsl.DataType;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.value.Constant;
 import java.util.Collections;
 import java.util.List;
@@ -38,11 +38,11 @@ public final class Results {
         return new Results(edk, report, otherTolerance);
     }
 
-    /** A collection's rows in key order, or the one value. */
+    /** A collection's rows, in its order or else by key, or the one value. */
     public <T> List<T> rows(String stream, DataType<?, T> type) {
         try (Snapshot snapshot = edk.snapshot();
                 Stream<T> rows = snapshot.read(
-                        snapshot.commit().find(stream).isPresent() ? stream : StreamDefinition.PIPELINE + stream,
+                        snapshot.commit().streams().contains(stream) ? stream : StreamDefinition.PIPELINE + stream,
                         type)) {
             return rows.toList();
         }
@@ -57,7 +57,7 @@ public final class Results {
         return assertRows(stream, type, Collections.singletonList(expected));
     }
 
-    /** Fails with a diff unless these are the rows, in key order. */
+    /** Fails with a diff unless these are the rows, in the order of {@link #rows}. */
     public <T> Results assertRows(String stream, DataType<?, T> type, List<T> expected) {
         Function<List<T>, List<@Nullable Object>> values = rows -> rows.stream()
                 .<@Nullable Object>map(row -> new Constant(type.type(), type.encode(row)).value())

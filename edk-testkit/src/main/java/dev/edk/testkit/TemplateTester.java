@@ -113,7 +113,7 @@ public final class TemplateTester {
     public Results run(Path folder) {
         Graph graph = Template.define(definition, variables).graph();
         List<String> names = graph.streams().stream()
-                .filter(stream -> stream.reads().isEmpty())
+                .filter(TemplateTester::replaceable)
                 .map(StreamDefinition::shortName)
                 .toList();
         sources.keySet().stream()
@@ -128,7 +128,7 @@ public final class TemplateTester {
                 });
         Path own = folder.toAbsolutePath().resolve(UUID.randomUUID().toString());
         List<StreamDefinition> streams = graph.streams().stream()
-                .map(stream -> stream.reads().isEmpty() && sources.containsKey(stream.shortName())
+                .map(stream -> replaceable(stream) && sources.containsKey(stream.shortName())
                         ? replaced(stream, graph.type(stream.name()), own)
                         : stream)
                 .toList();
@@ -139,6 +139,11 @@ public final class TemplateTester {
                         new Graph(streams, List.of()),
                         Path.of(""),
                         Options.defaults().withCreate(true)));
+    }
+
+    /** A calendar is computed, and reads nothing to replace. */
+    private static boolean replaceable(StreamDefinition stream) {
+        return stream.reads().isEmpty() && !(stream instanceof StreamDefinition.Pipeline);
     }
 
     private StreamDefinition replaced(StreamDefinition stream, StreamType type, Path folder) {

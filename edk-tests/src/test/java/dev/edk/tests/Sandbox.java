@@ -10,8 +10,10 @@ import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
 import dev.edk.deploy.Snapshot;
+import dev.edk.deploy.WorkspaceAccess;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
 import dev.edk.dsl.CollectionPipeline;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.PipelineBuilder;
@@ -24,7 +26,7 @@ import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.workspace.record.Figure;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
 import java.io.IOException;
@@ -181,7 +183,11 @@ public final class Sandbox {
     }
 
     public StoredStream stored(String pipeline) {
-        return edk.history().get(0).stream(full(pipeline));
+        return workspace().head().stream(full(pipeline));
+    }
+
+    public Workspace workspace() {
+        return WorkspaceAccess.of(edk);
     }
 
     /** The values of a pipeline's audit figures of one name, in order. */

@@ -9,9 +9,9 @@ import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
 import dev.edk.engine.Settings;
-import dev.edk.internal.graph.step.Level;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,6 +23,9 @@ import picocli.CommandLine.Option;
 
 /** A command that changes a workspace's streams. */
 abstract class Changing extends Leaf {
+    static final String DISCARD =
+            "Drop the value that `stream set` wrote to this stream, or the versions that it keeps.";
+
     @Mixin
     WorkspaceOption workspace;
 
@@ -68,8 +71,8 @@ abstract class Changing extends Leaf {
                     .because("--master, --conf and --staging go with --engine spark.")
                     .error();
         }
-        return new Edk(
-                workspace.workspace(terminal),
+        return Edk.open(
+                workspace.workspace(terminal).folder(),
                 workspace
                         .settings()
                         .withEngine(chosen)
@@ -96,7 +99,8 @@ abstract class Changing extends Leaf {
         }
         return new Outcome(
                 ReportView.data(workspace.name, report),
-                () -> ReportView.done(report, edk) + "✔ " + Text.printable(headline) + "\n",
+                () -> ReportView.done(report, () -> workspace.reader(terminal)) + "✔ " + Text.printable(headline)
+                        + "\n",
                 report.at(Level.WARNING));
     }
 }

@@ -3,9 +3,8 @@ package dev.edk.cli.command;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.RecordSource;
-import dev.edk.deploy.Edk;
-import dev.edk.deploy.Snapshot;
 import dev.edk.engine.Settings;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.SchemaInference;
 import dev.edk.internal.format.SchemaInference.Header;
 import dev.edk.internal.graph.ReadOptions;
@@ -118,10 +117,9 @@ public final class CodegenCommand extends Leaf {
                         ? String.valueOf(output.getFileName()).replaceFirst("\\.java$", "")
                         : RecordSource.typeName(stem);
         if (workspace != null) {
-            try (Snapshot snapshot = new Edk(
-                            Workspaces.in(terminal.home()).named(workspace).existing(), Settings.defaults())
-                    .snapshot()) {
-                return RecordSource.ofStream(inPackage, record, snapshot.type(input));
+            try (CommitReader reader =
+                    new CommitReader(Workspaces.in(terminal.home()).named(workspace), Settings.defaults())) {
+                return RecordSource.ofStream(inPackage, record, reader.type(input));
             }
         }
         ReadOptions options = ReadOptions.defaults()

@@ -5,10 +5,11 @@ import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.StreamView;
 import dev.edk.cli.render.Terminal;
-import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.format.Printer;
+import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.format.export.TextExport;
 import dev.edk.internal.format.export.TextTable;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
@@ -47,11 +48,11 @@ public final class StreamCommands {
 
     private static void noteGuarded(Terminal terminal, Printer.Printed printed) {
         if (printed.guarded() > 0) {
-            terminal.status(Printer.guardNote(printed.guarded()) + " Pass --exact to leave it out.");
+            terminal.status(TextExport.guardNote(printed.guarded()) + " Pass --exact to leave it out.");
         }
     }
 
-    @Command(name = "get", description = "Print a stream's value, in key order.")
+    @Command(name = "get", description = "Print a stream's value, in its own order or else by key.")
     static final class Get extends Leaf {
         @Mixin
         WorkspaceOption workspace;
@@ -79,13 +80,13 @@ public final class StreamCommands {
                         .because("--json wraps the json format only.")
                         .error();
             }
-            try (Snapshot snapshot = workspace.open(terminal).snapshot()) {
-                snapshot.commit().stream(name);
+            try (CommitReader reader = workspace.reader(terminal)) {
+                reader.commit().stream(name);
                 terminal.status("▹▹▹▹▹ Attempting to stream " + name + " to stdout");
                 Writer out = terminal.text();
                 // This stays in the buffer if the stream turns out to be unreadable.
                 out.write(json ? Envelope.START : "");
-                Printer.Printed printed = snapshot.print(
+                Printer.Printed printed = reader.print(
                         name,
                         format == Format.CSV && exact ? Printer.EXACT_CSV : Printer.valueOf(format.name()),
                         limit == null ? OptionalLong.empty() : OptionalLong.of(limit),
@@ -109,10 +110,8 @@ public final class StreamCommands {
             List<StoredStream> streams =
                     workspace.workspace(terminal).existing().head().streams();
             List<List<String>> table = new ArrayList<>(List.of(List.of("stream", "rows", "holds")));
-            streams.forEach(stream -> table.add(List.of(
-                    stream.name(),
-                    stream.waiting() ? "waiting" : ReportView.number(stream.rows()),
-                    StreamView.shape(stream))));
+            streams.forEach(stream -> table.add(
+                    List.of(stream.name(), StreamView.size(stream, ReportView::number), StreamView.shape(stream))));
             return new Outcome(
                     Outcome.object(
                             "streams", streams.stream().map(StreamView::summary).toList()),
@@ -130,8 +129,9 @@ public final class StreamCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            try (Snapshot snapshot = workspace.open(terminal).snapshot()) {
-                return new Outcome(StreamView.details(snapshot, name), StreamView.describe(snapshot, name));
+            try (CommitReader reader = workspace.reader(terminal)) {
+                StreamView view = StreamView.of(reader, name);
+                return new Outcome(view.details(), view.describe());
             }
         }
     }
@@ -194,12 +194,12 @@ public final class StreamCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            try (Snapshot snapshot = workspace.open(terminal).snapshot()) {
+            try (CommitReader reader = workspace.reader(terminal)) {
                 // First, so that nobody is told to pass --overwrite in vain.
-                snapshot.refuseAsOutput(output);
+                reader.refuseAsOutput(output);
                 refuseExisting(output, overwrite);
                 Printer.Printed printed =
-                        snapshot.materialize(names, output, sort, exact ? Printer.EXACT_CSV : Printer.CSV);
+                        reader.materialize(names, output, sort, exact ? Printer.EXACT_CSV : Printer.CSV);
                 noteGuarded(terminal, printed);
                 return new Outcome(
                         Outcome.object("file", output.toAbsolutePath().toString(), "rows", printed.rows()),

@@ -6,6 +6,7 @@ import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.apply.TaskLog;
 import dev.edk.internal.format.export.TextTable;
 import dev.edk.internal.graph.StreamDefinition;
 import java.util.ArrayList;
@@ -32,11 +33,11 @@ public final class TaskCommands {
                                 "status",
                                 task.status().label(),
                                 "started",
-                                task.run().started(),
+                                task.started(),
                                 "millis",
-                                task.run().millis(),
+                                task.millis(),
                                 "messages",
-                                task.run().messages().stream()
+                                task.messages().stream()
                                         .map(message -> {
                                             var json = message.diagnostic().toJson();
                                             json.put("level", message.level().label());
@@ -53,17 +54,15 @@ public final class TaskCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            List<TaskState> tasks = workspace.open(terminal).tasks();
+            List<TaskState> tasks = TaskLog.read(workspace.workspace(terminal));
             List<List<String>> table =
                     new ArrayList<>(List.of(List.of("task", "status", "started", "time", "messages")));
             tasks.forEach(task -> table.add(List.of(
                     task.name(),
                     task.status().label(),
-                    task.run().started(),
-                    task.run().started().isEmpty()
-                            ? ""
-                            : ReportView.time(task.run().millis()),
-                    Integer.toString(task.run().messages().size()))));
+                    task.started(),
+                    task.started().isEmpty() ? "" : ReportView.time(task.millis()),
+                    Integer.toString(task.messages().size()))));
             return new Outcome(data(tasks), TextTable.of(table, Set.of(3, 4)));
         }
     }
@@ -79,7 +78,7 @@ public final class TaskCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            List<TaskState> all = workspace.open(terminal).tasks();
+            List<TaskState> all = TaskLog.read(workspace.workspace(terminal));
             List<TaskState> tasks = all.stream()
                     .filter(task -> name == null
                             || task.name().equals(name)
@@ -95,11 +94,9 @@ public final class TaskCommands {
             return new Outcome(
                     data(tasks),
                     tasks.stream()
-                            .map(task -> (task.name() + ": " + task.status().label() + " "
-                                                    + task.run().started())
-                                            .strip()
+                            .map(task -> (task.name() + ": " + task.status().label() + " " + task.started()).strip()
                                     + "\n"
-                                    + task.run().messages().stream()
+                                    + task.messages().stream()
                                             .map(message -> message.diagnostic()
                                                     .render(message.level().label())
                                                     .indent(2))

@@ -6,12 +6,15 @@ import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.TemplateLoader;
-import dev.edk.deploy.Outputs;
+import dev.edk.deploy.ImmutableOptions;
+import dev.edk.deploy.Options;
+import dev.edk.deploy.PreparedDeploy;
 import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.observe.ProtectedPaths;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateJson;
-import dev.edk.internal.graph.step.Level;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,13 +52,10 @@ public final class TemplateCommands {
                 description = "List what would be rebuilt, why, and each change of type. Nothing is written.")
         boolean dryRun;
 
-        @Option(names = "--explain", description = "As --dry-run, with each pipeline's steps, types and SQL.")
+        @Option(names = "--explain", description = "As --dry-run, with each pipeline's steps, types, plan and SQL.")
         boolean explain;
 
-        @Option(
-                names = "--discard",
-                paramLabel = "STREAM",
-                description = "Drop the value that `stream set` wrote to this stream.")
+        @Option(names = "--discard", paramLabel = "STREAM", description = DISCARD)
         List<String> discard = new ArrayList<>();
 
         @Option(names = "--watch", description = "Stay, and deploy again whenever a source or a data file is saved.")
@@ -73,32 +73,34 @@ public final class TemplateCommands {
         private Outcome deploy(Terminal terminal, TemplateLoader.Built built) throws IOException {
             // JDBC drivers are looked for there.
             Thread.currentThread().setContextClassLoader(built.libraries());
-            if (dryRun || explain || !yes) {
-                Report plan = open(terminal)
-                        .plan(
-                                built.graph(),
-                                built.base(),
-                                options(terminal)
-                                        .withCreate(create)
-                                        .withDiscard(discard)
-                                        .withExplain(explain));
-                if (dryRun || explain) {
-                    return new Outcome(
-                            ReportView.data(workspace.name, plan),
-                            () -> ReportView.planned(plan),
-                            plan.at(Level.WARNING));
+            String headline = "Deployed to workspace " + workspace.name;
+            Outcome outcome;
+            if (yes && !dryRun && !explain) {
+                outcome = change(
+                        terminal, headline, (edk, options) -> edk.deploy(built.graph(), built.base(), own(options)));
+            } else {
+                try (PreparedDeploy prepared =
+                        open(terminal).prepare(built.graph(), built.base(), own(options(terminal)))) {
+                    Report plan = prepared.report();
+                    if (dryRun || explain) {
+                        return new Outcome(
+                                ReportView.data(workspace.name, plan),
+                                () -> ReportView.planned(plan),
+                                plan.at(Level.WARNING));
+                    }
+                    terminal.status(ReportView.planned(plan));
+                    terminal.confirm("Deploy to workspace " + Text.quote(workspace.name) + "?");
+                    yes = true;
+                    outcome = change(terminal, headline, (edk, options) -> prepared.apply(options.listener()));
                 }
-                terminal.status(ReportView.planned(plan));
-                terminal.confirm("Deploy to workspace " + Text.quote(workspace.name) + "?");
-                yes = true;
             }
-            return change(
-                    terminal,
-                    "Deployed to workspace " + workspace.name,
-                    (edk, options) -> edk.deploy(
-                            built.graph(),
-                            built.base(),
-                            options.withCreate(create).withDiscard(discard)));
+            // A watch must not discard again what its later deploys add.
+            discard.clear();
+            return outcome;
+        }
+
+        private Options own(ImmutableOptions options) {
+            return options.withCreate(create).withDiscard(discard).withExplain(explain);
         }
     }
 
@@ -123,7 +125,7 @@ public final class TemplateCommands {
             Path file = (output == null ? built.base().resolve("template.json") : output)
                     .toAbsolutePath()
                     .normalize();
-            Outputs.refuseSource(file, built.graph(), built.base());
+            ProtectedPaths.refuseSource(file, built.graph(), built.base());
             refuseExisting(file, overwrite);
             String base = requireNonNull(file.getParent())
                     .relativize(built.base())

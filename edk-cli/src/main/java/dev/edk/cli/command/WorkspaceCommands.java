@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.cli.report.ReportPage;
-import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.export.TextTable;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.internal.workspace.record.Commit;
@@ -166,10 +166,7 @@ public final class WorkspaceCommands {
         @Nullable
         Long commit;
 
-        @Option(
-                names = "--discard",
-                paramLabel = "STREAM",
-                description = "Drop the value that `stream set` wrote to this stream.")
+        @Option(names = "--discard", paramLabel = "STREAM", description = DISCARD)
         List<String> discard = new ArrayList<>();
 
         @Option(
@@ -206,10 +203,10 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) throws IOException {
-            try (Snapshot snapshot = workspace.open(terminal).snapshot()) {
-                snapshot.refuseAsOutput(output);
+            try (CommitReader reader = workspace.reader(terminal)) {
+                reader.refuseAsOutput(output);
                 refuseExisting(output, overwrite);
-                write(output, ReportPage.of(workspace.name, snapshot));
+                write(output, ReportPage.of(workspace.name, reader));
             }
             return new Outcome(Outcome.object("file", output.toAbsolutePath().toString()), "✔ Wrote " + output + "\n");
         }

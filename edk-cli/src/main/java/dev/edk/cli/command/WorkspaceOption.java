@@ -1,10 +1,10 @@
 package dev.edk.cli.command;
 
 import dev.edk.cli.render.Terminal;
-import dev.edk.deploy.Edk;
 import dev.edk.diagnostic.Code;
 import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import java.util.Locale;
@@ -65,7 +65,7 @@ public final class WorkspaceOption {
                 .withThreads(threads == null ? OptionalInt.empty() : OptionalInt.of(threads));
     }
 
-    public Edk open(Terminal terminal) {
-        return new Edk(workspace(terminal), settings());
+    public CommitReader reader(Terminal terminal) {
+        return new CommitReader(workspace(terminal), settings());
     }
 }

@@ -51,7 +51,7 @@ public final class McpCommand extends Leaf {
         // The SDK's logging library would complain on stderr that nobody listens to it.
         System.setProperty("slf4j.internal.verbosity", "ERROR");
         workspace.workspace(terminal).existing();
-        McpTools tools = new McpTools(workspace.open(terminal), Optional.ofNullable(folder), profile());
+        McpTools tools = new McpTools(() -> workspace.reader(terminal), Optional.ofNullable(folder), profile());
         McpStdio stdio = new McpStdio();
         var server = McpServer.sync(stdio)
                 .serverInfo("edk", Main.version())

@@ -7,13 +7,12 @@ import dev.edk.cli.command.ErrorCommands;
 import dev.edk.cli.command.Leaf;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.StreamView;
-import dev.edk.deploy.Edk;
-import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.TriFunction;
 import dev.edk.format.Printer;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.function.Manifest;
 import dev.edk.internal.graph.StreamDefinition;
@@ -34,6 +33,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,13 +93,13 @@ final class McpTools {
         }
     }
 
-    private final Edk edk;
+    private final Supplier<CommitReader> commits;
     private final Optional<Path> folder;
     private final Profile profile;
     private final List<Manifest> operators;
 
-    McpTools(Edk edk, Optional<Path> folder, Profile profile) {
-        this.edk = edk;
+    McpTools(Supplier<CommitReader> commits, Optional<Path> folder, Profile profile) {
+        this.commits = commits;
         this.folder = folder;
         this.profile = profile;
         Objects.requireNonNullElse(profile.tools(), List.<String>of())
@@ -143,9 +143,13 @@ final class McpTools {
                         "list",
                         "List the workspace's streams, with their types and row counts.",
                         List.of(),
-                        arguments -> edk.history().get(0).streams().stream()
-                                .map(StreamView::summary)
-                                .toList()),
+                        arguments -> {
+                            try (CommitReader reader = commits.get()) {
+                                return reader.commit().streams().stream()
+                                        .map(StreamView::summary)
+                                        .toList();
+                            }
+                        }),
                 new Tool(
                         "describe",
                         "Show a stream's type, inputs and the audit figures of its last run.",
@@ -153,7 +157,7 @@ final class McpTools {
                         reading(this::describe)),
                 new Tool(
                         "get",
-                        "Read the first rows of a stream, in key order. Integers and Decimals are strings.",
+                        "Read the first rows of a stream, in its own order or else by key. Integers and Decimals are strings.",
                         List.of(
                                 STREAM,
                                 new Parameter(
@@ -196,45 +200,53 @@ final class McpTools {
     }
 
     private Function<Map<String, Object>, Object> reading(
-            TriFunction<Snapshot, StoredStream, Map<String, Object>, Object> body) {
+            TriFunction<CommitReader, StoredStream, Map<String, Object>, Object> body) {
         return arguments -> {
-            try (Snapshot snapshot = edk.snapshot()) {
-                return body.apply(snapshot, snapshot.commit().stream(text(arguments, "stream")), arguments);
+            try (CommitReader reader = commits.get()) {
+                return body.apply(reader, reader.commit().stream(text(arguments, "stream")), arguments);
             }
         };
     }
 
-    private boolean allowed(Snapshot snapshot, StoredStream stream) {
+    private boolean allowed(CommitReader reader, StoredStream stream) {
         Set<String> names = operators.stream().map(Manifest::name).collect(Collectors.toSet());
-        return !(snapshot.graph().stream(stream.name()) instanceof StreamDefinition.Pipeline pipeline)
-                || pipeline.steps().stream()
+        if (!(reader.graph().stream(stream.name()) instanceof StreamDefinition.Pipeline pipeline)) {
+            return true;
+        }
+        return pipeline.allSteps()
                         .flatMap(step -> StepOutline.of(step).expressions().stream())
                         .flatMap(Nodes::all)
                         .allMatch(node -> node instanceof Node.Call call
                                 ? names.contains(call.function().label())
                                 : !(node instanceof Node.Aggregate aggregate)
-                                        || names.contains(aggregate.function().label()));
+                                        || names.contains(aggregate.function().label()))
+                // Its SQL holds that of the views which it reads.
+                && pipeline.reads().stream()
+                        .map(reader.commit()::stream)
+                        .filter(StoredStream::view)
+                        .allMatch(view -> allowed(reader, view));
     }
 
-    private Object describe(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
-        var details = StreamView.details(snapshot, stream.name());
-        if (!allowed(snapshot, stream)) {
+    private Object describe(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
+        StreamView view = StreamView.of(reader, stream.name());
+        var details = view.details();
+        if (!allowed(reader, stream)) {
             details.put(
                     "figures",
-                    snapshot.figures(stream.name()).stream()
+                    view.figures().stream()
                             .filter(figure -> figure.subject().isEmpty())
                             .toList());
         }
         return details;
     }
 
-    private Object explain(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
-        if (!allowed(snapshot, stream)) {
+    private Object explain(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
+        if (!allowed(reader, stream)) {
             throw usage(
                     stream.name() + " uses an operator that this server does not know.",
                     "The manifest tool lists those that it does.");
         }
-        return snapshot.explain(stream.name());
+        return reader.explain(stream.name());
     }
 
     private Object manifest(Map<String, Object> arguments) {
@@ -246,25 +258,27 @@ final class McpTools {
                 .toList();
     }
 
-    private static Object get(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
+    private static Object get(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
         int limit = arguments.get("limit") instanceof Integer given ? given : DEFAULT_ROWS;
         if (limit < 1 || limit > MOST_ROWS) {
             throw usage("The limit must be from 1 to " + MOST_ROWS + ".", "Materialize the stream to get more.");
         }
         List<Object> rows = new ArrayList<>();
-        return snapshot.inspect(stream.name(), stored -> {
-            try (Cursor cursor = stored.limited(OptionalLong.of(limit)).entries()) {
+        try (CommitReader.Session session = reader.session()) {
+            try (Cursor cursor =
+                    session.rows(stream.name()).limited(OptionalLong.of(limit)).entries()) {
                 for (long size = 0;
                         cursor.next() && size + cursor.text(0).length() <= MOST_CHARACTERS;
                         size += cursor.text(0).length()) {
                     rows.add(new RawValue(cursor.text(0)));
                 }
             }
-            return Outcome.object("rows", rows, "totalRows", stream.rows(), "truncated", rows.size() < stream.rows());
-        });
+            long total = session.count(stream.name());
+            return Outcome.object("rows", rows, "totalRows", total, "truncated", rows.size() < total);
+        }
     }
 
-    private Object materialize(Snapshot snapshot, StoredStream stream, Map<String, Object> arguments) {
+    private Object materialize(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
         try {
             Path root = Files.createDirectories(folder.orElseThrow()).toRealPath();
             Path file = root.resolve(text(arguments, "file")).normalize();
@@ -286,7 +300,7 @@ final class McpTools {
                     "file",
                     file.toString(),
                     "rows",
-                    snapshot.materialize(List.of(stream.name()), file, List.of(), Printer.CSV)
+                    reader.materialize(List.of(stream.name()), file, List.of(), Printer.CSV)
                             .rows());
         } catch (IOException e) {
             throw EdkException.io("write to the output folder", e);

@@ -1,23 +1,24 @@
 package dev.edk.cli.render;
 
 import dev.edk.deploy.Action;
-import dev.edk.deploy.Edk;
 import dev.edk.deploy.Report;
-import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.format.export.TextTable;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.step.Level;
-import dev.edk.internal.workspace.record.Figure;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Shows what a change did or would do. */
 public final class ReportView {
@@ -75,6 +76,7 @@ public final class ReportView {
                         case MERGED -> "merge";
                         case RESTORED -> "restore";
                         case UNCHANGED -> "keep";
+                        case VIEW -> "view";
                         case WAITING -> "wait";
                         case REMOVED -> "remove";
                     };
@@ -93,7 +95,7 @@ public final class ReportView {
         return text.toString();
     }
 
-    public static String done(Report report, Edk edk) {
+    public static String done(Report report, Supplier<CommitReader> commit) {
         StringBuilder text = new StringBuilder();
         for (Report.Change change : report.streams()) {
             List<String> facts = new ArrayList<>(List.of(
@@ -116,7 +118,7 @@ public final class ReportView {
                     .forEach(figure -> noteworthy(figure).ifPresent(line -> text.append("  " + line + "\n")));
         }
         report.at(Level.LOG).forEach(message -> text.append("\n" + message.render("note") + "\n"));
-        text.append(previews(report, edk)).append("\n");
+        text.append(previews(report, commit)).append("\n");
         report.published().forEach(file -> text.append("Published " + file + "\n"));
         return text.toString();
     }
@@ -137,7 +139,7 @@ public final class ReportView {
                         figure.operation() + ": " + Text.count(Long.parseLong(figure.value()), "row") + " " + what);
     }
 
-    private static String previews(Report report, Edk edk) {
+    private static String previews(Report report, Supplier<CommitReader> commit) {
         List<Report.Change> fresh = report.streams().stream()
                 .filter(change -> change.name().startsWith(StreamDefinition.PIPELINE)
                         && EnumSet.of(Action.BUILT, Action.MERGED, Action.RESTORED)
@@ -146,21 +148,22 @@ public final class ReportView {
         if (fresh.isEmpty()) {
             return "";
         }
-        try (Snapshot snapshot = edk.snapshot()) {
+        try (CommitReader reader = commit.get();
+                CommitReader.Session session = reader.session()) {
             // Sorting a huge result for five rows is not worth the wait.
             List<Report.Change> shown = fresh.subList(Math.max(0, fresh.size() - PREVIEWS), fresh.size()).stream()
                     .filter(change -> change.rows().orElse(0) <= 1_000_000
-                            && snapshot.commit()
+                            && reader.commit()
                                     .find(change.name())
-                                    .filter(stream -> !stream.waiting())
+                                    .filter(stream -> stream.rows().isPresent())
                                     .isPresent())
                     .toList();
-            List<String> tables =
-                    snapshot.previews(shown.stream().map(Report.Change::name).toList(), PREVIEW_ROWS, WIDEST_CELL);
-            return IntStream.range(0, shown.size())
-                    .mapToObj(i -> {
-                        long more = shown.get(i).rows().orElse(0) - PREVIEW_ROWS;
-                        return "\n" + shown.get(i).name() + "\n" + tables.get(i)
+            return shown.stream()
+                    .map(change -> {
+                        long more = change.rows().orElse(0) - PREVIEW_ROWS;
+                        return "\n" + change.name() + "\n"
+                                + TextTable.preview(
+                                        session.rows(change.name()).limited(OptionalLong.of(PREVIEW_ROWS)), WIDEST_CELL)
                                 + (more > 0 ? "… and " + Text.count(more, "more row") + "\n" : "");
                     })
                     .collect(Collectors.joining());

@@ -1,25 +1,59 @@
 package dev.edk.cli.render;
 
-import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Category;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.export.TextTable;
-import dev.edk.internal.workspace.record.Figure;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a stored stream. */
-public final class StreamView {
-    private StreamView() {}
+/** Shows a stream of a commit. {@code rows} is empty if it waits, and for a view that cannot be computed from the data. */
+public record StreamView(StoredStream stream, OptionalLong rows, List<Path> files, List<Figure> figures) {
+    /** It computes a view, and counts the audit figures that are left. */
+    public static StreamView of(CommitReader reader, String name) {
+        StoredStream stream = reader.commit().stream(name);
+        return new StreamView(
+                stream,
+                stream.view() ? computedRows(reader, name) : stream.rows(),
+                reader.files(name),
+                reader.figures(name));
+    }
+
+    private static OptionalLong computedRows(CommitReader reader, String view) {
+        try (CommitReader.Session session = reader.session()) {
+            return OptionalLong.of(session.count(view));
+        } catch (EdkException e) {
+            if (e.code().category() != Category.DATA) {
+                throw e;
+            }
+            return OptionalLong.empty();
+        }
+    }
+
+    /** Its stored rows as a text, or why it has none. */
+    public static String size(StoredStream stream, LongFunction<String> rows) {
+        return stream.waiting()
+                ? "waiting"
+                : stream.view() ? "view" : rows.apply(stream.rows().orElseThrow());
+    }
+
+    private static @Nullable Long orNull(OptionalLong rows) {
+        return rows.isPresent() ? Long.valueOf(rows.getAsLong()) : null;
+    }
 
     public static String shape(StoredStream stream) {
         return (stream.type().keyed() ? "collection" : stream.type().compound() ? "compound" : "scalar")
-                + (stream.written() ? ", set by hand" : "");
+                + (stream.written() ? ", set by hand" : stream.history().isPresent() ? ", with versions" : "");
     }
 
     public static Map<String, @Nullable Object> summary(StoredStream stream) {
@@ -29,17 +63,22 @@ public final class StreamView {
                 "type",
                 stream.type().toString(),
                 "rows",
-                stream.waiting() ? null : stream.rows(),
+                orNull(stream.rows()),
+                "view",
+                stream.view(),
+                "versions",
+                stream.history().isPresent(),
                 "written",
                 stream.written(),
                 "waitingFor",
                 stream.waitingFor());
     }
 
-    public static Map<String, @Nullable Object> details(Snapshot snapshot, String name) {
-        StoredStream stream = snapshot.commit().stream(name);
+    public Map<String, @Nullable Object> details() {
         var details = summary(stream);
         details.putAll(Outcome.object(
+                "rows",
+                orNull(rows),
                 "fingerprint",
                 stream.identity().fingerprint(),
                 "inputs",
@@ -49,35 +88,36 @@ public final class StreamView {
                 "millis",
                 stream.run().millis(),
                 "files",
-                snapshot.files(name).stream().map(Path::toString).toList(),
+                files.stream().map(Path::toString).toList(),
                 "figures",
-                snapshot.figures(name)));
+                figures));
         return details;
     }
 
-    public static String describe(Snapshot snapshot, String name) {
-        StoredStream stream = snapshot.commit().stream(name);
-        StringBuilder text = new StringBuilder(name + "\n  type:  " + stream.type() + "\n");
+    public String describe() {
+        StringBuilder text = new StringBuilder(stream.name() + "\n  type:  " + stream.type() + "\n");
         if (stream.waiting()) {
             return text + "  waits for " + String.join(" and ", stream.waitingFor()) + "\n";
         }
-        text.append("  rows:  " + ReportView.number(stream.rows()) + "\n  " + (stream.written() ? "set:   " : "built: ")
+        text.append("  rows:  "
+                + (rows.isPresent() ? ReportView.number(rows.getAsLong()) : "unknown; `edk stream get` says why")
+                + "\n  " + (stream.written() ? "set:   " : stream.view() ? "view:  not stored, checked " : "built: ")
                 + stream.run().started() + " in " + ReportView.time(stream.run().millis()) + "\n");
-        List<Path> files = snapshot.files(name);
+
         files.stream()
                 .findFirst()
                 .ifPresent(file -> text.append("  data:  " + file
                         + (files.size() > 1 ? " and " + Text.count(files.size() - 1L, "more file") : "") + "\n"));
-        List<Figure> figures = snapshot.figures(name);
+
         return text
-                + (figures.isEmpty() ? "" : "\n" + TextTable.of(figures(figures), Set.of()))
+                + (figures.isEmpty() ? "" : "\n" + TextTable.of(table(figures), Set.of()))
                 + (figures.stream().anyMatch(figure -> figure.value().equals(Figure.GONE))
                         ? "\nSome figures are gone: an external input changed before they were counted. A deploy with --audit counts them at once.\n"
                         : "");
     }
 
     /** The audit figures as a table with a header, one row for each step, aggregation and grouper. */
-    public static List<List<String>> figures(List<Figure> all) {
+    public static List<List<String>> table(List<Figure> all) {
         Map<List<String>, List<String>> lines = new LinkedHashMap<>();
         all.forEach(figure -> lines.computeIfAbsent(
                         List.of(figure.step() + " " + figure.operation(), figure.subject()), key -> new ArrayList<>())

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.StreamView;
-import dev.edk.deploy.Lineage;
-import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Category;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.describe.Lineage;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.format.export.ColumnProfile;
+import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.workspace.record.Commit;
@@ -31,22 +34,22 @@ public final class ReportPage {
     private static final int COLUMN_STEP = 250;
     private static final int ROW_STEP = 62;
 
-    private final Snapshot snapshot;
+    private final CommitReader reader;
     private final Graph graph;
     private final Lineage lineage;
     private final List<String> names;
     private final Html html = new Html();
 
-    private ReportPage(Snapshot snapshot) {
-        this.snapshot = snapshot;
-        graph = snapshot.graph();
+    private ReportPage(CommitReader reader) {
+        this.reader = reader;
+        graph = reader.graph();
         lineage = new Lineage(graph);
         names = graph.streams().stream().map(StreamDefinition::name).toList();
     }
 
-    public static String of(String workspace, Snapshot snapshot) throws IOException {
-        ReportPage page = new ReportPage(snapshot);
-        Commit commit = snapshot.commit();
+    public static String of(String workspace, CommitReader reader) throws IOException {
+        ReportPage page = new ReportPage(reader);
+        Commit commit = reader.commit();
         page.html
                 .add(
                         "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>"
@@ -99,12 +102,12 @@ public final class ReportPage {
                 name.substring(0, name.indexOf('.')),
                 BOX_WIDTH,
                 Text.shorten(graph.stream(name).shortName(), 22),
-                size(snapshot.commit().stream(name))));
+                size(reader.commit().stream(name))));
         html.add("</svg></div>\n");
     }
 
     private static String size(StoredStream stream) {
-        return stream.waiting() ? "waiting" : Text.count(stream.rows(), "row");
+        return StreamView.size(stream, rows -> Text.count(rows, "row"));
     }
 
     private void section(StoredStream stream) {
@@ -118,8 +121,9 @@ public final class ReportPage {
             return;
         }
         html.add(
-                "<p class=quiet>$0, built $1 in $2</p>",
+                "<p class=quiet>$0, $1 $2 in $3</p>",
                 size(stream),
+                stream.view() ? "checked" : "built",
                 stream.run().started(),
                 ReportView.time(stream.run().millis()));
         stream.messages()
@@ -127,7 +131,8 @@ public final class ReportPage {
                         "<p class=$0>$1</p>",
                         message.level().label(),
                         message.diagnostic().message().replace("\n", "; ")));
-        snapshot.inspect(stream.name(), rows -> {
+        try (CommitReader.Session session = reader.session()) {
+            StreamRows rows = session.rows(stream.name());
             html.add("<div class=columns>");
             ColumnProfile.of(rows).forEach(profile -> column(stream.name(), profile));
             html.add("</div>");
@@ -138,10 +143,14 @@ public final class ReportPage {
                     preview.add(cursor.row().stream().map(String::valueOf).toList());
                 }
             }
-            return table("First rows", preview);
-        });
-        table("Audit figures", StreamView.figures(snapshot.figures(stream.name())))
-                .add("</section>\n");
+            table("First rows", preview);
+        } catch (EdkException e) {
+            if (!stream.view() || e.code().category() != Category.DATA) {
+                throw e;
+            }
+            html.add("<p class=warning>$0</p>", e.diagnostics().get(0).message());
+        }
+        table("Audit figures", StreamView.table(reader.figures(stream.name()))).add("</section>\n");
     }
 
     private void column(String stream, ColumnProfile profile) {

@@ -1,10 +1,10 @@
 package dev.edk.internal.lower;
 
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.join.JoinSql;

@@ -1,7 +1,7 @@
 package dev.edk.internal.program;
 
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.internal.graph.step.Level;
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.tree.Relation;
 import java.util.List;
 import java.util.Optional;

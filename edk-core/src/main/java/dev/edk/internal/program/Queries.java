@@ -73,6 +73,7 @@ public record Queries(
         List<List<Count>> groups = byRows(wanted);
         Iterator<Statement> statements = alone(
                         program,
+                        "aside",
                         groups.stream().map(group -> counting(program, group)).toList())
                 .iterator();
         Map<List<Count>, Statement> counts = new LinkedHashMap<>();
@@ -82,11 +83,35 @@ public record Queries(
 
     /** A good run never needs it, so it shares nothing with the other queries. */
     public static Statement samples(Program program, Check check) {
-        return alone(program, List.of(check.samples())).get(0);
+        return alone(program, "aside", List.of(check.samples())).get(0);
     }
 
-    private static List<Statement> alone(Program program, List<Relation> roots) {
-        Renderer renderer = new Renderer(program.dialect(), "aside");
+    /** The checks that have not passed yet, by index and in order, of a program whose result is not wanted. */
+    public static Map<Integer, Statement> checksAlone(Program program, Set<Integer> passed) {
+        List<Integer> open = IntStream.range(0, program.checks().size())
+                .filter(i -> !passed.contains(i))
+                .boxed()
+                .toList();
+        Iterator<Statement> statements = alone(
+                        program,
+                        "checked",
+                        open.stream()
+                                .map(i -> counting(
+                                        program, List.of(program.checks().get(i).offenders())))
+                                .toList())
+                .iterator();
+        Map<Integer, Statement> checks = new LinkedHashMap<>();
+        open.forEach(i -> checks.put(i, statements.next()));
+        return checks;
+    }
+
+    /** The result of a program whose checks have passed. */
+    public static Statement resultAlone(Program program) {
+        return alone(program, "", List.of(program.result())).get(0);
+    }
+
+    private static List<Statement> alone(Program program, String prefix, List<Relation> roots) {
+        Renderer renderer = new Renderer(program.dialect(), prefix);
         return ChooseStores.apply(Passes.simplify(
                         PlaceChecks.apply(roots, Set.of()),
                         program.precautions().has(Retry.BLAME)))

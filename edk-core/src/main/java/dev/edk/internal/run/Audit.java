@@ -1,5 +1,6 @@
 package dev.edk.internal.run;
 
+import dev.edk.diagnostic.Figure;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.lower.Lowering;
@@ -9,7 +10,6 @@ import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
 import dev.edk.internal.render.Statement;
-import dev.edk.internal.workspace.record.Figure;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

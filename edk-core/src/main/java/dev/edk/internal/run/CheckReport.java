@@ -1,8 +1,8 @@
 package dev.edk.internal.run;
 
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.program.Check;
 import dev.edk.internal.program.Failures;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.edk.internal.run;
 
+import dev.edk.diagnostic.Figure;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.pass.MergeByFile;
@@ -10,7 +11,6 @@ import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.record.Figure;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Figure;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.diagnostic.Problems;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.lower.Lowering;
 import dev.edk.internal.program.Check;
 import dev.edk.internal.program.Count;
@@ -18,12 +20,11 @@ import dev.edk.internal.program.Queries;
 import dev.edk.internal.program.Retry;
 import dev.edk.internal.render.Statement;
 import dev.edk.internal.sql.Raised;
-import dev.edk.internal.workspace.record.Figure;
-import dev.edk.internal.workspace.record.Message;
 import dev.edk.internal.workspace.record.Segment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -68,17 +69,36 @@ public final class ProgramRun {
                 program -> attempt(program, audited, folder));
     }
 
+    /** Runs the checks of a view, computes no more of it than they need, and gives its audit figures. */
+    public List<Figure> check(Lowering view, Precautions first, boolean audited) {
+        return Retries.run(first, taken -> view.lower(taken, false), program -> {
+            Statements statements = Statements.over(streams, engine, program, scratch);
+            Audit audit = new Audit(program, streams);
+            runChecks(
+                    program,
+                    Queries.checksAlone(program, passed(program, statements)),
+                    false,
+                    statements,
+                    statements,
+                    audit);
+            audit.count(Queries.counts(program, audited ? audit.missing() : List.of()), statements);
+            return Stream.concat(audit.figures().stream(), Retries.figures(program.precautions()))
+                    .toList();
+        });
+    }
+
+    /** The rows of a view whose checks have passed. */
+    public static Written unchecked(
+            Lowering view, Precautions first, Engine engine, Streams streams, Supplier<Path> scratch) {
+        return Retries.run(
+                first,
+                taken -> view.lower(taken, false),
+                program -> Statements.over(streams, engine, program, scratch).write(Queries.resultAlone(program)));
+    }
+
     private Outcome attempt(Program program, boolean audited, Optional<PartialResults> folder) {
-        messages.clear();
         Statements whole = Statements.over(streams, engine, program, scratch);
-        Set<Integer> passed = IntStream.range(0, program.checks().size())
-                .boxed()
-                .filter(i -> program.checks()
-                        .get(i)
-                        .premise()
-                        .filter(premise -> holds(premise, program, whole))
-                        .isPresent())
-                .collect(Collectors.toSet());
+        Set<Integer> passed = passed(program, whole);
         Audit audit = new Audit(program, streams);
         Count resultRows = Count.rows(program.result());
         List<Count> wanted = !audited
@@ -96,13 +116,50 @@ public final class ProgramRun {
 
         boolean inPassing =
                 passed.size() + queries.checks().size() < program.checks().size();
+        runChecks(program, queries.checks(), inPassing, statements, whole, audit);
+        Written written = statements.write(queries.result());
+        audit.put(resultRows, written.rows());
+        audit.count(queries.counts(), statements);
+        return new Outcome(
+                written,
+                merge.map(PartialResults.Merge::segments).orElse(List.of()),
+                Stream.of(
+                                audit.figures().stream(),
+                                merge.stream().flatMap(each -> each.figures().stream()),
+                                Retries.figures(program.precautions()))
+                        .flatMap(each -> each)
+                        .toList(),
+                messages());
+    }
+
+    /** The checks whose premises hold. */
+    private Set<Integer> passed(Program program, Statements whole) {
+        return IntStream.range(0, program.checks().size())
+                .boxed()
+                .filter(i -> program.checks()
+                        .get(i)
+                        .premise()
+                        .filter(premise -> holds(premise, program, whole))
+                        .isPresent())
+                .collect(Collectors.toSet());
+    }
+
+    /** {@code inPassing} says that further checks run within the result. The rows to show come from the {@code whole} input. */
+    private void runChecks(
+            Program program,
+            Map<Integer, Statement> queries,
+            boolean inPassing,
+            Statements statements,
+            Statements whole,
+            Audit audit) {
+        messages.clear();
         Problems errors = new Problems();
         for (int i = 0; i < program.checks().size(); i++) {
             Check check = program.checks().get(i);
             if (i > 0 && program.checks().get(i - 1).row() != check.row()) {
                 errors.throwIfAny();
             }
-            Statement query = queries.checks().get(i);
+            Statement query = queries.get(i);
             long count = query == null
                     ? 0
                     : Long.parseLong(
@@ -118,19 +175,6 @@ public final class ProgramRun {
             }
         }
         errors.throwIfAny();
-        Written written = statements.write(queries.result());
-        audit.put(resultRows, written.rows());
-        audit.count(queries.counts(), statements);
-        return new Outcome(
-                written,
-                merge.map(PartialResults.Merge::segments).orElse(List.of()),
-                Stream.of(
-                                audit.figures().stream(),
-                                merge.stream().flatMap(each -> each.figures().stream()),
-                                Retries.figures(program.precautions()))
-                        .flatMap(each -> each)
-                        .toList(),
-                messages());
     }
 
     private boolean holds(Check.Premise premise, Program program, Statements statements) {

@@ -2,12 +2,12 @@ package dev.edk.internal.run;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Raised;
-import dev.edk.internal.workspace.record.Figure;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** The JSON files of a workspace. */
@@ -49,6 +51,13 @@ final class Documents {
             if (version < 1) {
                 throw damaged(file);
             }
+            if (version == 1) {
+                json.path("streams").forEach(stream -> {
+                    if (stream instanceof ObjectNode fields) {
+                        gatherStorage(fields);
+                    }
+                });
+            }
             return Optional.of(MAPPER.treeToValue(json, Commit.class));
         } catch (NoSuchFileException e) {
             return Optional.empty();
@@ -57,6 +66,22 @@ final class Documents {
         } catch (IOException e) {
             throw EdkException.io("read " + file, e);
         }
+    }
+
+    /** Format 1 has the parts of a stream's storage side by side, and an external source as a segment without files. */
+    private static void gatherStorage(ObjectNode stream) {
+        ObjectNode storage = stream.putObject("storage");
+        JsonNode first = stream.path("segments").path(0);
+        if (!stream.path("waitingFor").isEmpty()) {
+            storage.put("kind", "waiting").set("sources", stream.get("waitingFor"));
+        } else if (first.has("files") && first.get("files").isEmpty()) {
+            storage.put("kind", "external").set("rows", first.get("rows"));
+        } else {
+            storage.put("kind", "files").put("content", stream.path("written").asBoolean() ? "WRITTEN" : "COMPUTED");
+            storage.set("segments", stream.get("segments"));
+            storage.set("partials", stream.get("partials"));
+        }
+        stream.remove(List.of("segments", "partials", "written", "waitingFor"));
     }
 
     private static EdkException damaged(Path file) {

@@ -1,8 +1,9 @@
 package dev.edk.internal.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.type.TypeReference;
-import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.record.Figure;
+import dev.edk.diagnostic.Figure;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,16 +12,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The audit figures of a stream that were counted after its commit. They lie beside its first data file, and are swept with that. */
+/** The audit figures of a stream that were counted after its commit. They lie among the data files, for as long as a commit has the stream. */
 public record KeptFigures(Workspace workspace, StoredStream stream) {
     static final String EXTENSION = ".figures";
 
-    static String beside(DataFile file) {
-        return file.name().substring(0, file.name().indexOf('.')) + EXTENSION;
+    /** Empty for a stream that has neither files nor a view's definition to count from. */
+    static Optional<String> fileName(StoredStream stream) {
+        Optional<String> stem = stream.view()
+                ? Optional.of(
+                        UUID.nameUUIDFromBytes(stream.identity().fingerprint().getBytes(UTF_8))
+                                .toString())
+                : stream.files().stream()
+                        .findFirst()
+                        .map(file -> file.name().substring(0, file.name().indexOf('.')));
+        return stem.map(name -> name + EXTENSION);
     }
 
     private Path file() {
-        return workspace.data().resolve(beside(stream.files().get(0)));
+        return workspace.data().resolve(fileName(stream).orElseThrow());
     }
 
     /** Empty if there are none, or none that can be read. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -111,6 +112,11 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
+    /** Adopts the Parquet files of a whole stream. */
+    public Segment adopt(List<Path> files, long rows) {
+        return new Segment("", "", adopt(files, "parquet"), rows, List.of());
+    }
+
     public DataFile store(byte[] content, String extension) {
         Path file = scratchPath();
         try {
@@ -198,14 +204,15 @@ public final class Transaction implements AutoCloseable {
             }
         }
         Set<String> needed = new HashSet<>();
-        Consumer<DataFile> keep = file -> needed.addAll(List.of(file.name(), KeptFigures.beside(file)));
-        current.files().forEach(keep);
+        Consumer<Commit> keep = commit -> {
+            commit.files().map(DataFile::name).forEach(needed::add);
+            commit.streams().forEach(stream -> KeptFigures.fileName(stream).ifPresent(needed::add));
+        };
+        keep.accept(current);
         for (long number : workspace.commitNumbers()) {
             try {
                 if (number != current.number()) {
-                    Documents.commit(workspace.commitFile(number)).stream()
-                            .flatMap(Commit::files)
-                            .forEach(keep);
+                    Documents.commit(workspace.commitFile(number)).ifPresent(keep);
                 }
             } catch (EdkException unreadable) {
                 // Its files are not known, and it may yet be restored from a backup.

@@ -7,6 +7,8 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.TemplateJson;
 import dev.edk.internal.value.FileParts;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
@@ -229,12 +231,16 @@ public final class Workspace {
         return Optional.empty();
     }
 
-    /** The paths of files, once they are seen to be sound. */
-    public List<Path> verified(List<DataFile> files) {
-        damage(files).ifPresent(problem -> {
+    /** The template that a commit was built from. */
+    public Graph graph(Commit commit) {
+        if (commit.template().isEmpty()) {
+            return new Graph(List.of(), List.of());
+        }
+        DataFile file = commit.template().get().file();
+        damage(List.of(file)).ifPresent(problem -> {
             throw problem.error();
         });
-        return files.stream().map(this::path).toList();
+        return TemplateJson.read(path(file)).graph();
     }
 
     static long checksum(Path file) throws IOException {

@@ -5,7 +5,6 @@ import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Edk;
-import dev.edk.deploy.Lineage;
 import dev.edk.dsl.*;
 import dev.edk.dsl.Expressions;
 import dev.edk.dsl.Row;
@@ -14,6 +13,7 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
+import dev.edk.internal.deploy.describe.Lineage;
 import dev.edk.internal.program.Count;
 import dev.edk.tests.Programs;
 import java.io.IOException;

@@ -2,7 +2,8 @@ package dev.edk.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.deploy.Edk;
+import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.tests.Sandboxed;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -101,8 +102,7 @@ class StoredCodeTest extends Sandboxed {
     }
 
     private String fingerprint() {
-        return Edk.open(box.root.resolve("home/workspaces/w")).history().get(0).stream("Pipeline.P")
-                .identity()
-                .fingerprint();
+        return new Workspace(box.root.resolve("home/workspaces/w"), Disk.REAL)
+                .head().stream("Pipeline.P").identity().fingerprint();
     }
 }

@@ -5,7 +5,6 @@ import static dev.edk.dsl.Analytics.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.deploy.Change;
 import dev.edk.dsl.*;
 import dev.edk.dsl.ArrayExpr;
 import dev.edk.dsl.Expressions;

@@ -5,8 +5,8 @@ import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Message;
 import dev.edk.dsl.*;
-import dev.edk.internal.workspace.record.Message;
 import dev.edk.tests.Sandboxed;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Level;
 import dev.edk.dsl.*;
 import dev.edk.dsl.Analytics;
 import dev.edk.dsl.BooleanExpr;
@@ -19,7 +20,6 @@ import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.StringExpr;
 import dev.edk.format.Printer;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.util.Arrays;

@@ -5,9 +5,9 @@ import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Figure;
 import dev.edk.dsl.*;
 import dev.edk.internal.program.Count;
-import dev.edk.internal.workspace.record.Figure;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;

@@ -3,10 +3,10 @@ package dev.edk.tests.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Level;
 import dev.edk.dsl.FileSource;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.tests.Sandboxed;
 import java.util.List;
 import java.util.stream.Collectors;

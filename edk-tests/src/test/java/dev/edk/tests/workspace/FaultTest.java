@@ -9,9 +9,11 @@ import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Report;
+import dev.edk.deploy.WorkspaceAccess;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Level;
 import dev.edk.dsl.*;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SinkBuilder;
@@ -19,7 +21,6 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.engine.Settings;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -134,7 +135,7 @@ class FaultTest extends Sandboxed {
             long before = deploy(1000L * (step + 1));
             box.write("in.csv", "n\n7\n");
             Failing disk = new Failing(step, dies);
-            Edk edk = new Edk(new Workspace(folder(), disk), Settings.defaults());
+            Edk edk = WorkspaceAccess.open(folder(), disk);
             try {
                 Report unused =
                         switch (command) {
@@ -143,7 +144,7 @@ class FaultTest extends Sandboxed {
                             default -> edk.rollback(OptionalLong.empty(), options());
                         };
             } catch (EdkException e) {
-                assertThat(e.code()).isEqualTo(Code.IO_FAILURE);
+                assertThat(e.code()).isIn(Code.IO_FAILURE, Code.NOT_PUBLISHED);
             }
             long after = wholeTotal();
             committed.add(after != before);
@@ -156,7 +157,7 @@ class FaultTest extends Sandboxed {
         deploy(5);
         assertThat(folder().resolve("scratch")).doesNotExist();
         assertThat(folder().resolve("data").toFile().list())
-                .containsOnlyElementsOf(box.edk.history().stream()
+                .containsOnlyElementsOf(box.workspace().history().stream()
                         .flatMap(commit -> Stream.concat(
                                 commit.template().stream().map(Commit.Deployed::file),
                                 commit.streams().stream().flatMap(StoredStream::allFiles)))
@@ -240,7 +241,7 @@ class FaultTest extends Sandboxed {
         String manifest = Files.readString(folder().resolve("manifest.json"));
         String[] data = folder().resolve("data").toFile().list();
         Map.of(
-                        manifest.replaceFirst("\"formatVersion\":1", "\"formatVersion\":2"),
+                        manifest.replaceFirst("\"formatVersion\":2", "\"formatVersion\":3"),
                         Code.NEWER_FORMAT,
                         manifest.substring(0, 99),
                         Code.DAMAGED_DATA,

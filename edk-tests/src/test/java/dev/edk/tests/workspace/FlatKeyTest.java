@@ -4,10 +4,10 @@ import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.deploy.Lineage;
 import dev.edk.deploy.Snapshot;
 import dev.edk.dsl.*;
 import dev.edk.format.Printer;
+import dev.edk.internal.deploy.describe.Lineage;
 import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -103,7 +103,7 @@ class FlatKeyTest extends Sandboxed {
                 snapshot.materialize(List.of("Pipeline.P"), sorted, List.of(term), Printer.CSV);
                 assertThat(sorted).hasContent("key.size,size\n3,7\n2,101\n");
             }
-            Lineage lineage = new Lineage(snapshot.graph());
+            Lineage lineage = new Lineage(box.workspace().graph(box.workspace().head()));
             assertThat(lineage.of("Pipeline.P", "key.size")).containsExactly("Writeable.Orders.size");
             assertThat(lineage.of("Pipeline.P", "size")).containsExactly("Writeable.Orders.cents");
         }

@@ -7,13 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Snapshot;
+import dev.edk.deploy.WorkspaceAccess;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
-import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.workspace.Disk;
-import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -188,8 +187,8 @@ class OwnershipTest extends Sandboxed {
                 }
             }
         };
-        return problems(() -> new Edk(new Workspace(box.root.resolve("workspace"), disk), Settings.defaults())
-                .deploy(template, box.root));
+        return problems(
+                () -> WorkspaceAccess.open(box.root.resolve("workspace"), disk).deploy(template, box.root));
     }
 
     @Test
@@ -199,6 +198,7 @@ class OwnershipTest extends Sandboxed {
         box.edk.deploy(template, box.root);
         box.write("in/a.csv", "v\n2\n");
         List<Diagnostic> edited = afterTheCommit(template, () -> box.write("a.csv", "edited"));
+        assertThat(edited).extracting(Diagnostic::code).containsExactly(Code.NOT_PUBLISHED, Code.FILE_EXISTS);
         assertThat(edited.get(0).message()).contains("committed, not published");
         assertThat(edited.get(0).details()).containsEntry("committed", "2").containsEntry("behind", "a.csv");
         assertThat(edited.get(1).message()).contains("changed while this command ran");

@@ -10,6 +10,8 @@ import dev.edk.deploy.Report;
 import dev.edk.deploy.Snapshot;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.dsl.*;
 import dev.edk.dsl.Column;
 import dev.edk.dsl.IntegerExpr;
@@ -19,11 +21,9 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.format.Printer;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.record.Message;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
@@ -127,7 +127,7 @@ class RebuildTest extends Sandboxed {
         fresh.edk.deploy(template(factor, true), box.root);
         fresh.edk.set("Writeable.Least", Types.INTEGER, least, options());
         deploy(factor);
-        for (StoredStream stream : fresh.edk.history().get(0).streams()) {
+        for (StoredStream stream : fresh.workspace().head().streams()) {
             assertThat(box.get(stream.name())).isEqualTo(fresh.get(stream.name()));
             assertThat(box.stored(stream.name()).identity()).isEqualTo(stream.identity());
         }
@@ -266,7 +266,7 @@ class RebuildTest extends Sandboxed {
         assertThat(box.failure(checked).code()).isEqualTo(Code.CHECK_FAILED);
         assertThat(box.edk.tasks()).singleElement().satisfies(task -> {
             assertThat(task.status()).isEqualTo(TaskState.Status.FAILED);
-            assertThat(task.run().messages()).extracting(Message::level).containsExactly(Level.WARNING, Level.ERROR);
+            assertThat(task.messages()).extracting(Message::level).containsExactly(Level.WARNING, Level.ERROR);
         });
         save("a", 1);
         assertThat(box.deploy(checked).at(Level.WARNING)).hasSize(1);

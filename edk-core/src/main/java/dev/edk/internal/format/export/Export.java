@@ -65,7 +65,10 @@ public record Export(
             if (format == FileFormat.XLSX) {
                 return new Printer.Printed(Workbooks.write(sheets, bytes), 0);
             }
-            return (format == FileFormat.CSV ? csv : format == FileFormat.JSONL ? Printer.JSONL : Printer.JSON_ROWS)
+            return new TextExport(
+                            format == FileFormat.CSV
+                                    ? csv
+                                    : format == FileFormat.JSONL ? Printer.JSONL : Printer.JSON_ROWS)
                     .print(sheets.get(0).getValue(), text);
         }
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.function.scalar.DatePeriod;
 import dev.edk.internal.graph.GraphStyle;

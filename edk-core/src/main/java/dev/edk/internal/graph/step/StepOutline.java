@@ -1,5 +1,6 @@
 package dev.edk.internal.graph.step;
 
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;

@@ -1,8 +1,8 @@
 package dev.edk.internal.lower.rows;
 
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
-import dev.edk.internal.graph.step.Level;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.lower.scalar.CallSite;

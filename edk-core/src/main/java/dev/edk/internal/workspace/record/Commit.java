@@ -2,13 +2,13 @@ package dev.edk.internal.workspace.record;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One whole state of a workspace. {@code kept} lists the earlier commits that can be restored, newest first, and {@code base} is
- * where the template's relative paths start.
+ * One whole state of a workspace. {@code kept} lists the earlier commits that can be restored, newest first.
  */
 public record Commit(
         int formatVersion,
@@ -18,7 +18,7 @@ public record Commit(
         List<Long> kept,
         Optional<Deployed> template,
         List<StoredStream> streams) {
-    public static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 2;
 
     /** What a workspace holds before its first commit. */
     public static final Commit NONE = new Commit(FORMAT_VERSION, 0, "", "", List.of(), Optional.empty(), List.of());
@@ -34,6 +34,11 @@ public record Commit(
     /** Whether its file is lost or unreadable, so that only its number is known. */
     public boolean damaged() {
         return formatVersion == 0;
+    }
+
+    /** Where the template's relative paths start. */
+    public Path base() {
+        return Path.of(template.map(Deployed::base).orElse("."));
     }
 
     public Optional<StoredStream> find(String name) {

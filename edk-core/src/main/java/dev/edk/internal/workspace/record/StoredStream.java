@@ -1,45 +1,82 @@
 package dev.edk.internal.workspace.record;
 
+import dev.edk.diagnostic.Message;
 import dev.edk.internal.sql.Layout;
 import dev.edk.type.StreamType;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/**
- * A stream in a commit. {@code written} marks a value from {@code stream set}. A stream that waits for writeable sources has no
- * segments. {@code partials} are per-file results that a later run may merge.
- */
-public record StoredStream(
-        String name,
-        Layout layout,
-        Identity identity,
-        List<Segment> segments,
-        List<Segment> partials,
-        boolean written,
-        List<String> waitingFor,
-        Run run) {
+/** A stream in a commit. */
+public record StoredStream(String name, Layout layout, Identity identity, Storage storage, Run run) {
     public StreamType type() {
         return layout.type();
     }
 
-    public long rows() {
-        return segments.stream().mapToLong(Segment::rows).sum();
+    public StoredStream withLayout(Layout other) {
+        return new StoredStream(name, other, identity, storage, run);
+    }
+
+    /** Empty for a view, and for a stream that waits. */
+    public OptionalLong rows() {
+        if (storage instanceof Storage.External external) {
+            return OptionalLong.of(external.rows());
+        }
+        return storage instanceof Storage.InFiles
+                ? OptionalLong.of(segments().stream().mapToLong(Segment::rows).sum())
+                : OptionalLong.empty();
+    }
+
+    public boolean view() {
+        return storage instanceof Storage.View;
     }
 
     public boolean waiting() {
-        return !waitingFor.isEmpty();
+        return storage instanceof Storage.Waiting;
     }
 
+    public List<String> waitingFor() {
+        return storage instanceof Storage.Waiting waiting ? waiting.sources() : List.of();
+    }
+
+    /** Whether it holds a value from {@code stream set}. */
+    public boolean written() {
+        return storage instanceof Storage.InFiles own && own.content() == Storage.Content.WRITTEN;
+    }
+
+    /** The versions that it keeps, also while it waits. */
+    public Optional<StoredStream> history() {
+        return storage instanceof Storage.Waiting waiting
+                ? waiting.history()
+                : Optional.of(this)
+                        .filter(self ->
+                                storage instanceof Storage.InFiles own && own.content() == Storage.Content.HISTORY);
+    }
+
+    public List<Segment> segments() {
+        return storage instanceof Storage.InFiles own ? own.segments() : List.of();
+    }
+
+    public List<Segment> partials() {
+        return storage instanceof Storage.InFiles own ? own.partials() : List.of();
+    }
+
+    /** The files of its rows. */
     public List<DataFile> files() {
-        return segments.stream().flatMap(segment -> segment.files().stream()).toList();
+        return segments().stream().flatMap(segment -> segment.files().stream()).toList();
     }
 
+    /** Every file that it keeps from being swept. */
     public Stream<DataFile> allFiles() {
-        return Stream.concat(segments.stream(), partials.stream()).flatMap(segment -> segment.files().stream());
+        return waiting()
+                ? history().stream().flatMap(StoredStream::allFiles)
+                : Stream.concat(segments().stream(), partials().stream()).flatMap(segment -> segment.files().stream());
     }
 
     public List<Message> messages() {
-        return Stream.concat(segments.stream().flatMap(segment -> segment.messages().stream()), run.messages().stream())
+        return Stream.concat(
+                        segments().stream().flatMap(segment -> segment.messages().stream()), run.messages().stream())
                 .toList();
     }
 }

@@ -1,0 +1,102 @@
+package dev.edk.internal.deploy.apply;
+
+import dev.edk.deploy.ImmutableOptions;
+import dev.edk.deploy.Listener;
+import dev.edk.deploy.Options;
+import dev.edk.deploy.PreparedDeploy;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
+import dev.edk.engine.Settings;
+import dev.edk.internal.deploy.describe.Explanation;
+import dev.edk.internal.deploy.observe.Facts;
+import dev.edk.internal.deploy.observe.Observer;
+import dev.edk.internal.deploy.plan.Plan;
+import dev.edk.internal.deploy.plan.Planner;
+import dev.edk.internal.deploy.publish.Publications;
+import dev.edk.internal.deploy.publish.Publisher;
+import dev.edk.internal.deploy.read.Engines;
+import dev.edk.internal.deploy.read.ScratchFolder;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A deploy that is observed and planned without the writer's lock. It holds the results of its queries until it is closed. */
+public final class PendingDeploy implements PreparedDeploy {
+    private final Workspace workspace;
+    private final Settings settings;
+    private final Options options;
+    private final ScratchFolder scratch = new ScratchFolder();
+    private final Observer observer;
+    private final Facts facts;
+    private final Plan plan;
+    private final List<Publications.Target> due;
+    private final Report report;
+    private boolean closed;
+
+    public PendingDeploy(Workspace workspace, Settings settings, Graph graph, Path base, Options options) {
+        this.workspace = workspace;
+        this.settings = settings;
+        this.options = options;
+        Dialect dialect = Engines.dialect(settings);
+        observer = new Observer(workspace, graph, base, settings, scratch, options.cancellation());
+        try {
+            facts = observer.allSources(workspace.head());
+            plan = Planner.plan(graph, facts, Map.of(), options.discard());
+            due = new Publisher(workspace, observer, plan.fingerprints(), settings, options).due();
+            report = Reports.planned(
+                    plan,
+                    due,
+                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect) : List.of());
+        } catch (RuntimeException e) {
+            scratch.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Report report() {
+        return report;
+    }
+
+    @Override
+    public Report apply() {
+        return apply(options.listener());
+    }
+
+    @Override
+    public synchronized Report apply(Listener listener) {
+        if (closed) {
+            throw new IllegalStateException("The prepared deploy is closed");
+        }
+        try (WorkspaceUpdate update = new WorkspaceUpdate(
+                workspace, settings, ImmutableOptions.copyOf(options).withListener(listener))) {
+            refuseIfAny(facts.changesIn(observer.allSources(update.head())));
+            return update.deploy(
+                    observer,
+                    plan,
+                    now -> refuseIfAny(Stream.concat(due.stream(), now.stream())
+                            .filter(target -> !due.contains(target) || !now.contains(target))
+                            .map(target -> target.name() + " has changed")
+                            .distinct()
+                            .toList()));
+        }
+    }
+
+    private static void refuseIfAny(List<String> changes) {
+        if (!changes.isEmpty()) {
+            throw Code.PLAN_OUTDATED
+                    .because("Since the plan was made, " + String.join(", and ", changes) + ". Nothing was deployed.")
+                    .error();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        scratch.close();
+    }
+}

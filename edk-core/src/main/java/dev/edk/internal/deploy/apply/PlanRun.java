@@ -1,0 +1,174 @@
+package dev.edk.internal.deploy.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.deploy.Options;
+import dev.edk.deploy.TaskState;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
+import dev.edk.diagnostic.Problems;
+import dev.edk.internal.deploy.observe.Observer;
+import dev.edk.internal.deploy.plan.Plan;
+import dev.edk.internal.deploy.read.Catalog;
+import dev.edk.internal.deploy.read.Engines;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.run.PartialResults;
+import dev.edk.internal.run.ProgramRun;
+import dev.edk.internal.run.Retries;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Does the work of a plan, a stream at a time, into a transaction's files. */
+final class PlanRun {
+    private final Workspace workspace;
+    private final Transaction transaction;
+    private final Engines engines;
+    private final Graph graph;
+    private final Options options;
+    private final TaskLog tasks;
+    private final Map<String, StoredStream> streams = new HashMap<>();
+    private final Catalog catalog;
+    private final UniqueKeyNotes uniqueKeys;
+    private final SourceLoader sources;
+
+    PlanRun(
+            Workspace workspace,
+            Transaction transaction,
+            Engines engines,
+            Observer observer,
+            Options options,
+            TaskLog tasks) {
+        this.workspace = workspace;
+        this.transaction = transaction;
+        this.engines = engines;
+        this.graph = observer.graph();
+        this.options = options;
+        this.tasks = tasks;
+        catalog = new Catalog(workspace, this::stream, observer::graph, observer.base(), engines);
+        uniqueKeys = new UniqueKeyNotes(workspace, this::stream);
+        sources = new SourceLoader(workspace, transaction, engines, observer, uniqueKeys);
+    }
+
+    private StoredStream stream(String name) {
+        return requireNonNull(streams.get(name));
+    }
+
+    /** The streams that are done. */
+    Catalog catalog() {
+        return catalog;
+    }
+
+    /** Gives the outcome of each item. */
+    List<StoredStream> run(Plan plan) {
+        for (Plan.Item item : plan.items()) {
+            options.cancellation().check();
+            streams.put(item.name(), item.ready().orElseGet(() -> build(item)));
+        }
+        List<StoredStream> outcomes =
+                plan.items().stream().map(item -> stream(item.name())).toList();
+        if (options.failOnWarning()) {
+            refuseWarnings(outcomes);
+        }
+        uniqueKeys.save(transaction, outcomes);
+        return outcomes;
+    }
+
+    private StoredStream build(Plan.Item item) {
+        Instant started = Instant.now();
+        options.listener().started(item.name(), engines::progress);
+        List<Figure> figures = new ArrayList<>();
+        List<Message> messages = new ArrayList<>();
+        Storage storage;
+        try {
+            storage = item.work() instanceof Plan.Load load
+                    ? sources.load(item, load.files())
+                    : compute(item, (Plan.Compute) item.work(), figures, messages);
+        } catch (EdkException e) {
+            EdkException placed = e.code() == Code.CANCELLED
+                    ? e
+                    : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
+            tasks.failed(item.name(), started, messages, placed.diagnostics());
+            throw placed;
+        }
+        StoredStream stream = new StoredStream(
+                item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages));
+        tasks.ended(stream, TaskState.Status.SUCCEEDED);
+        options.listener().finished(item.name());
+        return stream;
+    }
+
+    /** It adds what the run reports to {@code messages} even if the run then fails. */
+    private Storage compute(Plan.Item item, Plan.Compute work, List<Figure> figures, List<Message> messages) {
+        StreamDefinition.Pipeline pipeline = work.pipeline();
+        Probe.check(pipeline);
+        // While it runs, its own name stands for the versions that it adds to.
+        work.history().ifPresent(earlier -> streams.put(item.name(), earlier));
+        Engine engine = engines.computing();
+        Lowering lowering = Lowering.of(pipeline, graph, engine.dialect())
+                .withHistory(work.history().map(StoredStream::layout));
+        Precautions precautions = options.careful()
+                ? Precautions.ALL
+                : Retries.learnedFrom(
+                        item.beforeAlike().map(before -> before.run().figures()).orElse(List.of()));
+        // A reader could not count these later: it runs no stored code, and no longer has the earlier versions.
+        boolean audited = options.audit() || pipeline.runsCode() || pipeline.keepsVersions();
+        ProgramRun run = new ProgramRun(engine, catalog, uniqueKeys, engines::scratchPath);
+        try {
+            Storage storage = new Storage.View();
+            if (pipeline.view()) {
+                figures.addAll(run.check(lowering, precautions, audited));
+            } else {
+                ProgramRun.Outcome outcome = run.run(
+                        lowering,
+                        precautions,
+                        audited,
+                        work.merge()
+                                .map(merge -> new PartialResults(
+                                        merge.wanted(),
+                                        merge.stored(),
+                                        stream(pipeline.input()),
+                                        merge.step(),
+                                        workspace,
+                                        transaction)));
+                figures.addAll(outcome.figures());
+                storage = new Storage.InFiles(
+                        pipeline.keepsVersions() ? Storage.Content.HISTORY : Storage.Content.COMPUTED,
+                        List.of(transaction.adopt(
+                                outcome.written().files(), outcome.written().rows())),
+                        outcome.partials());
+            }
+            catalog.confirmExternal(pipeline.reads());
+            return storage;
+        } finally {
+            run.messages()
+                    .forEach(message -> messages.add(
+                            new Message(message.level(), message.diagnostic().inStream(item.name()))));
+        }
+    }
+
+    private void refuseWarnings(List<StoredStream> outcomes) {
+        Problems warnings = new Problems();
+        outcomes.forEach(stream -> stream.messages().stream()
+                .filter(message -> message.level() == Level.WARNING)
+                .forEach(message -> {
+                    tasks.ended(stream, TaskState.Status.FAILED);
+                    warnings.add(message.diagnostic().withHelp("Warnings fail this run because of --fail-on-warning."));
+                }));
+        warnings.throwIfAny();
+    }
+}

@@ -1,0 +1,216 @@
+package dev.edk.internal.deploy.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Problems;
+import dev.edk.diagnostic.Text;
+import dev.edk.dsl.Aggregator;
+import dev.edk.dsl.Bucketer;
+import dev.edk.dsl.CodeBundle;
+import dev.edk.dsl.Custom;
+import dev.edk.internal.function.CustomCode;
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.value.BadValue;
+import dev.edk.internal.value.Values;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tries the author's own aggregations and groupers on sample values, before any data is trusted to them. */
+final class Probe {
+    private static final int FEW = 500;
+    private static final int MANY = 8000;
+    private static final double TOLERANCE = 1e-9;
+
+    private final String name;
+
+    private Probe(String name) {
+        this.name = name;
+    }
+
+    static void check(StreamDefinition.Pipeline pipeline) {
+        Problems problems = new Problems();
+        pipeline.allSteps()
+                .flatMap(step -> StepOutline.of(step).expressions().stream())
+                .flatMap(Nodes::all)
+                .distinct()
+                .forEach(node -> {
+                    if (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM) {
+                        problems.attempt(() -> check(aggregate.operands(), aggregate.at()));
+                    }
+                    if (node instanceof Node.Call call && call.function() == Grouper.CUSTOM_KEY) {
+                        problems.attempt(() -> check(call.operands(), call.at()));
+                    }
+                });
+        problems.throwIfAny();
+    }
+
+    private static void check(List<Node> operands, Location at) {
+        CustomCode code = Nodes.operands(operands).code(1);
+        Probe probe = new Probe(code.name());
+        try {
+            CodeBundle bundle = CodeBundle.open(code.bundle());
+            if (bundle.object() instanceof Aggregator<?, ?, ?, ?, ?> aggregator) {
+                probe.aggregator(aggregator, bundle);
+            } else {
+                probe.bucketer((Bucketer<?, ?, ?, ?>) bundle.object());
+            }
+        } catch (EdkException e) {
+            throw e.at(at);
+        } catch (BadValue e) {
+            throw probe.refusal("gives a result that is not of its declared type. " + e.getMessage())
+                    .withHelp("Declare the type that it gives, with nullable() if need be.")
+                    .at(at)
+                    .error();
+        } catch (RuntimeException | AssertionError | LinkageError e) {
+            throw probe.refusal("threw " + e + " on sample values.")
+                    .withHelp("If it takes only some values, list such in samples().")
+                    .at(at)
+                    .error();
+        }
+    }
+
+    private Diagnostic refusal(String problem) {
+        return Code.INVALID_CUSTOM_CODE.because(name + " " + problem);
+    }
+
+    private void require(boolean condition, String problem) {
+        if (!condition) {
+            throw refusal(problem).error();
+        }
+    }
+
+    private static <V> List<V> samples(Custom<?, V, ?, ?> code, int count, int variety) {
+        Random random = new Random(count);
+        List<V> given = code.samples();
+        return Stream.generate(() -> given.isEmpty()
+                        ? requireNonNull(code.input()
+                                .decode(Values.canonical(
+                                        code.input().type(),
+                                        Samples.of(code.input().type(), random, variety))))
+                        : given.get(random.nextInt(given.size())))
+                .limit(count)
+                .toList();
+    }
+
+    private <V, K> void bucketer(Bucketer<?, V, ?, K> bucketer) {
+        for (V value : samples(bucketer, 40, 100)) {
+            List<K> keys = bucketer.keys(value);
+            require(
+                    bucketer.several() || keys.size() == 1,
+                    "declares one key for each value, but gives " + keys.size() + " for " + value + ".");
+            require(keys.equals(bucketer.keys(value)), "gives different keys each time it sees " + value + ".");
+            keys.forEach(key ->
+                    Values.canonical(bucketer.output().type(), bucketer.output().encode(key)));
+        }
+    }
+
+    private <V, S, R> void aggregator(Aggregator<?, V, S, ?, R> aggregator, CodeBundle bundle) {
+        Function<List<V>, S> fold = values -> {
+            S state = aggregator.start();
+            for (V value : values) {
+                state = aggregator.add(state, value);
+            }
+            return state;
+        };
+        Function<S, List<?>> outcome = state -> {
+            Map<String, Long> figures = new TreeMap<>(aggregator.figures(state));
+            figures.keySet()
+                    .forEach(figure -> require(
+                            aggregator.figureNames().contains(figure),
+                            "gives the audit figure " + Text.quote(figure)
+                                    + ", which figureNames() does not declare."));
+            return Values.tuple(
+                    Values.canonical(
+                            aggregator.output().type(), aggregator.output().encode(aggregator.finish(state))),
+                    figures);
+        };
+        for (int count : List.of(0, 1, 2, 7, 24)) {
+            List<V> values = samples(aggregator, count, 12);
+            List<?> expected = outcome.apply(fold.apply(values));
+            require(
+                    close(expected, outcome.apply(fold.apply(values))),
+                    "gives another result for the same values a second time. Does start() make a new state?");
+            for (int cut = 0; aggregator.mode() == Aggregator.Mode.MERGES && cut <= count; cut++) {
+                List<List<V>> runs =
+                        List.of(values.subList(0, cut / 2), values.subList(cut / 2, cut), values.subList(cut, count));
+                IntFunction<S> run = index -> copy(fold.apply(runs.get(index)), bundle);
+                for (S merged : List.of(
+                        merge(aggregator, merge(aggregator, run.apply(0), run.apply(1)), run.apply(2)),
+                        merge(aggregator, run.apply(0), merge(aggregator, run.apply(1), run.apply(2))))) {
+                    List<?> actual = outcome.apply(merged);
+                    require(
+                            close(expected, actual),
+                            "has a wrong merge: " + Text.shorten(runs.toString(), 200) + " gives " + actual
+                                    + " when merged, but " + expected + " in one pass.");
+                }
+            }
+        }
+        if (aggregator.mode() == Aggregator.Mode.STREAMS) {
+            require(
+                    size(fold.apply(samples(aggregator, MANY, MANY)))
+                            <= 2 * size(fold.apply(samples(aggregator, FEW, MANY))) + 4096,
+                    "declares that it streams, but its state grows with the number of values. Declare WHOLE_GROUP.");
+        }
+    }
+
+    private <S> S merge(Aggregator<?, ?, S, ?, ?> aggregator, S earlier, S later) {
+        try {
+            return aggregator.merge(earlier, later);
+        } catch (UnsupportedOperationException e) {
+            throw refusal("declares that it merges, but has no merge that works: " + e.getMessage())
+                    .error();
+        }
+    }
+
+    private byte[] bytes(Object state) {
+        try {
+            return CodeBundle.serialize(state, type -> {});
+        } catch (IOException e) {
+            throw refusal("has a state that is not serializable, which only WHOLE_GROUP allows: " + e.getMessage())
+                    .error();
+        }
+    }
+
+    private int size(Object state) {
+        return bytes(state).length;
+    }
+
+    @SuppressWarnings("unchecked")
+    private <S> S copy(S state, CodeBundle bundle) {
+        try {
+            return (S) bundle.deserialize(bytes(state));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Equal, but for the last bits of floats. */
+    private static boolean close(@Nullable Object a, @Nullable Object b) {
+        if (a instanceof Double x && b instanceof Double y) {
+            return x.equals(y) || Math.abs(x - y) <= TOLERANCE * Math.max(1, Math.min(Math.abs(x), Math.abs(y)));
+        }
+        if (a instanceof List<?> xs && b instanceof List<?> ys) {
+            return xs.size() == ys.size() && IntStream.range(0, xs.size()).allMatch(i -> close(xs.get(i), ys.get(i)));
+        }
+        return Objects.equals(a, b);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.edk.internal.deploy.apply;
+
+import dev.edk.deploy.TaskState;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How the runs of one change went. A change that fails makes no commit, so it leaves these in a note. */
+public final class TaskLog {
+    private static final String NOTE = "failure";
+
+    record Entry(String name, TaskState.Status status, Run run) {}
+
+    /** The runs of the last change, which started from this commit and failed. */
+    record Note(long commit, List<Entry> tasks) {}
+
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+    TaskLog() {}
+
+    /** Each pipeline's last run, and that of any source which had something to report. */
+    public static List<TaskState> read(Workspace workspace) {
+        Optional<Note> failure = workspace.note(NOTE, Note.class);
+        Commit head = (failure.isEmpty() ? workspace.existing() : workspace).head();
+        TaskLog log = new TaskLog();
+        head.streams()
+                .forEach(stream ->
+                        log.ended(stream, stream.waiting() ? TaskState.Status.WAITING : TaskState.Status.SUCCEEDED));
+        failure.filter(note -> note.commit() == head.number())
+                .ifPresent(note -> note.tasks().forEach(log::put));
+        return log.entries.values().stream()
+                .map(task -> new TaskState(
+                        task.name(),
+                        task.status(),
+                        task.run().started(),
+                        task.run().millis(),
+                        task.run().messages()))
+                .toList();
+    }
+
+    private void put(Entry entry) {
+        entries.put(entry.name(), entry);
+    }
+
+    /** A pipeline counts as not run until it has ended. */
+    void expect(String stream) {
+        if (stream.startsWith(StreamDefinition.PIPELINE)) {
+            put(new Entry(stream, TaskState.Status.NOT_RUN, Run.NONE));
+        }
+    }
+
+    void ended(StoredStream stream, TaskState.Status status) {
+        if (stream.name().startsWith(StreamDefinition.PIPELINE)
+                || !stream.messages().isEmpty()) {
+            put(new Entry(
+                    stream.name(),
+                    status,
+                    new Run(stream.run().started(), stream.run().millis(), List.of(), stream.messages())));
+        }
+    }
+
+    /** {@code earlier} is what the run had reported before its errors. */
+    void failed(String stream, Instant started, List<Message> earlier, List<Diagnostic> errors) {
+        List<Message> messages = Stream.concat(
+                        earlier.stream(), errors.stream().map(each -> new Message(Level.ERROR, each)))
+                .toList();
+        put(new Entry(stream, TaskState.Status.FAILED, Run.since(started, List.of(), messages)));
+    }
+
+    /** Leaves the note, and gives the failure back. After a commit the note is about an earlier one, and so is ignored. */
+    EdkException save(Transaction transaction, EdkException failure) {
+        try {
+            transaction.note(NOTE, new Note(transaction.head().number(), List.copyOf(entries.values())));
+        } catch (EdkException unsaved) {
+            failure.addSuppressed(unsaved);
+        }
+        return failure;
+    }
+
+    /** For a change that succeeds and makes no commit. */
+    static void clear(Workspace workspace, Transaction transaction) {
+        if (workspace
+                .note(NOTE, Note.class)
+                .filter(note -> !note.tasks().isEmpty())
+                .isPresent()) {
+            transaction.note(NOTE, new Note(transaction.head().number(), List.of()));
+        }
+    }
+}

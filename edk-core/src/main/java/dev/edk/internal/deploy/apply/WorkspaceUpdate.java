@@ -1,0 +1,251 @@
+package dev.edk.internal.deploy.apply;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.deploy.Options;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Category;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.dsl.TriFunction;
+import dev.edk.engine.Settings;
+import dev.edk.internal.deploy.observe.Facts;
+import dev.edk.internal.deploy.observe.Observer;
+import dev.edk.internal.deploy.plan.Plan;
+import dev.edk.internal.deploy.plan.Planner;
+import dev.edk.internal.deploy.publish.Publications;
+import dev.edk.internal.deploy.publish.Publisher;
+import dev.edk.internal.deploy.read.Catalog;
+import dev.edk.internal.deploy.read.Engines;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.json.ValueFile;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.StreamType;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** One deploy, {@code stream set}, reset or rollback, under the writer's lock: observe, plan, run, commit and publish. */
+public final class WorkspaceUpdate implements AutoCloseable {
+    private static final Consumer<List<Publications.Target>> ANY_SINKS = due -> {};
+
+    private final Workspace workspace;
+    private final Settings settings;
+    private final Options options;
+    private final Transaction transaction;
+    private final Engines engines;
+    private final TaskLog tasks = new TaskLog();
+
+    public WorkspaceUpdate(Workspace workspace, Settings settings, Options options) {
+        Engines.dialect(settings);
+        this.workspace = workspace;
+        this.settings = settings;
+        this.options = options;
+        transaction = workspace.begin(settings.lockTimeout(), () -> {
+            options.cancellation().check();
+            options.listener().waiting();
+        });
+        engines = Engines.ofWriter(
+                settings, transaction::scratchPath, workspace.folder().resolve("engine.log"), options.cancellation());
+    }
+
+    Commit head() {
+        return transaction.head();
+    }
+
+    private Observer observer(Graph graph, Path base) {
+        return new Observer(workspace, graph, base, settings, transaction::scratchPath, options.cancellation());
+    }
+
+    public Report deploy(Graph graph, Path base) {
+        Observer observer = observer(graph, base);
+        return deploy(observer, plan(graph, observer.allSources(head()), Map.of(), options.discard()), ANY_SINKS);
+    }
+
+    /** {@code approval} sees the sinks that are due before any work is done, and may refuse them. */
+    Report deploy(Observer observer, Plan plan, Consumer<List<Publications.Target>> approval) {
+        byte[] text = new TemplateJson(observer.graph(), ".").text().getBytes(UTF_8);
+        String hash = HexFormat.of().formatHex(Sha256.digest().digest(text));
+        DataFile file = head().template()
+                .filter(old -> old.hash().equals(hash)
+                        && workspace.damage(List.of(old.file())).isEmpty())
+                .map(Commit.Deployed::file)
+                .orElseGet(() -> transaction.store(text, "json"));
+        return apply(
+                "deploy",
+                new Commit.Deployed(file, hash, observer.base().toString()),
+                observer,
+                plan,
+                approval,
+                () -> observer.hashes().save(transaction));
+    }
+
+    /** {@code source} is given the stream's type, the local engine and a scratch folder. */
+    public Report set(String name, TriFunction<StreamType, DuckDb, Path, ValueFile.Source> source) {
+        Instant started = Instant.now();
+        StoredStream old = writeable(name);
+        ValueFile.Hash hash = new ValueFile.Hash(old.type());
+        Written written;
+        try {
+            ValueFile.Source given = source.apply(old.type(), engines.local(), transaction.scratchPath());
+            written = ValueFile.write(
+                    old.type(),
+                    entries -> given.read(entry -> {
+                        hash.add(entry);
+                        entries.add(entry);
+                    }),
+                    engines.local(),
+                    transaction.scratchPath());
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(name));
+        }
+        StoredStream value = new StoredStream(
+                name,
+                old.layout(),
+                Planner.valueIdentity(old.type(), hash.value()),
+                new Storage.InFiles(
+                        Storage.Content.WRITTEN,
+                        List.of(transaction.adopt(written.files(), written.rows())),
+                        List.of()),
+                Run.since(started, List.of(), List.of()));
+        boolean same = old.written()
+                && old.identity().equals(value.identity())
+                && workspace.damage(old.files()).isEmpty();
+        return recompute("set " + name, Map.of(name, same ? old : value), Set.of());
+    }
+
+    public Report reset(String name) {
+        return recompute("reset " + writeable(name).name(), Map.of(), Set.of(name));
+    }
+
+    private StoredStream writeable(String name) {
+        StoredStream stream = head().stream(name);
+        if (!name.startsWith(StreamDefinition.WRITEABLE)) {
+            throw Code.NOT_WRITEABLE
+                    .because(name + " is not a writeable stream.")
+                    .error();
+        }
+        return stream;
+    }
+
+    private Report recompute(String reason, Map<String, StoredStream> written, Set<String> discard) {
+        Observer observer = observer(workspace.graph(head()), head().base());
+        Plan plan = plan(observer.graph(), observer.externalSources(head()), written, discard);
+        return apply(reason, head().template().orElseThrow(), observer, plan, ANY_SINKS, () -> {});
+    }
+
+    /** A source that cannot be looked at has failed, and no pipeline has run. */
+    private Plan plan(Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard) {
+        try {
+            return Planner.plan(graph, facts, written, discard);
+        } catch (EdkException e) {
+            if (e.code().category() == Category.USAGE && e.code() != Code.MISSING_VARIABLE) {
+                throw e;
+            }
+            for (StreamDefinition stream : graph.streams()) {
+                List<Diagnostic> errors = e.diagnostics().stream()
+                        .filter(error -> stream.name().equals(error.details().get("stream")))
+                        .toList();
+                if (errors.isEmpty()) {
+                    tasks.expect(stream.name());
+                } else {
+                    tasks.failed(stream.name(), Instant.now(), List.of(), errors);
+                }
+            }
+            throw tasks.save(transaction, e);
+        }
+    }
+
+    private Report apply(
+            String reason,
+            Commit.Deployed template,
+            Observer observer,
+            Plan plan,
+            Consumer<List<Publications.Target>> approval,
+            Runnable saveHashes) {
+        plan.items().stream()
+                .filter(item -> item.ready().isEmpty())
+                .map(Plan.Item::name)
+                .forEach(tasks::expect);
+        try (Publisher publisher = new Publisher(workspace, observer, plan.fingerprints(), settings, options)) {
+            approval.accept(publisher.due());
+            PlanRun run = new PlanRun(workspace, transaction, engines, observer, options, tasks);
+            List<StoredStream> streams = run.run(plan);
+            saveHashes.run();
+            commit(reason, Optional.of(template), streams, publisher, run.catalog());
+            return Reports.done(plan, streams, publisher);
+        } catch (EdkException e) {
+            throw tasks.save(transaction, e);
+        }
+    }
+
+    public Report rollback(OptionalLong number) {
+        Rollback rollback = Rollback.to(workspace, number);
+        Commit target = rollback.target();
+        rollback.guard(head(), options.discard(), engines);
+        Map<String, String> fingerprints = target.streams().stream()
+                .filter(stream -> !stream.waiting())
+                .collect(Collectors.toMap(
+                        StoredStream::name, stream -> stream.identity().fingerprint()));
+        try (Publisher publisher =
+                new Publisher(workspace, observer(rollback.graph(), target.base()), fingerprints, settings, options)) {
+            commit(
+                    "rollback to " + target.number(),
+                    target.template(),
+                    target.streams(),
+                    publisher,
+                    Catalog.of(workspace, target, rollback::graph, engines));
+            return Reports.restored(head(), target, publisher);
+        }
+    }
+
+    /** Nothing is committed if nothing changed. Sinks are published all the same. */
+    private void commit(
+            String reason,
+            Optional<Commit.Deployed> template,
+            List<StoredStream> streams,
+            Publisher publisher,
+            Catalog catalog) {
+        publisher.prepare(catalog, transaction);
+        options.cancellation().check();
+        long commit = head().number();
+        if (streams.equals(head().streams()) && template.equals(head().template())) {
+            TaskLog.clear(workspace, transaction);
+        } else {
+            commit++;
+            try {
+                transaction.commit(reason, template, streams);
+            } catch (EdkException e) {
+                // The last step of a commit comes after it shows.
+                throw workspace.head().number() == commit ? publisher.unpublished(commit, e) : e;
+            }
+        }
+        publisher.publish(transaction, commit);
+    }
+
+    @Override
+    public void close() {
+        try (transaction) {
+            engines.close();
+        }
+    }
+}

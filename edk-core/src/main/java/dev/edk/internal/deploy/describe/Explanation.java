@@ -1,0 +1,82 @@
+package dev.edk.internal.deploy.describe;
+
+import dev.edk.internal.deploy.plan.MergePlan;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.PipelineTypes;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.program.Program;
+import dev.edk.internal.program.Queries;
+import dev.edk.internal.render.Outline;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What {@code --explain} shows of a stream: a pipeline's steps with their types, how it refreshes, its plan and its SQL. */
+public final class Explanation {
+    private Explanation() {}
+
+    public static List<String> of(Graph graph, StreamDefinition stream, Dialect dialect) {
+        if (!(stream instanceof StreamDefinition.Pipeline pipeline)) {
+            return List.of("type: " + graph.type(stream.name()));
+        }
+        PipelineTypes types = new PipelineTypes(pipeline, graph::type);
+        List<String> lines = new ArrayList<>();
+        for (StreamDefinition.Pipeline chain : pipeline.unnamed()) {
+            lines.add(chain.name() + ":");
+            steps(chain, types).forEach(line -> lines.add("  " + line));
+        }
+        lines.addAll(steps(pipeline, types));
+        Optional<String> obstacle = MergePlan.obstacle(graph, pipeline);
+        lines.add(obstacle.map(reason -> "refresh: in full, because " + reason)
+                .orElse("refresh: by merging the partial results of each file"));
+        Program program = Lowering.of(pipeline, graph, dialect)
+                .withHistory(Optional.of(Layout.of(pipeline, graph.type(pipeline.name())))
+                        .filter(own -> pipeline.keepsVersions()))
+                .lower(Precautions.NONE, false);
+        Set<Integer> premised = IntStream.range(0, program.checks().size())
+                .boxed()
+                .filter(i -> program.checks().get(i).premise().isPresent())
+                .collect(Collectors.toSet());
+        Queries queries = Queries.of(program, premised, List.of());
+        lines.add("plan:");
+        Outline.of(queries.tree()).forEach(line -> lines.add("  " + line));
+        program.checks()
+                .forEach(check -> check.premise()
+                        .ifPresent(premise -> lines.add("  once for its content: that the key of "
+                                + String.join(" with ", premise.reads()) + " is unique  ("
+                                + check.problem().location() + ")")));
+        lines.add("SQL:");
+        queries.checks()
+                .forEach((index, query) -> query.lines("the check at "
+                                + program.checks().get(index).problem().location())
+                        .forEach(line -> lines.add("  " + line)));
+        queries.result().lines("the result").forEach(line -> lines.add("  " + line));
+        return lines.stream().map(new UnnamedSteps(pipeline)::inWords).toList();
+    }
+
+    private static List<String> steps(StreamDefinition.Pipeline chain, PipelineTypes types) {
+        List<VisibleRows> stages = types.stages(chain);
+        List<String> lines = new ArrayList<>();
+        if (!chain.input().equals(StreamDefinition.Pipeline.NOTHING)) {
+            lines.addAll(
+                    List.of("from " + chain.input(), "  type: " + stages.get(0).type()));
+        }
+        for (int i = 0; i < chain.steps().size(); i++) {
+            Step step = chain.steps().get(i);
+            lines.addAll(List.of(
+                    StepOutline.of(step) + "  (" + step.at() + ")",
+                    "  type: " + stages.get(i + 1).type()));
+        }
+        return lines;
+    }
+}

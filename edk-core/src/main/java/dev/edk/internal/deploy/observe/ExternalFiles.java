@@ -1,0 +1,49 @@
+package dev.edk.internal.deploy.observe;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.format.folder.ExternalFolder;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Identity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The files of an external source, which may change at any time. */
+public record ExternalFiles(Workspace workspace, StreamDefinition.External stream, Path base) {
+    List<InputFile> hashed(FileHashes hashes) {
+        return hashes.of(stream.folder(), new ExternalFolder(stream, base).files());
+    }
+
+    /** Refuses files that are no longer those of an identity. */
+    public void confirm(Identity identity) {
+        String listing = identity.inputs().get("the listing of " + stream.folder());
+        if (!(listing != null
+                ? listing.equals(listing())
+                : identity.inputs().equals(InputFile.contents(hashed(new FileHashes(workspace)))))) {
+            throw Code.FILE_CHANGED
+                    .because("The files of " + stream.name() + " are no longer those that were checked.")
+                    .withHelp("Deploy again.")
+                    .at(new Location(stream.folder(), 0))
+                    .error();
+        }
+    }
+
+    /** A hash of the files' names, sizes and times, which is all that older commits hold. */
+    private String listing() {
+        List<String> lines = new ArrayList<>();
+        new ExternalFolder(stream, base).files().forEach((name, file) -> {
+            try {
+                lines.add(name + " " + Files.size(file) + " " + Files.getLastModifiedTime(file));
+            } catch (IOException e) {
+                throw EdkException.io("read " + file, e);
+            }
+        });
+        return Sha256.of(lines);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.edk.internal.deploy.observe;
+
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.workspace.record.Commit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * All that a plan depends on, apart from its graph. The maps go by stream: {@code files} has those of each source that was looked at,
+ * {@code failures} says why a source could not be, and {@code damage} what is wrong with a stream's stored files.
+ */
+public record Facts(
+        Commit head,
+        Map<String, List<InputFile>> files,
+        Map<String, List<Diagnostic>> failures,
+        Map<String, Diagnostic> damage) {
+    /** What has changed by a later look at the same sources, in words. */
+    public List<String> changesIn(Facts later) {
+        if (!head.equals(later.head)) {
+            return List.of("another command has changed the workspace");
+        }
+        return Stream.concat(
+                        files.keySet().stream()
+                                .filter(name -> !Objects.equals(files.get(name), later.files.get(name)))
+                                .map(name -> "the files of " + name + " have changed"),
+                        later.damage.keySet().stream()
+                                .filter(name -> !damage.containsKey(name))
+                                .map(name -> "a data file of " + name + " has been damaged"))
+                .sorted()
+                .toList();
+    }
+}

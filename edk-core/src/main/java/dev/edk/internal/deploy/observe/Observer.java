@@ -1,0 +1,124 @@
+package dev.edk.internal.deploy.observe;
+
+import dev.edk.deploy.Cancellation;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Settings;
+import dev.edk.internal.format.database.Connections;
+import dev.edk.internal.format.database.QueryDump;
+import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Gathers the {@link Facts} for a plan. It writes nothing to the workspace, and runs each query once, however often it is asked. */
+public final class Observer {
+    private static final String QUERY_RESULT = "the result of its query";
+
+    private final Workspace workspace;
+    private final Graph graph;
+    private final Path base;
+    private final FileHashes hashes;
+    private final Connections connections;
+    private final Supplier<Path> scratch;
+    private final Cancellation cancellation;
+    private final Map<String, InputFile> queryResults = new HashMap<>();
+
+    /** The results of queries go to {@code scratch}, and are read from there when the plan is applied. */
+    public Observer(
+            Workspace workspace,
+            Graph graph,
+            Path base,
+            Settings settings,
+            Supplier<Path> scratch,
+            Cancellation cancellation) {
+        this.workspace = workspace;
+        this.graph = graph;
+        this.base = base;
+        this.hashes = new FileHashes(workspace);
+        this.connections = new Connections(settings.environment());
+        this.scratch = scratch;
+        this.cancellation = cancellation;
+    }
+
+    public Graph graph() {
+        return graph;
+    }
+
+    /** Where the graph's relative paths start. */
+    public Path base() {
+        return base;
+    }
+
+    /** It knows each file as it was when it was looked at. */
+    public FileHashes hashes() {
+        return hashes;
+    }
+
+    /** They know the tables that the queries have read. */
+    public Connections connections() {
+        return connections;
+    }
+
+    /** Looks at every source. */
+    public Facts allSources(Commit head) {
+        return observe(head, stream -> true);
+    }
+
+    /** Looks only at the sources of which the workspace may have no copy. */
+    public Facts externalSources(Commit head) {
+        return observe(head, StreamDefinition.External.class::isInstance);
+    }
+
+    private Facts observe(Commit head, Predicate<StreamDefinition> wanted) {
+        Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
+        head.streams().parallelStream()
+                .filter(stored -> graph.has(stored.name()))
+                .forEach(stored -> workspace
+                        .damage(stored.allFiles().distinct().toList())
+                        .ifPresent(problem -> damage.put(stored.name(), problem)));
+        Map<String, List<InputFile>> files = new HashMap<>();
+        Map<String, List<Diagnostic>> failures = new HashMap<>();
+        for (StreamDefinition stream : graph.streams().stream().filter(wanted).toList()) {
+            try {
+                files(stream).ifPresent(found -> files.put(stream.name(), found));
+            } catch (EdkException e) {
+                failures.put(stream.name(), e.diagnostics());
+            }
+        }
+        return new Facts(head, files, failures, damage);
+    }
+
+    private Optional<List<InputFile>> files(StreamDefinition stream) {
+        if (stream instanceof StreamDefinition.FileSource source) {
+            Path path = base.resolve(source.path()).toAbsolutePath().normalize();
+            return Optional.of(hashes.of(
+                    source.path(),
+                    source.glob()
+                            .map(glob -> Listing.of(path, glob, source.path()))
+                            .orElseGet(() -> new TreeMap<>(Map.of("", path)))));
+        }
+        if (stream instanceof StreamDefinition.External external) {
+            return Optional.of(new ExternalFiles(workspace, external, base).hashed(hashes));
+        }
+        return stream instanceof StreamDefinition.Query query
+                ? Optional.of(List.of(queryResults.computeIfAbsent(query.name(), name -> run(query))))
+                : Optional.empty();
+    }
+
+    private InputFile run(StreamDefinition.Query query) {
+        Path dump = scratch.get();
+        QueryDump.write(query, connections, dump, cancellation::check);
+        return new InputFile(dump, QUERY_RESULT, "", hashes.hash(dump, QUERY_RESULT));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.edk.internal.deploy.plan;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Problems;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.StreamType;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Guards what nothing can rebuild: the values of {@code stream set}, and the versions that pipelines keep. */
+public final class IrreplaceableData {
+    private IrreplaceableData() {}
+
+    /** Adds a problem for each that the next graph has no place for, unless it may be discarded. {@code cause} names that graph. */
+    public static void guard(Commit head, Graph next, String cause, Set<String> discard, Problems problems) {
+        discard.forEach(name -> problems.attempt(() -> {
+            if (head.stream(name).history().isEmpty() && !name.startsWith(StreamDefinition.WRITEABLE)) {
+                throw Code.NOT_WRITEABLE
+                        .because(name + " is not a writeable stream, and holds no versions.")
+                        .withHelp("It has nothing to discard, so leave it out of --discard.")
+                        .error();
+            }
+        }));
+        head.streams().stream()
+                .filter(stream -> !discard.contains(stream.name()))
+                .flatMap(stream -> stream.written() ? Stream.of(stream) : stream.history().stream())
+                .forEach(held ->
+                        threat(held, next).ifPresent(threat -> problems.add(wouldDiscard(held, cause + " " + threat))));
+    }
+
+    private static Optional<String> threat(StoredStream held, Graph next) {
+        if (!next.has(held.name())) {
+            return Optional.of("removes it");
+        }
+        if (!held.written()
+                && !(next.stream(held.name()) instanceof StreamDefinition.Pipeline pipeline
+                        && pipeline.keepsVersions())) {
+            return Optional.of("has it without its `versions` step");
+        }
+        StreamType type = next.type(held.name());
+        return type.whole().equals(held.type().whole())
+                        && type.keyed() == held.type().keyed()
+                ? Optional.empty()
+                : Optional.of("changes its type");
+    }
+
+    /** {@code loss} is a clause, as in "this template removes it". */
+    public static Diagnostic wouldDiscard(StoredStream held, String loss) {
+        return Code.WOULD_DISCARD
+                .because(held.name() + " holds "
+                        + (held.written()
+                                ? "a value written with `edk stream set`"
+                                : "versions that cannot be computed again")
+                        + ", and " + loss + ".")
+                .withHelp("Save the " + (held.written() ? "value" : "history")
+                        + " with `edk stream get` if you need it, then add --discard " + Text.quote(held.name()) + ".")
+                .withDetail("stream", held.name());
+    }
+}

@@ -1,0 +1,59 @@
+package dev.edk.internal.deploy.plan;
+
+import dev.edk.deploy.Action;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.deploy.observe.InputFile;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces. */
+public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic> warnings) {
+    /** One stream. {@code before} is what the workspace had. */
+    public record Item(
+            StreamDefinition definition,
+            Layout layout,
+            Identity identity,
+            Action action,
+            String reason,
+            Optional<StoredStream> before,
+            Work work) {
+        public String name() {
+            return definition.name();
+        }
+
+        /** Its outcome, where that takes no work. */
+        public Optional<StoredStream> ready() {
+            return work instanceof Keep keep ? Optional.of(keep.stream()) : Optional.empty();
+        }
+
+        /** What the workspace had, if that was made by the same definition. */
+        public Optional<StoredStream> beforeAlike() {
+            return before.filter(stored -> stored.identity().definition().equals(identity.definition()));
+        }
+    }
+
+    /** What it takes to have a stream. */
+    public sealed interface Work {}
+
+    public record Keep(StoredStream stream) implements Work {}
+
+    /** Reads a source. A default value has no files. */
+    public record Load(List<InputFile> files) implements Work {}
+
+    /** Runs a pipeline, or the checks of a view. {@code history} has the versions that it adds to. */
+    public record Compute(StreamDefinition.Pipeline pipeline, Optional<MergePlan> merge, Optional<StoredStream> history)
+            implements Work {}
+
+    /** The fingerprints that the streams will have. One that waits has none. */
+    public Map<String, String> fingerprints() {
+        return items.stream()
+                .filter(item -> item.action() != Action.WAITING)
+                .collect(Collectors.toMap(Item::name, item -> item.identity().fingerprint()));
+    }
+}

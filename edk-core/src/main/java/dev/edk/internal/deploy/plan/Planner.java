@@ -1,0 +1,297 @@
+package dev.edk.internal.deploy.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.deploy.Action;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Problems;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.observe.Facts;
+import dev.edk.internal.deploy.observe.InputFile;
+import dev.edk.internal.format.json.ValueFile;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.StreamType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Compares a graph and the facts about its sources with a commit. It is a pure function, and touches no file. */
+public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
+    /** The input that ties a stream's versions to those that they were added to. */
+    private static final String HISTORY = "its earlier versions";
+
+    private final Graph graph;
+    private final Facts facts;
+    private final Map<String, StoredStream> written;
+    private final Set<String> discard;
+    private final Map<String, Plan.Item> items = new LinkedHashMap<>();
+    private final List<Diagnostic> warnings = new ArrayList<>();
+
+    private Planner(Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard) {
+        this.graph = graph;
+        this.facts = facts;
+        this.written = written;
+        this.discard = discard;
+    }
+
+    /**
+     * A source that was not looked at stays as it is stored. {@code written} has the new values of writeable streams, and {@code discard}
+     * names the streams whose written values or versions go. All independent problems are reported together.
+     */
+    public static Plan plan(Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard) {
+        return new Planner(graph, facts, written, discard).plan();
+    }
+
+    private Plan plan() {
+        Problems problems = new Problems();
+        IrreplaceableData.guard(facts.head(), graph, "this template", discard, problems);
+        for (StreamDefinition stream : graph.streams()) {
+            try {
+                if (facts.failures().containsKey(stream.name())) {
+                    throw new EdkException(facts.failures().get(stream.name()));
+                }
+                if (items.keySet().containsAll(stream.reads())) {
+                    items.put(stream.name(), stream.accept(this));
+                }
+            } catch (EdkException e) {
+                problems.addAll(e.at(stream.at())
+                        .map(each -> each.inStream(stream.name()))
+                        .diagnostics());
+            }
+        }
+        problems.throwIfAny();
+        return new Plan(
+                List.copyOf(items.values()),
+                facts.head().streams().stream()
+                        .filter(stream -> !graph.has(stream.name()))
+                        .toList(),
+                warnings);
+    }
+
+    public static Identity valueIdentity(StreamType type, String valueHash) {
+        return Identity.of(TemplateJson.canonical(type.whole()), Map.of("its value", valueHash));
+    }
+
+    @Override
+    public Plan.Item writeable(StreamDefinition.Writeable stream) {
+        Optional<StoredStream> value = Optional.ofNullable(written.get(stream.name()))
+                .or(
+                        () -> irreplaceable(
+                                stream,
+                                before(stream).filter(StoredStream::written),
+                                "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`."));
+        if (value.isPresent()) {
+            return before(stream).map(StoredStream::identity).equals(value.map(StoredStream::identity))
+                    ? keep(stream, value.get(), Action.UNCHANGED, "it keeps the value written with `stream set`")
+                    : keep(stream, value.get(), Action.BUILT, "its value was set");
+        }
+        if (stream.initial().isEmpty()) {
+            return waiting(stream, List.of(stream.name()), Optional.empty());
+        }
+        ValueFile.Hash hash = new ValueFile.Hash(stream.type());
+        try {
+            ValueFile.of(stream.type(), stream.initial().get()).read(hash);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Identity identity = valueIdentity(stream.type(), hash.value());
+        // A written value that equals the default is dropped all the same.
+        return before(stream)
+                .filter(stored -> stored.written()
+                        && stored.identity().equals(identity)
+                        && damage(stream).isEmpty())
+                .map(stored -> keep(
+                        stream,
+                        new StoredStream(
+                                stream.name(),
+                                stored.layout(),
+                                identity,
+                                Storage.InFiles.computed(stored.segments()),
+                                stored.run()),
+                        Action.UNCHANGED,
+                        ""))
+                .orElseGet(() -> load(stream, identity, List.of()));
+    }
+
+    @Override
+    public Plan.Item fileSource(StreamDefinition.FileSource stream) {
+        return source(stream, stream);
+    }
+
+    @Override
+    public Plan.Item rejectedRows(StreamDefinition.RejectedRows stream) {
+        return source(stream, graph.stream(stream.reads().get(0)));
+    }
+
+    @Override
+    public Plan.Item external(StreamDefinition.External stream) {
+        return source(stream, stream);
+    }
+
+    @Override
+    public Plan.Item query(StreamDefinition.Query stream) {
+        return source(stream, stream);
+    }
+
+    /** {@code reader} is the source whose files give the stream. */
+    private Plan.Item source(StreamDefinition stream, StreamDefinition reader) {
+        List<InputFile> files = facts.files().get(reader.name());
+        if (files != null) {
+            return load(stream, Identity.of(TemplateJson.canonical(reader), InputFile.contents(files)), files);
+        }
+        damage(stream).ifPresent(problem -> {
+            throw problem.error();
+        });
+        return keep(stream, facts.head().stream(stream.name()), Action.UNCHANGED, "");
+    }
+
+    private Plan.Item load(StreamDefinition stream, Identity identity, List<InputFile> files) {
+        return reasonToBuild(stream, identity)
+                .map(reason -> item(stream, identity, Action.BUILT, reason, new Plan.Load(files)))
+                .orElseGet(() -> keep(stream, before(stream).orElseThrow(), Action.UNCHANGED, ""));
+    }
+
+    @Override
+    public Plan.Item pipeline(StreamDefinition.Pipeline stream) {
+        Optional<StoredStream> history = irreplaceable(
+                stream,
+                before(stream).flatMap(StoredStream::history),
+                "It held versions, which cannot be computed again. Restore the file from a backup, go back with `edk workspace rollback`, or start anew with --discard "
+                        + Text.quote(stream.name()) + ".");
+        List<String> awaited = stream.reads().stream()
+                .flatMap(name -> planned(name).ready().stream())
+                .flatMap(input -> input.waitingFor().stream())
+                .distinct()
+                .toList();
+        if (!awaited.isEmpty()) {
+            return waiting(stream, awaited, history);
+        }
+        String definition = TemplateJson.canonical(stream);
+        Map<String, String> inputs = new HashMap<>();
+        stream.reads().forEach(name -> inputs.put(name, planned(name).identity().fingerprint()));
+        // Versions are up to date while their inputs stay, whatever they were once added to.
+        history.map(stored -> stored.identity().inputs().get(HISTORY))
+                .ifPresent(earlier -> inputs.put(HISTORY, earlier));
+        Optional<String> reason = reasonToBuild(stream, Identity.of(definition, inputs));
+        if (reason.isEmpty()) {
+            return keep(stream, before(stream).orElseThrow(), stream.view() ? Action.VIEW : Action.UNCHANGED, "");
+        }
+        history.ifPresent(stored -> inputs.put(HISTORY, stored.identity().fingerprint()));
+        Optional<MergePlan> merge = MergePlan.obstacle(graph, stream).isPresent()
+                ? Optional.empty()
+                : Optional.of(MergePlan.of(
+                        stream,
+                        this::planned,
+                        before(stream)
+                                .filter(stored -> damage(stream).isEmpty())
+                                .map(StoredStream::partials)
+                                .orElse(List.of())));
+        return item(
+                stream,
+                Identity.of(definition, inputs),
+                stream.view()
+                        ? Action.VIEW
+                        : merge.filter(MergePlan::reuses).isPresent() ? Action.MERGED : Action.BUILT,
+                discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
+                new Plan.Compute(stream, merge, history));
+    }
+
+    /** What nothing can rebuild, unless it is to go. It must be sound. */
+    private Optional<StoredStream> irreplaceable(
+            StreamDefinition stream, Optional<StoredStream> held, String helpIfDamaged) {
+        Optional<StoredStream> kept = held.filter(each -> !discard.contains(stream.name()));
+        kept.flatMap(each -> damage(stream)).ifPresent(problem -> {
+            throw problem.withHelp(helpIfDamaged).error();
+        });
+        return kept;
+    }
+
+    private Plan.Item waiting(StreamDefinition stream, List<String> sources, Optional<StoredStream> history) {
+        return keep(
+                stream,
+                new StoredStream(
+                        stream.name(),
+                        layout(stream),
+                        Identity.of("waiting", Map.of()),
+                        new Storage.Waiting(sources, history),
+                        Run.NONE),
+                Action.WAITING,
+                "it waits for a value of " + String.join(" and ", sources));
+    }
+
+    private Optional<String> reasonToBuild(StreamDefinition stream, Identity identity) {
+        damage(stream)
+                .ifPresent(problem ->
+                        warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name())));
+        Optional<StoredStream> before = before(stream);
+        if (before.isEmpty()) {
+            return Optional.of("it is new");
+        }
+        if (before.get().waiting()) {
+            return Optional.of("it waits no longer");
+        }
+        return damage(stream)
+                .map(problem -> "a data file is missing or damaged")
+                .or(() -> difference(before.get().identity(), identity));
+    }
+
+    private static Optional<String> difference(Identity before, Identity after) {
+        if (!before.definition().equals(after.definition())) {
+            return Optional.of("its definition changed");
+        }
+        List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
+                .distinct()
+                .filter(name -> !Objects.equals(
+                        before.inputs().get(name), after.inputs().get(name)))
+                .map(name -> name
+                        + (!before.inputs().containsKey(name)
+                                ? " is new"
+                                : after.inputs().containsKey(name) ? " changed" : " is gone"))
+                .toList();
+        return changes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(changes.stream().limit(3).collect(Collectors.joining(", "))
+                        + (changes.size() > 3 ? ", and " + (changes.size() - 3) + " more" : ""));
+    }
+
+    private Plan.Item keep(StreamDefinition stream, StoredStream stored, Action action, String reason) {
+        return item(stream, stored.identity(), action, reason, new Plan.Keep(stored.withLayout(layout(stream))));
+    }
+
+    private Plan.Item item(StreamDefinition stream, Identity identity, Action action, String reason, Plan.Work work) {
+        return new Plan.Item(stream, layout(stream), identity, action, reason, before(stream), work);
+    }
+
+    private Plan.Item planned(String name) {
+        return requireNonNull(items.get(name));
+    }
+
+    private Layout layout(StreamDefinition stream) {
+        return Layout.of(stream, graph.type(stream.name()));
+    }
+
+    private Optional<StoredStream> before(StreamDefinition stream) {
+        return facts.head().find(stream.name());
+    }
+
+    private Optional<Diagnostic> damage(StreamDefinition stream) {
+        return Optional.ofNullable(facts.damage().get(stream.name()));
+    }
+}

@@ -1,0 +1,178 @@
+package dev.edk.internal.deploy.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.format.database.DatabaseSession;
+import dev.edk.internal.format.database.DatabaseSession.TableName;
+import dev.edk.internal.format.database.DatabaseTable;
+import dev.edk.internal.format.database.TableWrite;
+import dev.edk.internal.format.export.StreamRows;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Sink;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The sinks of one database. Their tables are filled in one transaction before the workspace's commit, and committed after it. */
+final class TableSinks implements Publisher.Delivery {
+    private final Graph graph;
+    private final Publications publications;
+    private final Supplier<DatabaseSession> connect;
+    private final Map<TableName, Publications.Target> targets = new LinkedHashMap<>();
+    /** Each table comes before those that it refers to. */
+    private final List<TableName> due = new ArrayList<>();
+
+    private final List<Runnable> completions = new ArrayList<>();
+    private @Nullable DatabaseSession writer;
+
+    TableSinks(Graph graph, Publications publications, Supplier<DatabaseSession> connect) {
+        this.graph = graph;
+        this.publications = publications;
+        this.connect = connect;
+    }
+
+    static String name(Sink sink) {
+        return "table " + sink.path() + " of " + sink.database().orElseThrow().url();
+    }
+
+    void add(DatabaseTable table, Sink sink, String fingerprint) {
+        if (table.session().wasRead(table.name())) {
+            throw Publisher.shared(sink, "reads");
+        }
+        Publications.Target target = new Publications.Target(sink, name(sink), table.state(), fingerprint);
+        if (targets.putIfAbsent(table.name(), target) != null) {
+            throw Publisher.shared(sink, "writes");
+        }
+        publications.requireOwn(target);
+    }
+
+    private Sink sink(TableName table) {
+        return target(table).sink();
+    }
+
+    private Publications.Target target(TableName table) {
+        return requireNonNull(targets.get(table));
+    }
+
+    /** Finds the tables that are due, and refuses one that cannot be replaced. */
+    void plan(DatabaseSession session) {
+        Set<TableName> seen = new HashSet<>();
+        targets.forEach((table, target) -> {
+            if (!publications.isCurrent(target)) {
+                addDue(session, table, seen);
+            }
+        });
+        each(due, table -> write(session, table));
+    }
+
+    /** A table cannot be emptied while another sink's rows refer to it, so that one is written anew too. */
+    private void addDue(DatabaseSession session, TableName table, Set<TableName> seen) {
+        if (targets.containsKey(table) && seen.add(table)) {
+            new DatabaseTable(session, table).references().forEach(key -> addDue(session, key.child(), seen));
+            due.add(table);
+        }
+    }
+
+    private void each(List<TableName> tables, Consumer<TableName> work) {
+        for (TableName table : tables) {
+            try {
+                work.accept(table);
+            } catch (EdkException e) {
+                throw e.at(sink(table).at());
+            }
+        }
+    }
+
+    private TableWrite write(DatabaseSession session, TableName name) {
+        DatabaseTable table = new DatabaseTable(session, name);
+        table.refuseSideEffects(due);
+        Sink.Sheet sheet = sink(name).sheets().get(0);
+        return new TableWrite(table, graph.type(sheet.stream()).flatColumns(sheet.headers()), made(target(name)));
+    }
+
+    /** The last entry for the very table that is there now. */
+    private Optional<Publications.Published> last(Publications.Target target) {
+        return publications
+                .last(target.name())
+                .filter(last -> target.state().isPresent()
+                        && last.hashes().stream()
+                                .allMatch(state -> DatabaseTable.sameTable(
+                                        state, target.state().get())));
+    }
+
+    /** An entry that lists no columns claims them all. */
+    private Predicate<String> made(Publications.Target target) {
+        return column -> last(target)
+                .filter(last -> last.columns().map(own -> own.contains(column)).orElse(true))
+                .isPresent();
+    }
+
+    @Override
+    public List<Publications.Target> due() {
+        return targets.keySet().stream().filter(due::contains).map(this::target).toList();
+    }
+
+    @Override
+    public void prepare(Function<Sink, List<Map.Entry<String, StreamRows>>> sheets) {
+        DatabaseSession session = connect.get();
+        writer = session;
+        List<TableName> parentsFirst = new ArrayList<>(due);
+        Collections.reverse(parentsFirst);
+        Map<TableName, TableWrite> writes = new LinkedHashMap<>();
+        Set<TableName> created = new HashSet<>();
+        each(due, table -> {
+            writes.put(table, write(session, table));
+            if (requireNonNull(writes.get(table)).create()) {
+                created.add(table);
+            }
+        });
+        each(due, table -> {
+            if (!created.contains(table)) {
+                target(table).requireStill(new DatabaseTable(session, table).lockedState());
+            }
+        });
+        each(due, table -> requireNonNull(writes.get(table)).clear());
+        each(
+                parentsFirst,
+                table -> requireNonNull(writes.get(table))
+                        .fill(sheets.apply(sink(table)).get(0).getValue()));
+        each(due.subList(0, 1), first -> session.verify(due));
+        each(due, table -> {
+            Publications.Target target = target(table);
+            String state = new DatabaseTable(session, table).lockedState().orElseThrow();
+            List<String> own = requireNonNull(writes.get(table)).ownColumns();
+            Stream<String> before = last(target).flatMap(Publications.Published::columns).stream()
+                    .flatMap(List::stream);
+            publications.begin(
+                    target,
+                    state,
+                    Optional.of(Stream.concat(before, own.stream()).distinct().toList()));
+            completions.add(() -> publications.complete(target, state, Optional.of(own)));
+        });
+    }
+
+    @Override
+    public void publish() {
+        requireNonNull(writer).commit();
+        completions.forEach(Runnable::run);
+    }
+
+    @Override
+    public void close() {
+        if (writer != null) {
+            writer.close();
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.edk.internal.deploy.read;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.deploy.observe.ExternalFiles;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.export.StreamRows;
+import dev.edk.internal.format.folder.ExternalFolder;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.run.ProgramRun;
+import dev.edk.internal.run.Retries;
+import dev.edk.internal.run.Streams;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The streams of a commit, or of one in the making, for engines to scan. The graph is asked for only by a view or an external source. */
+public final class Catalog implements Streams {
+    private final Workspace workspace;
+    private final Function<String, StoredStream> streams;
+    private final Supplier<Graph> graph;
+    private final Path base;
+    private final Engines engines;
+    private final Map<String, Written> computedViews = new HashMap<>();
+
+    public Catalog(
+            Workspace workspace,
+            Function<String, StoredStream> streams,
+            Supplier<Graph> graph,
+            Path base,
+            Engines engines) {
+        this.workspace = workspace;
+        this.streams = streams;
+        this.graph = graph;
+        this.base = base;
+        this.engines = engines;
+    }
+
+    public static Catalog of(Workspace workspace, Commit commit, Supplier<Graph> graph, Engines engines) {
+        return new Catalog(workspace, commit::stream, graph, commit.base(), engines);
+    }
+
+    /** A view is computed for this. */
+    @Override
+    public long rows(String name) {
+        StoredStream stream = available(name);
+        return stream.rows().orElseGet(() -> computed(stream).rows());
+    }
+
+    /** A pipeline has its views within its own SQL, so only a reader or a sink has one computed here. */
+    @Override
+    public void scan(Engine engine, String view, String name) {
+        StoredStream stream = available(name);
+        if (stream.storage() instanceof Storage.External) {
+            new ExternalFolder(unchangedExternal(stream), base).scan(engine, view, engines.local());
+        } else {
+            engine.scan(
+                    view,
+                    new Table(
+                            stream.view()
+                                    ? computed(stream).files()
+                                    : stream.files().stream()
+                                            .map(workspace::path)
+                                            .toList(),
+                            stream.layout().fields()));
+        }
+    }
+
+    /** A stream's rows on the embedded engine, under the name of an SQL view. */
+    public StreamRows open(String name, String view) {
+        scan(engines.local(), view, name);
+        return new StreamRows(engines.local(), view, streams.apply(name).layout());
+    }
+
+    private StoredStream available(String name) {
+        StoredStream stream = streams.apply(name);
+        if (stream.waiting()) {
+            throw Code.STREAM_WAITING
+                    .because(name + " has no value yet: it waits for " + String.join(" and ", stream.waitingFor())
+                            + " to be set.")
+                    .error();
+        }
+        return stream;
+    }
+
+    private Written computed(StoredStream view) {
+        return computedViews.computeIfAbsent(view.name(), name -> {
+            StreamDefinition.Pipeline pipeline = pipeline(name);
+            Engine engine = engines.computing();
+            try {
+                Written rows = ProgramRun.unchecked(
+                        Lowering.of(pipeline, graph.get(), engine.dialect()),
+                        Retries.learnedFrom(view.run().figures()),
+                        engine,
+                        this,
+                        engines::scratchPath);
+                confirmExternal(pipeline.reads());
+                return rows;
+            } catch (EdkException e) {
+                throw e.map(each -> each.inStream(name));
+            }
+        });
+    }
+
+    StreamDefinition.Pipeline pipeline(String name) {
+        return (StreamDefinition.Pipeline) graph.get().stream(name);
+    }
+
+    /** The streams that hold the rows of these: for a view, those that it is computed from. */
+    private Collection<StoredStream> holders(List<String> names) {
+        Map<String, StoredStream> found = new LinkedHashMap<>();
+        for (Deque<String> next = new ArrayDeque<>(names); !next.isEmpty(); ) {
+            StoredStream stream = streams.apply(next.remove());
+            if (found.put(stream.name(), stream) == null && stream.view()) {
+                next.addAll(pipeline(stream.name()).reads());
+            }
+        }
+        found.values().removeIf(StoredStream::view);
+        return found.values();
+    }
+
+    /** Refuses to read these streams from files that are missing or damaged. */
+    void verify(List<String> names) {
+        for (StoredStream holder : holders(names)) {
+            workspace.damage(holder.files()).ifPresent(problem -> {
+                throw problem.inStream(holder.name()).error();
+            });
+        }
+    }
+
+    /** Refuses what was read of these streams, if an external folder behind them has changed meanwhile. */
+    public void confirmExternal(List<String> names) {
+        holders(names).stream()
+                .filter(holder -> holder.storage() instanceof Storage.External)
+                .forEach(this::unchangedExternal);
+    }
+
+    private StreamDefinition.External unchangedExternal(StoredStream stream) {
+        var external = (StreamDefinition.External) graph.get().stream(stream.name());
+        new ExternalFiles(workspace, external, base).confirm(stream.identity());
+        return external;
+    }
+}

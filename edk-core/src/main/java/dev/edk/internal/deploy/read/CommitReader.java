@@ -1,0 +1,188 @@
+package dev.edk.internal.deploy.read;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
+import dev.edk.diagnostic.Text;
+import dev.edk.engine.Settings;
+import dev.edk.format.Printer;
+import dev.edk.internal.deploy.describe.Descriptions;
+import dev.edk.internal.deploy.describe.Explanation;
+import dev.edk.internal.deploy.observe.ProtectedPaths;
+import dev.edk.internal.format.export.Draft;
+import dev.edk.internal.format.export.Export;
+import dev.edk.internal.format.export.StreamRows;
+import dev.edk.internal.format.export.TextExport;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the current commit, which it pins. It is thread-safe: each read has its own engine. */
+public final class CommitReader implements AutoCloseable {
+    private final Workspace workspace;
+    private final Settings settings;
+    private final Workspace.Pinned pinned;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private @Nullable Graph graph;
+
+    public CommitReader(Workspace workspace, Settings settings) {
+        this.workspace = workspace;
+        this.settings = settings;
+        this.pinned = workspace.pin();
+    }
+
+    public Commit commit() {
+        return pinned.commit();
+    }
+
+    /** The template that the commit was built from. */
+    public synchronized Graph graph() {
+        if (graph == null) {
+            graph = workspace.graph(commit());
+        }
+        return graph;
+    }
+
+    /** The Parquet files that hold a stream. A view has none. */
+    public List<Path> files(String stream) {
+        return commit().stream(stream).files().stream().map(workspace::path).toList();
+    }
+
+    /** A stream's type. A commit may not say which columns hold the key, and then its template does. */
+    public StreamType type(String stream) {
+        StreamType stored = commit().stream(stream).type();
+        return stored.keyClashes() && !stream.startsWith(StreamDefinition.WRITEABLE) ? graph().type(stream) : stored;
+    }
+
+    /** One read, with an engine that starts when it is needed. */
+    public final class Session implements AutoCloseable {
+        private final Engines engines = Engines.ofReader(settings);
+        private final Catalog catalog = Catalog.of(workspace, commit(), CommitReader.this::graph, engines);
+        private int opened;
+
+        private Session() {}
+
+        /** A view is computed for this, once in a session. */
+        public StreamRows rows(String stream) {
+            catalog.verify(List.of(stream));
+            return catalog.open(stream, "read" + opened++).typed(type(stream));
+        }
+
+        public long count(String stream) {
+            if (commit().stream(stream).view()) {
+                catalog.verify(List.of(stream));
+            }
+            return catalog.rows(stream);
+        }
+
+        @Override
+        public void close() {
+            engines.close();
+        }
+    }
+
+    public Session session() {
+        if (closed.get()) {
+            throw new IllegalStateException("The snapshot is closed");
+        }
+        return new Session();
+    }
+
+    public Printer.Printed print(String stream, Printer format, OptionalLong limit, Writer out) throws IOException {
+        try (Session session = session()) {
+            return new TextExport(format).print(session.rows(stream).limited(limit), out);
+        }
+    }
+
+    /** Those that the deploy has not counted are counted now. */
+    public List<Figure> figures(String stream) {
+        try (Session session = session()) {
+            return new LateAudit(workspace, session.catalog, this::graph, session.engines)
+                    .figures(commit().stream(stream));
+        }
+    }
+
+    public List<String> explain(String stream) {
+        return Explanation.of(graph(), graph().stream(commit().stream(stream).name()), Engines.dialect(settings));
+    }
+
+    /** Refuses to have a file written that a source of the template reads, or that is within the workspace. */
+    public void refuseAsOutput(Path file) {
+        try {
+            ProtectedPaths.refuseSource(file.toAbsolutePath(), graph(), commit().base());
+            ProtectedPaths.refuseWorkspace(file.toAbsolutePath(), workspace.folder());
+        } catch (EdkException e) {
+            throw e.code() == Code.INVALID_ARGUMENT
+                    ? e.map(each -> Code.INVALID_USAGE.because(each.message()).withHelp(each.help()))
+                    : e;
+        }
+    }
+
+    /** Each term of the sort is a column, or "column:desc". */
+    public Printer.Printed materialize(List<String> streams, Path file, List<String> sort, Printer csv) {
+        refuseAsOutput(file);
+        try (Draft draft = Draft.of(file);
+                Session session = session()) {
+            List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
+            for (String stream : streams) {
+                StreamRows rows = session.rows(stream);
+                sheets.add(Map.entry(
+                        stream.substring(stream.indexOf('.') + 1),
+                        rows.sorted(sort.stream()
+                                .map(term -> sortKey(rows.type(), term))
+                                .toList())));
+            }
+            Printer.Printed printed = new Export(
+                            file.toAbsolutePath(), sheets, csv, Descriptions.of(graph(), streams.get(0)))
+                    .writeTo(draft);
+            draft.publish();
+            return printed;
+        }
+    }
+
+    private static SortKey sortKey(StreamType type, String term) {
+        List<String> names = type.flatColumns().stream().map(Field::name).toList();
+        String name = names.contains(term) ? term : term.replaceFirst(":(asc|desc)$", "");
+        if (!names.contains(name)) {
+            throw Code.INVALID_USAGE
+                    .because("There is no column " + Text.quote(name) + " to sort by.")
+                    .withHelp("The columns are " + Text.quoteAll(names) + ".")
+                    .suggesting(name, names)
+                    .error();
+        }
+        Field part = type.shownKeyColumns(Map.of()).get(name);
+        Node value;
+        if (part == null) {
+            value = Nodes.variable(
+                    Scope.ROW + name,
+                    type.flatColumns().get(names.indexOf(name)).type());
+        } else {
+            Node key = Nodes.variable(Scope.KEY, type.key().orElseThrow());
+            value = type.keySpreads() ? Nodes.get(key, part.name()) : key;
+        }
+        return new SortKey(value, !term.equals(name) && term.endsWith(":desc"));
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            pinned.close();
+        }
+    }
+}

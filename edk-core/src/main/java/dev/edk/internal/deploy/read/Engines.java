@@ -1,0 +1,114 @@
+package dev.edk.internal.deploy.read;
+
+import dev.edk.deploy.Cancellation;
+import dev.edk.engine.Settings;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.DuckDialect;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.EngineProvider;
+import dev.edk.internal.sql.Dialect;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The engines of one command, each started when it is first needed, and the scratch paths that they write to. */
+public final class Engines implements AutoCloseable {
+    private final Supplier<DuckDb> startLocal;
+    private final Optional<Supplier<Engine>> startOther;
+    private final Supplier<Path> scratch;
+    private final Runnable cleanUp;
+    private final Cancellation cancellation;
+    private final List<Engine> started = new CopyOnWriteArrayList<>();
+    private final Runnable stop = () -> started.forEach(Engine::cancel);
+    private @Nullable DuckDb local;
+    private @Nullable Engine computing;
+
+    private Engines(
+            Supplier<DuckDb> startLocal,
+            Optional<Supplier<Engine>> startOther,
+            Supplier<Path> scratch,
+            Runnable cleanUp,
+            Cancellation cancellation) {
+        this.startLocal = startLocal;
+        this.startOther = startOther;
+        this.scratch = scratch;
+        this.cleanUp = cleanUp;
+        this.cancellation = cancellation;
+        cancellation.whenCancelled(stop);
+    }
+
+    /** A writer works in the workspace's own scratch folder. */
+    public static Engines ofWriter(Settings settings, Supplier<Path> scratch, Path log, Cancellation cancellation) {
+        return new Engines(
+                () -> new DuckDb(settings, scratch.get()),
+                provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log)),
+                scratch,
+                () -> {},
+                cancellation);
+    }
+
+    /** A reader has only the embedded engine, and the system's temporary folder. */
+    static Engines ofReader(Settings settings) {
+        ScratchFolder scratch = new ScratchFolder();
+        return new Engines(
+                () -> DuckDb.reader(settings), Optional.empty(), scratch, scratch::close, new Cancellation());
+    }
+
+    private static Optional<EngineProvider> provider(Settings settings) {
+        return Optional.of(settings.engine())
+                .filter(name -> !name.equals(Settings.EMBEDDED))
+                .map(EngineProvider::named);
+    }
+
+    /** Also refuses an engine that is not there, before any work is done. */
+    public static Dialect dialect(Settings settings) {
+        return provider(settings).map(EngineProvider::dialect).orElse(DuckDialect.INSTANCE);
+    }
+
+    /** The engine that reads and writes local files. */
+    public DuckDb local() {
+        if (local == null) {
+            local = keep(startLocal.get());
+        }
+        return local;
+    }
+
+    /** The engine that runs pipelines. */
+    public Engine computing() {
+        if (computing == null) {
+            computing = startOther.map(start -> keep(start.get())).orElseGet(this::local);
+        }
+        return computing;
+    }
+
+    /** A path that does not exist yet, and lasts as long as the command. */
+    public Path scratchPath() {
+        return scratch.get();
+    }
+
+    private <E extends Engine> E keep(E engine) {
+        started.add(engine);
+        cancellation.check();
+        return engine;
+    }
+
+    public OptionalDouble progress() {
+        return started.stream()
+                .flatMapToDouble(engine -> engine.progress().stream())
+                .findFirst();
+    }
+
+    @Override
+    public void close() {
+        cancellation.forget(stop);
+        try {
+            started.forEach(Engine::close);
+        } finally {
+            cleanUp.run();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.edk.internal.workspace.record;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a stream's rows are. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Storage.InFiles.class, name = "files"),
+    @JsonSubTypes.Type(value = Storage.External.class, name = "external"),
+    @JsonSubTypes.Type(value = Storage.View.class, name = "view"),
+    @JsonSubTypes.Type(value = Storage.Waiting.class, name = "waiting")
+})
+public sealed interface Storage {
+    /** Where the content of a workspace's files came from. Only what is computed can be made again. */
+    enum Content {
+        COMPUTED,
+        /** A value from {@code stream set}. */
+        WRITTEN,
+        /** The versions that deploys have added up. */
+        HISTORY
+    }
+
+    /** In the workspace's own files. {@code partials} are results by input file that a later run may merge. */
+    record InFiles(Content content, List<Segment> segments, List<Segment> partials) implements Storage {
+        public static InFiles computed(List<Segment> segments) {
+            return new InFiles(Content.COMPUTED, segments, List.of());
+        }
+    }
+
+    /** In a folder that is read where it lies. */
+    record External(long rows) implements Storage {}
+
+    /** Nowhere: each reader computes them. */
+    record View() implements Storage {}
+
+    /** Nowhere, until these writeable sources are set. {@code history} keeps the versions that the stream held before. */
+    record Waiting(List<String> sources, Optional<StoredStream> history) implements Storage {}
+}
