@@ -1,5 +1,6 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.Step;
@@ -280,6 +281,21 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     public final CollectionPipeline<R> orderBy(Function<R, ? extends Sortable> order) {
         return with(then((binder, fields) ->
                 ImmutableStep.OrderBy.of(Caller.location(), binder.closeOrder(order.apply(fields)))));
+    }
+
+    /** Keeps the first rows in the order of the {@link #orderBy} just before it, as {@link #topBy(Function, long)} does. */
+    public final CollectionPipeline<R> limit(long count) {
+        return with(then((binder, fields) -> {
+            List<Step> steps = open().part.steps();
+            if (steps.isEmpty() || !(steps.get(steps.size() - 1) instanceof Step.OrderBy last)) {
+                throw Code.MISPLACED
+                        .because("limit needs an order, so it comes right after orderBy.")
+                        .withHelp("Write .orderBy(f -> ...).limit(" + count + "), or .topBy(f -> ..., " + count + ").")
+                        .at(Caller.location())
+                        .error();
+            }
+            return ImmutableStep.TopBy.of(Caller.location(), List.of(), last.order(), count);
+        }));
     }
 
     /**

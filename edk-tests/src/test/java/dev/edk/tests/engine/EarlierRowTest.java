@@ -5,6 +5,7 @@ import static dev.edk.dsl.Analytics.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
@@ -280,6 +281,17 @@ class EarlierRowTest extends Sandboxed {
         assertThat(box.records("Out")).extracting(row -> row.get("id")).containsExactly("d", "a", "c");
         assertThat(box.rows("Ties")).containsExactly("c", "a", "b", "d");
         assertThat(box.rows("None")).isEmpty();
+    }
+
+    @Test
+    void aLimitKeepsTheFirstRowsOfTheOrderBeforeIt() {
+        var ordered = sales.orderBy(f -> f.qty.descending());
+        box.deploy(
+                from("Out", ordered).limit(3).select(f -> Row.of(f.id)),
+                from("None", none(sales)).orderBy(f -> f.qty).limit(3));
+        assertThat(box.rows("Out")).containsExactly("d", "b", "a");
+        assertThat(box.rows("None")).isEmpty();
+        assertThatThrownBy(() -> box.deploy(from("Out", sales).limit(3))).hasMessageContaining("right after orderBy");
     }
 
     @Test
