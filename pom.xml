@@ -24,6 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <spark.version>4.3.0</spark.version>
+    <spark.argLine>-Xmx3g -Xss16m -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.argLine>
     <duckdb.version>2.0.0.1</duckdb.version>
     <immutables.version>2.12.2</immutables.version>
     <errorprone.base>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ImmutableEnumChecker:OFF -Xep:MissingSummary:OFF</errorprone.base>

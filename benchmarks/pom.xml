@@ -8,7 +8,7 @@
   </parent>
   <artifactId>edk-benchmarks</artifactId>
   <name>EDK benchmarks</name>
-  <description>Built here so that it is linted. Run it with benchmarks/run.</description>
+  <description>Run them with benchmarks/run. The build lints them, and checks the answers to TPC-H.</description>
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <!-- A row's fields are read by reflection, and replace those that they hide. -->
@@ -19,6 +19,23 @@
       <groupId>dev.edk</groupId>
       <artifactId>edk-codegen</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
+      <!-- The generator's own is older than Spark's. -->
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.5.0-jre</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.edk</groupId>
+      <artifactId>edk-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
   <build>
@@ -39,6 +56,37 @@
             <include>suite/*.java</include>
           </includes>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${spark.argLine}</argLine>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For benchmarks/run. -->
+            <id>generator</id>
+            <configuration>
+              <outputDirectory>${project.build.directory}/generator</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.trino.tpch</groupId>
+                  <artifactId>tpch</artifactId>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.guava</groupId>
+                  <artifactId>guava</artifactId>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

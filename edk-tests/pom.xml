@@ -100,7 +100,7 @@
               <environmentVariables>
                 <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
               </environmentVariables>
-              <argLine>-Xmx3g -Xss16m -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -Duser.timezone=America/St_Johns --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
+              <argLine>${spark.argLine} -Duser.timezone=America/St_Johns</argLine>
             </configuration>
           </execution>
         </executions>

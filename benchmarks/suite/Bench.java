@@ -101,13 +101,17 @@ record Bench(Path root, Path folder, int runs) {
     }
 
     double fresh(String workspace, String data, List<String> questions, String... more) throws IOException {
-        time(Stream.of("rm", "-rf", "home/workspaces/" + workspace));
+        remove(workspace);
         return deploy(workspace, data, questions, more);
+    }
+
+    void remove(String workspace) throws IOException {
+        time(Stream.of("rm", "-rf", "home/workspaces/" + workspace));
     }
 
     double java(List<String> options, Class<?> main, List<String> arguments) throws IOException {
         return time(Stream.of(
-                        List.of("java", "-cp", System.getProperty("java.class.path")),
+                        List.of("java", "-cp", System.getProperty("baseline.class.path")),
                         options,
                         List.of(main.getName()),
                         arguments)

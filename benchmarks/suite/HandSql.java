@@ -1,15 +1,17 @@
 package suite;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The baseline: SQL as one would write it by hand, on the stock DuckDB driver . */
+/** The baseline: SQL as one would write it by hand, on the stock DuckDB driver. */
 public final class HandSql {
     static final List<String> TEN =
             IntStream.rangeClosed(1, 10).mapToObj(n -> "q" + n).toList();
@@ -47,24 +49,44 @@ public final class HandSql {
         };
     }
 
+    static String quoted(Path file) {
+        return "'" + file.toString().replace("'", "''") + "'";
+    }
+
     /** Runs each argument as a statement. */
     public static void main(String[] statements) throws SQLException {
-        run(List.of(statements));
+        rows(List.of(statements));
     }
 
     /** Gives the first value of the last statement that has a result. */
     static String run(List<String> statements) throws SQLException {
-        String last = "";
+        return rows(statements).stream().map(row -> row.get(0)).findFirst().orElse("");
+    }
+
+    /** Gives the rows of the last statement that has a result, as text. */
+    static List<List<String>> rows(List<String> statements) throws SQLException {
+        List<List<String>> last = List.of();
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
             for (String sql : statements) {
                 try (Statement statement = connection.createStatement()) {
-                    ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
-                    if (result != null && result.next()) {
-                        last = result.getString(1);
+                    if (statement.execute(sql)) {
+                        last = texts(statement.getResultSet());
                     }
                 }
             }
         }
         return last;
+    }
+
+    private static List<List<String>> texts(ResultSet result) throws SQLException {
+        List<List<String>> rows = new ArrayList<>();
+        while (result.next()) {
+            List<String> row = new ArrayList<>();
+            for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+                row.add(String.valueOf(result.getString(i)));
+            }
+            rows.add(row);
+        }
+        return rows;
     }
 }

@@ -46,28 +46,41 @@ public final class Suite {
 
     /** Takes the checkout, the data folder, the number of runs and the parts to run. */
     public static void main(String[] args) throws IOException, SQLException {
-        Suite suite = new Suite(new Bench(
+        Bench bench = new Bench(
                 Path.of(args[0]),
                 Files.createDirectories(Path.of(args[1]).toAbsolutePath()),
-                Integer.parseInt(args[2])));
-        System.out.println("| Measure | EDK | Baseline | Ratio |\n|---|---|---|---|");
-        for (String part : args.length > 3
+                Integer.parseInt(args[2]));
+        List<String> parts = args.length > 3
                 ? List.of(args).subList(3, args.length)
-                : List.of("full", "rivals", "single", "start", "export", "refresh", "large", "operators")) {
+                : List.of("tpch", "full", "rivals", "single", "start", "export", "refresh", "large", "operators");
+        List<String> groupBys =
+                parts.stream().filter(part -> !part.equals("tpch")).toList();
+        if (parts.contains("tpch")) {
+            new TpchSuite(bench).run();
+            System.out.println();
+        }
+        if (!groupBys.isEmpty()) {
+            new Suite(bench).run(groupBys);
+        }
+    }
+
+    private void run(List<String> parts) throws IOException, SQLException {
+        System.out.println("| Measure | EDK | Baseline | Ratio |\n|---|---|---|---|");
+        for (String part : parts) {
             switch (part) {
-                case "full" -> suite.full();
-                case "rivals" -> suite.rivals();
-                case "single" -> suite.single(HandSql.ALL);
-                case "start" -> suite.start();
-                case "export" -> suite.export();
-                case "refresh" -> suite.refresh();
-                case "large" -> suite.large();
-                case "operators" -> suite.operators(OPERATORS);
+                case "full" -> full();
+                case "rivals" -> rivals();
+                case "single" -> single(HandSql.ALL);
+                case "start" -> start();
+                case "export" -> export();
+                case "refresh" -> refresh();
+                case "large" -> large();
+                case "operators" -> operators(OPERATORS);
                 default -> {
                     if (OPERATORS.contains(part)) {
-                        suite.operators(List.of(part));
+                        operators(List.of(part));
                     } else {
-                        suite.single(List.of(part));
+                        single(List.of(part));
                     }
                 }
             }
@@ -121,7 +134,8 @@ public final class Suite {
     private void rivals() throws IOException, SQLException {
         List<String> spark = List.of(
                 "-cp",
-                System.getProperty("java.class.path") + File.pathSeparator + bench.root() + "/target/launcher/spark/*",
+                System.getProperty("baseline.class.path") + File.pathSeparator + bench.root()
+                        + "/target/launcher/spark/*",
                 "-Xmx8g",
                 "-XX:+UseParallelGC",
                 "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
