@@ -49,6 +49,14 @@
         </includes>
         <targetPath>dev/edk/cli/parent</targetPath>
       </resource>
+      <resource>
+        <directory>../edk-core/src/main/java</directory>
+        <targetPath>META-INF/sources/edk-core</targetPath>
+      </resource>
+      <resource>
+        <directory>../edk-testkit/src/main/java</directory>
+        <targetPath>META-INF/sources/edk-testkit</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>

@@ -63,6 +63,17 @@ class ArchiveIT {
                 // North is 4 * 3.50 + 4.25 + 2 * 3.60, and south 2 * 4.25 + 10 * 3.50.
                 .isEqualTo("region,orders,revenue,favourite\nnorth,3,25.45,tea\nsouth,2,43.50,jam\n");
 
+        assertThat(
+                        run("cd my-shop/.edk/repository/dev/edk; for jar in */*/*-sources.jar */*/*-javadoc.jar; do \"%s/bin/jar\" tf $jar; done"
+                                        .formatted(System.getProperty("java.home")))
+                                .lines())
+                .contains(
+                        "dev/edk/dsl/Row.java",
+                        "dev/edk/dsl/Row.html",
+                        "dev/edk/testkit/Results.java",
+                        "dev/edk/testkit/Results.html")
+                .noneMatch(entry -> entry.matches("dev/edk/internal/.*html"));
+
         // A generated record, and a library that only the project's pom names.
         Files.writeString(folder.resolve("my-shop/data/towns.csv"), "Post Code;Town\n01067;Köln\n");
         Path pom = folder.resolve("my-shop/pom.xml");

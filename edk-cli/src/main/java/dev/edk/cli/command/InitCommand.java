@@ -4,20 +4,16 @@ import dev.edk.cli.Main;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
-import dev.edk.codegen.SchemaProcessor;
-import dev.edk.deploy.Edk;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
-import dev.edk.internal.format.Jars;
-import dev.edk.testkit.TemplateTester;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.spi.ToolProvider;
 import javax.lang.model.SourceVersion;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -59,8 +55,14 @@ public final class InitCommand extends Leaf {
                     .withHelp("Choose another name.")
                     .error();
         }
+        ToolProvider javadoc = ToolProvider.findFirst("javadoc")
+                .orElseThrow(() -> Code.ENGINE_FAILURE
+                        .because("This Java has no tools to build a project with.")
+                        .withHelp("Run edk on a JDK.")
+                        .error());
         try {
-            create(project, name);
+            writeSources(project, name);
+            new ProjectRepository(project.resolve(".edk/repository")).write(javadoc);
         } catch (IOException e) {
             throw EdkException.io("create " + folder, e);
         }
@@ -80,27 +82,6 @@ public final class InitCommand extends Leaf {
                             .replace("PACKAGE", packageName)
                             .replace("VERSION", Main.version())
                             .replace("NAME", name));
-        }
-    }
-
-    /** The project gets a small Maven repository of this EDK's own jars, so that it builds on any machine. */
-    private static void create(Path project, String name) throws IOException {
-        writeSources(project, name);
-        BiFunction<String, String, Path> artifact = (module, extension) -> project.resolve(Path.of(
-                ".edk/repository/dev/edk", module, Main.version(), module + "-" + Main.version() + "." + extension));
-        write(artifact.apply("edk-parent", "pom"), Resources.text("parent/pom.xml"));
-        for (Map.Entry<String, Class<?>> module : Map.<String, Class<?>>of(
-                        "edk-core",
-                        Edk.class,
-                        "edk-codegen",
-                        SchemaProcessor.class,
-                        "edk-testkit",
-                        TemplateTester.class)
-                .entrySet()) {
-            write(
-                    artifact.apply(module.getKey(), "pom"),
-                    Resources.text("/META-INF/maven/dev.edk/" + module.getKey() + "/pom.xml"));
-            Files.copy(Jars.of(module.getValue()), artifact.apply(module.getKey(), "jar"));
         }
     }
 }
