@@ -14,6 +14,7 @@ import dev.edk.dsl.Expr;
 import dev.edk.dsl.Jdbc;
 import dev.edk.dsl.Order;
 import dev.edk.dsl.Partition;
+import dev.edk.dsl.PipelineBuilder;
 import dev.edk.dsl.TemplatePart;
 import dev.edk.dsl.ValueStream;
 import java.util.List;
@@ -40,7 +41,8 @@ final class DroppedResults extends TreePathScanner<@Nullable Void, @Nullable Voi
             Partition.class,
             Order.class,
             Choice.class,
-            Jdbc.class);
+            Jdbc.class,
+            PipelineBuilder.class);
 
     private final Trees trees;
     private final Elements elements;

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.annotation.processing.Processor;
 import javax.tools.Diagnostic;
@@ -129,11 +130,12 @@ public record TemplateCompiler(Path cache) {
             }
             task.setProcessors(processors);
             task.call();
-            refuse(
-                    found.getDiagnostics().stream()
-                            .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
-                            .toList(),
-                    project);
+            List<Diagnostic<? extends JavaFileObject>> errors = found.getDiagnostics().stream()
+                    .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
+                    .toList();
+            if (!errors.isEmpty()) {
+                refuse(errors, project, DeclaredColumns.in(compiler, sources));
+            }
         }
     }
 
@@ -149,7 +151,8 @@ public record TemplateCompiler(Path cache) {
         }
     }
 
-    private static void refuse(List<Diagnostic<? extends JavaFileObject>> errors, Project project) throws IOException {
+    private static void refuse(List<Diagnostic<? extends JavaFileObject>> errors, Project project, Set<String> columns)
+            throws IOException {
         boolean schemaFailed = errors.stream().anyMatch(error -> error.getCode().endsWith("proc.messager"));
         Problems problems = new Problems();
         for (var error : errors) {
@@ -178,7 +181,7 @@ public record TemplateCompiler(Path cache) {
                     + " ".repeat((int) Math.max(0, error.getColumnNumber() - 1 - indent)) + "^";
             problems.add(Code.COMPILE_ERROR
                     .because(message + shown)
-                    .withHelp(CompileHints.of(message))
+                    .withHelp(CompileHints.of(message, columns))
                     .at(new Location(
                             project.base().relativize(Path.of(source.toUri())).toString(), error.getLineNumber())));
         }

@@ -1,13 +1,12 @@
 package dev.edk.codegen;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplateDefinition;
+import dev.edk.internal.graph.CallChain;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.TemplateJson;
 import java.io.IOException;
@@ -147,14 +146,14 @@ public record TemplateLoader(Path cache) {
                     && cause.getCause() != null) {
                 cause = cause.getCause();
             }
-            Location place = Arrays.stream(cause.getStackTrace())
+            Location place = CallChain.of(Arrays.stream(cause.getStackTrace())
+                    .takeWhile(frame -> !frame.getClassName().equals(Template.class.getName())
+                            || !frame.getMethodName().equals("define"))
                     .filter(frame -> project.sources().stream()
                                     .anyMatch(source ->
                                             frame.getFileName() != null && source.endsWith(frame.getFileName()))
                             && !frame.getClassName().matches("(java|dev\\.edk\\.(dsl|graph|type|internal))\\..*"))
-                    .findFirst()
-                    .map(frame -> new Location(requireNonNull(frame.getFileName()), frame.getLineNumber()))
-                    .orElse(Location.UNKNOWN);
+                    .toList());
             throw cause instanceof EdkException known
                     ? known.at(known.code() == Code.UNKNOWN_VARIABLE ? Location.UNKNOWN : place)
                     : Code.TEMPLATE_THREW

@@ -52,6 +52,8 @@ public record Diagnostic(Code code, String message, Location location, String he
         StringBuilder text = new StringBuilder(severity + "[" + code + "]: " + message.replace("\n", "\n  "));
         if (location.known()) {
             text.append("\n  --> ").append(location);
+            location.callers()
+                    .forEach(caller -> text.append("\n      called from ").append(caller));
         }
         if (!help.isEmpty()) {
             text.append("\n  help: ").append(help);
@@ -67,6 +69,11 @@ public record Diagnostic(Code code, String message, Location location, String he
         }
         if (location.line() > 0) {
             facts.put("line", location.line());
+        }
+        if (!location.callers().isEmpty()) {
+            facts.put(
+                    "calledFrom",
+                    location.callers().stream().map(Location::toString).toList());
         }
         facts.put("help", help);
         Map<String, Object> json = new LinkedHashMap<>();

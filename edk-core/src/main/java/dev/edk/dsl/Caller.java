@@ -3,29 +3,37 @@ package dev.edk.dsl;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.graph.CallChain;
 import dev.edk.internal.value.BadValue;
-import java.util.Objects;
+import java.lang.reflect.Method;
+import java.util.Set;
 import java.util.function.Supplier;
 
-/** Finds the author's line that led to the current call. */
+/** Finds the author's line that led to the current call, and in a helper method its callers. */
 final class Caller {
-    private static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+    private static final StackWalker WALKER = StackWalker.getInstance(
+            Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_REFLECT_FRAMES));
 
     private Caller() {}
 
     static Location location() {
-        return WALKER.walk(frames -> frames.filter(frame -> authored(frame.getDeclaringClass()))
-                        .findFirst())
-                .map(frame -> new Location(
-                        Objects.requireNonNullElse(frame.getFileName(), frame.getClassName()),
-                        Math.max(0, frame.getLineNumber())))
-                .orElse(Location.UNKNOWN);
+        return CallChain.of(WALKER.walk(frames -> frames.dropWhile(frame -> !authored(frame.getDeclaringClass()))
+                .takeWhile(frame -> !startsAuthorsCode(frame.getDeclaringClass()))
+                .filter(frame -> authored(frame.getDeclaringClass()))
+                .map(StackWalker.StackFrame::toStackTraceElement)
+                .toList()));
+    }
+
+    /** What lies beyond is a loader, a test framework or a container. */
+    private static boolean startsAuthorsCode(Class<?> type) {
+        return type == Template.class || type == Method.class;
     }
 
     private static boolean authored(Class<?> type) {
         return !type.getPackageName().equals(Caller.class.getPackageName())
                 && !type.getPackageName().startsWith("dev.edk.internal.")
                 && !type.getPackageName().startsWith("java.")
+                && !type.getPackageName().startsWith("jdk.")
                 && !VariantExpr.class.isAssignableFrom(type);
     }
 

@@ -99,7 +99,7 @@ public final class Graph {
             if (first != null) {
                 clashes.add(Code.DUPLICATE_NAME
                         .because("Two different sources or pipelines are named " + Text.quote(each.shortName())
-                                + ". The other is at " + first.at() + ".")
+                                + ". The other is at " + first.at().withCallers() + ".")
                         .at(each.at()));
             }
         }

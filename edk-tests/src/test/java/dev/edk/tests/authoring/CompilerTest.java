@@ -53,6 +53,14 @@ class CompilerTest extends Sandboxed {
             Row m() { return new Row() { long n = 5; }; } => no column
             void m(CollectionPipeline<ItemFields> p) { p.errorEvery(f -> f.value.lessThan(0), f -> f.category); } => `errorEvery` is dropped
             void m(CollectionPipeline<ItemFields> p) { List.of(1L).forEach(n -> p.filter(f -> f.value.lessThan(n))); } => `filter` is dropped
+            void m(CollectionStream<ItemFields> s) { s.filter(f -> f.value.lessThan(0)); } => `filter` is dropped
+            void m(CollectionStream<ItemFields> s) { s.expectUnique(f -> f.category); } => `expectUnique` is dropped
+            void m(CollectionStream<ItemFields> s) { s.semiJoin(s.alias(), (l, r) -> l.value.lessThan(r.value)); } => `semiJoin` is dropped
+            void m(CollectionStream<ItemFields> s) { s.as(ItemFields.TYPE); } => `as` is dropped
+            void m(CollectionStream<ItemFields> s) { s.versions(f -> f.category, f -> f.value); } => `versions` is dropped
+            void m(CollectionStream<ItemFields> s, List<CollectionStream<ItemFields>> all) { all.forEach(each -> s.union(each)); } => `union` is dropped
+            void m(CollectionStream<ItemFields> s) { s.aggregate(f -> Count()).error(n -> n.lessThan(0), n -> Const("low")); } => `error` is dropped
+            void m(PipelineBuilder p) { p.view(); } => `view` is dropped
             void m(FileSource<ItemFields> s) { List.of("NA").forEach(s::nullMarkers); } => `nullMarkers` is dropped
             void m(ItemFields f) { Sum(f.value).where(f.value.lessThan(0)); } => `where` is dropped
             @Schema private record Hidden(long a) {} => cannot be private
@@ -102,7 +110,7 @@ class CompilerTest extends Sandboxed {
                                 + "\nreturn Template.of(kept); }"))
                 .get(0);
         assertThat(problem.code()).isEqualTo(Code.UNREACHED_CHECK);
-        assertThat(problem.location()).isEqualTo(new Location("T.java", 4));
+        assertThat(problem.location()).hasToString("T.java:4");
     }
 
     @Test
@@ -148,6 +156,10 @@ class CompilerTest extends Sandboxed {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", textBlock = """
+            Object m(CollectionStream<ItemFields> s) { return s.select(f -> new ItemFields(f) { IntegerExpr twice = f.value; }).select(f -> new ItemFields(f) { }).filter(f -> f.twice.isNull()); } => write stream.of(row).twice. Or declare a record with it, as in @Schema record Priced(@Include Sale sale, long total), and add .as(PricedFields.TYPE)
+            @Schema record Shop(String town) {} Object m(CollectionStream<ItemFields> s, CollectionStream<ShopFields> t) { return s.crossJoin(t).filter(f -> f.town.isNull()); } => stream.of(row).town
+            static class Totals extends Row { } Object m(Totals f) { return f.category; } => stream.of(row).category
+            Object m(ItemFields f) { return f.catgory; } => Did you mean "category"?
             Object m() { return RowNumber(); } => import static dev.edk.dsl.Analytics.*
             record Plain(long a) {} Object m() { return PlainFields.TYPE; } => a record Plain with @Schema
             Object m() { return new PipelineBuilder("P").from(new SourceBuilder("S").file(ItemFields.TYPE, "a.csv")); } => .outputStream()
