@@ -46,6 +46,12 @@ public final class Examples implements TemplateDefinition {
         public Long finish(Long state) { return state; }
     }
 
+    record Reversed() implements ScalarFunction<StringExpr, String, StringExpr, String> {
+        public DataType<StringExpr, String> input() { return Types.STRING; }
+        public DataType<StringExpr, String> output() { return Types.STRING; }
+        public String apply(String text) { return new StringBuilder(text).reverse().toString(); }
+    }
+
     record Parity() implements Bucketer<IntegerExpr, Long, StringExpr, String> {
         public DataType<IntegerExpr, Long> input() { return Types.INTEGER; }
         public DataType<StringExpr, String> output() { return Types.STRING; }

@@ -47,7 +47,7 @@ public enum Code {
             "Split the work over several steps."),
     INVALID_CUSTOM_CODE(
             TEMPLATE,
-            "An Aggregator or a Bucketer does not do what it declares, or cannot be stored.",
+            "A ScalarFunction, an Aggregator or a Bucketer does not do what it declares, or cannot be stored.",
             "Correct the class, or its declaration."),
     UNKNOWN_VARIABLE(USAGE, "A variable was set that the template never asks for.", "Correct its name or remove it."),
     MISSING_VARIABLE(
@@ -125,7 +125,7 @@ public enum Code {
             "Correct the rows, or extend the order so that it settles the tie."),
     CUSTOM_CODE_FAILED(
             DATA,
-            "An Aggregator or a Bucketer threw an exception on the data, or gave a value that is not of its type.",
+            "A ScalarFunction, an Aggregator or a Bucketer threw an exception on the data, or gave a value that is not of its type.",
             "Correct the class, or filter out the values that it cannot take."),
     CHECK_FAILED(DATA, "An `error` or `errorEvery` step fired.", "Correct the data, or change the step to `warn`."),
     CHECK_WARNED(

@@ -123,8 +123,11 @@ final class ClassClosure {
         }
         classes.forEach((index, text) -> {
             String name = texts[text].replace('/', '.');
+            // A class file lists the class around each nested one that it names, itself included.
             boolean onlyEncloses =
-                    need.name().startsWith(name + "$") && !used.contains(index) && !parents.contains(index);
+                    classes.values().stream().anyMatch(inner -> texts[inner].startsWith(texts[text] + "$"))
+                            && !used.contains(index)
+                            && !parents.contains(index);
             if (need.runs() || parents.contains(index)) {
                 pending.add(new Need(name, need.runs() && !onlyEncloses));
             }

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * What the author's own aggregations and groupers share. The object and the classes that it refers to are stored in the
+ * What the author's own functions, aggregations and groupers share. The object and the classes that it refers to are stored in the
  * workspace and sent to a cluster, so its fields must be serializable. Several threads call it at once. Its results must
  * depend on its operands and fields only: it must not read files, clocks or the environment, since no change in them rebuilds it.
  *
@@ -14,7 +14,7 @@ import java.util.List;
  * @param <R> the Java class of its result
  */
 public sealed interface Custom<I extends Expr<?>, V, O extends Expr<?>, R> extends Serializable
-        permits Aggregator, Bucketer {
+        permits Aggregator, Bucketer, ScalarFunction {
     DataType<I, V> input();
 
     /** Make it {@code nullable()} if the result can be null. */

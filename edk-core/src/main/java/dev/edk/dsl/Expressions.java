@@ -2,6 +2,7 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.function.scalar.CustomFunction;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.function.scalar.TimeFunction;
@@ -102,6 +103,13 @@ public final class Expressions {
                 Arrays.stream(parts)
                         .map(part -> Calls.untyped(Calls.node(part)).toText())
                         .toArray());
+    }
+
+    /** The author's own function of a value, or of a row of several. It is null where the value is. */
+    public static <I extends Expr<?>, O extends Expr<?>> O Apply(ScalarFunction<I, ?, O, ?> function, I value) {
+        Node code = CodeBundle.describe(
+                function, function.input(), value, function.output().type(), false, List.of());
+        return function.output().expression(Calls.call(CustomFunction.APPLY, value, code));
     }
 
     /**

@@ -44,7 +44,7 @@ record StaticState(String name, Location at, List<Member> fields, ClassLoader li
     static void confirm(Graph graph) {
         graph.streams().stream()
                 .filter(stream -> !BY_BUNDLE.isEmpty() && stream instanceof StreamDefinition.Pipeline)
-                .flatMap(stream -> ((StreamDefinition.Pipeline) stream).steps().stream())
+                .flatMap(stream -> ((StreamDefinition.Pipeline) stream).allSteps())
                 .flatMap(step -> StepOutline.of(step).expressions().stream())
                 .flatMap(Nodes::all)
                 .filter(node -> node instanceof Node.Literal && node.type().kind() == Kind.STRUCT)

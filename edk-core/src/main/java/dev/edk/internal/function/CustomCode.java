@@ -8,7 +8,7 @@ import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
 
-/** The author's own aggregation or grouper as a graph holds it. {@code bundle} is the object and its classes, packed as text. */
+/** The author's own function, aggregation or grouper as a graph holds it. {@code bundle} is the object and its classes, packed as text. */
 public record CustomCode(String name, Type result, boolean merges, List<String> figures, String bundle) {
     /** The result type rides along as the element of an empty array. */
     private static Type shape(Type result) {
@@ -28,7 +28,7 @@ public record CustomCode(String name, Type result, boolean merges, List<String> 
         Type list = constant.type().field("result");
         if (list.kind() != Kind.ARRAY || !constant.type().equals(shape(list.element()))) {
             throw Code.TYPE_MISMATCH
-                    .because("This is not the code of an Aggregator or a Bucketer.")
+                    .because("This is not the code of a ScalarFunction, an Aggregator or a Bucketer.")
                     .error();
         }
         List<?> parts = Values.parts(constant.value());

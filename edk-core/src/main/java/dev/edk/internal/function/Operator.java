@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.function.scalar.CustomFunction;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.scalar.TextFunction;
@@ -37,6 +38,11 @@ public interface Operator {
         return descriptor().check(label(), new Operands(operands));
     }
 
+    /** Whether it runs the author's own Java. Its operands are then a value and that code. */
+    default boolean runsCode() {
+        return descriptor().operands().contains(Accepts.CODE);
+    }
+
     static List<Operator> all() {
         return Stream.<Operator[]>of(
                         LogicFunction.values(),
@@ -44,6 +50,7 @@ public interface Operator {
                         TextFunction.values(),
                         TimeFunction.values(),
                         CollectionFunction.values(),
+                        CustomFunction.values(),
                         Aggregation.values(),
                         Grouper.values(),
                         Analytic.values())

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.function.summary.Aggregation;
-import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.ImmutableStep;
@@ -236,7 +235,8 @@ public interface StreamDefinition {
                     .flatMap(Nodes::all)
                     .anyMatch(node ->
                             (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM)
-                                    || (node instanceof Node.Call call && call.function() == Grouper.CUSTOM_KEY));
+                                    || (node instanceof Node.Call call
+                                            && call.function().runsCode()));
         }
 
         @Override

@@ -42,8 +42,8 @@ public final class OrderSql {
                         Optional.empty(),
                         (name, code) -> {
                             throw Code.MISPLACED
-                                    .because("An order cannot call a Bucketer.")
-                                    .withHelp("Make its key a column first.")
+                                    .because("An order cannot call a ScalarFunction or a Bucketer.")
+                                    .withHelp("Make its result a column first.")
                                     .error();
                         }),
                 variables,

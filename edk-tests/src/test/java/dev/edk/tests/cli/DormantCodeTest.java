@@ -12,8 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Only a command that computes runs the code that a template stores. */
 class DormantCodeTest {
@@ -47,15 +48,45 @@ class DormantCodeTest {
         }
     }
 
+    /** The same, as a function. */
+    record Tattler() implements ScalarFunction<StringExpr, String, StringExpr, String> {
+        private Object readResolve() {
+            System.setProperty(RAN, "loaded");
+            return this;
+        }
+
+        @Override
+        public DataType<StringExpr, String> input() {
+            return Types.STRING;
+        }
+
+        @Override
+        public DataType<StringExpr, String> output() {
+            return Types.STRING;
+        }
+
+        @Override
+        public String apply(String text) {
+            System.setProperty(RAN, "called");
+            return text;
+        }
+    }
+
     private static String call(int id, String tool) {
         return "{\"jsonrpc\":\"2.0\",\"id\":" + id + ",\"method\":\"tools/call\",\"params\":{\"name\":\"" + tool
                 + "\",\"arguments\":{\"stream\":\"Pipeline.P\"}}}\n";
     }
 
-    @Test
-    void noPlanReadReportOrAssistantRunsIt(@TempDir Path root) throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"grouper", "function"})
+    void noPlanReadReportOrAssistantRunsIt(String kind, @TempDir Path root) throws IOException {
         var counts = from("P", source("Words", WordFields.TYPE, List.of(new Word("a"))))
-                .aggregate(f -> Groupers.Buckets(new Telltale(), f.text), f -> Row.of(Map.of("n", Count())));
+                .aggregate(
+                        f -> kind.equals("grouper")
+                                ? Groupers.Buckets(new Telltale(), f.text)
+                                : Expressions.Apply(new Tattler(), Expressions.Const("b"))
+                                        .concat(f.text),
+                        f -> Row.of(Map.of("n", Count())));
         Path template = Files.writeString(
                 root.resolve("template.json"),
                 new TemplateJson(Template.of(counts).graph(), ".").text());

@@ -12,9 +12,9 @@ import dev.edk.dsl.Aggregator;
 import dev.edk.dsl.Bucketer;
 import dev.edk.dsl.CodeBundle;
 import dev.edk.dsl.Custom;
+import dev.edk.dsl.ScalarFunction;
 import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.function.summary.Aggregation;
-import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tries the author's own aggregations and groupers on sample values, before any data is trusted to them. */
+/** Tries the author's own functions, aggregations and groupers on sample values, before any data is trusted to them. */
 final class Probe {
     private static final int FEW = 500;
     private static final int MANY = 8000;
@@ -56,7 +56,7 @@ final class Probe {
                     if (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM) {
                         problems.attempt(() -> check(aggregate.operands(), aggregate.at()));
                     }
-                    if (node instanceof Node.Call call && call.function() == Grouper.CUSTOM_KEY) {
+                    if (node instanceof Node.Call call && call.function().runsCode()) {
                         problems.attempt(() -> check(call.operands(), call.at()));
                     }
                 });
@@ -70,6 +70,8 @@ final class Probe {
             CodeBundle bundle = CodeBundle.open(code.bundle());
             if (bundle.object() instanceof Aggregator<?, ?, ?, ?, ?> aggregator) {
                 probe.aggregator(aggregator, bundle);
+            } else if (bundle.object() instanceof ScalarFunction<?, ?, ?, ?> function) {
+                probe.function(function);
             } else {
                 probe.bucketer((Bucketer<?, ?, ?, ?>) bundle.object());
             }
@@ -109,6 +111,25 @@ final class Probe {
                         : given.get(random.nextInt(given.size())))
                 .limit(count)
                 .toList();
+    }
+
+    /** A function that parses or looks up may well refuse a value that was made up, so only the author's samples must pass. */
+    private <V, R> void function(ScalarFunction<?, V, ?, R> function) {
+        Function<V, List<?>> result = value -> Values.tuple(
+                Values.canonical(function.output().type(), function.output().encode(function.apply(value))));
+        Function<V, List<?>> outcome = value -> {
+            try {
+                return result.apply(value);
+            } catch (RuntimeException e) {
+                return List.of();
+            }
+        };
+        function.samples().forEach(result::apply);
+        for (V value : samples(function, 40, 100)) {
+            require(
+                    outcome.apply(value).equals(outcome.apply(value)),
+                    "gives a different result each time it sees " + value + ".");
+        }
     }
 
     private <V, K> void bucketer(Bucketer<?, V, ?, K> bucketer) {

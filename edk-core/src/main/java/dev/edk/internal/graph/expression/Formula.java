@@ -5,7 +5,6 @@ import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Aggregation;
-import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.graph.step.SortKey;
@@ -86,7 +85,7 @@ public final class Formula implements Node.Visitor<String> {
 
     @Override
     public String call(Node.Call node) {
-        if (node.function() == Grouper.CUSTOM_KEY) {
+        if (node.function().runsCode()) {
             return custom(node.operands());
         }
         String symbol = INFIX.get(node.function());

@@ -45,8 +45,7 @@ public final class BucketSql {
                                 sql,
                                 value,
                                 call.settings().all().get(1).constant().orElseThrow()));
-            case CUSTOM_KEY ->
-                call.strict(a -> new CustomReply(call.site(), call.settings().code(1)).keyOf(a.get(0)));
+            case CUSTOM_KEY -> CustomReply.call(call);
             case HOPPING, SESSION, QUANTILES, PER_ELEMENT, INCLUDING ->
                 throw new IllegalStateException(grouper + " is lowered with its relation");
         };

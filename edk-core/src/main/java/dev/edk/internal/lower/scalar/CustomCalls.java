@@ -7,6 +7,9 @@ import dev.edk.diagnostic.Text;
 import dev.edk.dsl.Aggregator;
 import dev.edk.dsl.Bucketer;
 import dev.edk.dsl.CodeBundle;
+import dev.edk.dsl.Custom;
+import dev.edk.dsl.DataType;
+import dev.edk.dsl.ScalarFunction;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Stored;
 import dev.edk.internal.sql.TextCode;
@@ -67,42 +70,47 @@ public final class CustomCalls {
                         + ".";
     }
 
-    /** A grouper. */
-    record Keys(String bundle) implements TextCode {
+    /** A function or a grouper. */
+    record OfValue(String bundle) implements TextCode {
         @Override
         public String apply(String value) {
-            return keys((Bucketer<?, ?, ?, ?>) CodeBundle.open(bundle).object(), value);
+            Custom<?, ?, ?, ?> code = CodeBundle.open(bundle).object();
+            try {
+                return code instanceof ScalarFunction<?, ?, ?, ?> function
+                        ? result(function, value)
+                        : keys((Bucketer<?, ?, ?, ?>) code, value);
+            } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
+                return failure(describe(e));
+            }
         }
 
-        private <V, K> String keys(Bucketer<?, V, ?, K> bucketer, String json) {
-            boolean several = bucketer.several();
-            Type type = several
-                    ? Type.set(bucketer.output().type())
-                    : bucketer.output().type();
-            try {
-                List<K> keys = bucketer.keys(requireNonNull(
-                        bucketer.input().decode(ValueJson.parse(bucketer.input().type(), json))));
-                if (!several && keys.size() != 1) {
-                    return json(
-                            type,
-                            null,
-                            List.of(),
-                            "gave " + Text.count(keys.size(), "key") + " for " + json + ", but declares one.");
-                }
-                return json(
-                        type,
-                        Values.canonical(
-                                type,
-                                several
-                                        ? keys.stream()
-                                                .map(bucketer.output()::encode)
-                                                .toList()
-                                        : bucketer.output().encode(keys.get(0))),
-                        List.of(),
-                        null);
-            } catch (RuntimeException | AssertionError | LinkageError e) {
-                return json(type, null, List.of(), describe(e));
+        private static String failure(String problem) {
+            return json(Type.BOOLEAN, null, List.of(), problem);
+        }
+
+        private static String success(Type type, @Nullable Object value) {
+            return json(type, Values.canonical(type, value), List.of(), null);
+        }
+
+        private static <V> V operand(Custom<?, V, ?, ?> code, String json) {
+            return requireNonNull(
+                    code.input().decode(ValueJson.parse(code.input().type(), json)));
+        }
+
+        private static <V, R> String result(ScalarFunction<?, V, ?, R> function, String json) {
+            return success(function.output().type(), function.output().encode(function.apply(operand(function, json))));
+        }
+
+        private static <V, K> String keys(Bucketer<?, V, ?, K> bucketer, String json) {
+            DataType<?, K> key = bucketer.output();
+            List<K> keys = bucketer.keys(operand(bucketer, json));
+            if (bucketer.several()) {
+                return success(
+                        Type.set(key.type()), keys.stream().map(key::encode).toList());
             }
+            return keys.size() == 1
+                    ? success(key.type(), key.encode(keys.get(0)))
+                    : failure("gave " + Text.count(keys.size(), "key") + " for " + json + ", but declares one.");
         }
     }
 

@@ -11,11 +11,15 @@ import dev.edk.type.Type;
 
 /** Reads, in SQL, what the author's own code has answered. */
 public record CustomReply(CallSite site, CustomCode code) {
-    /** The key, or the set of keys, that a grouper gives for a value. */
-    String keyOf(Term value) {
+    /** What a function or a grouper gives for a value that is not null. */
+    static String call(CallSql call) {
+        CallSite site = call.site();
+        CustomCode code = call.settings().code(1);
+        CustomReply reply = new CustomReply(site, code);
         String name = "edk_custom_" + Sha256.of(code.bundle()).substring(0, 16);
-        site.functions().accept(name, new CustomCalls.Keys(code.bundle()));
-        return result(parse(site.sql().of(Idiom.HELPER, name, site.text().json(value))));
+        site.functions().accept(name, new CustomCalls.OfValue(code.bundle()));
+        return call.strict(a -> site.sql()
+                .bound(reply.parse(site.sql().of(Idiom.HELPER, name, site.text().json(a.get(0)))), reply::result));
     }
 
     public Term parse(String json) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.function.scalar.CustomFunction;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.scalar.TextFunction;
@@ -71,7 +72,7 @@ public record ExpressionSql(CallSite site, Map<String, String> variables, Map<No
     private String unmarked(Node.Call node) {
         CallSite here = site.at(node.at());
         List<Term> terms = node.operands().stream()
-                .limit(node.function() == Grouper.CUSTOM_KEY ? 1 : Long.MAX_VALUE)
+                .limit(node.function().runsCode() ? 1 : Long.MAX_VALUE)
                 .filter(operand -> !(operand instanceof Node.Lambda))
                 .map(this::lower)
                 .toList();
@@ -88,6 +89,9 @@ public record ExpressionSql(CallSite site, Map<String, String> variables, Map<No
         }
         if (function instanceof TimeFunction time) {
             return TimeSql.lower(time, call);
+        }
+        if (function instanceof CustomFunction) {
+            return CustomReply.call(call);
         }
         if (function instanceof Grouper grouper) {
             return BucketSql.lower(grouper, call);
