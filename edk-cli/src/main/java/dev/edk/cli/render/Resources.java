@@ -10,8 +10,10 @@ import java.io.InputStream;
 public final class Resources {
     private Resources() {}
 
+    /** A name that does not start with a slash is one of the command's own. */
     public static String text(String name) throws IOException {
-        try (InputStream in = requireNonNull(Resources.class.getResourceAsStream("/dev/edk/cli/" + name), name)) {
+        String path = name.startsWith("/") ? name : "/dev/edk/cli/" + name;
+        try (InputStream in = requireNonNull(Resources.class.getResourceAsStream(path), name)) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }
