@@ -12,6 +12,7 @@ import dev.edk.dsl.Expressions;
 import dev.edk.dsl.NumberExpr;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
+import dev.edk.dsl.TemplatePart;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
@@ -183,5 +185,32 @@ class NumberComparisonTest extends Sandboxed {
                 .isNotEmpty()
                 .allSatisfy(query -> assertThat(query).doesNotContain("CASE", "edk_decimal", "edk_float"));
         assertThat(box.rows("P")).containsExactly("7");
+    }
+
+    @Test
+    void aJoinsConditionTakesThemToo() {
+        long big = 1L << 53;
+        var rows = source(
+                "S",
+                NumbersFields.TYPE,
+                List.of(
+                        new Numbers(0x1p53, big, decimal("7"), null, null),
+                        new Numbers(null, big + 1, null, null, null),
+                        new Numbers(null, 7L, null, null, null),
+                        new Numbers(null, null, null, null, null)));
+        Map<String, BiFunction<NumbersFields, NumbersFields, BooleanExpr>> conditions = Map.of(
+                "Same", (l, r) -> l.n.equalTo(r.x),
+                "Other", (l, r) -> l.n.notEqualTo(r.x),
+                "Above", (l, r) -> l.n.greaterThan(r.x),
+                "Money", (l, r) -> l.n.equalTo(r.money));
+        box.deploy(conditions.entrySet().stream()
+                .map(each -> from(each.getKey(), rows)
+                        .semiJoin(rows.alias(), each.getValue())
+                        .select(f -> Row.of(f.n)))
+                .toArray(TemplatePart[]::new));
+        assertThat(box.rows("Same")).containsExactly("" + big);
+        assertThat(box.rows("Other")).containsExactly("" + (big + 1), "7");
+        assertThat(box.rows("Above")).containsExactly("" + (big + 1));
+        assertThat(box.rows("Money")).containsExactly("7");
     }
 }
