@@ -67,3 +67,8 @@ pl.DataFrame({
     "pair": pl.Series([[1, 2], [3, 4]], dtype=pl.Array(pl.UInt32, 2)),
     "sale": [{"day": DAY, "amount": Decimal("1.50")}, None],
 }).write_parquet("polars.parquet")
+
+NOON = [1_719_835_200_000_000]  # 2024-07-01T12:00
+arrow("noon-local", {"time": pa.array(NOON, pa.timestamp("us"))})
+arrow("noon-instant", {"time": pa.array(NOON, pa.timestamp("us", "UTC"))})
+arrow("noon-int96", {"time": pa.array(NOON, pa.timestamp("us", "UTC"))}, use_deprecated_int96_timestamps=True)

@@ -14,6 +14,7 @@ import dev.edk.internal.graph.Graph;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.type.StreamType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -97,14 +98,17 @@ public final class Edk {
                     .error();
         }
         try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.set(stream, (type, engine, folder) -> ValueFile.of(type, file, engine, folder));
+            return update.set(
+                    stream,
+                    (target, engine, folder) -> ValueFile.of(target.type(), target.zone(), file, engine, folder));
         }
     }
 
     /** As {@link #set(String, Path, Options)}, with a Java value. A collection's type is {@code Types.dict(key, row)}. */
     public <T> Report set(String stream, DataType<?, T> type, @Nullable T value, Options options) {
         try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.set(stream, (stored, engine, folder) -> {
+            return update.set(stream, (target, engine, folder) -> {
+                StreamType stored = target.type();
                 if (stored.whole().tryUnion(type.type()).isEmpty()) {
                     throw Code.TYPE_MISMATCH
                             .because("The stream is " + stored + ", but the value is " + type + ".")

@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.Period;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
@@ -114,6 +115,16 @@ final class Calls {
                     .error();
         }
         return new Constant(type, value);
+    }
+
+    static Duration days(Period period) {
+        if (period.toTotalMonths() != 0) {
+            throw Caller.error(
+                    Code.INVALID_ARGUMENT,
+                    "Months differ in length, so " + period
+                            + " cannot stand here. Give Period.ofDays(n) or Period.ofWeeks(n), or group months with CalendarPeriod.");
+        }
+        return Duration.ofDays(period.getDays());
     }
 
     static long micros(Duration duration) {

@@ -2,9 +2,11 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import java.time.Duration;
+import java.time.Period;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A source of rows. */
 public sealed class CollectionSource<R extends Row> extends TemplatePart permits FileSource {
@@ -23,8 +25,18 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
      * lateness. A pipeline that groups by a time window then sends its late rows to {@code Rejected.<pipeline>}.
      */
     public final CollectionSource<R> watermark(Function<R, DateTimeExpr> time, Duration lateness) {
+        return marked(time, () -> lateness);
+    }
+
+    /** The same for windows of dates, with a lateness of whole days. */
+    public final CollectionSource<R> watermark(Function<R, DateExpr> date, Period lateness) {
+        return marked(date, () -> Calls.days(lateness));
+    }
+
+    private CollectionSource<R> marked(Function<R, ? extends Expr<?>> time, Supplier<Duration> allowed) {
         List<Watermark> marks = new ArrayList<>();
         Part part = Part.attempt(stream.name(), () -> {
+            Duration lateness = allowed.get();
             Binder binder = new Binder();
             marks.add(new Watermark(
                     stream.part,

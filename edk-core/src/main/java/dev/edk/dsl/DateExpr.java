@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.graph.TemplateZone;
 import dev.edk.internal.graph.expression.Node;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -94,8 +95,18 @@ public final class DateExpr extends ScalarExpr<DateExpr, LocalDate> {
                 startOfMonth().plusDays(30));
     }
 
+    /** In {@linkplain Template#inZone the template's zone}. */
+    public DateTimeExpr atStartOfDay() {
+        return atTime(LocalTime.MIDNIGHT);
+    }
+
     public DateTimeExpr atStartOfDay(ZoneId zone) {
         return atTime(LocalTime.MIDNIGHT, zone);
+    }
+
+    /** In {@linkplain Template#inZone the template's zone}. */
+    public DateTimeExpr atTime(LocalTime time) {
+        return Calls.dateTime(TimeFunction.AT_TIME, this, Duration.ofNanos(time.toNanoOfDay()), TemplateZone.UNNAMED);
     }
 
     /** Of a time that the zone repeats this is the first, and one that it skips moves forward by the gap. */

@@ -1,13 +1,14 @@
 package dev.edk.dsl;
 
 import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.graph.TemplateZone;
 import dev.edk.internal.graph.expression.Node;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
+import java.util.function.BiFunction;
 
-/** An instant, to the microsecond. Calendar methods use UTC unless given a zone. */
+/** An instant, to the microsecond. Calendar methods use {@linkplain Template#inZone the template's zone} unless given one. */
 public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     private static final long SECOND = 1_000_000;
 
@@ -16,11 +17,15 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     public DateExpr toDate() {
-        return toDate(ZoneOffset.UTC);
+        return dateIn(TemplateZone.UNNAMED);
     }
 
     /** The date in a zone, and through it the year, month and day there. */
     public DateExpr toDate(ZoneId zone) {
+        return dateIn(Calls.node(zone));
+    }
+
+    private DateExpr dateIn(Node zone) {
         return Calls.date(TimeFunction.TO_DATE, this, zone);
     }
 
@@ -46,26 +51,42 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     public IntegerExpr hour() {
-        return hour(ZoneOffset.UTC);
+        return hourIn(TemplateZone.UNNAMED);
     }
 
     public IntegerExpr hour(ZoneId zone) {
+        return hourIn(Calls.node(zone));
+    }
+
+    private IntegerExpr hourIn(Node zone) {
         return microOfDay(zone).quotient(3600 * SECOND);
     }
 
     public IntegerExpr minute() {
-        return minute(ZoneOffset.UTC);
+        return minuteIn(TemplateZone.UNNAMED);
     }
 
     public IntegerExpr minute(ZoneId zone) {
+        return minuteIn(Calls.node(zone));
+    }
+
+    private IntegerExpr minuteIn(Node zone) {
         return microOfDay(zone).quotient(60 * SECOND).remainder(60);
     }
 
     public IntegerExpr second() {
-        return microOfDay(ZoneOffset.UTC).quotient(SECOND).remainder(60);
+        return secondIn(TemplateZone.UNNAMED);
     }
 
-    private IntegerExpr microOfDay(ZoneId zone) {
+    public IntegerExpr second(ZoneId zone) {
+        return secondIn(Calls.node(zone));
+    }
+
+    private IntegerExpr secondIn(Node zone) {
+        return microOfDay(zone).quotient(SECOND).remainder(60);
+    }
+
+    private IntegerExpr microOfDay(Node zone) {
         return Calls.integer(TimeFunction.MICRO_OF_DAY, this, zone);
     }
 
@@ -86,16 +107,26 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     /** The same clock time so many calendar days later, which is not always a multiple of 24 hours. Of a repeated time it is the first. */
+    public DateTimeExpr plusDays(long days) {
+        return later(days, DateExpr::plusDays, TemplateZone.UNNAMED);
+    }
+
     public DateTimeExpr plusDays(long days, ZoneId zone) {
-        return days == 0
-                ? this
-                : Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusDays(days), microOfDay(zone), zone);
+        return later(days, DateExpr::plusDays, Calls.node(zone));
+    }
+
+    public DateTimeExpr plusMonths(long months) {
+        return later(months, DateExpr::plusMonths, TemplateZone.UNNAMED);
     }
 
     public DateTimeExpr plusMonths(long months, ZoneId zone) {
-        return months == 0
+        return later(months, DateExpr::plusMonths, Calls.node(zone));
+    }
+
+    private DateTimeExpr later(long count, BiFunction<DateExpr, Long, DateExpr> plus, Node zone) {
+        return count == 0
                 ? this
-                : Calls.dateTime(TimeFunction.AT_TIME, toDate(zone).plusMonths(months), microOfDay(zone), zone);
+                : Calls.dateTime(TimeFunction.AT_TIME, plus.apply(dateIn(zone), count), microOfDay(zone), zone);
     }
 
     /** Negative if the other instant is earlier. */
@@ -104,6 +135,10 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     /** Prints by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
+    public StringExpr format(String pattern) {
+        return Calls.string(TimeFunction.FORMAT, this, pattern, TemplateZone.UNNAMED);
+    }
+
     public StringExpr format(String pattern, ZoneId zone) {
         return Calls.string(TimeFunction.FORMAT, this, pattern, zone);
     }

@@ -96,7 +96,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withSerialDates(true));
     }
 
-    /** The zone of times that have no offset; UTC by default. */
+    /** The zone of times that have no offset; by default {@linkplain Template#inZone the template's}. */
     public FileSource<R> zone(ZoneId zone) {
         return option(options -> options.withZone(zone.getId()));
     }

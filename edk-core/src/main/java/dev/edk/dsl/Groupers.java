@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.TemplateZone;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Values;
@@ -8,10 +9,15 @@ import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.Month;
+import java.time.Period;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.TemporalUnit;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -20,9 +26,14 @@ import java.util.stream.Stream;
 public final class Groupers {
     private Groupers() {}
 
-    /** Windows back to back, counted from the Unix epoch. */
+    /** Windows back to back, counted from the Unix epoch in any zone. For a zone's own days, use {@code CalendarPeriod}. */
     public static Window Tumbling(DateTimeExpr time, Duration size) {
         return window(Grouper.TUMBLING, time, size);
+    }
+
+    /** Windows of so many days back to back, counted from 1 January 1970, a Thursday. */
+    public static DateWindow Tumbling(DateExpr date, Period size) {
+        return dates(Grouper.TUMBLING, date, Calls.days(size));
     }
 
     /** A window starts at each multiple of the slide, and a row is in all that hold it. */
@@ -30,9 +41,27 @@ public final class Groupers {
         return window(Grouper.HOPPING, time, size, slide);
     }
 
+    public static DateWindow Hopping(DateExpr date, Period size, Period slide) {
+        return dates(Grouper.HOPPING, date, Calls.days(size), Calls.days(slide));
+    }
+
     /** Within the rest of the key, a pause longer than the gap starts a new session. It ends at its last event plus the gap. */
     public static Window Session(DateTimeExpr time, Duration gap) {
         return window(Grouper.SESSION, time, gap);
+    }
+
+    /** With a gap of one day, a session is a run of days without a break. */
+    public static DateWindow Session(DateExpr date, Period gap) {
+        return dates(Grouper.SESSION, date, Calls.days(gap));
+    }
+
+    /** In {@linkplain Template#inZone the template's zone}. */
+    public static Window CalendarPeriod(DateTimeExpr time, TemporalUnit unit) {
+        return CalendarPeriod(time, unit, Month.JANUARY);
+    }
+
+    public static Window CalendarPeriod(DateTimeExpr time, TemporalUnit unit, Month firstMonth) {
+        return window(Grouper.CALENDAR_PERIOD, time, unit.toString(), TemplateZone.UNNAMED, firstMonth.getValue());
     }
 
     /** Hours, days, weeks from Monday, months, {@code IsoFields.QUARTER_YEARS} or years in a zone. A repeated hour is two windows. */
@@ -43,6 +72,15 @@ public final class Groupers {
     /** With quarters and years of a fiscal year that starts in the given month. */
     public static Window CalendarPeriod(DateTimeExpr time, TemporalUnit unit, ZoneId zone, Month firstMonth) {
         return window(Grouper.CALENDAR_PERIOD, time, unit.toString(), zone, firstMonth.getValue());
+    }
+
+    /** Days, weeks from Monday, months, {@code IsoFields.QUARTER_YEARS} or years. */
+    public static DateWindow CalendarPeriod(DateExpr date, TemporalUnit unit) {
+        return CalendarPeriod(date, unit, Month.JANUARY);
+    }
+
+    public static DateWindow CalendarPeriod(DateExpr date, TemporalUnit unit, Month firstMonth) {
+        return dates(Grouper.CALENDAR_PERIOD, date, unit.toString(), ZoneOffset.UTC, firstMonth.getValue());
     }
 
     /** Half-open bins of one width, counted from zero. */
@@ -82,20 +120,48 @@ public final class Groupers {
     }
 
     /** Keeps only the listed buckets. The audit figures count the rows that this leaves out. */
-    public static <S extends ScalarExpr<S, L>, L> S Including(S bucket, List<L> buckets) {
-        return bucket.on(Calls.call(Grouper.INCLUDING, Calls.prepend(bucket, buckets.stream())));
+    public static <S extends ScalarExpr<S, L>, L> S Including(S bucket, Collection<L> buckets) {
+        if (buckets.isEmpty()) {
+            return bucket.on(Calls.call(
+                    Grouper.INCLUDING,
+                    bucket,
+                    Nodes.literal(Type.set(bucket.node().type()), List.of())));
+        }
+        // A set's order may differ from run to run, and must not reach the fingerprint.
+        Stream<Node> listed = buckets.stream().map(Calls::node);
+        return bucket.on(Calls.call(
+                Grouper.INCLUDING,
+                Calls.prepend(
+                        bucket,
+                        buckets instanceof List
+                                ? listed
+                                : listed.sorted(Comparator.comparing(
+                                        node -> ((Node.Literal) node).constant().toString())))));
+    }
+
+    /** Keeps only the buckets in a set, such as another stream's value. A null set keeps none, and the null bucket is never kept. */
+    public static <S extends ScalarExpr<S, ?>> S Including(S bucket, SetExpr<S> buckets) {
+        return bucket.on(Calls.call(Grouper.INCLUDING, bucket, buckets));
     }
 
     /** Keeps only the windows that start at the listed times. */
-    public static Window Including(Window window, List<Instant> starts) {
+    public static Window Including(Window window, Collection<Instant> starts) {
         Window included = new Window();
         included.start = Including(window.start, starts);
         included.end = window.end;
         return included;
     }
 
+    /** Keeps only the windows that start on the listed dates. */
+    public static DateWindow Including(DateWindow window, Collection<LocalDate> starts) {
+        DateWindow included = new DateWindow();
+        included.start = Including(window.start, starts);
+        included.end = window.end;
+        return included;
+    }
+
     /** Keeps only the bins that start at the listed numbers. */
-    public static <N extends NumberExpr<N, L>, L> Bin<N> Including(Bin<N> bin, List<L> starts) {
+    public static <N extends NumberExpr<N, L>, L> Bin<N> Including(Bin<N> bin, Collection<L> starts) {
         Bin<N> included = new Bin<>(bin.end);
         included.start = Including(bin.start, starts);
         return included;
@@ -110,6 +176,10 @@ public final class Groupers {
                 CodeBundle.describe(
                         bucketer, bucketer.input(), value, bucketer.several() ? Type.set(key) : key, false, List.of()));
         return bucketer.output().expression(bucketer.several() ? Calls.call(Grouper.PER_ELEMENT, keys) : keys);
+    }
+
+    private static DateWindow dates(Grouper grouper, Object... operands) {
+        return Calls.like(new DateWindow(), Calls.call(grouper, operands));
     }
 
     private static Window window(Grouper grouper, Object... operands) {

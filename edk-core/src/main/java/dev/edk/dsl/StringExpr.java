@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.graph.TemplateZone;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.value.TimePattern;
 import java.time.ZoneId;
@@ -178,20 +179,34 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
 
     /** Reads a date by a {@link java.time.format.DateTimeFormatter} pattern. Other text fails the deploy. */
     public DateExpr parseDate(String pattern) {
-        return parseDateTime(pattern, ZoneOffset.UTC).toDate();
+        return parseDateTime(pattern, ZoneOffset.UTC).toDate(ZoneOffset.UTC);
     }
 
     /** For years of two digits, which lie in the hundred years from {@code centuryFrom}: with 1950, 50 is 1950 and 49 is 2049. */
     public DateExpr parseDate(String pattern, int centuryFrom) {
-        return parseDateTime(pattern, ZoneOffset.UTC, centuryFrom).toDate();
+        return parseDateTime(pattern, ZoneOffset.UTC, centuryFrom).toDate(ZoneOffset.UTC);
     }
 
     public DateExpr parseDateOrNull(String pattern) {
-        return parseDateTimeOrNull(pattern, ZoneOffset.UTC).toDate();
+        return parseDateTimeOrNull(pattern, ZoneOffset.UTC).toDate(ZoneOffset.UTC);
     }
 
     public DateExpr parseDateOrNull(String pattern, int centuryFrom) {
-        return parseDateTimeOrNull(pattern, ZoneOffset.UTC, centuryFrom).toDate();
+        return parseDateTimeOrNull(pattern, ZoneOffset.UTC, centuryFrom).toDate(ZoneOffset.UTC);
+    }
+
+    /** Reads a time by a {@link java.time.format.DateTimeFormatter} pattern, in the template's zone unless it has an offset. Other text fails the deploy. */
+    public DateTimeExpr parseDateTime(String pattern) {
+        return Calls.dateTime(TimeFunction.PARSE_TIME, this, unambiguous(pattern), TemplateZone.UNNAMED, false);
+    }
+
+    public DateTimeExpr parseDateTime(String pattern, int centuryFrom) {
+        return parseDateTime(Caller.placing(() -> TimePattern.withCentury(pattern, centuryFrom)));
+    }
+
+    /** As {@link #parse} of a DateTime, in this zone unless the text has an offset. */
+    public DateTimeExpr parseDateTime(ZoneId zone) {
+        return Calls.dateTime(TimeFunction.PARSE_STANDARD_TIME, this, zone, false);
     }
 
     /** Reads a time by a {@link java.time.format.DateTimeFormatter} pattern, in the zone unless it has an offset. Other text fails the deploy. */
@@ -202,6 +217,20 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
     /** For years of two digits, as in {@link #parseDate(String, int)}. */
     public DateTimeExpr parseDateTime(String pattern, ZoneId zone, int centuryFrom) {
         return parseDateTime(Caller.placing(() -> TimePattern.withCentury(pattern, centuryFrom)), zone);
+    }
+
+    /** Reads a time by a {@link java.time.format.DateTimeFormatter} pattern, in the template's zone unless it has an offset. Other text gives null. */
+    public DateTimeExpr parseDateTimeOrNull(String pattern) {
+        return Calls.dateTime(TimeFunction.PARSE_TIME, this, unambiguous(pattern), TemplateZone.UNNAMED, true);
+    }
+
+    public DateTimeExpr parseDateTimeOrNull(String pattern, int centuryFrom) {
+        return parseDateTimeOrNull(Caller.placing(() -> TimePattern.withCentury(pattern, centuryFrom)));
+    }
+
+    /** As {@link #parseOrNull} of a DateTime, in this zone unless the text has an offset. */
+    public DateTimeExpr parseDateTimeOrNull(ZoneId zone) {
+        return Calls.dateTime(TimeFunction.PARSE_STANDARD_TIME, this, zone, true);
     }
 
     public DateTimeExpr parseDateTimeOrNull(String pattern, ZoneId zone) {

@@ -7,6 +7,9 @@ import dev.edk.diagnostic.Problems;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateZone;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -17,12 +20,17 @@ import java.util.Set;
 
 /** A checked, immutable graph of streams and sinks. */
 public final class Template {
+    private final List<StreamDefinition> streams;
+    private final List<Sink> sinks;
+    private final ZoneId zone;
     private final Graph graph;
-
     private final Set<Part> reached;
 
-    private Template(Graph graph, Set<Part> reached) {
-        this.graph = graph;
+    private Template(List<StreamDefinition> streams, List<Sink> sinks, ZoneId zone, Set<Part> reached) {
+        this.streams = streams;
+        this.sinks = sinks;
+        this.zone = zone;
+        this.graph = new TemplateZone(zone).graph(streams, sinks);
         this.reached = reached;
     }
 
@@ -52,9 +60,17 @@ public final class Template {
         }
         problems.addAll(Graph.duplicates(List.copyOf(streams)));
         problems.throwIfAny();
-        Graph graph = new Graph(List.copyOf(streams), sinks);
-        StaticState.confirm(graph);
-        return new Template(graph, seen);
+        Template template = new Template(List.copyOf(streams), sinks, ZoneOffset.UTC, seen);
+        StaticState.confirm(template.graph);
+        return template;
+    }
+
+    /**
+     * The same template with this zone, in place of UTC, wherever none is named: for calendars, clocks, formats and parsing, and for the
+     * times in files that have no offset. It holds for every stream, whenever and wherever that was built.
+     */
+    public Template inZone(ZoneId zone) {
+        return new Template(streams, sinks, zone, reached);
     }
 
     private static void gather(Part part, Set<Part> seen, Set<StreamDefinition> streams, Problems problems) {
@@ -72,6 +88,7 @@ public final class Template {
         try (WrittenChecks checks = new WrittenChecks()) {
             Template template = requireNonNull(definition.define(vars), "define returned null");
             vars.refuseUnused();
+            vars.refuseLocalTimes(template.zone);
             checks.refuseUnreached(template.reached);
             StaticState.confirm(template.graph);
             return template;

@@ -7,6 +7,7 @@ import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.ScalarText;
+import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -41,6 +42,7 @@ public final class Variables {
 
     private final Map<String, String> given;
     private final Set<String> asked = new TreeSet<>();
+    private final Set<String> times = new TreeSet<>();
 
     Variables(Map<String, String> given) {
         this.given = new TreeMap<>(given);
@@ -99,6 +101,7 @@ public final class Variables {
     }
 
     public Instant dateTime(String name, Instant fallback) {
+        times.add(name);
         return read(name, "a time such as 2024-01-31T09:00:00Z", scalar(Types.DATE_TIME))
                 .orElse(fallback);
     }
@@ -152,6 +155,26 @@ public final class Variables {
                     "The variable " + Text.quote(name) + " is " + Text.quote(String.valueOf(given.get(name)))
                             + ", but must be " + expected + ".");
         }
+    }
+
+    /** A variable is read before the template names its zone, so a time without an offset has been taken for UTC. */
+    void refuseLocalTimes(ZoneId zone) {
+        Problems problems = new Problems();
+        given.forEach((name, text) -> {
+            Function<ZoneId, Object> in = each -> ScalarText.parse(Type.DATE_TIME, text.strip(), each);
+            if (times.contains(name)
+                    && !zone.normalized().equals(ZoneOffset.UTC)
+                    && !in.apply(ZoneOffset.UTC).equals(in.apply(ZoneOffset.ofHours(1)))) {
+                problems.add(
+                        Code.INVALID_VARIABLE
+                                .because("The variable " + Text.quote(name) + " is " + Text.quote(text)
+                                        + ", which has no offset. It is read before the template names its zone, "
+                                        + zone + ".")
+                                .withHelp(
+                                        "Give the offset, as in 2024-01-31T09:00+01:00, or read a date and use Const(date).atStartOfDay()."));
+            }
+        });
+        problems.throwIfAny();
     }
 
     void refuseUnused() {

@@ -24,6 +24,7 @@ public enum Accepts {
     STRING("String", Kind.STRING),
     DATE("Date", Kind.DATE),
     DATE_TIME("DateTime", Kind.DATE_TIME),
+    TIME("Date or DateTime", Kind.DATE, Kind.DATE_TIME),
     MEASURE("number, Date or DateTime", Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL, Kind.DATE, Kind.DATE_TIME),
     ARRAY("Array", Kind.ARRAY),
     SET("Set", Kind.SET),
@@ -42,6 +43,9 @@ public enum Accepts {
     REGEX("regular expression", Kind.STRING),
     TIME_PATTERN("date pattern", Kind.STRING),
     CODE("Java code", Kind.STRUCT);
+
+    /** Stands for a zone until the template names it. */
+    public static final String TEMPLATE_ZONE = "the template's zone";
 
     private static final long LONGEST_DURATION = 10_000 * 366 * Values.MICROS_PER_DAY;
 
@@ -87,7 +91,7 @@ public enum Accepts {
         Object unused =
                 switch (this) {
                     case ROUNDING -> RoundingMode.valueOf((String) value);
-                    case ZONE -> ZoneId.of((String) value);
+                    case ZONE -> value.equals(TEMPLATE_ZONE) ? value : ZoneId.of((String) value);
                     case REGEX -> Pattern.compile((String) value);
                     case TIME_PATTERN -> TimePattern.of((String) value);
                     default -> value;

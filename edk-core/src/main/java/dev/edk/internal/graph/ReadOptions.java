@@ -57,6 +57,9 @@ public interface ReadOptions {
 
     Optional<String> zone();
 
+    /** The zone that the template names, where the source names none. */
+    Optional<String> templateZone();
+
     /** The decimal mark, '.' or ','. */
     Optional<Character> decimalMark();
 
@@ -89,13 +92,13 @@ public interface ReadOptions {
     Optional<Double> rejectedShare();
 
     default ZoneId zoneId() {
-        return zone().map(ZoneId::of).orElse(ZoneOffset.UTC);
+        return zone().or(this::templateZone).map(ZoneId::of).orElse(ZoneOffset.UTC);
     }
 
     @Value.Check
     default void check() {
         try {
-            zone().ifPresent(ZoneId::of);
+            zone().or(this::templateZone).ifPresent(ZoneId::of);
             encoding().ifPresent(Charset::forName);
             dateFormat().ifPresent(TimePattern::of);
         } catch (IllegalArgumentException | DateTimeException e) {

@@ -86,6 +86,10 @@ public interface StreamDefinition {
 
         Optional<Constant> initial();
 
+        /** The zone of the times without an offset in a file that it is set from, if that is not UTC. */
+        @Value.Parameter(false)
+        Optional<String> zone();
+
         @Override
         default <R> R accept(Visitor<R> visitor) {
             return visitor.writeable(this);
@@ -155,6 +159,10 @@ public interface StreamDefinition {
         String folder();
 
         Map<String, String> headers();
+
+        /** The zone of times without an offset, if that is not UTC. */
+        @Value.Parameter(false)
+        Optional<String> zone();
 
         @Override
         default <R> R accept(Visitor<R> visitor) {

@@ -1,8 +1,10 @@
 package dev.edk.internal.lower;
 
 import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.lower.aggregate.Ranking;
@@ -19,6 +21,7 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.value.Values;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.Comparator;
 import java.util.List;
@@ -65,14 +68,15 @@ final class GroupingSql {
         Sql sql = summary.sql();
         Rows rows = summary.input();
         List<Node> operands = session.children();
-        String micros = sql.of(Idiom.TO_MICROS, rows.lower(operands.get(0)));
+        String micros = BucketSql.micros(sql, rows.lower(operands.get(0)));
         return Sql.unlessNull(
                 List.of(number),
                 BucketSql.between(
                         rows.script().site(((Node.Call) session).at(), Optional.empty()),
                         summary.of("min(" + micros + ")"),
                         "(" + summary.of("max(" + micros + ")") + " + "
-                                + Nodes.operands(operands).integer(1) + ")"));
+                                + Nodes.operands(operands).integer(1) + ")",
+                        operands.get(0).type()));
     }
 
     static void lower(Rows rows, Node key, Optional<Node> numbered) {
@@ -158,12 +162,7 @@ final class GroupingSql {
                     }
                     case INCLUDING -> {
                         Count before = rows.count();
-                        Type type = settings.unionFrom(0);
-                        rows.filter(LogicSql.isIn(
-                                sql,
-                                call.operands().stream()
-                                        .map(operand -> sql.widen(rows.lower(operand), type))
-                                        .toList()));
+                        rows.filter(listed(call, settings));
                         script.figure(subject, "n_excluded", before, rows.count());
                         yield value.sql();
                     }
@@ -171,10 +170,31 @@ final class GroupingSql {
         rows.bind(
                 call,
                 rows.column(Rows.hint(value) + "_bucket", bucket, call.type()).sql());
+        // The keys that the author's code gives several of are counted once they are apart.
+        if (!numbered.equals(Optional.of(call))
+                && !(grouper == Grouper.CUSTOM_KEY && call.type().kind() == Kind.SET)) {
+            BucketFigures.add(rows, subject, rows.lower(call));
+        }
+    }
+
+    private String listed(Node.Call call, Operands settings) {
+        List<Node> operands = call.operands();
+        if (Grouper.listsBySet(settings)) {
+            Node contains = ImmutableNode.Call.of(
+                    CollectionFunction.CONTAINS, List.of(operands.get(1), operands.get(0)), call.at());
+            return Sql.unlessNull(
+                    List.of(rows.lower(operands.get(0))), rows.lower(contains).sql());
+        }
+        Type type = settings.unionFrom(0);
+        return LogicSql.isIn(
+                sql,
+                operands.stream()
+                        .map(operand -> sql.widen(rows.lower(operand), type))
+                        .toList());
     }
 
     private String hopping(CallSite site, Term time, long size, long slide) {
-        String micros = sql.of(Idiom.TO_MICROS, time);
+        String micros = BucketSql.micros(sql, time);
         Term back = rows.unnest(new Term(sql.of(Idiom.LIST_RANGE, (size - 1) / slide + 1), Type.array(Type.INTEGER)))
                 .get(0);
         Term start = rows.column(
@@ -182,7 +202,7 @@ final class GroupingSql {
                 Sql.fill("($0 - $1 * $2)", NumberSql.floorTo(micros, slide), back, sql.integer(slide)),
                 Type.INTEGER.orNull());
         rows.filter(Sql.fill("coalesce($0 + $1 > $2, $3 = 0)", start, size, micros, back));
-        return Sql.unlessNull(List.of(time), BucketSql.window(site, start.sql(), size));
+        return Sql.unlessNull(List.of(time), BucketSql.window(site, start.sql(), size, time.type()));
     }
 
     private String session(CallSite site, Node call, Term time, long gap) {
@@ -195,16 +215,25 @@ final class GroupingSql {
                         .distinct()
                         .toList();
         Term number = new Partitioned(rows, keys, List.of()).sessionNumber(time, gap);
-        if (numbered.equals(Optional.of(call))) {
-            rows.bind(call.children().get(0), time.sql());
-            return Sql.unlessNull(List.of(time), number.sql());
+        List<Term> session = Stream.concat(keys.stream(), Stream.of(number)).toList();
+        if (!numbered.equals(Optional.of(call))) {
+            return sessionWindow(rows, site, session, time, gap);
         }
-        String whole = "(" + sql.of(Idiom.TO_MICROS, time) + ") OVER ("
-                + Sql.partition(Stream.concat(keys.stream(), Stream.of(number)).toList()) + ")";
+        Rows bounded = rows.fork();
+        String window = sessionWindow(bounded, site, session, time, gap);
+        BucketFigures.add(bounded, Formula.of(call), new Term(window, call.type()));
+        rows.bind(call.children().get(0), time.sql());
+        return Sql.unlessNull(List.of(time), number.sql());
+    }
+
+    private static String sessionWindow(Rows rows, CallSite site, List<Term> session, Term time, long gap) {
+        Sql sql = site.sql();
+        String whole = "(" + BucketSql.micros(sql, time) + ") OVER (" + Sql.partition(session) + ")";
         List<Term> ends = rows.windows(
                 "edge", List.of(new Term("min" + whole, Type.INTEGER), new Term("max" + whole, Type.INTEGER)));
         return Sql.unlessNull(
-                List.of(time), BucketSql.between(site, ends.get(0), "(" + ends.get(1) + " + " + gap + ")"));
+                List.of(time),
+                BucketSql.between(site, ends.get(0), "(" + ends.get(1) + " + " + gap + ")", time.type()));
     }
 
     private String quantiles(String subject, Term value, long count) {

@@ -10,8 +10,8 @@ import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
+import dev.edk.internal.lower.scalar.BucketSql;
 import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
@@ -26,7 +26,7 @@ record LatenessSql(Script script, Stage input, Step.Lateness step) {
         List<Term> key = input.key().stream().toList();
         Rows source = Rows.of(script, script.inputs().read(step.source()));
         Term sourceKey = source.key().orElseThrow();
-        Term time = source.column("micros", sql.of(Idiom.TO_MICROS, source.lower(step.time())), Type.INTEGER.orNull());
+        Term time = source.column("micros", BucketSql.micros(sql, source.lower(step.time())), Type.INTEGER.orNull());
         Term seen = source.column("seen", Ranking.before(source, List.of(), sourceKey, "max", time), time.type());
 
         Rows rows = Rows.of(script, input).prepare(step.key());
@@ -56,12 +56,12 @@ record LatenessSql(Script script, Stage input, Step.Lateness step) {
         GroupingSql.lower(rows, window.operands().get(0));
         return window.function() == Grouper.HOPPING
                 ? NumberSql.floorTo(
-                                sql.of(
-                                        Idiom.TO_MICROS,
+                                BucketSql.micros(
+                                        sql,
                                         rows.column(rows.lower(window.operands().get(0)))),
                                 settings.integer(2))
                         + " + " + settings.integer(1)
-                : sql.of(Idiom.TO_MICROS, sql.field(rows.lower(window), "end"));
+                : BucketSql.micros(sql, sql.field(rows.lower(window), "end"));
     }
 
     private static Optional<Node> withoutInclusion(Node node) {

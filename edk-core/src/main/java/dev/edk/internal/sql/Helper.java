@@ -15,6 +15,7 @@ import dev.edk.type.Type;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -40,6 +41,15 @@ public enum Helper {
     PARSE(2, a -> {
         try {
             return ScalarText.print(ScalarText.parse(type(a.get(1)), a.get(0), ZoneOffset.UTC));
+        } catch (BadValue e) {
+            return null;
+        }
+    }),
+    /** Text, zone: epoch microseconds, or null. */
+    PARSE_STANDARD_TIME(2, a -> {
+        try {
+            return Long.toString(
+                    Values.micros((Instant) ScalarText.parse(Type.DATE_TIME, a.get(0), ZoneId.of(a.get(1)))));
         } catch (BadValue e) {
             return null;
         }

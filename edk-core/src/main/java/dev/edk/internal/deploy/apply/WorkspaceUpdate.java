@@ -32,7 +32,6 @@ import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
-import dev.edk.type.StreamType;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -99,14 +98,17 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 () -> observer.hashes().save(transaction));
     }
 
-    /** {@code source} is given the stream's type, the local engine and a scratch folder. */
-    public Report set(String name, TriFunction<StreamType, DuckDb, Path, ValueFile.Source> source) {
+    /** {@code source} is given the stream's definition, the local engine and a scratch folder. */
+    public Report set(String name, TriFunction<StreamDefinition.Writeable, DuckDb, Path, ValueFile.Source> source) {
         Instant started = Instant.now();
         StoredStream old = writeable(name);
         ValueFile.Hash hash = new ValueFile.Hash(old.type());
         Written written;
         try {
-            ValueFile.Source given = source.apply(old.type(), engines.local(), transaction.scratchPath());
+            ValueFile.Source given = source.apply(
+                    (StreamDefinition.Writeable) workspace.graph(head()).stream(name),
+                    engines.local(),
+                    transaction.scratchPath());
             written = ValueFile.write(
                     old.type(),
                     entries -> given.read(entry -> {

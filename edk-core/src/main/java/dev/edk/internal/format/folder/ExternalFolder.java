@@ -20,6 +20,7 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
+import dev.edk.type.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A folder of Parquet files that engines read where it lies, if they can. What they cannot is left to the reader of any other Parquet file. */
 public final class ExternalFolder {
@@ -155,7 +157,8 @@ public final class ExternalFolder {
     public Checked check(DuckDb local) {
         for (Group group : groups(local)) {
             checkPartitions(group);
-            Optional<Obstacle> obstacle = nameObstacle(group).or(() -> valueObstacle(group, local));
+            Optional<Obstacle> obstacle =
+                    nameObstacle(group).or(() -> zoneObstacle(group)).or(() -> valueObstacle(group, local));
             if (obstacle.isPresent()) {
                 return new Checked(0, obstacle);
             }
@@ -167,6 +170,23 @@ public final class ExternalFolder {
         return new Checked(Long.parseLong(requireNonNull(rows)), Optional.empty());
     }
 
+    private ReadOptions options() {
+        return ReadOptions.defaults().withHeaders(source.headers()).withTemplateZone(source.zone());
+    }
+
+    /** Engines read a time without an offset as UTC. */
+    private Optional<Obstacle> zoneObstacle(Group group) {
+        return source.zone()
+                .flatMap(zone -> IntStream.range(0, group.names().size())
+                        .filter(i -> group.partitioned(i)
+                                ? source.row().fields().get(i).type().kind() == Kind.DATE_TIME
+                                : value(group, i).needsZone())
+                        .mapToObj(i -> new Obstacle(
+                                group.files().get(0),
+                                "has a column " + Text.quote(group.names().get(i)) + " of times to be read in " + zone))
+                        .findFirst());
+    }
+
     private void checkPartitions(Group group) {
         for (String file : group.files()) {
             Partitions partitions = Partitions.of(file);
@@ -175,7 +195,8 @@ public final class ExternalFolder {
                     if (partitions.names().contains(group.names().get(i))) {
                         partitions.value(
                                 group.names().get(i),
-                                source.row().fields().get(i).type());
+                                source.row().fields().get(i).type(),
+                                options().zoneId());
                     }
                 }
             } catch (EdkException e) {
@@ -253,13 +274,7 @@ public final class ExternalFolder {
     /** Reads one file into a scratch folder as {@code files} would, and with its partitions. */
     public Loaded copy(String name, DuckDb local, Path scratch) {
         Reading reading = new Reading(
-                local,
-                folder.resolve(name),
-                shown(name),
-                Optional.of(name),
-                source.row(),
-                ReadOptions.defaults().withHeaders(source.headers()),
-                scratch);
+                local, folder.resolve(name), shown(name), Optional.of(name), source.row(), options(), scratch);
         try {
             Files.createDirectories(scratch);
             return new ParquetReading(reading, Partitions.of(name)).load();

@@ -11,7 +11,7 @@ import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
 import java.net.URLDecoder;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,12 +60,10 @@ public record Partitions(Map<String, Level> levels) {
 
     /** Reads a value as strictly as one in a file. */
     @Nullable
-    public Object value(String name, Type type) {
+    public Object value(String name, Type type, ZoneId zone) {
         String text = level(name).value();
         try {
-            return text.equals(NULL)
-                    ? Values.canonical(type, null)
-                    : Spellings.standard(type, unescaped(text), ZoneOffset.UTC);
+            return text.equals(NULL) ? Values.canonical(type, null) : Spellings.standard(type, unescaped(text), zone);
         } catch (BadValue e) {
             throw e.in(name).as(Code.BAD_VALUE).error();
         }

@@ -24,6 +24,7 @@ import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.JsonValueReader;
+import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.value.ValueJson;
 import dev.edk.internal.value.Values;
@@ -35,6 +36,7 @@ import java.math.BigInteger;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,17 +69,20 @@ public final class ValueFile {
     }
 
     /** The entries in a file: JSON as {@code stream get} prints it, or for a collection any flat format with the key's columns. */
-    public static Source of(StreamType type, Path file, DuckDb engine, Path folder) {
+    public static Source of(StreamType type, Optional<String> zone, Path file, DuckDb engine, Path folder) {
+        ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
         return type.keyed()
                         && FileFormat.of(file.toString())
                                 .filter(format -> format != FileFormat.JSON)
                                 .isPresent()
-                ? entries -> flat(type, type.shownKeyColumns(Map.of()), file, engine, folder, entries)
-                : entries -> json(type, new TextFile(file, file.toString(), Optional.empty()), entries);
+                ? entries -> flat(type, options, type.shownKeyColumns(Map.of()), file, engine, folder, entries)
+                : entries ->
+                        json(type, options.zoneId(), new TextFile(file, file.toString(), Optional.empty()), entries);
     }
 
-    private static void json(StreamType type, TextFile file, Entries entries) throws IOException {
-        JsonValueReader reader = new JsonValueReader(type.whole());
+    private static void json(StreamType type, ZoneId zone, TextFile file, Entries entries) throws IOException {
+        JsonValueReader reader =
+                new JsonValueReader(type.whole(), Map.of(), "", (scalar, text) -> ScalarText.parse(scalar, text, zone));
         try (JsonParser in = ValueJson.FACTORY.createParser(file.open())) {
             try {
                 JsonToken first = in.nextToken();
@@ -113,7 +118,13 @@ public final class ValueFile {
 
     /** Where the file lacks a key's column such as "key.id", the row's "id" is the key too. */
     private static void flat(
-            StreamType type, Map<String, Field> keyColumns, Path file, DuckDb engine, Path folder, Entries entries)
+            StreamType type,
+            ReadOptions options,
+            Map<String, Field> keyColumns,
+            Path file,
+            DuckDb engine,
+            Path folder,
+            Entries entries)
             throws IOException {
         // As a nullable column, one that JSON lacks is reported as missing, and not as a bad value.
         Type row = Type.struct(Stream.concat(
@@ -127,8 +138,7 @@ public final class ValueFile {
                 .toList());
         Layout layout = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
         try {
-            Reading reading =
-                    new Reading(engine, file, file.toString(), Optional.empty(), row, ReadOptions.defaults(), folder);
+            Reading reading = new Reading(engine, file, file.toString(), Optional.empty(), row, options, folder);
             Loaded loaded = reading.loadWithoutOptions(
                     "Save the file as UTF-8, with one header, no totals, and values as `edk stream get` prints them.");
             engine.scan("written", new Table(loaded.rows().files(), layout.fields()));
@@ -140,7 +150,7 @@ public final class ValueFile {
                     || !type.columns().contains(absent)) {
                 throw e;
             }
-            flat(type, others, file, engine, folder.resolve("again"), entries);
+            flat(type, options, others, file, engine, folder.resolve("again"), entries);
             return;
         }
         JsonValueReader reader = new JsonValueReader(row);

@@ -13,9 +13,16 @@ import java.util.stream.IntStream;
 /**
  * A column of a Parquet file, or a part of one, as the file's own schema gives it. A scalar has the embedded engine's name of its
  * type, Parquet's name of its encoding, and its number among the file's scalars. A map's one part is its {key, value} entry.
+ * {@code local} marks readings of a clock. INT96 and the older annotations mean instants, though the engine gives them no offset.
  */
 public record ParquetColumn(
-        String name, Shape shape, String engineType, String physicalType, int leaf, List<ParquetColumn> parts) {
+        String name,
+        Shape shape,
+        String engineType,
+        String physicalType,
+        boolean local,
+        int leaf,
+        List<ParquetColumn> parts) {
     /** In place of the engine's type, which is DOUBLE, for a decimal of more than 38 digits. */
     static final String WIDE_DECIMAL = "WIDE DECIMAL";
 
@@ -32,7 +39,19 @@ public record ParquetColumn(
     record Part(ParquetColumn column, String value, UnaryOperator<String> anywhere) {}
 
     static ParquetColumn nested(String name, Shape shape, List<ParquetColumn> parts) {
-        return new ParquetColumn(name, shape, "", "", -1, parts);
+        return new ParquetColumn(name, shape, "", "", false, -1, parts);
+    }
+
+    /** For a source that names its zone, since some writers put clock readings in INT96. */
+    ParquetColumn withLocalTimes() {
+        return new ParquetColumn(
+                name,
+                shape,
+                engineType,
+                physicalType,
+                is("TIMESTAMP", "TIMESTAMP_NS"),
+                leaf,
+                parts.stream().map(ParquetColumn::withLocalTimes).toList());
     }
 
     boolean is(String... engineTypes) {

@@ -14,6 +14,7 @@ import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.ValueJson;
 import dev.edk.type.Field;
 import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,10 @@ public record ParquetReading(Reading reading, Partitions partitions) {
     public Loaded load() throws IOException {
         Sql sql = new Sql(reading.engine().dialect());
         ParquetSchema schema = ParquetSchema.of(reading.engine(), reading.file(), reading.shown());
+        if (reading.options().zone().isPresent()) {
+            schema = new ParquetSchema(
+                    schema.columns().stream().map(ParquetColumn::withLocalTimes).toList(), schema.julian());
+        }
         List<String> converted = new ArrayList<>();
         List<String> json = new ArrayList<>();
         try {
@@ -37,13 +42,17 @@ public record ParquetReading(Reading reading, Partitions partitions) {
             for (int i = 0; i < names.size(); i++) {
                 Field field = reading.row().fields().get(i);
                 if (partitions.names().contains(names.get(i))) {
-                    Object constant = partitions.value(names.get(i), field.type());
+                    Object constant = partitions.value(
+                            names.get(i), field.type(), reading.options().zoneId());
                     converted.add(sql.literal(field.type(), constant));
                     json.add(sql.text(ValueJson.text(field.type(), constant)));
                 } else {
                     ParquetValue value = ParquetValue.of(
                             schema, names.get(i), field, reading.options().headers());
                     value.converted(sql)
+                            .filter(exact ->
+                                    reading.options().zoneId().normalized().equals(ZoneOffset.UTC)
+                                            || !value.needsZone())
                             .ifPresent(exact -> converted.add(Sql.when(
                                     Sql.chain("OR", value.unusual()), sql.of(Idiom.FAIL, "'unusual'"), exact)));
                     json.add(value.json());
@@ -54,7 +63,6 @@ public record ParquetReading(Reading reading, Partitions partitions) {
         }
         String table = schema.table(reading.file());
         Optional<Loaded> quick = converted.size() == json.size()
-                        && reading.options().zone().isEmpty()
                         && reading.options().nullMarkers().isEmpty()
                 ? reading.byEngine(converted, table)
                 : Optional.empty();

@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
     private static final String NODES = """
             SELECT file_name, coalesce(name, ''), coalesce(num_children, 0)::VARCHAR, coalesce(type, ''),
-                coalesce(duckdb_type, '')
+                coalesce(duckdb_type, ''),
+              (coalesce(logical_type, '') LIKE '%isAdjustedToUTC=0%')::VARCHAR
             FROM parquet_schema($0) ORDER BY column_id""";
 
     /** Spark before 3.0 always did, and later marks it. So does Hive. */
@@ -50,7 +51,12 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
                 while (node.next()) {
                     trees.computeIfAbsent(node.text(0), file -> new Tree())
                             .nodes
-                            .add(new Node(node.text(1), Integer.parseInt(node.text(2)), node.text(3), node.text(4)));
+                            .add(new Node(
+                                    node.text(1),
+                                    Integer.parseInt(node.text(2)),
+                                    node.text(3),
+                                    node.text(4),
+                                    Boolean.parseBoolean(node.text(5))));
                 }
             }
             Set<String> julian = engine.query(Sql.fill(JULIAN, paths(files))).stream()
@@ -116,7 +122,7 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
         return "c" + column;
     }
 
-    private record Node(String name, int children, String physicalType, String engineType) {
+    private record Node(String name, int children, String physicalType, String engineType, boolean local) {
         /** The engine's type within any lists. */
         String core() {
             return engineType.replaceFirst("(\\[])+$", "");
@@ -163,6 +169,7 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
                                             ? ParquetColumn.WIDE_DECIMAL
                                             : core,
                                     inner.physicalType(),
+                                    inner.local(),
                                     parts.isEmpty() ? leaves++ : -1,
                                     List.of());
             for (int end = core.length(); end < outer.engineType().length(); end += 2) {

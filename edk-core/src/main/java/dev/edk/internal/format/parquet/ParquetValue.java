@@ -92,6 +92,12 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
         };
     }
 
+    /** Whether it has times without an offset, whose meaning depends on a zone. */
+    public boolean needsZone() {
+        return (column.local() && type.kind() == Kind.DATE_TIME)
+                || parts().stream().anyMatch(part -> part(part).needsZone());
+    }
+
     /** A cast of a whole list or struct would spell bytes as escapes. */
     private boolean partsInPlace() {
         return parts().stream()
@@ -231,6 +237,9 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
         boolean text = type.kind() == Kind.STRING;
         String json =
                 column.is("BLOB") || (column.is("JSON") && text) ? asText() : "CAST(to_json(" + value + ") AS VARCHAR)";
+        if (type.kind() == Kind.DATE_TIME && !column.local() && column.is("TIMESTAMP", "TIMESTAMP_NS")) {
+            json = "concat('\"', CAST(" + value + " AS VARCHAR), 'Z\"')";
+        }
         for (ParquetFlaw flaw : ParquetFlaw.values()) {
             boolean harmless =
                     switch (flaw) {

@@ -69,6 +69,11 @@ public enum TimeFunction implements Operator {
             does("The text read by a `DateTimeFormatter` pattern, in the zone unless it has an offset. Other text is an error, or null in the lenient form.")
                     .takes(STRING, TIME_PATTERN, ZONE, FLAG)
                     .gives("DateTime", o -> Type.DATE_TIME.orNullIf(o.flag(3)))
+                    .with(FALLIBLE)),
+    PARSE_STANDARD_TIME(
+            does("The text as a time in its standard spelling, in the zone unless it has an offset. Other text, and a time that the zone skips or repeats, is an error, or null in the lenient form.")
+                    .takes(STRING, ZONE, FLAG)
+                    .gives("DateTime", o -> Type.DATE_TIME.orNullIf(o.flag(2)))
                     .with(FALLIBLE));
 
     private final Descriptor descriptor;

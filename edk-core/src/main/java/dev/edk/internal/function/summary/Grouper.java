@@ -24,14 +24,14 @@ import java.util.stream.Stream;
 public enum Grouper implements Operator {
     TUMBLING(
             ROW,
-            does("Windows back to back, counted from the Unix epoch.")
-                    .takes(DATE_TIME, DURATION)
-                    .gives("Window", o -> window(Type.DATE_TIME))
+            does("Windows back to back, counted from the Unix epoch whatever the zone.")
+                    .takes(TIME, DURATION)
+                    .gives("Window", Grouper::span)
                     .with(FALLIBLE)),
     HOPPING(
             SEVERAL,
             does("Windows of a size, one starting at each multiple of the slide. A row is in all that hold it.")
-                    .takes(DATE_TIME, DURATION, DURATION)
+                    .takes(TIME, DURATION, DURATION)
                     .gives("Window", o -> {
                         o.require(
                                 o.integer(2) <= o.integer(1),
@@ -43,17 +43,17 @@ public enum Grouper implements Operator {
                                     .withHelp("Choose a longer slide.")
                                     .error();
                         }
-                        return window(Type.DATE_TIME);
+                        return span(o);
                     })),
     SESSION(
             ALL_ROWS,
             does("Within the rest of the key, a pause longer than the gap starts a new window. It ends at its last event plus the gap.")
-                    .takes(DATE_TIME, DURATION)
-                    .gives("Window", o -> window(Type.DATE_TIME))),
+                    .takes(TIME, DURATION)
+                    .gives("Window", Grouper::span)),
     CALENDAR_PERIOD(
             ROW,
-            does("The hour, day, week, month, quarter or year in a zone. Weeks start on Monday, and quarters and years in the given month.")
-                    .takes(DATE_TIME, LABEL, ZONE, COUNT)
+            does("The hour, day, week, month, quarter or year of a time in a zone, or of a date. Weeks start on Monday, and quarters and years in the given month.")
+                    .takes(TIME, LABEL, ZONE, COUNT)
                     .gives("Window", o -> {
                         o.require(
                                 List.of("Hours", "Days", "Weeks", "Months", "QuarterYears", "Years")
@@ -61,7 +61,12 @@ public enum Grouper implements Operator {
                                 "A calendar period is HOURS, DAYS, WEEKS, MONTHS or YEARS of ChronoUnit, or IsoFields.QUARTER_YEARS, but not "
                                         + o.text(1) + ".");
                         o.between(3, "The first month", 1, 12);
-                        return window(Type.DATE_TIME);
+                        o.require(
+                                o.type(0).kind() != Kind.DATE
+                                        || (!o.text(1).equals("Hours")
+                                                && o.text(2).equals("Z")),
+                                "A date has no hours and no zone. Use DAYS or a longer period.");
+                        return window(o.type(0).required());
                     })
                     .with(FALLIBLE)),
     BINS(
@@ -99,10 +104,14 @@ public enum Grouper implements Operator {
                             o -> o.type(0).element().orNull())),
     INCLUDING(
             SOME_ROWS,
-            does("The bucket, keeping only the rows of the listed ones.")
+            does("The bucket, keeping only the rows of those that are listed, or are in a set.")
                     .takes(ANY, ANY)
                     .gives("the operand's type", o -> {
-                        o.unionFrom(0);
+                        if (listsBySet(o)) {
+                            o.type(0).union(o.type(1).element());
+                        } else {
+                            o.unionFrom(0);
+                        }
                         return o.type(0);
                     })
                     .with(HANDLES_NULL, REPEATS_LAST)),
@@ -141,14 +150,31 @@ public enum Grouper implements Operator {
     /** The names of its audit figures. */
     public List<String> figures() {
         return Stream.concat(
-                        Stream.of("total_n", "n_null"),
+                        Stream.of("total_n", "n_null", "n_buckets", "n_by_bucket"),
                         Stream.ofNullable(Map.of(RANGES, "n_outside", QUANTILES, "edges", INCLUDING, "n_excluded")
                                 .get(this)))
                 .toList();
     }
 
     public boolean timed() {
-        return descriptor.operand(0) == DATE_TIME;
+        return descriptor.operand(0) == TIME;
+    }
+
+    /** Whether an inclusion takes its buckets from one set, and not from an operand each. */
+    public static boolean listsBySet(Operands operands) {
+        return operands.size() == 2
+                && operands.type(1).kind() == Kind.SET
+                && operands.type(0).kind() != Kind.SET;
+    }
+
+    /** A window whose lengths are the operands after the first. */
+    private static Type span(Operands operands) {
+        for (int i = 1; i < operands.size(); i++) {
+            operands.require(
+                    operands.type(0).kind() != Kind.DATE || operands.integer(i) % Values.MICROS_PER_DAY == 0,
+                    "A window of dates is measured in whole days.");
+        }
+        return window(operands.type(0).required());
     }
 
     public static Type window(Type edge) {

@@ -395,7 +395,7 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         Typing.require(
                 source.key().equals(input.key()) && step.allowedMicros() >= 0,
                 "A watermark needs the rows' keys from " + step.source() + ", and a lateness that is not negative.");
-        step.time().type().union(Type.DATE_TIME);
+
         Scope.of(VisibleRows.of(source), streams).check(step.time(), Place.ROW);
         groupKey(step.key());
         Typing.require(
@@ -404,6 +404,19 @@ public final class StepTypes implements Step.Visitor<StreamType> {
                                 .count()
                         == 1,
                 "Under a watermark, a group key holds one time window only.");
+        Type marked = step.time().type().required();
+        for (Node.Call call : Nodes.groupers(step.key())) {
+            Type grouped = call.operands().get(0).type().required();
+            if (((Grouper) call.function()).timed() && !grouped.equals(marked)) {
+                throw Code.TYPE_MISMATCH
+                        .because("The watermark is on " + marked + ", but "
+                                + call.function().label() + " is on " + grouped
+                                + ". A date ends at another time in each zone.")
+                        .withHelp("Give both the same, converting one with toDate() or atStartOfDay().")
+                        .at(call.at())
+                        .error();
+            }
+        }
         return input;
     }
 }

@@ -32,10 +32,9 @@ public final class BucketSql {
             case TUMBLING ->
                 call.strict(a -> window(
                         call.site(),
-                        NumberSql.floorTo(
-                                sql.of(Idiom.TO_MICROS, a.get(0)),
-                                call.settings().integer(1)),
-                        call.settings().integer(1)));
+                        NumberSql.floorTo(micros(sql, a.get(0)), call.settings().integer(1)),
+                        call.settings().integer(1),
+                        a.get(0).type()));
             case CALENDAR_PERIOD -> call.strict(a -> calendar(call.site(), a.get(0), call.settings()));
             case BINS -> call.strict(a -> bins(call, a.get(0), a.get(1)));
             case RANGES ->
@@ -51,17 +50,26 @@ public final class BucketSql {
         };
     }
 
-    public static String window(CallSite site, String startMicros, long size) {
+    /** Of a time, or of a date's start in UTC. Windows of both are reckoned so. */
+    public static String micros(Sql sql, Term time) {
+        return time.is(Kind.DATE)
+                ? "(" + TimeSql.days(sql, time) + " * " + Values.MICROS_PER_DAY + ")"
+                : sql.of(Idiom.TO_MICROS, time);
+    }
+
+    public static String window(CallSite site, String startMicros, long size, Type edge) {
         return site.sql()
                 .let(
                         new Term(startMicros, Type.INTEGER),
-                        start -> between(site, start, "(" + start + " + " + size + ")"));
+                        start -> between(site, start, "(" + start + " + " + size + ")", edge));
     }
 
-    /** A window may end with the last year, and so at the first instant of the next. */
-    public static String between(CallSite site, Object startMicros, Object endMicros) {
+    /** A window of times may end with the last year, and so at the first instant of the next. */
+    public static String between(CallSite site, Object startMicros, Object endMicros, Type edge) {
+        boolean dates = edge.kind() == Kind.DATE;
         Sql sql = site.sql();
-        Type window = Grouper.window(Type.DATE_TIME);
+        UnaryOperator<Term> day = end -> end.with(sql.of(Idiom.QUOTIENT, end, Values.MICROS_PER_DAY));
+        Type window = Grouper.window(edge.required());
         return sql.let(
                 List.of(new Term(startMicros.toString(), Type.INTEGER), new Term(endMicros.toString(), Type.INTEGER)),
                 ends -> TimeSql.inRange(
@@ -71,14 +79,16 @@ public final class BucketSql {
                                 ends.get(0),
                                 ends.get(1),
                                 TimeSql.FIRST_MICRO,
-                                TimeSql.LAST_MICRO + 1),
+                                TimeSql.LAST_MICRO + (dates ? 0 : 1)),
                         sql.struct(
                                 window,
                                 ends.stream()
-                                        .map(end -> sql.of(Idiom.FROM_MICROS, end))
+                                        .map(end -> dates
+                                                ? sql.of(Idiom.FROM_DAYS, day.apply(end))
+                                                : sql.of(Idiom.FROM_MICROS, end))
                                         .toList()),
-                        "The window from $0 microseconds after 1970",
-                        ends.get(0),
+                        "The window from $0 " + (dates ? "days" : "microseconds") + " after 1970",
+                        dates ? day.apply(ends.get(0)) : ends.get(0),
                         window));
     }
 
@@ -88,7 +98,7 @@ public final class BucketSql {
         UnaryOperator<String> past = instant -> NumberSql.floorMod(TimeSql.local(sql, instant, zone), HOUR);
         String whole = "(" + micros + " - " + past.apply(micros) + ")";
         if (ZoneId.of(zone).getRules().isFixedOffset()) {
-            return window(site, whole, HOUR);
+            return window(site, whole, HOUR, Type.DATE_TIME);
         }
         UnaryOperator<String> change = after -> sql.cast(
                 sql.helper(Helper.NEXT_ZONE_CHANGE, sql.cast(after, Type.STRING), sql.text(zone)), Type.INTEGER);
@@ -103,37 +113,46 @@ public final class BucketSql {
                         Sql.when(
                                 past.apply("(" + start + " + " + (HOUR - 1) + ")") + " = " + (HOUR - 1),
                                 "(" + start + " + " + HOUR + ")",
-                                Sql.fill("least($0, $1 + $2)", change.apply(micros), start, HOUR))));
+                                Sql.fill("least($0, $1 + $2)", change.apply(micros), start, HOUR)),
+                        Type.DATE_TIME));
     }
 
     private static String calendar(CallSite site, Term time, Operands settings) {
         Sql sql = site.sql();
         String unit = settings.text(1);
         String zone = settings.text(2);
-        String micros = sql.of(Idiom.TO_MICROS, time);
         if (unit.equals("Hours")) {
-            return hour(site, micros, zone);
+            return hour(site, micros(sql, time), zone);
         }
         UnaryOperator<String> midnight =
                 day -> TimeSql.fromLocal(sql, "(" + day + " * " + Values.MICROS_PER_DAY + ")", zone);
-        return sql.let(new Term(dayOf(sql, time, zone, midnight), Type.INTEGER), day -> {
-            if (unit.equals("Days") || unit.equals("Weeks")) {
-                int length = unit.equals("Days") ? 1 : 7;
-                String first = "(" + day + " - " + NumberSql.floorMod("(" + day + " + 3)", length) + ")";
-                return between(site, midnight.apply(first), midnight.apply("(" + first + " + " + length + ")"));
-            }
-            int months = unit.equals("Months") ? 1 : unit.equals("Years") ? 12 : 3;
-            String date = sql.of(Idiom.FROM_DAYS, day);
-            String back = NumberSql.floorMod(Sql.fill("(month($0) - $1)", date, settings.integer(3)), months);
-            String first = sql.of(
-                    Idiom.ADD_MONTHS, TimeSql.date("year(" + date + ")", "month(" + date + ")", 1), "(- " + back + ")");
-            return sql.let(
-                    new Term(first, Type.DATE),
-                    start -> between(
-                            site,
-                            midnight.apply(TimeSql.days(sql, start)),
-                            midnight.apply(TimeSql.days(sql, sql.of(Idiom.ADD_MONTHS, start, months)))));
-        });
+        return sql.let(
+                new Term(time.is(Kind.DATE) ? TimeSql.days(sql, time) : dayOf(sql, time, zone, midnight), Type.INTEGER),
+                day -> {
+                    if (unit.equals("Days") || unit.equals("Weeks")) {
+                        int length = unit.equals("Days") ? 1 : 7;
+                        String first = "(" + day + " - " + NumberSql.floorMod("(" + day + " + 3)", length) + ")";
+                        return between(
+                                site,
+                                midnight.apply(first),
+                                midnight.apply("(" + first + " + " + length + ")"),
+                                time.type());
+                    }
+                    int months = unit.equals("Months") ? 1 : unit.equals("Years") ? 12 : 3;
+                    String date = sql.of(Idiom.FROM_DAYS, day);
+                    String back = NumberSql.floorMod(Sql.fill("(month($0) - $1)", date, settings.integer(3)), months);
+                    String first = sql.of(
+                            Idiom.ADD_MONTHS,
+                            TimeSql.date("year(" + date + ")", "month(" + date + ")", 1),
+                            "(- " + back + ")");
+                    return sql.let(
+                            new Term(first, Type.DATE),
+                            start -> between(
+                                    site,
+                                    midnight.apply(TimeSql.days(sql, start)),
+                                    midnight.apply(TimeSql.days(sql, sql.of(Idiom.ADD_MONTHS, start, months))),
+                                    time.type()));
+                });
     }
 
     /** The day between whose midnights a time lies. Where clocks change across midnight, that is not always the date which they show. */

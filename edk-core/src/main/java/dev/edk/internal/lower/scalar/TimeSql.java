@@ -108,6 +108,19 @@ public final class TimeSql {
                                         call.get(1),
                                         call.get(2)),
                                 Type.STRING));
+            case PARSE_STANDARD_TIME ->
+                sql.let(
+                        x,
+                        text -> StringSql.parsed(
+                                call,
+                                text,
+                                sql.of(
+                                        Idiom.FROM_MICROS,
+                                        sql.cast(
+                                                sql.helper(Helper.PARSE_STANDARD_TIME, text, call.get(1)),
+                                                Type.INTEGER)),
+                                2,
+                                "one time in " + (settings.text(1).equals("Z") ? "UTC" : settings.text(1))));
             case PARSE_TIME ->
                 sql.let(
                         x,

@@ -5,6 +5,7 @@ import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.lower.scalar.BucketSql;
 import dev.edk.internal.lower.scalar.TimeSql;
 import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Idiom;
@@ -167,7 +168,7 @@ public final class Partitioned {
     /** The column of each event's session number. Rows without a time share the last one. */
     public Term sessionNumber(Term time, long gap) {
         Sql sql = rows.script().sql();
-        Term micros = rows.column("micros", sql.of(Idiom.TO_MICROS, time), Type.INTEGER.orNull());
+        Term micros = rows.column("micros", BucketSql.micros(sql, time), Type.INTEGER.orNull());
         String window = " OVER (" + Sql.partition(keys) + "ORDER BY " + sql.ascending(micros) + ")";
         Term starts = rows.window(
                 "starts",

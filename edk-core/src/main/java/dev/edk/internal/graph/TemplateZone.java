@@ -1,0 +1,115 @@
+package dev.edk.internal.graph;
+
+import dev.edk.internal.function.Accepts;
+import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.StepRewrite;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Writes a template's zone wherever no zone was named, and nowhere else, so that it changes the fingerprints of only the streams that
+ * depend on it. The builders leave {@link #UNNAMED} in such places, which is no zone that an engine could run with.
+ */
+public record TemplateZone(ZoneId zone) implements StreamDefinition.Visitor<StreamDefinition> {
+    public static final Node UNNAMED = Nodes.literal(Type.STRING, Accepts.TEMPLATE_ZONE);
+
+    public TemplateZone {
+        zone = zone.normalized();
+    }
+
+    public Graph graph(List<StreamDefinition> streams, List<Sink> sinks) {
+        return new Graph(
+                streams.stream().map(stream -> stream.accept(this)).toList(),
+                sinks.stream().map(this::sink).toList());
+    }
+
+    private Sink sink(Sink sink) {
+        return ImmutableSink.copyOf(sink)
+                .withSheets(sink.sheets().stream()
+                        .map(sheet -> new Sink.Sheet(
+                                sheet.stream(), new StepRewrite(this::zoned).order(sheet.order()), sheet.headers()))
+                        .toList());
+    }
+
+    private Node zoned(Node root) {
+        return Nodes.rewrite(root, node -> node instanceof Node.Call call ? zonedCall(call) : Optional.empty());
+    }
+
+    private Optional<Node> zonedCall(Node.Call call) {
+        List<Node> operands = call.operands();
+        if (call.function() == TextFunction.PARSE && forTimes(call.type()).isPresent()) {
+            return Optional.of(ImmutableNode.Call.of(
+                    TimeFunction.PARSE_STANDARD_TIME,
+                    List.of(zoned(operands.get(0)), named(), operands.get(2)),
+                    call.at()));
+        }
+        int place = call.function().descriptor().operands().indexOf(Accepts.ZONE);
+        if (place < 0 || !operands.get(place).equals(UNNAMED)) {
+            return Optional.empty();
+        }
+        return Optional.of(call.rebuild(IntStream.range(0, operands.size())
+                .mapToObj(i -> i == place ? named() : zoned(operands.get(i)))
+                .toList()));
+    }
+
+    private Node named() {
+        return Nodes.literal(Type.STRING, zone.getId());
+    }
+
+    /** The zone to read values of a type in. It is empty where it makes no difference. */
+    private Optional<String> forTimes(Type type) {
+        return Optional.of(zone.getId())
+                .filter(id -> !zone.equals(ZoneOffset.UTC)
+                        && (type.kind() == Kind.DATE_TIME || type.holds(part -> part.kind() == Kind.DATE_TIME)));
+    }
+
+    @Override
+    public StreamDefinition writeable(StreamDefinition.Writeable stream) {
+        return ImmutableStreamDefinition.Writeable.copyOf(stream)
+                .withZone(forTimes(stream.type().whole()));
+    }
+
+    @Override
+    public StreamDefinition fileSource(StreamDefinition.FileSource stream) {
+        return ImmutableStreamDefinition.FileSource.copyOf(stream)
+                .withOptions(ImmutableReadOptions.copyOf(stream.options())
+                        .withTemplateZone(forTimes(stream.row())
+                                .filter(id -> stream.options().zone().isEmpty())))
+                .withKey(stream.key().map(this::zoned));
+    }
+
+    @Override
+    public StreamDefinition rejectedRows(StreamDefinition.RejectedRows stream) {
+        return stream;
+    }
+
+    @Override
+    public StreamDefinition external(StreamDefinition.External stream) {
+        return ImmutableStreamDefinition.External.copyOf(stream).withZone(forTimes(stream.row()));
+    }
+
+    /** A database's times are in UTC, as its connection is and as sinks write them. */
+    @Override
+    public StreamDefinition query(StreamDefinition.Query stream) {
+        return stream;
+    }
+
+    @Override
+    public StreamDefinition.Pipeline pipeline(StreamDefinition.Pipeline stream) {
+        StepRewrite rewrite = new StepRewrite(this::zoned);
+        return ImmutableStreamDefinition.Pipeline.copyOf(stream)
+                .withSteps(stream.steps().stream()
+                        .map(step -> step.accept(rewrite))
+                        .toList())
+                .withUnnamed(stream.unnamed().stream().map(this::pipeline).toList());
+    }
+}
