@@ -23,6 +23,8 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -120,6 +122,27 @@ class JoinTest extends Sandboxed {
                 .hasToString("StructType<{ left: IntegerType; right: Nullable<IntegerType>; matched: BooleanType; }>");
         assertThat(box.stored("Outer").type().key().orElseThrow())
                 .hasToString("StructType<{ left: Nullable<IntegerType>; right: Nullable<IntegerType>; }>");
+    }
+
+    @Test
+    void anIntegerKeyThatOccursTwiceIsFoundAmongItsNeighbours() {
+        List<Side> distinct = LongStream.concat(
+                        LongStream.rangeClosed(-65, 65), LongStream.of(Long.MIN_VALUE, Long.MAX_VALUE))
+                .mapToObj(key -> new Side("a", key, 0))
+                .toList();
+        var lefts = source("Lefts", SideFields.TYPE, distinct);
+        box.deploy(from("Out", lefts).innerJoin(source("Rights", SideFields.TYPE, distinct), f -> f.part, f -> f.part));
+        assertThat(box.rows("Out")).hasSameSizeAs(distinct);
+        for (long twin : List.of(Long.MIN_VALUE, -1L, 32L)) {
+            var rights = source(
+                    "Rights",
+                    SideFields.TYPE,
+                    Stream.concat(distinct.stream(), Stream.of(new Side("b", twin, 1)))
+                            .toList());
+            assertThat(box.failure(from("Out", lefts).innerJoin(rights, f -> f.part, f -> f.part))
+                            .message())
+                    .contains("match 1 row", twin + "\" has 2 matches");
+        }
     }
 
     @Test

@@ -20,6 +20,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
@@ -158,7 +159,11 @@ public final class JoinSql {
                                 .toList(),
                         step.stream()
                                 + keys.stream().map(TemplateJson::canonical).collect(Collectors.joining()),
-                        twins.count()))
+                        (other.keys().size() == 1 && other.keys().get(0).is(Kind.INTEGER)
+                                        ? blocksWithTwins(
+                                                present.fork(), other.keys().get(0))
+                                        : twins)
+                                .count()))
                 .filter(each -> stored);
         if (condition.isEmpty()) {
             script.refuse(
@@ -176,6 +181,18 @@ public final class JoinSql {
         Rows repeated = perRow.finish().filter(matches + " > 1");
         repeated.keyBy(side.order().get(0));
         script.refuse(problem, repeated, side.message(sql.cast(matches, Type.STRING)), side.order(), premise);
+    }
+
+    /**
+     * The blocks of 32 neighbouring integers in which one occurs twice. Each integer is a bit of its block, and only a repeated bit makes
+     * their sum differ from their union. Keys are mostly dense, so there are far fewer blocks to group than keys.
+     */
+    private Rows blocksWithTwins(Rows rows, Term key) {
+        Term block = rows.column("block", "(" + key + " >> 5)", Type.INTEGER);
+        Term bit = rows.column("bit", "(" + sql.integer(1) + " << CAST(" + key + " & 31 AS INTEGER))", Type.INTEGER);
+        Summary perBlock = new Summary(rows, List.of(block));
+        String differ = perBlock.of("sum(" + bit + ")") + " <> " + perBlock.of("bit_or(" + bit + ")");
+        return perBlock.finish().filter(differ);
     }
 
     /** Unmatched rows whose own keys are null, one on each side, would share the key {left: null, right: null}. */
