@@ -10,12 +10,29 @@ import java.math.BigDecimal;
 
 /** Groups come in the order of their keys, so a query that wants that order names none. */
 final class Queries12To22 extends Tables {
-    Queries12To22(String folder) {
-        super(folder);
+    Queries12To22(Tables tables) {
+        super(tables);
+    }
+
+    TemplatePart query(int number) {
+        return switch (number) {
+            case 12 -> q12();
+            case 13 -> q13();
+            case 14 -> q14();
+            case 15 -> q15();
+            case 16 -> q16();
+            case 17 -> q17();
+            case 18 -> q18();
+            case 19 -> q19();
+            case 20 -> q20();
+            case 21 -> q21();
+            case 22 -> q22();
+            default -> throw new IllegalArgumentException("There is no query " + number);
+        };
     }
 
     /** Shipping modes and order priority. */
-    TemplatePart q12() {
+    private TemplatePart q12() {
         return new PipelineBuilder("Q12")
                 .from(lineitem)
                 .filter(f -> f.l_shipmode.isIn("MAIL", "SHIP").and(within(f.l_receiptdate, 1994, 1, 12)))
@@ -31,7 +48,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Customer distribution. */
-    TemplatePart q13() {
+    private TemplatePart q13() {
         var counts = customer.leftJoinMany(
                         orders,
                         (f, o) -> f.c_custkey
@@ -50,7 +67,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Promotion effect. */
-    TemplatePart q14() {
+    private TemplatePart q14() {
         return new PipelineBuilder("Q14")
                 .from(lineitem)
                 .filter(f -> within(f.l_shipdate, 1995, 9, 1))
@@ -64,7 +81,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Top supplier. */
-    TemplatePart q15() {
+    private TemplatePart q15() {
         var best = lineitem.filter(l -> within(l.l_shipdate, 1996, 1, 3))
                 .aggregate(l -> l.l_suppkey, l -> new Row() {
                     DecimalExpr total_revenue = Sum(discounted(l));
@@ -78,7 +95,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Parts/supplier relationship. */
-    TemplatePart q16() {
+    private TemplatePart q16() {
         var criticised = supplier.filter(s -> s.s_comment.like("%Customer%Complaints%"));
         return new PipelineBuilder("Q16")
                 .from(partsupp)
@@ -95,7 +112,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Small-quantity-order revenue. */
-    TemplatePart q17() {
+    private TemplatePart q17() {
         return new PipelineBuilder("Q17")
                 .from(lineitem)
                 .innerJoin(part, f -> f.l_partkey, p -> p.p_partkey)
@@ -111,7 +128,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Large volume customer. */
-    TemplatePart q18() {
+    private TemplatePart q18() {
         var large = lineitem.aggregate(l -> l.l_orderkey, l -> new Row() {
                     DecimalExpr sum_l_quantity = Sum(l.l_quantity);
                 })
@@ -132,7 +149,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Discounted revenue. */
-    TemplatePart q19() {
+    private TemplatePart q19() {
         return new PipelineBuilder("Q19")
                 .from(lineitem)
                 .filter(f -> f.l_shipmode.isIn("AIR", "AIR REG").and(f.l_shipinstruct.equalTo("DELIVER IN PERSON")))
@@ -155,7 +172,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Potential part promotion. */
-    TemplatePart q20() {
+    private TemplatePart q20() {
         var shipped = lineitem.filter(l -> within(l.l_shipdate, 1994, 1, 12))
                 .aggregate(l -> Row.of(l.l_partkey, l.l_suppkey), l -> new Row() {
                     DecimalExpr half = Sum(l.l_quantity).times(new BigDecimal("0.5"));
@@ -177,7 +194,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Suppliers who kept orders waiting. */
-    TemplatePart q21() {
+    private TemplatePart q21() {
         var late = lineitem.filter(l -> l.l_receiptdate.greaterThan(l.l_commitdate));
         return new PipelineBuilder("Q21")
                 .from(late)
@@ -202,7 +219,7 @@ final class Queries12To22 extends Tables {
     }
 
     /** Global sales opportunity. */
-    TemplatePart q22() {
+    private TemplatePart q22() {
         return new PipelineBuilder("Q22")
                 .from(customer)
                 .select(f -> new CustomerFields(f) {

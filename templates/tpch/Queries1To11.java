@@ -11,12 +11,29 @@ import java.time.LocalDate;
 
 /** Groups come in the order of their keys, so a query that wants that order names none. */
 final class Queries1To11 extends Tables {
-    Queries1To11(String folder) {
-        super(folder);
+    Queries1To11(Tables tables) {
+        super(tables);
+    }
+
+    TemplatePart query(int number) {
+        return switch (number) {
+            case 1 -> q1();
+            case 2 -> q2();
+            case 3 -> q3();
+            case 4 -> q4();
+            case 5 -> q5();
+            case 6 -> q6();
+            case 7 -> q7();
+            case 8 -> q8();
+            case 9 -> q9();
+            case 10 -> q10();
+            case 11 -> q11();
+            default -> throw new IllegalArgumentException("There is no query " + number);
+        };
     }
 
     /** Pricing summary report. */
-    TemplatePart q1() {
+    private TemplatePart q1() {
         return new PipelineBuilder("Q1")
                 .from(lineitem)
                 .filter(f ->
@@ -34,7 +51,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Minimum cost supplier. */
-    TemplatePart q2() {
+    private TemplatePart q2() {
         return new PipelineBuilder("Q2")
                 .from(partsupp)
                 .innerJoin(part, f -> f.ps_partkey, p -> p.p_partkey)
@@ -66,7 +83,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Shipping priority. */
-    TemplatePart q3() {
+    private TemplatePart q3() {
         var day = LocalDate.of(1995, 3, 15);
         return new PipelineBuilder("Q3")
                 .from(lineitem)
@@ -84,7 +101,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Order priority checking. */
-    TemplatePart q4() {
+    private TemplatePart q4() {
         return new PipelineBuilder("Q4")
                 .from(orders)
                 .filter(f -> within(f.o_orderdate, 1993, 7, 3))
@@ -97,7 +114,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Local supplier volume. */
-    TemplatePart q5() {
+    private TemplatePart q5() {
         return new PipelineBuilder("Q5")
                 .from(lineitem)
                 .innerJoin(orders, f -> f.l_orderkey, o -> o.o_orderkey)
@@ -114,7 +131,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Forecasting revenue change. */
-    TemplatePart q6() {
+    private TemplatePart q6() {
         return new PipelineBuilder("Q6")
                 .from(lineitem)
                 .filter(f -> within(f.l_shipdate, 1994, 1, 12).and(f.l_quantity.lessThan(24)))
@@ -125,7 +142,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Volume shipping. */
-    TemplatePart q7() {
+    private TemplatePart q7() {
         var destination = nation.alias();
         return new PipelineBuilder("Q7")
                 .from(lineitem)
@@ -151,7 +168,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** National market share. */
-    TemplatePart q8() {
+    private TemplatePart q8() {
         var origin = nation.alias();
         return new PipelineBuilder("Q8")
                 .from(lineitem)
@@ -176,7 +193,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Product type profit measure. */
-    TemplatePart q9() {
+    private TemplatePart q9() {
         var profit = lineitem.innerJoin(part, f -> f.l_partkey, p -> p.p_partkey)
                 .innerJoin(supplier, f -> f.l_suppkey, s -> s.s_suppkey)
                 .innerJoin(partsupp, f -> Row.of(f.l_partkey, f.l_suppkey), ps -> Row.of(ps.ps_partkey, ps.ps_suppkey))
@@ -198,7 +215,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Returned item reporting. */
-    TemplatePart q10() {
+    private TemplatePart q10() {
         return new PipelineBuilder("Q10")
                 .from(lineitem)
                 .innerJoin(orders, f -> f.l_orderkey, o -> o.o_orderkey)
@@ -225,7 +242,7 @@ final class Queries1To11 extends Tables {
     }
 
     /** Important stock identification. */
-    TemplatePart q11() {
+    private TemplatePart q11() {
         return new PipelineBuilder("Q11")
                 .from(partsupp)
                 .innerJoin(supplier, f -> f.ps_suppkey, s -> s.s_suppkey)

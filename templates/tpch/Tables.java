@@ -106,6 +106,18 @@ class Tables {
         lineitem = table(folder, "lineitem", LineItemFields.TYPE);
     }
 
+    /** The same tables, for a subclass to name them as SQL does. */
+    Tables(Tables all) {
+        region = all.region;
+        nation = all.nation;
+        part = all.part;
+        supplier = all.supplier;
+        partsupp = all.partsupp;
+        customer = all.customer;
+        orders = all.orders;
+        lineitem = all.lineitem;
+    }
+
     private static <R extends Row> CollectionStream<R> table(String folder, String name, RowType<R, ?> type) {
         return new SourceBuilder(name).external(type, folder + "/" + name).outputStream();
     }

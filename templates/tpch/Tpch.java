@@ -1,8 +1,7 @@
 package tpch;
 
 import dev.edk.dsl.*;
-import java.util.*;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * The 22 queries of TPC-H with their validation parameters, each as one stream. They are derived from the benchmark of the
@@ -13,18 +12,14 @@ import java.util.function.Supplier;
 public final class Tpch implements TemplateDefinition {
     @Override
     public Template define(Variables vars) {
-        String data = vars.string("data");
-        var a = new Queries1To11(data);
-        var b = new Queries12To22(data);
-        List<Supplier<TemplatePart>> queries = List.of(
-                a::q1, a::q2, a::q3, a::q4, a::q5, a::q6, a::q7, a::q8, a::q9, a::q10, a::q11, b::q12, b::q13, b::q14,
-                b::q15, b::q16, b::q17, b::q18, b::q19, b::q20, b::q21, b::q22);
-        long only = vars.integer("only", -1);
+        var t = new Tables(vars.string("data"));
+        int only = (int) vars.integer("only", -1);
         if (only == 0) {
-            return Template.of(a.region, a.nation, a.part, a.supplier, a.partsupp, a.customer, a.orders, a.lineitem);
+            return Template.of(t.region, t.nation, t.part, t.supplier, t.partsupp, t.customer, t.orders, t.lineitem);
         }
-        return only > 0
-                ? Template.of(queries.get((int) only - 1).get())
-                : Template.of(queries.stream().map(Supplier::get).toList());
+        return Template.of((only > 0 ? IntStream.of(only) : IntStream.rangeClosed(1, 22))
+                .mapToObj(
+                        number -> number <= 11 ? new Queries1To11(t).query(number) : new Queries12To22(t).query(number))
+                .toList());
     }
 }

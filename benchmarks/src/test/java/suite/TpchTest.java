@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,6 +47,11 @@ class TpchTest {
         checkShipped(number, SPARK);
     }
 
+    @Test
+    void allQueriesShareOneTemplate() {
+        assertThat(load(Map.of("data", "tables")).graph().streams()).hasSize(8 + TpchReference.QUERIES);
+    }
+
     /** At the shipped scale no row counts towards these answers. */
     @ParameterizedTest
     @ValueSource(ints = {8, 17})
@@ -69,12 +75,13 @@ class TpchTest {
         return tables;
     }
 
+    private static TemplateLoader.Built load(Map<String, String> variables) {
+        return new TemplateLoader(folder.resolve("cache"))
+                .load(Path.of("../templates/tpch"), Optional.empty(), variables);
+    }
+
     private static Path answer(int number, Path tables, String engine) throws IOException {
-        TemplateLoader.Built built = new TemplateLoader(folder.resolve("cache"))
-                .load(
-                        Path.of("../templates/tpch"),
-                        Optional.empty(),
-                        Map.of("data", tables.toString(), "only", Integer.toString(number)));
+        TemplateLoader.Built built = load(Map.of("data", tables.toString(), "only", Integer.toString(number)));
         Edk edk = Edk.open(
                 Files.createTempDirectory(folder, "workspace"),
                 Settings.defaults()
