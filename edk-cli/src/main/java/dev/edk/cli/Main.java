@@ -23,6 +23,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.graph.TemplateJson;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import java.io.FileDescriptor;
@@ -120,6 +121,9 @@ public final class Main {
                     && List.of("deploy", "get", "set").contains(args[1])) {
                 DuckDb.warmUp();
                 Workspace.warmUp();
+                if (args[1].equals("deploy")) {
+                    TemplateJson.warmUp();
+                }
             }
         });
         // The command meets the same failure if it needs the engine, and reports it.

@@ -1,6 +1,7 @@
 package dev.edk.cli;
 
 import dev.edk.cli.command.InitCommand;
+import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
 import dev.edk.internal.workspace.Disk;
@@ -70,11 +71,20 @@ public final class Prepare {
                 false,
                 new Cancellation());
         List<String> deploy = List.of("template", "deploy", project.toString(), "-ycw", "w");
+        Path steps = Files.writeString(
+                Files.createDirectories(folder.resolve("steps")).resolve("CommonSteps.java"),
+                Resources.text("rehearsal/CommonSteps.java"));
+        Path parquet = Files.createDirectories(folder.resolve("parquet")).toAbsolutePath();
+        List<String> deploySteps =
+                List.of("template", "deploy", steps.toString(), "-ycw", "w", "--json", "--var", "folder=" + parquet);
         for (List<String> command : List.of(
                 deploy,
                 deploy,
                 List.of("stream", "get", "Pipeline.By Region", "-w", "w"),
-                List.of("stream", "describe", "Pipeline.By Region", "-w", "w", "--json"))) {
+                List.of("stream", "describe", "Pipeline.By Region", "-w", "w", "--json"),
+                List.of("stream", "materialize", "Source.Sales", "-w", "w", "-o", parquet + "/sales.parquet"),
+                deploySteps,
+                deploySteps)) {
             if (Main.run(terminal, command.toArray(String[]::new)) != 0) {
                 throw new IllegalStateException("edk " + String.join(" ", command) + " failed");
             }

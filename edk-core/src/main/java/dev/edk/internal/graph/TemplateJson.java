@@ -17,7 +17,9 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Problems;
+import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.Step;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -61,6 +63,23 @@ public record TemplateJson(Graph graph, String base) {
             .addMixIn(Sink.class, Unplaced.class);
 
     private record Document(int formatVersion, String base, List<StreamDefinition> streams, List<Sink> sinks) {}
+
+    /** Has Jackson study ahead of time the parts that most graphs have. */
+    public static void warmUp() {
+        for (ObjectMapper mapper : List.of(CANONICAL, MAPPER)) {
+            List.of(
+                            ImmutableStreamDefinition.Pipeline.class,
+                            ImmutableStep.Aggregate.class,
+                            ImmutableStep.Filter.class,
+                            ImmutableStep.Join.class,
+                            ImmutableNode.Variable.class,
+                            ImmutableNode.Literal.class,
+                            ImmutableNode.Call.class,
+                            ImmutableNode.Struct.class,
+                            ImmutableNode.Aggregate.class)
+                    .forEach(mapper::writerFor);
+        }
+    }
 
     /** A part of a graph without its source positions: equal text means equal meaning. */
     public static String canonical(Object part) {

@@ -7,11 +7,12 @@ import dev.edk.internal.graph.expression.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a step is called, the expressions that it holds and the streams that it names. */
-public record StepOutline(String name, String detail, List<Node> expressions, List<String> named) {
+public record StepOutline(String name, Supplier<String> detail, List<Node> expressions, List<String> named) {
     public static StepOutline of(Step step) {
         return step.accept(new Outliner());
     }
@@ -48,12 +49,12 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
 
     @Override
     public String toString() {
-        return name + " " + detail;
+        return name + " " + detail.get();
     }
 
     private static final class Outliner implements Step.Visitor<StepOutline> {
         private static StepOutline plain(String name, Node... nodes) {
-            return new StepOutline(name, Formula.of(List.of(nodes)), List.of(nodes), List.of());
+            return new StepOutline(name, () -> Formula.of(List.of(nodes)), List.of(nodes), List.of());
         }
 
         @Override
@@ -70,7 +71,10 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
         public StepOutline aggregate(Step.Aggregate step) {
             return new StepOutline(
                     "aggregate",
-                    step.key().map(key -> "by " + Formula.of(key) + " into ").orElse("") + Formula.of(step.value()),
+                    () -> step.key()
+                                    .map(key -> "by " + Formula.of(key) + " into ")
+                                    .orElse("")
+                            + Formula.of(step.value()),
                     Stream.concat(step.key().stream(), Stream.of(step.value())).toList(),
                     List.of());
         }
@@ -101,7 +105,7 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
                             : step.kind() == JoinKind.LEFT ? "leftAsOfJoin" : "asOfJoin";
             return new StepOutline(
                     name,
-                    step.stream()
+                    () -> step.stream()
                             + (on.isEmpty() ? "" : " on " + on)
                             + step.value()
                                     .map(value -> " into " + Formula.of(value))
@@ -114,7 +118,7 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
         public StepOutline concatenate(Step.Concatenate step) {
             return new StepOutline(
                     "concatenate",
-                    String.join(", ", step.streams().values()),
+                    () -> String.join(", ", step.streams().values()),
                     List.of(),
                     List.copyOf(step.streams().values()));
         }
@@ -128,7 +132,7 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
         public StepOutline topBy(Step.TopBy step) {
             return new StepOutline(
                     step.order().isEmpty() && step.count() == 1 ? "distinct" : "topBy",
-                    "(" + Formula.of(step.group()) + ")"
+                    () -> "(" + Formula.of(step.group()) + ")"
                             + (step.order().isEmpty()
                                     ? ""
                                     : " first " + step.count() + " by " + Formula.order(step.order())),
@@ -154,7 +158,8 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
             return step.reference()
                     .map(other -> new StepOutline(
                             own.name(),
-                            "unless in " + other.stream() + ": " + own.detail(),
+                            () -> "unless in " + other.stream() + ": "
+                                    + own.detail().get(),
                             Stream.concat(
                                             own.expressions().stream(),
                                             other.on().stream()
@@ -166,14 +171,14 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
 
         @Override
         public StepOutline union(Step.Union step) {
-            return new StepOutline("union", String.join(", ", step.streams()), List.of(), step.streams());
+            return new StepOutline("union", () -> String.join(", ", step.streams()), List.of(), step.streams());
         }
 
         @Override
         public StepOutline rollup(Step.Rollup step) {
             return new StepOutline(
                     step.cube() ? "cube" : "rollup",
-                    "by " + Formula.of(step.key()) + " into " + Formula.of(step.value()),
+                    () -> "by " + Formula.of(step.key()) + " into " + Formula.of(step.value()),
                     List.of(step.key(), step.value()),
                     List.of());
         }
@@ -187,7 +192,8 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
 
         @Override
         public StepOutline orderBy(Step.OrderBy step) {
-            return new StepOutline("orderBy", Formula.order(step.order()), SortKey.values(step.order()), List.of());
+            return new StepOutline(
+                    "orderBy", () -> Formula.order(step.order()), SortKey.values(step.order()), List.of());
         }
 
         @Override
@@ -199,7 +205,7 @@ public record StepOutline(String name, String detail, List<Node> expressions, Li
         public StepOutline lateness(Step.Lateness step) {
             return new StepOutline(
                     "watermark",
-                    (step.keepsLate() ? "keeps" : "drops") + " rows late for " + Formula.of(step.key()),
+                    () -> (step.keepsLate() ? "keeps" : "drops") + " rows late for " + Formula.of(step.key()),
                     List.of(step.time(), step.key()),
                     List.of(step.source()));
         }
