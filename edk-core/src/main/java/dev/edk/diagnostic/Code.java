@@ -103,6 +103,11 @@ public enum Code {
             DATA,
             "An Integer or a Decimal was divided by zero.",
             "Guard the division with IfElse, or filter those rows out."),
+    BAD_WEIGHT(
+            DATA,
+            "A weight is negative or not finite, or is a fraction in an exact total.",
+            "Correct the weight, or leave its row out with `filter` or `where`."),
+    NOT_CONVERGED(DATA, "A solver found no answer.", "Drop predictors that repeat others, or lower l1Ratio."),
     FAILED_CONVERSION(
             DATA,
             "A value cannot be parsed or converted.",

@@ -1,8 +1,12 @@
 package dev.edk.dsl;
 
 import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.program.Count;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Summaries of a group's rows. All skip nulls, and one of two operands skips the rows where either is null. */
 public final class Aggregations {
@@ -262,7 +266,7 @@ public final class Aggregations {
     }
 
     /** The mean at each index, over the arrays that have a value there. */
-    public static ArrayExpr<FloatExpr> ArrayMean(ArrayExpr<? extends NumberExpr<?, ?>> array) {
+    public static <N extends NumberExpr<N, ?>> ArrayExpr<FloatExpr> ArrayMean(ArrayExpr<N> array) {
         Object operand = array.itemModel instanceof DecimalExpr ? array.map(value -> value.toFloat()) : array;
         return new ArrayExpr<>(Calls.aggregate(Aggregation.ARRAY_MEAN, operand), Types.FLOAT.model());
     }
@@ -270,6 +274,33 @@ public final class Aggregations {
     /** As {@link #ArrayMean}, but exact: with six more places, rounded half to even. */
     public static ArrayExpr<DecimalExpr> ArrayDecimalMean(ArrayExpr<DecimalExpr> array) {
         return same(Aggregation.ARRAY_MEAN, array);
+    }
+
+    /** The sample standard deviation at each index, over the arrays that have a value there; null below two. */
+    public static <N extends NumberExpr<N, ?>> ArrayExpr<FloatExpr> ArrayStdDev(ArrayExpr<N> array) {
+        return new ArrayExpr<>(Calls.aggregate(Aggregation.ARRAY_STD_DEV, array), Types.FLOAT.model());
+    }
+
+    /** One aggregation of each of some columns, as a row with their names: {@code Across(List.of(f.a, f.b), x -> Mean(x))}. */
+    public static <E extends Expr<?>> Row Across(
+            List<? extends E> columns, Function<E, ? extends Expr<?>> aggregation) {
+        return Across(columns, aggregation, name -> name);
+    }
+
+    /** As {@link #Across(List, Function)}, with a name made from each column's. */
+    public static <E extends Expr<?>> Row Across(
+            List<? extends E> columns, Function<E, ? extends Expr<?>> aggregation, UnaryOperator<String> naming) {
+        return Row.of(columns.stream()
+                .map(column -> {
+                    Expr<?> result = aggregation.apply(column);
+                    return result.asColumn(naming.apply(column.columnName()), result.node());
+                })
+                .toArray(Expr<?>[]::new));
+    }
+
+    /** In a step's new row, the input's column that has the name of the one being declared: {@code IntegerExpr qty = Sum(Namesake(Types.INTEGER))}. */
+    public static <E extends Expr<?>> E Namesake(DataType<E, ?> type) {
+        return type.expression(Nodes.variable(Namesakes.VARIABLE, type.type()));
     }
 
     /** Least squares with an intercept, over the rows without nulls. */

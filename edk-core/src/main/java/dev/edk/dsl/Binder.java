@@ -1,5 +1,6 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
@@ -21,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The variables of one step or lambda. While the author's code runs they have names of their own, so that an expression
@@ -32,6 +34,9 @@ final class Binder {
     private final String prefix = "#" + SERIAL.incrementAndGet() + ":";
     private final Set<Part> reads = new LinkedHashSet<>();
     private final Map<Node, Diagnostic> refusals = new HashMap<>();
+
+    /** The step's own input, which is the first row that it binds. */
+    private @Nullable Row first;
 
     /** A stream's value that still knows its stream, so that the dependency follows it. */
     record Read(Part part) implements Node.StreamValue {
@@ -80,6 +85,9 @@ final class Binder {
                         : fields.values().iterator().next());
         if (bound instanceof Row row) {
             type.key().ifPresent(each -> row.keyWith(variable(names.apply(Scope.KEY), each)));
+            if (first == null) {
+                first = row;
+            }
             row.cameFrom(new EarlierRow(this, ancestry, visible, names));
         }
         return bound;
@@ -97,7 +105,11 @@ final class Binder {
 
     /** The node as the graph holds it. */
     Node close(Object expression) {
-        return Nodes.rewrite(Calls.node(expression), node -> {
+        Node open = Calls.node(expression);
+        return Nodes.rewrite(first == null ? open : Namesakes.resolve(open, first), node -> {
+            if (node instanceof Node.Variable variable && variable.name().equals(Namesakes.VARIABLE)) {
+                throw Caller.error(Code.MISPLACED, "Namesake(...) stands only in a column of a step's new row.");
+            }
             if (node instanceof Node.Variable && refusals.containsKey(node)) {
                 throw refusals.get(node).error();
             }

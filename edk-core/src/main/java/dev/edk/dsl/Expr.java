@@ -8,6 +8,7 @@ import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Weight;
 import dev.edk.internal.graph.step.SortKey;
 import dev.edk.type.Kind;
 import org.jspecify.annotations.Nullable;
@@ -110,6 +111,19 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
     /** Makes each aggregation in this expression take only the rows where the condition is true. */
     public S where(BooleanExpr condition) {
         return on(Pending.where(node(), condition.node()));
+    }
+
+    /**
+     * Makes each aggregation in this expression count a row so many times. A null weight skips the row, and a negative one fails the deploy. A
+     * count, or a sum of integers or decimals, needs whole weights.
+     */
+    public S weightedBy(NumberExpr<?, ?> weight) {
+        return on(Pending.weighted(node(), new Weight(weight.node(), false)));
+    }
+
+    /** As {@link #weightedBy}, for weights of any scale: the size of the sample is its effective size, (Σw)² / Σw². */
+    public S surveyWeightedBy(NumberExpr<?, ?> weight) {
+        return on(Pending.weighted(node(), new Weight(weight.node(), true)));
     }
 
     /** Evaluates each aggregation and analytic function in this expression for every row, over the row's partition. */

@@ -7,6 +7,7 @@ import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Weight;
 import dev.edk.internal.graph.step.Frame;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +28,21 @@ final class Pending {
                                         .map(earlier -> Calls.call(LogicFunction.AND, earlier, condition))
                                         .orElse(condition)))
                         : Optional.empty());
+    }
+
+    static Node weighted(Node root, Weight weight) {
+        return settle(
+                root, "A weight goes on an aggregation, before any over(...), but this expression has none.", node -> {
+                    if (!(node instanceof Node.Aggregate aggregate)) {
+                        return Optional.empty();
+                    }
+                    if (aggregate.weight().isPresent()) {
+                        throw Caller.error(
+                                Code.MISPLACED,
+                                aggregate.function().label() + " has a weight already. Multiply the two into one.");
+                    }
+                    return Optional.of(ImmutableNode.Aggregate.copyOf(aggregate).withWeight(weight));
+                });
     }
 
     static Node over(Node root, Partition partition) {

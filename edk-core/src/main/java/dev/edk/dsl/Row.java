@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,16 +100,30 @@ public non-sealed class Row extends Expr<Row> {
 
     /** A column of any type by name, checked at this call. */
     public final <E extends Expr<?>> E column(String name, DataType<E, ?> type) {
-        Node column = Caller.placing(() -> Nodes.get(node(), name));
-        if (column.type().tryUnion(type.type()).isEmpty()) {
-            throw Caller.error(
-                    Code.TYPE_MISMATCH,
-                    "Column " + Text.quote(name) + " is " + column.type() + ", not "
-                            + type.type().kind().label() + "Type.");
-        }
+        Node column = checkedColumn(name, type.type());
         @SuppressWarnings("unchecked")
         E typed = (E) type.expression(column).asColumn(name, column);
         return typed;
+    }
+
+    final Node checkedColumn(String name, Type type) {
+        Node column = Caller.placing(() -> Nodes.get(node(), name));
+        if (column.type().tryUnion(type).isEmpty()) {
+            throw Caller.error(
+                    Code.TYPE_MISMATCH,
+                    "Column " + Text.quote(name) + " is " + column.type() + ", not "
+                            + type.kind().label() + "Type.");
+        }
+        return column;
+    }
+
+    /** This row's columns and then another's, whose names must differ. */
+    public final Row with(Row other) {
+        return of(Stream.of(this, other)
+                .flatMap(row -> row.columns().entrySet().stream())
+                .map(column -> column.getValue()
+                        .asColumn(column.getKey(), column.getValue().node()))
+                .toArray(Expr<?>[]::new));
     }
 
     final Map<String, Expr<?>> columns() {

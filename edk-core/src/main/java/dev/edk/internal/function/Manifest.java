@@ -1,5 +1,6 @@
 package dev.edk.internal.function;
 
+import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
@@ -33,9 +34,14 @@ public record Manifest(
                 Optional.of(operator).filter(Aggregation.class::isInstance).map(Aggregation.class::cast);
         String kind = aggregation.isPresent()
                 ? "aggregation"
-                : operator instanceof Grouper ? "grouper" : operator instanceof Analytic ? "analytic" : "function";
+                : operator instanceof Grouper
+                        ? "grouper"
+                        : operator instanceof Analytic
+                                        || (operator instanceof NumberFunction number && number.readsFit())
+                                ? "analytic"
+                                : "function";
         List<String> figures = aggregation.isPresent()
-                ? List.of("n", "n_null")
+                ? aggregation.get().figures()
                 : operator instanceof Grouper grouper ? grouper.figures() : List.of();
         return new Manifest(
                 operator.label(),

@@ -136,7 +136,9 @@ public record TemplateJson(Graph graph, String base) {
         Problems problems = new Problems();
         List<StreamDefinition> streams = new ArrayList<>();
         List<Sink> sinks = new ArrayList<>();
-        json.path("streams").forEach(each -> problems.attempt(() -> streams.add(part(each, StreamDefinition.class))));
+        (version == 1 ? FirstFormat.migrated(json) : json)
+                .path("streams")
+                .forEach(each -> problems.attempt(() -> streams.add(part(each, StreamDefinition.class))));
         json.path("sinks").forEach(each -> problems.attempt(() -> sinks.add(part(each, Sink.class))));
         problems.throwIfAny();
         return new TemplateJson(new Graph(streams, sinks), json.path("base").asText("."));

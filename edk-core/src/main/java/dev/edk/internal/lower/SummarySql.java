@@ -50,7 +50,7 @@ record SummarySql(Script script) {
             bindGroup(rows, node, keys);
         });
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates);
-        operands.forEach((node, columns) -> audit(rows, node, columns));
+        operands.forEach((node, columns) -> audit(rows, keys, node, columns));
 
         Summary summary = new Summary(rows, keys);
         List<Term> parts = new ArrayList<>(keys);
@@ -112,22 +112,44 @@ record SummarySql(Script script) {
         }
     }
 
-    private void audit(Rows rows, Node.Aggregate node, List<Term> columns) {
-        Count admitted = node.where()
-                .map(condition -> Count.values(rows.relation(), Sql.when(rows.lower(condition), 1)))
+    private void audit(Rows rows, List<Term> keys, Node.Aggregate node, List<Term> columns) {
+        Optional<String> condition = node.where().map(each -> rows.lower(each).sql());
+        Count offered = condition
+                .map(each -> Count.values(rows.relation(), Sql.when(each, 1)))
                 .orElse(rows.count());
+        String subject = Formula.of(node);
+        node.weight()
+                .ifPresent(weight -> script.figure(
+                        subject,
+                        "n_null_weight",
+                        Count.values(
+                                rows.relation(),
+                                Sql.when(
+                                        condition.map(each -> each + " AND ").orElse("") + rows.lower(weight.value())
+                                                + " IS NULL",
+                                        1))));
+        Count admitted =
+                node.weight().isPresent() ? Count.values(rows.relation(), columns.get(columns.size() - 1)) : offered;
         boolean countsNulls = node.function() == Aggregation.NULL_COUNT;
         boolean gaps =
                 node.operands().stream().anyMatch(operand -> operand.type().nullable());
         List<Term> required = node.function() == Aggregation.COLLECT_ARRAY ? columns.subList(0, 1) : columns;
         Count counted = gaps || countsNulls ? Count.values(rows.relation(), Sql.unlessNull(required, "1")) : admitted;
-        String subject = Formula.of(node);
         if (countsNulls) {
             script.figure(subject, "n", admitted, counted);
             script.figure(subject, "n_null", counted);
         } else {
             script.figure(subject, "n", counted);
             script.figure(subject, "n_null", admitted, counted);
+        }
+        if (node.function().holdsValues() && node.function().merge() == Aggregation.Merge.WHOLE_GROUP) {
+            script.figure(subject, "values_held", counted);
+        } else if (node.function().holdsValues()) {
+            Term value = columns.get(0);
+            Summary different = new Summary(
+                    rows.fork().dropNulls(value),
+                    Stream.concat(keys.stream(), Stream.of(value)).toList());
+            script.figure(subject, "values_held", Count.rows(different.finish().relation()));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.edk.internal.numeric;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -20,15 +22,28 @@ import java.util.stream.IntStream;
  * then for each column two sums, and for each pair three; and perhaps the sums of the first column's cubes and fourth powers. What it sums
  * is a value's distance from the minimum, in units of two to the exponent, less the offset. That is cut into a high and a low integer of
  * {@link #LIMB} bits each.
+ *
+ * <p>With weights, the count is followed by their exponent and by the sums of their limbs and of their squares' limbs, and each sum of limbs
+ * comes once for each limb of the weight.
  */
 public final class Moments {
     public static final int LIMB = 30;
+
+    public static final int WEIGHT_LIMBS = 3;
 
     /** The type of a column of floats. That of any other is its scale. */
     public static final String FLOATS = "f";
 
     private static final BigDecimal STEP = power(-LIMB);
 
+    /** What a row counts as. */
+    public enum Weights {
+        NONE,
+        FREQUENCY,
+        SURVEY
+    }
+
+    private final Weights weights;
     private final List<String> types;
     private final BigDecimal[] sums;
     private final BigDecimal[][] products;
@@ -37,8 +52,11 @@ public final class Moments {
     private final boolean[] endless;
     private Optional<BigDecimal> least = Optional.empty();
     private long count;
+    private BigDecimal total = BigDecimal.ZERO;
+    private BigDecimal squares = BigDecimal.ZERO;
 
-    private Moments(List<String> types) {
+    private Moments(Weights weights, List<String> types) {
+        this.weights = weights;
         this.types = types;
         sums = zeros(types.size());
         products = types.stream().map(type -> zeros(types.size())).toArray(BigDecimal[][]::new);
@@ -46,9 +64,10 @@ public final class Moments {
         types.forEach(type -> ends.add(new HashSet<>()));
     }
 
-    /** Both are separated by commas. */
+    /** Both are separated by commas, and the types follow the name of the {@link Weights}. */
     public static Moments pooled(String types, String pieces) {
-        Moments moments = new Moments(List.of(types.split(",", -1)));
+        List<String> words = List.of(types.split(",", -1));
+        Moments moments = new Moments(Weights.valueOf(words.get(0)), words.subList(1, words.size()));
         Arrays.stream(pieces.split(",", -1))
                 .filter(piece -> !piece.isEmpty())
                 .forEach(piece -> moments.add(List.of(piece.split(" ", -1)).iterator()));
@@ -70,18 +89,29 @@ public final class Moments {
     }
 
     /** A sum that was kept as so many limbs, the highest first. */
-    private static BigDecimal limbs(Iterator<String> numbers, int count) {
-        BigInteger whole = BigInteger.ZERO;
+    private static BigDecimal limbs(Supplier<BigDecimal> next, int count) {
+        BigDecimal whole = BigDecimal.ZERO;
         for (int i = 0; i < count; i++) {
-            whole = whole.shiftLeft(LIMB).add(new BigInteger(numbers.next()));
+            whole = whole.multiply(BigDecimal.valueOf(1L << LIMB)).add(next.get());
         }
-        return new BigDecimal(whole).multiply(STEP.pow(2 * (count - 1)));
+        return whole;
     }
 
     private void add(Iterator<String> numbers) {
         int width = types.size();
-        BigDecimal n = new BigDecimal(numbers.next());
-        count += n.longValueExact();
+        Supplier<BigDecimal> plain = () -> new BigDecimal(numbers.next());
+        long rows = Long.parseLong(numbers.next());
+        boolean weighted = weights != Weights.NONE;
+        BigDecimal scale = weighted ? power(Integer.parseInt(numbers.next())) : BigDecimal.ONE;
+        Supplier<BigDecimal> sum = weighted
+                ? () -> limbs(plain, WEIGHT_LIMBS)
+                        .multiply(STEP.pow(WEIGHT_LIMBS))
+                        .multiply(scale)
+                : plain;
+        BigDecimal n = weighted ? sum.get() : BigDecimal.valueOf(rows);
+        count += rows;
+        total = total.add(n);
+        squares = squares.add(weighted ? limbs(plain, 2).multiply(STEP.pow(2)).multiply(scale.pow(2)) : n);
         BigDecimal[] centres = zeros(width);
         BigDecimal[] units = zeros(width);
         for (int i = 0; i < width; i++) {
@@ -104,13 +134,14 @@ public final class Moments {
         }
         BigDecimal[] first = zeros(width);
         for (int i = 0; i < width; i++) {
-            first[i] = limbs(numbers, 2).multiply(units[i]);
+            first[i] = limbs(sum, 2).multiply(STEP.pow(2)).multiply(units[i]);
             sums[i] = sums[i].add(n.multiply(centres[i])).add(first[i]);
         }
         List<BigDecimal> powers = new ArrayList<>(List.of(n, first[0]));
         for (int i = 0; i < width; i++) {
             for (int j = i; j < width; j++) {
-                BigDecimal second = limbs(numbers, 3).multiply(units[i]).multiply(units[j]);
+                BigDecimal second =
+                        limbs(sum, 3).multiply(STEP.pow(4)).multiply(units[i]).multiply(units[j]);
                 if (j == 0) {
                     powers.add(second);
                 }
@@ -121,7 +152,7 @@ public final class Moments {
             }
         }
         for (int order = 3; numbers.hasNext(); order++) {
-            powers.add(real(numbers.next()).multiply(units[0].pow(order)));
+            powers.add(real(numbers.next()).multiply(units[0].pow(order)).multiply(scale));
             higher[order - 3] = higher[order - 3].add(shifted(powers, centres[0]));
         }
     }
@@ -138,8 +169,19 @@ public final class Moments {
         return sum;
     }
 
-    long count() {
-        return count;
+    /** The number of rows, or the sum of their weights. */
+    BigDecimal total() {
+        return total;
+    }
+
+    /** The size of the sample. That of a survey is its effective size, to fewer digits than its weights' squares have. */
+    BigDecimal size() {
+        return weights == Weights.SURVEY && count > 0 ? total.pow(2).divide(squares, new MathContext(15)) : total;
+    }
+
+    /** Whether the size is above a number. */
+    boolean exceeds(int values) {
+        return size().compareTo(BigDecimal.valueOf(values)) > 0;
     }
 
     int width() {
@@ -167,14 +209,14 @@ public final class Moments {
         return products[Math.min(i, j)][Math.max(i, j)];
     }
 
-    /** The count times the sum of the products of two columns' deviations from their means. */
+    /** The total times the sum of the products of two columns' deviations from their means. */
     BigDecimal centred(int i, int j) {
-        return product(i, j).multiply(BigDecimal.valueOf(count)).subtract(sums[i].multiply(sums[j]));
+        return product(i, j).multiply(total).subtract(sums[i].multiply(sums[j]));
     }
 
-    /** The sum of the first column's deviations to the third or the fourth power, each deviation times the count. */
+    /** The sum of the first column's deviations to the third or the fourth power, each deviation times the total. */
     BigDecimal centredPower(int order) {
-        BigDecimal n = BigDecimal.valueOf(count);
+        BigDecimal n = total;
         List<BigDecimal> raw = List.of(n, sums[0], products[0][0], higher[0], higher[1]);
         return shifted(
                 IntStream.rangeClosed(0, order)

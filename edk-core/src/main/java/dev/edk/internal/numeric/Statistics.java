@@ -4,6 +4,7 @@ import dev.edk.internal.function.summary.Aggregation;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,22 +16,24 @@ public final class Statistics {
     private Statistics() {}
 
     public static @Nullable String of(Aggregation function, Moments moments) {
-        if (function == Aggregation.LINEAR_REGRESSION) {
-            return LeastSquares.solve(moments);
-        }
+
         int last = moments.width() - 1;
-        long n = moments.count();
+
         boolean needsSpread = Set.of(Aggregation.CORRELATION, Aggregation.SKEWNESS, Aggregation.KURTOSIS)
                 .contains(function);
-        if (n < function.fewestValues() || (needsSpread && !(moments.varies(0) && moments.varies(last)))) {
+        if (!moments.exceeds(function.fewestValues() - 1)
+                || (needsSpread && !(moments.varies(0) && moments.varies(last)))) {
             return null;
         }
         if (!moments.finite(0) || !moments.finite(last)) {
             return NAN;
         }
-        BigDecimal count = BigDecimal.valueOf(n);
+        BigDecimal count = moments.total();
+        BigDecimal size = moments.size();
+        IntFunction<BigDecimal> sizePlus = more -> size.add(BigDecimal.valueOf(more));
         BigDecimal products = moments.centred(0, last);
-        Supplier<BigDecimal> sample = () -> products.divide(count.multiply(BigDecimal.valueOf(n - 1)), DIGITS);
+        Supplier<BigDecimal> sample =
+                () -> products.multiply(size).divide(count.pow(2).multiply(sizePlus.apply(-1)), DIGITS);
         Supplier<BigDecimal> population = () -> products.divide(count.pow(2), DIGITS);
         BigDecimal result =
                 switch (function) {
@@ -45,16 +48,16 @@ public final class Statistics {
                     case SKEWNESS ->
                         moments.centredPower(3)
                                 .divide(root(products.pow(3)).multiply(count), DIGITS)
-                                .multiply(root(count.multiply(BigDecimal.valueOf(n - 1))))
-                                .divide(BigDecimal.valueOf(n - 2), DIGITS);
+                                .multiply(root(size.multiply(sizePlus.apply(-1))))
+                                .divide(sizePlus.apply(-2), DIGITS);
                     case KURTOSIS ->
                         moments.centredPower(4)
                                 .divide(products.pow(2).multiply(count), DIGITS)
                                 .subtract(BigDecimal.valueOf(3))
-                                .multiply(BigDecimal.valueOf(n + 1))
+                                .multiply(sizePlus.apply(1))
                                 .add(BigDecimal.valueOf(6))
-                                .multiply(BigDecimal.valueOf(n - 1))
-                                .divide(BigDecimal.valueOf(n - 2).multiply(BigDecimal.valueOf(n - 3)), DIGITS);
+                                .multiply(sizePlus.apply(-1))
+                                .divide(sizePlus.apply(-2).multiply(sizePlus.apply(-3)), DIGITS);
                     default -> throw new IllegalArgumentException(function.name());
                 };
         return Double.toString(result.doubleValue());

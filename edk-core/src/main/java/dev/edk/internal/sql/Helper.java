@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.numeric.FloatBounds;
 import dev.edk.internal.numeric.FloatTotals;
+import dev.edk.internal.numeric.LeastSquares;
 import dev.edk.internal.numeric.Moments;
 import dev.edk.internal.numeric.Statistics;
 import dev.edk.internal.value.BadValue;
@@ -76,6 +77,9 @@ public enum Helper {
     FLOAT_RATIO(2, a -> Double.toString(FloatTotals.ratio(a.get(0), a.get(1)))),
     /** Aggregation's name, column types, pieces: see {@link Moments}. */
     STATISTIC(3, a -> Statistics.of(Aggregation.valueOf(a.get(0)), Moments.pooled(a.get(1), a.get(2)))),
+    /** Column types, pieces, alpha and L1 ratio: see {@link LeastSquares}. */
+    REGRESSION(4, a -> regression(a).figures()),
+    REGRESSION_BASIS(4, a -> regression(a).basis()),
     /** Type, number of dicts, and the pieces of one key, of the other and of both. */
     SPARSE_COVARIANCE(
             5,
@@ -83,7 +87,7 @@ public enum Helper {
                     Long.parseLong(a.get(1)),
                     Moments.pooled(a.get(0), a.get(2)),
                     Moments.pooled(a.get(0), a.get(3)),
-                    Moments.pooled(a.get(0) + "," + a.get(0), a.get(4))));
+                    Moments.pooled(a.get(0) + a.get(0).substring(a.get(0).indexOf(',')), a.get(4))));
 
     private static final Map<String, Type> TYPES = new ConcurrentHashMap<>();
 
@@ -110,6 +114,13 @@ public enum Helper {
 
     public @Nullable String apply(List<@Nullable String> arguments) {
         return arguments.stream().anyMatch(Objects::isNull) ? null : body.apply(arguments);
+    }
+
+    private static LeastSquares regression(List<String> arguments) {
+        return new LeastSquares(
+                Moments.pooled(arguments.get(0), arguments.get(1)),
+                Double.parseDouble(arguments.get(2)),
+                Double.parseDouble(arguments.get(3)));
     }
 
     private static Type type(String json) {

@@ -231,6 +231,7 @@ class NumberTest extends Sandboxed {
         assertClose(box.values("Plane").get(0), List.of(5.0, List.of(3.0, -2.0), 1.0), "plane");
         assertClose(box.values("Errors").get(0), List.of(Math.sqrt(3)), "errors");
         assertThat(box.get("Collinear"))
-                .isEqualTo("{intercept:null,coefficients:null,standardErrors:null,rSquared:null,n:20}");
+                .isEqualTo(
+                        "{intercept:null,coefficients:null,standardErrors:null,rSquared:null,n:20,adjustedRSquared:null,residualStdDev:null}");
     }
 }

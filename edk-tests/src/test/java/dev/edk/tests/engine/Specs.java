@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.StatUtils;
 
 /** Every aggregation on every type that it takes, each beside its meaning in plain Java. */
 final class Specs {
@@ -186,6 +187,13 @@ final class Specs {
                         f -> Covariance(x.apply(f), f.weight),
                         cells -> paired.apply(cells, (a, b) -> covariance(a, b, 1))),
                 new Spec(
+                        "PenalizedRegression",
+                        f -> LinearRegression(x.apply(f), f.weight).penalized(2, 0).coefficients,
+                        cells -> paired.apply(
+                                cells,
+                                (a, b) ->
+                                        a.isEmpty() ? null : List.of(covariance(a, b, 0) / (covariance(b, b, 0) + 2)))),
+                new Spec(
                         "PopulationCovariance",
                         f -> PopulationCovariance(x.apply(f), f.weight),
                         cells -> paired.apply(cells, (a, b) -> covariance(a, b, 0))),
@@ -256,6 +264,15 @@ final class Specs {
                         f -> SparseDictCovariance(f.mix),
                         cells -> sparse.apply(cells, xs -> sparse.apply(cells, ys -> covariance(xs, ys, 1)))),
                 new Spec("ArraySum", f -> ArraySum(f.list), cells -> byIndex.apply(cells, values -> sum(values, 0L))),
+                new Spec(
+                        "ArrayStdDev",
+                        f -> ArrayStdDev(f.list),
+                        cells -> byIndex.apply(cells, values -> {
+                            double[] xs = present(values).stream()
+                                    .mapToDouble(x -> ((Number) x).doubleValue())
+                                    .toArray();
+                            return xs.length < 2 ? null : Math.sqrt(StatUtils.variance(xs));
+                        })),
                 new Spec(
                         "ArrayMean",
                         f -> ArrayMean(f.list),

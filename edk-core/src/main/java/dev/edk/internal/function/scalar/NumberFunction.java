@@ -4,6 +4,7 @@ import static dev.edk.internal.function.Accepts.*;
 import static dev.edk.internal.function.Descriptor.Trait.*;
 import static dev.edk.internal.function.Descriptor.does;
 
+import dev.edk.internal.function.Accepts;
 import dev.edk.internal.function.Descriptor;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
@@ -56,6 +57,11 @@ public enum NumberFunction implements Operator {
     ATAN2(does("The angle of the point (x, y), given y and x.")
             .takes(FLOAT, FLOAT)
             .gives(Type.FLOAT)),
+    FITTED(ofFit("What a regression over a partition predicts for this row, even one that it did not use.")),
+    RESIDUAL(ofFit("This row's value less its fitted value.")),
+    LEVERAGE(
+            ofFit(
+                    "This row's entry on the diagonal of a regression's hat matrix; null for a row that the fit did not use, and with an L1 penalty.")),
     IS_FINITE(
             does("Whether the number is neither infinite nor NaN.").takes(FLOAT).gives(Type.BOOLEAN)),
     ROUND(
@@ -126,5 +132,14 @@ public enum NumberFunction implements Operator {
                             : o.unionFrom(0);
                 })
                 .with(FALLIBLE);
+    }
+
+    /** Whether its operand is a regression over a partition, with which it is lowered. */
+    public boolean readsFit() {
+        return this == FITTED || this == RESIDUAL || this == LEVERAGE;
+    }
+
+    private static Descriptor ofFit(String description) {
+        return does(description).takes(Accepts.ANY).gives("Float", o -> Type.FLOAT.orNull());
     }
 }

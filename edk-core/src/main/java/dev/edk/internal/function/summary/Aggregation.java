@@ -19,7 +19,9 @@ import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 
 /** The aggregations, each with its result on no values, its {@link Definition} and its types. All skip nulls. */
 public enum Aggregation implements Operator {
@@ -211,6 +213,15 @@ public enum Aggregation implements Operator {
                             "Array",
                             o -> Type.array(mean(number(o, o.type(0).element()))
                                     .orNullIf(o.type(0).element().nullable())))),
+    ARRAY_STD_DEV(
+            EMPTY,
+            new Definition.PerIndex(STD_DEV),
+            does("The sample standard deviation at each index, over the arrays that have a value there; null below two.")
+                    .takes(ARRAY)
+                    .gives("Array", o -> {
+                        number(o, o.type(0).element());
+                        return Type.array(Type.FLOAT.orNull());
+                    })),
     LINEAR_REGRESSION(
             NO_FIT,
             from(MOMENTS),
@@ -218,17 +229,23 @@ public enum Aggregation implements Operator {
                     .takes(NUMBER, NUMBER)
                     .with(REPEATS_LAST)
                     .gives(
-                            "Struct of intercept, coefficients, standardErrors, rSquared and n",
-                            o -> Type.struct(
-                                    new Field("intercept", Type.FLOAT.orNull()),
-                                    new Field(
-                                            "coefficients",
-                                            Type.array(Type.FLOAT).orNull()),
-                                    new Field(
-                                            "standardErrors",
-                                            Type.array(Type.FLOAT).orNull()),
-                                    new Field("rSquared", Type.FLOAT.orNull()),
-                                    new Field("n", Type.INTEGER)))),
+                            "Struct of intercept, coefficients, standardErrors, rSquared, n, adjustedRSquared and residualStdDev",
+                            o -> fit())),
+    PENALIZED_REGRESSION(
+            NO_FIT,
+            from(MOMENTS),
+            does("`LinearRegression` with a penalty on the coefficients: ridge at an L1 ratio of 0, the lasso at 1, and an elastic net between.")
+                    .takes(FRACTION, FRACTION, NUMBER, NUMBER)
+                    .with(REPEATS_LAST)
+                    .gives("as LinearRegression", o -> {
+                        o.require(
+                                o.number(0) > 0 && Double.isFinite(o.number(0)),
+                                "A penalty's alpha must be finite and above zero, but is " + o.number(0) + ".");
+                        o.require(
+                                o.number(1) >= 0 && o.number(1) <= 1,
+                                "A penalty's l1Ratio is a fraction from 0 to 1, but is " + o.number(1) + ".");
+                        return fit();
+                    })),
     CUSTOM(
             DECLARED,
             from(PartialState.CUSTOM),
@@ -301,6 +318,44 @@ public enum Aggregation implements Operator {
         return definition.reach() == PartialState.Reach.FRAMES;
     }
 
+    /** Weighted moments take two passes. */
+    public boolean runsWeighted() {
+        return runs() && !definition.equals(from(SPREAD));
+    }
+
+    /** Whether its result depends on how often a value occurs, and it can be told so by a weight. */
+    public boolean takesWeights() {
+        return definition.takesWeights()
+                || this == MODE
+                || this == MEDIAN
+                || this == PERCENTILE
+                || this == SPARSE_DICT_SUM;
+    }
+
+    /** Whether it adds up rows or values, so that an exact result needs whole weights. */
+    public boolean adds() {
+        return Set.of(COUNT, NULL_COUNT, SUM, COLLECT_DICT_COUNT, COLLECT_DICT_SUM, SPARSE_DICT_SUM, ARRAY_SUM)
+                .contains(this);
+    }
+
+    /** Whether it keeps its values, or each different one, until it has seen all. */
+    public boolean holdsValues() {
+        return definition.equals(from(VALUES)) || definition.equals(from(TALLY));
+    }
+
+    public List<String> figures() {
+        return Stream.of(
+                        Stream.of("n", "n_null"),
+                        Stream.of("n_null_weight").filter(name -> takesWeights()),
+                        Stream.of("values_held").filter(name -> holdsValues()))
+                .flatMap(names -> names)
+                .toList();
+    }
+
+    public boolean regression() {
+        return empty == NO_FIT;
+    }
+
     /** The result where a group may have no values. */
     @Override
     public Type resultType(List<Operand> operands) {
@@ -325,6 +380,19 @@ public enum Aggregation implements Operator {
         return value.kind() == Kind.DECIMAL
                 ? Type.decimalHolding(value.wholeDigits(), value.scale() + MEAN_PLACES)
                 : Type.FLOAT;
+    }
+
+    private static Type fit() {
+        Type figure = Type.FLOAT.orNull();
+        Type each = Type.array(Type.FLOAT).orNull();
+        return Type.struct(
+                new Field("intercept", figure),
+                new Field("coefficients", each),
+                new Field("standardErrors", each),
+                new Field("rSquared", figure),
+                new Field("n", Type.INTEGER),
+                new Field("adjustedRSquared", figure),
+                new Field("residualStdDev", figure));
     }
 
     private static Type span(Type value) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** How an aggregation finishes from partial states. Grouping, frames, merging and its merge class all follow from this. */
@@ -14,6 +15,11 @@ public sealed interface Definition {
 
     /** The least that any of its states allows. */
     PartialState.Reach reach();
+
+    /** Whether all its states are sums over rows, which a weight can multiply. */
+    default boolean takesWeights() {
+        return false;
+    }
 
     static Definition from(PartialState state) {
         return new FromState(state);
@@ -34,6 +40,12 @@ public sealed interface Definition {
         @Override
         public PartialState.Reach reach() {
             return state.reach();
+        }
+
+        @Override
+        public boolean takesWeights() {
+            return Set.of(PartialState.COUNT, PartialState.TOTAL, PartialState.SPREAD, PartialState.MOMENTS)
+                    .contains(state);
         }
     }
 
@@ -64,6 +76,13 @@ public sealed interface Definition {
                     .min(Comparator.naturalOrder())
                     .orElse(PartialState.Reach.FRAMES);
         }
+
+        @Override
+        public boolean takesWeights() {
+            return function instanceof Aggregation inner
+                    ? inner.takesWeights()
+                    : operands.stream().allMatch(Definition::takesWeights);
+        }
     }
 
     /** A dict of another aggregation, of the last operand, for each value of the first. */
@@ -72,6 +91,11 @@ public sealed interface Definition {
         public PartialState.Reach reach() {
             return nested(each);
         }
+
+        @Override
+        public boolean takesWeights() {
+            return each.takesWeights();
+        }
     }
 
     /** An array of another aggregation, for each index of the operand's arrays. */
@@ -79,6 +103,11 @@ public sealed interface Definition {
         @Override
         public PartialState.Reach reach() {
             return nested(each);
+        }
+
+        @Override
+        public boolean takesWeights() {
+            return each.takesWeights();
         }
     }
 

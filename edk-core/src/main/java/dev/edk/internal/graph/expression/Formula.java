@@ -111,7 +111,11 @@ public final class Formula implements Node.Visitor<String> {
         return (node.function() == Aggregation.CUSTOM
                         ? custom(node.operands())
                         : node.function().label() + "(" + (rows ? "" : of(node.operands())) + ")")
-                + node.where().map(condition -> ".where(" + of(condition) + ")").orElse("");
+                + node.where().map(condition -> ".where(" + of(condition) + ")").orElse("")
+                + node.weight()
+                        .map(weight ->
+                                (weight.survey() ? ".surveyWeightedBy(" : ".weightedBy(") + of(weight.value()) + ")")
+                        .orElse("");
     }
 
     @Override

@@ -289,6 +289,14 @@ public interface Node {
 
         boolean grouped();
 
+        @Value.Parameter(false)
+        Optional<Weight> weight();
+
+        /** Whether it can run along a partition without going over each row's frame again. */
+        default boolean runs() {
+            return weight().isPresent() ? function().runsWeighted() : function().runs();
+        }
+
         @Value.Auxiliary
         Location at();
 
@@ -302,18 +310,21 @@ public interface Node {
 
         @Override
         default List<Node> children() {
-            return Stream.concat(operands().stream(), where().stream()).toList();
+            return Stream.of(operands().stream(), where().stream(), weight().map(Weight::value).stream())
+                    .flatMap(nodes -> nodes)
+                    .toList();
         }
 
         @Override
         default Node rebuild(List<Node> children) {
             int count = operands().size();
             return ImmutableNode.Aggregate.of(
-                    function(),
-                    children.subList(0, count),
-                    children.stream().skip(count).findFirst(),
-                    grouped(),
-                    at());
+                            function(),
+                            children.subList(0, count),
+                            where().map(condition -> children.get(count)),
+                            grouped(),
+                            at())
+                    .withWeight(weight().map(each -> new Weight(children.get(children.size() - 1), each.survey())));
         }
 
         @Override

@@ -8,6 +8,7 @@ import dev.edk.internal.function.Accepts;
 import dev.edk.internal.function.Operand;
 import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.CollectionFunction;
+import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.graph.step.SortKey;
@@ -15,6 +16,7 @@ import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The type rules of the nodes that call operators. */
@@ -27,6 +29,17 @@ public final class Typing {
             List<Node> operands = call.operands();
             require(!(function instanceof Aggregation), function.label() + " is an aggregation, not a function.");
             Type type = function.resultType(Nodes.operands(operands).all());
+            if (function instanceof NumberFunction number
+                    && number.readsFit()
+                    && !(operands.get(0) instanceof Node.Over over
+                            && over.function() instanceof Node.Aggregate fit
+                            && fit.function().regression())) {
+                throw Code.MISPLACED
+                        .because(function.label() + " is read off a regression over a partition, in the same step.")
+                        .withHelp("In a `select`, write LinearRegression(y, x).over(PartitionBy(...))."
+                                + function.name().toLowerCase(Locale.ROOT) + "().")
+                        .error();
+            }
             for (int i = 0; i < operands.size(); i++) {
                 require(
                         function.descriptor().operand(i) == Accepts.LAMBDA
@@ -59,11 +72,25 @@ public final class Typing {
         try {
             node.where().ifPresent(Typing::condition);
             List<Operand> operands = Nodes.operands(node.operands()).all();
-            return node.grouped() && node.where().isEmpty()
+            node.weight().ifPresent(weight -> weighable(node.function(), weight));
+            return node.grouped() && node.where().isEmpty() && node.weight().isEmpty()
                     ? node.function().resultTypeOfRows(operands)
                     : node.function().resultType(operands);
         } catch (EdkException e) {
             throw e.at(node.at());
+        }
+    }
+
+    private static void weighable(Aggregation function, Weight weight) {
+        require(
+                weight.value().type().kind().number(),
+                "A weight must be a number, but is " + weight.value().type() + ".");
+        if (!function.takesWeights()) {
+            throw Code.MISPLACED
+                    .because(function.label() + " takes no weights.")
+                    .withHelp(
+                            "Weight only the other aggregations. To leave out the rows without weight, use where(weight.greaterThan(0)).")
+                    .error();
         }
     }
 
@@ -88,10 +115,10 @@ public final class Typing {
         if (node.function() instanceof Node.Aggregate aggregate) {
             Aggregation function = aggregate.function();
             if (!node.frame().equals(Frame.WHOLE)
-                    && !function.runs()
+                    && !aggregate.runs()
                     && node.frame().width() > Limits.WINDOWS_PER_ROW) {
                 throw Code.TOO_COMPLEX
-                        .because(function.label()
+                        .because(function.label() + (function.runs() ? " with weights" : "")
                                 + " needs all the values of each row's frame, so that frame can be neither cumulative nor wider than "
                                 + Text.count(Limits.WINDOWS_PER_ROW, "row") + ".")
                         .withHelp("Use rows(before, after), or the whole partition.")

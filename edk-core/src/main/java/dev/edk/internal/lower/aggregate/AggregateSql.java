@@ -13,23 +13,41 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lowers an aggregation by its {@link Definition}. Its operands are null in the rows that it must skip. */
-public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowKey) {
-    /** Evaluates the operands of aggregations as columns, only in the rows that their conditions admit. */
+public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowKey, Optional<Weighting> weighting) {
+    public AggregateSql(CallSite site, Measures measures, Optional<Term> rowKey) {
+        this(site, measures, rowKey, Optional.empty());
+    }
+
+    /** Evaluates the operands of aggregations as columns, only in the rows that their conditions and weights admit. A weight comes last. */
     public static Map<Node.Aggregate, List<Term>> operands(Rows rows, List<Node.Aggregate> nodes) {
         List<Node> conditions =
                 nodes.stream().flatMap(node -> node.where().stream()).distinct().toList();
         List<Term> flags = rows.lowerToColumns(conditions);
         List<Term> flat = new ArrayList<>();
+        Map<Node.Aggregate, Term> weights = new HashMap<>();
         for (Node.Aggregate node : nodes) {
-            Optional<Term> flag = node.where().map(condition -> flags.get(conditions.indexOf(condition)));
+            Optional<Term> admits = node.where().map(condition -> flags.get(conditions.indexOf(condition)));
+            node.weight().ifPresent(weight -> {
+                Term checked =
+                        Weighting.checked(rows.script().site(node.at(), rows.key()), node, rows.lower(weight.value()));
+                weights.put(
+                        node,
+                        rows.column(admits.map(admitted -> checked.with(Sql.when(admitted, checked)))
+                                .orElse(checked)));
+            });
+            Optional<Term> flag = Optional.ofNullable(weights.get(node))
+                    .map(weight -> new Term(weight + " IS NOT NULL", Type.BOOLEAN))
+                    .or(() -> admits);
             for (Node operand : values(node)) {
                 Term value = node.function() == Aggregation.NULL_COUNT
                         ? new Term(Sql.when(rows.lower(operand) + " IS NULL", "true"), Type.BOOLEAN.orNull())
@@ -42,14 +60,18 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
         Iterator<Term> columns = rows.columns(flat).iterator();
         Map<Node.Aggregate, List<Term>> operands = new LinkedHashMap<>();
         nodes.forEach(node -> operands.put(
-                node, values(node).stream().map(operand -> columns.next()).toList()));
+                node,
+                Stream.concat(
+                                values(node).stream().map(operand -> columns.next()).toList().stream(),
+                                Stream.ofNullable(weights.get(node)))
+                        .toList()));
         IntStream.range(0, conditions.size())
                 .forEach(i -> rows.bind(conditions.get(i), flags.get(i).sql()));
         return operands;
     }
 
     /** The operands that are not settings. */
-    private static List<Node> values(Node.Aggregate node) {
+    public static List<Node> values(Node.Aggregate node) {
         return IntStream.range(0, node.operands().size())
                 .filter(i -> !node.function().descriptor().operand(i).setting())
                 .mapToObj(node.operands()::get)
@@ -59,7 +81,38 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
     public String lower(Node.Aggregate node, List<Term> operands) {
         return node.function() == Aggregation.CUSTOM
                 ? new CustomSql(site, node, summary()).lower(operands.get(0), rowKey.orElseThrow())
-                : lower(node.function(), operands, Nodes.operands(node.operands()), node.type());
+                : weighted(node, operands)
+                        .lower(
+                                node.function(),
+                                unweighted(node, operands),
+                                Nodes.operands(node.operands()),
+                                node.type());
+    }
+
+    /** What each row's fitted value, residual and leverage are made from: see {@link RegressionSql#basis}. */
+    public Term basis(Node.Aggregate node, List<Term> operands) {
+        return new RegressionSql(weighted(node, operands), complete(unweighted(node, operands)))
+                .basis(node.function(), Nodes.operands(node.operands()));
+    }
+
+    private AggregateSql weighted(Node.Aggregate node, List<Term> operands) {
+        return new AggregateSql(
+                site,
+                measures,
+                rowKey,
+                node.weight().map(weight -> new Weighting(operands.get(operands.size() - 1), weight.survey())));
+    }
+
+    private static List<Term> unweighted(Node.Aggregate node, List<Term> operands) {
+        return operands.subList(0, values(node).size());
+    }
+
+    Optional<WeightedTotals> weightedTotals() {
+        return weighting.map(weights -> new WeightedTotals(site, measures, weights));
+    }
+
+    MomentSql moments() {
+        return new MomentSql(site, summary(), weighting);
     }
 
     /** An aggregation that another is made of. */
@@ -84,12 +137,22 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
             return evaluate(definition, value).sql();
         }
         return switch (from.state()) {
-            case COUNT -> measures.count(value);
-            case TOTAL -> new TotalSql(site, measures).lower(function, complete(operands));
+            case COUNT ->
+                weightedTotals().map(totals -> totals.count(value).sql()).orElseGet(() -> measures.count(value));
+            case TOTAL ->
+                weightedTotals()
+                        .map(totals -> totals.lower(function, complete(operands)))
+                        .orElseGet(() -> new TotalSql(site, measures).lower(function, complete(operands)));
             case EXTREMES -> new ExtremeSql(site, measures).lower(function, value, result);
             case CHOICE -> new ExtremeSql(site, measures).choice(function, complete(operands), rowKey);
-            case SPREAD -> measures.spread(new SpreadSql(site, function, complete(operands)));
-            case MOMENTS -> new MomentSql(site, summary()).lower(function, complete(operands), result);
+            case SPREAD ->
+                weighting.isPresent()
+                        ? moments().statistic(function, complete(operands))
+                        : measures.spread(new SpreadSql(site, function, complete(operands)));
+            case MOMENTS ->
+                function.regression()
+                        ? new RegressionSql(this, complete(operands)).fit(function, settings, result)
+                        : moments().statistic(function, complete(operands));
             case TALLY -> new TallySql(this, result).lower(function, value);
             case ENTRIES -> new SparseSql(new CollectingSql(this, result), value).lower(function);
             case VALUES -> new RankedSql(this, result).lower(function, operands, settings);
@@ -118,7 +181,7 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
     }
 
     AggregateSql on(Summary other) {
-        return new AggregateSql(site, other, rowKey);
+        return new AggregateSql(site, other, rowKey, weighting);
     }
 
     /** The operands, each null wherever any is. */

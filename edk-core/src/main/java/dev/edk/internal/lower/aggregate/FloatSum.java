@@ -36,9 +36,9 @@ record FloatSum(CallSite site, Measures measures) {
      */
     private record Sum(String rounded, String wide, String finite, String terms) {}
 
-    /** Zero without values. */
-    String total(Term value) {
-        return sum(List.of(value)).rounded();
+    /** Of one value, or of the products of two; zero without values. */
+    String total(Term... factors) {
+        return sum(List.of(factors)).rounded();
     }
 
     String mean(Term value, String count) {

@@ -13,6 +13,7 @@ import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,43 +23,47 @@ import java.util.stream.Stream;
  * Lowers statistics that keep their digits at any offset and scale. One pass finds each group's range, and a second sums the values' places
  * within it as integers. {@link Moments} combines such pieces and finishes them. The operands are numbers, null in the same rows.
  */
-record MomentSql(CallSite site, Summary summary) {
+record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) {
     /** The bits of an offset: few, so that subtracting it rounds nothing. */
     private static final int OFFSET_BITS = 20;
 
     /** Columns that say, on each row, where its group's values of one operand lie. */
     private record Range(Term least, Term most, Term exponent, Term factor, Term offset) {}
 
-    String lower(Aggregation function, List<Term> operands, Type result) {
-        return function == Aggregation.LINEAR_REGRESSION
-                ? regression(
-                        Stream.concat(operands.stream().skip(1), Stream.of(operands.get(0)))
-                                .toList(),
-                        result)
-                : statistic(function, operands);
+    /** The columns that hold a row's weight over two to its group's exponent: whole, and cut into integers. */
+    private record ScaledWeight(Term exponent, Term whole, List<Term> limbs) {}
+
+    MomentSql(CallSite site, Summary summary) {
+        this(site, summary, Optional.empty());
     }
 
     String statistic(Aggregation function, List<Term> operands) {
-        return site.sql().cast(finished(function, operands), Type.FLOAT);
-    }
-
-    private String finished(Aggregation function, List<Term> operands) {
         boolean shape = function == Aggregation.SKEWNESS || function == Aggregation.KURTOSIS;
         return site.sql()
-                .helper(Helper.STATISTIC, "'" + function.name() + "'", types(operands), pieces(operands, shape));
+                .cast(
+                        site.sql()
+                                .helper(
+                                        Helper.STATISTIC,
+                                        "'" + function.name() + "'",
+                                        types(operands),
+                                        pieces(operands, shape)),
+                        Type.FLOAT);
     }
 
-    static String types(List<Term> operands) {
+    String types(List<Term> operands) {
+        Moments.Weights weights = weighting
+                .map(each -> each.survey() ? Moments.Weights.SURVEY : Moments.Weights.FREQUENCY)
+                .orElse(Moments.Weights.NONE);
         return operands.stream()
                 .map(operand -> operand.is(Kind.FLOAT)
                         ? Moments.FLOATS
                         : Integer.toString(operand.type().scale()))
-                .collect(Collectors.joining(",", "'", "'"));
+                .collect(Collectors.joining(",", "'" + weights + ",", "'"));
     }
 
     /** The column of each group's pieces; null without values. {@code shape} asks for third and fourth powers too. */
     String pieces(List<Term> operands, boolean shape) {
-        return summary.once(List.of("moments", operands, shape), () -> {
+        return summary.once(List.of("moments", operands, shape, weighting.map(Weighting::weight)), () -> {
             Summary pieces = summary.pieces();
             String text = piece(pieces, pieces.input().columns(operands), shape);
             Rows rows = pieces.finish();
@@ -72,13 +77,15 @@ record MomentSql(CallSite site, Summary summary) {
     private String piece(Summary pieces, List<Term> operands, boolean shape) {
         Sql sql = site.sql();
         Rows rows = pieces.input();
+        Optional<ScaledWeight> weight =
+                weighting.map(each -> scaled(pieces, NumberSql.toFloat(sql, each.of(operands.get(0)))));
         List<Range> ranges = new ArrayList<>();
         pieces.groupwise(
                 first -> operands.stream()
                         .map(x -> List.of(
                                 first.extreme("min", x),
                                 first.extreme("max", x),
-                                shape ? first.of("avg(" + NumberSql.toFloat(sql, x) + ")") : ""))
+                                shape ? mean(first, NumberSql.toFloat(sql, x), weight) : ""))
                         .toList(),
                 (groups, found) -> IntStream.range(0, operands.size())
                         .forEach(i ->
@@ -95,20 +102,24 @@ record MomentSql(CallSite site, Summary summary) {
                             Type.FLOAT.orNull());
                 })
                 .toList());
-        String limb = sql.real(1L << Moments.LIMB);
-        List<Term> highs = rows.columns(places.stream()
-                .map(place -> integer(sql.cast(place + " * " + limb, Type.INTEGER)))
-                .toList());
-        List<Term> lows = rows.columns(IntStream.range(0, places.size())
-                .mapToObj(i -> integer(
-                        sql.cast(Sql.fill("($0 * $1 - $2) * $1", places.get(i), limb, highs.get(i)), Type.INTEGER)))
-                .toList());
-
+        List<List<Term>> cut = limbs(rows, places, 2);
+        List<Term> highs = cut.get(0);
+        List<Term> lows = cut.get(1);
         List<String> numbers = new ArrayList<>(List.of(pieces.count(operands.get(0))));
+        weight.ifPresent(each -> {
+            numbers.add(pieces.extreme("max", each.exponent()));
+            Stream.concat(
+                            each.limbs().stream(),
+                            limbs(rows, List.of(each.whole().with(Sql.fill("($0 * $0)", each.whole()))), 2).stream()
+                                    .flatMap(List::stream))
+                    .forEach(limb -> numbers.add(pieces.sum(limb).exact().sql()));
+        });
         ranges.forEach(range -> Stream.of(range.least(), range.most(), range.exponent(), range.offset())
                 .forEach(each -> numbers.add(pieces.extreme("max", each))));
-        Consumer<String> sum =
-                value -> numbers.add(pieces.sum(integer(value)).exact().sql());
+        Consumer<String> sum = value -> weight.map(each ->
+                        each.limbs().stream().map(limb -> times(value, limb)).toList())
+                .orElse(List.of(integer(value)))
+                .forEach(summand -> numbers.add(pieces.sum(summand).exact().sql()));
         IntStream.range(0, places.size())
                 .forEach(i -> Stream.of(highs.get(i).sql(), lows.get(i).sql()).forEach(sum));
         for (int i = 0; i < places.size(); i++) {
@@ -120,8 +131,9 @@ record MomentSql(CallSite site, Summary summary) {
             }
         }
         if (shape) {
-            Stream.of("sum($0 * $0 * $0)", "sum($0 * $0 * $0 * $0)")
-                    .forEach(power -> numbers.add(pieces.of(Sql.fill(power, places.get(0)))));
+            String factor = weight.map(each -> " * " + each.whole()).orElse("");
+            Stream.of("sum($0 * $0 * $0$1)", "sum($0 * $0 * $0 * $0$1)")
+                    .forEach(power -> numbers.add(pieces.of(Sql.fill(power, places.get(0), factor))));
         }
         return Sql.when(
                 numbers.get(0) + " > 0",
@@ -129,6 +141,51 @@ record MomentSql(CallSite site, Summary summary) {
                         + Sql.list(numbers.stream()
                                 .map(number -> sql.cast(number, Type.STRING))
                                 .toList()) + ")");
+    }
+
+    private ScaledWeight scaled(Summary pieces, Term weight) {
+        Sql sql = site.sql();
+        String greatest = pieces.groupwise(first -> first.extreme("max", weight), (groups, column) -> {});
+        Term exponent =
+                pieces.input().column("weight_exponent", Weighting.exponent(sql, greatest), Type.INTEGER.orNull());
+        Term whole = pieces.input().column("weight", NumberSql.scaledDown(sql, weight, exponent), Type.FLOAT.orNull());
+        return new ScaledWeight(
+                exponent,
+                whole,
+                limbs(pieces.input(), List.of(whole), Moments.WEIGHT_LIMBS).stream()
+                        .flatMap(List::stream)
+                        .toList());
+    }
+
+    private static String mean(Summary groups, Term value, Optional<ScaledWeight> weight) {
+        return weight.map(each -> Sql.fill(
+                        "($0 / $1)",
+                        groups.of(Sql.fill("sum($0 * $1)", value, each.whole())),
+                        groups.of("sum(" + each.whole() + ")")))
+                .orElseGet(() -> groups.of("avg(" + value + ")"));
+    }
+
+    /** Cuts floats of about 1 at most into integers: the highest limbs of all, then the next, and so on. */
+    private List<List<Term>> limbs(Rows rows, List<Term> values, int count) {
+        Sql sql = site.sql();
+        List<List<Term>> limbs = new ArrayList<>();
+        List<String> rests = new ArrayList<>(values.stream().map(Term::sql).toList());
+        while (limbs.size() < count) {
+            rests.replaceAll(rest -> "(" + rest + " * " + sql.real(1L << Moments.LIMB) + ")");
+            List<Term> next = rows.columns(rests.stream()
+                    .map(rest -> integer(sql.cast(rest, Type.INTEGER)))
+                    .toList());
+            IntStream.range(0, next.size()).forEach(i -> rests.set(i, "(" + rests.get(i) + " - " + next.get(i) + ")"));
+            limbs.add(next);
+        }
+        return limbs;
+    }
+
+    private Term times(String integer, Term limb) {
+        Sql sql = site.sql();
+        return new Term(
+                "(" + sql.cast(integer, Type.decimal(19, 0)) + " * " + sql.cast(limb, Type.decimal(10, 0)) + ")",
+                Type.decimal(29, 0).orNull());
     }
 
     private static Term integer(String value) {
@@ -188,31 +245,5 @@ record MomentSql(CallSite site, Summary summary) {
                                 Type.FLOAT),
                         near -> sql.of(Idiom.FLOAT_FLOOR, near));
         return Sql.fill("($0 * $1 * $1)", whole, factor);
-    }
-
-    /** The predictors come first, and y last. */
-    private String regression(List<Term> columns, Type result) {
-        Sql sql = site.sql();
-        int k = columns.size() - 1;
-
-        String n = summary.count(columns.get(0));
-        Term numbers = new Term(
-                sql.each(
-                        Idiom.LIST_MAP,
-                        new Term(
-                                sql.of(Idiom.SPLIT, finished(Aggregation.LINEAR_REGRESSION, columns), "','", "','"),
-                                Type.array(Type.STRING)),
-                        text -> sql.tryCast(text, Type.FLOAT)),
-                Type.array(Type.FLOAT.orNull()));
-        return sql.bound(
-                numbers,
-                fit -> sql.struct(
-                        result,
-                        List.of(
-                                sql.of(Idiom.LIST_ELEMENT, fit, 0),
-                                sql.of(Idiom.LIST_SLICE, fit, 2, k),
-                                Sql.when(n + " > " + (k + 1), sql.of(Idiom.LIST_SLICE, fit, 2 + k, k)),
-                                sql.of(Idiom.LIST_ELEMENT, fit, 1),
-                                n)));
     }
 }

@@ -10,13 +10,18 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
+import java.util.Optional;
 
 /** Lowers the aggregations that put all of a group's values in order: {@link PartialState#VALUES}. */
 record RankedSql(AggregateSql aggregate, Type result) {
     String lower(Aggregation function, List<Term> operands, Operands settings) {
+        Optional<WeightedRanks> weighted =
+                aggregate.weighting().map(weights -> new WeightedRanks(aggregate.summary(), operands.get(0), weights));
         return switch (function) {
-            case MEDIAN -> median(operands.get(0));
-            case PERCENTILE -> percentile(operands.get(0), settings.number(1));
+            case MEDIAN -> weighted.map(WeightedRanks::median).orElseGet(() -> median(operands.get(0)));
+            case PERCENTILE ->
+                weighted.map(ranks -> ranks.percentile(settings.number(1)))
+                        .orElseGet(() -> percentile(operands.get(0), settings.number(1)));
             case COLLECT_ARRAY -> new CollectingSql(aggregate, result).array(operands.get(0), operands.get(1));
             default -> throw new IllegalArgumentException(function.name());
         };

@@ -47,7 +47,12 @@ record SparseSql(CollectingSql collecting, Term dict) {
         Supplier<String> moments = () -> new MomentSql(site(), perKey).pieces(List.of(entries.value()), false);
         String figure =
                 switch (function) {
-                    case SPARSE_DICT_SUM -> new TotalSql(site(), perKey).total(entries.value());
+                    case SPARSE_DICT_SUM ->
+                        collecting
+                                .aggregate()
+                                .on(perKey)
+                                .inner(Aggregation.SUM, List.of(entries.value()))
+                                .sql();
                     case SPARSE_DICT_MEAN -> new TotalSql(site(), perKey).mean(entries.value(), dicts);
                     case SPARSE_DICT_VARIANCE ->
                         covariance(
@@ -70,7 +75,7 @@ record SparseSql(CollectingSql collecting, Term dict) {
         return sql.cast(
                 sql.helper(
                         Helper.SPARSE_COVARIANCE,
-                        MomentSql.types(List.of(value)),
+                        collecting.aggregate().moments().types(List.of(value)),
                         sql.cast(dicts, Type.STRING),
                         first,
                         second,

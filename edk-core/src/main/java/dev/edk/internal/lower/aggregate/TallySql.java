@@ -6,6 +6,7 @@ import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
 
@@ -18,7 +19,12 @@ record TallySql(AggregateSql aggregate, Type result) {
             return summary.of("count(DISTINCT " + value + ")");
         }
         Summary tally = summary.within(CollectingSql.present(summary, value), value);
-        String occurrences = tally.of(Measure.count("*"));
+        String occurrences = aggregate
+                .weighting()
+                .map(weights -> weights.weight().is(Kind.FLOAT)
+                        ? new FloatSum(aggregate.site(), tally).total(weights.weight())
+                        : tally.sum(weights.weight()).exact().sql())
+                .orElseGet(() -> tally.of(Measure.count("*")));
         Rows values = tally.finish();
         if (function == Aggregation.COLLECT_SET) {
             return new CollectingSql(aggregate, result)

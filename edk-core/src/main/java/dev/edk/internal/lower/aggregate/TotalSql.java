@@ -87,22 +87,22 @@ record TotalSql(CallSite site, Measures measures) {
 
     /** The total divided by a count; null where that is zero. */
     String mean(Term value, String count) {
+        return value.is(Kind.FLOAT)
+                ? new FloatSum(site, measures).mean(value, count)
+                : exactMean(value, count, Aggregation.mean(value.type()));
+    }
+
+    String exactMean(Term value, String count, Type result) {
         Sql sql = site.sql();
         Term n = new Term(count, Type.INTEGER);
-        if (value.is(Kind.FLOAT)) {
-            return new FloatSum(site, measures).mean(value, count);
-        }
         Term exact = exactTotal(value);
         Term total = new Term(
                 Sql.fill("coalesce($0, $1)", exact, sql.cast(0, exact.type())),
                 exact.type().required());
         return Sql.when(
                 n + " > 0",
-                value.is(Kind.INTEGER)
+                result.kind() == Kind.FLOAT
                         ? NumberSql.toFloat(sql, total) + " / " + n
-                        : sql.let(
-                                total,
-                                sum -> RoundingSql.divide(
-                                        site, sum, n, Aggregation.mean(value.type()), RoundingMode.HALF_EVEN)));
+                        : sql.let(total, sum -> RoundingSql.divide(site, sum, n, result, RoundingMode.HALF_EVEN)));
     }
 }

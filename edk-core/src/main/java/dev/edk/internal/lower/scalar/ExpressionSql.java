@@ -16,7 +16,9 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Constant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +26,15 @@ import java.util.Map;
 /** Lowers an expression over one relation. What needs other rows or streams has been made a column, and is in {@code columns}. */
 public record ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns)
         implements Node.Visitor<String> {
-    /** A function of values that are lowered already. */
-    public static Term apply(CallSite site, Operator function, List<Term> operands) {
+    /** A function of values that are lowered already, and then of its settings. */
+    public static Term apply(CallSite site, Operator function, List<Term> operands, Constant... settings) {
         Map<String, String> variables = new HashMap<>();
         List<Node> nodes = new ArrayList<>();
         for (Term operand : operands) {
             variables.put("operand" + nodes.size(), operand.sql());
             nodes.add(Nodes.variable("operand" + nodes.size(), operand.type()));
         }
+        Arrays.stream(settings).map(ImmutableNode.Literal::of).forEach(nodes::add);
         return new ExpressionSql(site, variables, Map.of()).lower(ImmutableNode.Call.of(function, nodes, site.at()));
     }
 

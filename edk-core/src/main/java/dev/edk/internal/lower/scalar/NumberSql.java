@@ -57,6 +57,7 @@ public final class NumberSql {
                                 a,
                                 Type.INTEGER,
                                 Sql.fill("CASE WHEN $1 = -1 THEN 0 ELSE $0 % $1 END", a.toArray())));
+            case FITTED, RESIDUAL, LEVERAGE -> throw new IllegalStateException("No column holds " + function.label());
             case NEGATE -> negate(site, x);
             case ABS ->
                 site.exact() && x.is(Kind.INTEGER)

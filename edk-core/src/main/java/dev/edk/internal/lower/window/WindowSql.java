@@ -60,7 +60,7 @@ public final class WindowSql {
     /** Centring a frame needs its width in rows, which a range does not have. */
     private boolean runsAlongFrames(Node.Aggregate aggregate) {
         return !frame.equals(Frame.WHOLE)
-                && aggregate.function().runs()
+                && aggregate.runs()
                 && !(frame.range().isPresent()
                         && SpreadSql.takesExactForm(
                                 rows.script().site(aggregate.at(), rows.key()), aggregate.function()));
@@ -154,7 +154,21 @@ public final class WindowSql {
                                 node.type()),
                         node.type()))
                 .toList();
+        Map<Node.Over, Term> bases = new LinkedHashMap<>();
+        for (Node.Over node : nodes) {
+            if (node.function() instanceof Node.Aggregate aggregate
+                    && aggregate.function().regression()) {
+                bases.put(
+                        node,
+                        new AggregateSql(
+                                        rows.script().site(aggregate.at(), Optional.empty()),
+                                        summary,
+                                        Optional.of(sequence))
+                                .basis(aggregate, requireNonNull(operands.get(aggregate))));
+            }
+        }
         Rows results = summary.finish();
+        bases.replaceAll((node, basis) -> results.column(basis));
         if (moving) {
             // Frames that reach past the partition's ends belong to no row, and must fail none.
             rows.joinAlike(Operation.JoinType.LEFT, results, own, groups);
@@ -163,6 +177,8 @@ public final class WindowSql {
             bind(nodes, results.columns(values));
             rows.attach(results, groups);
         }
+        bases.forEach((node, basis) ->
+                new FittedSql(rows, node, requireNonNull(operands.get(node.function())), basis).bind());
     }
 
     /** Rows of one rank share their range. This copies each row to every range that holds it, and gives the column of that range's rank. */
