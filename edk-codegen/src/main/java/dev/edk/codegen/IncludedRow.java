@@ -1,6 +1,7 @@
 package dev.edk.codegen;
 
 import dev.edk.dsl.Column;
+import dev.edk.dsl.Description;
 import dev.edk.dsl.Include;
 import dev.edk.dsl.Schema;
 import java.util.ArrayList;
@@ -42,6 +43,13 @@ record IncludedRow(TypeElement type, List<String> columns) {
                     member,
                     name
                             + " is included and is no column itself, so it takes neither @Nullable nor @Column. Put that on the components of "
+                            + type.getSimpleName() + ".");
+        }
+        if (member.getAnnotation(Description.class) != null) {
+            throw new Mistake(
+                    member,
+                    name
+                            + " is included and is no column itself, so it takes no @Description. Put that on the components of "
                             + type.getSimpleName() + ".");
         }
         return new IncludedRow(type, columns(type, member, new HashSet<>(Set.of(owner))));

@@ -9,6 +9,7 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.edk.dsl.Column;
+import dev.edk.dsl.Description;
 import dev.edk.dsl.Include;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.RowType;
@@ -38,7 +39,8 @@ final class RowClass {
     /** What the first component stands for, if it is no column itself. */
     private @Nullable IncludedRow included;
 
-    private record Component(String name, String accessor, Optional<String> header, ColumnType type) {}
+    private record Component(
+            String name, String accessor, Optional<String> header, Optional<String> description, ColumnType type) {}
 
     /** Reports each bad component, and goes on to the next. */
     RowClass(TypeElement type, Consumer<TypeElement> nested, Consumer<Mistake> report) {
@@ -57,6 +59,8 @@ final class RowClass {
                         name,
                         member.getSimpleName().toString(),
                         Optional.ofNullable(member.getAnnotation(Column.class)).map(Column::value),
+                        Optional.ofNullable(member.getAnnotation(Description.class))
+                                .map(Description::value),
                         ColumnType.of(member, SchemaMembers.type(member), nested)));
             } catch (Mistake e) {
                 report.accept(e);
@@ -132,6 +136,10 @@ final class RowClass {
             each.header()
                     .ifPresent(header -> field.addAnnotation(AnnotationSpec.builder(Column.class)
                             .addMember("value", "$S", header)
+                            .build()));
+            each.description()
+                    .ifPresent(text -> field.addAnnotation(AnnotationSpec.builder(Description.class)
+                            .addMember("value", "$S", text)
                             .build()));
             row.addField(field.build());
             whole.addParameter(each.type().expression(), each.name())

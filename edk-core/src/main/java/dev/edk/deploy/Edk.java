@@ -8,6 +8,7 @@ import dev.edk.engine.Settings;
 import dev.edk.internal.deploy.apply.PendingDeploy;
 import dev.edk.internal.deploy.apply.TaskLog;
 import dev.edk.internal.deploy.apply.WorkspaceUpdate;
+import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.graph.Graph;
@@ -58,7 +59,7 @@ public final class Edk {
     /** Plans a deploy that can then be applied just as it is. Close it after use. */
     public PreparedDeploy prepare(Graph graph, Path base, Options options) {
         return new PendingDeploy(
-                target(options), settings, graph, base.toAbsolutePath().normalize(), options);
+                target(graph, options), settings, graph, base.toAbsolutePath().normalize(), options);
     }
 
     public PreparedDeploy prepare(Template template, Path base, Options options) {
@@ -67,7 +68,7 @@ public final class Edk {
 
     /** Brings the workspace up to date with a graph, whose relative paths start at {@code base}, in one commit. */
     public Report deploy(Graph graph, Path base, Options options) {
-        try (WorkspaceUpdate update = new WorkspaceUpdate(target(options), settings, options)) {
+        try (WorkspaceUpdate update = new WorkspaceUpdate(target(graph, options), settings, options)) {
             return update.deploy(graph, base.toAbsolutePath().normalize());
         }
     }
@@ -85,7 +86,11 @@ public final class Edk {
         return workspace;
     }
 
-    private Workspace target(Options options) {
+    /** Refuses a graph that the options do not allow, before a workspace is made for it. */
+    private Workspace target(Graph graph, Options options) {
+        if (options.strict()) {
+            new Descriptions(graph).requireOfSinks();
+        }
         return options.create() ? workspace : workspace.existing();
     }
 

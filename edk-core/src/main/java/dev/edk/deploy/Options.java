@@ -33,6 +33,12 @@ public interface Options {
         return false;
     }
 
+    /** Whether a deploy refuses, before it writes anything, a sink with a column whose description is weak or missing. */
+    @Value.Default
+    default boolean strict() {
+        return false;
+    }
+
     /** Whether pipelines count all their audit figures as they run. Otherwise those that cost a query are counted when first asked for. */
     @Value.Default
     default boolean audit() {

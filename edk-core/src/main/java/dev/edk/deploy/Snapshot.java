@@ -53,6 +53,16 @@ public final class Snapshot implements AutoCloseable {
         return reader.type(stream);
     }
 
+    /** What is said of each of a stream's flat columns, by the author or else by EDK. A column without a description is left out. */
+    public Map<String, String> descriptions(String stream) {
+        return reader.descriptions(stream);
+    }
+
+    /** Fails with {@code WEAK_DESCRIPTION} for each column whose description is weak or missing, as {@code materialize --strict} does first. */
+    public void requireDescriptions(List<String> streams) {
+        reader.requireDescriptions(streams);
+    }
+
     /** Writes a stream as text. */
     public Printer.Printed print(String stream, Printer format, OptionalLong limit, Writer out) throws IOException {
         return reader.print(stream, format, limit, out);

@@ -33,6 +33,10 @@ public enum Code {
             TEMPLATE,
             "A column of an aggregate is neither aggregated nor grouped by.",
             "Wrap it in an aggregation such as Sum or Unique, or add it to the group."),
+    WEAK_DESCRIPTION(
+            TEMPLATE,
+            "With `--strict`, a column has no description, one under ten characters, or a placeholder.",
+            "Say what the column means with `@Description`."),
     MISPLACED(
             TEMPLATE,
             "An aggregation, a grouper or an analytic column stands where it has no meaning.",

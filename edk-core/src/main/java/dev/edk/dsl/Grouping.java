@@ -70,7 +70,8 @@ final class Grouping {
         return new CollectionPipeline<>(
                 onTime(input, binder -> {
                     R row = input.input(binder);
-                    Node key = Nodes.struct(namedParts(binder, keys.apply(row)));
+                    Expr<?> given = keys.apply(row);
+                    Node key = Nodes.struct(namedParts(binder, given), describedParts(given));
                     Node group = Nodes.variable(Scope.GROUP, Step.Rollup.keyType(key.type(), cube));
                     Map<Node, Node> parts = new HashMap<>();
                     key.type().names().forEach(name -> keyParts(Nodes.get(key, name), Nodes.get(group, name), parts));
@@ -84,6 +85,11 @@ final class Grouping {
                 }),
                 output,
                 Optional.empty());
+    }
+
+    /** What the author says of the parts of a key. */
+    static Map<String, String> describedParts(Expr<?> key) {
+        return key.node() instanceof Node.Struct row ? row.descriptions() : Map.of();
     }
 
     /** The parts of a key by name. One value is its only part. */

@@ -3,6 +3,7 @@ package dev.edk.dsl;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.type.Field;
@@ -10,6 +11,7 @@ import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -26,6 +28,9 @@ public non-sealed class Row extends Expr<Row> {
     private @Nullable Node key;
     private @Nullable EarlierRow earlier;
 
+    /** The row whose columns are kept. Its descriptions hold for those that are not replaced. */
+    private @Nullable Row copied;
+
     public Row() {
         super(null);
         kept = Map.of();
@@ -37,6 +42,7 @@ public non-sealed class Row extends Expr<Row> {
         kept = source.columns();
         key = source.key;
         earlier = source.earlier;
+        copied = source;
         RowFields.inherit(this, source, kept);
     }
 
@@ -119,11 +125,15 @@ public non-sealed class Row extends Expr<Row> {
 
     /** This row's columns and then another's, whose names must differ. */
     public final Row with(Row other) {
-        return of(Stream.of(this, other)
+        Row both = of(Stream.of(this, other)
                 .flatMap(row -> row.columns().entrySet().stream())
                 .map(column -> column.getValue()
                         .asColumn(column.getKey(), column.getValue().node()))
                 .toArray(Expr<?>[]::new));
+Map<String, String> texts = descriptions(columns());
+texts.putAll(other.descriptions(other.columns()));
+both.whole = ImmutableNode.Struct.copyOf((Node.Struct) both.node()).withDescriptions(texts);
+return both;
     }
 
     final Map<String, Expr<?>> columns() {
@@ -138,7 +148,21 @@ public non-sealed class Row extends Expr<Row> {
         }
         Map<String, Node> nodes = new LinkedHashMap<>();
         columns.forEach((name, column) -> nodes.put(name, column.node()));
-        return Caller.placing(() -> Nodes.struct(nodes));
+        return Caller.placing(() -> Nodes.struct(nodes, descriptions(columns)));
+    }
+
+    private Map<String, String> descriptions(Map<String, Expr<?>> columns) {
+        Map<String, String> texts = new TreeMap<>();
+        if (whole instanceof Node.Struct bound) {
+            texts.putAll(bound.descriptions());
+        } else if (copied != null) {
+            texts.putAll(copied.descriptions(kept));
+        }
+        texts.keySet().removeIf(name -> !Objects.equals(columns.get(name), kept.get(name)));
+        if (whole == null) {
+            texts.putAll(RowFields.descriptions(this, copied));
+        }
+        return texts;
     }
 
     @Override
@@ -158,6 +182,7 @@ public non-sealed class Row extends Expr<Row> {
         copy.whole = node;
         copy.key = null;
         copy.earlier = null;
+        copy.copied = null;
         RowFields.write(copy, copy.kept);
         return copy;
     }

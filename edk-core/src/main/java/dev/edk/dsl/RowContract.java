@@ -36,7 +36,7 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
             type.type()
                     .fields()
                     .forEach(wanted -> columns.put(wanted.name(), converted(column(row, wanted), wanted.type())));
-            return type.expression(Nodes.struct(columns));
+            return type.expression(Nodes.struct(columns, RowFields.descriptions(type.model(), null)));
         });
     }
 

@@ -73,6 +73,32 @@ final class RowFields {
         return headers;
     }
 
+    /** The {@link Description} of each of the row's fields, but for those that it shares with the row that it copies. */
+    static Map<String, String> descriptions(Row row, @Nullable Row copied) {
+        Map<String, String> texts = new TreeMap<>();
+        for (Field field : FIELDS.get(row.getClass())) {
+            Description description = field.getAnnotation(Description.class);
+            if (description != null && !field.getDeclaringClass().isInstance(copied)) {
+                texts.put(field.getName(), description.value());
+            } else {
+                texts.remove(field.getName());
+            }
+        }
+        return texts;
+    }
+
+    /** The descriptions that a type declares for its columns, and as in "address.city" for the fields of those. */
+    static Map<String, String> declared(Expr<?> model) {
+        Map<String, String> texts = new TreeMap<>();
+        if (model instanceof Row row) {
+            texts.putAll(descriptions(row, null));
+            row.columns()
+                    .forEach((name, column) ->
+                            declared(column).forEach((path, text) -> texts.put(name + "." + path, text)));
+        }
+        return texts;
+    }
+
     private static Expr<?> fitting(Field field, Map<String, Expr<?>> columns) {
         Expr<?> column = columns.get(field.getName());
         if (column == null) {

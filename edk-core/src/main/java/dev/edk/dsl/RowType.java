@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,9 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
         Node whole = row.node();
         Map<String, Node> columns = new LinkedHashMap<>();
         type.type().names().forEach(name -> columns.put(name, Nodes.get(whole, name)));
-        return type.expression(Nodes.struct(columns));
+        Map<String, String> descriptions =
+                new TreeMap<>(whole instanceof Node.Struct made ? made.descriptions() : Map.of());
+        descriptions.keySet().retainAll(columns.keySet());
+        return type.expression(Nodes.struct(columns, descriptions));
     }
 }

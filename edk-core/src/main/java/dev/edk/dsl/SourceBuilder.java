@@ -64,6 +64,7 @@ public final class SourceBuilder {
     public <E extends Expr<?>, T> SingleSource<E> value(DataType<E, T> type, @Nullable T value) {
         return new SingleSource<>(
                 written(
+                        type,
                         () -> StreamType.single(type.type()),
                         whole -> Optional.of(new Constant(whole, type.encode(value)))),
                 type.model());
@@ -74,6 +75,7 @@ public final class SourceBuilder {
         return collection(
                 type,
                 written(
+                        type,
                         () -> StreamType.collection(Type.INTEGER, Optional.empty(), type.type()),
                         whole -> Optional.of(new Constant(
                                 whole,
@@ -87,6 +89,7 @@ public final class SourceBuilder {
         return collection(
                 type,
                 written(
+                        type,
                         () -> keyed(
                                 rows.keySet().stream()
                                         .map(key -> Calls.constant(key).type())
@@ -106,6 +109,7 @@ public final class SourceBuilder {
         return collection(
                 type,
                 written(
+                        type,
                         () -> keyed(key.type(), type),
                         whole -> Optional.of(
                                 new Constant(whole, Types.dict(key, type).encode(rows)))));
@@ -114,12 +118,12 @@ public final class SourceBuilder {
     /** One value without a default. What reads it waits until it is set. */
     public <E extends Expr<?>> SingleSource<E> writeable(DataType<E, ?> type) {
         return new SingleSource<>(
-                written(() -> StreamType.single(type.type()), whole -> Optional.empty()), type.model());
+                written(type, () -> StreamType.single(type.type()), whole -> Optional.empty()), type.model());
     }
 
     /** Rows without a default. What reads them waits until they are set. */
     public <R extends Row> CollectionSource<R> writeable(DataType<?, ?> key, RowType<R, ?> type) {
-        return collection(type, written(() -> keyed(key.type(), type), whole -> Optional.empty()));
+        return collection(type, written(type, () -> keyed(key.type(), type), whole -> Optional.empty()));
     }
 
     /** A CSV, JSON, JSON Lines, Parquet or xlsx file, copied in at deploy and keyed by position from 0. */
@@ -139,8 +143,8 @@ public final class SourceBuilder {
                 type,
                 Part.attempt(
                         full,
-                        () -> alone(
-                                ImmutableStreamDefinition.External.of(full, at, type.type(), folder, type.headers()))));
+                        () -> alone(ImmutableStreamDefinition.External.of(full, at, type.type(), folder, type.headers())
+                                .withDescriptions(RowFields.declared(type.model())))));
     }
 
     /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY. */
@@ -151,7 +155,8 @@ public final class SourceBuilder {
                 Part.attempt(
                         full,
                         () -> alone(ImmutableStreamDefinition.Query.of(
-                                full, at, type.type(), database.database, sql, type.headers()))));
+                                        full, at, type.type(), database.database, sql, type.headers())
+                                .withDescriptions(RowFields.declared(type.model())))));
     }
 
     /**
@@ -182,13 +187,14 @@ public final class SourceBuilder {
                 Part.attempt(
                         full,
                         () -> FileSource.part(ImmutableStreamDefinition.FileSource.of(
-                                full,
-                                at,
-                                type.type(),
-                                path,
-                                glob,
-                                ReadOptions.defaults().withHeaders(type.headers()),
-                                Optional.empty()))),
+                                        full,
+                                        at,
+                                        type.type(),
+                                        path,
+                                        glob,
+                                        ReadOptions.defaults().withHeaders(type.headers()),
+                                        Optional.empty())
+                                .withDescriptions(RowFields.declared(type.model())))),
                 type.model());
     }
 
@@ -200,11 +206,13 @@ public final class SourceBuilder {
         return new CollectionSource<>(new CollectionStream<>(part, type::model, Optional.empty()));
     }
 
-    private Part written(Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {
+    private Part written(
+            DataType<?, ?> declared, Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {
         String full = StreamDefinition.WRITEABLE + name;
         return Part.attempt(full, () -> {
             StreamType known = type.get();
-            return alone(ImmutableStreamDefinition.Writeable.of(full, at, known, initial.apply(known.whole())));
+            return alone(ImmutableStreamDefinition.Writeable.of(full, at, known, initial.apply(known.whole()))
+                    .withDescriptions(RowFields.declared(declared.model())));
         });
     }
 

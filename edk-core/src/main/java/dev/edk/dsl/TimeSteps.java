@@ -27,7 +27,7 @@ final class TimeSteps {
                     "The key would have " + Text.quote(name)
                             + " twice, since the time becomes a part of it. Leave it out of the group.");
         }
-        return Nodes.struct(parts);
+        return Nodes.struct(parts, Grouping.describedParts(group));
     }
 
     static <R extends Row> CollectionPipeline<R> fillGaps(

@@ -189,6 +189,9 @@ public final class StreamCommands {
         @Option(names = "--exact", description = EXACT)
         boolean exact;
 
+        @Option(names = "--strict", description = "Refuse a column whose description is weak or missing.")
+        boolean strict;
+
         @Option(names = "--overwrite", description = "Replace the file if it exists.")
         boolean overwrite;
 
@@ -198,6 +201,9 @@ public final class StreamCommands {
                 // First, so that nobody is told to pass --overwrite in vain.
                 reader.refuseAsOutput(output);
                 refuseExisting(output, overwrite);
+                if (strict) {
+                    reader.requireDescriptions(names);
+                }
                 Printer.Printed printed =
                         reader.materialize(names, output, sort, exact ? Printer.EXACT_CSV : Printer.CSV);
                 noteGuarded(terminal, printed);

@@ -58,6 +58,9 @@ public final class TemplateCommands {
         @Option(names = "--discard", paramLabel = "STREAM", description = DISCARD)
         List<String> discard = new ArrayList<>();
 
+        @Option(names = "--strict", description = "Refuse a sink with a column whose description is weak or missing.")
+        boolean strict;
+
         @Option(names = "--watch", description = "Stay, and deploy again whenever a source or a data file is saved.")
         boolean watch;
 
@@ -100,7 +103,10 @@ public final class TemplateCommands {
         }
 
         private Options own(ImmutableOptions options) {
-            return options.withCreate(create).withDiscard(discard).withExplain(explain);
+            return options.withCreate(create)
+                    .withDiscard(discard)
+                    .withExplain(explain)
+                    .withStrict(strict);
         }
     }
 

@@ -12,6 +12,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.TriFunction;
 import dev.edk.format.Printer;
+import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.function.Manifest;
@@ -26,6 +27,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -230,6 +232,16 @@ final class McpTools {
     private Object describe(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
         StreamView view = StreamView.of(reader, stream.name());
         var details = view.details();
+        if (profile.operators() != null) {
+            // A generated description may name an operator of any earlier pipeline.
+            Map<String, String> written = new LinkedHashMap<>();
+            new Descriptions(reader.graph()).columns(stream.name()).forEach((column, said) -> {
+                if (said.written()) {
+                    written.put(column, said.text());
+                }
+            });
+            details.put("descriptions", written);
+        }
         if (!allowed(reader, stream)) {
             details.put(
                     "figures",

@@ -18,7 +18,12 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a stream of a commit. {@code rows} is empty if it waits, and for a view that cannot be computed from the data. */
-public record StreamView(StoredStream stream, OptionalLong rows, List<Path> files, List<Figure> figures) {
+public record StreamView(
+        StoredStream stream,
+        OptionalLong rows,
+        List<Path> files,
+        List<Figure> figures,
+        Map<String, String> descriptions) {
     /** It computes a view, and counts the audit figures that are left. */
     public static StreamView of(CommitReader reader, String name) {
         StoredStream stream = reader.commit().stream(name);
@@ -26,7 +31,8 @@ public record StreamView(StoredStream stream, OptionalLong rows, List<Path> file
                 stream,
                 stream.view() ? computedRows(reader, name) : stream.rows(),
                 reader.files(name),
-                reader.figures(name));
+                reader.figures(name),
+                reader.descriptions(name));
     }
 
     private static OptionalLong computedRows(CommitReader reader, String view) {
@@ -90,12 +96,15 @@ public record StreamView(StoredStream stream, OptionalLong rows, List<Path> file
                 "files",
                 files.stream().map(Path::toString).toList(),
                 "figures",
-                figures));
+                figures,
+                "descriptions",
+                descriptions));
         return details;
     }
 
     public String describe() {
         StringBuilder text = new StringBuilder(stream.name() + "\n  type:  " + stream.type() + "\n");
+        descriptions.forEach((column, said) -> text.append("    " + column + ": " + Text.printable(said) + "\n"));
         if (stream.waiting()) {
             return text + "  waits for " + String.join(" and ", stream.waitingFor()) + "\n";
         }

@@ -8,6 +8,7 @@ import dev.edk.cli.render.StreamView;
 import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.Lineage;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -37,6 +39,7 @@ public final class ReportPage {
     private final CommitReader reader;
     private final Graph graph;
     private final Lineage lineage;
+    private final Descriptions descriptions;
     private final List<String> names;
     private final Html html = new Html();
 
@@ -44,6 +47,7 @@ public final class ReportPage {
         this.reader = reader;
         graph = reader.graph();
         lineage = new Lineage(graph);
+        descriptions = new Descriptions(graph);
         names = graph.streams().stream().map(StreamDefinition::name).toList();
     }
 
@@ -159,6 +163,8 @@ public final class ReportPage {
                 profile.column().name(),
                 profile.column().type().kind().label(),
                 profile.nulls() == 0 ? "" : ", " + Text.count(profile.nulls(), "null"));
+        Optional.ofNullable(descriptions.of(stream).get(profile.column().name()))
+                .ifPresent(text -> html.add("<p class=about>$0</p>", text));
         double most = Math.max(
                 1, profile.bars().stream().mapToLong(Map.Entry::getValue).max().orElse(1));
         html.add(profile.range().isPresent() ? "<div class=steps>" : "<div class=common>");

@@ -77,11 +77,20 @@ public interface StreamDefinition {
         R pipeline(Pipeline stream);
     }
 
+    /** A stream whose type the author declares. */
+    interface Source extends StreamDefinition {
+        /** What the author says of its columns, and as in "address.city" of their fields. It is no part of the value. */
+        @Value.Auxiliary
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, String> descriptions();
+    }
+
     /** A value that {@code stream set} can replace. Without a default it waits for that. */
     @Value.Immutable
     @JsonTypeName("writeable")
     @JsonDeserialize(as = ImmutableStreamDefinition.Writeable.class)
-    interface Writeable extends StreamDefinition {
+    interface Writeable extends Source {
         StreamType type();
 
         Optional<Constant> initial();
@@ -100,7 +109,7 @@ public interface StreamDefinition {
     @Value.Immutable
     @JsonTypeName("file")
     @JsonDeserialize(as = ImmutableStreamDefinition.FileSource.class)
-    interface FileSource extends StreamDefinition {
+    interface FileSource extends Source {
         Type row();
 
         String path();
@@ -150,7 +159,7 @@ public interface StreamDefinition {
     @Value.Immutable
     @JsonTypeName("external")
     @JsonDeserialize(as = ImmutableStreamDefinition.External.class)
-    interface External extends StreamDefinition {
+    interface External extends Source {
         /** The files of its folder that it reads. */
         String GLOB = "**/*.parquet";
 
@@ -174,7 +183,7 @@ public interface StreamDefinition {
     @Value.Immutable
     @JsonTypeName("query")
     @JsonDeserialize(as = ImmutableStreamDefinition.Query.class)
-    interface Query extends StreamDefinition {
+    interface Query extends Source {
         Type row();
 
         Database database();

@@ -53,7 +53,7 @@ public record TemplateJson(Graph graph, String base) {
                     JsonInclude.Value.construct(JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))
             .build();
 
-    @JsonIgnoreProperties("at")
+    @JsonIgnoreProperties({"at", "descriptions"})
     private interface Unplaced {}
 
     private static final ObjectMapper CANONICAL = MAPPER.copy()
@@ -81,7 +81,7 @@ public record TemplateJson(Graph graph, String base) {
         }
     }
 
-    /** A part of a graph without its source positions: equal text means equal meaning. */
+    /** A part of a graph without its source positions and descriptions: equal text means equal meaning. */
     public static String canonical(Object part) {
         try {
             return CANONICAL.writeValueAsString(part);

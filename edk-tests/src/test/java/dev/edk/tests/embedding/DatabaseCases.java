@@ -10,14 +10,23 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Description;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.StringExpr;
 import dev.edk.tests.Sandbox;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TimeZone;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -112,6 +121,55 @@ abstract class DatabaseCases {
         try (Snapshot snapshot = box.edk.snapshot();
                 Stream<T> rows = snapshot.read("Source.Rows", type)) {
             return rows.toList();
+        }
+    }
+
+    private List<String> comments(String table) throws SQLException {
+        try (Connection connection = server.connect();
+                ResultSet columns = connection.getMetaData().getColumns(connection.getCatalog(), null, table, null)) {
+            List<String> comments = new ArrayList<>();
+            while (columns.next()) {
+                comments.add(Objects.requireNonNullElse(columns.getString("REMARKS"), ""));
+            }
+            return comments;
+        }
+    }
+
+    @Test
+    void descriptionsBecomeCommentsAndLeaveThoseOfOthersAlone() throws SQLException {
+        String odd = "It's \\' \"odd\"; -- {fn x} ? $0 é\nand ends in \\";
+        var items = items("Items", 1);
+        box.deploy(sink("commented", from("P", items).select(f -> new Row() {
+            @Description("The first text")
+            IntegerExpr id = f.id;
+
+            @Description("To be taken away")
+            StringExpr label = f.label;
+
+            @Description("To be replaced by hand")
+            IntegerExpr again = f.id;
+        })));
+        assertThat(comments("commented"))
+                .containsExactly("The first text", "To be taken away", "To be replaced by hand");
+        boolean modifies = server.url().contains("mariadb");
+        server.sql(
+                modifies
+                        ? "ALTER TABLE commented MODIFY again BIGINT COMMENT 'By hand', MODIFY id BIGINT NOT NULL DEFAULT 7 COMMENT 'The first text' CHECK (id > 0)"
+                        : "COMMENT ON COLUMN commented.again IS 'By hand'");
+        box.deploy(sink("commented", from("P", items).select(f -> new Row() {
+            @Description("It's \\' \"odd\"; -- {fn x} ? $0 é\nand ends in \\")
+            IntegerExpr id = f.id;
+
+            StringExpr label = f.label;
+
+            @Description("Another text of the sink")
+            IntegerExpr again = f.id;
+        })));
+        assertThat(comments("commented")).containsExactly(odd, "", "By hand");
+        assertThat(rows("commented")).hasSize(1);
+        if (modifies) {
+            assertThat(server.sql("SHOW CREATE TABLE commented").get(0))
+                    .contains("NOT NULL DEFAULT 7", "CHECK (`id` > 0)");
         }
     }
 

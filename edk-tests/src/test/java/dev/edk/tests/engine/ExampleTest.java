@@ -10,6 +10,7 @@ import dev.edk.internal.function.Manifest;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Step;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -33,6 +35,22 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Runs the example of every operator in the manual; a function's also on nulls and on no rows. */
 @Tag("engine")
 class ExampleTest extends Sandboxed {
+    /** What leaves no trace of its own in a graph, and is described as the methods that it is made of. */
+    private static final List<String> REWORDED = List.of("Coalesce(", "plusYears(", "OneHot(", "Across(", "ShapeExpr.of(");
+
+    /** The operators that some Java calls, in order. */
+    private static List<String> methods(String java) {
+        return Pattern.compile("(\\w+\\.)?(\\w+)\\(")
+                .matcher(java)
+                .results()
+                .filter(
+                        call -> !call.group()
+                                .matches(
+                                        "(Const|Null|BigDecimal|Custom|Apply|Buckets|(Duration|Period|ZoneId|LocalTime|List|Set)\\.\\w+)\\("))
+                .map(call -> call.group(2))
+                .toList();
+    }
+
     private static String bare(JsonNode json) {
         return json.toString().replace("\"", "");
     }
@@ -93,6 +111,11 @@ class ExampleTest extends Sandboxed {
             Node node = grouper
                     ? ((Step.Aggregate) step).key().orElseThrow()
                     : Nodes.get(StepOutline.value(step).orElseThrow(), example.id());
+            if (REWORDED.stream().noneMatch(example.code()::contains)) {
+                softly.assertThat(methods(Formula.java(node)))
+                        .as("the description " + Formula.java(node))
+                        .isEqualTo(methods(example.code()));
+            }
             softly.assertThat(Stream.concat(
                             Stream.of("Composed"),
                             Nodes.all(node)

@@ -234,7 +234,7 @@ class FormatTest extends Sandboxed {
                 .singleElement()
                 .asString()
                 .contains(
-                        "\"before\":\"Lag(twice, 1) over PartitionBy().orderBy(k), in Pipeline.Out over Writeable.Entries; twice = unitCount * 2")
+                        "\"before\":\"Lag(twice, 1).over(PartitionBy().orderBy(k)), in Pipeline.Out over Writeable.Entries; twice = unitCount.times(2)")
                 .doesNotContain("\"k\":");
     }
 

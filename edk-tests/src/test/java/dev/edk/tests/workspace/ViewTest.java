@@ -172,9 +172,13 @@ class ViewTest extends Sandboxed {
         Lineage lineage = new Lineage(Template.of(shares).graph());
         assertThat(lineage.of("Pipeline.Shares", "rest")).containsExactly("Source.Parcels.kg");
         assertThat(lineage.of("Pipeline.Shares", "depot")).containsExactly("Source.Parcels.depot");
-        assertThat(Descriptions.of(Template.of(shares).graph(), "Pipeline.Shares")
+        assertThat(new Descriptions(Template.of(shares).graph())
+                        .of("Pipeline.Shares")
                         .get("rest"))
-                .contains("load - twice", "load = Sum(kg) for each group of depot", "twice = kg * 2, in Pipeline.Heavy")
+                .contains(
+                        "load.minus(twice)",
+                        "load = Sum(kg) for each group of depot",
+                        "twice = kg.times(2), in Pipeline.Heavy")
                 .doesNotContain("#");
         assertThat(String.join(
                         "\n",

@@ -1,119 +1,160 @@
 package dev.edk.internal.deploy.describe;
 
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.PipelineTypes;
+import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.expression.Formula;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
-import dev.edk.internal.graph.step.EarlierRows;
-import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepOutline;
-import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.type.Field;
+import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Says, for each derived column of a stream, how it was computed and from what. */
+/** The descriptions of a graph's columns: the author's, followed while a column is unchanged, and generated ones for computed columns. */
 public final class Descriptions {
-    private final Graph graph;
-    private final StreamDefinition.Pipeline owner;
-    private final UnnamedSteps unnamed;
-    private final PipelineTypes types;
+    private static final Map<String, String> OF_REJECTED_ROWS = Map.of(
+            "line", "The line of the file where the rejected row starts",
+            "reason", "Why the row was rejected",
+            "text", "The rejected row as the file has it");
 
-    private Descriptions(Graph graph, StreamDefinition.Pipeline owner) {
+    private final Graph graph;
+    private final Map<String, Map<String, ColumnDescription>> known = new HashMap<>();
+
+    public Descriptions(Graph graph) {
         this.graph = graph;
-        this.owner = owner;
-        this.unnamed = new UnnamedSteps(owner);
-        this.types = new PipelineTypes(owner, graph::type);
     }
 
-    /** By column. */
-    public static Map<String, String> of(Graph graph, String name) {
-        Map<String, String> columns = new LinkedHashMap<>();
-        columnsOf(graph, name).forEach((variable, text) -> columns.put(variable.substring(Scope.ROW.length()), text));
+    /** Every flat column of a stream, in order. */
+    public Map<String, ColumnDescription> columns(String stream) {
+        return columns(stream, Map.of());
+    }
+
+    private Map<String, ColumnDescription> columns(String stream, Map<String, String> headers) {
+        StreamType type = graph.type(stream);
+        Map<String, ColumnDescription> variables = variables(stream);
+        ColumnDescription key = variables.getOrDefault(Scope.KEY, ColumnDescription.NONE);
+        Map<String, ColumnDescription> columns = new LinkedHashMap<>();
+        type.shownKeyColumns(headers)
+                .forEach((name, part) -> columns.put(name, type.keySpreads() ? keyPart(key, part.name()) : key));
+        type.columns()
+                .forEach(column -> columns.put(
+                        headers.getOrDefault(column.name(), column.name()),
+                        variables.getOrDefault(Scope.ROW + column.name(), ColumnDescription.NONE)));
         return columns;
     }
 
-    /** By variable, without those of earlier rows. */
-    private static Map<String, String> columnsOf(Graph graph, String name) {
-        if (!(graph.has(name) && graph.stream(name) instanceof StreamDefinition.Pipeline pipeline)) {
+    private static ColumnDescription keyPart(ColumnDescription key, String name) {
+        return key.fields().containsKey(name) || key.text().isEmpty()
+                ? key.field(name)
+                : ColumnDescription.generated(GeneratedText.limited(name + " of: " + key.text()), key.at());
+    }
+
+    /** The text of each flat column that has one. */
+    public Map<String, String> of(String stream) {
+        return texts(columns(stream));
+    }
+
+    /** As {@link #of(String)}, under the sheet's headers. */
+    public Map<String, String> of(Sink.Sheet sheet) {
+        return texts(columns(sheet.stream(), sheet.headers()));
+    }
+
+    private static Map<String, String> texts(Map<String, ColumnDescription> columns) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        columns.forEach((name, description) -> texts.put(name, description.text()));
+        texts.values().removeIf(String::isEmpty);
+        return texts;
+    }
+
+    /** Refuses every column of these streams whose description is weak or missing. */
+    public void require(List<String> streams) {
+        Problems problems = new Problems();
+        streams.stream()
+                .distinct()
+                .forEach(stream -> columns(stream).forEach((name, description) -> {
+                    if (description.weak()) {
+                        problems.add(refusal(stream, name, description));
+                    }
+                }));
+        problems.throwIfAny();
+    }
+
+    /** As {@link #require}, for all that the sinks write. */
+    public void requireOfSinks() {
+        require(graph.sinks().stream()
+                .flatMap(sink -> sink.sheets().stream())
+                .map(Sink.Sheet::stream)
+                .toList());
+    }
+
+    private static Diagnostic refusal(String stream, String column, ColumnDescription description) {
+        boolean none = description.text().isEmpty();
+        return Code.WEAK_DESCRIPTION
+                .because("Column " + Text.quote(column) + " of " + stream + " has "
+                        + (none ? "no description." : "the weak description " + Text.quote(description.text()) + "."))
+                .withHelp(
+                        (none
+                                        ? "Put @Description(\"...\") on the record's component or the row's field that it comes from"
+                                        : "Change its @Description")
+                                + ", saying in ten characters or more what the column means, and deploy. That rebuilds nothing.")
+                .withDetail("column", column)
+                .at(description.at());
+    }
+
+    /** What a step that reads the stream knows of its key and its columns, by their names in a {@link Scope}. */
+    Map<String, ColumnDescription> variables(String stream) {
+        if (!graph.has(stream)) {
             return Map.of();
         }
-        Map<String, String> described = new LinkedHashMap<>(new Descriptions(graph, pipeline).after(pipeline));
-        described.keySet().removeIf(EarlierRows::isEarlier);
-        return described;
-    }
-
-    private Map<String, String> read(String stream) {
-        return unnamed.find(stream).map(this::after).orElseGet(() -> columnsOf(graph, stream));
-    }
-
-    private Map<String, String> after(StreamDefinition.Pipeline chain) {
-        Map<String, String> described = read(chain.input());
-        List<VisibleRows> stages = types.stages(chain);
-        for (int i = 0; i < chain.steps().size(); i++) {
-            Step step = chain.steps().get(i);
-            int stage = stages.get(i).stage();
-            Map<String, String> right = step instanceof Step.Join join ? read(join.stream()) : Map.of();
-            Map<String, String> scope = new HashMap<>(described);
-            right.forEach((name, text) -> scope.put(EarlierRows.withinJoin(stage, name), text));
-            Map<String, String> next = EarlierRows.after(step, stage, described, right);
-            Optional<Node> value = StepOutline.value(step);
-            if (value.isPresent()) {
-                next.putAll(columns(
-                        value.get(), context(step) + ", in " + owner.name() + " over " + unnamed.start(chain), scope));
-            } else {
-                described.forEach((name, text) -> {
-                    if (!EarlierRows.isEarlier(name)) {
-                        next.put(name, text);
-                    }
-                });
-            }
-            described = next;
+        Map<String, ColumnDescription> variables = known.get(stream);
+        if (variables == null) {
+            StreamDefinition definition = graph.stream(stream);
+            variables = definition instanceof StreamDefinition.Pipeline pipeline
+                    ? new PipelineDescriptions(graph, this, pipeline).result()
+                    : ofSource(definition);
+            known.put(stream, variables);
         }
-        return described;
+        return variables;
     }
 
-    private static String context(Step step) {
-        if (step instanceof Step.Aggregate || step instanceof Step.Rollup) {
-            return StepOutline.key(step)
-                            .map(key -> " for each group of " + Formula.of(key))
-                            .orElse(" over all rows")
-                    + (step instanceof Step.Rollup ? " and each subtotal" : "");
+    private Map<String, ColumnDescription> ofSource(StreamDefinition stream) {
+        Map<String, ColumnDescription> variables = new HashMap<>();
+        Map<String, String> written =
+                stream instanceof StreamDefinition.Source source ? source.descriptions() : OF_REJECTED_ROWS;
+        for (Field column : graph.type(stream.name()).columns()) {
+            variables.put(Scope.ROW + column.name(), declared(stream, written, column.name(), column));
         }
-        return step instanceof Step.Join join ? " with right from " + join.stream() : "";
+        variables.put(Scope.KEY, ColumnDescription.generated("The key of the row in " + stream.name(), stream.at()));
+        if (stream instanceof StreamDefinition.FileSource file) {
+            file.key()
+                    .ifPresent(key -> variables.put(
+                            Scope.KEY,
+                            new ValueDescriptions(
+                                            this,
+                                            variables,
+                                            new GeneratedText(", in " + stream.name(), text -> text),
+                                            stream.at())
+                                    .of(key)));
+        }
+        return variables;
     }
 
-    /** A column that is only passed on keeps what was said of it. */
-    private Map<String, String> columns(Node value, String context, Map<String, String> scope) {
-        Map<String, String> described = new LinkedHashMap<>();
-        List<Field> columns = StreamType.single(value.type()).columns();
-        List<Node> nodes = Nodes.spread(value);
-        for (int i = 0; i < nodes.size(); i++) {
-            String column = Scope.ROW + columns.get(i).name();
-            if (nodes.get(i) instanceof Node.Variable variable
-                    && variable.name().equals(column)) {
-                Optional.ofNullable(scope.get(column)).ifPresent(text -> described.put(column, text));
-                continue;
-            }
-            String inputs = Nodes.all(nodes.get(i))
-                    .flatMap(node -> node instanceof Node.Variable variable
-                            ? Stream.ofNullable(scope.get(variable.name()))
-                                    .map(text -> "; " + Formula.of(node) + " = " + Text.shorten(text, 500))
-                            : Stream.<String>empty())
-                    .distinct()
-                    .collect(Collectors.joining());
-            described.put(column, unnamed.inWords(Formula.of(nodes.get(i)) + context) + inputs);
+    private static ColumnDescription declared(
+            StreamDefinition stream, Map<String, String> written, String path, Field field) {
+        Map<String, ColumnDescription> fields = new HashMap<>();
+        if (field.type().kind() == Kind.STRUCT) {
+            field.type()
+                    .fields()
+                    .forEach(
+                            part -> fields.put(part.name(), declared(stream, written, path + "." + part.name(), part)));
         }
-        return described;
+        ColumnDescription bare = ColumnDescription.struct(fields, stream.at());
+        return written.containsKey(path) ? bare.writtenAs(written.get(path), stream.at()) : bare;
     }
 }

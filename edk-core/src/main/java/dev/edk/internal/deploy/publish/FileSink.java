@@ -5,12 +5,10 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
 import dev.edk.format.Printer;
-import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.format.export.Draft;
 import dev.edk.internal.format.export.Export;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.format.export.TextExport;
-import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.value.Sha256;
 import java.io.IOException;
@@ -24,7 +22,7 @@ import java.util.function.Function;
 
 /** A sink's file: written beside its target before the commit, and renamed into place after it. */
 final class FileSink implements Publisher.Delivery {
-    private final Graph graph;
+    private final Map<String, String> descriptions;
     private final Publications publications;
     private final Consumer<Message> messages;
     private final Path file;
@@ -35,13 +33,13 @@ final class FileSink implements Publisher.Delivery {
 
     /** Refuses a sink that would destroy a file. */
     FileSink(
-            Graph graph,
+            Map<String, String> descriptions,
             Publications publications,
             Consumer<Message> messages,
             Sink sink,
             Path file,
             String fingerprint) {
-        this.graph = graph;
+        this.descriptions = descriptions;
         this.publications = publications;
         this.messages = messages;
         this.file = file;
@@ -74,10 +72,7 @@ final class FileSink implements Publisher.Delivery {
     public void prepare(Function<Sink, List<Map.Entry<String, StreamRows>>> sheets) {
         Sink sink = target.sink();
         long guarded = new Export(
-                        file,
-                        sheets.apply(sink),
-                        sink.exact() ? Printer.EXACT_CSV : Printer.CSV,
-                        Descriptions.of(graph, sink.sheets().get(0).stream()))
+                        file, sheets.apply(sink), sink.exact() ? Printer.EXACT_CSV : Printer.CSV, descriptions)
                 .writeTo(draft)
                 .guarded();
         if (guarded > 0) {
@@ -90,14 +85,14 @@ final class FileSink implements Publisher.Delivery {
         }
         written = state(draft.path()).orElseThrow();
         target.requireStill(state(file));
-        publications.begin(target, written, Optional.empty());
+        publications.begin(target, written, Optional.empty(), Optional.empty());
     }
 
     @Override
     public void publish() {
         target.requireStill(state(file));
         draft.publish();
-        publications.complete(target, written, Optional.empty());
+        publications.complete(target, written, Optional.empty(), Optional.empty());
     }
 
     @Override

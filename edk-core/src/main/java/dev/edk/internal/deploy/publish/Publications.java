@@ -17,9 +17,10 @@ public final class Publications {
 
     /**
      * What a target was last made from, and the states that it may be in: two while it is being replaced. {@code columns} are those
-     * that the sink made in a table.
+     * that the sink made in a table, and {@code comments} the texts that it gave them.
      */
-    record Published(String fingerprint, List<String> hashes, Optional<List<String>> columns) {}
+    record Published(
+            String fingerprint, List<String> hashes, Optional<List<String>> columns, Optional<List<String>> comments) {}
 
     record Note(Map<String, Published> files) {}
 
@@ -85,18 +86,19 @@ public final class Publications {
     }
 
     /** Notes a replacement that may or may not come to pass. Leave to overwrite does not outlast this command. */
-    void begin(Target target, String next, Optional<List<String>> columns) {
+    void begin(Target target, String next, Optional<List<String>> columns, Optional<List<String>> comments) {
         known.put(
                 target.name(),
                 new Published(
                         "",
                         Stream.concat(target.state().filter(state -> isOwn(target, state)).stream(), Stream.of(next))
                                 .toList(),
-                        columns));
+                        columns,
+                        comments));
     }
 
-    void complete(Target target, String state, Optional<List<String>> columns) {
-        known.put(target.name(), new Published(target.fingerprint(), List.of(state), columns));
+    void complete(Target target, String state, Optional<List<String>> columns, Optional<List<String>> comments) {
+        known.put(target.name(), new Published(target.fingerprint(), List.of(state), columns, comments));
     }
 
     void save(Transaction change) {

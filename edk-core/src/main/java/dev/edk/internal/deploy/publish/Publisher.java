@@ -9,6 +9,8 @@ import dev.edk.diagnostic.Message;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
 import dev.edk.engine.Settings;
+import dev.edk.graph.FileFormat;
+import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.observe.ProtectedPaths;
 import dev.edk.internal.deploy.read.Catalog;
@@ -51,6 +53,7 @@ public final class Publisher implements AutoCloseable {
     }
 
     private final Graph graph;
+    private final Descriptions descriptions;
     private final Publications publications;
     private final List<Delivery> deliveries = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
@@ -63,6 +66,7 @@ public final class Publisher implements AutoCloseable {
             Settings settings,
             Options options) {
         graph = observer.graph();
+        descriptions = new Descriptions(graph);
         Path base = observer.base();
         publications = new Publications(workspace, options.overwrite());
         Problems problems = new Problems();
@@ -81,8 +85,8 @@ public final class Publisher implements AutoCloseable {
                     throw shared(sink, "writes");
                 }
                 fingerprint(sink, file.toString(), fingerprints)
-                        .ifPresent(found ->
-                                deliveries.add(new FileSink(graph, publications, messages::add, sink, file, found)));
+                        .ifPresent(found -> deliveries.add(
+                                new FileSink(carried(sink), publications, messages::add, sink, file, found)));
             }));
         }
         problems.attempt(() ->
@@ -108,6 +112,13 @@ public final class Publisher implements AutoCloseable {
                 .error();
     }
 
+    /** The descriptions that a sink writes. Only tables and Parquet have a place for them. */
+    private Map<String, String> carried(Sink sink) {
+        return sink.database().isPresent() || sink.format() == FileFormat.PARQUET
+                ? descriptions.of(sink.sheets().get(0))
+                : Map.of();
+    }
+
     /** Empty while one of its streams waits. */
     private Optional<String> fingerprint(Sink sink, String target, Map<String, String> fingerprints) {
         List<String> parts = new ArrayList<>(List.of(TemplateJson.canonical(sink)));
@@ -126,6 +137,7 @@ public final class Publisher implements AutoCloseable {
             }
             parts.add(stream.get());
         }
+        carried(sink).forEach((column, text) -> parts.addAll(List.of(column, text)));
         return Optional.of(Sha256.of(parts));
     }
 
@@ -138,7 +150,8 @@ public final class Publisher implements AutoCloseable {
                 Database database = sink.database().orElseThrow();
                 DatabaseSession session = sessions.computeIfAbsent(database, connect);
                 TableSinks group = byLogin.computeIfAbsent(
-                        session.login(), login -> new TableSinks(graph, publications, () -> connect.apply(database)));
+                        session.login(),
+                        login -> new TableSinks(graph, descriptions, publications, () -> connect.apply(database)));
                 groups.putIfAbsent(group, session);
                 group.add(new DatabaseTable(session, session.locate(sink.path())), sink, fingerprint);
             }));

@@ -3,6 +3,8 @@ package dev.edk.internal.deploy.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.deploy.describe.Descriptions;
+import dev.edk.internal.format.database.ColumnComments;
 import dev.edk.internal.format.database.DatabaseSession;
 import dev.edk.internal.format.database.DatabaseSession.TableName;
 import dev.edk.internal.format.database.DatabaseTable;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The sinks of one database. Their tables are filled in one transaction before the workspace's commit, and committed after it. */
 final class TableSinks implements Publisher.Delivery {
     private final Graph graph;
+    private final Descriptions descriptions;
     private final Publications publications;
     private final Supplier<DatabaseSession> connect;
     private final Map<TableName, Publications.Target> targets = new LinkedHashMap<>();
@@ -37,8 +40,9 @@ final class TableSinks implements Publisher.Delivery {
     private final List<Runnable> completions = new ArrayList<>();
     private @Nullable DatabaseSession writer;
 
-    TableSinks(Graph graph, Publications publications, Supplier<DatabaseSession> connect) {
+    TableSinks(Graph graph, Descriptions descriptions, Publications publications, Supplier<DatabaseSession> connect) {
         this.graph = graph;
+        this.descriptions = descriptions;
         this.publications = publications;
         this.connect = connect;
     }
@@ -155,11 +159,27 @@ final class TableSinks implements Publisher.Delivery {
             List<String> own = requireNonNull(writes.get(table)).ownColumns();
             Stream<String> before = last(target).flatMap(Publications.Published::columns).stream()
                     .flatMap(List::stream);
+            List<String> commented =
+                    last(target).flatMap(Publications.Published::comments).orElse(List.of());
+            ColumnComments comments = new ColumnComments(
+                    new DatabaseTable(session, table),
+                    own,
+                    descriptions.of(target.sink().sheets().get(0)),
+                    commented);
+            if (comments.commits()) {
+                completions.add(comments::write);
+            } else {
+                comments.write();
+            }
             publications.begin(
                     target,
                     state,
-                    Optional.of(Stream.concat(before, own.stream()).distinct().toList()));
-            completions.add(() -> publications.complete(target, state, Optional.of(own)));
+                    Optional.of(Stream.concat(before, own.stream()).distinct().toList()),
+                    Optional.of(Stream.concat(commented.stream(), comments.texts().stream())
+                            .distinct()
+                            .toList()));
+            completions.add(
+                    () -> publications.complete(target, state, Optional.of(own), Optional.of(comments.texts())));
         });
     }
 

@@ -118,6 +118,19 @@ public final class CommitReader implements AutoCloseable {
         }
     }
 
+    /** The description of each flat column that has one. */
+    public Map<String, String> descriptions(String stream) {
+        return new Descriptions(graph()).of(commit().stream(stream).name());
+    }
+
+    /** Refuses every column of these streams whose description is weak or missing. */
+    public void requireDescriptions(List<String> streams) {
+        new Descriptions(graph())
+                .require(streams.stream()
+                        .map(name -> commit().stream(name).name())
+                        .toList());
+    }
+
     public List<String> explain(String stream) {
         return Explanation.of(graph(), graph().stream(commit().stream(stream).name()), Engines.dialect(settings));
     }
@@ -149,7 +162,7 @@ public final class CommitReader implements AutoCloseable {
                                 .toList())));
             }
             Printer.Printed printed = new Export(
-                            file.toAbsolutePath(), sheets, csv, Descriptions.of(graph(), streams.get(0)))
+                            file.toAbsolutePath(), sheets, csv, new Descriptions(graph()).of(streams.get(0)))
                     .writeTo(draft);
             draft.publish();
             return printed;

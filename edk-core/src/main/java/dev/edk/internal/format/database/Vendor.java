@@ -115,6 +115,12 @@ enum Vendor {
         return this == POSTGRESQL ? "bytes" : "characters";
     }
 
+    /** Text for a statement that takes no parameters. PostgreSQL's E reads backslashes whatever its settings, as a writer's mode in MariaDB does. */
+    String literal(String text) {
+        String escaped = this == POSTGRESQL || this == MARIADB ? text.replace("\\", "\\\\") : text;
+        return (this == POSTGRESQL ? "E'" : "'") + escaped.replace("'", "''") + "'";
+    }
+
     /** The type of a new column. */
     String columnType(Type type) {
         return switch (type.kind()) {

@@ -32,7 +32,7 @@ import java.util.zip.GZIPOutputStream;
 /** A file to write from streams. Only a workbook takes more than one, each under its sheet's name. */
 public record Export(
         Path target, List<Map.Entry<String, StreamRows>> sheets, Printer csv, Map<String, String> descriptions) {
-    /** The key in a Parquet file's metadata of a JSON object that describes its derived columns. */
+    /** The key in a Parquet file's metadata of a JSON object that describes its columns. */
     public static final String DESCRIPTIONS = "edk.descriptions";
 
     /** Writes and syncs the content as a draft, which the caller publishes. */
@@ -78,7 +78,7 @@ public record Export(
         List<Term> terms = rows.flatTerms(sql);
         List<Field> fields = rows.flatFields();
         ObjectNode described = JsonNodeFactory.instance.objectNode();
-        descriptions.forEach((column, text) -> described.put(rows.headers().getOrDefault(column, column), text));
+        descriptions.forEach(described::put);
         // The engine reads this value as a blob, in which a backslash escapes.
         String options = described.isEmpty()
                 ? ""

@@ -1,6 +1,7 @@
 package dev.edk.internal.graph.expression;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -19,6 +20,7 @@ import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -179,6 +181,12 @@ public interface Node {
 
         List<Node> values();
 
+        /** What the author says of some of the fields, by name. It is no part of the value. */
+        @Value.Auxiliary
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, String> descriptions();
+
         @Override
         @JsonIgnore
         @Value.Derived
@@ -201,7 +209,7 @@ public interface Node {
 
         @Override
         default Node rebuild(List<Node> children) {
-            return ImmutableNode.Struct.of(names(), children);
+            return ImmutableNode.Struct.of(names(), children).withDescriptions(descriptions());
         }
 
         @Override

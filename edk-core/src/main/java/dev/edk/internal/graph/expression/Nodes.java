@@ -53,6 +53,10 @@ public final class Nodes {
         return ImmutableNode.Struct.of(fields.keySet(), fields.values());
     }
 
+    public static Node struct(Map<String, Node> fields, Map<String, String> descriptions) {
+        return ImmutableNode.Struct.of(fields.keySet(), fields.values()).withDescriptions(descriptions);
+    }
+
     /** The fields of a struct that is never null; any other value stands for itself. */
     public static List<Node> spread(Node node) {
         return StreamType.single(node.type()).compound()

@@ -1,0 +1,155 @@
+package dev.edk.internal.graph.expression;
+
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.function.Accepts;
+import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.function.scalar.TimeFunction;
+import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.step.Frame;
+import dev.edk.internal.value.Constant;
+import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.Values;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Spells constants and settings as an author writes them. The constants of enums stand alone, as if imported. */
+final class JavaConstants {
+    static final String UTC = "ZoneOffset.UTC";
+    private static final int LONGEST = 60;
+
+    private JavaConstants() {}
+
+    static String plain(Constant constant) {
+        return constant.value() instanceof Number number
+                ? ScalarText.print(number)
+                : Text.shorten(constant.toString(), LONGEST);
+    }
+
+    static String of(Constant constant) {
+        if (constant.value() instanceof LocalDate date) {
+            return "LocalDate.of(" + date.getYear() + ", " + date.getMonthValue() + ", " + date.getDayOfMonth() + ")";
+        }
+        return constant.value() instanceof Instant time ? "Instant.parse(\"" + time + "\")" : plain(constant);
+    }
+
+    /** Empty where the operand is an ordinary value. */
+    static Optional<String> setting(Constant constant, Accepts role) {
+        Object value = constant.value();
+        if (role == Accepts.DURATION && value instanceof Long micros) {
+            return Optional.of(duration(micros));
+        }
+        if (!(value instanceof String text)) {
+            return Optional.empty();
+        }
+        if (role == Accepts.ZONE && text.equals(Accepts.TEMPLATE_ZONE)) {
+            return Optional.of("");
+        }
+        if (role == Accepts.TIME_PATTERN) {
+            return Optional.of(constant.toString().replaceFirst("\\{(\\d+)}\"$", "\", $1"));
+        }
+        return Optional.ofNullable(
+                role == Accepts.ROUNDING
+                        ? text
+                        : role != Accepts.ZONE ? null : text.equals("Z") ? UTC : "ZoneId.of(" + constant + ")");
+    }
+
+    /** As {@link #setting(Constant, Accepts)}, also for the settings that only one operator has. */
+    static Optional<String> setting(Constant constant, Operator function, int index, Type first) {
+        Accepts role = function.descriptor().operand(index);
+        Object value = constant.value();
+        if (function instanceof Grouper
+                && first.kind() == Kind.DATE
+                && (role == Accepts.DURATION || role == Accepts.ZONE)) {
+            return Optional.of(
+                    value instanceof Long micros ? "Period.ofDays(" + micros / Values.MICROS_PER_DAY + ")" : "");
+        }
+        if (role == Accepts.LABEL && value instanceof String text) {
+            if (function == Grouper.CALENDAR_PERIOD || function == TimeFunction.DATES_BETWEEN) {
+                return Optional.of(
+                        text.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_").toUpperCase(Locale.ROOT));
+            }
+            if (function == TextFunction.PAD_START
+                    || function == TextFunction.PAD_END
+                    || function == TextFunction.LIKE) {
+                return Optional.of("'" + text.replaceAll("['\\\\]", "\\\\$0") + "'");
+            }
+        }
+        if (function == Grouper.CALENDAR_PERIOD && role == Accepts.COUNT && value instanceof Long month) {
+            return Optional.of(month == 1 ? "" : Month.of(month.intValue()).name());
+        }
+        if (function == TimeFunction.AT_TIME && index == 1 && value instanceof Long micros) {
+            return Optional.of("LocalTime.parse(\"" + LocalTime.MIDNIGHT.plus(micros, ChronoUnit.MICROS) + "\")");
+        }
+        return function == Grouper.RANGES && role == Accepts.SETTING
+                ? Optional.of(ranges(constant))
+                : setting(constant, role);
+    }
+
+    private static String ranges(Constant list) {
+        Type edge = list.type().element().field("from");
+        return Values.parts(list.value()).stream()
+                .map(Values::parts)
+                .map(range ->
+                        "Range." + (range.get(1) == null ? "below" : range.get(2) == null ? "atLeast" : "of") + "("
+                                + of(new Constant(Type.STRING, range.get(0)))
+                                + range.stream()
+                                        .skip(1)
+                                        .filter(end -> end != null)
+                                        .map(end -> ", " + of(new Constant(edge, end)))
+                                        .collect(Collectors.joining())
+                                + ")")
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String duration(long micros) {
+        for (ChronoUnit unit :
+                List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS, ChronoUnit.MILLIS)) {
+            long each = unit.getDuration().toNanos() / 1000;
+            if (micros % each == 0) {
+                return "Duration.of" + unit + "(" + micros / each + ")";
+            }
+        }
+        return "Duration.parse(\"" + Duration.of(micros, ChronoUnit.MICROS) + "\")";
+    }
+
+    static String type(Type type) {
+        return "Types."
+                + (type.kind() == Kind.DECIMAL
+                        ? "decimal(" + type.precision() + ", " + type.scale() + ")"
+                        : type.kind().name());
+    }
+
+    static String frame(Frame frame) {
+        if (frame.range().isPresent()) {
+            Frame.Range range = frame.range().get();
+            return ".range(" + distance(range.unit(), range.before())
+                    + (range.after().signum() == 0 ? "" : ", " + distance(range.unit(), range.after())) + ")";
+        }
+        return frame.equals(Frame.WHOLE)
+                ? ""
+                : frame.equals(Frame.CUMULATIVE)
+                        ? ".cumulative()"
+                        : ".rows(" + frame.before() + ", " + frame.after() + ")";
+    }
+
+    private static String distance(Frame.Unit unit, BigDecimal amount) {
+        return switch (unit) {
+            case NUMBER -> amount.toPlainString();
+            case MICROS -> duration(amount.longValue());
+            case DAYS -> "Period.ofDays(" + amount.toPlainString() + ")";
+            case MONTHS -> "Period.ofMonths(" + amount.toPlainString() + ")";
+        };
+    }
+}
