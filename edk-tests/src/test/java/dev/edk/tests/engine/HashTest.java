@@ -2,8 +2,7 @@ package dev.edk.tests.engine;
 
 import static dev.edk.dsl.Expressions.Const;
 import static dev.edk.dsl.Expressions.Hash;
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.source;
+import static dev.edk.tests.Sandbox.*;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,6 @@
 package dev.edk.tests.engine;
 
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.source;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.codegen.Project;
@@ -144,7 +143,8 @@ public class IncludeTest extends Sandboxed {
                                         "class Use { Object sum(KeptFields f) { return f.total.plus(f.qty).plus(f.days); } }")),
                         List.of(Jars.of(IncludeTest.class))));
         assertThat(compile.apply("carrier")).isRegularFile();
-        assertThat(Sandbox.problem(() -> compile.apply("qty")).message())
+        assertThat(problem(() -> assertThat(compile.apply("qty")).doesNotExist())
+                        .message())
                 .contains("PricedLine already has a column qty");
     }
 }

@@ -3,10 +3,7 @@ package dev.edk.tests.engine;
 import static dev.edk.dsl.Aggregations.Count;
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Expressions.Apply;
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.problem;
-import static dev.edk.tests.Sandbox.source;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;

@@ -12,6 +12,7 @@ import dev.edk.dsl.Aggregator;
 import dev.edk.dsl.Bucketer;
 import dev.edk.dsl.CodeBundle;
 import dev.edk.dsl.Custom;
+import dev.edk.dsl.DataType;
 import dev.edk.dsl.ScalarFunction;
 import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.function.summary.Aggregation;
@@ -115,17 +116,19 @@ final class Probe {
 
     /** A function that parses or looks up may well refuse a value that was made up, so only the author's samples must pass. */
     private <V, R> void function(ScalarFunction<?, V, ?, R> function) {
-        Function<V, List<?>> result = value -> Values.tuple(
-                Values.canonical(function.output().type(), function.output().encode(function.apply(value))));
+        List<V> given = function.samples();
+        DataType<?, R> output = function.output();
         Function<V, List<?>> outcome = value -> {
             try {
-                return result.apply(value);
+                return Values.tuple(Values.canonical(output.type(), output.encode(function.apply(value))));
             } catch (RuntimeException e) {
-                return List.of();
+                if (given.isEmpty()) {
+                    return List.of();
+                }
+                throw e;
             }
         };
-        function.samples().forEach(result::apply);
-        for (V value : samples(function, 40, 100)) {
+        for (V value : given.isEmpty() ? samples(function, 40, 100) : given) {
             require(
                     outcome.apply(value).equals(outcome.apply(value)),
                     "gives a different result each time it sees " + value + ".");
