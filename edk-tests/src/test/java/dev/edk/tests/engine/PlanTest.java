@@ -1,6 +1,7 @@
 package dev.edk.tests.engine;
 
 import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.dsl.Expressions.Const;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -75,6 +76,21 @@ class PlanTest extends Sandboxed {
 
         box.write("items.csv", "id,name\n1,tea\n2,jam\n2,marmalade\n");
         assertThat(box.failure(revenue(10)).code()).isEqualTo(Code.FAN_OUT);
+    }
+
+    @Test
+    void groupsNeedNoCheckWhenJoinedByAllPartsOfTheirKey() {
+        var groups = PURCHASES.aggregate(f -> Row.of(f.item, f.shop), f -> new Row() {
+            IntegerExpr total = Sum(f.cents);
+        });
+        var joined = from("Out", SHOPS)
+                .innerJoin(groups, f -> Row.of(Const(1), f.id), g -> Row.of(PURCHASES.of(g).item, PURCHASES.of(g).shop))
+                .aggregate(f -> Sum(groups.of(f).total));
+        assertThat(scans(() -> box.deploy(joined))).containsEntry("purchases", 1L);
+        assertThat(box.rows("Out")).containsExactly("9");
+        assertThat(box.failure(from("Out", SHOPS).innerJoin(groups, f -> f.id, g -> PURCHASES.of(g).shop))
+                        .code())
+                .isEqualTo(Code.FAN_OUT);
     }
 
     @Test

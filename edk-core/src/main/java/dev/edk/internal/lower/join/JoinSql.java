@@ -25,6 +25,7 @@ import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -88,7 +89,7 @@ public final class JoinSql {
                 "unmatched_right",
                 right.join(JoinType.ANTI, left, condition).count());
         String other = Failures.inert(step.stream());
-        if (kind.oneRight()) {
+        if (kind.oneRight() && !matchesWholeRightKey()) {
             refuseSecondMatch(Code.FAN_OUT.because("Several rows of " + other + " match $0."), left, right, true);
         }
         if (kind.oneLeft()) {
@@ -136,6 +137,20 @@ public final class JoinSql {
                 keyType));
         Node value = step.value().orElseThrow();
         return rows.toStage(rows.prepare(value).spread(value), output);
+    }
+
+    /** Whether the join key holds each part of the right's compound key, unconverted, as after an aggregate by those parts. */
+    private boolean matchesWholeRightKey() {
+        Term key = rightInput.key().orElseThrow();
+        Set<String> matched = step.on().stream()
+                .filter(match -> match.right() instanceof Node.Get
+                        && match.left().type().kind() == match.right().type().kind())
+                .map(match -> right.rows().lower(match.right()).sql())
+                .collect(Collectors.toSet());
+        return key.is(Kind.STRUCT)
+                && !matched.isEmpty()
+                && key.type().names().stream()
+                        .allMatch(name -> matched.contains(sql.field(key, name).sql()));
     }
 
     /** Only a key that the other side has twice starts the search for a row that it matches. {@code stored} says that the other side is the right, whose answer can be remembered. */
