@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The measurements, each a ratio of whole-process times taken side by side. */
@@ -54,9 +55,13 @@ public final class Suite {
                 ? List.of(args).subList(3, args.length)
                 : List.of("tpch", "full", "rivals", "single", "start", "export", "refresh", "large", "operators");
         List<String> groupBys =
-                parts.stream().filter(part -> !part.equals("tpch")).toList();
-        if (parts.contains("tpch")) {
-            new TpchSuite(bench).run();
+                parts.stream().filter(part -> !part.startsWith("tpch")).toList();
+        List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
+                .filter(number -> parts.contains("tpch") || parts.contains("tpch" + number))
+                .boxed()
+                .toList();
+        if (!queries.isEmpty()) {
+            new TpchSuite(bench).run(queries);
             System.out.println();
         }
         if (!groupBys.isEmpty()) {

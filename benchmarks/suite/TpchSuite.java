@@ -19,7 +19,7 @@ record TpchSuite(Bench bench) {
         return bench.folder().resolve("tpch");
     }
 
-    void run() throws IOException, SQLException {
+    void run(List<Integer> numbers) throws IOException, SQLException {
         TpchData.generate(tables(), 1);
         bench.remove("tpch-sources");
         deploy("tpch-sources", ALL_QUERIES);
@@ -27,7 +27,7 @@ record TpchSuite(Bench bench) {
         System.out.println(
                 "| Query | Baseline | Sources known | Ratio | First deploy | Ratio |\n|---|---|---|---|---|---|");
         List<List<Double>> all = new ArrayList<>();
-        for (int number = 1; number <= TpchReference.QUERIES; number++) {
+        for (int number : numbers) {
             List<Double> times = measure(new TpchReference(number));
             all.add(times);
             report("Q" + number, times::get);
