@@ -58,6 +58,22 @@ public final class Examples implements TemplateDefinition {
         public List<String> keys(Long value) { return List.of(value % 2 == 0 ? "even" : "odd"); }
     }
 
+    record Greatest() implements Aggregator<IntegerExpr, Long, Long, IntegerExpr, Long> {
+        public DataType<IntegerExpr, Long> input() { return Types.INTEGER; }
+        public DataType<IntegerExpr, Long> output() { return Types.INTEGER; }
+        public Mode mode() { return Mode.STREAMS; }
+        public Long start() { return Long.MIN_VALUE; }
+        public Long add(Long state, Long value) { return Math.max(state, value); }
+        public Long finish(Long state) { return state; }
+    }
+
+    record Halves() implements TwoPassBucketer<IntegerExpr, Long, Long, StringExpr, String> {
+        public DataType<IntegerExpr, Long> input() { return Types.INTEGER; }
+        public DataType<StringExpr, String> output() { return Types.STRING; }
+        public Greatest firstPass() { return new Greatest(); }
+        public List<String> keys(Long greatest, Long value) { return List.of(value > greatest / 2 ? "high" : "low"); }
+    }
+
     final CollectionStream<OneFields> one = new SourceBuilder("One").value(OneFields.TYPE, List.of(
             new One(true, 7L, 2.5, new BigDecimal("12.50"), "Ada Lovelace", LocalDate.of(2024, 2, 29),
                     Instant.parse("2024-03-30T23:30:05.25Z"), List.of("b", "a", "b"), List.of(3L, 1L, 2L),

@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import java.util.List;
+import java.util.Map;
 
 /** The author's own grouper, used through {@link Groupers#Buckets}. A null value falls in the null group without a call. */
 public non-sealed interface Bucketer<I extends Expr<?>, V, O extends Expr<?>, K> extends Custom<I, V, O, K> {
@@ -10,4 +11,14 @@ public non-sealed interface Bucketer<I extends Expr<?>, V, O extends Expr<?>, K>
     }
 
     List<K> keys(V value);
+
+    /** The names of the audit figures that {@link #figures} gives. */
+    default List<String> figureNames() {
+        return List.of();
+    }
+
+    /** Counts about one value in a group key. {@code edk stream describe} shows their totals over all rows. */
+    default Map<String, Long> figures(V value) {
+        return Map.of();
+    }
 }

@@ -14,7 +14,7 @@ import java.util.List;
  * @param <R> the Java class of its result
  */
 public sealed interface Custom<I extends Expr<?>, V, O extends Expr<?>, R> extends Serializable
-        permits Aggregator, Bucketer, ScalarFunction {
+        permits Aggregator, Bucketer, ScalarFunction, TwoPassBucketer {
     DataType<I, V> input();
 
     /** Make it {@code nullable()} if the result can be null. */

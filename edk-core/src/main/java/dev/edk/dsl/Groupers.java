@@ -20,6 +20,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Expressions to use as, or inside, a group key. A null input falls in the null group, so no row vanishes. */
@@ -169,13 +170,26 @@ public final class Groupers {
 
     /** The buckets of the author's own grouper. */
     public static <I extends Expr<?>, O extends Expr<?>> O Buckets(Bucketer<I, ?, O, ?> bucketer, I value) {
-        Type key = bucketer.output().type();
-        Node keys = Calls.call(
-                Grouper.CUSTOM_KEY,
-                value,
-                CodeBundle.describe(
-                        bucketer, bucketer.input(), value, bucketer.several() ? Type.set(key) : key, false, List.of()));
-        return bucketer.output().expression(bucketer.several() ? Calls.call(Grouper.PER_ELEMENT, keys) : keys);
+        return buckets(bucketer, bucketer.several(), bucketer.figureNames(), value, Optional.empty());
+    }
+
+    /** The buckets of the author's own grouper that sees all rows first, as {@link #Quantiles} does. */
+    public static <I extends Expr<?>, O extends Expr<?>> O Buckets(TwoPassBucketer<I, ?, ?, O, ?> bucketer, I value) {
+        Node firstPass = Aggregations.Custom(bucketer.firstPass(), value)
+                .node()
+                .children()
+                .get(1);
+        return buckets(bucketer, bucketer.several(), bucketer.figureNames(), value, Optional.of(firstPass));
+    }
+
+    private static <I extends Expr<?>, O extends Expr<?>> O buckets(
+            Custom<I, ?, O, ?> code, boolean several, List<String> figures, I value, Optional<Node> firstPass) {
+        Type key = code.output().type();
+        Node packed = CodeBundle.describe(code, code.input(), value, several ? Type.set(key) : key, false, figures);
+        Node keys = firstPass
+                .map(first -> Calls.call(Grouper.CUSTOM_TWO_PASS, value, packed, first))
+                .orElseGet(() -> Calls.call(Grouper.CUSTOM_KEY, value, packed));
+        return code.output().expression(several ? Calls.call(Grouper.PER_ELEMENT, keys) : keys);
     }
 
     private static DateWindow dates(Grouper grouper, Object... operands) {

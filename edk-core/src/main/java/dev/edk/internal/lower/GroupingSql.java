@@ -46,7 +46,7 @@ final class GroupingSql {
         this.key = key;
     }
 
-    /** Binds each grouper of the key to a column. Quantiles come first, since they rank the rows as they are. */
+    /** Binds each grouper of the key to a column. Those that look over all rows come first, to see the rows as they are. */
     static void lower(Rows rows, Node key) {
         lower(rows, key, Optional.empty());
     }
@@ -83,7 +83,9 @@ final class GroupingSql {
         GroupingSql grouping = new GroupingSql(rows, key, numbered);
         Nodes.groupers(key).stream()
                 .sorted(Comparator.comparingInt(
-                        call -> call.function() == Grouper.QUANTILES ? 0 : holdsSession(call) ? 2 : 1))
+                        call -> call.function() == Grouper.QUANTILES || call.function() == Grouper.CUSTOM_TWO_PASS
+                                ? 0
+                                : holdsSession(call) ? 2 : 1))
                 .forEach(grouping::lower);
     }
 
@@ -139,8 +141,8 @@ final class GroupingSql {
         script.figure(subject, "n_null", rows.count(), present);
         String bucket =
                 switch (grouper) {
-                    case TUMBLING, CALENDAR_PERIOD, BINS, CUSTOM_KEY ->
-                        rows.lower(call).sql();
+                    case CUSTOM_KEY, CUSTOM_TWO_PASS -> new CustomGrouperSql(rows, call).lower(value);
+                    case TUMBLING, CALENDAR_PERIOD, BINS -> rows.lower(call).sql();
                     case RANGES -> {
                         String name = rows.lower(call).sql();
                         script.figure(subject, "n_outside", present, Count.values(rows.relation(), name));
@@ -172,7 +174,7 @@ final class GroupingSql {
                 rows.column(Rows.hint(value) + "_bucket", bucket, call.type()).sql());
         // The keys that the author's code gives several of are counted once they are apart.
         if (!numbered.equals(Optional.of(call))
-                && !(grouper == Grouper.CUSTOM_KEY && call.type().kind() == Kind.SET)) {
+                && !(grouper.runsCode() && call.type().kind() == Kind.SET)) {
             BucketFigures.add(rows, subject, rows.lower(call));
         }
     }

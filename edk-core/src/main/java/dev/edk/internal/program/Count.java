@@ -8,9 +8,10 @@ import java.util.Optional;
 
 /** One aggregate over all rows of a relation. The aggregate is a template of {@link Scalar}. */
 public record Count(Relation rows, String aggregate, Kind kind) {
-    /** Whether the aggregate is a count, which adds up over parts of the rows. */
+    /** Whether the aggregate is a count or a total of integers, which add up over parts of the rows. */
     public enum Kind {
         COUNT,
+        TOTAL,
         OTHER
     }
 
@@ -25,12 +26,23 @@ public record Count(Relation rows, String aggregate, Kind kind) {
         return new Count(rows, value.toString(), Kind.COUNT);
     }
 
+    public static Count total(Relation rows, String value) {
+        return new Count(rows, value, Kind.TOTAL);
+    }
+
     public static Count other(Relation rows, String aggregate) {
         return new Count(rows, aggregate, Kind.OTHER);
     }
 
     Measure measure() {
-        return kind == Kind.COUNT ? Measure.count(aggregate) : Measure.indivisible(aggregate);
+        String total = "coalesce(sum($0), 0)";
+        return switch (kind) {
+            case COUNT -> Measure.count(aggregate);
+            case TOTAL ->
+                Measure.merging(
+                        total.replace("$0", aggregate), total, "CAST(sum(" + aggregate + ") AS DECIMAL(38, 0))");
+            case OTHER -> Measure.indivisible(aggregate);
+        };
     }
 
     /** The stream whose rows it counts, which takes no query. */

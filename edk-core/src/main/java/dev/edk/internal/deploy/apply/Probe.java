@@ -14,12 +14,15 @@ import dev.edk.dsl.CodeBundle;
 import dev.edk.dsl.Custom;
 import dev.edk.dsl.DataType;
 import dev.edk.dsl.ScalarFunction;
+import dev.edk.dsl.TwoPassBucketer;
 import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.lower.scalar.SecondPass;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Values;
 import java.io.IOException;
@@ -58,7 +61,16 @@ final class Probe {
                         problems.attempt(() -> check(aggregate.operands(), aggregate.at()));
                     }
                     if (node instanceof Node.Call call && call.function().runsCode()) {
-                        problems.attempt(() -> check(call.operands(), call.at()));
+                        problems.attempt(() -> {
+                            if (call.function() == Grouper.CUSTOM_TWO_PASS) {
+                                check(
+                                        List.of(
+                                                call.operands().get(0),
+                                                call.operands().get(2)),
+                                        call.at());
+                            }
+                            check(call.operands(), call.at());
+                        });
                     }
                 });
         problems.throwIfAny();
@@ -73,6 +85,8 @@ final class Probe {
                 probe.aggregator(aggregator, bundle);
             } else if (bundle.object() instanceof ScalarFunction<?, ?, ?, ?> function) {
                 probe.function(function);
+            } else if (bundle.object() instanceof TwoPassBucketer<?, ?, ?, ?, ?> twoPass) {
+                probe.secondPass(twoPass);
             } else {
                 probe.bucketer((Bucketer<?, ?, ?, ?>) bundle.object());
             }
@@ -135,8 +149,40 @@ final class Probe {
         }
     }
 
-    private <V, K> void bucketer(Bucketer<?, V, ?, K> bucketer) {
-        for (V value : samples(bucketer, 40, 100)) {
+    private <V, M> void secondPass(TwoPassBucketer<?, V, M, ?, ?> code) {
+        List<V> values = samples(code, 40, 100);
+        M overview = overview(code.firstPass(), values);
+        if (overview != null) {
+            bucketer(new SecondPass<>(code, overview), values);
+        }
+    }
+
+    private static <V, S, M> @Nullable M overview(Aggregator<?, V, S, ?, M> firstPass, List<V> values) {
+        return firstPass.finish(fold(firstPass, values));
+    }
+
+    private static <V, S> S fold(Aggregator<?, V, S, ?, ?> aggregator, List<V> values) {
+        S state = aggregator.start();
+        for (V value : values) {
+            state = aggregator.add(state, value);
+        }
+        return state;
+    }
+
+    private void requireDeclared(List<String> names, Map<String, Long> figures) {
+        figures.keySet()
+                .forEach(figure -> require(
+                        names.contains(figure),
+                        "gives the audit figure " + Text.quote(figure) + ", which figureNames() does not declare."));
+    }
+
+    private <V> void bucketer(Bucketer<?, V, ?, ?> bucketer) {
+        bucketer(bucketer, samples(bucketer, 40, 100));
+    }
+
+    private <V, K> void bucketer(Bucketer<?, V, ?, K> bucketer, List<V> values) {
+        for (V value : values) {
+            requireDeclared(bucketer.figureNames(), bucketer.figures(value));
             List<K> keys = bucketer.keys(value);
             require(
                     bucketer.several() || keys.size() == 1,
@@ -148,20 +194,10 @@ final class Probe {
     }
 
     private <V, S, R> void aggregator(Aggregator<?, V, S, ?, R> aggregator, CodeBundle bundle) {
-        Function<List<V>, S> fold = values -> {
-            S state = aggregator.start();
-            for (V value : values) {
-                state = aggregator.add(state, value);
-            }
-            return state;
-        };
+        Function<List<V>, S> fold = values -> fold(aggregator, values);
         Function<S, List<?>> outcome = state -> {
             Map<String, Long> figures = new TreeMap<>(aggregator.figures(state));
-            figures.keySet()
-                    .forEach(figure -> require(
-                            aggregator.figureNames().contains(figure),
-                            "gives the audit figure " + Text.quote(figure)
-                                    + ", which figureNames() does not declare."));
+            requireDeclared(aggregator.figureNames(), figures);
             return Values.tuple(
                     Values.canonical(
                             aggregator.output().type(), aggregator.output().encode(aggregator.finish(state))),

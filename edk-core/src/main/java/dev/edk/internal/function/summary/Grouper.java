@@ -8,6 +8,7 @@ import static dev.edk.internal.function.summary.Grouper.Reach.*;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.function.Descriptor;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
@@ -119,8 +120,18 @@ public enum Grouper implements Operator {
             ROW,
             does("The key, or the set of keys, that the author's own `Bucketer` gives.")
                     .takes(ANY, CODE)
-                    .gives("as declared", o -> o.code(1).result())
+                    .gives("as declared", Grouper::custom)
+                    .with(FALLIBLE)),
+    CUSTOM_TWO_PASS(
+            ALL_ROWS,
+            does("The key, or the set of keys, that the author's own `TwoPassBucketer` gives once it has seen all rows.")
+                    .takes(ANY, CODE, CODE)
+                    .gives(
+                            "as declared",
+                            o -> custom(o).orNullIf(o.code(2).result().nullable()))
                     .with(FALLIBLE));
+
+    private static final List<String> COMMON_FIGURES = List.of("total_n", "n_null", "n_buckets", "n_by_bucket");
 
     /** What a grouper does to the rows. Only those of ROW are plain functions, usable outside a group key. */
     public enum Reach {
@@ -150,7 +161,7 @@ public enum Grouper implements Operator {
     /** The names of its audit figures. */
     public List<String> figures() {
         return Stream.concat(
-                        Stream.of("total_n", "n_null", "n_buckets", "n_by_bucket"),
+                        COMMON_FIGURES.stream(),
                         Stream.ofNullable(Map.of(RANGES, "n_outside", QUANTILES, "edges", INCLUDING, "n_excluded")
                                 .get(this)))
                 .toList();
@@ -158,6 +169,16 @@ public enum Grouper implements Operator {
 
     public boolean timed() {
         return descriptor.operand(0) == TIME;
+    }
+
+    private static Type custom(Operands operands) {
+        CustomCode code = operands.code(1);
+        code.figures()
+                .forEach(name -> operands.require(
+                        !COMMON_FIGURES.contains(name),
+                        code.name() + " declares the audit figure " + Text.quote(name)
+                                + ", which every grouper has. Give it another name."));
+        return code.result();
     }
 
     /** Whether an inclusion takes its buckets from one set, and not from an operand each. */

@@ -134,10 +134,12 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         groupKey(key);
         Set<Operator> groupers =
                 Nodes.groupers(key).stream().map(Node.Call::function).collect(Collectors.toSet());
-        if (groupers.contains(Grouper.SESSION) || groupers.containsAll(Set.of(Grouper.QUANTILES, Grouper.INCLUDING))) {
+        if (groupers.contains(Grouper.SESSION)
+                || (groupers.contains(Grouper.INCLUDING)
+                        && (groupers.contains(Grouper.QUANTILES) || groupers.contains(Grouper.CUSTOM_TWO_PASS)))) {
             throw Code.MISPLACED
                     .because(
-                            "With Session, or with Quantiles beside Including, the margins would have other buckets than the groups that they total.")
+                            "With Session, or with Quantiles or a TwoPassBucketer beside Including, the margins would have other buckets than the groups that they total.")
                     .withHelp(
                             "Make the session a column with SessionId, or leave rows out with `filter`, in an earlier step.")
                     .error();

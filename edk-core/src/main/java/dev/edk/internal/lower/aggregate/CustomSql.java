@@ -120,21 +120,16 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
     }
 
     private String result(Items items, boolean fromStates) {
-        Sql sql = site.sql();
         CustomReply replies = new CustomReply(site, code());
         Folded folded = fold(complete(items), fromStates, false);
         Term reply = folded.rows().column(replies.parse(folded.text().sql()));
-        for (int i = 0; i < code().figures().size(); i++) {
-            String figure = Sql.when(
-                    sql.field(reply, "failure") + " IS NULL",
-                    sql.of(Idiom.LIST_ELEMENT, sql.field(reply, "figures"), i));
-            folded.rows()
-                    .script()
-                    .figure(
-                            Formula.of(node),
-                            code().figures().get(i),
-                            Count.other(folded.rows().relation(), "coalesce(sum(" + figure + "), 0)"));
-        }
+        replies.figures(reply)
+                .forEach((name, figure) -> folded.rows()
+                        .script()
+                        .figure(
+                                Formula.of(node),
+                                name,
+                                Count.total(folded.rows().relation(), figure)));
         return replies.result(reply.with(summary.side(withKeys(summary, folded), reply.sql(), reply.type())));
     }
 

@@ -45,7 +45,7 @@ public final class BucketSql {
                                 value,
                                 call.settings().all().get(1).constant().orElseThrow()));
             case CUSTOM_KEY -> CustomReply.call(call);
-            case HOPPING, SESSION, QUANTILES, PER_ELEMENT, INCLUDING ->
+            case HOPPING, SESSION, QUANTILES, PER_ELEMENT, INCLUDING, CUSTOM_TWO_PASS ->
                 throw new IllegalStateException(grouper + " is lowered with its relation");
         };
     }

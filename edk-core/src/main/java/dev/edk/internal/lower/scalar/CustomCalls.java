@@ -10,6 +10,7 @@ import dev.edk.dsl.CodeBundle;
 import dev.edk.dsl.Custom;
 import dev.edk.dsl.DataType;
 import dev.edk.dsl.ScalarFunction;
+import dev.edk.dsl.TwoPassBucketer;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Stored;
 import dev.edk.internal.sql.TextCode;
@@ -28,6 +29,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,20 @@ public final class CustomCalls {
                 new Field("result", result.orNull()),
                 new Field("figures", Type.array(Type.INTEGER)),
                 new Field("failure", Type.STRING.orNull()));
+    }
+
+    /** What the second pass of a grouper is asked about. */
+    public static Type pair(Type overview, Type value) {
+        return Type.struct(new Field("overview", overview), new Field("value", value));
+    }
+
+    /** The figures in the order of their declared names. */
+    private static List<Long> listed(List<String> names, Map<String, Long> figures) {
+        return names.stream().map(name -> figures.getOrDefault(name, 0L)).toList();
+    }
+
+    private static String undeclared(Map<String, Long> figures) {
+        return "gave the audit figures " + Text.quoteAll(figures.keySet()) + ", not all of which it declares.";
     }
 
     private static String json(Type result, @Nullable Object value, List<Long> figures, @Nullable String failure) {
@@ -78,7 +94,9 @@ public final class CustomCalls {
             try {
                 return code instanceof ScalarFunction<?, ?, ?, ?> function
                         ? result(function, value)
-                        : keys((Bucketer<?, ?, ?, ?>) code, value);
+                        : code instanceof TwoPassBucketer<?, ?, ?, ?, ?> twoPass
+                                ? secondPass(twoPass, value)
+                                : keys((Bucketer<?, ?, ?, ?>) code, value);
             } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
                 return failure(describe(e));
             }
@@ -88,8 +106,8 @@ public final class CustomCalls {
             return json(Type.BOOLEAN, null, List.of(), problem);
         }
 
-        private static String success(Type type, @Nullable Object value) {
-            return json(type, Values.canonical(type, value), List.of(), null);
+        private static String success(Type type, @Nullable Object value, List<Long> figures) {
+            return json(type, Values.canonical(type, value), figures, null);
         }
 
         private static <V> V operand(Custom<?, V, ?, ?> code, String json) {
@@ -98,19 +116,41 @@ public final class CustomCalls {
         }
 
         private static <V, R> String result(ScalarFunction<?, V, ?, R> function, String json) {
-            return success(function.output().type(), function.output().encode(function.apply(operand(function, json))));
+            return success(
+                    function.output().type(),
+                    function.output().encode(function.apply(operand(function, json))),
+                    List.of());
         }
 
-        private static <V, K> String keys(Bucketer<?, V, ?, K> bucketer, String json) {
+        private static <V, M> String secondPass(TwoPassBucketer<?, V, M, ?, ?> code, String json) {
+            DataType<?, M> overview = code.firstPass().output();
+            List<?> pair = Values.parts(
+                    ValueJson.parse(pair(overview.type(), code.input().type()), json));
+            return keysOf(
+                    new SecondPass<>(code, requireNonNull(overview.decode(pair.get(0)))),
+                    requireNonNull(code.input().decode(pair.get(1))),
+                    () -> ValueJson.text(code.input().type(), pair.get(1)));
+        }
+
+        private static <V> String keys(Bucketer<?, V, ?, ?> bucketer, String json) {
+            return keysOf(bucketer, operand(bucketer, json), () -> json);
+        }
+
+        private static <V, K> String keysOf(Bucketer<?, V, ?, K> bucketer, V value, Supplier<String> shown) {
             DataType<?, K> key = bucketer.output();
-            List<K> keys = bucketer.keys(operand(bucketer, json));
+            List<K> keys = bucketer.keys(value);
+            Map<String, Long> figures = bucketer.figures(value);
+            if (!bucketer.figureNames().containsAll(figures.keySet())) {
+                return failure(undeclared(figures));
+            }
+            List<Long> listed = listed(bucketer.figureNames(), figures);
             if (bucketer.several()) {
                 return success(
-                        Type.set(key.type()), keys.stream().map(key::encode).toList());
+                        Type.set(key.type()), keys.stream().map(key::encode).toList(), listed);
             }
             return keys.size() == 1
-                    ? success(key.type(), key.encode(keys.get(0)))
-                    : failure("gave " + Text.count(keys.size(), "key") + " for " + json + ", but declares one.");
+                    ? success(key.type(), key.encode(keys.get(0)), listed)
+                    : failure("gave " + Text.count(keys.size(), "key") + " for " + shown.get() + ", but declares one.");
         }
     }
 
@@ -164,12 +204,9 @@ public final class CustomCalls {
                 }
                 Map<String, Long> figures = aggregator.figures(last);
                 if (!aggregator.figureNames().containsAll(figures.keySet())) {
-                    return failed.apply("gave the audit figures " + Text.quoteAll(figures.keySet())
-                            + ", not all of which it declares.");
+                    return failed.apply(undeclared(figures));
                 }
-                List<Long> listed = aggregator.figureNames().stream()
-                        .map(name -> figures.getOrDefault(name, 0L))
-                        .toList();
+                List<Long> listed = listed(aggregator.figureNames(), figures);
                 return json(
                         result,
                         Values.canonical(result, aggregator.output().encode(aggregator.finish(last))),

@@ -8,18 +8,35 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.value.Sha256;
 import dev.edk.type.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Reads, in SQL, what the author's own code has answered. */
 public record CustomReply(CallSite site, CustomCode code) {
     /** What a function or a grouper gives for a value that is not null. */
     static String call(CallSql call) {
-        CallSite site = call.site();
-        CustomCode code = call.settings().code(1);
-        CustomReply reply = new CustomReply(site, code);
+        CustomReply reply = new CustomReply(call.site(), call.settings().code(1));
+        return call.strict(a -> call.sql().bound(reply.ask(a.get(0)), reply::result));
+    }
+
+    /** The reply to an operand that is not null. Asking never fails. */
+    public Term ask(Term operand) {
         String name = "edk_custom_" + Sha256.of(code.bundle()).substring(0, 16);
         site.functions().accept(name, new CustomCalls.OfValue(code.bundle()));
-        return call.strict(a -> site.sql()
-                .bound(reply.parse(site.sql().of(Idiom.HELPER, name, site.text().json(a.get(0)))), reply::result));
+        return parse(site.sql().of(Idiom.HELPER, name, site.text().json(operand)));
+    }
+
+    /** For each of the code's audit figures, its value in a reply. */
+    public Map<String, String> figures(Term reply) {
+        Sql sql = site.sql();
+        Map<String, String> values = new LinkedHashMap<>();
+        for (int i = 0; i < code.figures().size(); i++) {
+            String figure = Sql.when(
+                    sql.field(reply, "failure") + " IS NULL",
+                    sql.of(Idiom.LIST_ELEMENT, sql.field(reply, "figures"), i));
+            values.put(code.figures().get(i), figure);
+        }
+        return values;
     }
 
     public Term parse(String json) {
