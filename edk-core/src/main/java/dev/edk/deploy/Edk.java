@@ -9,6 +9,7 @@ import dev.edk.internal.deploy.apply.PendingDeploy;
 import dev.edk.internal.deploy.apply.TaskLog;
 import dev.edk.internal.deploy.apply.WorkspaceUpdate;
 import dev.edk.internal.deploy.describe.Descriptions;
+import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.graph.Graph;
@@ -86,8 +87,9 @@ public final class Edk {
         return workspace;
     }
 
-    /** Refuses a graph that the options do not allow, before a workspace is made for it. */
+    /** Refuses a graph that the profile or the options do not allow, before a workspace is made for it. */
     private Workspace target(Graph graph, Options options) {
+        new KnownOperators(settings.profile()).require(graph);
         if (options.strict()) {
             new Descriptions(graph).requireOfSinks();
         }

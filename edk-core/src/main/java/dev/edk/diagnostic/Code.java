@@ -33,6 +33,10 @@ public enum Code {
             TEMPLATE,
             "A column of an aggregate is neither aggregated nor grouped by.",
             "Wrap it in an aggregation such as Sum or Unique, or add it to the group."),
+    UNKNOWN_OPERATOR(
+            TEMPLATE,
+            "A template uses an operator that the profile in force does not list.",
+            "Use those that `edk manifest` lists under the same profile."),
     WEAK_DESCRIPTION(
             TEMPLATE,
             "With `--strict`, a column has no description, one under ten characters, or a placeholder.",

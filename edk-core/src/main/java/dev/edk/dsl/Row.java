@@ -130,10 +130,10 @@ public non-sealed class Row extends Expr<Row> {
                 .map(column -> column.getValue()
                         .asColumn(column.getKey(), column.getValue().node()))
                 .toArray(Expr<?>[]::new));
-Map<String, String> texts = descriptions(columns());
-texts.putAll(other.descriptions(other.columns()));
-both.whole = ImmutableNode.Struct.copyOf((Node.Struct) both.node()).withDescriptions(texts);
-return both;
+        Map<String, String> texts = descriptions(columns());
+        texts.putAll(other.descriptions(other.columns()));
+        both.whole = ImmutableNode.Struct.copyOf((Node.Struct) both.node()).withDescriptions(texts);
+        return both;
     }
 
     final Map<String, Expr<?>> columns() {

@@ -52,6 +52,12 @@ public interface Settings {
         return System::getenv;
     }
 
+    /** The operators that are known. A deploy refuses any other, and no explanation, figure or description of a stream names one. */
+    @Value.Default
+    default Profile profile() {
+        return Profile.EVERYTHING;
+    }
+
     /** How long to wait for another writer. */
     @Value.Default
     default Duration lockTimeout() {

@@ -3,6 +3,7 @@ package dev.edk.tests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.internal.function.Manifest;
+import dev.edk.internal.function.OperatorGuide;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,10 +16,8 @@ import java.util.stream.IntStream;
 public record Example(String id, String operator, String kind, String code, String result, String onNulls) {
     public static List<Example> all() {
         Map<String, String> kinds = Manifest.all().stream().collect(Collectors.toMap(Manifest::name, Manifest::kind));
-        List<String[]> lines = resource("operator-examples.txt")
-                .lines()
-                .filter(line -> !line.startsWith("#"))
-                .map(line -> line.split(" :: ", -1))
+        List<String[]> lines = OperatorGuide.examples().stream()
+                .map(cells -> cells.toArray(String[]::new))
                 .toList();
         return IntStream.range(0, lines.size())
                 .mapToObj(i -> new Example(

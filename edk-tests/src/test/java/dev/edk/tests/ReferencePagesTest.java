@@ -37,12 +37,12 @@ class ReferencePagesTest {
 
     private static String table(String kind) {
         boolean aggregation = kind.equals("aggregation");
-        return row("Operator", "Takes", "Gives", "Meaning", "Example") + "|---|---|---|---|---|\n"
+        return row("Operator", "Takes", "Gives", "Meaning", "When to use it", "Example") + "|---|---|---|---|---|---|\n"
                 + Manifest.all().stream()
                         .filter(each -> each.kind().equals(kind))
                         .map(each -> row(
                                 each.name(),
-                                String.join(", ", each.operands()),
+                                each.signature(),
                                 each.result().replace("<", "&lt;"),
                                 each.description()
                                         + (aggregation
@@ -52,6 +52,7 @@ class ReferencePagesTest {
                                                         ? ""
                                                         : " Audit figures: `" + String.join("`, `", each.figures())
                                                                 + "`."),
+                                each.use(),
                                 examples(each.name())))
                         .collect(Collectors.joining());
     }

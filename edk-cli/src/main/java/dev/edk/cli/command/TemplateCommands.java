@@ -12,6 +12,7 @@ import dev.edk.deploy.PreparedDeploy;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.observe.ProtectedPaths;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateJson;
@@ -113,6 +114,9 @@ public final class TemplateCommands {
     @Command(name = "build", description = "Compile and validate a template, and write it as template.json.")
     static final class Build extends Leaf {
         @Mixin
+        ProfileOption profile;
+
+        @Mixin
         TemplateOption template;
 
         @Option(
@@ -128,6 +132,7 @@ public final class TemplateCommands {
         @Override
         public Outcome run(Terminal terminal) {
             TemplateLoader.Built built = template.load(terminal);
+            new KnownOperators(profile.read()).require(built.graph());
             Path file = (output == null ? built.base().resolve("template.json") : output)
                     .toAbsolutePath()
                     .normalize();

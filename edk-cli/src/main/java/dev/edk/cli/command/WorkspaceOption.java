@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The workspace of a command, and what the embedded engine may use. */
@@ -37,6 +38,9 @@ public final class WorkspaceOption {
     @Nullable
     Integer threads;
 
+    @Mixin
+    ProfileOption profile;
+
     static final class Size implements CommandLine.ITypeConverter<Long> {
         @Override
         public Long convert(String text) {
@@ -56,11 +60,12 @@ public final class WorkspaceOption {
         return Workspaces.in(terminal.home()).named(name);
     }
 
-    ImmutableSettings settings() {
+    public ImmutableSettings settings() {
         if (threads != null && threads < 1) {
             throw Code.INVALID_USAGE.because("--threads must be at least 1.").error();
         }
         return Settings.defaults()
+                .withProfile(profile.read())
                 .withMemoryLimit(memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit))
                 .withThreads(threads == null ? OptionalInt.empty() : OptionalInt.of(threads));
     }

@@ -1,6 +1,5 @@
 package dev.edk.cli.mcp;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.cli.Main;
 import dev.edk.cli.command.Leaf;
@@ -8,14 +7,13 @@ import dev.edk.cli.command.WorkspaceOption;
 import dev.edk.cli.render.Envelope;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
-import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Location;
+import dev.edk.engine.Settings;
+import dev.edk.internal.deploy.read.CommitReader;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,19 +37,16 @@ public final class McpCommand extends Leaf {
     @Nullable
     Path folder;
 
-    @Option(
-            names = "--profile",
-            paramLabel = "FILE",
-            description = "JSON with the lists \"tools\" and \"operators\" that are allowed. The rest look unknown.")
-    @Nullable
-    Path profile;
-
     @Override
     public Outcome run(Terminal terminal) throws IOException {
         // The SDK's logging library would complain on stderr that nobody listens to it.
         System.setProperty("slf4j.internal.verbosity", "ERROR");
         workspace.workspace(terminal).existing();
-        McpTools tools = new McpTools(() -> workspace.reader(terminal), Optional.ofNullable(folder), profile());
+        Settings settings = workspace.settings();
+        McpTools tools = new McpTools(
+                () -> new CommitReader(workspace.workspace(terminal), settings),
+                Optional.ofNullable(folder),
+                settings.profile());
         McpStdio stdio = new McpStdio();
         var server = McpServer.sync(stdio)
                 .serverInfo("edk", Main.version())
@@ -80,21 +75,6 @@ public final class McpCommand extends Leaf {
                     .addTextContent(Envelope.of(null, e.diagnostics(), List.of()))
                     .isError(true)
                     .build();
-        }
-    }
-
-    private McpTools.Profile profile() {
-        try {
-            return profile == null
-                    ? new McpTools.Profile(null, null)
-                    : new ObjectMapper().readValue(Files.readAllBytes(profile), McpTools.Profile.class);
-        } catch (JsonProcessingException e) {
-            throw Code.INVALID_USAGE
-                    .because("A profile is a JSON object with the lists \"tools\" and \"operators\", and nothing else.")
-                    .at(new Location(String.valueOf(profile), 0))
-                    .error();
-        } catch (IOException e) {
-            throw EdkException.io("read " + profile, e);
         }
     }
 }

@@ -11,15 +11,11 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.TriFunction;
+import dev.edk.engine.Profile;
 import dev.edk.format.Printer;
-import dev.edk.internal.deploy.describe.Descriptions;
+import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
-import dev.edk.internal.function.Manifest;
-import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,10 +23,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -38,7 +32,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The tools of {@code edk mcp}, apart from the protocol. None changes the workspace or runs the author's code. */
 final class McpTools {
@@ -47,9 +40,6 @@ final class McpTools {
     private static final int MOST_CHARACTERS = 200_000;
     private static final Parameter STREAM =
             new Parameter("stream", "string", true, "The stream's full name, as in \"Pipeline.Totals\".");
-
-    /** What a profile file allows. A list that it leaves out allows everything. */
-    record Profile(@Nullable List<String> tools, @Nullable List<String> operators) {}
 
     record Parameter(String name, String type, boolean required, String description) {}
 
@@ -98,24 +88,15 @@ final class McpTools {
     private final Supplier<CommitReader> commits;
     private final Optional<Path> folder;
     private final Profile profile;
-    private final List<Manifest> operators;
 
     McpTools(Supplier<CommitReader> commits, Optional<Path> folder, Profile profile) {
         this.commits = commits;
         this.folder = folder;
         this.profile = profile;
-        Objects.requireNonNullElse(profile.tools(), List.<String>of())
+        profile.tools()
+                .orElse(Set.of())
                 .forEach(name ->
                         known("tool", name, all().stream().map(Tool::name).toList()));
-        Objects.requireNonNullElse(profile.operators(), List.<String>of())
-                .forEach(name -> known(
-                        "operator",
-                        name,
-                        Manifest.all().stream().map(Manifest::name).toList()));
-        operators = Manifest.all().stream()
-                .filter(each ->
-                        profile.operators() == null || profile.operators().contains(each.name()))
-                .toList();
     }
 
     private static EdkException usage(String problem, String help) {
@@ -134,7 +115,7 @@ final class McpTools {
 
     List<Tool> offered() {
         return all().stream()
-                .filter(tool -> (profile.tools() == null || profile.tools().contains(tool.name()))
+                .filter(tool -> profile.knowsTool(tool.name())
                         && (folder.isPresent() || !tool.name().equals("materialize")))
                 .toList();
     }
@@ -154,9 +135,10 @@ final class McpTools {
                         }),
                 new Tool(
                         "describe",
-                        "Show a stream's type, inputs and the audit figures of its last run.",
+                        "Show a stream's type, column descriptions, inputs and the audit figures of its last run.",
                         List.of(STREAM),
-                        reading(this::describe)),
+                        reading((reader, stream, arguments) ->
+                                StreamView.of(reader, stream.name()).details())),
                 new Tool(
                         "get",
                         "Read the first rows of a stream, in its own order or else by key. Integers and Decimals are strings.",
@@ -172,10 +154,10 @@ final class McpTools {
                         "explain",
                         "Show a stream's steps, their inferred types and their SQL.",
                         List.of(STREAM),
-                        reading(this::explain)),
+                        reading((reader, stream, arguments) -> reader.explain(stream.name()))),
                 new Tool(
                         "manifest",
-                        "List the operators, with operand types, result type, merge class and audit figures.",
+                        "List the operators, with their parameters, result type, an example, when to use each, its cost and its audit figures.",
                         List.of(new Parameter("operator", "string", false, "Only this one.")),
                         this::manifest),
                 new Tool(
@@ -210,64 +192,9 @@ final class McpTools {
         };
     }
 
-    private boolean allowed(CommitReader reader, StoredStream stream) {
-        Set<String> names = operators.stream().map(Manifest::name).collect(Collectors.toSet());
-        if (!(reader.graph().stream(stream.name()) instanceof StreamDefinition.Pipeline pipeline)) {
-            return true;
-        }
-        return pipeline.allSteps()
-                        .flatMap(step -> StepOutline.of(step).expressions().stream())
-                        .flatMap(Nodes::all)
-                        .allMatch(node -> node instanceof Node.Call call
-                                ? names.contains(call.function().label())
-                                : !(node instanceof Node.Aggregate aggregate)
-                                        || names.contains(aggregate.function().label()))
-                // Its SQL holds that of the views which it reads.
-                && pipeline.reads().stream()
-                        .map(reader.commit()::stream)
-                        .filter(StoredStream::view)
-                        .allMatch(view -> allowed(reader, view));
-    }
-
-    private Object describe(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
-        StreamView view = StreamView.of(reader, stream.name());
-        var details = view.details();
-        if (profile.operators() != null) {
-            // A generated description may name an operator of any earlier pipeline.
-            Map<String, String> written = new LinkedHashMap<>();
-            new Descriptions(reader.graph()).columns(stream.name()).forEach((column, said) -> {
-                if (said.written()) {
-                    written.put(column, said.text());
-                }
-            });
-            details.put("descriptions", written);
-        }
-        if (!allowed(reader, stream)) {
-            details.put(
-                    "figures",
-                    view.figures().stream()
-                            .filter(figure -> figure.subject().isEmpty())
-                            .toList());
-        }
-        return details;
-    }
-
-    private Object explain(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
-        if (!allowed(reader, stream)) {
-            throw usage(
-                    stream.name() + " uses an operator that this server does not know.",
-                    "The manifest tool lists those that it does.");
-        }
-        return reader.explain(stream.name());
-    }
-
     private Object manifest(Map<String, Object> arguments) {
-        if (arguments.get("operator") instanceof String name) {
-            known("operator", name, operators.stream().map(Manifest::name).toList());
-        }
-        return operators.stream()
-                .filter(each -> arguments.get("operator") == null || each.name().equals(arguments.get("operator")))
-                .toList();
+        KnownOperators known = new KnownOperators(profile);
+        return arguments.get("operator") instanceof String name ? List.of(known.named(name)) : known.manifest();
     }
 
     private static Object get(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {

@@ -8,7 +8,6 @@ import dev.edk.cli.render.StreamView;
 import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
-import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.Lineage;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
@@ -39,7 +38,7 @@ public final class ReportPage {
     private final CommitReader reader;
     private final Graph graph;
     private final Lineage lineage;
-    private final Descriptions descriptions;
+
     private final List<String> names;
     private final Html html = new Html();
 
@@ -47,7 +46,7 @@ public final class ReportPage {
         this.reader = reader;
         graph = reader.graph();
         lineage = new Lineage(graph);
-        descriptions = new Descriptions(graph);
+
         names = graph.streams().stream().map(StreamDefinition::name).toList();
     }
 
@@ -138,7 +137,8 @@ public final class ReportPage {
         try (CommitReader.Session session = reader.session()) {
             StreamRows rows = session.rows(stream.name());
             html.add("<div class=columns>");
-            ColumnProfile.of(rows).forEach(profile -> column(stream.name(), profile));
+            Map<String, String> descriptions = reader.descriptions(stream.name());
+            ColumnProfile.of(rows).forEach(profile -> column(stream.name(), profile, descriptions));
             html.add("</div>");
             List<List<String>> preview = new ArrayList<>(
                     List.of(rows.flatFields().stream().map(Field::name).toList()));
@@ -157,13 +157,13 @@ public final class ReportPage {
         table("Audit figures", StreamView.table(reader.figures(stream.name()))).add("</section>\n");
     }
 
-    private void column(String stream, ColumnProfile profile) {
+    private void column(String stream, ColumnProfile profile, Map<String, String> descriptions) {
         html.add(
                 "<div class=column><h3>$0</h3><p class=quiet>$1$2</p>",
                 profile.column().name(),
                 profile.column().type().kind().label(),
                 profile.nulls() == 0 ? "" : ", " + Text.count(profile.nulls(), "null"));
-        Optional.ofNullable(descriptions.of(stream).get(profile.column().name()))
+        Optional.ofNullable(descriptions.get(profile.column().name()))
                 .ifPresent(text -> html.add("<p class=about>$0</p>", text));
         double most = Math.max(
                 1, profile.bars().stream().mapToLong(Map.Entry::getValue).max().orElse(1));

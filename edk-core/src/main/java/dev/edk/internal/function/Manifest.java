@@ -8,17 +8,33 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What is known of an operator, for people and programs. {@code merge} and {@code whenEmpty} are empty for all but aggregations. */
 public record Manifest(
         String name,
         String kind,
+        List<String> parameters,
         List<String> operands,
         String result,
         String whenEmpty,
         String merge,
         List<String> figures,
-        String description) {
+        String description,
+        String use,
+        Example example,
+        String cost) {
+    /** Java over the rows {@code f} of the manual's page on operators, and its result as JSON without double quotes. */
+    public record Example(String code, String result) {}
+
+    /** Each parameter's name and what it takes. */
+    public String signature() {
+        return IntStream.range(0, operands.size())
+                .mapToObj(i -> (i < parameters.size() ? parameters.get(i) + ": " : "") + operands.get(i))
+                .collect(Collectors.joining(", "));
+    }
+
     public static List<Manifest> all() {
         return Operator.all().stream().map(Manifest::of).toList();
     }
@@ -46,6 +62,7 @@ public record Manifest(
         return new Manifest(
                 operator.label(),
                 kind,
+                OperatorGuide.parameters(operator),
                 operands,
                 descriptor.result(),
                 aggregation
@@ -54,7 +71,10 @@ public record Manifest(
                         .orElse(""),
                 aggregation.map(each -> words(each.merge())).orElse(""),
                 figures,
-                descriptor.description());
+                descriptor.description(),
+                OperatorGuide.use(operator),
+                OperatorGuide.example(operator),
+                OperatorGuide.cost(operator));
     }
 
     private static String words(Enum<?> constant) {

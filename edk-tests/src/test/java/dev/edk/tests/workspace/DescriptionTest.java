@@ -117,12 +117,19 @@ class DescriptionTest extends Sandboxed {
 
     @Test
     void followsGroupKeysAndIsReplacedWhereAValueIsComputed() {
-        assertThat(described(receipts.aggregate(f -> f.till, f -> new Row() {
-                    IntegerExpr cents = Sum(f.cents);
+        assertThat(described(receipts.aggregate(
+                        f -> f.till,
+                        f -> new Row() {
+                            IntegerExpr cents = Sum(f.cents);
 
-                    @Description("How many receipts it printed")
-                    IntegerExpr printed = Count(); }.with(Row.of(f.till)))))
-                .containsOnly(entry("till", TILL), entry("cents", "Sum(cents) for each group of till, in Pipeline.P over Writeable.Receipts; cents: "
+                            @Description("How many receipts it printed")
+                            IntegerExpr printed = Count();
+                        }.with(Row.of(f.till)))))
+                .containsOnly(
+                        entry("till", TILL),
+                        entry(
+                                "cents",
+                                "Sum(cents) for each group of till, in Pipeline.P over Writeable.Receipts; cents: "
                                         + PAID),
                         entry("printed", "How many receipts it printed"));
         assertThat(described(receipts.rollup(

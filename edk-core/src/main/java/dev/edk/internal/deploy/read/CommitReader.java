@@ -8,6 +8,7 @@ import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.Explanation;
+import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.observe.ProtectedPaths;
 import dev.edk.internal.format.export.Draft;
 import dev.edk.internal.format.export.Export;
@@ -27,10 +28,12 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the current commit, which it pins. It is thread-safe: each read has its own engine. */
@@ -112,15 +115,37 @@ public final class CommitReader implements AutoCloseable {
 
     /** Those that the deploy has not counted are counted now. */
     public List<Figure> figures(String stream) {
+        boolean known = known(stream, CommitReader::view);
         try (Session session = session()) {
             return new LateAudit(workspace, session.catalog, this::graph, session.engines)
-                    .figures(commit().stream(stream));
+                    .figures(commit().stream(stream)).stream()
+                            .filter(figure -> known || figure.subject().isEmpty())
+                            .toList();
         }
     }
 
-    /** The description of each flat column that has one. */
+    /** Whether the profile knows all operators of a stream, and of those that it reads for which {@code follow} holds. */
+    private boolean known(String stream, Predicate<StreamDefinition> follow) {
+        return settings.profile().operators().isEmpty()
+                || new KnownOperators(settings.profile())
+                        .suffice(graph(), commit().stream(stream).name(), follow);
+    }
+
+    /** A view's steps show in those of its readers. */
+    private static boolean view(StreamDefinition stream) {
+        return stream instanceof StreamDefinition.Pipeline pipeline && pipeline.view();
+    }
+
+    /** The description of each flat column that has one. A generated one may name an operator of any earlier pipeline. */
     public Map<String, String> descriptions(String stream) {
-        return new Descriptions(graph()).of(commit().stream(stream).name());
+        boolean known = known(stream, any -> true);
+        Map<String, String> texts = new LinkedHashMap<>();
+        new Descriptions(graph()).columns(commit().stream(stream).name()).forEach((column, said) -> {
+            if (!said.text().isEmpty() && (known || said.written())) {
+                texts.put(column, said.text());
+            }
+        });
+        return texts;
     }
 
     /** Refuses every column of these streams whose description is weak or missing. */
@@ -132,6 +157,12 @@ public final class CommitReader implements AutoCloseable {
     }
 
     public List<String> explain(String stream) {
+        if (!known(stream, CommitReader::view)) {
+            throw Code.INVALID_USAGE
+                    .because(stream + " uses an operator that is not known here.")
+                    .withHelp("The manifest lists those that are.")
+                    .error();
+        }
         return Explanation.of(graph(), graph().stream(commit().stream(stream).name()), Engines.dialect(settings));
     }
 

@@ -344,14 +344,20 @@ public final class Formula implements Node.Visitor<String> {
                         ? custom(node.operands())
                         : summary(node.function(), node.operands()))
                 + node.where()
-                        .map(condition -> ".where(" + print(condition) + ")").orElse("")
- + node.weight().map(weight -> (weight.survey() ? ".surveyWeightedBy(" : ".weightedBy(") + print(weight.value()) + ")").orElse("");
+                        .map(condition -> ".where(" + print(condition) + ")")
+                        .orElse("")
+                + node.weight()
+                        .map(weight ->
+                                (weight.survey() ? ".surveyWeightedBy(" : ".weightedBy(") + print(weight.value()) + ")")
+                        .orElse("");
     }
 
     private String summary(Aggregation function, List<Node> operands) {
         if (function == Aggregation.PENALIZED_REGRESSION) {
-return summary(Aggregation.LINEAR_REGRESSION, operands.subList(2, operands.size())) + ".penalized(" + print(operands.subList(0, 2)) + ")"; }
-// Counting rows counts a constant, and collecting without an order sorts by one.
+            return summary(Aggregation.LINEAR_REGRESSION, operands.subList(2, operands.size())) + ".penalized("
+                    + print(operands.subList(0, 2)) + ")";
+        }
+        // Counting rows counts a constant, and collecting without an order sorts by one.
         boolean unsaid = (function == Aggregation.COUNT || function == Aggregation.COLLECT_ARRAY)
                 && operands.get(operands.size() - 1) instanceof Node.Literal;
         boolean decimals = (function == Aggregation.SPARSE_DICT_MEAN || function == Aggregation.ARRAY_MEAN)

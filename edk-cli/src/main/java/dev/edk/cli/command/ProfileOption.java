@@ -1,0 +1,24 @@
+package dev.edk.cli.command;
+
+import dev.edk.engine.Profile;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The profile that limits a command. */
+final class ProfileOption {
+    @Option(
+            names = "--profile",
+            paramLabel = "FILE",
+            description =
+                    "JSON with the list \"operators\", and for `mcp` \"tools\". The rest are unknown. Default: $$EDK_PROFILE.")
+    @Nullable
+    Path file;
+
+    Profile read() {
+        String standing = System.getenv().getOrDefault("EDK_PROFILE", "");
+        return file != null
+                ? Profile.read(file)
+                : standing.isEmpty() ? Profile.EVERYTHING : Profile.read(Path.of(standing));
+    }
+}
