@@ -7,9 +7,11 @@ import dev.edk.tests.cli.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -23,18 +25,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What a released version stored opens, whole, in this one. The archive is made once, by the script beside it, and the expected rows
- * follow from the four sales in that script.
+ * What a released version stored opens, whole, in this one. Each archive is made once, by the script beside it, and the expected rows
+ * follow from the few rows in that script.
  */
 class FrozenFormatTest {
     private Path project;
     private Shell shell;
 
     @BeforeEach
-    void unpack(@TempDir Path folder) throws IOException {
+    void choose(@TempDir Path folder) throws IOException {
         project = folder.toRealPath();
         shell = new Shell(project);
-        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("/frozen/format-1.zip"))) {
+    }
+
+    private void unpack(int format, String template) throws IOException {
+        try (ZipInputStream zip =
+                new ZipInputStream(getClass().getResourceAsStream("/frozen/format-" + format + ".zip"))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 Path file = project.resolve(entry.getName());
                 if (entry.isDirectory()) {
@@ -46,13 +52,20 @@ class FrozenFormatTest {
                 // Manifests and notes say where the project lies. Data files are checksummed, and say no such thing.
                 if (entry.getName().matches("home/.*\\.json")
                         && !entry.getName().contains("/data/")) {
-                    Files.writeString(file, Files.readString(file).replace("/srv/ledger", project.toString()));
+                    Files.writeString(
+                            file,
+                            Files.readString(file)
+                                    .replace("/srv/" + template.toLowerCase(Locale.ROOT), project.toString()));
                 }
             }
         }
+        Files.writeString(project.resolve(template + ".java"), Example.resource("frozen/" + template + ".java"));
+    }
+
+    private void unpackFormat1() throws IOException {
+        unpack(1, "Ledger");
         Files.setLastModifiedTime(
                 project.resolve("archive/old.parquet"), FileTime.from(Instant.parse("2024-01-01T00:00:00Z")));
-        Files.writeString(project.resolve("Ledger.java"), Example.resource("frozen/Ledger.java"));
     }
 
     private static Map<String, List<String>> expected(long rate) {
@@ -121,6 +134,7 @@ class FrozenFormatTest {
     @ParameterizedTest
     @ValueSource(strings = {"duckdb", "spark"})
     void aWorkspaceIsReadWrittenRolledBackAndRedeployed(String workspace) throws IOException {
+        unpackFormat1();
         assertEveryStream(workspace, 3);
         assertThat(shell.ok("workspace", "history", "-w", workspace))
                 .contains("set Writeable.Rate", "set Writeable.Targets");
@@ -147,6 +161,7 @@ class FrozenFormatTest {
 
     @Test
     void storedPartialAggregatesMeetANewFile() throws IOException {
+        unpackFormat1();
         Files.writeString(
                 project.resolve("sales/3.csv"), "id,shop,at,qty,amount,kg\ne,x,2024-01-03T00:00:00Z,4,0.50,0.125\n");
         shell.ok("template", "deploy", project.resolve("template.json"), "-yw", "duckdb");
@@ -156,6 +171,7 @@ class FrozenFormatTest {
 
     @Test
     void aTemplateDeploysToANewWorkspace() throws IOException {
+        unpackFormat1();
         Files.delete(project.resolve("out/totals.csv"));
         shell.ok("template", "deploy", project.resolve("template.json"), "-ycw", "new");
         Path targets = Files.writeString(project.resolve("v.json"), "{\"x\": {\"qty\": 10}, \"y\": {\"qty\": 20}}");
@@ -164,9 +180,60 @@ class FrozenFormatTest {
     }
 
     @Test
-    void aTemplateWithADatabaseIsReadAsFarAsItsPassword() {
+    void aTemplateWithADatabaseIsReadAsFarAsItsPassword() throws IOException {
+        unpackFormat1();
         assertThat(shell.run("template", "deploy", project.resolve("database.json"), "-ycw", "new")
                         .err())
                 .contains("Source.Rows", "LEDGER_PASSWORD");
+    }
+
+    private void assertFormat2(String workspace) {
+        assertThat(rows("Pipeline.Tiers", workspace))
+                .containsExactly(
+                        "ann,basic,2023-12-01,2023-12-01,2024-01-02",
+                        "ann,gold,2024-01-02,2024-01-02,",
+                        "bob,basic,2023-12-02,2023-12-02,");
+        assertThat(rows("Pipeline.Stays", workspace))
+                .containsExactly("ann,2024-01-03,30", "bob,2024-01-01,20", "ann,2024-01-01,10");
+        assertThat(rows("Pipeline.ByTier", workspace)).containsExactly("basic,0,30", "gold,0,30", ",1,60");
+        assertThat(rows("Pipeline.Daily", workspace))
+                .containsExactly("2024-01-04,35", "2024-01-01,30", "2024-01-02,30", "2024-01-03,30");
+        assertThat(rows("Pipeline.Everyone", workspace))
+                .extracting(row -> row.substring(row.lastIndexOf(',') + 1))
+                .containsExactly("360", "360", "720");
+        assertThat(rows("Pipeline.Longest", workspace)).containsExactly("60");
+        assertThat(rows("Source.Guests", workspace)).containsExactly("100", "200");
+        assertThat(rows("Source.Days", workspace)).containsExactly("2024-01-01", "2024-01-02");
+        assertThat(rows("Pipeline.Short rows", workspace)).containsExactly("ann,2024-01-01,10", "ann,2024-01-04,5");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb", "spark"})
+    void aWorkspaceOfFormat2KeepsItsViewsOrdersAndVersions(String workspace) throws IOException {
+        unpack(2, "Club");
+        assertFormat2(workspace);
+        assertThat(shell.ok("stream", "describe", "Pipeline.Stays", "-w", workspace))
+                .contains("rows_in 4, rows_out 3");
+        assertThat(shell.ok("task", "logs", "Stays", "-w", workspace)).contains("2024-01-01");
+        shell.ok("workspace", "report", "-w", workspace, "-o", project.resolve("report.html"));
+        shell.fails(2, "drops 1 version", "workspace", "rollback", "-w", workspace);
+
+        // These versions were kept while their pipeline waited.
+        shell.ok(
+                "stream",
+                "set",
+                "Writeable.Wanted",
+                Files.writeString(project.resolve("v.json"), "\"gold\""),
+                "-w",
+                workspace);
+        assertThat(rows("Pipeline.Paused", workspace)).isEqualTo(rows("Pipeline.Tiers", workspace));
+
+        // These lines have the steps run again, and change no result.
+        Files.writeString(project.resolve("visits.csv"), "bob,2024-01-02,0\n", StandardOpenOption.APPEND);
+        Files.writeString(project.resolve("members.csv"), "bob,basic,2023-12-02\n", StandardOpenOption.APPEND);
+        for (String template : List.of("template.json", "Club.java")) {
+            shell.ok("template", "deploy", project.resolve(template), "-yw", workspace);
+            assertFormat2(workspace);
+        }
     }
 }
