@@ -13,8 +13,7 @@ import dev.edk.cli.command.TaskCommands;
 import dev.edk.cli.command.TemplateCommands;
 import dev.edk.cli.command.WorkspaceCommands;
 import dev.edk.cli.mcp.McpCommand;
-import dev.edk.cli.render.Envelope;
-import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Category;
@@ -35,7 +34,6 @@ import java.io.StringWriter;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -85,12 +83,8 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"edk " + version()};
+            return new String[] {"edk " + Resources.version()};
         }
-    }
-
-    public static String version() {
-        return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -152,11 +146,14 @@ public final class Main {
         }
     }
 
-    /** All commands, or only the one that the arguments name: building the others would slow every start. */
+    /** All commands, or only the one that the arguments name: building the others would slow every start. Completion needs them all. */
     public static CommandLine commandLine(String... args) {
         CommandLine line = new CommandLine(new Main());
         COMMANDS.forEach((name, type) -> {
-            if (args.length == 0 || !COMMANDS.containsKey(args[0]) || args[0].equals(name)) {
+            if (args.length == 0
+                    || args[0].equals("completion")
+                    || !COMMANDS.containsKey(args[0])
+                    || args[0].equals(name)) {
                 line.addSubcommand(name, type);
             }
         });
@@ -184,24 +181,22 @@ public final class Main {
                 }
                 throw new ParameterException(last, "A command is missing.");
             }
-            show(terminal, json, leaf.run(terminal));
+            terminal.show(json, leaf.run(terminal));
             return 0;
         } catch (ParameterException e) {
-            return fail(terminal, json, usage(e));
+            return terminal.fail(json, usage(e));
         } catch (EdkException e) {
-            return fail(terminal, json, e);
+            return terminal.fail(json, e);
         } catch (IOException e) {
-            return closedPipe(e) ? 0 : fail(terminal, false, EdkException.io("write the output", e));
+            return closedPipe(e) ? 0 : terminal.fail(false, EdkException.io("write the output", e));
         } catch (InvalidPathException e) {
-            return fail(
-                    terminal,
+            return terminal.fail(
                     json,
                     Code.INVALID_USAGE
                             .because(Text.quote(e.getInput()) + " is not a path: " + e.getReason())
                             .error());
         } catch (OutOfMemoryError e) {
-            return fail(
-                    terminal,
+            return terminal.fail(
                     json,
                     Code.OUT_OF_MEMORY
                             .because("Java ran out of memory.")
@@ -211,22 +206,13 @@ public final class Main {
             if (System.getenv("EDK_DEBUG") != null) {
                 e.printStackTrace(terminal.err());
             }
-            return fail(
-                    terminal,
+            return terminal.fail(
                     json,
                     Code.INTERNAL_ERROR
                             .because("EDK failed unexpectedly: " + e)
                             .withHelp("This is a fault in EDK. Set EDK_DEBUG=1 to see where it arose.")
                             .error());
         }
-    }
-
-    public static void show(Terminal terminal, boolean json, Outcome outcome) throws IOException {
-        terminal.print(
-                json && outcome.data() != null
-                        ? Envelope.of(outcome.data(), List.of(), outcome.warnings())
-                        : outcome.text().get());
-        outcome.warnings().forEach(warning -> terminal.status(warning.render("warning")));
     }
 
     private static boolean closedPipe(IOException e) {
@@ -249,17 +235,5 @@ public final class Main {
                             .toList());
         }
         return problem.error();
-    }
-
-    public static int fail(Terminal terminal, boolean json, EdkException error) {
-        terminal.status(String.valueOf(error.getMessage()));
-        try {
-            if (json) {
-                terminal.print(Envelope.of(null, error.diagnostics(), List.of()));
-            }
-        } catch (IOException e) {
-            /* The error is on stderr already. */
-        }
-        return error.code().category().exitCode();
     }
 }

@@ -110,12 +110,12 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<F
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    public static Type fromJson(JsonNode json) {
+    static Type fromJson(JsonNode json) {
         return TypeJson.read(json);
     }
 
     @JsonValue
-    public JsonNode toJson() {
+    JsonNode toJson() {
         return TypeJson.write(this);
     }
 

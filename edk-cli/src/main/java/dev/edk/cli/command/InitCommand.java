@@ -1,6 +1,5 @@
 package dev.edk.cli.command;
 
-import dev.edk.cli.Main;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
@@ -80,7 +79,7 @@ public final class InitCommand extends Leaf {
                     project.resolve(file.getKey().replace("PACKAGE", packageName)),
                     Resources.text("init/" + file.getValue())
                             .replace("PACKAGE", packageName)
-                            .replace("VERSION", Main.version())
+                            .replace("VERSION", Resources.version())
                             .replace("NAME", name));
         }
     }

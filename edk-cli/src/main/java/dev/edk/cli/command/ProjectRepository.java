@@ -1,6 +1,5 @@
 package dev.edk.cli.command;
 
-import dev.edk.cli.Main;
 import dev.edk.cli.render.Resources;
 import dev.edk.codegen.SchemaProcessor;
 import dev.edk.deploy.Edk;
@@ -32,8 +31,8 @@ record ProjectRepository(Path folder) {
     }
 
     private Path artifact(String module, String suffix) throws IOException {
-        return Files.createDirectories(folder.resolve("dev/edk").resolve(module).resolve(Main.version()))
-                .resolve(module + "-" + Main.version() + suffix);
+        return Files.createDirectories(folder.resolve("dev/edk").resolve(module).resolve(Resources.version()))
+                .resolve(module + "-" + Resources.version() + suffix);
     }
 
     private void library(String module, Class<?> member) throws IOException {

@@ -1,6 +1,5 @@
 package dev.edk.cli.command;
 
-import dev.edk.cli.Main;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.Project;
@@ -35,12 +34,12 @@ final class Watch {
             try {
                 built = Optional.of(template.load(terminal));
                 data = data(built);
-                Main.show(terminal, json, deployment.run(built.get()));
+                terminal.show(json, deployment.run(built.get()));
             } catch (EdkException e) {
                 if (e.code() == Code.CANCELLED || (built.isEmpty() && e.code() == Code.INVALID_USAGE)) {
                     throw e;
                 }
-                Main.fail(terminal, json, e);
+                terminal.fail(json, e);
             }
             terminal.status("Watching for changes. Ctrl-C stops.");
             while (!terminal.cancellation().isCancelled()

@@ -1,11 +1,11 @@
 package dev.edk.cli.mcp;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.edk.cli.Main;
 import dev.edk.cli.command.Leaf;
 import dev.edk.cli.command.WorkspaceOption;
 import dev.edk.cli.render.Envelope;
 import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
@@ -49,7 +49,7 @@ public final class McpCommand extends Leaf {
                 settings.profile());
         McpStdio stdio = new McpStdio();
         var server = McpServer.sync(stdio)
-                .serverInfo("edk", Main.version())
+                .serverInfo("edk", Resources.version())
                 .jsonMapper(new JacksonMcpJsonMapper(new ObjectMapper()))
                 .immediateExecution(true)
                 .validateToolInputs(false);

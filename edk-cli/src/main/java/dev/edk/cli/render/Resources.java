@@ -5,10 +5,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
 
 /** The files that the command carries. */
 public final class Resources {
     private Resources() {}
+
+    /** The version in the tool's jar. */
+    public static String version() {
+        return Objects.requireNonNullElse(Resources.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
 
     /** A name that does not start with a slash is one of the command's own. */
     public static String text(String name) throws IOException {

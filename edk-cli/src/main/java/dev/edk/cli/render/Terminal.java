@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.List;
 
 /** What a command has of its process. {@code interactive} says that a person is there to see progress and to answer. */
 public record Terminal(
@@ -30,6 +32,28 @@ public record Terminal(
     public void status(String line) {
         err.println(line);
         err.flush();
+    }
+
+    /** Prints a command's outcome, as one envelope under {@code json}. */
+    public void show(boolean json, Outcome outcome) throws IOException {
+        print(
+                json && outcome.data() != null
+                        ? Envelope.of(outcome.data(), List.of(), outcome.warnings())
+                        : outcome.text().get());
+        outcome.warnings().forEach(warning -> status(warning.render("warning")));
+    }
+
+    /** Reports a failure, and gives its exit code. */
+    public int fail(boolean json, EdkException error) {
+        status(String.valueOf(error.getMessage()));
+        try {
+            if (json) {
+                print(Envelope.of(null, error.diagnostics(), List.of()));
+            }
+        } catch (IOException e) {
+            /* The error is on stderr already. */
+        }
+        return error.code().category().exitCode();
     }
 
     /** Asks before something is done, unless the answer was given beforehand. */

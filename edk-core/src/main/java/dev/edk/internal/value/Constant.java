@@ -22,7 +22,7 @@ public record Constant(Type type, @Nullable Object value) {
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static Constant fromJson(JsonNode json) {
-        Type type = Type.fromJson(json.path("type"));
+        Type type = TypeJson.read(json.path("type"));
         try {
             return new Constant(type, ValueJson.parse(type, json.path("value").toString()));
         } catch (BadValue e) {
@@ -33,7 +33,7 @@ public record Constant(Type type, @Nullable Object value) {
     @JsonValue
     JsonNode toJson() {
         ObjectNode json = JsonNodeFactory.instance.objectNode();
-        json.set("type", type.toJson());
+        json.set("type", TypeJson.write(type));
         return json.putRawValue("value", new RawValue(toString()));
     }
 

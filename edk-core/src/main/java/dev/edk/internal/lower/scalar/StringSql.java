@@ -10,6 +10,7 @@ import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.TypeJson;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
@@ -106,7 +107,12 @@ public final class StringSql {
         return Sql.fill(
                 "coalesce($0, $1)",
                 site.text().quickParse(type, text.sql()),
-                sql.cast(sql.helper(Helper.PARSE, text, sql.text(type.toJson().toString())), type));
+                sql.cast(
+                        sql.helper(
+                                Helper.PARSE,
+                                text,
+                                sql.text(TypeJson.write(type).toString())),
+                        type));
     }
 
     /** A parse that gave null fails, unless the flag among the operands says it is lenient. */
