@@ -197,13 +197,17 @@ class TemplateZoneTest extends Sandboxed {
             expected.put(kind + " marked", expected.get(kind));
         }
         box.write("offset.jsonl", "{\"time\": \"2024-07-01T12:00Z\"}\n");
+        box.write("offset.csv", "time\n2024-07-01T13:00:00+01:00\n");
+        box.write("mixed.csv", "time\n2024-07-01T12:00:00\n2024-07-01T12:00:00Z\n");
+        parts.add(new SourceBuilder("csv").file(ClockedFields.TYPE, "offset.csv"));
+        parts.add(new SourceBuilder("mixed").file(ClockedFields.TYPE, "mixed.csv"));
         box.write("local.jsonl", "{\"time\": \"2024-07-01T12:00\"}\n");
         parts.add(new SourceBuilder("offset").file(ClockedFields.TYPE, "offset.jsonl"));
         parts.add(new SourceBuilder("json").file(ClockedFields.TYPE, "local.jsonl"));
         parts.add(new SourceBuilder("named")
                 .file(ClockedFields.TYPE, "int96/part.parquet")
                 .zone(ZoneOffset.ofHours(5)));
-        expected.putAll(Map.of("offset", "12", "json", "10", "named", "07"));
+        expected.putAll(Map.of("offset", "12", "json", "10", "named", "07", "csv", "12", "mixed", "10"));
         deploy(BERLIN, parts.toArray(TemplatePart[]::new));
         expected.forEach((name, hour) ->
                 assertThat(time("Source." + name)).as(name).isEqualTo("2024-07-01T" + hour + ":00:00Z"));

@@ -59,6 +59,13 @@ public record QuickCsv(Reading reading, Heading heading) {
                 } else {
                     value = checkedNumber(sql, number, cell);
                 }
+            } else if (type.kind() == Kind.DATE_TIME
+                    && !reading.options().zoneId().normalized().equals(ZoneOffset.UTC)) {
+                // The engine takes a time without an offset for UTC.
+                value = Sql.when(
+                        "regexp_matches(" + cell + ", '(Z|[+-][0-9]{2}:[0-9]{2})$')",
+                        parsed(sql, type, cell),
+                        unusual(sql));
             } else {
                 value = type.kind() == Kind.STRING ? cell : parsed(sql, type, cell);
             }
@@ -166,7 +173,7 @@ public record QuickCsv(Reading reading, Heading heading) {
 
     private boolean clean() throws IOException {
         ReadOptions options = reading.options();
-        boolean times = reading.row().holds(type -> type.kind() == Kind.DATE_TIME);
+
         if (heading.line() != 1
                 || heading.grid().separator().orElseThrow() > 127
                 || heading.padded()
@@ -174,7 +181,6 @@ public record QuickCsv(Reading reading, Heading heading) {
                 || options.dateFormat().isPresent()
                 || options.decimalMark().orElse('.') != '.'
                 || options.skipBelow().orElse(0) > 0
-                || (times && !options.zoneId().normalized().equals(ZoneOffset.UTC))
                 || reading.row().holds(type -> type.kind().nested())) {
             return false;
         }
