@@ -45,7 +45,8 @@ public final class Partition {
     }
 
     /** As {@link #range(Period)}, and so far after this row's. */
-    public Partition range(Period before, Period after) {
+    @SuppressWarnings("JavaPeriodGetDays") // The months are read too.
+public Partition range(Period before, Period after) {
         boolean months = before.toTotalMonths() != 0 || after.toTotalMonths() != 0;
         if (months && (before.getDays() != 0 || after.getDays() != 0)) {
             throw Caller.error(Code.INVALID_ARGUMENT, "A range is of days or of months, but not of both.");

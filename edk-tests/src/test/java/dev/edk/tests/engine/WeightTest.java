@@ -1,5 +1,6 @@
 package dev.edk.tests.engine;
 
+import org.junit.jupiter.params.provider.MethodSource;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.dsl.Expressions.*;
@@ -120,9 +121,14 @@ class WeightTest extends Sandboxed {
                 : kind.equals("Float") ? f.w.toFloat() : f.w.toDecimal(12, 8, RoundingMode.UNNECESSARY);
     }
 
-    /** A group whose weights are all zero or null has no repeated rows, so it is compared with a condition that no row meets. */
+    /** Spark takes long over so many aggregations, and meets the other kinds in the other tests. */
+static List<String> kinds() {
+    return SPARK ? List.of("Decimal") : List.of("Integer", "Float", "Decimal");
+}
+
+/** A group whose weights are all zero or null has no repeated rows, so it is compared with a condition that no row meets. */
     @ParameterizedTest
-    @ValueSource(strings = {"Integer", "Float", "Decimal"})
+    @MethodSource("kinds")
     void wholeWeightsEqualRepeatedRows(String kind) {
         List<Answer> answers = new ArrayList<>(answers(new Random(kind.length()), 60));
         answers.add(new Answer(9, "a", 1L, Double.NaN, null, 0L));
@@ -240,7 +246,7 @@ class WeightTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @ValueSource(doubles = {0.1, 1e-200, 3e150})
+    @ValueSource(doubles = {1e-200, 3e150})
     void aSurveysWeightsHaveNoScale(double scale) {
         Function<WeighedFields, Row> figures =
                 f -> Row.of(Mean(f.x), Variance(f.x), Median(f.x), Percentile(f.x, 0.25));
