@@ -6,7 +6,7 @@ import static dev.edk.internal.function.Descriptor.does;
 import static dev.edk.internal.function.summary.Aggregation.Empty.*;
 import static dev.edk.internal.function.summary.Definition.VALUE;
 import static dev.edk.internal.function.summary.Definition.apply;
-import static dev.edk.internal.function.summary.Definition.from;
+import static dev.edk.internal.function.summary.Definition.fromState;
 import static dev.edk.internal.function.summary.PartialState.*;
 
 import dev.edk.internal.function.Descriptor;
@@ -27,24 +27,24 @@ import java.util.stream.Stream;
 public enum Aggregation implements Operator {
     COUNT(
             ZERO,
-            from(PartialState.COUNT),
+            fromState(PartialState.COUNT),
             does("The number of rows, or of values that are not null.").takes(ANY)),
-    DISTINCT_COUNT(ZERO, from(TALLY), does("The number of different values.").takes(ANY)),
+    DISTINCT_COUNT(ZERO, fromState(TALLY), does("The number of different values.").takes(ANY)),
     UNIQUE(
             MAYBE_NULL,
-            from(EXTREMES),
+            fromState(EXTREMES),
             does("The value if there is only one different value, else null.")
                     .takes(ANY)
                     .givesSame()),
     SUM(
             ZERO,
-            from(TOTAL),
+            fromState(TOTAL),
             does("The total. Only the final total can overflow.")
                     .takes(NUMBER)
                     .gives("the operand's type; a Decimal has 38 digits", o -> total(o.type(0)))),
     MEAN(
             NULL,
-            from(TOTAL),
+            fromState(TOTAL),
             does("The arithmetic mean. For decimals it has six more places, rounded half to even.")
                     .takes(NUMBER)
                     .gives("Float or Decimal", o -> mean(o.type(0)))),
@@ -54,22 +54,22 @@ public enum Aggregation implements Operator {
             statistic("The nth root of the product of n values: 0 if one is zero, and NaN if one is negative.")),
     MEAN_ABOVE_MINIMUM(
             NULL,
-            from(SPREAD),
+            fromState(SPREAD),
             statistic("The mean less the minimum, which keeps its digits however far from zero the values lie.")),
-    STD_DEV(MAYBE_NULL, from(SPREAD), statistic("The sample standard deviation; null below two values.")),
+    STD_DEV(MAYBE_NULL, fromState(SPREAD), statistic("The sample standard deviation; null below two values.")),
     MEDIAN(
             NULL,
-            from(VALUES),
+            fromState(VALUES),
             does("The middle value; the greater of two.").takes(ANY).givesSame()),
     MODE(
             NULL,
-            from(TALLY),
+            fromState(TALLY),
             does("The most common value; the smallest of a tie.").takes(ANY).givesSame()),
-    MINIMUM(NULL, from(EXTREMES), does("The value that sorts first.").takes(ANY).givesSame()),
-    MAXIMUM(NULL, from(EXTREMES), does("The value that sorts last.").takes(ANY).givesSame()),
+    MINIMUM(NULL, fromState(EXTREMES), does("The value that sorts first.").takes(ANY).givesSame()),
+    MAXIMUM(NULL, fromState(EXTREMES), does("The value that sorts last.").takes(ANY).givesSame()),
     SPAN(
             NULL,
-            from(EXTREMES),
+            fromState(EXTREMES),
             does("The maximum minus the minimum.")
                     .takes(MEASURE)
                     .gives(
@@ -77,13 +77,13 @@ public enum Aggregation implements Operator {
                             o -> span(o.type(0)))),
     FIND_MINIMUM(
             NULL,
-            from(CHOICE),
+            fromState(CHOICE),
             does("The key at the least value; the smallest key of a tie.")
                     .takes(ANY, ANY)
                     .givesSame()),
     FIND_MAXIMUM(
             NULL,
-            from(CHOICE),
+            fromState(CHOICE),
             does("The key at the greatest value; the smallest key of a tie.")
                     .takes(ANY, ANY)
                     .givesSame()),
@@ -97,7 +97,7 @@ public enum Aggregation implements Operator {
             does("Whether every value is true.").takes(BOOLEAN).givesSame()),
     COLLECT_SET(
             EMPTY,
-            from(TALLY),
+            fromState(TALLY),
             does("The different values.")
                     .takes(ANY)
                     .gives("Set", o -> Type.set(o.type(0).required()))),
@@ -131,28 +131,28 @@ public enum Aggregation implements Operator {
                             o -> Type.dict(
                                     o.type(0).required(),
                                     mean(o.type(1)).orNullIf(o.type(1).nullable())))),
-    SPARSE_DICT_SUM(EMPTY, from(ENTRIES), sparse("The total for each key of the dicts.", (key, value) -> total(value))),
+    SPARSE_DICT_SUM(EMPTY, fromState(ENTRIES), sparse("The total for each key of the dicts.", (key, value) -> total(value))),
     SPARSE_DICT_MEAN(
             EMPTY,
-            from(ENTRIES),
+            fromState(ENTRIES),
             sparse(
                     "The mean for each key of the dicts, a missing entry counting as zero.",
                     (key, value) -> mean(value))),
     SPARSE_DICT_VARIANCE(
             EMPTY,
-            from(ENTRIES),
+            fromState(ENTRIES),
             sparse(
                     "The sample variance for each key, a missing entry counting as zero; null below two dicts.",
                     (key, value) -> Type.FLOAT.orNull())),
     SPARSE_DICT_COVARIANCE(
             EMPTY,
-            from(ENTRIES),
+            fromState(ENTRIES),
             sparse(
                     "The sample covariance for each pair of keys, a missing entry counting as zero; null below two dicts.",
                     (key, value) -> Type.dict(key, Type.FLOAT.orNull()))),
     PERCENTILE(
             NULL,
-            from(VALUES),
+            fromState(VALUES),
             does("The value at a fraction from 0 to 1 of the sorted values, interpolated as R's type 7.")
                     .takes(NUMBER, FRACTION)
                     .gives("Float", o -> {
@@ -161,40 +161,40 @@ public enum Aggregation implements Operator {
                                 "A percentile is a fraction from 0 to 1, such as 0.95, but is " + o.number(1) + ".");
                         return Type.FLOAT;
                     })),
-    VARIANCE(MAYBE_NULL, from(SPREAD), statistic("The sample variance; null below two values.")),
-    POPULATION_VARIANCE(NULL, from(SPREAD), statistic("The population variance.")),
-    POPULATION_STD_DEV(NULL, from(SPREAD), statistic("The population standard deviation.")),
+    VARIANCE(MAYBE_NULL, fromState(SPREAD), statistic("The sample variance; null below two values.")),
+    POPULATION_VARIANCE(NULL, fromState(SPREAD), statistic("The population variance.")),
+    POPULATION_STD_DEV(NULL, fromState(SPREAD), statistic("The population standard deviation.")),
     WEIGHTED_MEAN(
             MAYBE_NULL,
-            from(TOTAL),
+            fromState(TOTAL),
             paired("The mean of the values by their weights; null if the weights add up to zero.")),
-    COVARIANCE(MAYBE_NULL, from(SPREAD), paired("The sample covariance; null below two pairs.")),
-    POPULATION_COVARIANCE(NULL, from(SPREAD), paired("The population covariance.")),
-    CORRELATION(MAYBE_NULL, from(SPREAD), paired("Pearson's correlation; null if either side is constant.")),
+    COVARIANCE(MAYBE_NULL, fromState(SPREAD), paired("The sample covariance; null below two pairs.")),
+    POPULATION_COVARIANCE(NULL, fromState(SPREAD), paired("The population covariance.")),
+    CORRELATION(MAYBE_NULL, fromState(SPREAD), paired("Pearson's correlation; null if either side is constant.")),
     SKEWNESS(
             MAYBE_NULL,
-            from(MOMENTS),
+            fromState(MOMENTS),
             statistic("The adjusted sample skewness G1; null below three values or if all are equal.")),
     KURTOSIS(
             MAYBE_NULL,
-            from(MOMENTS),
+            fromState(MOMENTS),
             statistic("The adjusted sample excess kurtosis G2; null below four values or if all are equal.")),
-    NULL_COUNT(ZERO, from(PartialState.COUNT), does("The number of nulls.").takes(ANY)),
+    NULL_COUNT(ZERO, fromState(PartialState.COUNT), does("The number of nulls.").takes(ANY)),
     FIRST(
             NULL,
-            from(CHOICE),
+            fromState(CHOICE),
             does("The value whose order is least; ties go by row key.")
                     .takes(ANY, ANY)
                     .givesSame()),
     LAST(
             NULL,
-            from(CHOICE),
+            fromState(CHOICE),
             does("The value whose order is greatest; ties go to the greatest row key.")
                     .takes(ANY, ANY)
                     .givesSame()),
     COLLECT_ARRAY(
             EMPTY,
-            from(VALUES),
+            fromState(VALUES),
             does("The values in an order, null orders last; ties go by row key.")
                     .takes(ANY, ANY)
                     .gives("Array", o -> Type.array(o.type(0).required()))),
@@ -224,7 +224,7 @@ public enum Aggregation implements Operator {
                     })),
     LINEAR_REGRESSION(
             NO_FIT,
-            from(MOMENTS),
+            fromState(MOMENTS),
             does("Least squares of the first operand on the others, with an intercept. The figures are null when the predictors are collinear.")
                     .takes(NUMBER, NUMBER)
                     .with(REPEATS_LAST)
@@ -233,7 +233,7 @@ public enum Aggregation implements Operator {
                             o -> fit())),
     PENALIZED_REGRESSION(
             NO_FIT,
-            from(MOMENTS),
+            fromState(MOMENTS),
             does("`LinearRegression` with a penalty on the coefficients: ridge at an L1 ratio of 0, the lasso at 1, and an elastic net between.")
                     .takes(FRACTION, FRACTION, NUMBER, NUMBER)
                     .with(REPEATS_LAST)
@@ -248,7 +248,7 @@ public enum Aggregation implements Operator {
                     })),
     CUSTOM(
             DECLARED,
-            from(PartialState.CUSTOM),
+            fromState(PartialState.CUSTOM),
             does("The author's own `Aggregator`, which sees the values in the order of the rows' keys.")
                     .takes(ANY, CODE)
                     .gives("as declared", o -> o.code(1).result()));
@@ -320,7 +320,7 @@ public enum Aggregation implements Operator {
 
     /** Weighted moments take two passes. */
     public boolean runsWeighted() {
-        return runs() && !definition.equals(from(SPREAD));
+        return runs() && !definition.equals(fromState(SPREAD));
     }
 
     /** Whether its result depends on how often a value occurs, and it can be told so by a weight. */
@@ -340,7 +340,7 @@ public enum Aggregation implements Operator {
 
     /** Whether it keeps its values, or each different one, until it has seen all. */
     public boolean holdsValues() {
-        return definition.equals(from(VALUES)) || definition.equals(from(TALLY));
+        return definition.equals(fromState(VALUES)) || definition.equals(fromState(TALLY));
     }
 
     public List<String> figures() {

@@ -21,7 +21,7 @@ public sealed interface Definition {
         return false;
     }
 
-    static Definition from(PartialState state) {
+    static Definition fromState(PartialState state) {
         return new FromState(state);
     }
 

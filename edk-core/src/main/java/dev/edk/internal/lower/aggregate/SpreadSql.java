@@ -31,7 +31,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
     public record Running(String count, Supplier<String> mean, BiFunction<Integer, Integer, String> covariance) {}
 
     public static boolean takesExactForm(CallSite site, Aggregation function) {
-        return function.definition().equals(Definition.from(PartialState.SPREAD)) && site.exact(OPERATOR);
+        return function.definition().equals(Definition.fromState(PartialState.SPREAD)) && site.exact(OPERATOR);
     }
 
     public boolean exact() {
