@@ -64,7 +64,10 @@ public record TemplateJson(Graph graph, String base) {
 
     private record Document(int formatVersion, String base, List<StreamDefinition> streams, List<Sink> sinks) {}
 
-    /** Has Jackson study ahead of time the parts that most graphs have. */
+    /**
+     * Has Jackson study ahead of time the parts that most graphs have. None may lead to an enum of operators: those initialise other
+     * classes in turn, which could deadlock with the thread that builds the graph.
+     */
     public static void warmUp() {
         for (ObjectMapper mapper : List.of(CANONICAL, MAPPER)) {
             List.of(
@@ -75,8 +78,7 @@ public record TemplateJson(Graph graph, String base) {
                             ImmutableNode.Variable.class,
                             ImmutableNode.Literal.class,
                             ImmutableNode.Call.class,
-                            ImmutableNode.Struct.class,
-                            ImmutableNode.Aggregate.class)
+                            ImmutableNode.Struct.class)
                     .forEach(mapper::writerFor);
         }
     }
