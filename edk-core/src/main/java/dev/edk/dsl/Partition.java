@@ -46,7 +46,7 @@ public final class Partition {
 
     /** As {@link #range(Period)}, and so far after this row's. */
     @SuppressWarnings("JavaPeriodGetDays") // The months are read too.
-public Partition range(Period before, Period after) {
+    public Partition range(Period before, Period after) {
         boolean months = before.toTotalMonths() != 0 || after.toTotalMonths() != 0;
         if (months && (before.getDays() != 0 || after.getDays() != 0)) {
             throw Caller.error(Code.INVALID_ARGUMENT, "A range is of days or of months, but not of both.");

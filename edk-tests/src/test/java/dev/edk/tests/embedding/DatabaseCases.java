@@ -14,6 +14,7 @@ import dev.edk.dsl.Description;
 import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.StringExpr;
+import dev.edk.internal.graph.TemplateJson;
 import dev.edk.tests.Sandbox;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -25,7 +26,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import dev.edk.internal.graph.TemplateJson;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TimeZone;
@@ -136,14 +136,22 @@ abstract class DatabaseCases {
         }
     }
 
-    @Test void aCommentHoldsAsMuchOfADescriptionAsItsDatabaseCan() throws SQLException {
-String text = "😀" + "é".repeat(1100);
-var rows = from("P", items("Items", 1)).select(f -> new Row() { @Description("TEXT") IntegerExpr id = f.id; });
-String json = new TemplateJson(Template.of(sink("wordy", rows)).graph(), ".").text().replace("TEXT", text);
-box.edk.deploy(TemplateJson.read(box.write("template.json", json)).graph(), box.root, options());
-assertThat(comments("wordy")).containsExactly(server.url().contains("mariadb") ? "\uFFFD" + "é".repeat(1022) + "…" : text); }
+    @Test
+    void aCommentHoldsAsMuchOfADescriptionAsItsDatabaseCan() throws SQLException {
+        String text = "😀" + "é".repeat(1100);
+        var rows = from("P", items("Items", 1)).select(f -> new Row() {
+            @Description("TEXT")
+            IntegerExpr id = f.id;
+        });
+        String json = new TemplateJson(Template.of(sink("wordy", rows)).graph(), ".")
+                .text()
+                .replace("TEXT", text);
+        box.edk.deploy(TemplateJson.read(box.write("template.json", json)).graph(), box.root, options());
+        assertThat(comments("wordy"))
+                .containsExactly(server.url().contains("mariadb") ? "\uFFFD" + "é".repeat(1022) + "…" : text);
+    }
 
-@Test
+    @Test
     void descriptionsBecomeCommentsAndLeaveThoseOfOthersAlone() throws SQLException {
         String odd = "It's \\' \"odd\"; -- {fn x} ? $0 é\nand ends in \\";
         var items = items("Items", 1);

@@ -1,6 +1,5 @@
 package dev.edk.tests.engine;
 
-import org.junit.jupiter.params.provider.MethodSource;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.dsl.Expressions.*;
@@ -37,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Weighted aggregations, beside the same ones on repeated rows. */
@@ -122,11 +122,11 @@ class WeightTest extends Sandboxed {
     }
 
     /** Spark takes long over so many aggregations, and meets the other kinds in the other tests. */
-static List<String> kinds() {
-    return SPARK ? List.of("Decimal") : List.of("Integer", "Float", "Decimal");
-}
+    static List<String> kinds() {
+        return SPARK ? List.of("Decimal") : List.of("Integer", "Float", "Decimal");
+    }
 
-/** A group whose weights are all zero or null has no repeated rows, so it is compared with a condition that no row meets. */
+    /** A group whose weights are all zero or null has no repeated rows, so it is compared with a condition that no row meets. */
     @ParameterizedTest
     @MethodSource("kinds")
     void wholeWeightsEqualRepeatedRows(String kind) {

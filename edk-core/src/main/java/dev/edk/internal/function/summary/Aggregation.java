@@ -4,9 +4,9 @@ import static dev.edk.internal.function.Accepts.*;
 import static dev.edk.internal.function.Descriptor.Trait.*;
 import static dev.edk.internal.function.Descriptor.does;
 import static dev.edk.internal.function.summary.Aggregation.Empty.*;
-import static dev.edk.internal.function.summary.Definition.VALUE;
 import static dev.edk.internal.function.summary.Definition.apply;
 import static dev.edk.internal.function.summary.Definition.fromState;
+import static dev.edk.internal.function.summary.Definition.value;
 import static dev.edk.internal.function.summary.PartialState.*;
 
 import dev.edk.internal.function.Descriptor;
@@ -29,7 +29,8 @@ public enum Aggregation implements Operator {
             ZERO,
             fromState(PartialState.COUNT),
             does("The number of rows, or of values that are not null.").takes(ANY)),
-    DISTINCT_COUNT(ZERO, fromState(TALLY), does("The number of different values.").takes(ANY)),
+    DISTINCT_COUNT(
+            ZERO, fromState(TALLY), does("The number of different values.").takes(ANY)),
     UNIQUE(
             MAYBE_NULL,
             fromState(EXTREMES),
@@ -50,7 +51,7 @@ public enum Aggregation implements Operator {
                     .gives("Float or Decimal", o -> mean(o.type(0)))),
     GEOMETRIC_MEAN(
             NULL,
-            apply(NumberFunction.EXP, apply(MEAN, apply(NumberFunction.LOG, apply(NumberFunction.TO_FLOAT, VALUE)))),
+            apply(NumberFunction.EXP, apply(MEAN, apply(NumberFunction.LOG, apply(NumberFunction.TO_FLOAT, value())))),
             statistic("The nth root of the product of n values: 0 if one is zero, and NaN if one is negative.")),
     MEAN_ABOVE_MINIMUM(
             NULL,
@@ -65,8 +66,14 @@ public enum Aggregation implements Operator {
             NULL,
             fromState(TALLY),
             does("The most common value; the smallest of a tie.").takes(ANY).givesSame()),
-    MINIMUM(NULL, fromState(EXTREMES), does("The value that sorts first.").takes(ANY).givesSame()),
-    MAXIMUM(NULL, fromState(EXTREMES), does("The value that sorts last.").takes(ANY).givesSame()),
+    MINIMUM(
+            NULL,
+            fromState(EXTREMES),
+            does("The value that sorts first.").takes(ANY).givesSame()),
+    MAXIMUM(
+            NULL,
+            fromState(EXTREMES),
+            does("The value that sorts last.").takes(ANY).givesSame()),
     SPAN(
             NULL,
             fromState(EXTREMES),
@@ -89,11 +96,11 @@ public enum Aggregation implements Operator {
                     .givesSame()),
     ANY_TRUE(
             FALSE,
-            apply(LogicFunction.OR_ELSE, apply(MAXIMUM, VALUE), false),
+            apply(LogicFunction.OR_ELSE, apply(MAXIMUM, value()), false),
             does("Whether any value is true.").takes(BOOLEAN).givesSame()),
     EVERY(
             TRUE,
-            apply(LogicFunction.OR_ELSE, apply(MINIMUM, VALUE), true),
+            apply(LogicFunction.OR_ELSE, apply(MINIMUM, value()), true),
             does("Whether every value is true.").takes(BOOLEAN).givesSame()),
     COLLECT_SET(
             EMPTY,
@@ -131,7 +138,8 @@ public enum Aggregation implements Operator {
                             o -> Type.dict(
                                     o.type(0).required(),
                                     mean(o.type(1)).orNullIf(o.type(1).nullable())))),
-    SPARSE_DICT_SUM(EMPTY, fromState(ENTRIES), sparse("The total for each key of the dicts.", (key, value) -> total(value))),
+    SPARSE_DICT_SUM(
+            EMPTY, fromState(ENTRIES), sparse("The total for each key of the dicts.", (key, value) -> total(value))),
     SPARSE_DICT_MEAN(
             EMPTY,
             fromState(ENTRIES),

@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 /** How an aggregation finishes from partial states. Grouping, frames, merging and its merge class all follow from this. */
 public sealed interface Definition {
     /** The aggregation's first operand. */
-    Definition VALUE = new Operand();
+    static Definition value() {
+        return new Operand();
+    }
 
     /** The least that any of its states allows. */
     PartialState.Reach reach();
@@ -49,7 +51,7 @@ public sealed interface Definition {
         }
     }
 
-    /** See {@link #VALUE}. */
+    /** See {@link #value}. */
     record Operand() implements Definition {
         @Override
         public PartialState.Reach reach() {
