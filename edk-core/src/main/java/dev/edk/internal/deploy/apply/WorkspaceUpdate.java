@@ -45,8 +45,6 @@ import java.util.stream.Collectors;
 
 /** One deploy, {@code stream set}, reset or rollback, under the writer's lock: observe, plan, run, commit and publish. */
 public final class WorkspaceUpdate implements AutoCloseable {
-    private static final Consumer<List<Publications.Target>> ANY_SINKS = due -> {};
-
     private final Workspace workspace;
     private final Settings settings;
     private final Options options;
@@ -77,7 +75,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
 
     public Report deploy(Graph graph, Path base) {
         Observer observer = observer(graph, base);
-        return deploy(observer, plan(graph, observer.allSources(head()), Map.of(), options.discard()), ANY_SINKS);
+        return deploy(observer, plan(graph, observer.allSources(head()), Map.of(), options.discard()), due -> {});
     }
 
     /** {@code approval} sees the sinks that are due before any work is done, and may refuse them. */
@@ -152,7 +150,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     private Report recompute(String reason, Map<String, StoredStream> written, Set<String> discard) {
         Observer observer = observer(workspace.graph(head()), head().base());
         Plan plan = plan(observer.graph(), observer.externalSources(head()), written, discard);
-        return apply(reason, head().template().orElseThrow(), observer, plan, ANY_SINKS, () -> {});
+        return apply(reason, head().template().orElseThrow(), observer, plan, due -> {}, () -> {});
     }
 
     /** A source that cannot be looked at has failed, and no pipeline has run. */

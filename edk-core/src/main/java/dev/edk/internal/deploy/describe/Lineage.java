@@ -142,7 +142,7 @@ public final class Lineage {
         if (node instanceof Node.Get get
                 && get.struct() instanceof Node.StreamValue value
                 && variables(value.stream()).containsKey(Scope.ROW + get.field())) {
-            return variables(value.stream()).get(Scope.ROW + get.field());
+            return requireNonNull(variables(value.stream()).get(Scope.ROW + get.field()));
         }
         return unite(
                 node instanceof Node.StreamValue value

@@ -23,7 +23,7 @@ public final class Engines implements AutoCloseable {
     private final Runnable cleanUp;
     private final Cancellation cancellation;
     private final List<Engine> started = new CopyOnWriteArrayList<>();
-    private final Runnable stop = () -> started.forEach(Engine::cancel);
+    private final Runnable stop = this::cancel;
     private @Nullable DuckDb local;
     private @Nullable Engine computing;
 
@@ -94,6 +94,10 @@ public final class Engines implements AutoCloseable {
         started.add(engine);
         cancellation.check();
         return engine;
+    }
+
+    private void cancel() {
+        started.forEach(Engine::cancel);
     }
 
     public OptionalDouble progress() {
