@@ -82,6 +82,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <forkCount>2</forkCount>
         </configuration>
         <executions>
           <execution>
