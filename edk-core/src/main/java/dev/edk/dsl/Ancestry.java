@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Which streams a row has come from, and where their columns can still be read. Each value has a token. {@code places} gives the token of
  * what a variable holds, or with further names a field within it, and {@code met} the tokens of each stream's row.
  */
-record Ancestry(Map<List<String>, Object> places, Map<Part, Met> met) {
+record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
     /**
      * A stream's row, by its own variables. {@code depth} counts the joins' right sides that it lies within: as in SQL, a nearer one hides a
      * deeper one. {@code twice} says that the nearest are two.
@@ -38,14 +38,14 @@ record Ancestry(Map<List<String>, Object> places, Map<Part, Met> met) {
     }
 
     /** Notes that the rows as they stand are those of a stream. */
-    Ancestry being(Part stream) {
+    Ancestry being(StreamDraft stream) {
         Map<String, Object> tokens = new HashMap<>();
         places.forEach((place, token) -> {
             if (place.size() == 1 && !EarlierRows.isEarlier(place.get(0))) {
                 tokens.put(place.get(0), token);
             }
         });
-        Map<Part, Met> more = new HashMap<>(met);
+        Map<StreamDraft, Met> more = new HashMap<>(met);
         more.put(stream, new Met(tokens, 0, false));
         return new Ancestry(places, more);
     }
@@ -92,7 +92,7 @@ record Ancestry(Map<List<String>, Object> places, Map<Part, Met> met) {
         Object side = new Object();
         Map<List<String>, Object> own = new LinkedHashMap<>(places);
         own.replaceAll((place, token) -> List.of(side, token));
-        Map<Part, Met> streams = new HashMap<>(met);
+        Map<StreamDraft, Met> streams = new HashMap<>(met);
         streams.replaceAll((stream, row) -> new Met(
                 row.tokens().entrySet().stream()
                         .collect(Collectors.toMap(Map.Entry::getKey, each -> List.of(side, each.getValue()))),
@@ -102,7 +102,7 @@ record Ancestry(Map<List<String>, Object> places, Map<Part, Met> met) {
     }
 
     /** After a step at a stage. {@code joined} is the stream on a join's right. */
-    Ancestry then(Step step, int stage, StreamType output, Optional<Part> joined) {
+    Ancestry then(Step step, int stage, StreamType output, Optional<StreamDraft> joined) {
         EarlierRows.Effect effect = EarlierRows.effect(step);
         if (effect == EarlierRows.Effect.SAME) {
             return this;
@@ -143,7 +143,7 @@ record Ancestry(Map<List<String>, Object> places, Map<Part, Met> met) {
             next.putAll(renamed(variable -> EarlierRows.left(stage, variable)));
             next.putAll(right.renamed(variable -> EarlierRows.right(stage, variable)));
         }
-        Map<Part, Met> streams = new HashMap<>(met);
+        Map<StreamDraft, Met> streams = new HashMap<>(met);
         right.met()
                 .forEach((stream, row) -> streams.merge(
                         stream,

@@ -32,14 +32,14 @@ final class Binder {
     private static final AtomicLong SERIAL = new AtomicLong();
 
     private final String prefix = "#" + SERIAL.incrementAndGet() + ":";
-    private final Set<Part> reads = new LinkedHashSet<>();
+    private final Set<StreamDraft> reads = new LinkedHashSet<>();
     private final Map<Node, Diagnostic> refusals = new HashMap<>();
 
     /** The step's own input, which is the first row that it binds. */
     private @Nullable Row first;
 
     /** A stream's value that still knows its stream, so that the dependency follows it. */
-    record Read(Part part) implements Node.StreamValue {
+    record Read(StreamDraft part) implements Node.StreamValue {
         @Override
         public String stream() {
             return part.name();
@@ -68,7 +68,7 @@ final class Binder {
     }
 
     /** The row that the next step of a pipeline gets. */
-    <E extends Expr<?>> E input(E model, Part pipeline) {
+    <E extends Expr<?>> E input(E model, StreamDraft pipeline) {
         return rows(model, pipeline.ancestry(), pipeline.visible(), name -> name);
     }
 
@@ -94,12 +94,12 @@ final class Binder {
     }
 
     /** Notes a stream that the step names, and gives its name. */
-    String read(Part part) {
+    String read(StreamDraft part) {
         reads.add(part.checked());
         return part.reference();
     }
 
-    Set<Part> reads() {
+    Set<StreamDraft> reads() {
         return reads;
     }
 

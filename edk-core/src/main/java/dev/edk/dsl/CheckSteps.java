@@ -9,11 +9,11 @@ import java.util.function.Supplier;
 
 /** The checks of a {@link CollectionStream}. Each passes all rows on, and checks in a row all report. */
 public abstract sealed class CheckSteps<R extends Row> extends TemplatePart permits JoinSteps {
-    final Part part;
+    final StreamDraft part;
     final Supplier<R> model;
     final Optional<Watermark> watermark;
 
-    CheckSteps(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+    CheckSteps(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
         this.part = part;
         this.model = model;
         this.watermark = watermark;
@@ -27,12 +27,12 @@ public abstract sealed class CheckSteps<R extends Row> extends TemplatePart perm
         return model.get();
     }
 
-    final CollectionPipeline<R> with(Part next) {
+    final CollectionPipeline<R> with(StreamDraft next) {
         return new CollectionPipeline<>(next, model, watermark);
     }
 
     @Override
-    final List<Part> parts() {
+    final List<StreamDraft> parts() {
         return List.of(part);
     }
 

@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 final class Checks {
     private Checks() {}
 
-    static <E extends Expr<?>> Part each(
-            Part part,
+    static <E extends Expr<?>> StreamDraft each(
+            StreamDraft part,
             Supplier<E> model,
             Level level,
             Function<E, BooleanExpr> condition,
@@ -22,8 +22,8 @@ final class Checks {
     }
 
     /** A check of each row that another step brings with it. */
-    static <E extends Expr<?>> Part implied(
-            Part part,
+    static <E extends Expr<?>> StreamDraft implied(
+            StreamDraft part,
             Supplier<E> model,
             Level level,
             Function<E, BooleanExpr> condition,
@@ -31,8 +31,8 @@ final class Checks {
         return part.then(binder -> step(binder, binder.input(model.get(), part), level, condition, message));
     }
 
-    static <E extends Expr<?>> Part summary(
-            Part part,
+    static <E extends Expr<?>> StreamDraft summary(
+            StreamDraft part,
             Supplier<E> model,
             Level level,
             Function<E, BooleanExpr> condition,

@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 
 /** Steps whose result so far is a collection. A further step goes on with them, under the same name if they have one. */
 public final class CollectionPipeline<R extends Row> extends CollectionStream<R> {
-    CollectionPipeline(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+    CollectionPipeline(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
         super(part, model, watermark);
     }
 

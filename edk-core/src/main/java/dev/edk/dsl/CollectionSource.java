@@ -35,7 +35,7 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
 
     private CollectionSource<R> marked(Function<R, ? extends Expr<?>> time, Supplier<Duration> allowed) {
         List<Watermark> marks = new ArrayList<>();
-        Part part = Part.attempt(stream.name(), () -> {
+        StreamDraft part = StreamDraft.attempt(stream.name(), () -> {
             Duration lateness = allowed.get();
             Binder binder = new Binder();
             marks.add(new Watermark(
@@ -54,7 +54,7 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
     }
 
     @Override
-    final List<Part> parts() {
+    final List<StreamDraft> parts() {
         return List.of(stream.part);
     }
 }

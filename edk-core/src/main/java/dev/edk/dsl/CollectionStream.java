@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  */
 public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R>
         permits CollectionPipeline, VersionedStream {
-    CollectionStream(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+    CollectionStream(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
         super(part, model, watermark);
     }
 
@@ -29,7 +29,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
         return with(part.continued(part.name(), false, Caller.location(), false));
     }
 
-    private Part then(BiFunction<Binder, R, Step> step) {
+    private StreamDraft then(BiFunction<Binder, R, Step> step) {
         CollectionPipeline<R> pipeline = open();
         return pipeline.part.then(binder -> step.apply(binder, pipeline.input(binder)));
     }

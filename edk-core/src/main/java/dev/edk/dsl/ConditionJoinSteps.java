@@ -10,7 +10,7 @@ import java.util.function.Supplier;
  * null. The rest is as in the {@link JoinSteps joins by key}.
  */
 public abstract sealed class ConditionJoinSteps<R extends Row> extends JoinSteps<R> permits CollectionStream {
-    ConditionJoinSteps(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+    ConditionJoinSteps(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
         super(part, model, watermark);
     }
 

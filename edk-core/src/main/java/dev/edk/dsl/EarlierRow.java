@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 /** Finds, for the row that a step has passed to its lambda, the row of a stream that it came from. {@code names} gives a variable's name within the step. */
 record EarlierRow(Binder binder, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names) {
     <R extends Row> R of(CollectionStream<R> stream) {
-        Part part = stream.part.checked();
+        StreamDraft part = stream.part.checked();
         Ancestry.Met met = ancestry.met().get(part);
         if (met == null) {
             throw Code.UNKNOWN_COLUMN

@@ -25,19 +25,20 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         RejectedRow() {}
     }
 
-    FileSource(Part part, R model) {
+    FileSource(StreamDraft part, R model) {
         super(new CollectionStream<>(part, () -> model, Optional.empty()));
     }
 
-    static Part part(StreamDefinition.FileSource definition) {
-        Part part = Part.of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
+    static StreamDraft part(StreamDefinition.FileSource definition) {
+        StreamDraft part = StreamDraft.of(
+                definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
         return definition.options().rejectedShare().isEmpty()
                 ? part
                 : part.along(definition, rejectedPart(definition, List.of()));
     }
 
-    private static Part rejectedPart(StreamDefinition.FileSource source, List<Part> needs) {
-        return Part.of(
+    private static StreamDraft rejectedPart(StreamDefinition.FileSource source, List<StreamDraft> needs) {
+        return StreamDraft.of(
                 ImmutableStreamDefinition.RejectedRows.of(StreamDefinition.REJECTED + source.shortName(), source.at()),
                 source.positioned().withValue(StreamDefinition.RejectedRows.ROW),
                 needs);
@@ -50,7 +51,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
 
     private FileSource<R> change(UnaryOperator<ImmutableStreamDefinition.FileSource> change) {
         return new FileSource<>(
-                Part.attempt(outputStream().name(), () -> part(change.apply(definition()))),
+                StreamDraft.attempt(outputStream().name(), () -> part(change.apply(definition()))),
                 outputStream().model());
     }
 
@@ -166,7 +167,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
     /** The rows that {@link #rejectBadRows} turned away. */
     public CollectionStream<RejectedRow> rejectedStream() {
         return new CollectionStream<>(
-                Part.attempt(outputStream().name(), () -> {
+                StreamDraft.attempt(outputStream().name(), () -> {
                     if (definition().options().rejectedShare().isEmpty()) {
                         throw Caller.error(
                                 Code.INVALID_ARGUMENT, "It has no rejected rows without rejectBadRows(...).");

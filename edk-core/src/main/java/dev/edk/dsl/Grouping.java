@@ -121,8 +121,8 @@ final class Grouping {
     }
 
     /** Adds a grouping step. Under a watermark, one that groups by time first sends the late rows to a stream of their own. */
-    private static Part onTime(CollectionPipeline<?> input, Function<Binder, Step> make) {
-        Part plain = input.part.then(make);
+    private static StreamDraft onTime(CollectionPipeline<?> input, Function<Binder, Step> make) {
+        StreamDraft plain = input.part.then(make);
         if (input.watermark.isEmpty() || !plain.problems().isEmpty()) {
             return plain;
         }
@@ -137,7 +137,7 @@ final class Grouping {
         if (Nodes.groupers(key).stream().noneMatch(call -> ((Grouper) call.function()).timed() && reads(call, timed))) {
             return plain;
         }
-        return Part.attempt(plain.name(), () -> {
+        return StreamDraft.attempt(plain.name(), () -> {
             if (!plain.named()) {
                 throw Code.MISPLACED
                         .because(
@@ -148,7 +148,7 @@ final class Grouping {
             requireSourceKeys(input.part, mark.source());
             var drops = ImmutableStep.Lateness.of(
                     step.at(), mark.source().name(), mark.time(), mark.allowedMicros(), key, false);
-            Part late = Part.of(
+            StreamDraft late = StreamDraft.of(
                     pipeline.withName(StreamDefinition.REJECTED + pipeline.shortName())
                             .withView(false)
                             .withSteps(Stream.concat(
@@ -170,7 +170,7 @@ final class Grouping {
     }
 
     /** The columns that derive from the watermark's time. A window over any other time is never late. */
-    private static Set<String> timeColumns(Part part, Watermark mark) {
+    private static Set<String> timeColumns(StreamDraft part, Watermark mark) {
         if (!(part.definition() instanceof StreamDefinition.Pipeline pipeline)) {
             return Nodes.all(mark.time())
                     .flatMap(node ->
@@ -200,7 +200,7 @@ final class Grouping {
         return timed;
     }
 
-    private static void requireSourceKeys(Part part, Part source) {
+    private static void requireSourceKeys(StreamDraft part, StreamDraft source) {
         if (!(part.definition() instanceof StreamDefinition.Pipeline pipeline)) {
             return;
         }

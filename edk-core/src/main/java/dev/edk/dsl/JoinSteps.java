@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * Without a lambda for the new row, the left's columns are the output, and {@link CollectionStream#of} reads the right's.
  */
 public abstract sealed class JoinSteps<R extends Row> extends CheckSteps<R> permits ConditionJoinSteps {
-    JoinSteps(Part part, Supplier<R> model, Optional<Watermark> watermark) {
+    JoinSteps(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
         super(part, model, watermark);
     }
 

@@ -34,9 +34,9 @@ public final class PipelineBuilder {
         return new ValuePipeline<>(start(input.part), input::model);
     }
 
-    private Part start(Part input) {
+    private StreamDraft start(StreamDraft input) {
         String full = StreamDefinition.PIPELINE + name;
-        return Part.attempt(full, () -> {
+        return StreamDraft.attempt(full, () -> {
             Names.check("pipeline", name);
             return input.checked().continued(full, true, at, view);
         });

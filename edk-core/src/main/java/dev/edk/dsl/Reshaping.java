@@ -20,7 +20,7 @@ final class Reshaping {
     private Reshaping() {}
 
     static <E extends Expr<?>, K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
-            Part part,
+            StreamDraft part,
             Supplier<E> model,
             Function<E, ? extends ContainerExpr<?, K, I>> items,
             TriFunction<E, K, I, O> row,
@@ -61,7 +61,7 @@ final class Reshaping {
             Function<R, StringExpr> column,
             List<String> values,
             Function<R, ? extends Expr<?>> cell) {
-        Part declared = Checks.implied(
+        StreamDraft declared = Checks.implied(
                 input.part,
                 input.model,
                 Level.ERROR,

@@ -21,8 +21,8 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
     }
 
     CollectionPipeline<O> apply() {
-        CollectionPipeline<R> rows = input.with(Part.attempt(input.part.name(), () -> {
-            Part checked = input.part;
+        CollectionPipeline<R> rows = input.with(StreamDraft.attempt(input.part.name(), () -> {
+            StreamDraft checked = input.part;
             for (Field wanted : type.type().fields()) {
                 checked = checked(
                         checked,
@@ -69,9 +69,9 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
         return found;
     }
 
-    private Part checked(Part rows, Field wanted, Type actual) {
+    private StreamDraft checked(StreamDraft rows, Field wanted, Type actual) {
         Type declared = wanted.type();
-        Part present = !actual.nullable() || declared.nullable()
+        StreamDraft present = !actual.nullable() || declared.nullable()
                 ? rows
                 : Checks.implied(
                         rows,

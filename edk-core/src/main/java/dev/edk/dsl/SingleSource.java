@@ -6,7 +6,7 @@ import java.util.List;
 public final class SingleSource<E extends Expr<?>> extends TemplatePart {
     private final ValueStream<E> stream;
 
-    SingleSource(Part part, E model) {
+    SingleSource(StreamDraft part, E model) {
         stream = new ValueStream<>(part, () -> model);
     }
 
@@ -15,7 +15,7 @@ public final class SingleSource<E extends Expr<?>> extends TemplatePart {
     }
 
     @Override
-    List<Part> parts() {
+    List<StreamDraft> parts() {
         return List.of(stream.part);
     }
 }

@@ -14,10 +14,14 @@ import java.util.stream.Stream;
 public final class SinkPart extends TemplatePart {
     private final Function<List<Sink.Sheet>, ImmutableSink> sink;
     private final String name;
-    private final List<Part> parts;
+    private final List<StreamDraft> parts;
     private final List<Sink.Sheet> sheets;
 
-    SinkPart(String name, Function<List<Sink.Sheet>, ImmutableSink> sink, List<Part> parts, List<Sink.Sheet> sheets) {
+    SinkPart(
+            String name,
+            Function<List<Sink.Sheet>, ImmutableSink> sink,
+            List<StreamDraft> parts,
+            List<Sink.Sheet> sheets) {
         this.name = name;
         this.sink = sink;
         this.parts = parts;
@@ -57,8 +61,8 @@ public final class SinkPart extends TemplatePart {
     }
 
     /** Steps without a name become a view, under the sink's name. */
-    private SinkPart add(Part given, Function<Part, Sink.Sheet> sheet) {
-        Part stream = given.named()
+    private SinkPart add(StreamDraft given, Function<StreamDraft, Sink.Sheet> sheet) {
+        StreamDraft stream = given.named()
                 ? given
                 : given.continued(
                         StreamDefinition.PIPELINE
@@ -68,7 +72,7 @@ public final class SinkPart extends TemplatePart {
                         Caller.location(),
                         true);
         List<Sink.Sheet> more = new ArrayList<>(sheets);
-        Part part = Part.attempt(stream.name(), () -> {
+        StreamDraft part = StreamDraft.attempt(stream.name(), () -> {
             more.add(sheet.apply(stream.checked()));
             return stream;
         });
@@ -77,13 +81,13 @@ public final class SinkPart extends TemplatePart {
     }
 
     @Override
-    List<Part> parts() {
+    List<StreamDraft> parts() {
         return parts;
     }
 
     @Override
     Optional<Sink> sink() {
-        parts.forEach(Part::checked);
+        parts.forEach(StreamDraft::checked);
         return Optional.of(sink.apply(sheets));
     }
 }

@@ -141,7 +141,7 @@ public final class SourceBuilder {
         String full = StreamDefinition.SOURCE + name;
         return collection(
                 type,
-                Part.attempt(
+                StreamDraft.attempt(
                         full,
                         () -> alone(ImmutableStreamDefinition.External.of(full, at, type.type(), folder, type.headers())
                                 .withDescriptions(RowFields.declared(type.model())))));
@@ -152,7 +152,7 @@ public final class SourceBuilder {
         String full = StreamDefinition.SOURCE + name;
         return collection(
                 type,
-                Part.attempt(
+                StreamDraft.attempt(
                         full,
                         () -> alone(ImmutableStreamDefinition.Query.of(
                                         full, at, type.type(), database.database, sql, type.headers())
@@ -164,7 +164,7 @@ public final class SourceBuilder {
      * on Monday. The dates may be the values of other streams, and if either is null or they are out of order there are no rows.
      */
     public CollectionSource<CalendarRow> dates(DateExpr first, DateExpr last, ChronoUnit period) {
-        Part nothing = Part.of(
+        StreamDraft nothing = StreamDraft.of(
                 ImmutableStreamDefinition.Pipeline.of(
                         StreamDefinition.SOURCE + name, at, StreamDefinition.Pipeline.NOTHING, List.of()),
                 StreamType.single(Type.BOOLEAN),
@@ -184,7 +184,7 @@ public final class SourceBuilder {
     private <R extends Row> FileSource<R> read(RowType<R, ?> type, String path, Optional<String> glob) {
         String full = StreamDefinition.SOURCE + name;
         return new FileSource<>(
-                Part.attempt(
+                StreamDraft.attempt(
                         full,
                         () -> FileSource.part(ImmutableStreamDefinition.FileSource.of(
                                         full,
@@ -202,21 +202,21 @@ public final class SourceBuilder {
         return StreamType.collection(key, Optional.of("key"), rows.type());
     }
 
-    private static <R extends Row> CollectionSource<R> collection(RowType<R, ?> type, Part part) {
+    private static <R extends Row> CollectionSource<R> collection(RowType<R, ?> type, StreamDraft part) {
         return new CollectionSource<>(new CollectionStream<>(part, type::model, Optional.empty()));
     }
 
-    private Part written(
+    private StreamDraft written(
             DataType<?, ?> declared, Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {
         String full = StreamDefinition.WRITEABLE + name;
-        return Part.attempt(full, () -> {
+        return StreamDraft.attempt(full, () -> {
             StreamType known = type.get();
             return alone(ImmutableStreamDefinition.Writeable.of(full, at, known, initial.apply(known.whole()))
                     .withDescriptions(RowFields.declared(declared.model())));
         });
     }
 
-    private static Part alone(StreamDefinition definition) {
-        return Part.of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
+    private static StreamDraft alone(StreamDefinition definition) {
+        return StreamDraft.of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
     }
 }

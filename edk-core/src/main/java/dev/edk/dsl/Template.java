@@ -24,9 +24,9 @@ public final class Template {
     private final List<Sink> sinks;
     private final ZoneId zone;
     private final Graph graph;
-    private final Set<Part> reached;
+    private final Set<StreamDraft> reached;
 
-    private Template(List<StreamDefinition> streams, List<Sink> sinks, ZoneId zone, Set<Part> reached) {
+    private Template(List<StreamDefinition> streams, List<Sink> sinks, ZoneId zone, Set<StreamDraft> reached) {
         this.streams = streams;
         this.sinks = sinks;
         this.zone = zone;
@@ -41,11 +41,11 @@ public final class Template {
 
     public static Template of(Collection<? extends TemplatePart> parts) {
         Problems problems = new Problems();
-        Set<Part> seen = new HashSet<>();
+        Set<StreamDraft> seen = new HashSet<>();
         Set<StreamDefinition> streams = new LinkedHashSet<>();
         List<Sink> sinks = new ArrayList<>();
         for (TemplatePart part : parts) {
-            for (Part each : part.parts()) {
+            for (StreamDraft each : part.parts()) {
                 if (!each.named()) {
                     problems.add(Code.INVALID_ARGUMENT
                             .because("A template holds named streams, and these steps on " + each.name()
@@ -73,7 +73,8 @@ public final class Template {
         return new Template(streams, sinks, zone, reached);
     }
 
-    private static void gather(Part part, Set<Part> seen, Set<StreamDefinition> streams, Problems problems) {
+    private static void gather(
+            StreamDraft part, Set<StreamDraft> seen, Set<StreamDefinition> streams, Problems problems) {
         if (seen.add(part)) {
             part.needs().forEach(needed -> gather(needed, seen, streams, problems));
             if (part.named()) {

@@ -9,7 +9,7 @@ public abstract class TemplatePart {
     TemplatePart() {}
 
     /** The streams that it brings. */
-    abstract List<Part> parts();
+    abstract List<StreamDraft> parts();
 
     Optional<Sink> sink() {
         return Optional.empty();

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 
 /** A pipeline whose result so far is one value. */
 public final class ValuePipeline<E extends Expr<?>> extends ValueStream<E> {
-    ValuePipeline(Part part, Supplier<E> model) {
+    ValuePipeline(StreamDraft part, Supplier<E> model) {
         super(part, model);
     }
 

@@ -5,10 +5,10 @@ import java.util.function.Supplier;
 
 /** A datastream of one value: a scalar, or a compound struct. */
 public sealed class ValueStream<E extends Expr<?>> extends TemplatePart permits ValuePipeline {
-    final Part part;
+    final StreamDraft part;
     final Supplier<E> model;
 
-    ValueStream(Part part, Supplier<E> model) {
+    ValueStream(StreamDraft part, Supplier<E> model) {
         this.part = part;
         this.model = model;
     }
@@ -24,7 +24,7 @@ public sealed class ValueStream<E extends Expr<?>> extends TemplatePart permits 
     }
 
     @Override
-    final List<Part> parts() {
+    final List<StreamDraft> parts() {
         return List.of(part);
     }
 

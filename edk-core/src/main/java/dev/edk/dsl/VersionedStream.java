@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 public final class VersionedStream<R extends Row, T extends ScalarExpr<T, ?>> extends CollectionStream<R> {
     private final Supplier<T> time;
 
-    VersionedStream(Part part, Supplier<R> model, Supplier<T> time) {
+    VersionedStream(StreamDraft part, Supplier<R> model, Supplier<T> time) {
         super(part, model, Optional.empty());
         this.time = time;
     }

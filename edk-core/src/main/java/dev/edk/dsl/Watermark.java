@@ -3,4 +3,4 @@ package dev.edk.dsl;
 import dev.edk.internal.graph.expression.Node;
 
 /** A source's event time, and how far behind the greatest earlier time a row's window may end. */
-record Watermark(Part source, Node time, long allowedMicros) {}
+record Watermark(StreamDraft source, Node time, long allowedMicros) {}

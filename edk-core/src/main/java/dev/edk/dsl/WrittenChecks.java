@@ -20,14 +20,14 @@ final class WrittenChecks implements AutoCloseable {
     private final List<Entry> entries = new ArrayList<>();
 
     /** The pipeline as it stood with the check as its last step. */
-    private record Entry(Part pipeline, Location at) {}
+    private record Entry(StreamDraft pipeline, Location at) {}
 
     /** Listens on this thread until it is closed. */
     WrittenChecks() {
         OPEN.set(this);
     }
 
-    static Part note(Part pipeline) {
+    static StreamDraft note(StreamDraft pipeline) {
         WrittenChecks open = OPEN.get();
         if (open != null) {
             open.entries.add(new Entry(pipeline, Caller.location()));
@@ -35,7 +35,7 @@ final class WrittenChecks implements AutoCloseable {
         return pipeline;
     }
 
-    void refuseUnreached(Collection<Part> reached) {
+    void refuseUnreached(Collection<StreamDraft> reached) {
         Set<Step> steps = Collections.newSetFromMap(new IdentityHashMap<>());
         reached.forEach(part -> steps.addAll(part.steps()));
         Problems problems = new Problems();

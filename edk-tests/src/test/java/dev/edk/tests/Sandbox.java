@@ -92,6 +92,8 @@ public final class Sandbox {
                                         "3",
                                         "spark.sql.codegen.wholeStage",
                                         "false",
+                                        "spark.sql.ui.explainMode",
+                                        "simple",
                                         "spark.sql.adaptive.enabled",
                                         "false")
                                 : Map.of());

@@ -26,36 +26,42 @@ import org.jspecify.annotations.Nullable;
  * A stream under construction, with all that it pulls into a template. One that is broken holds its problems instead. Steps without a name
  * go by the name of the stream that they start from. Each is its own handle for {@link CollectionStream#of}.
  */
-final class Part {
+final class StreamDraft {
     /** {@code ancestry} is that of its rows, apart from itself. */
     private record Sound(
-            StreamDefinition definition, boolean named, VisibleRows visible, Ancestry ancestry, List<Part> needs) {}
+            StreamDefinition definition,
+            boolean named,
+            VisibleRows visible,
+            Ancestry ancestry,
+            List<StreamDraft> needs) {}
 
     private final String name;
     private final @Nullable Sound sound;
     private final List<Diagnostic> problems;
     private @Nullable String reference;
 
-    private Part(String name, @Nullable Sound sound, List<Diagnostic> problems) {
+    private StreamDraft(String name, @Nullable Sound sound, List<Diagnostic> problems) {
         this.name = name;
         this.sound = sound;
         this.problems = problems;
     }
 
-    private Part(Sound sound) {
+    private StreamDraft(Sound sound) {
         this(sound.definition().name(), sound, List.of());
     }
 
-    static Part of(StreamDefinition definition, StreamType type, Collection<Part> needs) {
-        return new Part(new Sound(definition, true, VisibleRows.of(type), Ancestry.of(type), List.copyOf(needs)));
+    static StreamDraft of(StreamDefinition definition, StreamType type, Collection<StreamDraft> needs) {
+        return new StreamDraft(
+                new Sound(definition, true, VisibleRows.of(type), Ancestry.of(type), List.copyOf(needs)));
     }
 
     /** Keeps a mistake for {@link Template#of}, which reports it together with those of other streams. */
-    static Part attempt(String name, Supplier<Part> build) {
+    static StreamDraft attempt(String name, Supplier<StreamDraft> build) {
         try {
             return Caller.placing(build);
         } catch (EdkException e) {
-            return new Part(name, null, e.map(each -> each.inStream(name)).diagnostics());
+            return new StreamDraft(
+                    name, null, e.map(each -> each.inStream(name)).diagnostics());
         }
     }
 
@@ -77,7 +83,7 @@ final class Part {
         return sound == null || sound.named();
     }
 
-    List<Part> needs() {
+    List<StreamDraft> needs() {
         return sound == null ? List.of() : sound.needs();
     }
 
@@ -85,7 +91,7 @@ final class Part {
         return problems;
     }
 
-    Part checked() {
+    StreamDraft checked() {
         if (!problems.isEmpty()) {
             throw new EdkException(problems);
         }
@@ -147,10 +153,10 @@ final class Part {
     }
 
     /** A pipeline that starts with these rows. It reads a named stream, and takes over steps that have no name. */
-    Part continued(String as, boolean named, Location at, boolean view) {
+    StreamDraft continued(String as, boolean named, Location at, boolean view) {
         return attempt(
                 as,
-                () -> new Part(new Sound(
+                () -> new StreamDraft(new Sound(
                         (named()
                                         ? ImmutableStreamDefinition.Pipeline.of(as, at, name, List.of())
                                         : pipeline().withName(as).withAt(at))
@@ -163,10 +169,10 @@ final class Part {
     }
 
     /** The same rows, as if of another stream. */
-    Part alias() {
+    StreamDraft alias() {
         return attempt(
                 name,
-                () -> new Part(new Sound(
+                () -> new StreamDraft(new Sound(
                         definition(),
                         named(),
                         visible(),
@@ -175,12 +181,12 @@ final class Part {
     }
 
     /** This pipeline with one more step. */
-    Part then(Function<Binder, Step> make) {
+    StreamDraft then(Function<Binder, Step> make) {
         return attempt(name, () -> {
             Binder binder = new Binder();
             var pipeline = pipeline();
             Step step = make.apply(binder);
-            Function<String, Part> read = wanted -> binder.reads().stream()
+            Function<String, StreamDraft> read = wanted -> binder.reads().stream()
                     .filter(part -> part.reference().equals(wanted))
                     .findFirst()
                     .orElseThrow();
@@ -197,7 +203,7 @@ final class Part {
                                                     .withName(part.reference())
                                                     .withUnnamed(List.of())))))
                     .forEach(each -> unnamed.putIfAbsent(each.name(), each));
-            return new Part(new Sound(
+            return new StreamDraft(new Sound(
                     pipeline.withSteps(Stream.concat(pipeline.steps().stream(), Stream.of(step))
                                     .toList())
                             .withUnnamed(unnamed.values()),
@@ -218,8 +224,8 @@ final class Part {
     }
 
     /** The same rows by other steps, pulling another stream into the template with them. */
-    Part along(StreamDefinition definition, Part companion) {
-        return new Part(new Sound(
+    StreamDraft along(StreamDefinition definition, StreamDraft companion) {
+        return new StreamDraft(new Sound(
                 definition,
                 named(),
                 visible(),
