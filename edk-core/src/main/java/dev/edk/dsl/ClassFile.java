@@ -26,11 +26,11 @@ record ClassFile(List<String> parents, Set<String> fields, Map<String, Method> m
     /** {@code reads} has static fields only. */
     record Method(boolean isStatic, Set<Member> calls, Set<Member> reads) {}
 
-    /** The same class without line numbers and the names of variables, which change when its source is only moved or reworded. */
+    /** The same class without line numbers, the names of variables and descriptions of columns, which change when its source is only moved or reworded. */
     static byte[] withoutLines(byte[] bytes) {
         ClassWriter writer = new ClassWriter(0);
         ClassReader reader = reader(bytes);
-        reader.accept(writer, ClassReader.SKIP_DEBUG);
+        reader.accept(new WithoutDescriptions(writer), ClassReader.SKIP_DEBUG);
         // The file's name stays, for messages.
         reader.accept(
                 new ClassVisitor(Opcodes.ASM9) {

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.CollectionStream;
@@ -40,6 +41,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.immutables.value.Value;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -203,6 +205,37 @@ class DescriptionTest extends Sandboxed {
                 .get("longer");
         assertThat(text.getBytes(UTF_8).length).isBetween(990, 1000);
         assertThat(text).contains(", in Pipeline.P").endsWith("…").isEqualTo(new String(text.getBytes(UTF_8), UTF_8));
+    }
+
+    private String withCustomCode(String text) {
+        Path source = box.write("Coded.java", """
+        import dev.edk.dsl.*;
+        import java.util.List;
+
+        public class Coded implements TemplateDefinition {
+            @Schema record Coin(@Description("TEXT") long cents) {}
+
+            record Worth() implements Bucketer<CoinFields, Coin, IntegerExpr, Long> {
+                public DataType<CoinFields, Coin> input() { return CoinFields.TYPE; }
+                public DataType<IntegerExpr, Long> output() { return Types.INTEGER; }
+                public List<Long> keys(Coin coin) { return List.of(coin.cents()); }
+            }
+
+            public Template define(Variables vars) {
+                return Template.of(new PipelineBuilder("P").from(new SourceBuilder("S").file(CoinFields.TYPE, "a.csv").outputStream())
+                        .select(f -> Row.of(java.util.Map.of("worth", Groupers.Buckets(new Worth(), f)))));
+            }
+        }
+        """.replace("TEXT", text));
+        return TemplateJson.canonical(new TemplateLoader(box.root.resolve("cache"))
+                .load(source, Optional.empty(), Map.of())
+                .graph()
+                .streams());
+    }
+
+    @Test
+    void aChangeIsNoneToCustomCodeThatReadsTheRecord() {
+        assertThat(withCustomCode(PAID)).isEqualTo(withCustomCode(TILL));
     }
 
     private Graph withSinks(String paid) {

@@ -305,7 +305,7 @@ public final class Formula implements Node.Visitor<String> {
         List<Node> guard = Shape.call(
                         LogicFunction.IF_ELSE,
                         Shape.call(LogicFunction.IS_NULL, Shape.Hole.A),
-                        Shape.NULL,
+                        Shape.nullLiteral(),
                         Shape.Hole.B)
                 .parts(node);
         Node rest = guard.isEmpty() ? node : guard.get(1);

@@ -48,9 +48,14 @@ interface Shape {
         }
     }
 
-    Shape ANYTHING = (node, found) -> true;
-    Shape NULL = (node, found) ->
-            node.node() instanceof Node.Literal literal && literal.constant().value() == null;
+    static Shape anything() {
+        return (node, found) -> true;
+    }
+
+    static Shape nullLiteral() {
+        return (node, found) -> node.node() instanceof Node.Literal literal
+                && literal.constant().value() == null;
+    }
 
     /** The number before the conversion that arithmetic or a comparison with another kind of number adds to it. */
     static Node unwidened(Node node) {
@@ -76,7 +81,7 @@ interface Shape {
             Object value = node.node() instanceof Node.Literal literal
                     ? literal.constant().value()
                     : null;
-            return part instanceof Number wanted && value instanceof Number number
+            return (part instanceof Number wanted && value instanceof Number number)
                     ? number.doubleValue() == wanted.doubleValue()
                     : Objects.equals(part, value);
         };

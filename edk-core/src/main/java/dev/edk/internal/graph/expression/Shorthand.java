@@ -63,16 +63,16 @@ import static dev.edk.internal.function.summary.Aggregation.MINIMUM;
 import static dev.edk.internal.function.summary.Aggregation.STD_DEV;
 import static dev.edk.internal.function.summary.Aggregation.SUM;
 import static dev.edk.internal.function.summary.Analytic.LAG;
-import static dev.edk.internal.graph.expression.Shape.ANYTHING;
 import static dev.edk.internal.graph.expression.Shape.Hole.A;
 import static dev.edk.internal.graph.expression.Shape.Hole.B;
 import static dev.edk.internal.graph.expression.Shape.Hole.C;
 import static dev.edk.internal.graph.expression.Shape.Hole.D;
-import static dev.edk.internal.graph.expression.Shape.NULL;
+import static dev.edk.internal.graph.expression.Shape.anything;
 import static dev.edk.internal.graph.expression.Shape.call;
 import static dev.edk.internal.graph.expression.Shape.either;
 import static dev.edk.internal.graph.expression.Shape.get;
 import static dev.edk.internal.graph.expression.Shape.lambda;
+import static dev.edk.internal.graph.expression.Shape.nullLiteral;
 import static dev.edk.internal.graph.expression.Shape.over;
 import static dev.edk.internal.graph.expression.Shape.struct;
 import static dev.edk.internal.graph.expression.Shape.typed;
@@ -211,7 +211,7 @@ record Shorthand(Shape shape, String java) {
                     "$A.minus($B)"));
 
     private static Shape nullIf(Shape value, Object marker) {
-        return call(IF_ELSE, call(EQUAL_TO, value, marker), NULL, value);
+        return call(IF_ELSE, call(EQUAL_TO, value, marker), nullLiteral(), value);
     }
 
     private static Shape exactDifference(Shape a, Shape b) {
@@ -219,7 +219,7 @@ record Shorthand(Shape shape, String java) {
                 IF_ELSE,
                 call(EQUAL_TO, call(LESS_THAN, a, 0), call(LESS_THAN, b, 0)),
                 call(TO_FLOAT, call(MINUS, a, b)),
-                ANYTHING);
+                anything());
     }
 
     private static Shape difference(Shape a, Shape b) {
