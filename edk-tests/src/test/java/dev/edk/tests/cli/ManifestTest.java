@@ -2,7 +2,6 @@ package dev.edk.tests.cli;
 
 import static dev.edk.dsl.Aggregations.Median;
 import static dev.edk.dsl.Aggregations.Sum;
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.source;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.Description;
 import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.PipelineBuilder;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SinkBuilder;
@@ -39,13 +39,15 @@ class ManifestTest extends Sandboxed {
 
     private final CollectionStream<FareFields> fares =
             source("Fares", FareFields.TYPE, List.of(new Fare(3), new Fare(4)));
-    private final TemplatePart total = from("Total", fares).aggregate(f -> Sum(f.pence));
-    private final TemplatePart middle = from("Middle", fares).aggregate(f -> new Row() {
-        IntegerExpr usual = Median(f.pence);
+    private final TemplatePart total = new PipelineBuilder("Total").from(fares).aggregate(f -> Sum(f.pence));
+    private final TemplatePart middle = new PipelineBuilder("Middle")
+            .from(fares)
+            .aggregate(f -> new Row() {
+                IntegerExpr usual = Median(f.pence);
 
-        @Description("All fares together")
-        IntegerExpr total = Sum(f.pence);
-    });
+                @Description("All fares together")
+                IntegerExpr total = Sum(f.pence);
+            });
 
     private Path profile() {
         return box.write("profile.json", "{\"operators\": [\"Sum\", \"Count\"]}");

@@ -5,7 +5,6 @@ import static dev.edk.dsl.Aggregations.LinearRegression;
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Expressions.StringJoin;
 import static dev.edk.tests.Sandbox.duck;
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problems;
 import static dev.edk.tests.Sandbox.source;
@@ -88,7 +87,12 @@ class DescriptionTest extends Sandboxed {
     /** By way of template.json. */
     private Map<String, String> described(CollectionStream<?> steps) {
         Path file = box.write(
-                "template.json", new TemplateJson(Template.of(from("P", steps)).graph(), ".").text());
+                "template.json",
+                new TemplateJson(
+                                Template.of(new PipelineBuilder("P").from(steps))
+                                        .graph(),
+                                ".")
+                        .text());
         return new Descriptions(TemplateJson.read(file).graph()).of("Pipeline.P");
     }
 
@@ -239,7 +243,8 @@ class DescriptionTest extends Sandboxed {
     }
 
     private Graph withSinks(String paid) {
-        var rows = from("P", receipts)
+        var rows = new PipelineBuilder("P")
+                .from(receipts)
                 .select(f -> new ReceiptFields(f.till, f.cents, f.items.plus(1)))
                 .outputStream();
         String json = new TemplateJson(
@@ -274,7 +279,7 @@ class DescriptionTest extends Sandboxed {
     void strictRefusesAColumnThatIsOnlyRenamed() {
         var sink = new SinkBuilder("Out")
                 .file("p.csv")
-                .from(from("P", receipts).select(f -> Row.of(Map.of("count", f.items))));
+                .from(new PipelineBuilder("P").from(receipts).select(f -> Row.of(Map.of("count", f.items))));
         assertThat(problems(() ->
                         box.edk.plan(Template.of(sink), box.root, options().withStrict(true))))
                 .extracting(Diagnostic::message)
