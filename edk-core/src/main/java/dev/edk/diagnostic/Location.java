@@ -3,10 +3,12 @@ package dev.edk.diagnostic;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A line in an author's source file or in a data file. Line 0 stands for the whole file. For a line in a helper method, {@code callers}
@@ -46,6 +48,17 @@ public record Location(String file, long line, List<Location> callers) {
     @JsonValue
     public String withCallers() {
         return this + callers.stream().map(caller -> CALLED_FROM + caller).collect(Collectors.joining());
+    }
+
+    /** A line is the same whoever called it, so a helper that defines a stream gives the same stream each time. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Location that && file.equals(that.file) && line == that.line;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(file, line);
     }
 
     /** The file and the line alone. */

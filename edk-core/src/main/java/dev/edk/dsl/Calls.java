@@ -117,6 +117,7 @@ final class Calls {
         return new Constant(type, value);
     }
 
+    @SuppressWarnings("JavaPeriodGetDays") // Months are refused.
     static Duration days(Period period) {
         if (period.toTotalMonths() != 0) {
             throw Caller.error(

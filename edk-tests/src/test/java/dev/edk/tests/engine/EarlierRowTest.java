@@ -225,6 +225,20 @@ class EarlierRowTest extends Sandboxed {
         assertThat(box.failure(priced.apply("10")).message()).contains("price is 1000");
     }
 
+    private static CollectionStream<TotalFields> totals() {
+        return from("Totals", source("Rows", TotalFields.TYPE, List.of(new Total("x", 1))))
+                .filter(f -> f.total.greaterThan(0))
+                .outputStream();
+    }
+
+    @Test
+    void aHelperGivesTheSameStreamToEachCaller() {
+        var first = totals();
+        var second = totals();
+        box.deploy(from("Out", first).union(second));
+        assertThat(box.rows("Out")).containsExactly("x,1", "x,1");
+    }
+
     @Test
     void aPivotIsTypedByAContract() {
         box.deploy(from("Out", sales)
