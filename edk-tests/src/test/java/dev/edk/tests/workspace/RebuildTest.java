@@ -69,7 +69,7 @@ class RebuildTest extends Sandboxed {
     }
 
     private Report deploy(long factor) {
-        return box.edk.deploy(template(factor, true), box.root);
+        return box.edk.deploy(Template.define(vars -> template(factor, true), Map.of()), box.root);
     }
 
     private void save(String name, long n) {
