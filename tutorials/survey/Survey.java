@@ -21,7 +21,7 @@ public final class Survey implements TemplateDefinition {
             @Description("Hours of sport in a month, on average")
             FloatExpr hours = Mean(f.hours).surveyWeightedBy(f.weight).round(2, RoundingMode.HALF_UP);
 
-            @Description("tbd")
+            @Description("Hours of sport in a month, the median")
             IntegerExpr usual = Median(f.hours).surveyWeightedBy(f.weight);
         });
         var trend = new PipelineBuilder("Trend").from(answers).aggregate(f -> {
