@@ -14,6 +14,8 @@ public enum Action {
     VIEW,
     /** It needs a writeable source that has no value yet. */
     WAITING,
+    /** It is out of date and was not selected. It keeps the rows that it had, and no sink publishes it. */
+    STALE,
     REMOVED;
 
     public String label() {

@@ -22,6 +22,12 @@ public interface Options {
     /** The streams whose written values or kept versions may go, in a deploy or a rollback. */
     Set<String> discard();
 
+    /**
+     * The streams or sinks that a deploy brings up to date, with all that they need. "Name+" adds whatever reads it. The rest is kept, and
+     * is {@link Action#STALE} where it is out of date. By default a deploy takes everything.
+     */
+    Set<String> select();
+
     /** Whether a sink may replace a file or a table that it did not write, or that was edited since. */
     @Value.Default
     default boolean overwrite() {

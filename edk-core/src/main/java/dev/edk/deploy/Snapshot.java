@@ -22,6 +22,7 @@ import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -47,6 +48,11 @@ public final class Snapshot implements AutoCloseable {
     /** The Parquet files that hold a stream, for other tools to read. A view has none. */
     public List<Path> files(String stream) {
         return reader.files(stream);
+    }
+
+    /** Why a stream is out of date, if a deploy with {@link Options#select} left it so. */
+    public Optional<String> stale(String stream) {
+        return reader.commit().stream(stream).stale();
     }
 
     public StreamType type(String stream) {

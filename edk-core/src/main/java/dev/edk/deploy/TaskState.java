@@ -11,7 +11,9 @@ public record TaskState(String name, Status status, String started, long millis,
         SUCCEEDED,
         FAILED,
         WAITING,
-        /** The last change failed before it came to this pipeline, whose stored value is from an earlier one. */
+        /** A deploy left it out, though it is out of date. */
+        STALE,
+        /** The last change failed, and could not run this pipeline. Its stored value is from an earlier one. */
         NOT_RUN;
 
         public String label() {

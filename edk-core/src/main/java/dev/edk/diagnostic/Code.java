@@ -80,6 +80,10 @@ public enum Code {
             DATA,
             "The stream has no value, because a writeable source without a default has not been set.",
             "Give that source a value with `edk stream set`."),
+    STALE_STREAM(
+            DATA,
+            "The stream is out of date, because a deploy with --select left it out. Reading it is a warning, or an error if it has no value.",
+            "Deploy without --select, or select this stream too."),
     FILE_NOT_FOUND(
             DATA,
             "A file does not exist, or a pattern matches none.",

@@ -3,13 +3,21 @@ package dev.edk.diagnostic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** Gathers independent problems, so that they are reported together. */
 public final class Problems {
     private final List<Diagnostic> found = new ArrayList<>();
+    private final List<Throwable> causes = new ArrayList<>();
 
     public void add(Diagnostic problem) {
         found.add(problem);
+    }
+
+    /** The first cause is kept for whoever debugs EDK. */
+    public void add(EdkException failure) {
+        found.addAll(failure.diagnostics());
+        Optional.ofNullable(failure.getCause()).ifPresent(causes::add);
     }
 
     public void addAll(Collection<Diagnostic> problems) {
@@ -21,13 +29,19 @@ public final class Problems {
         try {
             check.run();
         } catch (EdkException e) {
-            found.addAll(e.diagnostics());
+            add(e);
         }
+    }
+
+    public boolean isEmpty() {
+        return found.isEmpty();
     }
 
     public void throwIfAny() {
         if (!found.isEmpty()) {
-            throw new EdkException(found);
+            EdkException all = new EdkException(found);
+            causes.stream().findFirst().ifPresent(all::initCause);
+            throw all;
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.StreamView;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Text;
 import dev.edk.format.Printer;
 import dev.edk.internal.deploy.read.CommitReader;
@@ -91,8 +92,10 @@ public final class StreamCommands {
                         format == Format.CSV && exact ? Printer.EXACT_CSV : Printer.valueOf(format.name()),
                         limit == null ? OptionalLong.empty() : OptionalLong.of(limit),
                         out);
-                out.write(json ? Envelope.end(List.of(), List.of()) : "");
+                List<Diagnostic> stale = reader.staleness(List.of(name));
+                out.write(json ? Envelope.end(List.of(), stale) : "");
                 out.flush();
+                stale.forEach(warning -> terminal.status(warning.render("warning")));
                 noteGuarded(terminal, printed);
                 terminal.status("✔ Download complete");
             }
@@ -209,7 +212,8 @@ public final class StreamCommands {
                 noteGuarded(terminal, printed);
                 return new Outcome(
                         Outcome.object("file", output.toAbsolutePath().toString(), "rows", printed.rows()),
-                        "✔ Wrote " + Text.count(printed.rows(), "row") + " to " + output + "\n");
+                        () -> "✔ Wrote " + Text.count(printed.rows(), "row") + " to " + output + "\n",
+                        reader.staleness(names));
             }
         }
     }

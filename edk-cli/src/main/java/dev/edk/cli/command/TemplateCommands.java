@@ -59,6 +59,13 @@ public final class TemplateCommands {
         @Option(names = "--discard", paramLabel = "STREAM", description = DISCARD)
         List<String> discard = new ArrayList<>();
 
+        @Option(
+                names = "--select",
+                paramLabel = "NAME[+]",
+                description =
+                        "Deploy only this stream or sink and what it needs; + adds what reads it. The rest is kept, and may be stale.")
+        List<String> select = new ArrayList<>();
+
         @Option(names = "--strict", description = "Refuse a sink with a column whose description is weak or missing.")
         boolean strict;
 
@@ -106,6 +113,7 @@ public final class TemplateCommands {
         private Options own(ImmutableOptions options) {
             return options.withCreate(create)
                     .withDiscard(discard)
+                    .withSelect(select)
                     .withExplain(explain)
                     .withStrict(strict);
         }

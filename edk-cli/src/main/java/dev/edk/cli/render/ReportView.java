@@ -78,6 +78,7 @@ public final class ReportView {
                         case UNCHANGED -> "keep";
                         case VIEW -> "view";
                         case WAITING -> "wait";
+                        case STALE -> "stale";
                         case REMOVED -> "remove";
                     };
             text.append(String.format(
@@ -102,7 +103,8 @@ public final class ReportView {
                     change.action() == Action.WAITING && !change.reason().isEmpty()
                             ? change.reason().replaceFirst("^it ", "")
                             : change.action().label()));
-            if (change.action() == Action.UNCHANGED && !change.reason().isEmpty()) {
+            if ((change.action() == Action.UNCHANGED || change.action() == Action.STALE)
+                    && !change.reason().isEmpty()) {
                 facts.add(change.reason());
             }
             change.rows().ifPresent(rows -> facts.add(Text.count(rows, "row")));

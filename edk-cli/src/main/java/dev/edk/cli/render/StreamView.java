@@ -49,7 +49,7 @@ public record StreamView(
     /** Its stored rows as a text, or why it has none. */
     public static String size(StoredStream stream, LongFunction<String> rows) {
         return stream.waiting()
-                ? "waiting"
+                ? (stream.stale().isPresent() ? "none" : "waiting")
                 : stream.view() ? "view" : rows.apply(stream.rows().orElseThrow());
     }
 
@@ -59,7 +59,8 @@ public record StreamView(
 
     public static String shape(StoredStream stream) {
         return (stream.type().keyed() ? "collection" : stream.type().compound() ? "compound" : "scalar")
-                + (stream.written() ? ", set by hand" : stream.history().isPresent() ? ", with versions" : "");
+                + (stream.written() ? ", set by hand" : stream.history().isPresent() ? ", with versions" : "")
+                + (stream.stale().isPresent() ? ", stale" : "");
     }
 
     public static Map<String, @Nullable Object> summary(StoredStream stream) {
@@ -77,7 +78,9 @@ public record StreamView(
                 "written",
                 stream.written(),
                 "waitingFor",
-                stream.waitingFor());
+                stream.waitingFor(),
+                "stale",
+                stream.stale().orElse(null));
     }
 
     public Map<String, @Nullable Object> details() {
@@ -105,8 +108,12 @@ public record StreamView(
     public String describe() {
         StringBuilder text = new StringBuilder(stream.name() + "\n  type:  " + stream.type() + "\n");
         descriptions.forEach((column, said) -> text.append("    " + column + ": " + Text.printable(said) + "\n"));
+        stream.stale().ifPresent(reason -> text.append("  stale: " + Text.printable(reason) + "\n"));
         if (stream.waiting()) {
-            return text + "  waits for " + String.join(" and ", stream.waitingFor()) + "\n";
+            return text
+                    + (stream.stale().isPresent()
+                            ? ""
+                            : "  waits for " + String.join(" and ", stream.waitingFor()) + "\n");
         }
         text.append("  rows:  "
                 + (rows.isPresent() ? ReportView.number(rows.getAsLong()) : "unknown; `edk stream get` says why")
@@ -121,7 +128,8 @@ public record StreamView(
         return text
                 + (figures.isEmpty() ? "" : "\n" + TextTable.of(table(figures), Set.of()))
                 + (figures.stream().anyMatch(figure -> figure.value().equals(Figure.GONE))
-                        ? "\nSome figures are gone: an external input changed before they were counted. A deploy with --audit counts them at once.\n"
+                        ? "\nSome figures are gone: an " + (stream.stale().isPresent() ? "" : "external ")
+                                + "input changed before they were counted. A deploy with --audit counts them at once.\n"
                         : "");
     }
 

@@ -6,12 +6,14 @@ import dev.edk.deploy.Options;
 import dev.edk.deploy.PreparedDeploy;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.deploy.describe.Explanation;
 import dev.edk.internal.deploy.observe.Facts;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.plan.Planner;
+import dev.edk.internal.deploy.plan.Selection;
 import dev.edk.internal.deploy.publish.Publications;
 import dev.edk.internal.deploy.publish.Publisher;
 import dev.edk.internal.deploy.read.Engines;
@@ -31,6 +33,7 @@ public final class PendingDeploy implements PreparedDeploy {
     private final Options options;
     private final ScratchFolder scratch = new ScratchFolder();
     private final Observer observer;
+    private final Selection selection;
     private final Facts facts;
     private final Plan plan;
     private final List<Publications.Target> due;
@@ -42,10 +45,14 @@ public final class PendingDeploy implements PreparedDeploy {
         this.settings = settings;
         this.options = options;
         Dialect dialect = Engines.dialect(settings);
+        selection = Selection.of(graph, options.select(), options.discard());
         observer = new Observer(workspace, graph, base, settings, scratch, options.cancellation());
         try {
-            facts = observer.allSources(workspace.head());
-            plan = Planner.plan(graph, facts, Map.of(), options.discard());
+            facts = observer.sources(workspace.head(), selection::observes);
+            plan = Planner.plan(graph, facts, Map.of(), options.discard(), selection);
+            if (!plan.failures().isEmpty()) {
+                throw new EdkException(plan.failures());
+            }
             due = new Publisher(workspace, observer, plan.fingerprints(), settings, options).due();
             report = Reports.planned(
                     plan,
@@ -74,7 +81,7 @@ public final class PendingDeploy implements PreparedDeploy {
         }
         try (WorkspaceUpdate update = new WorkspaceUpdate(
                 workspace, settings, ImmutableOptions.copyOf(options).withListener(listener))) {
-            refuseIfAny(facts.changesIn(observer.allSources(update.head())));
+            refuseIfAny(facts.changesIn(observer.sources(update.head(), selection::observes)));
             return update.deploy(
                     observer,
                     plan,

@@ -30,6 +30,7 @@ import dev.edk.internal.workspace.record.StoredStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -73,17 +74,35 @@ final class PlanRun {
         return catalog;
     }
 
-    /** Gives the outcome of each item. */
+    /** Gives the outcome of each item. After a failure it goes on with whatever does not depend on that, and then throws them all. */
     List<StoredStream> run(Plan plan) {
+        Problems failures = new Problems();
+        failures.addAll(plan.failures());
+        Map<String, StoredStream> done = new LinkedHashMap<>();
         for (Plan.Item item : plan.items()) {
             options.cancellation().check();
-            streams.put(item.name(), item.ready().orElseGet(() -> build(item)));
+            if (!done.keySet().containsAll(item.definition().reads())) {
+                continue;
+            }
+            try {
+                streams.put(item.name(), item.ready().orElseGet(() -> build(item)));
+                done.put(item.name(), stream(item.name()));
+            } catch (EdkException e) {
+                if (e.code() == Code.CANCELLED) {
+                    throw e;
+                }
+                failures.add(e);
+                // An engine that is lost, or never started, would only fail every other pipeline alike.
+                if (e.code() == Code.ENGINE_FAILURE) {
+                    break;
+                }
+            }
         }
-        List<StoredStream> outcomes =
-                plan.items().stream().map(item -> stream(item.name())).toList();
+        List<StoredStream> outcomes = List.copyOf(done.values());
         if (options.failOnWarning()) {
-            refuseWarnings(outcomes);
+            failures.attempt(() -> refuseWarnings(outcomes));
         }
+        failures.throwIfAny();
         uniqueKeys.save(transaction, outcomes);
         return outcomes;
     }
@@ -163,12 +182,15 @@ final class PlanRun {
 
     private void refuseWarnings(List<StoredStream> outcomes) {
         Problems warnings = new Problems();
-        outcomes.forEach(stream -> stream.messages().stream()
-                .filter(message -> message.level() == Level.WARNING)
-                .forEach(message -> {
-                    tasks.ended(stream, TaskState.Status.FAILED);
-                    warnings.add(message.diagnostic().withHelp("Warnings fail this run because of --fail-on-warning."));
-                }));
+        outcomes.stream()
+                .filter(stream -> stream.stale().isEmpty())
+                .forEach(stream -> stream.messages().stream()
+                        .filter(message -> message.level() == Level.WARNING)
+                        .forEach(message -> {
+                            tasks.ended(stream, TaskState.Status.FAILED);
+                            warnings.add(message.diagnostic()
+                                    .withHelp("Warnings fail this run because of --fail-on-warning."));
+                        }));
         warnings.throwIfAny();
     }
 }

@@ -50,17 +50,19 @@ final class Reports {
     static Report restored(Commit before, Commit after, Publisher publisher) {
         Stream<Report.Change> kept = after.streams().stream().map(stream -> {
             Optional<StoredStream> old = before.find(stream.name());
-            Action action = stream.waiting()
-                    ? Action.WAITING
-                    : stream.view()
-                            ? Action.VIEW
-                            : old.map(StoredStream::identity).equals(Optional.of(stream.identity()))
-                                    ? Action.UNCHANGED
-                                    : Action.RESTORED;
+            Action action = stream.stale().isPresent()
+                    ? Action.STALE
+                    : stream.waiting()
+                            ? Action.WAITING
+                            : stream.view()
+                                    ? Action.VIEW
+                                    : old.map(StoredStream::identity).equals(Optional.of(stream.identity()))
+                                            ? Action.UNCHANGED
+                                            : Action.RESTORED;
             return new Report.Change(
                     stream.name(),
                     action,
-                    "",
+                    stream.stale().orElse(""),
                     stream.type(),
                     typeBefore(old, stream.type()),
                     stream.rows(),

@@ -5,6 +5,8 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
+import dev.edk.internal.deploy.plan.Plan;
+import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -16,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How the runs of one change went. A change that fails makes no commit, so it leaves these in a note. */
@@ -37,8 +41,11 @@ public final class TaskLog {
         Commit head = (failure.isEmpty() ? workspace.existing() : workspace).head();
         TaskLog log = new TaskLog();
         head.streams()
-                .forEach(stream ->
-                        log.ended(stream, stream.waiting() ? TaskState.Status.WAITING : TaskState.Status.SUCCEEDED));
+                .forEach(stream -> log.ended(
+                        stream,
+                        stream.stale().isPresent()
+                                ? TaskState.Status.STALE
+                                : stream.waiting() ? TaskState.Status.WAITING : TaskState.Status.SUCCEEDED));
         failure.filter(note -> note.commit() == head.number())
                 .ifPresent(note -> note.tasks().forEach(log::put));
         return log.entries.values().stream()
@@ -55,10 +62,21 @@ public final class TaskLog {
         entries.put(entry.name(), entry);
     }
 
-    /** A pipeline counts as not run until it has ended. */
-    void expect(String stream) {
-        if (stream.startsWith(StreamDefinition.PIPELINE)) {
-            put(new Entry(stream, TaskState.Status.NOT_RUN, Run.NONE));
+    /** A pipeline counts as not run until it has ended. A stream that could not be planned has failed already. */
+    void expect(Graph graph, Plan plan) {
+        Set<String> ready = plan.items().stream()
+                .filter(item -> item.ready().isPresent())
+                .map(Plan.Item::name)
+                .collect(Collectors.toSet());
+        for (StreamDefinition stream : graph.streams()) {
+            List<Diagnostic> errors = plan.failures().stream()
+                    .filter(error -> stream.name().equals(error.details().get("stream")))
+                    .toList();
+            if (!errors.isEmpty()) {
+                failed(stream.name(), Instant.now(), List.of(), errors);
+            } else if (stream instanceof StreamDefinition.Pipeline && !ready.contains(stream.name())) {
+                put(new Entry(stream.name(), TaskState.Status.NOT_RUN, Run.NONE));
+            }
         }
     }
 

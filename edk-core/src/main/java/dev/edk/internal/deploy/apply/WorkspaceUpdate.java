@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
-import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.TriFunction;
 import dev.edk.engine.Settings;
@@ -14,6 +12,7 @@ import dev.edk.internal.deploy.observe.Facts;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.plan.Planner;
+import dev.edk.internal.deploy.plan.Selection;
 import dev.edk.internal.deploy.publish.Publications;
 import dev.edk.internal.deploy.publish.Publisher;
 import dev.edk.internal.deploy.read.Catalog;
@@ -75,7 +74,9 @@ public final class WorkspaceUpdate implements AutoCloseable {
 
     public Report deploy(Graph graph, Path base) {
         Observer observer = observer(graph, base);
-        return deploy(observer, plan(graph, observer.allSources(head()), Map.of(), options.discard()), due -> {});
+        Selection selection = Selection.of(graph, options.select(), options.discard());
+        Facts facts = observer.sources(head(), selection::observes);
+        return deploy(observer, Planner.plan(graph, facts, Map.of(), options.discard(), selection), due -> {});
     }
 
     /** {@code approval} sees the sinks that are due before any work is done, and may refuse them. */
@@ -149,30 +150,10 @@ public final class WorkspaceUpdate implements AutoCloseable {
 
     private Report recompute(String reason, Map<String, StoredStream> written, Set<String> discard) {
         Observer observer = observer(workspace.graph(head()), head().base());
-        Plan plan = plan(observer.graph(), observer.externalSources(head()), written, discard);
+        Selection selection = Selection.current(
+                observer.graph(), head(), name -> written.containsKey(name) || discard.contains(name));
+        Plan plan = Planner.plan(observer.graph(), observer.externalSources(head()), written, discard, selection);
         return apply(reason, head().template().orElseThrow(), observer, plan, due -> {}, () -> {});
-    }
-
-    /** A source that cannot be looked at has failed, and no pipeline has run. */
-    private Plan plan(Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard) {
-        try {
-            return Planner.plan(graph, facts, written, discard);
-        } catch (EdkException e) {
-            if (e.code().category() == Category.USAGE && e.code() != Code.MISSING_VARIABLE) {
-                throw e;
-            }
-            for (StreamDefinition stream : graph.streams()) {
-                List<Diagnostic> errors = e.diagnostics().stream()
-                        .filter(error -> stream.name().equals(error.details().get("stream")))
-                        .toList();
-                if (errors.isEmpty()) {
-                    tasks.expect(stream.name());
-                } else {
-                    tasks.failed(stream.name(), Instant.now(), List.of(), errors);
-                }
-            }
-            throw tasks.save(transaction, e);
-        }
     }
 
     private Report apply(
@@ -182,11 +163,10 @@ public final class WorkspaceUpdate implements AutoCloseable {
             Plan plan,
             Consumer<List<Publications.Target>> approval,
             Runnable saveHashes) {
-        plan.items().stream()
-                .filter(item -> item.ready().isEmpty())
-                .map(Plan.Item::name)
-                .forEach(tasks::expect);
-        try (Publisher publisher = new Publisher(workspace, observer, plan.fingerprints(), settings, options)) {
+        tasks.expect(observer.graph(), plan);
+        // A plan that has failures publishes nothing, so no target is looked at.
+        Map<String, String> fingerprints = plan.failures().isEmpty() ? plan.fingerprints() : Map.of();
+        try (Publisher publisher = new Publisher(workspace, observer, fingerprints, settings, options)) {
             approval.accept(publisher.due());
             PlanRun run = new PlanRun(workspace, transaction, engines, observer, options, tasks);
             List<StoredStream> streams = run.run(plan);
@@ -203,7 +183,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
         Commit target = rollback.target();
         rollback.guard(head(), options.discard(), engines);
         Map<String, String> fingerprints = target.streams().stream()
-                .filter(stream -> !stream.waiting())
+                .filter(stream -> !stream.waiting() && stream.stale().isEmpty())
                 .collect(Collectors.toMap(
                         StoredStream::name, stream -> stream.identity().fingerprint()));
         try (Publisher publisher =

@@ -70,17 +70,13 @@ public final class Observer {
         return connections;
     }
 
-    /** Looks at every source. */
-    public Facts allSources(Commit head) {
-        return observe(head, stream -> true);
-    }
-
     /** Looks only at the sources of which the workspace may have no copy. */
     public Facts externalSources(Commit head) {
-        return observe(head, StreamDefinition.External.class::isInstance);
+        return sources(head, StreamDefinition.External.class::isInstance);
     }
 
-    private Facts observe(Commit head, Predicate<StreamDefinition> wanted) {
+    /** Looks at the wanted sources. */
+    public Facts sources(Commit head, Predicate<StreamDefinition> wanted) {
         Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
         head.streams().parallelStream()
                 .filter(stored -> graph.has(stored.name()))

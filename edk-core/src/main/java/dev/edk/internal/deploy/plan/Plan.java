@@ -12,8 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces. */
-public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic> warnings) {
+/** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces.
+ * A stream that is among the {@code failures} has no item, nor have its readers: such a plan is run only to find what else fails. */
+public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic> warnings, List<Diagnostic> failures) {
     /** One stream. {@code before} is what the workspace had. */
     public record Item(
             StreamDefinition definition,
@@ -50,10 +51,10 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
     public record Compute(StreamDefinition.Pipeline pipeline, Optional<MergePlan> merge, Optional<StoredStream> history)
             implements Work {}
 
-    /** The fingerprints that the streams will have. One that waits has none. */
+    /** The fingerprints that the streams will have. One that waits or is stale has none. */
     public Map<String, String> fingerprints() {
         return items.stream()
-                .filter(item -> item.action() != Action.WAITING)
+                .filter(item -> item.action() != Action.WAITING && item.action() != Action.STALE)
                 .collect(Collectors.toMap(Item::name, item -> item.identity().fingerprint()));
     }
 }

@@ -53,17 +53,28 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
 
     /**
      * A source that was not looked at stays as it is stored. {@code written} has the new values of writeable streams, and {@code discard}
-     * names the streams whose written values or versions go. All independent problems are reported together.
+     * names the streams whose written values or versions go. A mistake in the command is thrown, together with all other problems.
      */
-    public static Plan plan(Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard) {
-        return new Planner(graph, facts, written, discard).plan();
+    public static Plan plan(
+            Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard, Selection selection) {
+        return new Planner(graph, facts, written, discard).plan(selection);
     }
 
-    private Plan plan() {
+    private Plan plan(Selection selection) {
         Problems problems = new Problems();
         IrreplaceableData.guard(facts.head(), graph, "this template", discard, problems);
+        List<Diagnostic> failures = new ArrayList<>();
         for (StreamDefinition stream : graph.streams()) {
             try {
+                if (!selection.has(stream.name())) {
+                    if (items.keySet().containsAll(stream.reads())) {
+                        items.put(
+                                stream.name(),
+                                new Unselected(stream, name -> layout(graph.stream(name)), facts, this::planned)
+                                        .plan(() -> stream.accept(this)));
+                    }
+                    continue;
+                }
                 if (facts.failures().containsKey(stream.name())) {
                     throw new EdkException(facts.failures().get(stream.name()));
                 }
@@ -71,18 +82,22 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                     items.put(stream.name(), stream.accept(this));
                 }
             } catch (EdkException e) {
-                problems.addAll(e.at(stream.at())
+                failures.addAll(e.at(stream.at())
                         .map(each -> each.inStream(stream.name()))
                         .diagnostics());
             }
         }
-        problems.throwIfAny();
+        if (!problems.isEmpty()) {
+            problems.addAll(failures);
+            problems.throwIfAny();
+        }
         return new Plan(
                 List.copyOf(items.values()),
                 facts.head().streams().stream()
                         .filter(stream -> !graph.has(stream.name()))
                         .toList(),
-                warnings);
+                warnings,
+                failures);
     }
 
     public static Identity valueIdentity(StreamType type, String valueHash) {
@@ -245,7 +260,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
             return Optional.of("it is new");
         }
         if (before.get().waiting()) {
-            return Optional.of("it waits no longer");
+            return before.get().stale().or(() -> Optional.of("it waits no longer"));
         }
         return damage(stream)
                 .map(problem -> "a data file is missing or damaged")
@@ -272,7 +287,12 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     }
 
     private Plan.Item keep(StreamDefinition stream, StoredStream stored, Action action, String reason) {
-        return item(stream, stored.identity(), action, reason, new Plan.Keep(stored.withLayout(layout(stream))));
+        return item(
+                stream,
+                stored.identity(),
+                action,
+                reason,
+                new Plan.Keep(stored.withLayout(layout(stream)).withStale(Optional.empty())));
     }
 
     private Plan.Item item(StreamDefinition stream, Identity identity, Action action, String reason, Plan.Work work) {

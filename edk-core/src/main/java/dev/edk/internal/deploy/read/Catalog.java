@@ -90,9 +90,9 @@ public final class Catalog implements Streams {
     private StoredStream available(String name) {
         StoredStream stream = streams.apply(name);
         if (stream.waiting()) {
-            throw Code.STREAM_WAITING
-                    .because(name + " has no value yet: it waits for " + String.join(" and ", stream.waitingFor())
-                            + " to be set.")
+            throw stream.staleness()
+                    .orElseGet(() -> Code.STREAM_WAITING.because(name + " has no value yet: it waits for "
+                            + String.join(" and ", stream.waitingFor()) + " to be set."))
                     .error();
         }
         return stream;

@@ -1,6 +1,7 @@
 package dev.edk.internal.deploy.read;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Text;
@@ -22,12 +23,14 @@ import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +73,18 @@ public final class CommitReader implements AutoCloseable {
     /** A stream's type. A commit may not say which columns hold the key, and then its template does. */
     public StreamType type(String stream) {
         StreamType stored = commit().stream(stream).type();
-        return stored.keyClashes() && !stream.startsWith(StreamDefinition.WRITEABLE) ? graph().type(stream) : stored;
+        return stored.keyClashes()
+                        && commit().stream(stream).stale().isEmpty()
+                        && !stream.startsWith(StreamDefinition.WRITEABLE)
+                ? graph().type(stream)
+                : stored;
+    }
+
+    /** A warning for each of these streams that is stale. */
+    public List<Diagnostic> staleness(Collection<String> streams) {
+        return streams.stream()
+                .flatMap(name -> commit().find(name).flatMap(StoredStream::staleness).stream())
+                .toList();
     }
 
     /** One read, with an engine that starts when it is needed. */

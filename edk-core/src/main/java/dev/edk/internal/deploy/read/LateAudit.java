@@ -23,8 +23,15 @@ record LateAudit(Workspace workspace, Catalog catalog, Supplier<Graph> graph, En
         if (stored.stream().allMatch(Figure::counted)) {
             return stored;
         }
+        List<Figure> gone = stored.stream()
+                .map(figure -> figure.counted() ? figure : figure.withValue(Figure.GONE))
+                .toList();
         KeptFigures kept = new KeptFigures(workspace, stream);
         return kept.read().orElseGet(() -> {
+            if (stream.stale().isPresent()) {
+                // The commit no longer has what it was computed from.
+                return gone;
+            }
             try {
                 List<Figure> counted = count(stream);
                 List<Figure> all = Stream.concat(
@@ -37,9 +44,7 @@ record LateAudit(Workspace workspace, Catalog catalog, Supplier<Graph> graph, En
                 if (e.code() != Code.FILE_CHANGED && e.code() != Code.FILE_NOT_FOUND) {
                     throw e.map(each -> each.inStream(stream.name()));
                 }
-                return stored.stream()
-                        .map(figure -> figure.counted() ? figure : figure.withValue(Figure.GONE))
-                        .toList();
+                return gone;
             }
         });
     }

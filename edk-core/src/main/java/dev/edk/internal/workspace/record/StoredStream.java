@@ -1,5 +1,8 @@
 package dev.edk.internal.workspace.record;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.sql.Layout;
 import dev.edk.type.StreamType;
@@ -8,14 +11,36 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** A stream in a commit. */
-public record StoredStream(String name, Layout layout, Identity identity, Storage storage, Run run) {
+/** A stream in a commit. {@code stale} says why it is out of date, if a deploy left it so. One that has no value then counts as waiting. */
+public record StoredStream(
+        String name,
+        Layout layout,
+        Identity identity,
+        Storage storage,
+        Run run,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> stale) {
+    public StoredStream(String name, Layout layout, Identity identity, Storage storage, Run run) {
+        this(name, layout, identity, storage, run, Optional.empty());
+    }
+
+    public StoredStream withStale(Optional<String> reason) {
+        return new StoredStream(name, layout, identity, storage, run, reason);
+    }
+
+    /** What to tell whoever reads it, if it is stale. */
+    public Optional<Diagnostic> staleness() {
+        return stale.map(reason -> Code.STALE_STREAM
+                .because(name + " is stale" + (waiting() ? ", and has no value" : "") + ": " + reason
+                        + ", and a deploy with --select left it out.")
+                .withDetail("stream", name));
+    }
+
     public StreamType type() {
         return layout.type();
     }
 
     public StoredStream withLayout(Layout other) {
-        return new StoredStream(name, other, identity, storage, run);
+        return new StoredStream(name, other, identity, storage, run, stale);
     }
 
     /** Empty for a view, and for a stream that waits. */

@@ -63,7 +63,7 @@ class PlannerTest {
     }
 
     private static Plan plan(Commit head, String content, String... discard) {
-        return Planner.plan(GRAPH, facts(head, content, Map.of()), Map.of(), Set.of(discard));
+        return Planner.plan(GRAPH, facts(head, content, Map.of()), Map.of(), Set.of(discard), Selection.all(GRAPH));
     }
 
     /** The commit that applying a plan would make, without its files. */
@@ -135,13 +135,19 @@ class PlannerTest {
 
     @Test
     void aSourceThatWasNotLookedAtStays() {
-        assertThat(Planner.plan(GRAPH, new Facts(first, Map.of(), Map.of(), Map.of()), Map.of(), Set.of()))
+        assertThat(Planner.plan(
+                        GRAPH,
+                        new Facts(first, Map.of(), Map.of(), Map.of()),
+                        Map.of(),
+                        Set.of(),
+                        Selection.all(GRAPH)))
                 .isEqualTo(plan(first, "one"));
     }
 
     @Test
     void damageRebuildsOnlyItsOwnStream() {
-        Plan plan = Planner.plan(GRAPH, facts(first, "one", Map.of("Source.In", TORN)), Map.of(), Set.of());
+        Plan plan = Planner.plan(
+                GRAPH, facts(first, "one", Map.of("Source.In", TORN)), Map.of(), Set.of(), Selection.all(GRAPH));
         assertThat(told(plan))
                 .containsExactly("built a data file is missing or damaged", "view", "unchanged", "unchanged");
         assertThat(plan.warnings()).hasSize(1);
@@ -157,7 +163,8 @@ class PlannerTest {
                                         new Graph(List.of(SOURCE, VIEW), List.of()),
                                         lost,
                                         Map.of(),
-                                        Set.of("Pipeline.Copy")))
+                                        Set.of("Pipeline.Copy"),
+                                        Selection.all(GRAPH)))
                         .diagnostics())
                 .extracting(Diagnostic::code)
                 .containsExactly(Code.NOT_WRITEABLE, Code.WOULD_DISCARD, Code.FILE_NOT_FOUND);
