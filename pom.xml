@@ -13,6 +13,7 @@
     <module>edk-testkit</module>
     <module>edk-cli</module>
     <module>edk-spark</module>
+    <module>connectors</module>
     <module>edk-tests</module>
     <module>templates</module>
     <module>tutorials</module>
@@ -162,6 +163,7 @@
               <excludes>
                 <exclude>**/target/**</exclude>
                 <exclude>edk-*/**</exclude>
+                <exclude>connectors/**</exclude>
                 <exclude>templates/**</exclude>
                 <exclude>tutorials/**</exclude>
                 <exclude>benchmarks/**</exclude>

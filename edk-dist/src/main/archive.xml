@@ -20,6 +20,16 @@
       <outputDirectory>spark</outputDirectory>
       <filtered>true</filtered>
     </file>
+    <file>
+      <source>src/main/connectors/pom.xml</source>
+      <outputDirectory>connectors</outputDirectory>
+      <filtered>true</filtered>
+    </file>
+    <file>
+      <source>../pom.xml</source>
+      <outputDirectory>connectors</outputDirectory>
+      <destName>parent.xml</destName>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -47,11 +57,28 @@
         <exclude>templates/*/out/**</exclude>
       </excludes>
     </fileSet>
+    <fileSet>
+      <directory>../connectors</directory>
+      <outputDirectory>connectors</outputDirectory>
+      <includes>
+        <include>*/pom.xml</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+    </dependencySet>
+    <dependencySet>
+      <!-- The optional modules, without their libraries. -->
+      <outputDirectory>connectors</outputDirectory>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>dev.edk:edk-spark</exclude>
+      </excludes>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
     </dependencySet>
   </dependencySets>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.edk.cli.command.CodegenCommand;
 import dev.edk.cli.command.CompletionCommand;
 import dev.edk.cli.command.ErrorCommands;
+import dev.edk.cli.command.FetchCommand;
 import dev.edk.cli.command.InitCommand;
 import dev.edk.cli.command.Leaf;
 import dev.edk.cli.command.ManifestCommand;
@@ -56,27 +57,18 @@ public final class Main {
     private static final long STACK_BYTES = 256L << 20;
 
     private static final long WIND_DOWN_MILLIS = 10_000;
-    private static final Map<String, Class<?>> COMMANDS = new TreeMap<>(Map.of(
-            "template",
-            TemplateCommands.class,
-            "stream",
-            StreamCommands.class,
-            "task",
-            TaskCommands.class,
-            "workspace",
-            WorkspaceCommands.class,
-            "manifest",
-            ManifestCommand.class,
-            "errors",
-            ErrorCommands.class,
-            "init",
-            InitCommand.class,
-            "codegen",
-            CodegenCommand.class,
-            "mcp",
-            McpCommand.class,
-            "completion",
-            CompletionCommand.class));
+    private static final Map<String, Class<?>> COMMANDS = new TreeMap<>(Map.ofEntries(
+            Map.entry("template", TemplateCommands.class),
+            Map.entry("stream", StreamCommands.class),
+            Map.entry("task", TaskCommands.class),
+            Map.entry("workspace", WorkspaceCommands.class),
+            Map.entry("manifest", ManifestCommand.class),
+            Map.entry("errors", ErrorCommands.class),
+            Map.entry("fetch", FetchCommand.class),
+            Map.entry("init", InitCommand.class),
+            Map.entry("codegen", CodegenCommand.class),
+            Map.entry("mcp", McpCommand.class),
+            Map.entry("completion", CompletionCommand.class)));
 
     private Main() {}
 

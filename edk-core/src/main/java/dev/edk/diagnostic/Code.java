@@ -164,6 +164,14 @@ public enum Code {
             ENGINE,
             "The database of a JDBC source or sink cannot be reached, or refused a statement.",
             "Check the URL, the user, the password's variable and the query."),
+    STORE_FAILURE(
+            ENGINE,
+            "An object store cannot be reached, or refused a request.",
+            "Check the credentials, their permissions, AWS_REGION and AWS_ENDPOINT_URL."),
+    MISSING_CONNECTOR(
+            ENGINE,
+            "A source or a sink needs an optional module that is not on the class path and could not be fetched.",
+            "Add the dependency that the message names, or run `edk fetch` with the connector's name."),
     IO_FAILURE(
             ENGINE, "A file could not be read or written.", "Check the path, its permissions and the free disk space."),
     NOT_PUBLISHED(

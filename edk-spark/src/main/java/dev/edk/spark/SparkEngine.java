@@ -16,6 +16,9 @@ import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
+import dev.edk.internal.store.Lease;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.StoredObject;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -24,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.Spliterator;
@@ -65,6 +69,7 @@ final class SparkEngine implements Engine {
     private final Path log;
     private final Sql sql = new Sql(SparkDialect.INSTANCE);
     private final String jobs = "edk-" + UUID.randomUUID();
+    private final Lease lease = ObjectCache.standard().lease();
     private volatile boolean cancelled;
 
     /** A function of the texts in an array, as executors run it. */
@@ -155,6 +160,11 @@ final class SparkEngine implements Engine {
                                     + Table.PATH)
                     .createOrReplaceTempView(view);
         });
+    }
+
+    @Override
+    public Path mount(Map<String, StoredObject> objects) {
+        return lease.folder(objects);
     }
 
     @Override
@@ -350,6 +360,7 @@ final class SparkEngine implements Engine {
     @Override
     public void close() {
         Sessions.release();
+        lease.close();
         try {
             staging.clear();
         } catch (IOException e) {

@@ -35,6 +35,8 @@ class ArchitectureTest {
     private static final List<String> LOWEST_FIRST = List.of(
             "diagnostic",
             "type value",
+            "connector",
+            "store",
             "function",
             "numeric",
             "graph",
@@ -54,6 +56,7 @@ class ArchitectureTest {
             "codegen",
             "testkit",
             "cli",
+            "s3",
             "spark");
 
     private static String[] packages(List<String> rooms) {

@@ -15,6 +15,9 @@ import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
+import dev.edk.internal.store.Lease;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.StoredObject;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -28,7 +31,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
@@ -51,6 +56,7 @@ public final class DuckDb implements Engine {
     private final Set<String> registered = new HashSet<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
+    private @Nullable Lease lease;
     private int directBits = Memory.DEFAULT_DIRECT_BITS;
 
     /** The spill folder is made only if it is needed. */
@@ -107,6 +113,19 @@ public final class DuckDb implements Engine {
                 new ArrayList<>(List.of("file_row_number AS " + Table.POSITION, "filename AS " + Table.PATH));
         table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
         define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
+    }
+
+    @Override
+    public Path mount(Map<String, StoredObject> objects) {
+        return objects().folder(objects);
+    }
+
+    /** Local copies of objects, which last as long as this engine. */
+    public Lease objects() {
+        if (lease == null) {
+            lease = ObjectCache.standard().lease(this::checkCancelled);
+        }
+        return lease;
     }
 
     @Override
@@ -365,6 +384,8 @@ public final class DuckDb implements Engine {
             connection.close();
         } catch (SQLException e) {
             throw failure(e);
+        } finally {
+            Optional.ofNullable(lease).ifPresent(Lease::close);
         }
     }
 }

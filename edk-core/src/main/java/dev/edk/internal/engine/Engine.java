@@ -4,10 +4,14 @@ import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Footprint;
 import dev.edk.internal.sql.TextCode;
+import dev.edk.internal.store.StoredObject;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A session of an SQL engine. A query that fails throws a {@link QueryFailure}. */
@@ -16,6 +20,24 @@ public interface Engine extends AutoCloseable {
 
     /** Names a view of Parquet files, with {@link Table#POSITION} and {@link Table#PATH}. */
     void scan(String view, Table table);
+
+    /**
+     * A folder that only a shared {@link Table} can read, with each object at its version under its name. The names are relative paths
+     * with slashes.
+     */
+    Path mount(Map<String, StoredObject> objects);
+
+    /** The paths by which a shared {@link Table} reads files or objects, in their order. */
+    default List<Path> reach(List<StoredObject> objects) {
+        Map<String, StoredObject> remote = new HashMap<>();
+        IntStream.range(0, objects.size())
+                .filter(i -> objects.get(i).address().isRemote())
+                .forEach(i -> remote.put(i + ".parquet", objects.get(i)));
+        Path folder = remote.isEmpty() ? Path.of("") : mount(remote);
+        return IntStream.range(0, objects.size())
+                .mapToObj(i -> objects.get(i).address().local().orElseGet(() -> folder.resolve(i + ".parquet")))
+                .toList();
+    }
 
     /** The SQL that turns {@link Table#PATH} into the path within a folder, with slashes. */
     default String pathWithin(Path folder) {

@@ -1,0 +1,177 @@
+package dev.edk.s3;
+
+import dev.edk.internal.connector.Connectors;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectStore;
+import dev.edk.internal.store.StoredObject;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.exception.RetryableException;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+
+/** S3 through the AWS SDK, which finds the credentials and retries the requests. */
+public final class S3Store implements ObjectStore {
+    private static final Map<Server, S3Client> CLIENTS = new ConcurrentHashMap<>();
+
+    private final Optional<Server> given;
+
+    public S3Store() {
+        this(Optional.empty());
+    }
+
+    private S3Store(Optional<Server> given) {
+        this.given = given;
+    }
+
+    @Override
+    public String name() {
+        return "s3";
+    }
+
+    @Override
+    public Map<String, String> server() {
+        return chosen().properties();
+    }
+
+    @Override
+    public ObjectStore on(Map<String, String> server) {
+        return new S3Store(Optional.of(Server.of(server)));
+    }
+
+    private Server chosen() {
+        return given.orElseGet(Server::configured);
+    }
+
+    <T> T request(Access access, Address address, Function<S3Client, T> request) {
+        return Connectors.within(this, () -> {
+            Server server = chosen();
+            try {
+                server.requireCredentials(address);
+                return request.apply(CLIENTS.computeIfAbsent(server, Server::connect));
+            } catch (SdkException e) {
+                throw access.failed(address, server, e);
+            }
+        });
+    }
+
+    @Override
+    public Optional<StoredObject> find(Address address) {
+        S3Object at = S3Object.at(address);
+        return request(Access.READ, address, client -> {
+            if (!at.key().isEmpty()) {
+                try {
+                    var head = client.headObject(ask -> ask.bucket(at.bucket()).key(at.key()));
+                    return Optional.of(S3Object.version(address, head.contentLength(), head.eTag()));
+                } catch (S3Exception unexplained) {
+                    // The reply to HEAD has no body, so only another request tells a missing key from a missing bucket,
+                    // or why it was denied.
+                    try {
+                        client.getObjectAsBytes(
+                                ask -> ask.bucket(at.bucket()).key(at.key()).range("bytes=0-0"));
+                    } catch (NoSuchKeyException absent) {
+                        return Optional.empty();
+                    }
+                    if (unexplained.statusCode() != 404) {
+                        throw unexplained;
+                    }
+                }
+            }
+            return Optional.empty();
+        });
+    }
+
+    @Override
+    public SortedMap<String, StoredObject> list(Address folder) {
+        return list(folder, null);
+    }
+
+    @Override
+    public SortedMap<String, StoredObject> children(Address folder) {
+        return list(folder, "/");
+    }
+
+    private SortedMap<String, StoredObject> list(Address folder, @Nullable String delimiter) {
+        S3Object at = S3Object.at(folder);
+        String prefix = at.key().isEmpty() ? "" : at.key() + "/";
+        return request(Access.LIST, folder, client -> {
+            SortedMap<String, StoredObject> found = new TreeMap<>();
+            // XML cannot carry every character of a key.
+            var pages = client.listObjectsV2Paginator(ask ->
+                    ask.bucket(at.bucket()).prefix(prefix).delimiter(delimiter).encodingType(EncodingType.URL));
+            for (var object : pages.contents()) {
+                // A key that ends in a slash is what consoles and Hadoop write for an empty folder.
+                if (!object.key().endsWith("/")) {
+                    String name = object.key().substring(prefix.length());
+                    found.put(name, S3Object.version(folder.resolve(name), object.size(), object.eTag()));
+                }
+            }
+            return found;
+        });
+    }
+
+    @Override
+    public void read(StoredObject object, long position, byte[] into, int offset, int length) {
+        if (length == 0) {
+            return;
+        }
+        S3Object at = S3Object.at(object.address());
+        boolean versioned = !object.version().isEmpty();
+        request(Access.READ, object.address(), client -> {
+            try {
+                return client.getObject(
+                        ask -> ask.bucket(at.bucket())
+                                .key(at.key())
+                                .range("bytes=" + position + "-" + (position + length - 1))
+                                .ifMatch(versioned ? S3Object.eTag(object) : null),
+                        (reply, body) -> {
+                            try {
+                                if (body.readNBytes(into, offset, length) < length) {
+                                    throw new EOFException("the reply ended early");
+                                }
+                                return reply;
+                            } catch (IOException e) {
+                                throw RetryableException.create("The connection was lost", e);
+                            }
+                        });
+            } catch (S3Exception e) {
+                throw versioned && (e.statusCode() == 412 || e instanceof NoSuchKeyException) ? object.changed() : e;
+            }
+        });
+    }
+
+    @Override
+    public Upload stage(Address address, Path content) {
+        return new S3Write(this, address, content).inParts();
+    }
+
+    @Override
+    public Optional<StoredObject> create(Address address, Path content) {
+        return new S3Write(this, address, content).create();
+    }
+
+    @Override
+    public StoredObject put(Address address, Path content) {
+        return new S3Write(this, address, content).put();
+    }
+
+    @Override
+    public void delete(Address address) {
+        S3Object at = S3Object.at(address);
+        request(
+                Access.DELETE,
+                address,
+                client -> client.deleteObject(ask -> ask.bucket(at.bucket()).key(at.key())));
+    }
+}

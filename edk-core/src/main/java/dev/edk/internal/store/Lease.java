@@ -1,0 +1,216 @@
+package dev.edk.internal.store;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.value.Sha256;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Objects as local files, through an {@link ObjectCache}, until it is closed. Nothing may write to them. One thread uses it at a time. */
+public final class Lease implements AutoCloseable {
+    private static final int RANGE_BYTES = 8 << 20;
+
+    /** Most footers come with the first request. */
+    private static final int TAIL_BYTES = 1 << 16;
+
+    private static final String PARQUET = "PAR1";
+    private static final String ELSEWHERE = "Name a place with more room in EDK_OBJECT_CACHE";
+
+    private final ObjectCache cache;
+    private final Runnable interruption;
+    private final Map<Map<String, StoredObject>, Path> mounted = new HashMap<>();
+    private ObjectCache.@Nullable Room room;
+    private int serial;
+
+    private interface Download {
+        void run() throws IOException;
+    }
+
+    Lease(ObjectCache cache, Runnable interruption) {
+        this.cache = cache;
+        this.interruption = interruption;
+    }
+
+    /** A file with the object's extension. A local file is itself. */
+    public Path file(StoredObject object) {
+        String name = "object" + object.address().name().replaceFirst("(?s).*?((\\.\\w{1,20}){0,2})$", "$1");
+        return object.address()
+                .local()
+                .orElseGet(() -> folder(Map.of(name, object)).resolve(name));
+    }
+
+    /** As {@link #footers}, for one. */
+    public Path footer(StoredObject object) {
+        String name = "footer.parquet";
+        return object.address()
+                .local()
+                .orElseGet(() -> footers(Map.of(name, object)).resolve(name));
+    }
+
+    /** A folder with each object under its name, which may have slashes. */
+    public Path folder(Map<String, StoredObject> objects) {
+        return mounted.computeIfAbsent(Map.copyOf(objects), all -> {
+            Path folder = newFolder();
+            Map<Path, StoredObject> missing = borrow(folder, objects, "");
+            requireRoom(folder, List.copyOf(missing.values()));
+            List<Download> ranges = new ArrayList<>();
+            missing.forEach((file, object) -> {
+                AtomicLong left = new AtomicLong(object.size());
+                for (long at = 0; at == 0 || at < object.size(); at += RANGE_BYTES) {
+                    long position = at;
+                    ranges.add(() -> {
+                        if (left.addAndGet(-copyRange(object, position, file)) == 0) {
+                            keep(key(object, ""), file);
+                        }
+                    });
+                }
+            });
+            run(ranges);
+            return folder;
+        });
+    }
+
+    /** As {@link #folder}, but of Parquet files that hold only their footers: their schemas and statistics, and no rows. */
+    public Path footers(Map<String, StoredObject> objects) {
+        Path folder = newFolder();
+        List<Download> footers = new ArrayList<>();
+        borrow(folder, objects, "footer")
+                .forEach((file, object) -> footers.add(() -> {
+                    copyFooter(object, file);
+                    keep(key(object, "footer"), file);
+                }));
+        run(footers);
+        return folder;
+    }
+
+    private static String key(StoredObject object, String part) {
+        return Sha256.of(object.address().text(), object.fingerprint(), part);
+    }
+
+    private Path newFolder() {
+        try {
+            if (room == null) {
+                room = cache.room();
+            }
+            return Files.createDirectory(room.folder().resolve(Integer.toString(++serial)));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Links those that the cache has, and gives the others. */
+    private Map<Path, StoredObject> borrow(Path folder, Map<String, StoredObject> objects, String part) {
+        Map<Path, StoredObject> missing = new LinkedHashMap<>();
+        objects.forEach((name, object) -> {
+            Path file = folder.resolve(name).normalize();
+            if (!file.startsWith(folder)) {
+                throw new IllegalArgumentException(name + " leads out of its folder");
+            }
+            try {
+                Files.createDirectories(requireNonNull(file.getParent()));
+                if (!cache.lend(key(object, part), file)) {
+                    missing.put(Files.createFile(file), object);
+                }
+            } catch (IOException e) {
+                throw failure(e).at(new Location(object.address().text(), 0));
+            }
+        });
+        return missing;
+    }
+
+    private static void requireRoom(Path folder, List<StoredObject> objects) {
+        long needed = objects.stream().mapToLong(StoredObject::size).sum();
+        long free = folder.toFile().getUsableSpace();
+        if (needed > free) {
+            throw Code.IO_FAILURE
+                    .because("Reading this on one machine takes " + needed / 1_000_000
+                            + " MB of disk, and the object cache has " + free / 1_000_000 + " MB free.")
+                    .withHelp(ELSEWHERE + ". On Spark, an `external` source is not downloaded.")
+                    .at(new Location(objects.get(0).address().text(), 0))
+                    .error();
+        }
+    }
+
+    private void run(List<Download> downloads) {
+        Requests.forEach(downloads, download -> {
+            interruption.run();
+            try {
+                download.run();
+            } catch (IOException e) {
+                throw failure(e);
+            }
+        });
+    }
+
+    private static byte[] read(StoredObject object, long position, long length) {
+        byte[] range = new byte[Math.toIntExact(length)];
+        object.address().store().read(object, position, range, 0, range.length);
+        return range;
+    }
+
+    private static int copyRange(StoredObject object, long position, Path file) throws IOException {
+        byte[] range = read(object, position, Math.min(RANGE_BYTES, object.size() - position));
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            out.seek(position);
+            out.write(range);
+        }
+        return range.length;
+    }
+
+    /** A Parquet file ends in its footer, that footer's length, and the mark that it starts with. Of another file, this copies the end. */
+    private static void copyFooter(StoredObject object, Path file) throws IOException {
+        byte[] tail = read(object, Math.max(0, object.size() - TAIL_BYTES), Math.min(TAIL_BYTES, object.size()));
+        try (OutputStream out = Files.newOutputStream(file)) {
+            if (tail.length < object.size() && new String(tail, tail.length - 4, 4, US_ASCII).equals(PARQUET)) {
+                long length = 8L
+                        + ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - 8);
+                out.write(PARQUET.getBytes(US_ASCII));
+                if (length > tail.length && length < object.size()) {
+                    out.write(read(object, object.size() - length, length - tail.length));
+                }
+            }
+            out.write(tail);
+        }
+    }
+
+    /** After a power cut, a copy must not be there without its content. */
+    private void keep(String key, Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, WRITE)) {
+            channel.force(true);
+        }
+        cache.keep(key, file);
+    }
+
+    private static EdkException failure(IOException cause) {
+        return EdkException.io("write to the object cache", cause).map(each -> each.withHelp(ELSEWHERE + "."));
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (room != null) {
+                room.close();
+            }
+        } catch (IOException e) {
+            /* A later command sweeps it. */
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.edk.internal.store;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.connector.Connector;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * Whole objects under names. Any thread may use it. A request that may yet succeed is retried, and a failure is an {@code EdkException}
+ * that names the address and the fix. No reader ever sees part of a write.
+ */
+public interface ObjectStore extends Connector {
+
+    /** Content that has reached the store and does not show yet. Closing it discards what was not published. */
+    interface Upload extends AutoCloseable {
+        /** Takes the place of that version, or of nothing, in one step. Empty, with nothing changed, if anything else is there. */
+        Optional<StoredObject> publish(Optional<StoredObject> replaced);
+
+        @Override
+        void close();
+    }
+
+    Optional<StoredObject> find(Address address);
+
+    /** Everything below a folder, by its path within it. A folder that does not exist is empty. */
+    SortedMap<String, StoredObject> list(Address folder);
+
+    /** The objects directly in a folder, by name. */
+    SortedMap<String, StoredObject> children(Address folder);
+
+    /** Reads exactly a range of exactly that version. */
+    void read(StoredObject object, long position, byte[] into, int offset, int length);
+
+    /** The file must last as long as the upload. */
+    Upload stage(Address address, Path content);
+
+    /** Replaces whatever is there. */
+    StoredObject put(Address address, Path content);
+
+    /** Does nothing if there is none. */
+    void delete(Address address);
+
+    /** Writes an object unless there is one: of writers that race, one succeeds and the others get nothing. */
+    default Optional<StoredObject> create(Address address, Path content) {
+        try (Upload upload = stage(address, content)) {
+            return upload.publish(Optional.empty());
+        }
+    }
+
+    default StoredObject get(Address address) {
+        return find(address)
+                .orElseThrow(() -> Code.FILE_NOT_FOUND
+                        .because("There is no " + (address.isRemote() ? "object " : "file ") + address + ".")
+                        .withHelp("Correct the path.")
+                        .at(new Location(address.text(), 0))
+                        .error());
+    }
+
+    /** The whole of a small object. */
+    default byte[] bytes(StoredObject object) {
+        byte[] content = new byte[Math.toIntExact(object.size())];
+        read(object, 0, content, 0, content.length);
+        return content;
+    }
+
+    /** What another machine must know to reach the same server. It holds no credentials. */
+    default Map<String, String> server() {
+        return Map.of();
+    }
+
+    /** The store on a {@link #server}, with this machine's credentials. */
+    default ObjectStore on(Map<String, String> server) {
+        return this;
+    }
+}

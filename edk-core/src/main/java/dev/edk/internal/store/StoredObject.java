@@ -1,0 +1,28 @@
+package dev.edk.internal.store;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.value.Sha256;
+
+/** One version of a file or an object. In a store, {@code version} is the ETag. */
+public record StoredObject(Address address, long size, String version) {
+
+    /** One that a table's log names and that is never rewritten, so that it needs no version. */
+    public static StoredObject immutable(Address address, long size) {
+        return new StoredObject(address, size, "");
+    }
+
+    /** A hash that changes with the content. */
+    public String fingerprint() {
+        return Sha256.of(version.isEmpty() ? address.text() : version, Long.toString(size));
+    }
+
+    /** The error for one that has been replaced or deleted. */
+    public EdkException changed() {
+        return Code.FILE_CHANGED
+                .because(address + " was replaced or deleted while it was being read.")
+                .at(new Location(address.text(), 0))
+                .error();
+    }
+}
