@@ -9,6 +9,7 @@ import dev.edk.cli.command.FetchCommand;
 import dev.edk.cli.command.InitCommand;
 import dev.edk.cli.command.Leaf;
 import dev.edk.cli.command.ManifestCommand;
+import dev.edk.cli.command.QueryCommand;
 import dev.edk.cli.command.StreamCommands;
 import dev.edk.cli.command.TaskCommands;
 import dev.edk.cli.command.TemplateCommands;
@@ -68,7 +69,8 @@ public final class Main {
             Map.entry("init", InitCommand.class),
             Map.entry("codegen", CodegenCommand.class),
             Map.entry("mcp", McpCommand.class),
-            Map.entry("completion", CompletionCommand.class)));
+            Map.entry("completion", CompletionCommand.class),
+            Map.entry("query", QueryCommand.class)));
 
     private Main() {}
 
@@ -104,7 +106,8 @@ public final class Main {
         Thread ahead = new Thread(() -> {
             if (Boolean.getBoolean("edk.prepared")
                     && args.length > 1
-                    && List.of("deploy", "get", "set").contains(args[1])) {
+                    && (args[0].equals("query")
+                            || List.of("deploy", "get", "set").contains(args[1]))) {
                 DuckDb.warmUp();
                 Workspace.warmUp();
                 if (args[1].equals("deploy")) {

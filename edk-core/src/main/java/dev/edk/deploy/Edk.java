@@ -154,4 +154,9 @@ public final class Edk {
     public Snapshot snapshot() {
         return new Snapshot(new CommitReader(workspace, settings));
     }
+
+    /** As {@link #snapshot()}, of any commit in the {@link #history}. */
+    public Snapshot snapshot(long commit) {
+        return new Snapshot(new CommitReader(workspace, settings, OptionalLong.of(commit)));
+    }
 }

@@ -1,15 +1,13 @@
 package dev.edk.deploy;
 
-import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Figure;
-import dev.edk.diagnostic.Text;
 import dev.edk.dsl.DataType;
 import dev.edk.format.Printer;
+import dev.edk.internal.deploy.query.Answer;
+import dev.edk.internal.deploy.query.DatabaseExport;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.format.export.StreamRows;
-import dev.edk.internal.value.BadValue;
-import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
@@ -17,7 +15,9 @@ import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.CopyOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +93,27 @@ public final class Snapshot implements AutoCloseable {
         return reader.materialize(streams, file, sort, csv);
     }
 
+    /**
+     * Runs one DuckDB SELECT over the streams, each by its full name or its bare one. It can read nothing else, and writes nothing.
+     * Close the result after use.
+     */
+    public QueryResult query(String sql) {
+        return query(sql, new Cancellation());
+    }
+
+    /** As {@link #query(String)}, which another thread may stop. */
+    public QueryResult query(String sql, Cancellation cancellation) {
+        return new QueryResult(new Answer(reader, sql, OptionalLong.empty(), cancellation));
+    }
+
+    /**
+     * Writes streams as the tables of a .duckdb file, atomically: with none named, all that have a value. A file that exists is
+     * replaced only with {@link StandardCopyOption#REPLACE_EXISTING}.
+     */
+    public Exported export(List<String> streams, Path file, CopyOption... options) {
+        return new DatabaseExport(reader, new Cancellation()).write(streams, file, options);
+    }
+
     /** A collection's [key, row] entries, or the one value, with each struct, array or entry as a list. Close the stream after use. */
     public Stream<@Nullable Object> values(String stream) {
         StreamType type = type(stream);
@@ -117,7 +136,7 @@ public final class Snapshot implements AutoCloseable {
             }
         }
         if (stored.keyed() || stored.compound()) {
-            requireColumns(stream, type, columns);
+            Records.requireColumns(stream, type, columns);
         }
         return read(
                         stream,
@@ -126,36 +145,18 @@ public final class Snapshot implements AutoCloseable {
                                 ? rows -> rows.objects(
                                         columns.stream().map(Field::name).toList())
                                 : StreamRows::entries)
-                .map(value -> decoding(stream, () -> type.decode(value)));
-    }
-
-    /** A misspelt component that is nullable would otherwise read as null. */
-    private static void requireColumns(String stream, DataType<?, ?> type, List<Field> columns) {
-        List<String> names = columns.stream().map(Field::name).toList();
-        List<String> wanted = type.type().names();
-        List<List<Integer>> found = Headers.candidates(wanted, names);
-        IntStream.range(0, wanted.size())
-                .filter(i -> found.get(i).isEmpty())
-                .mapToObj(wanted::get)
-                .findFirst()
-                .ifPresent(name -> {
-                    throw Code.UNKNOWN_COLUMN
-                            .because(stream + " has no column " + Text.quote(name) + ".")
-                            .withHelp("It has " + Text.quoteAll(names) + ".")
-                            .suggesting(name, names)
-                            .error();
-                });
+                .map(value -> Records.decoding(stream, () -> type.decode(value)));
     }
 
     /** A collection's rows with their keys. Close the stream after use. */
     public <K, T> Stream<Map.Entry<K, T>> entries(String stream, DataType<?, K> key, DataType<?, T> row) {
-        requireColumns(stream, row, type(stream).columns());
+        Records.requireColumns(stream, row, type(stream).columns());
         return read(
                         stream,
                         new JsonValueReader(Type.dict(key.type(), row.type()).element()),
                         StreamRows::entries)
                 .map(Values::parts)
-                .map(entry -> decoding(
+                .map(entry -> Records.decoding(
                         stream,
                         () -> new AbstractMap.SimpleImmutableEntry<>(
                                 key.decode(entry.get(0)), row.decode(entry.get(1)))));
@@ -163,31 +164,7 @@ public final class Snapshot implements AutoCloseable {
 
     private Stream<@Nullable Object> read(String stream, JsonValueReader parser, Function<StreamRows, Cursor> query) {
         CommitReader.Session session = reader.session();
-        try {
-            Cursor cursor = query.apply(session.rows(stream));
-            return Stream.generate(() -> cursor.next() ? cursor.text(0) : "")
-                    .takeWhile(json -> !json.isEmpty())
-                    .<@Nullable Object>map(json -> decoding(stream, () -> parser.parse(json)))
-                    .onClose(() -> {
-                        try (session) {
-                            cursor.close();
-                        }
-                    });
-        } catch (RuntimeException e) {
-            session.close();
-            throw e;
-        }
-    }
-
-    private static <T extends @Nullable Object> T decoding(String stream, Supplier<T> work) {
-        try {
-            return work.get();
-        } catch (BadValue e) {
-            throw e.as(Code.TYPE_MISMATCH)
-                    .withHelp("Read it with a type that fits; `edk stream describe` shows the stream's.")
-                    .inStream(stream)
-                    .error();
-        }
+        return Records.parsed(stream, parser, () -> query.apply(session.rows(stream)), session::close);
     }
 
     @Override

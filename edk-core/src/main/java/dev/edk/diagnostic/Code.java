@@ -62,6 +62,10 @@ public enum Code {
             USAGE, "A required variable has no value.", "Pass --var NAME=VALUE, or set it in the --channel file."),
     INVALID_VARIABLE(USAGE, "A variable's text is not of its type.", "Correct the value."),
     INVALID_USAGE(USAGE, "The command line is wrong.", "Add --help to the command to see what it takes."),
+    INVALID_QUERY(
+            USAGE,
+            "The SQL of `edk query` is wrong, fails on a value, or does more than read the commit's streams.",
+            "Correct the SQL, which is DuckDB's. `edk stream describe` shows a stream's columns."),
     UNKNOWN_WORKSPACE(
             USAGE, "No workspace has that name.", "Create it with `edk workspace create`, or deploy with -c."),
     WORKSPACE_EXISTS(USAGE, "A workspace of that name exists.", "Choose another name, or delete that workspace first."),

@@ -2,13 +2,13 @@ package dev.edk.cli.command;
 
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
-import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.export.Draft;
 import java.io.IOException;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import picocli.CommandLine.Option;
 
 /** A command that does something, as opposed to a group of commands. */
@@ -19,15 +19,11 @@ public abstract class Leaf {
     public abstract Outcome run(Terminal terminal) throws IOException;
 
     public static void refuseExisting(Path file, boolean overwrite) {
-        if (Files.isDirectory(file)) {
-            throw Code.FILE_EXISTS
-                    .because(file + " is a folder.")
-                    .withHelp("Give the path of a file.")
-                    .error();
-        }
-        if (!overwrite && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw Code.FILE_EXISTS.because(file + " exists.").error();
-        }
+        Draft.refuseExisting(file, replacing(overwrite));
+    }
+
+    public static CopyOption[] replacing(boolean overwrite) {
+        return overwrite ? new CopyOption[] {StandardCopyOption.REPLACE_EXISTING} : new CopyOption[0];
     }
 
     /** Writes a whole file or nothing. */

@@ -1,26 +1,19 @@
 package dev.edk.cli.command;
 
-import dev.edk.cli.render.Envelope;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.StreamView;
 import dev.edk.cli.render.Terminal;
-import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Text;
 import dev.edk.format.Printer;
 import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.format.export.TextExport;
 import dev.edk.internal.format.export.TextTable;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,65 +31,30 @@ import picocli.CommandLine.Parameters;
             StreamCommands.Materialize.class
         })
 public final class StreamCommands {
-    private static final String EXACT = "Write CSV text untouched, even where a spreadsheet would run it as a formula.";
-
-    enum Format {
-        JSON,
-        JSONL,
-        CSV,
-        TABLE
-    }
-
-    private static void noteGuarded(Terminal terminal, Printer.Printed printed) {
-        if (printed.guarded() > 0) {
-            terminal.status(TextExport.guardNote(printed.guarded()) + " Pass --exact to leave it out.");
-        }
-    }
-
-    @Command(name = "get", description = "Print a stream's value, in its own order or else by key.")
+    @Command(name = "get", description = "Print a stream's value as JSON, in its own order or else by key.")
     static final class Get extends Leaf {
         @Mixin
-        WorkspaceOption workspace;
+        CommitOption commit;
+
+        @Mixin
+        TextOptions text;
 
         @Parameters(paramLabel = "STREAM", description = "As in \"Pipeline.Totals\".")
         String name;
 
-        @Option(names = "--format", paramLabel = "FORMAT", description = "json (default), jsonl, csv or table.")
-        Format format = Format.JSON;
-
-        @Option(names = "--limit", paramLabel = "N", description = "Print only the first rows.")
-        @Nullable
-        Long limit;
-
-        @Option(names = "--exact", description = EXACT)
-        boolean exact;
-
         @Override
         public Outcome run(Terminal terminal) throws IOException {
-            if (limit != null && limit < 0) {
-                throw Code.INVALID_USAGE.because("--limit cannot be negative.").error();
-            }
-            if (json && format != Format.JSON) {
-                throw Code.INVALID_USAGE
-                        .because("--json wraps the json format only.")
-                        .error();
-            }
-            try (CommitReader reader = workspace.reader(terminal)) {
-                reader.commit().stream(name);
+            OptionalLong limit = text.limit();
+            Printer printer = text.printer(json, TextOptions.Format.JSON);
+            try (CommitReader reader = commit.reader(terminal)) {
+                reader.stream(name);
                 terminal.status("▹▹▹▹▹ Attempting to stream " + name + " to stdout");
-                Writer out = terminal.text();
-                // This stays in the buffer if the stream turns out to be unreadable.
-                out.write(json ? Envelope.START : "");
-                Printer.Printed printed = reader.print(
-                        name,
-                        format == Format.CSV && exact ? Printer.EXACT_CSV : Printer.valueOf(format.name()),
-                        limit == null ? OptionalLong.empty() : OptionalLong.of(limit),
-                        out);
-                List<Diagnostic> stale = reader.staleness(List.of(name));
-                out.write(json ? Envelope.end(List.of(), stale) : "");
-                out.flush();
-                stale.forEach(warning -> terminal.status(warning.render("warning")));
-                noteGuarded(terminal, printed);
+                TextOptions.print(
+                        terminal,
+                        json,
+                        printer,
+                        (format, out) -> reader.print(name, format, limit, out),
+                        reader.staleness(List.of(name)));
                 terminal.status("✔ Download complete");
             }
             return Outcome.SILENT;
@@ -106,12 +64,14 @@ public final class StreamCommands {
     @Command(name = "list", description = "List a workspace's streams.")
     static final class ListAll extends Leaf {
         @Mixin
-        WorkspaceOption workspace;
+        CommitOption commit;
 
         @Override
         public Outcome run(Terminal terminal) {
-            List<StoredStream> streams =
-                    workspace.workspace(terminal).existing().head().streams();
+            List<StoredStream> streams;
+            try (CommitReader reader = commit.reader(terminal)) {
+                streams = reader.streams();
+            }
             List<List<String>> table = new ArrayList<>(List.of(List.of("stream", "rows", "holds")));
             streams.forEach(stream -> table.add(
                     List.of(stream.name(), StreamView.size(stream, ReportView::number), StreamView.shape(stream))));
@@ -125,16 +85,16 @@ public final class StreamCommands {
     @Command(name = "describe", description = "Show a stream's type, its files and the audit figures of its last run.")
     static final class Describe extends Leaf {
         @Mixin
-        WorkspaceOption workspace;
+        CommitOption commit;
 
         @Parameters(paramLabel = "STREAM", description = "As in \"Pipeline.Totals\".")
         String name;
 
         @Override
         public Outcome run(Terminal terminal) {
-            try (CommitReader reader = workspace.reader(terminal)) {
+            try (CommitReader reader = commit.reader(terminal)) {
                 StreamView view = StreamView.of(reader, name);
-                return new Outcome(view.details(), view.describe());
+                return new Outcome(view.details(), view::describe, reader.staleness(List.of(name)));
             }
         }
     }
@@ -170,7 +130,7 @@ public final class StreamCommands {
     @Command(name = "materialize", description = "Write streams to a file, atomically.")
     static final class Materialize extends Leaf {
         @Mixin
-        WorkspaceOption workspace;
+        CommitOption commit;
 
         @Parameters(arity = "1..*", paramLabel = "STREAM", description = "One stream, or for .xlsx one for each sheet.")
         List<String> names;
@@ -189,7 +149,7 @@ public final class StreamCommands {
                 description = "Sort by these columns, then by key.")
         List<String> sort = new ArrayList<>();
 
-        @Option(names = "--exact", description = EXACT)
+        @Option(names = "--exact", description = TextOptions.EXACT)
         boolean exact;
 
         @Option(names = "--strict", description = "Refuse a column whose description is weak or missing.")
@@ -200,7 +160,7 @@ public final class StreamCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            try (CommitReader reader = workspace.reader(terminal)) {
+            try (CommitReader reader = commit.reader(terminal)) {
                 // First, so that nobody is told to pass --overwrite in vain.
                 reader.refuseAsOutput(output);
                 refuseExisting(output, overwrite);
@@ -209,11 +169,7 @@ public final class StreamCommands {
                 }
                 Printer.Printed printed =
                         reader.materialize(names, output, sort, exact ? Printer.EXACT_CSV : Printer.CSV);
-                noteGuarded(terminal, printed);
-                return new Outcome(
-                        Outcome.object("file", output.toAbsolutePath().toString(), "rows", printed.rows()),
-                        () -> "✔ Wrote " + Text.count(printed.rows(), "row") + " to " + output + "\n",
-                        reader.staleness(names));
+                return TextOptions.written(terminal, output, printed, reader.staleness(names));
             }
         }
     }

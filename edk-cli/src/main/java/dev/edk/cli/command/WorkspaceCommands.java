@@ -34,7 +34,8 @@ import picocli.CommandLine.Parameters;
             WorkspaceCommands.Delete.class,
             WorkspaceCommands.History.class,
             WorkspaceCommands.Rollback.class,
-            WorkspaceCommands.Page.class
+            WorkspaceCommands.Page.class,
+            ExportCommand.class
         })
 public final class WorkspaceCommands {
     /** A workspace's name, given plainly or as everywhere else. */
@@ -190,7 +191,7 @@ public final class WorkspaceCommands {
             description = "Write one self-contained page with the graph, types, figures, previews, charts and lineage.")
     static final class Page extends Leaf {
         @Mixin
-        WorkspaceOption workspace;
+        CommitOption commit;
 
         @Option(
                 names = {"-o", "--output"},
@@ -203,10 +204,10 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) throws IOException {
-            try (CommitReader reader = workspace.reader(terminal)) {
+            try (CommitReader reader = commit.reader(terminal)) {
                 reader.refuseAsOutput(output);
                 refuseExisting(output, overwrite);
-                write(output, ReportPage.of(workspace.name, reader));
+                write(output, ReportPage.of(commit.workspace.name, reader));
             }
             return new Outcome(Outcome.object("file", output.toAbsolutePath().toString()), "✔ Wrote " + output + "\n");
         }

@@ -2,6 +2,7 @@ package dev.edk.cli.mcp;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.cli.command.Leaf;
+import dev.edk.cli.command.TimeConverter;
 import dev.edk.cli.command.WorkspaceOption;
 import dev.edk.cli.render.Envelope;
 import dev.edk.cli.render.Outcome;
@@ -15,6 +16,7 @@ import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +39,13 @@ public final class McpCommand extends Leaf {
     @Nullable
     Path folder;
 
+    @Option(
+            names = "--query-timeout",
+            paramLabel = "TIME",
+            converter = TimeConverter.class,
+            description = "How long a query may run, as in 90s or 5m. Default: 60s.")
+    Duration queryTimeout = Duration.ofMinutes(1);
+
     @Override
     public Outcome run(Terminal terminal) throws IOException {
         // The SDK's logging library would complain on stderr that nobody listens to it.
@@ -46,7 +55,8 @@ public final class McpCommand extends Leaf {
         McpTools tools = new McpTools(
                 () -> new CommitReader(workspace.workspace(terminal), settings),
                 Optional.ofNullable(folder),
-                settings.profile());
+                settings.profile(),
+                new TimeLimit(queryTimeout));
         McpStdio stdio = new McpStdio();
         var server = McpServer.sync(stdio)
                 .serverInfo("edk", Resources.version())
@@ -66,8 +76,9 @@ public final class McpCommand extends Leaf {
 
     private static McpSchema.CallToolResult reply(McpTools.Tool tool, Map<String, Object> arguments) {
         try {
+            McpTools.Reply reply = tool.call(arguments);
             return McpSchema.CallToolResult.builder()
-                    .addTextContent(Envelope.of(tool.call(arguments), List.of(), List.of()))
+                    .addTextContent(Envelope.of(reply.data(), List.of(), reply.warnings()))
                     .isError(false)
                     .build();
         } catch (EdkException e) {

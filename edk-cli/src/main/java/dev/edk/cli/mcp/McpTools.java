@@ -8,19 +8,18 @@ import dev.edk.cli.command.Leaf;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.StreamView;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.TriFunction;
 import dev.edk.engine.Profile;
 import dev.edk.format.Printer;
 import dev.edk.internal.deploy.describe.KnownOperators;
+import dev.edk.internal.deploy.query.Answer;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
+import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.workspace.record.StoredStream;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,10 +40,28 @@ final class McpTools {
     private static final Parameter STREAM =
             new Parameter("stream", "string", true, "The stream's full name, as in \"Pipeline.Totals\".");
 
-    record Parameter(String name, String type, boolean required, String description) {}
+    private static final Parameter LIMIT =
+            new Parameter("limit", "integer", false, "From 1 to " + MOST_ROWS + "; " + DEFAULT_ROWS + " by default.");
+    private static final Parameter SQL = new Parameter(
+            "sql",
+            "string",
+            true,
+            "One DuckDB SELECT. Its tables are the streams, as in Pipeline.Totals or just Totals.");
+
+    record Parameter(String name, String type, boolean required, String description) {
+        Parameter optional() {
+            return new Parameter(name, type, false, description);
+        }
+    }
+
+    record Reply(Object data, List<Diagnostic> warnings) {
+        Reply(Object data) {
+            this(data, List.of());
+        }
+    }
 
     record Tool(
-            String name, String description, List<Parameter> parameters, Function<Map<String, Object>, Object> body) {
+            String name, String description, List<Parameter> parameters, Function<Map<String, Object>, Reply> body) {
         Map<String, Object> schema() {
             return Map.of(
                     "type",
@@ -63,7 +80,7 @@ final class McpTools {
                                     each -> Map.of("type", each.type(), "description", each.description()))));
         }
 
-        Object call(Map<String, Object> arguments) {
+        Reply call(Map<String, Object> arguments) {
             List<String> names = parameters.stream().map(Parameter::name).toList();
             arguments.keySet().forEach(given -> known("argument", given, names));
             for (Parameter parameter : parameters) {
@@ -88,8 +105,10 @@ final class McpTools {
     private final Supplier<CommitReader> commits;
     private final Optional<Path> folder;
     private final Profile profile;
+    private final TimeLimit timeLimit;
 
-    McpTools(Supplier<CommitReader> commits, Optional<Path> folder, Profile profile) {
+    McpTools(Supplier<CommitReader> commits, Optional<Path> folder, Profile profile, TimeLimit timeLimit) {
+        this.timeLimit = timeLimit;
         this.commits = commits;
         this.folder = folder;
         this.profile = profile;
@@ -128,9 +147,9 @@ final class McpTools {
                         List.of(),
                         arguments -> {
                             try (CommitReader reader = commits.get()) {
-                                return reader.commit().streams().stream()
+                                return new Reply(reader.streams().stream()
                                         .map(StreamView::summary)
-                                        .toList();
+                                        .toList());
                             }
                         }),
                 new Tool(
@@ -142,14 +161,13 @@ final class McpTools {
                 new Tool(
                         "get",
                         "Read the first rows of a stream, in its own order or else by key. Integers and Decimals are strings.",
-                        List.of(
-                                STREAM,
-                                new Parameter(
-                                        "limit",
-                                        "integer",
-                                        false,
-                                        "From 1 to " + MOST_ROWS + "; " + DEFAULT_ROWS + " by default.")),
+                        List.of(STREAM, LIMIT),
                         reading(McpTools::get)),
+                new Tool(
+                        "query",
+                        "Filter, join or summarise streams with SQL, and read the first rows of the result. Integers and Decimals are strings.",
+                        List.of(SQL, LIMIT),
+                        this::query),
                 new Tool(
                         "explain",
                         "Show a stream's steps, their inferred types and their SQL.",
@@ -159,35 +177,46 @@ final class McpTools {
                         "manifest",
                         "List the operators, with their parameters, result type, an example, when to use each, its cost and its audit figures.",
                         List.of(new Parameter("operator", "string", false, "Only this one.")),
-                        this::manifest),
+                        arguments -> new Reply(manifest(arguments))),
                 new Tool(
                         "error_lookup",
                         "Explain an error code and its fix.",
                         List.of(new Parameter("code", "string", true, "As in FAN_OUT.")),
-                        arguments -> ErrorCommands.data(ErrorCommands.named(text(arguments, "code")))),
+                        arguments -> new Reply(ErrorCommands.data(ErrorCommands.named(text(arguments, "code"))))),
                 new Tool(
                         "materialize",
-                        "Write a stream to a file in the output folder.",
-                        List.of(
-                                STREAM,
-                                new Parameter(
-                                        "file",
-                                        "string",
-                                        true,
-                                        "A relative path that ends in .parquet, .csv, .jsonl, .json or .xlsx."),
-                                new Parameter("overwrite", "boolean", false, "Whether to replace a file that exists.")),
-                        reading(this::materialize)));
+                        profile.knowsTool("query")
+                                ? "Write a stream, or all rows of a query, to a file in the output folder."
+                                : "Write a stream to a file in the output folder.",
+                        Stream.concat(
+                                        profile.knowsTool("query")
+                                                ? Stream.of(STREAM.optional(), SQL.optional())
+                                                : Stream.of(STREAM),
+                                        Stream.of(
+                                                new Parameter(
+                                                        "file",
+                                                        "string",
+                                                        true,
+                                                        "A relative path that ends in .parquet, .csv, .jsonl, .json or .xlsx."),
+                                                new Parameter(
+                                                        "overwrite",
+                                                        "boolean",
+                                                        false,
+                                                        "Whether to replace a file that exists.")))
+                                .toList(),
+                        this::materialize));
     }
 
     private static String text(Map<String, Object> arguments, String name) {
         return (String) requireNonNull(arguments.get(name));
     }
 
-    private Function<Map<String, Object>, Object> reading(
+    private Function<Map<String, Object>, Reply> reading(
             TriFunction<CommitReader, StoredStream, Map<String, Object>, Object> body) {
         return arguments -> {
             try (CommitReader reader = commits.get()) {
-                return body.apply(reader, reader.commit().stream(text(arguments, "stream")), arguments);
+                StoredStream stream = reader.stream(text(arguments, "stream"));
+                return new Reply(body.apply(reader, stream, arguments), reader.staleness(List.of(stream.name())));
             }
         };
     }
@@ -197,54 +226,89 @@ final class McpTools {
         return arguments.get("operator") instanceof String name ? List.of(known.named(name)) : known.manifest();
     }
 
-    private static Object get(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
+    private static int limit(Map<String, Object> arguments) {
         int limit = arguments.get("limit") instanceof Integer given ? given : DEFAULT_ROWS;
         if (limit < 1 || limit > MOST_ROWS) {
-            throw usage("The limit must be from 1 to " + MOST_ROWS + ".", "Materialize the stream to get more.");
+            throw usage("The limit must be from 1 to " + MOST_ROWS + ".", "Materialize the rows to get more.");
         }
+        return limit;
+    }
+
+    /** As many of a cursor's pieces of JSON as an answer has room for. */
+    private static List<Object> fitting(Cursor cursor) {
         List<Object> rows = new ArrayList<>();
-        try (CommitReader.Session session = reader.session()) {
-            try (Cursor cursor =
-                    session.rows(stream.name()).limited(OptionalLong.of(limit)).entries()) {
-                for (long size = 0;
-                        cursor.next() && size + cursor.text(0).length() <= MOST_CHARACTERS;
-                        size += cursor.text(0).length()) {
-                    rows.add(new RawValue(cursor.text(0)));
-                }
+        try (cursor) {
+            for (long size = 0;
+                    cursor.next() && size + cursor.text(0).length() <= MOST_CHARACTERS;
+                    size += cursor.text(0).length()) {
+                rows.add(new RawValue(cursor.text(0)));
             }
+        }
+        return rows;
+    }
+
+    private static Object get(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
+        OptionalLong limit = OptionalLong.of(limit(arguments));
+        try (CommitReader.Session session = reader.session()) {
+            List<Object> rows =
+                    fitting(session.rows(stream.name()).limited(limit).entries());
             long total = session.count(stream.name());
             return Outcome.object("rows", rows, "totalRows", total, "truncated", rows.size() < total);
         }
     }
 
-    private Object materialize(CommitReader reader, StoredStream stream, Map<String, Object> arguments) {
-        try {
-            Path root = Files.createDirectories(folder.orElseThrow()).toRealPath();
-            Path file = root.resolve(text(arguments, "file")).normalize();
-            // A link within the folder may lead out of it.
-            if (!file.startsWith(root)
-                    || file.equals(root)
-                    || !Stream.iterate(file.getParent(), Path::getParent)
-                            .filter(each -> Files.exists(each, LinkOption.NOFOLLOW_LINKS))
-                            .findFirst()
-                            .orElseThrow()
-                            .toRealPath()
-                            .startsWith(root)) {
-                throw usage(
-                        Text.quote(text(arguments, "file")) + " is not within the output folder.",
-                        "Give a relative path.");
+    private Reply query(Map<String, Object> arguments) {
+        int limit = limit(arguments);
+        try (CommitReader reader = commits.get();
+                Answer answer = timeLimit.run(reader, text(arguments, "sql"), OptionalLong.of(limit + 1L))) {
+            StreamRows result = answer.open();
+            try {
+                List<Object> rows =
+                        fitting(result.limited(OptionalLong.of(limit)).objects());
+                return new Reply(
+                        Outcome.object(
+                                "columns",
+                                answer.columns().stream()
+                                        .map(column -> Outcome.object(
+                                                "name",
+                                                column.name(),
+                                                "type",
+                                                column.type().toString()))
+                                        .toList(),
+                                "rows",
+                                rows,
+                                "truncated",
+                                rows.size() < answer.rows()),
+                        answer.warnings());
+            } finally {
+                result.engine().close();
             }
-            Leaf.refuseExisting(file, Boolean.TRUE.equals(arguments.get("overwrite")));
-            return Outcome.object(
-                    "file",
-                    file.toString(),
-                    "rows",
-                    reader.materialize(List.of(stream.name()), file, List.of(), Printer.CSV)
-                            .rows());
-        } catch (IOException e) {
-            throw EdkException.io("write to the output folder", e);
-        } catch (InvalidPathException e) {
-            throw usage("That is not a path.", "Give a relative path.");
         }
+    }
+
+    private Reply materialize(Map<String, Object> arguments) {
+        if ((arguments.get("stream") == null) == (arguments.get("sql") == null)) {
+            throw usage(
+                    "There must be one thing to write.",
+                    "Give a \"stream\"" + (profile.knowsTool("query") ? " or \"sql\", and not both." : "."));
+        }
+        Path file = new OutputFolder(folder.orElseThrow()).file(text(arguments, "file"));
+        boolean overwrite = Boolean.TRUE.equals(arguments.get("overwrite"));
+        Leaf.refuseExisting(file, overwrite);
+        try (CommitReader reader = commits.get()) {
+            if (arguments.get("sql") instanceof String sql) {
+                try (Answer answer = timeLimit.run(reader, sql, OptionalLong.empty())) {
+                    return written(
+                            file, answer.materialize(file, Printer.CSV, Leaf.replacing(overwrite)), answer.warnings());
+                }
+            }
+            List<String> stream =
+                    List.of(reader.stream(text(arguments, "stream")).name());
+            return written(file, reader.materialize(stream, file, List.of(), Printer.CSV), reader.staleness(stream));
+        }
+    }
+
+    private static Reply written(Path file, Printer.Printed printed, List<Diagnostic> warnings) {
+        return new Reply(Outcome.object("file", file.toString(), "rows", printed.rows()), warnings);
     }
 }

@@ -26,7 +26,7 @@ public record StreamView(
         Map<String, String> descriptions) {
     /** It computes a view, and counts the audit figures that are left. */
     public static StreamView of(CommitReader reader, String name) {
-        StoredStream stream = reader.commit().stream(name);
+        StoredStream stream = reader.stream(name);
         return new StreamView(
                 stream,
                 stream.view() ? computedRows(reader, name) : stream.rows(),

@@ -54,6 +54,7 @@ public final class DuckDb implements Engine {
     private final Memory memory;
     private final Path spill;
     private final Set<String> registered = new HashSet<>();
+    private final Set<Path> scanned = new HashSet<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
     private @Nullable Lease lease;
@@ -109,6 +110,7 @@ public final class DuckDb implements Engine {
 
     @Override
     public void scan(String view, Table table) {
+        scanned.addAll(table.files());
         List<String> columns =
                 new ArrayList<>(List.of("file_row_number AS " + Table.POSITION, "filename AS " + Table.PATH));
         table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
@@ -167,6 +169,7 @@ public final class DuckDb implements Engine {
 
     @Override
     public void load(String view, List<Path> files) {
+        scanned.addAll(files);
         define(view, "SELECT * FROM " + parquet(files));
     }
 
@@ -227,7 +230,12 @@ public final class DuckDb implements Engine {
         }
     }
 
-    private long execute(String sql) {
+    /** The files that its views read. */
+    Set<Path> scanned() {
+        return scanned;
+    }
+
+    long execute(String sql) {
         try (DuckDBPreparedStatement statement = prepare(sql)) {
             return statement.execute() ? -1 : statement.getLargeUpdateCount();
         } catch (SQLException e) {

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
@@ -177,21 +178,47 @@ public final class Workspace {
         }
     }
 
-    /** Pins the current commit. It never waits for a writer. */
-    public Pinned pin() {
+    /** Pins a commit that is kept, or by default the current one. It never waits for a writer. */
+    public Pinned pin(OptionalLong number) {
         try {
             while (true) {
-                Commit head = existing().head();
-                Optional<FileLocks.Held> pin = Pins.pin(folder, head.number());
+                Commit commit = number.isPresent()
+                        ? kept(number.getAsLong())
+                        : existing().head();
+                Optional<FileLocks.Held> pin = Pins.pin(folder, commit.number());
                 // A sweep may have taken the commit between the reading and the pinning, but never the current one.
-                if (pin.isPresent() && (Files.exists(commitFile(head.number())) || head().number() == head.number())) {
-                    return new Pinned(head, () -> release(pin.get()));
+                if (pin.isPresent()
+                        && (Files.exists(commitFile(commit.number())) || head().number() == commit.number())) {
+                    return new Pinned(commit, () -> release(pin.get()));
                 }
                 pin.ifPresent(this::release);
             }
         } catch (IOException e) {
             throw EdkException.io("read workspace " + name(), e);
         }
+    }
+
+    private Commit kept(long number) {
+        List<Commit> commits = history();
+        Commit commit = commits.stream()
+                .filter(each -> each.number() == number)
+                .findFirst()
+                .orElseThrow(() -> Code.INVALID_USAGE
+                        .because("Workspace " + Text.quote(name()) + " keeps no commit " + number + ". It has "
+                                + (commits.size() > 1
+                                        ? commits.get(commits.size() - 1).number() + " to "
+                                        : "only ")
+                                + commits.get(0).number() + ".")
+                        .withHelp("`edk workspace history` lists them.")
+                        .error());
+        if (commit.damaged()) {
+            throw Code.DAMAGED_DATA
+                    .because("Commit " + number
+                            + " is damaged: its file in the workspace's commits folder cannot be read.")
+                    .withHelp("Name another commit. `edk workspace history` lists them.")
+                    .error();
+        }
+        return commit;
     }
 
     private void release(FileLocks.Held pin) {

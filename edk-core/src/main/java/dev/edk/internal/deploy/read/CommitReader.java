@@ -1,5 +1,6 @@
 package dev.edk.internal.deploy.read;
 
+import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -11,6 +12,7 @@ import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.Explanation;
 import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.observe.ProtectedPaths;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.export.Draft;
 import dev.edk.internal.format.export.Export;
 import dev.edk.internal.format.export.StreamRows;
@@ -36,21 +38,49 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the current commit, which it pins. It is thread-safe: each read has its own engine. */
+/** Reads one commit, which it pins. It is thread-safe: each read has its own engine. */
 public final class CommitReader implements AutoCloseable {
     private final Workspace workspace;
     private final Settings settings;
     private final Workspace.Pinned pinned;
+    private final boolean current;
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Graph graph;
 
     public CommitReader(Workspace workspace, Settings settings) {
+        this(workspace, settings, OptionalLong.empty());
+    }
+
+    /** A commit that is kept, or by default the current one. */
+    public CommitReader(Workspace workspace, Settings settings, OptionalLong number) {
         this.workspace = workspace;
         this.settings = settings;
-        this.pinned = workspace.pin();
+        long head = number.isPresent() ? workspace.existing().head().number() : 0;
+        this.current = number.orElse(head) == head;
+        this.pinned = workspace.pin(number);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Whether it was the workspace's newest commit when it was opened. */
+    public boolean current() {
+        return current;
+    }
+
+    /** All that a read can name. */
+    public List<StoredStream> streams() {
+        return commit().streams();
+    }
+
+    public StoredStream stream(String name) {
+        return commit().stream(name);
     }
 
     public Commit commit() {
@@ -89,23 +119,46 @@ public final class CommitReader implements AutoCloseable {
 
     /** One read, with an engine that starts when it is needed. */
     public final class Session implements AutoCloseable {
-        private final Engines engines = Engines.ofReader(settings);
-        private final Catalog catalog = Catalog.of(workspace, commit(), CommitReader.this::graph, engines);
-        private int opened;
+        private final Engines engines;
+        private final Catalog catalog;
+        private final AtomicInteger opened;
 
-        private Session() {}
+        private Session(Engines engines, AtomicInteger opened) {
+            this.engines = engines;
+            this.opened = opened;
+            catalog = Catalog.of(workspace, commit(), CommitReader.this::graph, engines);
+        }
+
+        public DuckDb engine() {
+            return engines.local();
+        }
+
+        /** A path that does not exist yet, and lasts as long as the session. */
+        public Path scratchPath() {
+            return engines.scratchPath();
+        }
+
+        /** Refuses what was read of these streams, if an external folder behind them has changed meanwhile. */
+        public void confirm(List<String> streams) {
+            catalog.confirmExternal(streams);
+        }
 
         /** A view is computed for this, once in a session. */
         public StreamRows rows(String stream) {
-            catalog.verify(List.of(stream));
-            return catalog.open(stream, "read" + opened++).typed(type(stream));
+            return advising(() -> {
+                catalog.verify(List.of(stream));
+                return catalog.open(stream, "_edk_read" + opened.getAndIncrement())
+                        .typed(type(stream));
+            });
         }
 
         public long count(String stream) {
-            if (commit().stream(stream).view()) {
-                catalog.verify(List.of(stream));
-            }
-            return catalog.rows(stream);
+            return advising(() -> {
+                if (stream(stream).view()) {
+                    catalog.verify(List.of(stream));
+                }
+                return catalog.rows(stream);
+            });
         }
 
         @Override
@@ -114,11 +167,44 @@ public final class CommitReader implements AutoCloseable {
         }
     }
 
+    /** No deploy mends an earlier commit, so that is no advice for its reader. */
+    private <T> T advising(Supplier<T> read) {
+        try {
+            return read.get();
+        } catch (EdkException e) {
+            throw current
+                    ? e
+                    : e.map(problem -> switch (problem.code()) {
+                        case FILE_CHANGED, FILE_NOT_FOUND ->
+                            problem.withHelp(
+                                    "The workspace has no copy of an external folder, so commit " + commit().number()
+                                            + " can be read only with the files that it had. Read the current commit.");
+                        case DAMAGED_DATA ->
+                            problem.withHelp("Read another commit. `edk workspace history` lists them.");
+                        default -> problem;
+                    });
+        }
+    }
+
     public Session session() {
+        return session(new Cancellation());
+    }
+
+    public Session session(Cancellation cancellation) {
+        requireOpen();
+        return new Session(Engines.ofReader(settings, cancellation), new AtomicInteger());
+    }
+
+    /** A read on the engine of another commit's, so that one query sees both. It ends with that one. */
+    public Session sessionBeside(Session other) {
+        requireOpen();
+        return new Session(other.engines, other.opened);
+    }
+
+    private void requireOpen() {
         if (closed.get()) {
             throw new IllegalStateException("The snapshot is closed");
         }
-        return new Session();
     }
 
     public Printer.Printed print(String stream, Printer format, OptionalLong limit, Writer out) throws IOException {

@@ -52,10 +52,9 @@ public final class Engines implements AutoCloseable {
     }
 
     /** A reader has only the embedded engine, and the system's temporary folder. */
-    static Engines ofReader(Settings settings) {
+    static Engines ofReader(Settings settings, Cancellation cancellation) {
         ScratchFolder scratch = new ScratchFolder();
-        return new Engines(
-                () -> DuckDb.reader(settings), Optional.empty(), scratch, scratch::close, new Cancellation());
+        return new Engines(() -> DuckDb.reader(settings), Optional.empty(), scratch, scratch::close, cancellation);
     }
 
     private static Optional<EngineProvider> provider(Settings settings) {

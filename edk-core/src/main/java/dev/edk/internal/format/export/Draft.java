@@ -1,12 +1,16 @@
 package dev.edk.internal.format.export;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.folder.Listing;
 import java.io.IOException;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.commons.io.FileUtils;
@@ -29,6 +33,20 @@ public final class Draft implements AutoCloseable {
     public static Draft resumed(Path file) {
         Path target = Listing.real(file);
         return new Draft(target, String.valueOf(target.getFileName()));
+    }
+
+    /** Refuses to write where a folder is, or without leave where a file is. */
+    public static void refuseExisting(Path file, CopyOption... options) {
+        if (Files.isDirectory(file)) {
+            throw Code.FILE_EXISTS
+                    .because(file + " is a folder.")
+                    .withHelp("Give the path of a file.")
+                    .error();
+        }
+        if (!List.of(options).contains(StandardCopyOption.REPLACE_EXISTING)
+                && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            throw Code.FILE_EXISTS.because(file + " exists.").error();
+        }
     }
 
     public Path path() {

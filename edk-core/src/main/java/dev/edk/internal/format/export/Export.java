@@ -11,8 +11,6 @@ import dev.edk.format.Printer;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.format.xlsx.Workbooks;
 import dev.edk.internal.sql.Sql;
-import dev.edk.internal.sql.Term;
-import dev.edk.type.Field;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -26,7 +24,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 
 /** A file to write from streams. Only a workbook takes more than one, each under its sheet's name. */
@@ -75,25 +72,13 @@ public record Export(
 
     private Printer.Printed parquet(StreamRows rows, Path draft) {
         Sql sql = rows.sql();
-        List<Term> terms = rows.flatTerms(sql);
-        List<Field> fields = rows.flatFields();
+
         ObjectNode described = JsonNodeFactory.instance.objectNode();
         descriptions.forEach(described::put);
         // The engine reads this value as a blob, in which a backslash escapes.
         String options = described.isEmpty()
                 ? ""
                 : ", KV_METADATA {'" + DESCRIPTIONS + "': encode(" + sql.text(described.toString()) + ")}";
-        return new Printer.Printed(
-                rows.engine()
-                        .copy(
-                                rows.select(
-                                        sql,
-                                        IntStream.range(0, terms.size())
-                                                .mapToObj(i -> terms.get(i) + " AS "
-                                                        + sql.name(fields.get(i).name()))
-                                                .toList()),
-                                draft,
-                                options),
-                0);
+        return new Printer.Printed(rows.engine().copy(rows.flatQuery(), draft, options), 0);
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A stored stream on its way out: a view of its files, in an order, under some headers. */
@@ -68,6 +69,25 @@ public record StreamRows(
                         ? sql.field(layout.key(sql).orElseThrow(), field.name())
                         : layout.key(sql).orElseThrow());
         return Stream.concat(keys, layout.columns(sql).stream()).toList();
+    }
+
+    /** The query of the flat columns under their headers, in order. */
+    public String flatQuery() {
+        return select(sql(), flatSelection());
+    }
+
+    /** As {@link #flatQuery}, in no particular order and with no limit. */
+    public String unsortedQuery() {
+        return "SELECT " + Sql.list(flatSelection()) + " FROM " + view;
+    }
+
+    private List<String> flatSelection() {
+        Sql sql = sql();
+        List<Term> terms = flatTerms(sql);
+        List<Field> fields = flatFields();
+        return IntStream.range(0, terms.size())
+                .mapToObj(i -> terms.get(i) + " AS " + sql.name(fields.get(i).name()))
+                .toList();
     }
 
     /** The query of some values of each row, in order. */

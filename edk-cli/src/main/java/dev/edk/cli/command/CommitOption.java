@@ -1,0 +1,28 @@
+package dev.edk.cli.command;
+
+import dev.edk.cli.render.Terminal;
+import dev.edk.internal.deploy.read.CommitReader;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The commit that a command reads. */
+final class CommitOption {
+    @Mixin
+    WorkspaceOption workspace;
+
+    @Option(
+            names = "--commit",
+            paramLabel = "N",
+            description = "A number from `workspace history`. Default: the current commit.")
+    @Nullable
+    Long number;
+
+    CommitReader reader(Terminal terminal) {
+        return new CommitReader(
+                workspace.workspace(terminal),
+                workspace.settings(),
+                number == null ? OptionalLong.empty() : OptionalLong.of(number));
+    }
+}

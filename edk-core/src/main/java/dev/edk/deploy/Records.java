@@ -1,0 +1,65 @@
+package dev.edk.deploy;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.dsl.DataType;
+import dev.edk.internal.duckdb.Cursor;
+import dev.edk.internal.value.BadValue;
+import dev.edk.internal.value.Headers;
+import dev.edk.internal.value.JsonValueReader;
+import dev.edk.type.Field;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns rows into Java values. {@code stream} names them in messages. */
+final class Records {
+    private Records() {}
+
+    /** The values of a cursor of JSON. {@code release} runs when the result is closed, or fails to open. */
+    static Stream<@Nullable Object> parsed(
+            String stream, JsonValueReader parser, Supplier<Cursor> open, Runnable release) {
+        try {
+            Cursor cursor = open.get();
+            return Stream.generate(() -> cursor.next() ? cursor.text(0) : "")
+                    .takeWhile(json -> !json.isEmpty())
+                    .<@Nullable Object>map(json -> decoding(stream, () -> parser.parse(json)))
+                    .onClose(cursor::close)
+                    .onClose(release);
+        } catch (RuntimeException e) {
+            release.run();
+            throw e;
+        }
+    }
+
+    /** A misspelt component that is nullable would otherwise read as null. */
+    static void requireColumns(String stream, DataType<?, ?> type, List<Field> columns) {
+        List<String> names = columns.stream().map(Field::name).toList();
+        List<String> wanted = type.type().names();
+        List<List<Integer>> found = Headers.candidates(wanted, names);
+        IntStream.range(0, wanted.size())
+                .filter(i -> found.get(i).isEmpty())
+                .mapToObj(wanted::get)
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Code.UNKNOWN_COLUMN
+                            .because(stream + " has no column " + Text.quote(name) + ".")
+                            .withHelp("It has " + Text.quoteAll(names) + ".")
+                            .suggesting(name, names)
+                            .error();
+                });
+    }
+
+    static <T extends @Nullable Object> T decoding(String stream, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (BadValue e) {
+            throw e.as(Code.TYPE_MISMATCH)
+                    .withHelp("Read it with a type that fits; `edk stream describe` shows the stream's.")
+                    .inStream(stream)
+                    .error();
+        }
+    }
+}

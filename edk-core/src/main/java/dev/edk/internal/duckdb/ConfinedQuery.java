@@ -1,0 +1,95 @@
+package dev.edk.internal.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.engine.QueryFailure;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Quoting;
+import dev.edk.internal.sql.Sql;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a user's query. {@link ParsedQuery} has refused all that reads anything but a table. Beyond that, the engine is locked for
+ * good to the files of its views, and to the one file of the result.
+ */
+public record ConfinedQuery(DuckDb engine, ParsedQuery query) {
+    private static final Quoting QUOTING = Quoting.STANDARD;
+
+    /** A file of rows in the query's order. */
+    public record Stored(Path file, Layout layout, long rows) {}
+
+    /** Defines one of the query's tables, whose name has one part or two. */
+    public void define(List<String> table, String select) {
+        if (table.size() > 1) {
+            engine.execute("CREATE SCHEMA IF NOT EXISTS " + QUOTING.name(table.get(0)));
+        }
+        engine.execute("CREATE OR REPLACE " + (table.size() > 1 ? "" : "TEMP ") + "VIEW "
+                + table.stream().map(QUOTING::name).collect(Collectors.joining(".")) + " AS " + select);
+    }
+
+    public Stored run(OptionalLong limit, Path file) {
+        confine(file);
+        String rows = "query(" + QUOTING.text(query.sql()) + ")";
+        try {
+            List<List<@Nullable String>> columns =
+                    engine.query("SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + rows + ")");
+            List<ResultType> types = columns.stream()
+                    .map(column -> ResultType.of(requireNonNull(column.get(1))))
+                    .toList();
+            List<Field> fields = ResultType.fields(
+                    columns.stream()
+                            .map(column -> requireNonNull(column.get(0)))
+                            .toList(),
+                    types);
+            String select = Sql.fill(
+                    "SELECT $0 FROM (SELECT * FROM $1$2) AS result($3)",
+                    Sql.list(IntStream.range(0, fields.size())
+                            .mapToObj(i -> types.get(i).conversion().apply("result.c" + i) + " AS "
+                                    + QUOTING.name(
+                                            Layout.columnName(fields.get(i).name())))
+                            .toList()),
+                    rows,
+                    limit.isPresent() ? " LIMIT " + limit.getAsLong() : "",
+                    Sql.list(IntStream.range(0, fields.size())
+                            .mapToObj(i -> "c" + i)
+                            .toList()));
+            return new Stored(
+                    file,
+                    Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(fields))),
+                    engine.copy(select, file, ""));
+        } catch (QueryFailure e) {
+            throw e.code() == Code.ENGINE_FAILURE ? e.map(problem -> mistake(problem.message())) : e;
+        }
+    }
+
+    /** A path is checked both as the pattern that names it and as the file that this matches. */
+    private void confine(Path output) {
+        List<String> paths = Stream.concat(engine.scanned().stream(), Stream.of(output))
+                .flatMap(file -> Stream.of(
+                        QUOTING.path(file), QUOTING.text(file.toAbsolutePath().toString())))
+                .distinct()
+                .toList();
+        engine.execute("SET allowed_paths = [" + Sql.list(paths)
+                + "]; SET enable_external_access = false; SET lock_configuration = true");
+    }
+
+    /** Leaves out the engine's advice to change a setting or load an extension, which cannot be followed. */
+    private static Diagnostic mistake(String words) {
+        String message = words.replaceFirst("^[A-Za-z ]+ Error: ", "")
+                .replaceFirst("(?s)(,? or SET \\w+ ?=|\\s*Please try installing).*", "");
+        Diagnostic problem = Code.INVALID_QUERY.because(message);
+        return message.startsWith(ResultType.UNFIT) ? problem.withHelp("Cast that column to VARCHAR.") : problem;
+    }
+}

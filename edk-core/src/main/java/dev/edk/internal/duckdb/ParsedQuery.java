@@ -1,0 +1,180 @@
+package dev.edk.internal.duckdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.sql.Quoting;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * A user's SQL that the engine's parser has found to be one query, which reads only named tables. Each of {@code tables} is the
+ * parts of a name, as they were written.
+ */
+public record ParsedQuery(String sql, List<List<String>> tables) {
+    private static final List<String> ROW_MAKERS =
+            List.of("unnest", "range", "generate_series", "json_each", "json_tree");
+    private static final Set<String> QUERY_NODES = Set.of("SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE");
+
+    /** The functions of single values that read a setting, or bind SQL that is given as text. */
+    private static final Set<String> INTROSPECTION = Set.of("current_setting", "json_serialize_plan");
+
+    private static final ObjectMapper MAPPER = new ObjectMapper(new JsonFactoryBuilder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .build())
+            .build());
+
+    /** A part of the syntax tree, and the folded names of the WITH queries that it sees. */
+    private record Scoped(JsonNode node, Set<String> locals) {
+        Scoped with(String local) {
+            Set<String> more = new HashSet<>(locals);
+            more.add(folded(local));
+            return new Scoped(node, more);
+        }
+
+        Scoped at(JsonNode other) {
+            return new Scoped(other, locals);
+        }
+    }
+
+    public static ParsedQuery of(DuckDb engine, String sql) {
+        Set<List<String>> tables = new LinkedHashSet<>();
+        Deque<Scoped> next = new ArrayDeque<>(List.of(new Scoped(statement(engine, sql), Set.of())));
+        while (!next.isEmpty()) {
+            Scoped part = next.remove();
+            JsonNode node = part.node();
+            check(node);
+            if (node.path("type").asText().equals("BASE_TABLE")) {
+                List<String> name = node.at("/qualified_name/path")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .toList();
+                if (name.size() != 1 || !part.locals().contains(folded(name.get(0)))) {
+                    tables.add(name);
+                }
+            }
+            for (JsonNode local : node.at("/cte_map/map")) {
+                next.add(part.at(local.path("value")));
+                part = part.with(local.path("key").asText());
+            }
+            for (JsonNode child : node) {
+                if (child.isContainerNode() && !child.equals(node.get("cte_map"))) {
+                    boolean recursive = node.has("cte_name") && child.equals(node.get("right"));
+                    next.add(
+                            recursive
+                                    ? part.at(child).with(node.path("cte_name").asText())
+                                    : part.at(child));
+                }
+            }
+        }
+        return new ParsedQuery(sql, List.copyOf(tables));
+    }
+
+    /** A name as the engine compares it, which ignores the case of only the ASCII letters. */
+    public static String folded(String name) {
+        StringBuilder out = new StringBuilder();
+        name.chars().forEach(c -> out.append((char) (c < 128 ? Character.toLowerCase(c) : c)));
+        return out.toString();
+    }
+
+    private static JsonNode statement(DuckDb engine, String sql) {
+        JsonNode parsed;
+        try {
+            parsed = MAPPER.readTree(
+                    engine.query("SELECT CAST(json_serialize_sql(" + Quoting.STANDARD.text(sql) + ") AS VARCHAR)")
+                            .get(0)
+                            .get(0));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (parsed.path("error_type").asText().equals("parser")) {
+            throw Code.INVALID_QUERY
+                    .because("The SQL cannot be parsed"
+                            + place(sql, parsed.path("position").asInt(-1)) + ": "
+                            + parsed.path("error_message").asText())
+                    .withHelp(
+                            "Correct the SQL, which is DuckDB's. A name that is a keyword, or has a space, goes in double quotes.")
+                    .error();
+        }
+        if (parsed.path("error").asBoolean()) {
+            throw notAQuery(
+                    sql.toLowerCase(Locale.ROOT).contains("pivot")
+                            ? "A PIVOT must list its values, as in ON shop IN ('x', 'y')."
+                            : "To write the result to a file, add -o FILE.");
+        }
+        if (parsed.path("statements").size() != 1) {
+            throw Code.INVALID_QUERY
+                    .because("The SQL has "
+                            + Text.count(parsed.path("statements").size(), "statement") + ".")
+                    .withHelp("Give one SELECT. WITH names its parts.")
+                    .error();
+        }
+        JsonNode statement = parsed.path("statements").get(0);
+        if (!statement.path("named_param_map").isEmpty()) {
+            throw Code.INVALID_QUERY
+                    .because("The SQL has a parameter.")
+                    .withHelp("Write its value in its place.")
+                    .error();
+        }
+        return statement;
+    }
+
+    /** The parser counts bytes from 0. */
+    private static String place(String sql, int position) {
+        byte[] bytes = sql.getBytes(UTF_8);
+        if (position < 0 || position > bytes.length) {
+            return "";
+        }
+        String[] lines = new String(bytes, 0, position, UTF_8).split("\n", -1);
+        return " at line " + lines.length + ", column "
+                + (lines[lines.length - 1].codePoints().count() + 1);
+    }
+
+    private static EdkException notAQuery(String help) {
+        return Code.INVALID_QUERY
+                .because("A query is one SELECT: it writes nothing, and changes no setting.")
+                .withHelp(help)
+                .error();
+    }
+
+    private static void check(JsonNode node) {
+        String type = node.path("type").asText();
+        if (type.endsWith("_NODE") && !QUERY_NODES.contains(type)) {
+            throw notAQuery("Leave out the part that writes.");
+        }
+        if (type.equals("SHOW_REF") && !node.hasNonNull("query")) {
+            throw Code.INVALID_QUERY
+                    .because("A query cannot list the engine's tables.")
+                    .withHelp("`edk stream list` shows the streams.")
+                    .error();
+        }
+        boolean table = type.equals("TABLE_FUNCTION");
+        String function = folded(
+                (table ? node.path("function") : node).path("function_name").asText());
+        if (table ? !ROW_MAKERS.contains(function) : INTROSPECTION.contains(function)) {
+            throw Code.INVALID_QUERY
+                    .because("A query reads only the workspace's streams, so it cannot call " + Text.quote(function)
+                            + ".")
+                    .withHelp(
+                            table
+                                    ? "To read a file, make it a source of the template. FROM takes streams, and "
+                                            + String.join(", ", ROW_MAKERS) + "."
+                                    : "Leave that call out.")
+                    .error();
+        }
+    }
+}
