@@ -2,6 +2,7 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.ImmutableSink;
+import dev.edk.internal.store.Address;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +19,7 @@ public final class SinkBuilder {
     public SinkPart file(String path) {
         return new SinkPart(
                 name,
-                sheets -> ImmutableSink.of(name, at, path, sheets, false, Optional.empty()),
+                sheets -> ImmutableSink.of(name, at, Address.checked(path), sheets, false, Optional.empty()),
                 List.of(),
                 List.of());
     }

@@ -5,6 +5,7 @@ import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.Values;
 import dev.edk.type.StreamType;
@@ -143,7 +144,8 @@ public final class SourceBuilder {
                 type,
                 StreamDraft.attempt(
                         full,
-                        () -> alone(ImmutableStreamDefinition.External.of(full, at, type.type(), folder, type.headers())
+                        () -> alone(ImmutableStreamDefinition.External.of(
+                                        full, at, type.type(), Address.checked(folder), type.headers())
                                 .withDescriptions(RowFields.declared(type.model())))));
     }
 
@@ -190,7 +192,7 @@ public final class SourceBuilder {
                                         full,
                                         at,
                                         type.type(),
-                                        path,
+                                        Address.checked(path),
                                         glob,
                                         ReadOptions.defaults().withHeaders(type.headers()),
                                         Optional.empty())

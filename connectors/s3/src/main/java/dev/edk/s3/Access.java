@@ -5,6 +5,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectStore;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.util.List;
@@ -73,6 +74,7 @@ enum Access {
                                 .because(cannot + server + " denied the request (" + code + ").")
                                 .withHelp("Grant " + permission + " on the bucket " + bucket
                                         + ", or use credentials that have it. " + Server.CREDENTIALS)
+                                .withDetail(ObjectStore.DENIED, permission)
                         : Code.STORE_FAILURE
                                 .because(cannot + server + " answered " + code + ".")
                                 .withHelp(

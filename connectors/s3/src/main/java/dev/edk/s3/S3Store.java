@@ -7,6 +7,7 @@ import dev.edk.internal.store.StoredObject;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -48,6 +49,11 @@ public final class S3Store implements ObjectStore {
     @Override
     public ObjectStore on(Map<String, String> server) {
         return new S3Store(Optional.of(Server.of(server)));
+    }
+
+    @Override
+    public List<String> libraries() {
+        return List.of("software/amazon", "org/reactivestreams");
     }
 
     private Server chosen() {

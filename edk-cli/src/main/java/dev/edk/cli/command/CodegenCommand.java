@@ -8,6 +8,7 @@ import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.SchemaInference;
 import dev.edk.internal.format.SchemaInference.Header;
 import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.Workspaces;
 import java.io.File;
 import java.nio.file.Path;
@@ -23,7 +24,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = "Write a @Schema record for a CSV, JSON, Parquet or xlsx file, or with -w for a deployed stream.")
 public final class CodegenCommand extends Leaf {
-    @Parameters(paramLabel = "FILE|STREAM", description = "The whole file is read to choose the types.")
+    @Parameters(
+            paramLabel = "FILE|STREAM",
+            description = "A path or s3://bucket/key. The whole file is read to choose the types.")
     String input;
 
     @Option(
@@ -110,7 +113,7 @@ public final class CodegenCommand extends Leaf {
                 : place.matches() ? place.group(1).replace('/', '.') : "";
         String stem = workspace != null
                 ? input.substring(input.indexOf('.') + 1)
-                : String.valueOf(Path.of(input).getFileName()).replaceFirst("\\..*", "");
+                : Address.of(Path.of(""), input).name().replaceFirst("\\..*", "");
         String record = name != null
                 ? name
                 : output != null
@@ -128,6 +131,11 @@ public final class CodegenCommand extends Leaf {
                 .withSheet(Optional.ofNullable(sheet))
                 .withSkipAbove(Optional.ofNullable(skipAbove));
         Header first = header == null ? Header.SOUGHT : header ? Header.FIRST_ROW : Header.NONE;
-        return RecordSource.ofFile(inPackage, record, SchemaInference.of(Path.of(input), options, first));
+        return RecordSource.ofFile(
+                inPackage,
+                record,
+                Address.isRemote(input)
+                        ? SchemaInference.of(Address.of(Path.of(""), input), options, first)
+                        : SchemaInference.of(Path.of(input), options, first));
     }
 }

@@ -7,8 +7,9 @@ import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.folder.ExternalFolder;
-import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.format.folder.ListedFiles;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.store.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,20 +78,19 @@ final class Watch {
     private static List<String> data(Optional<TemplateLoader.Built> built) {
         return built.stream()
                 .flatMap(each -> each.graph().streams().stream()
-                        .flatMap(stream -> stamps(() -> {
-                                    if (stream instanceof StreamDefinition.External external) {
-                                        return new ExternalFolder(external, each.base()).files().values().stream();
-                                    }
-                                    if (!(stream instanceof StreamDefinition.FileSource source)) {
-                                        return Stream.empty();
-                                    }
-                                    Path path = each.base().resolve(source.path());
-                                    return source.glob()
-                                            .map(glob -> Listing.of(path, glob, "").values().stream())
-                                            .orElseGet(() -> Stream.of(path));
-                                })
-                                .stream()))
+                        .flatMap(stream -> stamps(() -> localFiles(stream, each.base())).stream()))
                 .toList();
+    }
+
+    /** A store is not polled, since it charges for each request. */
+    private static Stream<Path> localFiles(StreamDefinition stream, Path base) {
+        ListedFiles listed =
+                stream instanceof StreamDefinition.External external && !Address.isRemote(external.folder())
+                        ? new ExternalFolder(external, base).files()
+                        : stream instanceof StreamDefinition.FileSource source && !Address.isRemote(source.path())
+                                ? ListedFiles.of(source, base)
+                                : null;
+        return listed instanceof ListedFiles.OnDisk local ? local.files().values().stream() : Stream.empty();
     }
 
     private static List<String> stamps(Supplier<Stream<Path>> files) {

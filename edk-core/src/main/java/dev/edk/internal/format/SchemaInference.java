@@ -19,6 +19,9 @@ import dev.edk.internal.format.spelling.Literals;
 import dev.edk.internal.format.xlsx.SheetGrid;
 import dev.edk.internal.format.xlsx.XlsxFile;
 import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.Lease;
+import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.value.ValueJson;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
@@ -34,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -99,6 +103,26 @@ public record SchemaInference(Type row, List<String> notes) {
             throw text.explain(e).map(SchemaInference::withFlags);
         } catch (EdkException e) {
             throw e.at(text.line(0)).map(SchemaInference::withFlags);
+        }
+    }
+
+    /** Of an object, through a local copy that no message names. */
+    public static SchemaInference of(Address object, ReadOptions options, Header header) {
+        try (Lease lease = ObjectCache.standard().lease()) {
+            Path copy = lease.file(object.store().get(object));
+            UnaryOperator<String> named = text -> text.replace(copy.toString(), object.text());
+            try {
+                SchemaInference found = of(copy, options, header);
+                return new SchemaInference(
+                        found.row(), found.notes().stream().map(named).toList());
+            } catch (EdkException e) {
+                throw e.map(each -> new Diagnostic(
+                        each.code(),
+                        named.apply(each.message()),
+                        new Location(object.text(), each.location().line()),
+                        named.apply(each.help()),
+                        each.details()));
+            }
         }
     }
 

@@ -33,8 +33,15 @@ public record Address(String text) {
         return URL.matcher(written).matches() && !FILE.matcher(written).find();
     }
 
-    /** Refuses a URL that is not of a bucket. No message repeats it, since it may hold a secret. */
-    public static Address remote(String written) {
+    /** Gives a path back, unless it is a URL of anything but a bucket. No message repeats that, since it may hold a secret. */
+    public static String checked(String written) {
+        if (isRemote(written)) {
+            remote(written);
+        }
+        return written;
+    }
+
+    private static Address remote(String written) {
         Matcher url = URL.matcher(written);
         String scheme = url.matches() ? url.group(1).toLowerCase(Locale.ROOT) : "";
         if (!scheme.matches("s3[an]?")) {
@@ -72,6 +79,11 @@ public record Address(String text) {
     public String name() {
         return local().map(path -> String.valueOf(path.getFileName()))
                 .orElseGet(() -> text.substring(text.lastIndexOf('/') + 1));
+    }
+
+    /** The end of its name that says its format, such as ".csv.gz". It is safe in a file's name. */
+    public String extension() {
+        return name().replaceFirst("(?s).*?((\\.\\w{1,20}){0,2})$", "$1");
     }
 
     /** The folder that holds it. Empty for a bucket, and for the root of a file system. */

@@ -37,6 +37,7 @@ public final class Lease implements AutoCloseable {
     private final ObjectCache cache;
     private final Runnable interruption;
     private final Map<Map<String, StoredObject>, Path> mounted = new HashMap<>();
+    private final Map<Map<String, StoredObject>, Path> mountedFooters = new HashMap<>();
     private ObjectCache.@Nullable Room room;
     private int serial;
 
@@ -51,7 +52,7 @@ public final class Lease implements AutoCloseable {
 
     /** A file with the object's extension. A local file is itself. */
     public Path file(StoredObject object) {
-        String name = "object" + object.address().name().replaceFirst("(?s).*?((\\.\\w{1,20}){0,2})$", "$1");
+        String name = "object" + object.address().extension();
         return object.address()
                 .local()
                 .orElseGet(() -> folder(Map.of(name, object)).resolve(name));
@@ -90,15 +91,17 @@ public final class Lease implements AutoCloseable {
 
     /** As {@link #folder}, but of Parquet files that hold only their footers: their schemas and statistics, and no rows. */
     public Path footers(Map<String, StoredObject> objects) {
-        Path folder = newFolder();
-        List<Download> footers = new ArrayList<>();
-        borrow(folder, objects, "footer")
-                .forEach((file, object) -> footers.add(() -> {
-                    copyFooter(object, file);
-                    keep(key(object, "footer"), file);
-                }));
-        run(footers);
-        return folder;
+        return mountedFooters.computeIfAbsent(Map.copyOf(objects), all -> {
+            Path folder = newFolder();
+            List<Download> footers = new ArrayList<>();
+            borrow(folder, objects, "footer")
+                    .forEach((file, object) -> footers.add(() -> {
+                        copyFooter(object, file);
+                        keep(key(object, "footer"), file);
+                    }));
+            run(footers);
+            return folder;
+        });
     }
 
     private static String key(StoredObject object, String part) {

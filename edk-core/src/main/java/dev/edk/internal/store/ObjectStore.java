@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.connector.Connector;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -13,6 +14,9 @@ import java.util.SortedMap;
  * that names the address and the fix. No reader ever sees part of a write.
  */
 public interface ObjectStore extends Connector {
+
+    /** The detail that marks the diagnostic of a request that was not permitted. */
+    String DENIED = "denied";
 
     /** Content that has reached the store and does not show yet. Closing it discards what was not published. */
     interface Upload extends AutoCloseable {
@@ -69,6 +73,11 @@ public interface ObjectStore extends Connector {
     /** What another machine must know to reach the same server. It holds no credentials. */
     default Map<String, String> server() {
         return Map.of();
+    }
+
+    /** The packages, with slashes, of the libraries that another machine needs to run this. */
+    default List<String> libraries() {
+        return List.of();
     }
 
     /** The store on a {@link #server}, with this machine's credentials. */

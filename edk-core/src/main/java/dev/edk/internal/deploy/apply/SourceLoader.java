@@ -32,6 +32,8 @@ import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
+import dev.edk.internal.store.Lease;
+import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
@@ -126,10 +128,10 @@ final class SourceLoader {
 
     private Segment read(StreamDefinition.FileSource source, InputFile file) {
         Loaded loaded;
-        try {
+        try (Lease lease = ObjectCache.standard().lease(engines.local()::checkCancelled)) {
             Reading reading = new Reading(
                     engines.local(),
-                    file.path(),
+                    file.path(lease),
                     file.shown(),
                     source.glob().map(glob -> file.origin()),
                     source.row(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.format.folder.ListedFiles;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -58,10 +59,14 @@ public final class FileHashes {
                 facts.toString(), unix ? ((FileTime) requireNonNull(facts.get("ctime"))).toInstant() : Instant.MAX);
     }
 
-    /** Hashes the files of a source, which are given by their paths within its folder. */
-    List<InputFile> of(String folder, Map<String, Path> files) {
+    /** Hashes the files of a source. An object has its version instead. */
+    List<InputFile> of(String folder, ListedFiles listed) {
         List<InputFile> inputs = new ArrayList<>();
-        files.forEach((origin, file) -> {
+        if (listed instanceof ListedFiles.InStore store) {
+            store.objects().forEach((origin, object) -> inputs.add(new InputFile(object, origin)));
+            return inputs;
+        }
+        ((ListedFiles.OnDisk) listed).files().forEach((origin, file) -> {
             String shown = Path.of(folder, origin).toString();
             inputs.add(new InputFile(file, shown, origin, hash(file, shown)));
         });
@@ -99,9 +104,12 @@ public final class FileHashes {
         }
     }
 
-    /** Refuses a file that is no longer what was hashed. */
+    /** Refuses a file that is no longer what was hashed. An object is read at its version, or not at all. */
     public void confirm(InputFile input) {
-        Path file = input.path();
+        if (input.object().isPresent()) {
+            return;
+        }
+        Path file = input.address().local().orElseThrow();
         Entry before = seen.get(file.toString());
         if (!hash(file, input.shown()).equals(input.content())
                 || before == null

@@ -6,7 +6,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.format.database.Connections;
 import dev.edk.internal.format.database.QueryDump;
-import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.format.folder.ListedFiles;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.workspace.Workspace;
@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -60,6 +59,11 @@ public final class Observer {
         return base;
     }
 
+    /** A path that does not exist yet, and lasts as long as the deploy. */
+    public Path scratchPath() {
+        return scratch.get();
+    }
+
     /** It knows each file as it was when it was looked at. */
     public FileHashes hashes() {
         return hashes;
@@ -97,12 +101,7 @@ public final class Observer {
 
     private Optional<List<InputFile>> files(StreamDefinition stream) {
         if (stream instanceof StreamDefinition.FileSource source) {
-            Path path = base.resolve(source.path()).toAbsolutePath().normalize();
-            return Optional.of(hashes.of(
-                    source.path(),
-                    source.glob()
-                            .map(glob -> Listing.of(path, glob, source.path()))
-                            .orElseGet(() -> new TreeMap<>(Map.of("", path)))));
+            return Optional.of(hashes.of(source.path(), ListedFiles.of(source, base)));
         }
         if (stream instanceof StreamDefinition.External external) {
             return Optional.of(new ExternalFiles(workspace, external, base).hashed(hashes));

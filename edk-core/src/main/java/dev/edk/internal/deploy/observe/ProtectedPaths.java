@@ -2,9 +2,12 @@ package dev.edk.internal.deploy.observe;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.format.folder.ObjectListing;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.store.Address;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Where nothing may be written, even with leave to overwrite. Real paths are compared. */
 public final class ProtectedPaths {
@@ -12,6 +15,10 @@ public final class ProtectedPaths {
 
     /** The test of a sink, an export or a report against a template's sources. */
     public static void refuseSource(Path file, Graph graph, Path base) {
+        refuseSource(Address.of(file), graph, base);
+    }
+
+    public static void refuseSource(Address file, Graph graph, Path base) {
         for (StreamDefinition stream : graph.streams()) {
             if (reads(stream, base, file)) {
                 throw Code.INVALID_ARGUMENT
@@ -31,14 +38,22 @@ public final class ProtectedPaths {
         }
     }
 
-    private static boolean reads(StreamDefinition stream, Path base, Path file) {
+    private static boolean reads(StreamDefinition stream, Path base, Address file) {
         if (stream instanceof StreamDefinition.External external) {
-            return Listing.covers(base.resolve(external.folder()), StreamDefinition.External.GLOB, file);
+            return covers(Address.of(base, external.folder()), Optional.of(StreamDefinition.External.GLOB), file);
         }
         return stream instanceof StreamDefinition.FileSource source
-                && source.glob()
-                        .map(glob -> Listing.covers(base.resolve(source.path()), glob, file))
-                        .orElseGet(
-                                () -> Listing.real(base.resolve(source.path())).equals(Listing.real(file)));
+                && covers(Address.of(base, source.path()), source.glob(), file);
+    }
+
+    private static boolean covers(Address source, Optional<String> glob, Address written) {
+        if (source.isRemote() || written.isRemote()) {
+            return glob.map(pattern -> ObjectListing.covers(source, pattern, written))
+                    .orElseGet(() -> source.equals(written));
+        }
+        Path path = source.local().orElseThrow();
+        Path file = written.local().orElseThrow();
+        return glob.map(pattern -> Listing.covers(path, pattern, file))
+                .orElseGet(() -> Listing.real(path).equals(Listing.real(file)));
     }
 }

@@ -1,6 +1,7 @@
 package dev.edk.internal.deploy.publish;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.workspace.Transaction;
@@ -29,13 +30,17 @@ public final class Publications {
         /** Refuses a target that someone has written to since it was found. */
         void requireStill(Optional<String> now) {
             if (now.isPresent() && !now.equals(state)) {
-                throw Code.FILE_EXISTS
-                        .because("Sink " + Text.quote(sink.name()) + " would replace " + name
-                                + ", which was changed while this command ran.")
-                        .withHelp("Save what you need of it, and deploy again with --overwrite.")
-                        .at(sink.at())
-                        .error();
+                throw changed();
             }
+        }
+
+        EdkException changed() {
+            return Code.FILE_EXISTS
+                    .because("Sink " + Text.quote(sink.name()) + " would replace " + name
+                            + ", which was changed while this command ran.")
+                    .withHelp("Save what you need of it, and deploy again with --overwrite.")
+                    .at(sink.at())
+                    .error();
         }
     }
 

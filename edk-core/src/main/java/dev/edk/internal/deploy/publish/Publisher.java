@@ -22,6 +22,7 @@ import dev.edk.internal.graph.Database;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -70,7 +71,7 @@ public final class Publisher implements AutoCloseable {
         Path base = observer.base();
         publications = new Publications(workspace, options.overwrite());
         Problems problems = new Problems();
-        Set<Path> files = new HashSet<>();
+        Set<Address> files = new HashSet<>();
         Map<Sink, String> tables = new LinkedHashMap<>();
         for (Sink sink : graph.sinks()) {
             problems.attempt(() -> placed(sink, () -> {
@@ -78,15 +79,24 @@ public final class Publisher implements AutoCloseable {
                     fingerprint(sink, TableSinks.name(sink), fingerprints).ifPresent(found -> tables.put(sink, found));
                     return;
                 }
-                Path file = base.resolve(sink.path()).toAbsolutePath().normalize();
-                ProtectedPaths.refuseSource(file, graph, base);
-                ProtectedPaths.refuseWorkspace(file, workspace.folder());
-                if (!files.add(Listing.real(file))) {
+                Address address = Address.of(base, sink.path());
+                ProtectedPaths.refuseSource(address, graph, base);
+                address.local().ifPresent(file -> ProtectedPaths.refuseWorkspace(file, workspace.folder()));
+                if (!files.add(
+                        address.local().map(Listing::real).map(Address::of).orElse(address))) {
                     throw shared(sink, "writes");
                 }
-                fingerprint(sink, file.toString(), fingerprints)
-                        .ifPresent(found -> deliveries.add(
-                                new FileSink(carried(sink), publications, messages::add, sink, file, found)));
+                fingerprint(sink, address.text(), fingerprints).ifPresent(found -> {
+                    SinkContent content = new SinkContent(sink, carried(sink), messages::add);
+                    deliveries.add(
+                            address.isRemote()
+                                    ? new ObjectSink(content, publications, observer::scratchPath, address, found)
+                                    : new FileSink(
+                                            content,
+                                            publications,
+                                            address.local().orElseThrow(),
+                                            found));
+                });
             }));
         }
         problems.attempt(() ->

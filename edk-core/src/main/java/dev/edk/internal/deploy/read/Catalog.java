@@ -67,7 +67,7 @@ public final class Catalog implements Streams {
     public void scan(Engine engine, String view, String name) {
         StoredStream stream = available(name);
         if (stream.storage() instanceof Storage.External) {
-            new ExternalFolder(unchangedExternal(stream), base).scan(engine, view, engines.local());
+            unchangedExternal(stream).scan(engine, view, engines.local());
         } else {
             engine.scan(
                     view,
@@ -150,9 +150,8 @@ public final class Catalog implements Streams {
                 .forEach(this::unchangedExternal);
     }
 
-    private StreamDefinition.External unchangedExternal(StoredStream stream) {
+    private ExternalFolder unchangedExternal(StoredStream stream) {
         var external = (StreamDefinition.External) graph.get().stream(stream.name());
-        new ExternalFiles(workspace, external, base).confirm(stream.identity());
-        return external;
+        return new ExternalFiles(workspace, external, base).confirm(stream.identity());
     }
 }

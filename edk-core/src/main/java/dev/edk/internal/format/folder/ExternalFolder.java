@@ -19,6 +19,8 @@ import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.StoredObject;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import java.io.IOException;
@@ -26,6 +28,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +36,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -53,8 +56,8 @@ public final class ExternalFolder {
     private static final Pattern OPTION = Pattern.compile("\\s\\.\\w+\\(");
 
     private final StreamDefinition.External source;
-    private final Path folder;
-    private final SortedMap<String, Path> files;
+    private final Address folder;
+    private final ListedFiles files;
 
     /** A file that the engines cannot read as it lies, and why. The reason completes a sentence about the file. */
     public record Obstacle(String file, String reason) {}
@@ -74,54 +77,89 @@ public final class ExternalFolder {
 
     public ExternalFolder(StreamDefinition.External source, Path base) {
         this.source = source;
-        folder = base.resolve(source.folder()).toAbsolutePath().normalize();
-        files = Listing.of(
-                folder, new Glob("**"), ExternalFolder::holdsData, "is a finished Parquet file", source.folder());
+        folder = Address.of(base, source.folder());
+        Glob all = new Glob("**");
+        String wanted = "is a finished Parquet file";
+        files = folder.local()
+                .<ListedFiles>map(path -> new ListedFiles.OnDisk(
+                        path,
+                        Listing.of(
+                                path,
+                                all,
+                                (name, file) -> holdsData(name, () -> start(file)),
+                                wanted,
+                                source.folder())))
+                .orElseGet(() -> new ListedFiles.InStore(
+                        ObjectListing.of(folder, all, (name, object) -> holdsData(name, () -> start(object)), wanted)));
+        files.names().stream()
+                .filter(name -> ("/" + name).contains("//"))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Code.BAD_FILE
+                            .because("The key has two slashes in a row, which no engine reads in place.")
+                            .withHelp("Rename the object, or read the folder with `files`.")
+                            .at(new Location(shown(name), 0))
+                            .error();
+                });
     }
 
-    private static boolean holdsData(String name, Path file) {
+    /** {@code start} gives a file's first four bytes, or fewer. */
+    private boolean holdsData(String name, Supplier<byte[]> start) {
         if (PRIVATE.matcher(name).matches()) {
             return false;
         }
         if (PARQUET.matcher(name).matches()) {
             return true;
         }
+        String mark = new String(start.get(), US_ASCII);
+        if (mark.equals("PAR1") && RENAMED.matcher(name).matches()) {
+            throw Code.AMBIGUOUS_FILE
+                    .because(folder.resolve(name) + " holds Parquet, but is named like a copy that was set aside.")
+                    .withHelp("End its name in .parquet to read it, or move it out of the folder.")
+                    .error();
+        }
+        return mark.equals("PAR1") || (!mark.isEmpty() && DATA.matcher(name).matches());
+    }
+
+    /** A broken link or a pipe is not empty, so that one with the name of data is reported. */
+    private static byte[] start(Path file) {
         if (!Files.isRegularFile(file)) {
-            return DATA.matcher(name).matches();
+            return new byte[1];
         }
         try (InputStream in = Files.newInputStream(file)) {
-            String start = new String(in.readNBytes(4), US_ASCII);
-            if (start.equals("PAR1") && RENAMED.matcher(name).matches()) {
-                throw Code.AMBIGUOUS_FILE
-                        .because(file + " holds Parquet, but is named like a copy that was set aside.")
-                        .withHelp("End its name in .parquet to read it, or move it out of the folder.")
-                        .error();
-            }
-            return start.equals("PAR1")
-                    || (!start.isEmpty() && DATA.matcher(name).matches());
+            return in.readNBytes(4);
         } catch (IOException e) {
             throw EdkException.io("read " + file, e);
         }
     }
 
-    /** The data files, by their paths within the folder. */
-    public SortedMap<String, Path> files() {
+    private static byte[] start(StoredObject object) {
+        byte[] start = new byte[(int) Math.min(4, object.size())];
+        object.address().store().read(object, 0, start, 0, start.length);
+        return start;
+    }
+
+    /** The data files. */
+    public ListedFiles files() {
         return files;
     }
 
     /** A file's name in messages. */
     public String shown(String name) {
-        return Path.of(source.folder(), name).toString();
+        return folder.isRemote()
+                ? folder.resolve(name).text()
+                : Path.of(source.folder(), name).toString();
     }
 
-    private List<Path> paths(List<String> names) {
-        return names.stream().map(folder::resolve).toList();
+    private static List<Path> paths(Path root, Collection<String> names) {
+        return names.stream().map(root::resolve).toList();
     }
 
     private List<Group> groups(DuckDb local) {
-        List<String> names = List.copyOf(files.keySet());
+        List<String> names = List.copyOf(files.names());
+        Path footers = files.footers(local);
         List<ParquetSchema> schemas = ParquetSchema.of(
-                local, paths(names), file -> shown(folder.relativize(file).toString()));
+                local, paths(footers, names), file -> shown(Listing.slashed(footers.relativize(file))));
         Map<Form, List<String>> alike = new LinkedHashMap<>();
         for (int i = 0; i < names.size(); i++) {
             List<String> keys = Partitions.of(names.get(i)).levels().values().stream()
@@ -164,7 +202,7 @@ public final class ExternalFolder {
             }
         }
         String rows = local.query("SELECT sum(num_rows)::VARCHAR FROM parquet_file_metadata("
-                        + ParquetSchema.paths(List.copyOf(files.values())) + ")")
+                        + ParquetSchema.paths(paths(files.footers(local), files.names())) + ")")
                 .get(0)
                 .get(0);
         return new Checked(Long.parseLong(requireNonNull(rows)), Optional.empty());
@@ -240,12 +278,13 @@ public final class ExternalFolder {
         if (values.isEmpty()) {
             return Optional.empty();
         }
+        Path footers = files.footers(local);
         var doubts = local.query(Sql.fill(
                 "SELECT file_name, $0 FROM parquet_metadata($1) GROUP BY file_name ORDER BY file_name",
                 Sql.list(values.stream()
                         .map(value -> "bool_or(" + value.unproved() + ")::VARCHAR")
                         .toList()),
-                ParquetSchema.paths(paths(group.files()))));
+                ParquetSchema.paths(paths(footers, group.files()))));
         for (var row : doubts) {
             List<String> conditions = new ArrayList<>();
             for (int i = 0; i < values.size(); i++) {
@@ -253,9 +292,12 @@ public final class ExternalFolder {
                     conditions.addAll(values.get(i).unusual());
                 }
             }
-            Path file = Path.of(requireNonNull(row.get(0)));
-            String name = Listing.slashed(folder.relativize(file));
-            if (!conditions.isEmpty() && occurs(local, group.schema().table(file), Sql.chain("OR", conditions), name)) {
+            String name = Listing.slashed(footers.relativize(Path.of(requireNonNull(row.get(0)))));
+            if (!conditions.isEmpty()
+                    && files.read(
+                            name,
+                            local,
+                            file -> occurs(local, group.schema().table(file), Sql.chain("OR", conditions), name))) {
                 return Optional.of(new Obstacle(name, "has a value that is not of its type"));
             }
         }
@@ -273,17 +315,28 @@ public final class ExternalFolder {
 
     /** Reads one file into a scratch folder as {@code files} would, and with its partitions. */
     public Loaded copy(String name, DuckDb local, Path scratch) {
-        Reading reading = new Reading(
-                local, folder.resolve(name), shown(name), Optional.of(name), source.row(), options(), scratch);
+
         try {
-            Files.createDirectories(scratch);
-            return new ParquetReading(reading, Partitions.of(name)).load();
-        } catch (IOException e) {
-            throw EdkException.io("write to " + scratch, e);
+
+            return files.read(
+                    name,
+                    local,
+                    file -> load(
+                            new Reading(local, file, shown(name), Optional.of(name), source.row(), options(), scratch),
+                            name));
         } catch (EdkException e) {
             throw e.map(problem -> OPTION.matcher(problem.help()).find()
                     ? problem.withHelp("Read the folder with `files`, which takes options. " + problem.help())
                     : problem);
+        }
+    }
+
+    private static Loaded load(Reading reading, String name) {
+        try {
+            Files.createDirectories(reading.folder());
+            return new ParquetReading(reading, Partitions.of(name)).load();
+        } catch (IOException e) {
+            throw EdkException.io("write to " + reading.folder(), e);
         }
     }
 
@@ -293,7 +346,8 @@ public final class ExternalFolder {
      */
     public void scan(Engine engine, String view, DuckDb local) {
         Sql sql = new Sql(engine.dialect());
-        String relative = engine.pathWithin(folder);
+        Path root = files.mount(engine);
+        String relative = engine.pathWithin(root);
         List<String> selects = new ArrayList<>();
         for (Group group : groups(local)) {
             List<Partitions> partitions =
@@ -315,7 +369,7 @@ public final class ExternalFolder {
                 select.add(value + " AS " + sql.name(Layout.columnName(field.name())));
             }
             String part = view + "_files" + selects.size();
-            engine.scan(part, new Table(paths(group.files()), List.copyOf(stored.values()), true));
+            engine.scan(part, new Table(paths(root, group.files()), List.copyOf(stored.values()), true));
             selects.add("SELECT " + Sql.list(select) + " FROM " + part);
         }
         engine.define(view, String.join(" UNION ALL ", selects));

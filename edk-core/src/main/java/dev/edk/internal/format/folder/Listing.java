@@ -97,8 +97,12 @@ public final class Listing {
                         .filter(entrance -> target.startsWith(entrance.getValue()))
                         .map(entrance -> slashed(Path.of(entrance.getKey())
                                 .resolve(entrance.getValue().relativize(target)))))
-                .anyMatch(name ->
-                        pattern.matches(name) && Stream.of(name.split("/")).noneMatch(part -> leftOut(part, pattern)));
+                .anyMatch(name -> takes(name, pattern));
+    }
+
+    /** Whether a path within a folder matches, and no part of it is hidden or unfinished. */
+    static boolean takes(String name, Glob glob) {
+        return glob.matches(name) && Stream.of(name.split("/")).noneMatch(part -> leftOut(part, glob));
     }
 
     /** A path with every link followed, even one that leads to nothing yet. */
