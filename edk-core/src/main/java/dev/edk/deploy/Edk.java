@@ -10,6 +10,7 @@ import dev.edk.internal.deploy.apply.TaskLog;
 import dev.edk.internal.deploy.apply.WorkspaceUpdate;
 import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.KnownOperators;
+import dev.edk.internal.deploy.failure.FullLog;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.graph.Graph;
@@ -21,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,6 +150,15 @@ public final class Edk {
     /** Each pipeline's last run, and that of any source which had something to report. */
     public List<TaskState> tasks() {
         return TaskLog.read(workspace);
+    }
+
+    /**
+     * As {@link #tasks}, but each message lists all its rows, up to a million. For warnings and notes that takes a run of their checks,
+     * which a pipeline with custom code or versions does not get.
+     */
+    public List<TaskState> tasksWithAllRows(Predicate<String> named) {
+        return new FullLog(workspace, settings)
+                .of(tasks().stream().filter(task -> named.test(task.name())).toList());
     }
 
     /** The current commit, which stays whole and unchanged until it is closed. */

@@ -71,6 +71,10 @@ public enum Code {
     WORKSPACE_EXISTS(USAGE, "A workspace of that name exists.", "Choose another name, or delete that workspace first."),
     UNKNOWN_STREAM(
             USAGE, "The workspace has no stream or pipeline of that name.", "`edk stream list` shows the names."),
+    NOT_ALLOWED(
+            USAGE,
+            "A test would reach a real file or database that it has not allowed.",
+            "Replace the source with `source`, or name it in `allow`."),
     NOT_WRITEABLE(
             USAGE,
             "Only streams named Writeable.<name> can be set or reset.",

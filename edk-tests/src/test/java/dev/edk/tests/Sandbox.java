@@ -172,7 +172,10 @@ public final class Sandbox {
 
     /** A collection's rows, each by column name. */
     public List<Map<String, Object>> records(String pipeline) {
-        StreamType type = stored(pipeline).type();
+        StreamType type;
+        try (Snapshot snapshot = edk.snapshot()) {
+            type = snapshot.type(full(pipeline));
+        }
         return values(pipeline).stream()
                 .map(entry -> {
                     Map<String, Object> row = new LinkedHashMap<>();

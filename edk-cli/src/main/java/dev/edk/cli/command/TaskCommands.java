@@ -3,6 +3,7 @@ package dev.edk.cli.command;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.Terminal;
+import dev.edk.deploy.Edk;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
@@ -12,10 +13,12 @@ import dev.edk.internal.graph.StreamDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code edk task}. */
@@ -76,14 +79,18 @@ public final class TaskCommands {
         @Nullable
         String name;
 
+        @Option(names = "--all", description = "List every row of a message, with its columns, its file and its line.")
+        boolean allRows;
+
         @Override
         public Outcome run(Terminal terminal) {
             List<TaskState> all = TaskLog.read(workspace.workspace(terminal));
-            List<TaskState> tasks = all.stream()
-                    .filter(task -> name == null
-                            || task.name().equals(name)
-                            || task.name().equals(StreamDefinition.PIPELINE + name))
-                    .toList();
+            Predicate<String> named =
+                    task -> name == null || task.equals(name) || task.equals(StreamDefinition.PIPELINE + name);
+            List<TaskState> tasks = allRows
+                    ? Edk.open(workspace.workspace(terminal).folder(), workspace.settings())
+                            .tasksWithAllRows(named)
+                    : all.stream().filter(task -> named.test(task.name())).toList();
             if (name != null && tasks.isEmpty()) {
                 throw Code.UNKNOWN_STREAM
                         .because("The workspace has no task " + Text.quote(name) + ".")

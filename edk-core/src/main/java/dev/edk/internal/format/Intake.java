@@ -24,7 +24,13 @@ public final class Intake implements AutoCloseable {
 
     public Intake(Reading reading) throws IOException {
         this.reading = reading;
-        kept = new RowFile(reading.engine(), reading.fields(reading.row()), reading.target());
+        kept = new RowFile(
+                reading.engine(),
+                Stream.concat(
+                                reading.fields(reading.row()).stream(),
+                                Stream.of(LineNumbers.LINE).filter(line -> reading.numbered()))
+                        .toList(),
+                reading.target());
         rejected = reading.options().rejectedShare().isEmpty()
                 ? null
                 : new RowFile(
@@ -33,8 +39,11 @@ public final class Intake implements AutoCloseable {
                         reading.folder().resolve("rejected.parquet"));
     }
 
-    public void keep(List<?> values) throws IOException {
-        kept.add(named(values));
+    public void keep(long line, List<?> values) throws IOException {
+        kept.add(named(
+                reading.numbered()
+                        ? Stream.concat(values.stream(), Stream.of(line)).toList()
+                        : values));
     }
 
     public void reject(long line, Diagnostic problem, String text) throws IOException {

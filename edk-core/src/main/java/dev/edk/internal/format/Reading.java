@@ -33,18 +33,39 @@ import java.util.stream.Stream;
 
 /**
  * The reading of one file into a scratch folder. {@code shown} names the file in messages, and {@code member} is its path within
- * its folder, if it is one of several.
+ * its folder, if it is one of several. With {@code numbered}, the reader in Java adds each row's line.
  */
 public record Reading(
-        DuckDb engine, Path file, String shown, Optional<String> member, Type row, ReadOptions options, Path folder) {
+        DuckDb engine,
+        Path file,
+        String shown,
+        Optional<String> member,
+        Type row,
+        ReadOptions options,
+        Path folder,
+        boolean numbered) {
     /** Below this size the reader in Java is as quick as the engine's. */
     private static final int SMALL_BYTES = 1 << 12;
 
     private static final Pattern OPTION = Pattern.compile("(^|\\s)\\.\\w+\\(");
 
-    /** Reads strictly: a value is exactly of its type, or it is bad. */
-    public Loaded load() {
-        FileFormat format = options.format()
+    public Reading(
+            DuckDb engine,
+            Path file,
+            String shown,
+            Optional<String> member,
+            Type row,
+            ReadOptions options,
+            Path folder) {
+        this(engine, file, shown, member, row, options, folder, false);
+    }
+
+    Reading withLines() {
+        return new Reading(engine, file, shown, member, row, options, folder.resolve("numbered"), true);
+    }
+
+    FileFormat format() {
+        return options.format()
                 .or(() -> FileFormat.of(file.toString()))
                 .orElseThrow(() -> Code.BAD_FILE
                         .because("The file's name does not say its format.")
@@ -52,6 +73,11 @@ public record Reading(
                                 "End it in .csv, .tsv, .json, .jsonl, .parquet or .xlsx, or add .format(...) to the source.")
                         .at(new Location(shown, 0))
                         .error());
+    }
+
+    /** Reads strictly: a value is exactly of its type, or it is bad. */
+    public Loaded load() {
+        FileFormat format = format();
         try {
             Files.createDirectories(folder);
             return switch (format) {
@@ -81,7 +107,8 @@ public record Reading(
 
     private Loaded csv() throws IOException {
         Heading heading = Heading.ofCsv(text(), headers(), options);
-        Optional<Loaded> quick = Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickCsv(this, heading).load();
+        Optional<Loaded> quick =
+                numbered || Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickCsv(this, heading).load();
         return quick.isPresent() ? quick.get() : new GridReading(this, heading).load();
     }
 

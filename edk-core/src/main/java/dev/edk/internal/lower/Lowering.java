@@ -2,6 +2,7 @@ package dev.edk.internal.lower;
 
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.lower.failing.FailingRowsSql;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.sql.Dialect;
@@ -32,6 +33,12 @@ public record Lowering(
 
     public Lowering withHistory(Optional<Layout> stored) {
         return new Lowering(pipeline, layouts, views, stored, dialect);
+    }
+
+    /** The searches for failing rows. {@code earlier} gives the stored pipelines through which a row may be followed to its file. */
+    public FailingRowsSql failing(
+            Precautions precautions, Function<String, Optional<StreamDefinition.Pipeline>> earlier) {
+        return new StepChains(this, precautions).failing(earlier);
     }
 
     /** With {@code byFile}, the input is a folder whose files each give partial results. */

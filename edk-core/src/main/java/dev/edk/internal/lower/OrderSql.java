@@ -25,6 +25,16 @@ public final class OrderSql {
 
     /** The terms of an ORDER BY over a scan of a stream's files. */
     public static List<String> terms(Sql sql, List<SortKey> order, Layout layout) {
+        return order.stream()
+                .filter(key -> !(key.value() instanceof Node.Literal))
+                .map(key -> key.descending()
+                        ? sql.descending(value(sql, key.value(), layout))
+                        : sql.ascending(value(sql, key.value(), layout)))
+                .toList();
+    }
+
+    /** An expression of one row, over such a scan. */
+    public static Term value(Sql sql, Node expression, Layout layout) {
         Map<String, String> variables = new HashMap<>();
         layout.key(sql).ifPresent(key -> variables.put(Scope.KEY, key.sql()));
         List<Term> columns = layout.columns(sql);
@@ -48,12 +58,7 @@ public final class OrderSql {
                         }),
                 variables,
                 Map.of());
-        return order.stream()
-                .filter(key -> !(key.value() instanceof Node.Literal))
-                .map(key -> key.descending()
-                        ? sql.descending(expressions.lower(key.value()))
-                        : sql.ascending(expressions.lower(key.value())))
-                .map(term -> Scalar.of(term).toString())
-                .toList();
+        Term value = expressions.lower(expression);
+        return value.with(Scalar.of(value).toString());
     }
 }

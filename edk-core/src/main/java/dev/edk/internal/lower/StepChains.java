@@ -7,6 +7,8 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.lower.failing.FailingRowsSql;
+import dev.edk.internal.lower.failing.RowOrigins;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.lower.rows.StepInputs;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -41,6 +44,18 @@ final class StepChains implements StepInputs {
 
     Program program(boolean byFile) {
         return script.finish(chain(lowering.pipeline(), byFile));
+    }
+
+    FailingRowsSql failing(Function<String, Optional<StreamDefinition.Pipeline>> earlier) {
+        script.failures().tolerate();
+        chain(lowering.pipeline(), false);
+        return new FailingRowsSql(
+                script,
+                new RowOrigins(
+                        script,
+                        lowering.layouts(),
+                        name -> earlier.apply(name)
+                                .map(stored -> script.within(Script.Role.VIEW, () -> chain(stored, false)))));
     }
 
     @Override
@@ -109,7 +124,8 @@ final class StepChains implements StepInputs {
     private Stage step(Step step, Stage input, PipelineTypes types) {
         Optional<Stage> right = step instanceof Step.Join join ? Optional.of(read(join.stream())) : Optional.empty();
         VisibleRows next = input.visible().then(step, types::of);
-        Stage output = step.accept(new StepSql(script, input, right, next.type()));
+        Stage output = script.suspects()
+                .watch(step, input, right, () -> step.accept(new StepSql(script, input, right, next.type())));
         return new Stage(
                 output.relation(),
                 next,

@@ -19,11 +19,17 @@ import java.util.stream.Collectors;
 public final class Failures {
     private final Sql sql;
     private final boolean blaming;
+    private boolean tolerant;
     private final List<Object> sites = new ArrayList<>(List.of(Retry.BLAME));
 
     public Failures(Sql sql, boolean blaming) {
         this.sql = sql;
         this.blaming = blaming;
+    }
+
+    /** From now on a problem of the author's gives null, and the query goes on. */
+    public void tolerate() {
+        tolerant = true;
     }
 
     /** Makes a user's text safe within a message that has $0 in it. */
@@ -40,6 +46,9 @@ public final class Failures {
 
     /** The problem's message has $0 where the detail goes. A run that is not blaming only asks for one that is. */
     public String raise(Diagnostic problem, Optional<Term> key, String detail, Type type) {
+        if (tolerant) {
+            return sql.cast("NULL", type);
+        }
         if (!blaming) {
             return fail(Raised.message(0, problem.code().name()), type);
         }

@@ -209,6 +209,7 @@ public final class Transaction implements AutoCloseable {
             commit.streams().forEach(stream -> KeptFigures.fileName(stream).ifPresent(needed::add));
         };
         keep.accept(current);
+        FailedStreams.of(workspace, current).forEach(stream -> stream.files().forEach(file -> needed.add(file.name())));
         for (long number : workspace.commitNumbers()) {
             try {
                 if (number != current.number()) {

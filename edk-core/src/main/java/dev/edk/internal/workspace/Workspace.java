@@ -178,13 +178,13 @@ public final class Workspace {
         }
     }
 
-    /** Pins a commit that is kept, or by default the current one. It never waits for a writer. */
+    /** Pins a commit that is kept, or by default the current one, which is none after a first deploy that failed on rows. It never waits for a writer. */
     public Pinned pin(OptionalLong number) {
         try {
             while (true) {
                 Commit commit = number.isPresent()
                         ? kept(number.getAsLong())
-                        : existing().head();
+                        : (FailedStreams.of(this, Commit.NONE).isEmpty() ? existing() : this).head();
                 Optional<FileLocks.Held> pin = Pins.pin(folder, commit.number());
                 // A sweep may have taken the commit between the reading and the pinning, but never the current one.
                 if (pin.isPresent()

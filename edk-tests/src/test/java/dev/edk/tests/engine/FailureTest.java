@@ -103,7 +103,7 @@ class FailureTest extends Sandboxed {
         assertThat(problem.message())
                 .startsWith("Pipeline.Out: ")
                 .contains(words)
-                .endsWith("The row's key is \"bad|>>\".");
+                .contains("The row's key is \"bad|>>\".\nrow \"bad|>>\": ", "day = 9999-12-31");
         assertThat(problem.code()).isEqualTo(code);
         assertThat(problem.location().file()).isEqualTo("FailureTest.java");
         assertThat(box.root.resolve("workspace/manifest.json")).doesNotExist();

@@ -10,6 +10,7 @@ import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
 import dev.edk.diagnostic.Problems;
+import dev.edk.internal.deploy.failure.FailedRows;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.read.Catalog;
@@ -46,6 +47,7 @@ final class PlanRun {
     private final Catalog catalog;
     private final UniqueKeyNotes uniqueKeys;
     private final SourceLoader sources;
+    private final FailedRows failedRows;
 
     PlanRun(
             Workspace workspace,
@@ -63,6 +65,7 @@ final class PlanRun {
         catalog = new Catalog(workspace, this::stream, observer::graph, observer.base(), engines);
         uniqueKeys = new UniqueKeyNotes(workspace, this::stream);
         sources = new SourceLoader(workspace, transaction, engines, observer, uniqueKeys);
+        failedRows = new FailedRows(observer, this::stream, catalog, engines, transaction, tasks::keep);
     }
 
     private StoredStream stream(String name) {
@@ -173,6 +176,8 @@ final class PlanRun {
             }
             catalog.confirmExternal(pipeline.reads());
             return storage;
+        } catch (EdkException e) {
+            throw failedRows.of(pipeline, lowering.history(), e);
         } finally {
             run.messages()
                     .forEach(message -> messages.add(

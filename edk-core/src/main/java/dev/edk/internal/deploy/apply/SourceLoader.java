@@ -129,14 +129,7 @@ final class SourceLoader {
     private Segment read(StreamDefinition.FileSource source, InputFile file) {
         Loaded loaded;
         try (Lease lease = ObjectCache.standard().lease(engines.local()::checkCancelled)) {
-            Reading reading = new Reading(
-                    engines.local(),
-                    file.path(lease),
-                    file.shown(),
-                    source.glob().map(glob -> file.origin()),
-                    source.row(),
-                    source.options(),
-                    engines.scratchPath());
+            Reading reading = observer.reading(source, file, lease, engines.local(), engines.scratchPath());
             loaded = observer.graph().stream(source.name()) instanceof StreamDefinition.Query
                     ? reading.loadWithoutOptions(
                             "Convert the value in the query's SQL, or declare the column a String and parse it in a pipeline.")

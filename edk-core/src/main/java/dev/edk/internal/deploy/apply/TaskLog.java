@@ -8,12 +8,15 @@ import dev.edk.diagnostic.Message;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +31,25 @@ public final class TaskLog {
 
     record Entry(String name, TaskState.Status status, Run run) {}
 
-    /** The runs of the last change, which started from this commit and failed. */
-    record Note(long commit, List<Entry> tasks) {}
+    /** The runs of the last change, which failed and left the workspace at this commit. */
+    record Note(long commit, List<Entry> tasks, Optional<Failure> failure) {}
+
+    /** A change that failed, with all its errors. {@code commit} is the one that it left the workspace at. */
+    public record Failure(long commit, String time, List<Diagnostic> errors) {}
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
 
+    private final List<StoredStream> failedRows = new ArrayList<>();
+
     TaskLog() {}
+
+    /** Empty once a later change has succeeded. */
+    public static Optional<Failure> lastFailure(Workspace workspace) {
+        return workspace
+                .note(NOTE, Note.class)
+                .flatMap(Note::failure)
+                .filter(failure -> failure.commit() == workspace.head().number());
+    }
 
     /** Each pipeline's last run, and that of any source which had something to report. */
     public static List<TaskState> read(Workspace workspace) {
@@ -98,10 +114,25 @@ public final class TaskLog {
         put(new Entry(stream, TaskState.Status.FAILED, Run.since(started, List.of(), messages)));
     }
 
-    /** Leaves the note, and gives the failure back. After a commit the note is about an earlier one, and so is ignored. */
-    EdkException save(Transaction transaction, EdkException failure) {
+    void keep(StoredStream rows) {
+        failedRows.add(rows);
+    }
+
+    /** Leaves the note, and gives the failure back. A failure after the commit leaves the runs as that has them. */
+    EdkException save(Workspace workspace, Transaction transaction, EdkException failure) {
+        Optional<Long> committed = Optional.ofNullable(
+                        failure.diagnostics().get(0).details().get("committed"))
+                .map(Long::valueOf);
+        long commit = committed.orElse(transaction.head().number());
+        String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         try {
-            transaction.note(NOTE, new Note(transaction.head().number(), List.copyOf(entries.values())));
+            FailedStreams.save(workspace, transaction, failedRows);
+            transaction.note(
+                    NOTE,
+                    new Note(
+                            commit,
+                            committed.isPresent() ? List.of() : List.copyOf(entries.values()),
+                            Optional.of(new Failure(commit, time, failure.diagnostics()))));
         } catch (EdkException unsaved) {
             failure.addSuppressed(unsaved);
         }
@@ -110,11 +141,12 @@ public final class TaskLog {
 
     /** For a change that succeeds and makes no commit. */
     static void clear(Workspace workspace, Transaction transaction) {
+        FailedStreams.save(workspace, transaction, List.of());
         if (workspace
                 .note(NOTE, Note.class)
-                .filter(note -> !note.tasks().isEmpty())
+                .filter(note -> !note.tasks().isEmpty() || note.failure().isPresent())
                 .isPresent()) {
-            transaction.note(NOTE, new Note(transaction.head().number(), List.of()));
+            transaction.note(NOTE, new Note(transaction.head().number(), List.of(), Optional.empty()));
         }
     }
 }

@@ -174,7 +174,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
             commit(reason, Optional.of(template), streams, publisher, run.catalog());
             return Reports.done(plan, streams, publisher);
         } catch (EdkException e) {
-            throw tasks.save(transaction, e);
+            throw tasks.save(workspace, transaction, e);
         }
     }
 

@@ -4,11 +4,14 @@ import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.database.Connections;
 import dev.edk.internal.format.database.QueryDump;
 import dev.edk.internal.format.folder.ListedFiles;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.store.Lease;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import java.nio.file.Path;
@@ -99,7 +102,21 @@ public final class Observer {
         return new Facts(head, files, failures, damage);
     }
 
-    private Optional<List<InputFile>> files(StreamDefinition stream) {
+    /** How one of a source's files is read into a scratch folder. */
+    public Reading reading(
+            StreamDefinition.FileSource source, InputFile file, Lease lease, DuckDb engine, Path folder) {
+        return new Reading(
+                engine,
+                file.path(lease),
+                file.shown(),
+                source.glob().map(glob -> file.origin()),
+                source.row(),
+                source.options(),
+                folder);
+    }
+
+    /** The files of a source as they are now. Other streams have none. */
+    public Optional<List<InputFile>> files(StreamDefinition stream) {
         if (stream instanceof StreamDefinition.FileSource source) {
             return Optional.of(hashes.of(source.path(), ListedFiles.of(source, base)));
         }

@@ -140,8 +140,8 @@ public final class Publisher implements AutoCloseable {
                         .ifPresent(last -> messages.add(new Message(
                                 Level.LOG,
                                 Code.LOGGED
-                                        .because("Sink " + Text.quote(sink.name()) + " waits, so " + sink.path()
-                                                + " still holds what was last published.")
+                                        .because("Sink " + Text.quote(sink.name()) + " waits for " + sheet.stream()
+                                                + ", so " + sink.path() + " still holds what was last published.")
                                         .at(sink.at()))));
                 return stream;
             }

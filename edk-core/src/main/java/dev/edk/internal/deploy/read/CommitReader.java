@@ -23,6 +23,7 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -36,11 +37,13 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one commit, which it pins. It is thread-safe: each read has its own engine. */
@@ -49,6 +52,7 @@ public final class CommitReader implements AutoCloseable {
     private final Settings settings;
     private final Workspace.Pinned pinned;
     private final boolean current;
+    private final List<StoredStream> failed;
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Graph graph;
 
@@ -63,6 +67,7 @@ public final class CommitReader implements AutoCloseable {
         long head = number.isPresent() ? workspace.existing().head().number() : 0;
         this.current = number.orElse(head) == head;
         this.pinned = workspace.pin(number);
+        this.failed = current ? FailedStreams.of(workspace, pinned.commit()) : List.of();
     }
 
     public Settings settings() {
@@ -74,13 +79,29 @@ public final class CommitReader implements AutoCloseable {
         return current;
     }
 
-    /** All that a read can name. */
+    /** All that a read can name: the commit's streams, and the rows on which a change since has failed. */
     public List<StoredStream> streams() {
-        return commit().streams();
+        return Stream.concat(commit().streams().stream(), failed.stream()).toList();
     }
 
     public StoredStream stream(String name) {
-        return commit().stream(name);
+        return failed(name).orElseGet(() -> {
+            if (name.startsWith(FailedStreams.PREFIX)) {
+                throw Code.UNKNOWN_STREAM
+                        .because("The workspace has no stream " + Text.quote(name) + ".")
+                        .withHelp(
+                                "Failing rows are kept only until the next deploy. `edk task list` shows what has failed.")
+                        .suggesting(
+                                name, failed.stream().map(StoredStream::name).toList())
+                        .error();
+            }
+            return commit().stream(name);
+        });
+    }
+
+    /** Such a stream is in no template. */
+    private Optional<StoredStream> failed(String name) {
+        return failed.stream().filter(stream -> stream.name().equals(name)).findFirst();
     }
 
     public Commit commit() {
@@ -97,12 +118,12 @@ public final class CommitReader implements AutoCloseable {
 
     /** The Parquet files that hold a stream. A view has none. */
     public List<Path> files(String stream) {
-        return commit().stream(stream).files().stream().map(workspace::path).toList();
+        return stream(stream).files().stream().map(workspace::path).toList();
     }
 
     /** A stream's type. A commit may not say which columns hold the key, and then its template does. */
     public StreamType type(String stream) {
-        StreamType stored = commit().stream(stream).type();
+        StreamType stored = stream(stream).type();
         return stored.keyClashes()
                         && commit().stream(stream).stale().isEmpty()
                         && !stream.startsWith(StreamDefinition.WRITEABLE)
@@ -126,7 +147,8 @@ public final class CommitReader implements AutoCloseable {
         private Session(Engines engines, AtomicInteger opened) {
             this.engines = engines;
             this.opened = opened;
-            catalog = Catalog.of(workspace, commit(), CommitReader.this::graph, engines);
+            catalog = new Catalog(
+                    workspace, CommitReader.this::stream, CommitReader.this::graph, commit().base(), engines);
         }
 
         public DuckDb engine() {
@@ -218,7 +240,7 @@ public final class CommitReader implements AutoCloseable {
         boolean known = known(stream, CommitReader::view);
         try (Session session = session()) {
             return new LateAudit(workspace, session.catalog, this::graph, session.engines)
-                    .figures(commit().stream(stream)).stream()
+                    .figures(stream(stream)).stream()
                             .filter(figure -> known || figure.subject().isEmpty())
                             .toList();
         }
@@ -227,6 +249,7 @@ public final class CommitReader implements AutoCloseable {
     /** Whether the profile knows all operators of a stream, and of those that it reads for which {@code follow} holds. */
     private boolean known(String stream, Predicate<StreamDefinition> follow) {
         return settings.profile().operators().isEmpty()
+                || failed(stream).isPresent()
                 || new KnownOperators(settings.profile())
                         .suffice(graph(), commit().stream(stream).name(), follow);
     }
@@ -238,6 +261,9 @@ public final class CommitReader implements AutoCloseable {
 
     /** The description of each flat column that has one. A generated one may name an operator of any earlier pipeline. */
     public Map<String, String> descriptions(String stream) {
+        if (failed(stream).isPresent()) {
+            return Map.of();
+        }
         boolean known = known(stream, any -> true);
         Map<String, String> texts = new LinkedHashMap<>();
         new Descriptions(graph()).columns(commit().stream(stream).name()).forEach((column, said) -> {
@@ -293,7 +319,12 @@ public final class CommitReader implements AutoCloseable {
                                 .toList())));
             }
             Printer.Printed printed = new Export(
-                            file.toAbsolutePath(), sheets, csv, new Descriptions(graph()).of(streams.get(0)))
+                            file.toAbsolutePath(),
+                            sheets,
+                            csv,
+                            failed(streams.get(0)).isPresent()
+                                    ? Map.of()
+                                    : new Descriptions(graph()).of(streams.get(0)))
                     .writeTo(draft);
             draft.publish();
             return printed;

@@ -52,7 +52,7 @@ public final class Engines implements AutoCloseable {
     }
 
     /** A reader has only the embedded engine, and the system's temporary folder. */
-    static Engines ofReader(Settings settings, Cancellation cancellation) {
+    public static Engines ofReader(Settings settings, Cancellation cancellation) {
         ScratchFolder scratch = new ScratchFolder();
         return new Engines(() -> DuckDb.reader(settings), Optional.empty(), scratch, scratch::close, cancellation);
     }

@@ -175,7 +175,7 @@ public final class GridReading {
                     advised(row.problem().get(), line),
                     heading.grid().text(line));
         } else {
-            intake.keep(row.values());
+            intake.keep(line.number(), row.values());
         }
     }
 

@@ -142,7 +142,7 @@ public record JsonReading(TextFile file, FileFormat format) {
         try (Intake intake = new Intake(reading)) {
             source.read((line, json) -> {
                 try {
-                    intake.keep(Values.parts(reader.parse(json)));
+                    intake.keep(line, Values.parts(reader.parse(json)));
                 } catch (BadValue e) {
                     intake.reject(line, e.as(Code.BAD_VALUE), json);
                 }

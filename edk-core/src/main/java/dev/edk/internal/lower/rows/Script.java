@@ -52,6 +52,7 @@ public final class Script {
     private final List<Check> checks = new ArrayList<>();
     private final List<AuditFigure> figures = new ArrayList<>();
     private final Map<String, TextCode> functions = new LinkedHashMap<>();
+    private final Suspects suspects = new Suspects();
     private Footprint footprint = new Footprint(0, 0);
     private Origin origin = Origin.NONE;
     private Role role = Role.OWN;
@@ -85,6 +86,14 @@ public final class Script {
 
     public boolean takes(Retry precaution) {
         return precautions.has(precaution);
+    }
+
+    public Suspects suspects() {
+        return suspects;
+    }
+
+    public Failures failures() {
+        return failures;
     }
 
     public StepInputs inputs() {
@@ -210,6 +219,7 @@ public final class Script {
         if (role == Role.VIEW) {
             return Guard.PASSED;
         }
+        suspects.check(problem.at(origin.at()), offenders, message);
         Optional<Scalar> sorted = Optional.of(
                         Sql.list(order.stream().map(sql::ascending).toList()))
                 .filter(terms -> !terms.isEmpty())
