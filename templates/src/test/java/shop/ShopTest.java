@@ -60,13 +60,13 @@ class ShopTest {
 
     @Test
     void aLineHasTheTierOfItsDay() {
-        shop().run(folder)
+        shop().in(folder)
                 .assertRows("Lines", TieredFields.TYPE, List.of(new Tiered("A", "basic"), new Tiered("B", "gold")));
     }
 
     @Test
     void aDayWithoutSalesLowersTheAverage() {
-        shop().run(folder)
+        shop().in(folder)
                 .assertRows(
                         "Daily",
                         DayFields.TYPE,
@@ -80,7 +80,7 @@ class ShopTest {
     void aCancelledOrderHasNoLines() {
         withWebOrder("C", "Cancelled")
                 .source("Items", ItemFields.TYPE, List.of(new Item("C", "TEA", 9)))
-                .run(folder)
+                .in(folder)
                 .assertRows("Lines", TieredFields.TYPE, List.of());
     }
 

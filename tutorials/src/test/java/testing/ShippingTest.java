@@ -18,7 +18,7 @@ class ShippingTest {
         TemplateTester.of(new Shipping())
                 .source("Shipments", ShipmentFields.TYPE, List.of(new Shipment("IT", 0.1), new Shipment("IT", 0.2)))
                 .value("Rate", Types.FLOAT, 10.0)
-                .run(folder)
+                .in(folder)
                 .assertRows("Costs", CostFields.TYPE, List.of(new Cost("IT", 3.0)));
     }
 }

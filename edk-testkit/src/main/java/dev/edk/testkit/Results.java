@@ -1,12 +1,8 @@
 package dev.edk.testkit;
 
-import dev.edk.deploy.Edk;
-import dev.edk.deploy.Report;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Level;
 import dev.edk.dsl.DataType;
-import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.value.Constant;
 import java.util.Collections;
 import java.util.List;
@@ -15,42 +11,47 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.AssertionFailedError;
 
-/** The streams of one run. A name without a prefix is a pipeline's. A record may leave columns out, and may name the key's. */
+/** The streams of one test. Each is computed once, when it is first needed. A name without a prefix is a pipeline's. A record may leave columns out, and may name the key's. */
 public final class Results {
     private static final double DEFAULT_TOLERANCE = 1e-9;
 
-    private final Edk edk;
-    private final Report report;
+    private final Bench bench;
     private final double tolerance;
 
-    Results(Edk edk, Report report) {
-        this(edk, report, DEFAULT_TOLERANCE);
+    Results(Bench bench) {
+        this(bench, DEFAULT_TOLERANCE);
     }
 
-    private Results(Edk edk, Report report, double tolerance) {
-        this.edk = edk;
-        this.report = report;
+    private Results(Bench bench, double tolerance) {
+        this.bench = bench;
         this.tolerance = tolerance;
     }
 
     /** Lets floats differ by this much, or above 1 by this fraction of the expected value. The default is 1e-9. */
     public Results within(double otherTolerance) {
-        return new Results(edk, report, otherTolerance);
+        return new Results(bench, otherTolerance);
     }
 
     /** A collection's rows, in its order or else by key, or the one value. */
     public <T> List<T> rows(String stream, DataType<?, T> type) {
-        try (Snapshot snapshot = edk.snapshot();
-                Stream<T> rows = snapshot.read(
-                        snapshot.commit().streams().contains(stream) ? stream : StreamDefinition.PIPELINE + stream,
-                        type)) {
+        String name = bench.fullName(stream);
+        bench.run(List.of(name));
+        try (Snapshot snapshot = bench.snapshot();
+                Stream<T> rows = snapshot.read(name, type)) {
             return rows.toList();
         }
     }
 
-    /** The messages of the {@code warn} steps that fired. */
+    /** The messages of the {@code warn} steps that fire in the whole template, which is run for this. */
     public List<String> warnings() {
-        return report.at(Level.WARNING).stream().map(Diagnostic::message).toList();
+        return bench.run(List.of()).stream().map(Diagnostic::message).toList();
+    }
+
+    /** Those of one stream, and of what it needs. */
+    public List<String> warnings(String stream) {
+        return bench.run(List.of(bench.fullName(stream))).stream()
+                .map(Diagnostic::message)
+                .toList();
     }
 
     public <T> Results assertValue(String stream, DataType<?, T> type, @Nullable T expected) {

@@ -2,8 +2,6 @@ package dev.edk.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.deploy.Edk;
-import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
@@ -24,37 +22,46 @@ import dev.edk.type.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a template on the embedded engine with some of its sources replaced. Sinks do not run. Each call gives a new tester. */
+/** Runs a template on the embedded engine with some of its sources or pipelines replaced. Sinks do not run, and a real file or database is read only by leave of {@link #allow}. Each call gives a new tester. */
 public final class TemplateTester {
     private final TemplateDefinition definition;
     private final Map<String, String> variables;
-    private final Map<String, Replacement> sources;
+    private final Map<String, Replacement> replacements;
+    private final Set<String> allowed;
 
-    /** The value that a source gets, given the stream's type. */
+    /** The value that a stream gets, given the stream's type. */
     private interface Replacement {
         @Nullable
         Object of(StreamType type);
     }
 
     private TemplateTester(
-            TemplateDefinition definition, Map<String, String> variables, Map<String, Replacement> sources) {
+            TemplateDefinition definition,
+            Map<String, String> variables,
+            Map<String, Replacement> replacements,
+            Set<String> allowed) {
         this.definition = definition;
         this.variables = variables;
-        this.sources = sources;
+        this.replacements = replacements;
+        this.allowed = allowed;
     }
 
     public static TemplateTester of(TemplateDefinition definition) {
-        return new TemplateTester(definition, Map.of(), Map.of());
+        return new TemplateTester(definition, Map.of(), Map.of(), Set.of());
     }
 
     private static <V> Map<String, V> with(Map<String, V> map, String name, V value) {
@@ -64,7 +71,7 @@ public final class TemplateTester {
     }
 
     public TemplateTester variable(String name, String value) {
-        return new TemplateTester(definition, with(variables, name, value), sources);
+        return new TemplateTester(definition, with(variables, name, value), replacements, allowed);
     }
 
     /** Replaces the rows of a file, folder, external, JDBC or value source, named as in its {@code SourceBuilder}. */
@@ -89,7 +96,20 @@ public final class TemplateTester {
         });
     }
 
-    /** Replaces the value of a value or writeable source. Rows under keys are a {@code Types.dict(key, row)}. */
+    /**
+     * Stands records in for a pipeline, whose steps and inputs then do not run. They have its columns, and those of its key where that
+     * shows, as in {@link Results#rows}. A column that may be null can be left out.
+     */
+    public <T> TemplateTester pipeline(String name, RowType<?, T> type, List<T> rows) {
+        return replace(
+                name,
+                stream -> new StandIn(name, stream, type.type())
+                        .entries(rows.stream()
+                                .<@Nullable Object>map(type::encode)
+                                .toList()));
+    }
+
+    /** Replaces the value of a value or writeable source, or of a pipeline. Rows under keys are a {@code Types.dict(key, row)}. */
     public <T> TemplateTester value(String name, DataType<?, T> type, @Nullable T value) {
         return replace(name, stream -> {
             check(name, stream.whole(), type.type());
@@ -100,54 +120,94 @@ public final class TemplateTester {
     private static void check(String name, Type declared, Type given) {
         if (declared.tryUnion(given).isEmpty()) {
             throw Code.TYPE_MISMATCH
-                    .because("Source " + Text.quote(name) + " holds " + declared + ", but was given " + given + ".")
+                    .because(Text.quote(name) + " holds " + declared + ", but was given " + given + ".")
                     .error();
         }
     }
 
     private TemplateTester replace(String name, Replacement replacement) {
-        return new TemplateTester(definition, variables, with(sources, name, replacement));
+        return new TemplateTester(definition, variables, with(replacements, name, replacement), allowed);
     }
 
-    /** Deploys into an empty folder, such as a {@code @TempDir}. The paths of sources that stay start at the working directory. */
+    /** Lets these sources read their real files or database. Their paths start at the working directory. */
+    public TemplateTester allow(String... sources) {
+        return new TemplateTester(
+                definition,
+                variables,
+                replacements,
+                Stream.concat(allowed.stream(), Stream.of(sources)).collect(Collectors.toSet()));
+    }
+
+    /** Works in a folder such as a {@code @TempDir}, and runs nothing yet: each assertion runs only what its stream needs. */
+    public Results in(Path folder) {
+        return new Results(bench(folder));
+    }
+
+    /** As {@link #in}, but runs the whole template now, and so throws if any check fails. */
     public Results run(Path folder) {
-        Graph graph = Template.define(definition, variables).graph();
-        List<String> names = graph.streams().stream()
-                .filter(TemplateTester::replaceable)
-                .map(StreamDefinition::shortName)
-                .toList();
-        sources.keySet().stream()
-                .filter(name -> !names.contains(name))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw Code.UNKNOWN_STREAM
-                            .because("The template has no source " + Text.quote(name) + ".")
-                            .withHelp("It has " + Text.quoteAll(names) + ".")
-                            .suggesting(name, names)
-                            .error();
-                });
-        Path own = folder.toAbsolutePath().resolve(UUID.randomUUID().toString());
-        List<StreamDefinition> streams = graph.streams().stream()
-                .map(stream -> replaceable(stream) && sources.containsKey(stream.shortName())
-                        ? replaced(stream, graph.type(stream.name()), own)
-                        : stream)
-                .toList();
-        Edk edk = Edk.open(own.resolve("workspace"));
-        return new Results(
-                edk,
-                edk.deploy(
-                        new Graph(streams, List.of()),
-                        Path.of(""),
-                        Options.defaults().withCreate(true)));
+        Bench bench = bench(folder);
+        bench.run(List.of());
+        return new Results(bench);
     }
 
-    /** A calendar is computed, and reads nothing to replace. */
-    private static boolean replaceable(StreamDefinition stream) {
-        return stream.reads().isEmpty() && !(stream instanceof StreamDefinition.Pipeline);
+    private Bench bench(Path folder) {
+        Graph graph = Template.define(definition, variables).graph();
+        List<StreamDefinition> named = graph.streams().stream()
+                .filter(stream -> !(stream instanceof StreamDefinition.RejectedRows))
+                .toList();
+        require(replacements.keySet(), named, "source or pipeline");
+        require(
+                allowed,
+                named.stream().filter(StreamDefinition.Source.class::isInstance).toList(),
+                "source");
+        Path own = folder.toAbsolutePath().resolve(UUID.randomUUID().toString());
+        List<StreamDefinition> streams = new ArrayList<>();
+        Set<String> forbidden = new HashSet<>();
+        for (StreamDefinition stream : graph.streams()) {
+            boolean source = stream instanceof StreamDefinition.Source;
+            if (stream instanceof StreamDefinition.RejectedRows || !replacements.containsKey(stream.shortName())) {
+                streams.add(stream);
+                if (source
+                        && !(stream instanceof StreamDefinition.Writeable)
+                        && !allowed.contains(stream.shortName())) {
+                    forbidden.add(stream.name());
+                }
+            } else if (source) {
+                streams.add(replaced(stream, graph.type(stream.name()), own));
+            } else {
+                streams.addAll(standIn(stream, graph.type(stream.name()).withOrder(List.of())));
+            }
+        }
+        return new Bench(new Graph(streams, List.of()), forbidden, own.resolve("workspace"));
+    }
+
+    private static void require(Set<String> given, List<StreamDefinition> streams, String kind) {
+        List<String> names = streams.stream().map(StreamDefinition::shortName).toList();
+        given.stream().filter(name -> !names.contains(name)).findFirst().ifPresent(name -> {
+            throw Code.UNKNOWN_STREAM
+                    .because("The template has no " + kind + " " + Text.quote(name) + ".")
+                    .withHelp("It has " + Text.quoteAll(names) + ".")
+                    .suggesting(name, names)
+                    .error();
+        });
+    }
+
+    /** A pipeline keeps its name, and passes on a value that holds its rows. */
+    private List<StreamDefinition> standIn(StreamDefinition pipeline, StreamType type) {
+        Object value = requireNonNull(replacements.get(pipeline.shortName())).of(type);
+        String holder = StreamDefinition.WRITEABLE + "stand-in for " + pipeline.shortName();
+        try {
+            return List.of(
+                    ImmutableStreamDefinition.Writeable.of(
+                            holder, pipeline.at(), type, Optional.of(new Constant(type.whole(), value))),
+                    ImmutableStreamDefinition.Pipeline.of(pipeline.name(), pipeline.at(), holder, List.of()));
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(pipeline.name()));
+        }
     }
 
     private StreamDefinition replaced(StreamDefinition stream, StreamType type, Path folder) {
-        Replacement replacement = requireNonNull(sources.get(stream.shortName()));
+        Replacement replacement = requireNonNull(replacements.get(stream.shortName()));
         if (stream instanceof StreamDefinition.Writeable writeable) {
             return ImmutableStreamDefinition.Writeable.copyOf(writeable)
                     .withInitial(new Constant(type.whole(), replacement.of(type)));
@@ -168,7 +228,7 @@ public final class TemplateTester {
         Optional<StreamDefinition.FileSource> old = Optional.of(stream)
                 .filter(StreamDefinition.FileSource.class::isInstance)
                 .map(StreamDefinition.FileSource.class::cast);
-        boolean several = stream instanceof StreamDefinition.External
+        boolean several = (old.isEmpty() && type.key().equals(Optional.of(StreamDefinition.FILE_AND_ROW)))
                 || old.flatMap(StreamDefinition.FileSource::glob).isPresent();
         return ImmutableStreamDefinition.FileSource.of(
                 stream.name(),

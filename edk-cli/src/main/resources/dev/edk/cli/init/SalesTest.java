@@ -21,7 +21,7 @@ class SalesTest {
                 .source("Sales", SaleFields.TYPE, List.of(
                         new Sales.Sale(day, "north", "tea", 2, new BigDecimal("1.50")),
                         new Sales.Sale(day, "north", "jam", 1, new BigDecimal("4.25"))))
-                .run(folder)
+                .in(folder)
                 .assertRows("By Region", TotalFields.TYPE, List.of(new Total("north", 2, new BigDecimal("7.25"))));
     }
 }

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.Column;
@@ -24,6 +26,8 @@ import dev.edk.dsl.Types;
 import dev.edk.engine.Settings;
 import dev.edk.testkit.Results;
 import dev.edk.testkit.TemplateTester;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -115,6 +119,77 @@ class TestKitTest {
                                 .run(folder))
                         .help())
                 .contains("Fills");
+    }
+
+    @Schema
+    record Named(String car) {}
+
+    private static final TemplateDefinition FLEET = vars -> {
+        var fills = new SourceBuilder("Fills")
+                .file(FillFields.TYPE, vars.string("path"))
+                .outputStream();
+        var real = from("Real", fills).warnEvery(f -> f.litres.greaterThan(50), f -> f.car);
+        var uses = from("Uses", real)
+                .aggregate(f -> f.car, f -> new Row() {
+                    FloatExpr litres = Sum(f.litres);
+                })
+                .orderBy(f -> f.litres.descending());
+        var total = from("Total", uses).aggregate(f -> Sum(f.litres));
+        return Template.of(
+                from("Shares", uses).select(f -> new Row() {
+                    FloatExpr litres = f.litres.dividedBy(total.outputStream().value());
+                }),
+                from("Broken", real).errorEvery(f -> f.litres.greaterThan(0), f -> f.car),
+                new SourceBuilder("Cars").query(NamedFields.TYPE, Jdbc.at("jdbc:none:"), "SELECT 1"));
+    };
+
+    private final TemplateTester fleet = TemplateTester.of(FLEET).variable("path", "none.csv");
+
+    @Test
+    void recordsStandInForAnyPipelineAndOnlyWhatIsAssertedRuns() {
+        TemplateTester used = fleet.pipeline("Uses", UseFields.TYPE, List.of(new Use("b", 3), new Use("a", 1)));
+        used.in(folder).assertRows("Shares", UseFields.TYPE, List.of(new Use("a", 0.25), new Use("b", 0.75)));
+        used.value("Total", Types.FLOAT, 10.0)
+                .in(folder)
+                .assertRows("Shares", UseFields.TYPE, List.of(new Use("a", 0.1), new Use("b", 0.3)));
+
+        Results results = fleet.pipeline("Real", FillFields.TYPE, List.of(new Fill("a", 60), new Fill("a", 2)))
+                .in(folder);
+        assertThat(problem(() -> results.rows("Broken", FillFields.TYPE)).code())
+                .isEqualTo(Code.CHECK_FAILED);
+        assertThat(results.assertValue("Total", Types.FLOAT, 62.0).warnings("Total"))
+                .isEmpty();
+    }
+
+    @Test
+    void aStandInThatDoesNotFitNamesWhy() {
+        assertThat(problem(() -> fleet.pipeline("Uses", NamedFields.TYPE, List.of())
+                                .in(folder))
+                        .message())
+                .contains("lack litres");
+        assertThat(problem(() -> fleet.pipeline("Uses", UseFields.TYPE, List.of(new Use("a", 1), new Use("a", 2)))
+                                .in(folder))
+                        .message())
+                .contains("Pipeline.Uses", "\"a\"");
+        assertThat(problem(() -> fleet.pipeline("Total", UseFields.TYPE, List.of())
+                                .in(folder))
+                        .help())
+                .contains("value(");
+    }
+
+    @Test
+    void realDataIsReadOnlyByLeave() throws IOException {
+        Path file = Files.writeString(folder.resolve("fills.csv"), "The Car,litres\na,60\n");
+        TemplateTester real = fleet.variable("path", file.toString());
+        Diagnostic refused = problem(() -> real.in(folder).rows("Total", Types.FLOAT));
+        assertThat(refused.code()).isEqualTo(Code.NOT_ALLOWED);
+        assertThat(refused.help()).contains(".allow(\"Fills\")");
+        assertThat(real.allow("Fills")
+                        .in(folder)
+                        .assertValue("Total", Types.FLOAT, 60.0)
+                        .warnings("Total"))
+                .hasSize(1);
+        assertThat(problem(() -> real.allow("Fills").run(folder)).message()).contains("Source.Cars", "a real database");
     }
 
     @Test

@@ -1,0 +1,92 @@
+package dev.edk.testkit;
+
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.Options;
+import dev.edk.deploy.Snapshot;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Problems;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.plan.Selection;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A test's workspace, into which the streams of its graph are deployed as they are asked for. */
+final class Bench {
+    private final Graph graph;
+    private final Set<String> forbidden;
+    private final Edk edk;
+    private final Set<String> deployed = new HashSet<>();
+    private List<Diagnostic> warnings = List.of();
+
+    /** {@code forbidden} are the sources that would read real data without leave. */
+    Bench(Graph graph, Set<String> forbidden, Path folder) {
+        this.graph = graph;
+        this.forbidden = forbidden;
+        this.edk = Edk.open(folder);
+    }
+
+    /** A name without a prefix is a pipeline's. */
+    String fullName(String stream) {
+        String name = graph.has(stream) ? stream : StreamDefinition.PIPELINE + stream;
+        if (!graph.has(name)) {
+            List<String> names = graph.streams().stream()
+                    .map(each -> each.name().startsWith(StreamDefinition.PIPELINE) ? each.shortName() : each.name())
+                    .toList();
+            throw Code.UNKNOWN_STREAM
+                    .because("The template has no stream " + Text.quote(stream) + ".")
+                    .withHelp("It has " + Text.quoteAll(names) + ".")
+                    .suggesting(stream, names)
+                    .error();
+        }
+        return name;
+    }
+
+    /** Runs what these streams need, or with none named everything, and gives the warnings of that. */
+    synchronized List<Diagnostic> run(List<String> streams) {
+        Selection needed = Selection.of(graph, streams, Set.of());
+        if (!deployed.containsAll(needed.streams())) {
+            refuseForbidden(needed, streams);
+            // The rest is left out of the graph, so that none of its files is so much as listed.
+            List<StreamDefinition> part = graph.streams().stream()
+                    .filter(stream -> needed.has(stream.name()) || deployed.contains(stream.name()))
+                    .toList();
+            warnings = edk.deploy(
+                            new Graph(part, List.of()),
+                            Path.of(""),
+                            Options.defaults().withCreate(true))
+                    .at(Level.WARNING);
+            deployed.addAll(needed.streams());
+        }
+        return warnings.stream()
+                .filter(warning -> needed.has(warning.details().getOrDefault("stream", "")))
+                .toList();
+    }
+
+    private void refuseForbidden(Selection needed, List<String> streams) {
+        Problems problems = new Problems();
+        graph.streams().stream()
+                .filter(stream -> needed.has(stream.name()) && forbidden.contains(stream.name()))
+                .forEach(source -> problems.add(Code.NOT_ALLOWED
+                        .because((streams.isEmpty() ? "The template" : String.join(" and ", streams)) + " needs "
+                                + source.name() + ", which would read "
+                                + (source instanceof StreamDefinition.Query ? "a real database." : "real files."))
+                        .withHelp("Give it records with .source(" + Text.quote(source.shortName())
+                                + ", TYPE, rows), or add .allow("
+                                + Text.quote(source.shortName()) + ") to let it read."
+                                + (streams.isEmpty()
+                                        ? " In place of .run(folder), .in(folder) runs only what is asserted."
+                                        : ""))
+                        .at(source.at())));
+        problems.throwIfAny();
+    }
+
+    Snapshot snapshot() {
+        return edk.snapshot();
+    }
+}
