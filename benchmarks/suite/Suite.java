@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -53,7 +54,8 @@ public final class Suite {
                 Integer.parseInt(args[2]));
         List<String> parts = args.length > 3
                 ? List.of(args).subList(3, args.length)
-                : List.of("tpch", "full", "rivals", "single", "start", "export", "refresh", "large", "operators");
+                : List.of(
+                        "tpch", "full", "rivals", "single", "start", "export", "diff", "refresh", "large", "operators");
         List<String> groupBys =
                 parts.stream().filter(part -> !part.startsWith("tpch")).toList();
         List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
@@ -78,6 +80,7 @@ public final class Suite {
                 case "single" -> single(HandSql.ALL);
                 case "start" -> start();
                 case "export" -> export();
+                case "diff" -> diff();
                 case "refresh" -> refresh();
                 case "large" -> large();
                 case "operators" -> operators(OPERATORS);
@@ -215,6 +218,61 @@ public final class Suite {
                     || expected.hasNext()) {
                 throw new IllegalStateException("The exports differ");
             }
+        }
+    }
+
+    /** The second file lacks the first hundredth of the rows, and has as many new ones. */
+    private void diff() throws IOException, SQLException {
+        bench.remove("diff");
+        for (Map.Entry<String, String> side :
+                List.of(Map.entry("before", data), Map.entry("after", bench.data("shifted.csv", ROWS / 100, ROWS)))) {
+            bench.deploy("diff", side.getValue(), List.of("q10"));
+            bench.edk(
+                    "stream",
+                    "materialize",
+                    "Source.Facts",
+                    "-w",
+                    "diff",
+                    "-o",
+                    side.getKey() + "-rows.parquet",
+                    "--overwrite");
+            bench.edk(
+                    "stream",
+                    "materialize",
+                    "Pipeline.q10",
+                    "-w",
+                    "diff",
+                    "-o",
+                    side.getKey() + "-groups.parquet",
+                    "--overwrite");
+        }
+        diff(
+                "Source.Facts",
+                "as whole rows",
+                "SELECT sum(greatest(n, 0)), sum(greatest(-n, 0)), 0 FROM (SELECT * EXCLUDE (w), sum(w) AS n FROM"
+                        + " (SELECT -1 AS w, * FROM 'before-rows.parquet' UNION ALL SELECT 1, * FROM 'after-rows.parquet') GROUP BY ALL)");
+        diff(
+                "Pipeline.q10",
+                "by a key of six columns",
+                "SELECT count(*) - count(b.v1), count(*) - count(a.v1), count(*) FILTER (a.v1 <> b.v1 OR a.v3 <> b.v3)"
+                        + " FROM 'before-groups.parquet' b FULL JOIN 'after-groups.parquet' a USING (id1, id2, id3, id4, id5, id6)");
+    }
+
+    private void diff(String stream, String how, String counts) throws IOException, SQLException {
+        List<Double> times = bench.medians(
+                () -> bench.sql(
+                        List.of("SET memory_limit = '500MB'", "COPY (" + counts + ") TO 'counts.csv' (HEADER false)")),
+                () -> bench.edk(
+                        "workspace", "diff", "-w", "diff", "--stream", stream, "--memory-limit", "500MB", "--json"));
+        report(
+                "Diff of ten million rows " + how + " under 500 MB (" + peak(bench.peak())
+                        + "), beside hand-written SQL",
+                List.of(times.get(1), times.get(0)));
+        String expected = Files.readString(bench.folder().resolve("counts.csv"))
+                .strip()
+                .replaceFirst("(.*),(.*),(.*)", "\"added\":$1,\"removed\":$2,\"changed\":$3,");
+        if (!Files.readString(bench.folder().resolve("out")).contains(expected)) {
+            throw new IllegalStateException("The diff of " + stream + " lacks " + expected);
         }
     }
 

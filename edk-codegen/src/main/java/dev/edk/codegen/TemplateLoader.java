@@ -6,9 +6,12 @@ import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplateDefinition;
+import dev.edk.graph.Provenance;
+import dev.edk.internal.format.Channel;
 import dev.edk.internal.graph.CallChain;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.TemplateJson;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
@@ -32,8 +35,24 @@ import java.util.zip.ZipFile;
 public record TemplateLoader(Path cache) {
     private static final Map<List<Path>, ClassLoader> LIBRARIES = new ConcurrentHashMap<>();
 
-    /** A graph, the folder where its relative paths start, and the loader of its project's own libraries. */
-    public record Built(Graph graph, Path base, ClassLoader libraries) {}
+    /** A graph, the folder where its relative paths start, the loader of its project's own libraries, and where it came from. */
+    public record Built(Graph graph, Path base, ClassLoader libraries, Provenance provenance) {}
+
+    /** As the other {@code load}, with the variables of a channel file, which {@code overrides} replace or add to. */
+    public Built load(Path path, Optional<String> className, Path channel, Map<String, String> overrides) {
+        Map<String, String> variables = Channel.read(channel);
+        variables.putAll(overrides);
+        Built built = load(path, className, variables);
+        Path file = channel.toAbsolutePath().normalize();
+        String name = (file.startsWith(built.base()) ? built.base().relativize(file) : file)
+                .toString()
+                .replace(File.separatorChar, '/');
+        return new Built(
+                built.graph(),
+                built.base(),
+                built.libraries(),
+                built.provenance().withChannel(name));
+    }
 
     /** The path is a .java file, a project folder or a template.json. A class need be named only if the sources define several templates. */
     public Built load(Path path, Optional<String> className, Map<String, String> variables) {
@@ -48,7 +67,8 @@ public record TemplateLoader(Path cache) {
             return new Built(
                     json.graph(),
                     path.toAbsolutePath().resolveSibling(json.base()).normalize(),
-                    libraries(List.of()));
+                    libraries(List.of()),
+                    json.provenance());
         }
         Project sources = Project.at(path);
         Project project = new Project(
@@ -58,11 +78,14 @@ public record TemplateLoader(Path cache) {
         ClassLoader libraries = libraries(project.libraries());
         Path jar = new TemplateCompiler(cache).compile(project);
         try (URLClassLoader loader = new URLClassLoader(new URL[] {url(jar)}, libraries)) {
+            Template template = define(choose(templates(jar, loader), className), variables, project);
             return new Built(
-                    define(choose(templates(jar, loader), className), variables, project)
-                            .graph(),
+                    template.graph(),
                     project.base(),
-                    libraries);
+                    libraries,
+                    GitRevision.of(project.base())
+                            .map(template.provenance()::withRevision)
+                            .orElse(template.provenance()));
         } catch (IOException e) {
             throw EdkException.io("load the compiled template", e);
         }

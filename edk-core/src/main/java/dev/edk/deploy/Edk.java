@@ -56,7 +56,7 @@ public final class Edk {
     }
 
     public Report plan(Template template, Path base, Options options) {
-        return plan(template.graph(), base, options);
+        return plan(template.graph(), base, recording(template, options));
     }
 
     /** Plans a deploy that can then be applied just as it is. Close it after use. */
@@ -66,7 +66,7 @@ public final class Edk {
     }
 
     public PreparedDeploy prepare(Template template, Path base, Options options) {
-        return prepare(template.graph(), base, options);
+        return prepare(template.graph(), base, recording(template, options));
     }
 
     /** Brings the workspace up to date with a graph, whose relative paths start at {@code base}, in one commit. */
@@ -77,12 +77,17 @@ public final class Edk {
     }
 
     public Report deploy(Template template, Path base, Options options) {
-        return deploy(template.graph(), base, options);
+        return deploy(template.graph(), base, recording(template, options));
     }
 
     /** Deploys a template, and creates the workspace if need be. */
     public Report deploy(Template template, Path base) {
-        return deploy(template.graph(), base, Options.defaults().withCreate(true));
+        return deploy(template, base, Options.defaults().withCreate(true));
+    }
+
+    private static Options recording(Template template, Options options) {
+        return ImmutableOptions.copyOf(options)
+                .withProvenance(options.provenance().ifKnown().orElse(template.provenance()));
     }
 
     Workspace workspace() {

@@ -1,5 +1,6 @@
 package dev.edk.deploy;
 
+import dev.edk.graph.Provenance;
 import java.util.Set;
 import org.immutables.value.Value;
 
@@ -31,6 +32,24 @@ public interface Options {
     /** Whether a sink may replace a file or a table that it did not write, or that was edited since. */
     @Value.Default
     default boolean overwrite() {
+        return false;
+    }
+
+    /** What a deploy records of where its template came from. The default is what the {@code Template} knows. */
+    @Value.Default
+    default Provenance provenance() {
+        return Provenance.UNKNOWN;
+    }
+
+    /** Whether a deploy may lack the channel of the last one, or have another. */
+    @Value.Default
+    default boolean changeChannel() {
+        return false;
+    }
+
+    /** Whether a deploy may replace the workspace's template by one of another class. */
+    @Value.Default
+    default boolean changeTemplate() {
         return false;
     }
 

@@ -3,6 +3,8 @@ package dev.edk.deploy;
 import dev.edk.diagnostic.Figure;
 import dev.edk.dsl.DataType;
 import dev.edk.format.Printer;
+import dev.edk.internal.deploy.apply.Cloning;
+import dev.edk.internal.deploy.compare.CommitDiff;
 import dev.edk.internal.deploy.query.Answer;
 import dev.edk.internal.deploy.query.DatabaseExport;
 import dev.edk.internal.deploy.read.CommitReader;
@@ -10,6 +12,8 @@ import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
+import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -112,6 +116,19 @@ public final class Snapshot implements AutoCloseable {
      */
     public Exported export(List<String> streams, Path file, CopyOption... options) {
         return new DatabaseExport(reader, new Cancellation()).write(streams, file, options);
+    }
+
+    /** What has changed from this commit to another, which may be of another workspace. It runs within this one's settings. */
+    public Diff diff(Snapshot after, DiffOptions options) {
+        return new CommitDiff(reader, after.reader, options).run();
+    }
+
+    /**
+     * Makes a workspace of this commit in a new or empty folder. It shares the data files, outlives the original, and publishes to no
+     * sink of the original.
+     */
+    public void cloneTo(Path folder) {
+        Cloning.copy(reader, new Workspace(folder, Disk.REAL));
     }
 
     /** A collection's [key, row] entries, or the one value, with each struct, array or entry as a list. Close the stream after use. */

@@ -83,6 +83,14 @@ public enum Code {
             USAGE,
             "The change would drop a value written with `edk stream set`, or the versions that a pipeline keeps.",
             "Save them with `edk stream get`, then name the stream with --discard."),
+    OTHER_CHANNEL(
+            USAGE,
+            "A deploy lacks the channel of the workspace's last deploy, or has another.",
+            "Pass that channel, or --change-channel."),
+    OTHER_TEMPLATE(
+            USAGE,
+            "A deploy would replace the workspace's template by one of another class.",
+            "Name another workspace, or pass --change-template."),
     FILE_EXISTS(USAGE, "Writing would replace a file.", "Choose another path, or pass --overwrite."),
     STREAM_WAITING(
             DATA,

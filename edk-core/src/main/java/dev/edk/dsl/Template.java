@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Problems;
+import dev.edk.graph.Provenance;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** A checked, immutable graph of streams and sinks. */
@@ -25,6 +27,7 @@ public final class Template {
     private final ZoneId zone;
     private final Graph graph;
     private final Set<StreamDraft> reached;
+    private final Provenance provenance;
 
     private Template(List<StreamDefinition> streams, List<Sink> sinks, ZoneId zone, Set<StreamDraft> reached) {
         this.streams = streams;
@@ -32,6 +35,16 @@ public final class Template {
         this.zone = zone;
         this.graph = new TemplateZone(zone).graph(streams, sinks);
         this.reached = reached;
+        this.provenance = Provenance.UNKNOWN;
+    }
+
+    private Template(Template defined, Provenance provenance) {
+        this.streams = defined.streams;
+        this.sinks = defined.sinks;
+        this.zone = defined.zone;
+        this.graph = defined.graph;
+        this.reached = defined.reached;
+        this.provenance = provenance;
     }
 
     /** The given parts and all that they read. Every mistake made in building them is reported here, together. */
@@ -70,7 +83,7 @@ public final class Template {
      * times in files that have no offset. It holds for every stream, whenever and wherever that was built.
      */
     public Template inZone(ZoneId zone) {
-        return new Template(streams, sinks, zone, reached);
+        return new Template(new Template(streams, sinks, zone, reached), provenance);
     }
 
     private static void gather(
@@ -92,11 +105,19 @@ public final class Template {
             vars.refuseLocalTimes(template.zone);
             checks.refuseUnreached(template.reached);
             StaticState.confirm(template.graph);
-            return template;
+            // A lambda or an anonymous class has no name that lasts.
+            Optional<String> name = Optional.ofNullable(definition.getClass().getCanonicalName())
+                    .map(any -> definition.getClass().getName());
+            return new Template(template, new Provenance(name, variables, Optional.empty(), Optional.empty()));
         }
     }
 
     public Graph graph() {
         return graph;
+    }
+
+    /** The class and the variables that {@link #define} made it from, which a deploy records. */
+    public Provenance provenance() {
+        return provenance;
     }
 }

@@ -148,6 +148,19 @@ public record StreamType(
         return name.toLowerCase(Locale.ROOT);
     }
 
+    /** The names of the flat columns that hold the key. A key without a name has none. */
+    public List<String> flatKey() {
+        Map<String, Field> shown = shownKeyColumns(Map.of());
+        return keyColumns().stream()
+                .flatMap(part -> Stream.concat(
+                                shown.keySet().stream().filter(name -> part.equals(shown.get(name))),
+                                columns().stream()
+                                        .filter(column -> holds(column, part))
+                                        .map(Field::name))
+                        .limit(1))
+                .toList();
+    }
+
     /** Whether flat output shows a key's column beside another of the same name. */
     public boolean keyClashes() {
         return shownKeyColumns(Map.of()).entrySet().stream()

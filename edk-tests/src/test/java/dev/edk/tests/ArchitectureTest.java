@@ -95,7 +95,7 @@ class ArchitectureTest {
 
     @Test
     void aDeployObservesThenPlansThenApplies() {
-        assertLayered(Stream.of("observe", "plan", "describe", "read", "query", "failure", "publish", "apply")
+        assertLayered(Stream.of("observe", "plan", "describe", "read", "query", "compare", "failure", "publish", "apply")
                 .map(step -> "deploy." + step)
                 .toList());
         noClasses()

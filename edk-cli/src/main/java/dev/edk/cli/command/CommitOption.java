@@ -9,13 +9,12 @@ import picocli.CommandLine.Option;
 
 /** The commit that a command reads. */
 final class CommitOption {
+    static final String HELP = "A number from `workspace history`. Default: the current commit.";
+
     @Mixin
     WorkspaceOption workspace;
 
-    @Option(
-            names = "--commit",
-            paramLabel = "N",
-            description = "A number from `workspace history`. Default: the current commit.")
+    @Option(names = "--commit", paramLabel = "N", description = HELP)
     @Nullable
     Long number;
 

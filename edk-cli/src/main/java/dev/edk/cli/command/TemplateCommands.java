@@ -66,6 +66,14 @@ public final class TemplateCommands {
                         "Deploy only this stream or sink and what it needs; + adds what reads it. The rest is kept, and may be stale.")
         List<String> select = new ArrayList<>();
 
+        @Option(
+                names = "--change-channel",
+                description = "Deploy without the channel of the last deploy, or with another.")
+        boolean changeChannel;
+
+        @Option(names = "--change-template", description = "Replace the workspace's template by one of another class.")
+        boolean changeTemplate;
+
         @Option(names = "--strict", description = "Refuse a sink with a column whose description is weak or missing.")
         boolean strict;
 
@@ -88,10 +96,12 @@ public final class TemplateCommands {
             Outcome outcome;
             if (yes && !dryRun && !explain) {
                 outcome = change(
-                        terminal, headline, (edk, options) -> edk.deploy(built.graph(), built.base(), own(options)));
+                        terminal,
+                        headline,
+                        (edk, options) -> edk.deploy(built.graph(), built.base(), own(options, built)));
             } else {
                 try (PreparedDeploy prepared =
-                        open(terminal).prepare(built.graph(), built.base(), own(options(terminal)))) {
+                        open(terminal).prepare(built.graph(), built.base(), own(options(terminal), built))) {
                     Report plan = prepared.report();
                     if (dryRun || explain) {
                         return new Outcome(
@@ -110,8 +120,11 @@ public final class TemplateCommands {
             return outcome;
         }
 
-        private Options own(ImmutableOptions options) {
+        private Options own(ImmutableOptions options, TemplateLoader.Built built) {
             return options.withCreate(create)
+                    .withProvenance(built.provenance())
+                    .withChangeChannel(changeChannel)
+                    .withChangeTemplate(changeTemplate)
                     .withDiscard(discard)
                     .withSelect(select)
                     .withExplain(explain)
@@ -150,7 +163,7 @@ public final class TemplateCommands {
                     .relativize(built.base())
                     .toString()
                     .replace(File.separatorChar, '/');
-            write(file, new TemplateJson(built.graph(), base.isEmpty() ? "." : base).text());
+            write(file, new TemplateJson(built.graph(), base.isEmpty() ? "." : base, built.provenance()).text());
             List<String> names =
                     built.graph().streams().stream().map(StreamDefinition::name).toList();
             return new Outcome(

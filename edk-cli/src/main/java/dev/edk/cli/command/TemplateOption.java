@@ -2,12 +2,10 @@ package dev.edk.cli.command;
 
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.TemplateLoader;
-import dev.edk.internal.format.Channel;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -35,8 +33,9 @@ final class TemplateOption {
     String className;
 
     TemplateLoader.Built load(Terminal terminal) {
-        Map<String, String> all = channel == null ? new TreeMap<>() : Channel.read(channel);
-        all.putAll(variables);
-        return new TemplateLoader(terminal.home().resolve("cache")).load(path, Optional.ofNullable(className), all);
+        TemplateLoader loader = new TemplateLoader(terminal.home().resolve("cache"));
+        return channel == null
+                ? loader.load(path, Optional.ofNullable(className), variables)
+                : loader.load(path, Optional.ofNullable(className), channel, variables);
     }
 }

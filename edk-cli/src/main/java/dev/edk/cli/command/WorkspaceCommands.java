@@ -2,22 +2,23 @@ package dev.edk.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.cli.render.HistoryView;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.cli.report.ReportPage;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
+import dev.edk.engine.Settings;
+import dev.edk.internal.deploy.apply.Cloning;
+import dev.edk.internal.deploy.compare.CommitDiff;
 import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.format.export.TextTable;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,7 +33,9 @@ import picocli.CommandLine.Parameters;
             WorkspaceCommands.Create.class,
             WorkspaceCommands.ListAll.class,
             WorkspaceCommands.Delete.class,
+            WorkspaceCommands.Clone.class,
             WorkspaceCommands.History.class,
+            DiffCommand.class,
             WorkspaceCommands.Rollback.class,
             WorkspaceCommands.Page.class,
             ExportCommand.class
@@ -119,7 +122,46 @@ public final class WorkspaceCommands {
         }
     }
 
-    @Command(name = "history", description = "List the last ten commits, newest first.")
+    @Command(
+            name = "clone",
+            description =
+                    "Make a workspace of another's commit. It shares the data files, and publishes to no sink of the original.")
+    static final class Clone extends Leaf {
+        @Parameters(index = "0", paramLabel = "FROM", description = "The original.")
+        String from;
+
+        @Parameters(index = "1", paramLabel = "TO", description = "The new workspace.")
+        String to;
+
+        @Option(names = "--commit", paramLabel = "N", description = CommitOption.HELP)
+        @Nullable
+        Long commit;
+
+        @Override
+        public Outcome run(Terminal terminal) {
+            Workspaces all = Workspaces.in(terminal.home());
+            try (CommitReader reader = new CommitReader(
+                    all.named(from),
+                    Settings.defaults(),
+                    commit == null ? OptionalLong.empty() : OptionalLong.of(commit))) {
+                Cloning.copy(reader, all.named(to));
+                return new Outcome(
+                        Outcome.object(
+                                "workspace",
+                                to,
+                                "original",
+                                from,
+                                "commit",
+                                reader.commit().number()),
+                        "✔ Cloned " + CommitDiff.label(reader) + " as workspace " + to + "\n");
+            }
+        }
+    }
+
+    @Command(
+            name = "history",
+            description =
+                    "List the last ten commits, newest first, each with its template, revision, channel and variables.")
     static final class History extends Leaf {
         @Mixin
         Name name;
@@ -128,31 +170,10 @@ public final class WorkspaceCommands {
         public Outcome run(Terminal terminal) {
             List<Commit> commits =
                     Workspaces.in(terminal.home()).named(name.get()).history();
-            List<List<String>> table = new ArrayList<>(List.of(List.of("commit", "time", "streams", "made by")));
-            commits.forEach(commit -> table.add(List.of(
-                    Long.toString(commit.number()),
-                    commit.time(),
-                    commit.damaged() ? "" : Integer.toString(commit.streams().size()),
-                    commit.reason())));
             return new Outcome(
                     Outcome.object(
-                            "commits",
-                            commits.stream()
-                                    .map(commit -> Outcome.object(
-                                            "number",
-                                            commit.number(),
-                                            "time",
-                                            commit.time(),
-                                            "reason",
-                                            commit.reason(),
-                                            "damaged",
-                                            commit.damaged(),
-                                            "streams",
-                                            commit.streams().stream()
-                                                    .map(StoredStream::name)
-                                                    .toList()))
-                                    .toList()),
-                    TextTable.of(table, Set.of(0, 2)));
+                            "commits", commits.stream().map(HistoryView::data).toList()),
+                    HistoryView.table(commits));
         }
     }
 

@@ -1,19 +1,10 @@
 package dev.edk.cli.command;
 
 import dev.edk.cli.render.Terminal;
-import dev.edk.diagnostic.Code;
 import dev.edk.engine.ImmutableSettings;
-import dev.edk.engine.Settings;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
-import java.util.Locale;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -26,48 +17,15 @@ public final class WorkspaceOption {
             description = "The workspace.")
     String name;
 
-    @Option(
-            names = "--memory-limit",
-            paramLabel = "SIZE",
-            converter = Size.class,
-            description = "Memory for the embedded engine, as in 2GB, past which it spills to disk.")
-    @Nullable
-    Long memoryLimit;
-
-    @Option(names = "--threads", paramLabel = "N", description = "Threads for the engine. Default: one for each core.")
-    @Nullable
-    Integer threads;
-
     @Mixin
-    ProfileOption profile;
-
-    static final class Size implements CommandLine.ITypeConverter<Long> {
-        @Override
-        public Long convert(String text) {
-            Matcher parts = Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]+)?) ?([MGT])(i?)B?")
-                    .matcher(text);
-            if (!parts.matches() || Double.parseDouble(parts.group(1)) == 0) {
-                throw new CommandLine.TypeConversionException("'" + text + "' is not a size such as 500MB or 2GB");
-            }
-            return (long) (Double.parseDouble(parts.group(1))
-                    * Math.pow(
-                            parts.group(3).isEmpty() ? 1000 : 1024,
-                            2 + "MGT".indexOf(parts.group(2).toUpperCase(Locale.ROOT))));
-        }
-    }
+    EngineOptions engine;
 
     public Workspace workspace(Terminal terminal) {
         return Workspaces.in(terminal.home()).named(name);
     }
 
     public ImmutableSettings settings() {
-        if (threads != null && threads < 1) {
-            throw Code.INVALID_USAGE.because("--threads must be at least 1.").error();
-        }
-        return Settings.defaults()
-                .withProfile(profile.read())
-                .withMemoryLimit(memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit))
-                .withThreads(threads == null ? OptionalInt.empty() : OptionalInt.of(threads));
+        return engine.settings();
     }
 
     public CommitReader reader(Terminal terminal) {

@@ -7,8 +7,10 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.export.TextTable;
+import dev.edk.internal.format.export.TypeTable;
 import dev.edk.internal.graph.StreamDefinition;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -87,9 +89,7 @@ public final class ReportView {
                     verb,
                     change.name(),
                     change.reason().isEmpty() ? "" : ": " + Text.printable(change.reason())));
-            change.typeBefore()
-                    .ifPresent(type ->
-                            text.append("       type was " + type + "\n       type now " + change.type() + "\n"));
+            typeLines(change).forEach(line -> text.append("       " + line + "\n"));
             change.explanation().forEach(line -> text.append("       " + Text.printable(line) + "\n"));
         }
         report.published().forEach(file -> text.append("write  " + file + "\n"));
@@ -112,9 +112,7 @@ public final class ReportView {
                 facts.add(time(change.millis()));
             }
             text.append(change.name() + ": " + String.join(", ", facts) + "\n");
-            if (change.action() != Action.REMOVED) {
-                text.append("  " + change.type() + "\n");
-            }
+            typeLines(change).forEach(line -> text.append("  " + line + "\n"));
             change.figures().stream()
                     .filter(figure -> !figure.value().equals("0"))
                     .forEach(figure -> noteworthy(figure).ifPresent(line -> text.append("  " + line + "\n")));
@@ -123,6 +121,15 @@ public final class ReportView {
         text.append(previews(report, commit)).append("\n");
         report.published().forEach(file -> text.append("Published " + file + "\n"));
         return text.toString();
+    }
+
+    /** The columns of a stream that is new or waits for its value, and of any other those that changed. */
+    private static List<String> typeLines(Report.Change change) {
+        boolean whole = change.reason().equals(Plan.NEW)
+                || (change.action() == Action.WAITING && change.name().startsWith(StreamDefinition.WRITEABLE));
+        return change.typeBefore()
+                .map(before -> TypeTable.changes(before, change.type()))
+                .orElseGet(() -> whole && change.explanation().isEmpty() ? TypeTable.lines(change.type()) : List.of());
     }
 
     /** The figures of rows that a step left out or left unmatched. */

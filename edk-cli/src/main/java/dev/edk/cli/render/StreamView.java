@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.export.TextTable;
+import dev.edk.internal.format.export.TypeTable;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -107,7 +108,7 @@ public record StreamView(
 
     public String describe() {
         StringBuilder text = new StringBuilder(stream.name() + "\n  type:  " + stream.type() + "\n");
-        descriptions.forEach((column, said) -> text.append("    " + column + ": " + Text.printable(said) + "\n"));
+        TypeTable.lines(stream.type(), descriptions).forEach(line -> text.append("    " + line + "\n"));
         stream.stale().ifPresent(reason -> text.append("  stale: " + Text.printable(reason) + "\n"));
         if (stream.waiting()) {
             return text

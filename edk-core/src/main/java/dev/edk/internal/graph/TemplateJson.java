@@ -17,6 +17,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Problems;
+import dev.edk.graph.Provenance;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.step.ImmutableStep;
@@ -29,9 +30,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A graph as template.json. {@code base} leads from that file's folder to where the template's relative paths start. */
-public record TemplateJson(Graph graph, String base) {
+public record TemplateJson(Graph graph, String base, Provenance provenance) {
     public static final int FORMAT_VERSION = 2;
 
     private static final int DEEPEST = 4 * Limits.EXPRESSION_DEPTH + 2 * Limits.NESTING;
@@ -62,7 +64,16 @@ public record TemplateJson(Graph graph, String base) {
             .addMixIn(StreamDefinition.class, Unplaced.class)
             .addMixIn(Sink.class, Unplaced.class);
 
-    private record Document(int formatVersion, String base, List<StreamDefinition> streams, List<Sink> sinks) {}
+    private record Document(
+            int formatVersion,
+            String base,
+            Optional<Provenance> provenance,
+            List<StreamDefinition> streams,
+            List<Sink> sinks) {}
+
+    public TemplateJson(Graph graph, String base) {
+        this(graph, base, Provenance.UNKNOWN);
+    }
 
     /**
      * Has Jackson study ahead of time the parts that most graphs have. None may lead to an enum of operators: those initialise other
@@ -95,7 +106,8 @@ public record TemplateJson(Graph graph, String base) {
     public String text() {
         try {
             return MAPPER.writerWithDefaultPrettyPrinter()
-                            .writeValueAsString(new Document(FORMAT_VERSION, base, graph.streams(), graph.sinks()))
+                            .writeValueAsString(new Document(
+                                    FORMAT_VERSION, base, provenance.ifKnown(), graph.streams(), graph.sinks()))
                     + "\n";
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
@@ -143,7 +155,10 @@ public record TemplateJson(Graph graph, String base) {
                 .forEach(each -> problems.attempt(() -> streams.add(part(each, StreamDefinition.class))));
         json.path("sinks").forEach(each -> problems.attempt(() -> sinks.add(part(each, Sink.class))));
         problems.throwIfAny();
-        return new TemplateJson(new Graph(streams, sinks), json.path("base").asText("."));
+        return new TemplateJson(
+                new Graph(streams, sinks),
+                json.path("base").asText("."),
+                json.has("provenance") ? part(json.get("provenance"), Provenance.class) : Provenance.UNKNOWN);
     }
 
     private static <T> T part(JsonNode json, Class<T> kind) {

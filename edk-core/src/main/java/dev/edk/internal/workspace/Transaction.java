@@ -8,6 +8,7 @@ import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -129,6 +130,31 @@ public final class Transaction implements AutoCloseable {
 
     /** Makes a new state current, in one atomic step. */
     public Commit commit(String reason, Optional<Commit.Deployed> template, List<StoredStream> streams) {
+        return commit(reason, template, streams, head.originals());
+    }
+
+    /** Makes another workspace's commit current here. Its files are immutable, so each is shared by a hard link where there can be one. */
+    public Commit commitCopy(Workspace source, Commit commit, List<Commit.Original> originals) {
+        for (DataFile file : commit.files().distinct().toList()) {
+            try {
+                try {
+                    Files.createLink(workspace.path(file), source.path(file));
+                } catch (UnsupportedOperationException | FileSystemException anotherDisk) {
+                    disk.sync(Files.copy(source.path(file), workspace.path(file)));
+                }
+            } catch (IOException e) {
+                throw failure(e);
+            }
+        }
+        return commit(
+                "clone of " + source.name() + "@" + commit.number(), commit.template(), commit.streams(), originals);
+    }
+
+    private Commit commit(
+            String reason,
+            Optional<Commit.Deployed> template,
+            List<StoredStream> streams,
+            List<Commit.Original> originals) {
         List<Long> kept = Stream.concat(Stream.of(head.number()), head.kept().stream())
                 .filter(number -> number > 0)
                 .limit(KEPT_COMMITS - 1)
@@ -140,7 +166,8 @@ public final class Transaction implements AutoCloseable {
                 reason,
                 kept,
                 template,
-                streams);
+                streams,
+                originals);
         try {
             byte[] json = Documents.MAPPER.writeValueAsBytes(commit);
             syncFailure().ifPresent(failure -> {

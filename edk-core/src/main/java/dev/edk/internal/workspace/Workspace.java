@@ -120,6 +120,14 @@ public final class Workspace {
         return !Files.exists(manifest()) && commitNumbers().stream().anyMatch(number -> number > 1);
     }
 
+    public void refuseExisting() {
+        if (exists()) {
+            throw Code.WORKSPACE_EXISTS
+                    .because("Workspace " + Text.quote(name()) + " exists.")
+                    .error();
+        }
+    }
+
     public Workspace existing() {
         if (!exists()) {
             head();
@@ -211,14 +219,7 @@ public final class Workspace {
                                 + commits.get(0).number() + ".")
                         .withHelp("`edk workspace history` lists them.")
                         .error());
-        if (commit.damaged()) {
-            throw Code.DAMAGED_DATA
-                    .because("Commit " + number
-                            + " is damaged: its file in the workspace's commits folder cannot be read.")
-                    .withHelp("Name another commit. `edk workspace history` lists them.")
-                    .error();
-        }
-        return commit;
+        return commit.readable();
     }
 
     private void release(FileLocks.Held pin) {

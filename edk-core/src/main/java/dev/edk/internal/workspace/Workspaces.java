@@ -62,11 +62,7 @@ public record Workspaces(Path folder) {
 
     public void create(String name, Duration lockTimeout) {
         try (Transaction change = named(name).begin(lockTimeout, () -> {})) {
-            if (named(name).exists()) {
-                throw Code.WORKSPACE_EXISTS
-                        .because("Workspace " + Text.quote(name) + " exists.")
-                        .error();
-            }
+            named(name).refuseExisting();
             change.commit("create", Optional.empty(), List.of());
         }
     }

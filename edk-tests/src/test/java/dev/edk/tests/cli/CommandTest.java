@@ -46,10 +46,7 @@ class CommandTest extends Sandboxed {
     @Test
     void deploysAndPrintsInEachFormat() throws IOException {
         assertThat(shell.ok("template", "deploy", template, "-ycw", "w"))
-                .contains(
-                        "Pipeline.Totals: built, 2 rows, ",
-                        "DictType<StringType, StructType<{ total: IntegerType; }>>",
-                        "b      12");
+                .contains("Pipeline.Totals: built, 2 rows, ", "  k      String   key\n  total  Integer\n", "b      12");
         assertThat(totals())
                 .isEqualTo(
                         "[{\"key\":\"=a\",\"value\":{\"total\":\"1\"}},\n{\"key\":\"b\",\"value\":{\"total\":\"12\"}}]\n");
@@ -79,7 +76,8 @@ class CommandTest extends Sandboxed {
         shell.fails(2, "--overwrite", "template", "build", template, "-o", json);
         shell.ok("template", "deploy", json, "-ycw", "w");
         assertThat(totals("--format", "csv")).endsWith("b,24\n");
-        assertThat(shell.ok("template", "deploy", template, "-w", "w", "--dry-run", "--var", "times=2"))
+        assertThat(shell.ok(
+                        "template", "deploy", template, "-w", "w", "--dry-run", "--var", "times=2", "--change-channel"))
                 .isEqualTo("keep   Source.Data\nkeep   Pipeline.Totals\n");
         assertThat(shell.ok("template", "deploy", template, "-w", "w", "--explain", "--channel", channel))
                 .contains(

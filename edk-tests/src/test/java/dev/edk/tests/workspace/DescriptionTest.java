@@ -314,7 +314,7 @@ class DescriptionTest extends Sandboxed {
         assertThat(inParquet("p.parquet").get("Paid").asText()).isEqualTo(odd);
         assertThat(Files.getLastModifiedTime(box.root.resolve("p.csv"))).isEqualTo(csvWritten);
         assertThat(edk.ok("stream", "describe", "Pipeline.P", "-w", "w"))
-                .contains("cents: " + odd, "items: items.plus(1), in Pipeline.P");
+                .contains("cents  Integer  " + odd, "items  Integer  items.plus(1), in Pipeline.P");
         edk.ok("workspace", "report", "-w", "w", "-o", box.root.resolve("r.html"));
         assertThat(Files.readString(box.root.resolve("r.html")))
                 .contains("&lt;b&gt;paid")

@@ -155,20 +155,25 @@ class QueryTest extends Sandboxed {
         assertThat(duck("SELECT total::VARCHAR FROM '" + file + "'")).containsExactly("18446744073709551615");
     }
 
+    private static List<ShopSum> sums(Snapshot snapshot) {
+        try (QueryResult sums =
+                        snapshot.query("SELECT shop, sum(qty) AS total FROM Sales GROUP BY shop ORDER BY total DESC");
+                Stream<ShopSum> records = sums.read(ShopSumFields.TYPE)) {
+            return records.toList();
+        }
+    }
+
     @Test
     void rowsKeepTheQuerysOrderAndAreReadAsRecords() {
         deploy("x,1\nx,2\ny,5\n");
         try (Snapshot snapshot = box.edk.snapshot();
-                QueryResult sums =
-                        snapshot.query("SELECT shop, sum(qty) AS total FROM Sales GROUP BY shop ORDER BY total DESC");
-                Stream<ShopSum> records = sums.read(ShopSumFields.TYPE);
                 QueryResult many = snapshot.query("SELECT range FROM range(300000) ORDER BY range DESC");
                 Stream<List<?>> values = many.values()) {
-            assertThat(records).containsExactly(new ShopSum("y", 5), new ShopSum("x", 3));
+            assertThat(sums(snapshot)).containsExactly(new ShopSum("y", 5), new ShopSum("x", 3));
             assertThat(values.mapToLong(row -> (Long) row.get(0)).toArray())
                     .isEqualTo(
                             LongStream.range(0, 300_000).map(i -> 299_999 - i).toArray());
-            assertThat(problem(() -> sums.read(PurchaseFields.TYPE)).code()).isEqualTo(Code.UNKNOWN_COLUMN);
+            assertThat(problem(() -> many.read(PurchaseFields.TYPE)).code()).isEqualTo(Code.UNKNOWN_COLUMN);
         }
     }
 

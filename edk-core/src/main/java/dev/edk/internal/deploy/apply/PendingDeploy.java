@@ -45,6 +45,7 @@ public final class PendingDeploy implements PreparedDeploy {
         this.settings = settings;
         this.options = options;
         Dialect dialect = Engines.dialect(settings);
+        ProvenanceGuard.check(workspace, workspace.head(), base, options);
         selection = Selection.of(graph, options.select(), options.discard());
         observer = new Observer(workspace, graph, base, settings, scratch, options.cancellation());
         try {

@@ -35,14 +35,8 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                                                 + " is not among the earlier commits that are kept.")
                         .withHelp("`edk workspace history` lists them.")
                         .error());
-        if (target.damaged()) {
-            throw Code.DAMAGED_DATA
-                    .because("Commit " + target.number()
-                            + " is damaged: its file in the workspace's commits folder cannot be read.")
-                    .withHelp("Name another commit. `edk workspace history` lists them.")
-                    .error();
-        }
-        target.streams()
+        target.readable()
+                .streams()
                 .forEach(stream -> workspace
                         .damage(stream.history().orElse(stream).files())
                         .ifPresent(problem -> {

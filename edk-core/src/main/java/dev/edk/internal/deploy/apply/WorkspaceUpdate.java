@@ -73,6 +73,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     public Report deploy(Graph graph, Path base) {
+        ProvenanceGuard.check(workspace, head(), base, options);
         Observer observer = observer(graph, base);
         Selection selection = Selection.of(graph, options.select(), options.discard());
         Facts facts = observer.sources(head(), selection::observes);
@@ -90,7 +91,11 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 .orElseGet(() -> transaction.store(text, "json"));
         return apply(
                 "deploy",
-                new Commit.Deployed(file, hash, observer.base().toString()),
+                new Commit.Deployed(
+                        file,
+                        hash,
+                        observer.base().toString(),
+                        options.provenance().ifKnown()),
                 observer,
                 plan,
                 approval,
@@ -208,7 +213,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
         publisher.prepare(catalog, transaction);
         options.cancellation().check();
         long commit = head().number();
-        if (streams.equals(head().streams()) && template.equals(head().template())) {
+        if (streams.equals(head().streams()) && head().records(template)) {
             TaskLog.clear(workspace, transaction);
         } else {
             commit++;

@@ -1,6 +1,7 @@
 package dev.edk.internal.deploy.describe;
 
 import dev.edk.internal.deploy.plan.MergePlan;
+import dev.edk.internal.format.export.TypeTable;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.PipelineTypes;
 import dev.edk.internal.graph.StreamDefinition;
@@ -14,6 +15,7 @@ import dev.edk.internal.program.Queries;
 import dev.edk.internal.render.Outline;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Layout;
+import dev.edk.type.StreamType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +29,7 @@ public final class Explanation {
 
     public static List<String> of(Graph graph, StreamDefinition stream, Dialect dialect) {
         if (!(stream instanceof StreamDefinition.Pipeline pipeline)) {
-            return List.of("type: " + graph.type(stream.name()));
+            return TypeTable.lines(graph.type(stream.name()));
         }
         PipelineTypes types = new PipelineTypes(pipeline, graph::type);
         List<String> lines = new ArrayList<>();
@@ -68,14 +70,18 @@ public final class Explanation {
         List<VisibleRows> stages = types.stages(chain);
         List<String> lines = new ArrayList<>();
         if (!chain.input().equals(StreamDefinition.Pipeline.NOTHING)) {
-            lines.addAll(
-                    List.of("from " + chain.input(), "  type: " + stages.get(0).type()));
+            lines.add("from " + chain.input());
+            TypeTable.lines(stages.get(0).type()).forEach(line -> lines.add("  " + line));
         }
         for (int i = 0; i < chain.steps().size(); i++) {
             Step step = chain.steps().get(i);
-            lines.addAll(List.of(
-                    StepOutline.of(step) + "  (" + step.at() + ")",
-                    "  type: " + stages.get(i + 1).type()));
+            lines.add(StepOutline.of(step) + "  (" + step.at() + ")");
+            StreamType before = stages.get(i).type();
+            StreamType after = stages.get(i + 1).type();
+            // A step that makes other rows is easier read whole than as a change.
+            List<String> changes = TypeTable.changes(before, after);
+            (changes.size() < after.flatColumns().size() ? changes : TypeTable.lines(after))
+                    .forEach(line -> lines.add("  " + line));
         }
         return lines;
     }

@@ -15,6 +15,9 @@ import java.util.stream.Collectors;
 /** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces.
  * A stream that is among the {@code failures} has no item, nor have its readers: such a plan is run only to find what else fails. */
 public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic> warnings, List<Diagnostic> failures) {
+    /** The reason to build a stream that the workspace does not have. */
+    public static final String NEW = "it is new";
+
     /** One stream. {@code before} is what the workspace had. */
     public record Item(
             StreamDefinition definition,

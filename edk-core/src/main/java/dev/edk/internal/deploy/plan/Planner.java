@@ -257,7 +257,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                         warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name())));
         Optional<StoredStream> before = before(stream);
         if (before.isEmpty()) {
-            return Optional.of("it is new");
+            return Optional.of(Plan.NEW);
         }
         if (before.get().waiting()) {
             return before.get().stale().or(() -> Optional.of("it waits no longer"));

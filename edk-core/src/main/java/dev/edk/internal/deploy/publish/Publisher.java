@@ -73,7 +73,7 @@ public final class Publisher implements AutoCloseable {
         Problems problems = new Problems();
         Set<Address> files = new HashSet<>();
         Map<Sink, String> tables = new LinkedHashMap<>();
-        for (Sink sink : graph.sinks()) {
+        for (Sink sink : OriginalSinks.of(workspace).own(graph.sinks(), base, messages::add)) {
             problems.attempt(() -> placed(sink, () -> {
                 if (sink.database().isPresent()) {
                     fingerprint(sink, TableSinks.name(sink), fingerprints).ifPresent(found -> tables.put(sink, found));

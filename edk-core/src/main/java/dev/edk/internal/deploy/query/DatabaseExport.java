@@ -10,16 +10,20 @@ import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.DatabaseFile;
 import dev.edk.internal.duckdb.ParsedQuery;
 import dev.edk.internal.format.export.Draft;
+import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.format.folder.Listing;
 import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.Field;
 import java.io.IOException;
 import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 
@@ -84,7 +88,12 @@ public record DatabaseExport(CommitReader reader, Cancellation cancellation) {
                 for (int n = 2; !taken.add(ParsedQuery.folded(name)); n++) {
                     name = StreamNames.bare(stream) + "_" + n;
                 }
-                long rows = database.add(name, session.rows(stream).flatQuery(), reader.descriptions(stream));
+                StreamRows source = session.rows(stream);
+                // A stale stream may lack columns that its template describes.
+                Map<String, String> comments = new HashMap<>(reader.descriptions(stream));
+                comments.keySet()
+                        .retainAll(source.flatFields().stream().map(Field::name).toList());
+                long rows = database.add(name, source.flatQuery(), comments);
                 tables.add(new Exported.Table(name, stream, rows));
             }
             session.confirm(streams);

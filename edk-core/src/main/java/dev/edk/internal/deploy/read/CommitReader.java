@@ -70,6 +70,10 @@ public final class CommitReader implements AutoCloseable {
         this.failed = current ? FailedStreams.of(workspace, pinned.commit()) : List.of();
     }
 
+    public Workspace workspace() {
+        return workspace;
+    }
+
     public Settings settings() {
         return settings;
     }

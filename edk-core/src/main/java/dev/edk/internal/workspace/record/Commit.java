@@ -1,14 +1,19 @@
 package dev.edk.internal.workspace.record;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
+import dev.edk.graph.Provenance;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One whole state of a workspace. {@code kept} lists the earlier commits that can be restored, newest first.
+ * One whole state of a workspace. {@code kept} lists the earlier commits that can be restored, newest first. A clone has {@code originals}:
+ * the workspace that it was made from, and those of that one.
  */
 public record Commit(
         int formatVersion,
@@ -17,18 +22,29 @@ public record Commit(
         String reason,
         List<Long> kept,
         Optional<Deployed> template,
-        List<StoredStream> streams) {
+        List<StoredStream> streams,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Original> originals) {
     public static final int FORMAT_VERSION = 2;
 
     /** What a workspace holds before its first commit. */
-    public static final Commit NONE = new Commit(FORMAT_VERSION, 0, "", "", List.of(), Optional.empty(), List.of());
+    public static final Commit NONE =
+            new Commit(FORMAT_VERSION, 0, "", "", List.of(), Optional.empty(), List.of(), List.of());
 
-    /** A stored template.json, the hash of its text, and where its relative paths start. */
-    public record Deployed(DataFile file, String hash, String base) {}
+    /** A stored template.json, the hash of its text, where its relative paths start, and where it came from. */
+    public record Deployed(
+            DataFile file,
+            String hash,
+            String base,
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Provenance> provenance) {}
+
+    /** A workspace that was cloned, and the files and tables that its sinks wrote then. */
+    public record Original(String folder, List<String> targets) {}
 
     /** Stands in the history for a commit whose file cannot be read. */
     public static Commit unreadable(long number) {
-        return new Commit(0, number, "", "damaged", List.of(), Optional.empty(), List.of());
+        return new Commit(0, number, "", "damaged", List.of(), Optional.empty(), List.of(), List.of());
     }
 
     /** Whether its file is lost or unreadable, so that only its number is known. */
@@ -39,6 +55,41 @@ public record Commit(
     /** Where the template's relative paths start. */
     public Path base() {
         return Path.of(template.map(Deployed::base).orElse("."));
+    }
+
+    public Provenance provenance() {
+        return template.flatMap(Deployed::provenance).orElse(Provenance.UNKNOWN);
+    }
+
+    /** Whether it says all that is worth a commit of a template. Another revision is not, unless it is the first to have that code. */
+    public boolean records(Optional<Deployed> next) {
+        if (template.isEmpty() || next.isEmpty()) {
+            return template.equals(next);
+        }
+        Provenance other = next.get().provenance().orElse(Provenance.UNKNOWN);
+        boolean committedSince = provenance()
+                        .revision()
+                        .filter(name -> name.endsWith(Provenance.DIRTY))
+                        .isPresent()
+                && other.revision()
+                        .filter(name -> !name.endsWith(Provenance.DIRTY))
+                        .isPresent();
+        return template.get().file().equals(next.get().file())
+                && template.get().base().equals(next.get().base())
+                && provenance().withRevision("").equals(other.withRevision(""))
+                && !committedSince;
+    }
+
+    /** Refuses one that is {@link #damaged}. */
+    public Commit readable() {
+        if (damaged()) {
+            throw Code.DAMAGED_DATA
+                    .because("Commit " + number
+                            + " is damaged: its file in the workspace's commits folder cannot be read.")
+                    .withHelp("Name another commit. `edk workspace history` lists them.")
+                    .error();
+        }
+        return this;
     }
 
     public Optional<StoredStream> find(String name) {

@@ -90,7 +90,8 @@ class PlannerTest {
                                                         List.of(),
                                                         List.of()),
                                         Run.NONE)))
-                        .toList());
+                        .toList(),
+                List.of());
     }
 
     private static List<String> told(Plan plan) {

@@ -1,0 +1,132 @@
+package dev.edk.cli.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.cli.render.DiffView;
+import dev.edk.cli.render.Outcome;
+import dev.edk.cli.render.Terminal;
+import dev.edk.deploy.DiffOptions;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.deploy.compare.CommitDiff;
+import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.workspace.Workspaces;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code edk workspace diff}. */
+@Command(
+        name = "diff",
+        description = "Show what differs between two commits, or two workspaces: types, rows and columns.")
+final class DiffCommand extends Leaf {
+    private static final Pattern SIDE = Pattern.compile("(?:(.+)@)?([0-9]{1,18})");
+
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "BEFORE",
+            description =
+                    "A workspace, WORKSPACE@COMMIT, or with -w a commit. Default: the commit before the current one.")
+    @Nullable
+    String before;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "AFTER",
+            description = "Likewise. Default: the current commit.")
+    @Nullable
+    String after;
+
+    @Option(
+            names = {"-w", "--workspace"},
+            paramLabel = "NAME",
+            description = "The workspace whose commits are meant.")
+    @Nullable
+    String workspace;
+
+    @Option(names = "--stream", paramLabel = "STREAM", description = "Compare only these streams.")
+    List<String> streams = new ArrayList<>();
+
+    @Option(
+            names = "--key",
+            paramLabel = "COLUMN",
+            split = ",",
+            description = "Match rows by these columns, in streams that are keyed only by position.")
+    List<String> key = new ArrayList<>();
+
+    @Option(names = "--samples", paramLabel = "N", description = "Rows to show of each kind. Default: 3.")
+    int samples = DiffOptions.defaults().samples();
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "FRACTION",
+            description = "How far two Floats may differ, relative to their size, as in 1e-9. Default: 0.")
+    double tolerance;
+
+    @Mixin
+    EngineOptions engine;
+
+    @Override
+    public Outcome run(Terminal terminal) {
+        Workspaces all = Workspaces.in(terminal.home());
+        DiffOptions options = DiffOptions.defaults()
+                .withStreams(streams)
+                .withKey(key)
+                .withSamples(samples)
+                .withTolerance(tolerance)
+                .withCancellation(terminal.cancellation());
+        if (workspace == null && after == null) {
+            throw Code.INVALID_USAGE
+                    .because("There must be two things to compare.")
+                    .withHelp(
+                            "Name two workspaces, or one with -w and any of its commits, as in `edk workspace diff 1 2 -w NAME`.")
+                    .error();
+        }
+        try (CommitReader now = after != null
+                        ? open(all, after)
+                        : new CommitReader(all.named(requireNonNull(workspace)), engine.settings());
+                CommitReader old = before != null ? open(all, before) : previous(now)) {
+            DiffView view = new DiffView(old, now, new CommitDiff(old, now, options).run());
+            return new Outcome(view.data(), view::text, view.diff().warnings());
+        }
+    }
+
+    private CommitReader open(Workspaces all, String side) {
+        Matcher parts = SIDE.matcher(side);
+        String name = parts.matches() ? Optional.ofNullable(parts.group(1)).orElse(workspace) : null;
+        if (name != null) {
+            return new CommitReader(
+                    all.named(name), engine.settings(), OptionalLong.of(Long.parseLong(parts.group(2))));
+        }
+        if (parts.matches() && !all.named(side).exists()) {
+            throw Code.UNKNOWN_WORKSPACE
+                    .because("There is no workspace " + Text.quote(side) + ".")
+                    .withHelp("If that is a commit, name its workspace with -w.")
+                    .error();
+        }
+        return new CommitReader(all.named(side), engine.settings());
+    }
+
+    private CommitReader previous(CommitReader now) {
+        if (now.commit().kept().isEmpty()) {
+            throw Code.INVALID_USAGE
+                    .because("Workspace " + Text.quote(now.workspace().name()) + " has no earlier commit.")
+                    .withHelp("Name another workspace to compare it with.")
+                    .error();
+        }
+        return new CommitReader(
+                now.workspace(),
+                engine.settings(),
+                OptionalLong.of(now.commit().kept().get(0)));
+    }
+}
