@@ -17,9 +17,10 @@ public final class SinkBuilder {
 
     /** The path's extension gives the format: .csv, .json, .jsonl, .parquet or .xlsx. */
     public SinkPart file(String path) {
+        Caller.placing(() -> Address.checked(path));
         return new SinkPart(
                 name,
-                sheets -> ImmutableSink.of(name, at, Address.checked(path), sheets, false, Optional.empty()),
+                sheets -> ImmutableSink.of(name, at, path, sheets, false, Optional.empty()),
                 List.of(),
                 List.of());
     }

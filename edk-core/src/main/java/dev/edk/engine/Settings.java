@@ -43,6 +43,9 @@ public interface Settings {
     /** A folder that all machines of the cluster see under one path. */
     Optional<Path> staging();
 
+    /** In place of {@link #staging}: a path as text, which may be a prefix in a store such as {@code s3://bucket/staging}. */
+    Optional<String> stagingUrl();
+
     /** The engine's own options. */
     Map<String, String> engineOptions();
 

@@ -16,19 +16,17 @@ import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
-import dev.edk.internal.store.Lease;
-import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -37,10 +35,6 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.AnalysisException;
@@ -66,10 +60,11 @@ final class SparkEngine implements Engine {
 
     private final SparkSession session;
     private final Staging staging;
+    private final ObjectMounts mounts;
     private final Path log;
     private final Sql sql = new Sql(SparkDialect.INSTANCE);
     private final String jobs = "edk-" + UUID.randomUUID();
-    private final Lease lease = ObjectCache.standard().lease();
+
     private volatile boolean cancelled;
 
     /** A function of the texts in an array, as executors run it. */
@@ -78,16 +73,28 @@ final class SparkEngine implements Engine {
         String apply(List<@Nullable String> arguments);
     }
 
-    private SparkEngine(SparkSession session, Staging staging, Path log) {
+    private SparkEngine(SparkSession session, Settings settings, Path log) throws IOException {
         this.session = session;
-        this.staging = staging;
         this.log = log;
+        mounts = new ObjectMounts(session);
+        Path workspace = requireNonNull(log.getParent());
+        Optional<Address> place = settings.stagingUrl()
+                .map(url -> Address.of(Path.of(""), url))
+                .or(() -> settings.staging().map(Address::of));
+        staging = place.filter(Address::isRemote).isPresent()
+                ? new StoreStaging(session, mounts, place.get(), workspace)
+                : new FolderStaging(session, place.flatMap(Address::local), workspace);
     }
 
     static Engine start(Settings settings, Path scratch, Path log) {
         SparkEngine engine = guarded(log, () -> {
-            Staging staging = new Staging(settings, requireNonNull(log.getParent()));
-            return new SparkEngine(Sessions.open(settings), staging, log);
+            SparkSession session = Sessions.open(settings);
+            try {
+                return new SparkEngine(session, settings, log);
+            } catch (IOException | RuntimeException e) {
+                Sessions.release();
+                throw e;
+            }
         });
         try {
             return engine.run(() -> {
@@ -99,7 +106,7 @@ final class SparkEngine implements Engine {
                 }
                 if (!engine.session.sparkContext().isLocal()) {
                     Libraries.send(engine.session.sparkContext());
-                    engine.staging.check(engine.session, scratch);
+                    engine.staging.check(scratch);
                 }
                 return engine;
             });
@@ -132,21 +139,16 @@ final class SparkEngine implements Engine {
         return read(session.read().schema(schema), files);
     }
 
-    private static Dataset<Row> read(DataFrameReader reader, List<Path> files) {
+    private Dataset<Row> read(DataFrameReader reader, List<Path> files) {
         return reader.option("recursiveFileLookup", "true")
                 .option(DataSource.GLOB_PATHS_KEY(), "false")
-                .parquet(files.stream()
-                        .map(file -> "file:" + file.toUri().getPath())
-                        .toArray(String[]::new));
+                .parquet(files.stream().map(mounts::url).toArray(String[]::new));
     }
 
     @Override
     public void scan(String view, Table table) {
         act(() -> {
-            List<Path> files = new ArrayList<>();
-            for (Path file : table.files()) {
-                files.add(table.shared() ? file : staging.input(file));
-            }
+            List<Path> files = table.shared() ? table.files() : staging.inputs(table.files());
             StructType schema = table.fields().isEmpty()
                     ? new StructType()
                     : StructType.fromDDL(Sql.list(table.fields().stream()
@@ -156,15 +158,15 @@ final class SparkEngine implements Engine {
                     .selectExpr(
                             "*",
                             "_metadata.row_index AS " + Table.POSITION,
-                            "url_decode(replace(regexp_replace(_metadata.file_path, '^file:/*', '/'), '+', '%2B')) AS "
-                                    + Table.PATH)
+                            "url_decode(replace(regexp_replace(_metadata.file_path, '^(file:/*|" + ObjectFileSystem.ROOT
+                                    + ")', '/'), '+', '%2B')) AS " + Table.PATH)
                     .createOrReplaceTempView(view);
         });
     }
 
     @Override
     public Path mount(Map<String, StoredObject> objects) {
-        return lease.folder(objects);
+        return mounts.folder(objects);
     }
 
     @Override
@@ -180,20 +182,14 @@ final class SparkEngine implements Engine {
     @Override
     public Written write(String query, Path folder) {
         return run(() -> {
-            Written written = save(session.sql(query), folder);
+            Written written = staging.save(session.sql(query), folder);
             return new Written(staging.fetch(written.files(), folder), written.rows());
         });
     }
 
     @Override
     public void load(String view, List<Path> files) {
-        act(() -> {
-            List<Path> staged = new ArrayList<>();
-            for (Path file : files) {
-                staged.add(staging.input(file));
-            }
-            read(session.read(), staged).createOrReplaceTempView(view);
-        });
+        act(() -> read(session.read(), staging.inputs(files)).createOrReplaceTempView(view));
     }
 
     @Override
@@ -202,27 +198,7 @@ final class SparkEngine implements Engine {
     }
 
     private void keep(String view, Dataset<Row> rows, Path folder) throws IOException {
-        read(save(rows, folder).files(), rows.schema()).createOrReplaceTempView(view);
-    }
-
-    private Written save(Dataset<Row> rows, Path folder) throws IOException {
-        Path target = staging.output(folder);
-        rows.write().parquet("file:" + target.toAbsolutePath());
-        try (Stream<Path> all = Files.list(target)) {
-            List<Path> files = all.filter(file -> file.getFileName().toString().matches("part-.*\\.parquet"))
-                    .sorted()
-                    .toList();
-            long count = 0;
-            for (Path file : files) {
-                try (ParquetFileReader footer = ParquetFileReader.open(
-                        new LocalInputFile(file),
-                        ParquetReadOptions.builder(new PlainParquetConfiguration())
-                                .build())) {
-                    count += footer.getRecordCount();
-                }
-            }
-            return new Written(files, count);
-        }
+        read(staging.save(rows, folder).files(), rows.schema()).createOrReplaceTempView(view);
     }
 
     @Override
@@ -303,6 +279,11 @@ final class SparkEngine implements Engine {
             LoggerFactory.getLogger(SparkEngine.class).warn("A query failed", e);
             List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
                     .toList();
+            for (Throwable cause : causes) {
+                if (cause instanceof ObjectServer.Failure failure) {
+                    throw failure.error();
+                }
+            }
             Throwable root = causes.get(causes.size() - 1);
             String message = Objects.toString(root.getMessage(), root.toString())
                     .strip()
@@ -360,7 +341,7 @@ final class SparkEngine implements Engine {
     @Override
     public void close() {
         Sessions.release();
-        lease.close();
+
         try {
             staging.clear();
         } catch (IOException e) {

@@ -1,95 +1,58 @@
 package dev.edk.spark;
 
-import dev.edk.diagnostic.Code;
-import dev.edk.engine.Settings;
+import dev.edk.internal.engine.Written;
 import dev.edk.internal.value.Sha256;
-import dev.edk.internal.workspace.Disk;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.Function;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** The folder that the driver and the executors share. By default it is the workspace's own, and then nothing is copied. */
-final class Staging {
-    private final Optional<Path> folder;
-    private final Map<Path, Path> staged = new HashMap<>();
-    private int serial;
+/** The place that the driver and the executors share: a folder, or a prefix in a store. */
+interface Staging {
 
-    /** Each workspace has a folder of its own, so that it sweeps what a killed deploy left. */
-    Staging(Settings settings, Path workspace) throws IOException {
-        folder = settings.staging()
-                .map(root -> root.toAbsolutePath()
-                        .resolve("edk-" + Sha256.of(workspace.toString()).substring(0, 16)));
-        clear();
+    /** Refuses a cluster whose executors do not see the place. Otherwise their output would be lost in silence. */
+    void check(Path scratch) throws IOException;
+
+    /** A workspace's files where executors can read them. */
+    List<Path> inputs(List<Path> files) throws IOException;
+
+    /** Has the executors write rows that are meant for a local folder, to where they can read them again. */
+    Written save(Dataset<Row> rows, Path local) throws IOException;
+
+    /** Brings saved files to that local folder. */
+    List<Path> fetch(List<Path> files, Path local) throws IOException;
+
+    void clear() throws IOException;
+
+    /** The start of the name of a workspace's own part of the place. */
+    static String nameFor(Path workspace) {
+        return "edk-" + Sha256.of(workspace.toString()).substring(0, 16);
     }
 
-    /** Refuses a cluster whose executors do not see the folder. Otherwise their output would be lost in silence. */
-    void check(SparkSession session, Path scratch) throws IOException {
-        Path shared = Files.createDirectories(folder.orElse(scratch));
-        String marker =
-                Files.createFile(shared.resolve("seen-" + UUID.randomUUID())).toString();
+    /** Whether a test holds on each executor, as far as enough tasks reach them all. */
+    static boolean everywhere(SparkSession session, String text, Function<String, Boolean> test) {
         JavaSparkContext context = new JavaSparkContext(session.sparkContext());
         int tasks = 4 * Math.max(2, context.defaultParallelism());
-        if (context.parallelize(Collections.nCopies(tasks, marker), tasks)
-                        .filter(path -> !new File(path).exists())
+        return context.parallelize(Collections.nCopies(tasks, text), tasks)
+                        .filter(test)
                         .count()
-                > 0) {
-            throw Code.ENGINE_FAILURE
-                    .because("The executors do not see " + shared + ".")
-                    .withHelp(
-                            "Pass --staging with a folder that every machine mounts under one path, or put EDK_HOME there.")
-                    .error();
-        }
+                == tasks;
     }
 
-    /** A workspace's file where executors can read it: a link if the file system allows one, and else a copy. */
-    Path input(Path file) throws IOException {
-        if (folder.isEmpty()) {
-            return file;
-        }
-        Path copy = staged.get(file);
-        if (copy == null) {
-            copy = Files.createDirectories(folder.get()).resolve("in-" + ++serial + ".parquet");
-            try {
-                Files.createLink(copy, file);
-            } catch (FileSystemException | UnsupportedOperationException elsewhere) {
-                Files.copy(file, copy);
-            }
-            staged.put(file, copy);
-        }
-        return copy;
-    }
-
-    /** Where executors write what is meant for a local folder. */
-    Path output(Path local) {
-        return folder.map(root -> root.resolve("out-" + ++serial)).orElse(local);
-    }
-
-    /** Brings written files to that local folder. */
-    List<Path> fetch(List<Path> files, Path local) throws IOException {
-        if (folder.isEmpty()) {
-            return files;
-        }
-        List<Path> moved = new ArrayList<>();
-        for (Path file : files) {
-            moved.add(Files.move(file, Files.createDirectories(local).resolve(file.getFileName())));
-        }
-        return moved;
-    }
-
-    void clear() throws IOException {
-        if (folder.isPresent()) {
-            Disk.REAL.delete(folder.get());
+    static long rowsIn(Path parquet) throws IOException {
+        try (ParquetFileReader footer = ParquetFileReader.open(
+                new LocalInputFile(parquet),
+                ParquetReadOptions.builder(new PlainParquetConfiguration()).build())) {
+            return footer.getRecordCount();
         }
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javax.xml.stream.XMLStreamException;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 
@@ -90,8 +91,10 @@ enum Access {
         Throwable root = causes.get(causes.size() - 1);
         String reason = root instanceof UnknownHostException
                 ? "its name is unknown"
-                : Objects.toString(root.getMessage(), root.getClass().getSimpleName());
-        return causes.stream().anyMatch(IOException.class::isInstance)
+                : root instanceof XMLStreamException
+                        ? "its reply is not whole XML"
+                        : Objects.toString(root.getMessage(), root.getClass().getSimpleName());
+        return causes.stream().anyMatch(each -> each instanceof IOException || each instanceof XMLStreamException)
                 ? Code.STORE_FAILURE
                         .because(cannot + "the connection to " + server + " failed (" + reason + ").")
                         .withHelp(

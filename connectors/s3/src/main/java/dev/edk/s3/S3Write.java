@@ -5,6 +5,7 @@ import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.store.Requests;
 import dev.edk.internal.store.StoredObject;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -60,6 +61,12 @@ final class S3Write {
         }
     }
 
+    /** Without the copy that the SDK would make. */
+    private static RequestBody body(byte[] bytes) {
+        return RequestBody.fromContentProvider(
+                () -> new ByteArrayInputStream(bytes), bytes.length, "application/octet-stream");
+    }
+
     StoredObject put() {
         if (size <= partBytes) {
             return written(client -> whole(client, null));
@@ -85,7 +92,7 @@ final class S3Write {
                                 .key(at.key())
                                 .ifNoneMatch(ifNoneMatch)
                                 .contentMD5(Md5Utils.md5AsBase64(bytes)),
-                        RequestBody.fromBytes(bytes))
+                        body(bytes))
                 .eTag();
     }
 
@@ -156,7 +163,7 @@ final class S3Write {
                                             .uploadId(id)
                                             .partNumber(index + 1)
                                             .contentMD5(Md5Utils.md5AsBase64(bytes)),
-                                    RequestBody.fromBytes(bytes))
+                                    body(bytes))
                             .eTag());
             sent.put(
                     index,

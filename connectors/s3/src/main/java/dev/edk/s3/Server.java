@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.xml.stream.XMLStreamException;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.endpoint.AwsClientEndpointProvider;
@@ -101,6 +102,9 @@ record Server(Region region, Optional<URI> endpoint) {
                 .region(region)
                 .credentialsProvider(PROVIDER)
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
+                // A reply that is cut short shows only as broken XML.
+                .overrideConfiguration(more ->
+                        more.retryStrategy(retry -> retry.retryOnExceptionOrCauseInstanceOf(XMLStreamException.class)))
                 .forcePathStyle(endpoint.isPresent())
                 .crossRegionAccessEnabled(endpoint.isEmpty())
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)

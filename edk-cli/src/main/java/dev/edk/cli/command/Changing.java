@@ -12,7 +12,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Text;
 import dev.edk.engine.Settings;
-import java.nio.file.Path;
+import dev.edk.internal.store.Address;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -49,9 +49,10 @@ abstract class Changing extends Leaf {
     @Option(
             names = "--staging",
             paramLabel = "FOLDER",
-            description = "A folder that the driver and the executors share. Default: within the workspace.")
+            description =
+                    "A folder, or s3://bucket/prefix, that the driver and the executors share. Default: within the workspace.")
     @Nullable
-    Path staging;
+    String staging;
 
     @Option(names = "--fail-on-warning", description = "Fail, and change nothing, if any `warn` step fires.")
     boolean failOnWarning;
@@ -77,7 +78,7 @@ abstract class Changing extends Leaf {
                         .settings()
                         .withEngine(chosen)
                         .withMaster(Optional.ofNullable(master))
-                        .withStaging(Optional.ofNullable(staging))
+                        .withStagingUrl(Optional.ofNullable(staging).map(Address::checked))
                         .withEngineOptions(conf)
                         .withLockTimeout(lock.timeout));
     }

@@ -15,7 +15,7 @@ final class OwnFiles {
     static final String UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 
     private static final Pattern TOP = Pattern.compile(
-            "lock|pins|engine\\.log|(manifest|published|failure|failed-rows|file-hashes|unique-keys)\\.json");
+            "lock|pins|engine\\.log|staging\\.txt|(manifest|published|failure|failed-rows|file-hashes|unique-keys)\\.json");
     private static final Map<String, Pattern> WITHIN = Map.of(
             "data", Pattern.compile(UUID + "\\.(parquet|json|figures)"),
             "commits", Pattern.compile("[1-9][0-9]{0,10}\\.json"),

@@ -17,6 +17,9 @@ import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.internal.graph.TemplateJson;
 import dev.edk.tests.Sandbox;
+import dev.edk.tests.s3.Bucket;
+import dev.edk.tests.s3.Relay;
+import dev.edk.tests.s3.S3Server;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -74,6 +77,7 @@ class ClusterTest {
     @TempDir
     Path folder;
 
+    private final S3Server s3 = S3Server.shared();
     private final List<Process> processes = new ArrayList<>();
 
     private Process java(String log, String... arguments) throws IOException {
@@ -102,6 +106,8 @@ class ClusterTest {
                         folder.resolve("spark").toString(),
                         "EDK_HOME",
                         folder.resolve("home").toString()));
+        // A worker hands its environment on to its executors.
+        s3.configure(builder, log.equals("driver.log") ? "driver" : "cluster");
         processes.add(builder.start());
         return processes.get(processes.size() - 1);
     }
@@ -126,7 +132,8 @@ class ClusterTest {
         Files.createFile(folder.resolve("spark/RELEASE"));
         // Executors get Spark alone: the driver must send them the rest.
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (entry.endsWith(".jar") && !entry.matches(".*/(edk-|re2j|duckdb)[^/]*")) {
+            if (entry.endsWith(".jar")
+                    && !entry.matches(".*/(edk-|re2j|duckdb|reactive-streams|software/amazon/.*)[^/]*")) {
                 Files.createSymbolicLink(
                         jars.resolve(entry.hashCode() + "-" + Path.of(entry).getFileName()), Path.of(entry));
             }
@@ -177,21 +184,29 @@ class ClusterTest {
         processes.forEach(process -> process.onExit().join());
     }
 
-    private Process deploy(String url, String marker) throws IOException {
-        var totals = from(
-                        "Totals",
-                        new SourceBuilder("Entries")
-                                .file(EntryFields.TYPE, "in.csv")
-                                .outputStream())
+    private CollectionStream<?> totals(CollectionStream<EntryFields> entries, String marker) {
+        return from("Totals", entries)
                 .aggregate(
                         f -> Groupers.Buckets(
                                 new Stalling(folder.resolve(marker).toString()), f.k),
                         f -> new Row() {
                             IntegerExpr total = Sum(f.n).where(f.n.toText().matches("[0-9]+"));
-                        });
-        Files.writeString(
-                folder.resolve("template.json"),
-                new TemplateJson(Template.of(totals).graph(), ".").text());
+                        })
+                .outputStream();
+    }
+
+    private Process deploy(String url, String marker) throws IOException {
+        var entries =
+                new SourceBuilder("Entries").file(EntryFields.TYPE, "in.csv").outputStream();
+        return deploy(
+                url,
+                Template.of(totals(entries, marker)),
+                "w",
+                folder.resolve("staging").toString());
+    }
+
+    private Process deploy(String url, Template template, String workspace, String staging) throws IOException {
+        Files.writeString(folder.resolve("template.json"), new TemplateJson(template.graph(), ".").text());
         return java(
                 "driver.log",
                 "dev.edk.cli.Main",
@@ -199,11 +214,11 @@ class ClusterTest {
                 "deploy",
                 "template.json",
                 "-ycw",
-                "w",
+                workspace,
                 "--master",
                 url,
                 "--staging",
-                folder.resolve("staging").toString(),
+                staging,
                 "--conf",
                 "spark.executor.memory=600m",
                 "--conf",
@@ -212,6 +227,55 @@ class ClusterTest {
 
     private List<String> totals() {
         return new Sandbox(folder, Edk.open(folder.resolve("home/workspaces/w"))).rows("Totals");
+    }
+
+    private void finishWithoutAnExecutor(Process driver, String marker, String workspace)
+            throws IOException, InterruptedException {
+        ProcessHandle executor =
+                ProcessHandle.of(Long.parseLong(await(marker, "\n").strip())).orElseThrow();
+        assertThat(executor.parent().orElseThrow().pid())
+                .isIn(processes.get(1).pid(), processes.get(2).pid());
+        executor.destroyForcibly();
+        assertThat(driver.waitFor(5, TimeUnit.MINUTES)).isTrue();
+        assertThat(driver.exitValue())
+                .as(Files.readString(folder.resolve("driver.log")))
+                .isZero();
+        assertThat(folder.resolve("home/workspaces/" + workspace + "/engine.log"))
+                .content()
+                .contains("Lost executor");
+    }
+
+    /** Nothing but the bucket is shared, and the executors have no S3 library until the driver sends it. */
+    private void fromS3ToS3(String url, List<String> expected) throws IOException, InterruptedException {
+        Bucket bucket = s3.bucket();
+        for (int part = 0; part < 2; part++) {
+            bucket.putParquet(
+                    "entries/" + part + ".parquet",
+                    "SELECT range AS k, 2 * range AS n FROM range(" + ROWS + ") WHERE range % 2 = " + part);
+        }
+        var entries = new SourceBuilder("Entries")
+                .external(EntryFields.TYPE, bucket.url("entries"))
+                .outputStream();
+        var totals = totals(entries, "lake");
+        Template template = Template.of(
+                new SinkBuilder("File").file(bucket.url("totals.csv")).from(totals));
+        finishWithoutAnExecutor(deploy(url, template, "lake", bucket.url("staging")), "lake", "lake");
+
+        List<Relay.Request> requests = bucket.requests();
+        assertThat(requests)
+                .as("the driver reads only the footers of the source")
+                .filteredOn(request ->
+                        request.from("driver") && request.target().contains("/entries/") && request.bytes() > 0)
+                .hasSize(2)
+                .allMatch(request -> request.bytes() == 1 << 16);
+        assertThat(requests)
+                .filteredOn(request ->
+                        request.method().equals("PUT") && request.target().contains("/out-"))
+                .isNotEmpty()
+                .allMatch(request -> request.from("cluster"));
+        assertThat(bucket.keys()).noneMatch(key -> key.startsWith("staging"));
+        assertThat(bucket.text("totals.csv").lines().skip(1)).containsExactlyElementsOf(expected);
+        S3Server.assertNoCredentialsIn(folder.resolve("home"));
     }
 
     @Test
@@ -231,22 +295,14 @@ class ClusterTest {
                                 .sum())
                 .toList();
 
-        Process driver = deploy(url, "first");
-        ProcessHandle executor =
-                ProcessHandle.of(Long.parseLong(await("first", "\n").strip())).orElseThrow();
-        assertThat(executor.parent().orElseThrow().pid())
-                .isIn(processes.get(1).pid(), processes.get(2).pid());
-        executor.destroyForcibly();
-        assertThat(driver.waitFor(5, TimeUnit.MINUTES)).isTrue();
-        assertThat(driver.exitValue())
-                .as(Files.readString(folder.resolve("driver.log")))
-                .isZero();
-        assertThat(folder.resolve("home/workspaces/w/engine.log")).content().contains("Lost executor");
+        fromS3ToS3(url, expected);
+
+        finishWithoutAnExecutor(deploy(url, "first"), "first", "w");
         assertThat(totals()).isEqualTo(expected);
         assertThat(folder.resolve("staging")).isEmptyDirectory();
 
         Files.writeString(folder.resolve("in.csv"), "1,1\n", StandardOpenOption.APPEND);
-        driver = deploy(url, "second");
+        Process driver = deploy(url, "second");
         await("second", "\n");
         driver.destroyForcibly().waitFor();
         assertThat(totals()).isEqualTo(expected);
