@@ -12,6 +12,8 @@
   <description>Optional modules. The folder NAME holds edk-NAME, whose pom names only other people's libraries, because the archive fetches by it.</description>
   <modules>
     <module>s3</module>
+    <module>iceberg</module>
+    <module>delta</module>
   </modules>
   <dependencies>
     <dependency>

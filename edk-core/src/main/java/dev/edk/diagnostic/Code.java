@@ -119,6 +119,10 @@ public enum Code {
             DATA,
             "The workspace, a source's files or a sink's target changed between a plan and its approval.",
             "Deploy again, and look at the new plan."),
+    UNSUPPORTED_TABLE(
+            DATA,
+            "An Iceberg or a Delta table uses a feature that EDK cannot read or write.",
+            "Write the table's rows to one without that feature."),
     DUPLICATE_KEY(
             DATA,
             "Two rows or entries have the same key.",
@@ -188,6 +192,10 @@ public enum Code {
             ENGINE,
             "A source or a sink needs an optional module that is not on the class path and could not be fetched.",
             "Add the dependency that the message names, or run `edk fetch` with the connector's name."),
+    CATALOG_FAILURE(
+            ENGINE,
+            "An Iceberg catalog cannot be reached, or refused a request.",
+            "Check the catalog's URL, its warehouse and the variable of its token or credential."),
     IO_FAILURE(
             ENGINE, "A file could not be read or written.", "Check the path, its permissions and the free disk space."),
     NOT_PUBLISHED(

@@ -1,7 +1,9 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.graph.IcebergSink;
 import dev.edk.internal.graph.ImmutableSink;
+import dev.edk.internal.graph.RestCatalog;
 import dev.edk.internal.store.Address;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,31 @@ public final class SinkBuilder {
         return new SinkPart(
                 name,
                 sheets -> ImmutableSink.of(name, at, table, sheets, false, Optional.of(database.database)),
+                List.of(),
+                List.of());
+    }
+
+    /** An Iceberg table in a folder of its own, whose rows are replaced in one snapshot. */
+    public SinkPart iceberg(String location) {
+        return iceberg(location, Optional.empty());
+    }
+
+    /** An Iceberg table of a catalog, as "namespace.name". */
+    public SinkPart iceberg(IcebergCatalog catalog, String table) {
+        return iceberg(table, Optional.of(catalog.catalog));
+    }
+
+    private SinkPart iceberg(String path, Optional<RestCatalog> catalog) {
+        return new SinkPart(
+                name,
+                sheets -> ImmutableSink.builder()
+                        .name(name)
+                        .at(at)
+                        .path(path)
+                        .sheets(sheets)
+                        .exact(false)
+                        .iceberg(new IcebergSink(catalog, List.of()))
+                        .build(),
                 List.of(),
                 List.of());
     }

@@ -1,13 +1,18 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.graph.IcebergSink;
 import dev.edk.internal.graph.ImmutableSink;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A sink and the streams that it writes: one, or for a workbook a sheet for each. */
@@ -58,6 +63,31 @@ public final class SinkPart extends TemplatePart {
     /** Writes CSV text untouched, even where a spreadsheet would run it as a formula. */
     public SinkPart exact() {
         return new SinkPart(name, sink.andThen(made -> made.withExact(true)), parts, sheets);
+    }
+
+    /** Partitions an Iceberg table by the values of a column, under its name in the table. Calls add up. */
+    public SinkPart partitionBy(String column) {
+        return partitioned(new IcebergSink.Partition(column, Optional.empty()));
+    }
+
+    /** Partitions an Iceberg table by the hours, days, months or years of a column, in UTC. */
+    public SinkPart partitionBy(String column, ChronoUnit period) {
+        return partitioned(new IcebergSink.Partition(column, Optional.of(period)));
+    }
+
+    private SinkPart partitioned(IcebergSink.Partition partition) {
+        Location at = Caller.location();
+        UnaryOperator<ImmutableSink> change = made -> made.withIceberg(made.iceberg()
+                .map(table -> new IcebergSink(
+                        table.catalog(),
+                        Stream.concat(table.partitions().stream(), Stream.of(partition))
+                                .toList()))
+                .orElseThrow(() -> Code.INVALID_ARGUMENT
+                        .because("Only an Iceberg table has partitions.")
+                        .withHelp("Leave out partitionBy, or start the sink with .iceberg(...).")
+                        .at(at)
+                        .error()));
+        return new SinkPart(name, sink.andThen(change), parts, sheets);
     }
 
     /** Steps without a name become a view, under the sink's name. */

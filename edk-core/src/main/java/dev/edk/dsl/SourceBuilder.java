@@ -5,6 +5,7 @@ import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TableName;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.Values;
@@ -149,6 +150,32 @@ public final class SourceBuilder {
                                 .withDescriptions(RowFields.declared(type.model())))));
     }
 
+    /** An Iceberg table by its folder, or by one of its metadata files. It is read where it lies, and keyed {file, row}. */
+    public <R extends Row> TableSource<R> iceberg(RowType<R, ?> type, String location) {
+        return table(type, () -> new TableName(TableName.Format.ICEBERG, location, Optional.empty()));
+    }
+
+    /** An Iceberg table of a catalog, as "namespace.name". */
+    public <R extends Row> TableSource<R> iceberg(RowType<R, ?> type, IcebergCatalog catalog, String table) {
+        return table(type, () -> new TableName(TableName.Format.ICEBERG, table, Optional.of(catalog.catalog)));
+    }
+
+    /** A Delta table by its folder. It is read where it lies, and keyed {file, row}. */
+    public <R extends Row> TableSource<R> delta(RowType<R, ?> type, String location) {
+        return table(type, () -> new TableName(TableName.Format.DELTA, location, Optional.empty()));
+    }
+
+    private <R extends Row> TableSource<R> table(RowType<R, ?> type, Supplier<TableName> table) {
+        String full = StreamDefinition.SOURCE + name;
+        return new TableSource<>(
+                StreamDraft.attempt(
+                        full,
+                        () -> alone(ImmutableStreamDefinition.TableSource.of(
+                                        full, at, type.type(), table.get(), type.headers())
+                                .withDescriptions(RowFields.declared(type.model())))),
+                type::model);
+    }
+
     /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY. */
     public <R extends Row> CollectionSource<R> query(RowType<R, ?> type, Jdbc database, String sql) {
         String full = StreamDefinition.SOURCE + name;
@@ -218,7 +245,7 @@ public final class SourceBuilder {
         });
     }
 
-    private static StreamDraft alone(StreamDefinition definition) {
+    static StreamDraft alone(StreamDefinition definition) {
         return StreamDraft.of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
     }
 }

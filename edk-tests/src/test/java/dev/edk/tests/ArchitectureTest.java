@@ -57,6 +57,8 @@ class ArchitectureTest {
             "testkit",
             "cli",
             "s3",
+            "iceberg",
+            "delta",
             "spark");
 
     private static String[] packages(List<String> rooms) {
@@ -95,9 +97,10 @@ class ArchitectureTest {
 
     @Test
     void aDeployObservesThenPlansThenApplies() {
-        assertLayered(Stream.of("observe", "plan", "describe", "read", "query", "compare", "failure", "publish", "apply")
-                .map(step -> "deploy." + step)
-                .toList());
+        assertLayered(
+                Stream.of("observe", "plan", "describe", "read", "query", "compare", "failure", "publish", "apply")
+                        .map(step -> "deploy." + step)
+                        .toList());
         noClasses()
                 .that()
                 .resideInAPackage("dev.edk.internal..")

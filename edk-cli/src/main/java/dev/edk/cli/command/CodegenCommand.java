@@ -7,7 +7,9 @@ import dev.edk.engine.Settings;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.format.SchemaInference;
 import dev.edk.internal.format.SchemaInference.Header;
+import dev.edk.internal.format.table.TableAccess;
 import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.TableName;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.Workspaces;
 import java.io.File;
@@ -17,15 +19,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code edk codegen}. */
 @Command(
-        description = "Write a @Schema record for a CSV, JSON, Parquet or xlsx file, or with -w for a deployed stream.")
+        description =
+                "Write a @Schema record for a CSV, JSON, Parquet or xlsx file, for an Iceberg or Delta table, or with -w for a deployed stream.")
 public final class CodegenCommand extends Leaf {
     @Parameters(
-            paramLabel = "FILE|STREAM",
+            paramLabel = "FILE|TABLE|STREAM",
             description = "A path or s3://bucket/key. The whole file is read to choose the types.")
     String input;
 
@@ -89,6 +93,9 @@ public final class CodegenCommand extends Leaf {
     @Nullable
     Boolean header;
 
+    @Mixin
+    TableOption tables = new TableOption();
+
     @Override
     public Outcome run(Terminal terminal) {
         String source = source(terminal);
@@ -113,7 +120,9 @@ public final class CodegenCommand extends Leaf {
                 : place.matches() ? place.group(1).replace('/', '.') : "";
         String stem = workspace != null
                 ? input.substring(input.indexOf('.') + 1)
-                : Address.of(Path.of(""), input).name().replaceFirst("\\..*", "");
+                : tables.catalog != null
+                        ? input.substring(input.lastIndexOf('.') + 1)
+                        : Address.of(Path.of(""), input).name().replaceFirst("\\..*", "");
         String record = name != null
                 ? name
                 : output != null
@@ -124,6 +133,17 @@ public final class CodegenCommand extends Leaf {
                     new CommitReader(Workspaces.in(terminal.home()).named(workspace), Settings.defaults())) {
                 return RecordSource.ofStream(inPackage, record, reader.type(input));
             }
+        }
+        Optional<TableName> table = tables.table(input);
+        if (table.isPresent()) {
+            return RecordSource.ofFile(
+                    inPackage,
+                    record,
+                    new TableAccess(
+                                    table.get(),
+                                    Path.of(""),
+                                    Settings.defaults().environment())
+                            .inferred());
         }
         ReadOptions options = ReadOptions.defaults()
                 .withEncoding(Optional.ofNullable(encoding))

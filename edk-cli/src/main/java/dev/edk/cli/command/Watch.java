@@ -8,6 +8,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.folder.ExternalFolder;
 import dev.edk.internal.format.folder.ListedFiles;
+import dev.edk.internal.format.table.TableFolder;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.store.Address;
 import java.io.IOException;
@@ -84,6 +85,11 @@ final class Watch {
 
     /** A store is not polled, since it charges for each request. */
     private static Stream<Path> localFiles(StreamDefinition stream, Path base) {
+        if (stream instanceof StreamDefinition.TableSource source) {
+            return source.table().location(base).filter(table -> !table.isRemote()).stream()
+                    .flatMap(table -> TableFolder.log(table, source.table().format()).values().stream())
+                    .flatMap(file -> file.address().local().stream());
+        }
         ListedFiles listed =
                 stream instanceof StreamDefinition.External external && !Address.isRemote(external.folder())
                         ? new ExternalFolder(external, base).files()

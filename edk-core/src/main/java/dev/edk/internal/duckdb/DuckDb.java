@@ -197,9 +197,14 @@ public final class DuckDb implements Engine {
 
     /** Writes a query's rows, in its order, to one Parquet file, and counts them. Further options start with a comma. */
     public long copy(String sql, Path file, String options) {
+        return copySplit(sql, file, ", USE_TMP_FILE false" + options);
+    }
+
+    /** As {@link #copy}, with options that split the rows over the files of a folder. */
+    public long copySplit(String sql, Path file, String options) {
         return execute(
                 "COPY (" + sql + ") TO " + QUOTING.text(file.toAbsolutePath().toString())
-                        + " (FORMAT parquet, USE_TMP_FILE false, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false"
+                        + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false"
                         + options + ")");
     }
 

@@ -93,7 +93,7 @@ public record Reading(
 
     /** As {@link #load}, for rows that no options can be set for, such as a query's. Advice to set one gives way to {@code help}. */
     public Loaded loadWithoutOptions(String help) {
-        UnaryOperator<Diagnostic> advised = each -> OPTION.matcher(each.help()).find() ? each.withHelp(help) : each;
+        UnaryOperator<Diagnostic> advised = each -> namesOption(each) ? each.withHelp(help) : each;
         try {
             Loaded loaded = load();
             return new Loaded(
@@ -103,6 +103,11 @@ public record Reading(
         } catch (EdkException e) {
             throw e.map(advised);
         }
+    }
+
+    /** Whether a problem's advice is to set an option of a file source. */
+    public static boolean namesOption(Diagnostic problem) {
+        return OPTION.matcher(problem.help()).find();
     }
 
     private Loaded csv() throws IOException {

@@ -60,6 +60,10 @@ public final class Graph {
                             .error();
                 }
                 sink.sheets().forEach(this::checkSheet);
+                Sink.Sheet first = sink.sheets().get(0);
+                sink.iceberg()
+                        .filter(table -> types.containsKey(first.stream()))
+                        .ifPresent(table -> table.check(type(first.stream()).flatColumns(first.headers())));
             } catch (EdkException e) {
                 problems.addAll(e.at(sink.at()).diagnostics());
             }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.immutables.value.Value;
 
-/** A file, or with a database the table named by {@code path}, that is published after each commit. Only a workbook takes more than one stream. */
+/** A file, or the table of a database or of Iceberg that {@code path} names, that is published after each commit. Only a workbook takes more than one stream. */
 @Value.Immutable
 @GraphStyle
 @JsonDeserialize(as = ImmutableSink.class)
@@ -40,6 +40,14 @@ public interface Sink {
 
     Optional<Database> database();
 
+    @Value.Parameter(false)
+    Optional<IcebergSink> iceberg();
+
+    /** Whether it writes no file, and so has no {@link #format}. */
+    default boolean writesTable() {
+        return database().isPresent() || iceberg().isPresent();
+    }
+
     default FileFormat format() {
         return FileFormat.of(path())
                 .orElseThrow(() -> Code.INVALID_ARGUMENT
@@ -52,7 +60,8 @@ public interface Sink {
     @Value.Check
     default void check() {
         Names.check("sink", name());
-        boolean workbook = database().isEmpty() && format() == FileFormat.XLSX;
+        iceberg().ifPresent(table -> table.table(path()));
+        boolean workbook = !writesTable() && format() == FileFormat.XLSX;
         if (workbook ? sheets().isEmpty() : sheets().size() != 1) {
             throw Code.INVALID_ARGUMENT
                     .because("A sink writes one stream, or several to an .xlsx file.")

@@ -32,6 +32,7 @@ import org.immutables.value.Value;
     @JsonSubTypes.Type(ImmutableStreamDefinition.FileSource.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.RejectedRows.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.External.class),
+    @JsonSubTypes.Type(ImmutableStreamDefinition.TableSource.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.Query.class),
     @JsonSubTypes.Type(ImmutableStreamDefinition.Pipeline.class)
 })
@@ -71,6 +72,8 @@ public interface StreamDefinition {
         R rejectedRows(RejectedRows stream);
 
         R external(External stream);
+
+        R table(TableSource stream);
 
         R query(Query stream);
 
@@ -176,6 +179,35 @@ public interface StreamDefinition {
         @Override
         default <R> R accept(Visitor<R> visitor) {
             return visitor.external(this);
+        }
+    }
+
+    /** A snapshot of an Iceberg or a Delta table, whose files are read where they lie. */
+    @Value.Immutable
+    @JsonTypeName("table")
+    @JsonDeserialize(as = ImmutableStreamDefinition.TableSource.class)
+    interface TableSource extends Source {
+        Type row();
+
+        TableName table();
+
+        Map<String, String> headers();
+
+        /** An Iceberg snapshot's id, or a Delta table's version. */
+        @Value.Parameter(false)
+        Optional<Long> snapshot();
+
+        /** A tag or a branch. */
+        @Value.Parameter(false)
+        Optional<String> ref();
+
+        /** The zone of times without an offset, if that is not UTC. */
+        @Value.Parameter(false)
+        Optional<String> zone();
+
+        @Override
+        default <R> R accept(Visitor<R> visitor) {
+            return visitor.table(this);
         }
     }
 

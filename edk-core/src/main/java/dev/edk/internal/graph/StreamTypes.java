@@ -63,6 +63,18 @@ record StreamTypes(Graph graph) implements StreamDefinition.Visitor<StreamType> 
     }
 
     @Override
+    public StreamType table(StreamDefinition.TableSource stream) {
+        named(stream, StreamDefinition.SOURCE);
+        if (stream.ref().isPresent() && stream.table().format() == TableName.Format.DELTA) {
+            throw Code.INVALID_ARGUMENT
+                    .because("A Delta table has no tags or branches.")
+                    .withHelp("Give the number of a version, as in .snapshot(12).")
+                    .error();
+        }
+        return StreamType.collection(StreamDefinition.FILE_AND_ROW, Optional.empty(), stream.row());
+    }
+
+    @Override
     public StreamType query(StreamDefinition.Query stream) {
         return fileSource(stream.dumped());
     }

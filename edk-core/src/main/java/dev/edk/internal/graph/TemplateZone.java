@@ -97,6 +97,11 @@ public record TemplateZone(ZoneId zone) implements StreamDefinition.Visitor<Stre
         return ImmutableStreamDefinition.External.copyOf(stream).withZone(forTimes(stream.row()));
     }
 
+    @Override
+    public StreamDefinition table(StreamDefinition.TableSource stream) {
+        return ImmutableStreamDefinition.TableSource.copyOf(stream).withZone(forTimes(stream.row()));
+    }
+
     /** A database's times are in UTC, as its connection is and as sinks write them. */
     @Override
     public StreamDefinition query(StreamDefinition.Query stream) {

@@ -46,6 +46,7 @@ public record Layout(StreamType type, Keys keys) {
         boolean read = stream instanceof StreamDefinition.FileSource source
                 ? source.key().isEmpty()
                 : stream instanceof StreamDefinition.External
+                        || stream instanceof StreamDefinition.TableSource
                         || stream instanceof StreamDefinition.Query
                         || stream instanceof StreamDefinition.RejectedRows;
         return read ? positioned(type) : computed(type);

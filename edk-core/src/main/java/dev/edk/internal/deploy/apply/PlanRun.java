@@ -11,6 +11,7 @@ import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
 import dev.edk.diagnostic.Problems;
 import dev.edk.internal.deploy.failure.FailedRows;
+import dev.edk.internal.deploy.observe.ObservedTables;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.read.Catalog;
@@ -46,6 +47,7 @@ final class PlanRun {
     private final Map<String, StoredStream> streams = new HashMap<>();
     private final Catalog catalog;
     private final UniqueKeyNotes uniqueKeys;
+    private final ObservedTables tables;
     private final SourceLoader sources;
     private final FailedRows failedRows;
 
@@ -60,6 +62,7 @@ final class PlanRun {
         this.transaction = transaction;
         this.engines = engines;
         this.graph = observer.graph();
+        this.tables = observer.tables();
         this.options = options;
         this.tasks = tasks;
         catalog = new Catalog(workspace, this::stream, observer::graph, observer.base(), engines);
@@ -149,7 +152,11 @@ final class PlanRun {
                         item.beforeAlike().map(before -> before.run().figures()).orElse(List.of()));
         // A reader could not count these later: it runs no stored code, and no longer has the earlier versions.
         boolean audited = options.audit() || pipeline.runsCode() || pipeline.keepsVersions();
-        ProgramRun run = new ProgramRun(engine, catalog, uniqueKeys, engines::scratchPath);
+        ProgramRun run = new ProgramRun(
+                engine,
+                audited ? catalog : catalog.pruned(tables.neededFiles(pipeline)),
+                uniqueKeys,
+                engines::scratchPath);
         try {
             Storage storage = new Storage.View();
             if (pipeline.view()) {

@@ -21,6 +21,7 @@ import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.folder.ExternalFolder;
 import dev.edk.internal.format.json.ValueFile;
+import dev.edk.internal.format.table.scan.TableLoad;
 import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.step.Step;
@@ -38,6 +39,7 @@ import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -85,6 +87,10 @@ final class SourceLoader {
         }
         if (stream instanceof StreamDefinition.External external) {
             return external(external, item, files);
+        }
+        if (stream instanceof StreamDefinition.TableSource) {
+            return new TableLoad(observer.tables().seen(stream.name()), workspace, transaction, engines::local)
+                    .load(item.beforeAlike().map(StoredStream::storage));
         }
         if (stream instanceof StreamDefinition.RejectedRows) {
             var source = (StreamDefinition.FileSource)

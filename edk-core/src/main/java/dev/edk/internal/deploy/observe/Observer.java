@@ -32,6 +32,7 @@ public final class Observer {
     private final Path base;
     private final FileHashes hashes;
     private final Connections connections;
+    private final ObservedTables tables;
     private final Supplier<Path> scratch;
     private final Cancellation cancellation;
     private final Map<String, InputFile> queryResults = new HashMap<>();
@@ -49,6 +50,7 @@ public final class Observer {
         this.base = base;
         this.hashes = new FileHashes(workspace);
         this.connections = new Connections(settings.environment());
+        this.tables = new ObservedTables(graph, base, settings.environment());
         this.scratch = scratch;
         this.cancellation = cancellation;
     }
@@ -70,6 +72,11 @@ public final class Observer {
     /** It knows each file as it was when it was looked at. */
     public FileHashes hashes() {
         return hashes;
+    }
+
+    /** They know each snapshot that was looked at. */
+    public ObservedTables tables() {
+        return tables;
     }
 
     /** They know the tables that the queries have read. */
@@ -122,6 +129,9 @@ public final class Observer {
         }
         if (stream instanceof StreamDefinition.External external) {
             return Optional.of(new ExternalFiles(workspace, external, base).hashed(hashes));
+        }
+        if (stream instanceof StreamDefinition.TableSource table) {
+            return Optional.of(tables.files(table));
         }
         return stream instanceof StreamDefinition.Query query
                 ? Optional.of(List.of(queryResults.computeIfAbsent(query.name(), name -> run(query))))

@@ -42,6 +42,12 @@ public final class ProtectedPaths {
         if (stream instanceof StreamDefinition.External external) {
             return covers(Address.of(base, external.folder()), Optional.of(StreamDefinition.External.GLOB), file);
         }
+        if (stream instanceof StreamDefinition.TableSource source) {
+            return source.table()
+                    .location(base)
+                    .filter(table -> covers(table, Optional.of("**"), file))
+                    .isPresent();
+        }
         return stream instanceof StreamDefinition.FileSource source
                 && covers(Address.of(base, source.path()), source.glob(), file);
     }

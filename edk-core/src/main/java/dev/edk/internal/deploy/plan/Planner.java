@@ -161,6 +161,11 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     }
 
     @Override
+    public Plan.Item table(StreamDefinition.TableSource stream) {
+        return source(stream, stream);
+    }
+
+    @Override
     public Plan.Item query(StreamDefinition.Query stream) {
         return source(stream, stream);
     }

@@ -1,5 +1,7 @@
 package dev.edk.internal.deploy.publish;
 
+import java.util.Optional;
+import dev.edk.internal.graph.TableName;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
@@ -86,6 +88,10 @@ public final class OriginalSinks {
     }
 
     private static String target(Sink sink, Path base) {
+        Optional<TableName> listed = sink.iceberg().map(table -> table.table(sink.path()));
+        if (listed.flatMap(TableName::catalog).isPresent()) {
+            return listed.get().absolute(base);
+        }
         if (sink.database().isPresent()) {
             return sink.database().get().url() + " " + sink.path().toLowerCase(Locale.ROOT);
         }

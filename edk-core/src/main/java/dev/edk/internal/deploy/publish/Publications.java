@@ -71,7 +71,7 @@ public final class Publications {
                 || isOwn(target, target.state().get())) {
             return;
         }
-        boolean table = target.sink().database().isPresent();
+        boolean table = target.sink().writesTable();
         throw Code.FILE_EXISTS
                 .because("Sink " + Text.quote(target.sink().name()) + " would replace " + target.name() + ", which "
                         + (last(target.name()).isEmpty()

@@ -18,6 +18,7 @@ import dev.edk.internal.format.database.DatabaseSession;
 import dev.edk.internal.format.database.DatabaseTable;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.format.table.TableAccess;
 import dev.edk.internal.graph.Database;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Sink;
@@ -79,6 +80,17 @@ public final class Publisher implements AutoCloseable {
                     fingerprint(sink, TableSinks.name(sink), fingerprints).ifPresent(found -> tables.put(sink, found));
                     return;
                 }
+                if (sink.iceberg().isPresent()) {
+                    TableAccess table =
+                            new TableAccess(sink.iceberg().get().table(sink.path()), base, settings.environment());
+                    if (!files.add(IcebergDelivery.claim(sink, table, graph, workspace))) {
+                        throw shared(sink, "writes");
+                    }
+                    fingerprint(sink, IcebergDelivery.name(table), fingerprints)
+                            .ifPresent(found -> deliveries.add(new IcebergDelivery(
+                                    carried(sink), publications, observer::scratchPath, sink, table, found)));
+                    return;
+                }
                 Address address = Address.of(base, sink.path());
                 ProtectedPaths.refuseSource(address, graph, base);
                 address.local().ifPresent(file -> ProtectedPaths.refuseWorkspace(file, workspace.folder()));
@@ -117,14 +129,14 @@ public final class Publisher implements AutoCloseable {
         return Code.INVALID_ARGUMENT
                 .because("Sink " + Text.quote(sink.name()) + " writes " + sink.path() + ", which this template also "
                         + use + ".")
-                .withHelp("Give the sink a " + (sink.database().isPresent() ? "table" : "path") + " of its own.")
+                .withHelp("Give the sink a " + (sink.writesTable() ? "table" : "path") + " of its own.")
                 .at(sink.at())
                 .error();
     }
 
     /** The descriptions that a sink writes. Only tables and Parquet have a place for them. */
     private Map<String, String> carried(Sink sink) {
-        return sink.database().isPresent() || sink.format() == FileFormat.PARQUET
+        return sink.writesTable() || sink.format() == FileFormat.PARQUET
                 ? descriptions.of(sink.sheets().get(0))
                 : Map.of();
     }

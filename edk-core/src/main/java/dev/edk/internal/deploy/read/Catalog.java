@@ -8,6 +8,7 @@ import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.format.folder.ExternalFolder;
+import dev.edk.internal.format.table.scan.TableScan;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.lower.Lowering;
@@ -27,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The streams of a commit, or of one in the making, for engines to scan. The graph is asked for only by a view or an external source. */
@@ -37,6 +39,7 @@ public final class Catalog implements Streams {
     private final Path base;
     private final Engines engines;
     private final Map<String, Written> computedViews = new HashMap<>();
+    private Function<String, Predicate<String>> neededFiles = table -> file -> true;
 
     public Catalog(
             Workspace workspace,
@@ -55,6 +58,13 @@ public final class Catalog implements Streams {
         return new Catalog(workspace, commit::stream, graph, commit.base(), engines);
     }
 
+    /** For one pipeline, which scans of each table only the data files that its filters can keep a row of. */
+    public Catalog pruned(Function<String, Predicate<String>> files) {
+        Catalog pruned = new Catalog(workspace, streams, graph, base, engines);
+        pruned.neededFiles = files;
+        return pruned;
+    }
+
     /** A view is computed for this. */
     @Override
     public long rows(String name) {
@@ -68,6 +78,14 @@ public final class Catalog implements Streams {
         StoredStream stream = available(name);
         if (stream.storage() instanceof Storage.External) {
             unchangedExternal(stream).scan(engine, view, engines.local());
+        } else if (stream.storage() instanceof Storage.InTable table) {
+            new TableScan(
+                            (StreamDefinition.TableSource) graph.get().stream(name),
+                            workspace,
+                            engine,
+                            engines::local,
+                            engines::scratchPath)
+                    .define(view, table, neededFiles.apply(name));
         } else {
             engine.scan(
                     view,
@@ -137,9 +155,14 @@ public final class Catalog implements Streams {
     /** Refuses to read these streams from files that are missing or damaged. */
     void verify(List<String> names) {
         for (StoredStream holder : holders(names)) {
-            workspace.damage(holder.files()).ifPresent(problem -> {
-                throw problem.inStream(holder.name()).error();
-            });
+            workspace
+                    .damage(
+                            holder.storage() instanceof Storage.InTable
+                                    ? holder.allFiles().toList()
+                                    : holder.files())
+                    .ifPresent(problem -> {
+                        throw problem.inStream(holder.name()).error();
+                    });
         }
     }
 

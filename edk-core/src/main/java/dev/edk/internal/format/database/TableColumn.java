@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a database table or a query. {@code type} is one of {@link Types}. */
-record TableColumn(String name, int type, String typeName, int precision, int scale) {
+public record TableColumn(String name, int type, String typeName, int precision, int scale) {
     private static final int DIGITS_OF_A_DOUBLE = 17;
     private static final int DIGITS_OF_NANOS = 9;
 

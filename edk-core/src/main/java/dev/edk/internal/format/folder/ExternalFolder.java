@@ -29,13 +29,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -245,20 +242,15 @@ public final class ExternalFolder {
 
     /** Engines ignore the case of columns and reserve some names, and Hadoop takes a colon in a file's name for the end of a scheme. */
     private static Optional<Obstacle> nameObstacle(Group group) {
-        Set<String> seen = new HashSet<>();
-        for (String name : group.schema().names()) {
-            if (!seen.add(name.toLowerCase(Locale.ROOT))
-                    || name.isEmpty()
-                    || !Layout.columnName(name).equals(name)) {
-                return Optional.of(new Obstacle(
+        return group.schema()
+                .ambiguousName()
+                .map(name -> new Obstacle(
                         group.files().get(0),
-                        "has a column " + Text.quote(name) + ", which an engine would take for another"));
-            }
-        }
-        return group.files().stream()
-                .filter(file -> file.indexOf(':', file.lastIndexOf('/') + 1) >= 0)
-                .findFirst()
-                .map(file -> new Obstacle(file, "has a colon in its name"));
+                        "has a column " + Text.quote(name) + ", which an engine would take for another"))
+                .or(() -> group.files().stream()
+                        .filter(file -> file.indexOf(':', file.lastIndexOf('/') + 1) >= 0)
+                        .findFirst()
+                        .map(file -> new Obstacle(file, "has a colon in its name")));
     }
 
     private Optional<Obstacle> valueObstacle(Group group, DuckDb local) {

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -42,6 +43,18 @@ public record Partitions(Map<String, Level> levels) {
         for (Matcher level = LEVEL.matcher(path); level.find(); ) {
             levels.putIfAbsent(unescaped(level.group(1)), new Level(level.group(1), level.group(2)));
         }
+        return new Partitions(levels);
+    }
+
+    /** From the text of values that a table's log gives, which is empty for null. */
+    public static Partitions ofValues(Map<String, Optional<String>> values) {
+        Map<String, Level> levels = new LinkedHashMap<>();
+        values.forEach((name, value) -> levels.put(
+                name,
+                new Level(
+                        name,
+                        value.map(text -> text.replace("%", "%25").replace("_", "%5F"))
+                                .orElse(NULL))));
         return new Partitions(levels);
     }
 

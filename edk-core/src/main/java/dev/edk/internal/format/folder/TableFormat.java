@@ -5,6 +5,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.FileFormat;
+import dev.edk.internal.format.spelling.Literals;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.store.Requests;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -105,7 +107,9 @@ enum TableFormat {
         for (Address folder : folders) {
             for (TableFormat format : values()) {
                 if (entries.apply(folder.resolve(format.log)).stream().anyMatch(format.entry.asMatchPredicate())) {
-                    throw refusal(folder, format.label).at(place).error();
+                    throw format.advised(refusal(folder, format.label), folder)
+                            .at(place)
+                            .error();
                 }
             }
             if (HIVE_ACID.matcher(folder.name()).matches()) {
@@ -114,6 +118,13 @@ enum TableFormat {
                         .error();
             }
         }
+    }
+
+    private Diagnostic advised(Diagnostic refusal, Address table) {
+        return this == DELTA || this == ICEBERG
+                ? refusal.withHelp("Read the table's current rows with ." + name().toLowerCase(Locale.ROOT) + "(TYPE, "
+                        + Literals.of(table.text()) + ").")
+                : refusal;
     }
 
     private static Diagnostic refusal(Address folder, String label) {

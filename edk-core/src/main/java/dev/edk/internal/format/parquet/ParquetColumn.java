@@ -5,6 +5,7 @@ import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
  * A column of a Parquet file, or a part of one, as the file's own schema gives it. A scalar has the embedded engine's name of its
  * type, Parquet's name of its encoding, and its number among the file's scalars. A map's one part is its {key, value} entry.
  * {@code local} marks readings of a clock. INT96 and the older annotations mean instants, though the engine gives them no offset.
+ * {@code id} is the field id by which a table format knows a column or a field.
  */
 public record ParquetColumn(
         String name,
@@ -22,13 +24,15 @@ public record ParquetColumn(
         String physicalType,
         boolean local,
         int leaf,
+        OptionalInt id,
         List<ParquetColumn> parts) {
     /** In place of the engine's type, which is DOUBLE, for a decimal of more than 38 digits. */
     static final String WIDE_DECIMAL = "WIDE DECIMAL";
 
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)");
 
-    enum Shape {
+    /** How a value is made of parts. */
+    public enum Shape {
         SCALAR,
         LIST,
         MAP,
@@ -39,7 +43,15 @@ public record ParquetColumn(
     record Part(ParquetColumn column, String value, UnaryOperator<String> anywhere) {}
 
     static ParquetColumn nested(String name, Shape shape, List<ParquetColumn> parts) {
-        return new ParquetColumn(name, shape, "", "", false, -1, parts);
+        return new ParquetColumn(name, shape, "", "", false, -1, OptionalInt.empty(), parts);
+    }
+
+    public ParquetColumn with(String otherName, List<ParquetColumn> otherParts) {
+        return new ParquetColumn(otherName, shape, engineType, physicalType, local, leaf, id, otherParts);
+    }
+
+    ParquetColumn withId(OptionalInt fieldId) {
+        return new ParquetColumn(name, shape, engineType, physicalType, local, leaf, fieldId, parts);
     }
 
     /** For a source that names its zone, since some writers put clock readings in INT96. */
@@ -51,6 +63,7 @@ public record ParquetColumn(
                 physicalType,
                 is("TIMESTAMP", "TIMESTAMP_NS"),
                 leaf,
+                id,
                 parts.stream().map(ParquetColumn::withLocalTimes).toList());
     }
 

@@ -29,12 +29,17 @@ public record ParquetReading(Reading reading, Partitions partitions) {
     }
 
     public Loaded load() throws IOException {
-        Sql sql = new Sql(reading.engine().dialect());
         ParquetSchema schema = ParquetSchema.of(reading.engine(), reading.file(), reading.shown());
         if (reading.options().zone().isPresent()) {
             schema = new ParquetSchema(
                     schema.columns().stream().map(ParquetColumn::withLocalTimes).toList(), schema.julian());
         }
+        return load(schema, schema.table(reading.file()));
+    }
+
+    /** Reads some of the file's rows, which {@code table} gives in their order, under the names of a schema. */
+    public Loaded load(ParquetSchema schema, String table) throws IOException {
+        Sql sql = new Sql(reading.engine().dialect());
         List<String> converted = new ArrayList<>();
         List<String> json = new ArrayList<>();
         try {
@@ -61,7 +66,6 @@ public record ParquetReading(Reading reading, Partitions partitions) {
         } catch (EdkException e) {
             throw e.at(new Location(reading.shown(), 0));
         }
-        String table = schema.table(reading.file());
         Optional<Loaded> quick = converted.size() == json.size()
                         && reading.options().nullMarkers().isEmpty()
                 ? reading.byEngine(converted, table)

@@ -8,6 +8,7 @@ import dev.edk.diagnostic.Location;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.parquet.ParquetColumn.Shape;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.value.Headers;
@@ -16,8 +17,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -29,7 +34,7 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
     private static final String NODES = """
             SELECT file_name, coalesce(name, ''), coalesce(num_children, 0)::VARCHAR, coalesce(type, ''),
                 coalesce(duckdb_type, ''),
-              (coalesce(logical_type, '') LIKE '%isAdjustedToUTC=0%')::VARCHAR
+              (coalesce(logical_type, '') LIKE '%isAdjustedToUTC=0%')::VARCHAR, field_id::VARCHAR
             FROM parquet_schema($0) ORDER BY column_id""";
 
     /** Spark before 3.0 always did, and later marks it. So does Hive. */
@@ -56,7 +61,10 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
                                     Integer.parseInt(node.text(2)),
                                     node.text(3),
                                     node.text(4),
-                                    Boolean.parseBoolean(node.text(5))));
+                                    Boolean.parseBoolean(node.text(5)),
+                                    node.get(6) == null
+                                            ? OptionalInt.empty()
+                                            : OptionalInt.of(Integer.parseInt(node.text(6)))));
                 }
             }
             Set<String> julian = engine.query(Sql.fill(JULIAN, paths(files))).stream()
@@ -99,6 +107,16 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
         return columns.stream().map(ParquetColumn::name).toList();
     }
 
+    /** A column that an engine would take for another, since engines ignore case and reserve some names. */
+    public Optional<String> ambiguousName() {
+        Set<String> seen = new HashSet<>();
+        return names().stream()
+                .filter(name -> !seen.add(name.toLowerCase(Locale.ROOT))
+                        || name.isEmpty()
+                        || !Layout.columnName(name).equals(name))
+                .findFirst();
+    }
+
     /** The name that each header stands for, among a path's partitions and these columns. A partition hides a column of its name. */
     public List<String> locate(List<String> headers, Collection<String> partitions) {
         List<String> found = Stream.concat(
@@ -118,11 +136,12 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
     }
 
     /** Columns go by position, because the engine renames those that differ only in case. */
-    static String reference(int column) {
+    public static String reference(int column) {
         return "c" + column;
     }
 
-    private record Node(String name, int children, String physicalType, String engineType, boolean local) {
+    private record Node(
+            String name, int children, String physicalType, String engineType, boolean local, OptionalInt id) {
         /** The engine's type within any lists. */
         String core() {
             return engineType.replaceFirst("(\\[])+$", "");
@@ -171,11 +190,12 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
                                     inner.physicalType(),
                                     inner.local(),
                                     parts.isEmpty() ? leaves++ : -1,
+                                    OptionalInt.empty(),
                                     List.of());
             for (int end = core.length(); end < outer.engineType().length(); end += 2) {
                 column = ParquetColumn.nested(name, Shape.LIST, List.of(column));
             }
-            return column;
+            return column.withId(outer.id());
         }
     }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Storage.InFiles.class, name = "files"),
     @JsonSubTypes.Type(value = Storage.External.class, name = "external"),
+    @JsonSubTypes.Type(value = Storage.InTable.class, name = "table"),
     @JsonSubTypes.Type(value = Storage.View.class, name = "view"),
     @JsonSubTypes.Type(value = Storage.Waiting.class, name = "waiting")
 })
@@ -32,6 +33,9 @@ public sealed interface Storage {
 
     /** In a folder that is read where it lies. */
     record External(long rows) implements Storage {}
+
+    /** In the data files of a table's snapshot, a segment for each. {@code files} says how to read them, and what each segment holds. */
+    record InTable(List<Segment> segments, DataFile files) implements Storage {}
 
     /** Nowhere: each reader computes them. */
     record View() implements Storage {}

@@ -48,7 +48,7 @@ public record StoredStream(
         if (storage instanceof Storage.External external) {
             return OptionalLong.of(external.rows());
         }
-        return storage instanceof Storage.InFiles
+        return storage instanceof Storage.InFiles || storage instanceof Storage.InTable
                 ? OptionalLong.of(segments().stream().mapToLong(Segment::rows).sum())
                 : OptionalLong.empty();
     }
@@ -80,6 +80,9 @@ public record StoredStream(
     }
 
     public List<Segment> segments() {
+        if (storage instanceof Storage.InTable table) {
+            return table.segments();
+        }
         return storage instanceof Storage.InFiles own ? own.segments() : List.of();
     }
 
@@ -89,11 +92,18 @@ public record StoredStream(
 
     /** The files of its rows. */
     public List<DataFile> files() {
+        if (storage instanceof Storage.InTable) {
+            return List.of();
+        }
         return segments().stream().flatMap(segment -> segment.files().stream()).toList();
     }
 
     /** Every file that it keeps from being swept. */
     public Stream<DataFile> allFiles() {
+        if (storage instanceof Storage.InTable table) {
+            return Stream.concat(
+                    Stream.of(table.files()), table.segments().stream().flatMap(segment -> segment.files().stream()));
+        }
         return waiting()
                 ? history().stream().flatMap(StoredStream::allFiles)
                 : Stream.concat(segments().stream(), partials().stream()).flatMap(segment -> segment.files().stream());

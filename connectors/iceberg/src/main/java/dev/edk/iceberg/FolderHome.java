@@ -1,0 +1,211 @@
+package dev.edk.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.connector.Connector;
+import dev.edk.internal.format.table.TableAccess;
+import dev.edk.internal.format.table.TableFolder;
+import dev.edk.internal.graph.TableName;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.StoredObject;
+import java.nio.file.Files;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.Transactions;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
+
+/** A table without a catalog, laid out as Iceberg's HadoopTables has it: whoever creates {@code vN.metadata.json} has committed version N. */
+final class FolderHome extends TableHome {
+    private static final Pattern NUMBERED = Pattern.compile("v(\\d{1,18})(\\.gz)?\\.metadata\\.json(\\.gz)?");
+    private static final String HINT = "version-hint.text";
+
+    private final Address folder;
+    private final Address metadataFolder;
+
+    private record Version(long number, StoredObject file) {}
+
+    FolderHome(Connector connector, TableAccess access) {
+        super(connector, access);
+        folder = access.location();
+        metadataFolder = folder.resolve("metadata");
+    }
+
+    private SortedMap<String, StoredObject> listing() {
+        return TableFolder.log(folder, TableName.Format.ICEBERG);
+    }
+
+    /** The hint is written after the commit, so only the listing is sure. */
+    private static Optional<Version> latest(Map<String, StoredObject> listing) {
+        return listing.entrySet().stream()
+                .flatMap(file -> Stream.of(NUMBERED.matcher(file.getKey()))
+                        .filter(Matcher::matches)
+                        .map(name -> new Version(Long.parseLong(name.group(1)), file.getValue())))
+                .max(Comparator.comparingLong(Version::number));
+    }
+
+    /** A catalog names its files as in 00003-uuid.metadata.json. */
+    private static Optional<String> lastOfCatalog(SortedMap<String, StoredObject> listing) {
+        return listing.keySet().stream()
+                .filter(name -> TableFolder.isMetadata(name)
+                        && !NUMBERED.matcher(name).matches()
+                        && name.matches("(?s)\\d+-.*"))
+                .reduce((earlier, later) -> later);
+    }
+
+    @Override
+    TableMetadata readable() {
+        if (TableFolder.isMetadata(folder.name())) {
+            return read(folder.store().get(folder));
+        }
+        SortedMap<String, StoredObject> listing = listing();
+        lastOfCatalog(listing).ifPresent(name -> {
+            throw access.problem(
+                            Code.AMBIGUOUS_FILE,
+                            "belongs to a catalog, and only that knows which of its metadata files is committed.")
+                    .withHelp(
+                            "Read it with .iceberg(TYPE, IcebergCatalog.at(url), \"namespace.name\"), or give a metadata file as the location. The last is "
+                                    + Text.quote(access.table().name().replaceFirst("/*$", "/") + "metadata/" + name)
+                                    + ".")
+                    .error();
+        });
+        return read(
+                latest(listing).orElseThrow(() -> TableFolder.missing(access)).file());
+    }
+
+    /** A table names its files in full, so one that was moved or copied is read from where its metadata now lies. */
+    private TableMetadata read(StoredObject file) {
+        TableMetadata metadata =
+                supported(TableMetadataParser.read(io, file.address().text()));
+        file.address()
+                .parent()
+                .filter(parent -> parent.name().equals("metadata")
+                        && !metadata.properties().containsKey(TableProperties.WRITE_METADATA_LOCATION))
+                .flatMap(Address::parent)
+                .ifPresent(root -> io.relocate(metadata.location(), root));
+        return metadata;
+    }
+
+    @Override
+    Optional<TableOperations> writeable() {
+        SortedMap<String, StoredObject> listing = listing();
+        if (TableFolder.isMetadata(folder.name()) || lastOfCatalog(listing).isPresent()) {
+            throw access.problem(
+                            Code.FILE_EXISTS,
+                            "belongs to a catalog, which would not learn of a snapshot that is written past it.")
+                    .withHelp(
+                            "Write it with .iceberg(IcebergCatalog.at(url), \"namespace.name\"), or choose another folder.")
+                    .error();
+        }
+        if (folder.local().filter(Files::isRegularFile).isPresent()) {
+            throw Code.FILE_EXISTS
+                    .because(folder + " is a file.")
+                    .withHelp("Give the table a new or empty folder.")
+                    .error();
+        }
+        Optional<Version> latest = latest(listing);
+        if (latest.isEmpty()) {
+            // A first publish that was killed leaves files in these two folders.
+            folder.store().list(folder).keySet().stream()
+                    .filter(name -> !name.matches(
+                            "(?s)(data|metadata)/[^/]*[0-9a-f]{8}-[0-9a-f-]{27}[^/]*|(.*/)?\\.[^/]*|(.*/)?"))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw Code.FILE_EXISTS
+                                .because(folder + " is no Iceberg table, and holds other files, such as " + name + ".")
+                                .withHelp("Give the table a new or empty folder.")
+                                .error();
+                    });
+        }
+        return latest.map(version -> new Commits(version.number(), read(version.file())));
+    }
+
+    @Override
+    Transaction create(Schema schema, PartitionSpec spec) {
+        return Transactions.createTableTransaction(
+                folder.text(),
+                new Commits(0, null),
+                TableMetadata.newTableMetadata(schema, spec, folder.text(), Map.of()));
+    }
+
+    @Override
+    String location(TableMetadata metadata) {
+        return io.moved() ? folder.text() : metadata.location();
+    }
+
+    /** The commit that follows one version. */
+    private final class Commits implements TableOperations {
+        private final long version;
+        private final @Nullable TableMetadata base;
+
+        Commits(long version, @Nullable TableMetadata base) {
+            this.version = version;
+            this.base = base;
+        }
+
+        @Override
+        public @Nullable TableMetadata current() {
+            return base;
+        }
+
+        @Override
+        public @Nullable TableMetadata refresh() {
+            return base;
+        }
+
+        @Override
+        public void commit(@Nullable TableMetadata from, TableMetadata next) {
+            // Other writers may compress their version under another name, or have deleted it since.
+            if (latest(listing()).map(Version::number).orElse(0L) != version
+                    || StoreFileIO.through(
+                                    TableMetadataParser.toJson(next).getBytes(UTF_8),
+                                    file -> folder.store()
+                                            .create(
+                                                    metadataFolder.resolve("v" + (version + 1) + ".metadata.json"),
+                                                    file))
+                            .isEmpty()) {
+                throw new CommitFailedException("Version %s exists", version + 1);
+            }
+            try {
+                StoreFileIO.through(
+                        Long.toString(version + 1).getBytes(UTF_8),
+                        file -> folder.store().put(metadataFolder.resolve(HINT), file));
+            } catch (EdkException e) {
+                /* The commit stands, and readers look past an old hint. */
+            }
+        }
+
+        @Override
+        public FileIO io() {
+            return io;
+        }
+
+        @Override
+        public String metadataFileLocation(String name) {
+            return metadataFolder.resolve(name).text();
+        }
+
+        @Override
+        public LocationProvider locationProvider() {
+            return LocationProviders.locationsFor(folder.text(), Map.of());
+        }
+    }
+}

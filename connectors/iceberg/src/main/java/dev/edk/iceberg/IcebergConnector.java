@@ -1,0 +1,55 @@
+package dev.edk.iceberg;
+
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.format.table.TableAccess;
+import dev.edk.internal.format.table.TableReader;
+import dev.edk.internal.format.table.TableSnapshot;
+import dev.edk.internal.format.table.sink.TableWriter;
+import dev.edk.internal.function.Replacement;
+import dev.edk.internal.graph.IcebergSink;
+import dev.edk.type.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The services of this module. */
+public final class IcebergConnector implements TableReader, TableWriter {
+    @Override
+    public String name() {
+        return "iceberg";
+    }
+
+    @Override
+    public TableSnapshot read(TableAccess table, Optional<Long> snapshot, Optional<String> ref) {
+        try (TableHome home = home(table)) {
+            return home.guarded(() -> new IcebergSnapshot(home, snapshot, ref));
+        }
+    }
+
+    @Override
+    public Optional<String> state(TableAccess table) {
+        try (TableHome home = home(table)) {
+            return home.guarded(() -> home.writeable().map(found -> IcebergReplacement.state(found.current())));
+        }
+    }
+
+    @Override
+    public Replacement replace(
+            TableAccess table,
+            List<Field> columns,
+            Map<String, String> descriptions,
+            List<IcebergSink.Partition> partitions) {
+        TableHome home = home(table);
+        try {
+            return home.guarded(
+                    () -> new IcebergReplacement(home, IcebergTypes.schema(columns, descriptions), partitions));
+        } catch (EdkException e) {
+            home.close();
+            throw e;
+        }
+    }
+
+    private TableHome home(TableAccess table) {
+        return table.table().catalog().isPresent() ? new CatalogHome(this, table) : new FolderHome(this, table);
+    }
+}

@@ -1,0 +1,217 @@
+package dev.edk.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.format.table.SchemaColumn;
+import dev.edk.internal.format.table.sink.TableWriter;
+import dev.edk.internal.format.table.sink.WrittenFile;
+import dev.edk.internal.graph.IcebergSink;
+import dev.edk.internal.value.Sha256;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.Transactions;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.UnicodeUtil;
+
+/** One snapshot that replaces all rows of a table. Where the columns or partitions change too, it is what SQL calls REPLACE TABLE. */
+final class IcebergReplacement implements TableWriter.Replacement {
+    /** Iceberg's own writers keep so much of a text's bounds. */
+    private static final int BOUND_LENGTH = 16;
+
+    private final TableHome home;
+    private final Optional<String> replaces;
+    private final Transaction change;
+    private boolean mayBeCommitted;
+
+    IcebergReplacement(TableHome home, Schema schema, List<IcebergSink.Partition> partitions) {
+        this.home = home;
+        PartitionSpec spec = spec(schema, partitions);
+        Optional<TableOperations> table = home.writeable();
+        replaces = table.map(found -> state(found.current()));
+        change = table.map(found -> change(new OneAttempt(found), schema, spec))
+                .orElseGet(() -> home.create(schema, spec));
+    }
+
+    /** The operation "replace" rewrites files, and leaves the rows as they were. */
+    static String state(TableMetadata metadata) {
+        Snapshot last = metadata.currentSnapshot();
+        Long id = last == null ? null : last.snapshotId();
+        while (last != null && DataOperations.REPLACE.equals(last.operation())) {
+            id = last.parentId();
+            last = id == null ? null : metadata.snapshot(id);
+        }
+        return Sha256.of(
+                String.valueOf(metadata.uuid()),
+                String.valueOf(id),
+                metadata.schema().asStruct().toString(),
+                metadata.spec().toString());
+    }
+
+    private static PartitionSpec spec(Schema schema, List<IcebergSink.Partition> partitions) {
+        PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
+        for (IcebergSink.Partition partition : partitions) {
+            String column = partition.column();
+            partition
+                    .period()
+                    .ifPresentOrElse(
+                            period -> {
+                                String name = column + "_"
+                                        + period.name().toLowerCase(Locale.ROOT).replaceFirst("s$", "");
+                                while (schema.findField(name) != null) {
+                                    name += "_";
+                                }
+                                switch (period) {
+                                    case HOURS -> spec.hour(column, name);
+                                    case DAYS -> spec.day(column, name);
+                                    case MONTHS -> spec.month(column, name);
+                                    default -> spec.year(column, name);
+                                }
+                            },
+                            () -> spec.identity(column));
+        }
+        return spec.build();
+    }
+
+    private Transaction change(TableOperations table, Schema schema, PartitionSpec spec) {
+        TableMetadata base = table.current();
+        TableMetadata next = base.buildReplacement(schema, spec, SortOrder.unsorted(), home.location(base), Map.of());
+        boolean alike = next.currentSchemaId() == base.currentSchemaId()
+                && next.defaultSpecId() == base.defaultSpecId()
+                && next.location().equals(base.location());
+        return alike
+                ? Transactions.newTransaction("table", table, report -> {})
+                : Transactions.replaceTableTransaction("table", table, next, report -> {});
+    }
+
+    @Override
+    public Optional<String> replaces() {
+        return replaces;
+    }
+
+    @Override
+    public List<SchemaColumn> columns() {
+        return IcebergTypes.columns(change.table().schema().columns(), NameMapping.empty());
+    }
+
+    @Override
+    public String stage(List<WrittenFile> files) {
+        return home.guarded(() -> {
+            OverwriteFiles overwrite = change.newOverwrite()
+                    .overwriteByRowFilter(Expressions.alwaysTrue())
+                    .set("engine-name", "edk");
+            UUID write = UUID.randomUUID();
+            for (int i = 0; i < files.size(); i++) {
+                overwrite.addFile(upload(files.get(i), String.format(Locale.ROOT, "%s-%05d.parquet", write, i)));
+            }
+            overwrite.commit();
+            return state(((HasTableOperations) change.table()).operations().current());
+        });
+    }
+
+    private DataFile upload(WrittenFile file, String name) {
+        Schema schema = change.table().schema();
+        PartitionSpec spec = change.table().spec();
+        PartitionData partition = new PartitionData(spec.partitionType());
+        for (int i = 0; i < spec.fields().size(); i++) {
+            PartitionField level = spec.fields().get(i);
+            Types.NestedField field = schema.findField(level.sourceId());
+            partition.set(
+                    i,
+                    requireNonNull(file.columns().get(field.name()))
+                            .least()
+                            .map(value -> apply(level.transform(), field, IcebergTypes.held(value)))
+                            .orElse(null));
+        }
+        String location = change.table().locationProvider().newDataLocation(name);
+        return DataFiles.builder(spec)
+                .withPath(location)
+                .withFormat(FileFormat.PARQUET)
+                .withFileSizeInBytes(home.io.upload(location, file.path()).size())
+                .withPartition(partition)
+                .withMetrics(metrics(schema, file))
+                .build();
+    }
+
+    @SuppressWarnings("unchecked") // The value is of the field's type.
+    private static <S> Object apply(Transform<S, ?> transform, Types.NestedField field, Object value) {
+        return transform.bind(field.type()).apply((S) value);
+    }
+
+    private static Metrics metrics(Schema schema, WrittenFile file) {
+        Map<Integer, Long> values = new HashMap<>();
+        Map<Integer, Long> nulls = new HashMap<>();
+        Map<Integer, ByteBuffer> lower = new HashMap<>();
+        Map<Integer, ByteBuffer> upper = new HashMap<>();
+        file.columns().forEach((name, figures) -> {
+            Types.NestedField field = schema.asStruct().field(name);
+            values.put(field.fieldId(), file.rows());
+            nulls.put(field.fieldId(), figures.nulls());
+            bound(field, figures.least(), UnicodeUtil::truncateStringMin)
+                    .ifPresent(bytes -> lower.put(field.fieldId(), bytes));
+            bound(field, figures.greatest(), UnicodeUtil::truncateStringMax)
+                    .ifPresent(bytes -> upper.put(field.fieldId(), bytes));
+        });
+        return new Metrics(file.rows(), null, values, nulls, null, lower, upper);
+    }
+
+    private static Optional<ByteBuffer> bound(
+            Types.NestedField field, Optional<Object> extreme, BiFunction<String, Integer, String> shorten) {
+        return extreme.map(value ->
+                        value instanceof String text ? shorten.apply(text, BOUND_LENGTH) : IcebergTypes.held(value))
+                .map(value -> Conversions.toByteBuffer(field.type(), value));
+    }
+
+    @Override
+    public boolean commit() {
+        mayBeCommitted = true;
+        mayBeCommitted = home.guarded(() -> {
+            try {
+                change.commitTransaction();
+                return true;
+            } catch (OneAttempt.Overtaken | CommitFailedException | AlreadyExistsException e) {
+                return false;
+            }
+        });
+        return mayBeCommitted;
+    }
+
+    @Override
+    public void close() {
+        try (home) {
+            if (!mayBeCommitted) {
+                home.io.discard();
+            }
+        } catch (EdkException e) {
+            /* No snapshot names the files that are left. */
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.edk.dsl;
+
+import dev.edk.internal.graph.ImmutableStreamDefinition;
+import dev.edk.internal.graph.StreamDefinition;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** The rows of an Iceberg or a Delta table, by default as they are at each deploy. */
+public final class TableSource<R extends Row> extends CollectionSource<R> {
+    TableSource(StreamDraft part, Supplier<R> model) {
+        super(new CollectionStream<>(part, model, Optional.empty()));
+    }
+
+    /** The table as it was in an Iceberg snapshot of this id, or in this version of a Delta table, with the columns that it had then. */
+    public TableSource<R> snapshot(long id) {
+        return change(source -> source.withSnapshot(id).withRef(Optional.empty()));
+    }
+
+    /** The snapshot that a tag or a branch of an Iceberg table names at each deploy. */
+    public TableSource<R> snapshot(String tagOrBranch) {
+        return change(source -> source.withRef(tagOrBranch).withSnapshot(Optional.empty()));
+    }
+
+    private TableSource<R> change(UnaryOperator<ImmutableStreamDefinition.TableSource> change) {
+        CollectionStream<R> stream = outputStream();
+        return new TableSource<>(
+                StreamDraft.attempt(
+                        stream.name(),
+                        () -> SourceBuilder.alone(change.apply(ImmutableStreamDefinition.TableSource.copyOf(
+                                (StreamDefinition.TableSource) stream.part.definition())))),
+                stream.model);
+    }
+}
