@@ -10,6 +10,7 @@
   <name>EDK Delta connector</name>
   <properties>
     <delta.version>4.4.1</delta.version>
+    <hadoop.version>3.5.0</hadoop.version>
   </properties>
   <dependencies>
     <dependency>
@@ -21,6 +22,18 @@
       <groupId>io.delta</groupId>
       <artifactId>delta-kernel-defaults</artifactId>
       <version>${delta.version}</version>
+    </dependency>
+    <!-- The kernel reads checkpoints with Hadoop's classes. The version is Spark's. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- The kernel's own version would warn at each start that nobody takes its logs. -->
     <dependency>

@@ -24,7 +24,7 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-3</version>
+      <version>1.5.7-7</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
