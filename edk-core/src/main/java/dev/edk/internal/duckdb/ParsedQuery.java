@@ -111,10 +111,13 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
                     .error();
         }
         if (parsed.path("error").asBoolean()) {
-            throw notAQuery(
-                    sql.toLowerCase(Locale.ROOT).contains("pivot")
-                            ? "A PIVOT must list its values, as in ON shop IN ('x', 'y')."
-                            : "To write the result to a file, add -o FILE.");
+            // The parser turns such a PIVOT into statements that create a type.
+            throw sql.toLowerCase(Locale.ROOT).contains("pivot")
+                    ? Code.INVALID_QUERY
+                            .because("A query is one SELECT, or a PIVOT that lists its values.")
+                            .withHelp("List them, as in ON shop IN ('x', 'y').")
+                            .error()
+                    : notAQuery("To write the result to a file, add -o FILE.");
         }
         if (parsed.path("statements").size() != 1) {
             throw Code.INVALID_QUERY

@@ -8,16 +8,20 @@ import static dev.edk.tests.Sandbox.source;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.DiffOptions;
 import dev.edk.deploy.Exported;
 import dev.edk.deploy.QueryResult;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.duckdb.ConfinedQuery;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.ParsedQuery;
+import dev.edk.tests.Care;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -46,9 +50,13 @@ class QueryTest extends Sandboxed {
 
     private void deploy(String rows) {
         box.write("a.csv", "shop,qty\n" + rows);
+        box.deploy(Care.FAST, shop().graph());
+    }
+
+    private static Template shop() {
         var sales =
                 new SourceBuilder("Sales").file(PurchaseFields.TYPE, "a.csv").outputStream();
-        box.deploy(
+        return Template.of(
                 from("Totals", sales).aggregate(f -> f.shop, f -> new Row() {
                     final IntegerExpr qty = Sum(f.qty);
                 }),
@@ -83,6 +91,9 @@ class QueryTest extends Sandboxed {
                         ask(
                                 "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 4) SELECT sum(n) s FROM up"))
                 .containsExactly("{s:10}");
+        assertThat(ask("PIVOT Sales ON shop IN ('x', 'y') USING sum(qty)")).containsExactly("{x:3,y:5}");
+        assertThat(problem(() -> ask("PIVOT Sales ON shop USING sum(qty)")).help())
+                .startsWith("List them");
         assertThat(problem(() -> ask("FROM Totls")).help()).isEqualTo("Did you mean \"Pipeline.Totals\"?");
         assertThat(problem(() -> ask("SELECT qt FROM Totals")).message()).contains("\"qt\"", "\"qty\"");
         assertThat(problem(() -> ask("SELECT 'é',\n  shop FORM Totals")).message())
@@ -119,6 +130,26 @@ class QueryTest extends Sandboxed {
         try (Snapshot first = box.edk.snapshot(1)) {
             assertThat(problem(() -> ask(first, "FROM Lake")).help())
                     .contains("commit 1 can be read only with the files that it had");
+        }
+    }
+
+    @Test
+    void whateverReadsAStaleStreamSaysSo() {
+        deploy("x,1\n");
+        box.write("a.csv", "shop,qty\nx,2\n");
+        box.edk.deploy(shop(), box.root, Sandbox.options().withSelect("Sales"));
+        try (Snapshot first = box.edk.snapshot(1);
+                Snapshot snapshot = box.edk.snapshot();
+                QueryResult fresh = snapshot.query("FROM Sales");
+                QueryResult stale = snapshot.query("FROM Sales JOIN Totals USING (shop)")) {
+            assertThat(fresh.warnings()).isEmpty();
+            assertThat(stale.warnings()).extracting(Diagnostic::code).containsExactly(Code.STALE_STREAM);
+            assertThat(snapshot.export(List.of(), box.root.resolve("x.duckdb")).warnings())
+                    .containsAll(stale.warnings());
+            assertThat(first.diff(snapshot, DiffOptions.defaults().withStreams("Totals"))
+                            .warnings())
+                    .extracting(Diagnostic::code)
+                    .containsExactly(Code.STALE_STREAM);
         }
     }
 

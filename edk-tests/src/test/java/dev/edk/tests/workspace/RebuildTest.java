@@ -21,6 +21,8 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.format.Printer;
+import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.TemplateJson;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.record.DataFile;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -305,5 +308,13 @@ class RebuildTest extends Sandboxed {
         assertThat(box.failure(new SinkBuilder("Loop").file("in/more.csv").from(entries))
                         .message())
                 .contains("also reads");
+    }
+
+    @Test
+    void aFingerprintDoesNotDependOnHowThisJvmOrdersAMap() {
+        List<String> names = IntStream.range(10, 40).mapToObj(i -> "c" + i).toList();
+        var options = ReadOptions.defaults()
+                .withHeaders(names.stream().collect(Collectors.toMap(name -> name, name -> "header")));
+        assertThat(TemplateJson.canonical(options)).containsSubsequence(names);
     }
 }

@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.publish;
 
-import dev.edk.internal.function.Replacement;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;

@@ -1,7 +1,5 @@
 package dev.edk.internal.deploy.publish;
 
-import java.util.Optional;
-import dev.edk.internal.graph.TableName;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
@@ -9,6 +7,7 @@ import dev.edk.diagnostic.Message;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.format.folder.Listing;
 import dev.edk.internal.graph.Sink;
+import dev.edk.internal.graph.TableName;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Workspace;
@@ -19,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

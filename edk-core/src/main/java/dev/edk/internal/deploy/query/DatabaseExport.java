@@ -53,8 +53,9 @@ public record DatabaseExport(CommitReader reader, Cancellation cancellation) {
         List<Diagnostic> warnings = new ArrayList<>(reader.staleness(streams));
         all.stream()
                 .filter(stream -> chosen.isEmpty() && stream.waiting())
-                .forEach(stream -> warnings.add(
-                        Code.STREAM_WAITING.because(stream.name() + " is left out: it has no value yet.")));
+                .forEach(stream -> warnings.add(stream.staleness()
+                        .orElseGet(() ->
+                                Code.STREAM_WAITING.because(stream.name() + " is left out: it has no value yet."))));
         try (Draft draft = Draft.of(file)) {
             List<Exported.Table> tables = fill(draft.open(), streams);
             refuseTarget(file, options);
