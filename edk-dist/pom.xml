@@ -109,6 +109,7 @@
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <systemPropertyVariables>
                 <archive>${project.build.directory}/edk-${project.version}.tar.gz</archive>
+                <version>${project.version}</version>
                 <repository>${settings.localRepository}</repository>
               </systemPropertyVariables>
             </configuration>

@@ -82,6 +82,8 @@ public final class Main {
     }
 
     public static void main(String[] args) throws InterruptedException {
+        // Libraries would say that nobody takes their logs.
+        System.setProperty("slf4j.internal.verbosity", "ERROR");
         Thread ahead = warmUp(args);
         PrintWriter err = new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8));
         Terminal terminal = new Terminal(

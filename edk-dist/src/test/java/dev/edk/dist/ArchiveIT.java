@@ -3,8 +3,10 @@ package dev.edk.dist;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -31,6 +33,8 @@ class ArchiveIT {
                         System.getProperty("archive"),
                         "LC_ALL",
                         "C"));
+        builder.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
+        builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.onExit().join().exitValue())
@@ -51,6 +55,35 @@ class ArchiveIT {
                 done
                 """.formatted(System.getProperty("java.home")));
         assertThat(output.lines()).isNotEmpty().allMatch(line -> line.matches("edk \\S+"));
+    }
+
+    /** The server is a stand-in that has one object. */
+    @Test
+    void fetchesAConnectorOnItsFirstUse() throws IOException {
+        byte[] content = "id,town\n1,Bonn\n".getBytes(UTF_8);
+        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.createContext("/lake/towns.csv", exchange -> {
+            boolean head = exchange.getRequestMethod().equals("HEAD");
+            exchange.getResponseHeaders().add("ETag", "\"1\"");
+            exchange.getResponseHeaders().add("Content-Length", Integer.toString(content.length));
+            exchange.sendResponseHeaders(200, head ? -1 : content.length);
+            exchange.getResponseBody().write(head ? new byte[0] : content);
+            exchange.close();
+        });
+        server.start();
+        try {
+            assertThat(run("""
+                            tar xzf "$ARCHIVE"
+                            export AWS_ENDPOINT_URL=http://127.0.0.1:%s AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
+                            export AWS_ACCESS_KEY_ID=made-up AWS_SECRET_ACCESS_KEY=made-up AWS_CONFIG_FILE=none AWS_SHARED_CREDENTIALS_FILE=none
+                            for use in first second; do
+                              ./edk-*/bin/edk codegen s3://lake/towns.csv 2>&1 | grep -o 'Fetching.*s3\\|SLF4J\\|error.*\\|String town'
+                            done
+                            """.formatted(server.getAddress().getPort())).lines())
+                    .containsExactly("Fetching the libraries of edk-s3", "String town", "String town");
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test
@@ -74,7 +107,7 @@ class ArchiveIT {
                         "dev/edk/testkit/Results.html")
                 .noneMatch(entry -> entry.matches("dev/edk/internal/.*html"));
 
-        // A generated record, and a library that only the project's pom names.
+        // A generated record, a library that only the project's pom names, and a connector for its tests.
         Files.writeString(folder.resolve("my-shop/data/towns.csv"), "Post Code;Town\n01067;Köln\n");
         Path pom = folder.resolve("my-shop/pom.xml");
         Files.writeString(
@@ -82,7 +115,10 @@ class ArchiveIT {
                 Files.readString(pom)
                         .replace(
                                 "<dependencies>",
-                                "<dependencies><dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version></dependency>"));
+                                "<dependencies><dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version></dependency>"
+                                        + "<dependency><groupId>dev.edk</groupId><artifactId>edk-s3</artifactId><version>"
+                                        + System.getProperty("version")
+                                        + "</version><scope>test</scope></dependency>"));
         Path template = folder.resolve("my-shop/src/main/java/myshop/Sales.java");
         Files.writeString(
                 template,

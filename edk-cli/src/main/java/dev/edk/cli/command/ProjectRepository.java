@@ -26,8 +26,25 @@ record ProjectRepository(Path folder) {
         library("edk-core", Edk.class);
         library("edk-codegen", SchemaProcessor.class);
         library("edk-testkit", TemplateTester.class);
+        connectors();
         documentation("edk-core", javadoc);
         documentation("edk-testkit", javadoc);
+    }
+
+    /** An archive has them beside its libraries. A checkout builds them only on demand. */
+    private void connectors() throws IOException {
+        Path shipped =
+                Jars.of(ProjectRepository.class).resolve("../../connectors").normalize();
+        if (Files.isRegularFile(shipped.resolve("parent.xml"))) {
+            Files.copy(shipped.resolve("pom.xml"), artifact("edk-connectors", ".pom"));
+            try (Stream<Path> entries = Files.list(shipped)) {
+                for (Path connector : entries.filter(Files::isDirectory).toList()) {
+                    String module = "edk-" + connector.getFileName();
+                    Files.copy(connector.resolve("pom.xml"), artifact(module, ".pom"));
+                    Files.copy(shipped.resolve(module + ".jar"), artifact(module, ".jar"));
+                }
+            }
+        }
     }
 
     private Path artifact(String module, String suffix) throws IOException {

@@ -48,8 +48,6 @@ public final class McpCommand extends Leaf {
 
     @Override
     public Outcome run(Terminal terminal) throws IOException {
-        // The SDK's logging library would complain on stderr that nobody listens to it.
-        System.setProperty("slf4j.internal.verbosity", "ERROR");
         workspace.workspace(terminal).existing();
         Settings settings = workspace.settings();
         McpTools tools = new McpTools(

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
@@ -35,7 +36,7 @@ public final class Connectors {
                         .or(() -> Optional.ofNullable(System.getProperty(LAUNCHER))
                                 .map(launcher -> FETCHED.computeIfAbsent(name, same -> fetch(launcher, name)))
                                 .flatMap(loader -> find(service, name, loader)))
-                        .orElseThrow(() -> missing(name))));
+                        .orElseThrow(() -> missing(name, "which is not on the class path"))));
     }
 
     /** Runs work for a library that finds its classes through the thread. */
@@ -51,10 +52,14 @@ public final class Connectors {
     }
 
     private static <S extends Connector> Optional<S> find(Class<S> service, String name, ClassLoader loader) {
-        return ServiceLoader.load(service, loader).stream()
-                .map(ServiceLoader.Provider::get)
-                .filter(found -> found.name().equals(name))
-                .findFirst();
+        try {
+            return ServiceLoader.load(service, loader).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .filter(found -> found.name().equals(name))
+                    .findFirst();
+        } catch (ServiceConfigurationError | NoClassDefFoundError e) {
+            throw missing(name, "whose libraries are not all on the class path");
+        }
     }
 
     /** The script lists the jars on its output, and tells the user of its progress itself. */
@@ -83,10 +88,10 @@ public final class Connectors {
         }
     }
 
-    private static EdkException missing(String name) {
+    private static EdkException missing(String name, String reason) {
         String version = Objects.toString(Connectors.class.getPackage().getImplementationVersion(), "VERSION");
         return Code.MISSING_CONNECTOR
-                .because("This needs the connector edk-" + name + ", which is not on the class path.")
+                .because("This needs the connector edk-" + name + ", " + reason + ".")
                 .withHelp("Add the dependency dev.edk:edk-" + name + ":" + version + ", or the jars that `edk fetch "
                         + name + "` lists.")
                 .error();

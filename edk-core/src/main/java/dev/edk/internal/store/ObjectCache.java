@@ -81,6 +81,10 @@ public final class ObjectCache {
                 .filter(value -> !value.isEmpty());
     }
 
+    long limit() {
+        return limit;
+    }
+
     public Lease lease() {
         return lease(() -> {});
     }

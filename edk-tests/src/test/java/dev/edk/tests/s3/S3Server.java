@@ -105,7 +105,11 @@ public final class S3Server {
 
     /** A new, empty one. */
     public Bucket bucket() {
-        return new Bucket("bucket-" + buckets.incrementAndGet(), port, relay);
+        return bucket("bucket-" + buckets.incrementAndGet());
+    }
+
+    Bucket bucket(String name) {
+        return new Bucket(name, port, relay);
     }
 
     public static void assertNoCredentialsIn(Path folder) {

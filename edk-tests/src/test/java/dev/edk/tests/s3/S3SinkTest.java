@@ -9,7 +9,6 @@ import dev.edk.internal.workspace.record.Commit;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.s3.Relay.Fate;
 import dev.edk.tests.s3.Relay.Request;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +19,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class S3SinkTest extends Sandboxed {
     @Schema
     record Crate(long id) {}
+
+    @Schema
+    record OrderLine(long id) {}
 
     private static final String KEY = "out/crates.csv";
 
@@ -33,6 +35,25 @@ class S3SinkTest extends Sandboxed {
 
     private List<String> published() {
         return bucket.text(KEY).lines().toList();
+    }
+
+    @Test
+    void theManualsExampleGoesFromABucketToABucket() {
+        Bucket lake = S3Server.shared().bucket("acme-lake");
+        lake.put("orders/2024/01.csv", "id\n3\n4\n");
+        var orders = new SourceBuilder("Orders")
+                .files(OrderLineFields.TYPE, "s3://acme-lake/orders", "**/*.csv")
+                .outputStream();
+        var report = new SinkBuilder("Report")
+                .file("s3://acme-lake/reports/orders.parquet")
+                .from(orders);
+        box.deploy(report);
+        assertThat(ids("orders.parquet", lake.bytes("reports/orders.parquet"))).containsExactly("3", "4");
+    }
+
+    /** As a plain DuckDB reads them. It would take the sandbox's name for a pattern. */
+    private List<String> ids(String name, byte[] content) {
+        return duck("SELECT id FROM '" + box.write("../" + name, content).normalize() + "'");
     }
 
     @Test
@@ -56,12 +77,10 @@ class S3SinkTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a.parquet", "a.csv.gz", "v1.2 final.jsonl"})
+    @ValueSource(strings = {"a.csv.gz", "v1.2 final.jsonl"})
     void writesTheFormatOfItsName(String key) {
         box.deploy(sink(key, 7));
-        Path copy = box.write(key, bucket.bytes(key));
-        assertThat(duck("SELECT id FROM '" + box.root.getParent().resolve("*").resolve(copy.getFileName()) + "'"))
-                .containsExactly("7");
+        assertThat(ids(key, bucket.bytes(key))).containsExactly("7");
     }
 
     @Test

@@ -48,6 +48,9 @@ class ClusterTest {
     @Schema
     record Entry(long k, long n) {}
 
+    @Schema
+    record BucketTotal(long k, long total) {}
+
     /** The first executor to reach the fatal value says so in a file, and then waits to be killed. */
     record Stalling(String marker) implements Bucketer<IntegerExpr, Long, IntegerExpr, Long> {
         @Override
@@ -246,7 +249,7 @@ class ClusterTest {
     }
 
     /** Nothing but the bucket is shared, and the executors have no S3 library until the driver sends it. */
-    private void fromS3ToS3(String url, List<String> expected) throws IOException, InterruptedException {
+    private void fromS3ToIceberg(String url, List<String> expected) throws IOException, InterruptedException {
         Bucket bucket = s3.bucket();
         for (int part = 0; part < 2; part++) {
             bucket.putParquet(
@@ -258,7 +261,7 @@ class ClusterTest {
                 .outputStream();
         var totals = totals(entries, "lake");
         Template template = Template.of(
-                new SinkBuilder("File").file(bucket.url("totals.csv")).from(totals));
+                new SinkBuilder("Table").iceberg(bucket.url("totals")).from(totals));
         finishWithoutAnExecutor(deploy(url, template, "lake", bucket.url("staging")), "lake", "lake");
 
         List<Relay.Request> requests = bucket.requests();
@@ -274,7 +277,9 @@ class ClusterTest {
                 .isNotEmpty()
                 .allMatch(request -> request.from("cluster"));
         assertThat(bucket.keys()).noneMatch(key -> key.startsWith("staging"));
-        assertThat(bucket.text("totals.csv").lines().skip(1)).containsExactlyElementsOf(expected);
+        Sandbox reader = new Sandbox(folder.resolve("reader"), settings("duckdb"));
+        reader.deploy(new SourceBuilder("Totals").iceberg(BucketTotalFields.TYPE, bucket.url("totals")));
+        assertThat(reader.rows("Source.Totals")).containsExactlyInAnyOrderElementsOf(expected);
         S3Server.assertNoCredentialsIn(folder.resolve("home"));
     }
 
@@ -295,7 +300,7 @@ class ClusterTest {
                                 .sum())
                 .toList();
 
-        fromS3ToS3(url, expected);
+        fromS3ToIceberg(url, expected);
 
         finishWithoutAnExecutor(deploy(url, "first"), "first", "w");
         assertThat(totals()).isEqualTo(expected);

@@ -35,6 +35,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.ReadAhead;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
@@ -47,6 +48,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -99,7 +101,11 @@ final class SourceLoader {
         }
         StreamDefinition.FileSource source =
                 stream instanceof StreamDefinition.Query query ? query.dumped() : (StreamDefinition.FileSource) stream;
-        List<Segment> segments = eachFile(item, files, file -> read(source, file));
+        ReadAhead ahead = readAhead(item, files);
+        List<Segment> segments = eachFile(item, files, file -> {
+            file.object().ifPresent(ahead::reach);
+            return read(source, file);
+        });
         if (source.key().isPresent() && segments.size() > 1) {
             refuseSharedKeys(item.layout(), segments);
         }
@@ -122,6 +128,16 @@ final class SourceLoader {
     private Segment segment(InputFile file, Written rows, List<Message> messages) {
         return new Segment(
                 file.origin(), file.content(), transaction.adopt(rows.files(), "parquet"), rows.rows(), messages);
+    }
+
+    private ReadAhead readAhead(Plan.Item item, List<InputFile> files) {
+        Set<String> stored = item.beforeAlike().stream()
+                .flatMap(before -> before.segments().stream())
+                .map(Segment::content)
+                .collect(Collectors.toSet());
+        return new ReadAhead(
+                files.stream().filter(file -> !stored.contains(file.content())).flatMap(file -> file.object().stream()),
+                () -> engines.local().checkCancelled());
     }
 
     private Segment badRows(StreamDefinition.FileSource source, InputFile file) {
