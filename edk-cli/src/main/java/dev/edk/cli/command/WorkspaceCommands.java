@@ -209,7 +209,8 @@ public final class WorkspaceCommands {
 
     @Command(
             name = "report",
-            description = "Write one self-contained page with the graph, types, figures, previews, charts and lineage.")
+            description =
+                    "Write one self-contained page: the status, the graph, and each column with its formula and its files.")
     static final class Page extends Leaf {
         @Mixin
         CommitOption commit;
@@ -228,7 +229,7 @@ public final class WorkspaceCommands {
             try (CommitReader reader = commit.reader(terminal)) {
                 reader.refuseAsOutput(output);
                 refuseExisting(output, overwrite);
-                write(output, ReportPage.of(commit.workspace.name, reader));
+                write(output, ReportPage.of(reader));
             }
             return new Outcome(Outcome.object("file", output.toAbsolutePath().toString()), "✔ Wrote " + output + "\n");
         }

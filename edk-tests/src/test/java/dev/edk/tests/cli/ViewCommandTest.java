@@ -82,6 +82,8 @@ class ViewCommandTest {
         shell.fails(3, "ViewCommandTest.java", "stream", "get", "Pipeline.Fails", "-w", "w");
         assertThat(shell.ok("stream", "describe", "Pipeline.Fails", "-w", "w")).contains("rows:  unknown");
         shell.ok("workspace", "report", "-w", "w", "-o", folder.resolve("report.html"));
-        assertThat(folder.resolve("report.html")).content().contains("<td>4", "from Writeable.Crates.kg", "by zero");
+        assertThat(folder.resolve("report.html"))
+                .content()
+                .contains("<bdi class=value>4<", "#Writeable.Crates/kg", "by zero");
     }
 }

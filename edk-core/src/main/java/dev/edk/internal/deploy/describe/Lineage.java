@@ -5,152 +5,177 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.PipelineTypes;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.expression.ImmutableNode;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
-import dev.edk.internal.graph.step.EarlierRows;
-import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
-import dev.edk.type.Type;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Follows each column of a stream back to the source columns that its values are computed from. Conditions that only choose rows do not count. */
 public final class Lineage {
     private final Graph graph;
-    private final Map<String, Map<String, Set<String>>> known = new HashMap<>();
+
+    /** Each stream's key and columns, by their names in a {@link Scope}, in terms of the streams that it reads. */
+    private final Map<String, Map<String, ValueLineage>> known = new HashMap<>();
+
+    private final Map<Derivation.Column, List<Derivation.Column>> origins = new HashMap<>();
 
     public Lineage(Graph graph) {
         this.graph = graph;
-        known.put(StreamDefinition.Pipeline.NOTHING, Map.of());
-        graph.streams().forEach(stream -> known.put(stream.name(), trace(stream)));
+        for (StreamDefinition stream : graph.streams()) {
+            known.put(
+                    stream.name(),
+                    stream instanceof StreamDefinition.Pipeline pipeline ? computed(pipeline) : loaded(stream));
+            for (Field field : graph.type(stream.name()).flatColumns()) {
+                Derivation.Column column = new Derivation.Column(stream.name(), field.name());
+                List<Derivation.Column> inputs = derivation(column).inputs();
+                origins.put(
+                        column,
+                        inputs.isEmpty() && !(stream instanceof StreamDefinition.Pipeline)
+                                ? List.of(column)
+                                : inputs.stream()
+                                        .flatMap(input -> origins(input).stream())
+                                        .distinct()
+                                        .toList());
+            }
+        }
     }
 
     /** The origins, as in "Source.Orders.quantity", of one of a stream's flat columns. */
     public Set<String> of(String stream, String column) {
-        Map<String, Set<String>> origins = variables(stream);
-        Field part = graph.type(stream).shownKeyColumns(Map.of()).get(column);
-        return part == null
-                ? origins.getOrDefault(Scope.ROW + column, Set.of())
-                : origins.getOrDefault(Scope.KEY + "." + part.name(), origins.getOrDefault(Scope.KEY, Set.of()));
+        return origins(new Derivation.Column(stream, column)).stream()
+                .map(this::label)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private Map<String, Set<String>> variables(String stream) {
-        return requireNonNull(known.get(stream));
+    /** As in "Source.Orders.quantity". A stream that is one plain value goes by its own name. */
+    public String label(Derivation.Column column) {
+        return column.stream() + (graph.type(column.stream()).compound() ? "." + column.name() : "");
     }
 
-    private Map<String, Set<String>> trace(StreamDefinition stream) {
-        if (stream instanceof StreamDefinition.Pipeline pipeline) {
-            PipelineTypes types = new PipelineTypes(pipeline, graph::type);
-            pipeline.unnamed().forEach(chain -> known.put(chain.name(), follow(chain, types)));
-            Map<String, Set<String>> origins = new HashMap<>(follow(pipeline, types));
-            origins.keySet().removeIf(EarlierRows::isEarlier);
-            return origins;
+    /** The columns of sources that a column comes from. */
+    public List<Derivation.Column> origins(Derivation.Column column) {
+        return origins.getOrDefault(column, List.of(column));
+    }
+
+    /** The column itself, or if it only passes another on, the first one back that does more. */
+    public Derivation.Column computedAs(Derivation.Column column) {
+        Derivation own = derivation(column);
+        return own.formulas().isEmpty() && own.inputs().size() == 1
+                ? computedAs(own.inputs().get(0))
+                : column;
+    }
+
+    /** What a column's own stream does to get it. */
+    public Derivation derivation(Derivation.Column column) {
+        Map<String, ValueLineage> variables = requireNonNull(known.get(column.stream()));
+        StreamType type = graph.type(column.stream());
+        Field part = type.shownKeyColumns(Map.of()).get(column.name());
+        ValueLineage value =
+                variables.getOrDefault(part == null ? Scope.ROW + column.name() : Scope.KEY, ValueLineage.NONE);
+        return (part != null && type.keySpreads() ? value.field(part.name()) : value).whole();
+    }
+
+    /** Only a source's key can be computed, and that is from its own columns. */
+    private Map<String, ValueLineage> loaded(StreamDefinition stream) {
+        if (!(stream instanceof StreamDefinition.FileSource file)
+                || file.keyStep().isEmpty()) {
+            return Map.of();
         }
-        StreamType type = graph.type(stream.name());
-        Map<String, Set<String>> origins = new HashMap<>();
-        type.columns()
-                .forEach(column -> origins.put(
-                        Scope.ROW + column.name(),
-                        Set.of(type.compound() ? stream.name() + "." + column.name() : stream.name())));
-        type.keyName().ifPresent(name -> origins.put(Scope.KEY, Set.of(stream.name() + "." + name)));
-        return origins;
+        Map<String, ValueLineage> keyed = new StepLineage(
+                        file.keyStep().get(),
+                        VisibleRows.of(file.positioned()),
+                        graph.type(file.name()),
+                        columns(file.name()),
+                        new StepLineage.Inputs(this::read, this::whole, text -> text))
+                .after();
+        return Map.of(Scope.KEY, requireNonNull(keyed.get(Scope.KEY)));
     }
 
-    private Map<String, Set<String>> follow(StreamDefinition.Pipeline chain, PipelineTypes types) {
-        List<VisibleRows> stages = types.stages(chain);
-        Map<String, Set<String>> origins = variables(chain.input());
+    private Map<String, ValueLineage> computed(StreamDefinition.Pipeline pipeline) {
+        PipelineTypes types = new PipelineTypes(pipeline, graph::type);
+        Map<String, Map<String, ValueLineage>> chains =
+                new HashMap<>(Map.of(StreamDefinition.Pipeline.NOTHING, Map.of()));
+        Map<String, ValueLineage> values = new HashMap<>();
+        StepLineage.Inputs inputs = new StepLineage.Inputs(
+                name -> Optional.ofNullable(chains.get(name)).orElseGet(() -> read(name)),
+                name -> Optional.ofNullable(values.get(name)).orElseGet(() -> whole(name)),
+                new UnnamedSteps(pipeline)::inWords);
+        for (StreamDefinition.Pipeline chain : pipeline.unnamed()) {
+            List<VisibleRows> stages = types.stages(chain);
+            Map<String, ValueLineage> variables = follow(chain, stages, inputs);
+            chains.put(chain.name(), variables);
+            values.put(chain.name(), whole(stages.get(stages.size() - 1).type(), variables));
+        }
+        return follow(pipeline, types.stages(pipeline), inputs);
+    }
+
+    private static Map<String, ValueLineage> follow(
+            StreamDefinition.Pipeline chain, List<VisibleRows> stages, StepLineage.Inputs inputs) {
+        Map<String, ValueLineage> variables = inputs.variables().apply(chain.input());
         for (int i = 0; i < chain.steps().size(); i++) {
-            Step step = chain.steps().get(i);
-            Map<String, Set<String>> right = step instanceof Step.Join join ? variables(join.stream()) : Map.of();
-            Map<String, Set<String>> earlier =
-                    EarlierRows.after(step, stages.get(i).stage(), origins, right);
-            origins = after(step, stages.get(i).stage(), origins, right);
-            origins.keySet().removeIf(EarlierRows::isEarlier);
-            origins.putAll(earlier);
+            variables = new StepLineage(
+                            chain.steps().get(i),
+                            stages.get(i),
+                            stages.get(i + 1).type(),
+                            variables,
+                            inputs)
+                    .after();
         }
-        return origins;
+        return variables;
     }
 
-    private Map<String, Set<String>> after(
-            Step step, int stage, Map<String, Set<String>> before, Map<String, Set<String>> right) {
-        Map<String, Set<String>> scope = new HashMap<>(before);
-        if (step instanceof Step.Concatenate || step instanceof Step.Union) {
-            StepOutline.of(step)
-                    .named()
-                    .forEach(other -> variables(other)
-                            .forEach((name, origins) -> scope.merge(name, origins, (a, b) -> unite(Stream.of(a, b)))));
-            return scope;
-        }
-        right.forEach((name, origins) -> scope.put(EarlierRows.withinJoin(stage, name), origins));
-        if (step instanceof Step.Disaggregate spread) {
-            List.of(Scope.ITEM, Scope.ITEM_KEY).forEach(name -> scope.put(name, origins(spread.items(), before)));
-        }
-        Optional<Node> key = step instanceof Step.Crosstab table
-                ? Optional.of(ImmutableNode.Struct.of(
-                        List.of("row", "column", "margin"),
-                        List.of(table.row(), table.column(), Nodes.literal(Type.STRING, ""))))
-                : StepOutline.key(step);
-        Map<String, Set<String>> next = new HashMap<>(before);
-        key.ifPresent(node -> {
-            next.keySet().removeIf(name -> name.startsWith(Scope.KEY));
-            next.put(Scope.KEY, origins(node, scope));
-            spread(node, Scope.KEY + ".", scope, next);
-        });
-        if (step instanceof Step.Versions) {
-            Set<String> time = next.getOrDefault(Scope.KEY + "." + Step.Versions.FROM, Set.of());
-            List.of(Step.Versions.FROM, Step.Versions.TO).forEach(name -> next.put(Scope.ROW + name, time));
-        }
-        if (step instanceof Step.Rollup) {
-            // Its level counts keys, and is computed from none.
-            next.remove(Scope.KEY);
-        }
-        StepOutline.value(step).ifPresent(value -> {
-            next.keySet().removeIf(name -> name.startsWith(Scope.ROW));
-            spread(
-                    key.map(node -> Nodes.substitute(value, Map.of(Nodes.variable(Scope.GROUP, node.type()), node)))
-                            .orElse(value),
-                    Scope.ROW,
-                    scope,
-                    next);
-        });
-        return next;
+    private Map<String, ValueLineage> columns(String stream) {
+        Map<String, ValueLineage> variables = new HashMap<>();
+        graph.type(stream)
+                .columns()
+                .forEach(column -> variables.put(
+                        Scope.ROW + column.name(), ValueLineage.of(Derivation.reading(stream, column.name()))));
+        return variables;
     }
 
-    private void spread(Node value, String prefix, Map<String, Set<String>> scope, Map<String, Set<String>> into) {
-        List<Field> columns = StreamType.single(value.type()).columns();
-        List<Node> nodes = Nodes.spread(value);
-        IntStream.range(0, nodes.size())
-                .forEach(i -> into.put(prefix + columns.get(i).name(), origins(nodes.get(i), scope)));
+    /** What a step sees of a named stream. A key that shows as no column is followed through to where it came from. */
+    private Map<String, ValueLineage> read(String stream) {
+        StreamType type = graph.type(stream);
+        Map<String, ValueLineage> variables = columns(stream);
+        Map<String, ValueLineage> parts = new LinkedHashMap<>();
+        for (Field part : type.keyColumns()) {
+            type.columns().stream()
+                    .filter(column -> column.name().equalsIgnoreCase(part.name()))
+                    .forEach(column ->
+                            parts.put(part.name(), ValueLineage.of(Derivation.reading(stream, column.name()))));
+        }
+        type.shownKeyColumns(Map.of())
+                .forEach((name, part) -> parts.put(part.name(), ValueLineage.of(Derivation.reading(stream, name))));
+        variables.put(
+                Scope.KEY,
+                parts.isEmpty()
+                        ? requireNonNull(known.get(stream)).getOrDefault(Scope.KEY, ValueLineage.NONE)
+                        : type.keySpreads()
+                                ? ValueLineage.struct(parts)
+                                : parts.values().iterator().next());
+        return variables;
     }
 
-    private Set<String> origins(Node node, Map<String, Set<String>> scope) {
-        if (node instanceof Node.Variable variable) {
-            return scope.getOrDefault(variable.name(), Set.of());
-        }
-        if (node instanceof Node.Get get
-                && get.struct() instanceof Node.StreamValue value
-                && variables(value.stream()).containsKey(Scope.ROW + get.field())) {
-            return requireNonNull(variables(value.stream()).get(Scope.ROW + get.field()));
-        }
-        return unite(
-                node instanceof Node.StreamValue value
-                        ? variables(value.stream()).values().stream()
-                        : node.children().stream().map(child -> origins(child, scope)));
+    private ValueLineage whole(String stream) {
+        return whole(graph.type(stream), read(stream));
     }
 
-    private static Set<String> unite(Stream<Set<String>> sets) {
-        return sets.flatMap(Set::stream).collect(Collectors.toCollection(TreeSet::new));
+    private static ValueLineage whole(StreamType type, Map<String, ValueLineage> variables) {
+        Map<String, ValueLineage> fields = new LinkedHashMap<>();
+        type.columns()
+                .forEach(column -> fields.put(
+                        column.name(), variables.getOrDefault(Scope.ROW + column.name(), ValueLineage.NONE)));
+        return type.compound()
+                ? new ValueLineage(
+                        variables.getOrDefault(Scope.KEY, ValueLineage.NONE).whole(), fields)
+                : fields.values().iterator().next();
     }
 }

@@ -63,6 +63,22 @@ final class PipelineDescriptions {
         return described;
     }
 
+    /** The author's expressions for what an aggregate reads from its group's key. */
+    static Map<Node, Node> groupParts(Step step) {
+        Map<Node, Node> parts = new HashMap<>();
+        if (step instanceof Step.Aggregate aggregate) {
+            aggregate.key().ifPresent(key -> parts.put(Nodes.variable(Scope.GROUP, key.type()), key));
+        } else if (step instanceof Step.Rollup rollup) {
+            Node group =
+                    Nodes.variable(Scope.GROUP, Step.Rollup.keyType(rollup.key().type(), rollup.cube()));
+            rollup.key()
+                    .type()
+                    .names()
+                    .forEach(name -> parts.put(Nodes.get(group, name), Nodes.get(rollup.key(), name)));
+        }
+        return parts;
+    }
+
     /** One step, and what is said of the variables that it sees. */
     private final class OneStep {
         private final Step step;
@@ -119,27 +135,11 @@ final class PipelineDescriptions {
 
         private ValueDescriptions values(String context) {
             return new ValueDescriptions(
-                    streams, scope, new GeneratedText(context + place, unnamed::inWords), step.at(), groupParts());
+                    streams, scope, new GeneratedText(context + place, unnamed::inWords), step.at(), groupParts(step));
         }
 
         private ColumnDescription said(String text) {
             return ColumnDescription.generated(GeneratedText.limited(unnamed.inWords(text + place)), step.at());
-        }
-
-        /** The author's expressions for what an aggregate reads from its group's key. */
-        private Map<Node, Node> groupParts() {
-            Map<Node, Node> parts = new HashMap<>();
-            if (step instanceof Step.Aggregate aggregate) {
-                aggregate.key().ifPresent(key -> parts.put(Nodes.variable(Scope.GROUP, key.type()), key));
-            } else if (step instanceof Step.Rollup rollup) {
-                Node group = Nodes.variable(
-                        Scope.GROUP, Step.Rollup.keyType(rollup.key().type(), rollup.cube()));
-                rollup.key()
-                        .type()
-                        .names()
-                        .forEach(name -> parts.put(Nodes.get(group, name), Nodes.get(rollup.key(), name)));
-            }
-            return parts;
         }
 
         private String context() {

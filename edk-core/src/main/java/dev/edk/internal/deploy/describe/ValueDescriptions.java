@@ -81,6 +81,13 @@ record ValueDescriptions(
                 : Optional.empty();
     }
 
+    /** The value within the calls that only hold it to a declared type. */
+    static Node withoutRetyping(Node value) {
+        return value instanceof Node.Call call && onlyRetypes(call)
+                ? withoutRetyping(call.operands().get(0))
+                : value;
+    }
+
     private static boolean onlyRetypes(Node.Call call) {
         return call.function() == LogicFunction.OR_FAIL
                 || (call.function() == NumberFunction.TO_DECIMAL

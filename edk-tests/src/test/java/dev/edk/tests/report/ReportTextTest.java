@@ -1,4 +1,4 @@
-package dev.edk.tests.cli;
+package dev.edk.tests.report;
 
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
@@ -15,20 +15,17 @@ import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.internal.deploy.describe.Lineage;
 import dev.edk.internal.program.Count;
-import dev.edk.tests.Programs;
+import dev.edk.tests.cli.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The report, as headless Chromium sees it. */
-class ReportTest {
+/** Whatever a template and its data say stays text in the page. */
+class ReportTextTest {
     private static final String HOSTILE =
             "</title></svg>\"'><img src=x onerror=document.title='owned'><script>document.title='owned'</script>$0&amp;";
 
@@ -72,37 +69,30 @@ class ReportTest {
 
     @Test
     void hostileTextStaysText() throws IOException {
-        Path chromium = Programs.require("chromium", Stream.empty());
-        Edk.open(folder.resolve("home/workspaces/w")).deploy(template(), folder);
-        Path page = folder.resolve("report.html");
-        new Shell(folder).ok("workspace", "report", "-w", "w", "-o", page);
-        // Without its policy too, the page must hold no script.
-        Files.writeString(page, Files.readString(page).replaceFirst("<meta http-equiv[^>]*>", ""));
-        List<String> command = new ArrayList<>(List.of(
-                chromium.toString(),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--user-data-dir=" + folder.resolve("profile"),
-                "--dump-dom",
-                page.toUri().toString()));
-        if (Programs.asRoot()) {
-            command.add(1, "--no-sandbox");
+        try (Browser browser = new Browser(folder)) {
+            Edk.open(folder.resolve("home/workspaces/w")).deploy(template(), folder);
+            Path page = folder.resolve("report.html");
+            new Shell(folder).ok("workspace", "report", "-w", "w", "-o", page);
+            // It must hold without its policy too.
+            Files.writeString(page, Files.readString(page).replaceFirst("<meta http-equiv[^>]*>", ""));
+            browser.open(page, Browser.PHONE);
+            browser.screenshot("odd-text");
+            browser.click("[id='Pipeline.Joined/share'] summary");
+            browser.press("/");
+            browser.type("<img");
+            assertThat(browser.texts("#found a")).anyMatch(text -> text.startsWith("Writeable." + HOSTILE));
+            assertThat(browser.texts(".trail li"))
+                    .anyMatch(text -> text.contains(HOSTILE + " = Sum(spent) * Writeable.Rate"));
+            assertThat(browser.texts("[id$='/spent'] .nulls")).containsOnly("in 1 row");
+            assertThat(browser.texts("td")).contains(HOSTILE);
+            assertThat(browser.texts("main").get(0))
+                    .contains("Writeable.Unset: Has no value until", "unmatched_left 0");
+            assertThat(browser.each("script, img", "e => e.localName")).containsExactly("script");
+            assertThat(browser.evaluate("document.title").asText()).isEqualTo("w");
+            assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                    .isEqualTo(Browser.PHONE);
+            assertThat(browser.each(".subject", "e => e.id")).hasSize(6).doesNotHaveDuplicates();
+            assertThat(browser.requests()).hasSize(1);
         }
-        String dom = Programs.run(command, folder);
-        assertThat(dom)
-                .contains(
-                        "<title>w</title>",
-                        "&lt;script&gt;document.title='owned'&lt;/script&gt;$0&amp;amp;",
-                        "Waits for Writeable.Unset",
-                        "Float, 1 null",
-                        "unmatched_left 0")
-                .doesNotContain("<script", "<img", "http");
-        assertThat(Pattern.compile("<section").matcher(dom).results()).hasSize(6);
     }
 }

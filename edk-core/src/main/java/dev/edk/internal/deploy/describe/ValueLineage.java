@@ -1,0 +1,36 @@
+package dev.edk.internal.deploy.describe;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The derivation of a value. {@code shared} holds for all of it, and {@code fields} add to that for a struct, or for a collection of structs. */
+record ValueLineage(Derivation shared, Map<String, ValueLineage> fields) {
+    static final ValueLineage NONE = of(Derivation.NONE);
+
+    static ValueLineage of(Derivation derivation) {
+        return new ValueLineage(derivation, Map.of());
+    }
+
+    static ValueLineage struct(Map<String, ValueLineage> fields) {
+        return new ValueLineage(Derivation.NONE, fields);
+    }
+
+    static ValueLineage pair(String first, ValueLineage one, String second, ValueLineage other) {
+        return struct(Map.of(first, one)).and(struct(Map.of(second, other)));
+    }
+
+    ValueLineage field(String name) {
+        return of(shared).and(fields.getOrDefault(name, NONE));
+    }
+
+    /** Of the value with all its fields. */
+    Derivation whole() {
+        return fields.values().stream().map(ValueLineage::whole).reduce(shared, Derivation::and);
+    }
+
+    ValueLineage and(ValueLineage other) {
+        Map<String, ValueLineage> both = new LinkedHashMap<>(fields);
+        other.fields.forEach((name, field) -> both.merge(name, field, ValueLineage::and));
+        return new ValueLineage(shared.and(other.shared), both);
+    }
+}
