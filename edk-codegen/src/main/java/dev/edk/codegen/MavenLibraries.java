@@ -11,11 +11,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -33,9 +31,6 @@ record MavenLibraries(Path cache) {
     List<Path> of(Path project) {
         Path pom = project.resolve("pom.xml");
         try {
-            List<Path> libraries = new ArrayList<>(Stream.of(project.resolve("src/main/resources"))
-                    .filter(Files::isDirectory)
-                    .toList());
             if (Files.isRegularFile(pom) && needsMaven(pom)) {
                 Path parent = project.resolveSibling("pom.xml");
                 Path list = Files.createDirectories(cache)
@@ -47,9 +42,9 @@ record MavenLibraries(Path cache) {
                 if (!Files.exists(list) || !read(list).stream().allMatch(Files::exists)) {
                     ask(pom, list);
                 }
-                libraries.addAll(read(list));
+                return read(list);
             }
-            return libraries;
+            return List.of();
         } catch (IOException e) {
             throw EdkException.io("find the libraries of " + pom + " with Maven", e);
         }

@@ -13,6 +13,7 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** An author's sources: one file, or a folder. {@code base} is where the template's relative paths start. */
 public record Project(Path base, List<Path> sources, List<Path> libraries) {
@@ -60,5 +61,26 @@ public record Project(Path base, List<Path> sources, List<Path> libraries) {
                     .error();
         }
         return new Project(absolute, sources.stream().sorted().toList(), List.of());
+    }
+
+    /** A folder that has a pom too is Maven's. */
+    private boolean builtByGradle() {
+        return !Files.exists(base.resolve("pom.xml"))
+                && GradleLibraries.buildFile(base).isPresent();
+    }
+
+    /** The files that name a folder's libraries. They need not exist. */
+    public List<Path> buildFiles() {
+        return builtByGradle() ? GradleLibraries.scripts(base) : List.of(base.resolve("pom.xml"));
+    }
+
+    /** With a folder's resources, and the libraries that its build names. */
+    Project withLibraries(Path cache) {
+        List<Path> named = builtByGradle() ? new GradleLibraries(cache).of(base) : new MavenLibraries(cache).of(base);
+        return new Project(
+                base,
+                sources,
+                Stream.concat(Stream.of(base.resolve("src/main/resources")).filter(Files::isDirectory), named.stream())
+                        .toList());
     }
 }

@@ -13,7 +13,6 @@ import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.TemplateJson;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.net.URL;
@@ -27,14 +26,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Turns what an author points at into a graph. */
 public record TemplateLoader(Path cache) {
-    private static final Map<List<Path>, ClassLoader> LIBRARIES = new ConcurrentHashMap<>();
-
     /** A graph, the folder where its relative paths start, the loader of its project's own libraries, and where it came from. */
     public record Built(Graph graph, Path base, ClassLoader libraries, Provenance provenance) {}
 
@@ -67,17 +63,13 @@ public record TemplateLoader(Path cache) {
             return new Built(
                     json.graph(),
                     path.toAbsolutePath().resolveSibling(json.base()).normalize(),
-                    libraries(List.of()),
+                    LibraryLoader.of(List.of()),
                     json.provenance());
         }
-        Project sources = Project.at(path);
-        Project project = new Project(
-                sources.base(),
-                sources.sources(),
-                Files.isDirectory(path) ? new MavenLibraries(cache).of(sources.base()) : List.of());
-        ClassLoader libraries = libraries(project.libraries());
+        Project project = Files.isDirectory(path) ? Project.at(path).withLibraries(cache) : Project.at(path);
+        ClassLoader libraries = LibraryLoader.of(project.libraries());
         Path jar = new TemplateCompiler(cache).compile(project);
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {url(jar)}, libraries)) {
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {LibraryLoader.url(jar)}, libraries)) {
             Template template = define(choose(templates(jar, loader), className), variables, project);
             return new Built(
                     template.graph(),
@@ -88,22 +80,6 @@ public record TemplateLoader(Path cache) {
                             .orElse(template.provenance()));
         } catch (IOException e) {
             throw EdkException.io("load the compiled template", e);
-        }
-    }
-
-    private static ClassLoader libraries(List<Path> paths) {
-        return LIBRARIES.computeIfAbsent(
-                paths,
-                each -> new URLClassLoader(
-                        each.stream().map(TemplateLoader::url).toArray(URL[]::new),
-                        TemplateDefinition.class.getClassLoader()));
-    }
-
-    private static URL url(Path path) {
-        try {
-            return path.toUri().toURL();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

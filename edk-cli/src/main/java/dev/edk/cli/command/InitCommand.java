@@ -10,30 +10,42 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import javax.lang.model.SourceVersion;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code edk init}. */
-@Command(description = "Make a Maven project with a template, sample data and a test.")
+@Command(description = "Make a Maven or Gradle project with a template, sample data and a test.")
 public final class InitCommand extends Leaf {
-    /** Each file of the project, and the resource that it is made from. */
+    /** Each file of any project, and the resource that it is made from. */
     private static final Map<String, String> FILES = Map.of(
-            "pom.xml",
-            "pom.xml",
-            "README.md",
-            "README.md",
-            ".gitignore",
-            "gitignore",
-            "data/sales.csv",
-            "sales.csv",
-            "src/main/java/PACKAGE/Sales.java",
-            "Sales.java",
-            "src/test/java/PACKAGE/SalesTest.java",
-            "SalesTest.java");
+            "README.md", "README.md",
+            "data/sales.csv", "sales.csv",
+            "src/main/java/PACKAGE/Sales.java", "Sales.java",
+            "src/test/java/PACKAGE/SalesTest.java", "SalesTest.java");
+
+    /** A build tool's command, and the files that it adds. */
+    private record BuildTool(String command, Map<String, String> files) {}
+
+    private static final BuildTool MAVEN =
+            new BuildTool("mvn", Map.of("pom.xml", "pom.xml", ".gitignore", "gitignore-maven"));
+    private static final BuildTool GRADLE = new BuildTool(
+            "gradle",
+            Map.of(
+                    "build.gradle",
+                    "build.gradle",
+                    "settings.gradle",
+                    "settings.gradle",
+                    ".gitignore",
+                    "gitignore-gradle"));
+
+    @Option(names = "--gradle", description = "Build it with Gradle, and not with Maven.")
+    boolean gradle;
 
     @Parameters(paramLabel = "NAME", description = "The project's folder, which must be new or empty.")
     Path folder;
@@ -59,25 +71,33 @@ public final class InitCommand extends Leaf {
                         .because("This Java has no tools to build a project with.")
                         .withHelp("Run edk on a JDK.")
                         .error());
+        BuildTool tool = gradle ? GRADLE : MAVEN;
         try {
-            writeSources(project, name);
+            writeSources(project, name, tool);
             new ProjectRepository(project.resolve(".edk/repository")).write(javadoc);
         } catch (IOException e) {
             throw EdkException.io("create " + folder, e);
         }
         return new Outcome(
                 Outcome.object("folder", project.toString()),
-                "✔ Created " + folder + "\n\n  cd " + folder + "\n  edk template deploy -ycw " + name
-                        + "\n  mvn test\n");
+                "✔ Created " + folder + "\n\n  cd " + folder + "\n  edk template deploy -ycw " + name + "\n  "
+                        + tool.command() + " test\n");
     }
 
     public static void writeSources(Path project, String name) throws IOException {
+        writeSources(project, name, MAVEN);
+    }
+
+    private static void writeSources(Path project, String name, BuildTool tool) throws IOException {
+        Map<String, String> files = new HashMap<>(FILES);
+        files.putAll(tool.files());
         String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
         String packageName = SourceVersion.isKeyword(plain) || plain.equals("java") ? plain + "data" : plain;
-        for (Map.Entry<String, String> file : FILES.entrySet()) {
+        for (Map.Entry<String, String> file : files.entrySet()) {
             write(
                     project.resolve(file.getKey().replace("PACKAGE", packageName)),
                     Resources.text("init/" + file.getValue())
+                            .replace("BUILDER", tool.command())
                             .replace("PACKAGE", packageName)
                             .replace("VERSION", Resources.version())
                             .replace("NAME", name));

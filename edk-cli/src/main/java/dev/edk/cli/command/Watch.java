@@ -70,9 +70,9 @@ final class Watch {
         return Stream.concat(
                 Stream.ofNullable(template.channel),
                 Files.isDirectory(template.path)
-                        ? Stream.concat(
-                                Project.at(template.path).sources().stream(),
-                                Stream.of(template.path.resolve("pom.xml")))
+                        ? Stream.of(Project.at(template.path))
+                                .flatMap(project ->
+                                        Stream.concat(project.sources().stream(), project.buildFiles().stream()))
                         : Stream.of(template.path));
     }
 
