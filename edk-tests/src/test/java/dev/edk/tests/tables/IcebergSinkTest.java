@@ -1,5 +1,6 @@
 package dev.edk.tests.tables;
 
+import dev.edk.deploy.Edk;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
 import static dev.edk.tests.tables.OtherWriter.row;
@@ -78,6 +79,16 @@ class IcebergSinkTest extends Sandboxed {
         box.edk.rollback(OptionalLong.empty(), options());
         assertThat(other().read()).containsExactly("3,30,odd");
         assertThat(other().table().snapshots()).hasSize(4);
+    }
+
+    @Test
+    void aCloneLeavesTheOriginalsTableAlone() {
+        box.deploy(sink(1));
+        try (var snapshot = box.edk.snapshot()) {
+            snapshot.cloneTo(box.root.resolve("clone"));
+        }
+        Edk.open(box.root.resolve("clone")).deploy(Template.of(sink(2)), box.root, options().withOverwrite(true));
+        assertThat(other().read()).containsExactly("1,10,odd");
     }
 
     @Schema

@@ -90,6 +90,11 @@ class IcebergSourceTest extends Sandboxed {
                 .commit();
 
         assertThat(read(iceberg("t"))).containsExactlyInAnyOrder("4,40,a", "2,21,b", "6,,b", "2,22,a");
+        try (var snapshot = box.edk.snapshot();
+                var result = snapshot.query("SELECT count(*), max(n) FROM S");
+                var rows = result.values()) {
+            assertThat(rows).containsExactly(List.of(4L, 40L));
+        }
     }
 
     @Test
