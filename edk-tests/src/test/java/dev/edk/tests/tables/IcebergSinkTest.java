@@ -1,11 +1,11 @@
 package dev.edk.tests.tables;
 
-import dev.edk.deploy.Edk;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
 import static dev.edk.tests.tables.OtherWriter.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Diagnostic;
@@ -87,7 +87,8 @@ class IcebergSinkTest extends Sandboxed {
         try (var snapshot = box.edk.snapshot()) {
             snapshot.cloneTo(box.root.resolve("clone"));
         }
-        Edk.open(box.root.resolve("clone")).deploy(Template.of(sink(2)), box.root, options().withOverwrite(true));
+        Edk.open(box.root.resolve("clone"))
+                .deploy(Template.of(sink(2)), box.root, options().withOverwrite(true));
         assertThat(other().read()).containsExactly("1,10,odd");
     }
 

@@ -24,19 +24,19 @@ import org.junit.jupiter.api.Test;
 /** All the rows that a deploy fails on are kept, each with its columns, its message, its file and its line. */
 class FailedRowsTest extends Sandboxed {
     @Schema
-    record Ticket(String id, String desk, long hours) {}
+    record Voucher(String id, String desk, long hours) {}
 
     @Schema
     record Desk(String desk, long seats) {}
 
     private static final String HEADER = "id,desk,hours\n";
 
-    private final CollectionStream<TicketFields> tickets =
-            new SourceBuilder("Tickets").file(TicketFields.TYPE, "tickets.csv").outputStream();
+    private final CollectionStream<VoucherFields> tickets =
+            new SourceBuilder("Tickets").file(VoucherFields.TYPE, "tickets.csv").outputStream();
     private final CollectionStream<DeskFields> desks =
             new SourceBuilder("Desks").file(DeskFields.TYPE, "desks.csv").outputStream();
 
-    private static CollectionPipeline<TicketFields> checked(CollectionStream<TicketFields> rows) {
+    private static CollectionPipeline<VoucherFields> checked(CollectionStream<VoucherFields> rows) {
         return from("Checked", rows).errorEvery(f -> f.hours.lessThan(0), f -> Const("negative"));
     }
 
@@ -90,11 +90,11 @@ class FailedRowsTest extends Sandboxed {
         box.write("in/b.csv", HEADER + "fine,a,1\n");
         box.write("more.jsonl", "\n{\"id\":\"z\",\"desk\":\"b\",\"hours\":-3}\n");
         var folder = new SourceBuilder("Folder")
-                .files(TicketFields.TYPE, "in", "*.csv")
+                .files(VoucherFields.TYPE, "in", "*.csv")
                 .rejectBadRows(0.5)
                 .outputStream();
         var keyed = new SourceBuilder("Keyed")
-                .file(TicketFields.TYPE, "more.jsonl")
+                .file(VoucherFields.TYPE, "more.jsonl")
                 .keyBy(f -> f.id)
                 .outputStream();
         var stored = from("Stored", folder).keyBy(f -> f.id).union(keyed).outputStream();

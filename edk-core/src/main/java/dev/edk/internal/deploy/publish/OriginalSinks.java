@@ -95,7 +95,9 @@ public final class OriginalSinks {
         if (sink.database().isPresent()) {
             return sink.database().get().url() + " " + sink.path().toLowerCase(Locale.ROOT);
         }
-        Optional<TableName> cataloged = sink.iceberg().map(table -> table.table(sink.path())).filter(table -> table.catalog().isPresent());
+        Optional<TableName> cataloged = sink.iceberg()
+                .map(table -> table.table(sink.path()))
+                .filter(table -> table.catalog().isPresent());
         if (cataloged.isPresent()) {
             return cataloged.get().absolute(base);
         }
