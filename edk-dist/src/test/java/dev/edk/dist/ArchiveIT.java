@@ -11,15 +11,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Takes the built archive through a new user's first steps, in a temporary folder. */
 class ArchiveIT {
     @TempDir
-    Path folder;
+    static Path folder;
 
-    private String run(String script) throws IOException {
+    @BeforeAll
+    static void unpack() throws IOException {
+        run(
+                "mkdir 'with space' bin; tar xzf \"$ARCHIVE\" -C 'with space'; ln -s ../with\\ space/\"$(ls 'with space')\"/bin/edk bin/edk");
+    }
+
+    private static String run(String script) throws IOException {
         ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script)
                 .directory(folder.toFile())
                 .redirectError(folder.resolve("stderr").toFile());
@@ -47,6 +55,8 @@ class ArchiveIT {
     @Test
     void startsQuietlyOnEveryJdk() throws IOException {
         String output = run("""
+                mkdir jdks
+                cd jdks
                 tar xzf "$ARCHIVE"
                 for jdk in "%s"/../*; do
                   if [ ! -L "$jdk" ] && "$jdk/bin/javac" --release 17 --version > /dev/null 2>&1; then
@@ -88,8 +98,7 @@ class ArchiveIT {
 
     @Test
     void fromTheArchiveToATestedProject() throws IOException {
-        run(
-                "mkdir 'with space' bin; tar xzf \"$ARCHIVE\" -C 'with space'; ln -s ../with\\ space/\"$(ls 'with space')\"/bin/edk bin/edk; edk init my-shop");
+        run("edk init my-shop");
         assertThat(
                         run(
                                 "cd my-shop; edk template deploy -ycw shop > /dev/null; edk stream get 'Pipeline.By Region' -w shop --format csv"))
@@ -147,5 +156,23 @@ class ArchiveIT {
                         run(
                                 "cd my-shop; trap 'find ../repository -maxdepth 1 -type l -delete' EXIT; mvn -B -Dmaven.repo.local=../repository test"))
                 .contains("Tests run: 1, Failures: 0, Errors: 0", "BUILD SUCCESS");
+    }
+
+    /** Gradle takes what it can from Maven's local repository, where this build has put the same libraries. */
+    @Test
+    void fromTheArchiveToATestedGradleProject() throws IOException {
+        Assumptions.assumeTrue(
+                System.getenv("CI") != null || !run("command -v gradle || true").isEmpty(), "gradle is not installed");
+        Files.writeString(folder.resolve("local.gradle"), "allprojects { repositories { mavenLocal() } }");
+        assertThat(run("edk init --gradle gradle-shop")).contains("gradle test");
+        assertThat(
+                        run(
+                                "cd gradle-shop; edk template deploy -ycw gradle >&2; edk stream get 'Pipeline.By Region' -w gradle --format csv"))
+                .contains("north,3,25.45,tea");
+        run("cd gradle-shop; gradle --no-daemon --init-script ../local.gradle -Dmaven.repo.local='%s' test"
+                .formatted(System.getProperty("repository")));
+        assertThat(folder.resolve("gradle-shop/build/test-results/test/TEST-gradleshop.SalesTest.xml"))
+                .content()
+                .contains("tests=\"1\" skipped=\"0\" failures=\"0\" errors=\"0\"");
     }
 }
