@@ -52,6 +52,9 @@ final class CatalogServer implements AutoCloseable {
     /** Stands around each commit. */
     volatile Function<Supplier<Object>, Object> commits = Supplier::get;
 
+    /** Whether it hangs up on each request. */
+    volatile boolean down;
+
     private final HttpServer server =
             HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
     private final ObjectMapper json = new ObjectMapper()
@@ -72,6 +75,9 @@ final class CatalogServer implements AutoCloseable {
 
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
+            if (down) {
+ return;
+ }
             int status = 200;
             Object response;
             try {

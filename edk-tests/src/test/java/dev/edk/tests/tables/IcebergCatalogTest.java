@@ -82,8 +82,8 @@ class IcebergCatalogTest extends Sandboxed {
         box.deploy(all(orders(catalog)));
         assertThat(box.rows("All")).containsExactly("2,20,b");
 
-        server.close();
-        Diagnostic lost = box.failure(all(orders(catalog)));
+        server.down = true;
+        Diagnostic lost = box.failure(all(orders(catalog.property("rest.client.max-retries", "1"))));
         assertThat(lost.code()).isEqualTo(Code.CATALOG_FAILURE);
         assertThat(lost.message()).contains(server.uri(), "cannot be reached", "sales.orders");
         assertThat(box.rows("Source.S")).containsExactly("2,20,b");

@@ -427,6 +427,28 @@ class IcebergSourceTest extends Sandboxed {
     }
 
     @Test
+    void damageInTheWorkspaceIsRefusedByAReaderAndMendedByADeploy() throws IOException {
+        OtherWriter other = plain();
+        other.delete(List.of(other.positions(Map.of(other.append(row(1, 10L, "a"), row(2, 20L, "b")), List.of(0L)))));
+        box.deploy(iceberg("t"));
+        for (int i = 0; i < 2; i++) {
+            Files.delete(box.workspace().path(box.stored("Source.S").allFiles().toList().get(i)));
+            assertThat(problem(() -> box.rows("Source.S")).code()).isEqualTo(Code.DAMAGED_DATA);
+            box.deploy(iceberg("t"));
+            assertThat(box.rows("Source.S")).containsExactly("2,20,b");
+        }
+    }
+
+    @Test
+    void aDamagedDataFileIsNamed() throws IOException {
+        DataFile file = plain().append(row(1, 10L, "a"));
+        Files.writeString(Path.of(file.location()), "PAR1 and no more");
+        Diagnostic damaged = box.failure(iceberg("t"));
+        assertThat(damaged.code()).isEqualTo(Code.BAD_FILE);
+        assertThat(file.location()).endsWith(damaged.location().file());
+    }
+
+    @Test
     void aMovedTableIsReadWhereItLies() throws IOException {
         OtherWriter other = plain();
         other.delete(List.of(other.positions(Map.of(other.append(row(1, 10L, "a"), row(2, 20L, "b")), List.of(0L)))));
