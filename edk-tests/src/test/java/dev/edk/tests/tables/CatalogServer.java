@@ -76,8 +76,8 @@ final class CatalogServer implements AutoCloseable {
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
             if (down) {
- return;
- }
+                return;
+            }
             int status = 200;
             Object response;
             try {

@@ -188,12 +188,16 @@ class IcebergSinkTest extends Sandboxed {
 
     @Test
     void namesThatTheEngineReservesAreWrittenAndRead() {
-        var rows = source("Given", ReservedFields.TYPE, List.of(new Reserved("x", 1, 7, 3), new Reserved("y", 0, 7, 3), new Reserved("z", 5, 8, 3)));
+        var rows = source(
+                "Given",
+                ReservedFields.TYPE,
+                List.of(new Reserved("x", 1, 7, 3), new Reserved("y", 0, 7, 3), new Reserved("z", 5, 8, 3)));
         box.deploy(new SinkBuilder("Out").iceberg("t").from(rows).partitionBy("a.b"));
         OtherWriter theirs = other();
         DataFile file = files(Expressions.alwaysTrue()).get(0);
         theirs.delete(List.of(
-                theirs.positions(Map.of(file, List.of(0L))), theirs.equalities(file.partition(), List.of("filename"), List.of(row("z")))));
+                theirs.positions(Map.of(file, List.of(0L))),
+                theirs.equalities(file.partition(), List.of("filename"), List.of(row("z")))));
 
         box.deploy(new SourceBuilder("S").iceberg(ReservedFields.TYPE, "t"));
         assertThat(box.rows("Source.S")).containsExactly("y,0,7,3").isEqualTo(theirs.read());

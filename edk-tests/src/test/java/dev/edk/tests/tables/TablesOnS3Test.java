@@ -1,33 +1,34 @@
 package dev.edk.tests.tables;
 
-import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Diagnostic;
-import dev.edk.deploy.Edk;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import dev.edk.tests.Sandbox;
-import dev.edk.tests.Sandboxed;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
 import static dev.edk.tests.tables.OtherWriter.row;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Edk;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.tests.Sandbox;
+import dev.edk.tests.Sandboxed;
 import dev.edk.tests.s3.Bucket;
 import dev.edk.tests.s3.Relay.Fate;
 import dev.edk.tests.s3.Relay.Request;
 import dev.edk.tests.s3.S3Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Tables in a store on the loopback address. */
 class TablesOnS3Test extends Sandboxed {
@@ -36,7 +37,9 @@ class TablesOnS3Test extends Sandboxed {
     private void upload(String folder) throws IOException {
         for (String name : names(box.root.resolve(folder))) {
             if (!name.endsWith(".crc")) {
-                bucket.put(folder + "/" + name, Files.readAllBytes(box.root.resolve(folder).resolve(name)));
+                bucket.put(
+                        folder + "/" + name,
+                        Files.readAllBytes(box.root.resolve(folder).resolve(name)));
             }
         }
         FileUtils.deleteDirectory(box.root.resolve(folder).toFile());
@@ -49,7 +52,9 @@ class TablesOnS3Test extends Sandboxed {
     /** By Iceberg's reader, from a copy of the bucket. */
     private List<String> published() {
         InMemoryFileIO copy = new InMemoryFileIO();
-        bucket.keys().stream().filter(key -> !key.endsWith("/")).forEach(key -> copy.addFile(bucket.url(key), bucket.bytes(key)));
+        bucket.keys().stream()
+                .filter(key -> !key.endsWith("/"))
+                .forEach(key -> copy.addFile(bucket.url(key), bucket.bytes(key)));
         String metadata = bucket.url("t/metadata/v" + bucket.text("t/metadata/version-hint.text") + ".metadata.json");
         return new OtherWriter(new BaseTable(new StaticTableOperations(metadata, copy), "t")).read();
     }
@@ -63,8 +68,12 @@ class TablesOnS3Test extends Sandboxed {
     void aDeltaTableGoesToAnIcebergTable() throws IOException {
         DeltaTest.unpack(box);
         upload("orders");
-        box.deploy(new SinkBuilder("Out").iceberg(bucket.url("t")).from(from("All", delta(bucket.url("orders")).outputStream())
-                .filter(f -> f.id.greaterThanOrEqualTo(0L)).outputStream()).partitionBy("region"));
+        box.deploy(new SinkBuilder("Out")
+                .iceberg(bucket.url("t"))
+                .from(from("All", delta(bucket.url("orders")).outputStream())
+                        .filter(f -> f.id.greaterThanOrEqualTo(0L))
+                        .outputStream())
+                .partitionBy("region"));
 
         assertThat(published()).containsExactlyInAnyOrderElementsOf(DeltaTest.orders(5));
         box.deploy(all(iceberg(bucket.url("t"))));
@@ -75,20 +84,24 @@ class TablesOnS3Test extends Sandboxed {
     @Test
     @Tag("engine")
     void deletesApplyAndPrunedFilesAreNotFetched() throws IOException {
-        OtherWriter other = OtherWriter.create(box.root.resolve("t"), OtherWriter.ORDERS,
-                PartitionSpec.builderFor(OtherWriter.ORDERS).identity("region").build(), 3);
+        OtherWriter other = OtherWriter.create(
+                box.root.resolve("t"),
+                OtherWriter.ORDERS,
+                PartitionSpec.builderFor(OtherWriter.ORDERS).identity("region").build(),
+                3);
         DataFile kept = other.append(row(1, 10L, "a"), row(2, 20L, "a"), row(3, 30L, "a"));
-        other.append(row(4, 40L, "b"));
+        String spared =
+                Path.of(other.append(row(4, 40L, "b")).location()).getFileName().toString();
         other.delete(other.vectors(Map.of(kept, List.of(0L))));
         other.delete(List.of(other.equalities(kept.partition(), List.of("id"), List.of(row(3)))));
         upload("t");
         var source = iceberg(bucket.url("t"));
         box.deploy(source);
 
-        bucket.always(request -> request.target().contains("region%3Db"), Fate.DENY);
+        bucket.always(request -> request.reads(spared), Fate.DENY);
         box.deploy(from("A", source.outputStream()).filter(f -> f.region.equalTo("a")));
         assertThat(box.rows("A")).containsExactly("2,20,a");
-        assertThat(problem(() -> box.rows("Source.S")).message()).contains("region=b");
+        assertThat(problem(() -> box.rows("Source.S")).message()).contains(spared, "denied");
     }
 
     @Test
@@ -113,7 +126,9 @@ class TablesOnS3Test extends Sandboxed {
         List<String> before = bucket.keys();
         String theirs = bucket.text("t/metadata/v1.metadata.json") + "\n";
         bucket.before(commits(2), () -> bucket.put("t/metadata/v2.metadata.json", theirs));
-        assertThat(problems(() -> box.deployHard(sink(2)))).map(Diagnostic::code).containsExactly(Code.NOT_PUBLISHED, Code.FILE_EXISTS);
+        assertThat(problems(() -> box.deployHard(sink(2))))
+                .map(Diagnostic::code)
+                .containsExactly(Code.NOT_PUBLISHED, Code.FILE_EXISTS);
         assertThat(bucket.text("t/metadata/v2.metadata.json")).isEqualTo(theirs);
         assertThat(bucket.keys()).containsAll(before).hasSize(before.size() + 1);
 

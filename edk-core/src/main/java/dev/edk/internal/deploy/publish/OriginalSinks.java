@@ -88,10 +88,6 @@ public final class OriginalSinks {
     }
 
     private static String target(Sink sink, Path base) {
-        Optional<TableName> listed = sink.iceberg().map(table -> table.table(sink.path()));
-        if (listed.flatMap(TableName::catalog).isPresent()) {
-            return listed.get().absolute(base);
-        }
         if (sink.database().isPresent()) {
             return sink.database().get().url() + " " + sink.path().toLowerCase(Locale.ROOT);
         }
