@@ -11,9 +11,12 @@
   <name>EDK connectors</name>
   <description>Optional modules. The folder NAME holds edk-NAME, whose pom names only other people's libraries, because the archive fetches by it.</description>
   <modules>
+    <module>h2</module>
+    <module>mariadb</module>
     <module>s3</module>
     <module>iceberg</module>
     <module>delta</module>
+    <module>sqlite</module>
   </modules>
   <dependencies>
     <dependency>

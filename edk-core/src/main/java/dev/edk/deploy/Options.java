@@ -29,6 +29,12 @@ public interface Options {
      */
     Set<String> select();
 
+    /** Whether a query with a cursor fetches all its rows again, and so finds those that changed while their cursor did not. */
+    @Value.Default
+    default boolean reread() {
+        return false;
+    }
+
     /** Whether a sink may replace a file or a table that it did not write, or that was edited since. */
     @Value.Default
     default boolean overwrite() {

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A source of rows. */
-public sealed class CollectionSource<R extends Row> extends TemplatePart permits FileSource, TableSource {
+public sealed class CollectionSource<R extends Row> extends TemplatePart permits FileSource, QuerySource, TableSource {
     private final CollectionStream<R> stream;
 
     CollectionSource(CollectionStream<R> stream) {

@@ -176,16 +176,16 @@ public final class SourceBuilder {
                 type::model);
     }
 
-    /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY. */
-    public <R extends Row> CollectionSource<R> query(RowType<R, ?> type, Jdbc database, String sql) {
+    /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY, or else a key with {@link QuerySource#incremental}. */
+    public <R extends Row> QuerySource<R> query(RowType<R, ?> type, Jdbc database, String sql) {
         String full = StreamDefinition.SOURCE + name;
-        return collection(
-                type,
+        return new QuerySource<>(
                 StreamDraft.attempt(
                         full,
                         () -> alone(ImmutableStreamDefinition.Query.of(
                                         full, at, type.type(), database.database, sql, type.headers())
-                                .withDescriptions(RowFields.declared(type.model())))));
+                                .withDescriptions(RowFields.declared(type.model())))),
+                type.model());
     }
 
     /**

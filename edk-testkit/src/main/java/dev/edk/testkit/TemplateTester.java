@@ -225,7 +225,8 @@ public final class TemplateTester {
         } catch (IOException e) {
             throw EdkException.io("write " + file, e);
         }
-        Optional<StreamDefinition.FileSource> old = Optional.of(stream)
+        Optional<StreamDefinition.FileSource> old = Optional.of(
+                        stream instanceof StreamDefinition.Query query ? query.dumped() : stream)
                 .filter(StreamDefinition.FileSource.class::isInstance)
                 .map(StreamDefinition.FileSource.class::cast);
         boolean several = (old.isEmpty() && type.key().equals(Optional.of(StreamDefinition.FILE_AND_ROW)))

@@ -26,11 +26,11 @@ import picocli.CommandLine.Parameters;
 /** {@code edk codegen}. */
 @Command(
         description =
-                "Write a @Schema record for a CSV, JSON, Parquet or xlsx file, for an Iceberg or Delta table, or with -w for a deployed stream.")
+                "Write a @Schema record for a CSV, JSON, Parquet or xlsx file, for an Iceberg or Delta table, for a database, or with -w for a deployed stream.")
 public final class CodegenCommand extends Leaf {
     @Parameters(
-            paramLabel = "FILE|TABLE|STREAM",
-            description = "A path or s3://bucket/key. The whole file is read to choose the types.")
+            paramLabel = "FILE|TABLE|URL|STREAM",
+            description = "A path, s3://bucket/key or a JDBC URL. The whole file is read to choose the types.")
     String input;
 
     @Option(
@@ -96,6 +96,9 @@ public final class CodegenCommand extends Leaf {
     @Mixin
     TableOption tables = new TableOption();
 
+    @Mixin
+    DatabaseOption database;
+
     @Override
     public Outcome run(Terminal terminal) {
         String source = source(terminal);
@@ -120,6 +123,8 @@ public final class CodegenCommand extends Leaf {
                 : place.matches() ? place.group(1).replace('/', '.') : "";
         String stem = workspace != null
                 ? input.substring(input.indexOf('.') + 1)
+                : DatabaseOption.isUrl(input)
+                        ? database.stem()
                 : tables.catalog != null
                         ? input.substring(input.lastIndexOf('.') + 1)
                         : Address.of(Path.of(""), input).name().replaceFirst("\\..*", "");
@@ -133,6 +138,9 @@ public final class CodegenCommand extends Leaf {
                     new CommitReader(Workspaces.in(terminal.home()).named(workspace), Settings.defaults())) {
                 return RecordSource.ofStream(inPackage, record, reader.type(input));
             }
+        }
+        if (DatabaseOption.isUrl(input)) {
+            return RecordSource.ofFile(inPackage, record, database.schema(input));
         }
         Optional<TableName> table = tables.table(input);
         if (table.isPresent()) {

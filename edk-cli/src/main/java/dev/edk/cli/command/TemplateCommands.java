@@ -74,6 +74,11 @@ public final class TemplateCommands {
         @Option(names = "--change-template", description = "Replace the workspace's template by one of another class.")
         boolean changeTemplate;
 
+        @Option(
+                names = "--reread",
+                description = "Fetch all rows of the queries that have a cursor, and not only the changed ones.")
+        boolean reread;
+
         @Option(names = "--strict", description = "Refuse a sink with a column whose description is weak or missing.")
         boolean strict;
 
@@ -127,6 +132,7 @@ public final class TemplateCommands {
                     .withChangeTemplate(changeTemplate)
                     .withDiscard(discard)
                     .withSelect(select)
+                    .withReread(reread)
                     .withExplain(explain)
                     .withStrict(strict);
         }

@@ -33,10 +33,14 @@ public final class Connectors {
         return service.cast(LOADED.computeIfAbsent(
                 List.of(service, name),
                 key -> find(service, name, Connectors.class.getClassLoader())
-                        .or(() -> Optional.ofNullable(System.getProperty(LAUNCHER))
-                                .map(launcher -> FETCHED.computeIfAbsent(name, same -> fetch(launcher, name)))
-                                .flatMap(loader -> find(service, name, loader)))
+                        .or(() -> libraries(name).flatMap(loader -> find(service, name, loader)))
                         .orElseThrow(() -> missing(name, "which is not on the class path"))));
+    }
+
+    /** A module and its libraries, which are fetched for this. It is empty in a process that no start script has started. */
+    public static synchronized Optional<ClassLoader> libraries(String name) {
+        return Optional.ofNullable(System.getProperty(LAUNCHER))
+                .map(launcher -> FETCHED.computeIfAbsent(name, same -> fetch(launcher, name)));
     }
 
     /** Runs work for a library that finds its classes through the thread. */

@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
@@ -211,7 +213,7 @@ public interface StreamDefinition {
         }
     }
 
-    /** The rows of a database query, copied into the workspace and keyed by position. */
+    /** The rows of a database query, copied into the workspace. They are keyed by position, unless it has a key and a cursor. */
     @Value.Immutable
     @JsonTypeName("query")
     @JsonDeserialize(as = ImmutableStreamDefinition.Query.class)
@@ -224,6 +226,39 @@ public interface StreamDefinition {
 
         Map<String, String> headers();
 
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        Optional<Node> key();
+
+        /** The column that changes whenever its row does. */
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_ABSENT)
+        Optional<String> cursor();
+
+        /** The columns of the key, and then the cursor. */
+        default List<String> marks() {
+            return Stream.concat(
+                            key().stream()
+                                    .flatMap(key ->
+                                            key instanceof Node.Struct parts ? parts.values().stream() : Stream.of(key))
+                                    .map(part -> column(part, "key"))
+                                    .distinct(),
+                            cursor().stream())
+                    .toList();
+        }
+
+        /** The name of the column that an expression is, since the database must know it too. */
+        static String column(Node value, String role) {
+            if (value instanceof Node.Variable variable && variable.name().startsWith(Scope.ROW)) {
+                return variable.name().substring(Scope.ROW.length());
+            }
+            throw Code.INVALID_ARGUMENT
+                    .because("The " + role + " of a query must be "
+                            + (role.equals("key") ? "a column, or Row.of columns." : "a column."))
+                    .withHelp("Compute the value in the query's SQL, and declare it as a column.")
+                    .error();
+        }
+
         /** The source that reads a JSON Lines file of the result. */
         default FileSource dumped() {
             return ImmutableStreamDefinition.FileSource.of(
@@ -233,7 +268,7 @@ public interface StreamDefinition {
                     "",
                     Optional.empty(),
                     ReadOptions.defaults().withFormat(FileFormat.JSONL).withHeaders(headers()),
-                    Optional.empty());
+                    key());
         }
 
         @Override

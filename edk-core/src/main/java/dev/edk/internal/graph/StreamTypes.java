@@ -6,10 +6,13 @@ import dev.edk.internal.graph.expression.Typing;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.value.Names;
+import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
+import dev.edk.type.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Checks a stream's definition and infers its type, given those of its inputs. */
 record StreamTypes(Graph graph) implements StreamDefinition.Visitor<StreamType> {
@@ -76,6 +79,27 @@ record StreamTypes(Graph graph) implements StreamDefinition.Visitor<StreamType> 
 
     @Override
     public StreamType query(StreamDefinition.Query stream) {
+        List<String> marks = stream.marks();
+        Typing.require(
+                stream.key().isPresent() == stream.cursor().isPresent()
+                        && Set.copyOf(marks).size() == marks.size(),
+                "A query has both a key and a cursor that is no part of it, or neither.");
+        for (String column : marks) {
+            Type type = stream.row().field(column);
+            boolean cursor = stream.cursor().equals(Optional.of(column));
+            if (type.nullable()
+                    || !(Set.of(Kind.INTEGER, Kind.DECIMAL, Kind.DATE, Kind.DATE_TIME)
+                                    .contains(type.kind())
+                            || (!cursor && type.kind() == Kind.STRING))) {
+                throw Code.TYPE_MISMATCH
+                        .because("Column " + Text.quote(column) + " is " + type + ", but a query's "
+                                + (cursor ? "cursor is" : "key is a String,")
+                                + " an Integer, a Decimal, a Date or a DateTime, and never null.")
+                        .withHelp(
+                                "Convert it in the query's SQL, as with coalesce(updated_at, created_at), and declare it so.")
+                        .error();
+            }
+        }
         return fileSource(stream.dumped());
     }
 

@@ -47,7 +47,8 @@ public record Layout(StreamType type, Keys keys) {
                 ? source.key().isEmpty()
                 : stream instanceof StreamDefinition.External
                         || stream instanceof StreamDefinition.TableSource
-                        || stream instanceof StreamDefinition.Query
+                        || (stream instanceof StreamDefinition.Query query
+                                && query.key().isEmpty())
                         || stream instanceof StreamDefinition.RejectedRows;
         return read ? positioned(type) : computed(type);
     }

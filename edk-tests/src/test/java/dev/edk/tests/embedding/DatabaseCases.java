@@ -3,6 +3,7 @@ package dev.edk.tests.embedding;
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Report;
@@ -125,6 +126,10 @@ abstract class DatabaseCases {
         }
     }
 
+    private boolean sqlite() {
+        return server.url().startsWith("jdbc:sqlite:");
+    }
+
     private List<String> comments(String table) throws SQLException {
         try (Connection connection = server.connect();
                 ResultSet columns = connection.getMetaData().getColumns(connection.getCatalog(), null, table, null)) {
@@ -138,6 +143,7 @@ abstract class DatabaseCases {
 
     @Test
     void aCommentHoldsAsMuchOfADescriptionAsItsDatabaseCan() throws SQLException {
+        assumeFalse(sqlite(), "SQLite has no comments");
         String text = "😀" + "é".repeat(1100);
         var rows = from("P", items("Items", 1)).select(f -> new Row() {
             @Description("TEXT")
@@ -153,6 +159,7 @@ abstract class DatabaseCases {
 
     @Test
     void descriptionsBecomeCommentsAndLeaveThoseOfOthersAlone() throws SQLException {
+        assumeFalse(sqlite(), "SQLite has no comments");
         String odd = "It's \\' \"odd\"; -- {fn x} ? $0 é\nand ends in \\";
         var items = items("Items", 1);
         box.deploy(sink("commented", from("P", items).select(f -> new Row() {
@@ -271,7 +278,8 @@ abstract class DatabaseCases {
                             + rule + ")",
                     "INSERT INTO parent VALUES (1, 'a')",
                     "INSERT INTO child VALUES (1)");
-            assertThat(refusal(sink("parent", 1)).message()).contains("\"child_of_parent\"", "child\"");
+            assertThat(refusal(sink("parent", 1)).message())
+                    .contains(sqlite() ? "column \"id\"" : "\"child_of_parent\"", "child\"");
             assertThat(rows("child")).containsExactly("1");
             server.sql("DROP TABLE child", "DROP TABLE parent");
         }
@@ -304,11 +312,15 @@ abstract class DatabaseCases {
                 .as("a failed overwrite claims nothing")
                 .isEqualTo(Code.FILE_EXISTS);
         overwrite(sink("narrow", 1, 2));
-        assertThat(box.failure(sink("narrow", 3, 3)).message()).containsIgnoringCase("narrow_id");
+        assertThat(box.failure(sink("narrow", 3, 3)).message())
+                .containsIgnoringCase(sqlite() ? "narrow.id" : "narrow_id");
         assertThat(box.failure(sink("narrow", 100)).message()).contains("\"n100\" does not fit column \"label\"");
-        assertThat(box.failure(sink("narrow", source("Big", ItemFields.TYPE, List.of(new Item(1L << 40, "")))))
-                        .code())
-                .isEqualTo(Code.DATABASE_FAILURE);
+        // Any integer of SQLite has 64 bits.
+        if (!sqlite()) {
+            assertThat(box.failure(sink("narrow", source("Big", ItemFields.TYPE, List.of(new Item(1L << 40, "")))))
+                            .code())
+                    .isEqualTo(Code.DATABASE_FAILURE);
+        }
         assertThat(rows("narrow")).containsExactly("n1,edk,1", "n2,edk,2");
     }
 

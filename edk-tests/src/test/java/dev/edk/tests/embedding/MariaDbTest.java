@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** A server at +09:00 without strict mode, which commits on DDL. */
-class MariaDbTest extends DatabaseCases {
+class MariaDbTest extends SourceCases {
     @Schema
     record Score(@Nullable Double score) {}
 
@@ -78,5 +78,22 @@ class MariaDbTest extends DatabaseCases {
                         .message())
                 .contains("READ ONLY");
         assertThat(rows("plain")).containsExactly("1,a");
+    }
+
+    @Test
+    void aLostConnectionChangesNothing() {
+        box.deploy(sink("survivor", 1));
+        server.sql("CREATE FUNCTION quit() RETURNS text BEGIN KILL CONNECTION_ID(); RETURN ''; END");
+        assertThat(box.failure(new SourceBuilder("Rows")
+                                .query(ItemFields.TYPE, database, "SELECT 1 AS id, quit() AS label"))
+                        .toString())
+                .contains(server.url(), "was lost");
+        assertThat(box.edk.history()).hasSize(1);
+    }
+
+    @Test
+    void aSmallIntegerIsNoBoolean() {
+        server.sql("CREATE TABLE small (id tinyint(1), label year)", "INSERT INTO small VALUES (5, 2024)");
+        assertThat(query(ItemFields.TYPE, "SELECT * FROM small")).containsExactly(new Item(5, "2024"));
     }
 }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class PostgreSqlTest extends DatabaseCases {
+class PostgreSqlTest extends SourceCases {
     @Schema
     record Prices(@Decimal(precision = 9, scale = 2) List<BigDecimal> amounts) {}
 
@@ -174,5 +174,19 @@ class PostgreSqlTest extends DatabaseCases {
             assertThat(impatient.failure(sink("deferred", 3)).message()).contains("lock timeout");
         }
         assertThat(box.edk.history()).hasSize(1);
+    }
+
+    @Test
+    void aLostConnectionChangesNothing() {
+        box.deploy(sink("survivor", 1));
+        String quit = "CASE WHEN pg_terminate_backend(pg_backend_pid()) THEN pg_sleep(10)::text = '' END";
+        server.sql("ALTER TABLE survivor ADD CHECK (" + quit + ") NOT VALID");
+        var source =
+                new SourceBuilder("Rows").query(ItemFields.TYPE, database, "SELECT 1 AS id, '' AS label WHERE " + quit);
+        for (TemplatePart part : List.of(source, sink("survivor", 2))) {
+            assertThat(box.failure(part).toString()).contains(server.url(), "was lost");
+        }
+        assertThat(box.edk.history()).hasSize(1);
+        assertThat(rows("survivor")).containsExactly("1,n1");
     }
 }

@@ -47,7 +47,7 @@ public final class PendingDeploy implements PreparedDeploy {
         Dialect dialect = Engines.dialect(settings);
         ProvenanceGuard.check(workspace, workspace.head(), base, options);
         selection = Selection.of(graph, options.select(), options.discard());
-        observer = new Observer(workspace, graph, base, settings, scratch, options.cancellation());
+        observer = new Observer(workspace, graph, base, settings, scratch, options);
         try {
             facts = observer.sources(workspace.head(), selection::observes);
             plan = Planner.plan(graph, facts, Map.of(), options.discard(), selection);

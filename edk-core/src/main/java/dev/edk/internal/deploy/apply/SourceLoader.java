@@ -13,12 +13,14 @@ import dev.edk.internal.deploy.observe.InputFile;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.read.Engines;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.DuckDialect;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.database.QueryDump;
 import dev.edk.internal.format.folder.ExternalFolder;
 import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.format.table.scan.TableLoad;
@@ -99,6 +101,9 @@ final class SourceLoader {
                     observer.graph().stream(stream.reads().get(0));
             return Storage.InFiles.computed(eachFile(item, files, file -> badRows(source, file)));
         }
+        if (stream instanceof StreamDefinition.Query query && query.cursor().isPresent()) {
+            return Storage.InFiles.computed(eachFile(item, files, this::copy));
+        }
         StreamDefinition.FileSource source =
                 stream instanceof StreamDefinition.Query query ? query.dumped() : (StreamDefinition.FileSource) stream;
         ReadAhead ahead = readAhead(item, files);
@@ -140,6 +145,18 @@ final class SourceLoader {
                 () -> engines.local().checkCancelled());
     }
 
+    /** For a file that is a segment already. A prepared deploy keeps its own, in case it is applied again. */
+    private Segment copy(InputFile file) {
+        DuckDb engine = engines.local();
+        return segment(
+                file,
+                engine.write(
+                        "SELECT * FROM "
+                                + DuckDb.parquet(List.of(file.address().local().orElseThrow())),
+                        engines.scratchPath()),
+                List.of());
+    }
+
     private Segment badRows(StreamDefinition.FileSource source, InputFile file) {
         List<String> key = List.of(source.name(), file.origin());
         if (!rejected.containsKey(key)) {
@@ -153,8 +170,7 @@ final class SourceLoader {
         try (Lease lease = ObjectCache.standard().lease(engines.local()::checkCancelled)) {
             Reading reading = observer.reading(source, file, lease, engines.local(), engines.scratchPath());
             loaded = observer.graph().stream(source.name()) instanceof StreamDefinition.Query
-                    ? reading.loadWithoutOptions(
-                            "Convert the value in the query's SQL, or declare the column a String and parse it in a pipeline.")
+                    ? reading.loadWithoutOptions(QueryDump.ADVICE)
                     : reading.load();
         } catch (EdkException e) {
             // Half a file looks like a bad file, but is not.

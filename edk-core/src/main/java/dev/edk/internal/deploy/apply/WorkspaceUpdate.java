@@ -69,7 +69,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     private Observer observer(Graph graph, Path base) {
-        return new Observer(workspace, graph, base, settings, transaction::scratchPath, options.cancellation());
+        return new Observer(workspace, graph, base, settings, transaction::scratchPath, options);
     }
 
     public Report deploy(Graph graph, Path base) {

@@ -1,6 +1,7 @@
 package dev.edk.internal.deploy.failure;
 
 import dev.edk.deploy.Cancellation;
+import dev.edk.deploy.Options;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Message;
@@ -79,7 +80,7 @@ public record FullLog(Workspace workspace, Settings settings) {
                 ? Optional.of(new RowFinder(
                         Lowering.of(pipeline, graph, DuckDialect.INSTANCE),
                         new Observer(
-                                workspace, graph, commit.base(), settings, engines::scratchPath, new Cancellation()),
+                                workspace, graph, commit.base(), settings, engines::scratchPath, Options.defaults()),
                         commit::stream,
                         Catalog.of(workspace, commit, reader::graph, engines),
                         engines))

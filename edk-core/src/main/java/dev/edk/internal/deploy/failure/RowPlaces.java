@@ -92,6 +92,9 @@ record RowPlaces(Observer observer, Function<String, StoredStream> streams, Engi
         if (stream instanceof StreamDefinition.FileSource source) {
             return Optional.of(source.glob().isPresent() ? within.apply(source.path()) : sql.text(source.path()));
         }
+        if (stream instanceof StreamDefinition.TableSource) {
+            return Optional.of("f." + FILE);
+        }
         return stream instanceof StreamDefinition.External external
                 ? Optional.of(within.apply(external.folder()))
                 : Optional.empty();

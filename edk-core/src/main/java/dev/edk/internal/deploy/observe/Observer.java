@@ -1,19 +1,26 @@
 package dev.edk.internal.deploy.observe;
 
 import dev.edk.deploy.Cancellation;
+import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.database.ChangeQueries;
 import dev.edk.internal.format.database.Connections;
 import dev.edk.internal.format.database.QueryDump;
 import dev.edk.internal.format.folder.ListedFiles;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +32,6 @@ import java.util.function.Supplier;
 
 /** Gathers the {@link Facts} for a plan. It writes nothing to the workspace, and runs each query once, however often it is asked. */
 public final class Observer {
-    private static final String QUERY_RESULT = "the result of its query";
-
     private final Workspace workspace;
     private final Graph graph;
     private final Path base;
@@ -34,25 +39,22 @@ public final class Observer {
     private final Connections connections;
     private final ObservedTables tables;
     private final Supplier<Path> scratch;
-    private final Cancellation cancellation;
-    private final Map<String, InputFile> queryResults = new HashMap<>();
+    private final Settings settings;
+    private final Options options;
+    private final Map<String, List<InputFile>> queryResults = new HashMap<>();
 
     /** The results of queries go to {@code scratch}, and are read from there when the plan is applied. */
     public Observer(
-            Workspace workspace,
-            Graph graph,
-            Path base,
-            Settings settings,
-            Supplier<Path> scratch,
-            Cancellation cancellation) {
+            Workspace workspace, Graph graph, Path base, Settings settings, Supplier<Path> scratch, Options options) {
         this.workspace = workspace;
         this.graph = graph;
         this.base = base;
         this.hashes = new FileHashes(workspace);
-        this.connections = new Connections(settings.environment());
+        this.connections = new Connections(settings.environment(), base);
         this.tables = new ObservedTables(graph, base, settings.environment());
         this.scratch = scratch;
-        this.cancellation = cancellation;
+        this.settings = settings;
+        this.options = options;
     }
 
     public Graph graph() {
@@ -101,7 +103,13 @@ public final class Observer {
         Map<String, List<Diagnostic>> failures = new HashMap<>();
         for (StreamDefinition stream : graph.streams().stream().filter(wanted).toList()) {
             try {
-                files(stream).ifPresent(found -> files.put(stream.name(), found));
+                if (stream instanceof StreamDefinition.Query query) {
+                    Optional<StoredStream> stored =
+                            head.find(query.name()).filter(each -> !damage.containsKey(each.name()));
+                    files.put(query.name(), queryResults.computeIfAbsent(query.name(), name -> run(query, stored)));
+                } else {
+                    files(stream).ifPresent(found -> files.put(stream.name(), found));
+                }
             } catch (EdkException e) {
                 failures.put(stream.name(), e.diagnostics());
             }
@@ -133,14 +141,32 @@ public final class Observer {
         if (stream instanceof StreamDefinition.TableSource table) {
             return Optional.of(tables.files(table));
         }
-        return stream instanceof StreamDefinition.Query query
-                ? Optional.of(List.of(queryResults.computeIfAbsent(query.name(), name -> run(query))))
-                : Optional.empty();
+        return Optional.empty();
     }
 
-    private InputFile run(StreamDefinition.Query query) {
-        Path dump = scratch.get();
-        QueryDump.write(query, connections, dump, cancellation::check);
-        return new InputFile(dump, QUERY_RESULT, "", hashes.hash(dump, QUERY_RESULT));
+    /** A query with a cursor gives its segments, and any other its whole result. */
+    private List<InputFile> run(StreamDefinition.Query query, Optional<StoredStream> stored) {
+        Cancellation cancellation = options.cancellation();
+        if (query.cursor().isEmpty()) {
+            Path dump = scratch.get();
+            QueryDump.write(query, connections, dump, cancellation::check);
+            return List.of(new InputFile(dump, QueryDump.RESULT, "", hashes.hash(dump, QueryDump.RESULT)));
+        }
+        String definition = Identity.of(TemplateJson.canonical(query), Map.of()).definition();
+        List<Segment> segments = stored.filter(
+                        each -> each.identity().definition().equals(definition))
+                .map(StoredStream::segments)
+                .orElse(List.of());
+        try (ChangeQueries database = new ChangeQueries(query, connections, cancellation::check);
+                DuckDb engine = new DuckDb(settings, scratch.get())) {
+            Runnable stop = engine::cancel;
+            cancellation.whenCancelled(stop);
+            try {
+                return new ChangedRows(query, Layout.of(query, graph.type(query.name())), workspace, engine, scratch)
+                        .segments(database, segments, options.reread());
+            } finally {
+                cancellation.forget(stop);
+            }
+        }
     }
 }

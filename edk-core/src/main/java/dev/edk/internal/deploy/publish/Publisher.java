@@ -14,6 +14,7 @@ import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.observe.ProtectedPaths;
 import dev.edk.internal.deploy.read.Catalog;
+import dev.edk.internal.format.database.Connections;
 import dev.edk.internal.format.database.DatabaseSession;
 import dev.edk.internal.format.database.DatabaseTable;
 import dev.edk.internal.format.export.StreamRows;
@@ -28,6 +29,7 @@ import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -111,8 +113,7 @@ public final class Publisher implements AutoCloseable {
                 });
             }));
         }
-        problems.attempt(() ->
-                planTables(tables, database -> observer.connections().writing(database, settings.lockTimeout())));
+        problems.attempt(() -> planTables(tables, observer.connections(), settings.lockTimeout()));
         problems.throwIfAny();
         deliveries.removeIf(delivery -> delivery.due().isEmpty());
     }
@@ -163,17 +164,19 @@ public final class Publisher implements AutoCloseable {
         return Optional.of(Sha256.of(parts));
     }
 
-    private void planTables(Map<Sink, String> fingerprints, Function<Database, DatabaseSession> connect) {
+    private void planTables(Map<Sink, String> fingerprints, Connections connections, Duration lockTimeout) {
         Map<Database, DatabaseSession> sessions = new HashMap<>();
         Map<List<String>, TableSinks> byLogin = new HashMap<>();
         Map<TableSinks, DatabaseSession> groups = new LinkedHashMap<>();
         try {
             fingerprints.forEach((sink, fingerprint) -> placed(sink, () -> {
                 Database database = sink.database().orElseThrow();
-                DatabaseSession session = sessions.computeIfAbsent(database, connect);
+                DatabaseSession session =
+                        sessions.computeIfAbsent(database, each -> connections.inspecting(each, lockTimeout));
                 TableSinks group = byLogin.computeIfAbsent(
                         session.login(),
-                        login -> new TableSinks(graph, descriptions, publications, () -> connect.apply(database)));
+                        login -> new TableSinks(
+                                graph, descriptions, publications, () -> connections.writing(database, lockTimeout)));
                 groups.putIfAbsent(group, session);
                 group.add(new DatabaseTable(session, session.locate(sink.path())), sink, fingerprint);
             }));

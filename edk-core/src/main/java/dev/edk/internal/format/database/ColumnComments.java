@@ -60,7 +60,9 @@ public final class ColumnComments {
     }
 
     public void write() {
-        if (session.vendor() == Vendor.OTHER || (earlier.isEmpty() && texts().isEmpty())) {
+        if (session.vendor() == Vendor.OTHER
+                || session.vendor() == Vendor.SQLITE
+                || (earlier.isEmpty() && texts().isEmpty())) {
             return;
         }
         session.run(() -> {

@@ -1,18 +1,24 @@
 package dev.edk.internal.format.database;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.database.DatabaseSession.TableName;
+import dev.edk.internal.format.folder.Listing;
 import dev.edk.internal.graph.Database;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -20,20 +26,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the JDBC connections of one command, remembers the tables that its queries read, and keeps passwords out of failures. */
 public final class Connections {
-    private final Function<String, @Nullable String> environment;
-    private final Set<Map.Entry<String, TableName>> read = ConcurrentHashMap.newKeySet();
-
-    public Connections(Function<String, @Nullable String> environment) {
-        this.environment = environment;
+    /** What a session is for. */
+    enum Use {
+        READ,
+        INSPECT,
+        WRITE
     }
 
-    /** Opens a session that waits so long for a lock. */
+    private final Function<String, @Nullable String> environment;
+    private final Path base;
+    private final Set<Map.Entry<String, TableName>> read = ConcurrentHashMap.newKeySet();
+
+    /** The relative path of a database file starts at {@code base}. */
+    public Connections(Function<String, @Nullable String> environment, Path base) {
+        this.environment = environment;
+        this.base = base;
+    }
+
+    /** Opens a session that looks at a sink's tables, and makes no database. It waits so long for a lock. */
+    public DatabaseSession inspecting(Database database, Duration lockTimeout) {
+        return DatabaseSession.open(this, database, Use.INSPECT, lockTimeout);
+    }
+
     public DatabaseSession writing(Database database, Duration lockTimeout) {
-        return DatabaseSession.open(this, database, Optional.of(lockTimeout));
+        return DatabaseSession.open(this, database, Use.WRITE, lockTimeout);
     }
 
     DatabaseSession reading(Database database) {
-        return DatabaseSession.open(this, database, Optional.empty());
+        return DatabaseSession.open(this, database, Use.READ, Duration.ZERO);
+    }
+
+    /** Equal for URLs of one file. */
+    String address(Database database) {
+        return EmbeddedUrl.of(database.url(), base)
+                .map(url -> Listing.real(url.file()).toString())
+                .orElse(database.url());
     }
 
     void noteRead(String server, Set<TableName> tables) {
@@ -48,8 +75,7 @@ public final class Connections {
         return database.passwordVariable().map(environment);
     }
 
-    /** The driver is looked for on the thread's class loader too, where a project's own libraries are. */
-    Connection open(Database database) throws SQLException {
+    Connection open(Database database, Use use) throws SQLException {
         Properties login = new Properties();
         database.user().ifPresent(user -> login.setProperty("user", user));
         database.passwordVariable()
@@ -60,26 +86,69 @@ public final class Connections {
                                         .because("The environment variable " + variable + " is not set.")
                                         .withHelp("Set it to the password of " + database.url() + ".")
                                         .error())));
-        for (Driver driver : ServiceLoader.load(Driver.class)) {
-            if (driver.acceptsURL(database.url())) {
-                return driver.connect(database.url(), login);
-            }
+        String url = database.url();
+        if (use == Use.READ && url.startsWith("jdbc:mariadb:")) {
+            // The driver would give true for any TINYINT(1) but 0, and a date for a year.
+            login.putAll(Map.of("tinyInt1isBit", "false", "yearIsDateType", "false"));
         }
-        throw Code.DATABASE_FAILURE
-                .because("No JDBC driver takes " + database.url() + ".")
-                .withHelp("Correct the URL, or add the driver to the project's pom.xml or to EDK_CLASSPATH.")
-                .error();
+        return Drivers.of(url)
+                .connect(
+                        EmbeddedUrl.of(url, base)
+                                .map(file -> located(file, use))
+                                .orElse(url),
+                        login);
+    }
+
+    private static String located(EmbeddedUrl url, Use use) {
+        if (Files.exists(url.file())) {
+            return url.absolute();
+        }
+        if (use == Use.READ) {
+            throw Code.FILE_NOT_FOUND
+                    .because("There is no database " + url.file() + ".")
+                    .error();
+        }
+        if (use == Use.INSPECT) {
+            return url.inMemory();
+        }
+        try {
+            Files.createDirectories(requireNonNull(url.file().getParent()));
+        } catch (IOException e) {
+            throw EdkException.io("write " + url.file(), e);
+        }
+        return url.absolute();
     }
 
     EdkException failure(Database database, SQLException failure) {
-        String message = String.valueOf(
-                Objects.requireNonNullElse(failure.getNextException(), failure).getMessage());
-        return Code.DATABASE_FAILURE
-                .because(database.url() + " says: "
-                        + password(database)
-                                .filter(secret -> !secret.isEmpty())
-                                .map(secret -> message.replace(secret, "***"))
-                                .orElse(message))
-                .error();
+        SQLException cause = Objects.requireNonNullElse(failure.getNextException(), failure);
+        String message = String.valueOf(cause.getMessage());
+        Diagnostic problem = Code.DATABASE_FAILURE.because(database.url() + " says: "
+                + password(database)
+                        .filter(secret -> !secret.isEmpty())
+                        .map(secret -> message.replace(secret, "***"))
+                        .orElse(message));
+        return help(cause).map(problem::withHelp).orElse(problem).error();
+    }
+
+    /** By the class of the standard's SQLSTATE. SQLite has none, and names its own codes. */
+    private static Optional<String> help(SQLException failure) {
+        String state = Objects.requireNonNullElse(failure.getSQLState(), String.valueOf(failure.getMessage()));
+        if (state.startsWith("28")) {
+            return Optional.of("Check the user, and the variable that holds the password.");
+        }
+        if (state.matches("(?s)(55P03|HYT00|40|90020|\\[SQLITE_BUSY).*")) {
+            return Optional.of(
+                    "Another connection holds a lock. Deploy again when it has finished, or for a sink raise --lock-timeout.");
+        }
+        if (state.matches("(08|57P0|70100).*") || failure instanceof SQLNonTransientConnectionException) {
+            return Optional.of(
+                    "The connection could not be made, or was lost. Check that the database is running at this URL, and deploy again.");
+        }
+        if (state.matches("(?s)(2[23]|\\[SQLITE_CONSTRAINT).*")) {
+            return Optional.of("Correct the values, or the column or the constraint that refuses them.");
+        }
+        return Optional.of(
+                        "Correct the query or the grants. If the table has changed, `edk codegen URL --table NAME` shows its columns now.")
+                .filter(help -> state.matches("(?s)(42|\\[SQLITE_ERROR).*"));
     }
 }

@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection in UTC, and its one transaction. Closing it undoes whatever was not committed. */
 public final class DatabaseSession implements AutoCloseable {
+    private static final int FETCHED_ROWS = 5000;
+
     private final Connections connections;
     private final Database database;
     private final Connection connection;
@@ -54,23 +57,27 @@ public final class DatabaseSession implements AutoCloseable {
         vendor = Vendor.of(connection);
     }
 
-    /** Without a timeout for its locks, the session only reads. */
-    static DatabaseSession open(Connections connections, Database database, Optional<Duration> lockTimeout) {
+    static DatabaseSession open(Connections connections, Database database, Connections.Use use, Duration lockTimeout) {
+        boolean reads = use == Connections.Use.READ;
         try {
-            Connection connection = connections.open(database);
+            Connection connection = connections.open(database, use);
             try {
                 DatabaseSession session = new DatabaseSession(connections, database, connection);
                 // Before any transaction, whose rollback would undo these.
                 session.execute(Phrase.USE_UTC);
-                if (lockTimeout.isPresent()) {
-                    session.execute(
-                            Phrase.PREPARE_WRITER,
-                            Math.min(1_000_000, Math.max(1, lockTimeout.get().toSeconds())));
+                if (!reads) {
+                    long seconds = Math.min(1_000_000, Math.max(1, lockTimeout.toSeconds()));
+                    session.execute(Phrase.PREPARE_WRITER, seconds, seconds * 1000);
+                } else {
+                    session.execute(Phrase.PREPARE_READER);
                 }
                 connection.setAutoCommit(false);
-                connection.setReadOnly(lockTimeout.isEmpty());
-                if (lockTimeout.isEmpty()) {
-                    session.execute(Phrase.READ_ONLY);
+                // SQLite's driver refuses this on an open connection.
+                if (session.vendor != Vendor.SQLITE) {
+                    connection.setReadOnly(reads);
+                }
+                if (use == Connections.Use.WRITE) {
+                    session.execute(Phrase.LOCK_DATABASE);
                 }
                 return session;
             } catch (SQLException e) {
@@ -102,6 +109,21 @@ public final class DatabaseSession implements AutoCloseable {
         return connection.getMetaData();
     }
 
+    /** Before any query: makes them all see the database at one moment. That takes a higher level in H2, and SQLite has no lower one. */
+    void holdOneMoment() throws SQLException {
+        int level = vendor == Vendor.H2 ? Connection.TRANSACTION_SERIALIZABLE : Connection.TRANSACTION_REPEATABLE_READ;
+        if (metadata().supportsTransactionIsolationLevel(level)) {
+            connection.setTransactionIsolation(level);
+        }
+    }
+
+    /** A statement whose rows are not all fetched at once. */
+    Statement streaming() throws SQLException {
+        Statement statement = connection.createStatement();
+        statement.setFetchSize(FETCHED_ROWS);
+        return statement;
+    }
+
     /** Says whether the statement gave rows. */
     boolean execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
@@ -109,11 +131,17 @@ public final class DatabaseSession implements AutoCloseable {
         }
     }
 
-    /** Does nothing where the database lacks the phrase. */
+    /** Does nothing where the database lacks the phrase, which may be several statements. */
     void execute(Phrase phrase, Object... arguments) throws SQLException {
         if (vendor.phrase(phrase).isPresent()) {
-            execute(Sql.fill(vendor.phrase(phrase).get(), arguments));
+            for (String statement : vendor.phrase(phrase).get().split("; ", -1)) {
+                execute(Sql.fill(statement, arguments));
+            }
         }
+    }
+
+    boolean has(Phrase phrase) {
+        return vendor.phrase(phrase).isPresent();
     }
 
     /** The rows of a phrase's query, as text. There are none where the database lacks the phrase. */
@@ -157,11 +185,12 @@ public final class DatabaseSession implements AutoCloseable {
 
     /** The name of a table as the metadata spells it. */
     TableName name(@Nullable String catalog, @Nullable String schema, String name) throws SQLException {
-        return new TableName(Objects.requireNonNullElse(hasSchemas() ? schema : catalog, ""), name);
+        return new TableName(
+                vendor == Vendor.SQLITE ? "" : Objects.requireNonNullElse(hasSchemas() ? schema : catalog, ""), name);
     }
 
     private String server() {
-        return run(() -> first(Phrase.DATABASE_ID).orElse(database.url()));
+        return run(() -> first(Phrase.DATABASE_ID).orElse(connections.address(database)));
     }
 
     /** Equal for sessions of which one can do the work of all: those of one user on one database. */
@@ -174,15 +203,25 @@ public final class DatabaseSession implements AutoCloseable {
         return run(() -> {
             List<String> parts =
                     List.of((metadata().storesLowerCaseQuotedIdentifiers() ? path.toLowerCase(Locale.ROOT) : path)
-                            .split("\\.", 2));
+                            .split("\\.", vendor == Vendor.SQLITE ? 1 : 2));
             String name = parts.get(parts.size() - 1);
             for (String part : parts) {
                 refuseLong("table", part, metadata().getMaxTableNameLength(), "Choose a shorter name.");
             }
             Optional<String> space = parts.size() > 1 ? Optional.of(parts.get(0)) : first(Phrase.SCHEMA_OF, name);
-            return space.isPresent()
+            TableName given = space.isPresent()
                     ? new TableName(space.get(), name)
                     : name(connection.getCatalog(), connection.getSchema(), name);
+            return rows(
+                            Phrase.SPELLING,
+                            given.space(),
+                            name,
+                            given.space().toUpperCase(Locale.ROOT),
+                            name.toUpperCase(Locale.ROOT))
+                    .stream()
+                    .map(row -> new TableName(row.get(0), row.get(1)))
+                    .min(Comparator.comparing(found -> !found.equals(given)))
+                    .orElse(given);
         });
     }
 
@@ -197,15 +236,19 @@ public final class DatabaseSession implements AutoCloseable {
         }
     }
 
-    /** Notes what a query has just read: in PostgreSQL every table, and elsewhere those that its columns come straight from. */
-    void noteTablesRead(ResultSetMetaData columns) throws SQLException {
+    /** The tables that a result's columns come straight from, where the database cannot tell what a query has read. */
+    Set<TableName> origins(ResultSetMetaData columns) throws SQLException {
         Set<TableName> tables = new HashSet<>();
-        rows(Phrase.READ_TABLES).forEach(row -> tables.add(new TableName(row.get(0), row.get(1))));
-        if (vendor.phrase(Phrase.READ_TABLES).isEmpty()) {
-            for (int i = 1; i <= columns.getColumnCount(); i++) {
-                tables.add(name(columns.getCatalogName(i), columns.getSchemaName(i), columns.getTableName(i)));
-            }
+        for (int i = 1; !has(Phrase.READ_TABLES) && i <= columns.getColumnCount(); i++) {
+            tables.add(name(columns.getCatalogName(i), columns.getSchemaName(i), columns.getTableName(i)));
         }
+        return tables;
+    }
+
+    /** Notes what a query has just read. */
+    void noteTablesRead(Set<TableName> origins) throws SQLException {
+        Set<TableName> tables = new HashSet<>(origins);
+        rows(Phrase.READ_TABLES).forEach(row -> tables.add(new TableName(row.get(0), row.get(1))));
         connections.noteRead(server(), tables);
     }
 

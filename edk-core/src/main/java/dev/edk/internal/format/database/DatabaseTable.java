@@ -21,15 +21,15 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a database says of a table, which need not exist. */
 public record DatabaseTable(DatabaseSession session, TableName name) {
-    private static final int FETCHED_ROWS = 5000;
     private static final Set<String> PLAIN = Set.of("TABLE", "BASE TABLE", "PARTITIONED TABLE");
 
-    /** A foreign key to this table. It {@code spreads} if deleting a row here changes the child. */
-    public record Reference(String constraint, TableName child, boolean spreads) {}
+    /** A foreign key to this table, named by its constraint or its column. It {@code spreads} if deleting a row here changes the child. */
+    public record Reference(String named, TableName child, boolean spreads) {}
 
     private @Nullable String catalog() throws SQLException {
         return session.hasSchemas() || name.space().isEmpty() ? null : name.space();
@@ -44,8 +44,15 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
         return name == null ? null : name.replace('\\', '_');
     }
 
+    private Stream<List<String>> ask(Phrase phrase) throws SQLException {
+        return session.rows(phrase, name.space(), name.name()).stream();
+    }
+
     /** As in "TABLE" or "VIEW". */
     private Optional<String> kind() throws SQLException {
+        if (session.has(Phrase.KIND)) {
+            return session.first(Phrase.KIND, name.space(), name.name());
+        }
         try (ResultSet tables =
                 session.metadata().getTables(catalog(), pattern(schema()), pattern(name.name()), null)) {
             while (tables.next()) {
@@ -65,6 +72,11 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
     }
 
     List<TableColumn> columns() throws SQLException {
+        if (session.has(Phrase.COLUMNS)) {
+            return ask(Phrase.COLUMNS)
+                    .map(row -> SqliteValues.column(row.get(0), row.get(1)))
+                    .toList();
+        }
         try (Statement statement = session.connection().createStatement();
                 ResultSet none = statement.executeQuery("SELECT * FROM " + session.quoted(name) + " WHERE 1 = 0")) {
             List<TableColumn> columns = new ArrayList<>();
@@ -77,6 +89,10 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
 
     Set<String> indexes() throws SQLException {
         Set<String> names = new TreeSet<>();
+        if (session.has(Phrase.INDEXES)) {
+            ask(Phrase.INDEXES).forEach(row -> names.add(row.get(0)));
+            return names;
+        }
         try (ResultSet indexes = session.metadata().getIndexInfo(catalog(), schema(), name.name(), false, true)) {
             while (indexes.next()) {
                 names.add(String.valueOf(indexes.getString("INDEX_NAME")));
@@ -91,11 +107,19 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
             if (!exists()) {
                 return references;
             }
+            if (session.has(Phrase.REFERENCES)) {
+                return ask(Phrase.REFERENCES)
+                        .map(row -> new Reference(
+                                "column " + Text.quote(row.get(0)),
+                                new TableName("", row.get(1)),
+                                !row.get(2).matches("NO ACTION|RESTRICT")))
+                        .toList();
+            }
             try (ResultSet keys = session.metadata().getExportedKeys(catalog(), schema(), name.name())) {
                 while (keys.next()) {
                     int rule = keys.getInt("DELETE_RULE");
                     references.add(new Reference(
-                            String.valueOf(keys.getString("FK_NAME")),
+                            "constraint " + Text.quote(String.valueOf(keys.getString("FK_NAME"))),
                             session.name(
                                     keys.getString("FKTABLE_CAT"),
                                     keys.getString("FKTABLE_SCHEM"),
@@ -128,8 +152,7 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
         for (Reference key : references()) {
             if (key.spreads() && !replaced.contains(key.child())) {
                 throw refusal(
-                        "the ON DELETE rule of constraint " + Text.quote(key.constraint()) + " would change table "
-                                + key.child(),
+                        "the ON DELETE rule of " + key.named() + " would change table " + key.child(),
                         "A sink changes no other table. Give it a table of its own, or write both tables with sinks.");
             }
         }
@@ -167,8 +190,7 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
     private String state(String suffix) throws SQLException {
         BigInteger sum = BigInteger.ZERO;
         MessageDigest digest = Sha256.digest();
-        try (Statement statement = session.connection().createStatement()) {
-            statement.setFetchSize(FETCHED_ROWS);
+        try (Statement statement = session.streaming()) {
             ResultSet rows = statement.executeQuery("SELECT * FROM " + session.quoted(name) + suffix);
             int width = rows.getMetaData().getColumnCount();
             while (rows.next()) {

@@ -3,11 +3,14 @@ package dev.edk.internal.format.database;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.format.database.DatabaseSession.TableName;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.ValueJson;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -16,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Array;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
@@ -26,70 +28,175 @@ import java.time.OffsetDateTime;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a query's declared columns to a JSON Lines file, which is then hashed and read as strictly as any other. */
 public final class QueryDump {
-    private static final int FETCHED_ROWS = 5000;
+    /** What messages call the file. */
+    public static final String RESULT = "the result of its query";
 
+    /** For a value that does not read as its type. */
+    public static final String ADVICE =
+            "Convert the value in the query's SQL, or declare the column a String and parse it in a pipeline.";
+
+    private final StreamDefinition.Query source;
     private final DatabaseSession session;
-    private final JsonGenerator out;
+    private final Runnable checkCancelled;
     private @Nullable Integer moneyScale;
 
-    private QueryDump(DatabaseSession session, JsonGenerator out) {
+    /** Writes the rows of one result. */
+    private interface Writing {
+        void write(ResultSet rows, JsonGenerator out) throws SQLException, IOException;
+    }
+
+    QueryDump(StreamDefinition.Query source, DatabaseSession session, Runnable checkCancelled) {
+        this.source = source;
         this.session = session;
-        this.out = out;
+        this.checkCancelled = checkCancelled;
     }
 
     public static void write(
             StreamDefinition.Query source, Connections connections, Path file, Runnable checkCancelled) {
-        try (DatabaseSession session = connections.reading(source.database());
-                JsonGenerator out = ValueJson.FACTORY
-                        .createGenerator(Files.newOutputStream(file))
-                        .setRootValueSeparator(null)) {
-            new QueryDump(session, out).rows(source, checkCancelled);
-        } catch (SQLException e) {
-            throw connections.failure(source.database(), e);
-        } catch (IOException e) {
-            throw EdkException.io("write " + file, e);
+        try (DatabaseSession session = connections.reading(source.database())) {
+            new QueryDump(source, session, checkCancelled).rows(List.of(source.sql()), file);
         }
     }
 
-    private void rows(StreamDefinition.Query source, Runnable checkCancelled) throws SQLException, IOException {
-        List<String> headers = source.row().names().stream()
-                .map(name -> source.headers().getOrDefault(name, name))
-                .toList();
-        try (Statement statement = session.connection().createStatement()) {
-            statement.setFetchSize(FETCHED_ROWS);
-            ResultSet rows = statement.executeQuery(source.sql());
-            ResultSetMetaData described = rows.getMetaData();
-            List<TableColumn> columns = new ArrayList<>();
-            for (int i = 1; i <= described.getColumnCount(); i++) {
-                columns.add(TableColumn.of(described, i));
-            }
-            int[] positions = Headers.locate(
-                    headers, columns.stream().map(TableColumn::name).toList());
-            while (rows.next()) {
-                checkCancelled.run();
-                out.writeStartObject();
+    /** The declared columns of some queries' rows. */
+    void rows(List<String> queries, Path file) {
+        List<String> names = source.row().names();
+        write(queries, file, (rows, out) -> {
+            List<TableColumn> columns = columns(rows);
+            int[] positions = locate(columns);
+            Set<TableName> origins = session.origins(rows.getMetaData());
+            while (next(rows, out)) {
                 for (int i = 0; i < positions.length; i++) {
-                    out.writeFieldName(headers.get(i));
+                    out.writeFieldName(header(names.get(i)));
                     value(
+                            out,
                             rows,
                             positions[i] + 1,
                             columns.get(positions[i]),
                             source.row().fields().get(i).type());
                 }
-                out.writeEndObject();
-                out.writeRaw('\n');
+                end(out);
             }
-            try {
-                session.noteTablesRead(described);
-            } catch (SQLException untold) {
-                /* A server that speaks PostgreSQL's protocol may lack its catalog, and the rows are whole all the same. */
+            noteTablesRead(origins);
+        });
+    }
+
+    /** The rows of a query for just the key and the cursor, each also as a literal by which the database finds it again. */
+    void marks(String query, Path file) {
+        List<String> names = source.marks();
+        write(List.of(query), file, (rows, out) -> {
+            List<TableColumn> columns = columns(rows);
+            while (next(rows, out)) {
+                for (int i = 0; i < names.size(); i++) {
+                    out.writeFieldName(header(names.get(i)));
+                    Object value =
+                            value(out, rows, i + 1, columns.get(i), source.row().field(names.get(i)));
+                    out.writeStringField(
+                            ChangeQueries.literal(i),
+                            value instanceof Number number
+                                    ? ScalarText.print(number)
+                                    : session.vendor().value(String.valueOf(rows.getString(i + 1))));
+                }
+                end(out);
+            }
+        });
+    }
+
+    /** What the query calls each declared column. */
+    Map<String, String> labels() {
+        return session.run(() -> {
+            try (Statement statement = session.streaming()) {
+                statement.setMaxRows(1);
+                ResultSet rows = statement.executeQuery(source.sql());
+                List<TableColumn> columns = columns(rows);
+                int[] positions = locate(columns);
+                noteTablesRead(session.origins(rows.getMetaData()));
+                return IntStream.range(0, positions.length)
+                        .boxed()
+                        .collect(Collectors.toMap(
+                                source.row().names()::get,
+                                i -> columns.get(positions[i]).name()));
+            }
+        });
+    }
+
+    private void write(List<String> queries, Path file, Writing writing) {
+        session.run(() -> {
+            try (JsonGenerator out = ValueJson.FACTORY
+                    .createGenerator(Files.newOutputStream(file))
+                    .setRootValueSeparator(null)) {
+                for (String query : queries) {
+                    try (Statement statement = session.streaming()) {
+                        writing.write(statement.executeQuery(query), out);
+                    }
+                }
+                out.writeRaw('\n');
+                return file;
+            } catch (IOException e) {
+                throw EdkException.io("write " + file, e);
+            }
+        });
+    }
+
+    private boolean next(ResultSet rows, JsonGenerator out) throws SQLException, IOException {
+        checkCancelled.run();
+        boolean more = rows.next();
+        if (more) {
+            out.writeStartObject();
+        }
+        return more;
+    }
+
+    private static void end(JsonGenerator out) throws IOException {
+        out.writeEndObject();
+        out.writeRaw('\n');
+    }
+
+    private String header(String column) {
+        return source.headers().getOrDefault(column, column);
+    }
+
+    private static List<TableColumn> columns(ResultSet rows) throws SQLException {
+        List<TableColumn> columns = new ArrayList<>();
+        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+            columns.add(TableColumn.of(rows.getMetaData(), i));
+        }
+        return columns;
+    }
+
+    private int[] locate(List<TableColumn> columns) {
+        List<String> headers = source.row().names().stream().map(this::header).toList();
+        List<String> labels = columns.stream().map(TableColumn::name).toList();
+        List<List<Integer>> found = Headers.candidates(headers, labels);
+        for (int i = 0; i < headers.size(); i++) {
+            if (found.get(i).size() != 1) {
+                throw Code.MISSING_COLUMN
+                        .because("The query on " + source.database().url() + " gives "
+                                + (found.get(i).isEmpty() ? "no" : "more than one") + " column "
+                                + Text.quote(headers.get(i)) + ". It gives " + Text.quoteAll(labels) + ".")
+                        .withHelp(
+                                "Name the column with AS in the query, or change the record. `edk codegen URL --query SQL` writes it anew.")
+                        .withDetail("column", headers.get(i))
+                        .error();
             }
         }
-        out.writeRaw('\n');
+        return found.stream().mapToInt(positions -> positions.get(0)).toArray();
+    }
+
+    private void noteTablesRead(Set<TableName> origins) {
+        try {
+            session.noteTablesRead(origins);
+        } catch (SQLException untold) {
+            /* A server that speaks PostgreSQL's protocol may lack its catalog, and the rows are whole all the same. */
+        }
     }
 
     /** Times are fetched as java.time values, which the machine's zone cannot shift. */
@@ -97,6 +204,10 @@ public final class QueryDump {
         if (column.money() && session.vendor().phrase(Vendor.Phrase.MONEY_SCALE).isPresent()) {
             String text = rows.getString(position);
             return text == null ? null : money(text);
+        }
+        if (session.vendor() == Vendor.SQLITE) {
+            // Its times are text, and a column's type says nothing of its values.
+            return rows.getObject(position);
         }
         if (column.zoned()) {
             return rows.getObject(position, OffsetDateTime.class);
@@ -118,32 +229,43 @@ public final class QueryDump {
         return text.contains("-") || text.contains("(") ? amount.negate() : amount;
     }
 
-    private void value(ResultSet rows, int position, TableColumn column, Type declared)
+    /** Gives what it has written. */
+    private @Nullable Object value(JsonGenerator out, ResultSet rows, int position, TableColumn column, Type declared)
             throws SQLException, IOException {
         Object value = fetch(rows, position, column);
         if (value == null) {
             out.writeNull();
         } else if (value instanceof Boolean flag) {
             out.writeBoolean(flag);
+        } else if (value instanceof Number number
+                && declared.kind() == Kind.BOOLEAN
+                && number.toString().matches("[01]")) {
+            out.writeBoolean(number.intValue() == 1);
+        } else if (value instanceof byte[] && session.vendor() == Vendor.SQLITE) {
+            throw Code.BAD_VALUE
+                    .because("Column " + Text.quote(column.name()) + " holds bytes.")
+                    .withHelp("Turn them into text in the query, with hex(x) or CAST(x AS TEXT).")
+                    .error();
         } else if (value instanceof Number number) {
             out.writeNumber(ScalarText.print(number));
         } else if (value instanceof Array array && declared.kind().sequence()) {
             out.writeStartArray();
             try (ResultSet elements = array.getResultSet()) {
                 while (elements.next()) {
-                    value(elements, 2, TableColumn.of(elements.getMetaData(), 2), declared.element());
+                    value(out, elements, 2, TableColumn.of(elements.getMetaData(), 2), declared.element());
                 }
             }
             out.writeEndArray();
         } else if (value instanceof Temporal) {
             out.writeString(value.toString());
         } else {
-            text(rows.getString(position), declared);
+            text(out, rows.getString(position), declared);
         }
+        return value;
     }
 
     /** Text that is declared as a nested type holds JSON. It is checked first, since it goes into the line as it is. */
-    private void text(String text, Type declared) throws IOException {
+    private static void text(JsonGenerator out, String text, Type declared) throws IOException {
         try {
             if (declared.kind().nested()) {
                 ValueJson.write(out, declared, ValueJson.parse(declared, text));

@@ -13,6 +13,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a database table or a query. {@code type} is one of {@link Types}. */
@@ -34,12 +35,18 @@ public record TableColumn(String name, int type, String typeName, int precision,
         return typeName.equals("money");
     }
 
+    boolean binary() {
+        return Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB)
+                        .contains(type)
+                && !typeName.equalsIgnoreCase("UUID");
+    }
+
     boolean zoned() {
         return type == Types.TIMESTAMP_WITH_TIMEZONE || typeName.equals("timestamptz");
     }
 
     /** The kind of value that it is meant for, if it holds such values exactly. */
-    private Optional<Kind> kind() {
+    Optional<Kind> kind() {
         return Optional.ofNullable(
                 switch (type) {
                     case Types.BIT, Types.BOOLEAN -> Kind.BOOLEAN;
@@ -82,7 +89,9 @@ public record TableColumn(String name, int type, String typeName, int precision,
             throw unfit(text);
         }
         if (value instanceof Instant time) {
-            if (time.get(ChronoField.NANO_OF_SECOND) % (long) Math.pow(10, Math.max(0, DIGITS_OF_NANOS - scale)) != 0) {
+            if ((type == Types.TIMESTAMP || zoned())
+                    && time.get(ChronoField.NANO_OF_SECOND) % (long) Math.pow(10, Math.max(0, DIGITS_OF_NANOS - scale))
+                            != 0) {
                 throw unfit(ScalarText.print(time));
             }
             return zoned() ? time.atOffset(ZoneOffset.UTC) : LocalDateTime.ofInstant(time, ZoneOffset.UTC);
@@ -91,10 +100,14 @@ public record TableColumn(String name, int type, String typeName, int precision,
     }
 
     private RuntimeException unfit(String value) {
+        return unfit(value, "Widen the column, or shorten or round the value in the pipeline.");
+    }
+
+    RuntimeException unfit(String value, String help) {
         return Code.BAD_VALUE
                 .because(Text.quote(Text.shorten(value, 80)) + " does not fit column " + Text.quote(name)
                         + ", which is " + described() + ".")
-                .withHelp("Widen the column, or shorten or round the value in the pipeline.")
+                .withHelp(help)
                 .error();
     }
 

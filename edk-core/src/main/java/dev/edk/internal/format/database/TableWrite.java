@@ -8,6 +8,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -63,6 +64,10 @@ public final class TableWrite {
         return List.copyOf(own);
     }
 
+    private boolean sqlite() {
+        return session.vendor() == Vendor.SQLITE;
+    }
+
     private static Optional<TableColumn> exactly(List<TableColumn> columns, Field field) {
         return columns.stream()
                 .filter(column -> column.name().equals(field.name()))
@@ -94,7 +99,7 @@ public final class TableWrite {
     }
 
     private void requireFit(TableColumn column, Field field) throws SQLException {
-        if (!column.takes(field.type())) {
+        if (!column.takes(field.type()) && !(sqlite() && SqliteValues.takes(column, field.type()))) {
             throw unfit(
                     "its column " + Text.quote(column.name()) + " is " + column.described()
                             + ", which does not hold every " + field.type().required() + " exactly",
@@ -117,6 +122,16 @@ public final class TableWrite {
                 own.add(field.name());
             } else if (!own.contains(field.name())) {
                 requireFit(column.get(), field);
+            } else if (sqlite()) {
+                boolean untyped = session.vendor().columnType(field.type()).isEmpty();
+                if (untyped ? column.get().type() != Types.NULL : !column.get().suits(field.type())) {
+                    // It cannot change a type, nor drop a table's last column.
+                    String old = session.quoted(field.name() + " of another type");
+                    alterations.addAll(List.of(
+                            "RENAME COLUMN " + session.quoted(field.name()) + " TO " + old,
+                            "ADD COLUMN " + definition(field),
+                            "DROP COLUMN " + old));
+                }
             } else if (!column.get().suits(field.type())) {
                 alterations.add("ALTER COLUMN " + session.quoted(field.name()) + " SET DATA TYPE "
                         + session.vendor().columnType(field.type())
@@ -182,13 +197,15 @@ public final class TableWrite {
                 names.add(session.quoted(column.name()));
             }
             try (PreparedStatement insert = session.connection()
-                            .prepareStatement("INSERT INTO " + session.quoted(table.name()) + " (" + Sql.list(names)
-                                    + ") VALUES (" + Sql.list(Collections.nCopies(names.size(), "?")) + ")");
+                            .prepareStatement(
+                                    session.vendor().phrase(Phrase.INSERT).orElse("INSERT") + " INTO "
+                                            + session.quoted(table.name()) + " (" + Sql.list(names) + ") VALUES ("
+                                            + Sql.list(Collections.nCopies(names.size(), "?")) + ")");
                     Cursor cursor = rows.cells()) {
                 for (long row = 1; cursor.next(); row++) {
                     for (int i = 0; i < fields.size(); i++) {
-                        insert.setObject(
-                                i + 1, columns.get(i).parameter(fields.get(i).type(), cursor.get(i)));
+                        Object value = columns.get(i).parameter(fields.get(i).type(), cursor.get(i));
+                        insert.setObject(i + 1, sqlite() ? SqliteValues.parameter(columns.get(i), value) : value);
                     }
                     insert.addBatch();
                     if (row % BATCH_ROWS == 0) {

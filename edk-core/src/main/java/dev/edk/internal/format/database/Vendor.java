@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.edk.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 
@@ -36,8 +37,10 @@ enum Vendor {
             "SET time_zone = '+00:00'",
             Phrase.PREPARE_WRITER,
             "SET lock_wait_timeout = $0, innodb_lock_wait_timeout = $0, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'",
-            Phrase.READ_ONLY,
+            Phrase.PREPARE_READER,
             "SET SESSION TRANSACTION READ ONLY",
+            Phrase.DATABASE_ID,
+            "SELECT concat_ws(' ', @@hostname, @@port, @@datadir)",
             Phrase.LOCKING_SUFFIX,
             " FOR UPDATE",
             Phrase.CREATE_SUFFIX,
@@ -51,15 +54,53 @@ enum Vendor {
             """
             SELECT trigger_name FROM information_schema.triggers
             WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation <> 'UPDATE'""")),
-    H2(Map.of(Phrase.USE_UTC, "SET TIME ZONE 'UTC'")),
+    H2(Map.of(
+            Phrase.USE_UTC, "SET TIME ZONE 'UTC'",
+            Phrase.PREPARE_WRITER, "SET LOCK_TIMEOUT $1",
+            Phrase.LOCKING_SUFFIX, " FOR UPDATE",
+            Phrase.SPELLING, """
+            SELECT SCHEMA_NAME, COALESCE(TABLE_NAME, ?2) FROM INFORMATION_SCHEMA.SCHEMATA
+            LEFT JOIN INFORMATION_SCHEMA.TABLES ON TABLE_SCHEMA = SCHEMA_NAME AND TABLE_NAME IN (?2, ?4)
+            WHERE SCHEMA_NAME IN (?1, ?3)""",
+            Phrase.TRIGGERS, """
+            SELECT TRIGGER_NAME FROM INFORMATION_SCHEMA.TRIGGERS
+            WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ? AND EVENT_MANIPULATION IN ('INSERT', 'DELETE')""")),
+    SQLITE(
+            Map.of(
+                    Phrase.PREPARE_READER, "PRAGMA query_only = ON",
+                    Phrase.PREPARE_WRITER, "PRAGMA foreign_keys = ON; PRAGMA busy_timeout = $1",
+                    Phrase.LOCK_DATABASE, "COMMIT; BEGIN EXCLUSIVE",
+                    Phrase.INSERT, "INSERT OR ABORT",
+                    Phrase.SPELLING,
+                            "SELECT ?1, name FROM sqlite_master WHERE type IN ('table', 'view') AND name COLLATE NOCASE IN (?2, ?4)",
+                    Phrase.KIND, "SELECT upper(type) FROM pragma_table_list WHERE ? = '' AND name = ?",
+                    Phrase.COLUMNS, "SELECT name, type FROM pragma_table_info(?2) WHERE ?1 = ''",
+                    Phrase.INDEXES, "SELECT name FROM pragma_index_list(?2) WHERE ?1 = ''",
+                    Phrase.REFERENCES, """
+            SELECT k."from", t.name, k.on_delete FROM sqlite_master t, pragma_foreign_key_list(t.name) k
+            WHERE t.type = 'table' AND ? = '' AND k."table" = ? COLLATE NOCASE""",
+                    Phrase.TRIGGERS,
+                            "SELECT name FROM sqlite_master WHERE type = 'trigger' AND ? = '' AND tbl_name = ? COLLATE NOCASE")),
     OTHER(Map.of());
 
     /** SQL that a database may have. Parameters are a table's schema and name, unless said otherwise. */
     enum Phrase {
         USE_UTC,
-        /** For a driver that takes {@link Connection#setReadOnly} as a hint only. */
-        READ_ONLY,
-        /** Refuses values that do not fit, and waits for a lock for $0 seconds at most. */
+        /** Refuses writes, where {@link Connection#setReadOnly} is only a hint. */
+        PREPARE_READER,
+        /** Starts a writer's transaction so that nothing can keep it from its commit. */
+        LOCK_DATABASE,
+        /** An INSERT that fails where a table's own rule would skip or replace a row. */
+        INSERT,
+        /** The schema and name of each table that SQL without quotes could mean by these. The parameters come again in capitals. */
+        SPELLING,
+        /** These stand in for metadata that the driver gets wrong: "TABLE" or "VIEW", and each column's name and type. */
+        KIND,
+        COLUMNS,
+        INDEXES,
+        /** The column, the table and the ON DELETE rule of each foreign key to a table. */
+        REFERENCES,
+        /** Refuses values that do not fit, and waits for a lock for $0 seconds or $1 milliseconds at most. */
         PREPARE_WRITER,
         /** Text that is equal for one database, however the URL spells it. */
         DATABASE_ID,
@@ -98,6 +139,7 @@ enum Vendor {
             case "PostgreSQL" -> POSTGRESQL;
             case "MariaDB", "MySQL" -> MARIADB;
             case "H2" -> H2;
+            case "SQLite" -> SQLITE;
             default -> OTHER;
         };
     }
@@ -121,16 +163,28 @@ enum Vendor {
         return (this == POSTGRESQL ? "E'" : "'") + escaped.replace("'", "''") + "'";
     }
 
-    /** The type of a new column. */
+    /** A value for a reader's query. MariaDB reads a backslash there as the server's mode says. */
+    String value(String text) {
+        return this == MARIADB && text.contains("\\")
+                ? "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'"
+                : literal(text);
+    }
+
+    /** The type of a new column. In SQLite a DECIMAL is a float, so a wider one gets no type, and holds as text what no float can. */
     String columnType(Type type) {
         return switch (type.kind()) {
             case BOOLEAN -> "BOOLEAN";
             case INTEGER -> "BIGINT";
             case FLOAT -> "DOUBLE PRECISION";
-            case DECIMAL -> "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
+            case DECIMAL ->
+                this == SQLITE && type.precision() > SqliteValues.FLOAT_DIGITS
+                        ? ""
+                        : "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
             case DATE -> "DATE";
-            case DATE_TIME -> this == MARIADB ? "DATETIME(6)" : "TIMESTAMP WITH TIME ZONE";
-            case STRING, ARRAY, SET, DICT, STRUCT, VARIANT -> this == MARIADB ? "LONGTEXT" : "TEXT";
+            case DATE_TIME ->
+                this == MARIADB ? "DATETIME(6)" : this == SQLITE ? "DATETIME" : "TIMESTAMP WITH TIME ZONE";
+            case STRING, ARRAY, SET, DICT, STRUCT, VARIANT ->
+                this == MARIADB ? "LONGTEXT" : this == H2 ? "CHARACTER VARYING" : "TEXT";
         };
     }
 }
