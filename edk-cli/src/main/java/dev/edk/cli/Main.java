@@ -25,6 +25,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import java.io.FileDescriptor;
@@ -34,6 +35,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -154,7 +156,18 @@ public final class Main {
                 line.addSubcommand(name, type);
             }
         });
-        return line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+        return line.registerConverter(Path.class, Main::localPath)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false);
+    }
+
+    /** A URL would pass for a folder named "s3:". */
+    private static Path localPath(String text) {
+        if (Address.isRemote(text)) {
+            throw new CommandLine.TypeConversionException(
+                    "it takes a local path. A template's sources and sinks reach S3.");
+        }
+        return Path.of(text);
     }
 
     /** Runs a command, and gives its exit code. */

@@ -61,6 +61,10 @@ enum Access {
                 Code.STORE_FAILURE
                         .because(cannot + "the bucket is not in the region " + server.region() + ".")
                         .withHelp("Set AWS_REGION to the bucket's region.");
+            case "ConditionalRequestConflict" ->
+                Code.STORE_FAILURE
+                        .because(cannot + "another writer was writing it at that moment.")
+                        .withHelp("Try again.");
             case "RequestTimeTooSkewed" ->
                 Code.STORE_FAILURE
                         .because(cannot + "this machine's clock is too far from the server's.")

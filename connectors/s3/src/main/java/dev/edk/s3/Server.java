@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamException;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -17,6 +19,7 @@ import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -39,7 +42,25 @@ record Server(Region region, Optional<URI> endpoint) {
                 Stream.of("aws.region", "aws.endpointUrl", "aws.endpointUrlS3", "aws.profile", "aws.configFile")
                         .map(name -> System.getProperty(name, ""))
                         .toList(),
-                properties -> new Server(configuredRegion(), configuredEndpoint()));
+                properties -> {
+                    requireProfiles();
+                    return new Server(configuredRegion(), configuredEndpoint());
+                });
+    }
+
+    /** Of the SDK's account, only the line's number is safe to repeat. */
+    private static void requireProfiles() {
+        try {
+            ProfileFile.defaultProfileFile();
+        } catch (RuntimeException e) {
+            Matcher line = Pattern.compile(" on line \\d+").matcher(String.valueOf(e.getMessage()));
+            throw Code.STORE_FAILURE
+                    .because("The AWS config or credentials file cannot be read" + (line.find() ? line.group() : "")
+                            + ".")
+                    .withHelp("Correct ~/.aws/config and ~/.aws/credentials, or the files in AWS_CONFIG_FILE and"
+                            + " AWS_SHARED_CREDENTIALS_FILE. A line is `[profile]` or `name = value`.")
+                    .error();
+        }
     }
 
     private static Region configuredRegion() {

@@ -125,9 +125,9 @@ public final class CodegenCommand extends Leaf {
                 ? input.substring(input.indexOf('.') + 1)
                 : DatabaseOption.isUrl(input)
                         ? database.stem()
-                : tables.catalog != null
-                        ? input.substring(input.lastIndexOf('.') + 1)
-                        : Address.of(Path.of(""), input).name().replaceFirst("\\..*", "");
+                        : tables.catalog != null
+                                ? input.substring(input.lastIndexOf('.') + 1)
+                                : Address.of(Path.of(""), input).name().replaceFirst("\\..*", "");
         String record = name != null
                 ? name
                 : output != null

@@ -178,19 +178,21 @@ public final class Lease implements AutoCloseable {
         return range.length;
     }
 
-    /** A Parquet file ends in its footer, that footer's length, and the mark that it starts with. Of another file, this copies the end. */
+    /** A Parquet file ends in its footer, that footer's length, and the mark that it starts with. Of a small file, or one that does not, this copies the end. */
     private static void copyFooter(StoredObject object, Path file) throws IOException {
         byte[] tail = read(object, Math.max(0, object.size() - TAIL_BYTES), Math.min(TAIL_BYTES, object.size()));
+        long length = tail.length < object.size() && new String(tail, tail.length - 4, 4, US_ASCII).equals(PARQUET)
+                ? 8L + ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - 8)
+                : 0;
         try (OutputStream out = Files.newOutputStream(file)) {
-            if (tail.length < object.size() && new String(tail, tail.length - 4, 4, US_ASCII).equals(PARQUET)) {
-                long length = 8L
-                        + ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - 8);
-                out.write(PARQUET.getBytes(US_ASCII));
-                if (length > tail.length && length < object.size()) {
-                    out.write(read(object, object.size() - length, length - tail.length));
-                }
+            if (length <= 8 || length >= object.size()) {
+                out.write(tail);
+                return;
             }
-            out.write(tail);
+            int held = (int) Math.min(length, tail.length);
+            out.write(PARQUET.getBytes(US_ASCII));
+            out.write(read(object, object.size() - length, length - held));
+            out.write(tail, tail.length - held, held);
         }
     }
 

@@ -58,7 +58,7 @@ public interface ObjectStore extends Connector {
         return find(address)
                 .orElseThrow(() -> Code.FILE_NOT_FOUND
                         .because("There is no " + (address.isRemote() ? "object " : "file ") + address + ".")
-                        .withHelp("Correct the path.")
+                        .withHelp("Correct the path, which must not be that of a folder.")
                         .at(new Location(address.text(), 0))
                         .error());
     }

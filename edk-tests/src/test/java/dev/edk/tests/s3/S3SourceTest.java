@@ -183,6 +183,35 @@ class S3SourceTest extends Sandboxed {
     }
 
     @Test
+    void anOptionThatTakesALocalPathRefusesAUrl() {
+        new Shell(box.root)
+                .fails(
+                        2,
+                        "it takes a local path",
+                        "stream",
+                        "materialize",
+                        "Source.In",
+                        "-w",
+                        "w",
+                        "-o",
+                        bucket.url("a.csv"));
+    }
+
+    @Test
+    void aBrokenProfileIsPlacedAndNotQuoted() {
+        String before = System.setProperty(
+                "aws.configFile",
+                box.write("config", "[default]\naws_secret_access_key hush\n").toString());
+        try {
+            assertThat(box.failure(file(bucket.url("a.csv"))).render("error"))
+                    .contains("config or credentials file cannot be read on line 2")
+                    .doesNotContain("hush");
+        } finally {
+            System.setProperty("aws.configFile", before);
+        }
+    }
+
+    @Test
     void codegenReadsAnObject() {
         Shell shell = new Shell(box.root);
         bucket.put("in/parcels.csv", "id,grams\n1,10\n");

@@ -25,7 +25,7 @@ public record ExternalFiles(Workspace workspace, StreamDefinition.External strea
     public ExternalFolder confirm(Identity identity) {
         ExternalFolder folder = new ExternalFolder(stream, base);
         String listing = identity.inputs().get("the listing of " + stream.folder());
-        if (!(listing != null && folder.files() instanceof ListedFiles.OnDisk local
+        if (!((listing != null && folder.files() instanceof ListedFiles.OnDisk local)
                 ? listing.equals(listing(local))
                 : identity.inputs()
                         .equals(InputFile.contents(new FileHashes(workspace).of(stream.folder(), folder.files()))))) {
