@@ -132,6 +132,10 @@ class SqliteTest extends SourceCases {
         server.sql("INSERT INTO mixed VALUES ('a', 2, 2, '2024-05-01 11:00:00')");
         box.deploy(orders);
         assertThat(box.rows("Source.Orders")).hasSize(2);
+        server.sql("INSERT INTO mixed VALUES ('a', 3, 'n/a', '2024-05-02T00:00:00')");
+        assertThat(box.failure(orders).message()).contains("\"n/a\" is not an Integer", "\"id\":3");
+        server.sql("INSERT INTO mixed VALUES ('a', 4, 4, NULL)");
+        assertThat(box.failure(orders).message()).contains("changed_at", "\"id\":\"4\"");
     }
 
     @Test
@@ -150,7 +154,7 @@ class SqliteTest extends SourceCases {
     @Test
     void codegenWritesTheRecordOfATable() {
         server.sql(
-                "CREATE TABLE \"line items\" (item_id integer NOT NULL, loose, photo blob)",
+                "CREATE TABLE \"line items\" (item_id integer PRIMARY KEY, loose, photo blob)",
                 "INSERT INTO \"line items\" VALUES (1, 2, x'00'), (2, 2.5, NULL)");
         assertThat(new Shell(box.root).ok("codegen", server.url(), "--table", "line items"))
                 .contains(

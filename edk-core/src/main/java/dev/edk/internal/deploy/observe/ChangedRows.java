@@ -11,8 +11,8 @@ import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.database.ChangeQueries;
+import dev.edk.internal.format.database.DumpReading;
 import dev.edk.internal.format.database.QueryDump;
-import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.lower.OrderSql;
 import dev.edk.internal.sql.Layout;
@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
@@ -78,7 +79,7 @@ final class ChangedRows {
             engine.scan("stored", new Table(stored.stream().map(this::path).toList(), layout.fields()));
         }
         if (stored.isEmpty() || reread || !fetchChanges(database)) {
-            load("fetched", source.row(), database::all);
+            load("fetched", source.row(), database::all, DumpReading::rows);
             refuseTwins("fetched");
             engine.define("listed", "SELECT * FROM fetched");
         }
@@ -122,7 +123,7 @@ final class ChangedRows {
      * whether all that was asked for came: a database may order or compare a value otherwise than EDK does.
      */
     private boolean fetchChanges(ChangeQueries database) {
-        load("listed", database.listedRow(), database::list);
+        load("listed", database.listedRow(), database::list, DumpReading::texts);
         refuseTwins("listed");
         String newest = Sql.fill("(SELECT max($0) FROM stored)", cursor);
         engine.store(
@@ -152,19 +153,23 @@ final class ChangedRows {
                         cursor))
                 .stream()
                 .findFirst();
-        load("fetched", source.row(), file -> database.some(from, byKeys ? late : List.of(), file));
+        load("fetched", source.row(), file -> database.some(from, byKeys ? late : List.of(), file), DumpReading::rows);
         return count(Sql.fill("wanted ANTI JOIN fetched USING (_key, $0)", cursor)) == 0
                 && count(Sql.fill("fetched ANTI JOIN listed USING (_key, $0)", cursor)) == 0;
     }
 
     /** Names a view of what a query gives, with its keys. */
-    private void load(String view, Type row, Consumer<Path> query) {
+    private void load(String view, Type row, Consumer<Path> query, Function<DumpReading, Written> reader) {
         Path dump = scratch.get();
         query.accept(dump);
-        ReadOptions options = source.dumped().options();
-        Written rows = new Reading(engine, dump, QueryDump.RESULT, Optional.empty(), row, options, scratch.get())
-                .loadWithoutOptions(QueryDump.ADVICE)
-                .rows();
+        Written rows = reader.apply(new DumpReading(new Reading(
+                engine,
+                dump,
+                QueryDump.RESULT,
+                Optional.empty(),
+                row,
+                source.dumped().options(),
+                scratch.get())));
         FileUtils.deleteQuietly(dump.toFile());
         Layout read = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
         engine.scan(view + "_rows", new Table(rows.files(), read.fields()));

@@ -25,6 +25,7 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,21 +90,25 @@ public final class QueryDump {
         });
     }
 
-    /** The rows of a query for just the key and the cursor, each also as a literal by which the database finds it again. */
+    /** The rows of a query for just the key and the cursor, each as text and as a literal by which the database finds it again. */
     void marks(String query, Path file) {
         List<String> names = source.marks();
         write(List.of(query), file, (rows, out) -> {
             List<TableColumn> columns = columns(rows);
             while (next(rows, out)) {
                 for (int i = 0; i < names.size(); i++) {
-                    out.writeFieldName(header(names.get(i)));
-                    Object value =
-                            value(out, rows, i + 1, columns.get(i), source.row().field(names.get(i)));
+                    Object value = fetch(rows, i + 1, columns.get(i));
+                    String text = value instanceof Number ? ScalarText.print(value) : rows.getString(i + 1);
+                    out.writeStringField(
+                            header(names.get(i)),
+                            value instanceof OffsetDateTime || value instanceof LocalDateTime
+                                    ? DateTimeFormatter.ISO_DATE_TIME.format((Temporal) value)
+                                    : value instanceof LocalDate ? value.toString() : text);
                     out.writeStringField(
                             ChangeQueries.literal(i),
-                            value instanceof Number number
-                                    ? ScalarText.print(number)
-                                    : session.vendor().value(String.valueOf(rows.getString(i + 1))));
+                            value instanceof Number || text == null
+                                    ? text
+                                    : session.vendor().value(text));
                 }
                 end(out);
             }
@@ -229,8 +234,7 @@ public final class QueryDump {
         return text.contains("-") || text.contains("(") ? amount.negate() : amount;
     }
 
-    /** Gives what it has written. */
-    private @Nullable Object value(JsonGenerator out, ResultSet rows, int position, TableColumn column, Type declared)
+    private void value(JsonGenerator out, ResultSet rows, int position, TableColumn column, Type declared)
             throws SQLException, IOException {
         Object value = fetch(rows, position, column);
         if (value == null) {
@@ -261,7 +265,6 @@ public final class QueryDump {
         } else {
             text(out, rows.getString(position), declared);
         }
-        return value;
     }
 
     /** Text that is declared as a nested type holds JSON. It is checked first, since it goes into the line as it is. */

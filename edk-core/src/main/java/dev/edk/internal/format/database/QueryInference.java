@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class QueryInference {
     private final List<String> notes = new ArrayList<>();
     private final DatabaseSession session;
+
+    /** SQLite's driver takes the columns of a primary key for nullable. */
+    private final Set<String> primary = new HashSet<>();
 
     /** What the values of one column were. */
     private static final class Seen {
@@ -66,8 +70,12 @@ public final class QueryInference {
     public static SchemaInference ofTable(Connections connections, Database database, String table) {
         try (DatabaseSession session = connections.reading(database)) {
             return session.run(() -> {
-                String sql = "SELECT * FROM " + session.quoted(session.locate(table));
+                DatabaseSession.TableName name = session.locate(table);
+                String sql = "SELECT * FROM " + session.quoted(name);
                 QueryInference inference = new QueryInference(session);
+                session.rows(Vendor.Phrase.COLUMNS, name.space(), name.name()).stream()
+                        .filter(column -> column.get(2).equals("1"))
+                        .forEach(column -> inference.primary.add(column.get(0)));
                 inference.notes.add("Read it with the query: " + Text.printable(sql));
                 return inference.infer(sql);
             });
@@ -83,7 +91,8 @@ public final class QueryInference {
             for (int i = 1; i <= described.getColumnCount(); i++) {
                 columns.add(session.vendor() == Vendor.SQLITE ? declared(described, i) : TableColumn.of(described, i));
                 seen.add(new Seen());
-                seen.get(i - 1).nulls = described.isNullable(i) != ResultSetMetaData.columnNoNulls;
+                seen.get(i - 1).nulls = described.isNullable(i) != ResultSetMetaData.columnNoNulls
+                        && !primary.contains(described.getColumnLabel(i));
             }
             // An outer join gives nulls in columns that are declared without.
             while (rows.next()) {

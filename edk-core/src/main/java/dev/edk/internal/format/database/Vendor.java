@@ -74,7 +74,7 @@ enum Vendor {
                     Phrase.SPELLING,
                             "SELECT ?1, name FROM sqlite_master WHERE type IN ('table', 'view') AND name COLLATE NOCASE IN (?2, ?4)",
                     Phrase.KIND, "SELECT upper(type) FROM pragma_table_list WHERE ? = '' AND name = ?",
-                    Phrase.COLUMNS, "SELECT name, type FROM pragma_table_info(?2) WHERE ?1 = ''",
+                    Phrase.COLUMNS, "SELECT name, type, pk > 0 FROM pragma_table_info(?2) WHERE ?1 = ''",
                     Phrase.INDEXES, "SELECT name FROM pragma_index_list(?2) WHERE ?1 = ''",
                     Phrase.REFERENCES, """
             SELECT k."from", t.name, k.on_delete FROM sqlite_master t, pragma_foreign_key_list(t.name) k
@@ -94,7 +94,7 @@ enum Vendor {
         INSERT,
         /** The schema and name of each table that SQL without quotes could mean by these. The parameters come again in capitals. */
         SPELLING,
-        /** These stand in for metadata that the driver gets wrong: "TABLE" or "VIEW", and each column's name and type. */
+        /** These stand in for metadata that the driver gets wrong: "TABLE" or "VIEW", and each column's name, its type and 1 if it is of the primary key. */
         KIND,
         COLUMNS,
         INDEXES,
