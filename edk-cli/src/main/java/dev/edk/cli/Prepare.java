@@ -76,7 +76,7 @@ public final class Prepare {
                 Resources.text("rehearsal/CommonSteps.java"));
         Path parquet = Files.createDirectories(folder.resolve("parquet")).toAbsolutePath();
         List<String> deploySteps =
-                List.of("template", "deploy", steps.toString(), "-ycw", "w", "--json", "--var", "folder=" + parquet);
+                List.of("template", "deploy", steps.toString(), "-ycw", "steps", "--json", "--var", "folder=" + parquet);
         for (List<String> command : List.of(
                 deploy,
                 deploy,
