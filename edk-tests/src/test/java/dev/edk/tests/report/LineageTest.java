@@ -120,7 +120,23 @@ class LineageTest {
     }
 
     @Test
-    void theFormulasOfOnePipelineComeLastFirst() {
+    void aFormulaBeforeAUnionSaysWhichRowsItIsFor() {
+        var names = from("P", trips)
+                .select(f -> new Row() {
+                    StringExpr name = f.driver;
+                })
+                .union(cars.select(c -> new Row() {
+                    StringExpr name = c.make;
+                }));
+        assertThat(new Lineage(Template.of(names).graph())
+                        .derivation(new Derivation.Column("Pipeline.P", "name"))
+                        .formulas())
+                .map(step -> step.formula() + " " + step.context())
+                .containsExactly("driver for the rows from Source.Trips", "make for the rows from Source.Cars");
+    }
+
+    @Test
+    void theFormulasOfOnePipelineComeInTheirOrder() {
         var pipeline = from("P", trips)
                 .select(f -> new Row() {
                     StringExpr who = f.driver;
@@ -133,7 +149,7 @@ class LineageTest {
         Derivation longest = lineage.derivation(new Derivation.Column("Pipeline.P", "longest"));
         assertThat(longest.formulas())
                 .map(step -> (step.name() + " = " + step.formula() + " " + step.context()).strip())
-                .containsExactly("longest = Maximum(metres) for each who", "metres = km * 1000");
+                .containsExactly("metres = km * 1000", "longest = Maximum(metres) for each who");
         assertThat(longest.inputs()).containsExactly(new Derivation.Column("Source.Trips", "km"));
         assertThat(lineage.derivation(new Derivation.Column("Pipeline.P", "who"))
                         .formulas())

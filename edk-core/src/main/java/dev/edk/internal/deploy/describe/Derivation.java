@@ -4,7 +4,7 @@ import dev.edk.diagnostic.Location;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** How a stream computes a value: its formulas, each before those that it builds on, and the columns of named streams that they read. */
+/** How a stream computes a value: its formulas, each after those that it builds on, and the columns of named streams that they read. */
 public record Derivation(List<Computation> formulas, List<Column> inputs) {
     static final Derivation NONE = new Derivation(List.of(), List.of());
 
@@ -16,6 +16,19 @@ public record Derivation(List<Computation> formulas, List<Column> inputs) {
 
     static Derivation reading(String stream, String column) {
         return new Derivation(List.of(), List.of(new Column(stream, column)));
+    }
+
+    /** With a further condition on each formula. */
+    Derivation within(String context) {
+        return new Derivation(
+                formulas.stream()
+                        .map(each -> new Computation(
+                                each.name,
+                                each.formula,
+                                each.context.isEmpty() ? context : each.context + ", " + context,
+                                each.at))
+                        .toList(),
+                inputs);
     }
 
     Derivation and(Derivation other) {

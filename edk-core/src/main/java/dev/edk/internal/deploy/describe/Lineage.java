@@ -94,8 +94,8 @@ public final class Lineage {
                         VisibleRows.of(file.positioned()),
                         graph.type(file.name()),
                         columns(file.name()),
-                        new StepLineage.Inputs(this::read, this::whole, text -> text))
-                .after();
+                        new StepLineage.Inputs(this::read, this::whole, text -> text, name -> name))
+                .after(file.name());
         return Map.of(Scope.KEY, requireNonNull(keyed.get(Scope.KEY)));
     }
 
@@ -104,10 +104,12 @@ public final class Lineage {
         Map<String, Map<String, ValueLineage>> chains =
                 new HashMap<>(Map.of(StreamDefinition.Pipeline.NOTHING, Map.of()));
         Map<String, ValueLineage> values = new HashMap<>();
+        UnnamedSteps unnamed = new UnnamedSteps(pipeline);
         StepLineage.Inputs inputs = new StepLineage.Inputs(
                 name -> Optional.ofNullable(chains.get(name)).orElseGet(() -> read(name)),
                 name -> Optional.ofNullable(values.get(name)).orElseGet(() -> whole(name)),
-                new UnnamedSteps(pipeline)::inWords);
+                unnamed::inWords,
+                name -> unnamed.find(name).map(unnamed::start).orElse(name));
         for (StreamDefinition.Pipeline chain : pipeline.unnamed()) {
             List<VisibleRows> stages = types.stages(chain);
             Map<String, ValueLineage> variables = follow(chain, stages, inputs);
@@ -127,7 +129,7 @@ public final class Lineage {
                             stages.get(i + 1).type(),
                             variables,
                             inputs)
-                    .after();
+                    .after(chain.input());
         }
         return variables;
     }

@@ -21,11 +21,12 @@ import java.util.function.UnaryOperator;
 
 /** Follows lineage through one step. Each map is by the names of variables in a {@link Scope}. */
 final class StepLineage {
-    /** How the steps of one pipeline read other streams: their variables and their whole values. {@code inWords} rewords made-up names. */
+    /** How the steps of one pipeline read other streams: their variables and their whole values. {@code inWords} rewords made-up names, and {@code start} gives the named stream at which steps without a name start. */
     record Inputs(
             Function<String, Map<String, ValueLineage>> variables,
             Function<String, ValueLineage> values,
-            UnaryOperator<String> inWords) {}
+            UnaryOperator<String> inWords,
+            UnaryOperator<String> start) {}
 
     private final Step step;
     private final VisibleRows input;
@@ -48,13 +49,18 @@ final class StepLineage {
         next.putAll(EarlierRows.after(step, input.stage(), before, right));
     }
 
-    Map<String, ValueLineage> after() {
+    /** {@code from} is what the first step of its chain reads. */
+    Map<String, ValueLineage> after(String from) {
         if (step instanceof Step.Union || step instanceof Step.Concatenate) {
+            UnaryOperator<String> side =
+                    stream -> "for the rows from " + inputs.start().apply(stream);
+            next.replaceAll((name, value) -> value.within(side.apply(from)));
             StepOutline.of(step)
                     .named()
                     .forEach(other -> inputs.variables()
                             .apply(other)
-                            .forEach((name, value) -> next.computeIfPresent(name, (same, first) -> first.and(value))));
+                            .forEach((name, value) -> next.computeIfPresent(
+                                    name, (same, first) -> first.and(value.within(side.apply(other))))));
         }
         if (step instanceof Step.Disaggregate spread) {
             scope.put(Scope.ITEM, named(Scope.ITEM, spread.items(), "for each element"));
@@ -110,7 +116,14 @@ final class StepLineage {
         if (step instanceof Step.Union || step instanceof Step.Concatenate) {
             return Optional.of(ValueLineage.struct(Map.of("key", next.getOrDefault(Scope.KEY, ValueLineage.NONE))));
         }
-        return StepOutline.key(step).map(key -> named(output.keyName().orElse(Scope.KEY), key, ""));
+        return StepOutline.key(step).map(key -> {
+            if (!output.keySpreads() || key instanceof Node.Struct) {
+                return named(output.keyName().orElse(Scope.KEY), key, "");
+            }
+            Map<String, ValueLineage> parts = new LinkedHashMap<>();
+            key.type().names().forEach(part -> parts.put(part, named(part, Nodes.get(key, part), "")));
+            return ValueLineage.struct(parts);
+        });
     }
 
     /** A value that is passed on under its own name needs no formula. */
@@ -133,9 +146,8 @@ final class StepLineage {
                         .contains(formula);
         return passed
                 ? read
-                : ValueLineage.of(new Derivation(
-                                List.of(new Derivation.Computation(name, formula, context, step.at())), List.of()))
-                        .and(read);
+                : read.and(ValueLineage.of(new Derivation(
+                        List.of(new Derivation.Computation(name, formula, context, step.at())), List.of())));
     }
 
     private String context(Node value) {

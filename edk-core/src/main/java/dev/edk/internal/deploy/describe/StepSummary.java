@@ -27,6 +27,17 @@ public record StepSummary(String name, String detail, Location at, boolean choos
         return chains;
     }
 
+    /** The message is left out: it shows with its values when the check fires. */
+    private static String condition(Step.Check check) {
+        return "where " + Formula.of(check.condition())
+                + check.reference()
+                        .map(other -> " and no row of " + other.stream() + " matches "
+                                + Formula.of(other.on().stream()
+                                        .map(Step.Match::left)
+                                        .toList()))
+                        .orElse("");
+    }
+
     private static boolean choosesRows(Step step) {
         return step instanceof Step.Filter
                 || step instanceof Step.Join
@@ -40,7 +51,9 @@ public record StepSummary(String name, String detail, Location at, boolean choos
         List<StepSummary> steps = new ArrayList<>();
         for (Step step : chain.steps()) {
             StepOutline outline = StepOutline.of(step);
-            String detail = outline.detail().get();
+            String detail = step instanceof Step.Check check
+                    ? condition(check)
+                    : outline.detail().get();
             if (steps.size() == last) {
                 String columns = Formula.of(StepOutline.value(step).orElseThrow());
                 detail = detail.substring(0, detail.length() - columns.length()).replaceFirst("( into |, )$", "");

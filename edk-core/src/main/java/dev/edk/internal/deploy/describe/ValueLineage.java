@@ -20,12 +20,21 @@ record ValueLineage(Derivation shared, Map<String, ValueLineage> fields) {
     }
 
     ValueLineage field(String name) {
-        return of(shared).and(fields.getOrDefault(name, NONE));
+        return fields.getOrDefault(name, NONE).and(of(shared));
     }
 
     /** Of the value with all its fields. */
     Derivation whole() {
-        return fields.values().stream().map(ValueLineage::whole).reduce(shared, Derivation::and);
+        return fields.values().stream()
+                .map(ValueLineage::whole)
+                .reduce(Derivation.NONE, Derivation::and)
+                .and(shared);
+    }
+
+    ValueLineage within(String context) {
+        Map<String, ValueLineage> inner = new LinkedHashMap<>(fields);
+        inner.replaceAll((name, field) -> field.within(context));
+        return new ValueLineage(shared.within(context), inner);
     }
 
     ValueLineage and(ValueLineage other) {
