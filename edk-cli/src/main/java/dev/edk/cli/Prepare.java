@@ -75,8 +75,8 @@ public final class Prepare {
                 Files.createDirectories(folder.resolve("steps")).resolve("CommonSteps.java"),
                 Resources.text("rehearsal/CommonSteps.java"));
         Path parquet = Files.createDirectories(folder.resolve("parquet")).toAbsolutePath();
-        List<String> deploySteps =
-                List.of("template", "deploy", steps.toString(), "-ycw", "steps", "--json", "--var", "folder=" + parquet);
+        List<String> deploySteps = List.of(
+                "template", "deploy", steps.toString(), "-ycw", "steps", "--json", "--var", "folder=" + parquet);
         for (List<String> command : List.of(
                 deploy,
                 deploy,

@@ -99,6 +99,8 @@ class ArchiveIT {
     @Test
     void fromTheArchiveToATestedProject() throws IOException {
         run("edk init my-shop");
+        // Without it every command works, but starts slowly.
+        run("test -f with\\ space/*/cache/ready || { cat with\\ space/*/cache/log; exit 1; }");
         assertThat(
                         run(
                                 "cd my-shop; edk template deploy -ycw shop > /dev/null; edk stream get 'Pipeline.By Region' -w shop --format csv"))
@@ -165,10 +167,15 @@ class ArchiveIT {
                 System.getenv("CI") != null || !run("command -v gradle || true").isEmpty(), "gradle is not installed");
         Files.writeString(folder.resolve("local.gradle"), "allprojects { repositories { mavenLocal() } }");
         assertThat(run("edk init --gradle gradle-shop")).contains("gradle test");
+        Files.writeString(
+                folder.resolve("gradle-shop/gradle.properties"),
+                "org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         assertThat(
                         run(
                                 "cd gradle-shop; edk template deploy -ycw gradle >&2; edk stream get 'Pipeline.By Region' -w gradle --format csv"))
                 .contains("north,3,25.45,tea");
+        assertThat(run("cd gradle-shop; edk workspace report -w gradle >&2; cat report.html"))
+                .contains("<path class=edge");
         run("cd gradle-shop; gradle --no-daemon --init-script ../local.gradle -Dmaven.repo.local='%s' test"
                 .formatted(System.getProperty("repository")));
         assertThat(folder.resolve("gradle-shop/build/test-results/test/TEST-gradleshop.SalesTest.xml"))

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Templates in a Gradle build, whose libraries lie in a repository that the test makes. */
 class GradleTest {
+    private static final String QUICK_START = "org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
     @TempDir
     Path folder;
 
@@ -99,6 +101,7 @@ class GradleTest {
         library("inner", "com.google.common.base.Strings", "\"inner\"");
         library("outer", "example.Outer", "\"outer and \" + com.google.common.base.Strings.text()", "inner");
         box.write("my shop/settings.gradle", "");
+        box.write("my shop/gradle.properties", QUICK_START);
         box.write("my shop/gradle/libs.versions.toml", "[libraries]\nouter = \"org.example:outer:1.0\"\n");
         box.write("my shop/build.gradle", """
                 plugins { id 'java' }
@@ -125,6 +128,7 @@ class GradleTest {
     @Test
     void anotherProjectOfTheBuildIsBuiltAfresh() {
         box.write("shop/settings.gradle", "include 'rules', 'reports'");
+        box.write("shop/gradle.properties", QUICK_START);
         box.write("shop/rules/build.gradle", "plugins { id 'java-library' }");
         box.write(
                 "shop/reports/build.gradle",
