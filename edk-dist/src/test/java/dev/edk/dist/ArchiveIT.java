@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpServer;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +72,7 @@ class ArchiveIT {
     @Test
     void fetchesAConnectorOnItsFirstUse() throws IOException {
         byte[] content = "id,town\n1,Bonn\n".getBytes(UTF_8);
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/lake/towns.csv", exchange -> {
             boolean head = exchange.getRequestMethod().equals("HEAD");
             exchange.getResponseHeaders().add("ETag", "\"1\"");

@@ -49,7 +49,7 @@ class ClusterTest {
     record Entry(long k, long n) {}
 
     @Schema
-    record BucketTotal(long k, long total) {}
+    record BucketTotal(long key, long total) {}
 
     /** The first executor to reach the fatal value says so in a file, and then waits to be killed. */
     record Stalling(String marker) implements Bucketer<IntegerExpr, Long, IntegerExpr, Long> {
