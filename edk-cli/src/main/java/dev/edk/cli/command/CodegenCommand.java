@@ -145,13 +145,7 @@ public final class CodegenCommand extends Leaf {
         Optional<TableName> table = tables.table(input);
         if (table.isPresent()) {
             return RecordSource.ofFile(
-                    inPackage,
-                    record,
-                    new TableAccess(
-                                    table.get(),
-                                    Path.of(""),
-                                    Settings.defaults().environment())
-                            .inferred());
+                    inPackage, record, new TableAccess(table.get(), Path.of(""), System::getenv).inferred());
         }
         ReadOptions options = ReadOptions.defaults()
                 .withEncoding(Optional.ofNullable(encoding))

@@ -1,7 +1,6 @@
 package dev.edk.cli.command;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.engine.Settings;
 import dev.edk.internal.format.SchemaInference;
 import dev.edk.internal.format.database.Connections;
 import dev.edk.internal.format.database.QueryInference;
@@ -46,7 +45,7 @@ final class DatabaseOption {
 
     SchemaInference schema(String url) {
         Database database = new Database(url, Optional.ofNullable(user), Optional.ofNullable(password));
-        Connections connections = new Connections(Settings.defaults().environment(), Path.of(""));
+        Connections connections = new Connections(System::getenv, Path.of(""));
         if (table != null && query == null) {
             return QueryInference.ofTable(connections, database, table);
         }

@@ -83,7 +83,7 @@ final class SqliteValues {
         }
         if (value instanceof LocalDateTime time) {
             return SECONDS.format(time)
-                    + (time.getNano() == 0
+                    + (time.get(ChronoField.MICRO_OF_SECOND) == 0
                             ? ""
                             : String.format(Locale.ROOT, ".%06d", time.get(ChronoField.MICRO_OF_SECOND)));
         }
