@@ -48,9 +48,7 @@ final class CatalogHome extends TableHome {
         catalog.secrets()
                 .forEach((key, variable) -> secrets.put(
                         key,
-                        Optional.ofNullable(access.environment().apply(variable))
-                                .map(String::strip)
-                                .filter(secret -> !secret.isEmpty())
+                        access.variable(variable)
                                 .orElseThrow(() -> Code.MISSING_VARIABLE
                                         .because("The environment variable " + variable + " is not set.")
                                         .withHelp("Set it to the " + key + " for " + catalog.uri() + ".")

@@ -36,6 +36,10 @@ import org.jspecify.annotations.Nullable;
 /** A table without a catalog, laid out as Iceberg's HadoopTables has it: whoever creates {@code vN.metadata.json} has committed version N. */
 final class FolderHome extends TableHome {
     private static final Pattern NUMBERED = Pattern.compile("v(\\d{1,18})(\\.gz)?\\.metadata\\.json(\\.gz)?");
+
+    /** How the name of a version starts until its writer renames it, and of the hidden copies that some systems make. */
+    private static final Pattern DRAFT = Pattern.compile("([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})?\\.");
+
     private static final String HINT = "version-hint.text";
 
     private final Address folder;
@@ -67,7 +71,7 @@ final class FolderHome extends TableHome {
         return listing.keySet().stream()
                 .filter(name -> TableFolder.isMetadata(name)
                         && !NUMBERED.matcher(name).matches()
-                        && name.matches("(?s)\\d+-.*"))
+                        && !DRAFT.matcher(name).lookingAt())
                 .reduce((earlier, later) -> later);
     }
 

@@ -1,5 +1,11 @@
 package dev.edk.tests.tables;
 
+import java.util.function.Function;
+import java.util.Optional;
+import dev.edk.internal.format.table.TableAccess;
+import dev.edk.internal.format.table.TableFile;
+import dev.edk.internal.graph.TableName;
+import dev.edk.internal.format.table.TableSnapshot;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
@@ -216,6 +222,18 @@ class DeltaTest extends Sandboxed {
                         orders(5).stream().filter(line -> line.endsWith("é")).toList());
         assertThat(box.rows("High")).containsExactly("38,380,south", "39,390,south");
         assertThat(problem(() -> box.rows("Source.S")).message()).contains("is gone", "vacuum");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"at, 2024-03-01T10:00:00.123Z", "clock, 2024-07-01T12:00:00Z"})
+    void boundsOfTimesAreKnownOnlyToTheMillisecond(String column, Instant logged) {
+        TableSnapshot table = new TableAccess(new TableName(TableName.Format.DELTA, "types", Optional.empty()), box.root, name -> null)
+                .read(Optional.of(1L), Optional.empty());
+        Function<Instant, List<TableFile>> from =
+                time -> table.files(List.of(new TableSnapshot.Comparison(column, TableSnapshot.Operator.AT_LEAST, List.of(time))));
+
+        assertThat(from.apply(logged.plusNanos(999_000))).hasSize(1);
+        assertThat(from.apply(logged.plusSeconds(1))).isEmpty();
     }
 
     @ParameterizedTest

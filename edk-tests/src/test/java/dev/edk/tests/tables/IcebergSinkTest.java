@@ -204,6 +204,12 @@ class IcebergSinkTest extends Sandboxed {
     }
 
     @Test
+    void aValueIsOneRow() {
+        box.deploy(new SinkBuilder("Out").iceberg("t").from(new SourceBuilder("Rate").value(0.25).outputStream()));
+        assertThat(other().read()).containsExactly("0.25");
+    }
+
+    @Test
     void newColumnsReplaceTheSchemaAndKeepTheHistory() {
         box.deploy(sink(1));
         long first = other().table().currentSnapshot().snapshotId();

@@ -1,5 +1,8 @@
 package dev.edk.tests.tables;
 
+import java.math.BigDecimal;
+import java.util.stream.Collectors;
+import java.time.LocalDate;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
@@ -390,6 +393,41 @@ class IcebergSourceTest extends Sandboxed {
     }
 
     @Schema
+    record Entry(long id, String text, LocalDate day, @Decimal(precision = 9, scale = 2) BigDecimal price, boolean open) {}
+
+    @Test
+    void pruningByAnyTypeOrTransformLosesNoRow() {
+        var schema = new org.apache.iceberg.Schema(
+                required(1, "id", Types.LongType.get()),
+                required(2, "text", Types.StringType.get()),
+                required(3, "day", Types.DateType.get()),
+                required(4, "price", Types.DecimalType.of(9, 2)),
+                required(5, "open", Types.BooleanType.get()));
+        OtherWriter other = OtherWriter.create(box.root.resolve("t"), schema,
+                PartitionSpec.builderFor(schema).bucket("id", 4).truncate("text", 1).month("day").truncate("price", 100).build(), 2);
+        // In the order of code points, which is not that of Java's strings.
+        List<String> texts = List.of("a", "z".repeat(40), "\uFFFD", "😀");
+        LocalDate start = LocalDate.parse("1969-12-30");
+        for (int i = 0; i < 4; i++) {
+            other.append(row((long) i, texts.get(i), start.plusDays(i), BigDecimal.valueOf(i * 50 - 75, 2), i > 1));
+        }
+        Map<Function<EntryFields, BooleanExpr>, String> expected = Map.of(
+                f -> f.id.isIn(List.of(1L, 3L)), "13",
+                f -> f.text.greaterThan("\uFFFD"), "3",
+                f -> f.text.between("z".repeat(40), "\uFFFD"), "12",
+                f -> f.day.lessThanOrEqualTo(start.plusDays(1)), "01",
+                f -> f.day.greaterThan(start).and(f.open.equalTo(false)), "1",
+                f -> f.price.equalTo(new BigDecimal("-0.250")), "1",
+                f -> f.price.lessThan(new BigDecimal("0.3")), "012",
+                f -> f.id.equalTo(0L).or(f.id.equalTo(2L)), "02");
+        var source = new SourceBuilder("S").iceberg(EntryFields.TYPE, "t").outputStream();
+        expected.forEach((condition, ids) -> {
+            box.deploy(from("Kept", source).filter(condition));
+            assertThat(box.rows("Kept").stream().map(line -> line.substring(0, 1)).sorted().collect(Collectors.joining())).isEqualTo(ids);
+        });
+    }
+
+    @Schema
     record Strict(long id, long n) {}
 
     @Test
@@ -455,6 +493,8 @@ class IcebergSourceTest extends Sandboxed {
         other.delete(List.of(other.positions(Map.of(other.append(row(1, 10L, "a"), row(2, 20L, "b")), List.of(0L)))));
         Files.move(box.root.resolve("t"), box.root.resolve("moved"));
         box.write("moved/metadata/version-hint.text", "1");
+        box.write("moved/metadata/12345678-1234-1234-1234-123456789012.metadata.json", "a commit that was killed");
+        box.write("moved/metadata/._v2.metadata.json", "from an archive");
 
         assertThat(read(iceberg("moved/"))).containsExactly("2,20,b");
     }

@@ -35,6 +35,11 @@ public record TableAccess(TableName table, Path base, Function<String, @Nullable
         return found;
     }
 
+    /** Empty for one that is blank. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.apply(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
     /** Only for a table without a catalog. */
     public Address location() {
         return table.location(base).orElseThrow();
