@@ -157,7 +157,7 @@
             <configuration>
               <excludedGroups>spark</excludedGroups>
               <!-- No result may depend on the machine's zone or locale. -->
-              <argLine>-Xss16m -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+              <argLine>-Xss16m -XX:-OmitStackTraceInFastThrow -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
             </configuration>
           </execution>
           <execution>

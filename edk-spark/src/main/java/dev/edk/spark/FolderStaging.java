@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -75,20 +75,17 @@ final class FolderStaging implements Staging {
     }
 
     @Override
-    public Written save(Dataset<Row> rows, Path local) throws IOException {
-        Path target = folder.map(root -> root.resolve("out-" + ++serial)).orElse(local);
-        rows.write().parquet("file:" + target.toAbsolutePath());
-        try (Stream<Path> all = Files.list(target)) {
-            List<Path> files = all.filter(file -> file.getFileName().toString().matches("part-.*\\.parquet"))
-                    .sorted()
-                    .toList();
-            long count = 0;
-            for (Path file : files) {
-                count += Staging.rowsIn(file);
-            }
-            return new Written(files, count);
+    public Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException {
+    Path target = folder.map(root -> root.resolve("out-" + ++serial)).orElse(local);
+    rows.parquet("file:" + target.toAbsolutePath());
+    Map<String, Written> parts = new HashMap<>();
+    try (Stream<Path> all = Files.walk(target)) {
+        for (Path file : all.filter(each -> each.getFileName().toString().matches("part-.*\\.parquet")).sorted().toList()) {
+            parts.merge(target.relativize(requireNonNull(file.getParent())).toString(), new Written(List.of(file), Staging.rowsIn(file)), Written::and);
         }
     }
+    return parts;
+}
 
     @Override
     public List<Path> fetch(List<Path> files, Path local) throws IOException {

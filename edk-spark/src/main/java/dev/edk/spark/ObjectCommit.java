@@ -21,7 +21,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.internal.io.FileNameSpec;
-import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,10 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
     /** On an executor, where each task has a copy of this object. */
     private transient @Nullable File local;
 
-    record Part(String address, long size, String version, long rows) implements Serializable {
+    /** There too: the partition of each file, by its name. */
+private final HashMap<String, String> partitions = new HashMap<>();
+
+record Part(String partition, String address, long size, String version, long rows) implements Serializable {
         StoredObject object() {
             return new StoredObject(new Address(address), size, version);
         }
@@ -53,8 +56,8 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
     public ObjectCommit(String job, String path) {}
 
     /** Spark wants a path that does not exist, and nothing is written to it. */
-    static List<Part> write(Dataset<Row> rows, Address folder, Path unused) {
-        rows.write().option(FOLDER, folder.text()).parquet("file:" + unused.toAbsolutePath());
+    static List<Part> write(DataFrameWriter<Row> rows, Address folder, Path unused) {
+rows.option(FOLDER, folder.text()).parquet("file:" + unused.toAbsolutePath());
         return requireNonNull(COMMITTED.remove(folder.text()));
     }
 
@@ -68,7 +71,9 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
 
     @Override
     public String newTaskTempFile(TaskAttemptContext task, Option<String> partition, FileNameSpec name) {
-        return "file:" + new File(local, UUID.randomUUID() + ".parquet").toURI().getPath();
+        String file = UUID.randomUUID() + ".parquet";
+partitions.put(file, partition.isDefined() ? partition.get() : "");
+return "file:" + new File(local, file).toURI().getPath();
     }
 
     @Override
@@ -80,7 +85,7 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
             for (File file : requireNonNull(requireNonNull(local).listFiles((in, name) -> name.endsWith(".parquet")))) {
                 Address address = folder.resolve(file.getName());
                 StoredObject object = server.request(address, store -> store.put(address, file.toPath()));
-                parts.add(new Part(address.text(), object.size(), object.version(), Staging.rowsIn(file.toPath())));
+                parts.add(new Part(requireNonNull(partitions.get(file.getName())), address.text(), object.size(), object.version(), Staging.rowsIn(file.toPath())));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,5 +1,8 @@
 package dev.edk.spark;
 
+import dev.edk.type.Field;
+import dev.edk.internal.sql.Layout;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -149,13 +152,7 @@ final class SparkEngine implements Engine {
     public void scan(String view, Table table) {
         act(() -> {
             List<Path> files = table.shared() ? table.files() : staging.inputs(table.files());
-            StructType schema = table.fields().isEmpty()
-                    ? new StructType()
-                    : StructType.fromDDL(Sql.list(table.fields().stream()
-                            .map(field -> sql.name(field.name()) + " " + sql.type(field.type()))
-                            .toList()));
-            read(files, schema)
-                    .selectExpr(
+            read(files, schema(table.fields())).selectExpr(
                             "*",
                             "_metadata.row_index AS " + Table.POSITION,
                             "url_decode(replace(regexp_replace(_metadata.file_path, '^(file:/*|" + ObjectFileSystem.ROOT
@@ -169,7 +166,29 @@ final class SparkEngine implements Engine {
         return mounts.folder(objects);
     }
 
-    @Override
+    private StructType schema(List<Field> fields) {
+    return fields.isEmpty() ? new StructType() : StructType.fromDDL(Sql.list(fields.stream().map(field -> sql.name(field.name()) + " " + sql.type(field.type())).toList()));
+}
+
+@Override
+public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
+    act(() -> {
+        List<Path> staged = staging.inputs(List.copyOf(files.keySet()));
+Iterator<Long> batches = files.values().iterator();
+List<Row> numbers = staged.stream().map(file -> RowFactory.create(String.valueOf(file.getFileName()), batches.next())).toList();
+        read(staged, schema(fields))
+                .selectExpr("*", "_metadata.row_index AS " + Table.POSITION, "_metadata.file_name AS " + Table.PATH)
+                .join(functions.broadcast(session.createDataFrame(numbers, new StructType().add(Table.PATH, DataTypes.StringType).add(Layout.BATCH, DataTypes.LongType))), Table.PATH)
+                .createOrReplaceTempView(view);
+    });
+}
+
+@Override
+public String version() {
+    return "Spark " + session.version();
+}
+
+@Override
     public String pathWithin(Path folder) {
         return Table.pathWithin(folder.toUri().getPath(), "/", Quoting.BACKSLASH);
     }
@@ -197,7 +216,19 @@ final class SparkEngine implements Engine {
         act(() -> keep(view, session.sql(query), folder));
     }
 
-    private void keep(String view, Dataset<Row> rows, Path folder) throws IOException {
+    @Override
+public Map<Long, Written> writeBatches(String query, Path folder) {
+    return run(() -> {
+        Dataset<Row> rows = session.sql(query).withColumn(Table.PATH, functions.col(sql.name(Layout.BATCH))).hint("rebalance", Table.PATH);
+        Map<Long, Written> batches = new TreeMap<>();
+        for (Map.Entry<String, Written> part : staging.save(rows.write().partitionBy(Table.PATH), folder).entrySet()) {
+            batches.put(Written.batchOf(part.getKey()), new Written(staging.fetch(part.getValue().files(), folder.resolve(part.getKey())), part.getValue().rows()));
+        }
+        return batches;
+    });
+}
+
+private void keep(String view, Dataset<Row> rows, Path folder) throws IOException {
         read(staging.save(rows, folder).files(), rows.schema()).createOrReplaceTempView(view);
     }
 

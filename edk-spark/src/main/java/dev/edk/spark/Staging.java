@@ -12,6 +12,7 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -25,8 +26,12 @@ interface Staging {
     /** A workspace's files where executors can read them. */
     List<Path> inputs(List<Path> files) throws IOException;
 
-    /** Has the executors write rows that are meant for a local folder, to where they can read them again. */
-    Written save(Dataset<Row> rows, Path local) throws IOException;
+    /** Has the executors write rows that are meant for a local folder, to where they can read them again. The files come by the folder of their partition, or under "". */
+Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException;
+
+default Written save(Dataset<Row> rows, Path local) throws IOException {
+    return requireNonNull(save(rows.write(), local).get(""));
+}
 
     /** Brings saved files to that local folder. */
     List<Path> fetch(List<Path> files, Path local) throws IOException;

@@ -1,5 +1,10 @@
 package dev.edk.internal.duckdb;
 
+import dev.edk.type.Field;
+import dev.edk.internal.sql.Layout;
+import java.util.function.Supplier;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
@@ -25,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -131,6 +137,20 @@ public final class DuckDb implements Engine {
     }
 
     @Override
+public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
+    List<String> columns = new ArrayList<>(List.of(
+            "file_row_number AS " + Table.POSITION,
+            "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS " + QUOTING.name(Layout.BATCH)));
+    fields.forEach(field -> columns.add(QUOTING.name(field.name())));
+    define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(List.copyOf(files.keySet())));
+}
+
+@Override
+public String version() {
+    return "DuckDB " + query("SELECT version()").get(0).get(0);
+}
+
+@Override
     public void expect(Footprint footprint, long rows) {
         if (!memory.holds(footprint, rows)) {
             throw new QueryFailure(
@@ -152,15 +172,41 @@ public final class DuckDb implements Engine {
     @Override
     public Written write(String sql, Path folder) {
         Path file = folder.resolve("rows.parquet");
-        try {
+return new Written(List.of(file), unordered(folder, () -> copy(sql, file, "")));
+}
+
+@Override
+public Map<Long, Written> writeBatches(String sql, Path folder) {
+    String rows = "SELECT *, " + QUOTING.name(Layout.BATCH) + " AS " + Table.PATH + " FROM (" + storable(sql) + ")";
+    return unordered(folder, () -> partition(copying(rows, folder.resolve("batches"), ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
+}
+
+/** Each row of the statement's result names a file and counts its rows. */
+private Map<Long, Written> partition(String copy) {
+    try (PreparedStatement statement = prepare(copy); ResultSet files = statement.executeQuery()) {
+        Map<Long, Written> batches = new TreeMap<>();
+        while (files.next()) {
+            Path file = Path.of(files.getString(1));
+            batches.merge(Written.batchOf(String.valueOf(file.getName(file.getNameCount() - 2))), new Written(List.of(file), files.getLong(2)), Written::and);
+        }
+        return batches;
+    } catch (SQLException e) {
+        throw failure(e);
+    } finally {
+        running = null;
+    }
+}
+
+/** Lets the engine write rows into a new folder in any order. */
+private <T> T unordered(Path folder, Supplier<T> writing) {
+try {
             Files.createDirectories(folder);
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
         }
         execute("SET preserve_insertion_order = false");
         try {
-            return new Written(List.of(file), copy(sql, file, ""));
-        } finally {
+            return writing.get(); } finally {
             if (!cancelled) {
                 execute("SET preserve_insertion_order = true");
             }
@@ -173,9 +219,13 @@ public final class DuckDb implements Engine {
         define(view, "SELECT * FROM " + parquet(files));
     }
 
-    /** Parquet would hold a sum of integers as a float. */
     @Override
-    public void store(String view, String sql, Path folder) {
+public void store(String view, String sql, Path folder) {
+    load(view, write(storable(sql), folder).files());
+}
+
+/** Parquet would hold a sum of integers as a float. */
+private String storable(String sql) {
         List<String> sums = new ArrayList<>();
         try (PreparedStatement statement = prepare(sql)) {
             ResultSetMetaData columns = statement.getMetaData();
@@ -189,10 +239,7 @@ public final class DuckDb implements Engine {
         } finally {
             running = null;
         }
-        load(
-                view,
-                write(sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")", folder)
-                        .files());
+        return sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")";
     }
 
     /** Writes a query's rows, in its order, to one Parquet file, and counts them. Further options start with a comma. */
@@ -202,11 +249,13 @@ public final class DuckDb implements Engine {
 
     /** As {@link #copy}, with options that split the rows over the files of a folder. */
     public long copySplit(String sql, Path file, String options) {
-        return execute(
-                "COPY (" + sql + ") TO " + QUOTING.text(file.toAbsolutePath().toString())
-                        + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false"
-                        + options + ")");
-    }
+        return execute(copying(sql, file, options));
+}
+
+private static String copying(String sql, Path target, String options) {
+    return "COPY (" + sql + ") TO " + QUOTING.text(target.toAbsolutePath().toString())
+            + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false" + options + ")";
+}
 
     /**
      * Writes a query's one column of text to a writer, a line for each row, and counts them. It goes through a file beside the

@@ -1,7 +1,17 @@
 package dev.edk.internal.engine;
 
+import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.List;
 
 /** What a query wrote: at least one Parquet file, even for no rows. */
-public record Written(List<Path> files, long rows) {}
+public record Written(List<Path> files, long rows) {
+    public Written and(Written other) {
+        return new Written(Stream.concat(files.stream(), other.files.stream()).toList(), rows + other.rows);
+    }
+
+    /** The batch that an engine has partitioned into a folder such as "_path=7". */
+public static long batchOf(String folder) {
+        return Long.parseLong(folder.substring(folder.indexOf('=') + 1));
+    }
+}

@@ -314,13 +314,7 @@ public interface StreamDefinition {
 
         /** Whether it calls the author's own Java. */
         default boolean runsCode() {
-            return allSteps()
-                    .flatMap(step -> StepOutline.of(step).expressions().stream())
-                    .flatMap(Nodes::all)
-                    .anyMatch(node ->
-                            (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM)
-                                    || (node instanceof Node.Call call
-                                            && call.function().runsCode()));
+            return allSteps().anyMatch(step -> StepOutline.of(step).runsCode());
         }
 
         @Override

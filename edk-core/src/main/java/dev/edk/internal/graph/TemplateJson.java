@@ -1,9 +1,11 @@
 package dev.edk.internal.graph;
 
+import java.io.StringWriter;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
@@ -106,7 +108,18 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
         }
     }
 
-    public String text() {
+    /** As {@link #canonical}, but with a number in place of each stream's name, so that renaming a stream changes nothing. */
+public static String anonymous(Object part) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = new AnonymousStreams(CANONICAL.createGenerator(text))) {
+        CANONICAL.writeValue(json, part);
+    } catch (IOException e) {
+        throw new UncheckedIOException(e);
+    }
+    return text.toString();
+}
+
+public String text() {
         try {
             return MAPPER.writerWithDefaultPrettyPrinter()
                             .writeValueAsString(new Document(

@@ -40,7 +40,7 @@ record CustomGrouperSql(Rows rows, Node.Call call) {
         // The figures read the replies too, and a call costs more than storing its reply. Storing must not make a value
         // fail that no
         // result needs.
-        if (!rows.relation().split().readsFiles()
+        if (!rows.relation().split().readsBatches()
                 && Trees.inputsFirst(List.of(rows.relation())).stream().noneMatch(Relation::canFail)) {
             rows.then(Operation.Store.SCRATCH);
         }

@@ -38,11 +38,11 @@ public record Lowering(
     /** The searches for failing rows. {@code earlier} gives the stored pipelines through which a row may be followed to its file. */
     public FailingRowsSql failing(
             Precautions precautions, Function<String, Optional<StreamDefinition.Pipeline>> earlier) {
-        return new StepChains(this, precautions).failing(earlier);
+        return new StepChains(this, precautions, false).failing(earlier);
     }
 
-    /** With {@code byFile}, the input is a folder whose files each give partial results. */
-    public Program lower(Precautions precautions, boolean byFile) {
-        return new StepChains(this, precautions).program(byFile);
+    /** With {@code batched}, it reads its input in batches, so that a later run can merge. */
+    public Program lower(Precautions precautions, boolean batched) {
+return new StepChains(this, precautions, batched).program();
     }
 }

@@ -1,5 +1,8 @@
 package dev.edk.internal.lower;
 
+import dev.edk.internal.lower.refresh.BatchedSteps;
+import dev.edk.internal.program.Batching;
+import dev.edk.internal.sql.Layout;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.graph.PipelineTypes;
@@ -35,16 +38,20 @@ final class StepChains implements StepInputs {
     /** Chains that begin alike share that work, and run its checks once. */
     private final Map<Beginning, Stage> lowered = new HashMap<>();
 
-    private record Beginning(String input, List<Step> steps) {}
+    private final Optional<BatchedSteps> batches;
 
-    StepChains(Lowering lowering, Precautions precautions) {
-        this.lowering = lowering;
-        this.script = new Script(lowering.dialect(), precautions, this);
-    }
+private record Beginning(String input, boolean batched, List<Step> steps) {}
 
-    Program program(boolean byFile) {
-        return script.finish(chain(lowering.pipeline(), byFile));
-    }
+    StepChains(Lowering lowering, Precautions precautions, boolean batched) {
+    this.lowering = lowering;
+    this.script = new Script(lowering.dialect(), precautions, this, batched);
+    this.batches = batched ? Optional.of(new BatchedSteps(script)) : Optional.empty();
+}
+
+Program program() {
+    Stage result = chain(lowering.pipeline(), batches.isPresent());
+    return script.finish(result, batches.map(steps -> steps.finish(result)).orElse(Batching.NONE));
+}
 
     FailingRowsSql failing(Function<String, Optional<StreamDefinition.Pipeline>> earlier) {
         script.failures().tolerate();
@@ -60,18 +67,25 @@ final class StepChains implements StepInputs {
 
     @Override
     public Stage read(String stream) {
+return read(stream, false);
+}
+
+private Stage read(String stream, boolean batched) {
         if (stream.equals(StreamDefinition.Pipeline.NOTHING)) {
             return script.nothing();
         }
         StreamDefinition.Pipeline steps = unnamed.get(stream);
         if (steps != null) {
-            return script.within(Script.Role.UNNAMED, () -> chain(steps, false));
+            return script.within(Script.Role.UNNAMED, () -> chain(steps, batched));
         }
         return lowering.views()
                 .apply(stream)
-                .map(view -> script.within(Script.Role.VIEW, () -> chain(view, false)))
-                .map(rows -> new Stage(rows.relation(), rows.type(), rows.key(), rows.columns()))
-                .orElseGet(() -> script.scan(stream, lowering.layouts().apply(stream), false));
+                .map(view -> script.within(Script.Role.VIEW, () -> chain(view, batched)))
+                .map(rows -> new Stage(rows.relation(), rows.type(), rows.key(), rows.columns()).in(rows.batched()))
+.orElseGet(() -> {
+    Layout layout = lowering.layouts().apply(stream);
+    return batches.map(each -> each.scan(stream, layout, batched)).orElseGet(() -> script.scan(stream, layout, false));
+});
     }
 
     @Override
@@ -90,7 +104,7 @@ final class StepChains implements StepInputs {
         return lowering.history().map(layout -> script.scan(lowering.pipeline().name(), layout, false));
     }
 
-    private Stage chain(StreamDefinition.Pipeline pipeline, boolean byFile) {
+    private Stage chain(StreamDefinition.Pipeline pipeline, boolean batched) {
         PipelineTypes types = Optional.ofNullable(owners.get(pipeline.name()))
                 .orElseGet(() -> new PipelineTypes(
                         pipeline, name -> lowering.layouts().apply(name).type()));
@@ -99,24 +113,22 @@ final class StepChains implements StepInputs {
             owners.put(each.name(), types);
         }
         List<Step> steps = pipeline.steps();
-        IntFunction<Beginning> first = count -> new Beginning(pipeline.input(), steps.subList(0, count));
+        IntFunction<Beginning> first = count -> new Beginning(pipeline.input(), batched, steps.subList(0, count));
         int done = IntStream.rangeClosed(1, steps.size())
                 .filter(count -> lowered.containsKey(first.apply(count)))
                 .max()
                 .orElse(0);
         Stage stage = done > 0
                 ? requireNonNull(lowered.get(first.apply(done))).renamed(script)
-                : byFile
-                        ? script.scan(pipeline.input(), lowering.layouts().apply(pipeline.input()), true)
-                        : read(pipeline.input());
+                : read(pipeline.input(), batched);
         for (int i = done; i < steps.size(); i++) {
             script.begin(i + 1, steps.get(i));
             script.figure("", "rows_in", Count.rows(stage.relation()));
-            stage = step(steps.get(i), stage, types);
+            Step step = steps.get(i);
+Stage input = stage;
+stage = batches.map(each -> each.lower(step, input, rows -> step(step, rows, types))).orElseGet(() -> step(step, input, types));
             script.figure("", "rows_out", Count.rows(stage.relation()));
-            if (!byFile) {
-                lowered.put(first.apply(i + 1), stage);
-            }
+            lowered.put(first.apply(i + 1), stage);
         }
         return stage;
     }
@@ -124,8 +136,9 @@ final class StepChains implements StepInputs {
     private Stage step(Step step, Stage input, PipelineTypes types) {
         Optional<Stage> right = step instanceof Step.Join join ? Optional.of(read(join.stream())) : Optional.empty();
         VisibleRows next = input.visible().then(step, types::of);
-        Stage output = script.suspects()
-                .watch(step, input, right, () -> step.accept(new StepSql(script, input, right, next.type())));
+        Function<String, Stage> added = stream -> input.batched().isPresent() ? batches.orElseThrow().settled(read(stream, true)) : read(stream);
+Stage output = script.suspects()
+                .watch(step, input, right, () -> step.accept(new StepSql(script, input, right, next.type(), added)));
         return new Stage(
                 output.relation(),
                 next,
@@ -138,6 +151,6 @@ final class StepChains implements StepInputs {
                         right.map(Stage::variables).orElse(Map.of())),
                 step instanceof Step.OrderBy
                         ? output.order()
-                        : next.type().order().isEmpty() ? List.of() : input.order());
+                        : next.type().order().isEmpty() ? List.of() : input.order(), output.batched());
     }
 }

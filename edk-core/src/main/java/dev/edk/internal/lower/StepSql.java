@@ -1,5 +1,6 @@
 package dev.edk.internal.lower;
 
+import java.util.function.Function;
 import dev.edk.diagnostic.Level;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.Node;
@@ -26,8 +27,8 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Lowers one step, from its input and for a join its right side, to rows of its output's type. */
-record StepSql(Script script, Stage input, Optional<Stage> right, StreamType output) implements Step.Visitor<Stage> {
+/** Lowers one step, from its input and for a join its right side, to rows of its output's type. {@code added} reads the other streams of a union. */
+record StepSql(Script script, Stage input, Optional<Stage> right, StreamType output, Function<String, Stage> added) implements Step.Visitor<Stage> {
     /** The input's rows, ready to lower an expression that may look at other rows. */
     private Rows readyFor(Node expression) {
         return WindowSql.lower(Rows.of(script, input).prepare(expression), expression)
@@ -103,7 +104,7 @@ record StepSql(Script script, Stage input, Optional<Stage> right, StreamType out
     public Stage concatenate(Step.Concatenate step) {
         Map<String, Stage> parts = new LinkedHashMap<>(Map.of(step.label(), input));
         step.streams()
-                .forEach((label, stream) -> parts.put(label, script.inputs().read(stream)));
+                .forEach((label, stream) -> parts.put(label, added.apply(stream)));
         return stacked(parts, (label, index) -> new Term(script.sql().text(label), Type.STRING));
     }
 
@@ -112,7 +113,7 @@ record StepSql(Script script, Stage input, Optional<Stage> right, StreamType out
         Map<String, Stage> parts = new LinkedHashMap<>(Map.of("part0", input));
         step.streams()
                 .forEach(stream ->
-                        parts.put("part" + parts.size(), script.inputs().read(stream)));
+                        parts.put("part" + parts.size(), added.apply(stream)));
         return stacked(parts, (label, index) -> new Term(script.sql().integer(index), Type.INTEGER));
     }
 
@@ -135,9 +136,7 @@ record StepSql(Script script, Stage input, Optional<Stage> right, StreamType out
                     output.columns().stream()
                             .map(column -> own.contains(column.name())
                                     ? sql.widen(part.columns().get(own.indexOf(column.name())), column.type())
-                                    : mark)
-                            .toList(),
-                    output));
+                                    : mark).toList(), output).in(part.batched()));
         });
         return Stage.union(script, marked);
     }
@@ -195,7 +194,10 @@ record StepSql(Script script, Stage input, Optional<Stage> right, StreamType out
         step.reference()
                 .ifPresent(other ->
                         JoinSql.keepUnmatched(offenders, input.visible().stage(), other));
-        script.figure("", "fired", offenders.count());
+        if (step.level() != Level.ERROR) {
+    script.remembered(offenders);
+}
+script.figure("", "fired", offenders.count());
         int check = script.check(
                 step.level(),
                 step.level().code().because("The check fired on $0."),

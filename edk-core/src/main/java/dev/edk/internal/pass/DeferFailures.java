@@ -132,7 +132,7 @@ public final class DeferFailures {
                         inputs.get(i),
                         operation instanceof Join && (i > 0 || !passesOn)
                                 ? inputs.get(i).names()
-                                : operation instanceof Store && !passesOn
+                                : operation instanceof Operation.Keep
                                         ? inputs.get(i).names()
                                         : read))
                 .toList();
@@ -147,7 +147,7 @@ public final class DeferFailures {
                 || operation instanceof Window
                 || operation instanceof Unnest
                 || operation instanceof Limit
-                || operation.equals(Store.SCRATCH)
+                || operation instanceof Store || operation instanceof Operation.ByBatch
                 || (operation instanceof Join join && join.type() != JoinType.RIGHT && join.type() != JoinType.FULL);
     }
 }

@@ -21,4 +21,4 @@ public record Program(
         Failures failures,
         Footprint footprint,
         ColumnNames names,
-        Dialect dialect) {}
+        Dialect dialect, Batching batching) {}

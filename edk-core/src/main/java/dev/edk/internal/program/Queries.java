@@ -1,7 +1,6 @@
 package dev.edk.internal.program;
 
 import dev.edk.internal.pass.ChooseStores;
-import dev.edk.internal.pass.MergeByFile;
 import dev.edk.internal.pass.Passes;
 import dev.edk.internal.pass.PlaceChecks;
 import dev.edk.internal.render.Renderer;
@@ -23,11 +22,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * What a program comes to: queries that share their stored work, to be run in the order given. {@code tables} are the partial results of
- * changed files, if it merges. A check whose index is not in {@code checks} runs within the result, or has passed already.
+ * What a program comes to: queries that share their stored work, to be run in the order given. A check
+ * whose index is not in {@code checks} runs within the result, or has passed already.
  */
 public record Queries(
-        List<Statement> tables,
+        
         Map<Integer, Statement> checks,
         Statement result,
         Relation tree,
@@ -35,8 +34,8 @@ public record Queries(
     /** {@code passed} are the checks that need no query, and {@code wanted} the audit counts to take along. */
     public static Queries of(Program program, Set<Integer> passed, List<Count> wanted) {
         boolean blaming = program.precautions().has(Retry.BLAME);
-        boolean byFile = program.result().split().readsFiles();
-        Set<Integer> within = blaming || byFile ? Set.of() : PlaceChecks.within(program.result());
+        
+        Set<Integer> within = blaming ? Set.of() : PlaceChecks.within(program.result());
         List<Integer> separate = IntStream.range(0, program.checks().size())
                 .filter(i -> !passed.contains(i) && !within.contains(i))
                 .boxed()
@@ -47,17 +46,8 @@ public record Queries(
                 i -> roots.add(counting(program, List.of(program.checks().get(i).offenders()))));
         roots.add(program.result());
         groups.forEach(group -> roots.add(counting(program, group)));
-        List<Relation> placed = PlaceChecks.apply(roots, within);
-        MergeByFile halves = Optional.of(placed)
-                .filter(each -> byFile)
-                .flatMap(each -> MergeByFile.of(each, program.names()))
-                .orElseGet(() -> new MergeByFile(List.of(), Passes.simplify(placed, blaming)));
-
-        List<Statement> tables = ChooseStores.apply(halves.tables()).stream()
-                .map(new Renderer(program.dialect(), "changed")::render)
-                .toList();
         Renderer renderer = new Renderer(program.dialect());
-        List<Relation> chosen = ChooseStores.apply(halves.roots());
+List<Relation> chosen = ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roots, within), blaming));
         Iterator<Statement> statements =
                 chosen.stream().map(renderer::render).toList().iterator();
         Map<Integer, Statement> checks = new LinkedHashMap<>();
@@ -65,7 +55,7 @@ public record Queries(
         Statement result = statements.next();
         Map<List<Count>, Statement> counts = new LinkedHashMap<>();
         groups.forEach(group -> counts.put(group, statements.next()));
-        return new Queries(tables, checks, result, chosen.get(separate.size()), counts);
+        return new Queries(checks, result, chosen.get(separate.size()), counts);
     }
 
     /** Counts on their own, of a program whose checks have passed. */
@@ -128,7 +118,7 @@ public record Queries(
     }
 
     /** One row of text, from counts of the same rows. */
-    private static Relation counting(Program program, List<Count> counts) {
+    static Relation counting(Program program, List<Count> counts) {
         Sql sql = new Sql(program.dialect());
         Map<String, Measure> measures = new LinkedHashMap<>();
         counts.forEach(count -> measures.put(program.names().fresh("n"), count.measure()));

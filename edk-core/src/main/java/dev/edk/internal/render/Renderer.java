@@ -35,7 +35,7 @@ public final class Renderer {
         this(dialect, "");
     }
 
-    /** The prefix keeps its views apart from those of other renderers that are in use. */
+    /** The prefix keeps its views apart from those of other renderers that are in use. With one, its SQL names no stream. */
     public Renderer(Dialect dialect, String prefix) {
         this.sql = new Sql(dialect);
         this.prefix = prefix.isEmpty() ? "" : prefix + "_";
@@ -46,8 +46,8 @@ public final class Renderer {
         for (Relation node : Trees.inputsFirst(List.of(root))) {
             if (node.operation() instanceof Scan scan && !scan.stream().isEmpty()) {
                 scans.computeIfAbsent(key(scan), key -> {
-                    String view = view(scan.stream().substring(scan.stream().indexOf('.') + 1));
-                    tasks.add(new Task.Scan(view, scan.stream(), scan.file().isPresent()));
+                    String view = view(prefix.isEmpty() ? scan.stream().substring(scan.stream().indexOf('.') + 1) : "input");
+                    tasks.add(new Task.Scan(view, scan.stream(), scan.batched()));
                     return view;
                 });
             } else if (node.operation() instanceof Store && !stored.containsKey(node)) {
@@ -67,7 +67,7 @@ public final class Renderer {
     }
 
     private static List<Object> key(Scan scan) {
-        return List.of(scan.stream(), scan.file().isPresent());
+        return List.of(scan.stream(), scan.batched());
     }
 
     private String view(String hint) {
@@ -284,6 +284,12 @@ public final class Renderer {
             }
 
             @Override
+public Select byBatch(Operation.ByBatch mark) { return select(node.input()); }
+
+@Override
+public Select keep(Operation.Keep keep) { return select(node.input()); }
+
+@Override
             public Select output(Output output) {
                 // An output's name could otherwise pass for a column in its order.
                 String input = output.order().isEmpty() ? "" : name(node.input());

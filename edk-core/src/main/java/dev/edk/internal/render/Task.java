@@ -4,8 +4,8 @@ import dev.edk.internal.sql.Folding;
 
 /** What an engine does before a query can run. Each task leaves a view. */
 public sealed interface Task {
-    /** Names the files of a stream. {@code changedOnly} asks for only those that have no partial results yet. */
-    record Scan(String view, String stream, boolean changedOnly) implements Task {}
+    /** Names the files of a stream. {@code batched} asks for each row's batch too. */
+    record Scan(String view, String stream, boolean batched) implements Task {}
 
     /** Runs a query into scratch files. */
     record Store(String view, String sql) implements Task {}

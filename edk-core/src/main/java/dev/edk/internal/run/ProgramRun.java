@@ -1,5 +1,9 @@
 package dev.edk.internal.run;
 
+import java.util.function.IntFunction;
+import dev.edk.internal.program.MergeQueries;
+import org.jspecify.annotations.Nullable;
+import dev.edk.internal.workspace.record.Storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -35,8 +39,8 @@ import java.util.stream.Stream;
 
 /** Runs a pipeline on an engine: first as SQL that is close to what one would write by hand, and then with the {@link Retries} that it needs. */
 public final class ProgramRun {
-    /** What the steps gave. {@code partials} are the results by file that a later run may merge. */
-    public record Outcome(Written written, List<Segment> partials, List<Figure> figures, List<Message> messages) {}
+    /** What the steps gave. */
+public record Outcome<T>(T rows, List<Figure> figures) {}
 
     /** Knows, or finds out and remembers, whether a premise holds. */
     public interface Premises {
@@ -61,13 +65,44 @@ public final class ProgramRun {
         return List.copyOf(messages);
     }
 
-    /** {@code audited} counts every audit figure on the way. A run that blames a row needs them all at hand, and so never merges. */
-    public Outcome run(Lowering lowering, Precautions first, boolean audited, Optional<PartialResults> folder) {
-        return Retries.run(
-                first,
-                taken -> lowering.lower(taken, folder.isPresent() && !taken.has(Retry.BLAME)),
-                program -> attempt(program, audited, folder));
-    }
+    /** {@code audited} counts every audit figure on the way. */
+public Outcome<Written> run(Lowering lowering, Precautions first, boolean audited) {
+    return Retries.run(first, taken -> lowering.lower(taken, false), program -> attempt(program, audited));
+}
+
+/** As {@link #run}, but by merging where the steps allow. A run that blames a row needs them all at hand, and so never merges. */
+public Outcome<Storage.InFiles> merge(Lowering lowering, Precautions first, boolean audited, Merging merging) {
+    return Retries.run(
+            first,
+            taken -> Optional.of(taken).filter(each -> !each.has(Retry.BLAME)).map(each -> lowering.lower(each, true)).filter(merging::suits)
+                    .orElseGet(() -> lowering.lower(taken, false)),
+            program -> {
+                if (program.batching().inputs().isEmpty()) {
+                    Outcome<Written> whole = attempt(program, audited);
+                    return new Outcome<>(Storage.InFiles.computed(List.of(merging.transaction().adopt(whole.rows().files(), whole.rows().rows()))), whole.figures());
+                }
+                return attemptMerge(program, audited ? Optional.of(lowering) : Optional.empty(), merging);
+            });
+}
+
+/** Audit figures cover all rows, and so are counted by the {@code audited} lowering of the whole. */
+private Outcome<Storage.InFiles> attemptMerge(Program program, Optional<Lowering> audited, Merging merging) {
+    MergeQueries queries = MergeQueries.of(program, passed(program, Statements.over(streams, engine, program, scratch)));
+    MergeRun merge = new MergeRun(merging, engine, streams, program, queries);
+    Statements statements = merge.bringUpToDate();
+    Audit audit = new Audit(program, streams);
+    runChecks(program, queries.checks(), true, statements, i -> statements.query(requireNonNull(queries.samples().get(i))), audit);
+    Storage.InFiles storage = merge.storage(queries.result().map(statements::write));
+    audit.put(Count.rows(program.result()), storage.segments().stream().mapToLong(Segment::rows).sum());
+    return new Outcome<>(
+            storage,
+            Stream.of(
+                            audited.map(whole -> Audit.of(whole, program.precautions(), engine, streams, scratch)).orElseGet(audit::figures).stream(),
+                            merge.figures(),
+                            Retries.figures(program.precautions()))
+                    .flatMap(each -> each)
+                    .toList());
+}
 
     /** Runs the checks of a view, computes no more of it than they need, and gives its audit figures. */
     public List<Figure> check(Lowering view, Precautions first, boolean audited) {
@@ -77,10 +112,7 @@ public final class ProgramRun {
             runChecks(
                     program,
                     Queries.checksAlone(program, passed(program, statements)),
-                    false,
-                    statements,
-                    statements,
-                    audit);
+                    false, statements, samples(program, statements), audit);
             audit.count(Queries.counts(program, audited ? audit.missing() : List.of()), statements);
             return Stream.concat(audit.figures().stream(), Retries.figures(program.precautions()))
                     .toList();
@@ -96,9 +128,9 @@ public final class ProgramRun {
                 program -> Statements.over(streams, engine, program, scratch).write(Queries.resultAlone(program)));
     }
 
-    private Outcome attempt(Program program, boolean audited, Optional<PartialResults> folder) {
-        Statements whole = Statements.over(streams, engine, program, scratch);
-        Set<Integer> passed = passed(program, whole);
+    private Outcome<Written> attempt(Program program, boolean audited) {
+Statements statements = Statements.over(streams, engine, program, scratch);
+Set<Integer> passed = passed(program, statements);
         Audit audit = new Audit(program, streams);
         Count resultRows = Count.rows(program.result());
         List<Count> wanted = !audited
@@ -109,28 +141,20 @@ public final class ProgramRun {
                                         .noneMatch(check -> check.offenders().equals(count)))
                         .toList();
         Queries queries = Queries.of(program, passed, wanted);
-        Optional<PartialResults.Merge> merge = folder.filter(
-                        each -> !queries.tables().isEmpty())
-                .map(partials -> partials.bringUpToDate(queries.tables(), engine, program, streams, scratch));
-        Statements statements = merge.map(PartialResults.Merge::statements).orElse(whole);
+        
 
         boolean inPassing =
                 passed.size() + queries.checks().size() < program.checks().size();
-        runChecks(program, queries.checks(), inPassing, statements, whole, audit);
+        runChecks(program, queries.checks(), inPassing, statements, samples(program, statements), audit);
         Written written = statements.write(queries.result());
         audit.put(resultRows, written.rows());
         audit.count(queries.counts(), statements);
-        return new Outcome(
-                written,
-                merge.map(PartialResults.Merge::segments).orElse(List.of()),
-                Stream.of(
-                                audit.figures().stream(),
-                                merge.stream().flatMap(each -> each.figures().stream()),
-                                Retries.figures(program.precautions()))
-                        .flatMap(each -> each)
-                        .toList(),
-                messages());
-    }
+        return new Outcome<>(written, Stream.concat(audit.figures().stream(), Retries.figures(program.precautions())).toList());
+}
+
+private static IntFunction<List<List<@Nullable String>>> samples(Program program, Statements statements) {
+    return i -> statements.query(Queries.samples(program, program.checks().get(i)));
+}
 
     /** The checks whose premises hold. */
     private Set<Integer> passed(Program program, Statements whole) {
@@ -144,14 +168,13 @@ public final class ProgramRun {
                 .collect(Collectors.toSet());
     }
 
-    /** {@code inPassing} says that further checks run within the result. The rows to show come from the {@code whole} input. */
+    /** {@code inPassing} says that further checks run by other means. {@code samples} fetches the rows to show for a check. */
     private void runChecks(
             Program program,
             Map<Integer, Statement> queries,
             boolean inPassing,
             Statements statements,
-            Statements whole,
-            Audit audit) {
+            IntFunction<List<List<@Nullable String>>> samples, Audit audit) {
         messages.clear();
         Problems errors = new Problems();
         for (int i = 0; i < program.checks().size(); i++) {
@@ -167,11 +190,10 @@ public final class ProgramRun {
             audit.put(check.offenders(), count);
             if (count > 0 && check.level() == Level.ERROR && inPassing) {
                 // A check within the result has not run yet, and may have something to report too.
-                throw new QueryFailure(
-                        QueryFailure.Kind.RAISED, Code.ENGINE_FAILURE.because(Raised.message(0, "CHECK")));
+                throw Retries.blame();
             }
             if (count > 0) {
-                report(check, CheckReport.of(check, count, whole.query(Queries.samples(program, check))), errors);
+                report(check, CheckReport.of(check, count, samples.apply(i)), errors);
             }
         }
         errors.throwIfAny();

@@ -40,7 +40,13 @@ final class Statements {
         });
     }
 
-    Written write(Statement statement) {
+    /** The SQL of a statement, once its tasks are done. */
+String prepared(Statement statement) {
+    prepare(statement);
+    return statement.sql();
+}
+
+Written write(Statement statement) {
         prepare(statement);
         return engine.write(statement.sql(), scratch.get());
     }

@@ -47,6 +47,10 @@ public sealed interface Operation {
 
         R store(Store store);
 
+R byBatch(ByBatch mark);
+
+R keep(Keep keep);
+
         R output(Output output);
     }
 
@@ -60,9 +64,9 @@ public sealed interface Operation {
 
     /**
      * A stored stream, or without a name one row of nothing. {@code stored} gives each column's name in the files, and {@code unique} the sets of columns that no two rows share.
-     * {@code file} is the column of each row's input file, where the stream is to be read file by file.
+     * {@code batched} says that it has a column of each row's batch, and may be given only some batches.
      */
-    record Scan(String stream, Map<String, String> stored, List<Set<String>> unique, Optional<String> file)
+    record Scan(String stream, Map<String, String> stored, List<Set<String>> unique, boolean batched)
             implements Operation {
         @Override
         public List<Scalar> reads() {
@@ -310,28 +314,43 @@ public sealed interface Operation {
         }
     }
 
-    /**
-     * Computes its input once, into files. With {@code file}, the rows are partial results that each depend on that input file alone, and
-     * so outlast the run.
-     */
-    record Store(Optional<String> file) implements Operation {
-        public static final Store SCRATCH = new Store(Optional.empty());
+    /** Computes its input once, into scratch files. */
+record Store() implements Operation {
+    public static final Store SCRATCH = new Store();
 
-        @Override
-        public List<Scalar> reads() {
-            return named(file.stream());
-        }
+    @Override
+    public List<Scalar> reads() { return List.of(); }
 
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of());
-        }
+    @Override
+    public Stream<String> columns(List<Relation> inputs) { return adding(inputs, List.of()); }
 
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.store(this);
-        }
-    }
+    @Override
+    public <R> R accept(Visitor<R> visitor) { return visitor.store(this); }
+}
+
+/** Passes every row on, and states that those of a batch can be brought up to date without the other batches. */
+record ByBatch(String batch) implements Operation {
+    @Override
+    public List<Scalar> reads() { return List.of(); }
+
+    @Override
+    public Stream<String> columns(List<Relation> inputs) { return adding(inputs, List.of()); }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) { return visitor.byBatch(this); }
+}
+
+/** Keeps its input for later runs, which replace the rows of changed batches, or with {@code keyHash} those of affected keys. */
+record Keep(Optional<String> batch, Optional<String> keyHash) implements Operation {
+    @Override
+    public List<Scalar> reads() { return named(Stream.concat(batch.stream(), keyHash.stream())); }
+
+    @Override
+    public Stream<String> columns(List<Relation> inputs) { return adding(inputs, List.of()); }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) { return visitor.keep(this); }
+}
 
     /** The root of a query: only these values, under names that need not be unique in the program, and in an order if one is given. */
     record Output(Map<String, Scalar> values, Optional<Scalar> order) implements Operation {

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * A node of the tree: an operation on inputs. It knows its columns, its unique keys and how it splits by input file. Several nodes may
+ * A node of the tree: an operation on inputs. It knows its columns, its unique keys and how it splits by batch. Several nodes may
  * share an input, so a node equals only itself.
  */
 public final class Relation {
@@ -20,7 +20,7 @@ public final class Relation {
     private final Set<String> columns;
     private final boolean narrowed;
     private final List<Set<String>> unique;
-    private final FileSplit split;
+    private final BatchSplit split;
 
     private Relation(Operation operation, List<Relation> inputs, Origin origin, Optional<Set<String>> kept) {
         this.operation = operation;
@@ -38,7 +38,7 @@ public final class Relation {
         columns = Collections.unmodifiableSet(given);
         narrowed = kept.isPresent();
         unique = UniqueKeys.of(operation, inputs);
-        split = FileSplit.of(operation, inputs);
+        split = BatchSplit.of(operation, inputs);
     }
 
     public static Relation of(Operation operation, List<Relation> inputs, Origin origin) {
@@ -96,7 +96,7 @@ public final class Relation {
         return unique.stream().anyMatch(keys::containsAll);
     }
 
-    public FileSplit split() {
+    public BatchSplit split() {
         return split;
     }
 
@@ -105,7 +105,7 @@ public final class Relation {
         return operation instanceof Project
                 || operation instanceof Window
                 || operation instanceof Guard
-                || operation instanceof Store
+                || operation instanceof Store || operation instanceof Operation.ByBatch
                 || operation instanceof Output
                 || (operation instanceof Join join && join.keepsLeftRows(inputs.get(1)));
     }

@@ -1,5 +1,6 @@
 package dev.edk.internal.workspace;
 
+import dev.edk.internal.workspace.record.Identity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
@@ -18,14 +19,8 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
 
     /** Empty for a stream that has neither files nor a view's definition to count from. */
     static Optional<String> fileName(StoredStream stream) {
-        Optional<String> stem = stream.view()
-                ? Optional.of(
-                        UUID.nameUUIDFromBytes(stream.identity().fingerprint().getBytes(UTF_8))
-                                .toString())
-                : stream.files().stream()
-                        .findFirst()
-                        .map(file -> file.name().substring(0, file.name().indexOf('.')));
-        return stem.map(name -> name + EXTENSION);
+        return Optional.of(stream).filter(each -> each.view() || !each.files().isEmpty())
+        .map(each -> UUID.nameUUIDFromBytes(each.identity().content().map(Identity.Content::basis).orElse(each.identity().fingerprint()).concat(each.run().started() + each.run().millis()).getBytes(UTF_8)) + EXTENSION);
     }
 
     private Path file() {

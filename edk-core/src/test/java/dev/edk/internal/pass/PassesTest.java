@@ -1,5 +1,7 @@
 package dev.edk.internal.pass;
 
+import java.util.function.Function;
+import dev.edk.internal.tree.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.internal.render.Outline;
@@ -26,14 +28,14 @@ class PassesTest {
         return Scalar.of(text.replace("!", Scalar.CAN_FAIL).replaceAll("\\[(\\w+)]", Scalar.hole("$1")));
     }
 
-    private static Relation scan(String stream, Optional<String> file, String key, String... others) {
+    private static Relation scan(String stream, String key, String... others) {
         Map<String, String> stored = new LinkedHashMap<>(Map.of(key, key));
         Arrays.stream(others).forEach(column -> stored.put(column, column));
-        return Relation.of(new Scan(stream, stored, List.of(Set.of(key)), file), List.of(), Origin.NONE);
+        return Relation.of(new Scan(stream, stored, List.of(Set.of(key)), false), List.of(), Origin.NONE);
     }
 
-    private static final Relation SALES = scan("Sales", Optional.empty(), "id", "shop", "qty", "note");
-    private static final Relation SHOPS = scan("Shops", Optional.empty(), "code", "name");
+    private static final Relation SALES = scan("Sales", "id", "shop", "qty", "note");
+    private static final Relation SHOPS = scan("Shops", "code", "name");
 
     private static Project project(String name, String value) {
         return new Project(Map.of(name, scalar(value)));
@@ -78,7 +80,7 @@ class PassesTest {
 
     @Test
     void pruningKeepsAJoinThatDropsOrRepeatsRows() {
-        Relation repeating = scan("Stock", Optional.empty(), "serial", "code");
+        Relation repeating = scan("Stock", "serial", "code");
         assertThat(PruneColumns.apply(List.of(
                         write(join(SALES, JoinType.INNER, SHOPS), "id"),
                         write(join(SALES, JoinType.LEFT, repeating), "id"))))
@@ -139,33 +141,31 @@ class PassesTest {
     }
 
     @Test
-    void anAggregateOverFilesBecomesPartialResultsAndAMerge() {
-        Relation rows = join(scan("Sales", Optional.of("file"), "id", "file", "shop", "qty"), JoinType.INNER, SHOPS);
-        MergeByFile halves = MergeByFile.of(List.of(write(rows.then(countBy("name")), "name", "n")), new ColumnNames())
-                .orElseThrow();
-        assertThat(Outline.of(halves.tables().get(0)))
-                .containsExactly(
-                        "write _file, name, n_part",
-                        "aggregate by file, name",
-                        "inner join on shop = code",
-                        "├ scan Sales: file, shop",
-                        "└ scan Shops: code, name");
-        assertThat(Outline.of(halves.roots().get(0)))
-                .containsExactly("write name, n", "aggregate by name", "scan partial results 1: name, n_part");
+    void anAggregateOverBatchesBecomesPartialResultsAndAMerge() {
+    Relation rows = join(scan("Sales", "id", "batch", "shop", "qty").then(new Operation.ByBatch("batch")), JoinType.INNER, SHOPS);
+    Function<Relation, CutKeptRows> cut = root -> CutKeptRows.of(Passes.simplify(AggregateByBatch.apply(List.of(root), new ColumnNames()), false));
+    CutKeptRows halves = cut.apply(write(rows.then(countBy("name")), "name", "n"));
+    assertThat(Outline.of(halves.tables().get(0)))
+            .containsExactly("write _batch number, name, n_part", "aggregate by batch, name", "inner join on shop = code", "├ batch by batch", "│ scan Sales: batch, shop", "└ scan Shops: code, name");
+    assertThat(Outline.of(halves.roots().get(0))).containsExactly("write name, n", "aggregate by name", "scan kept rows 1: name, n_part");
 
-        Aggregate median = new Aggregate(
-                List.of(),
-                Map.of("middle", Measure.indivisible(scalar("median([qty])").template())));
-        assertThat(MergeByFile.of(List.of(write(rows.then(median), "middle")), new ColumnNames()))
-                .isEmpty();
-    }
+    Aggregate median = new Aggregate(List.of(), Map.of("middle", Measure.indivisible(scalar("median([qty])").template())));
+    assertThat(cut.apply(write(rows.then(median), "middle")).tables()).isEmpty();
+}
+
+@Test
+void liftingTheAffectedKeysLeavesTheRowsAsTheyWere() {
+    Relation affected = write(AffectedKeys.only(SALES, "id", 0, "key"), "qty");
+    assertThat(Outline.of(affected)).contains("semi join on id = key");
+    assertThat(Outline.of(AffectedKeys.lifted(List.of(affected)).get(0))).containsExactly("write qty", "scan Sales: id, shop, qty, note");
+}
 
     @Test
     void keysStayUniqueThroughCopiesAndSingleMatchesOnly() {
         assertThat(join(SALES.then(project("copy", "[id]")), JoinType.INNER, SHOPS)
                         .isUniqueBy(List.of("copy")))
                 .isTrue();
-        assertThat(join(SALES, JoinType.INNER, scan("Stock", Optional.empty(), "serial", "code"))
+        assertThat(join(SALES, JoinType.INNER, scan("Stock", "serial", "code"))
                         .isUniqueBy(List.of("id")))
                 .isFalse();
     }

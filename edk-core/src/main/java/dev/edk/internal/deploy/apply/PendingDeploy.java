@@ -1,5 +1,6 @@
 package dev.edk.internal.deploy.apply;
 
+import dev.edk.internal.deploy.describe.RefreshNotes;
 import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Options;
@@ -55,10 +56,11 @@ public final class PendingDeploy implements PreparedDeploy {
                 throw new EdkException(plan.failures());
             }
             due = new Publisher(workspace, observer, plan.fingerprints(), settings, options).due();
-            report = Reports.planned(
+            RefreshNotes refresh = new RefreshNotes(graph, dialect);
+report = Reports.planned(
                     plan,
                     due,
-                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect) : List.of());
+                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect, refresh) : List.of());
         } catch (RuntimeException e) {
             scratch.close();
             throw e;

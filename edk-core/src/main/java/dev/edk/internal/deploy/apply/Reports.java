@@ -1,5 +1,6 @@
 package dev.edk.internal.deploy.apply;
 
+import dev.edk.internal.run.MergeRun;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Figure;
@@ -8,7 +9,7 @@ import dev.edk.diagnostic.Message;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.publish.Publications;
 import dev.edk.internal.deploy.publish.Publisher;
-import dev.edk.internal.run.PartialResults;
+
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -56,7 +57,7 @@ final class Reports {
                             ? Action.WAITING
                             : stream.view()
                                     ? Action.VIEW
-                                    : old.map(StoredStream::identity).equals(Optional.of(stream.identity()))
+                                    : old.map(each -> each.identity().fingerprint()).equals(Optional.of(stream.identity().fingerprint()))
                                             ? Action.UNCHANGED
                                             : Action.RESTORED;
             return new Report.Change(
@@ -98,15 +99,13 @@ final class Reports {
 
     private static Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
         Optional<Run> run = outcome.filter(stream -> isNew(item)).map(StoredStream::run);
-        // A merge that had to be retried, or whose stored results no longer fit its SQL, has read every file.
-        boolean unmerged = item.action() == Action.MERGED
-                && run.filter(each -> each.figures().stream()
-                                .noneMatch(figure -> figure.name().equals(PartialResults.FILES_MERGED)
-                                        && !figure.value().equals("0")))
-                        .isPresent();
+        // Only the run knows whether it could use what an earlier one kept.
+Action action = run.filter(each -> item.work() instanceof Plan.Compute && item.action() != Action.VIEW)
+        .map(each -> each.figures().stream().anyMatch(figure -> figure.name().equals(MergeRun.FILES_MERGED) && !figure.value().equals("0")) ? Action.MERGED : Action.BUILT)
+        .orElse(item.action());
         return new Report.Change(
                 item.name(),
-                unmerged ? Action.BUILT : item.action(),
+                action,
                 item.reason(),
                 item.layout().type(),
                 typeBefore(item.before(), item.layout().type()),

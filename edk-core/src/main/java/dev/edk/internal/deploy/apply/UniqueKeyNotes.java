@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 final class UniqueKeyNotes implements ProgramRun.Premises {
     private static final String NOTE = "unique-keys";
 
-    /** An answer, and the fingerprints of the streams that it is about. */
+    /** An answer, and the contents of the streams that it is about. */
     record Entry(boolean unique, List<String> contents) {}
 
     record Note(Map<String, Entry> keys) {}
@@ -40,7 +40,7 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
     @Override
     public boolean holds(Check.Premise premise, BooleanSupplier find) {
         List<String> contents = premise.reads().stream()
-                .map(name -> streams.apply(name).identity().fingerprint())
+                .map(name -> streams.apply(name).identity().rows())
                 .toList();
         String key = Sha256.of(contents.toString(), premise.key());
         return Optional.ofNullable(stored().get(key))
@@ -52,7 +52,7 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
     void save(Transaction change, List<StoredStream> current) {
         if (!found.isEmpty()) {
             Set<String> contents = current.stream()
-                    .map(stream -> stream.identity().fingerprint())
+                    .map(stream -> stream.identity().rows())
                     .collect(Collectors.toSet());
             found.putAll(stored());
             found.values().removeIf(entry -> !contents.containsAll(entry.contents()));

@@ -130,8 +130,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 Planner.valueIdentity(old.type(), hash.value()),
                 new Storage.InFiles(
                         Storage.Content.WRITTEN,
-                        List.of(transaction.adopt(written.files(), written.rows())),
-                        List.of()),
+                        List.of(transaction.adopt(written.files(), written.rows()))),
                 Run.since(started, List.of(), List.of()));
         boolean same = old.written()
                 && old.identity().equals(value.identity())
@@ -177,7 +176,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
             List<StoredStream> streams = run.run(plan);
             saveHashes.run();
             commit(reason, Optional.of(template), streams, publisher, run.catalog());
-            return Reports.done(plan, streams, publisher);
+            return Reports.done(plan.sparing(run.spared(), streams), streams, publisher);
         } catch (EdkException e) {
             throw tasks.save(workspace, transaction, e);
         }

@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.describe;
 
-import dev.edk.internal.deploy.plan.MergePlan;
 import dev.edk.internal.format.export.TypeTable;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.PipelineTypes;
@@ -27,7 +26,7 @@ import java.util.stream.IntStream;
 public final class Explanation {
     private Explanation() {}
 
-    public static List<String> of(Graph graph, StreamDefinition stream, Dialect dialect) {
+    public static List<String> of(Graph graph, StreamDefinition stream, Dialect dialect, RefreshNotes refresh) {
         if (!(stream instanceof StreamDefinition.Pipeline pipeline)) {
             return TypeTable.lines(graph.type(stream.name()));
         }
@@ -38,9 +37,7 @@ public final class Explanation {
             steps(chain, types).forEach(line -> lines.add("  " + line));
         }
         lines.addAll(steps(pipeline, types));
-        Optional<String> obstacle = MergePlan.obstacle(graph, pipeline);
-        lines.add(obstacle.map(reason -> "refresh: in full, because " + reason)
-                .orElse("refresh: by merging the partial results of each file"));
+        lines.add("refresh: " + refresh.of(pipeline));
         Program program = Lowering.of(pipeline, graph, dialect)
                 .withHistory(Optional.of(Layout.of(pipeline, graph.type(pipeline.name())))
                         .filter(own -> pipeline.keepsVersions()))

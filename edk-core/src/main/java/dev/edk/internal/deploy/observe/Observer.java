@@ -95,7 +95,7 @@ public final class Observer {
     public Facts sources(Commit head, Predicate<StreamDefinition> wanted) {
         Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
         head.streams().parallelStream()
-                .filter(stored -> graph.has(stored.name()))
+                
                 .forEach(stored -> workspace
                         .damage(stored.allFiles().distinct().toList())
                         .ifPresent(problem -> damage.put(stored.name(), problem)));

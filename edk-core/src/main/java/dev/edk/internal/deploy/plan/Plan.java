@@ -1,5 +1,7 @@
 package dev.edk.internal.deploy.plan;
 
+import java.util.stream.IntStream;
+import java.util.Set;
 import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.deploy.observe.InputFile;
@@ -18,20 +20,28 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
     /** The reason to build a stream that the workspace does not have. */
     public static final String NEW = "it is new";
 
-    /** One stream. {@code before} is what the workspace had. */
+    /** One stream. {@code before} is what the workspace had, perhaps under another name, and {@code intact} says that its files are. */
     public record Item(
             StreamDefinition definition,
             Layout layout,
             Identity identity,
             Action action,
             String reason,
-            Optional<StoredStream> before,
-            Work work) {
+            Optional<StoredStream> before, boolean intact, Work work) {
+/** What the workspace had, if it can be built upon. */
+public Optional<StoredStream> sound() {
+    return before.filter(stored -> intact && !stored.waiting());
+}
+
         public String name() {
             return definition.name();
         }
 
-        /** Its outcome, where that takes no work. */
+        private Item spared(StoredStream kept) {
+    return new Item(definition, layout, identity, kept.view() ? Action.VIEW : Action.UNCHANGED, "its inputs have the rows that they had", before, intact, new Keep(kept));
+}
+
+/** Its outcome, where that takes no work. */
         public Optional<StoredStream> ready() {
             return work instanceof Keep keep ? Optional.of(keep.stream()) : Optional.empty();
         }
@@ -51,10 +61,17 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
     public record Load(List<InputFile> files) implements Work {}
 
     /** Runs a pipeline, or the checks of a view. {@code history} has the versions that it adds to. */
-    public record Compute(StreamDefinition.Pipeline pipeline, Optional<MergePlan> merge, Optional<StoredStream> history)
+    public record Compute(StreamDefinition.Pipeline pipeline,  Optional<StoredStream> history)
             implements Work {}
 
-    /** The fingerprints that the streams will have. One that waits or is stale has none. */
+    /** The plan as it has turned out, where some pipelines found their inputs as they were. There is an outcome for each item. */
+public Plan sparing(Set<String> pipelines, List<StoredStream> outcomes) {
+    return new Plan(
+            IntStream.range(0, items.size()).mapToObj(i -> pipelines.contains(items.get(i).name()) ? items.get(i).spared(outcomes.get(i)) : items.get(i)).toList(),
+            removed, warnings, failures);
+}
+
+/** The fingerprints that the streams will have. One that waits or is stale has none. */
     public Map<String, String> fingerprints() {
         return items.stream()
                 .filter(item -> item.action() != Action.WAITING && item.action() != Action.STALE)

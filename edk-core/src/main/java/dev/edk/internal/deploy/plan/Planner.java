@@ -1,5 +1,8 @@
 package dev.edk.internal.deploy.plan;
 
+import java.util.Comparator;
+import dev.edk.internal.run.Merging;
+import dev.edk.internal.workspace.record.Segment;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Action;
@@ -113,7 +116,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                                 before(stream).filter(StoredStream::written),
                                 "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`."));
         if (value.isPresent()) {
-            return before(stream).map(StoredStream::identity).equals(value.map(StoredStream::identity))
+            return before(stream).map(stored -> stored.identity().fingerprint()).equals(value.map(stored -> stored.identity().fingerprint()))
                     ? keep(stream, value.get(), Action.UNCHANGED, "it keeps the value written with `stream set`")
                     : keep(stream, value.get(), Action.BUILT, "its value was set");
         }
@@ -174,7 +177,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     private Plan.Item source(StreamDefinition stream, StreamDefinition reader) {
         List<InputFile> files = facts.files().get(reader.name());
         if (files != null) {
-            return load(stream, Identity.of(TemplateJson.canonical(reader), InputFile.contents(files)), files);
+            return load(stream, Identity.of(TemplateJson.anonymous(reader), InputFile.contents(files)), files);
         }
         damage(stream).ifPresent(problem -> {
             throw problem.error();
@@ -183,10 +186,37 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     }
 
     private Plan.Item load(StreamDefinition stream, Identity identity, List<InputFile> files) {
-        return reasonToBuild(stream, identity)
-                .map(reason -> item(stream, identity, Action.BUILT, reason, new Plan.Load(files)))
-                .orElseGet(() -> keep(stream, before(stream).orElseThrow(), Action.UNCHANGED, ""));
+    Optional<StoredStream> earlier = forerunner(stream, identity);
+    return reasonToBuild(stream, earlier, identity)
+            .map(reason -> item(stream, identity, Action.BUILT, reason, earlier, new Plan.Load(files)))
+            .orElseGet(() -> unchanged(stream, earlier.orElseThrow(), identity, Action.UNCHANGED));
+}
+
+/** What the workspace has of a stream: under its own name, unless it was renamed. */
+private Optional<StoredStream> forerunner(StreamDefinition stream, Identity identity) {
+    Optional<StoredStream> own = before(stream);
+    if (own.filter(stored -> stored.identity().definition().equals(identity.definition()) || stored.written() || stored.history().isPresent()).isPresent()
+            || (stream instanceof StreamDefinition.Pipeline pipeline && pipeline.keepsVersions())) {
+        return own;
     }
+    String kind = stream.name().substring(0, stream.name().indexOf('.') + 1);
+    return facts.head().streams().stream()
+            .filter(stored -> stored.name().startsWith(kind)
+                    && stored.identity().definition().equals(identity.definition())
+                    && !graph.has(stored.name())
+                    && !stored.written()
+                    && !facts.damage().containsKey(stored.name()))
+            .max(Comparator.comparing(stored -> stored.identity().fingerprint().equals(identity.fingerprint())))
+            .or(() -> own);
+}
+
+private Plan.Item unchanged(StreamDefinition stream, StoredStream stored, Identity identity, Action action) {
+    return keep(
+            stream,
+            stored.as(stream.name(), stored.layout(), identity.withContent(stored.identity().content())),
+            action,
+            stored.name().equals(stream.name()) ? "" : "it was " + stored.name());
+}
 
     @Override
     public Plan.Item pipeline(StreamDefinition.Pipeline stream) {
@@ -203,35 +233,47 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
         if (!awaited.isEmpty()) {
             return waiting(stream, awaited, history);
         }
-        String definition = TemplateJson.canonical(stream);
-        Map<String, String> inputs = new HashMap<>();
+        String definition = TemplateJson.anonymous(stream);
+Map<String, String> inputs = new LinkedHashMap<>();
         stream.reads().forEach(name -> inputs.put(name, planned(name).identity().fingerprint()));
         // Versions are up to date while their inputs stay, whatever they were once added to.
         history.map(stored -> stored.identity().inputs().get(HISTORY))
                 .ifPresent(earlier -> inputs.put(HISTORY, earlier));
-        Optional<String> reason = reasonToBuild(stream, Identity.of(definition, inputs));
-        if (reason.isEmpty()) {
-            return keep(stream, before(stream).orElseThrow(), stream.view() ? Action.VIEW : Action.UNCHANGED, "");
-        }
-        history.ifPresent(stored -> inputs.put(HISTORY, stored.identity().fingerprint()));
-        Optional<MergePlan> merge = MergePlan.obstacle(graph, stream).isPresent()
-                ? Optional.empty()
-                : Optional.of(MergePlan.of(
-                        stream,
-                        this::planned,
-                        before(stream)
-                                .filter(stored -> damage(stream).isEmpty())
-                                .map(StoredStream::partials)
-                                .orElse(List.of())));
-        return item(
-                stream,
-                Identity.of(definition, inputs),
-                stream.view()
-                        ? Action.VIEW
-                        : merge.filter(MergePlan::reuses).isPresent() ? Action.MERGED : Action.BUILT,
-                discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
-                new Plan.Compute(stream, merge, history));
+        Identity identity = Identity.ofOrdered(definition, inputs);
+Optional<StoredStream> earlier = forerunner(stream, identity);
+Optional<String> reason = reasonToBuild(stream, earlier, identity);
+if (reason.isEmpty()) {
+    return unchanged(stream, earlier.orElseThrow(), identity, stream.view() ? Action.VIEW : Action.UNCHANGED);
+}
+history.ifPresent(stored -> inputs.put(HISTORY, stored.identity().fingerprint()));
+return item(
+        stream,
+        Identity.ofOrdered(definition, inputs),
+        stream.view() ? Action.VIEW : earlier.filter(stored -> likelyMerges(stream, stored, identity)).isPresent() ? Action.MERGED : Action.BUILT,
+        discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
+        earlier,
+        new Plan.Compute(stream, history));
+}
+
+/** Only a run can tell for sure, since only it learns which rows have changed. */
+private boolean likelyMerges(StreamDefinition.Pipeline stream, StoredStream stored, Identity identity) {
+    return stored.batches().isPresent()
+            && !facts.damage().containsKey(stored.name())
+            && stored.identity().definition().equals(identity.definition())
+            && stream.reads().stream().map(this::planned).allMatch(this::changesInPart);
+}
+
+private boolean changesInPart(Plan.Item input) {
+    if (input.work() instanceof Plan.Load load) {
+        Set<String> contents = load.files().stream().map(InputFile::content).collect(Collectors.toSet());
+        return input.beforeAlike().stream().flatMap(stored -> stored.segments().stream()).map(Segment::content).anyMatch(contents::contains);
     }
+    if (input.action() == Action.VIEW) {
+        return input.ready().isPresent()
+                || (input.beforeAlike().isPresent() && input.definition().reads().stream().map(this::planned).allMatch(this::changesInPart));
+    }
+    return input.action() == Action.UNCHANGED || (input.action() == Action.MERGED && input.before().filter(Merging::inSegments).isPresent());
+}
 
     /** What nothing can rebuild, unless it is to go. It must be sound. */
     private Optional<StoredStream> irreplaceable(
@@ -256,24 +298,24 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                 "it waits for a value of " + String.join(" and ", sources));
     }
 
-    private Optional<String> reasonToBuild(StreamDefinition stream, Identity identity) {
+    private Optional<String> reasonToBuild(StreamDefinition stream, Optional<StoredStream> before, Identity identity) {
         damage(stream)
                 .ifPresent(problem ->
                         warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name())));
-        Optional<StoredStream> before = before(stream);
         if (before.isEmpty()) {
             return Optional.of(Plan.NEW);
         }
         if (before.get().waiting()) {
             return before.get().stale().or(() -> Optional.of("it waits no longer"));
         }
-        return damage(stream)
-                .map(problem -> "a data file is missing or damaged")
-                .or(() -> difference(before.get().identity(), identity));
+        return Optional.ofNullable(facts.damage().get(before.get().name())).map(problem -> "a data file is missing or damaged").or(() -> difference(before.get().identity(), identity));
     }
 
     private static Optional<String> difference(Identity before, Identity after) {
-        if (!before.definition().equals(after.definition())) {
+        if (before.fingerprint().equals(after.fingerprint())) {
+    return Optional.empty();
+}
+if (!before.definition().equals(after.definition())) {
             return Optional.of("its definition changed");
         }
         List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
@@ -285,8 +327,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                                 ? " is new"
                                 : after.inputs().containsKey(name) ? " changed" : " is gone"))
                 .toList();
-        return changes.isEmpty()
-                ? Optional.empty()
+        return changes.isEmpty() ? Optional.of("it reads its inputs in other places")
                 : Optional.of(changes.stream().limit(3).collect(Collectors.joining(", "))
                         + (changes.size() > 3 ? ", and " + (changes.size() - 3) + " more" : ""));
     }
@@ -295,14 +336,12 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
         return item(
                 stream,
                 stored.identity(),
-                action,
-                reason,
-                new Plan.Keep(stored.withLayout(layout(stream)).withStale(Optional.empty())));
+                action, reason, before(stream), new Plan.Keep(stored.withLayout(layout(stream)).withStale(Optional.empty())));
     }
 
-    private Plan.Item item(StreamDefinition stream, Identity identity, Action action, String reason, Plan.Work work) {
-        return new Plan.Item(stream, layout(stream), identity, action, reason, before(stream), work);
-    }
+    private Plan.Item item(StreamDefinition stream, Identity identity, Action action, String reason, Optional<StoredStream> before, Plan.Work work) {
+    return new Plan.Item(stream, layout(stream), identity, action, reason, before, before.filter(stored -> facts.damage().containsKey(stored.name())).isEmpty(), work);
+}
 
     private Plan.Item planned(String name) {
         return requireNonNull(items.get(name));

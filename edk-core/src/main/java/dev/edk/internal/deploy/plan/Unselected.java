@@ -57,7 +57,7 @@ record Unselected(
     private boolean definedAlike(StoredStream stored) {
         return stored.identity()
                 .definition()
-                .equals(Identity.of(TemplateJson.canonical(stream), Map.of()).definition());
+                .equals(Identity.of(TemplateJson.anonymous(stream), Map.of()).definition());
     }
 
     private Plan.Item stale(String reason) {
@@ -70,7 +70,7 @@ record Unselected(
                         Run.NONE))
                 .withStale(Optional.of(reason));
         return new Plan.Item(
-                stream, kept.layout(), kept.identity(), Action.STALE, reason, before(), new Plan.Keep(kept));
+                stream, kept.layout(), kept.identity(), Action.STALE, reason, before(), false, new Plan.Keep(kept));
     }
 
     /** What is not in the workspace's files is read by its definition, and a view's checks hold only for the inputs that they saw. */

@@ -1,5 +1,9 @@
 package dev.edk.internal.deploy.read;
 
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.run.Merging;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.sql.Sql;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.deploy.observe.ExternalFiles;
@@ -99,7 +103,30 @@ public final class Catalog implements Streams {
         }
     }
 
-    /** A stream's rows on the embedded engine, under the name of an SQL view. */
+    /** As {@link Merging.Segments#scan}. An engine skips the files of a folder that a filter on their names rules out. */
+public void scanSegments(Engine engine, String view, String name, Map<Segment, Long> batches) {
+    StoredStream stream = available(name);
+    if (stream.storage() instanceof Storage.InFiles && !batches.isEmpty()) {
+        Map<Path, Long> files = new LinkedHashMap<>();
+        batches.forEach((segment, batch) -> segment.files().forEach(file -> files.put(workspace.path(file), batch)));
+        engine.scanBatches(view, files, stream.layout().fields());
+        return;
+    }
+    scan(engine, view + "_all", name);
+    Sql sql = new Sql(engine.dialect());
+    Function<Segment, String> origin = segment -> sql.text(segment.origin());
+    engine.define(view, batches.isEmpty() || stream.segments().isEmpty()
+            ? Sql.fill("SELECT *, $0 AS $1 FROM $2_all WHERE $3", sql.integer(batches.values().stream().findAny().orElse(0L)), sql.name(Layout.BATCH), view, !batches.isEmpty())
+            : Sql.fill(
+                    "SELECT l.*, r.batch AS $0 FROM $1_all l JOIN (VALUES $2) r(origin, batch) ON l.$3 = r.origin WHERE l.$3 IN ($4)",
+                    sql.name(Layout.BATCH),
+                    view,
+                    Sql.list(batches.entrySet().stream().map(each -> "(" + origin.apply(each.getKey()) + ", " + sql.integer(each.getValue()) + ")").toList()),
+                    Layout.FILE,
+                    Sql.list(batches.keySet().stream().map(origin).toList())));
+}
+
+/** A stream's rows on the embedded engine, under the name of an SQL view. */
     public StreamRows open(String name, String view) {
         scan(engines.local(), view, name);
         return new StreamRows(engines.local(), view, streams.apply(name).layout());
@@ -140,7 +167,7 @@ public final class Catalog implements Streams {
     }
 
     /** The streams that hold the rows of these: for a view, those that it is computed from. */
-    private Collection<StoredStream> holders(List<String> names) {
+    public Collection<StoredStream> holders(List<String> names) {
         Map<String, StoredStream> found = new LinkedHashMap<>();
         for (Deque<String> next = new ArrayDeque<>(names); !next.isEmpty(); ) {
             StoredStream stream = streams.apply(next.remove());

@@ -1,5 +1,7 @@
 package dev.edk.internal.deploy.read;
 
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.deploy.describe.RefreshNotes;
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -293,7 +295,8 @@ public final class CommitReader implements AutoCloseable {
                     .withHelp("The manifest lists those that are.")
                     .error();
         }
-        return Explanation.of(graph(), graph().stream(commit().stream(stream).name()), Engines.dialect(settings));
+        Dialect dialect = Engines.dialect(settings);
+return Explanation.of(graph(), graph().stream(commit().stream(stream).name()), dialect, new RefreshNotes(graph(), dialect));
     }
 
     /** Refuses to have a file written that a source of the template reads, or that is within the workspace. */

@@ -1,5 +1,6 @@
 package dev.edk.internal.lower.aggregate;
 
+import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
@@ -39,16 +40,22 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
             return result(
                     new Items(summary.aside(), group(summary), site.sql().innerSortKey(rowKey), json(value)), false);
         }
-        if (!summary.byFile()) {
+        if (!summary.byBatch()) {
             return result(runs(summary, value, rowKey), true);
         }
-        Summary pieces = summary.pieces();
+        Term leading = rowKey;
+while (!leading.type().required().equals(StreamDefinition.FILE_AND_ROW)) {
+    leading = site.sql().field(leading, leading.type().names().get(0));
+}
+Rows rows = summary.aside();
+Term file = rows.column(site.sql().field(leading, "file"));
+Summary pieces = summary.pieces(rows, file);
         Folded states = fold(runs(pieces, value, rowKey), true, true);
         return result(
                 new Items(
                         summary.pooling(withKeys(pieces, states)).input(),
                         group(summary),
-                        summary.fileColumn().sql(),
+                        file.sql(),
                         states.text().sql()),
                 true);
     }

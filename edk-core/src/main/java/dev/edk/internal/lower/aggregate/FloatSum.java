@@ -55,7 +55,7 @@ record FloatSum(CallSite site, Measures measures) {
     }
 
     private boolean takesAny() {
-        return site.exact(OPERATOR) || measures.byFile();
+        return site.exact(OPERATOR) || measures.byBatch();
     }
 
     private String ratio(Sum above, Sum below) {

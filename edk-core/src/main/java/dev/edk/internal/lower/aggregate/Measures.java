@@ -27,7 +27,7 @@ public interface Measures {
     }
 
     /** Whether states are kept for each input file, so that which ones there are should not depend on the data. */
-    default boolean byFile() {
+    default boolean byBatch() {
         return false;
     }
 

@@ -68,7 +68,7 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
             String text = piece(pieces, pieces.input().columns(operands), shape);
             Rows rows = pieces.finish();
             Term piece = rows.column("moments", text, Type.STRING.orNull());
-            return summary.byFile()
+            return summary.byBatch()
                     ? summary.joined(summary.pooling(rows), piece.sql())
                     : summary.completeSide(rows, piece.sql(), piece.type());
         });

@@ -1,5 +1,6 @@
 package dev.edk.internal.lower.aggregate;
 
+import dev.edk.internal.tree.Operation;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.lower.rows.Rows;
@@ -90,32 +91,33 @@ public final class Summary implements Measures {
     }
 
     @Override
-    public boolean byFile() {
-        return file().isPresent();
+    public boolean byBatch() {
+        return batch().isPresent();
     }
 
-    /** The column of each row's file, unless the groups are those of one file already. */
-    private Optional<Term> file() {
+    /** The column of each row's batch, unless the groups are those of one batch already. */
+    private Optional<Term> batch() {
         return input.relation()
                 .split()
-                .file()
+                .batch()
                 .filter(name -> !Script.names(keys).contains(name))
-                .map(name -> new Term(Scalar.hole(name), Type.STRING));
+                .map(name -> new Term(Scalar.hole(name), Type.INTEGER));
     }
 
-    /** A summary of the same rows whose groups are pieces of these: one for each file where states are kept so, and otherwise whole. */
+    /** A summary of the same rows whose groups are pieces of these: one for each batch where states are kept so, and otherwise whole. */
     Summary pieces() {
-        return within(aside(), file().stream().toArray(Term[]::new));
-    }
+    return pieces(aside());
+}
 
-    /** These groups, over the rows of their {@link #pieces} by file. */
+/** As {@link #pieces()}, of these rows with further columns, which part the pieces again. */
+Summary pieces(Rows rows, Term... more) {
+    return within(rows, Stream.concat(batch().stream(), Arrays.stream(more)).toArray(Term[]::new));
+}
+
+    /** These groups, over the rows of their {@link #pieces()} by batch. */
     Summary pooling(Rows pieces) {
-        return within(pieces.then(new Store(file().map(Script::name))));
-    }
-
-    Term fileColumn() {
-        return file().orElseThrow();
-    }
+        return within(pieces.then(new Operation.Keep(batch().map(Script::name), Optional.empty())));
+}
 
     /** Gives each input row columns of its own group, made by a pass before this one. */
     <T> T groupwise(Function<Summary, T> measure, BiConsumer<Rows, T> derive) {
@@ -139,7 +141,7 @@ public final class Summary implements Measures {
         };
         Summary pieces = pieces();
         String found = best.apply(pieces, List.of(key, value));
-        if (!byFile()) {
+        if (!byBatch()) {
             return completeSide(pieces.finish(), found, key.type());
         }
         Term most = new Term(pieces.extreme("max", value), value.type().orNull());
@@ -153,7 +155,7 @@ public final class Summary implements Measures {
         if (statistic.exact()) {
             return new MomentSql(statistic.site(), this).statistic(statistic.function(), statistic.operands());
         }
-        return statistic.checked(this, byFile() ? statistic.pooled(this) : SpreadSql.running(this, statistic.floats()));
+        return statistic.checked(this, byBatch() ? statistic.pooled(this) : SpreadSql.running(this, statistic.floats()));
     }
 
     @Override

@@ -15,7 +15,7 @@ record TallySql(AggregateSql aggregate, Type result) {
     String lower(Aggregation function, Term value) {
         Sql sql = aggregate.site().sql();
         Summary summary = aggregate.summary();
-        if (function == Aggregation.DISTINCT_COUNT && !summary.byFile()) {
+        if (function == Aggregation.DISTINCT_COUNT && !summary.byBatch()) {
             return summary.of("count(DISTINCT " + value + ")");
         }
         Summary tally = summary.within(CollectingSql.present(summary, value), value);

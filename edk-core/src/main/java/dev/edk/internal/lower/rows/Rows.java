@@ -289,7 +289,7 @@ public final class Rows {
         }
         bind(
                 node,
-                other.column(node.stream().substring(node.stream().indexOf('.') + 1), value, node.type())
+                other.column(script.hint(node.stream()), value, node.type())
                         .sql());
         join(new Join(JoinType.CROSS, List.of(), false), other);
     }

@@ -1,5 +1,7 @@
 package dev.edk.internal.lower.rows;
 
+import dev.edk.internal.program.Batching;
+import java.util.HashSet;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
@@ -57,6 +59,9 @@ public final class Script {
     private Origin origin = Origin.NONE;
     private Role role = Role.OWN;
     private int checkRow;
+private final boolean batching;
+private final Set<Integer> localChecks = new HashSet<>();
+private Optional<Batched> local = Optional.empty();
 
     /** Whose steps are being lowered, which decides what is kept of them. */
     public enum Role {
@@ -68,8 +73,9 @@ public final class Script {
         VIEW
     }
 
-    public Script(Dialect dialect, Precautions precautions, StepInputs inputs) {
-        this.dialect = dialect;
+    public Script(Dialect dialect, Precautions precautions, StepInputs inputs, boolean batching) {
+this.batching = batching;
+this.dialect = dialect;
         this.sql = new Sql(dialect);
         this.precautions = precautions;
         this.failures = new Failures(sql, precautions.has(Retry.BLAME));
@@ -104,12 +110,36 @@ public final class Script {
     public Stage within(Role other, Supplier<Stage> lowering) {
         Role outer = role;
         Origin at = origin;
-        role = Collections.max(List.of(role, other));
-        Stage stage = lowering.get();
-        role = outer;
-        origin = at;
-        return stage;
-    }
+role = Collections.max(List.of(role, other));
+Stage stage = locally(Optional.empty(), lowering);
+role = outer;
+origin = at;
+return stage;
+}
+
+/** Lowers a step whose checks look no further than a batch, or than a group. */
+public Stage locally(Optional<Batched> rows, Supplier<Stage> lowering) {
+    Optional<Batched> outer = local;
+    local = rows;
+    Stage stage = lowering.get();
+    local = outer;
+    return stage;
+}
+
+/** The checks that were made {@link #locally}, and that fail a deploy. */
+public Set<Integer> localChecks() {
+    return Set.copyOf(localChecks);
+}
+
+/** Has later runs find the offenders of a check that lets them pass, without a look at all rows. */
+public Rows remembered(Rows offenders) {
+    return local.map(rows -> offenders.then(rows.keep())).orElse(offenders);
+}
+
+/** A word for a stream in the names of columns. Kept rows outlast the renaming of a stream, and so do without. */
+public String hint(String stream) {
+    return batching ? "other" : stream.substring(stream.indexOf('.') + 1);
+}
 
     /** Checks in a row all report, and any other step ends the row. */
     public void begin(int number, Step step) {
@@ -169,17 +199,17 @@ public final class Script {
     public Stage nothing() {
         Rows rows = new Rows(
                 this,
-                Relation.of(new Scan("", Map.of(), List.of(Set.of()), Optional.empty()), List.of(), origin),
+                Relation.of(new Scan("", Map.of(), List.of(Set.of()), false), List.of(), origin),
                 Optional.empty());
         return rows.toStage(List.of(new Term("true", Type.BOOLEAN)), StreamType.single(Type.BOOLEAN));
     }
 
-    /** {@code byFile} is for a folder whose files are to give partial results each. */
-    public Stage scan(String stream, Layout layout, boolean byFile) {
+    /** With {@code batched}, the rows come with the number of their batch. */
+    public Stage scan(String stream, Layout layout, boolean batched) {
         StreamType type = layout.type();
         Map<String, String> stored = new LinkedHashMap<>();
         BiFunction<String, Type, Term> read = (name, held) -> {
-            Term column = new Term(Scalar.hole(names.fresh(name, stream.substring(stream.indexOf('.') + 1))), held);
+            Term column = new Term(Scalar.hole(names.fresh(name, hint(stream))), held);
             stored.put(name(column), name);
             return column;
         };
@@ -193,19 +223,15 @@ public final class Script {
         layout.keyHolders()
                 .ifPresent(holders -> unique.add(
                         Set.copyOf(names(holders.stream().map(columns::get).toList()))));
-        Rows rows = new Rows(
-                this,
-                Relation.of(
-                        new Scan(
-                                stream, stored, unique, byFile ? Optional.of(name(keyParts.get(0))) : Optional.empty()),
-                        List.of(),
-                        origin),
-                Optional.empty());
+        Optional<Batched> batches = batched
+        ? Optional.of(new Batched(read.apply(Layout.BATCH, Type.INTEGER), layout.keys() == Layout.Keys.FILE_AND_POSITION, Optional.empty()))
+        : Optional.empty();
+Rows rows = new Rows(this, Relation.of(new Scan(stream, stored, unique, batched), List.of(), origin), Optional.empty());
         Optional<Term> key = type.key()
                 .map(whole -> keyParts.size() == 1
                         ? keyParts.get(0)
                         : rows.column("key", sql.struct(whole, keyParts), whole));
-        return new Stage(rows.relation(), type, key, columns);
+        return new Stage(rows.relation(), type, key, columns).in(batches);
     }
 
     /** Reports every one of some rows with a message, the first by an order. It gives the check's index. */
@@ -236,7 +262,10 @@ public final class Script {
                 offenders.count(),
                 first.then(new Output(shown, sorted)),
                 premise));
-        return checks.size() - 1;
+        if (level == Level.ERROR && local.isPresent()) {
+    localChecks.add(checks.size() - 1);
+}
+return checks.size() - 1;
     }
 
     /** Fails the deploy if there are any such rows. */
@@ -260,7 +289,7 @@ public final class Script {
                 known.map(Scalar::of));
     }
 
-    public Program finish(Stage result) {
+    public Program finish(Stage result, Batching batches) {
         List<Field> fields = Layout.computed(result.type()).fields();
         List<Term> values = Stream.concat(result.keyAndColumns().stream(), result.order().stream())
                 .toList();
@@ -270,7 +299,11 @@ public final class Script {
                     fields.get(i).name(),
                     Scalar.of(sql.cast(sql.oneZero(values.get(i)), fields.get(i).type())));
         }
-        return new Program(
+        result.batched().ifPresent(rows -> {
+    written.put(Layout.BATCH, Scalar.of(rows.batch()));
+    rows.group().ifPresent(group -> written.put(Layout.KEY_HASH, Scalar.of(group.hash())));
+});
+return new Program(
                 result.relation().then(new Output(written, Optional.empty()), Origin.NONE),
                 List.copyOf(checks),
                 List.copyOf(figures),
@@ -278,7 +311,6 @@ public final class Script {
                 precautions,
                 failures,
                 footprint,
-                names,
-                dialect);
+                names, dialect, batches);
     }
 }

@@ -1,5 +1,7 @@
 package dev.edk.internal.lower.rows;
 
+import java.util.function.Function;
+import dev.edk.type.Type;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.graph.expression.Scope;
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 
 /**
  * The rows between two steps: a relation, and the columns of it that hold the key, the row, the variables of the earlier rows, and the terms
- * of the readers' order.
+ * of the readers' order. {@code batched} is there while they can be refreshed by merging.
  */
 public record Stage(
         Relation relation,
@@ -27,10 +29,10 @@ public record Stage(
         Optional<Term> key,
         List<Term> columns,
         Map<String, Term> earlier,
-        List<Term> order) {
+        List<Term> order, Optional<Batched> batched) {
     /** Rows that a step has just made. */
     public Stage(Relation relation, StreamType type, Optional<Term> key, List<Term> columns) {
-        this(relation, VisibleRows.of(type), key, columns, Map.of(), List.of());
+        this(relation, VisibleRows.of(type), key, columns, Map.of(), List.of(), Optional.empty());
     }
 
     public StreamType type() {
@@ -55,13 +57,18 @@ public record Stage(
         List<Term> columns = type.columns().stream()
                 .map(column -> script.column(column.name(), column.type()))
                 .toList();
-        Stage shape = new Stage(parts.get(0).relation(), type, Optional.of(key), columns);
-        return shape.over(Rows.union(
-                        parts.stream().map(part -> Rows.of(script, part)).toList(),
-                        parts.stream().map(Stage::keyAndColumns).toList(),
-                        shape.keyAndColumns())
-                .relation());
-    }
+        Optional<Batched> batched = parts.stream().allMatch(part -> part.batched().isPresent())
+        ? Optional.of(new Batched(script.column("batch", Type.INTEGER), false, Optional.empty()))
+        : Optional.empty();
+Function<Stage, List<Term>> carried = stage -> Stream.concat(
+        stage.keyAndColumns().stream(), batched.flatMap(all -> stage.batched()).map(Batched::batch).stream()).toList();
+Stage shape = new Stage(parts.get(0).relation(), type, Optional.of(key), columns).in(batched);
+return shape.over(Rows.union(parts.stream().map(part -> Rows.of(script, part)).toList(), parts.stream().map(carried).toList(), carried.apply(shape)).relation());
+}
+
+public Stage in(Optional<Batched> batches) {
+    return new Stage(relation, visible, key, columns, earlier, order, batches);
+}
 
     List<Term> keyAndColumns() {
         return Stream.concat(key.stream(), columns.stream()).toList();
@@ -69,11 +76,11 @@ public record Stage(
 
     /** The same columns, of other rows. */
     public Stage over(Relation other) {
-        return new Stage(other, visible, key, columns, earlier, order);
+        return new Stage(other, visible, key, columns, earlier, order, batched);
     }
 
     public Stage orderedBy(List<Term> terms) {
-        return new Stage(relation, visible, key, columns, earlier, terms);
+        return new Stage(relation, visible, key, columns, earlier, terms, batched);
     }
 
     /** The same rows under new names, so that they can meet themselves in a join. */
@@ -93,6 +100,6 @@ public record Stage(
                 key.map(copy),
                 columns.stream().map(copy).toList(),
                 others,
-                order.stream().map(copy).toList());
+                order.stream().map(copy).toList(), batched);
     }
 }

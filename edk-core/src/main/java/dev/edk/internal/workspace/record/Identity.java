@@ -1,24 +1,45 @@
 package dev.edk.internal.workspace.record;
 
-import dev.edk.internal.value.Sha256;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
+import dev.edk.internal.value.Sha256;
 import java.util.stream.Stream;
+import java.util.TreeMap;
+import com.fasterxml.jackson.annotation.JsonInclude;
 
-/** What a stream's value depends on: the hash of its definition, and of each input stream or file. Equal fingerprints mean equal values. */
-public record Identity(String fingerprint, String definition, Map<String, String> inputs) {
+/**
+ * What a stream's value depends on: the hash of its definition, and of each input stream or file. Equal fingerprints mean equal values. A
+ * plan can tell the fingerprint, but only a run the {@code content}.
+ */
+public record Identity(String fingerprint, String definition, Map<String, String> inputs, @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Content> content) {
     /** Rises whenever the same template and data would give another result, so that stored streams are rebuilt. */
     private static final String SEMANTICS = "2";
 
+    /** {@code rows} stays for as long as the stream is rebuilt to the same rows. {@code basis} is the hash of its definition and of its inputs' rows. */
+    public record Content(String rows, String basis) {}
+
+    /** For inputs whose names matter, as those of files do. */
     public static Identity of(String definition, Map<String, String> inputs) {
         Map<String, String> sorted = new TreeMap<>(inputs);
+        return of(definition, sorted, sorted.entrySet().stream().flatMap(each -> Stream.of(each.getKey(), each.getValue())));
+    }
+
+    /** For inputs of which only the order matters. */
+    public static Identity ofOrdered(String definition, Map<String, String> inputs) {
+        return of(definition, new TreeMap<>(inputs), inputs.values().stream());
+    }
+
+    private static Identity of(String definition, Map<String, String> inputs, Stream<String> parts) {
         String hash = Sha256.of(SEMANTICS, definition);
-        return new Identity(
-                Sha256.of(Stream.concat(
-                                Stream.of(hash),
-                                sorted.entrySet().stream().flatMap(each -> Stream.of(each.getKey(), each.getValue())))
-                        .toList()),
-                hash,
-                sorted);
+        return new Identity(Sha256.of(Stream.concat(Stream.of(hash), parts).toList()), hash, inputs, Optional.empty());
+    }
+
+    public Identity withContent(Optional<Content> found) {
+        return new Identity(fingerprint, definition, inputs, found);
+    }
+
+    /** Equal for equal rows, where a deploy has seen that they are. */
+    public String rows() {
+        return content.map(Content::rows).orElse(fingerprint);
     }
 }

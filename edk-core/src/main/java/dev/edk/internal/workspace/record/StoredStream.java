@@ -79,7 +79,19 @@ public record StoredStream(
                                 storage instanceof Storage.InFiles own && own.content() == Storage.Content.HISTORY);
     }
 
-    public List<Segment> segments() {
+    /** The same rows, for another name or definition that gives them too. */
+public StoredStream as(String other, Layout otherLayout, Identity otherIdentity) {
+    return new StoredStream(other, otherLayout, otherIdentity, storage, run);
+}
+
+public Optional<Batches> batches() {
+    return storage instanceof Storage.InFiles own ? own.batches() : Optional.empty();
+}
+
+public List<Segment> segments() {
+if (storage instanceof Storage.External external) {
+    return external.segments();
+}
         if (storage instanceof Storage.InTable table) {
             return table.segments();
         }
@@ -112,6 +124,15 @@ public record StoredStream(
     public List<Message> messages() {
         return Stream.concat(
                         segments().stream().flatMap(segment -> segment.messages().stream()), run.messages().stream())
-                .toList();
-    }
+.map(message -> new Message(message.level(), underOwnName(message.diagnostic())))
+.toList();
+}
+
+/** A message may be from before the stream was renamed. */
+private Diagnostic underOwnName(Diagnostic said) {
+    String former = said.details().getOrDefault("stream", name);
+    return former.equals(name) || !said.message().startsWith(former)
+            ? said
+            : new Diagnostic(said.code(), name + said.message().substring(former.length()), said.location(), said.help(), said.details()).withDetail("stream", name);
+}
 }

@@ -87,9 +87,7 @@ class PlannerTest {
                                                         item.definition().equals(HISTORY)
                                                                 ? Storage.Content.HISTORY
                                                                 : Storage.Content.COMPUTED,
-                                                        List.of(),
-                                                        List.of()),
-                                        Run.NONE)))
+                                                        List.of()), Run.NONE)))
                         .toList(),
                 List.of());
     }

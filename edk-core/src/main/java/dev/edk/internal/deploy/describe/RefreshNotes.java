@@ -1,0 +1,81 @@
+package dev.edk.internal.deploy.describe;
+
+import dev.edk.internal.program.Batching;
+import java.util.stream.Collectors;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.graph.Graph;
+import java.util.HashMap;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.lower.Lowering;
+import java.util.Map;
+import dev.edk.internal.program.MergeQueries;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.program.Program;
+import java.util.stream.Stream;
+import dev.edk.internal.graph.StreamDefinition;
+/** Says how each pipeline of a graph is refreshed when some files of a folder change, or what prevents that. */
+public final class RefreshNotes {
+    private final Graph graph;
+    private final Dialect dialect;
+    private final Map<String, Note> notes = new HashMap<>();
+
+    /** {@code inSegments} says that its own rows change in part, so that its readers can merge. */
+    private record Note(String text, boolean inSegments) {}
+
+    public RefreshNotes(Graph graph, Dialect dialect) {
+        this.graph = graph;
+        this.dialect = dialect;
+    }
+
+    public String of(StreamDefinition.Pipeline pipeline) {
+        return note(pipeline).text();
+    }
+
+    private boolean inSegments(String name) {
+        StreamDefinition stream = graph.stream(name);
+        if (stream instanceof StreamDefinition.Pipeline pipeline) {
+            return pipeline.view() ? pipeline.reads().stream().anyMatch(this::inSegments) : note(pipeline).inSegments();
+        }
+        return stream instanceof StreamDefinition.FileSource source
+                ? source.glob().isPresent()
+                : Layout.of(stream, graph.type(name)).keys() == Layout.Keys.FILE_AND_POSITION;
+    }
+
+    private Note note(StreamDefinition.Pipeline pipeline) {
+        Note known = notes.get(pipeline.name());
+        if (known == null) {
+            known = find(pipeline);
+            notes.put(pipeline.name(), known);
+        }
+        return known;
+    }
+
+    private static Note inFull(String why) {
+        return new Note("in full, because " + why, false);
+    }
+
+    private Note find(StreamDefinition.Pipeline pipeline) {
+        if (pipeline.view()) {
+            return new Note("with each reader, because it is a view", false);
+        }
+        if (pipeline.keepsVersions()) {
+            return inFull("it adds to its own versions");
+        }
+        if (pipeline.reads().stream().noneMatch(this::inSegments)) {
+            return inFull("no input of it changes file by file");
+        }
+        Program program = Lowering.of(pipeline, graph, dialect).lower(Precautions.NONE, true);
+        Batching batching = program.batching();
+        if (!batching.inputs().isEmpty() && batching.inputs().stream().noneMatch(this::inSegments)) {
+            return inFull("what changes file by file is the right side of a join, or is read as one value");
+        }
+        if (!MergeQueries.merges(program)) {
+            return inFull(batching.obstacle().orElse("its summary needs the rows of all files together"));
+        }
+        return new Note(
+                "by merging: "
+                        + Stream.concat(Stream.of("the changed files"), batching.ways().stream()).collect(Collectors.joining(", then "))
+                        + batching.obstacle().map(why -> "; the rest in full, because " + why).orElse(""),
+                batching.batchedResult());
+    }
+}

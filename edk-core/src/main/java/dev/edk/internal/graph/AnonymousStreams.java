@@ -1,0 +1,40 @@
+package dev.edk.internal.graph;
+
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Map;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.step.Step;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+
+/** Writes a part of a graph with each stream's name replaced by the place of its first mention. */
+final class AnonymousStreams extends JsonGeneratorDelegate {
+    private final Map<String, Integer> places = new HashMap<>(Map.of(StreamDefinition.Pipeline.NOTHING, 0));
+
+    AnonymousStreams(JsonGenerator json) {
+        super(json, false);
+    }
+
+    @Override
+    public void writeString(String text) throws IOException {
+        super.writeString(namesStream(getOutputContext()) ? "#" + places.computeIfAbsent(text, name -> places.size()) : text);
+    }
+
+    private static boolean namesStream(JsonStreamContext place) {
+        Object owner = place.getCurrentValue();
+        String field = String.valueOf(place.getCurrentName());
+        if (owner instanceof StreamDefinition) {
+            return field.equals("name") || field.equals("input");
+        }
+        if (owner instanceof Step.Join || owner instanceof Step.Reference || owner instanceof Node.StreamValue) {
+            return field.equals("stream");
+        }
+        if (owner instanceof Step.Lateness) {
+            return field.equals("source");
+        }
+        JsonStreamContext outer = place.getParent();
+        return outer != null && outer.getCurrentValue() instanceof Step && "streams".equals(outer.getCurrentName());
+    }
+}
