@@ -55,9 +55,9 @@ public final class Suite {
         List<String> parts = args.length > 3
                 ? List.of(args).subList(3, args.length)
                 : List.of(
-                        "tpch", "full", "rivals", "single", "start", "export", "diff", "refresh", "large", "operators");
+                        "tpch", "finance", "full", "rivals", "single", "start", "export", "diff", "refresh", "large", "operators");
         List<String> groupBys =
-                parts.stream().filter(part -> !part.startsWith("tpch")).toList();
+                parts.stream().filter(part -> !part.startsWith("tpch") && !part.equals("finance")).toList();
         List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
                 .filter(number -> parts.contains("tpch") || parts.contains("tpch" + number))
                 .boxed()
@@ -66,7 +66,11 @@ public final class Suite {
             new TpchSuite(bench).run(queries);
             System.out.println();
         }
-        if (!groupBys.isEmpty()) {
+        if (parts.contains("finance")) {
+    new FinanceSuite(bench).run();
+    System.out.println();
+}
+if (!groupBys.isEmpty()) {
             new Suite(bench).run(groupBys);
         }
     }

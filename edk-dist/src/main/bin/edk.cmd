@@ -6,5 +6,5 @@ if defined JAVA_HOME set "EDK_JAVA=%JAVA_HOME%\bin\java"
 set "EDK_PATH=%~dp0..\lib\*"
 if defined EDK_CLASSPATH set "EDK_PATH=%EDK_CLASSPATH%;%~dp0..\spark\*;%EDK_PATH%"
 chcp 65001 >nul
-"%EDK_JAVA%" -XX:+UseSerialGC -Xlog:disable -Xlog:all=error:stderr --enable-native-access=ALL-UNNAMED -Dedk.terminal=console %EDK_JAVA_OPTS% -cp "%EDK_PATH%" dev.edk.cli.Main %*
+"%EDK_JAVA%" -XX:+UseSerialGC -XX:-OmitStackTraceInFastThrow -Xlog:disable -Xlog:all=error:stderr --enable-native-access=ALL-UNNAMED -Dedk.terminal=console %EDK_JAVA_OPTS% -cp "%EDK_PATH%" dev.edk.cli.Main %*
 exit /b %ERRORLEVEL%

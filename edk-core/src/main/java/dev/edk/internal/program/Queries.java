@@ -1,5 +1,6 @@
 package dev.edk.internal.program;
 
+import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.pass.ChooseStores;
 import dev.edk.internal.pass.Passes;
 import dev.edk.internal.pass.PlaceChecks;
@@ -121,7 +122,9 @@ List<Relation> chosen = ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roo
     static Relation counting(Program program, List<Count> counts) {
         Sql sql = new Sql(program.dialect());
         Map<String, Measure> measures = new LinkedHashMap<>();
-        counts.forEach(count -> measures.put(program.names().fresh("n"), count.measure()));
+        // The names in one query must not depend on which others were run, since kept rows are known by their SQL.
+ColumnNames names = program.names().copy();
+counts.forEach(count -> measures.put(names.fresh("n"), count.measure()));
         Map<String, Scalar> texts = new LinkedHashMap<>();
         measures.keySet().forEach(name -> texts.put(name, Scalar.of(sql.cast(Scalar.hole(name), Type.STRING))));
         return counts.get(0).rows().then(new Aggregate(List.of(), measures)).then(new Output(texts, Optional.empty()));

@@ -91,7 +91,7 @@ class ExternalTest extends Sandboxed {
         assertThat(box.deploy(totals()).action("Pipeline.Totals")).isEqualTo(Action.UNCHANGED);
         file("year=2025/k=z/p.parquet", "1 AS rider_count, NULL::DOUBLE AS fare");
         assertThat(problem(() -> box.rows("Source.Trips")).code()).isEqualTo(Code.FILE_CHANGED);
-        assertThat(box.deploy(totals()).action("Pipeline.Totals")).isEqualTo(Action.BUILT);
+        assertThat(box.deploy(totals()).action("Pipeline.Totals")).isEqualTo(Action.MERGED);
     }
 
     @Schema

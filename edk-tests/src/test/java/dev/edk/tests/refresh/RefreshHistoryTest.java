@@ -1,5 +1,9 @@
 package dev.edk.tests.refresh;
 
+import dev.edk.internal.graph.Graph;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Set;
 import java.nio.file.StandardCopyOption;
 import java.util.OptionalLong;
 import dev.edk.dsl.Types;
@@ -111,11 +115,19 @@ Files.move(plain.resolve("rows.parquet"), file, StandardCopyOption.REPLACE_EXIST
     }
 
     
-    private void change() throws IOException {
-        int pipeline = random.nextInt(PIPELINES);
-        switch (random.nextInt(12)) {
-            case 0, 1, 2, 3 -> add(random.nextInt(3) > 0);
-            case 4, 5, 6 -> save(pick(random, files));
+    /** A pipeline that has kept rows of the folders themselves must use them when a file is added. */
+private void assertMergedAfterANewFile(Map<String, Action> actions) {
+    Graph graph = template().graph();
+    box.workspace().head().streams().stream()
+            .filter(stream -> stream.batches().isPresent() && graph.stream(stream.name()).reads().stream().noneMatch(name -> name.startsWith("Pipeline.")))
+            .forEach(stream -> assertThat(actions.get(stream.name())).as(stream.name()).isIn(Action.MERGED, Action.UNCHANGED));
+}
+
+private void change() throws IOException {
+int pipeline = random.nextInt(PIPELINES);
+switch (random.nextInt(12)) {
+case 0, 1, 2, 3 -> add(random.nextInt(3) > 0);
+case 4, 5, 6 -> save(pick(random, files));
             // The first file of each folder stays.
             case 7 -> Files.delete(files.remove(2 + random.nextInt(files.size() - 2)));
             case 8 -> saveTable();
@@ -145,8 +157,14 @@ Files.move(plain.resolve("rows.parquet"), file, StandardCopyOption.REPLACE_EXIST
             names.add("P" + i);
             seeds.add(random.nextLong());
         }
-        List<Action> actions = new ArrayList<>();
-        Runnable deploy = () -> box.edk.deploy(template(), box.root).streams().stream().filter(each -> !each.name().equals("Pipeline.Guard")).forEach(each -> actions.add(each.action()));
+        Map<String, Action> actions = new HashMap<>();
+Set<String> merged = new HashSet<>();
+Runnable deploy = () -> box.edk.deploy(template(), box.root).streams().forEach(each -> {
+    actions.put(each.name(), each.action());
+    if (each.action() == Action.MERGED) {
+        merged.add(each.name());
+    }
+});
         for (int step = 0; step < (SPARK ? 5 : 10); step++) {
             if (step == 3) {
                 Path poison = box.write("days/poison.csv", "s,n,x,d\n" + line("a", GeneratedGraph.POISON));
@@ -161,13 +179,14 @@ Files.move(plain.resolve("rows.parquet"), file, StandardCopyOption.REPLACE_EXIST
             if (expected.containsKey("errors")) {
                 seeds.replaceAll(each -> random.nextLong());
             } else if (step % 4 == 1) {
-                add(true);
-                if (!outcome(box, deploy).containsKey("errors")) {
+                add(step == 1);
+if (!outcome(box, deploy).containsKey("errors")) {
+assertMergedAfterANewFile(actions);
                     box.edk.rollback(OptionalLong.empty(), options());
                     assertThat(box.print("Pipeline.Guard", Printer.JSON)).isEqualTo(((List<?>) expected.get("Pipeline.Guard")).get(0));
                 }
             }
         }
-        assertThat(actions).contains(Action.MERGED);
+        assertThat(merged).as("the guard and others").hasSizeGreaterThan(1);
     }
 }

@@ -18,13 +18,13 @@ import org.junit.jupiter.api.Test;
 /** The plan that was approved is the one that is applied. */
 class PreparedDeployTest extends Sandboxed {
     @Schema
-    record Ticket(long n) {}
+    record Approved(long n) {}
 
     private final Template template = Template.of(
             new SinkBuilder("Out")
                     .file("out.csv")
                     .from(new SourceBuilder("Tickets")
-                            .file(TicketFields.TYPE, "in.csv")
+                            .file(ApprovedFields.TYPE, "in.csv")
                             .outputStream()),
             new SourceBuilder("Spare").value(1L));
 
@@ -70,7 +70,7 @@ class PreparedDeployTest extends Sandboxed {
                 Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE tickets AS SELECT 7 AS n");
             Template queried = Template.of(
-                    new SourceBuilder("Rows").query(TicketFields.TYPE, Jdbc.at(url), "SELECT n FROM tickets"));
+                    new SourceBuilder("Rows").query(ApprovedFields.TYPE, Jdbc.at(url), "SELECT n FROM tickets"));
             try (PreparedDeploy prepared = box.edk.prepare(queried, box.root, options())) {
                 statement.execute("DROP TABLE tickets");
                 prepared.apply();

@@ -312,13 +312,14 @@ private boolean changesInPart(Plan.Item input) {
     }
 
     private static Optional<String> difference(Identity before, Identity after) {
-        if (before.fingerprint().equals(after.fingerprint())) {
-    return Optional.empty();
-}
+        
 if (!before.definition().equals(after.definition())) {
             return Optional.of("its definition changed");
         }
-        List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
+        if (before.fingerprint().equals(after.fingerprint())) {
+    return Optional.empty();
+}
+List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
                 .distinct()
                 .filter(name -> !Objects.equals(
                         before.inputs().get(name), after.inputs().get(name)))

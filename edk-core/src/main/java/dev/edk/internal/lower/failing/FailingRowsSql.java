@@ -1,5 +1,6 @@
 package dev.edk.internal.lower.failing;
 
+import dev.edk.internal.program.Batching;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
@@ -80,6 +81,6 @@ public record FailingRowsSql(Script script, RowOrigins origins) {
                                 Stream.of(MESSAGE, SOURCE, FILE, ROW)
                                         .map(name -> new Field(name, Type.STRING.orNull())))
                         .toList()));
-        return new Search(script.finish(rows.toStage(values, written)), written, columns);
+        return new Search(script.finish(rows.toStage(values, written), Batching.NONE), written, columns);
     }
 }
