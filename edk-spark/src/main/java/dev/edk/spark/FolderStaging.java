@@ -1,5 +1,6 @@
 package dev.edk.spark;
 
+import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.workspace.Disk;

@@ -1,5 +1,6 @@
 package dev.edk.spark;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.store.Address;

@@ -1,5 +1,7 @@
 package dev.edk.spark;
 
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.value.Sha256;
 import java.io.IOException;

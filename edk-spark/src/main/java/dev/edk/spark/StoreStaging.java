@@ -1,5 +1,6 @@
 package dev.edk.spark;
 
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;

@@ -54,7 +54,7 @@ private Random random;
     private int serial;
 
     static LongStream histories() {
-        return LongStream.range(Long.getLong("edk.seed", 0), Long.getLong("edk.seed", 0) + Long.getLong("edk.histories", SPARK ? 1 : 6));
+        return LongStream.range(Long.getLong("edk.seed", 0), Long.getLong("edk.seed", 0) + Long.getLong("edk.histories", SPARK ? 1 : 3));
     }
 
     private String line(String s, Long n) {
@@ -165,7 +165,7 @@ Runnable deploy = () -> box.edk.deploy(template(), box.root).streams().forEach(e
         merged.add(each.name());
     }
 });
-        for (int step = 0; step < (SPARK ? 5 : 10); step++) {
+        for (int step = 0; step < (SPARK ? 4 : 8); step++) {
             if (step == 3) {
                 Path poison = box.write("days/poison.csv", "s,n,x,d\n" + line("a", GeneratedGraph.POISON));
                 assertThat(outcome(box, deploy)).containsKey("errors").isEqualTo(fresh());

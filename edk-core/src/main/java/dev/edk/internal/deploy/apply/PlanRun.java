@@ -195,17 +195,14 @@ private StoredStream build(Plan.Item item) {
                         item.beforeAlike().map(before -> before.run().figures()).orElse(List.of()));
         // A reader could not count these later: it runs no stored code, and no longer has the earlier versions.
         boolean audited = options.audit() || pipeline.runsCode() || pipeline.keepsVersions();
-        ProgramRun run = new ProgramRun(
-                engine,
-                audited ? catalog : catalog.pruned(tables.neededFiles(pipeline)),
-                uniqueKeys,
-                engines::scratchPath);
+        Catalog inputs = audited ? catalog : catalog.pruned(tables.neededFiles(pipeline));
+ProgramRun run = new ProgramRun(engine, inputs, uniqueKeys, engines::scratchPath);
         try {
             Storage storage = new Storage.View();
             if (pipeline.view()) {
                 figures.addAll(run.check(lowering, precautions, audited));
             } else if (!pipeline.keepsVersions() && catalog.holders(pipeline.reads()).stream().anyMatch(Merging::inSegments)) {
-    ProgramRun.Outcome<Storage.InFiles> outcome = run.merge(lowering, precautions, audited, new Merging(workspace, transaction, this::stream, catalog::scanSegments, item.sound()));
+    ProgramRun.Outcome<Storage.InFiles> outcome = run.merge(lowering, precautions, audited, new Merging(workspace, transaction, this::stream, inputs::scanSegments, item.sound()));
     figures.addAll(outcome.figures());
     storage = outcome.rows();
 } else {

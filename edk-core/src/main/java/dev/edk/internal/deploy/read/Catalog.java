@@ -1,5 +1,7 @@
 package dev.edk.internal.deploy.read;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.run.Merging;
 import dev.edk.internal.workspace.record.Segment;
@@ -112,7 +114,8 @@ public void scanSegments(Engine engine, String view, String name, Map<Segment, L
         engine.scanBatches(view, files, stream.layout().fields());
         return;
     }
-    scan(engine, view + "_all", name);
+    Set<String> origins = batches.keySet().stream().map(Segment::origin).collect(Collectors.toSet());
+pruned(table -> neededFiles.apply(table).and(origins::contains)).scan(engine, view + "_all", name);
     Sql sql = new Sql(engine.dialect());
     Function<Segment, String> origin = segment -> sql.text(segment.origin());
     engine.define(view, batches.isEmpty() || stream.segments().isEmpty()
