@@ -28,7 +28,8 @@ record FinanceSuite(Bench bench) {
             FROM exact GROUP BY ALL""";
 
     void run() throws IOException, SQLException {
-        System.out.println("| Days of history | Full build | A new day | Ratio | Size beside a fresh workspace |\n|---|---|---|---|---|");
+        System.out.println(
+                "| Days of history | Full build | A new day | Ratio | Size beside a fresh workspace |\n|---|---|---|---|---|");
         for (int days : List.of(36, 365)) {
             measure(days);
         }
@@ -36,7 +37,8 @@ record FinanceSuite(Bench bench) {
 
     /** A day's invoices, and corrections to some of any earlier day. */
     private Path day(int day) throws IOException, SQLException {
-        Path file = Files.createDirectories(bench.folder().resolve("invoices")).resolve(String.format(Locale.ROOT, "%03d.csv", day));
+        Path file = Files.createDirectories(bench.folder().resolve("invoices"))
+                .resolve(String.format(Locale.ROOT, "%03d.csv", day));
         if (!Files.exists(file)) {
             HandSql.run(List.of(String.format(Locale.ROOT, """
                     COPY (SELECT printf('INV%%09d', i) AS id, revision, DATE '2024-01-01' + (i // %2$d)::INT AS day,
@@ -63,9 +65,14 @@ record FinanceSuite(Bench bench) {
         Path project = bench.folder().resolve("finance");
         bench.time(Stream.of("rm", "-rf", project.toString()));
         Files.createDirectories(project.resolve("drops"));
-        Files.copy(bench.root().resolve("templates/finance/Finance.java"), project.resolve("Finance.java"), StandardCopyOption.REPLACE_EXISTING);
-        HandSql.run(List.of("COPY (SELECT currency, DATE '2024-01-01' + 7 * week::INT AS since, (900000 + hash(currency, week) % 400000)::DECIMAL(9, 0) * 0.000001"
-                + " AS \"USD per unit\" FROM range(60) t(week), (VALUES ('USD'), ('EUR'), ('GBP')) c(currency)) TO '" + project.resolve("rates.csv") + "'"));
+        Files.copy(
+                bench.root().resolve("templates/finance/Finance.java"),
+                project.resolve("Finance.java"),
+                StandardCopyOption.REPLACE_EXISTING);
+        HandSql.run(List.of(
+                "COPY (SELECT currency, DATE '2024-01-01' + 7 * week::INT AS since, (900000 + hash(currency, week) % 400000)::DECIMAL(9, 0) * 0.000001"
+                        + " AS \"USD per unit\" FROM range(60) t(week), (VALUES ('USD'), ('EUR'), ('GBP')) c(currency)) TO '"
+                        + project.resolve("rates.csv") + "'"));
         for (int day = 0; day < days + NEW_DAYS; day++) {
             day(day);
         }
@@ -74,9 +81,10 @@ record FinanceSuite(Bench bench) {
         }
         bench.edk("template", "deploy", project.toString(), "-ycw", "finance", "--dry-run", "--overwrite");
         double full = bench.medians(() -> {
-            bench.remove("finance");
-            return deploy(project, "finance");
-        }).get(0);
+                    bench.remove("finance");
+                    return deploy(project, "finance");
+                })
+                .get(0);
         double sizeOfADay = size() / days;
         List<Double> daily = new ArrayList<>();
         for (int day = days; day < days + NEW_DAYS; day++) {
@@ -84,7 +92,14 @@ record FinanceSuite(Bench bench) {
             daily.add(deploy(project, "finance"));
         }
         double one = daily.stream().sorted().toList().get(NEW_DAYS / 2);
-        System.out.printf(Locale.ROOT, "| %d | %.1f s | %.2f s | %.3f | %.2f |%n", days, full, one, one / full, size() / (sizeOfADay * (days + NEW_DAYS)));
+        System.out.printf(
+                Locale.ROOT,
+                "| %d | %.1f s | %.2f s | %.3f | %.2f |%n",
+                days,
+                full,
+                one,
+                one / full,
+                size() / (sizeOfADay * (days + NEW_DAYS)));
         check(project);
     }
 
@@ -95,9 +110,12 @@ record FinanceSuite(Bench bench) {
     }
 
     private void check(Path project) throws SQLException {
-        String wrong = HandSql.run(List.of("SELECT count(*) FROM (" + MONTHLY.formatted(project) + ") a FULL JOIN read_csv('" + project.resolve("out/monthly.csv")
-                + "', types = {month: VARCHAR, 'Revenue USD': 'DECIMAL(18, 2)'}) b USING (month, region)"
-                + " WHERE (a.count, a.corrected, a.revenue) IS DISTINCT FROM (b.count, b.corrected, b.\"Revenue USD\")"));
+        String wrong = HandSql.run(
+                List.of(
+                        "SELECT count(*) FROM (" + MONTHLY.formatted(project) + ") a FULL JOIN read_csv('"
+                                + project.resolve("out/monthly.csv")
+                                + "', types = {month: VARCHAR, 'Revenue USD': 'DECIMAL(18, 2)'}) b USING (month, region)"
+                                + " WHERE (a.count, a.corrected, a.revenue) IS DISTINCT FROM (b.count, b.corrected, b.\"Revenue USD\")"));
         if (!wrong.equals("0")) {
             throw new IllegalStateException("The monthly report differs from hand-written SQL in " + wrong + " rows");
         }

@@ -55,9 +55,20 @@ public final class Suite {
         List<String> parts = args.length > 3
                 ? List.of(args).subList(3, args.length)
                 : List.of(
-                        "tpch", "finance", "full", "rivals", "single", "start", "export", "diff", "refresh", "large", "operators");
-        List<String> groupBys =
-                parts.stream().filter(part -> !part.startsWith("tpch") && !part.equals("finance")).toList();
+                        "tpch",
+                        "finance",
+                        "full",
+                        "rivals",
+                        "single",
+                        "start",
+                        "export",
+                        "diff",
+                        "refresh",
+                        "large",
+                        "operators");
+        List<String> groupBys = parts.stream()
+                .filter(part -> !part.startsWith("tpch") && !part.equals("finance"))
+                .toList();
         List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
                 .filter(number -> parts.contains("tpch") || parts.contains("tpch" + number))
                 .boxed()
@@ -67,10 +78,10 @@ public final class Suite {
             System.out.println();
         }
         if (parts.contains("finance")) {
-    new FinanceSuite(bench).run();
-    System.out.println();
-}
-if (!groupBys.isEmpty()) {
+            new FinanceSuite(bench).run();
+            System.out.println();
+        }
+        if (!groupBys.isEmpty()) {
             new Suite(bench).run(groupBys);
         }
     }

@@ -1,6 +1,7 @@
 package dev.edk.spark;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.workspace.Disk;
@@ -77,16 +78,21 @@ final class FolderStaging implements Staging {
 
     @Override
     public Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException {
-    Path target = folder.map(root -> root.resolve("out-" + ++serial)).orElse(local);
-    rows.parquet("file:" + target.toAbsolutePath());
-    Map<String, Written> parts = new HashMap<>();
-    try (Stream<Path> all = Files.walk(target)) {
-        for (Path file : all.filter(each -> each.getFileName().toString().matches("part-.*\\.parquet")).sorted().toList()) {
-            parts.merge(target.relativize(requireNonNull(file.getParent())).toString(), new Written(List.of(file), Staging.rowsIn(file)), Written::and);
+        Path target = folder.map(root -> root.resolve("out-" + ++serial)).orElse(local);
+        rows.parquet("file:" + target.toAbsolutePath());
+        Map<String, Written> parts = new HashMap<>();
+        try (Stream<Path> all = Files.walk(target)) {
+            for (Path file : all.filter(each -> each.getFileName().toString().matches("part-.*\\.parquet"))
+                    .sorted()
+                    .toList()) {
+                parts.merge(
+                        target.relativize(requireNonNull(file.getParent())).toString(),
+                        new Written(List.of(file), Staging.rowsIn(file)),
+                        Written::and);
+            }
         }
+        return parts;
     }
-    return parts;
-}
 
     @Override
     public List<Path> fetch(List<Path> files, Path local) throws IOException {

@@ -1,6 +1,5 @@
 package dev.edk.spark;
 
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.store.Address;
@@ -11,6 +10,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -45,9 +45,9 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
     private transient @Nullable File local;
 
     /** There too: the partition of each file, by its name. */
-private final HashMap<String, String> partitions = new HashMap<>();
+    private final HashMap<String, String> partitions = new HashMap<>();
 
-record Part(String partition, String address, long size, String version, long rows) implements Serializable {
+    record Part(String partition, String address, long size, String version, long rows) implements Serializable {
         StoredObject object() {
             return new StoredObject(new Address(address), size, version);
         }
@@ -58,7 +58,7 @@ record Part(String partition, String address, long size, String version, long ro
 
     /** Spark wants a path that does not exist, and nothing is written to it. */
     static List<Part> write(DataFrameWriter<Row> rows, Address folder, Path unused) {
-rows.option(FOLDER, folder.text()).parquet("file:" + unused.toAbsolutePath());
+        rows.option(FOLDER, folder.text()).parquet("file:" + unused.toAbsolutePath());
         return requireNonNull(COMMITTED.remove(folder.text()));
     }
 
@@ -73,8 +73,8 @@ rows.option(FOLDER, folder.text()).parquet("file:" + unused.toAbsolutePath());
     @Override
     public String newTaskTempFile(TaskAttemptContext task, Option<String> partition, FileNameSpec name) {
         String file = UUID.randomUUID() + ".parquet";
-partitions.put(file, partition.isDefined() ? partition.get() : "");
-return "file:" + new File(local, file).toURI().getPath();
+        partitions.put(file, partition.isDefined() ? partition.get() : "");
+        return "file:" + new File(local, file).toURI().getPath();
     }
 
     @Override
@@ -86,7 +86,12 @@ return "file:" + new File(local, file).toURI().getPath();
             for (File file : requireNonNull(requireNonNull(local).listFiles((in, name) -> name.endsWith(".parquet")))) {
                 Address address = folder.resolve(file.getName());
                 StoredObject object = server.request(address, store -> store.put(address, file.toPath()));
-                parts.add(new Part(requireNonNull(partitions.get(file.getName())), address.text(), object.size(), object.version(), Staging.rowsIn(file.toPath())));
+                parts.add(new Part(
+                        requireNonNull(partitions.get(file.getName())),
+                        address.text(),
+                        object.size(),
+                        object.version(),
+                        Staging.rowsIn(file.toPath())));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -49,7 +49,7 @@ final class SparkDialect implements Dialect {
                     case SPREAD_BY_RANGE -> "(SELECT /*+ REPARTITION_BY_RANGE($1) */ * FROM $0) t";
                     case RANGE_NUMBER -> "CAST(spark_partition_id() AS BIGINT)";
                     case HASH -> "xxhash64($0)";
-case NAMED_QUERY -> "$0 AS ($1)";
+                    case NAMED_QUERY -> "$0 AS ($1)";
                     case QUOTIENT -> "($0 div $1)";
                     case FLOAT_DIVIDE -> "CASE WHEN $1 = 0 THEN $0 * CAST('Infinity' AS DOUBLE) ELSE $0 / $1 END";
                     // Spark's floor is a 64-bit integer.

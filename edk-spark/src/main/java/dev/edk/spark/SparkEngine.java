@@ -1,8 +1,5 @@
 package dev.edk.spark;
 
-import dev.edk.type.Field;
-import dev.edk.internal.sql.Layout;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -16,11 +13,13 @@ import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Groups;
 import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.type.Field;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -33,6 +32,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -152,7 +152,8 @@ final class SparkEngine implements Engine {
     public void scan(String view, Table table) {
         act(() -> {
             List<Path> files = table.shared() ? table.files() : staging.inputs(table.files());
-            read(files, schema(table.fields())).selectExpr(
+            read(files, schema(table.fields()))
+                    .selectExpr(
                             "*",
                             "_metadata.row_index AS " + Table.POSITION,
                             "url_decode(replace(regexp_replace(_metadata.file_path, '^(file:/*|" + ObjectFileSystem.ROOT
@@ -167,28 +168,40 @@ final class SparkEngine implements Engine {
     }
 
     private StructType schema(List<Field> fields) {
-    return fields.isEmpty() ? new StructType() : StructType.fromDDL(Sql.list(fields.stream().map(field -> sql.name(field.name()) + " " + sql.type(field.type())).toList()));
-}
+        return fields.isEmpty()
+                ? new StructType()
+                : StructType.fromDDL(Sql.list(fields.stream()
+                        .map(field -> sql.name(field.name()) + " " + sql.type(field.type()))
+                        .toList()));
+    }
 
-@Override
-public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
-    act(() -> {
-        List<Path> staged = staging.inputs(List.copyOf(files.keySet()));
-Iterator<Long> batches = files.values().iterator();
-List<Row> numbers = staged.stream().map(file -> RowFactory.create(String.valueOf(file.getFileName()), batches.next())).toList();
-        read(staged, schema(fields))
-                .selectExpr("*", "_metadata.row_index AS " + Table.POSITION, "_metadata.file_name AS " + Table.PATH)
-                .join(functions.broadcast(session.createDataFrame(numbers, new StructType().add(Table.PATH, DataTypes.StringType).add(Layout.BATCH, DataTypes.LongType))), Table.PATH)
-                .createOrReplaceTempView(view);
-    });
-}
+    @Override
+    public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
+        act(() -> {
+            List<Path> staged = staging.inputs(List.copyOf(files.keySet()));
+            Iterator<Long> batches = files.values().iterator();
+            List<Row> numbers = staged.stream()
+                    .map(file -> RowFactory.create(String.valueOf(file.getFileName()), batches.next()))
+                    .toList();
+            read(staged, schema(fields))
+                    .selectExpr("*", "_metadata.row_index AS " + Table.POSITION, "_metadata.file_name AS " + Table.PATH)
+                    .join(
+                            functions.broadcast(session.createDataFrame(
+                                    numbers,
+                                    new StructType()
+                                            .add(Table.PATH, DataTypes.StringType)
+                                            .add(Layout.BATCH, DataTypes.LongType))),
+                            Table.PATH)
+                    .createOrReplaceTempView(view);
+        });
+    }
 
-@Override
-public String version() {
-    return "Spark " + session.version();
-}
+    @Override
+    public String version() {
+        return "Spark " + session.version();
+    }
 
-@Override
+    @Override
     public String pathWithin(Path folder) {
         return Table.pathWithin(folder.toUri().getPath(), "/", Quoting.BACKSLASH);
     }
@@ -217,18 +230,25 @@ public String version() {
     }
 
     @Override
-public Map<Long, Written> writeBatches(String query, Path folder) {
-    return run(() -> {
-        Dataset<Row> rows = session.sql(query).withColumn(Table.PATH, functions.col(sql.name(Layout.BATCH))).hint("rebalance", Table.PATH);
-        Map<Long, Written> batches = new TreeMap<>();
-        for (Map.Entry<String, Written> part : staging.save(rows.write().partitionBy(Table.PATH), folder).entrySet()) {
-            batches.put(Written.batchOf(part.getKey()), new Written(staging.fetch(part.getValue().files(), folder.resolve(part.getKey())), part.getValue().rows()));
-        }
-        return batches;
-    });
-}
+    public Map<Long, Written> writeBatches(String query, Path folder) {
+        return run(() -> {
+            Dataset<Row> rows = session.sql(query)
+                    .withColumn(Table.PATH, functions.col(sql.name(Layout.BATCH)))
+                    .hint("rebalance", Table.PATH);
+            Map<Long, Written> batches = new TreeMap<>();
+            for (Map.Entry<String, Written> part :
+                    staging.save(rows.write().partitionBy(Table.PATH), folder).entrySet()) {
+                batches.put(
+                        Written.batchOf(part.getKey()),
+                        new Written(
+                                staging.fetch(part.getValue().files(), folder.resolve(part.getKey())),
+                                part.getValue().rows()));
+            }
+            return batches;
+        });
+    }
 
-private void keep(String view, Dataset<Row> rows, Path folder) throws IOException {
+    private void keep(String view, Dataset<Row> rows, Path folder) throws IOException {
         read(staging.save(rows, folder).files(), rows.schema()).createOrReplaceTempView(view);
     }
 

@@ -1,13 +1,14 @@
 package dev.edk.spark;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.value.Sha256;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -29,11 +30,11 @@ interface Staging {
     List<Path> inputs(List<Path> files) throws IOException;
 
     /** Has the executors write rows that are meant for a local folder, to where they can read them again. The files come by the folder of their partition, or under "". */
-Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException;
+    Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException;
 
-default Written save(Dataset<Row> rows, Path local) throws IOException {
-    return requireNonNull(save(rows.write(), local).get(""));
-}
+    default Written save(Dataset<Row> rows, Path local) throws IOException {
+        return requireNonNull(save(rows.write(), local).get(""));
+    }
 
     /** Brings saved files to that local folder. */
     List<Path> fetch(List<Path> files, Path local) throws IOException;

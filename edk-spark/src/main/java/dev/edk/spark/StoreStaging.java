@@ -1,6 +1,5 @@
 package dev.edk.spark;
 
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -23,6 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -104,14 +104,20 @@ final class StoreStaging implements Staging {
 
     @Override
     public Map<String, Written> save(DataFrameWriter<Row> rows, Path local) {
-    Map<String, Written> saved = new HashMap<>();
-    ObjectCommit.write(rows, folder.resolve("out-" + ++serial), local).stream()
-            .collect(Collectors.groupingBy(ObjectCommit.Part::partition))
-            .forEach((partition, parts) -> saved.put(partition, new Written(
-                    mounts.paths(parts.stream().map(ObjectCommit.Part::object).toList()),
-                    parts.stream().mapToLong(ObjectCommit.Part::rows).sum())));
-    return saved;
-}
+        Map<String, Written> saved = new HashMap<>();
+        ObjectCommit.write(rows, folder.resolve("out-" + ++serial), local).stream()
+                .collect(Collectors.groupingBy(ObjectCommit.Part::partition))
+                .forEach((partition, parts) -> saved.put(
+                        partition,
+                        new Written(
+                                mounts.paths(parts.stream()
+                                        .map(ObjectCommit.Part::object)
+                                        .toList()),
+                                parts.stream()
+                                        .mapToLong(ObjectCommit.Part::rows)
+                                        .sum())));
+        return saved;
+    }
 
     @Override
     public List<Path> fetch(List<Path> files, Path local) throws IOException {

@@ -1,10 +1,5 @@
 package dev.edk.internal.duckdb;
 
-import dev.edk.type.Field;
-import dev.edk.internal.sql.Layout;
-import java.util.function.Supplier;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
@@ -17,12 +12,14 @@ import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Footprint;
 import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.type.Field;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -43,8 +40,10 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDriver;
@@ -137,20 +136,21 @@ public final class DuckDb implements Engine {
     }
 
     @Override
-public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
-    List<String> columns = new ArrayList<>(List.of(
-            "file_row_number AS " + Table.POSITION,
-            "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS " + QUOTING.name(Layout.BATCH)));
-    fields.forEach(field -> columns.add(QUOTING.name(field.name())));
-    define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(List.copyOf(files.keySet())));
-}
+    public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
+        List<String> columns = new ArrayList<>(List.of(
+                "file_row_number AS " + Table.POSITION,
+                "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS "
+                        + QUOTING.name(Layout.BATCH)));
+        fields.forEach(field -> columns.add(QUOTING.name(field.name())));
+        define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(List.copyOf(files.keySet())));
+    }
 
-@Override
-public String version() {
-    return "DuckDB " + query("SELECT version()").get(0).get(0);
-}
+    @Override
+    public String version() {
+        return "DuckDB " + query("SELECT version()").get(0).get(0);
+    }
 
-@Override
+    @Override
     public void expect(Footprint footprint, long rows) {
         if (!memory.holds(footprint, rows)) {
             throw new QueryFailure(
@@ -172,41 +172,49 @@ public String version() {
     @Override
     public Written write(String sql, Path folder) {
         Path file = folder.resolve("rows.parquet");
-return new Written(List.of(file), unordered(folder, () -> copy(sql, file, "")));
-}
-
-@Override
-public Map<Long, Written> writeBatches(String sql, Path folder) {
-    String rows = "SELECT *, " + QUOTING.name(Layout.BATCH) + " AS " + Table.PATH + " FROM (" + storable(sql) + ")";
-    return unordered(folder, () -> partition(copying(rows, folder.resolve("batches"), ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
-}
-
-/** Each row of the statement's result names a file and counts its rows. */
-private Map<Long, Written> partition(String copy) {
-    try (PreparedStatement statement = prepare(copy); ResultSet files = statement.executeQuery()) {
-        Map<Long, Written> batches = new TreeMap<>();
-        while (files.next()) {
-            Path file = Path.of(files.getString(1));
-            batches.merge(Written.batchOf(String.valueOf(file.getName(file.getNameCount() - 2))), new Written(List.of(file), files.getLong(2)), Written::and);
-        }
-        return batches;
-    } catch (SQLException e) {
-        throw failure(e);
-    } finally {
-        running = null;
+        return new Written(List.of(file), unordered(folder, () -> copy(sql, file, "")));
     }
-}
 
-/** Lets the engine write rows into a new folder in any order. */
-private <T> T unordered(Path folder, Supplier<T> writing) {
-try {
+    @Override
+    public Map<Long, Written> writeBatches(String sql, Path folder) {
+        String rows = "SELECT *, " + QUOTING.name(Layout.BATCH) + " AS " + Table.PATH + " FROM (" + storable(sql) + ")";
+        return unordered(
+                folder,
+                () -> partition(
+                        copying(rows, folder.resolve("batches"), ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
+    }
+
+    /** Each row of the statement's result names a file and counts its rows. */
+    private Map<Long, Written> partition(String copy) {
+        try (PreparedStatement statement = prepare(copy);
+                ResultSet files = statement.executeQuery()) {
+            Map<Long, Written> batches = new TreeMap<>();
+            while (files.next()) {
+                Path file = Path.of(files.getString(1));
+                batches.merge(
+                        Written.batchOf(String.valueOf(file.getName(file.getNameCount() - 2))),
+                        new Written(List.of(file), files.getLong(2)),
+                        Written::and);
+            }
+            return batches;
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+    }
+
+    /** Lets the engine write rows into a new folder in any order. */
+    private <T> T unordered(Path folder, Supplier<T> writing) {
+        try {
             Files.createDirectories(folder);
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
         }
         execute("SET preserve_insertion_order = false");
         try {
-            return writing.get(); } finally {
+            return writing.get();
+        } finally {
             if (!cancelled) {
                 execute("SET preserve_insertion_order = true");
             }
@@ -220,12 +228,12 @@ try {
     }
 
     @Override
-public void store(String view, String sql, Path folder) {
-    load(view, write(storable(sql), folder).files());
-}
+    public void store(String view, String sql, Path folder) {
+        load(view, write(storable(sql), folder).files());
+    }
 
-/** Parquet would hold a sum of integers as a float. */
-private String storable(String sql) {
+    /** Parquet would hold a sum of integers as a float. */
+    private String storable(String sql) {
         List<String> sums = new ArrayList<>();
         try (PreparedStatement statement = prepare(sql)) {
             ResultSetMetaData columns = statement.getMetaData();
@@ -250,12 +258,12 @@ private String storable(String sql) {
     /** As {@link #copy}, with options that split the rows over the files of a folder. */
     public long copySplit(String sql, Path file, String options) {
         return execute(copying(sql, file, options));
-}
+    }
 
-private static String copying(String sql, Path target, String options) {
-    return "COPY (" + sql + ") TO " + QUOTING.text(target.toAbsolutePath().toString())
-            + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false" + options + ")";
-}
+    private static String copying(String sql, Path target, String options) {
+        return "COPY (" + sql + ") TO " + QUOTING.text(target.toAbsolutePath().toString())
+                + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false" + options + ")";
+    }
 
     /**
      * Writes a query's one column of text to a writer, a line for each row, and counts them. It goes through a file beside the

@@ -49,7 +49,7 @@ public final class DuckDialect implements Dialect {
                     case LAST_PRESENT -> "last_value($0 IGNORE NULLS)";
                     case SPREAD_BY_RANGE, RANGE_NUMBER -> null;
                     case HASH -> "CAST(hash($0) >> 1 AS BIGINT)";
-case NAMED_QUERY -> "$0 AS NOT MATERIALIZED ($1)";
+                    case NAMED_QUERY -> "$0 AS NOT MATERIALIZED ($1)";
                     case QUOTIENT -> "($0 // $1)";
                     case WIDE_INTEGER -> "CAST($0 AS HUGEINT)";
                     case FLOAT_DIVIDE -> "($0 / ($1 + CAST(0 AS DOUBLE)))";

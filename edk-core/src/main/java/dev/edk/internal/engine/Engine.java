@@ -1,12 +1,12 @@
 package dev.edk.internal.engine;
 
-import dev.edk.type.Field;
-import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Footprint;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.type.Field;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -42,9 +42,9 @@ public interface Engine extends AutoCloseable {
     }
 
     /** As {@link #scan}, of a workspace's own files, with the number that each is given as {@link Layout#BATCH}. */
-void scanBatches(String view, Map<Path, Long> files, List<Field> fields);
+    void scanBatches(String view, Map<Path, Long> files, List<Field> fields);
 
-/** The SQL that turns {@link Table#PATH} into the path within a folder, with slashes. */
+    /** The SQL that turns {@link Table#PATH} into the path within a folder, with slashes. */
     default String pathWithin(Path folder) {
         return Table.pathWithin(folder.toString(), File.separator, dialect().quoting());
     }
@@ -62,12 +62,12 @@ void scanBatches(String view, Map<Path, Long> files, List<Field> fields);
     Written write(String sql, Path folder);
 
     /** As {@link #store}, but into files of their own for each value of the column {@link Layout#BATCH}, and without a view. */
-Map<Long, Written> writeBatches(String sql, Path folder);
+    Map<Long, Written> writeBatches(String sql, Path folder);
 
-/** Whatever its hashes and its stored files may differ by. */
-String version();
+    /** Whatever its hashes and its stored files may differ by. */
+    String version();
 
-/** Runs a query that gives a few rows, all of text. */
+    /** Runs a query that gives a few rows, all of text. */
     List<List<@Nullable String>> query(String sql);
 
     /** Runs a query into scratch files, and names a view of exactly its columns. */

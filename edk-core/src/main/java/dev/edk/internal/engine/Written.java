@@ -1,8 +1,8 @@
 package dev.edk.internal.engine;
 
-import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What a query wrote: at least one Parquet file, even for no rows. */
 public record Written(List<Path> files, long rows) {
@@ -11,7 +11,7 @@ public record Written(List<Path> files, long rows) {
     }
 
     /** The batch that an engine has partitioned into a folder such as "_path=7". */
-public static long batchOf(String folder) {
+    public static long batchOf(String folder) {
         return Long.parseLong(folder.substring(folder.indexOf('=') + 1));
     }
 }

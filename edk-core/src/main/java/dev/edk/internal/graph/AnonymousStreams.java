@@ -1,13 +1,13 @@
 package dev.edk.internal.graph;
 
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.step.Step;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.step.Step;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Writes a part of a graph with each stream's name replaced by the place of its first mention. */
 final class AnonymousStreams extends JsonGeneratorDelegate {
@@ -19,7 +19,8 @@ final class AnonymousStreams extends JsonGeneratorDelegate {
 
     @Override
     public void writeString(String text) throws IOException {
-        super.writeString(namesStream(getOutputContext()) ? "#" + places.computeIfAbsent(text, name -> places.size()) : text);
+        super.writeString(
+                namesStream(getOutputContext()) ? "#" + places.computeIfAbsent(text, name -> places.size()) : text);
     }
 
     private static boolean namesStream(JsonStreamContext place) {

@@ -1,11 +1,10 @@
 package dev.edk.internal.graph;
 
-import java.io.StringWriter;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
@@ -28,6 +27,7 @@ import dev.edk.internal.graph.step.Step;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,17 +109,17 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
     }
 
     /** As {@link #canonical}, but with a number in place of each stream's name, so that renaming a stream changes nothing. */
-public static String anonymous(Object part) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = new AnonymousStreams(CANONICAL.createGenerator(text))) {
-        CANONICAL.writeValue(json, part);
-    } catch (IOException e) {
-        throw new UncheckedIOException(e);
+    public static String anonymous(Object part) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new AnonymousStreams(CANONICAL.createGenerator(text))) {
+            CANONICAL.writeValue(json, part);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
     }
-    return text.toString();
-}
 
-public String text() {
+    public String text() {
         try {
             return MAPPER.writerWithDefaultPrettyPrinter()
                             .writeValueAsString(new Document(

@@ -43,6 +43,6 @@ public record Lowering(
 
     /** With {@code batched}, it reads its input in batches, so that a later run can merge. */
     public Program lower(Precautions precautions, boolean batched) {
-return new StepChains(this, precautions, batched).program();
+        return new StepChains(this, precautions, batched).program();
     }
 }

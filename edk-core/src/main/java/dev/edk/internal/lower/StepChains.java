@@ -1,8 +1,5 @@
 package dev.edk.internal.lower;
 
-import dev.edk.internal.lower.refresh.BatchedSteps;
-import dev.edk.internal.program.Batching;
-import dev.edk.internal.sql.Layout;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.graph.PipelineTypes;
@@ -12,12 +9,15 @@ import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.lower.failing.FailingRowsSql;
 import dev.edk.internal.lower.failing.RowOrigins;
+import dev.edk.internal.lower.refresh.BatchedSteps;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.lower.rows.StepInputs;
+import dev.edk.internal.program.Batching;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
+import dev.edk.internal.sql.Layout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,18 +40,18 @@ final class StepChains implements StepInputs {
 
     private final Optional<BatchedSteps> batches;
 
-private record Beginning(String input, boolean batched, List<Step> steps) {}
+    private record Beginning(String input, boolean batched, List<Step> steps) {}
 
     StepChains(Lowering lowering, Precautions precautions, boolean batched) {
-    this.lowering = lowering;
-    this.script = new Script(lowering.dialect(), precautions, this, batched);
-    this.batches = batched ? Optional.of(new BatchedSteps(script)) : Optional.empty();
-}
+        this.lowering = lowering;
+        this.script = new Script(lowering.dialect(), precautions, this, batched);
+        this.batches = batched ? Optional.of(new BatchedSteps(script)) : Optional.empty();
+    }
 
-Program program() {
-    Stage result = chain(lowering.pipeline(), batches.isPresent());
-    return script.finish(result, batches.map(steps -> steps.finish(result)).orElse(Batching.NONE));
-}
+    Program program() {
+        Stage result = chain(lowering.pipeline(), batches.isPresent());
+        return script.finish(result, batches.map(steps -> steps.finish(result)).orElse(Batching.NONE));
+    }
 
     FailingRowsSql failing(Function<String, Optional<StreamDefinition.Pipeline>> earlier) {
         script.failures().tolerate();
@@ -67,10 +67,10 @@ Program program() {
 
     @Override
     public Stage read(String stream) {
-return read(stream, false);
-}
+        return read(stream, false);
+    }
 
-private Stage read(String stream, boolean batched) {
+    private Stage read(String stream, boolean batched) {
         if (stream.equals(StreamDefinition.Pipeline.NOTHING)) {
             return script.nothing();
         }
@@ -82,10 +82,11 @@ private Stage read(String stream, boolean batched) {
                 .apply(stream)
                 .map(view -> script.within(Script.Role.VIEW, () -> chain(view, batched)))
                 .map(rows -> new Stage(rows.relation(), rows.type(), rows.key(), rows.columns()).in(rows.batched()))
-.orElseGet(() -> {
-    Layout layout = lowering.layouts().apply(stream);
-    return batches.map(each -> each.scan(stream, layout, batched)).orElseGet(() -> script.scan(stream, layout, false));
-});
+                .orElseGet(() -> {
+                    Layout layout = lowering.layouts().apply(stream);
+                    return batches.map(each -> each.scan(stream, layout, batched))
+                            .orElseGet(() -> script.scan(stream, layout, false));
+                });
     }
 
     @Override
@@ -125,8 +126,9 @@ private Stage read(String stream, boolean batched) {
             script.begin(i + 1, steps.get(i));
             script.figure("", "rows_in", Count.rows(stage.relation()));
             Step step = steps.get(i);
-Stage input = stage;
-stage = batches.map(each -> each.lower(step, input, rows -> step(step, rows, types))).orElseGet(() -> step(step, input, types));
+            Stage input = stage;
+            stage = batches.map(each -> each.lower(step, input, rows -> step(step, rows, types)))
+                    .orElseGet(() -> step(step, input, types));
             script.figure("", "rows_out", Count.rows(stage.relation()));
             lowered.put(first.apply(i + 1), stage);
         }
@@ -136,8 +138,9 @@ stage = batches.map(each -> each.lower(step, input, rows -> step(step, rows, typ
     private Stage step(Step step, Stage input, PipelineTypes types) {
         Optional<Stage> right = step instanceof Step.Join join ? Optional.of(read(join.stream())) : Optional.empty();
         VisibleRows next = input.visible().then(step, types::of);
-        Function<String, Stage> added = stream -> input.batched().isPresent() ? batches.orElseThrow().settled(read(stream, true)) : read(stream);
-Stage output = script.suspects()
+        Function<String, Stage> added = stream ->
+                input.batched().isPresent() ? batches.orElseThrow().settled(read(stream, true)) : read(stream);
+        Stage output = script.suspects()
                 .watch(step, input, right, () -> step.accept(new StepSql(script, input, right, next.type(), added)));
         return new Stage(
                 output.relation(),
@@ -151,6 +154,7 @@ Stage output = script.suspects()
                         right.map(Stage::variables).orElse(Map.of())),
                 step instanceof Step.OrderBy
                         ? output.order()
-                        : next.type().order().isEmpty() ? List.of() : input.order(), output.batched());
+                        : next.type().order().isEmpty() ? List.of() : input.order(),
+                output.batched());
     }
 }

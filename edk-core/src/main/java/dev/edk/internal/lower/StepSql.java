@@ -1,6 +1,5 @@
 package dev.edk.internal.lower;
 
-import java.util.function.Function;
 import dev.edk.diagnostic.Level;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.Node;
@@ -25,10 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Lowers one step, from its input and for a join its right side, to rows of its output's type. {@code added} reads the other streams of a union. */
-record StepSql(Script script, Stage input, Optional<Stage> right, StreamType output, Function<String, Stage> added) implements Step.Visitor<Stage> {
+record StepSql(Script script, Stage input, Optional<Stage> right, StreamType output, Function<String, Stage> added)
+        implements Step.Visitor<Stage> {
     /** The input's rows, ready to lower an expression that may look at other rows. */
     private Rows readyFor(Node expression) {
         return WindowSql.lower(Rows.of(script, input).prepare(expression), expression)
@@ -103,17 +104,14 @@ record StepSql(Script script, Stage input, Optional<Stage> right, StreamType out
     @Override
     public Stage concatenate(Step.Concatenate step) {
         Map<String, Stage> parts = new LinkedHashMap<>(Map.of(step.label(), input));
-        step.streams()
-                .forEach((label, stream) -> parts.put(label, added.apply(stream)));
+        step.streams().forEach((label, stream) -> parts.put(label, added.apply(stream)));
         return stacked(parts, (label, index) -> new Term(script.sql().text(label), Type.STRING));
     }
 
     @Override
     public Stage union(Step.Union step) {
         Map<String, Stage> parts = new LinkedHashMap<>(Map.of("part0", input));
-        step.streams()
-                .forEach(stream ->
-                        parts.put("part" + parts.size(), added.apply(stream)));
+        step.streams().forEach(stream -> parts.put("part" + parts.size(), added.apply(stream)));
         return stacked(parts, (label, index) -> new Term(script.sql().integer(index), Type.INTEGER));
     }
 
@@ -133,10 +131,13 @@ record StepSql(Script script, Stage input, Optional<Stage> right, StreamType out
             rows.keyBy(new Term(sql.struct(keyType, List.of(mark, converted)), keyType));
             List<String> own = part.type().value().names();
             marked.add(rows.toStage(
-                    output.columns().stream()
-                            .map(column -> own.contains(column.name())
-                                    ? sql.widen(part.columns().get(own.indexOf(column.name())), column.type())
-                                    : mark).toList(), output).in(part.batched()));
+                            output.columns().stream()
+                                    .map(column -> own.contains(column.name())
+                                            ? sql.widen(part.columns().get(own.indexOf(column.name())), column.type())
+                                            : mark)
+                                    .toList(),
+                            output)
+                    .in(part.batched()));
         });
         return Stage.union(script, marked);
     }
@@ -195,9 +196,9 @@ record StepSql(Script script, Stage input, Optional<Stage> right, StreamType out
                 .ifPresent(other ->
                         JoinSql.keepUnmatched(offenders, input.visible().stage(), other));
         if (step.level() != Level.ERROR) {
-    script.remembered(offenders);
-}
-script.figure("", "fired", offenders.count());
+            script.remembered(offenders);
+        }
+        script.figure("", "fired", offenders.count());
         int check = script.check(
                 step.level(),
                 step.level().code().because("The check fired on $0."),

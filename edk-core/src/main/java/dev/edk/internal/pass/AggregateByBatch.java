@@ -1,27 +1,29 @@
 package dev.edk.internal.pass;
 
-import java.util.ArrayList;
+import dev.edk.internal.sql.Sql;
 import dev.edk.internal.tree.ColumnNames;
+import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Origin;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.Trees;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Measure;
-import dev.edk.internal.tree.Operation;
 import java.util.Optional;
-import dev.edk.internal.tree.Origin;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.internal.sql.Sql;
 import java.util.stream.Stream;
-import dev.edk.internal.tree.Trees;
+
 /** Splits each aggregate over batches that can merge into partial results by batch, which are kept, and their merge. */
 public final class AggregateByBatch {
     private AggregateByBatch() {}
 
     public static List<Relation> apply(List<Relation> roots, ColumnNames names) {
         return Trees.rewrite(roots, (Relation node, List<Relation> inputs) -> {
-            Optional<String> batch = inputs.stream().findFirst().flatMap(input -> input.split().batch());
+            Optional<String> batch =
+                    inputs.stream().findFirst().flatMap(input -> input.split().batch());
             return node.operation() instanceof Operation.Aggregate aggregate
                             && batch.isPresent()
                             && !aggregate.keys().contains(batch.get())
@@ -31,7 +33,8 @@ public final class AggregateByBatch {
         });
     }
 
-    private static Relation inTwoLevels(Relation rows, Operation.Aggregate aggregate, String batch, ColumnNames names, Origin origin) {
+    private static Relation inTwoLevels(
+            Relation rows, Operation.Aggregate aggregate, String batch, ColumnNames names, Origin origin) {
         Map<String, String> columns = new HashMap<>();
         Map<String, Measure> partials = new LinkedHashMap<>();
         Map<String, Measure> wholes = new LinkedHashMap<>();
@@ -44,7 +47,12 @@ public final class AggregateByBatch {
             }
             wholes.put(name, Measure.indivisible(Sql.fill(measure.combine(), stored.toArray())));
         });
-        return rows.then(new Operation.Aggregate(Stream.concat(Stream.of(batch), aggregate.keys().stream()).toList(), partials), origin)
+        return rows.then(
+                        new Operation.Aggregate(
+                                Stream.concat(Stream.of(batch), aggregate.keys().stream())
+                                        .toList(),
+                                partials),
+                        origin)
                 .then(new Operation.Keep(Optional.of(batch), Optional.empty()))
                 .then(new Operation.Aggregate(aggregate.keys(), wholes));
     }

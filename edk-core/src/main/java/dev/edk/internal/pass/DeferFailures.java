@@ -147,7 +147,8 @@ public final class DeferFailures {
                 || operation instanceof Window
                 || operation instanceof Unnest
                 || operation instanceof Limit
-                || operation instanceof Store || operation instanceof Operation.ByBatch
+                || operation instanceof Store
+                || operation instanceof Operation.ByBatch
                 || (operation instanceof Join join && join.type() != JoinType.RIGHT && join.type() != JoinType.FULL);
     }
 }

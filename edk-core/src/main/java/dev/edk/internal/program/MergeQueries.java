@@ -1,53 +1,62 @@
 package dev.edk.internal.program;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.pass.AffectedKeys;
 import dev.edk.internal.pass.AggregateByBatch;
-import java.util.ArrayList;
 import dev.edk.internal.pass.ChooseStores;
-import java.util.stream.Collectors;
-import dev.edk.internal.tree.ColumnNames;
-import java.util.Comparator;
 import dev.edk.internal.pass.CutKeptRows;
+import dev.edk.internal.pass.Passes;
+import dev.edk.internal.pass.PlaceChecks;
+import dev.edk.internal.render.Renderer;
+import dev.edk.internal.render.Statement;
+import dev.edk.internal.render.Task;
 import dev.edk.internal.sql.Dialect;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.Iterator;
 import dev.edk.internal.sql.Layout;
-import dev.edk.diagnostic.Level;
+import dev.edk.internal.tree.ColumnNames;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.tree.Operation;
 import java.util.Optional;
-import dev.edk.internal.pass.Passes;
-import dev.edk.internal.pass.PlaceChecks;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.render.Renderer;
 import java.util.Set;
-import dev.edk.internal.render.Statement;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.edk.internal.render.Task;
-import dev.edk.internal.tree.Trees;
-import static java.util.Objects.requireNonNull;
+
 /**
  * What a program over batches comes to. The {@code rounds} bring the kept tables up to date, in order. Then come the other {@code checks},
  * the {@code samples} of those that only warn, and the {@code result}, unless that is the last table itself.
  */
 public record MergeQueries(
-        Dialect dialect, List<Round> rounds, int tables, Map<Integer, Statement> checks, Map<Integer, Statement> samples, Optional<Statement> result) {
+        Dialect dialect,
+        List<Round> rounds,
+        int tables,
+        Map<Integer, Statement> checks,
+        Map<Integer, Statement> samples,
+        Optional<Statement> result) {
 
     /**
      * Queries that read the same batched {@code inputs}, which are streams and tables. With an {@code index}, the number of that table, they read
      * only the affected keys. Each of the {@code checks} counts offenders.
      */
-    public record Round(Set<String> inputs, Optional<Integer> index, List<Relation> checks, Map<Integer, Relation> tables) {
+    public record Round(
+            Set<String> inputs, Optional<Integer> index, List<Relation> checks, Map<Integer, Relation> tables) {
         private List<Relation> roots() {
             return Stream.concat(checks.stream(), tables.values().stream()).toList();
         }
 
         /** Whether the rows of a table have a batch. */
         public boolean batched(int table) {
-            Operation.Output output = (Operation.Output) requireNonNull(tables.get(table)).operation();
+            Operation.Output output =
+                    (Operation.Output) requireNonNull(tables.get(table)).operation();
             return !requireNonNull(output.values().get(Layout.BATCH)).columns().isEmpty();
         }
     }
@@ -56,14 +65,21 @@ public record MergeQueries(
     public static MergeQueries of(Program program, Set<Integer> passed) {
         Batching batching = program.batching();
         Set<Integer> within = PlaceChecks.within(program.result());
-        List<Integer> counted = IntStream.range(0, program.checks().size()).filter(i -> !passed.contains(i) && !within.contains(i)).boxed().toList();
-        List<Integer> shown = counted.stream().filter(i -> program.checks().get(i).level() != Level.ERROR).toList();
+        List<Integer> counted = IntStream.range(0, program.checks().size())
+                .filter(i -> !passed.contains(i) && !within.contains(i))
+                .boxed()
+                .toList();
+        List<Integer> shown = counted.stream()
+                .filter(i -> program.checks().get(i).level() != Level.ERROR)
+                .toList();
         List<Relation> roots = new ArrayList<>();
-        counted.forEach(i -> roots.add(Queries.counting(program, List.of(program.checks().get(i).offenders()))));
+        counted.forEach(i -> roots.add(
+                Queries.counting(program, List.of(program.checks().get(i).offenders()))));
         shown.forEach(i -> roots.add(program.checks().get(i).samples()));
         roots.addAll(batching.indexes());
         roots.add(program.result());
-        CutKeptRows cut = CutKeptRows.of(Passes.simplify(AggregateByBatch.apply(PlaceChecks.apply(roots, within), program.names()), false));
+        CutKeptRows cut = CutKeptRows.of(
+                Passes.simplify(AggregateByBatch.apply(PlaceChecks.apply(roots, within), program.names()), false));
 
         List<Relation> tables = new ArrayList<>(cut.tables());
         int firstIndex = counted.size() + shown.size();
@@ -85,7 +101,8 @@ public record MergeQueries(
             last.add(result);
         }
 
-        Iterator<Statement> statements = render(program.dialect(), "", AffectedKeys.lifted(last)).iterator();
+        Iterator<Statement> statements =
+                render(program.dialect(), "", AffectedKeys.lifted(last)).iterator();
         Map<Integer, Statement> checks = new LinkedHashMap<>();
         global.forEach(i -> checks.put(i, statements.next()));
         Map<Integer, Statement> samples = new LinkedHashMap<>();
@@ -97,22 +114,29 @@ public record MergeQueries(
                 checks,
                 samples,
                 batching.batchedResult() ? Optional.empty() : Optional.of(statements.next()));
-}
+    }
 
-/** Whether a later run could use any of a program's rows again. */
-public static boolean merges(Program program) {
-    return !program.batching().inputs().isEmpty()
-            && (program.batching().batchedResult()
-                    || Trees.inputsFirst(AggregateByBatch.apply(List.of(program.result()), new ColumnNames())).stream()
-                            .anyMatch(node -> node.operation() instanceof Operation.Keep));
-}
+    /** Whether a later run could use any of a program's rows again. */
+    public static boolean merges(Program program) {
+        return !program.batching().inputs().isEmpty()
+                && (program.batching().batchedResult()
+                        || Trees.inputsFirst(AggregateByBatch.apply(List.of(program.result()), new ColumnNames()))
+                                .stream()
+                                .anyMatch(node -> node.operation() instanceof Operation.Keep));
+    }
 
     private static Stream<Operation.Scan> scans(Relation root) {
-        return Trees.inputsFirst(List.of(root)).stream().map(Relation::operation).filter(Operation.Scan.class::isInstance).map(Operation.Scan.class::cast);
+        return Trees.inputsFirst(List.of(root)).stream()
+                .map(Relation::operation)
+                .filter(Operation.Scan.class::isInstance)
+                .map(Operation.Scan.class::cast);
     }
 
     private static Optional<Integer> table(String scanned, int tables) {
-        return IntStream.range(0, tables).boxed().filter(i -> CutKeptRows.tableName(i).equals(scanned)).findFirst();
+        return IntStream.range(0, tables)
+                .boxed()
+                .filter(i -> CutKeptRows.tableName(i).equals(scanned))
+                .findFirst();
     }
 
     /** The table that a scan of this name is of, if it is of one. */
@@ -125,18 +149,26 @@ public static boolean merges(Program program) {
         Map<List<Object>, Round> rounds = new LinkedHashMap<>();
         Function<Relation, Round> roundOf = root -> {
             Set<String> inputs = scans(root)
-                    .filter(scan -> scan.batched() || table(scan.stream(), tables.size()).isPresent())
+                    .filter(scan -> scan.batched()
+                            || table(scan.stream(), tables.size()).isPresent())
                     .map(Operation.Scan::stream)
                     .collect(Collectors.toSet());
-            Optional<Integer> index = scans(root).flatMap(scan -> AffectedKeys.index(scan.stream()).stream()).findFirst().map(i -> firstIndex + i);
-            return rounds.computeIfAbsent(List.of(inputs, index), key -> new Round(inputs, index, new ArrayList<>(), new LinkedHashMap<>()));
+            Optional<Integer> index = scans(root)
+                    .flatMap(scan -> AffectedKeys.index(scan.stream()).stream())
+                    .findFirst()
+                    .map(i -> firstIndex + i);
+            return rounds.computeIfAbsent(
+                    List.of(inputs, index), key -> new Round(inputs, index, new ArrayList<>(), new LinkedHashMap<>()));
         };
         checks.forEach(check -> roundOf.apply(check).checks().add(check));
         for (int i = 0; i < tables.size(); i++) {
             roundOf.apply(tables.get(i)).tables().put(i, tables.get(i));
         }
         return rounds.values().stream()
-                .sorted(Comparator.<Round>comparingInt(round -> round.inputs().stream().mapToInt(name -> table(name, tables.size()).orElse(-1)).max().orElse(-1))
+                .sorted(Comparator.<Round>comparingInt(round -> round.inputs().stream()
+                                .mapToInt(name -> table(name, tables.size()).orElse(-1))
+                                .max()
+                                .orElse(-1))
                         .thenComparing(round -> round.index().isPresent()))
                 .toList();
     }
@@ -147,7 +179,9 @@ public static boolean merges(Program program) {
     }
 
     private static List<Statement> render(Dialect dialect, String prefix, List<Relation> roots) {
-        return ChooseStores.apply(roots).stream().map(new Renderer(dialect, prefix)::render).toList();
+        return ChooseStores.apply(roots).stream()
+                .map(new Renderer(dialect, prefix)::render)
+                .toList();
     }
 
     /** The text of all that the tables depend on, apart from their batches. The function says what a scan of a stream stands for. */
@@ -158,7 +192,12 @@ public static boolean merges(Program program) {
             for (Statement statement : statements(round, true)) {
                 for (Task task : statement.tasks()) {
                     if (task instanceof Task.Scan scan) {
-                        texts.add(table(scan.stream()).isPresent() || AffectedKeys.index(scan.stream()).isPresent() ? scan.stream() : stream.apply(scan));
+                        texts.add(
+                                table(scan.stream()).isPresent()
+                                                || AffectedKeys.index(scan.stream())
+                                                        .isPresent()
+                                        ? scan.stream()
+                                        : stream.apply(scan));
                     } else {
                         texts.add(task instanceof Task.Store store ? store.sql() : ((Task.Fold) task).sql());
                     }

@@ -21,4 +21,5 @@ public record Program(
         Failures failures,
         Footprint footprint,
         ColumnNames names,
-        Dialect dialect, Batching batching) {}
+        Dialect dialect,
+        Batching batching) {}

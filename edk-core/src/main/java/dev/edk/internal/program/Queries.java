@@ -1,12 +1,12 @@
 package dev.edk.internal.program;
 
-import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.pass.ChooseStores;
 import dev.edk.internal.pass.Passes;
 import dev.edk.internal.pass.PlaceChecks;
 import dev.edk.internal.render.Renderer;
 import dev.edk.internal.render.Statement;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
@@ -27,15 +27,11 @@ import java.util.stream.IntStream;
  * whose index is not in {@code checks} runs within the result, or has passed already.
  */
 public record Queries(
-        
-        Map<Integer, Statement> checks,
-        Statement result,
-        Relation tree,
-        Map<List<Count>, Statement> counts) {
+        Map<Integer, Statement> checks, Statement result, Relation tree, Map<List<Count>, Statement> counts) {
     /** {@code passed} are the checks that need no query, and {@code wanted} the audit counts to take along. */
     public static Queries of(Program program, Set<Integer> passed, List<Count> wanted) {
         boolean blaming = program.precautions().has(Retry.BLAME);
-        
+
         Set<Integer> within = blaming ? Set.of() : PlaceChecks.within(program.result());
         List<Integer> separate = IntStream.range(0, program.checks().size())
                 .filter(i -> !passed.contains(i) && !within.contains(i))
@@ -48,7 +44,7 @@ public record Queries(
         roots.add(program.result());
         groups.forEach(group -> roots.add(counting(program, group)));
         Renderer renderer = new Renderer(program.dialect());
-List<Relation> chosen = ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roots, within), blaming));
+        List<Relation> chosen = ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roots, within), blaming));
         Iterator<Statement> statements =
                 chosen.stream().map(renderer::render).toList().iterator();
         Map<Integer, Statement> checks = new LinkedHashMap<>();
@@ -123,8 +119,8 @@ List<Relation> chosen = ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roo
         Sql sql = new Sql(program.dialect());
         Map<String, Measure> measures = new LinkedHashMap<>();
         // The names in one query must not depend on which others were run, since kept rows are known by their SQL.
-ColumnNames names = program.names().copy();
-counts.forEach(count -> measures.put(names.fresh("n"), count.measure()));
+        ColumnNames names = program.names().copy();
+        counts.forEach(count -> measures.put(names.fresh("n"), count.measure()));
         Map<String, Scalar> texts = new LinkedHashMap<>();
         measures.keySet().forEach(name -> texts.put(name, Scalar.of(sql.cast(Scalar.hole(name), Type.STRING))));
         return counts.get(0).rows().then(new Aggregate(List.of(), measures)).then(new Output(texts, Optional.empty()));

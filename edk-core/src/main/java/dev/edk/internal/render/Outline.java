@@ -118,13 +118,18 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String store(Store store) {
-        return "store"; }
+        return "store";
+    }
 
-@Override
-public String byBatch(Operation.ByBatch mark) { return "batch by batch"; }
+    @Override
+    public String byBatch(Operation.ByBatch mark) {
+        return "batch by batch";
+    }
 
-@Override
-public String keep(Operation.Keep keep) { return "keep for later runs"; }
+    @Override
+    public String keep(Operation.Keep keep) {
+        return "keep for later runs";
+    }
 
     @Override
     public String output(Output output) {

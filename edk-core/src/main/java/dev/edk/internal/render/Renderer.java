@@ -46,7 +46,10 @@ public final class Renderer {
         for (Relation node : Trees.inputsFirst(List.of(root))) {
             if (node.operation() instanceof Scan scan && !scan.stream().isEmpty()) {
                 scans.computeIfAbsent(key(scan), key -> {
-                    String view = view(prefix.isEmpty() ? scan.stream().substring(scan.stream().indexOf('.') + 1) : "input");
+                    String view = view(
+                            prefix.isEmpty()
+                                    ? scan.stream().substring(scan.stream().indexOf('.') + 1)
+                                    : "input");
                     tasks.add(new Task.Scan(view, scan.stream(), scan.batched()));
                     return view;
                 });
@@ -284,12 +287,16 @@ public final class Renderer {
             }
 
             @Override
-public Select byBatch(Operation.ByBatch mark) { return select(node.input()); }
+            public Select byBatch(Operation.ByBatch mark) {
+                return select(node.input());
+            }
 
-@Override
-public Select keep(Operation.Keep keep) { return select(node.input()); }
+            @Override
+            public Select keep(Operation.Keep keep) {
+                return select(node.input());
+            }
 
-@Override
+            @Override
             public Select output(Output output) {
                 // An output's name could otherwise pass for a column in its order.
                 String input = output.order().isEmpty() ? "" : name(node.input());

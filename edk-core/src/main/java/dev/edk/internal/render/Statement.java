@@ -15,8 +15,7 @@ public record Statement(List<Task> tasks, String sql) {
         };
         for (Task task : tasks) {
             if (task instanceof Task.Scan scan) {
-                add.accept(
-                        scan.view() + " is " + (scan.batched() ? "batches of " : "") + scan.stream(), "");
+                add.accept(scan.view() + " is " + (scan.batched() ? "batches of " : "") + scan.stream(), "");
             } else if (task instanceof Task.Store store) {
                 add.accept("stored as " + store.view(), store.sql());
             } else if (task instanceof Task.Fold fold) {

@@ -1,26 +1,27 @@
 package dev.edk.internal.run;
 
-import java.util.PrimitiveIterator;
+import dev.edk.internal.pass.CutKeptRows;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.record.Batches;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.edk.internal.workspace.record.Batches;
 import java.util.Collection;
-import dev.edk.internal.pass.CutKeptRows;
-import dev.edk.internal.workspace.record.DataFile;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import java.util.function.Predicate;
-import dev.edk.internal.workspace.record.Segment;
+import java.util.PrimitiveIterator;
 import java.util.Set;
-import dev.edk.internal.value.Sha256;
-import dev.edk.internal.workspace.record.StoredStream;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
 /**
  * Which segments of a pipeline's inputs are read together. {@code changed} has the numbers of the batches that are new, differ or are gone.
  * It is a pure function of the inputs and of the batches of the last run.
@@ -37,10 +38,17 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
 
     public static BatchPlan of(List<StoredStream> inputs, List<Batches.Batch> stored) {
         BatchPlan plan = new BatchPlan(new ArrayList<>(), new TreeMap<>(), new TreeSet<>());
-        PrimitiveIterator.OfLong numbers = LongStream.iterate(stored.stream().mapToLong(Batches.Batch::number).max().orElse(CutKeptRows.NO_BATCH) + 1, n -> n + 1).iterator();
+        PrimitiveIterator.OfLong numbers = LongStream.iterate(
+                        stored.stream().mapToLong(Batches.Batch::number).max().orElse(CutKeptRows.NO_BATCH) + 1,
+                        n -> n + 1)
+                .iterator();
         for (int i = 0; i < inputs.size(); i++) {
             int input = i;
-            plan.add(input, inputs.get(input), stored.stream().filter(batch -> batch.input() == input).toList(), numbers);
+            plan.add(
+                    input,
+                    inputs.get(input),
+                    stored.stream().filter(batch -> batch.input() == input).toList(),
+                    numbers);
         }
         return plan;
     }
@@ -48,7 +56,12 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
     /** A stream that does not list its segments is one. */
     private static List<Segment> segmentsOf(StoredStream stream) {
         return stream.segments().isEmpty()
-                ? List.of(new Segment("", stream.identity().fingerprint(), List.of(), stream.rows().orElseThrow(), List.of()))
+                ? List.of(new Segment(
+                        "",
+                        stream.identity().fingerprint(),
+                        List.of(),
+                        stream.rows().orElseThrow(),
+                        List.of()))
                 : stream.segments();
     }
 
@@ -57,8 +70,14 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
         segmentsOf(stream).forEach(segment -> left.put(segment.origin(), segment));
         long total = rows(left.values());
         long size = Math.max(total / MOST, Math.min(total / FEWEST, ROWS));
-        Function<Batches.Batch, List<Segment>> members = batch -> batch.segments().keySet().stream().filter(left::containsKey).map(left::get).toList();
-        List<Batches.Batch> small = stored.stream().filter(batch -> 2 * rows(members.apply(batch)) <= size).limit(COMPACTED).toList();
+        Function<Batches.Batch, List<Segment>> members = batch -> batch.segments().keySet().stream()
+                .filter(left::containsKey)
+                .map(left::get)
+                .toList();
+        List<Batches.Batch> small = stored.stream()
+                .filter(batch -> 2 * rows(members.apply(batch)) <= size)
+                .limit(COMPACTED)
+                .toList();
         for (Batches.Batch batch : stored) {
             List<Segment> own = members.apply(batch);
             boolean dissolved = own.isEmpty() || (small.size() == COMPACTED && small.contains(batch));
@@ -71,7 +90,9 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
         }
         for (Deque<Segment> rest = new ArrayDeque<>(left.values()); !rest.isEmpty(); ) {
             List<Segment> own = new ArrayList<>(List.of(rest.remove()));
-            for (long rows = rows(own); !rest.isEmpty() && rows + rest.element().rows() <= size; own.add(rest.remove())) {
+            for (long rows = rows(own);
+                    !rest.isEmpty() && rows + rest.element().rows() <= size;
+                    own.add(rest.remove())) {
                 rows += rest.element().rows();
             }
             changed.add(put(numbers.nextLong(), input, stream, own).number());
@@ -89,7 +110,11 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
 
     /** A data file never changes. What lies elsewhere is known by its content, and by how it is read. */
     private static String version(StoredStream stream, Segment segment) {
-        return Sha256.of(Stream.concat(Stream.of(stream.identity().definition(), segment.content()), segment.files().stream().map(DataFile::name)).toList()).substring(0, 32);
+        return Sha256.of(Stream.concat(
+                                Stream.of(stream.identity().definition(), segment.content()),
+                                segment.files().stream().map(DataFile::name))
+                        .toList())
+                .substring(0, 32);
     }
 
     private static long rows(Collection<Segment> some) {
@@ -98,6 +123,9 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
 
     /** The number of segments that are read, or of those that are not. */
     long count(Predicate<Long> batch) {
-        return segments.entrySet().stream().filter(each -> batch.test(each.getKey())).mapToLong(each -> each.getValue().size()).sum();
+        return segments.entrySet().stream()
+                .filter(each -> batch.test(each.getKey()))
+                .mapToLong(each -> each.getValue().size())
+                .sum();
     }
 }

@@ -1,19 +1,20 @@
 package dev.edk.internal.run;
 
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Segment;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.edk.internal.engine.Engine;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import dev.edk.internal.workspace.record.Segment;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.edk.internal.workspace.Transaction;
 import java.util.TreeMap;
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.engine.Written;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /** The rows that a pipeline keeps for later runs: tables, each with a segment for each batch that has rows in it. */
 final class KeptTables {
     /** The origin of the empty file by which a table without rows still has columns. */
@@ -36,7 +37,9 @@ final class KeptTables {
     }
 
     List<Segment> segments(int table, Predicate<Long> batches) {
-        return all(table).stream().filter(segment -> !segment.origin().equals(NO_ROWS) && batches.test(Long.valueOf(segment.origin()))).toList();
+        return all(table).stream()
+                .filter(segment -> !segment.origin().equals(NO_ROWS) && batches.test(Long.valueOf(segment.origin())))
+                .toList();
     }
 
     /** Names a view of some segments of a table, and gives its row count. */
@@ -51,7 +54,10 @@ final class KeptTables {
     }
 
     private List<Path> paths(List<Segment> segments) {
-        return segments.stream().flatMap(segment -> segment.files().stream()).map(workspace::path).toList();
+        return segments.stream()
+                .flatMap(segment -> segment.files().stream())
+                .map(workspace::path)
+                .toList();
     }
 
     /** Replaces these batches of a table by a query's rows. */
@@ -64,12 +70,16 @@ final class KeptTables {
             segments.add(all(table).stream()
                     .filter(segment -> segment.origin().equals(NO_ROWS))
                     .findFirst()
-                    .orElseGet(() -> segment(NO_ROWS, table, engine.write("SELECT * FROM (" + query + ") t WHERE false", transaction.scratchPath()))));
+                    .orElseGet(() -> segment(
+                            NO_ROWS,
+                            table,
+                            engine.write("SELECT * FROM (" + query + ") t WHERE false", transaction.scratchPath()))));
         }
         tables.put(table, segments);
     }
 
     private Segment segment(String origin, int table, Written rows) {
-        return new Segment(origin, Integer.toString(table), transaction.adopt(rows.files(), "parquet"), rows.rows(), List.of());
+        return new Segment(
+                origin, Integer.toString(table), transaction.adopt(rows.files(), "parquet"), rows.rows(), List.of());
     }
 }

@@ -1,35 +1,37 @@
 package dev.edk.internal.run;
 
-import dev.edk.internal.pass.AffectedKeys;
-import java.util.ArrayList;
-import dev.edk.internal.workspace.record.Batches;
-import java.util.stream.Collectors;
-import dev.edk.internal.pass.CutKeptRows;
-import dev.edk.internal.engine.Engine;
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Figure;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Iterator;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.pass.AffectedKeys;
+import dev.edk.internal.pass.CutKeptRows;
+import dev.edk.internal.program.MergeQueries;
+import dev.edk.internal.program.Program;
+import dev.edk.internal.render.Statement;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.record.Batches;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.program.MergeQueries;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.edk.internal.program.Program;
-import dev.edk.internal.workspace.record.Segment;
 import java.util.Set;
-import dev.edk.internal.value.Sha256;
-import dev.edk.internal.sql.Sql;
-import dev.edk.internal.render.Statement;
-import dev.edk.internal.workspace.record.Storage;
-import dev.edk.internal.workspace.record.StoredStream;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import dev.edk.type.Type;
-import dev.edk.internal.engine.Written;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Brings the kept tables of a program up to date, from the batches that changed and the keys that those affect. */
 public final class MergeRun {
     /** The audit figure of how many segments of its inputs a run did not have to read as changed. */
@@ -59,17 +61,29 @@ public final class MergeRun {
         sql = new Sql(engine.dialect());
         List<String> names = program.batching().inputs();
         List<String> parts = new ArrayList<>(program.batching().code());
-        parts.addAll(List.of(engine.version(), names.size() + " inputs", queries.result().isPresent() ? "summary" : "rows"));
-        parts.addAll(queries.signature(scan -> scan.batched() ? "input " + names.indexOf(scan.stream()) : merging.streams().apply(scan.stream()).identity().rows()));
+        parts.addAll(List.of(
+                engine.version(), names.size() + " inputs", queries.result().isPresent() ? "summary" : "rows"));
+        parts.addAll(queries.signature(scan -> scan.batched()
+                ? "input " + names.indexOf(scan.stream())
+                : merging.streams().apply(scan.stream()).identity().rows()));
         signature = Sha256.of(parts);
         List<StoredStream> inputs = names.stream().map(merging.streams()).toList();
-        Optional<StoredStream> before = merging.before().filter(stored -> stored.batches().map(Batches::signature).equals(Optional.of(signature)));
-        Optional<BatchPlan> continued = before.map(stored -> BatchPlan.of(inputs, stored.batches().orElseThrow().list()))
+        Optional<StoredStream> before = merging.before()
+                .filter(stored -> stored.batches().map(Batches::signature).equals(Optional.of(signature)));
+        Optional<BatchPlan> continued = before.map(stored ->
+                        BatchPlan.of(inputs, stored.batches().orElseThrow().list()))
                 .filter(each -> !each.changed().containsAll(each.segments().keySet()));
         fresh = continued.isEmpty();
         plan = continued.orElseGet(() -> BatchPlan.of(inputs, List.of()));
-        tables = new KeptTables(merging.workspace(), merging.transaction(), engine, before.filter(stored -> !fresh).stream()
-                .flatMap(stored -> Stream.concat(stored.partials().stream(), stored.segments().stream().filter(segment -> queries.result().isEmpty()))));
+        tables = new KeptTables(
+                merging.workspace(),
+                merging.transaction(),
+                engine,
+                before.filter(stored -> !fresh).stream()
+                        .flatMap(stored -> Stream.concat(
+                                stored.partials().stream(),
+                                stored.segments().stream()
+                                        .filter(segment -> queries.result().isEmpty()))));
     }
 
     /** Gives what runs statements over all rows, and over the tables as they then are. */
@@ -80,12 +94,20 @@ public final class MergeRun {
 
     private void run(MergeQueries.Round round) {
         Set<Long> changed = round.inputs().stream()
-                .flatMap(input -> queries.table(input).map(table -> replaced.getOrDefault(table, Set.of())).orElse(plan.changed()).stream())
+                .flatMap(
+                        input -> queries
+                                .table(input)
+                                .map(table -> replaced.getOrDefault(table, Set.of()))
+                                .orElse(plan.changed())
+                                .stream())
                 .collect(Collectors.toCollection(TreeSet::new));
         if (changed.isEmpty() && !fresh) {
             return;
         }
-        Set<Long> touched = round.index().filter(index -> !fresh).map(index -> findAffected(index, changed)).orElse(Set.of());
+        Set<Long> touched = round.index()
+                .filter(index -> !fresh)
+                .map(index -> findAffected(index, changed))
+                .orElse(Set.of());
         Statements statements = statements(batch -> changed.contains(batch) || touched.contains(batch));
         Iterator<Statement> next = queries.statements(round, !fresh).iterator();
         for (int i = 0; i < round.checks().size(); i++) {
@@ -113,7 +135,13 @@ public final class MergeRun {
 
     /** Names the view of the keys that the changed batches had or have, and gives the other batches that hold any of them. */
     private Set<Long> findAffected(int index, Set<Long> changed) {
-        tables.load("affected", index, Stream.concat(outdated.getOrDefault(index, List.of()).stream(), tables.segments(index, changed::contains).stream()).toList());
+        tables.load(
+                "affected",
+                index,
+                Stream.concat(
+                                outdated.getOrDefault(index, List.of()).stream(),
+                                tables.segments(index, changed::contains).stream())
+                        .toList());
         tables.load("unchanged", index, tables.segments(index, batch -> !changed.contains(batch)));
         return batchesOf("SELECT l." + sql.name(Layout.BATCH) + " " + against("unchanged", "SEMI"));
     }
@@ -123,7 +151,13 @@ public final class MergeRun {
     }
 
     private Set<Long> batchesOf(String query) {
-        return engine.query(Sql.fill("SELECT $0 FROM (SELECT DISTINCT $1 FROM ($2) t) t", sql.cast(sql.name(Layout.BATCH), Type.STRING), sql.name(Layout.BATCH), query)).stream()
+        return engine
+                .query(Sql.fill(
+                        "SELECT $0 FROM (SELECT DISTINCT $1 FROM ($2) t) t",
+                        sql.cast(sql.name(Layout.BATCH), Type.STRING),
+                        sql.name(Layout.BATCH),
+                        query))
+                .stream()
                 .map(row -> Long.valueOf(requireNonNull(row.get(0))))
                 .collect(Collectors.toSet());
     }
@@ -137,7 +171,9 @@ public final class MergeRun {
         engine.store("recomputed", query, merging.transaction().scratchPath());
         tables.load("earlier", table, tables.segments(table, touched::contains));
         Set<Long> differing = batchesOf(Sql.fill(
-                "(($0) EXCEPT ALL ($1)) UNION ALL (($1) EXCEPT ALL ($0))", recomputed(touched), "SELECT l.* " + against("earlier", "SEMI")));
+                "(($0) EXCEPT ALL ($1)) UNION ALL (($1) EXCEPT ALL ($0))",
+                recomputed(touched),
+                "SELECT l.* " + against("earlier", "SEMI")));
         Set<Long> batches = new TreeSet<>(changed);
         batches.addAll(differing);
         if (!batches.isEmpty()) {
@@ -166,8 +202,11 @@ public final class MergeRun {
             }
             Map<Segment, Long> segments = new LinkedHashMap<>();
             plan.batches().stream()
-                    .filter(batch -> batch.input() == program.batching().inputs().indexOf(scan.stream()) && wanted.test(batch.number()))
-                    .forEach(batch -> requireNonNull(plan.segments().get(batch.number())).forEach(segment -> segments.put(segment, batch.number())));
+                    .filter(batch ->
+                            batch.input() == program.batching().inputs().indexOf(scan.stream())
+                                    && wanted.test(batch.number()))
+                    .forEach(batch -> requireNonNull(plan.segments().get(batch.number()))
+                            .forEach(segment -> segments.put(segment, batch.number())));
             merging.segments().scan(engine, scan.view(), scan.stream(), segments);
             return segments.keySet().stream().mapToLong(Segment::rows).sum();
         });
@@ -178,14 +217,23 @@ public final class MergeRun {
         int kept = queries.tables() - (result.isPresent() ? 0 : 1);
         return new Storage.InFiles(
                 Storage.Content.COMPUTED,
-                result.map(rows -> List.of(merging.transaction().adopt(rows.files(), rows.rows()))).orElseGet(() -> tables.all(kept)),
-                IntStream.range(0, kept).mapToObj(tables::all).flatMap(List::stream).toList(),
+                result.map(rows -> List.of(merging.transaction().adopt(rows.files(), rows.rows())))
+                        .orElseGet(() -> tables.all(kept)),
+                IntStream.range(0, kept)
+                        .mapToObj(tables::all)
+                        .flatMap(List::stream)
+                        .toList(),
                 Optional.of(new Batches(signature, plan.batches())));
     }
 
     Stream<Figure> figures() {
         return Stream.of(
                 new Figure(0, "refresh", "", "files_read", Long.toString(plan.count(plan.changed()::contains))),
-                new Figure(0, "refresh", "", FILES_MERGED, Long.toString(plan.count(batch -> !plan.changed().contains(batch)))));
+                new Figure(
+                        0,
+                        "refresh",
+                        "",
+                        FILES_MERGED,
+                        Long.toString(plan.count(batch -> !plan.changed().contains(batch)))));
     }
 }

@@ -1,20 +1,26 @@
 package dev.edk.internal.run;
 
 import dev.edk.internal.engine.Engine;
-import java.util.function.Function;
-import dev.edk.internal.sql.Layout;
-import java.util.List;
-import java.util.Map;
 import dev.edk.internal.program.MergeQueries;
-import java.util.Optional;
 import dev.edk.internal.program.Program;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Workspace;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
 /** What a pipeline's refresh starts from: its inputs as they are now, and what it held {@code before}, if that is sound. */
-public record Merging(Workspace workspace, Transaction transaction, Function<String, StoredStream> streams, Segments segments, Optional<StoredStream> before) {
+public record Merging(
+        Workspace workspace,
+        Transaction transaction,
+        Function<String, StoredStream> streams,
+        Segments segments,
+        Optional<StoredStream> before) {
     /** A single file that is read in place and has so many rows is more likely replaced than joined by a second. */
     private static final long LARGE = 100_000;
 
@@ -28,10 +34,14 @@ public record Merging(Workspace workspace, Transaction transaction, Function<Str
     public static boolean inSegments(StoredStream stream) {
         List<Segment> all = stream.segments();
         return all.size() > 1
-                || (all.size() == 1 && !all.get(0).origin().isEmpty() && (stream.storage() instanceof Storage.InFiles || all.get(0).rows() < LARGE));
+                || (all.size() == 1
+                        && !all.get(0).origin().isEmpty()
+                        && (stream.storage() instanceof Storage.InFiles
+                                || all.get(0).rows() < LARGE));
     }
 
     boolean suits(Program program) {
-        return program.batching().inputs().stream().map(streams).anyMatch(Merging::inSegments) && MergeQueries.merges(program);
+        return program.batching().inputs().stream().map(streams).anyMatch(Merging::inSegments)
+                && MergeQueries.merges(program);
     }
 }

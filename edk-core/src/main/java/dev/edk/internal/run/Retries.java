@@ -62,11 +62,11 @@ public final class Retries {
     }
 
     /** Gives up on a run that has met a fault, for one that can report it in full. */
-static QueryFailure blame() {
-    return new QueryFailure(QueryFailure.Kind.RAISED, Code.ENGINE_FAILURE.because(Raised.message(0, "CHECK")));
-}
+    static QueryFailure blame() {
+        return new QueryFailure(QueryFailure.Kind.RAISED, Code.ENGINE_FAILURE.because(Raised.message(0, "CHECK")));
+    }
 
-/** A run records its retries among its audit figures. */
+    /** A run records its retries among its audit figures. */
     static Stream<Figure> figures(Precautions taken) {
         return taken.retries().stream()
                 .map(retry -> new Figure(

@@ -41,12 +41,12 @@ final class Statements {
     }
 
     /** The SQL of a statement, once its tasks are done. */
-String prepared(Statement statement) {
-    prepare(statement);
-    return statement.sql();
-}
+    String prepared(Statement statement) {
+        prepare(statement);
+        return statement.sql();
+    }
 
-Written write(Statement statement) {
+    Written write(Statement statement) {
         prepare(statement);
         return engine.write(statement.sql(), scratch.get());
     }

@@ -47,8 +47,8 @@ public enum Idiom {
     SPREAD_BY_RANGE,
     /** The number, rising with the column, of the range that {@link #SPREAD_BY_RANGE} has put a row in. */
     RANGE_NUMBER,
-/** A list of values: a 64-bit integer that is equal for equal values, and that may differ between engines and their versions. */
-HASH,
+    /** A list of values: a 64-bit integer that is equal for equal values, and that may differ between engines and their versions. */
+    HASH,
     /** Name, query: an entry of a WITH, which is evaluated anew wherever it is read. */
     NAMED_QUERY,
     /** Whole division of 64-bit integers towards zero. */

@@ -23,14 +23,14 @@ public record Layout(StreamType type, Keys keys) {
     public static final String POSITION = "_position";
     public static final String PATH = "_path";
 
-/** The columns by which a refresh finds the rows to replace: the number of a row's batch, and the hash of its group. Readers ignore them. */
-public static final String BATCH = "_batch number";
+    /** The columns by which a refresh finds the rows to replace: the number of a row's batch, and the hash of its group. Readers ignore them. */
+    public static final String BATCH = "_batch number";
 
-public static final String KEY_HASH = "_hash of group";
-
+    public static final String KEY_HASH = "_hash of group";
 
     private static final Pattern RESERVED = Pattern.compile(
-            "(_key|_file|_position|_path|_metadata|file_row_number|file_index|filename|_batch number|_hash of group)_*", Pattern.CASE_INSENSITIVE);
+            "(_key|_file|_position|_path|_metadata|file_row_number|file_index|filename|_batch number|_hash of group)_*",
+            Pattern.CASE_INSENSITIVE);
 
     /** Where the keys are. */
     public enum Keys {

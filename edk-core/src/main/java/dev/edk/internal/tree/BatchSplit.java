@@ -2,6 +2,7 @@ package dev.edk.internal.tree;
 
 import java.util.List;
 import java.util.Optional;
+
 /**
  * How a relation's rows depend on the batches of an input. With {@code batch}, each row depends on the one batch that this column names.
  * Otherwise the rows mix several batches, or come of none.
@@ -27,13 +28,16 @@ public record BatchSplit(boolean readsBatches, Optional<String> batch) {
             return join.type() != Operation.JoinType.RIGHT
                     && join.type() != Operation.JoinType.FULL
                     && (!right.readsBatches()
-                            || join.on().stream().anyMatch(match -> match.left().equals(batch) && right.batch().equals(Optional.of(match.right()))));
+                            || join.on().stream()
+                                    .anyMatch(match -> match.left().equals(batch)
+                                            && right.batch().equals(Optional.of(match.right()))));
         }
         return operation instanceof Operation.Project
                 || operation instanceof Operation.Filter
                 || operation instanceof Operation.Guard
                 || operation instanceof Operation.Unnest
                 || operation instanceof Operation.Store
-                || (operation instanceof Operation.Aggregate aggregate && aggregate.keys().contains(batch));
+                || (operation instanceof Operation.Aggregate aggregate
+                        && aggregate.keys().contains(batch));
     }
 }

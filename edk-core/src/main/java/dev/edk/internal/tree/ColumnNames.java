@@ -16,13 +16,13 @@ public final class ColumnNames {
     private final Map<String, Integer> serials = new HashMap<>();
 
     /** Gives out further names without using them up here. */
-public ColumnNames copy() {
-    ColumnNames copy = new ColumnNames();
-    copy.taken.addAll(taken);
-    return copy;
-}
+    public ColumnNames copy() {
+        ColumnNames copy = new ColumnNames();
+        copy.taken.addAll(taken);
+        return copy;
+    }
 
-/** The name itself if it is free, and otherwise one after its owner too. */
+    /** The name itself if it is free, and otherwise one after its owner too. */
     public String fresh(String name, String owner) {
         return fresh(
                 taken.contains(name.toLowerCase(Locale.ROOT)) ? owner.toLowerCase(Locale.ROOT) + "_" + name : name);

@@ -47,9 +47,9 @@ public sealed interface Operation {
 
         R store(Store store);
 
-R byBatch(ByBatch mark);
+        R byBatch(ByBatch mark);
 
-R keep(Keep keep);
+        R keep(Keep keep);
 
         R output(Output output);
     }
@@ -315,42 +315,60 @@ R keep(Keep keep);
     }
 
     /** Computes its input once, into scratch files. */
-record Store() implements Operation {
-    public static final Store SCRATCH = new Store();
+    record Store() implements Operation {
+        public static final Store SCRATCH = new Store();
 
-    @Override
-    public List<Scalar> reads() { return List.of(); }
+        @Override
+        public List<Scalar> reads() {
+            return List.of();
+        }
 
-    @Override
-    public Stream<String> columns(List<Relation> inputs) { return adding(inputs, List.of()); }
+        @Override
+        public Stream<String> columns(List<Relation> inputs) {
+            return adding(inputs, List.of());
+        }
 
-    @Override
-    public <R> R accept(Visitor<R> visitor) { return visitor.store(this); }
-}
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.store(this);
+        }
+    }
 
-/** Passes every row on, and states that those of a batch can be brought up to date without the other batches. */
-record ByBatch(String batch) implements Operation {
-    @Override
-    public List<Scalar> reads() { return List.of(); }
+    /** Passes every row on, and states that those of a batch can be brought up to date without the other batches. */
+    record ByBatch(String batch) implements Operation {
+        @Override
+        public List<Scalar> reads() {
+            return List.of();
+        }
 
-    @Override
-    public Stream<String> columns(List<Relation> inputs) { return adding(inputs, List.of()); }
+        @Override
+        public Stream<String> columns(List<Relation> inputs) {
+            return adding(inputs, List.of());
+        }
 
-    @Override
-    public <R> R accept(Visitor<R> visitor) { return visitor.byBatch(this); }
-}
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.byBatch(this);
+        }
+    }
 
-/** Keeps its input for later runs, which replace the rows of changed batches, or with {@code keyHash} those of affected keys. */
-record Keep(Optional<String> batch, Optional<String> keyHash) implements Operation {
-    @Override
-    public List<Scalar> reads() { return named(Stream.concat(batch.stream(), keyHash.stream())); }
+    /** Keeps its input for later runs, which replace the rows of changed batches, or with {@code keyHash} those of affected keys. */
+    record Keep(Optional<String> batch, Optional<String> keyHash) implements Operation {
+        @Override
+        public List<Scalar> reads() {
+            return named(Stream.concat(batch.stream(), keyHash.stream()));
+        }
 
-    @Override
-    public Stream<String> columns(List<Relation> inputs) { return adding(inputs, List.of()); }
+        @Override
+        public Stream<String> columns(List<Relation> inputs) {
+            return adding(inputs, List.of());
+        }
 
-    @Override
-    public <R> R accept(Visitor<R> visitor) { return visitor.keep(this); }
-}
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.keep(this);
+        }
+    }
 
     /** The root of a query: only these values, under names that need not be unique in the program, and in an order if one is given. */
     record Output(Map<String, Scalar> values, Optional<Scalar> order) implements Operation {

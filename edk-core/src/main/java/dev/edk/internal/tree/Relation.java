@@ -105,7 +105,8 @@ public final class Relation {
         return operation instanceof Project
                 || operation instanceof Window
                 || operation instanceof Guard
-                || operation instanceof Store || operation instanceof Operation.ByBatch
+                || operation instanceof Store
+                || operation instanceof Operation.ByBatch
                 || operation instanceof Output
                 || (operation instanceof Join join && join.keepsLeftRows(inputs.get(1)));
     }

@@ -1,10 +1,10 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.workspace.record.Identity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.edk.diagnostic.Figure;
+import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,8 +19,15 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
 
     /** Empty for a stream that has neither files nor a view's definition to count from. */
     static Optional<String> fileName(StoredStream stream) {
-        return Optional.of(stream).filter(each -> each.view() || !each.files().isEmpty())
-        .map(each -> UUID.nameUUIDFromBytes(each.identity().content().map(Identity.Content::basis).orElse(each.identity().fingerprint()).concat(each.run().started() + each.run().millis()).getBytes(UTF_8)) + EXTENSION);
+        return Optional.of(stream)
+                .filter(each -> each.view() || !each.files().isEmpty())
+                .map(each -> UUID.nameUUIDFromBytes(each.identity()
+                                .content()
+                                .map(Identity.Content::basis)
+                                .orElse(each.identity().fingerprint())
+                                .concat(each.run().started() + each.run().millis())
+                                .getBytes(UTF_8))
+                        + EXTENSION);
     }
 
     private Path file() {

@@ -1,12 +1,11 @@
 package dev.edk.internal.pass;
 
-import java.util.function.Function;
-import dev.edk.internal.tree.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.internal.render.Outline;
 import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Origin;
 import dev.edk.internal.tree.Relation;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -142,31 +142,44 @@ class PassesTest {
 
     @Test
     void anAggregateOverBatchesBecomesPartialResultsAndAMerge() {
-    Relation rows = join(scan("Sales", "id", "batch", "shop", "qty").then(new Operation.ByBatch("batch")), JoinType.INNER, SHOPS);
-    Function<Relation, CutKeptRows> cut = root -> CutKeptRows.of(Passes.simplify(AggregateByBatch.apply(List.of(root), new ColumnNames()), false));
-    CutKeptRows halves = cut.apply(write(rows.then(countBy("name")), "name", "n"));
-    assertThat(Outline.of(halves.tables().get(0)))
-            .containsExactly("write _batch number, name, n_part", "aggregate by batch, name", "inner join on shop = code", "├ batch by batch", "│ scan Sales: batch, shop", "└ scan Shops: code, name");
-    assertThat(Outline.of(halves.roots().get(0))).containsExactly("write name, n", "aggregate by name", "scan kept rows 1: name, n_part");
+        Relation rows = join(
+                scan("Sales", "id", "batch", "shop", "qty").then(new Operation.ByBatch("batch")),
+                JoinType.INNER,
+                SHOPS);
+        Function<Relation, CutKeptRows> cut = root ->
+                CutKeptRows.of(Passes.simplify(AggregateByBatch.apply(List.of(root), new ColumnNames()), false));
+        CutKeptRows halves = cut.apply(write(rows.then(countBy("name")), "name", "n"));
+        assertThat(Outline.of(halves.tables().get(0)))
+                .containsExactly(
+                        "write _batch number, name, n_part",
+                        "aggregate by batch, name",
+                        "inner join on shop = code",
+                        "├ batch by batch",
+                        "│ scan Sales: batch, shop",
+                        "└ scan Shops: code, name");
+        assertThat(Outline.of(halves.roots().get(0)))
+                .containsExactly("write name, n", "aggregate by name", "scan kept rows 1: name, n_part");
 
-    Aggregate median = new Aggregate(List.of(), Map.of("middle", Measure.indivisible(scalar("median([qty])").template())));
-    assertThat(cut.apply(write(rows.then(median), "middle")).tables()).isEmpty();
-}
+        Aggregate median = new Aggregate(
+                List.of(),
+                Map.of("middle", Measure.indivisible(scalar("median([qty])").template())));
+        assertThat(cut.apply(write(rows.then(median), "middle")).tables()).isEmpty();
+    }
 
-@Test
-void liftingTheAffectedKeysLeavesTheRowsAsTheyWere() {
-    Relation affected = write(AffectedKeys.only(SALES, "id", 0, "key"), "qty");
-    assertThat(Outline.of(affected)).contains("semi join on id = key");
-    assertThat(Outline.of(AffectedKeys.lifted(List.of(affected)).get(0))).containsExactly("write qty", "scan Sales: id, shop, qty, note");
-}
+    @Test
+    void liftingTheAffectedKeysLeavesTheRowsAsTheyWere() {
+        Relation affected = write(AffectedKeys.only(SALES, "id", 0, "key"), "qty");
+        assertThat(Outline.of(affected)).contains("semi join on id = key");
+        assertThat(Outline.of(AffectedKeys.lifted(List.of(affected)).get(0)))
+                .containsExactly("write qty", "scan Sales: id, shop, qty, note");
+    }
 
     @Test
     void keysStayUniqueThroughCopiesAndSingleMatchesOnly() {
         assertThat(join(SALES.then(project("copy", "[id]")), JoinType.INNER, SHOPS)
                         .isUniqueBy(List.of("copy")))
                 .isTrue();
-        assertThat(join(SALES, JoinType.INNER, scan("Stock", "serial", "code"))
-                        .isUniqueBy(List.of("id")))
+        assertThat(join(SALES, JoinType.INNER, scan("Stock", "serial", "code")).isUniqueBy(List.of("id")))
                 .isFalse();
     }
 }

@@ -1,18 +1,18 @@
 package dev.edk.internal.run;
 
-import dev.edk.internal.workspace.record.Identity;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.edk.internal.sql.Layout;
-import java.util.List;
-import java.util.Map;
+import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** How segments are packed into batches. */
@@ -22,7 +22,9 @@ class BatchPlanTest {
                 "Source.Days",
                 Layout.computed(StreamType.single(Type.INTEGER)),
                 Identity.of("days", Map.of()),
-                Storage.InFiles.computed(IntStream.range(0, count).mapToObj(day -> new Segment(day + ".csv", "hash", List.of(), rows, List.of())).toList()),
+                Storage.InFiles.computed(IntStream.range(0, count)
+                        .mapToObj(day -> new Segment(day + ".csv", "hash", List.of(), rows, List.of()))
+                        .toList()),
                 Run.NONE));
     }
 

@@ -1,25 +1,25 @@
 package dev.edk.tests.refresh;
 
-import dev.edk.deploy.Action;
-import dev.edk.diagnostic.Code;
-import dev.edk.internal.program.Count;
-import dev.edk.internal.workspace.record.DataFile;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.edk.deploy.Report;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Action;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
+import dev.edk.internal.program.Count;
+import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.tests.*;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,8 +33,10 @@ class RefreshTest extends Sandboxed {
     record Branch(String shop, String region) {}
 
     private static final String HEADER = "id,revision,shop,cents\n";
-    private static final CollectionStream<BillFields> BILLS = new SourceBuilder("Bills").files(BillFields.TYPE, "in", "*.csv").outputStream();
-    private static final CollectionStream<BranchFields> SHOPS = new SourceBuilder("Shops").file(BranchFields.TYPE, "shops.csv").outputStream();
+    private static final CollectionStream<BillFields> BILLS =
+            new SourceBuilder("Bills").files(BillFields.TYPE, "in", "*.csv").outputStream();
+    private static final CollectionStream<BranchFields> SHOPS =
+            new SourceBuilder("Shops").file(BranchFields.TYPE, "shops.csv").outputStream();
 
     @BeforeEach
     void twelveDays() {
@@ -60,7 +62,9 @@ class RefreshTest extends Sandboxed {
 
     private List<Action> deploy(TemplatePart part, String... pipelines) {
         Report report = box.deploy(part);
-        return Stream.of(pipelines).map(name -> report.action("Pipeline." + name)).toList();
+        return Stream.of(pipelines)
+                .map(name -> report.action("Pipeline." + name))
+                .toList();
     }
 
     @Test
@@ -94,7 +98,11 @@ class RefreshTest extends Sandboxed {
     void aCheckThatIsAddedSeesTheOldFiles() {
         box.deploy(from("Kept", BILLS).filter(f -> f.revision.equalTo(1)));
         box.write("in/late.csv", HEADER + "z,1,x,1\n");
-        assertThat(box.failure(from("Kept", BILLS).errorEvery(f -> f.cents.equalTo(20), f -> f.id).filter(f -> f.revision.equalTo(1))).message()).contains("12 rows");
+        assertThat(box.failure(from("Kept", BILLS)
+                                .errorEvery(f -> f.cents.equalTo(20), f -> f.id)
+                                .filter(f -> f.revision.equalTo(1)))
+                        .message())
+                .contains("12 rows");
     }
 
     @Test
@@ -103,7 +111,11 @@ class RefreshTest extends Sandboxed {
         box.write("shops.csv", "shop,region,note\nx,north,new\ny,south,\n");
         box.write("in/5.csv", HEADER + "5-0,1,x,10\r\n5-1,1,y,20\r\n");
         assertThat(deploy(totals("Current"), "Current", "Totals")).containsOnly(Action.UNCHANGED);
-        assertThat(box.edk.plan(Template.of(totals("Current")), box.root, options()).streams()).extracting(Report.Change::action).containsOnly(Action.UNCHANGED);
+        assertThat(box.edk
+                        .plan(Template.of(totals("Current")), box.root, options())
+                        .streams())
+                .extracting(Report.Change::action)
+                .containsOnly(Action.UNCHANGED);
         box.write("in/12.csv", HEADER + "12-0,1,x,1\n");
         assertThat(deploy(totals("Current"), "Current", "Totals")).containsOnly(Action.MERGED);
         box.write("shops.csv", "shop,region\nx,south\ny,north\n");
@@ -124,8 +136,11 @@ class RefreshTest extends Sandboxed {
     void aRenameComputesNothingNowOrLater() {
         box.write("in/late.csv", HEADER + "3-0,2,y,500\n");
         box.deploy(totals("Current"));
-        assertThat(queriesOf(() -> assertThat(deploy(totals("Latest"), "Latest", "Totals")).containsOnly(Action.UNCHANGED))).isEmpty();
-        assertThat(box.stored("Latest").messages().get(0).diagnostic().message()).startsWith("Pipeline.Latest: ");
+        assertThat(queriesOf(() ->
+                        assertThat(deploy(totals("Latest"), "Latest", "Totals")).containsOnly(Action.UNCHANGED)))
+                .isEmpty();
+        assertThat(box.stored("Latest").messages().get(0).diagnostic().message())
+                .startsWith("Pipeline.Latest: ");
         box.write("in/12.csv", HEADER + "12-0,1,x,1\n");
         assertThat(deploy(totals("Newest"), "Newest", "Totals")).containsOnly(Action.MERGED);
         assertThat(box.rows("Totals")).containsExactly("north,111", "south,740");
@@ -133,7 +148,8 @@ class RefreshTest extends Sandboxed {
 
     @Test
     void aTextThatLooksLikeAStreamIsPartOfTheDefinition() {
-        Function<String, TemplatePart> labelled = text -> from("Labelled", SHOPS).select(f -> new BranchFields(f.shop, Const(text)));
+        Function<String, TemplatePart> labelled =
+                text -> from("Labelled", SHOPS).select(f -> new BranchFields(f.shop, Const(text)));
         box.deploy(labelled.apply("Source.Shops"));
         assertThat(deploy(labelled.apply("Source.Other"), "Labelled")).containsExactly(Action.BUILT);
     }
@@ -150,7 +166,10 @@ class RefreshTest extends Sandboxed {
     @Test
     void aDamagedKeptFileIsNotBuiltUpon() throws IOException {
         box.deploy(totals("Current"));
-        Files.writeString(box.workspace().path(box.stored("Current").partials().get(0).files().get(0)), "damaged");
+        Files.writeString(
+                box.workspace()
+                        .path(box.stored("Current").partials().get(0).files().get(0)),
+                "damaged");
         box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
         assertThat(deploy(totals("Current"), "Current")).containsExactly(Action.BUILT);
         assertThat(box.rows("Totals")).containsExactly("north,121", "south,240");
@@ -167,15 +186,24 @@ class RefreshTest extends Sandboxed {
                 }),
                 from("Used", SHOPS).semiJoin(BILLS, f -> f.shop, r -> r.shop));
         Map<String, String> notes = new TreeMap<>();
-        box.edk.plan(template, box.root, options().withExplain(true)).streams().forEach(stream -> stream.explanation().stream()
-                .filter(line -> line.startsWith("refresh: "))
-                .forEach(line -> notes.put(stream.name().substring(9), line.substring(9).replaceAll(" at RefreshTest.java:\\d+", ""))));
-        assertThat(notes).isEqualTo(Map.of(
-                "Current", "by merging: the changed files, then the affected keys for the latestBy",
-                "Totals", "by merging: the changed files, then a merge of partial results for the aggregate",
-                "Middle", "by merging: the changed files, then the affected groups for the aggregate",
-                "Top", "in full, because the topBy compares the rows of all files",
-                "After", "in full, because no input of it changes file by file",
-                "Used", "in full, because what changes file by file is the right side of a join, or is read as one value"));
+        box.edk
+                .plan(template, box.root, options().withExplain(true))
+                .streams()
+                .forEach(stream -> stream.explanation().stream()
+                        .filter(line -> line.startsWith("refresh: "))
+                        .forEach(line -> notes.put(
+                                stream.name().substring(9),
+                                line.substring(9).replaceAll(" at RefreshTest.java:\\d+", ""))));
+        assertThat(notes)
+                .isEqualTo(
+                        Map.of(
+                                "Current", "by merging: the changed files, then the affected keys for the latestBy",
+                                "Totals",
+                                        "by merging: the changed files, then a merge of partial results for the aggregate",
+                                "Middle", "by merging: the changed files, then the affected groups for the aggregate",
+                                "Top", "in full, because the topBy compares the rows of all files",
+                                "After", "in full, because no input of it changes file by file",
+                                "Used",
+                                        "in full, because what changes file by file is the right side of a join, or is read as one value"));
     }
 }

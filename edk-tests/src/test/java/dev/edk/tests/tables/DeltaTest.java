@@ -1,11 +1,5 @@
 package dev.edk.tests.tables;
 
-import java.util.function.Function;
-import java.util.Optional;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.format.table.TableFile;
-import dev.edk.internal.graph.TableName;
-import dev.edk.internal.format.table.TableSnapshot;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
@@ -16,6 +10,10 @@ import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.internal.format.table.TableAccess;
+import dev.edk.internal.format.table.TableFile;
+import dev.edk.internal.format.table.TableSnapshot;
+import dev.edk.internal.graph.TableName;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.cli.Shell;
@@ -27,6 +25,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -227,10 +227,11 @@ class DeltaTest extends Sandboxed {
     @ParameterizedTest
     @CsvSource({"at, 2024-03-01T10:00:00.123Z", "clock, 2024-07-01T12:00:00Z"})
     void boundsOfTimesAreKnownOnlyToTheMillisecond(String column, Instant logged) {
-        TableSnapshot table = new TableAccess(new TableName(TableName.Format.DELTA, "types", Optional.empty()), box.root, name -> null)
+        TableSnapshot table = new TableAccess(
+                        new TableName(TableName.Format.DELTA, "types", Optional.empty()), box.root, name -> null)
                 .read(Optional.of(1L), Optional.empty());
-        Function<Instant, List<TableFile>> from =
-                time -> table.files(List.of(new TableSnapshot.Comparison(column, TableSnapshot.Operator.AT_LEAST, List.of(time))));
+        Function<Instant, List<TableFile>> from = time -> table.files(
+                List.of(new TableSnapshot.Comparison(column, TableSnapshot.Operator.AT_LEAST, List.of(time))));
 
         assertThat(from.apply(logged.plusNanos(999_000))).hasSize(1);
         assertThat(from.apply(logged.plusSeconds(1))).isEmpty();

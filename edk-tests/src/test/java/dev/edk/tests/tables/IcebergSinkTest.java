@@ -205,7 +205,9 @@ class IcebergSinkTest extends Sandboxed {
 
     @Test
     void aValueIsOneRow() {
-        box.deploy(new SinkBuilder("Out").iceberg("t").from(new SourceBuilder("Rate").value(0.25).outputStream()));
+        box.deploy(new SinkBuilder("Out")
+                .iceberg("t")
+                .from(new SourceBuilder("Rate").value(0.25).outputStream()));
         assertThat(other().read()).containsExactly("0.25");
     }
 

@@ -1,8 +1,5 @@
 package dev.edk.tests.tables;
 
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import java.time.LocalDate;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
@@ -19,9 +16,11 @@ import dev.edk.dsl.*;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -32,6 +31,7 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
@@ -393,7 +393,12 @@ class IcebergSourceTest extends Sandboxed {
     }
 
     @Schema
-    record Entry(long id, String text, LocalDate day, @Decimal(precision = 9, scale = 2) BigDecimal price, boolean open) {}
+    record Entry(
+            long id,
+            String text,
+            LocalDate day,
+            @Decimal(precision = 9, scale = 2) BigDecimal price,
+            boolean open) {}
 
     @Test
     void pruningByAnyTypeOrTransformLosesNoRow() {
@@ -403,8 +408,16 @@ class IcebergSourceTest extends Sandboxed {
                 required(3, "day", Types.DateType.get()),
                 required(4, "price", Types.DecimalType.of(9, 2)),
                 required(5, "open", Types.BooleanType.get()));
-        OtherWriter other = OtherWriter.create(box.root.resolve("t"), schema,
-                PartitionSpec.builderFor(schema).bucket("id", 4).truncate("text", 1).month("day").truncate("price", 100).build(), 2);
+        OtherWriter other = OtherWriter.create(
+                box.root.resolve("t"),
+                schema,
+                PartitionSpec.builderFor(schema)
+                        .bucket("id", 4)
+                        .truncate("text", 1)
+                        .month("day")
+                        .truncate("price", 100)
+                        .build(),
+                2);
         // In the order of code points, which is not that of Java's strings.
         List<String> texts = List.of("a", "z".repeat(40), "\uFFFD", "😀");
         LocalDate start = LocalDate.parse("1969-12-30");
@@ -423,7 +436,11 @@ class IcebergSourceTest extends Sandboxed {
         var source = new SourceBuilder("S").iceberg(EntryFields.TYPE, "t").outputStream();
         expected.forEach((condition, ids) -> {
             box.deploy(from("Kept", source).filter(condition));
-            assertThat(box.rows("Kept").stream().map(line -> line.substring(0, 1)).sorted().collect(Collectors.joining())).isEqualTo(ids);
+            assertThat(box.rows("Kept").stream()
+                            .map(line -> line.substring(0, 1))
+                            .sorted()
+                            .collect(Collectors.joining()))
+                    .isEqualTo(ids);
         });
     }
 

@@ -1,20 +1,21 @@
 package dev.edk.internal.deploy.apply;
 
-import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.deploy.read.Engines;
-import java.util.function.Function;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.engine.Table;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Layout;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Set;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.edk.internal.engine.Table;
-import dev.edk.internal.workspace.Workspace;
+
 /** Tells whether a stream was rebuilt to the rows that it had, by comparing the segments that differ. */
 record EqualRows(Workspace workspace, Engines engines) {
     boolean test(StoredStream before, StoredStream after) {
@@ -35,15 +36,25 @@ record EqualRows(Workspace workspace, Engines engines) {
         engine.scan("rows_before", new Table(gone, layout.fields()));
         engine.scan("rows_after", new Table(added, layout.fields()));
         Sql sql = new Sql(engine.dialect());
-        String columns = Sql.list(Stream.concat(layout.keyFields().stream(), layout.fields().stream()).map(field -> sql.name(field.name())).distinct().toList());
+        String columns = Sql.list(Stream.concat(layout.keyFields().stream(), layout.fields().stream())
+                .map(field -> sql.name(field.name()))
+                .distinct()
+                .toList());
         // Sums of hashes tell most changes at the cost of a scan. Only a comparison proves that there is none.
-        Function<String, Object> digest = view -> engine.query(Sql.fill("SELECT CAST(sum($0) AS VARCHAR) FROM $1", sql.of(Idiom.HASH, columns), view));
+        Function<String, Object> digest = view ->
+                engine.query(Sql.fill("SELECT CAST(sum($0) AS VARCHAR) FROM $1", sql.of(Idiom.HASH, columns), view));
         return digest.apply("rows_before").equals(digest.apply("rows_after"))
-                && engine.query(Sql.fill("SELECT '' FROM (SELECT $0 FROM rows_before EXCEPT SELECT $0 FROM rows_after) LIMIT 1", columns)).isEmpty();
+                && engine.query(Sql.fill(
+                                "SELECT '' FROM (SELECT $0 FROM rows_before EXCEPT SELECT $0 FROM rows_after) LIMIT 1",
+                                columns))
+                        .isEmpty();
     }
 
     private List<Path> only(StoredStream stream, StoredStream other) {
         Set<DataFile> shared = Set.copyOf(other.files());
-        return stream.files().stream().filter(file -> !shared.contains(file)).map(workspace::path).toList();
+        return stream.files().stream()
+                .filter(file -> !shared.contains(file))
+                .map(workspace::path)
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.apply;
 
-import dev.edk.internal.deploy.describe.RefreshNotes;
 import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Options;
@@ -10,6 +9,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.deploy.describe.Explanation;
+import dev.edk.internal.deploy.describe.RefreshNotes;
 import dev.edk.internal.deploy.observe.Facts;
 import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.deploy.plan.Plan;
@@ -57,7 +57,7 @@ public final class PendingDeploy implements PreparedDeploy {
             }
             due = new Publisher(workspace, observer, plan.fingerprints(), settings, options).due();
             RefreshNotes refresh = new RefreshNotes(graph, dialect);
-report = Reports.planned(
+            report = Reports.planned(
                     plan,
                     due,
                     item -> options.explain() ? Explanation.of(graph, item.definition(), dialect, refresh) : List.of());

@@ -1,13 +1,5 @@
 package dev.edk.internal.deploy.apply;
 
-import java.util.HashSet;
-import dev.edk.internal.workspace.record.Identity;
-import dev.edk.internal.run.Merging;
-import java.util.Optional;
-import java.util.Set;
-import dev.edk.internal.value.Sha256;
-import java.util.stream.Stream;
-import dev.edk.internal.engine.Written;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Options;
@@ -25,24 +17,31 @@ import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.read.Catalog;
 import dev.edk.internal.deploy.read.Engines;
 import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Written;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.lower.Lowering;
 import dev.edk.internal.program.Precautions;
-
+import dev.edk.internal.run.Merging;
 import dev.edk.internal.run.ProgramRun;
 import dev.edk.internal.run.Retries;
+import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Does the work of a plan, a stream at a time, into a transaction's files. */
 final class PlanRun {
@@ -54,7 +53,7 @@ final class PlanRun {
     private final TaskLog tasks;
     private final Map<String, StoredStream> streams = new HashMap<>();
     private final Set<String> spared = new HashSet<>();
-private final Catalog catalog;
+    private final Catalog catalog;
     private final UniqueKeyNotes uniqueKeys;
     private final ObservedTables tables;
     private final SourceLoader sources;
@@ -123,41 +122,56 @@ private final Catalog catalog;
     }
 
     /** The hash of a stream's definition and of its inputs' rows. Versions depend on more than that. */
-private String basis(Plan.Item item) {
-    return item.work() instanceof Plan.Compute work && !work.pipeline().keepsVersions()
-            ? Sha256.of(Stream.concat(Stream.of(item.identity().definition()), work.pipeline().reads().stream().map(name -> stream(name).identity().rows())).toList())
-            : item.identity().fingerprint();
-}
+    private String basis(Plan.Item item) {
+        return item.work() instanceof Plan.Compute work && !work.pipeline().keepsVersions()
+                ? Sha256.of(Stream.concat(
+                                Stream.of(item.identity().definition()),
+                                work.pipeline().reads().stream()
+                                        .map(name -> stream(name).identity().rows()))
+                        .toList())
+                : item.identity().fingerprint();
+    }
 
-/** What the workspace had of a pipeline whose inputs have turned out as they were. */
-private Optional<StoredStream> spared(Plan.Item item) {
-    Optional<StoredStream> kept = item.sound()
-            .filter(before -> item.work() instanceof Plan.Compute && before.identity().content().map(Identity.Content::basis).equals(Optional.of(basis(item))))
-            .map(before -> before.as(item.name(), item.layout(), item.identity().withContent(before.identity().content())));
-    kept.ifPresent(stream -> {
-        spared.add(item.name());
-        tasks.ended(stream, TaskState.Status.SUCCEEDED);
-    });
-    return kept;
-}
+    /** What the workspace had of a pipeline whose inputs have turned out as they were. */
+    private Optional<StoredStream> spared(Plan.Item item) {
+        Optional<StoredStream> kept = item.sound()
+                .filter(before -> item.work() instanceof Plan.Compute
+                        && before.identity()
+                                .content()
+                                .map(Identity.Content::basis)
+                                .equals(Optional.of(basis(item))))
+                .map(before -> before.as(
+                        item.name(),
+                        item.layout(),
+                        item.identity().withContent(before.identity().content())));
+        kept.ifPresent(stream -> {
+            spared.add(item.name());
+            tasks.ended(stream, TaskState.Status.SUCCEEDED);
+        });
+        return kept;
+    }
 
-/** The pipelines that were to be computed, and did not have to be. */
-Set<String> spared() {
-    return Set.copyOf(spared);
-}
+    /** The pipelines that were to be computed, and did not have to be. */
+    Set<String> spared() {
+        return Set.copyOf(spared);
+    }
 
-/** Rows that nothing reads are not worth comparing. */
-private StoredStream withContent(Plan.Item item, StoredStream built) {
-    String basis = basis(item);
-    String rows = item.sound()
-            .filter(before -> graph.streams().stream().anyMatch(other -> other.reads().contains(item.name())))
-            .filter(before -> new EqualRows(workspace, engines).test(before, built))
-            .map(before -> before.identity().rows())
-            .orElse(basis);
-    return built.as(built.name(), built.layout(), built.identity().withContent(Optional.of(new Identity.Content(rows, basis))));
-}
+    /** Rows that nothing reads are not worth comparing. */
+    private StoredStream withContent(Plan.Item item, StoredStream built) {
+        String basis = basis(item);
+        String rows = item.sound()
+                .filter(before ->
+                        graph.streams().stream().anyMatch(other -> other.reads().contains(item.name())))
+                .filter(before -> new EqualRows(workspace, engines).test(before, built))
+                .map(before -> before.identity().rows())
+                .orElse(basis);
+        return built.as(
+                built.name(),
+                built.layout(),
+                built.identity().withContent(Optional.of(new Identity.Content(rows, basis))));
+    }
 
-private StoredStream build(Plan.Item item) {
+    private StoredStream build(Plan.Item item) {
         Instant started = Instant.now();
         options.listener().started(item.name(), engines::progress);
         List<Figure> figures = new ArrayList<>();
@@ -174,7 +188,10 @@ private StoredStream build(Plan.Item item) {
             tasks.failed(item.name(), started, messages, placed.diagnostics());
             throw placed;
         }
-        StoredStream stream = withContent(item, new StoredStream(item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages)));
+        StoredStream stream = withContent(
+                item,
+                new StoredStream(
+                        item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages)));
         tasks.ended(stream, TaskState.Status.SUCCEEDED);
         options.listener().finished(item.name());
         return stream;
@@ -196,22 +213,28 @@ private StoredStream build(Plan.Item item) {
         // A reader could not count these later: it runs no stored code, and no longer has the earlier versions.
         boolean audited = options.audit() || pipeline.runsCode() || pipeline.keepsVersions();
         Catalog inputs = audited ? catalog : catalog.pruned(tables.neededFiles(pipeline));
-ProgramRun run = new ProgramRun(engine, inputs, uniqueKeys, engines::scratchPath);
+        ProgramRun run = new ProgramRun(engine, inputs, uniqueKeys, engines::scratchPath);
         try {
             Storage storage = new Storage.View();
             if (pipeline.view()) {
                 figures.addAll(run.check(lowering, precautions, audited));
-            } else if (!pipeline.keepsVersions() && catalog.holders(pipeline.reads()).stream().anyMatch(Merging::inSegments)) {
-    ProgramRun.Outcome<Storage.InFiles> outcome = run.merge(lowering, precautions, audited, new Merging(workspace, transaction, this::stream, inputs::scanSegments, item.sound()));
-    figures.addAll(outcome.figures());
-    storage = outcome.rows();
-} else {
-    ProgramRun.Outcome<Written> outcome = run.run(lowering, precautions, audited);
-    figures.addAll(outcome.figures());
-    storage = new Storage.InFiles(
-            pipeline.keepsVersions() ? Storage.Content.HISTORY : Storage.Content.COMPUTED,
-            List.of(transaction.adopt(outcome.rows().files(), outcome.rows().rows())));
-}
+            } else if (!pipeline.keepsVersions()
+                    && catalog.holders(pipeline.reads()).stream().anyMatch(Merging::inSegments)) {
+                ProgramRun.Outcome<Storage.InFiles> outcome = run.merge(
+                        lowering,
+                        precautions,
+                        audited,
+                        new Merging(workspace, transaction, this::stream, inputs::scanSegments, item.sound()));
+                figures.addAll(outcome.figures());
+                storage = outcome.rows();
+            } else {
+                ProgramRun.Outcome<Written> outcome = run.run(lowering, precautions, audited);
+                figures.addAll(outcome.figures());
+                storage = new Storage.InFiles(
+                        pipeline.keepsVersions() ? Storage.Content.HISTORY : Storage.Content.COMPUTED,
+                        List.of(transaction.adopt(
+                                outcome.rows().files(), outcome.rows().rows())));
+            }
             catalog.confirmExternal(pipeline.reads());
             return storage;
         } catch (EdkException e) {

@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.apply;
 
-import dev.edk.internal.run.MergeRun;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Figure;
@@ -9,7 +8,7 @@ import dev.edk.diagnostic.Message;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.publish.Publications;
 import dev.edk.internal.deploy.publish.Publisher;
-
+import dev.edk.internal.run.MergeRun;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -57,7 +56,9 @@ final class Reports {
                             ? Action.WAITING
                             : stream.view()
                                     ? Action.VIEW
-                                    : old.map(each -> each.identity().fingerprint()).equals(Optional.of(stream.identity().fingerprint()))
+                                    : old.map(each -> each.identity().fingerprint())
+                                                    .equals(Optional.of(
+                                                            stream.identity().fingerprint()))
                                             ? Action.UNCHANGED
                                             : Action.RESTORED;
             return new Report.Change(
@@ -100,9 +101,13 @@ final class Reports {
     private static Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
         Optional<Run> run = outcome.filter(stream -> isNew(item)).map(StoredStream::run);
         // Only the run knows whether it could use what an earlier one kept.
-Action action = run.filter(each -> item.work() instanceof Plan.Compute && item.action() != Action.VIEW)
-        .map(each -> each.figures().stream().anyMatch(figure -> figure.name().equals(MergeRun.FILES_MERGED) && !figure.value().equals("0")) ? Action.MERGED : Action.BUILT)
-        .orElse(item.action());
+        Action action = run.filter(each -> item.work() instanceof Plan.Compute && item.action() != Action.VIEW)
+                .map(each -> each.figures().stream()
+                                .anyMatch(figure -> figure.name().equals(MergeRun.FILES_MERGED)
+                                        && !figure.value().equals("0"))
+                        ? Action.MERGED
+                        : Action.BUILT)
+                .orElse(item.action());
         return new Report.Change(
                 item.name(),
                 action,

@@ -119,13 +119,15 @@ final class SourceLoader {
 
     /** A file that is as it was keeps its stored segment. */
     private List<Segment> eachFile(Plan.Item item, List<InputFile> files, Function<InputFile, Segment> read) {
-        Map<String, Segment> stored = item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream()
-                .flatMap(before -> before.segments().stream())
-                .collect(Collectors.toMap(Segment::origin, segment -> segment));
+        Map<String, Segment> stored =
+                item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream()
+                        .flatMap(before -> before.segments().stream())
+                        .collect(Collectors.toMap(Segment::origin, segment -> segment));
         return files.stream()
                 .map(file -> Optional.ofNullable(stored.get(file.origin()))
                         .filter(segment -> segment.content().equals(file.content())
-                                && (item.sound().isPresent() || workspace.damage(segment.files()).isEmpty()))
+                                && (item.sound().isPresent()
+                                        || workspace.damage(segment.files()).isEmpty()))
                         .orElseGet(() -> read.apply(file)))
                 .toList();
     }
@@ -212,7 +214,8 @@ final class SourceLoader {
                 DuckDialect.INSTANCE);
         try {
             return new ProgramRun(engines.local(), positioned, uniqueKeys, engines::scratchPath)
-                    .run(lowering, Precautions.NONE, false).rows();
+                    .run(lowering, Precautions.NONE, false)
+                    .rows();
         } catch (EdkException e) {
             throw e.map(each -> new Diagnostic(
                     each.code(),
@@ -254,7 +257,16 @@ final class SourceLoader {
             ExternalFolder.Checked checked = folder.check(engines.local());
             storage = checked.obstacle()
                     .map(obstacle -> copies(folder, obstacle, item, files))
-                    .orElseGet(() -> new Storage.External(checked.rows(), files.stream().map(file -> new Segment(file.origin(), file.content(), List.of(), checked.rows() / files.size(), List.of())).toList()));
+                    .orElseGet(() -> new Storage.External(
+                            checked.rows(),
+                            files.stream()
+                                    .map(file -> new Segment(
+                                            file.origin(),
+                                            file.content(),
+                                            List.of(),
+                                            checked.rows() / files.size(),
+                                            List.of()))
+                                    .toList()));
         } catch (EdkException e) {
             // Half a file looks like a bad file, but is not.
             current.confirm(item.identity());

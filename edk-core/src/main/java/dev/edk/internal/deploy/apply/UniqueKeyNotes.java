@@ -51,9 +51,8 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
     /** Keeps the answers about these streams only. */
     void save(Transaction change, List<StoredStream> current) {
         if (!found.isEmpty()) {
-            Set<String> contents = current.stream()
-                    .map(stream -> stream.identity().rows())
-                    .collect(Collectors.toSet());
+            Set<String> contents =
+                    current.stream().map(stream -> stream.identity().rows()).collect(Collectors.toSet());
             found.putAll(stored());
             found.values().removeIf(entry -> !contents.containsAll(entry.contents()));
             change.note(NOTE, new Note(found));

@@ -129,8 +129,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 old.layout(),
                 Planner.valueIdentity(old.type(), hash.value()),
                 new Storage.InFiles(
-                        Storage.Content.WRITTEN,
-                        List.of(transaction.adopt(written.files(), written.rows()))),
+                        Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))),
                 Run.since(started, List.of(), List.of()));
         boolean same = old.written()
                 && old.identity().equals(value.identity())

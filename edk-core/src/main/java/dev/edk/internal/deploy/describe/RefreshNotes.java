@@ -1,18 +1,19 @@
 package dev.edk.internal.deploy.describe;
 
-import dev.edk.internal.program.Batching;
-import java.util.stream.Collectors;
-import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.graph.Graph;
-import java.util.HashMap;
-import dev.edk.internal.sql.Layout;
+import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.lower.Lowering;
-import java.util.Map;
+import dev.edk.internal.program.Batching;
 import dev.edk.internal.program.MergeQueries;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.sql.Layout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.edk.internal.graph.StreamDefinition;
+
 /** Says how each pipeline of a graph is refreshed when some files of a folder change, or what prevents that. */
 public final class RefreshNotes {
     private final Graph graph;
@@ -34,7 +35,9 @@ public final class RefreshNotes {
     private boolean inSegments(String name) {
         StreamDefinition stream = graph.stream(name);
         if (stream instanceof StreamDefinition.Pipeline pipeline) {
-            return pipeline.view() ? pipeline.reads().stream().anyMatch(this::inSegments) : note(pipeline).inSegments();
+            return pipeline.view()
+                    ? pipeline.reads().stream().anyMatch(this::inSegments)
+                    : note(pipeline).inSegments();
         }
         return stream instanceof StreamDefinition.FileSource source
                 ? source.glob().isPresent()
@@ -74,8 +77,11 @@ public final class RefreshNotes {
         }
         return new Note(
                 "by merging: "
-                        + Stream.concat(Stream.of("the changed files"), batching.ways().stream()).collect(Collectors.joining(", then "))
-                        + batching.obstacle().map(why -> "; the rest in full, because " + why).orElse(""),
+                        + Stream.concat(Stream.of("the changed files"), batching.ways().stream())
+                                .collect(Collectors.joining(", then "))
+                        + batching.obstacle()
+                                .map(why -> "; the rest in full, because " + why)
+                                .orElse(""),
                 batching.batchedResult());
     }
 }

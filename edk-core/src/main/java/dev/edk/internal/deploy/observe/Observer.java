@@ -95,7 +95,6 @@ public final class Observer {
     public Facts sources(Commit head, Predicate<StreamDefinition> wanted) {
         Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
         head.streams().parallelStream()
-                
                 .forEach(stored -> workspace
                         .damage(stored.allFiles().distinct().toList())
                         .ifPresent(problem -> damage.put(stored.name(), problem)));

@@ -1,7 +1,5 @@
 package dev.edk.internal.deploy.plan;
 
-import java.util.stream.IntStream;
-import java.util.Set;
 import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.deploy.observe.InputFile;
@@ -12,7 +10,9 @@ import dev.edk.internal.workspace.record.StoredStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces.
  * A stream that is among the {@code failures} has no item, nor have its readers: such a plan is run only to find what else fails. */
@@ -27,21 +27,31 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
             Identity identity,
             Action action,
             String reason,
-            Optional<StoredStream> before, boolean intact, Work work) {
-/** What the workspace had, if it can be built upon. */
-public Optional<StoredStream> sound() {
-    return before.filter(stored -> intact && !stored.waiting());
-}
+            Optional<StoredStream> before,
+            boolean intact,
+            Work work) {
+        /** What the workspace had, if it can be built upon. */
+        public Optional<StoredStream> sound() {
+            return before.filter(stored -> intact && !stored.waiting());
+        }
 
         public String name() {
             return definition.name();
         }
 
         private Item spared(StoredStream kept) {
-    return new Item(definition, layout, identity, kept.view() ? Action.VIEW : Action.UNCHANGED, "its inputs have the rows that they had", before, intact, new Keep(kept));
-}
+            return new Item(
+                    definition,
+                    layout,
+                    identity,
+                    kept.view() ? Action.VIEW : Action.UNCHANGED,
+                    "its inputs have the rows that they had",
+                    before,
+                    intact,
+                    new Keep(kept));
+        }
 
-/** Its outcome, where that takes no work. */
+        /** Its outcome, where that takes no work. */
         public Optional<StoredStream> ready() {
             return work instanceof Keep keep ? Optional.of(keep.stream()) : Optional.empty();
         }
@@ -61,17 +71,22 @@ public Optional<StoredStream> sound() {
     public record Load(List<InputFile> files) implements Work {}
 
     /** Runs a pipeline, or the checks of a view. {@code history} has the versions that it adds to. */
-    public record Compute(StreamDefinition.Pipeline pipeline,  Optional<StoredStream> history)
-            implements Work {}
+    public record Compute(StreamDefinition.Pipeline pipeline, Optional<StoredStream> history) implements Work {}
 
     /** The plan as it has turned out, where some pipelines found their inputs as they were. There is an outcome for each item. */
-public Plan sparing(Set<String> pipelines, List<StoredStream> outcomes) {
-    return new Plan(
-            IntStream.range(0, items.size()).mapToObj(i -> pipelines.contains(items.get(i).name()) ? items.get(i).spared(outcomes.get(i)) : items.get(i)).toList(),
-            removed, warnings, failures);
-}
+    public Plan sparing(Set<String> pipelines, List<StoredStream> outcomes) {
+        return new Plan(
+                IntStream.range(0, items.size())
+                        .mapToObj(i -> pipelines.contains(items.get(i).name())
+                                ? items.get(i).spared(outcomes.get(i))
+                                : items.get(i))
+                        .toList(),
+                removed,
+                warnings,
+                failures);
+    }
 
-/** The fingerprints that the streams will have. One that waits or is stale has none. */
+    /** The fingerprints that the streams will have. One that waits or is stale has none. */
     public Map<String, String> fingerprints() {
         return items.stream()
                 .filter(item -> item.action() != Action.WAITING && item.action() != Action.STALE)

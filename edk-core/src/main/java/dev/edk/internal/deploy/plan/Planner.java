@@ -1,8 +1,5 @@
 package dev.edk.internal.deploy.plan;
 
-import java.util.Comparator;
-import dev.edk.internal.run.Merging;
-import dev.edk.internal.workspace.record.Segment;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Action;
@@ -16,16 +13,18 @@ import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.run.Merging;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +115,9 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
                                 before(stream).filter(StoredStream::written),
                                 "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`."));
         if (value.isPresent()) {
-            return before(stream).map(stored -> stored.identity().fingerprint()).equals(value.map(stored -> stored.identity().fingerprint()))
+            return before(stream)
+                            .map(stored -> stored.identity().fingerprint())
+                            .equals(value.map(stored -> stored.identity().fingerprint()))
                     ? keep(stream, value.get(), Action.UNCHANGED, "it keeps the value written with `stream set`")
                     : keep(stream, value.get(), Action.BUILT, "its value was set");
         }
@@ -186,37 +187,44 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
     }
 
     private Plan.Item load(StreamDefinition stream, Identity identity, List<InputFile> files) {
-    Optional<StoredStream> earlier = forerunner(stream, identity);
-    return reasonToBuild(stream, earlier, identity)
-            .map(reason -> item(stream, identity, Action.BUILT, reason, earlier, new Plan.Load(files)))
-            .orElseGet(() -> unchanged(stream, earlier.orElseThrow(), identity, Action.UNCHANGED));
-}
-
-/** What the workspace has of a stream: under its own name, unless it was renamed. */
-private Optional<StoredStream> forerunner(StreamDefinition stream, Identity identity) {
-    Optional<StoredStream> own = before(stream);
-    if (own.filter(stored -> stored.identity().definition().equals(identity.definition()) || stored.written() || stored.history().isPresent()).isPresent()
-            || (stream instanceof StreamDefinition.Pipeline pipeline && pipeline.keepsVersions())) {
-        return own;
+        Optional<StoredStream> earlier = forerunner(stream, identity);
+        return reasonToBuild(stream, earlier, identity)
+                .map(reason -> item(stream, identity, Action.BUILT, reason, earlier, new Plan.Load(files)))
+                .orElseGet(() -> unchanged(stream, earlier.orElseThrow(), identity, Action.UNCHANGED));
     }
-    String kind = stream.name().substring(0, stream.name().indexOf('.') + 1);
-    return facts.head().streams().stream()
-            .filter(stored -> stored.name().startsWith(kind)
-                    && stored.identity().definition().equals(identity.definition())
-                    && !graph.has(stored.name())
-                    && !stored.written()
-                    && !facts.damage().containsKey(stored.name()))
-            .max(Comparator.comparing(stored -> stored.identity().fingerprint().equals(identity.fingerprint())))
-            .or(() -> own);
-}
 
-private Plan.Item unchanged(StreamDefinition stream, StoredStream stored, Identity identity, Action action) {
-    return keep(
-            stream,
-            stored.as(stream.name(), stored.layout(), identity.withContent(stored.identity().content())),
-            action,
-            stored.name().equals(stream.name()) ? "" : "it was " + stored.name());
-}
+    /** What the workspace has of a stream: under its own name, unless it was renamed. */
+    private Optional<StoredStream> forerunner(StreamDefinition stream, Identity identity) {
+        Optional<StoredStream> own = before(stream);
+        if (own.filter(stored -> stored.identity().definition().equals(identity.definition())
+                                || stored.written()
+                                || stored.history().isPresent())
+                        .isPresent()
+                || (stream instanceof StreamDefinition.Pipeline pipeline && pipeline.keepsVersions())) {
+            return own;
+        }
+        String kind = stream.name().substring(0, stream.name().indexOf('.') + 1);
+        return facts.head().streams().stream()
+                .filter(stored -> stored.name().startsWith(kind)
+                        && stored.identity().definition().equals(identity.definition())
+                        && !graph.has(stored.name())
+                        && !stored.written()
+                        && !facts.damage().containsKey(stored.name()))
+                .max(Comparator.comparing(
+                        stored -> stored.identity().fingerprint().equals(identity.fingerprint())))
+                .or(() -> own);
+    }
+
+    private Plan.Item unchanged(StreamDefinition stream, StoredStream stored, Identity identity, Action action) {
+        return keep(
+                stream,
+                stored.as(
+                        stream.name(),
+                        stored.layout(),
+                        identity.withContent(stored.identity().content())),
+                action,
+                stored.name().equals(stream.name()) ? "" : "it was " + stored.name());
+    }
 
     @Override
     public Plan.Item pipeline(StreamDefinition.Pipeline stream) {
@@ -234,46 +242,59 @@ private Plan.Item unchanged(StreamDefinition stream, StoredStream stored, Identi
             return waiting(stream, awaited, history);
         }
         String definition = TemplateJson.anonymous(stream);
-Map<String, String> inputs = new LinkedHashMap<>();
+        Map<String, String> inputs = new LinkedHashMap<>();
         stream.reads().forEach(name -> inputs.put(name, planned(name).identity().fingerprint()));
         // Versions are up to date while their inputs stay, whatever they were once added to.
         history.map(stored -> stored.identity().inputs().get(HISTORY))
                 .ifPresent(earlier -> inputs.put(HISTORY, earlier));
         Identity identity = Identity.ofOrdered(definition, inputs);
-Optional<StoredStream> earlier = forerunner(stream, identity);
-Optional<String> reason = reasonToBuild(stream, earlier, identity);
-if (reason.isEmpty()) {
-    return unchanged(stream, earlier.orElseThrow(), identity, stream.view() ? Action.VIEW : Action.UNCHANGED);
-}
-history.ifPresent(stored -> inputs.put(HISTORY, stored.identity().fingerprint()));
-return item(
-        stream,
-        Identity.ofOrdered(definition, inputs),
-        stream.view() ? Action.VIEW : earlier.filter(stored -> likelyMerges(stream, stored, identity)).isPresent() ? Action.MERGED : Action.BUILT,
-        discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
-        earlier,
-        new Plan.Compute(stream, history));
-}
-
-/** Only a run can tell for sure, since only it learns which rows have changed. */
-private boolean likelyMerges(StreamDefinition.Pipeline stream, StoredStream stored, Identity identity) {
-    return stored.batches().isPresent()
-            && !facts.damage().containsKey(stored.name())
-            && stored.identity().definition().equals(identity.definition())
-            && stream.reads().stream().map(this::planned).allMatch(this::changesInPart);
-}
-
-private boolean changesInPart(Plan.Item input) {
-    if (input.work() instanceof Plan.Load load) {
-        Set<String> contents = load.files().stream().map(InputFile::content).collect(Collectors.toSet());
-        return input.beforeAlike().stream().flatMap(stored -> stored.segments().stream()).map(Segment::content).anyMatch(contents::contains);
+        Optional<StoredStream> earlier = forerunner(stream, identity);
+        Optional<String> reason = reasonToBuild(stream, earlier, identity);
+        if (reason.isEmpty()) {
+            return unchanged(stream, earlier.orElseThrow(), identity, stream.view() ? Action.VIEW : Action.UNCHANGED);
+        }
+        history.ifPresent(stored -> inputs.put(HISTORY, stored.identity().fingerprint()));
+        return item(
+                stream,
+                Identity.ofOrdered(definition, inputs),
+                stream.view()
+                        ? Action.VIEW
+                        : earlier.filter(stored -> likelyMerges(stream, stored, identity))
+                                        .isPresent()
+                                ? Action.MERGED
+                                : Action.BUILT,
+                discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
+                earlier,
+                new Plan.Compute(stream, history));
     }
-    if (input.action() == Action.VIEW) {
-        return input.ready().isPresent()
-                || (input.beforeAlike().isPresent() && input.definition().reads().stream().map(this::planned).allMatch(this::changesInPart));
+
+    /** Only a run can tell for sure, since only it learns which rows have changed. */
+    private boolean likelyMerges(StreamDefinition.Pipeline stream, StoredStream stored, Identity identity) {
+        return stored.batches().isPresent()
+                && !facts.damage().containsKey(stored.name())
+                && stored.identity().definition().equals(identity.definition())
+                && stream.reads().stream().map(this::planned).allMatch(this::changesInPart);
     }
-    return input.action() == Action.UNCHANGED || (input.action() == Action.MERGED && input.before().filter(Merging::inSegments).isPresent());
-}
+
+    private boolean changesInPart(Plan.Item input) {
+        if (input.work() instanceof Plan.Load load) {
+            Set<String> contents = load.files().stream().map(InputFile::content).collect(Collectors.toSet());
+            return input.beforeAlike().stream()
+                    .flatMap(stored -> stored.segments().stream())
+                    .map(Segment::content)
+                    .anyMatch(contents::contains);
+        }
+        if (input.action() == Action.VIEW) {
+            return input.ready().isPresent()
+                    || (input.beforeAlike().isPresent()
+                            && input.definition().reads().stream()
+                                    .map(this::planned)
+                                    .allMatch(this::changesInPart));
+        }
+        return input.action() == Action.UNCHANGED
+                || (input.action() == Action.MERGED
+                        && input.before().filter(Merging::inSegments).isPresent());
+    }
 
     /** What nothing can rebuild, unless it is to go. It must be sound. */
     private Optional<StoredStream> irreplaceable(
@@ -308,18 +329,20 @@ private boolean changesInPart(Plan.Item input) {
         if (before.get().waiting()) {
             return before.get().stale().or(() -> Optional.of("it waits no longer"));
         }
-        return Optional.ofNullable(facts.damage().get(before.get().name())).map(problem -> "a data file is missing or damaged").or(() -> difference(before.get().identity(), identity));
+        return Optional.ofNullable(facts.damage().get(before.get().name()))
+                .map(problem -> "a data file is missing or damaged")
+                .or(() -> difference(before.get().identity(), identity));
     }
 
     private static Optional<String> difference(Identity before, Identity after) {
-        
-if (!before.definition().equals(after.definition())) {
+
+        if (!before.definition().equals(after.definition())) {
             return Optional.of("its definition changed");
         }
         if (before.fingerprint().equals(after.fingerprint())) {
-    return Optional.empty();
-}
-List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
+            return Optional.empty();
+        }
+        List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
                 .distinct()
                 .filter(name -> !Objects.equals(
                         before.inputs().get(name), after.inputs().get(name)))
@@ -328,7 +351,8 @@ List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.in
                                 ? " is new"
                                 : after.inputs().containsKey(name) ? " changed" : " is gone"))
                 .toList();
-        return changes.isEmpty() ? Optional.of("it reads its inputs in other places")
+        return changes.isEmpty()
+                ? Optional.of("it reads its inputs in other places")
                 : Optional.of(changes.stream().limit(3).collect(Collectors.joining(", "))
                         + (changes.size() > 3 ? ", and " + (changes.size() - 3) + " more" : ""));
     }
@@ -337,12 +361,30 @@ List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.in
         return item(
                 stream,
                 stored.identity(),
-                action, reason, before(stream), new Plan.Keep(stored.withLayout(layout(stream)).withStale(Optional.empty())));
+                action,
+                reason,
+                before(stream),
+                new Plan.Keep(stored.withLayout(layout(stream)).withStale(Optional.empty())));
     }
 
-    private Plan.Item item(StreamDefinition stream, Identity identity, Action action, String reason, Optional<StoredStream> before, Plan.Work work) {
-    return new Plan.Item(stream, layout(stream), identity, action, reason, before, before.filter(stored -> facts.damage().containsKey(stored.name())).isEmpty(), work);
-}
+    private Plan.Item item(
+            StreamDefinition stream,
+            Identity identity,
+            Action action,
+            String reason,
+            Optional<StoredStream> before,
+            Plan.Work work) {
+        return new Plan.Item(
+                stream,
+                layout(stream),
+                identity,
+                action,
+                reason,
+                before,
+                before.filter(stored -> facts.damage().containsKey(stored.name()))
+                        .isEmpty(),
+                work);
+    }
 
     private Plan.Item planned(String name) {
         return requireNonNull(items.get(name));

@@ -1,11 +1,5 @@
 package dev.edk.internal.deploy.read;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.edk.internal.sql.Layout;
-import dev.edk.internal.run.Merging;
-import dev.edk.internal.workspace.record.Segment;
-import dev.edk.internal.sql.Sql;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.deploy.observe.ExternalFiles;
@@ -18,11 +12,15 @@ import dev.edk.internal.format.table.scan.TableScan;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.run.Merging;
 import dev.edk.internal.run.ProgramRun;
 import dev.edk.internal.run.Retries;
 import dev.edk.internal.run.Streams;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
@@ -33,9 +31,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The streams of a commit, or of one in the making, for engines to scan. The graph is asked for only by a view or an external source. */
 public final class Catalog implements Streams {
@@ -106,30 +106,41 @@ public final class Catalog implements Streams {
     }
 
     /** As {@link Merging.Segments#scan}. An engine skips the files of a folder that a filter on their names rules out. */
-public void scanSegments(Engine engine, String view, String name, Map<Segment, Long> batches) {
-    StoredStream stream = available(name);
-    if (stream.storage() instanceof Storage.InFiles && !batches.isEmpty()) {
-        Map<Path, Long> files = new LinkedHashMap<>();
-        batches.forEach((segment, batch) -> segment.files().forEach(file -> files.put(workspace.path(file), batch)));
-        engine.scanBatches(view, files, stream.layout().fields());
-        return;
+    public void scanSegments(Engine engine, String view, String name, Map<Segment, Long> batches) {
+        StoredStream stream = available(name);
+        if (stream.storage() instanceof Storage.InFiles && !batches.isEmpty()) {
+            Map<Path, Long> files = new LinkedHashMap<>();
+            batches.forEach(
+                    (segment, batch) -> segment.files().forEach(file -> files.put(workspace.path(file), batch)));
+            engine.scanBatches(view, files, stream.layout().fields());
+            return;
+        }
+        Set<String> origins = batches.keySet().stream().map(Segment::origin).collect(Collectors.toSet());
+        pruned(table -> neededFiles.apply(table).and(origins::contains)).scan(engine, view + "_all", name);
+        Sql sql = new Sql(engine.dialect());
+        Function<Segment, String> origin = segment -> sql.text(segment.origin());
+        engine.define(
+                view,
+                batches.isEmpty() || stream.segments().isEmpty()
+                        ? Sql.fill(
+                                "SELECT *, $0 AS $1 FROM $2_all WHERE $3",
+                                sql.integer(batches.values().stream().findAny().orElse(0L)),
+                                sql.name(Layout.BATCH),
+                                view,
+                                !batches.isEmpty())
+                        : Sql.fill(
+                                "SELECT l.*, r.batch AS $0 FROM $1_all l JOIN (VALUES $2) r(origin, batch) ON l.$3 = r.origin WHERE l.$3 IN ($4)",
+                                sql.name(Layout.BATCH),
+                                view,
+                                Sql.list(batches.entrySet().stream()
+                                        .map(each -> "(" + origin.apply(each.getKey()) + ", "
+                                                + sql.integer(each.getValue()) + ")")
+                                        .toList()),
+                                Layout.FILE,
+                                Sql.list(batches.keySet().stream().map(origin).toList())));
     }
-    Set<String> origins = batches.keySet().stream().map(Segment::origin).collect(Collectors.toSet());
-pruned(table -> neededFiles.apply(table).and(origins::contains)).scan(engine, view + "_all", name);
-    Sql sql = new Sql(engine.dialect());
-    Function<Segment, String> origin = segment -> sql.text(segment.origin());
-    engine.define(view, batches.isEmpty() || stream.segments().isEmpty()
-            ? Sql.fill("SELECT *, $0 AS $1 FROM $2_all WHERE $3", sql.integer(batches.values().stream().findAny().orElse(0L)), sql.name(Layout.BATCH), view, !batches.isEmpty())
-            : Sql.fill(
-                    "SELECT l.*, r.batch AS $0 FROM $1_all l JOIN (VALUES $2) r(origin, batch) ON l.$3 = r.origin WHERE l.$3 IN ($4)",
-                    sql.name(Layout.BATCH),
-                    view,
-                    Sql.list(batches.entrySet().stream().map(each -> "(" + origin.apply(each.getKey()) + ", " + sql.integer(each.getValue()) + ")").toList()),
-                    Layout.FILE,
-                    Sql.list(batches.keySet().stream().map(origin).toList())));
-}
 
-/** A stream's rows on the embedded engine, under the name of an SQL view. */
+    /** A stream's rows on the embedded engine, under the name of an SQL view. */
     public StreamRows open(String name, String view) {
         scan(engines.local(), view, name);
         return new StreamRows(engines.local(), view, streams.apply(name).layout());

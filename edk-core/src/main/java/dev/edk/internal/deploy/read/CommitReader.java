@@ -1,7 +1,5 @@
 package dev.edk.internal.deploy.read;
 
-import dev.edk.internal.sql.Dialect;
-import dev.edk.internal.deploy.describe.RefreshNotes;
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -13,6 +11,7 @@ import dev.edk.format.Printer;
 import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.Explanation;
 import dev.edk.internal.deploy.describe.KnownOperators;
+import dev.edk.internal.deploy.describe.RefreshNotes;
 import dev.edk.internal.deploy.observe.ProtectedPaths;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.export.Draft;
@@ -25,6 +24,7 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
@@ -296,7 +296,8 @@ public final class CommitReader implements AutoCloseable {
                     .error();
         }
         Dialect dialect = Engines.dialect(settings);
-return Explanation.of(graph(), graph().stream(commit().stream(stream).name()), dialect, new RefreshNotes(graph(), dialect));
+        return Explanation.of(
+                graph(), graph().stream(commit().stream(stream).name()), dialect, new RefreshNotes(graph(), dialect));
     }
 
     /** Refuses to have a file written that a source of the template reads, or that is within the workspace. */

@@ -1,7 +1,7 @@
 package dev.edk.internal.graph.step;
 
-import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.diagnostic.Level;
+import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
@@ -44,12 +44,15 @@ public record StepOutline(String name, Supplier<String> detail, List<Node> expre
     }
 
     /** Whether the step calls the author's own Java. */
-public boolean runsCode() {
-    return expressions.stream().flatMap(Nodes::all).anyMatch(node -> (node instanceof Node.Aggregate aggregate && aggregate.function() == Aggregation.CUSTOM)
-            || (node instanceof Node.Call call && call.function().runsCode()));
-}
+    public boolean runsCode() {
+        return expressions.stream()
+                .flatMap(Nodes::all)
+                .anyMatch(node -> (node instanceof Node.Aggregate aggregate
+                                && aggregate.function() == Aggregation.CUSTOM)
+                        || (node instanceof Node.Call call && call.function().runsCode()));
+    }
 
-/** The other streams that the step reads, in expressions too. */
+    /** The other streams that the step reads, in expressions too. */
     public Stream<String> reads() {
         return Stream.concat(named.stream(), expressions.stream().flatMap(Nodes::streamsRead));
     }

@@ -1,7 +1,7 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.function.CustomCode;
+import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
@@ -44,12 +44,12 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
             return result(runs(summary, value, rowKey), true);
         }
         Term leading = rowKey;
-while (!leading.type().required().equals(StreamDefinition.FILE_AND_ROW)) {
-    leading = site.sql().field(leading, leading.type().names().get(0));
-}
-Rows rows = summary.aside();
-Term file = rows.column(site.sql().field(leading, "file"));
-Summary pieces = summary.pieces(rows, file);
+        while (!leading.type().required().equals(StreamDefinition.FILE_AND_ROW)) {
+            leading = site.sql().field(leading, leading.type().names().get(0));
+        }
+        Rows rows = summary.aside();
+        Term file = rows.column(site.sql().field(leading, "file"));
+        Summary pieces = summary.pieces(rows, file);
         Folded states = fold(runs(pieces, value, rowKey), true, true);
         return result(
                 new Items(

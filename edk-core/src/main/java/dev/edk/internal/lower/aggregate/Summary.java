@@ -1,6 +1,5 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.internal.tree.Operation;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.lower.rows.Rows;
@@ -9,6 +8,7 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
@@ -106,18 +106,18 @@ public final class Summary implements Measures {
 
     /** A summary of the same rows whose groups are pieces of these: one for each batch where states are kept so, and otherwise whole. */
     Summary pieces() {
-    return pieces(aside());
-}
+        return pieces(aside());
+    }
 
-/** As {@link #pieces()}, of these rows with further columns, which part the pieces again. */
-Summary pieces(Rows rows, Term... more) {
-    return within(rows, Stream.concat(batch().stream(), Arrays.stream(more)).toArray(Term[]::new));
-}
+    /** As {@link #pieces()}, of these rows with further columns, which part the pieces again. */
+    Summary pieces(Rows rows, Term... more) {
+        return within(rows, Stream.concat(batch().stream(), Arrays.stream(more)).toArray(Term[]::new));
+    }
 
     /** These groups, over the rows of their {@link #pieces()} by batch. */
     Summary pooling(Rows pieces) {
         return within(pieces.then(new Operation.Keep(batch().map(Script::name), Optional.empty())));
-}
+    }
 
     /** Gives each input row columns of its own group, made by a pass before this one. */
     <T> T groupwise(Function<Summary, T> measure, BiConsumer<Rows, T> derive) {
@@ -155,7 +155,8 @@ Summary pieces(Rows rows, Term... more) {
         if (statistic.exact()) {
             return new MomentSql(statistic.site(), this).statistic(statistic.function(), statistic.operands());
         }
-        return statistic.checked(this, byBatch() ? statistic.pooled(this) : SpreadSql.running(this, statistic.floats()));
+        return statistic.checked(
+                this, byBatch() ? statistic.pooled(this) : SpreadSql.running(this, statistic.floats()));
     }
 
     @Override

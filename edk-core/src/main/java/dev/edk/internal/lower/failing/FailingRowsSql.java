@@ -1,11 +1,11 @@
 package dev.edk.internal.lower.failing;
 
-import dev.edk.internal.program.Batching;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.lower.rows.Suspects;
+import dev.edk.internal.program.Batching;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.JoinType;

@@ -1,40 +1,41 @@
 package dev.edk.internal.lower.refresh;
 
-import dev.edk.internal.pass.AffectedKeys;
-import java.util.ArrayList;
+import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.lower.rows.Batched;
+import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.rows.Script;
+import dev.edk.internal.lower.rows.Stage;
+import dev.edk.internal.pass.AffectedKeys;
 import dev.edk.internal.program.Batching;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.tree.Operation;
 import java.util.Optional;
-import dev.edk.internal.tree.Relation;
-import dev.edk.internal.lower.rows.Rows;
-import dev.edk.internal.tree.Scalar;
-import dev.edk.internal.lower.rows.Script;
 import java.util.Set;
-import dev.edk.internal.sql.Sql;
-import dev.edk.internal.lower.rows.Stage;
-import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepOutline;
-import dev.edk.internal.graph.TemplateJson;
-import dev.edk.internal.sql.Term;
 import java.util.TreeMap;
-import dev.edk.type.Type;
 import java.util.function.UnaryOperator;
+
 /** Lowers the steps of rows that come in batches, each within what keeps its refresh to the rows that a change reaches. */
 public final class BatchedSteps {
     private final Script script;
     private final Set<String> inputs = new LinkedHashSet<>();
     private final Set<String> readWhole = new HashSet<>();
-private final List<Relation> indexes = new ArrayList<>();
+    private final List<Relation> indexes = new ArrayList<>();
     private final List<String> code = new ArrayList<>();
     private final List<String> ways = new ArrayList<>();
     private Optional<String> obstacle = Optional.empty();
@@ -44,11 +45,11 @@ private final List<Relation> indexes = new ArrayList<>();
     }
 
     /** Only a collection comes in batches. */
-public Stage scan(String stream, Layout layout, boolean wanted) {
-    boolean batched = wanted && layout.type().keyed();
-    (batched ? inputs : readWhole).add(stream);
-    return script.scan(stream, layout, batched);
-}
+    public Stage scan(String stream, Layout layout, boolean wanted) {
+        boolean batched = wanted && layout.type().keyed();
+        (batched ? inputs : readWhole).add(stream);
+        return script.scan(stream, layout, batched);
+    }
 
     /** {@code lowering} lowers the step itself, for an input. */
     public Stage lower(Step step, Stage input, UnaryOperator<Stage> lowering) {
@@ -61,7 +62,8 @@ public Stage scan(String stream, Layout layout, boolean wanted) {
         if (step instanceof Step.Union || step instanceof Step.Concatenate) {
             Stage all = lowering.apply(settled(input));
             if (all.batched().isEmpty()) {
-                stop("the " + StepOutline.of(step).name() + " at " + step.at() + " adds rows that do not come file by file");
+                stop("the " + StepOutline.of(step).name() + " at " + step.at()
+                        + " adds rows that do not come file by file");
             }
             return all;
         }
@@ -82,16 +84,22 @@ public Stage scan(String stream, Layout layout, boolean wanted) {
     public Stage settled(Stage rows) {
         return rows.batched()
                 .filter(batched -> batched.group().isPresent())
-                .map(batched -> rows.over(rows.relation().then(batched.keep(), script.origin())).in(Optional.of(batched.within(Optional.empty()))))
+                .map(batched -> rows.over(rows.relation().then(batched.keep(), script.origin()))
+                        .in(Optional.of(batched.within(Optional.empty()))))
                 .orElse(rows);
     }
 
     private Stage byKeys(Step step, Stage input, List<Node> keys, UnaryOperator<Stage> lowering) {
         note(step, "the affected keys");
         List<Term> columns = Rows.of(script, input).prepare(keys).lowerToColumns(keys);
-        boolean withinGroup = input.batched().flatMap(Batched::group).filter(group -> columns.containsAll(group.keys())).isPresent();
+        boolean withinGroup = input.batched()
+                .flatMap(Batched::group)
+                .filter(group -> columns.containsAll(group.keys()))
+                .isPresent();
         Stage output = locally(withinGroup ? input : affected(step, settled(input), keys), lowering);
-        return step instanceof Step.KeyBy ? output.in(output.batched().map(rows -> new Batched(rows.batch(), false, rows.group()))) : output;
+        return step instanceof Step.KeyBy
+                ? output.in(output.batched().map(rows -> new Batched(rows.batch(), false, rows.group())))
+                : output;
     }
 
     /** The rows of the keys that a change affects. An index says in which batches each key is. */
@@ -105,15 +113,30 @@ public Stage scan(String stream, Layout layout, boolean wanted) {
         if (!(step instanceof Step.LatestBy || step instanceof Step.KeyBy)) {
             index.then(new Operation.Aggregate(Script.names(List.of(batched.batch(), hash)), Map.of()));
         }
-        indexes.add(index.then(new Operation.Output(new TreeMap<>(Map.of(Layout.BATCH, Scalar.of(batched.batch()), Layout.KEY_HASH, Scalar.of(hash))), Optional.empty())).relation());
-        return input.over(AffectedKeys.only(rows.relation(), Script.name(hash), indexes.size() - 1, Script.name(script.column("affected", Type.INTEGER))))
+        indexes.add(index.then(new Operation.Output(
+                        new TreeMap<>(
+                                Map.of(Layout.BATCH, Scalar.of(batched.batch()), Layout.KEY_HASH, Scalar.of(hash))),
+                        Optional.empty()))
+                .relation());
+        return input.over(AffectedKeys.only(
+                        rows.relation(),
+                        Script.name(hash),
+                        indexes.size() - 1,
+                        Script.name(script.column("affected", Type.INTEGER))))
                 .in(Optional.of(batched.within(Optional.of(new Batched.Group(columns, hash)))));
     }
 
     /** Keys that share a hash are merely refreshed together. */
     private Term hash(Rows rows, List<Term> keys) {
         Sql sql = script.sql();
-        return rows.column("key_hash", sql.of(Idiom.HASH, Sql.list(keys.stream().map(key -> sql.cast(key, key.type())).toList())), Type.INTEGER);
+        return rows.column(
+                "key_hash",
+                sql.of(
+                        Idiom.HASH,
+                        Sql.list(keys.stream()
+                                .map(key -> sql.cast(key, key.type()))
+                                .toList())),
+                Type.INTEGER);
     }
 
     private Stage byGroups(Step.Aggregate step, Stage input, List<Node> keys, UnaryOperator<Stage> lowering) {
@@ -123,13 +146,17 @@ public Stage scan(String stream, Layout layout, boolean wanted) {
         findParts(step.key().orElseThrow(), output.key().orElseThrow(), parts);
         Rows groups = Rows.of(script, output);
         Term hash = hash(groups, keys.stream().map(parts::get).toList());
-        return output.over(groups.then(new Operation.Keep(Optional.empty(), Optional.of(Script.name(hash)))).relation()).in(Optional.empty());
+        return output.over(groups.then(new Operation.Keep(Optional.empty(), Optional.of(Script.name(hash))))
+                        .relation())
+                .in(Optional.empty());
     }
 
     private void findParts(Node key, Term value, Map<Node, Term> parts) {
         parts.putIfAbsent(key, value);
         if (key instanceof Node.Struct struct) {
-            struct.names().forEach(name -> findParts(Nodes.get(struct, name), script.sql().field(value, name), parts));
+            struct.names()
+                    .forEach(name ->
+                            findParts(Nodes.get(struct, name), script.sql().field(value, name), parts));
         }
     }
 
@@ -138,14 +165,19 @@ public Stage scan(String stream, Layout layout, boolean wanted) {
         Relation rows = input.relation();
         if (reach.extent() == StepReach.Extent.STATES) {
             note(step, "a merge of partial results");
-            rows = rows.then(new Operation.ByBatch(Script.name(input.batched().orElseThrow().batch())), script.origin());
+            rows = rows.then(
+                    new Operation.ByBatch(
+                            Script.name(input.batched().orElseThrow().batch())),
+                    script.origin());
         } else if (step instanceof Step.Check) {
             note(step, "all rows");
         } else {
             stop(reach.why());
         }
         Stage output = lowering.apply(input.over(rows).in(Optional.empty()));
-        return step instanceof Step.Check check && check.summary() ? output.over(input.relation()).in(input.batched()) : output.in(Optional.empty());
+        return step instanceof Step.Check check && check.summary()
+                ? output.over(input.relation()).in(input.batched())
+                : output.in(Optional.empty());
     }
 
     private void note(Step step, String cost) {
@@ -158,7 +190,14 @@ public Stage scan(String stream, Layout layout, boolean wanted) {
 
     public Batching finish(Stage result) {
         Optional<String> twice = inputs.stream().filter(readWhole::contains).findFirst();
-twice.ifPresent(stream -> stop("it also reads all of " + stream + " at once"));
-return new Batching(twice.isPresent() ? List.of() : List.copyOf(inputs), List.copyOf(indexes), script.localChecks(), result.batched().isPresent(), List.copyOf(code), List.copyOf(ways), obstacle);
+        twice.ifPresent(stream -> stop("it also reads all of " + stream + " at once"));
+        return new Batching(
+                twice.isPresent() ? List.of() : List.copyOf(inputs),
+                List.copyOf(indexes),
+                script.localChecks(),
+                result.batched().isPresent(),
+                List.copyOf(code),
+                List.copyOf(ways),
+                obstacle);
     }
 }

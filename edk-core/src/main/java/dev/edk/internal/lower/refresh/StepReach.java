@@ -1,16 +1,17 @@
 package dev.edk.internal.lower.refresh;
 
+import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.summary.Aggregation;
-import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.function.summary.Grouper;
-import java.util.List;
+import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import java.util.Optional;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import dev.edk.diagnostic.Text;
+
 /** How far a change to one of a step's input rows reaches. {@code keys} are those of KEYS and GROUPS, and {@code why} completes a sentence for ALL. */
 record StepReach(StepReach.Extent extent, List<Node> keys, String why) {
     enum Extent {
@@ -41,8 +42,12 @@ record StepReach(StepReach.Extent extent, List<Node> keys, String why) {
 
     /** The author's own aggregation merges in the order of the rows, which only {@code inFileOrder} can follow. */
     static StepReach of(Step step, boolean inFileOrder) {
-        List<Node> nodes = StepOutline.of(step).expressions().stream().flatMap(Nodes::all).toList();
-        if (step instanceof Step.Aggregate || step instanceof Step.Crosstab || step instanceof Step.Rollup || (step instanceof Step.Check check && check.summary())) {
+        List<Node> nodes =
+                StepOutline.of(step).expressions().stream().flatMap(Nodes::all).toList();
+        if (step instanceof Step.Aggregate
+                || step instanceof Step.Crosstab
+                || step instanceof Step.Rollup
+                || (step instanceof Step.Check check && check.summary())) {
             return summary(step, nodes, inFileOrder);
         }
         if (step instanceof Step.Join join && join.kind().keepsUnmatchedRight()) {
@@ -53,7 +58,9 @@ record StepReach(StepReach.Extent extent, List<Node> keys, String why) {
         }
         List<List<Node>> partitions = Stream.concat(
                         ownKeys(step).stream(),
-                        nodes.stream().filter(Node.Over.class::isInstance).map(over -> leaves(((Node.Over) over).partition())))
+                        nodes.stream()
+                                .filter(Node.Over.class::isInstance)
+                                .map(over -> leaves(((Node.Over) over).partition())))
                 .toList();
         if (partitions.isEmpty()) {
             return of(Extent.ROW, List.of());
@@ -62,7 +69,9 @@ record StepReach(StepReach.Extent extent, List<Node> keys, String why) {
                 .filter(key -> plain(key) && partitions.stream().allMatch(keys -> keys.contains(key)))
                 .distinct()
                 .toList();
-        return shared.isEmpty() || step instanceof Step.Join || step instanceof Step.Disaggregate ? all(step, ALL_ROWS) : of(Extent.KEYS, shared);
+        return shared.isEmpty() || step instanceof Step.Join || step instanceof Step.Disaggregate
+                ? all(step, ALL_ROWS)
+                : of(Extent.KEYS, shared);
     }
 
     private static Optional<List<Node>> ownKeys(Step step) {
@@ -76,36 +85,47 @@ record StepReach(StepReach.Extent extent, List<Node> keys, String why) {
     }
 
     private static StepReach summary(Step step, List<Node> nodes, boolean inFileOrder) {
-        Optional<Node> whole = nodes.stream().filter(node -> !merges(node, inFileOrder)).findFirst();
+        Optional<Node> whole =
+                nodes.stream().filter(node -> !merges(node, inFileOrder)).findFirst();
         if (whole.isEmpty()) {
             return of(Extent.STATES, List.of());
         }
         Optional<Node> acrossGroups = nodes.stream()
-                .filter(node -> node instanceof Node.Over || (reach(node) == Grouper.Reach.ALL_ROWS && ((Node.Call) node).function() != Grouper.SESSION))
+                .filter(node -> node instanceof Node.Over
+                        || (reach(node) == Grouper.Reach.ALL_ROWS && ((Node.Call) node).function() != Grouper.SESSION))
                 .findFirst();
         List<Node> keys = step instanceof Step.Aggregate aggregate && acrossGroups.isEmpty()
-                ? leaves(aggregate.key().stream().toList()).stream().filter(StepReach::plain).distinct().toList()
+                ? leaves(aggregate.key().stream().toList()).stream()
+                        .filter(StepReach::plain)
+                        .distinct()
+                        .toList()
                 : List.of();
-        return keys.isEmpty() ? all(step, Text.shorten(Formula.of(acrossGroups.orElse(whole.get())), 80), "does not merge") : of(Extent.GROUPS, keys);
+        return keys.isEmpty()
+                ? all(step, Text.shorten(Formula.of(acrossGroups.orElse(whole.get())), 80), "does not merge")
+                : of(Extent.GROUPS, keys);
     }
 
     private static boolean merges(Node node, boolean inFileOrder) {
         if (node instanceof Node.Aggregate aggregate) {
             return aggregate.function() == Aggregation.CUSTOM
-                    ? inFileOrder && Nodes.operands(aggregate.operands()).code(1).merges()
+                    ? inFileOrder
+                            && Nodes.operands(aggregate.operands()).code(1).merges()
                     : aggregate.function().merge() == Aggregation.Merge.MERGES;
         }
         return !(node instanceof Node.Over) && reach(node) != Grouper.Reach.ALL_ROWS;
     }
 
     private static Grouper.Reach reach(Node node) {
-        return node instanceof Node.Call call && call.function() instanceof Grouper grouper ? grouper.reach() : Grouper.Reach.ROW;
+        return node instanceof Node.Call call && call.function() instanceof Grouper grouper
+                ? grouper.reach()
+                : Grouper.Reach.ROW;
     }
 
     /** Whether a row has one value of it, which no other row changes. The author's own grouper has effects beyond its value. */
     private static boolean plain(Node key) {
         return Nodes.all(key).noneMatch(node -> node instanceof Node.Over || reach(node) != Grouper.Reach.ROW)
-                && Nodes.groupers(key).stream().noneMatch(call -> call.function().runsCode());
+                && Nodes.groupers(key).stream()
+                        .noneMatch(call -> call.function().runsCode());
     }
 
     private static List<Node> leaves(List<Node> keys) {

@@ -1,9 +1,10 @@
 package dev.edk.internal.lower.rows;
 
-import java.util.List;
-import dev.edk.internal.tree.Operation;
-import java.util.Optional;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * How some rows are refreshed. Each has the number of its input's {@code batch}, and depends on that alone, or with a {@code group} on the
  * rows of any batch that share it. {@code inFileOrder} says that the rows' keys begin with the name of their source's file.

@@ -287,10 +287,7 @@ public final class Rows {
                     List.of(), Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, entry)))));
             value = sql.sortedOrEmpty(entries);
         }
-        bind(
-                node,
-                other.column(script.hint(node.stream()), value, node.type())
-                        .sql());
+        bind(node, other.column(script.hint(node.stream()), value, node.type()).sql());
         join(new Join(JoinType.CROSS, List.of(), false), other);
     }
 

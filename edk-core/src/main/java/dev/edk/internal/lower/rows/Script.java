@@ -1,7 +1,5 @@
 package dev.edk.internal.lower.rows;
 
-import dev.edk.internal.program.Batching;
-import java.util.HashSet;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
@@ -9,6 +7,7 @@ import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.program.AuditFigure;
+import dev.edk.internal.program.Batching;
 import dev.edk.internal.program.Check;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Failures;
@@ -32,6 +31,7 @@ import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +59,9 @@ public final class Script {
     private Origin origin = Origin.NONE;
     private Role role = Role.OWN;
     private int checkRow;
-private final boolean batching;
-private final Set<Integer> localChecks = new HashSet<>();
-private Optional<Batched> local = Optional.empty();
+    private final boolean batching;
+    private final Set<Integer> localChecks = new HashSet<>();
+    private Optional<Batched> local = Optional.empty();
 
     /** Whose steps are being lowered, which decides what is kept of them. */
     public enum Role {
@@ -74,8 +74,8 @@ private Optional<Batched> local = Optional.empty();
     }
 
     public Script(Dialect dialect, Precautions precautions, StepInputs inputs, boolean batching) {
-this.batching = batching;
-this.dialect = dialect;
+        this.batching = batching;
+        this.dialect = dialect;
         this.sql = new Sql(dialect);
         this.precautions = precautions;
         this.failures = new Failures(sql, precautions.has(Retry.BLAME));
@@ -110,36 +110,36 @@ this.dialect = dialect;
     public Stage within(Role other, Supplier<Stage> lowering) {
         Role outer = role;
         Origin at = origin;
-role = Collections.max(List.of(role, other));
-Stage stage = locally(Optional.empty(), lowering);
-role = outer;
-origin = at;
-return stage;
-}
+        role = Collections.max(List.of(role, other));
+        Stage stage = locally(Optional.empty(), lowering);
+        role = outer;
+        origin = at;
+        return stage;
+    }
 
-/** Lowers a step whose checks look no further than a batch, or than a group. */
-public Stage locally(Optional<Batched> rows, Supplier<Stage> lowering) {
-    Optional<Batched> outer = local;
-    local = rows;
-    Stage stage = lowering.get();
-    local = outer;
-    return stage;
-}
+    /** Lowers a step whose checks look no further than a batch, or than a group. */
+    public Stage locally(Optional<Batched> rows, Supplier<Stage> lowering) {
+        Optional<Batched> outer = local;
+        local = rows;
+        Stage stage = lowering.get();
+        local = outer;
+        return stage;
+    }
 
-/** The checks that were made {@link #locally}, and that fail a deploy. */
-public Set<Integer> localChecks() {
-    return Set.copyOf(localChecks);
-}
+    /** The checks that were made {@link #locally}, and that fail a deploy. */
+    public Set<Integer> localChecks() {
+        return Set.copyOf(localChecks);
+    }
 
-/** Has later runs find the offenders of a check that lets them pass, without a look at all rows. */
-public Rows remembered(Rows offenders) {
-    return local.map(rows -> offenders.then(rows.keep())).orElse(offenders);
-}
+    /** Has later runs find the offenders of a check that lets them pass, without a look at all rows. */
+    public Rows remembered(Rows offenders) {
+        return local.map(rows -> offenders.then(rows.keep())).orElse(offenders);
+    }
 
-/** A word for a stream in the names of columns. Kept rows outlast the renaming of a stream, and so do without. */
-public String hint(String stream) {
-    return batching ? "other" : stream.substring(stream.indexOf('.') + 1);
-}
+    /** A word for a stream in the names of columns. Kept rows outlast the renaming of a stream, and so do without. */
+    public String hint(String stream) {
+        return batching ? "other" : stream.substring(stream.indexOf('.') + 1);
+    }
 
     /** Checks in a row all report, and any other step ends the row. */
     public void begin(int number, Step step) {
@@ -224,9 +224,13 @@ public String hint(String stream) {
                 .ifPresent(holders -> unique.add(
                         Set.copyOf(names(holders.stream().map(columns::get).toList()))));
         Optional<Batched> batches = batched
-        ? Optional.of(new Batched(read.apply(Layout.BATCH, Type.INTEGER), layout.keys() == Layout.Keys.FILE_AND_POSITION, Optional.empty()))
-        : Optional.empty();
-Rows rows = new Rows(this, Relation.of(new Scan(stream, stored, unique, batched), List.of(), origin), Optional.empty());
+                ? Optional.of(new Batched(
+                        read.apply(Layout.BATCH, Type.INTEGER),
+                        layout.keys() == Layout.Keys.FILE_AND_POSITION,
+                        Optional.empty()))
+                : Optional.empty();
+        Rows rows = new Rows(
+                this, Relation.of(new Scan(stream, stored, unique, batched), List.of(), origin), Optional.empty());
         Optional<Term> key = type.key()
                 .map(whole -> keyParts.size() == 1
                         ? keyParts.get(0)
@@ -263,9 +267,9 @@ Rows rows = new Rows(this, Relation.of(new Scan(stream, stored, unique, batched)
                 first.then(new Output(shown, sorted)),
                 premise));
         if (level == Level.ERROR && local.isPresent()) {
-    localChecks.add(checks.size() - 1);
-}
-return checks.size() - 1;
+            localChecks.add(checks.size() - 1);
+        }
+        return checks.size() - 1;
     }
 
     /** Fails the deploy if there are any such rows. */
@@ -300,10 +304,10 @@ return checks.size() - 1;
                     Scalar.of(sql.cast(sql.oneZero(values.get(i)), fields.get(i).type())));
         }
         result.batched().ifPresent(rows -> {
-    written.put(Layout.BATCH, Scalar.of(rows.batch()));
-    rows.group().ifPresent(group -> written.put(Layout.KEY_HASH, Scalar.of(group.hash())));
-});
-return new Program(
+            written.put(Layout.BATCH, Scalar.of(rows.batch()));
+            rows.group().ifPresent(group -> written.put(Layout.KEY_HASH, Scalar.of(group.hash())));
+        });
+        return new Program(
                 result.relation().then(new Output(written, Optional.empty()), Origin.NONE),
                 List.copyOf(checks),
                 List.copyOf(figures),
@@ -311,6 +315,8 @@ return new Program(
                 precautions,
                 failures,
                 footprint,
-                names, dialect, batches);
+                names,
+                dialect,
+                batches);
     }
 }

@@ -1,7 +1,5 @@
 package dev.edk.internal.lower.rows;
 
-import java.util.function.Function;
-import dev.edk.type.Type;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.graph.expression.Scope;
@@ -10,10 +8,12 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Relation;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
+import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -29,7 +29,8 @@ public record Stage(
         Optional<Term> key,
         List<Term> columns,
         Map<String, Term> earlier,
-        List<Term> order, Optional<Batched> batched) {
+        List<Term> order,
+        Optional<Batched> batched) {
     /** Rows that a step has just made. */
     public Stage(Relation relation, StreamType type, Optional<Term> key, List<Term> columns) {
         this(relation, VisibleRows.of(type), key, columns, Map.of(), List.of(), Optional.empty());
@@ -57,18 +58,25 @@ public record Stage(
         List<Term> columns = type.columns().stream()
                 .map(column -> script.column(column.name(), column.type()))
                 .toList();
-        Optional<Batched> batched = parts.stream().allMatch(part -> part.batched().isPresent())
-        ? Optional.of(new Batched(script.column("batch", Type.INTEGER), false, Optional.empty()))
-        : Optional.empty();
-Function<Stage, List<Term>> carried = stage -> Stream.concat(
-        stage.keyAndColumns().stream(), batched.flatMap(all -> stage.batched()).map(Batched::batch).stream()).toList();
-Stage shape = new Stage(parts.get(0).relation(), type, Optional.of(key), columns).in(batched);
-return shape.over(Rows.union(parts.stream().map(part -> Rows.of(script, part)).toList(), parts.stream().map(carried).toList(), carried.apply(shape)).relation());
-}
+        Optional<Batched> batched =
+                parts.stream().allMatch(part -> part.batched().isPresent())
+                        ? Optional.of(new Batched(script.column("batch", Type.INTEGER), false, Optional.empty()))
+                        : Optional.empty();
+        Function<Stage, List<Term>> carried = stage -> Stream.concat(
+                        stage.keyAndColumns().stream(),
+                        batched.flatMap(all -> stage.batched()).map(Batched::batch).stream())
+                .toList();
+        Stage shape = new Stage(parts.get(0).relation(), type, Optional.of(key), columns).in(batched);
+        return shape.over(Rows.union(
+                        parts.stream().map(part -> Rows.of(script, part)).toList(),
+                        parts.stream().map(carried).toList(),
+                        carried.apply(shape))
+                .relation());
+    }
 
-public Stage in(Optional<Batched> batches) {
-    return new Stage(relation, visible, key, columns, earlier, order, batches);
-}
+    public Stage in(Optional<Batched> batches) {
+        return new Stage(relation, visible, key, columns, earlier, order, batches);
+    }
 
     List<Term> keyAndColumns() {
         return Stream.concat(key.stream(), columns.stream()).toList();
@@ -100,6 +108,7 @@ public Stage in(Optional<Batched> batches) {
                 key.map(copy),
                 columns.stream().map(copy).toList(),
                 others,
-                order.stream().map(copy).toList(), batched);
+                order.stream().map(copy).toList(),
+                batched);
     }
 }

@@ -1,17 +1,21 @@
 package dev.edk.internal.workspace.record;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.edk.internal.value.Sha256;
 import java.util.Map;
 import java.util.Optional;
-import dev.edk.internal.value.Sha256;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.stream.Stream;
 
 /**
  * What a stream's value depends on: the hash of its definition, and of each input stream or file. Equal fingerprints mean equal values. A
  * plan can tell the fingerprint, but only a run the {@code content}.
  */
-public record Identity(String fingerprint, String definition, Map<String, String> inputs, @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Content> content) {
+public record Identity(
+        String fingerprint,
+        String definition,
+        Map<String, String> inputs,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Content> content) {
     /** Rises whenever the same template and data would give another result, so that stored streams are rebuilt. */
     private static final String SEMANTICS = "2";
 
@@ -21,7 +25,10 @@ public record Identity(String fingerprint, String definition, Map<String, String
     /** For inputs whose names matter, as those of files do. */
     public static Identity of(String definition, Map<String, String> inputs) {
         Map<String, String> sorted = new TreeMap<>(inputs);
-        return of(definition, sorted, sorted.entrySet().stream().flatMap(each -> Stream.of(each.getKey(), each.getValue())));
+        return of(
+                definition,
+                sorted,
+                sorted.entrySet().stream().flatMap(each -> Stream.of(each.getKey(), each.getValue())));
     }
 
     /** For inputs of which only the order matters. */

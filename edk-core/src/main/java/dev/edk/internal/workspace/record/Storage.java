@@ -1,10 +1,10 @@
 package dev.edk.internal.workspace.record;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,10 +28,15 @@ public sealed interface Storage {
     }
 
     /** In the workspace's own files. A pipeline that merges has {@code batches}, and {@code partials}: its kept rows, each segment with the number of its batch as origin and that of its table as content. */
-record InFiles(Content content, List<Segment> segments, List<Segment> partials, @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Batches> batches) implements Storage {
-    public InFiles(Content content, List<Segment> segments) {
-        this(content, segments, List.of(), Optional.empty());
-    }
+    record InFiles(
+            Content content,
+            List<Segment> segments,
+            List<Segment> partials,
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Batches> batches)
+            implements Storage {
+        public InFiles(Content content, List<Segment> segments) {
+            this(content, segments, List.of(), Optional.empty());
+        }
 
         public static InFiles computed(List<Segment> segments) {
             return new InFiles(Content.COMPUTED, segments);
@@ -39,7 +44,8 @@ record InFiles(Content content, List<Segment> segments, List<Segment> partials, 
     }
 
     /** In a folder that is read where it lies. Each of its files is a segment without data files, and with an even share of the rows. */
-record External(long rows, @JsonSetter(nulls = Nulls.AS_EMPTY) List<Segment> segments) implements Storage {}
+    record External(
+            long rows, @JsonSetter(nulls = Nulls.AS_EMPTY) List<Segment> segments) implements Storage {}
 
     /** In the data files of a table's snapshot, a segment for each. {@code files} says how to read them, and what each segment holds. */
     record InTable(List<Segment> segments, DataFile files) implements Storage {}

@@ -80,18 +80,18 @@ public record StoredStream(
     }
 
     /** The same rows, for another name or definition that gives them too. */
-public StoredStream as(String other, Layout otherLayout, Identity otherIdentity) {
-    return new StoredStream(other, otherLayout, otherIdentity, storage, run);
-}
+    public StoredStream as(String other, Layout otherLayout, Identity otherIdentity) {
+        return new StoredStream(other, otherLayout, otherIdentity, storage, run);
+    }
 
-public Optional<Batches> batches() {
-    return storage instanceof Storage.InFiles own ? own.batches() : Optional.empty();
-}
+    public Optional<Batches> batches() {
+        return storage instanceof Storage.InFiles own ? own.batches() : Optional.empty();
+    }
 
-public List<Segment> segments() {
-if (storage instanceof Storage.External external) {
-    return external.segments();
-}
+    public List<Segment> segments() {
+        if (storage instanceof Storage.External external) {
+            return external.segments();
+        }
         if (storage instanceof Storage.InTable table) {
             return table.segments();
         }
@@ -124,15 +124,21 @@ if (storage instanceof Storage.External external) {
     public List<Message> messages() {
         return Stream.concat(
                         segments().stream().flatMap(segment -> segment.messages().stream()), run.messages().stream())
-.map(message -> new Message(message.level(), underOwnName(message.diagnostic())))
-.toList();
-}
+                .map(message -> new Message(message.level(), underOwnName(message.diagnostic())))
+                .toList();
+    }
 
-/** A message may be from before the stream was renamed. */
-private Diagnostic underOwnName(Diagnostic said) {
-    String former = said.details().getOrDefault("stream", name);
-    return former.equals(name) || !said.message().startsWith(former)
-            ? said
-            : new Diagnostic(said.code(), name + said.message().substring(former.length()), said.location(), said.help(), said.details()).withDetail("stream", name);
-}
+    /** A message may be from before the stream was renamed. */
+    private Diagnostic underOwnName(Diagnostic said) {
+        String former = said.details().getOrDefault("stream", name);
+        return former.equals(name) || !said.message().startsWith(former)
+                ? said
+                : new Diagnostic(
+                                said.code(),
+                                name + said.message().substring(former.length()),
+                                said.location(),
+                                said.help(),
+                                said.details())
+                        .withDetail("stream", name);
+    }
 }

@@ -87,7 +87,8 @@ class PlannerTest {
                                                         item.definition().equals(HISTORY)
                                                                 ? Storage.Content.HISTORY
                                                                 : Storage.Content.COMPUTED,
-                                                        List.of()), Run.NONE)))
+                                                        List.of()),
+                                        Run.NONE)))
                         .toList(),
                 List.of());
     }
