@@ -26,6 +26,11 @@
       <version>1.2</version>
     </dependency>
     <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+    <dependency>
       <!-- The generator's own is older than Spark's. -->
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
@@ -53,6 +58,7 @@
           </annotationProcessorPaths>
           <includes>
             <include>template/*.java</include>
+            <include>cliffs/*.java</include>
             <include>suite/*.java</include>
           </includes>
         </configuration>
@@ -71,9 +77,9 @@
         <executions>
           <execution>
             <!-- For benchmarks/run. -->
-            <id>generator</id>
+            <id>libraries</id>
             <configuration>
-              <outputDirectory>${project.build.directory}/generator</outputDirectory>
+              <outputDirectory>${project.build.directory}/libraries</outputDirectory>
               <artifactItems>
                 <artifactItem>
                   <groupId>io.trino.tpch</groupId>
@@ -82,6 +88,20 @@
                 <artifactItem>
                   <groupId>com.google.guava</groupId>
                   <artifactId>guava</artifactId>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.dhatim</groupId>
+                  <artifactId>fastexcel-reader</artifactId>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-compress</artifactId>
+                  <version>1.28.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-lang3</artifactId>
+                  <version>3.18.0</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

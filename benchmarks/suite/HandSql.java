@@ -53,10 +53,14 @@ public final class HandSql {
         return "'" + file.toString().replace("'", "''") + "'";
     }
 
-    /** Runs each argument as a statement. */
-    public static void main(String[] statements) throws SQLException {
-        rows(List.of(statements));
-    }
+    /** Runs each argument as a statement, and prints its seconds. */
+public static void main(String[] statements) throws SQLException {
+try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
+for (String sql : statements) {
+long start = System.nanoTime();
+try (Statement statement = connection.createStatement()) { statement.execute(sql); }
+System.out.println((System.nanoTime() - start) / 1e9);
+} } }
 
     /** Gives the first value of the last statement that has a result. */
     static String run(List<String> statements) throws SQLException {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The measurements, each a ratio of whole-process times taken side by side. */
 public final class Suite {
     private static final long ROWS = 10_000_000;
-    private static final List<String> FIVE = HandSql.TEN.subList(0, 5);
+    
     private static final List<String> OPERATORS = List.of(
             "Tumbling",
             "Hopping",
@@ -54,70 +54,43 @@ public final class Suite {
                 Integer.parseInt(args[2]));
         List<String> parts = args.length > 3
                 ? List.of(args).subList(3, args.length)
-                : List.of(
-                        "tpch",
-                        "finance",
-                        "full",
-                        "rivals",
-                        "single",
-                        "start",
-                        "export",
-                        "diff",
-                        "refresh",
-                        "large",
-                        "operators");
-        List<String> groupBys = parts.stream()
-                .filter(part -> !part.startsWith("tpch") && !part.equals("finance"))
-                .toList();
-        List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
-                .filter(number -> parts.contains("tpch") || parts.contains("tpch" + number))
-                .boxed()
-                .toList();
-        if (!queries.isEmpty()) {
-            new TpchSuite(bench).run(queries);
-            System.out.println();
-        }
-        if (parts.contains("finance")) {
-            new FinanceSuite(bench).run();
-            System.out.println();
-        }
-        if (!groupBys.isEmpty()) {
-            new Suite(bench).run(groupBys);
-        }
-    }
+                : List.of("full", "together1", "together10", "forms", "xlsx", "small", "lookups", "floats", "functions", "rivals", "single", "start", "export", "diff", "large", "operators", "tpch", "finance");
+List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES).filter(number -> parts.contains("tpch") || parts.contains("tpch" + number)).boxed().toList();
+System.out.println("| Measure | EDK | Baseline | Ratio |\n|---|---|---|---|");
+for (String part : parts) {
+switch (part) {
+case "together1" -> new TpchTogether(bench, 1).run();
+case "together10" -> new TpchTogether(bench, 10).run();
+case "forms" -> new FilesSuite(bench).forms();
+case "xlsx" -> new FilesSuite(bench).workbook();
+case "small" -> new FilesSuite(bench).smallFiles();
+case "lookups" -> new CliffSuite(bench).lookups();
+case "floats" -> new CliffSuite(bench).floats();
+case "functions" -> new CliffSuite(bench).functions();
+default -> { if (!part.startsWith("tpch") && !part.equals("finance")) { new Suite(bench).run(part); } }
+} }
+if (!queries.isEmpty()) { System.out.println(); new TpchSuite(bench).run(queries); }
+if (parts.contains("finance")) { System.out.println(); new FinanceSuite(bench).run(); }
+}
 
-    private void run(List<String> parts) throws IOException, SQLException {
-        System.out.println("| Measure | EDK | Baseline | Ratio |\n|---|---|---|---|");
-        for (String part : parts) {
-            switch (part) {
+    private void run(String part) throws IOException, SQLException { switch (part) {
                 case "full" -> full();
                 case "rivals" -> rivals();
                 case "single" -> single(HandSql.ALL);
                 case "start" -> start();
                 case "export" -> export();
                 case "diff" -> diff();
-                case "refresh" -> refresh();
+                
                 case "large" -> large();
                 case "operators" -> operators(OPERATORS);
                 default -> {
                     if (OPERATORS.contains(part)) {
                         operators(List.of(part));
                     } else {
-                        single(List.of(part));
-                    }
-                }
-            }
-        }
-    }
+                        single(List.of(part)); } } } }
 
     private static void report(String measure, List<Double> times) {
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %.2f s | %.2f s | %.2f |%n",
-                measure,
-                times.get(0),
-                times.get(1),
-                times.get(0) / times.get(1));
+        Bench.report(measure, times.get(0), times.get(1));
     }
 
     private static String peak(double gigabytes) {
@@ -145,16 +118,19 @@ public final class Suite {
     }
 
     private void full() throws IOException, SQLException {
-        report(
-                "Ten questions from CSV, beside hand-written DuckDB SQL",
-                bench.medians(() -> bench.fresh("full", data, HandSql.TEN), () -> byHand(true, HandSql.TEN)));
-        check("full", HandSql.TEN);
-        report(
-                "100,000 groups from CSV (q3), likewise",
-                bench.medians(() -> bench.fresh("one", data, List.of("q3")), () -> byHand(true, List.of("q3"))));
-    }
+List<Double> times = bench.medians(
+() -> bench.fresh("full", data, HandSql.TEN),
+() -> byHand(true, HandSql.TEN),
+() -> bench.time(Stream.of(System.getenv().getOrDefault("PYTHON", "python3"), bench.root() + "/benchmarks/polars/questions.py", data, "polars")));
+for (String name : HandSql.TEN) {
+bench.compare(bench.answer("full", name), name + ".parquet");
+bench.compare("ours.parquet", "polars/" + name + ".parquet");
+}
+report("Ten group-by questions from CSV, beside hand-written DuckDB SQL", times);
+report("The same, beside Polars", List.of(times.get(0), times.get(2)));
+}
 
-    private void rivals() throws IOException, SQLException {
+private void rivals() throws IOException, SQLException {
         List<String> spark = List.of(
                 "-cp",
                 System.getProperty("baseline.class.path") + File.pathSeparator + bench.root()
@@ -289,29 +265,6 @@ public final class Suite {
         if (!Files.readString(bench.folder().resolve("out")).contains(expected)) {
             throw new IllegalStateException("The diff of " + stream + " lacks " + expected);
         }
-    }
-
-    private void refresh() throws IOException, SQLException {
-        for (int i = 0; i <= 100; i++) {
-            bench.data((i < 100 ? "days/" : "") + "day" + i + ".csv", i * 300_000L, 300_000);
-        }
-        String days = bench.folder().resolve("days").toString();
-        Path added = Path.of(days, "day100.csv");
-        List<Double> times = bench.medians(
-                () -> {
-                    Files.deleteIfExists(added);
-                    return bench.fresh("days", days, FIVE);
-                },
-                () -> {
-                    Files.copy(bench.folder().resolve("day100.csv"), added);
-                    return bench.deploy("days", days, FIVE);
-                });
-        report("One file added to 100, five questions, beside our own full build", List.of(times.get(1), times.get(0)));
-        bench.sql(Stream.concat(
-                        Stream.of("CREATE TABLE x AS FROM 'days/*.csv'"),
-                        FIVE.stream().map(name -> "COPY (" + HandSql.query(name) + ") TO '" + name + ".parquet'"))
-                .toList());
-        check("days", FIVE);
     }
 
     private void large() throws IOException, SQLException {

@@ -16,7 +16,7 @@ record TpchSuite(Bench bench) {
     private static final int ALL_QUERIES = -1;
 
     private Path tables() {
-        return bench.folder().resolve("tpch");
+        return bench.folder().resolve("tpch1");
     }
 
     void run(List<Integer> numbers) throws IOException, SQLException {

@@ -114,21 +114,21 @@ public final class Edk {
         try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
             return update.set(
                     stream,
-                    (target, engine, folder) -> ValueFile.of(target.type(), target.zone(), file, engine, folder));
+                    (target, values) -> values.of(file, target.zone()));
         }
     }
 
     /** As {@link #set(String, Path, Options)}, with a Java value. A collection's type is {@code Types.dict(key, row)}. */
     public <T> Report set(String stream, DataType<?, T> type, @Nullable T value, Options options) {
         try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.set(stream, (target, engine, folder) -> {
+            return update.set(stream, (target, values) -> {
                 StreamType stored = target.type();
                 if (stored.whole().tryUnion(type.type()).isEmpty()) {
                     throw Code.TYPE_MISMATCH
                             .because("The stream is " + stored + ", but the value is " + type + ".")
                             .error();
                 }
-                return ValueFile.of(stored, new Constant(stored.whole(), type.encode(value)));
+                return values.of(new Constant(stored.whole(), type.encode(value)));
             });
         }
     }

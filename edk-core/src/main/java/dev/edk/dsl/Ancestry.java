@@ -129,12 +129,11 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
         key.forEach((place, token) -> scope.put(joined(List.of(Scope.GROUP), place.subList(1, place.size())), token));
 
         Map<List<String>, Object> next = new LinkedHashMap<>(of(output).places());
-        Optional<Node> value = StepOutline.value(step);
+        Optional<List<Node>> values = StepOutline.value(step).map(Nodes::spread);
         for (int i = 0; i < output.columns().size(); i++) {
             List<String> column = List.of(Scope.ROW + output.columns().get(i).name());
             int index = i;
-            (value.isPresent()
-                            ? within.tokenOf(Nodes.spread(value.get()).get(index))
+            (values.isPresent() ? within.tokenOf(values.get().get(index))
                             : Optional.ofNullable(places.get(column)).filter(token -> newKey.isPresent()))
                     .ifPresent(token -> next.put(column, token));
         }

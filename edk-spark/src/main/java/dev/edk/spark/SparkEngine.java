@@ -1,5 +1,6 @@
 package dev.edk.spark;
 
+import dev.edk.internal.numeric.FloatTotals;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -107,7 +108,8 @@ final class SparkEngine implements Engine {
                 for (TextHelper helper : TextHelper.values()) {
                     engine.function(helper.sqlName(), helper::apply);
                 }
-                if (!engine.session.sparkContext().isLocal()) {
+                engine.session.udf().register(FloatTotals.SQL_NAME, (UDF1<scala.collection.Seq<Long>, @Nullable Double>) SparkEngine::nearestFloat, DataTypes.DoubleType);
+if (!engine.session.sparkContext().isLocal()) {
                     Libraries.send(engine.session.sparkContext());
                     engine.staging.check(scratch);
                 }
@@ -119,7 +121,11 @@ final class SparkEngine implements Engine {
         }
     }
 
-    private void function(String name, Body body) {
+    private static @Nullable Double nearestFloat(scala.collection.Seq<Long> arguments) {
+List<Long> all = CollectionConverters.asJava(arguments);
+return all.stream().anyMatch(Objects::isNull) ? null : FloatTotals.nearest(all.stream().mapToLong(Long::longValue).toArray()); }
+
+private void function(String name, Body body) {
         session.udf()
                 .register(
                         name,

@@ -55,11 +55,10 @@ public final class Sandbox {
     public static final boolean SPARK = ENGINE.equals("spark");
 
     private static final Logger LOG = Logger.getLogger("dev.edk");
-    private static final ThreadLocal<List<Throwable>> RETRIES = ThreadLocal.withInitial(ArrayList::new);
+    private static final ThreadLocal<List<Throwable>> RETRIES = sharedWithChildren();
+private static final ThreadLocal<List<String>> QUERIES = sharedWithChildren();
 
-    private static final ThreadLocal<List<String>> QUERIES = ThreadLocal.withInitial(ArrayList::new);
-
-    static {
+static {
         LOG.setLevel(Level.FINER);
         LOG.setFilter(record -> !(record.getThrown() == null
                 ? QUERIES.get().add(record.getMessage())
@@ -82,7 +81,10 @@ public final class Sandbox {
         this.edk = edk;
     }
 
-    public static ImmutableSettings settings(String engine) {
+    /** A deploy runs some pipelines on threads that it starts. */
+private static <T> ThreadLocal<List<T>> sharedWithChildren() { return new InheritableThreadLocal<>() { @Override protected List<T> initialValue() { return Collections.synchronizedList(new ArrayList<>()); } }; }
+
+public static ImmutableSettings settings(String engine) {
         return Settings.defaults()
                 .withEngine(engine)
                 .withEngineOptions(

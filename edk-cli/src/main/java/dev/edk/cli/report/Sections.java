@@ -1,5 +1,6 @@
 package dev.edk.cli.report;
 
+import dev.edk.internal.workspace.record.Storage;
 import dev.edk.cli.render.ReportView;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
@@ -164,7 +165,8 @@ record Sections(Contents contents, Html html) {
         Map<String, Long> byOrigin = stored.segments().stream()
                 .collect(Collectors.groupingBy(Segment::origin, Collectors.summingLong(Segment::rows)));
         Map<String, Long> rows = new HashMap<>();
-        stored.segments().forEach(segment -> rows.put(segment.content(), byOrigin.getOrDefault(segment.origin(), 0L)));
+        // Of a folder that is read in place, only the total is known.
+if (!(stored.storage() instanceof Storage.External)) { stored.segments().forEach(segment -> rows.put(segment.content(), byOrigin.getOrDefault(segment.origin(), 0L))); }
         html.add(
                 "<details class=files$0><summary>$1</summary><div class=scroll><table><tr><th>File<th class=number>Rows<th>Content",
                 files.size() <= FILES_IN_VIEW ? " open" : "",

@@ -55,10 +55,14 @@ import org.jspecify.annotations.Nullable;
 public final class DuckDb implements Engine {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
-    private final Connection connection;
+    
+/** For the workspace's own files, which LZ4 makes quicker than Snappy and no larger. */
+private static final String OWN = ", COMPRESSION lz4";
+
+private final Connection connection;
     private final Memory memory;
     private final Path spill;
-    private final Set<String> registered = new HashSet<>();
+    private final JavaFunctions functions;
     private final Set<Path> scanned = new HashSet<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
@@ -86,9 +90,9 @@ public final class DuckDb implements Engine {
         } catch (SQLException e) {
             throw failure(e);
         }
-        execute(
-                "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;"
-                        + " SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+        functions = new JavaFunctions(connection);
+execute(
+                "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;" + " SET parquet_metadata_cache = true; SET enable_progress_bar_print = false; SET enable_progress_bar = true");
     }
 
     /** Loads the driver and its native library, without starting an engine. */
@@ -150,7 +154,10 @@ public final class DuckDb implements Engine {
         return "DuckDB " + query("SELECT version()").get(0).get(0);
     }
 
-    @Override
+    /** In bytes. */
+public long memoryLimit() { return Long.parseLong(Objects.requireNonNull(query("SELECT parse_formatted_bytes(current_setting('memory_limit'))::VARCHAR").get(0).get(0))); }
+
+@Override
     public void expect(Footprint footprint, long rows) {
         if (!memory.holds(footprint, rows)) {
             throw new QueryFailure(
@@ -172,7 +179,7 @@ public final class DuckDb implements Engine {
     @Override
     public Written write(String sql, Path folder) {
         Path file = folder.resolve("rows.parquet");
-        return new Written(List.of(file), unordered(folder, () -> copy(sql, file, "")));
+        return new Written(List.of(file), unordered(folder, () -> copy(sql, file)));
     }
 
     @Override
@@ -181,8 +188,11 @@ public final class DuckDb implements Engine {
         return unordered(
                 folder,
                 () -> partition(
-                        copying(rows, folder.resolve("batches"), ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
-    }
+                        copying(rows, folder.resolve("batches"), OWN + ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS"))); }
+
+/** Writes files for each number in a query's column {@link Table#PATH}, in the order of its column {@link Table#POSITION}. */
+public Map<Long, Written> copyParts(String sql, Path folder) {
+return partition(copying(sql, folder.resolve("parts"), OWN + ", PARTITION_BY (" + Table.PATH + "), ORDER_BY (" + Table.POSITION + "), RETURN_STATS")); }
 
     /** Each row of the statement's result names a file and counts its rows. */
     private Map<Long, Written> partition(String copy) {
@@ -250,7 +260,10 @@ public final class DuckDb implements Engine {
         return sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")";
     }
 
-    /** Writes a query's rows, in its order, to one Parquet file, and counts them. Further options start with a comma. */
+    /** Writes a query's rows, in its order, to one Parquet file of the workspace's own kind, and counts them. */
+public long copy(String sql, Path file) { return copy(sql, file, OWN); }
+
+/** As {@link #copy(String, Path)}, for any program to read. Further options start with a comma. */
     public long copy(String sql, Path file, String options) {
         return copySplit(sql, file, ", USE_TMP_FILE false" + options);
     }
@@ -336,54 +349,20 @@ public final class DuckDb implements Engine {
 
     private DuckDBPreparedStatement prepare(String sql) throws SQLException {
         checkCancelled();
-        for (Helper helper : Helper.values()) {
-            if (sql.contains(helper.sqlName()) && registered.add(helper.sqlName())) {
-                register(helper.sqlName(), helper.arity(), helper::apply);
-            }
-        }
+        functions.provide(sql);
         DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
         running = statement;
         return statement;
     }
 
     @Override
-    public void register(String name, TextCode function) {
-        if (registered.add(name)) {
-            register(name, 1, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0)));
-        }
-    }
+    public void register(String name, TextCode function) { registerNullable(name, function::apply); }
 
-    private void register(String name, int arity, Function<List<@Nullable String>, @Nullable String> body) {
-        try (var function = DuckDBFunctions.scalarFunction()) {
-            function.withName(name)
-                    .withParameters(
-                            Collections.nCopies(arity, DuckDBColumnType.VARCHAR).toArray(DuckDBColumnType[]::new))
-                    .withReturnType(DuckDBColumnType.VARCHAR)
-                    .withVectorizedFunction((in, out) -> {
-                        for (long row = 0; row < in.rowCount(); row++) {
-                            List<@Nullable String> arguments = new ArrayList<>(arity);
-                            for (int i = 0; i < arity; i++) {
-                                arguments.add(
-                                        in.vector(i).isNull(row)
-                                                ? null
-                                                : in.vector(i).getString(row));
-                            }
-                            String result = body.apply(arguments);
-                            if (result == null) {
-                                out.setNull(row);
-                            } else {
-                                out.setString(row, result);
-                            }
-                        }
-                    })
-                    .register(connection);
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-    }
+/** As {@link #register}, of a function that may give null. It replaces any other of that name. */
+public void registerNullable(String name, Function<String, @Nullable String> function) { try {
+functions.register(name, 1, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0))); } catch (SQLException e) { throw failure(e); } }
 
-    @Override
-    public void fold(String view, String input, Folding folding, Path folder) {
+@Override public void fold(String view, String input, Folding folding, Path folder) {
         load(
                 view,
                 new ChunkedFold(this, folding, memory.threads())

@@ -71,8 +71,7 @@ public final class RowFile implements AutoCloseable {
                         Quoting.STANDARD.path(scratch),
                         columns,
                         Math.max(1 << 20, 2 * longest)),
-                target,
-                "");
+                target);
         return new Written(List.of(target), rows);
     }
 

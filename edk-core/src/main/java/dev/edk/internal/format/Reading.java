@@ -1,5 +1,7 @@
 package dev.edk.internal.format;
 
+import dev.edk.internal.format.json.QuickJson;
+import java.util.OptionalLong;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -64,7 +66,7 @@ public record Reading(
         return new Reading(engine, file, shown, member, row, options, folder.resolve("numbered"), true);
     }
 
-    FileFormat format() {
+    public FileFormat format() {
         return options.format()
                 .or(() -> FileFormat.of(file.toString()))
                 .orElseThrow(() -> Code.BAD_FILE
@@ -82,7 +84,7 @@ public record Reading(
             Files.createDirectories(folder);
             return switch (format) {
                 case CSV -> csv();
-                case JSON, JSONL -> new JsonReading(text(), format).load(this);
+                case JSON, JSONL -> json(format);
                 case PARQUET -> new ParquetReading(this).load();
                 case XLSX -> workbook();
             };
@@ -113,13 +115,17 @@ public record Reading(
     private Loaded csv() throws IOException {
         Heading heading = Heading.ofCsv(text(), headers(), options);
         Optional<Loaded> quick =
-                numbered || Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickCsv(this, heading).load();
-        return quick.isPresent() ? quick.get() : new GridReading(this, heading).load();
+                numbered || Files.size(file) < SMALL_BYTES ? Optional.empty() : QuickCsv.load(this, heading);
+        return quick.isPresent() ? quick.get() : GridReading.load(this, heading);
     }
 
-    private Loaded workbook() throws IOException {
+    private Loaded json(FileFormat format) throws IOException {
+Optional<Loaded> quick = numbered || Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickJson(this, format).load();
+return quick.isPresent() ? quick.get() : new JsonReading(text(), format).load(this); }
+
+private Loaded workbook() throws IOException {
         try (XlsxFile book = XlsxFile.open(file, new Location(shown, 0))) {
-            return new GridReading(this, Heading.ofWorkbook(book, headers(), options, shown)).load();
+            return GridReading.load(this, Heading.ofWorkbook(book, headers(), options, shown));
         }
     }
 
@@ -150,32 +156,17 @@ public record Reading(
         Sql sql = new Sql(engine.dialect());
         List<String> all =
                 Stream.concat(member.map(sql::text).stream(), values.stream()).toList();
-        List<Field> fields = fields(row);
-        long rows;
-        try {
-            rows = engine.copy(
-                    "SELECT "
-                            + Sql.list(IntStream.range(0, all.size())
-                                    .mapToObj(i -> all.get(i) + " AS "
-                                            + sql.name(fields.get(i).name()))
-                                    .toList())
-                            + " FROM " + from,
-                    target(),
-                    "");
-        } catch (EdkException e) {
-            if (e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE) {
-                throw e;
-            }
-            Files.deleteIfExists(target());
-            return Optional.empty();
-        }
-        Optional<Written> rejected = Optional.empty();
-        if (options.rejectedShare().isPresent()) {
-            try (RowFile none = new RowFile(
-                    engine, fields(StreamDefinition.RejectedRows.ROW), folder.resolve("rejected.parquet"))) {
-                rejected = Optional.of(none.finish());
-            }
-        }
-        return Optional.of(new Loaded(new Written(List.of(target()), rows), rejected, List.of()));
-    }
+        OptionalLong rows = copy(all, fields(row), from, target());
+return rows.isEmpty() ? Optional.empty() : Optional.of(new Loaded(new Written(List.of(target()), rows.getAsLong()), noneRejected(), List.of())); }
+
+/** As {@link #byEngine}, into any file. It gives the number of rows. */
+public OptionalLong copy(List<String> values, List<Field> fields, String from, Path target) throws IOException {
+try { return OptionalLong.of(engine.copy("SELECT " + Sql.list(IntStream.range(0, values.size()).mapToObj(i -> values.get(i) + " AS " + engine.dialect().quoting().name(fields.get(i).name())).toList()) + " FROM " + from, target));
+} catch (EdkException e) { if (e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE) { throw e; }
+Files.deleteIfExists(target);
+return OptionalLong.empty(); } }
+
+/** The bad rows of a file that has none, if the source rejects any. */
+public Optional<Written> noneRejected() throws IOException { if (options.rejectedShare().isEmpty()) { return Optional.empty(); }
+try (RowFile none = new RowFile(engine, fields(StreamDefinition.RejectedRows.ROW), Files.createDirectories(folder).resolve("rejected.parquet"))) { return Optional.of(none.finish()); } }
 }

@@ -82,10 +82,7 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
                         if (length > Limits.ROW_LENGTH) {
                             throw tooLong(0);
                         }
-                        return count;
-                    }
-                },
-                1 << 16);
+                        return count; } });
     }
 
     public EdkException tooLong(long line) {

@@ -2,7 +2,7 @@ package dev.edk.internal.sql;
 
 /** What engines spell differently. A dialect gives each a template, in which $0, $1 and so on are the arguments. */
 public enum Idiom {
-    /** Name, comma-separated text arguments: a call of a {@link Helper}. */
+    /** Name, comma-separated arguments of one type: a call of a function in Java, such as a {@link Helper}. */
     HELPER,
     /** Message: fails the query. */
     FAIL,
@@ -55,7 +55,9 @@ public enum Idiom {
     QUOTIENT,
     /** Optional: a whole DECIMAL as an integer of at least 38 digits, which {@link #QUOTIENT} takes too. */
     WIDE_INTEGER,
-    FLOAT_DIVIDE,
+    /** A total of integers, 2^62: a remainder and its quotient, as two comma-separated 64-bit integers. */
+TWO_DIGITS,
+FLOAT_DIVIDE,
     FLOAT_FLOOR,
     /** Function's name, number: a logarithm that gives -Infinity at zero and NaN below. */
     LOGARITHM,
@@ -87,6 +89,8 @@ public enum Idiom {
     ISO_WEEK,
     /** An instant as 2024-01-31T09:00:00.000000, in UTC. */
     TIME_TEXT,
+/** Microseconds that a clock shows, a pattern of {@link Strftime}; optional. */
+STRFTIME,
 
     /** Text, pattern in the syntax that RE2 and Java share, group: the engine's own matching, which it can use to skip files. */
     PATH_EXTRACT

@@ -1,5 +1,7 @@
 package dev.edk.internal.workspace;
 
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
@@ -38,7 +40,8 @@ public final class Transaction implements AutoCloseable {
     /** Data files reach the disk while later streams are computed. */
     private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
 
-    private final AtomicLong serial = new AtomicLong();
+    private final ExecutorService syncing = Executors.newSingleThreadExecutor(work -> new Thread(work, "edk-sync"));
+private final AtomicLong serial = new AtomicLong();
 
     private Transaction(Workspace workspace, FileLocks.Held lock) {
         this.workspace = workspace;
@@ -96,15 +99,7 @@ public final class Transaction implements AutoCloseable {
                                 ? OptionalLong.of(Workspace.checksum(file))
                                 : OptionalLong.empty());
                 disk.rename(file, workspace.path(data));
-                synced = synced.thenRunAsync(
-                        () -> {
-                            try {
-                                disk.sync(workspace.path(data));
-                            } catch (IOException e) {
-                                throw failure(e);
-                            }
-                        },
-                        work -> new Thread(work, "edk-sync").start());
+                syncLater(workspace.path(data));
                 adopted.add(data);
             }
             return adopted;
@@ -113,7 +108,9 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    /** Adopts the Parquet files of a whole stream. */
+    private synchronized void syncLater(Path file) { synced = synced.thenRunAsync(() -> { try { disk.sync(file); } catch (IOException e) { throw failure(e); } }, syncing); }
+
+/** Adopts the Parquet files of a whole stream. */
     public Segment adopt(List<Path> files, long rows) {
         return new Segment("", "", adopt(files, "parquet"), rows, List.of());
     }
@@ -200,7 +197,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Waits for the data files. */
-    private Optional<RuntimeException> syncFailure() {
+    private synchronized Optional<RuntimeException> syncFailure() {
         return synced.handle(
                         (done, failure) -> Optional.ofNullable(failure).map(each -> (RuntimeException) each.getCause()))
                 .join();
@@ -258,7 +255,7 @@ public final class Transaction implements AutoCloseable {
     @Override
     public void close() {
         try (lock) {
-            syncFailure();
+            syncFailure(); syncing.shutdown();
             sweep();
         } catch (IOException e) {
             /* The outcome stands, and the next writer sweeps again. */

@@ -104,9 +104,9 @@ final class GeneratedGraph {
         Function<EntryFields, Row> merging =
                 f -> new EntryFields(Mode(f.s), DistinctCount(f.n), Sum(f.x), Last(f.d, f.x));
         return switch (random.nextInt(7)) {
-            case 0 -> rows.aggregate(merging::apply);
-            case 1 -> rows.aggregate(f -> f.s, merging::apply);
-            case 2 -> rows.rollup(f -> Row.of(f.s, f.n), merging::apply);
+            case 0 -> rows.aggregate(merging);
+            case 1 -> rows.aggregate(f -> f.s, merging);
+            case 2 -> rows.rollup(f -> Row.of(f.s, f.n), merging);
             case 3 ->
                 rows.aggregate(
                                 f -> Row.of(f.n, f.s),
@@ -121,7 +121,7 @@ final class GeneratedGraph {
                                             .plusSeconds(f.x.toInteger(java.math.RoundingMode.FLOOR)),
                                     java.time.Duration.ofSeconds(30));
                         },
-                        merging::apply);
+                        merging);
             case 5 -> rows.keyBy(f -> Row.of(f.x, f.n));
             default -> rows.topBy(f -> f.x, 7);
         };

@@ -166,7 +166,7 @@ class RefreshHistoryTest extends Sandboxed {
             case 9 -> seeds.set(pipeline, random.nextLong());
             case 10 -> names.set(pipeline, "Renamed" + serial++);
             default -> {
-                long value = 30 + random.nextInt(20);
+                long value = 30L + random.nextInt(20);
                 try {
                     box.edk.set("Writeable.Limit", Types.INTEGER, value, options());
                     limit = value;

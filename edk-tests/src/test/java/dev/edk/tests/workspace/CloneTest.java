@@ -1,6 +1,5 @@
 package dev.edk.tests.workspace;
 
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,7 +34,7 @@ class CloneTest extends Sandboxed {
 
     private Template template(long n, String... files) {
         box.write("pallets.csv", "n\n" + n + "\n");
-        var pallets = from(
+        var pallets = Sandbox.from(
                         "Pallets",
                         new SourceBuilder("Read")
                                 .file(PalletFields.TYPE, "pallets.csv")

@@ -2,7 +2,6 @@ package dev.edk.tests.workspace;
 
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.duck;
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.maybe;
 import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.source;
@@ -59,7 +58,7 @@ class DiffTest extends Sandboxed {
     }
 
     private void deployKeyed(List<Bin> rows) {
-        box.deploy(from("ById", bins(rows)).keyBy(f -> f.id));
+        box.deploy(Sandbox.from("ById", bins(rows)).keyBy(f -> f.id));
     }
 
     @Test
@@ -84,7 +83,7 @@ class DiffTest extends Sandboxed {
             List<Bin> kept =
                     old.stream().filter(bin -> now.containsKey(bin.id())).toList();
             long added = now.keySet().stream().filter(id -> !ids.contains(id)).count();
-            long removed = old.size() - kept.size();
+            long removed = (long) old.size() - kept.size();
             long changed =
                     kept.stream().filter(bin -> !bin.equals(now.get(bin.id()))).count();
             long notes = kept.stream()
@@ -115,19 +114,19 @@ class DiffTest extends Sandboxed {
         Bin second = new Bin(2L, "a", 2);
         for (List<Bin> rows : List.of(List.of(first, second), List.of(second, second, first, second))) {
             var bins = bins(rows);
-            var notes = from("Notes", bins)
+            var notes = Sandbox.from("Notes", bins)
                     .aggregate(f -> f.note, f -> new Row() {
                         final FloatExpr weight = Sum(f.weight);
                     })
                     .outputStream();
             box.deploy(
                     new PipelineBuilder("Heavy").view().from(bins).filter(f -> f.weight.greaterThan(0)),
-                    from("Pairs", notes)
+                    Sandbox.from("Pairs", notes)
                             .innerJoinMany(
                                     bins, f -> Expressions.Const(1), r -> Expressions.Const(1), (f, r) -> new Row() {
                                         final FloatExpr own = r.weight;
                                     }),
-                    from("Total", bins).aggregate(f -> Sum(f.weight)),
+                    Sandbox.from("Total", bins).aggregate(f -> Sum(f.weight)),
                     new SourceBuilder("Fixed").value(Types.INTEGER, 1L));
         }
         Diff diff = lastChange(DiffOptions.defaults().withKey("id"));
@@ -153,21 +152,21 @@ class DiffTest extends Sandboxed {
     void aChangeOfTypeIsToldApartFromAChangeOfValues() {
         var counts = source("Counts", BinCountFields.TYPE, List.of(new BinCount(100), new BinCount(9007199254740993L)));
         box.deploy(
-                from("Wide", counts).keyBy(f -> f.qty).select(f -> new Row() {
+                Sandbox.from("Wide", counts).keyBy(f -> f.qty).select(f -> new Row() {
                     final IntegerExpr same = f.qty;
                     final IntegerExpr rounded = f.qty;
                     final IntegerExpr gone = f.qty;
                 }),
-                from("Old", counts),
-                from("Other", counts));
+                Sandbox.from("Old", counts),
+                Sandbox.from("Other", counts));
         box.deploy(
-                from("Wide", counts).keyBy(f -> f.qty).select(f -> new Row() {
+                Sandbox.from("Wide", counts).keyBy(f -> f.qty).select(f -> new Row() {
                     final DecimalExpr same = f.qty.toDecimal(30, 2, RoundingMode.UNNECESSARY);
                     final FloatExpr rounded = f.qty.toFloat();
                     final StringExpr come = Expressions.Const("x");
                 }),
-                from("New", counts),
-                from("Other", counts).select(f -> new Row() {
+                Sandbox.from("New", counts),
+                Sandbox.from("Other", counts).select(f -> new Row() {
                     final IntegerExpr renamed = f.qty;
                 }));
         Diff diff = lastChange();
@@ -209,7 +208,7 @@ class DiffTest extends Sandboxed {
                 .replace("'", "''");
         for (int rows : List.of(2, 3)) {
             duck("COPY (SELECT range AS qty FROM range(" + rows + ")) TO '" + part + "'");
-            box.deploy(from(
+            box.deploy(Sandbox.from(
                     "Copy",
                     new SourceBuilder("Lake")
                             .external(BinCountFields.TYPE, "lake")

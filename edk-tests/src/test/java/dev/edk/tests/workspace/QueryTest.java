@@ -2,7 +2,6 @@ package dev.edk.tests.workspace;
 
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.duck;
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.source;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
@@ -57,7 +56,7 @@ class QueryTest extends Sandboxed {
         var sales =
                 new SourceBuilder("Sales").file(PurchaseFields.TYPE, "a.csv").outputStream();
         return Template.of(
-                from("Totals", sales).aggregate(f -> f.shop, f -> new Row() {
+                Sandbox.from("Totals", sales).aggregate(f -> f.shop, f -> new Row() {
                     final IntegerExpr qty = Sum(f.qty);
                 }),
                 new PipelineBuilder("Big ones").view().from(sales).filter(f -> f.qty.greaterThan(1)));
@@ -103,8 +102,8 @@ class QueryTest extends Sandboxed {
     @Test
     void namesThatDifferOnlyInCaseAreNeverMixedUp() {
         box.deploy(
-                from("ab", source("One", PurchaseFields.TYPE, List.of(new Purchase("x", 1)))),
-                from("AB", source("Two", PurchaseFields.TYPE, List.of(new Purchase("x", 2)))));
+                Sandbox.from("ab", source("One", PurchaseFields.TYPE, List.of(new Purchase("x", 1)))),
+                Sandbox.from("AB", source("Two", PurchaseFields.TYPE, List.of(new Purchase("x", 2)))));
         assertThat(ask("SELECT a.qty a, b.qty b FROM ab a, Pipeline.AB b")).containsExactly("{a:1,b:2}");
         assertThat(problem(() -> ask("FROM Ab")).message()).contains("may mean any of");
         assertThat(problem(() -> ask("FROM ab a, AB b")).message()).contains("for one table");

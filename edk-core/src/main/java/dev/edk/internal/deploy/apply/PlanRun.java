@@ -1,5 +1,7 @@
 package dev.edk.internal.deploy.apply;
 
+import java.util.Collection;
+import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Options;
@@ -43,21 +45,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Does the work of a plan, a stream at a time, into a transaction's files. */
+/** Does the work of a plan into a transaction's files, and reports it a stream at a time. */
 final class PlanRun {
+/** An engine keeps all cores busy with a pipeline over so many rows. */
+private static final long MANY_ROWS = 10_000_000;
+
+private static final int LOOKED_AHEAD = 32;
+
     private final Workspace workspace;
     private final Transaction transaction;
     private final Engines engines;
     private final Graph graph;
     private final Options options;
     private final TaskLog tasks;
-    private final Map<String, StoredStream> streams = new HashMap<>();
+    private final Map<String, StoredStream> streams = new ConcurrentHashMap<>();
     private final Set<String> spared = new HashSet<>();
     private final Catalog catalog;
     private final UniqueKeyNotes uniqueKeys;
     private final ObservedTables tables;
     private final SourceLoader sources;
     private final FailedRows failedRows;
+private final HeadStart<StoredStream> ahead;
 
     PlanRun(
             Workspace workspace,
@@ -76,7 +84,8 @@ final class PlanRun {
         catalog = new Catalog(workspace, this::stream, observer::graph, observer.base(), engines);
         uniqueKeys = new UniqueKeyNotes(workspace, this::stream);
         sources = new SourceLoader(workspace, transaction, engines, observer, uniqueKeys);
-        failedRows = new FailedRows(observer, this::stream, catalog, engines, transaction, tasks::keep);
+        ahead = new HeadStart<>(engines);
+failedRows = new FailedRows(observer, this::stream, catalog, engines, transaction, tasks::keep);
     }
 
     private StoredStream stream(String name) {
@@ -93,25 +102,17 @@ final class PlanRun {
         Problems failures = new Problems();
         failures.addAll(plan.failures());
         Map<String, StoredStream> done = new LinkedHashMap<>();
-        for (Plan.Item item : plan.items()) {
-            options.cancellation().check();
-            if (!done.keySet().containsAll(item.definition().reads())) {
-                continue;
-            }
-            try {
-                streams.put(item.name(), item.ready().or(() -> spared(item)).orElseGet(() -> build(item)));
-                done.put(item.name(), stream(item.name()));
-            } catch (EdkException e) {
-                if (e.code() == Code.CANCELLED) {
-                    throw e;
-                }
-                failures.add(e);
-                // An engine that is lost, or never started, would only fail every other pipeline alike.
-                if (e.code() == Code.ENGINE_FAILURE) {
-                    break;
-                }
-            }
-        }
+        try (ahead) { List<Plan.Item> items = plan.items();
+for (int i = 0; i < items.size(); i++) { Plan.Item item = items.get(i);
+options.cancellation().check();
+if (!done.keySet().containsAll(item.definition().reads())) { continue; }
+try { Optional<StoredStream> ready = item.ready().or(() -> spared(item));
+if (ready.isEmpty()) { startAhead(items.subList(i + 1, Math.min(items.size(), i + LOOKED_AHEAD)), done.keySet()); }
+streams.put(item.name(), ready.orElseGet(() -> build(item)));
+done.put(item.name(), stream(item.name())); } catch (EdkException e) { if (e.code() == Code.CANCELLED) { throw e; }
+failures.add(e);
+// An engine that is lost, or never started, would only fail every other pipeline alike.
+if (e.code() == Code.ENGINE_FAILURE) { break; } } } }
         List<StoredStream> outcomes = List.copyOf(done.values());
         if (options.failOnWarning()) {
             failures.attempt(() -> refuseWarnings(outcomes));
@@ -121,7 +122,21 @@ final class PlanRun {
         return outcomes;
     }
 
-    /** The hash of a stream's definition and of its inputs' rows. Versions depend on more than that. */
+    /** The author's code, kept versions and tables' files are left to their turn. */
+private void startAhead(List<Plan.Item> later, Set<String> done) {
+for (Plan.Item item : later) {
+if (engines.room() > 0 && item.work() instanceof Plan.Compute work && !ahead.has(item.name()) && done.containsAll(work.pipeline().reads())
+&& !work.pipeline().runsCode() && !work.pipeline().keepsVersions() && isSmall(catalog.holders(work.pipeline().reads())) && unaffected(item).isEmpty()) {
+ahead.start(item.name(), own -> { Instant started = Instant.now();
+List<Figure> figures = new ArrayList<>();
+List<Message> messages = new ArrayList<>();
+Storage storage = compute(item, work, own, figures, messages);
+return new StoredStream(item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages)); }); } } }
+
+private static boolean isSmall(Collection<StoredStream> inputs) {
+return inputs.stream().noneMatch(input -> input.storage() instanceof Storage.InTable) && inputs.stream().mapToLong(input -> input.rows().orElseThrow()).sum() < MANY_ROWS; }
+
+/** The hash of a stream's definition and of its inputs' rows. Versions depend on more than that. */
     private String basis(Plan.Item item) {
         return item.work() instanceof Plan.Compute work && !work.pipeline().keepsVersions()
                 ? Sha256.of(Stream.concat(
@@ -133,8 +148,7 @@ final class PlanRun {
     }
 
     /** What the workspace had of a pipeline whose inputs have turned out as they were. */
-    private Optional<StoredStream> spared(Plan.Item item) {
-        Optional<StoredStream> kept = item.sound()
+    private Optional<StoredStream> unaffected(Plan.Item item) { return item.sound()
                 .filter(before -> item.work() instanceof Plan.Compute
                         && before.identity()
                                 .content()
@@ -144,7 +158,10 @@ final class PlanRun {
                         item.name(),
                         item.layout(),
                         item.identity().withContent(before.identity().content())));
-        kept.ifPresent(stream -> {
+        }
+
+private Optional<StoredStream> spared(Plan.Item item) { Optional<StoredStream> kept = unaffected(item);
+kept.ifPresent(stream -> {
             spared.add(item.name());
             tasks.ended(stream, TaskState.Status.SUCCEEDED);
         });
@@ -171,39 +188,29 @@ final class PlanRun {
                 built.identity().withContent(Optional.of(new Identity.Content(rows, basis))));
     }
 
-    private StoredStream build(Plan.Item item) {
-        Instant started = Instant.now();
-        options.listener().started(item.name(), engines::progress);
-        List<Figure> figures = new ArrayList<>();
-        List<Message> messages = new ArrayList<>();
-        Storage storage;
-        try {
-            storage = item.work() instanceof Plan.Load load
-                    ? sources.load(item, load.files())
-                    : compute(item, (Plan.Compute) item.work(), figures, messages);
-        } catch (EdkException e) {
-            EdkException placed = e.code() == Code.CANCELLED
-                    ? e
-                    : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
-            tasks.failed(item.name(), started, messages, placed.diagnostics());
-            throw placed;
-        }
-        StoredStream stream = withContent(
-                item,
-                new StoredStream(
-                        item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages)));
-        tasks.ended(stream, TaskState.Status.SUCCEEDED);
-        options.listener().finished(item.name());
-        return stream;
-    }
+    private StoredStream build(Plan.Item item) { options.listener().started(item.name(), engines::progress);
+StoredStream stream = withContent(item, ahead.result(item.name()).orElseGet(() -> inTurn(item)));
+tasks.ended(stream, TaskState.Status.SUCCEEDED);
+options.listener().finished(item.name());
+return stream; }
 
-    /** It adds what the run reports to {@code messages} even if the run then fails. */
-    private Storage compute(Plan.Item item, Plan.Compute work, List<Figure> figures, List<Message> messages) {
+private StoredStream inTurn(Plan.Item item) { Instant started = Instant.now();
+List<Figure> figures = new ArrayList<>();
+List<Message> messages = new ArrayList<>();
+try { Storage storage = item.work() instanceof Plan.Load load ? sources.load(item, load.files()) : compute(item, (Plan.Compute) item.work(), engines, figures, messages);
+return new StoredStream(item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages));
+} catch (EdkException e) { EdkException placed = e.code() == Code.CANCELLED ? e : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
+tasks.failed(item.name(), started, messages, placed.diagnostics());
+throw placed; } }
+
+/** It adds what the run reports to {@code messages} even if the run then fails. */
+    private Storage compute(Plan.Item item, Plan.Compute work, Engines own, List<Figure> figures, List<Message> messages) {
         StreamDefinition.Pipeline pipeline = work.pipeline();
         Probe.check(pipeline);
         // While it runs, its own name stands for the versions that it adds to.
         work.history().ifPresent(earlier -> streams.put(item.name(), earlier));
-        Engine engine = engines.computing();
+        Engine engine = own.computing();
+boolean inTurn = own.equals(engines);
         Lowering lowering = Lowering.of(pipeline, graph, engine.dialect())
                 .withHistory(work.history().map(StoredStream::layout));
         Precautions precautions = options.careful()
@@ -212,7 +219,7 @@ final class PlanRun {
                         item.beforeAlike().map(before -> before.run().figures()).orElse(List.of()));
         // A reader could not count these later: it runs no stored code, and no longer has the earlier versions.
         boolean audited = options.audit() || pipeline.runsCode() || pipeline.keepsVersions();
-        Catalog inputs = audited ? catalog : catalog.pruned(tables.neededFiles(pipeline));
+        Catalog inputs = !inTurn ? catalog.on(own) : audited ? catalog : catalog.pruned(tables.neededFiles(pipeline));
         ProgramRun run = new ProgramRun(engine, inputs, uniqueKeys, engines::scratchPath);
         try {
             Storage storage = new Storage.View();
@@ -238,7 +245,7 @@ final class PlanRun {
             catalog.confirmExternal(pipeline.reads());
             return storage;
         } catch (EdkException e) {
-            throw failedRows.of(pipeline, lowering.history(), e);
+            throw inTurn ? failedRows.of(pipeline, lowering.history(), e) : e;
         } finally {
             run.messages()
                     .forEach(message -> messages.add(

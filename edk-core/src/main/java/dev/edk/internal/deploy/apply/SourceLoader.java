@@ -1,5 +1,6 @@
 package dev.edk.internal.deploy.apply;
 
+import dev.edk.internal.format.csv.SmallCsvFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -82,11 +83,7 @@ final class SourceLoader {
     Storage load(Plan.Item item, List<InputFile> files) {
         StreamDefinition stream = item.definition();
         if (stream instanceof StreamDefinition.Writeable writeable) {
-            Written rows = ValueFile.write(
-                    writeable.type(),
-                    ValueFile.of(writeable.type(), writeable.initial().orElseThrow()),
-                    engines.local(),
-                    engines.scratchPath());
+            Written rows = new ValueFile(writeable.type(), engines.local(), engines.scratchPath()).of(writeable.initial().orElseThrow());
             return Storage.InFiles.computed(List.of(transaction.adopt(rows.files(), rows.rows())));
         }
         if (stream instanceof StreamDefinition.External external) {
@@ -106,11 +103,12 @@ final class SourceLoader {
         }
         StreamDefinition.FileSource source =
                 stream instanceof StreamDefinition.Query query ? query.dumped() : (StreamDefinition.FileSource) stream;
-        ReadAhead ahead = readAhead(item, files);
-        List<Segment> segments = eachFile(item, files, file -> {
-            file.object().ifPresent(ahead::reach);
-            return read(source, file);
-        });
+        Map<String, Segment> kept = kept(item, files);
+List<InputFile> changed = files.stream().filter(file -> !kept.containsKey(file.origin())).toList();
+ReadAhead ahead = new ReadAhead(changed.stream().flatMap(file -> file.object().stream()), () -> engines.local().checkCancelled());
+Map<String, Loaded> small = readSmall(source, changed);
+List<Segment> segments = eachFile(kept, files, file -> { file.object().ifPresent(ahead::reach);
+return small.containsKey(file.origin()) ? segment(source, file, small.get(file.origin())) : read(source, file); });
         if (source.key().isPresent() && segments.size() > 1) {
             refuseSharedKeys(item.layout(), segments);
         }
@@ -118,33 +116,26 @@ final class SourceLoader {
     }
 
     /** A file that is as it was keeps its stored segment. */
-    private List<Segment> eachFile(Plan.Item item, List<InputFile> files, Function<InputFile, Segment> read) {
-        Map<String, Segment> stored =
-                item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream()
-                        .flatMap(before -> before.segments().stream())
-                        .collect(Collectors.toMap(Segment::origin, segment -> segment));
-        return files.stream()
-                .map(file -> Optional.ofNullable(stored.get(file.origin()))
-                        .filter(segment -> segment.content().equals(file.content())
-                                && (item.sound().isPresent()
-                                        || workspace.damage(segment.files()).isEmpty()))
-                        .orElseGet(() -> read.apply(file)))
-                .toList();
-    }
+private Map<String, Segment> kept(Plan.Item item, List<InputFile> files) {
+Map<String, String> contents = files.stream().collect(Collectors.toMap(InputFile::origin, InputFile::content));
+return item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream() .flatMap(before -> before.segments().stream())
+.filter(segment -> segment.content().equals(contents.get(segment.origin())) && (item.sound().isPresent() || workspace.damage(segment.files()).isEmpty()))
+.collect(Collectors.toMap(Segment::origin, segment -> segment)); }
 
-    private Segment segment(InputFile file, Written rows, List<Message> messages) {
+private List<Segment> eachFile(Plan.Item item, List<InputFile> files, Function<InputFile, Segment> read) { return eachFile(kept(item, files), files, read); }
+
+private static List<Segment> eachFile(Map<String, Segment> kept, List<InputFile> files, Function<InputFile, Segment> read) {
+return files.stream().map(file -> Optional.ofNullable(kept.get(file.origin())).orElseGet(() -> read.apply(file))).toList(); }
+
+/** Objects come one by one, at the network's pace. */
+private Map<String, Loaded> readSmall(StreamDefinition.FileSource source, List<InputFile> files) {
+DuckDb engine = engines.local();
+try (Lease none = ObjectCache.standard().lease(engine::checkCancelled)) {
+return SmallCsvFiles.load(files.stream().filter(file -> file.object().isEmpty()).map(file -> observer.reading(source, file, none, engine, engines.scratchPath())).toList(), engine, engines::scratchPath); } }
+
+private Segment segment(InputFile file, Written rows, List<Message> messages) {
         return new Segment(
                 file.origin(), file.content(), transaction.adopt(rows.files(), "parquet"), rows.rows(), messages);
-    }
-
-    private ReadAhead readAhead(Plan.Item item, List<InputFile> files) {
-        Set<String> stored = item.beforeAlike().stream()
-                .flatMap(before -> before.segments().stream())
-                .map(Segment::content)
-                .collect(Collectors.toSet());
-        return new ReadAhead(
-                files.stream().filter(file -> !stored.contains(file.content())).flatMap(file -> file.object().stream()),
-                () -> engines.local().checkCancelled());
     }
 
     /** For a file that is a segment already. A prepared deploy keeps its own, in case it is applied again. */
@@ -177,9 +168,11 @@ final class SourceLoader {
         } catch (EdkException e) {
             // Half a file looks like a bad file, but is not.
             observer.hashes().confirm(file);
-            throw e.at(new Location(file.shown(), 0));
-        }
-        observer.hashes().confirm(file);
+            throw e.at(new Location(file.shown(), 0)); }
+return segment(source, file, loaded); }
+
+private Segment segment(StreamDefinition.FileSource source, InputFile file, Loaded loaded) {
+observer.hashes().confirm(file);
         loaded.rejected()
                 .ifPresent(bad -> rejected.put(List.of(source.name(), file.origin()), segment(file, bad, List.of())));
         return segment(

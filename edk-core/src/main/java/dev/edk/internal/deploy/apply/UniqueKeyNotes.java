@@ -1,5 +1,6 @@
 package dev.edk.internal.deploy.apply;
 
+import java.util.concurrent.ConcurrentHashMap;
 import dev.edk.internal.program.Check;
 import dev.edk.internal.run.ProgramRun;
 import dev.edk.internal.value.Sha256;
@@ -26,7 +27,7 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
 
     private final Workspace workspace;
     private final Function<String, StoredStream> streams;
-    private final Map<String, Entry> found = new TreeMap<>();
+    private final Map<String, Entry> found = new ConcurrentHashMap<>();
 
     UniqueKeyNotes(Workspace workspace, Function<String, StoredStream> streams) {
         this.workspace = workspace;
@@ -55,7 +56,7 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
                     current.stream().map(stream -> stream.identity().rows()).collect(Collectors.toSet());
             found.putAll(stored());
             found.values().removeIf(entry -> !contents.containsAll(entry.contents()));
-            change.note(NOTE, new Note(found));
+            change.note(NOTE, new Note(new TreeMap<>(found)));
         }
     }
 }

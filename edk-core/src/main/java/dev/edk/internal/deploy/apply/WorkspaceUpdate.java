@@ -1,5 +1,7 @@
 package dev.edk.internal.deploy.apply;
 
+import java.io.IOException;
+import java.util.function.BiFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Options;
@@ -102,42 +104,20 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 () -> observer.hashes().save(transaction));
     }
 
-    /** {@code source} is given the stream's definition, the local engine and a scratch folder. */
-    public Report set(String name, TriFunction<StreamDefinition.Writeable, DuckDb, Path, ValueFile.Source> source) {
-        Instant started = Instant.now();
-        StoredStream old = writeable(name);
-        ValueFile.Hash hash = new ValueFile.Hash(old.type());
-        Written written;
-        try {
-            ValueFile.Source given = source.apply(
-                    (StreamDefinition.Writeable) workspace.graph(head()).stream(name),
-                    engines.local(),
-                    transaction.scratchPath());
-            written = ValueFile.write(
-                    old.type(),
-                    entries -> given.read(entry -> {
-                        hash.add(entry);
-                        entries.add(entry);
-                    }),
-                    engines.local(),
-                    transaction.scratchPath());
-        } catch (EdkException e) {
-            throw e.map(each -> each.inStream(name));
-        }
-        StoredStream value = new StoredStream(
-                name,
-                old.layout(),
-                Planner.valueIdentity(old.type(), hash.value()),
-                new Storage.InFiles(
-                        Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))),
-                Run.since(started, List.of(), List.of()));
-        boolean same = old.written()
-                && old.identity().equals(value.identity())
-                && workspace.damage(old.files()).isEmpty();
-        return recompute("set " + name, Map.of(name, same ? old : value), Set.of());
-    }
+    /** {@code source} writes the value, given the stream's definition. A value that the stream has already keeps its identity. */
+public Report set(String name, BiFunction<StreamDefinition.Writeable, ValueFile, Written> source) { Instant started = Instant.now();
+StoredStream old = writeable(name);
+Written written;
+String hash;
+try { written = source.apply((StreamDefinition.Writeable) workspace.graph(head()).stream(name), new ValueFile(old.type(), engines.local(), transaction.scratchPath()));
+hash = Sha256.of(written.files().get(0));
+} catch (EdkException e) { throw e.map(each -> each.inStream(name)); } catch (IOException e) { throw EdkException.io("store the value", e); }
+StoredStream value = new StoredStream( name, old.layout(), Planner.valueIdentity(old.type(), hash), new Storage.InFiles( Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))), Run.since(started, List.of(), List.of()));
+if (workspace.damage(old.files()).isEmpty() && new EqualRows(workspace, engines).test(old, value)) {
+value = old.written() ? old : value.as(name, old.layout(), old.identity()); }
+return recompute("set " + name, Map.of(name, value), Set.of()); }
 
-    public Report reset(String name) {
+public Report reset(String name) {
         return recompute("reset " + writeable(name).name(), Map.of(), Set.of(name));
     }
 

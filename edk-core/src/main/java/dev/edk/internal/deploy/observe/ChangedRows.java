@@ -199,7 +199,7 @@ final class ChangedRows {
     /** Rows go into segments by their cursor, as those that changed last are the likeliest to change again. A stream needs one file. */
     private List<InputFile> written(String rows, long size, boolean evenIfEmpty) {
         Path sorted = scratch.get();
-        long count = engine.copy(Sql.fill("SELECT * FROM ($0) ORDER BY $1, _key", rows, cursor), sorted, "");
+        long count = engine.copy(Sql.fill("SELECT * FROM ($0) ORDER BY $1, _key", rows, cursor), sorted);
         engine.scan("sorted", new Table(List.of(sorted), layout.fields()));
         List<InputFile> segments = new ArrayList<>();
         for (long first = 0; first < count || (evenIfEmpty && segments.isEmpty()); first += size) {
@@ -210,8 +210,7 @@ final class ChangedRows {
                             columns,
                             first,
                             first + size),
-                    file,
-                    "");
+                    file);
             try {
                 segments.add(input(file, Sha256.of(file)));
             } catch (IOException e) {

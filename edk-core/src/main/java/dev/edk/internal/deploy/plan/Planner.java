@@ -124,13 +124,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
         if (stream.initial().isEmpty()) {
             return waiting(stream, List.of(stream.name()), Optional.empty());
         }
-        ValueFile.Hash hash = new ValueFile.Hash(stream.type());
-        try {
-            ValueFile.of(stream.type(), stream.initial().get()).read(hash);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        Identity identity = valueIdentity(stream.type(), hash.value());
+        Identity identity = valueIdentity(stream.type(), ValueFile.hash(stream.type(), stream.initial().get()));
         // A written value that equals the default is dropped all the same.
         return before(stream)
                 .filter(stored -> stored.written()

@@ -1,5 +1,6 @@
 package dev.edk.internal.deploy.read;
 
+import java.util.concurrent.ConcurrentHashMap;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.deploy.observe.ExternalFiles;
@@ -47,6 +48,9 @@ public final class Catalog implements Streams {
     private final Map<String, Written> computedViews = new HashMap<>();
     private Function<String, Predicate<String>> neededFiles = table -> file -> true;
 
+/** The external folders whose files' footers have been read, by fingerprint. */
+private Map<String, ExternalFolder> folders = new ConcurrentHashMap<>();
+
     public Catalog(
             Workspace workspace,
             Function<String, StoredStream> streams,
@@ -66,12 +70,17 @@ public final class Catalog implements Streams {
 
     /** For one pipeline, which scans of each table only the data files that its filters can keep a row of. */
     public Catalog pruned(Function<String, Predicate<String>> files) {
-        Catalog pruned = new Catalog(workspace, streams, graph, base, engines);
+        Catalog pruned = on(engines);
         pruned.neededFiles = files;
         return pruned;
     }
 
-    /** A view is computed for this. */
+    /** For another thread, with engines of its own. */
+public Catalog on(Engines others) { Catalog catalog = new Catalog(workspace, streams, graph, base, others);
+catalog.folders = folders;
+return catalog; }
+
+/** A view is computed for this. */
     @Override
     public long rows(String name) {
         StoredStream stream = available(name);
@@ -83,7 +92,8 @@ public final class Catalog implements Streams {
     public void scan(Engine engine, String view, String name) {
         StoredStream stream = available(name);
         if (stream.storage() instanceof Storage.External) {
-            unchangedExternal(stream).scan(engine, view, engines.local());
+            ExternalFolder listed = unchangedExternal(stream);
+folders.computeIfAbsent(stream.identity().fingerprint(), key -> listed).scan(engine, view, engines.local());
         } else if (stream.storage() instanceof Storage.InTable table) {
             new TableScan(
                             (StreamDefinition.TableSource) graph.get().stream(name),

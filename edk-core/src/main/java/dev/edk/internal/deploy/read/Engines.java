@@ -1,5 +1,7 @@
 package dev.edk.internal.deploy.read;
 
+import dev.edk.engine.ImmutableSettings;
+import java.util.function.Function;
 import dev.edk.deploy.Cancellation;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
@@ -17,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The engines of one command, each started when it is first needed, and the scratch paths that they write to. */
 public final class Engines implements AutoCloseable {
-    private final Supplier<DuckDb> startLocal;
+private static final int MOST_OTHERS = 4;
+
+    private final Settings settings;
+private final Function<Settings, DuckDb> startLocal;
     private final Optional<Supplier<Engine>> startOther;
     private final Supplier<Path> scratch;
     private final Runnable cleanUp;
@@ -27,13 +32,7 @@ public final class Engines implements AutoCloseable {
     private @Nullable DuckDb local;
     private @Nullable Engine computing;
 
-    private Engines(
-            Supplier<DuckDb> startLocal,
-            Optional<Supplier<Engine>> startOther,
-            Supplier<Path> scratch,
-            Runnable cleanUp,
-            Cancellation cancellation) {
-        this.startLocal = startLocal;
+    private Engines(Settings settings, Function<Settings, DuckDb> startLocal, Optional<Supplier<Engine>> startOther, Supplier<Path> scratch, Runnable cleanUp, Cancellation cancellation) { this.settings = settings; this.startLocal = startLocal;
         this.startOther = startOther;
         this.scratch = scratch;
         this.cleanUp = cleanUp;
@@ -44,7 +43,7 @@ public final class Engines implements AutoCloseable {
     /** A writer works in the workspace's own scratch folder. */
     public static Engines ofWriter(Settings settings, Supplier<Path> scratch, Path log, Cancellation cancellation) {
         return new Engines(
-                () -> new DuckDb(settings, scratch.get()),
+                settings, own -> new DuckDb(own, scratch.get()),
                 provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log)),
                 scratch,
                 () -> {},
@@ -54,7 +53,7 @@ public final class Engines implements AutoCloseable {
     /** A reader has only the embedded engine, and the system's temporary folder. */
     public static Engines ofReader(Settings settings, Cancellation cancellation) {
         ScratchFolder scratch = new ScratchFolder();
-        return new Engines(() -> DuckDb.reader(settings), Optional.empty(), scratch, scratch::close, cancellation);
+        return new Engines(settings, DuckDb::reader, Optional.empty(), scratch, scratch::close, cancellation);
     }
 
     private static Optional<EngineProvider> provider(Settings settings) {
@@ -71,7 +70,7 @@ public final class Engines implements AutoCloseable {
     /** The engine that reads and writes local files. */
     public DuckDb local() {
         if (local == null) {
-            local = keep(startLocal.get());
+            local = keep(startLocal.apply(settings));
         }
         return local;
     }
@@ -84,7 +83,16 @@ public final class Engines implements AutoCloseable {
         return computing;
     }
 
-    /** A path that does not exist yet, and lasts as long as the command. */
+    /** How many pipelines may run side by side, each on {@link #another} engine. A stated memory limit is all for one. */
+public int room() { return startOther.isPresent() || settings.memoryLimit().isPresent() || threads() < 2 ? 0 : Math.min(threads(), MOST_OTHERS); }
+
+private int threads() { return settings.threads().orElse(Runtime.getRuntime().availableProcessors()); }
+
+/** A further embedded engine, for another thread. All of them together have as many threads as this one, and a quarter of its memory. */
+public Engines another() {
+return new Engines(ImmutableSettings.copyOf(settings).withThreads(threads() / room()).withMemoryLimit(local().memoryLimit() / (4L * room())), startLocal, Optional.empty(), scratch, () -> {}, cancellation); }
+
+/** A path that does not exist yet, and lasts as long as the command. */
     public Path scratchPath() {
         return scratch.get();
     }
@@ -95,7 +103,8 @@ public final class Engines implements AutoCloseable {
         return engine;
     }
 
-    private void cancel() {
+    /** Stops what runs. Any thread may call it. */
+public void cancel() {
         started.forEach(Engine::cancel);
     }
 

@@ -56,24 +56,21 @@ public final class CsvShape {
     }
 
     /** The separators outside quotes and below the header, or -1 if anything is odd. */
-    long separators(TextFile file) {
-        // The bytes to spare are the line end before a chunk, and those that a search reads past its end.
-        byte[] bytes = new byte[1 + CHUNK + Long.BYTES];
-        bytes[0] = '\n';
-        try (InputStream in = file.bytes()) {
-            int end = 1 + in.readNBytes(bytes, 1, CHUNK);
-            int from = IntStream.range(1, end)
-                    .filter(i -> endsLine(bytes[i]))
-                    .findFirst()
-                    .orElse(end);
+    long separators(TextFile file, boolean header) {
+int chunk = file.zipped() ? CHUNK : (int) Math.min(CHUNK, file.path().toFile().length() + 1);
+// The bytes to spare are the line end before a chunk, and those that a search reads past its end.
+byte[] bytes = new byte[1 + chunk + Long.BYTES];
+bytes[0] = '\n';
+try (InputStream in = file.bytes()) { int end = 1 + in.readNBytes(bytes, 1, chunk);
+int from = IntStream.range(1, end) .filter(i -> !header || endsLine(bytes[i])) .findFirst() .orElse(end);
             for (; end > 1 && !odd; from = 1) {
                 bytes[end] = '\n';
-                int whole = end <= CHUNK ? end : afterLastLine(bytes);
+                int whole = end <= chunk ? end : afterLastLine(bytes, chunk);
                 scan(bytes, from, whole);
                 odd |= search == Totals.Search.ON && LabelSearch.finds(bytes, from, whole, separator);
                 int rest = end - whole;
                 System.arraycopy(bytes, whole, bytes, 1, rest);
-                end = 1 + rest + in.readNBytes(bytes, 1 + rest, CHUNK - rest);
+                end = 1 + rest + in.readNBytes(bytes, 1 + rest, chunk - rest);
             }
         } catch (IOException reportedByTheReader) {
             return -1;
@@ -86,8 +83,7 @@ public final class CsvShape {
     }
 
     /** A line that fills a chunk is left to the reader in Java. */
-    private int afterLastLine(byte[] bytes) {
-        int last = CHUNK;
+    private int afterLastLine(byte[] bytes, int chunk) { int last = chunk;
         while (!endsLine(bytes[last])) {
             last--;
         }

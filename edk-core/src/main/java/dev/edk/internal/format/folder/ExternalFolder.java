@@ -1,5 +1,6 @@
 package dev.edk.internal.format.folder;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
@@ -55,6 +56,7 @@ public final class ExternalFolder {
     private final StreamDefinition.External source;
     private final Address folder;
     private final ListedFiles files;
+private @Nullable List<Group> groups;
 
     /** A file that the engines cannot read as it lies, and why. The reason completes a sentence about the file. */
     public record Obstacle(String file, String reason) {}
@@ -152,7 +154,10 @@ public final class ExternalFolder {
         return names.stream().map(root::resolve).toList();
     }
 
-    private List<Group> groups(DuckDb local) {
+    private synchronized List<Group> groups(DuckDb local) { if (groups == null) { groups = readGroups(local); }
+return groups; }
+
+private List<Group> readGroups(DuckDb local) {
         List<String> names = List.copyOf(files.names());
         Path footers = files.footers(local);
         List<ParquetSchema> schemas = ParquetSchema.of(
@@ -168,10 +173,7 @@ public final class ExternalFolder {
         List<String> headers = source.row().names().stream()
                 .map(name -> source.headers().getOrDefault(name, name))
                 .toList();
-        List<Group> groups = new ArrayList<>();
-        alike.forEach((form, members) -> {
-            try {
-                groups.add(new Group(
+        List<Group> found = new ArrayList<>(); alike.forEach((form, members) -> { try { found.add(new Group(
                         form.schema(),
                         members,
                         form.schema()
@@ -180,10 +182,9 @@ public final class ExternalFolder {
                 throw e.at(new Location(shown(members.get(0)), 0));
             }
         });
-        return groups;
-    }
+        return found; }
 
-    private ParquetValue value(Group group, int field) {
+private ParquetValue value(Group group, int field) {
         return ParquetValue.of(
                 group.schema(), group.names().get(field), source.row().fields().get(field), source.headers());
     }

@@ -56,7 +56,7 @@ public final class GridInference {
         int below = shapes.notes(line -> shapes.problem(line).isEmpty() && !isNote(line));
         left = shapes.rows() - below;
         long rows = left;
-        Totals totals = new Totals(left, columns.size(), false);
+        Totals totals = new Totals(columns.size(), false);
         heading.rows(line -> left-- > 0 && take(line, numbers ? Optional.of(totals) : Optional.empty()));
         totals.doubt()
                 .ifPresent(doubt -> notes.add("Line " + doubt.line().number() + " " + doubt.reason()
@@ -89,7 +89,7 @@ public final class GridInference {
         double[] numbers = IntStream.range(0, columns.size())
                 .mapToDouble(i -> columns.get(i).number(heading.cell(line, i)))
                 .toArray();
-        if (totals.isPresent() && totals.get().isTotal(line, numbers)) {
+        if (totals.isPresent() && totals.get().isTotal(line, numbers, left)) {
             lastTotal = left;
             if (totalRows++ == 0) {
                 notes.add("Line " + line.number() + " looks like a total, and such rows were left out.");

@@ -1,5 +1,6 @@
 package dev.edk.internal.format.grid;
 
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
@@ -29,133 +30,74 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a CSV file or a sheet in Java, in two passes: the first learns how the file spells its values, and the second converts them. */
+/** Reads a CSV file or a sheet in Java: in one pass if its first rows show how it spells its values, and otherwise in two. */
 public final class GridReading {
-    private static final String IF_DATA = " If it is data, add .keepTotals().";
+private static final String IF_DATA = " If it is data, add .keepTotals().";
+private static final int SAMPLE_ROWS = 1000;
 
-    /** A row's values, which are null where they are bad, and its first problem. */
-    private record Converted(List<@Nullable Object> values, Optional<Diagnostic> problem) {}
+private final Reading reading;
+private final Heading heading;
+private final Survey survey;
+private final boolean seeksTotals;
+private final boolean skipsTotals;
+private final Totals totals;
 
-    private final Reading reading;
-    private final Heading heading;
-    private final List<Field> fields;
-    private final Spellings spellings;
-    private final RowShapes shapes;
-    private final List<JsonValueReader> nested;
-    private final NullMarkers markers;
-    private final ZoneId zone;
-    private final boolean seeksTotals;
-    private final boolean skipsTotals;
-    private final List<Diagnostic> notes = new ArrayList<>();
-    private long left;
-    private int footer;
-    private long skippedTotals;
-    private long firstTotal;
+/** The rows that wait until it is known whether they are near the end. */
+private final Deque<Grid.Line> ahead = new ArrayDeque<>();
 
-    public GridReading(Reading reading, Heading heading) {
-        this.reading = reading;
-        this.heading = heading;
-        ReadOptions options = reading.options();
-        fields = reading.row().fields();
-        spellings = new Spellings(options, heading.grid());
-        shapes = new RowShapes(heading);
-        nested = fields.stream().map(field -> new JsonValueReader(field.type())).toList();
-        markers = new NullMarkers(options, spellings::mark);
-        zone = options.zoneId();
-        seeksTotals = Totals.search(options, reading.row()) == Totals.Search.ON;
-        skipsTotals = options.totals().equals(Optional.of(ReadOptions.TotalRows.SKIP));
-    }
+private long seen;
+private long taken;
 
-    public Loaded load() throws IOException {
-        survey();
-        notes.addAll(spellings.settle(reading.shown()));
-        checkTitles();
-        footer = shapes.footer(line -> convert(line).problem().isEmpty());
-        left = shapes.rows();
-        Totals totals = new Totals(left, fields.size(), skipsTotals);
-        try (Intake intake = new Intake(reading)) {
-            if (left > 0) {
-                heading.rows(line -> {
-                    take(line, totals, intake);
-                    return --left > 0;
-                });
-            }
-            if (skippedTotals > 0) {
-                notes.add(Code.LOGGED
-                        .because("Skipped " + Text.count(skippedTotals, "row") + " of totals, the first on this line.")
-                        .at(place(firstTotal)));
-            }
-            totals.doubt().map(this::warning).ifPresent(notes::add);
-            return intake.finish(notes);
-        }
-    }
+/** The row at hand and those below it, counted only near the end. */
+private long left;
+private int footer;
+private long skippedTotals;
+private long firstTotal;
 
-    private void survey() throws IOException {
-        Deque<Grid.Line> skipped = new ArrayDeque<>();
-        heading.rows(line -> {
-            reading.engine().checkCancelled();
-            skipped.add(line);
-            if (skipped.size() > reading.options().skipBelow().orElse(0)) {
-                observe(skipped.remove());
-            }
-            return true;
-        });
-    }
+private GridReading(Reading reading, Heading heading, Survey survey) {
+this.reading = reading;
+this.heading = heading;
+this.survey = survey;
+ReadOptions options = reading.options();
+seeksTotals = Totals.search(options, reading.row()) == Totals.Search.ON;
+skipsTotals = options.totals().equals(Optional.of(ReadOptions.TotalRows.SKIP));
+totals = new Totals(reading.row().fields().size(), skipsTotals); }
 
-    private void observe(Grid.Line line) {
-        shapes.observe(line);
-        if (shapes.problem(line).isPresent()) {
-            return;
-        }
-        for (int i = 0; i < fields.size(); i++) {
-            Grid.Cell cell = heading.cell(line, i);
-            if (!markers.marks(cell.text())) {
-                spellings.observe(fields.get(i).type(), cell, line.number(), heading.name(i));
-            }
-        }
-    }
+public static Loaded load(Reading reading, Heading heading) throws IOException { return load(reading, heading, SAMPLE_ROWS); }
 
-    private void checkTitles() {
-        // Any title that fills the width reads as a row of text, so there it takes two.
-        boolean allText = fields.stream().allMatch(field -> field.type().kind() == Kind.STRING);
-        heading.titles().stream()
-                .filter(this::readsAsRow)
-                .skip(allText ? 1 : 0)
-                .findFirst()
-                .ifPresent(line -> {
-                    throw Code.AMBIGUOUS_FILE
-                            .because("This line stands above the header on line " + heading.line()
-                                    + ", but reads as a row: "
-                                    + Text.quote(heading.grid().text(line)))
-                            .withHelp("If it is data, give the file one header, at its top. If not, add .skipAbove("
-                                    + (heading.line() - 1) + ") to the source.")
-                            .at(place(line.number()))
-                            .error();
-                });
-        if (!heading.titles().isEmpty()) {
-            notes.add(Code.LOGGED
-                    .because("Skipped " + Text.count(heading.titles().size(), "line") + " of text above the header.")
-                    .at(place(heading.line())));
-        }
-    }
+/** Only a survey of all rows can say which problem is the file's first, and how to mend it. */
+public static Loaded load(Reading reading, Heading heading, long sampleRows) throws IOException {
+boolean whole = sampleRows == Survey.ALL_ROWS;
+try { Survey survey = new Survey(reading, heading, sampleRows);
+whole = survey.whole();
+Loaded loaded = new GridReading(reading, heading, survey).convert();
+if (whole || survey.holds()) { return loaded; }
+} catch (EdkException e) { if (whole || e.code() == Code.CANCELLED) { throw e; } }
+return load(reading, heading, Survey.ALL_ROWS); }
 
-    /** Whether a title could as well be data: it fills every column with a value of its type. One cell of text cannot show that. */
-    private boolean readsAsRow(Grid.Line line) {
-        Converted row = convert(line);
-        return (heading.width() > 1 || fields.get(0).type().kind() != Kind.STRING)
-                && row.problem().isEmpty()
-                && !row.values().contains(null)
-                && IntStream.range(0, heading.width())
-                        .noneMatch(i -> line.cell(i).text().isBlank());
-    }
+private Loaded convert() throws IOException {
+long surveyed = survey.shapes().rows();
+try (Intake intake = new Intake(reading)) {
+Grid.Visitor each = line -> { if (++seen > surveyed) { survey.observe(line); }
+ahead.add(line);
+if (ahead.size() > RowShapes.LONGEST_FOOTER + 1) { takeNext(intake); }
+return true; };
+if (survey.whole()) { survey.rows(each); } else { RowsAhead.read(survey::rows, each); }
+footer = survey.shapes().footer(line -> survey.convert(line).problem().isEmpty());
+while (!ahead.isEmpty()) { takeNext(intake); }
+List<Diagnostic> notes = new ArrayList<>(survey.notes());
+if (skippedTotals > 0) { notes.add(Code.LOGGED .because("Skipped " + Text.count(skippedTotals, "row") + " of totals, the first on this line.") .at(place(firstTotal))); }
+totals.doubt().map(this::warning).ifPresent(notes::add);
+return intake.finish(notes); } }
 
-    private Location place(long line) {
-        return new Location(reading.shown(), line);
-    }
+private Location place(long line) { return survey.place(line); }
 
-    private void take(Grid.Line line, Totals totals, Intake intake) throws IOException {
-        Converted row = convert(line);
-        boolean total = seeksTotals && totals.isTotal(line, numbers(row));
+private void takeNext(Intake intake) throws IOException {
+left = ahead.size();
+taken++;
+Grid.Line line = ahead.remove();
+Survey.Converted row = survey.convert(line);
+        boolean total = seeksTotals && totals.isTotal(line, numbers(row), left - 1);
         // What is rejected anyway is not counted.
         boolean rejected =
                 row.problem().isPresent() && reading.options().rejectedShare().isPresent() && !Totals.labelled(line);
@@ -185,7 +127,7 @@ public final class GridReading {
             return problem.withHelp("If the rows end above this line, add " + skipBelow(left)
                     + " to the source. If not: " + problem.help());
         }
-        boolean heads = left == shapes.rows() && line.cells().stream().noneMatch(Grid.Cell::valueLike);
+        boolean heads = taken == 1 && line.cells().stream().noneMatch(Grid.Cell::valueLike);
         return heads
                 ? problem.withHelp(problem.help()
                         + " If this line belongs to the header, declare every column in the file's order, and add .skipAbove("
@@ -193,7 +135,7 @@ public final class GridReading {
                 : problem;
     }
 
-    private static double[] numbers(Converted row) {
+    private static double[] numbers(Survey.Converted row) {
         double[] numbers = new double[row.values().size()];
         Arrays.setAll(numbers, i -> row.values().get(i) instanceof Number number ? number.doubleValue() : Double.NaN);
         return numbers;
@@ -224,68 +166,4 @@ public final class GridReading {
                 .at(place(doubt.line().number()));
     }
 
-    private Converted convert(Grid.Line line) {
-        Optional<Diagnostic> problem = shapes.problem(line);
-        @Nullable Object[] values = new Object[fields.size()];
-        for (int i = 0; i < values.length; i++) {
-            try {
-                values[i] = value(i, heading.cell(line, i));
-            } catch (BadValue e) {
-                problem = problem.isPresent()
-                        ? problem
-                        : Optional.of(e.in(heading.name(i)).as(Code.BAD_VALUE));
-            }
-        }
-        return new Converted(Arrays.asList(values), problem);
-    }
-
-    private @Nullable Object value(int column, Grid.Cell cell) {
-        Type type = fields.get(column).type();
-        String text = cell.text();
-        boolean isText = type.kind() == Kind.STRING;
-        if (isText && !type.nullable() && cell.origin() != Grid.Origin.ERROR) {
-            return cell.spelt() ? text : parse(column, cell);
-        }
-        return (isText ? text : Spellings.strip(text)).isEmpty() || markers.marks(text)
-                ? NullMarkers.absent(type, text)
-                : markers.filter(type, text, parse(column, cell));
-    }
-
-    private @Nullable Object parse(int column, Grid.Cell cell) {
-        Type type = fields.get(column).type();
-        String text = cell.text();
-        return switch (cell.origin()) {
-            case BARE, QUOTED -> type.kind().nested() ? nested.get(column).parse(text) : spellings.parse(type, text);
-            case NATIVE -> natively(type, cell);
-            case MERGED -> {
-                if (type.kind().number() && !type.nullable()) {
-                    throw new BadValue(text, "is merged with the cell above, and counts only there")
-                            .withHelp("Declare the column " + NullMarkers.nullable(type)
-                                    + ". If the number is a label for each of these rows, declare a String.");
-                }
-                yield type.kind().number() ? null : natively(type, cell);
-            }
-            case ERROR -> throw new BadValue(text, "is a formula's error").withHelp(NullMarkers.advice(type, text));
-            case UNCALCULATED ->
-                throw new BadValue(text, "is a formula that was never calculated").withHelp(SheetGrid.RECALCULATE);
-        };
-    }
-
-    private Object natively(Type type, Grid.Cell cell) {
-        String text = cell.text();
-        if (type.kind() == Kind.STRING) {
-            return cell.format().map(format -> format.shown(text)).orElse(text);
-        }
-        boolean number = cell.format()
-                .filter(format -> format.shows() == CellFormat.Shows.NUMBER)
-                .isPresent();
-        if (type.kind() == Kind.BOOLEAN || (number && !type.kind().number())) {
-            return spellings.parse(type, text);
-        }
-        if (!type.kind().number() && cell.format().filter(CellFormat::isClock).isPresent()) {
-            throw new BadValue(cell.format().get().shown(text), "is a time without a date")
-                    .withHelp("Declare the column a String.");
-        }
-        return Spellings.standard(type, CellFormat.exact(type, text), zone);
-    }
 }

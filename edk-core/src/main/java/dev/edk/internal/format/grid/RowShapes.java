@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 
 /** Which rows of a grid fit its header, whatever their values. First {@link #observe} sees every row. */
 final class RowShapes {
-    private static final int LONGEST_FOOTER = 30;
+    static final int LONGEST_FOOTER = 30;
 
     private final Heading heading;
     private final int width;
@@ -38,7 +38,10 @@ final class RowShapes {
         return rows;
     }
 
-    /** What is wrong with a row as a whole. */
+    /** Whether all rows so far have the same surplus of cells. */
+boolean allowsSurplus() { return csv && even && !tail.isEmpty() && tail.getLast().cells().size() > heading.found().size(); }
+
+/** What is wrong with a row as a whole. */
     Optional<Diagnostic> problem(Grid.Line line) {
         int size = line.cells().size();
         int named = heading.found().size();
@@ -55,10 +58,7 @@ final class RowShapes {
         if (heading.line() > 0
                 && width > 1
                 && size > 0
-                && line.cell(0)
-                        .text()
-                        .replace("\uFEFF", "")
-                        .equals(heading.found().get(0))
+                && line.cell(0).text().replace("\uFEFF", "").equals(heading.found().get(0))
                 && line.texts().subList(1, size).equals(heading.found().subList(1, named))) {
             return Optional.of(Code.BAD_VALUE
                     .because("The header appears again, as if files were pasted together.")

@@ -1,5 +1,8 @@
 package dev.edk.internal.format.json;
 
+import dev.edk.internal.sql.Term;
+import java.util.ArrayList;
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -45,42 +48,29 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A new value for a writeable stream, on its way to Parquet. Its hash depends on the value alone, not on the order of its rows. */
-public final class ValueFile {
-    /** Takes the entries of a collection as [key, row], or the one value. */
-    public interface Entries {
-        void add(@Nullable Object entry) throws IOException;
-    }
+/** Takes a new value for a writeable stream to Parquet, in a new folder. It refuses a repeated key. */
+public record ValueFile(StreamType type, DuckDb engine, Path folder) {
+/** Takes the entries of a collection as [key, row], or the one value. */
+private interface Entries { void add(@Nullable Object entry) throws IOException; }
 
-    /** Hands over canonical entries. */
-    public interface Source {
-        void read(Entries entries) throws IOException;
-    }
+/** Hands over canonical entries. */
+private interface Source { void read(Entries entries) throws IOException; }
 
-    private ValueFile() {}
+private static List<?> entries(StreamType type, Constant value) { return type.keyed() ? Values.parts(value.value()) : Values.tuple(value.value()); }
 
-    /** The entries of a value on the heap. */
-    public static Source of(StreamType type, Constant value) {
-        return entries -> {
-            for (Object entry : type.keyed() ? Values.parts(value.value()) : Values.tuple(value.value())) {
-                entries.add(entry);
-            }
-        };
-    }
+/** It depends on the value alone, and not on the order of its rows. */
+public static String hash(StreamType type, Constant value) { Type entry = type.keyed() ? type.whole().element() : type.value();
+return entries(type, value).stream().map(each -> new BigInteger(1, Sha256.digest().digest(ValueJson.text(entry, each).getBytes(UTF_8)))).reduce(BigInteger.ZERO, BigInteger::add).toString(16); }
 
-    /** The entries in a file: JSON as {@code stream get} prints it, or for a collection any flat format with the key's columns. */
-    public static Source of(StreamType type, Optional<String> zone, Path file, DuckDb engine, Path folder) {
-        ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
-        return type.keyed()
-                        && FileFormat.of(file.toString())
-                                .filter(format -> format != FileFormat.JSON)
-                                .isPresent()
-                ? entries -> flat(type, options, type.shownKeyColumns(Map.of()), file, engine, folder, entries)
-                : entries ->
-                        json(type, options.zoneId(), new TextFile(file, file.toString(), Optional.empty()), entries);
-    }
+public Written of(Constant value) { return write(entries -> { for (Object entry : entries(type, value)) { entries.add(entry); } }); }
 
-    private static void json(StreamType type, ZoneId zone, TextFile file, Entries entries) throws IOException {
+/** From JSON as {@code stream get} prints it, or for a collection from any flat format with the key's columns. */
+public Written of(Path file, Optional<String> zone) { ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
+return type.keyed() && FileFormat.of(file.toString()) .filter(format -> format != FileFormat.JSON) .isPresent()
+? unique(flat(options, type.shownKeyColumns(Map.of()), file))
+: write(entries -> json(options.zoneId(), new TextFile(file, file.toString(), Optional.empty()), entries)); }
+
+private void json(ZoneId zone, TextFile file, Entries entries) throws IOException {
         JsonValueReader reader =
                 new JsonValueReader(type.whole(), Map.of(), "", (scalar, text) -> ScalarText.parse(scalar, text, zone));
         try (JsonParser in = ValueJson.FACTORY.createParser(file.open())) {
@@ -117,15 +107,7 @@ public final class ValueFile {
     }
 
     /** Where the file lacks a key's column such as "key.id", the row's "id" is the key too. */
-    private static void flat(
-            StreamType type,
-            ReadOptions options,
-            Map<String, Field> keyColumns,
-            Path file,
-            DuckDb engine,
-            Path folder,
-            Entries entries)
-            throws IOException {
+    private Written flat(ReadOptions options, Map<String, Field> keyColumns, Path file) {
         // As a nullable column, one that JSON lacks is reported as missing, and not as a bad value.
         Type row = Type.struct(Stream.concat(
                         keyColumns.entrySet().stream()
@@ -138,7 +120,7 @@ public final class ValueFile {
                 .toList());
         Layout layout = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
         try {
-            Reading reading = new Reading(engine, file, file.toString(), Optional.empty(), row, options, folder);
+            Reading reading = new Reading(engine, file, file.toString(), Optional.empty(), row, options, folder.resolve("keys" + keyColumns.size()));
             Loaded loaded = reading.loadWithoutOptions(
                     "Save the file as UTF-8, with one header, no totals, and values as `edk stream get` prints them.");
             engine.scan("written", new Table(loaded.rows().files(), layout.fields()));
@@ -150,68 +132,26 @@ public final class ValueFile {
                     || !type.columns().contains(absent)) {
                 throw e;
             }
-            flat(type, options, others, file, engine, folder.resolve("again"), entries);
-            return;
-        }
-        JsonValueReader reader = new JsonValueReader(row);
-        List<Field> parts = Stream.concat(keyColumns.values().stream(), type.columns().stream())
-                .toList();
-        List<Integer> keys = type.keyColumns().stream().map(parts::indexOf).toList();
-        try (Cursor cursor = new StreamRows(engine, "written", layout).objects()) {
-            for (long position = 0; cursor.next(); position++) {
-                List<?> values = Values.parts(reader.parse(cursor.text(0)));
-                Object key = keys.isEmpty()
-                        ? (Object) position
-                        : key(
-                                type,
-                                keys.stream().<@Nullable Object>map(values::get).toList());
-                entries.add(Values.tuple(
-                        key, values.subList(values.size() - type.columns().size(), values.size())));
-            }
-        }
-    }
+            return flat(options, others, file); }
+Sql sql = new Sql(engine.dialect());
+List<Field> parts = Stream.concat(keyColumns.values().stream(), type.columns().stream()) .toList();
+List<Term> cells = layout.columns(sql).stream().map(sql::oneZero).toList();
+List<Object> values = new ArrayList<>(cells.subList(keyColumns.size(), cells.size()));
+values.add(0, key(sql, type.keyColumns().stream().map(parts::indexOf).map(cells::get).toList()));
+List<Field> stored = Layout.computed(type).fields();
+return engine.write("SELECT " + Sql.list(IntStream.range(0, values.size()).mapToObj(i -> sql.cast(values.get(i), stored.get(i).type()) + " AS " + sql.name(stored.get(i).name())).toList()) + " FROM written", folder); }
 
-    /** The key that flat columns amount to. */
-    private static @Nullable Object key(StreamType type, List<@Nullable Object> cells) {
-        Type key = type.key().orElseThrow();
-        try {
-            return key.nullable() && cells.stream().allMatch(Objects::isNull)
-                    ? null
-                    : Values.canonical(key, type.keySpreads() ? cells : cells.get(0));
-        } catch (BadValue e) {
-            throw e.as(Code.BAD_VALUE)
-                    .withHelp(
-                            key.nullable()
-                                    ? "Fill the key's columns, or leave them all empty."
-                                    : "Fill the key's columns.")
-                    .error();
-        }
-    }
+/** The key that flat columns amount to. */
+private String key(Sql sql, List<Term> cells) { Type key = type.key().orElseThrow();
+if (cells.isEmpty()) { return Table.POSITION; }
+String absent = key.nullable() ? Sql.chain("AND", cells.stream().map(cell -> cell + " IS NULL").toList()) : "false";
+for (int i = 0; i < cells.size(); i++) { Type part = type.keySpreads() ? key.fields().get(i).type() : key;
+if (!part.nullable() && cells.get(i).type().nullable() && !engine.query(Sql.fill("SELECT '' FROM written WHERE $0 IS NULL AND NOT $1 LIMIT 1", cells.get(i), absent)).isEmpty()) {
+throw new BadValue("", "is empty, but is part of the key").in(type.keyColumns().get(i).name()).as(Code.BAD_VALUE) .withHelp( key.nullable() ? "Fill the key's columns, or leave them all empty." : "Fill the key's columns.") .error(); } }
+return type.keySpreads() ? Sql.when("NOT " + absent, sql.struct(key, cells)) : cells.get(0).sql(); }
 
-    /** Adds up the entries' hashes. */
-    public static final class Hash implements Entries {
-        private final Type entry;
-        private BigInteger sum = BigInteger.ZERO;
-
-        public Hash(StreamType type) {
-            entry = type.keyed() ? type.whole().element() : type.value();
-        }
-
-        @Override
-        public void add(@Nullable Object value) {
-            sum = sum.add(new BigInteger(
-                    1, Sha256.digest().digest(ValueJson.text(entry, value).getBytes(UTF_8))));
-        }
-
-        public String value() {
-            return sum.toString(16);
-        }
-    }
-
-    /** Writes the entries, and refuses a repeated key. */
-    public static Written write(StreamType type, Source source, DuckDb engine, Path folder) {
-        Layout layout = Layout.computed(type);
-        try (RowFile file = new RowFile(
+private Written write(Source source) { Layout layout = Layout.computed(type);
+try (RowFile file = new RowFile(
                 engine, layout.fields(), Files.createDirectories(folder).resolve("value.parquet"))) {
             source.read(entry -> file.add(
                     type.keyed()
@@ -220,9 +160,10 @@ public final class ValueFile {
                                             Values.parts(Values.parts(entry).get(1)).stream())
                                     .toList()
                             : type.compound() ? Values.parts(entry) : Values.tuple(entry)));
-            Written written = file.finish();
-            Sql sql = new Sql(engine.dialect());
-            layout.key(sql).stream()
+            return unique(file.finish()); } catch (IOException e) { throw EdkException.io("store the value", e); } }
+
+private Written unique(Written written) { Sql sql = new Sql(engine.dialect());
+Layout.computed(type).key(sql).stream()
                     .flatMap(key -> engine
                             .query(Sql.fill(
                                     "SELECT $0 FROM $1 GROUP BY $2 HAVING count(*) > 1 ORDER BY $2 LIMIT 1",
@@ -237,9 +178,5 @@ public final class ValueFile {
                                 .withHelp("Remove one of the two entries.")
                                 .error();
                     });
-            return written;
-        } catch (IOException e) {
-            throw EdkException.io("store the value", e);
-        }
-    }
+            return written; }
 }

@@ -34,7 +34,10 @@ final class Evidence {
         }
     }
 
-    /** The cell that settled the choice. */
+    /** Whether the choice matters to a cell, and no other has settled it. */
+boolean inDoubt() { return either != null && first == null && second == null; }
+
+/** The cell that settled the choice. */
     Optional<Sighting> proof() {
         return Optional.ofNullable(first == null ? second : first);
     }

@@ -68,7 +68,9 @@ final class FileDates {
         }
     }
 
-    Optional<Boolean> monthFirst() {
+    boolean inDoubt() { return orders.inDoubt(); }
+
+Optional<Boolean> monthFirst() {
         return orders.shown();
     }
 

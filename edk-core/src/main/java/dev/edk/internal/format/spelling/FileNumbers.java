@@ -77,7 +77,9 @@ final class FileNumbers {
         }
     }
 
-    Optional<Boolean> decimalComma() {
+    boolean inDoubt() { return marks.inDoubt(); }
+
+Optional<Boolean> decimalComma() {
         return marks.shown();
     }
 

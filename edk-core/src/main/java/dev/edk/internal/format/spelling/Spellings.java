@@ -83,7 +83,10 @@ public final class Spellings implements JsonValueReader.Scalars {
         return dates.monthFirst();
     }
 
-    public boolean mixesUnits() {
+    /** Whether a cell so far has two readings, and no other tells which. */
+public boolean inDoubt() { return numbers.inDoubt() || dates.inDoubt(); }
+
+public boolean mixesUnits() {
         return numbers.mixesUnits();
     }
 

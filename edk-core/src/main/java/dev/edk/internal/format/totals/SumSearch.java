@@ -1,5 +1,11 @@
 package dev.edk.internal.format.totals;
 
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
@@ -15,19 +21,36 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
+import static java.util.Objects.requireNonNull;
+
 /**
  * Finds a row near either end of a file of stored rows that holds half a column's sum, as a total does. It may raise a false
  * alarm: {@link Totals} then decides.
  */
-public record SumSearch(DuckDb engine, Path file, List<Field> fields, long rows) {
-    private static final int SAMPLE_ROWS = 200;
+public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
+private static final int SAMPLE_ROWS = 200;
 
-    public boolean finds() {
-        List<Integer> numbers = IntStream.range(0, fields.size())
-                .filter(i -> fields.get(i).type().kind().number())
-                .boxed()
-                .toList();
-        if (numbers.isEmpty()) {
+private List<Integer> numbers() { return IntStream.range(0, fields.size()) .filter(i -> fields.get(i).type().kind().number()) .boxed() .toList(); }
+
+/** Where the rows are those of several files in a row, and a column has each one's number: the numbers of the files that may have a total. */
+public Set<Long> findsIn(String part) {
+String sums = select(numbers(), "sum($0)::VARCHAR", part, "min(file_row_number)", "max(file_row_number)");
+Map<Long, List<@Nullable String>> ends = new HashMap<>();
+for (List<@Nullable String> sum : engine.query(sums + " GROUP BY " + part)) {
+long first = Long.parseLong(requireNonNull(sum.get(1)));
+long last = Long.parseLong(requireNonNull(sum.get(2)));
+ends.put(first, sum);
+LongStream.rangeClosed(Math.max(first, last - Totals.TAIL + 1), last).forEach(row -> ends.put(row, sum)); }
+Set<Long> found = new HashSet<>();
+for (List<@Nullable String> row : engine.query(select(numbers(), "$0::VARCHAR", "file_row_number") + " WHERE file_row_number IN (SELECT unnest(CAST('" + ends.keySet() + "' AS BIGINT[])))")) {
+List<@Nullable String> sum = requireNonNull(ends.get(Long.valueOf(requireNonNull(row.get(0)))));
+if (IntStream.range(1, row.size()).anyMatch(i -> halves(number(row.get(i)), number(sum.get(i + 2))))) { found.add(Long.valueOf(requireNonNull(sum.get(0)))); } }
+return found; }
+
+private static boolean halves(double value, double sum) { return !Double.isFinite(sum) || Math.abs(sum / value - 2) <= 2 * Totals.TOLERANCE; }
+
+public boolean finds(long rows) { List<Integer> numbers = numbers();
+if (numbers.isEmpty()) {
             return false;
         }
         List<List<@Nullable String>> sample = new ArrayList<>();
@@ -60,7 +83,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields, long rows)
                             .get(0)
                             .get(0));
             if (!Double.isFinite(sum)
-                    || Arrays.stream(ends).anyMatch(value -> Math.abs(sum / value - 2) <= 2 * Totals.TOLERANCE)) {
+                    || Arrays.stream(ends).anyMatch(value -> halves(value, sum))) {
                 return true;
             }
         }
@@ -77,13 +100,8 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields, long rows)
                 .toList();
     }
 
-    private String select(List<Integer> columns, String form) {
-        Sql sql = new Sql(engine.dialect());
-        return "SELECT "
-                + Sql.list(columns.stream()
-                        .map(i -> Sql.fill(form, sql.cast(sql.name(fields.get(i).name()), Type.FLOAT)))
-                        .toList())
-                + " FROM " + DuckDb.parquet(List.of(file));
+    private String select(List<Integer> columns, String form, String... before) { Sql sql = new Sql(engine.dialect());
+return "SELECT " + Sql.list(Stream.concat(Arrays.stream(before).map(value -> value + "::VARCHAR"), columns.stream() .map(i -> Sql.fill(form, sql.cast(sql.name(fields.get(i).name()), Type.FLOAT)))) .toList()) + " FROM " + DuckDb.parquet(List.of(file));
     }
 
     private static double number(@Nullable String text) {

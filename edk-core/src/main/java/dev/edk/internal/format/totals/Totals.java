@@ -66,7 +66,7 @@ public final class Totals {
 
     private record End(Grid.Line line, long below, List<Double> numbers) {}
 
-    private final long rows;
+    
     private final boolean skipping;
     private final ColumnSums all;
     private final List<End> ends = new ArrayList<>();
@@ -75,8 +75,7 @@ public final class Totals {
     private long seen;
 
     /** If totals are {@code skipping}, the author has said that the file has them, and a label counts wherever it stands. */
-    public Totals(long rows, int columns, boolean skipping) {
-        this.rows = rows;
+    public Totals(int columns, boolean skipping) {
         this.skipping = skipping;
         all = new ColumnSums(columns);
         section = new ColumnSums(columns);
@@ -140,12 +139,11 @@ public final class Totals {
         return false;
     }
 
-    /** Takes each row in turn, with the values of its columns of numbers: NaN where it has none. */
-    public boolean isTotal(Grid.Line line, double[] numbers) {
-        long below = rows - ++seen;
+    /** Takes each row in turn, with the values of its columns of numbers: NaN where it has none. The rows {@code below} it need counting only up to {@link #TAIL}. */
+public boolean isTotal(Grid.Line line, double[] numbers, long below) { seen++;
         boolean nearEnd = seen == 1 || below < TAIL;
         Label label = label(line);
-        boolean total = label.atLeast(Label.TOTAL) && (skipping || (nearEnd && rows > 1));
+        boolean total = label.atLeast(Label.TOTAL) && (skipping || (nearEnd && seen + below > 1));
         if (label != Label.NONE || (below == 0 && nameless(line))) {
             // Below a single row a sum is a mere repeat, which takes a clear label.
             int fewest = label.atLeast(Label.LAST_WORD) ? 1 : 2;

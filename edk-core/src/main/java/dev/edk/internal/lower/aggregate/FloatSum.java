@@ -1,5 +1,7 @@
 package dev.edk.internal.lower.aggregate;
 
+import dev.edk.internal.sql.Idiom;
+import java.util.ArrayList;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.NumberSql;
@@ -19,16 +21,27 @@ import java.util.stream.IntStream;
  * engine or the history of merges.
  */
 record FloatSum(CallSite site, Measures measures) {
-    /** A usual value, from 2^-32 up to 2^40, is exactly a high integer times 2^HIGH plus a low one times 2^LOW. */
-    private static final int HIGH = -22;
+    /** Values from 2^-32 up to 2^40. */
+private static final Digits USUAL = new Digits(-84, 2);
 
-    private static final int LOW = -84;
+/** Values from 2^-70 up to 2^64. */
+private static final Digits WIDE = new Digits(-122, 3);
+
+private static final int FRACTION_BITS = 52;
     /** The exponents in a band. It is narrower than the usual range by a bit at each end, for a logarithm that is off by one. */
     private static final int BAND = 70;
 
     private static final String OPERATOR = "float sums";
 
-    private record Parts(Measures.Total highs, Measures.Total lows) {}
+    private static final String WIDENED = "float sums in two digits";
+
+/** The values that are exactly so many whole digits of {@link FloatTotals#DIGIT_BITS}, the last of which counts 2^lowest. */
+private record Digits(int lowest, int count) {
+int exponent(int digit) { return lowest + FloatTotals.DIGIT_BITS * digit; }
+}
+
+/** The total of each digit, from the lowest. */
+private record Parts(Digits digits, List<Measures.Total> totals) {}
 
     /**
      * A sum that is {@code rounded}, and zero without values. Where it has unusual values, {@code wide} is true, and if all are {@code finite}
@@ -85,33 +98,33 @@ record FloatSum(CallSite site, Measures measures) {
         return site.sql().real(Math.scalb(1.0, exponent));
     }
 
-    private String unusual(List<Term> factors) {
+    private String outside(Digits digits, List<Term> factors) {
         return Sql.fill(
                 "(abs($0) >= $1 OR (abs($0) < $2 AND $3))",
                 product(factors),
-                power(40),
-                power(-32),
+                power(digits.exponent(digits.count())), power(digits.lowest() + FRACTION_BITS),
                 Sql.chain(
                         "AND", factors.stream().map(factor -> factor + " <> 0").toList()));
     }
 
-    /** One pass, which gives up on an unusual value. */
-    private String ofUsual(List<Term> factors) {
-        return rounded(
-                split(measures, Sql.when(unusual(factors), site.giveUp(OPERATOR, Type.FLOAT), product(factors))));
-    }
+    /** One pass, which gives up on a value that its digits do not hold. Where bands are dear, one more digit is tried before them. */
+private String ofUsual(List<Term> factors) {
+boolean widens = measures.bandsAreDear();
+Digits digits = widens && site.exact(WIDENED) ? WIDE : USUAL;
+String givingUp = site.giveUp(widens && digits.equals(USUAL) ? WIDENED : OPERATOR, Type.FLOAT);
+return rounded(split(measures, digits, Sql.when(outside(digits, factors), givingUp, product(factors)))); }
 
     /** A second pass scales each band of unusual values into the usual range, and adds it up there. */
     private Sum ofAny(List<Term> factors) {
         Sql sql = site.sql();
-        Parts usual = split(measures, Sql.when("NOT " + unusual(factors), product(factors)));
+        Parts usual = split(measures, USUAL, Sql.when("NOT " + outside(USUAL, factors), product(factors)));
         String finite = Sql.chain("AND", factors.stream().map(sql::finite).toList());
         Term endless = new Term(Sql.when("NOT " + finite, product(factors)), Type.FLOAT.orNull());
         String infinite = "(" + measures.extreme("min", endless) + " + " + measures.extreme("max", endless) + ")";
         String size =
                 factors.stream().map(factor -> "log2(abs(" + factor + "))").collect(Collectors.joining(" + "));
         String exponent = Sql.when(
-                unusual(factors) + " AND " + finite,
+                outside(USUAL, factors) + " AND " + finite,
                 sql.cast(Sql.fill("floor(($0 + 31) / $1)", size, BAND), Type.INTEGER) + " * " + BAND);
         String bands = measures.byBand(new Term(exponent, Type.INTEGER.orNull()), factors, (band, scale, own) -> {
             String first = own.size() == 1 ? scale.sql() : Sql.fill("(2 * floor(log2(abs($0)) / 2))", own.get(0));
@@ -119,7 +132,7 @@ record FloatSum(CallSite site, Measures measures) {
                     .mapToObj(i ->
                             NumberSql.scaledDown(sql, own.get(i), i == 0 ? first : "(" + scale + " - " + first + ")"))
                     .toList();
-            return text(split(band, product(scaled)), scale.sql());
+            return text(split(band, USUAL, product(scaled)), scale.sql());
         });
         String all = Sql.fill("concat_ws(',', $0, $1)", bands, text(usual, "0"));
         return new Sum(
@@ -133,63 +146,27 @@ record FloatSum(CallSite site, Measures measures) {
                 all);
     }
 
-    private Parts split(Measures place, String value) {
-        Sql sql = site.sql();
-        Term scaled = place.input()
-                .column(Rows.hint(value) + "_scaled", "(" + value + " * " + power(-HIGH) + ")", Type.FLOAT.orNull());
-        String high = sql.cast(scaled, Type.INTEGER);
-        String low = sql.cast(
-                Sql.fill("($0 - $1) * $2", scaled, sql.cast(high, Type.FLOAT), power(HIGH - LOW)), Type.INTEGER);
-        return new Parts(
-                place.sum(new Term(high, Type.INTEGER.orNull())), place.sum(new Term(low, Type.INTEGER.orNull())));
-    }
+    private Parts split(Measures place, Digits digits, String value) { Sql sql = site.sql();
+List<Measures.Total> totals = new ArrayList<>();
+String rest = "(" + value + " * " + power(-digits.exponent(digits.count() - 1)) + ")";
+for (int digit = digits.count() - 1; digit >= 0; digit--) {
+String scaled = digit == 0 ? rest : place.input().column(Rows.hint(value) + "_scaled", rest, Type.FLOAT.orNull()).sql();
+String whole = sql.cast(scaled, Type.INTEGER);
+totals.add(0, place.sum(new Term(whole, Type.INTEGER.orNull())));
+rest = Sql.fill("(($0 - $1) * $2)", scaled, sql.cast(whole, Type.FLOAT), power(FloatTotals.DIGIT_BITS));
+}
+return new Parts(digits, totals); }
 
-    /** The parts times two to a power, as {@link FloatTotals} reads them; null without values. */
-    private String text(Parts parts, String exponent) {
-        UnaryOperator<String> digits = whole -> site.sql().cast(whole, Type.STRING);
-        return Sql.fill(
-                "($0 || ':' || $1 || ',' || $2 || ':' || $3)",
-                digits.apply(exponent + " + " + HIGH),
-                digits.apply(parts.highs().exact().sql()),
-                digits.apply(exponent + " + " + LOW),
-                digits.apply(parts.lows().exact().sql()));
-    }
+/** The parts times two to a power, as {@link FloatTotals} reads them; null without values. */
+private String text(Parts parts, String exponent) { Sql sql = site.sql();
+return IntStream.range(0, parts.totals().size())
+.mapToObj(i -> sql.cast(exponent + " + " + parts.digits().exponent(i), Type.STRING) + " || ':' || " + sql.cast(parts.totals().get(i).exact(), Type.STRING))
+.collect(Collectors.joining(" || ',' || ", "(", ")")); }
 
-    private String roundedInJava(String text) {
+private String roundedInJava(String text) {
         return site.sql().cast(site.sql().helper(Helper.FLOAT_SUM, text), Type.FLOAT);
     }
 
-    private String rounded(Parts parts) {
-        Sql sql = site.sql();
-        Measures.Total highs = parts.highs();
-        Measures.Total lows = parts.lows();
-        Term high = highs.exact();
-        UnaryOperator<String> real = whole -> sql.cast(whole, Type.FLOAT);
-        // Two parts that are floats themselves add with one rounding. Parsing digits rounds once too.
-        String bothFloats = Sql.fill(
-                "$0 BETWEEN -$1 AND $1 AND $2 BETWEEN -$3 AND $3 AND $4 = $2",
-                highs.small(),
-                1L << 53,
-                lows.small(),
-                1L << 62,
-                sql.tryCast(real.apply(lows.small()), Type.INTEGER));
-        String digits = sql.cast(
-                Sql.fill(
-                        "$0 * $1 + $2",
-                        high,
-                        sql.literal(high.type(), new BigDecimal(1L << (HIGH - LOW))),
-                        lows.exact()),
-                Type.STRING);
-        return Sql.fill(
-                "CASE WHEN $0 THEN $1 * $2 + $3 * $4 WHEN abs($5) <= $6 THEN $7 * $4 ELSE $8 END",
-                bothFloats,
-                real.apply(highs.small()),
-                power(HIGH),
-                real.apply(lows.small()),
-                power(LOW),
-                high,
-                Long.MAX_VALUE,
-                sql.cast(digits, Type.FLOAT),
-                roundedInJava(text(parts, "0")));
-    }
+    private String rounded(Parts parts) { Sql sql = site.sql();
+return sql.of(Idiom.HELPER, FloatTotals.SQL_NAME, sql.integer(parts.digits().lowest()) + ", " + Sql.list(parts.totals().stream().map(total -> sql.of(Idiom.TWO_DIGITS, total.raw(), 1L << FloatTotals.DIGIT_BITS)).toList())); }
 }

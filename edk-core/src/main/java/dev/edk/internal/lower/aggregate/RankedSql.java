@@ -1,5 +1,6 @@
 package dev.edk.internal.lower.aggregate;
 
+import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.PartialState;
@@ -13,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lowers the aggregations that put all of a group's values in order: {@link PartialState#VALUES}. */
-record RankedSql(AggregateSql aggregate, Type result) {
+public record RankedSql(AggregateSql aggregate, Type result) {
+/** Whether the engine finds a median by itself, in groups and in frames. */
+public static boolean holdsMedian(Script script, Type value) { return script.sql().has(Idiom.QUICK_MEDIAN) && !script.takes(Retry.SPILL) && !value.kind().nested(); }
+
     String lower(Aggregation function, List<Term> operands, Operands settings) {
         Optional<WeightedRanks> weighted =
                 aggregate.weighting().map(weights -> new WeightedRanks(aggregate.summary(), operands.get(0), weights));
@@ -33,13 +37,9 @@ record RankedSql(AggregateSql aggregate, Type result) {
 
     private String median(Term value) {
         Sql sql = sql();
-        Summary summary = aggregate.summary();
-        if (sql.has(Idiom.QUICK_MEDIAN)
-                && !summary.input().script().takes(Retry.SPILL)
-                && !value.type().kind().nested()) {
-            return summary.holding(sql.of(Idiom.QUICK_MEDIAN, value));
-        }
-        Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
+        if (holdsMedian(aggregate.measures().input().script(), value.type())) { return aggregate.measures().holding(sql.of(Idiom.QUICK_MEDIAN, value)); }
+Summary summary = aggregate.summary();
+Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
         Summary picked = summary.within(ranking.values());
         String middle = at(picked, ranking, value, sql.of(Idiom.QUOTIENT, ranking.total(), 2));
         return summary.side(picked.finish(), middle, value.type());

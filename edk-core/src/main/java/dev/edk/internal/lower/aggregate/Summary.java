@@ -76,8 +76,7 @@ public final class Summary implements Measures {
         });
     }
 
-    /** As {@link #of}, for an aggregate that keeps all its values in memory. */
-    String holding(String aggregate) {
+    @Override public String holding(String aggregate) {
         held.add(aggregate);
         return of(aggregate);
     }

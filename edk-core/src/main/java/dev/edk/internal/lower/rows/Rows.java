@@ -1,5 +1,6 @@
 package dev.edk.internal.lower.rows;
 
+import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.EarlierRows;
@@ -36,7 +37,12 @@ public final class Rows {
     private final Script script;
     private final Map<String, String> variables = new HashMap<>();
     private final Map<Node, String> columns = new HashMap<>();
-    private Optional<Term> key;
+    
+/** For each of the {@link Lookups}, the list that stands for its collection. */
+private final Map<Node, String> found = new HashMap<>();
+
+private final Map<String, Stage> streams = new HashMap<>();
+private Optional<Term> key;
     private Relation relation;
 
     public Rows(Script script, Relation relation, Optional<Term> key) {
@@ -94,8 +100,13 @@ public final class Rows {
     }
 
     public Term lower(Node node) {
-        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns).lower(node);
-    }
+        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, found).lower(node); }
+
+/** As {@link #lower}, but null where that would fail. */
+Term lowerOrNull(Node node) { CallSite site = script.site(script.origin().at(), key);
+return new ExpressionSql(Nodes.fallible(node) ? site.tolerant() : site, variables, columns, found).lower(node); }
+
+boolean binds(String variable) { return variables.containsKey(variable); }
 
     /** The values of a row's columns, or the one value. */
     public List<Term> spread(Node value) {
@@ -210,11 +221,12 @@ public final class Rows {
     public Rows fork() {
         Rows fork = new Rows(script, relation, key);
         fork.variables.putAll(variables);
-        fork.columns.putAll(columns);
+        fork.columns.putAll(columns); fork.found.putAll(found); fork.streams.putAll(streams);
         return fork;
     }
 
     public Rows join(Join join, Rows right) {
+
         relation = Relation.of(join, List.of(relation, right.relation), script.origin());
         return this;
     }
@@ -257,13 +269,10 @@ public final class Rows {
                 Optional.empty());
     }
 
-    /** Makes a column of each other stream's value that the expressions hold. */
+    /** Makes a column of each other stream's value that the expressions hold. Where joins do all the searching in one, it is pruned again. */
     public Rows prepare(List<Node> expressions) {
         expressions.stream().flatMap(Nodes::all).forEach(node -> {
-            if (node instanceof Node.StreamValue value && !holds(node)) {
-                read(value);
-            }
-        });
+            if (node instanceof Node.StreamValue value && !holds(node)) { read(value); } else if (node instanceof Node.Call call && !found.containsKey(call) && new Lookups(this).joins(call)) { found.put(call, new Lookups(this).join(call)); } });
         return this;
     }
 
@@ -271,20 +280,22 @@ public final class Rows {
         return prepare(List.of(expressions));
     }
 
-    private void read(Node.StreamValue node) {
-        Sql sql = script.sql();
-        Stage stream = script.inputs().read(node.stream());
-        StreamType type = stream.type();
-        Rows other = of(script, stream);
-        String value = type.compound()
-                ? sql.struct(type.value(), stream.columns())
-                : stream.columns().get(0).sql();
-        if (type.keyed()) {
-            Term entries = script.column("entries", type.whole());
-            String entry =
-                    sql.struct(type.whole().element(), List.of(stream.key().orElseThrow(), value));
-            other.then(new Aggregate(
-                    List.of(), Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, entry)))));
+    /** Another stream's rows, under new names each time. */
+Stage stream(String name) { Stage known = streams.get(name);
+return known != null ? known.renamed(script) : streams.computeIfAbsent(name, script.inputs()::read); }
+
+/** One row without columns, for values that are the same for all of these. */
+Rows single() { Rows single = of(script, script.nothing());
+single.streams.putAll(streams);
+return single; }
+
+private void read(Node.StreamValue node) { Sql sql = script.sql();
+Stage stream = stream(node.stream());
+Rows other = of(script, stream);
+String value = stream.value(sql);
+if (stream.type().keyed()) { Term entries = script.column("entries", stream.type().whole());
+other.then(new Aggregate(
+                    List.of(), Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, stream.entry(sql))))));
             value = sql.sortedOrEmpty(entries);
         }
         bind(node, other.column(script.hint(node.stream()), value, node.type()).sql());

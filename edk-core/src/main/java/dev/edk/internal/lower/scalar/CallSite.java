@@ -41,7 +41,12 @@ public record CallSite(
         return new CallSite(sql, failures, precautions, step, place, key, functions);
     }
 
-    public TextSql text() {
+    /** Where no value fails a query: what would is null. */
+public CallSite tolerant() { Failures none = new Failures(sql, false);
+none.tolerate();
+return new CallSite(sql, none, Precautions.ALL, step, at, key, functions); }
+
+public TextSql text() {
         return new TextSql(sql);
     }
 

@@ -23,9 +23,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lowers an expression over one relation. What needs other rows or streams has been made a column, and is in {@code columns}. */
-public record ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns)
-        implements Node.Visitor<String> {
+/**
+ * Lowers an expression over one relation. What needs other rows or streams has been made a column, and is in {@code columns}. {@code found} has,
+ * for some searches of a collection, a short list that holds whatever they would find.
+ */
+public record ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns, Map<Node, String> found) implements Node.Visitor<String> {
+public ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns) { this(site, variables, columns, Map.of()); }
+
     /** A function of values that are lowered already, and then of its settings. */
     public static Term apply(CallSite site, Operator function, List<Term> operands, Constant... settings) {
         Map<String, String> variables = new HashMap<>();
@@ -74,11 +78,11 @@ public record ExpressionSql(CallSite site, Map<String, String> variables, Map<No
 
     private String unmarked(Node.Call node) {
         CallSite here = site.at(node.at());
-        List<Term> terms = node.operands().stream()
-                .limit(node.function().runsCode() ? 1 : Long.MAX_VALUE)
-                .filter(operand -> !(operand instanceof Node.Lambda))
-                .map(this::lower)
-                .toList();
+        String narrowed = found.get(node);
+List<Term> terms = new ArrayList<>();
+for (Node operand : node.function().runsCode() ? node.operands().subList(0, 1) : node.operands()) {
+if (narrowed != null && terms.isEmpty()) { terms.add(new Term(narrowed, operand.type())); }
+else if (!(operand instanceof Node.Lambda)) { terms.add(lower(operand)); } }
         CallSql call = new CallSql(here, terms, Nodes.operands(node.operands()), node.type());
         Operator function = node.function();
         if (function instanceof LogicFunction logic) {
@@ -111,7 +115,7 @@ public record ExpressionSql(CallSite site, Map<String, String> variables, Map<No
         for (int i = 0; i < parameters.size(); i++) {
             inner.put(lambda.parameters().get(i).name(), parameters.get(i).sql());
         }
-        return new ExpressionSql(site, inner, columns).lower(lambda.body());
+        return new ExpressionSql(site, inner, columns, found).lower(lambda.body());
     }
 
     @Override

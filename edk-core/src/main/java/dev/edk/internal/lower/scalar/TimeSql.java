@@ -1,5 +1,6 @@
 package dev.edk.internal.lower.scalar;
 
+import dev.edk.internal.sql.Strftime;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Operands;
@@ -102,12 +103,7 @@ public final class TimeSql {
                                 site,
                                 time,
                                 settings.text(2),
-                                sql.helper(
-                                        Helper.FORMAT_TIME,
-                                        sql.cast(sql.of(Idiom.TO_MICROS, time), Type.STRING),
-                                        call.get(1),
-                                        call.get(2)),
-                                Type.STRING));
+                                formatted(call, sql.of(Idiom.TO_MICROS, time)), Type.STRING));
             case PARSE_STANDARD_TIME ->
                 sql.let(
                         x,
@@ -137,7 +133,12 @@ public final class TimeSql {
         };
     }
 
-    public static String days(Sql sql, Object date) {
+    private static String formatted(CallSql call, String micros) { Sql sql = call.sql();
+return Strftime.of(call.settings().text(1)).filter(pattern -> sql.has(Idiom.STRFTIME))
+.map(pattern -> sql.of(Idiom.STRFTIME, local(sql, micros, call.settings().text(2)), sql.text(pattern)))
+.orElseGet(() -> sql.helper(Helper.FORMAT_TIME, sql.cast(micros, Type.STRING), call.get(1), call.get(2))); }
+
+public static String days(Sql sql, Object date) {
         return sql.cast(sql.of(Idiom.TO_DAYS, date), Type.INTEGER);
     }
 

@@ -1,5 +1,7 @@
 package dev.edk.internal.lower.window;
 
+import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.lower.aggregate.RankedSql;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.function.Operands;
@@ -59,8 +61,8 @@ public final class WindowSql {
 
     /** Centring a frame needs its width in rows, which a range does not have. */
     private boolean runsAlongFrames(Node.Aggregate aggregate) {
-        return !frame.equals(Frame.WHOLE)
-                && aggregate.runs()
+        boolean median = aggregate.function() == Aggregation.MEDIAN && aggregate.weight().isEmpty() && RankedSql.holdsMedian(rows.script(), aggregate.type());
+return !frame.equals(Frame.WHOLE) && (aggregate.runs() || median)
                 && !(frame.range().isPresent()
                         && SpreadSql.takesExactForm(
                                 rows.script().site(aggregate.at(), rows.key()), aggregate.function()));
