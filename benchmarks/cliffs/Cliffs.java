@@ -44,7 +44,7 @@ public final class Cliffs implements TemplateDefinition {
     private static Template totals(CollectionStream<SaleFields> sales) {
         return Template.of(new PipelineBuilder("Result").from(sales).aggregate(f -> f.city, f -> new Row() {
             IntegerExpr count = Count();
-            IntegerExpr customers = DistinctCount(f.customer);
+            StringExpr customer = Maximum(f.customer);
             DateExpr last = Maximum(f.day);
             IntegerExpr quantity = Sum(f.quantity);
             DecimalExpr amount = Sum(f.amount);

@@ -47,7 +47,7 @@ record FilesSuite(Bench bench) {
             bench.remove("sales");
 double seconds = bench.cliff("sales", kind, data);
 if (kind.equals("written")) { seconds = bench.edk("stream", "set", "Writeable.Sales", data.toString(), "-w", "sales"); }
-            HandSql.run(List.of("COPY (SELECT city, count(*) AS count, count(DISTINCT customer) AS customers, max(day) AS last, sum(quantity)::BIGINT AS quantity,"
+            HandSql.run(List.of("COPY (SELECT city, count(*) AS count, max(customer) AS customer, max(day) AS last, sum(quantity)::BIGINT AS quantity,"
                     + " sum(amount) AS amount, sum(weight)::DOUBLE AS v1 FROM " + SALES + " WHERE id < " + rows + " GROUP BY ALL) TO " + HandSql.quoted(file("totals.parquet"))));
             bench.compare(bench.answer("sales", "Result"), "sales/totals.parquet");
             return seconds;

@@ -160,9 +160,7 @@ private void function(String name, Body body) {
             List<Path> files = table.shared() ? table.files() : staging.inputs(table.files());
             read(files, schema(table.fields()))
                     .selectExpr(
-                            "*",
-                            "_metadata.row_index AS " + Table.POSITION,
-                            "url_decode(replace(regexp_replace(_metadata.file_path, '^(file:/*|" + ObjectFileSystem.ROOT
+                            "*", position(table.fields()), "url_decode(replace(regexp_replace(_metadata.file_path, '^(file:/*|" + ObjectFileSystem.ROOT
                                     + ")', '/'), '+', '%2B')) AS " + Table.PATH)
                     .createOrReplaceTempView(view);
         });
@@ -173,7 +171,9 @@ private void function(String name, Body body) {
         return mounts.folder(objects);
     }
 
-    private StructType schema(List<Field> fields) {
+    private static String position(List<Field> fields) { return Table.position("_metadata.row_index", fields, Quoting.BACKSLASH) + " AS " + Table.POSITION; }
+
+private StructType schema(List<Field> fields) {
         return fields.isEmpty()
                 ? new StructType()
                 : StructType.fromDDL(Sql.list(fields.stream()
@@ -190,7 +190,7 @@ private void function(String name, Body body) {
                     .map(file -> RowFactory.create(String.valueOf(file.getFileName()), batches.next()))
                     .toList();
             read(staged, schema(fields))
-                    .selectExpr("*", "_metadata.row_index AS " + Table.POSITION, "_metadata.file_name AS " + Table.PATH)
+                    .selectExpr("*", position(fields), "_metadata.file_name AS " + Table.PATH)
                     .join(
                             functions.broadcast(session.createDataFrame(
                                     numbers,

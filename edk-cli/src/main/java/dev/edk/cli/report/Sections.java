@@ -162,11 +162,11 @@ record Sections(Contents contents, Html html) {
         if (files.isEmpty()) {
             return;
         }
-        Map<String, Long> byOrigin = stored.segments().stream()
-                .collect(Collectors.groupingBy(Segment::origin, Collectors.summingLong(Segment::rows)));
+        List<Segment.Input> inputs = stored.segments().stream().flatMap(segment -> segment.inputs().stream()).toList();
+Map<String, Long> byOrigin = inputs.stream().collect(Collectors.groupingBy(Segment.Input::origin, Collectors.summingLong(Segment.Input::rows)));
         Map<String, Long> rows = new HashMap<>();
         // Of a folder that is read in place, only the total is known.
-if (!(stored.storage() instanceof Storage.External)) { stored.segments().forEach(segment -> rows.put(segment.content(), byOrigin.getOrDefault(segment.origin(), 0L))); }
+if (!(stored.storage() instanceof Storage.External)) { inputs.forEach(input -> rows.put(input.content(), byOrigin.getOrDefault(input.origin(), 0L))); }
         html.add(
                 "<details class=files$0><summary>$1</summary><div class=scroll><table><tr><th>File<th class=number>Rows<th>Content",
                 files.size() <= FILES_IN_VIEW ? " open" : "",

@@ -30,6 +30,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -58,6 +59,8 @@ public final class DuckDb implements Engine {
     
 /** For the workspace's own files, which LZ4 makes quicker than Snappy and no larger. */
 private static final String OWN = ", COMPRESSION lz4";
+
+
 
 private final Connection connection;
     private final Memory memory;
@@ -121,7 +124,7 @@ execute(
     public void scan(String view, Table table) {
         scanned.addAll(table.files());
         List<String> columns =
-                new ArrayList<>(List.of("file_row_number AS " + Table.POSITION, "filename AS " + Table.PATH));
+                new ArrayList<>(List.of(Table.position("file_row_number", table.fields(), QUOTING) + " AS " + Table.POSITION, "filename AS " + Table.PATH));
         table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
         define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
     }
@@ -142,8 +145,7 @@ execute(
     @Override
     public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
         List<String> columns = new ArrayList<>(List.of(
-                "file_row_number AS " + Table.POSITION,
-                "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS "
+                Table.position("file_row_number", fields, QUOTING) + " AS " + Table.POSITION, "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS "
                         + QUOTING.name(Layout.BATCH)));
         fields.forEach(field -> columns.add(QUOTING.name(field.name())));
         define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(List.copyOf(files.keySet())));
@@ -188,16 +190,13 @@ public long memoryLimit() { return Long.parseLong(Objects.requireNonNull(query("
         return unordered(
                 folder,
                 () -> partition(
-                        copying(rows, folder.resolve("batches"), OWN + ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS"))); }
+                        copying(rows, folder.resolve("batches"),  OWN + ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS"))); }
 
-/** Writes files for each number in a query's column {@link Table#PATH}, in the order of its column {@link Table#POSITION}. */
-public Map<Long, Written> copyParts(String sql, Path folder) {
-return partition(copying(sql, folder.resolve("parts"), OWN + ", PARTITION_BY (" + Table.PATH + "), ORDER_BY (" + Table.POSITION + "), RETURN_STATS")); }
+
 
     /** Each row of the statement's result names a file and counts its rows. */
     private Map<Long, Written> partition(String copy) {
-        try (PreparedStatement statement = prepare(copy);
-                ResultSet files = statement.executeQuery()) {
+        try (Statement statement = direct(copy); ResultSet files = statement.executeQuery(copy)) {
             Map<Long, Written> batches = new TreeMap<>();
             while (files.next()) {
                 Path file = Path.of(files.getString(1));
@@ -270,10 +269,10 @@ public long copy(String sql, Path file) { return copy(sql, file, OWN); }
 
     /** As {@link #copy}, with options that split the rows over the files of a folder. */
     public long copySplit(String sql, Path file, String options) {
-        return execute(copying(sql, file, options));
+        return execute(copying(sql, file,  options));
     }
 
-    private static String copying(String sql, Path target, String options) {
+    private static String copying(String sql, Path target,  String options) {
         return "COPY (" + sql + ") TO " + QUOTING.text(target.toAbsolutePath().toString())
                 + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false" + options + ")";
     }
@@ -311,8 +310,7 @@ public long copy(String sql, Path file) { return copy(sql, file, OWN); }
     }
 
     long execute(String sql) {
-        try (DuckDBPreparedStatement statement = prepare(sql)) {
-            return statement.execute() ? -1 : statement.getLargeUpdateCount();
+        try (Statement statement = direct(sql)) { return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
         } catch (SQLException e) {
             throw failure(e);
         } finally {
@@ -338,14 +336,19 @@ public long copy(String sql, Path file) { return copy(sql, file, OWN); }
 
     @Override
     public List<List<@Nullable String>> query(String sql) {
-        try (Cursor cursor = open(sql)) {
-            List<List<@Nullable String>> rows = new ArrayList<>();
-            while (cursor.next()) {
-                rows.add(cursor.row());
-            }
-            return rows;
-        }
-    }
+        try (Statement statement = direct(sql); ResultSet result = statement.executeQuery(sql)) { List<List<@Nullable String>> rows = new ArrayList<>();
+int columns = result.getMetaData().getColumnCount();
+while (result.next()) { List<@Nullable String> row = new ArrayList<>(columns);
+for (int i = 1; i <= columns; i++) { row.add(result.getString(i)); }
+rows.add(row); }
+return rows; } catch (SQLException e) { throw failure(e); } finally { running = null; } }
+
+/** The engine plans a prepared query over files twice, and this one once. */
+private Statement direct(String sql) throws SQLException { checkCancelled();
+functions.provide(sql);
+DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement();
+running = statement;
+return statement; }
 
     private DuckDBPreparedStatement prepare(String sql) throws SQLException {
         checkCancelled();

@@ -157,7 +157,10 @@ private Loaded workbook() throws IOException {
         List<String> all =
                 Stream.concat(member.map(sql::text).stream(), values.stream()).toList();
         OptionalLong rows = copy(all, fields(row), from, target());
-return rows.isEmpty() ? Optional.empty() : Optional.of(new Loaded(new Written(List.of(target()), rows.getAsLong()), noneRejected(), List.of())); }
+if (rows.isEmpty()) { return Optional.empty(); }
+Optional<Written> rejected = Optional.empty();
+if (options.rejectedShare().isPresent()) { try (RowFile none = new RowFile( engine, fields(StreamDefinition.RejectedRows.ROW), folder.resolve("rejected.parquet"))) { rejected = Optional.of(none.finish()); } }
+return Optional.of(new Loaded(new Written(List.of(target()), rows.getAsLong()), rejected, List.of())); }
 
 /** As {@link #byEngine}, into any file. It gives the number of rows. */
 public OptionalLong copy(List<String> values, List<Field> fields, String from, Path target) throws IOException {
@@ -166,7 +169,5 @@ try { return OptionalLong.of(engine.copy("SELECT " + Sql.list(IntStream.range(0,
 Files.deleteIfExists(target);
 return OptionalLong.empty(); } }
 
-/** The bad rows of a file that has none, if the source rejects any. */
-public Optional<Written> noneRejected() throws IOException { if (options.rejectedShare().isEmpty()) { return Optional.empty(); }
-try (RowFile none = new RowFile(engine, fields(StreamDefinition.RejectedRows.ROW), Files.createDirectories(folder).resolve("rejected.parquet"))) { return Optional.of(none.finish()); } }
+
 }

@@ -121,11 +121,11 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
         return some.stream().mapToLong(Segment::rows).sum();
     }
 
-    /** The number of segments that are read, or of those that are not. */
+    /** The number of input files that are read, or of those that are not. */
     long count(Predicate<Long> batch) {
         return segments.entrySet().stream()
                 .filter(each -> batch.test(each.getKey()))
-                .mapToLong(each -> each.getValue().size())
+                .flatMap(each -> each.getValue().stream()).mapToLong(segment -> segment.inputs().size())
                 .sum();
     }
 }

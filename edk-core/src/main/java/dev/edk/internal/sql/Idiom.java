@@ -55,7 +55,7 @@ public enum Idiom {
     QUOTIENT,
     /** Optional: a whole DECIMAL as an integer of at least 38 digits, which {@link #QUOTIENT} takes too. */
     WIDE_INTEGER,
-    /** A total of integers, 2^62: a remainder and its quotient, as two comma-separated 64-bit integers. */
+    /** A total of integers as a remainder and its quotient by 2^62, as two comma-separated 64-bit integers. */
 TWO_DIGITS,
 FLOAT_DIVIDE,
     FLOAT_FLOOR,

@@ -140,7 +140,8 @@ public final class Sql {
             case BOOLEAN -> value.toString();
             case STRING -> text((String) value);
             case INTEGER -> cast(value, type);
-            case FLOAT, DECIMAL, DATE -> cast(text(ScalarText.print(value)), type);
+            case FLOAT -> floatLiteral(ScalarText.print(value));
+case DECIMAL, DATE -> cast(text(ScalarText.print(value)), type);
             case DATE_TIME -> of(Idiom.FROM_MICROS, integer(Values.micros((Instant) value)));
             case ARRAY, SET, DICT ->
                 cast(
@@ -162,7 +163,10 @@ public final class Sql {
         };
     }
 
-    public String integer(long value) {
+    /** A number with an exponent is a float to every engine, and needs no cast for its planner to fold. */
+private String floatLiteral(String digits) { return Character.isDigit(digits.charAt(0)) ? digits + (digits.contains("e") ? "" : "e0") : cast(text(digits), Type.FLOAT); }
+
+public String integer(long value) {
         return literal(Type.INTEGER, value);
     }
 

@@ -63,7 +63,7 @@ public final class ScalarText {
                 }
                 case FLOAT -> parseFloat(text);
                 case DECIMAL -> Values.decimal(type, new BigDecimal(matching(NUMBER_PATTERN, type, text)));
-                case DATE -> Values.date(LocalDate.parse(matching(DATE_PATTERN, type, text)));
+                case DATE -> Values.date(date(matching(DATE_PATTERN, type, text)));
                 case DATE_TIME -> parseTime(text, zone);
                 case ARRAY, SET, DICT, STRUCT, VARIANT -> throw notA(type, text);
             };
@@ -74,8 +74,17 @@ public final class ScalarText {
         }
     }
 
-    private static String matching(Pattern pattern, Type type, String text) {
-        if (text.length() > LONGEST_NUMBER || !pattern.matcher(text).matches()) {
+    private static LocalDate date(String digits) { return LocalDate.of(Integer.parseInt(digits, 0, 4, 10), Integer.parseInt(digits, 5, 7, 10), Integer.parseInt(digits, 8, 10, 10)); }
+
+/** Whether it is digits, perhaps after a minus and with a point between them. This is many times as quick as a pattern. */
+public static boolean isPlainNumber(String text) { int start = text.startsWith("-") ? 1 : 0;
+int point = text.indexOf('.');
+for (int i = start; i < text.length(); i++) { if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) { return false; } }
+return text.length() > start && point != start && point != text.length() - 1; }
+
+private static String matching(Pattern pattern, Type type, String text) {
+boolean plain = type.kind().number() && isPlainNumber(text) && (type.kind() != Kind.INTEGER || text.indexOf('.') < 0);
+if (text.length() > LONGEST_NUMBER || !(plain || pattern.matcher(text).matches())) {
             throw notA(type, text);
         }
         return text;
@@ -101,7 +110,7 @@ public final class ScalarText {
         if (!parts.matches()) {
             throw notA(Type.DATE_TIME, text);
         }
-        LocalDate day = LocalDate.parse(parts.group(1));
+        LocalDate day = date(parts.group(1));
         if (parts.group(2) == null) {
             return Values.dateTime(day.atStartOfDay(zone).toInstant());
         }

@@ -1,5 +1,6 @@
 package dev.edk.tests.files;
 
+import dev.edk.internal.format.grid.Survey;
 import static dev.edk.tests.Sandbox.pick;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Whatever file the engine's reader accepts, the reader in Java reads to the same rows, and has nothing to warn of. */
+/** Whatever file the engine's reader accepts, the reader in Java reads to the same rows and notes, after a survey of some rows or of all. */
 class CsvReadersTest {
     private static final int FILES = Integer.getInteger("edk.files", 600);
     /** Stands for a byte that is not UTF-8. */
@@ -47,7 +48,20 @@ class CsvReadersTest {
             Kind.BOOLEAN, List.of("true", "FALSE", "True"),
             Kind.DATE, List.of("2024-02-29", "1999-12-31"),
             Kind.DATE_TIME, List.of("2024-02-29T10:00:00Z", "2024-02-29 23:59:59.999999", "1970-01-01T00:00:00+05:45"));
-    private static final List<String> ODD = List.of(
+    /** As other countries and programs write them. */
+private static final List<Map<Kind, List<String>>> HABITS = List.of(
+Map.of(),
+Map.of(Kind.INTEGER, List.of("7", "1.234", "-12.345.678"), Kind.FLOAT, List.of("1,5", "1,234", "3", "-1.234,5", "2,5E-7", ",5"), Kind.DECIMAL, List.of("1,50", "1.000", "12", "1.234,56"),
+Kind.DATE, List.of("31.01.2024", "01.02.2024", "2024-03-04"), Kind.DATE_TIME, List.of("31.01.2024 10:00", "01.02.2024 23:59:59", "1.2.2024 9:05"), Kind.BOOLEAN, List.of("yes", "N", "1")),
+Map.of(Kind.INTEGER, List.of("7", "1,234", "+5"), Kind.FLOAT, List.of("1,234.5", "1.234", "1,234", "$3.50", "(2.5)"), Kind.DECIMAL, List.of("1,234.50", "0.5", "12"),
+Kind.DATE, List.of("01/31/2024", "01/02/2024", "3 Mar 2024"), Kind.DATE_TIME, List.of("01/31/2024 10:00", "01/02/2024 1:02 PM", "2024/03/31 02:30:00", "2024-01-02 03:04")));
+
+private static final List<ReadOptions> OPTIONS = List.of(
+ReadOptions.defaults().withNullMarkers("NA", "-999"), ReadOptions.defaults().withNullMarkers("01.02.2024", "1,5"), ReadOptions.defaults().withDecimalMark(','), ReadOptions.defaults().withDecimalMark('.'),
+ReadOptions.defaults().withDateFormat("dd.MM.yyyy"), ReadOptions.defaults().withDateFormat("yyyy-dd-MM"), ReadOptions.defaults().withZone("Europe/Berlin"), ReadOptions.defaults().withEncoding("windows-1252"), ReadOptions.defaults().withHeader(false), ReadOptions.defaults().withHeader(false).withSkipAbove(1),
+ReadOptions.defaults().withRejectedShare(1), ReadOptions.defaults().withSerialDates(true));
+
+private static final List<String> ODD = List.of(
             "",
             " ",
             "NA",
@@ -85,8 +99,7 @@ class CsvReadersTest {
             "5 ",
             "--5",
             "1e+",
-            "1.e1",
-            ".");
+            "1.e1", ".", "1-2", "1.5", "13/01/2024", "01/13/2024", "1,234", "€5");
     private static final List<Type> TYPES = List.of(
             Type.STRING,
             Type.STRING,
@@ -100,7 +113,7 @@ class CsvReadersTest {
 
     @Test
     void theReadersAgreeOnWholeFiles(@TempDir Path folder) throws IOException {
-        Random random = new Random(21);
+        Random random = new Random(Long.getLong("edk.seed", 21));
         int compared = 0;
         try (DuckDb engine = new DuckDb(Settings.defaults(), folder.resolve("spill"))) {
             for (int round = 0; round < FILES; round++) {
@@ -112,9 +125,7 @@ class CsvReadersTest {
                         .filter(i -> i != unread)
                         .mapToObj(columns::get)
                         .toList());
-                ReadOptions options = random.nextInt(4) == 0
-                        ? ReadOptions.defaults().withNullMarkers("NA", "-999")
-                        : ReadOptions.defaults();
+                ReadOptions options = random.nextInt(3) == 0 ? pick(random, OPTIONS) : ReadOptions.defaults();
                 String text = file(random, columns);
                 byte[] bytes = text.getBytes(UTF_8);
                 IntStream.range(0, bytes.length)
@@ -129,46 +140,19 @@ class CsvReadersTest {
                         row,
                         options,
                         place);
-                compared += compare(reading, row + " " + options.nullMarkers() + "\n" + text) ? 1 : 0;
+                compared += compare(reading, row + " " + options + "\n" + text) ? 1 : 0;
             }
         }
         assertThat(compared).as("files that the engine's reader took").isGreaterThan(FILES / 6);
     }
 
-    private static boolean compare(Reading reading, String description) {
-        Heading heading;
-        Optional<Loaded> quick;
-        try {
-            heading = Heading.ofCsv(reading.text(), reading.headers(), reading.options());
-            quick = new QuickCsv(reading, heading).load();
-        } catch (EdkException | IOException refusedAtAnySize) {
-            return false;
-        }
-        if (quick.isEmpty()) {
-            return false;
-        }
-        Object rows = rows(reading, quick.get());
-        Object inJava;
-        try {
-            Files.delete(reading.target());
-            Loaded loaded = new GridReading(reading, heading).load();
-            assertThat(loaded.notes()).as(description).allMatch(note -> note.code() == Code.LOGGED);
-            inJava = rows(reading, loaded);
-        } catch (EdkException | IOException e) {
-            inJava = e;
-        }
-        assertThat(inJava).as(description).isEqualTo(rows);
-        return true;
-    }
+    private static boolean compare(Reading reading, String description) throws IOException { Heading heading;
+try { heading = Heading.ofCsv(reading.text(), reading.headers(), reading.options()); } catch (EdkException | IOException refusedAtAnySize) { return false; }
+Object expected = QuickReaders.outcome(reading, () -> GridReading.load(reading, heading, Survey.ALL_ROWS));
+assertThat(QuickReaders.outcome(reading, () -> GridReading.load(reading, heading, 2))).as(description).isEqualTo(expected);
+return QuickReaders.agrees(reading, () -> QuickCsv.load(reading, heading, 2), expected, description); }
 
-    /** The sign of a zero is left out, as it is wherever a Float is printed or compared. */
-    private static Object rows(Reading reading, Loaded loaded) {
-        return reading.engine()
-                .query("SELECT replace(t::VARCHAR, ': -0.0', ': 0.0') FROM "
-                        + DuckDb.parquet(loaded.rows().files()) + " t");
-    }
-
-    private static String file(Random random, List<Field> columns) {
+private static String file(Random random, List<Field> columns) {
         String separator = pick(random, List.of(",", ",", ",", ";", "\t", "|"));
         String end = pick(random, List.of("\n", "\n", "\r\n", "\r"));
         // Each column has its own habits, which hold for all its rows.
@@ -178,13 +162,14 @@ class CsvReadersTest {
         List<String> spaces = columns.stream()
                 .map(column -> padded && random.nextInt(3) > 0 ? " " : "")
                 .toList();
-        List<List<String>> rows = new ArrayList<>();
+        Map<Kind, List<String>> habit = pick(random, HABITS);
+List<List<String>> rows = new ArrayList<>();
         rows.add(columns.stream().map(Field::name).toList());
         for (int count = 1 + random.nextInt(12); count > 0; count--) {
             rows.add(columns.stream()
                     .map(column -> random.nextInt(30) == 0
                             ? pick(random, ODD)
-                            : pick(random, PLAIN.get(column.type().kind())))
+                            : pick(random, habit.getOrDefault(column.type().kind(), PLAIN.get(column.type().kind()))))
                     .toList());
         }
         if (random.nextInt(8) == 0) {
@@ -195,8 +180,9 @@ class CsvReadersTest {
             rows.add(random.nextBoolean() ? rows.size() : 1 + random.nextInt(rows.size()), sums);
         }
         StringBuilder text = new StringBuilder(random.nextInt(8) == 0 ? "\uFEFF" : "");
-        for (List<String> row : rows) {
-            boolean header = text.length() <= 1;
+        text.append(random.nextInt(8) == 0 ? "Sales" + end : "");
+int start = text.length();
+for (List<String> row : rows) { boolean header = text.length() == start;
             text.append(IntStream.range(0, row.size())
                             .mapToObj(i -> (header || i == 0 ? "" : spaces.get(i))
                                     + cell(row.get(i), separator, quoted.get(i)))

@@ -7,6 +7,7 @@ import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.tests.Sandbox;
 import dev.edk.deploy.Diff;
 import dev.edk.deploy.DiffOptions;
 import dev.edk.deploy.Snapshot;

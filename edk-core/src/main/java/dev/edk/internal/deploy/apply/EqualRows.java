@@ -1,5 +1,6 @@
 package dev.edk.internal.deploy.apply;
 
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.deploy.read.Engines;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Table;
@@ -26,15 +27,13 @@ record EqualRows(Workspace workspace, Engines engines) {
                 || !before.type().order().equals(after.type().order())) {
             return false;
         }
-        List<Path> gone = only(before, after);
-        List<Path> added = only(after, before);
-        if (gone.isEmpty() || added.isEmpty()) {
+        Table gone = only(before, after); Table added = only(after, before); if (gone.files().isEmpty() || added.files().isEmpty()) {
             return true;
         }
         Layout layout = after.layout();
         DuckDb engine = engines.local();
-        engine.scan("rows_before", new Table(gone, layout.fields()));
-        engine.scan("rows_after", new Table(added, layout.fields()));
+        engine.scan("rows_before", gone);
+        engine.scan("rows_after", added);
         Sql sql = new Sql(engine.dialect());
         String columns = Sql.list(Stream.concat(layout.keyFields().stream(), layout.fields().stream())
                 .map(field -> sql.name(field.name()))
@@ -50,11 +49,7 @@ record EqualRows(Workspace workspace, Engines engines) {
                         .isEmpty();
     }
 
-    private List<Path> only(StoredStream stream, StoredStream other) {
-        Set<DataFile> shared = Set.copyOf(other.files());
-        return stream.files().stream()
-                .filter(file -> !shared.contains(file))
-                .map(workspace::path)
-                .toList();
-    }
+    private Table only(StoredStream stream, StoredStream other) { Set<DataFile> shared = Set.copyOf(other.files());
+List<Segment> own = stream.segments().stream().filter(segment -> !shared.containsAll(segment.files())).toList();
+return new Table(own.stream().flatMap(segment -> segment.files().stream()).map(workspace::path).toList(), stream.fieldsOf(own)); }
 }

@@ -106,32 +106,44 @@ final class SourceLoader {
         Map<String, Segment> kept = kept(item, files);
 List<InputFile> changed = files.stream().filter(file -> !kept.containsKey(file.origin())).toList();
 ReadAhead ahead = new ReadAhead(changed.stream().flatMap(file -> file.object().stream()), () -> engines.local().checkCancelled());
-Map<String, Loaded> small = readSmall(source, changed);
+if (source.key().isEmpty() && source.options().rejectedShare().isEmpty()) { packs(source, changed).forEach(pack -> pack.inputs().forEach(input -> kept.put(input.origin(), pack))); }
 List<Segment> segments = eachFile(kept, files, file -> { file.object().ifPresent(ahead::reach);
-return small.containsKey(file.origin()) ? segment(source, file, small.get(file.origin())) : read(source, file); });
+return read(source, file); });
         if (source.key().isPresent() && segments.size() > 1) {
             refuseSharedKeys(item.layout(), segments);
         }
         return Storage.InFiles.computed(segments);
     }
 
-    /** A file that is as it was keeps its stored segment. */
+    /** By origin: a file keeps its stored segment if it is as it was, and so are any that share it. */
 private Map<String, Segment> kept(Plan.Item item, List<InputFile> files) {
 Map<String, String> contents = files.stream().collect(Collectors.toMap(InputFile::origin, InputFile::content));
-return item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream() .flatMap(before -> before.segments().stream())
-.filter(segment -> segment.content().equals(contents.get(segment.origin())) && (item.sound().isPresent() || workspace.damage(segment.files()).isEmpty()))
-.collect(Collectors.toMap(Segment::origin, segment -> segment)); }
+Map<String, Segment> kept = new HashMap<>();
+item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream() .flatMap(before -> before.segments().stream())
+.filter(segment -> segment.inputs().stream().allMatch(input -> input.content().equals(contents.get(input.origin()))) && (item.sound().isPresent() || workspace.damage(segment.files()).isEmpty()))
+.forEach(segment -> segment.inputs().forEach(input -> kept.put(input.origin(), segment)));
+return kept; }
 
 private List<Segment> eachFile(Plan.Item item, List<InputFile> files, Function<InputFile, Segment> read) { return eachFile(kept(item, files), files, read); }
 
 private static List<Segment> eachFile(Map<String, Segment> kept, List<InputFile> files, Function<InputFile, Segment> read) {
-return files.stream().map(file -> Optional.ofNullable(kept.get(file.origin())).orElseGet(() -> read.apply(file))).toList(); }
+return files.stream().flatMap(file -> Stream.of(Optional.ofNullable(kept.get(file.origin())).orElseGet(() -> read.apply(file))).filter(segment -> segment.origin().equals(file.origin()))).toList(); }
 
-/** Objects come one by one, at the network's pace. */
-private Map<String, Loaded> readSmall(StreamDefinition.FileSource source, List<InputFile> files) {
+/** Of small files. Objects come one by one, at the network's pace. */
+private List<Segment> packs(StreamDefinition.FileSource source, List<InputFile> files) {
 DuckDb engine = engines.local();
+Map<String, InputFile> local = new LinkedHashMap<>();
+files.stream().filter(file -> file.object().isEmpty()).forEach(file -> local.put(file.origin(), file));
+Function<SmallCsvFiles.Part, Segment.Input> input = part -> { InputFile file = requireNonNull(local.get(part.member()));
+observer.hashes().confirm(file);
+return new Segment.Input(file.origin(), file.content(), part.rows()); };
 try (Lease none = ObjectCache.standard().lease(engine::checkCancelled)) {
-return SmallCsvFiles.load(files.stream().filter(file -> file.object().isEmpty()).map(file -> observer.reading(source, file, none, engine, engines.scratchPath())).toList(), engine, engines::scratchPath); } }
+return SmallCsvFiles.load(local.values().stream().map(file -> observer.reading(source, file, none, engine, engines.scratchPath())).toList(), engine, engines::scratchPath).stream()
+.map(pack -> Segment.packing(pack.parts().stream().map(input).toList(), transaction.adopt(List.of(pack.file()), "parquet"), messages(source, pack.parts().stream().flatMap(part -> part.notes().stream()))))
+.toList(); } }
+
+private static List<Message> messages(StreamDefinition.FileSource source, Stream<Diagnostic> notes) {
+return notes.map(note -> new Message( note.code() == Code.LOGGED ? Level.LOG : Level.WARNING, note.inStream(source.name()))) .toList(); }
 
 private Segment segment(InputFile file, Written rows, List<Message> messages) {
         return new Segment(
@@ -169,9 +181,7 @@ private Segment segment(InputFile file, Written rows, List<Message> messages) {
             // Half a file looks like a bad file, but is not.
             observer.hashes().confirm(file);
             throw e.at(new Location(file.shown(), 0)); }
-return segment(source, file, loaded); }
 
-private Segment segment(StreamDefinition.FileSource source, InputFile file, Loaded loaded) {
 observer.hashes().confirm(file);
         loaded.rejected()
                 .ifPresent(bad -> rejected.put(List.of(source.name(), file.origin()), segment(file, bad, List.of())));
@@ -180,13 +190,9 @@ observer.hashes().confirm(file);
                 source.keyStep()
                         .map(step -> keyed(source, step, loaded.rows(), file))
                         .orElse(loaded.rows()),
-                loaded.notes().stream()
-                        .map(note -> new Message(
-                                note.code() == Code.LOGGED ? Level.LOG : Level.WARNING, note.inStream(source.name())))
-                        .toList());
-    }
+                messages(source, loaded.notes().stream())); }
 
-    private Written keyed(StreamDefinition.FileSource source, Step keyBy, Written rows, InputFile file) {
+private Written keyed(StreamDefinition.FileSource source, Step keyBy, Written rows, InputFile file) {
         Layout layout = Layout.positioned(source.positioned());
         Streams positioned = new Streams() {
             @Override

@@ -275,8 +275,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
             Set<String> contents = load.files().stream().map(InputFile::content).collect(Collectors.toSet());
             return input.beforeAlike().stream()
                     .flatMap(stored -> stored.segments().stream())
-                    .map(Segment::content)
-                    .anyMatch(contents::contains);
+                    .anyMatch(segment -> segment.inputs().stream().allMatch(file -> contents.contains(file.content())));
         }
         if (input.action() == Action.VIEW) {
             return input.ready().isPresent()

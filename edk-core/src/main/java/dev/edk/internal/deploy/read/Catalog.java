@@ -110,10 +110,7 @@ folders.computeIfAbsent(stream.identity().fingerprint(), key -> listed).scan(eng
                                     ? computed(stream).files()
                                     : stream.files().stream()
                                             .map(workspace::path)
-                                            .toList(),
-                            stream.layout().fields()));
-        }
-    }
+                                            .toList(), stream.fieldsOf(stream.segments()))); } }
 
     /** As {@link Merging.Segments#scan}. An engine skips the files of a folder that a filter on their names rules out. */
     public void scanSegments(Engine engine, String view, String name, Map<Segment, Long> batches) {
@@ -122,7 +119,7 @@ folders.computeIfAbsent(stream.identity().fingerprint(), key -> listed).scan(eng
             Map<Path, Long> files = new LinkedHashMap<>();
             batches.forEach(
                     (segment, batch) -> segment.files().forEach(file -> files.put(workspace.path(file), batch)));
-            engine.scanBatches(view, files, stream.layout().fields());
+            engine.scanBatches(view, files, stream.fieldsOf(batches.keySet()));
             return;
         }
         Set<String> origins = batches.keySet().stream().map(Segment::origin).collect(Collectors.toSet());

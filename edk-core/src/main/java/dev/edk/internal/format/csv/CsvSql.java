@@ -1,5 +1,6 @@
 package dev.edk.internal.format.csv;
 
+import java.util.Collections;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.TextFile;
 import dev.edk.internal.format.grid.Heading;

@@ -88,10 +88,7 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
         return new CsvShape(query.separator(), query.found().size(), query.plainColumns(), query.search()).separators(body, reading.options().header());
     }
 
-    /** Whether the engine's rows are those that the reader in Java would give, totals aside. */
-    boolean confirms(long rows, long separators) {
-        return separators == rows * (query.found().size() - 1) && survey.holds();
-    }
+    
 
     private Optional<Loaded> load() throws IOException {
         CellSql.readBy(reading.engine(), (file, column, text) -> survey.read(column, text));
@@ -106,6 +103,6 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
 
     private Optional<Loaded> attempt(CompletableFuture<Long> separators) throws IOException {
         Sql sql = new Sql(reading.engine().dialect());
-        return reading.byEngine(query.values(sql), query.from(sql, List.of(body.path()))).filter(each -> confirms(each.rows().rows(), separators.join()));
+        return reading.byEngine(query.values(sql), query.from(sql, List.of(body.path()))).filter(each -> separators.join() == each.rows().rows() * (query.found().size() - 1) && survey.holds());
     }
 }

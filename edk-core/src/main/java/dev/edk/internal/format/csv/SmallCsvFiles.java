@@ -1,16 +1,15 @@
 package dev.edk.internal.format.csv;
 
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.duckdb.DuckDb;
-import dev.edk.internal.engine.Table;
-import dev.edk.internal.engine.Written;
-import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.grid.Heading;
 import dev.edk.internal.format.spelling.CellSql;
 import dev.edk.internal.format.totals.SumSearch;
 import dev.edk.internal.format.totals.Totals;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
@@ -18,106 +17,123 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-/** Reads many small CSV files of one folder in a few statements, and gives each what {@link QuickCsv} would. */
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+/** Reads many small CSV files of one folder in one statement and into one Parquet file, each to the rows that {@link QuickCsv} would give. */
 public final class SmallCsvFiles {
     private static final long LARGEST_BYTES = 1 << 20;
     private static final int SAMPLE_ROWS = 20;
 
-    /** Fewer are as quick one by one. */
-    private static final int FEWEST = 4;
+    /** Fewer files are read one by one, so that a change to one costs no other. */
+    private static final int MANY = 32;
 
-    private static final int MOST = 500;
+    private static final int PACK_FILES = 250;
+    private static final long PACK_BYTES = 8 << 20;
 
-    private record Member(QuickCsv file, long separators) {}
+    /** What one file gave, by its {@link Reading#member}. */
+    public record Part(String member, long rows, List<Diagnostic> notes) {}
+
+    /** A Parquet file with the rows of some files in turn, and with {@link Layout#FILE_START}. */
+    public record Pack(Path file, List<Part> parts) {}
+
+    private record Member(QuickCsv file, long bytes, long rows) {}
 
     private final DuckDb engine;
     private final Supplier<Path> scratch;
-    private final Map<String, Loaded> loaded = new HashMap<>();
+    private final List<Pack> packs = new ArrayList<>();
 
     private SmallCsvFiles(DuckDb engine, Supplier<Path> scratch) {
         this.engine = engine;
         this.scratch = scratch;
     }
 
-    /** By {@link Reading#member}. It leaves out any file that is not small CSV, or is unusual: those are for {@link Reading#load}. */
-    public static Map<String, Loaded> load(List<Reading> readings, DuckDb engine, Supplier<Path> scratch) {
+    /** It leaves out any file that is not small CSV, or is unusual: those are for {@link Reading#load}. */
+    public static List<Pack> load(List<Reading> readings, DuckDb engine, Supplier<Path> scratch) {
         SmallCsvFiles files = new SmallCsvFiles(engine, scratch);
-        for (int from = 0; readings.size() - from >= FEWEST; from += MOST) {
-            readings.subList(from, Math.min(readings.size(), from + MOST)).parallelStream()
+        for (int from = 0; readings.size() >= MANY && from < readings.size(); from += PACK_FILES) {
+            readings.subList(from, Math.min(readings.size(), from + PACK_FILES)).parallelStream()
                     .flatMap(reading -> member(reading).stream())
-                    .collect(Collectors.groupingBy(member -> member.file().query()))
+                    .collect(Collectors.groupingBy(member -> member.file().query(), LinkedHashMap::new, Collectors.toList()))
                     .values()
-                    .forEach(files::load);
+                    .forEach(files::pack);
         }
-        return files.loaded;
+        return files.packs;
     }
 
     private static Optional<Member> member(Reading reading) {
         try {
-            if (reading.format() != FileFormat.CSV || Files.size(reading.file()) > LARGEST_BYTES) {
+            long bytes = Files.size(reading.file());
+            if (reading.format() != FileFormat.CSV || bytes > LARGEST_BYTES) {
                 return Optional.empty();
             }
             return QuickCsv.of(reading, Heading.ofCsv(reading.text(), reading.headers(), reading.options()), SAMPLE_ROWS)
-                    .flatMap(file -> shaped(file).or(() -> shaped(file.checked())));
+                    .flatMap(file -> counted(file, bytes).or(() -> counted(file.checked(), bytes)));
         } catch (EdkException | IOException reportedByTheReader) {
             return Optional.empty();
         }
     }
 
-    private static Optional<Member> shaped(QuickCsv file) {
-        return Optional.of(new Member(file, file.separators())).filter(member -> member.separators() >= 0);
+    /** Its separators tell how many rows a file must have. */
+    private static Optional<Member> counted(QuickCsv file, long bytes) {
+        long separators = file.separators();
+        int each = file.query().found().size() - 1;
+        return separators > 0 && each > 0 && separators % each == 0 ? Optional.of(new Member(file, bytes, separators / each)) : Optional.empty();
     }
 
     /** One bad file fails a statement, so the halves are then tried apart. */
-    private void load(List<Member> members) {
-        if (members.size() < FEWEST) {
+    private void pack(List<Member> members) {
+        if (members.size() < 2) {
             return;
         }
-        try {
-            Path folder = Files.createDirectories(scratch.get());
-            Path all = folder.resolve("all.parquet");
-            if (convert(members, all)) {
-                divide(members, all, folder);
-            } else {
-                load(members.subList(0, members.size() / 2));
-                load(members.subList(members.size() / 2, members.size()));
-            }
-            Files.deleteIfExists(all);
-        } catch (IOException e) {
-            throw EdkException.io("write a scratch file", e);
+        Path file = scratch.get();
+        List<Long> starts = new ArrayList<>(List.of(0L));
+        members.forEach(member -> starts.add(starts.get(starts.size() - 1) + member.rows()));
+        if (members.stream().mapToLong(Member::bytes).sum() > PACK_BYTES || !convert(members, starts, file)) {
+            pack(members.subList(0, members.size() / 2));
+            pack(members.subList(members.size() / 2, members.size()));
+            return;
+        }
+        Reading first = members.get(0).file().reading();
+        Map<Long, SumSearch.Part> found = new SumSearch(engine, file, first.fields(first.row())).parts(Layout.FILE_START.name());
+        List<Member> sound = IntStream.range(0, members.size())
+                .filter(i -> confirms(members.get(i), found.get(starts.get(i))))
+                .mapToObj(members::get)
+                .toList();
+        if (sound.size() < members.size()) {
+            pack(sound);
+        } else if (found.entrySet().stream().allMatch(part -> part.getKey() == part.getValue().first())) {
+            packs.add(new Pack(file, members.stream().map(member -> new Part(name(member), member.rows(), member.file().survey().notes())).toList()));
         }
     }
 
-    private boolean convert(List<Member> members, Path all) throws IOException {
-        Sql sql = new Sql(engine.dialect());
-        QuickCsv first = members.get(0).file();
-        CellSql.readBy(engine, (file, column, text) -> members.get(file).file().survey().read(column, text));
-        List<String> values = new ArrayList<>(first.query().values(sql));
-        values.add(0, "[" + Sql.list(members.stream().map(member -> sql.text(member.file().reading().member().orElseThrow())).toList()) + "][CAST(file_index AS BIGINT) + 1]");
-        values.add("CAST(file_index AS BIGINT)");
-        List<Field> fields = new ArrayList<>(first.reading().fields(first.reading().row()));
-        fields.add(new Field(Table.PATH, Type.INTEGER));
-        return first.reading().copy(values, fields, first.query().from(sql, members.stream().map(member -> member.file().body().path()).toList()), all).isPresent();
+    private static boolean confirms(Member member, SumSearch.@Nullable Part stored) {
+        return stored != null && stored.rows() == member.rows() && member.file().survey().holds() && !(stored.mayHaveTotal() && member.file().query().search() == Totals.Search.ON);
     }
 
-    private void divide(List<Member> members, Path all, Path folder) throws IOException {
+    private static String name(Member member) {
+        return member.file().reading().member().orElseThrow();
+    }
+
+    private boolean convert(List<Member> members, List<Long> starts, Path file) {
+        Sql sql = new Sql(engine.dialect());
         QuickCsv first = members.get(0).file();
-        Set<Long> totals = first.query().search() == Totals.Search.OFF ? Set.of() : new SumSearch(engine, all, first.reading().fields(first.reading().row())).findsIn(Table.PATH);
-        Map<Long, Written> parts = engine.copyParts("SELECT *, file_row_number AS " + Table.POSITION + " FROM " + DuckDb.parquet(List.of(all)), folder);
-        for (Map.Entry<Long, Written> part : parts.entrySet()) {
-            Member member = members.get(part.getKey().intValue());
-            Written rows = part.getValue();
-            if (rows.files().size() == 1 && !totals.contains(part.getKey()) && member.file().confirms(rows.rows(), member.separators())) {
-                Reading reading = member.file().reading();
-                loaded.put(reading.member().orElseThrow(), new Loaded(rows, reading.noneRejected(), member.file().survey().notes()));
-            }
+        CellSql.readBy(engine, (index, column, text) -> members.get(index).file().survey().read(column, text));
+        String ofFile = "[$0][CAST(file_index AS BIGINT) + 1]";
+        List<String> values = new ArrayList<>(first.query().values(sql));
+        values.add(0, Sql.fill(ofFile, Sql.list(members.stream().map(member -> sql.text(name(member))).toList())));
+        values.add(sql.cast(Sql.fill(ofFile, Sql.list(starts)), Type.INTEGER));
+        List<Field> fields = new ArrayList<>(first.reading().fields(first.reading().row()));
+        fields.add(Layout.FILE_START);
+        try {
+            return first.reading().copy(values, fields, first.query().from(sql, members.stream().map(member -> member.file().body().path()).toList()), file).isPresent();
+        } catch (IOException e) {
+            throw EdkException.io("write to " + file, e);
         }
     }
 }

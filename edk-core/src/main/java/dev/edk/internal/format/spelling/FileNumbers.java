@@ -1,5 +1,6 @@
 package dev.edk.internal.format.spelling;
 
+import java.util.regex.Pattern;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** How one file spells its numbers: one decimal mark for the file, and one currency or unit for each column. */
 final class FileNumbers {
     private static final String PERCENT = "%";
+private static final Pattern WORD = Pattern.compile("[-+]?[A-Za-z]+");
 
     private record Unit(String name, Evidence.Sighting cell) {}
 
@@ -41,9 +43,8 @@ final class FileNumbers {
     }
 
     void observe(Type type, Evidence.Sighting cell) {
-        if (NumberSpelling.plain(cell.text())) {
-            return;
-        }
+        // Once a decimal point is shown, a further one adds nothing.
+if (NumberSpelling.plain(cell.text()) || (units.isEmpty() && ScalarText.isPlainNumber(cell.text()) && marks.shown().equals(Optional.of(false)))) { return; }
         Amount amount = Amount.of(cell.text(), units);
         String point = NumberSpelling.standard(amount.number(), '.');
         String comma = NumberSpelling.standard(amount.number(), ',');
@@ -112,9 +113,7 @@ Optional<Boolean> decimalComma() {
 
     /** The standard spelling of a number. Words are left as they are, since some are Floats. */
     String standard(Type type, String text) {
-        if (NumberSpelling.plain(text) || text.matches("[-+]?[A-Za-z]+")) {
-            return text;
-        }
+        if (NumberSpelling.plain(text) || (mark == '.' && units.isEmpty() && ScalarText.isPlainNumber(text)) || WORD.matcher(text).matches()) { return text; }
         Amount amount = Amount.of(text, units);
         String standard = NumberSpelling.standard(amount.number(), mark);
         if (standard == null) {

@@ -10,7 +10,9 @@ public final class NumberSpelling {
     private static final Pattern POINT = pattern("\\.", ",");
     private static final Pattern COMMA = pattern(",", "\\.");
 
-    private NumberSpelling() {}
+    private static final Pattern GAP = Pattern.compile("[^0-9]");
+
+private NumberSpelling() {}
 
     private static Pattern pattern(String mark, String other) {
         String grouped =
@@ -27,7 +29,7 @@ public final class NumberSpelling {
             return null;
         }
         return parts.group("sign").replace('\u2212', '-')
-                + parts.group("whole").replaceAll("[^0-9]", "")
+                + (plain(parts.group("whole")) ? parts.group("whole") : GAP.matcher(parts.group("whole")).replaceAll(""))
                 + (parts.group("part") == null ? "" : "." + parts.group("part"))
                 + Objects.toString(parts.group("power"), "");
     }

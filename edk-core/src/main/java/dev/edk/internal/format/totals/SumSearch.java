@@ -32,20 +32,25 @@ private static final int SAMPLE_ROWS = 200;
 
 private List<Integer> numbers() { return IntStream.range(0, fields.size()) .filter(i -> fields.get(i).type().kind().number()) .boxed() .toList(); }
 
-/** Where the rows are those of several files in a row, and a column has each one's number: the numbers of the files that may have a total. */
-public Set<Long> findsIn(String part) {
-String sums = select(numbers(), "sum($0)::VARCHAR", part, "min(file_row_number)", "max(file_row_number)");
+/** The rows of one of several input files that share this one. */
+public record Part(long first, long rows, boolean mayHaveTotal) {}
+
+/** By a column that tells the input files apart. */
+public Map<Long, Part> parts(String column) { String part = Quoting.STANDARD.name(column);
+Map<Long, Part> parts = new HashMap<>();
 Map<Long, List<@Nullable String>> ends = new HashMap<>();
-for (List<@Nullable String> sum : engine.query(sums + " GROUP BY " + part)) {
-long first = Long.parseLong(requireNonNull(sum.get(1)));
-long last = Long.parseLong(requireNonNull(sum.get(2)));
-ends.put(first, sum);
-LongStream.rangeClosed(Math.max(first, last - Totals.TAIL + 1), last).forEach(row -> ends.put(row, sum)); }
-Set<Long> found = new HashSet<>();
+for (List<@Nullable String> sums : engine.query(select(numbers(), "sum($0)::VARCHAR", part, "min(file_row_number)", "count(*)") + " GROUP BY " + part)) {
+long first = whole(sums.get(1));
+long rows = whole(sums.get(2));
+parts.put(whole(sums.get(0)), new Part(first, rows, false));
+ends.put(first, sums);
+LongStream.range(Math.max(0, rows - Totals.TAIL), rows).forEach(row -> ends.put(first + row, sums)); }
 for (List<@Nullable String> row : engine.query(select(numbers(), "$0::VARCHAR", "file_row_number") + " WHERE file_row_number IN (SELECT unnest(CAST('" + ends.keySet() + "' AS BIGINT[])))")) {
-List<@Nullable String> sum = requireNonNull(ends.get(Long.valueOf(requireNonNull(row.get(0)))));
-if (IntStream.range(1, row.size()).anyMatch(i -> halves(number(row.get(i)), number(sum.get(i + 2))))) { found.add(Long.valueOf(requireNonNull(sum.get(0)))); } }
-return found; }
+List<@Nullable String> sums = requireNonNull(ends.get(whole(row.get(0))));
+if (IntStream.range(1, row.size()).anyMatch(i -> halves(number(row.get(i)), number(sums.get(i + 2))))) { parts.computeIfPresent(whole(sums.get(0)), (key, found) -> new Part(found.first(), found.rows(), true)); } }
+return parts; }
+
+private static long whole(@Nullable String text) { return Long.parseLong(requireNonNull(text)); }
 
 private static boolean halves(double value, double sum) { return !Double.isFinite(sum) || Math.abs(sum / value - 2) <= 2 * Totals.TOLERANCE; }
 

@@ -1,5 +1,6 @@
 package dev.edk.internal.format.totals;
 
+import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.format.grid.Grid;
 import dev.edk.internal.format.spelling.Amount;
 import dev.edk.internal.format.spelling.Spellings;
@@ -115,7 +116,7 @@ public final class Totals {
     }
 
     private static Label label(String text) {
-        if (text.length() > LONGEST_LABEL || !hasStem(text)) {
+        if (text.length() > LONGEST_LABEL || ScalarText.isPlainNumber(text) || !hasStem(text)) {
             return Label.NONE;
         }
         if (SUBTOTAL.matcher(text).matches()) {

@@ -33,8 +33,7 @@ public final class SheetGrid implements Grid {
             "Open the workbook in a spreadsheet program, recalculate all of it and save it, or have its writer store values.";
 
     private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0_]+[!?])");
-    /** Whole numbers of so many characters are exact as floats. */
-    private static final int EXACT_DIGITS = 15;
+    
     /** A time of day with a greater number has a date, though its format hides that. */
     private static final int DAYS_AS_HOURS = 366;
 
@@ -65,7 +64,7 @@ public final class SheetGrid implements Grid {
 
     @Override
     public void read(Visitor visitor) throws IOException {
-        Pass pass = new Pass(merged());
+        Pass pass = new Pass(book.mayMerge(part) ? merged() : List.of());
         book.read(part, element -> {
             if (!element.getLocalName().equals("sheetData")) {
                 return true;
@@ -235,11 +234,8 @@ public final class SheetGrid implements Grid {
 
     private Cell number(String value, CellFormat format) {
         if (format.shows() == CellFormat.Shows.NUMBER
-                && value.length() <= EXACT_DIGITS
-                && NumberSpelling.plain(value)) {
-            return nativeCell(Long.toString(Long.parseLong(value)), format);
-        }
-        double number = value.matches("(?i)-?inf") ? Double.NaN : Double.parseDouble(value);
+                && CellFormat.isKept(value)) { return nativeCell(value, format); }
+        double number = value.equalsIgnoreCase("inf") || value.equalsIgnoreCase("-inf") ? Double.NaN : Double.parseDouble(value);
         if (!Double.isFinite(number)) {
             return new Cell(value, Origin.ERROR);
         }

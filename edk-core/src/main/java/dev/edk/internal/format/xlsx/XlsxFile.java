@@ -1,5 +1,9 @@
 package dev.edk.internal.format.xlsx;
 
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.Set;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.aalto.UncheckedStreamException;
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.edk.diagnostic.Code;
@@ -39,7 +43,11 @@ import org.apache.commons.io.FilenameUtils;
  */
 public final class XlsxFile implements AutoCloseable {
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
-    private static final XMLInputFactory XML = new InputFactoryImpl();
+    
+/** The last eight letters of an element's name. */
+private static final long MERGE_CELL = ByteBuffer.wrap("ergeCell".getBytes(UTF_8)).getLong();
+
+private static final XMLInputFactory XML = new InputFactoryImpl();
 
     static {
         XML.setProperty(XMLInputFactory.SUPPORT_DTD, false);
@@ -57,7 +65,8 @@ public final class XlsxFile implements AutoCloseable {
     private final ZipFile zip;
     private final Location place;
     private final Map<String, ZipEntry> parts = new HashMap<>();
-    private final List<Sheet> sheets = new ArrayList<>();
+    private final Set<ZipEntry> mayMerge = new HashSet<>();
+private final List<Sheet> sheets = new ArrayList<>();
     private final List<String> strings = new ArrayList<>();
     private final List<CellFormat> styles = new ArrayList<>();
     private LocalDate dayZero = DateSpelling.DAY_ZERO;
@@ -101,15 +110,16 @@ public final class XlsxFile implements AutoCloseable {
         for (ZipEntry entry : Collections.list(zip.entries())) {
             parts.put(entry.getName().replace('\\', '/').toLowerCase(Locale.ROOT), entry);
             var checksum = new CRC32();
-            long size = 0;
+            long size = 0; long last = 0; boolean merges = false;
             try (InputStream in = zip.getInputStream(entry)) {
                 long sinceTag = 0;
                 for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                     checksum.update(buffer, 0, count);
                     size += count;
-                    for (int i = 0; i < count; i++) {
-                        sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
-                    }
+                    for (int i = 0; i < count; i++) { sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
+last = last << Byte.SIZE | (buffer[i] & 0xFF);
+// A zero byte is of UTF-16, in which the name would not be found.
+merges |= last == MERGE_CELL || buffer[i] == 0; }
                     if (all + size > Limits.WORKBOOK_BYTES || sinceTag > Limits.ROW_LENGTH) {
                         throw oversized();
                     }
@@ -118,7 +128,8 @@ public final class XlsxFile implements AutoCloseable {
             if (checksum.getValue() != entry.getCrc() || size != entry.getSize()) {
                 throw damaged(place);
             }
-            all += size;
+            if (merges) { mayMerge.add(entry); }
+all += size;
         }
     }
 
@@ -256,7 +267,10 @@ public final class XlsxFile implements AutoCloseable {
         return grids;
     }
 
-    LocalDate dayZero() {
+    /** False only if the sheet has no merged cells. */
+boolean mayMerge(String part) { return mayMerge.contains(entry(part)); }
+
+LocalDate dayZero() {
         return dayZero;
     }
 

@@ -12,6 +12,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,6 +29,7 @@ private static final Digits USUAL = new Digits(-84, 2);
 private static final Digits WIDE = new Digits(-122, 3);
 
 private static final int FRACTION_BITS = 52;
+private static final int FEW_MEASURES = 64;
     /** The exponents in a band. It is narrower than the usual range by a bit at each end, for a logarithm that is off by one. */
     private static final int BAND = 70;
 
@@ -167,6 +169,15 @@ private String roundedInJava(String text) {
         return site.sql().cast(site.sql().helper(Helper.FLOAT_SUM, text), Type.FLOAT);
     }
 
-    private String rounded(Parts parts) { Sql sql = site.sql();
-return sql.of(Idiom.HELPER, FloatTotals.SQL_NAME, sql.integer(parts.digits().lowest()) + ", " + Sql.list(parts.totals().stream().map(total -> sql.of(Idiom.TWO_DIGITS, total.raw(), 1L << FloatTotals.DIGIT_BITS)).toList())); }
+    /**
+ * Java rounds any total. Mostly the engine can, which is quicker for many groups but slow to plan for many sums: the high total is a float
+ * itself, and every value that the low one may have been before its own rounding gives the same result.
+ */
+private String rounded(Parts parts) { Sql sql = site.sql();
+if (!parts.digits().equals(USUAL) || measures.size() > FEW_MEASURES) { return roundedByDigits(parts); }
+String high = sql.cast(parts.totals().get(1).raw(), Type.FLOAT);
+DoubleFunction<String> bound = error -> Sql.fill("($0 * $1 + $2 * $3)", high, power(USUAL.exponent(1)), sql.cast(parts.totals().get(0).raw(), Type.FLOAT), sql.real(Math.scalb(1 + error, USUAL.lowest())));
+return Sql.when(Sql.fill("abs($0) < $1 AND $2 = $3", high, power(FRACTION_BITS), bound.apply(-0x1p-50), bound.apply(0x1p-50)), bound.apply(0), roundedByDigits(parts)); }
+
+private String roundedByDigits(Parts parts) { Sql sql = site.sql(); return sql.of(Idiom.HELPER, FloatTotals.SQL_NAME, parts.digits().lowest() + ", " + Sql.list(parts.totals().stream().map(total -> sql.of(Idiom.TWO_DIGITS, total.raw())).toList())); }
 }

@@ -31,7 +31,10 @@ public interface Measures {
         return false;
     }
 
-    /** Whether {@link #byBand} takes further sorts of all rows. */
+    /** How many measures it has been asked for so far. */
+int size();
+
+/** Whether {@link #byBand} takes further sorts of all rows. */
 default boolean bandsAreDear() { return false; }
 
 /** As {@link #of}, for an aggregate that keeps all its values in memory. */

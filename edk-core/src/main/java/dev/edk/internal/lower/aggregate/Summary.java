@@ -76,7 +76,9 @@ public final class Summary implements Measures {
         });
     }
 
-    @Override public String holding(String aggregate) {
+    @Override public int size() { return measures.size(); }
+
+@Override public String holding(String aggregate) {
         held.add(aggregate);
         return of(aggregate);
     }

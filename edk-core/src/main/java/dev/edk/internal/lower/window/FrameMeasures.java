@@ -37,7 +37,9 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
         return partitions.later(measure.whole().template() + over.apply(partitions));
     }
 
-    @Override public String holding(String aggregate) { input().script().needs(0, 1); return of(aggregate); }
+    @Override public int size() { return partitions.pending(); }
+
+@Override public String holding(String aggregate) { input().script().needs(0, 1); return of(aggregate); }
 
 @Override public boolean bandsAreDear() { return true; }
 

@@ -150,7 +150,9 @@ public final class Partitioned {
                 .sql();
     }
 
-    void flush() {
+    int pending() { return pending.size(); }
+
+void flush() {
         Map<String, Scalar> values = new LinkedHashMap<>();
         pending.forEach((call, column) -> values.put(Script.name(column), Scalar.of(call)));
         if (!values.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.edk.internal.workspace.record;
 
+import dev.edk.type.Field;
+import java.util.Collection;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -110,7 +112,11 @@ public record StoredStream(
         return segments().stream().flatMap(segment -> segment.files().stream()).toList();
     }
 
-    /** Every file that it keeps from being swept. */
+    /** The columns to scan from the files of some of its segments. */
+public List<Field> fieldsOf(Collection<Segment> some) {
+return Stream.concat(layout.fields().stream(), Stream.of(Layout.FILE_START).filter(start -> some.stream().anyMatch(segment -> !segment.packed().isEmpty()))).toList(); }
+
+/** Every file that it keeps from being swept. */
     public Stream<DataFile> allFiles() {
         if (storage instanceof Storage.InTable table) {
             return Stream.concat(

@@ -1,0 +1,91 @@
+package dev.edk.tests.engine;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.dsl.BooleanExpr;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.DictExpr;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
+import dev.edk.tests.Sandbox;
+import dev.edk.tests.Sandboxed;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.dsl.Expressions.*;
+
+/** Searches of another stream's value run as joins, beside Java's own maps and sets. */
+@Tag("engine")
+class StreamLookupTest extends Sandboxed {
+    @Schema
+    record Sought(long id, Long code) {}
+
+    @Schema
+    record Listed(Long code, long size) {}
+
+    private static final long HUGE = Long.MAX_VALUE;
+
+    private static CollectionStream<SoughtFields> sought(List<Long> codes) {
+        return Sandbox.source("Sought", SoughtFields.TYPE, IntStream.range(0, codes.size()).mapToObj(i -> new Sought(i, codes.get(i))).toList());
+    }
+
+    private static DictExpr<IntegerExpr, ListedFields> dict(CollectionStream<ListedFields> listed) {
+        return Sandbox.from("ByCode", listed).keyBy(f -> f.code).outputStream().value(IntegerExpr.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 30})
+    void givesWhatASearchOfTheWholeValueWould(int entries) {
+        Random random = new Random(8);
+        Map<Long, Long> sizes = new HashMap<>();
+        IntStream.range(0, entries).forEach(i -> sizes.put(i == 0 ? null : (Long) random.nextLong(40), random.nextLong(40)));
+        List<Long> codes = Stream.generate(() -> Sandbox.maybe(random, random.nextLong(40))).limit(60).toList();
+        var listed = Sandbox.source("Listed", ListedFields.TYPE, sizes.entrySet().stream().map(each -> new Listed(each.getKey(), each.getValue())).toList());
+        var dict = dict(listed);
+        var gathered = Sandbox.from("Gathered", listed).aggregate(f -> CollectSet(f.size)).outputStream();
+
+        List<String> queries = Sandbox.queriesOf(() -> box.deploy(Sandbox.from("Found", sought(codes)).select(f -> new Row() {
+            IntegerExpr size = dict.getOrNull(f.code).size;
+            IntegerExpr twice = dict.getOrNull(dict.getOrNull(f.code).size.plus(1)).size;
+            BooleanExpr known = dict.containsKey(f.code);
+            BooleanExpr inSet = gathered.value().contains(f.code);
+            BooleanExpr inArray = dict.values().map(row -> row.size).contains(f.id);
+        })));
+
+        assertThat(box.records("Found").stream().map(row -> Arrays.asList(row.values().toArray())))
+                .containsExactlyElementsOf(IntStream.range(0, codes.size()).mapToObj(i -> {
+                    Long size = sizes.get(codes.get(i));
+                    return Arrays.<Object>asList(size, sizes.get(size == null ? null : (Long) (size + 1)), sizes.containsKey(codes.get(i)), sizes.containsValue(codes.get(i)), sizes.containsValue((long) i));
+                }).toList());
+        assertThat(queries.get(queries.size() - 1).split("LEFT JOIN", -1)).hasSize(1 + 5);
+    }
+
+    @Test
+    void failsOnlyInARowThatSearches() {
+        var dict = dict(Sandbox.source("Listed", ListedFields.TYPE, List.of(new Listed(2L, 20))));
+        var sought = sought(List.of(1L, HUGE, 7L));
+        box.deploy(Sandbox.from("Guarded", sought).select(f -> sizeBelow(f, dict, 2)));
+        assertThat(box.records("Guarded").stream().map(row -> row.get("size"))).containsExactly(20L, 0L, 0L);
+
+        Diagnostic missing = box.failure(Sandbox.from("Guarded", sought).select(f -> sizeBelow(f, dict, 10)));
+        assertThat(missing.code()).isEqualTo(Code.MISSING_VALUE);
+        assertThat(missing.message()).contains("The dict has no key \"8\"");
+    }
+
+    private static Row sizeBelow(SoughtFields f, DictExpr<IntegerExpr, ListedFields> dict, long below) {
+        return new Row() {
+            IntegerExpr size = IfElse(f.code.lessThan(below), dict.get(f.code.plus(1)).size, Const(0));
+        };
+    }
+}

@@ -1,0 +1,43 @@
+package dev.edk.tests.files;
+
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.format.Loaded;
+import dev.edk.internal.format.Reading;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Compares a reader on the engine with the reader in Java. */
+final class QuickReaders {
+    /** One of the two. */
+    interface Reader<T> {
+        T load() throws IOException;
+    }
+
+    private QuickReaders() {}
+
+    /** The rows and the notes, or the failure. The sign of a zero is left out, as it is wherever a Float is printed or compared. */
+    static Object outcome(Reading reading, Reader<Loaded> reader) {
+        try {
+            Loaded loaded = reader.load();
+            Object rows = reading.engine().query("SELECT regexp_replace(t::VARCHAR, ': -0.0([,}])', ': 0.0\\1', 'g') FROM " + DuckDb.parquet(loaded.rows().files()) + " t");
+            Files.delete(reading.target());
+            return List.of(rows, loaded.notes());
+        } catch (EdkException e) {
+            return e.diagnostics();
+        } catch (IOException e) {
+            return e.getClass();
+        }
+    }
+
+    /** Whether the quick reader took the file. If so, it must have given what is expected. */
+    static boolean agrees(Reading reading, Reader<Optional<Loaded>> quick, Object expected, String description) throws IOException {
+        Optional<Loaded> loaded = quick.load();
+        if (loaded.isPresent()) {
+            assertThat(outcome(reading, loaded::get)).as(description).isEqualTo(expected);
+        }
+        return loaded.isPresent();
+    }
+}
