@@ -28,6 +28,7 @@ import dev.edk.format.Printer;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.tests.spark.UnforkedFiles;
 import dev.edk.type.StreamType;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -91,8 +92,12 @@ public static ImmutableSettings settings(String engine) {
                 .withEngineOptions(
                         engine.equals("spark")
                                 ? Map.of(
-                                        "spark.sql.shuffle.partitions",
-                                        "3",
+                                        "spark.sql.shuffle.partitions", "2", "spark.hadoop.fs.file.impl", UnforkedFiles.class.getName(),
+"spark.sql.codegen.factoryMode", "NO_CODEGEN",
+"spark.sql.maxPlanStringLength", "0",
+"spark.sql.constraintPropagation.enabled", "false",
+"spark.shuffle.compress", "false",
+"spark.broadcast.compress", "false",
                                         "spark.sql.codegen.wholeStage",
                                         "false",
                                         "spark.sql.ui.explainMode",

@@ -180,7 +180,7 @@ public record MergeQueries(
 
     private static List<Statement> render(Dialect dialect, String prefix, List<Relation> roots) {
         return ChooseStores.apply(roots).stream()
-                .map(new Renderer(dialect, prefix)::render)
+                .map(Renderer.anonymous(dialect, prefix)::render)
                 .toList();
     }
 

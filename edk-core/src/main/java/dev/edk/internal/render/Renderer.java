@@ -1,5 +1,6 @@
 package dev.edk.internal.render;
 
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.sql.Dialect;
@@ -30,26 +31,28 @@ public final class Renderer {
     private int views;
 
     private final String prefix;
+private final UnaryOperator<String> hints;
 
     public Renderer(Dialect dialect) {
         this(dialect, "");
     }
 
-    /** The prefix keeps its views apart from those of other renderers that are in use. With one, its SQL names no stream. */
-    public Renderer(Dialect dialect, String prefix) {
-        this.sql = new Sql(dialect);
-        this.prefix = prefix.isEmpty() ? "" : prefix + "_";
-    }
+    /** The prefix keeps its views apart from those of other renderers that are in use. */
+public Renderer(Dialect dialect, String prefix) { this(dialect, prefix, stream -> stream.substring(stream.indexOf('.') + 1)); }
+
+private Renderer(Dialect dialect, String prefix, UnaryOperator<String> hints) { this.sql = new Sql(dialect);
+this.prefix = prefix.isEmpty() ? "" : prefix + "_";
+this.hints = hints; }
+
+/** One whose SQL names no stream, and so stays the same when one is renamed. */
+public static Renderer anonymous(Dialect dialect, String prefix) { return new Renderer(dialect, prefix, stream -> "input"); }
 
     public Statement render(Relation root) {
         List<Task> tasks = new ArrayList<>();
         for (Relation node : Trees.inputsFirst(List.of(root))) {
             if (node.operation() instanceof Scan scan && !scan.stream().isEmpty()) {
                 scans.computeIfAbsent(key(scan), key -> {
-                    String view = view(
-                            prefix.isEmpty()
-                                    ? scan.stream().substring(scan.stream().indexOf('.') + 1)
-                                    : "input");
+                    String view = view(hints.apply(scan.stream()));
                     tasks.add(new Task.Scan(view, scan.stream(), scan.batched()));
                     return view;
                 });

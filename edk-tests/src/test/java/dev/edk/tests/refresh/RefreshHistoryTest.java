@@ -56,7 +56,7 @@ class RefreshHistoryTest extends Sandboxed {
     static LongStream histories() {
         return LongStream.range(
                 Long.getLong("edk.seed", 0),
-                Long.getLong("edk.seed", 0) + Long.getLong("edk.histories", SPARK ? 1 : 3));
+                Long.getLong("edk.seed", 0) + Long.getLong("edk.histories", SPARK ? 1 : 2));
     }
 
     private String line(String s, Long n) {

@@ -1,5 +1,6 @@
 package dev.edk.tests.workspace;
 
+import java.util.OptionalLong;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,9 +79,9 @@ class TwoCopiesTest extends Sandboxed {
         AutoCloseable theirs;
         try (Snapshot ours = box.edk.snapshot()) {
             file = ours.files("Writeable.V").get(0);
-            ((AutoCloseable) other.getClass().getMethod("pin").invoke(other)).close();
+            ((AutoCloseable) other.getClass().getMethod("pin", OptionalLong.class).invoke(other, OptionalLong.empty())).close();
             assertThat(locked("pins")).isTrue();
-            theirs = (AutoCloseable) other.getClass().getMethod("pin").invoke(other);
+            theirs = (AutoCloseable) other.getClass().getMethod("pin", OptionalLong.class).invoke(other, OptionalLong.empty());
         }
         for (long value = 1; value <= 11; value++) {
             deploy(value);

@@ -151,7 +151,7 @@ public final class Observer {
             QueryDump.write(query, connections, dump, cancellation::check);
             return List.of(new InputFile(dump, QueryDump.RESULT, "", hashes.hash(dump, QueryDump.RESULT)));
         }
-        String definition = Identity.of(TemplateJson.canonical(query), Map.of()).definition();
+        String definition = Identity.of(TemplateJson.anonymous(query), Map.of()).definition();
         List<Segment> segments = stored.filter(
                         each -> each.identity().definition().equals(definition))
                 .map(StoredStream::segments)
