@@ -15,12 +15,17 @@ import java.util.stream.LongStream;
 /** Ordinary input and ordinary pipelines on which a tool may be slow. The variable "case" chooses one, and "data" names its file or folder. */
 public final class Cliffs implements TemplateDefinition {
     @Schema
-    record Sale(long id, LocalDate day, String city, String customer, long quantity, @Decimal(precision = 12, scale = 2) BigDecimal amount, double weight) {}
+    record Sale(
+            long id,
+            LocalDate day,
+            String city,
+            String customer,
+            long quantity,
+            @Decimal(precision = 12, scale = 2) BigDecimal amount,
+            double weight) {}
 
     @Schema
     record Reading(long id, long code, long sensor, LocalDate day, double plain, double odd) {}
-
-    
 
     private static final int COLUMNS = 1000;
 
@@ -31,12 +36,18 @@ public final class Cliffs implements TemplateDefinition {
         var sales = new SourceBuilder("Sales");
         return switch (name) {
             case "file" -> totals(sales.file(SaleFields.TYPE, data).outputStream());
-            case "windows" -> totals(sales.file(SaleFields.TYPE, data).encoding("windows-1252").outputStream());
+            case "windows" ->
+                totals(sales.file(SaleFields.TYPE, data)
+                        .encoding("windows-1252")
+                        .outputStream());
             case "folder" -> totals(sales.files(SaleFields.TYPE, data, "*.csv").outputStream());
-            case "written" -> totals(sales.writeable(Types.INTEGER, SaleFields.TYPE).outputStream());
+            case "written" ->
+                totals(sales.writeable(Types.INTEGER, SaleFields.TYPE).outputStream());
             default -> {
                 var readings = new SourceBuilder("Readings").file(ReadingFields.TYPE, data);
-                yield name.equals("none") ? Template.of(readings) : Template.of(pipeline(name, readings.outputStream(), vars.integer("keys", 0)));
+                yield name.equals("none")
+                        ? Template.of(readings)
+                        : Template.of(pipeline(name, readings.outputStream(), vars.integer("keys", 0)));
             }
         };
     }
@@ -60,19 +71,38 @@ public final class Cliffs implements TemplateDefinition {
                 var sizes = new PipelineBuilder("Sizes").from(known).aggregate(f -> f.id.times(2), f -> new Row() {
                     IntegerExpr size = Sum(f.sensor);
                 });
-                yield rows.aggregate(f -> Sum(sizes.outputStream().value(IntegerExpr.class).getOrNull(f.code).integer("size")));
+                yield rows.aggregate(f -> Sum(sizes.outputStream()
+                        .value(IntegerExpr.class)
+                        .getOrNull(f.code)
+                        .integer("size")));
             }
             case "set" -> {
                 var codes = new PipelineBuilder("Codes").from(known).aggregate(f -> CollectSet(f.id.times(2)));
-                yield rows.filter(f -> codes.outputStream().value().contains(f.code)).aggregate(f -> Count());
+                yield rows.filter(f -> codes.outputStream().value().contains(f.code))
+                        .aggregate(f -> Count());
             }
-            case "isIn" -> rows.filter(f -> f.code.isIn(LongStream.range(0, keys).map(key -> 2 * key).toArray())).aggregate(f -> Count());
-            case "grouped plain", "grouped odd" -> rows.aggregate(f -> f.code, f -> v(Sum(name.endsWith("odd") ? f.odd : f.plain)));
-            case "running plain", "running odd" -> rows.select(f -> Row.of(Map.of("id", f.id, "v1", Sum(name.endsWith("odd") ? f.odd : f.plain).over(PartitionBy(f.sensor).orderBy(f.id).cumulative()))));
+            case "isIn" ->
+                rows.filter(f -> f.code.isIn(
+                                LongStream.range(0, keys).map(key -> 2 * key).toArray()))
+                        .aggregate(f -> Count());
+            case "grouped plain", "grouped odd" ->
+                rows.aggregate(f -> f.code, f -> v(Sum(name.endsWith("odd") ? f.odd : f.plain)));
+            case "running plain", "running odd" ->
+                rows.select(f -> Row.of(Map.of(
+                        "id",
+                        f.id,
+                        "v1",
+                        Sum(name.endsWith("odd") ? f.odd : f.plain)
+                                .over(PartitionBy(f.sensor).orderBy(f.id).cumulative()))));
             case "wide floats" -> rows.aggregate(f -> f.sensor, f -> wide(i -> Sum(f.plain.plus(i))));
             case "wide integers" -> rows.aggregate(f -> f.sensor, f -> wide(i -> Sum(f.code.plus(i))));
             case "format" -> rows.select(f -> Row.of(Map.of("id", f.id, "text", f.day.format("dd MMM yyyy"))));
-            case "median" -> rows.select(f -> Row.of(Map.of("id", f.id, "v1", Median(f.plain).over(PartitionBy(f.sensor).orderBy(f.id).rows(29, 0)))));
+            case "median" ->
+                rows.select(f -> Row.of(Map.of(
+                        "id",
+                        f.id,
+                        "v1",
+                        Median(f.plain).over(PartitionBy(f.sensor).orderBy(f.id).rows(29, 0)))));
             default -> throw new IllegalArgumentException(name);
         };
     }

@@ -13,7 +13,9 @@ public final class BareCells {
     public static void main(String[] args) throws IOException {
         try (ReadableWorkbook book = new ReadableWorkbook(new File(args[0]));
                 Stream<Row> rows = book.getFirstSheet().openStream()) {
-            System.out.println(rows.flatMap(Row::stream).mapToLong(cell -> cell.getRawValue().length()).sum());
+            System.out.println(rows.flatMap(Row::stream)
+                    .mapToLong(cell -> cell.getRawValue().length())
+                    .sum());
         }
     }
 }

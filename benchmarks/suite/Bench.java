@@ -1,17 +1,17 @@
 package suite;
 
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -109,25 +109,41 @@ record Bench(Path root, Path folder, int runs) {
     }
 
     double cliff(String workspace, String name, Path data, String... more) throws IOException {
-return edk(Stream.concat(Stream.of("template", "deploy", root + "/benchmarks/cliffs", "-ycw", workspace, "--json", "--var", "case=" + name, "--var", "data=" + data), Stream.of(more)).toArray(String[]::new));
-}
+        return edk(Stream.concat(
+                        Stream.of(
+                                "template",
+                                "deploy",
+                                root + "/benchmarks/cliffs",
+                                "-ycw",
+                                workspace,
+                                "--json",
+                                "--var",
+                                "case=" + name,
+                                "--var",
+                                "data=" + data),
+                        Stream.of(more))
+                .toArray(String[]::new));
+    }
 
-/** What a stream took in the last deploy, by its report. */
-double streamSeconds(String stream) throws IOException {
-Matcher millis = Pattern.compile("\"name\":\"" + Pattern.quote(stream) + "\".*?\"millis\":(\\d+)").matcher(Files.readString(folder.resolve("out")));
-return Long.parseLong(millis.results().findFirst().orElseThrow().group(1)) / 1e3;
-}
+    /** What a stream took in the last deploy, by its report. */
+    double streamSeconds(String stream) throws IOException {
+        Matcher millis = Pattern.compile("\"name\":\"" + Pattern.quote(stream) + "\".*?\"millis\":(\\d+)")
+                .matcher(Files.readString(folder.resolve("out")));
+        return Long.parseLong(millis.results().findFirst().orElseThrow().group(1)) / 1e3;
+    }
 
-/** What each statement of the last {@link #sql} took. */
-List<Double> statementSeconds() throws IOException {
-return Files.readAllLines(folder.resolve("out")).stream().map(Double::valueOf).toList();
-}
+    /** What each statement of the last {@link #sql} took. */
+    List<Double> statementSeconds() throws IOException {
+        return Files.readAllLines(folder.resolve("out")).stream()
+                .map(Double::valueOf)
+                .toList();
+    }
 
-static void report(String measure, double ours, double theirs) {
-System.out.printf(Locale.ROOT, "| %s | %.2f s | %.2f s | %.2f |%n", measure, ours, theirs, ours / theirs);
-}
+    static void report(String measure, double ours, double theirs) {
+        System.out.printf(Locale.ROOT, "| %s | %.2f s | %.2f s | %.2f |%n", measure, ours, theirs, ours / theirs);
+    }
 
-void remove(String workspace) throws IOException {
+    void remove(String workspace) throws IOException {
         time(Stream.of("rm", "-rf", "home/workspaces/" + workspace));
     }
 

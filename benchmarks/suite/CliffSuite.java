@@ -16,9 +16,12 @@ record CliffSuite(Bench bench) {
     private Path readings(int rows) throws SQLException {
         Path file = bench.folder().resolve("readings" + rows + ".parquet");
         if (!Files.exists(file)) {
-            HandSql.run(List.of("COPY (SELECT *, CASE id % 200000 WHEN 77777 THEN 5e-17 WHEN 177777 THEN 1e15 ELSE plain END AS odd FROM"
-                    + " (SELECT i AS id, (hash(i, 1) % " + rows / 40 + ")::BIGINT AS code, (hash(i, 2) % 100)::BIGINT AS sensor, DATE '2000-01-01' + (hash(i, 3) % 9000)::INT AS day,"
-                    + " (1 + hash(i, 4) % 10000000) / 1000 AS plain FROM range(" + rows + ") t(i))) TO " + HandSql.quoted(file)));
+            HandSql.run(List.of(
+                    "COPY (SELECT *, CASE id % 200000 WHEN 77777 THEN 5e-17 WHEN 177777 THEN 1e15 ELSE plain END AS odd FROM"
+                            + " (SELECT i AS id, (hash(i, 1) % " + rows / 40
+                            + ")::BIGINT AS code, (hash(i, 2) % 100)::BIGINT AS sensor, DATE '2000-01-01' + (hash(i, 3) % 9000)::INT AS day,"
+                            + " (1 + hash(i, 4) % 10000000) / 1000 AS plain FROM range(" + rows + ") t(i))) TO "
+                            + HandSql.quoted(file)));
         }
         return file;
     }
@@ -31,7 +34,10 @@ record CliffSuite(Bench bench) {
     }
 
     private List<String> byHand(int rows, String query) throws SQLException {
-        return List.of("CREATE VIEW x AS FROM " + HandSql.quoted(readings(rows)), "SET preserve_insertion_order = false", "COPY (" + query + ") TO " + HandSql.quoted(bench.folder().resolve("cliff.parquet")));
+        return List.of(
+                "CREATE VIEW x AS FROM " + HandSql.quoted(readings(rows)),
+                "SET preserve_insertion_order = false",
+                "COPY (" + query + ") TO " + HandSql.quoted(bench.folder().resolve("cliff.parquet")));
     }
 
     /** Of the last deploy. */
@@ -44,26 +50,49 @@ record CliffSuite(Bench bench) {
         for (String name : List.of("dict", "set", "isIn")) {
             int keys = name.equals("isIn") ? 20_000 : ROWS / 80;
             List<Double> times = bench.medians(deploy(name, ROWS / 4, keys / 4), deploy(name, ROWS, keys));
-            check(ROWS, "SELECT " + (name.equals("dict") ? "sum(k.sensor)::BIGINT" : "count(*)") + " AS value FROM x JOIN x k ON x.code = 2 * k.id AND k.id < " + keys);
-            Bench.report(Map.of("dict", "Lookups in a dict stream", "set", "Lookups in a set stream", "isIn", "A long `isIn`").get(name)
-                    + ": four million rows and " + keys + " keys, beside a quarter of each", times.get(1), times.get(0));
+            check(
+                    ROWS,
+                    "SELECT " + (name.equals("dict") ? "sum(k.sensor)::BIGINT" : "count(*)")
+                            + " AS value FROM x JOIN x k ON x.code = 2 * k.id AND k.id < " + keys);
+            Bench.report(
+                    Map.of(
+                                            "dict",
+                                            "Lookups in a dict stream",
+                                            "set",
+                                            "Lookups in a set stream",
+                                            "isIn",
+                                            "A long `isIn`")
+                                    .get(name)
+                            + ": four million rows and " + keys + " keys, beside a quarter of each",
+                    times.get(1),
+                    times.get(0));
         }
     }
 
     void floats() throws IOException, SQLException {
         for (String name : List.of("grouped", "running")) {
             List<Double> times = bench.medians(deploy(name + " plain", ROWS, 0), deploy(name + " odd", ROWS, 0));
-            check(ROWS, name.equals("grouped") ? "SELECT code, sum(odd) AS v1 FROM x GROUP BY code" : "SELECT id, sum(odd) OVER (PARTITION BY sensor ORDER BY id) AS v1 FROM x");
-            Bench.report("Float sums, " + name + ", with a few of 5e-17 and 1e15, beside none", times.get(1), times.get(0));
+            check(
+                    ROWS,
+                    name.equals("grouped")
+                            ? "SELECT code, sum(odd) AS v1 FROM x GROUP BY code"
+                            : "SELECT id, sum(odd) OVER (PARTITION BY sensor ORDER BY id) AS v1 FROM x");
+            Bench.report(
+                    "Float sums, " + name + ", with a few of 5e-17 and 1e15, beside none", times.get(1), times.get(0));
         }
         List<Double> times = bench.medians(deploy("wide integers", WIDE_ROWS, 0), deploy("wide floats", WIDE_ROWS, 0));
-        check(WIDE_ROWS, "SELECT sensor, sum(plain + 1) AS v1, sum(plain + 2) AS v2, sum(plain + 3) AS v3 FROM x GROUP BY sensor");
+        check(
+                WIDE_ROWS,
+                "SELECT sensor, sum(plain + 1) AS v1, sum(plain + 2) AS v2, sum(plain + 3) AS v3 FROM x GROUP BY sensor");
         Bench.report("1,000 float sums of 100,000 rows, beside integer sums", times.get(1), times.get(0));
     }
 
     void functions() throws IOException, SQLException {
         function("Date `format`", "format", "SELECT id, strftime(day, '%d %b %Y') AS text FROM x");
-        function("A moving median of 30", "median", "SELECT id, quantile_disc(plain, 0.500001) OVER (PARTITION BY sensor ORDER BY id ROWS 29 PRECEDING) AS v1 FROM x");
+        function(
+                "A moving median of 30",
+                "median",
+                "SELECT id, quantile_disc(plain, 0.500001) OVER (PARTITION BY sensor ORDER BY id ROWS 29 PRECEDING) AS v1 FROM x");
     }
 
     private void function(String measure, String name, String query) throws IOException, SQLException {

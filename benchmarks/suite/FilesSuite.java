@@ -32,7 +32,8 @@ record FilesSuite(Bench bench) {
     private Path copy(String name, String select, String options) throws IOException, SQLException {
         Files.createDirectories(file(""));
         if (!Files.exists(file(name))) {
-            HandSql.run(List.of("COPY (SELECT " + select + " FROM " + SALES + ") TO " + HandSql.quoted(file(name)) + " (" + options + ")"));
+            HandSql.run(List.of("COPY (SELECT " + select + " FROM " + SALES + ") TO " + HandSql.quoted(file(name))
+                    + " (" + options + ")"));
         }
         return file(name);
     }
@@ -45,10 +46,14 @@ record FilesSuite(Bench bench) {
     private Bench.Run checked(String kind, Path data, int rows) {
         return () -> {
             bench.remove("sales");
-double seconds = bench.cliff("sales", kind, data);
-if (kind.equals("written")) { seconds = bench.edk("stream", "set", "Writeable.Sales", data.toString(), "-w", "sales"); }
-            HandSql.run(List.of("COPY (SELECT city, count(*) AS count, max(customer) AS customer, max(day) AS last, sum(quantity)::BIGINT AS quantity,"
-                    + " sum(amount) AS amount, sum(weight)::DOUBLE AS v1 FROM " + SALES + " WHERE id < " + rows + " GROUP BY ALL) TO " + HandSql.quoted(file("totals.parquet"))));
+            double seconds = bench.cliff("sales", kind, data);
+            if (kind.equals("written")) {
+                seconds = bench.edk("stream", "set", "Writeable.Sales", data.toString(), "-w", "sales");
+            }
+            HandSql.run(List.of(
+                    "COPY (SELECT city, count(*) AS count, max(customer) AS customer, max(day) AS last, sum(quantity)::BIGINT AS quantity,"
+                            + " sum(amount) AS amount, sum(weight)::DOUBLE AS v1 FROM " + SALES + " WHERE id < " + rows
+                            + " GROUP BY ALL) TO " + HandSql.quoted(file("totals.parquet"))));
             bench.compare(bench.answer("sales", "Result"), "sales/totals.parquet");
             return seconds;
         };
@@ -57,10 +62,25 @@ if (kind.equals("written")) { seconds = bench.edk("stream", "set", "Writeable.Sa
     void forms() throws IOException, SQLException {
         String text = Files.readString(clean());
         Map<String, Bench.Run> forms = new LinkedHashMap<>();
-        forms.put("semicolons and decimal commas", checked("file", copy("commas.csv", "* REPLACE (replace(amount::VARCHAR, '.', ',') AS amount, replace(weight::VARCHAR, '.', ',') AS weight)", "DELIMITER ';'"), ROWS));
-        forms.put("a title", checked("file", Files.writeString(file("title.csv"), "Sales by customer\n\n" + text, UTF_8), ROWS));
+        forms.put(
+                "semicolons and decimal commas",
+                checked(
+                        "file",
+                        copy(
+                                "commas.csv",
+                                "* REPLACE (replace(amount::VARCHAR, '.', ',') AS amount, replace(weight::VARCHAR, '.', ',') AS weight)",
+                                "DELIMITER ';'"),
+                        ROWS));
+        forms.put(
+                "a title",
+                checked("file", Files.writeString(file("title.csv"), "Sales by customer\n\n" + text, UTF_8), ROWS));
         forms.put("dates such as 31/01/2020", checked("file", copy("dates.csv", "*", "DATEFORMAT '%d/%m/%Y'"), ROWS));
-        forms.put("Windows-1252", checked("windows", Files.writeString(file("windows.csv"), text, Charset.forName("windows-1252")), ROWS));
+        forms.put(
+                "Windows-1252",
+                checked(
+                        "windows",
+                        Files.writeString(file("windows.csv"), text, Charset.forName("windows-1252")),
+                        ROWS));
         forms.put("JSON Lines", checked("file", copy("lines.jsonl", "*", "FORMAT json"), ROWS));
         forms.put("`stream set`", checked("written", copy("keyed.csv", "id AS key, *", "FORMAT csv"), ROWS));
         List<Bench.Run> runs = new ArrayList<>(forms.values());
@@ -79,12 +99,16 @@ if (kind.equals("written")) { seconds = bench.edk("stream", "set", "Writeable.Sa
         }
         List<Double> times = bench.medians(
                 checked("file", book, SHEET_ROWS),
-                () -> bench.java(List.of("-cp", System.getProperty("java.class.path")), BareCells.class, List.of(book.toString())));
+                () -> bench.java(
+                        List.of("-cp", System.getProperty("java.class.path")),
+                        BareCells.class,
+                        List.of(book.toString())));
         Bench.report("A workbook of 300,000 rows, beside a bare read of its cells", times.get(0), times.get(1));
     }
 
     private static void writeWorkbook(List<String> lines, Path file) throws IOException {
-        try (OutputStream out = Files.newOutputStream(file); Workbook book = new Workbook(out, "Benchmarks", "1.0")) {
+        try (OutputStream out = Files.newOutputStream(file);
+                Workbook book = new Workbook(out, "Benchmarks", "1.0")) {
             Worksheet sheet = book.newWorksheet("Sales");
             for (int row = 0; row < lines.size(); row++) {
                 String[] cells = lines.get(row).split(",", -1);
@@ -118,7 +142,10 @@ if (kind.equals("written")) { seconds = bench.edk("stream", "set", "Writeable.Sa
         for (int i = 0; i < files; i++) {
             Path part = folder.resolve(i + ".csv");
             if (!Files.exists(part)) {
-                Files.writeString(part, lines.get(0) + "\n" + String.join("\n", lines.subList(1 + i * rows, 1 + (i + 1) * rows)) + "\n");
+                Files.writeString(
+                        part,
+                        lines.get(0) + "\n" + String.join("\n", lines.subList(1 + i * rows, 1 + (i + 1) * rows))
+                                + "\n");
             }
         }
         return folder;

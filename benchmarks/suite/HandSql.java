@@ -54,13 +54,17 @@ public final class HandSql {
     }
 
     /** Runs each argument as a statement, and prints its seconds. */
-public static void main(String[] statements) throws SQLException {
-try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
-for (String sql : statements) {
-long start = System.nanoTime();
-try (Statement statement = connection.createStatement()) { statement.execute(sql); }
-System.out.println((System.nanoTime() - start) / 1e9);
-} } }
+    public static void main(String[] statements) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
+            for (String sql : statements) {
+                long start = System.nanoTime();
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute(sql);
+                }
+                System.out.println((System.nanoTime() - start) / 1e9);
+            }
+        }
+    }
 
     /** Gives the first value of the last statement that has a result. */
     static String run(List<String> statements) throws SQLException {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** The measurements, each a ratio of whole-process times taken side by side. */
 public final class Suite {
     private static final long ROWS = 10_000_000;
-    
+
     private static final List<String> OPERATORS = List.of(
             "Tumbling",
             "Hopping",
@@ -54,40 +54,77 @@ public final class Suite {
                 Integer.parseInt(args[2]));
         List<String> parts = args.length > 3
                 ? List.of(args).subList(3, args.length)
-                : List.of("full", "together1", "together10", "forms", "xlsx", "small", "lookups", "floats", "functions", "rivals", "single", "start", "export", "diff", "large", "operators", "tpch", "finance");
-List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES).filter(number -> parts.contains("tpch") || parts.contains("tpch" + number)).boxed().toList();
-System.out.println("| Measure | EDK | Baseline | Ratio |\n|---|---|---|---|");
-for (String part : parts) {
-switch (part) {
-case "together1" -> new TpchTogether(bench, 1).run();
-case "together10" -> new TpchTogether(bench, 10).run();
-case "forms" -> new FilesSuite(bench).forms();
-case "xlsx" -> new FilesSuite(bench).workbook();
-case "small" -> new FilesSuite(bench).smallFiles();
-case "lookups" -> new CliffSuite(bench).lookups();
-case "floats" -> new CliffSuite(bench).floats();
-case "functions" -> new CliffSuite(bench).functions();
-default -> { if (!part.startsWith("tpch") && !part.equals("finance")) { new Suite(bench).run(part); } }
-} }
-if (!queries.isEmpty()) { System.out.println(); new TpchSuite(bench).run(queries); }
-if (parts.contains("finance")) { System.out.println(); new FinanceSuite(bench).run(); }
-}
-
-    private void run(String part) throws IOException, SQLException { switch (part) {
-                case "full" -> full();
-                case "rivals" -> rivals();
-                case "single" -> single(HandSql.ALL);
-                case "start" -> start();
-                case "export" -> export();
-                case "diff" -> diff();
-                
-                case "large" -> large();
-                case "operators" -> operators(OPERATORS);
+                : List.of(
+                        "full",
+                        "together1",
+                        "together10",
+                        "forms",
+                        "xlsx",
+                        "small",
+                        "lookups",
+                        "floats",
+                        "functions",
+                        "rivals",
+                        "single",
+                        "start",
+                        "export",
+                        "diff",
+                        "large",
+                        "operators",
+                        "tpch",
+                        "finance");
+        List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
+                .filter(number -> parts.contains("tpch") || parts.contains("tpch" + number))
+                .boxed()
+                .toList();
+        System.out.println("| Measure | EDK | Baseline | Ratio |\n|---|---|---|---|");
+        for (String part : parts) {
+            switch (part) {
+                case "together1" -> new TpchTogether(bench, 1).run();
+                case "together10" -> new TpchTogether(bench, 10).run();
+                case "forms" -> new FilesSuite(bench).forms();
+                case "xlsx" -> new FilesSuite(bench).workbook();
+                case "small" -> new FilesSuite(bench).smallFiles();
+                case "lookups" -> new CliffSuite(bench).lookups();
+                case "floats" -> new CliffSuite(bench).floats();
+                case "functions" -> new CliffSuite(bench).functions();
                 default -> {
-                    if (OPERATORS.contains(part)) {
-                        operators(List.of(part));
-                    } else {
-                        single(List.of(part)); } } } }
+                    if (!part.startsWith("tpch") && !part.equals("finance")) {
+                        new Suite(bench).run(part);
+                    }
+                }
+            }
+        }
+        if (!queries.isEmpty()) {
+            System.out.println();
+            new TpchSuite(bench).run(queries);
+        }
+        if (parts.contains("finance")) {
+            System.out.println();
+            new FinanceSuite(bench).run();
+        }
+    }
+
+    private void run(String part) throws IOException, SQLException {
+        switch (part) {
+            case "full" -> full();
+            case "rivals" -> rivals();
+            case "single" -> single(HandSql.ALL);
+            case "start" -> start();
+            case "export" -> export();
+            case "diff" -> diff();
+
+            case "large" -> large();
+            case "operators" -> operators(OPERATORS);
+            default -> {
+                if (OPERATORS.contains(part)) {
+                    operators(List.of(part));
+                } else {
+                    single(List.of(part));
+                }
+            }
+        }
+    }
 
     private static void report(String measure, List<Double> times) {
         Bench.report(measure, times.get(0), times.get(1));
@@ -118,19 +155,23 @@ if (parts.contains("finance")) { System.out.println(); new FinanceSuite(bench).r
     }
 
     private void full() throws IOException, SQLException {
-List<Double> times = bench.medians(
-() -> bench.fresh("full", data, HandSql.TEN),
-() -> byHand(true, HandSql.TEN),
-() -> bench.time(Stream.of(System.getenv().getOrDefault("PYTHON", "python3"), bench.root() + "/benchmarks/polars/questions.py", data, "polars")));
-for (String name : HandSql.TEN) {
-bench.compare(bench.answer("full", name), name + ".parquet");
-bench.compare("ours.parquet", "polars/" + name + ".parquet");
-}
-report("Ten group-by questions from CSV, beside hand-written DuckDB SQL", times);
-report("The same, beside Polars", List.of(times.get(0), times.get(2)));
-}
+        List<Double> times = bench.medians(
+                () -> bench.fresh("full", data, HandSql.TEN),
+                () -> byHand(true, HandSql.TEN),
+                () -> bench.time(Stream.of(
+                        System.getenv().getOrDefault("PYTHON", "python3"),
+                        bench.root() + "/benchmarks/polars/questions.py",
+                        data,
+                        "polars")));
+        for (String name : HandSql.TEN) {
+            bench.compare(bench.answer("full", name), name + ".parquet");
+            bench.compare("ours.parquet", "polars/" + name + ".parquet");
+        }
+        report("Ten group-by questions from CSV, beside hand-written DuckDB SQL", times);
+        report("The same, beside Polars", List.of(times.get(0), times.get(2)));
+    }
 
-private void rivals() throws IOException, SQLException {
+    private void rivals() throws IOException, SQLException {
         List<String> spark = List.of(
                 "-cp",
                 System.getProperty("baseline.class.path") + File.pathSeparator + bench.root()

@@ -1,17 +1,17 @@
 package suite;
 
-import java.io.UncheckedIOException;
-import java.util.stream.IntStream;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The tables of TPC-H from Trino's generator, each as a folder with one Parquet file. */
 final class TpchData {
@@ -42,28 +42,41 @@ final class TpchData {
     private static <E extends TpchEntity> void write(TpchTable<E> table, double scale, Path folder)
             throws IOException, SQLException {
         Files.createDirectories(folder);
-Path draft = folder.resolve("rows.part");
-int count = scale > 1 && table != TpchTable.NATION && table != TpchTable.REGION ? Runtime.getRuntime().availableProcessors() : 1;
-List<Path> texts = IntStream.rangeClosed(1, count).parallel().mapToObj(part -> print(table.createGenerator(scale, part, count), folder.resolve(part + ".tbl"))).toList();
-String columns = table.getColumns().stream()
+        Path draft = folder.resolve("rows.part");
+        int count = scale > 1 && table != TpchTable.NATION && table != TpchTable.REGION
+                ? Runtime.getRuntime().availableProcessors()
+                : 1;
+        List<Path> texts = IntStream.rangeClosed(1, count)
+                .parallel()
+                .mapToObj(part -> print(table.createGenerator(scale, part, count), folder.resolve(part + ".tbl")))
+                .toList();
+        String columns = table.getColumns().stream()
                 .map(column -> column.getColumnName() + ": '" + type(column) + "'")
                 .collect(Collectors.joining(", "));
-        HandSql.run(List.of("COPY (FROM read_csv(" + texts.stream().map(HandSql::quoted).toList() + ", auto_detect = false, header = false, delim = '|', columns = {" + columns + "})) TO "
-                + HandSql.quoted(draft) + " (FORMAT parquet)"));
-        for (Path text : texts) { Files.delete(text); }
+        HandSql.run(List.of(
+                "COPY (FROM read_csv(" + texts.stream().map(HandSql::quoted).toList()
+                        + ", auto_detect = false, header = false, delim = '|', columns = {" + columns + "})) TO "
+                        + HandSql.quoted(draft) + " (FORMAT parquet)"));
+        for (Path text : texts) {
+            Files.delete(text);
+        }
         Files.createDirectories(folder.resolve(table.getTableName()));
         Files.move(draft, file(folder, table));
     }
 
     private static Path print(Iterable<? extends TpchEntity> rows, Path text) {
-try (Writer out = Files.newBufferedWriter(text)) {
-for (TpchEntity row : rows) { String line = row.toLine();
-out.append(line, 0, line.length() - "|".length()).append('\n'); }
-} catch (IOException e) { throw new UncheckedIOException(e); }
-return text;
-}
+        try (Writer out = Files.newBufferedWriter(text)) {
+            for (TpchEntity row : rows) {
+                String line = row.toLine();
+                out.append(line, 0, line.length() - "|".length()).append('\n');
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text;
+    }
 
-/** The generator calls money a double, but prints it exactly. */
+    /** The generator calls money a double, but prints it exactly. */
     private static String type(TpchColumn<?> column) {
         return switch (column.getType().getBase()) {
             case IDENTIFIER -> "BIGINT";

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,9 +27,10 @@ record TpchTogether(Bench bench, int scale) {
         List<String> statements = new ArrayList<>();
         List<Integer> places = new ArrayList<>();
         for (int number : numbers().toArray()) {
-            new TpchReference(number).statements(tables(), "COPY (%s) TO 'answer" + number + ".parquet'").stream()
-                    .filter(statement -> !statements.contains(statement))
-                    .forEach(statements::add);
+            new TpchReference(number)
+                    .statements(tables(), "COPY (%s) TO 'answer" + number + ".parquet'").stream()
+                            .filter(statement -> !statements.contains(statement))
+                            .forEach(statements::add);
             places.add(statements.size() - 1);
         }
         deploy("--dry-run");
@@ -48,18 +48,30 @@ record TpchTogether(Bench bench, int scale) {
                 },
                 () -> {
                     double seconds = bench.sql(statements);
-                    theirs.add(places.stream().map(bench.statementSeconds()::get).toList());
+                    theirs.add(
+                            places.stream().map(bench.statementSeconds()::get).toList());
                     return seconds;
                 });
         check();
-        Bench.report("All 22 TPC-H queries at scale " + scale + ", beside their SQL in one process", times.get(0), times.get(1));
-        numbers().boxed()
+        Bench.report(
+                "All 22 TPC-H queries at scale " + scale + ", beside their SQL in one process",
+                times.get(0),
+                times.get(1));
+        numbers()
+                .boxed()
                 .sorted(Comparator.comparing(number -> -median(ours, number) / median(theirs, number)))
                 .limit(WORST_SHOWN)
                 .forEach(number -> Bench.report("Of those, Q" + number, median(ours, number), median(theirs, number)));
         if (scale > 1) {
-            double limited = bench.medians(() -> deploy("--memory-limit", "2GB")).get(0);
-            Bench.report(String.format(Locale.ROOT, "The same under `--memory-limit 2GB` (%.1f GB resident), beside no limit", bench.peak()), limited, times.get(0));
+            double limited =
+                    bench.medians(() -> deploy("--memory-limit", "2GB")).get(0);
+            Bench.report(
+                    String.format(
+                            Locale.ROOT,
+                            "The same under `--memory-limit 2GB` (%.1f GB resident), beside no limit",
+                            bench.peak()),
+                    limited,
+                    times.get(0));
             check();
         }
     }
@@ -70,13 +82,29 @@ record TpchTogether(Bench bench, int scale) {
 
     private double deploy(String... more) throws IOException {
         bench.remove("tpch");
-        return bench.edk(Stream.concat(Stream.of("template", "deploy", bench.root() + "/templates/tpch", "-ycw", "tpch", "--json", "--var", "data=" + tables()), Stream.of(more)).toArray(String[]::new));
+        return bench.edk(Stream.concat(
+                        Stream.of(
+                                "template",
+                                "deploy",
+                                bench.root() + "/templates/tpch",
+                                "-ycw",
+                                "tpch",
+                                "--json",
+                                "--var",
+                                "data=" + tables()),
+                        Stream.of(more))
+                .toArray(String[]::new));
     }
 
     private void check() throws IOException, SQLException {
         for (int number : numbers().toArray()) {
             bench.edk("stream", "get", "Pipeline.Q" + number, "-w", "tpch", "--format", "csv");
-            new TpchReference(number).check(bench.folder().resolve("out"), tables(), HandSql.rows(List.of("FROM " + HandSql.quoted(bench.folder().resolve("answer" + number + ".parquet")))));
+            new TpchReference(number)
+                    .check(
+                            bench.folder().resolve("out"),
+                            tables(),
+                            HandSql.rows(List.of(
+                                    "FROM " + HandSql.quoted(bench.folder().resolve("answer" + number + ".parquet")))));
         }
     }
 }

@@ -12,7 +12,6 @@ import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.failure.FullLog;
 import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.workspace.Disk;
@@ -112,9 +111,7 @@ public final class Edk {
                     .error();
         }
         try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.set(
-                    stream,
-                    (target, values) -> values.of(file, target.zone()));
+            return update.set(stream, (target, values) -> values.of(file, target.zone()));
         }
     }
 

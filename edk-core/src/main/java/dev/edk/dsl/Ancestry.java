@@ -133,7 +133,8 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
         for (int i = 0; i < output.columns().size(); i++) {
             List<String> column = List.of(Scope.ROW + output.columns().get(i).name());
             int index = i;
-            (values.isPresent() ? within.tokenOf(values.get().get(index))
+            (values.isPresent()
+                            ? within.tokenOf(values.get().get(index))
                             : Optional.ofNullable(places.get(column)).filter(token -> newKey.isPresent()))
                     .ifPresent(token -> next.put(column, token));
         }

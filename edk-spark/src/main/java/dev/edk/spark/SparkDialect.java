@@ -45,7 +45,7 @@ final class SparkDialect implements Dialect {
                     case COLLECT -> "collect_list($0)";
                     case SUMMAND -> "CAST($0 AS DECIMAL(20, 0))";
                     case QUICK_MEDIAN, NTH_EXTREME, WIDE_INTEGER, STRFTIME -> null;
-case TWO_DIGITS -> "CAST($0 % 4611686018427387904 AS BIGINT), ($0 div 4611686018427387904)";
+                    case TWO_DIGITS -> "CAST($0 % 4611686018427387904 AS BIGINT), ($0 div 4611686018427387904)";
                     case LAST_PRESENT -> "last_value($0) IGNORE NULLS";
                     case SPREAD_BY_RANGE -> "(SELECT /*+ REPARTITION_BY_RANGE($1) */ * FROM $0) t";
                     case RANGE_NUMBER -> "CAST(spark_partition_id() AS BIGINT)";

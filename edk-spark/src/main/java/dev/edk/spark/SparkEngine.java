@@ -1,6 +1,5 @@
 package dev.edk.spark;
 
-import dev.edk.internal.numeric.FloatTotals;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -10,6 +9,7 @@ import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
+import dev.edk.internal.numeric.FloatTotals;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Groups;
@@ -108,8 +108,13 @@ final class SparkEngine implements Engine {
                 for (TextHelper helper : TextHelper.values()) {
                     engine.function(helper.sqlName(), helper::apply);
                 }
-                engine.session.udf().register(FloatTotals.SQL_NAME, (UDF1<scala.collection.Seq<Long>, @Nullable Double>) SparkEngine::nearestFloat, DataTypes.DoubleType);
-if (!engine.session.sparkContext().isLocal()) {
+                engine.session
+                        .udf()
+                        .register(
+                                FloatTotals.SQL_NAME,
+                                (UDF1<scala.collection.Seq<Long>, @Nullable Double>) SparkEngine::nearestFloat,
+                                DataTypes.DoubleType);
+                if (!engine.session.sparkContext().isLocal()) {
                     Libraries.send(engine.session.sparkContext());
                     engine.staging.check(scratch);
                 }
@@ -122,10 +127,13 @@ if (!engine.session.sparkContext().isLocal()) {
     }
 
     private static @Nullable Double nearestFloat(scala.collection.Seq<Long> arguments) {
-List<Long> all = CollectionConverters.asJava(arguments);
-return all.stream().anyMatch(Objects::isNull) ? null : FloatTotals.nearest(all.stream().mapToLong(Long::longValue).toArray()); }
+        List<Long> all = CollectionConverters.asJava(arguments);
+        return all.stream().anyMatch(Objects::isNull)
+                ? null
+                : FloatTotals.nearest(all.stream().mapToLong(Long::longValue).toArray());
+    }
 
-private void function(String name, Body body) {
+    private void function(String name, Body body) {
         session.udf()
                 .register(
                         name,
@@ -160,7 +168,9 @@ private void function(String name, Body body) {
             List<Path> files = table.shared() ? table.files() : staging.inputs(table.files());
             read(files, schema(table.fields()))
                     .selectExpr(
-                            "*", position(table.fields()), "url_decode(replace(regexp_replace(_metadata.file_path, '^(file:/*|" + ObjectFileSystem.ROOT
+                            "*",
+                            position(table.fields()),
+                            "url_decode(replace(regexp_replace(_metadata.file_path, '^(file:/*|" + ObjectFileSystem.ROOT
                                     + ")', '/'), '+', '%2B')) AS " + Table.PATH)
                     .createOrReplaceTempView(view);
         });
@@ -171,9 +181,11 @@ private void function(String name, Body body) {
         return mounts.folder(objects);
     }
 
-    private static String position(List<Field> fields) { return Table.position("_metadata.row_index", fields, Quoting.BACKSLASH) + " AS " + Table.POSITION; }
+    private static String position(List<Field> fields) {
+        return Table.position("_metadata.row_index", fields, Quoting.BACKSLASH) + " AS " + Table.POSITION;
+    }
 
-private StructType schema(List<Field> fields) {
+    private StructType schema(List<Field> fields) {
         return fields.isEmpty()
                 ? new StructType()
                 : StructType.fromDDL(Sql.list(fields.stream()

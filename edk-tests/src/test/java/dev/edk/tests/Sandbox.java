@@ -58,9 +58,9 @@ public final class Sandbox {
 
     private static final Logger LOG = Logger.getLogger("dev.edk");
     private static final ThreadLocal<List<Throwable>> RETRIES = sharedWithChildren();
-private static final ThreadLocal<List<String>> QUERIES = sharedWithChildren();
+    private static final ThreadLocal<List<String>> QUERIES = sharedWithChildren();
 
-static {
+    static {
         LOG.setLevel(Level.FINER);
         LOG.setFilter(record -> !(record.getThrown() == null
                 ? QUERIES.get().add(record.getMessage())
@@ -84,20 +84,35 @@ static {
     }
 
     /** A deploy runs some pipelines on threads that it starts. */
-private static <T> ThreadLocal<List<T>> sharedWithChildren() { return new InheritableThreadLocal<>() { @Override protected List<T> initialValue() { return Collections.synchronizedList(new ArrayList<>()); } }; }
+    private static <T> ThreadLocal<List<T>> sharedWithChildren() {
+        return new InheritableThreadLocal<>() {
+            @Override
+            protected List<T> initialValue() {
+                return Collections.synchronizedList(new ArrayList<>());
+            }
+        };
+    }
 
-public static ImmutableSettings settings(String engine) {
+    public static ImmutableSettings settings(String engine) {
         return Settings.defaults()
                 .withEngine(engine)
                 .withEngineOptions(
                         engine.equals("spark")
                                 ? Map.of(
-                                        "spark.sql.shuffle.partitions", "2", "spark.hadoop.fs.file.impl", UnforkedFiles.class.getName(),
-"spark.sql.codegen.factoryMode", "NO_CODEGEN",
-"spark.sql.maxPlanStringLength", "0",
-"spark.sql.constraintPropagation.enabled", "false",
-"spark.shuffle.compress", "false",
-"spark.broadcast.compress", "false",
+                                        "spark.sql.shuffle.partitions",
+                                        "2",
+                                        "spark.hadoop.fs.file.impl",
+                                        UnforkedFiles.class.getName(),
+                                        "spark.sql.codegen.factoryMode",
+                                        "NO_CODEGEN",
+                                        "spark.sql.maxPlanStringLength",
+                                        "0",
+                                        "spark.sql.constraintPropagation.enabled",
+                                        "false",
+                                        "spark.shuffle.compress",
+                                        "false",
+                                        "spark.broadcast.compress",
+                                        "false",
                                         "spark.sql.codegen.wholeStage",
                                         "false",
                                         "spark.sql.ui.explainMode",

@@ -1,6 +1,5 @@
 package dev.edk.cli.report;
 
-import dev.edk.internal.workspace.record.Storage;
 import dev.edk.cli.render.ReportView;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
@@ -10,6 +9,7 @@ import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import java.util.HashMap;
@@ -162,11 +162,16 @@ record Sections(Contents contents, Html html) {
         if (files.isEmpty()) {
             return;
         }
-        List<Segment.Input> inputs = stored.segments().stream().flatMap(segment -> segment.inputs().stream()).toList();
-Map<String, Long> byOrigin = inputs.stream().collect(Collectors.groupingBy(Segment.Input::origin, Collectors.summingLong(Segment.Input::rows)));
+        List<Segment.Input> inputs = stored.segments().stream()
+                .flatMap(segment -> segment.inputs().stream())
+                .toList();
+        Map<String, Long> byOrigin = inputs.stream()
+                .collect(Collectors.groupingBy(Segment.Input::origin, Collectors.summingLong(Segment.Input::rows)));
         Map<String, Long> rows = new HashMap<>();
         // Of a folder that is read in place, only the total is known.
-if (!(stored.storage() instanceof Storage.External)) { inputs.forEach(input -> rows.put(input.content(), byOrigin.getOrDefault(input.origin(), 0L))); }
+        if (!(stored.storage() instanceof Storage.External)) {
+            inputs.forEach(input -> rows.put(input.content(), byOrigin.getOrDefault(input.origin(), 0L)));
+        }
         html.add(
                 "<details class=files$0><summary>$1</summary><div class=scroll><table><tr><th>File<th class=number>Rows<th>Content",
                 files.size() <= FILES_IN_VIEW ? " open" : "",

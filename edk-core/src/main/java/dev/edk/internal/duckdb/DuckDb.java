@@ -11,7 +11,6 @@ import dev.edk.internal.engine.Written;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Footprint;
-import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
@@ -32,7 +31,6 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +44,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDriver;
-import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -56,13 +52,10 @@ import org.jspecify.annotations.Nullable;
 public final class DuckDb implements Engine {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
-    
-/** For the workspace's own files, which LZ4 makes quicker than Snappy and no larger. */
-private static final String OWN = ", COMPRESSION lz4";
+    /** For the workspace's own files, which LZ4 makes quicker than Snappy and no larger. */
+    private static final String OWN = ", COMPRESSION lz4";
 
-
-
-private final Connection connection;
+    private final Connection connection;
     private final Memory memory;
     private final Path spill;
     private final JavaFunctions functions;
@@ -94,8 +87,9 @@ private final Connection connection;
             throw failure(e);
         }
         functions = new JavaFunctions(connection);
-execute(
-                "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;" + " SET parquet_metadata_cache = true; SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+        execute(
+                "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;"
+                        + " SET parquet_metadata_cache = true; SET enable_progress_bar_print = false; SET enable_progress_bar = true");
     }
 
     /** Loads the driver and its native library, without starting an engine. */
@@ -123,8 +117,9 @@ execute(
     @Override
     public void scan(String view, Table table) {
         scanned.addAll(table.files());
-        List<String> columns =
-                new ArrayList<>(List.of(Table.position("file_row_number", table.fields(), QUOTING) + " AS " + Table.POSITION, "filename AS " + Table.PATH));
+        List<String> columns = new ArrayList<>(List.of(
+                Table.position("file_row_number", table.fields(), QUOTING) + " AS " + Table.POSITION,
+                "filename AS " + Table.PATH));
         table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
         define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
     }
@@ -145,7 +140,8 @@ execute(
     @Override
     public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
         List<String> columns = new ArrayList<>(List.of(
-                Table.position("file_row_number", fields, QUOTING) + " AS " + Table.POSITION, "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS "
+                Table.position("file_row_number", fields, QUOTING) + " AS " + Table.POSITION,
+                "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS "
                         + QUOTING.name(Layout.BATCH)));
         fields.forEach(field -> columns.add(QUOTING.name(field.name())));
         define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(List.copyOf(files.keySet())));
@@ -157,9 +153,14 @@ execute(
     }
 
     /** In bytes. */
-public long memoryLimit() { return Long.parseLong(Objects.requireNonNull(query("SELECT parse_formatted_bytes(current_setting('memory_limit'))::VARCHAR").get(0).get(0))); }
+    public long memoryLimit() {
+        return Long.parseLong(
+                Objects.requireNonNull(query("SELECT parse_formatted_bytes(current_setting('memory_limit'))::VARCHAR")
+                        .get(0)
+                        .get(0)));
+    }
 
-@Override
+    @Override
     public void expect(Footprint footprint, long rows) {
         if (!memory.holds(footprint, rows)) {
             throw new QueryFailure(
@@ -189,14 +190,14 @@ public long memoryLimit() { return Long.parseLong(Objects.requireNonNull(query("
         String rows = "SELECT *, " + QUOTING.name(Layout.BATCH) + " AS " + Table.PATH + " FROM (" + storable(sql) + ")";
         return unordered(
                 folder,
-                () -> partition(
-                        copying(rows, folder.resolve("batches"),  OWN + ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS"))); }
-
-
+                () -> partition(copying(
+                        rows, folder.resolve("batches"), OWN + ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
+    }
 
     /** Each row of the statement's result names a file and counts its rows. */
     private Map<Long, Written> partition(String copy) {
-        try (Statement statement = direct(copy); ResultSet files = statement.executeQuery(copy)) {
+        try (Statement statement = direct(copy);
+                ResultSet files = statement.executeQuery(copy)) {
             Map<Long, Written> batches = new TreeMap<>();
             while (files.next()) {
                 Path file = Path.of(files.getString(1));
@@ -260,19 +261,21 @@ public long memoryLimit() { return Long.parseLong(Objects.requireNonNull(query("
     }
 
     /** Writes a query's rows, in its order, to one Parquet file of the workspace's own kind, and counts them. */
-public long copy(String sql, Path file) { return copy(sql, file, OWN); }
+    public long copy(String sql, Path file) {
+        return copy(sql, file, OWN);
+    }
 
-/** As {@link #copy(String, Path)}, for any program to read. Further options start with a comma. */
+    /** As {@link #copy(String, Path)}, for any program to read. Further options start with a comma. */
     public long copy(String sql, Path file, String options) {
         return copySplit(sql, file, ", USE_TMP_FILE false" + options);
     }
 
     /** As {@link #copy}, with options that split the rows over the files of a folder. */
     public long copySplit(String sql, Path file, String options) {
-        return execute(copying(sql, file,  options));
+        return execute(copying(sql, file, options));
     }
 
-    private static String copying(String sql, Path target,  String options) {
+    private static String copying(String sql, Path target, String options) {
         return "COPY (" + sql + ") TO " + QUOTING.text(target.toAbsolutePath().toString())
                 + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false" + options + ")";
     }
@@ -310,7 +313,8 @@ public long copy(String sql, Path file) { return copy(sql, file, OWN); }
     }
 
     long execute(String sql) {
-        try (Statement statement = direct(sql)) { return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
+        try (Statement statement = direct(sql)) {
+            return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
         } catch (SQLException e) {
             throw failure(e);
         } finally {
@@ -336,19 +340,33 @@ public long copy(String sql, Path file) { return copy(sql, file, OWN); }
 
     @Override
     public List<List<@Nullable String>> query(String sql) {
-        try (Statement statement = direct(sql); ResultSet result = statement.executeQuery(sql)) { List<List<@Nullable String>> rows = new ArrayList<>();
-int columns = result.getMetaData().getColumnCount();
-while (result.next()) { List<@Nullable String> row = new ArrayList<>(columns);
-for (int i = 1; i <= columns; i++) { row.add(result.getString(i)); }
-rows.add(row); }
-return rows; } catch (SQLException e) { throw failure(e); } finally { running = null; } }
+        try (Statement statement = direct(sql);
+                ResultSet result = statement.executeQuery(sql)) {
+            List<List<@Nullable String>> rows = new ArrayList<>();
+            int columns = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                List<@Nullable String> row = new ArrayList<>(columns);
+                for (int i = 1; i <= columns; i++) {
+                    row.add(result.getString(i));
+                }
+                rows.add(row);
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw failure(e);
+        } finally {
+            running = null;
+        }
+    }
 
-/** The engine plans a prepared query over files twice, and this one once. */
-private Statement direct(String sql) throws SQLException { checkCancelled();
-functions.provide(sql);
-DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement();
-running = statement;
-return statement; }
+    /** The engine plans a prepared query over files twice, and this one once. */
+    private Statement direct(String sql) throws SQLException {
+        checkCancelled();
+        functions.provide(sql);
+        DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement();
+        running = statement;
+        return statement;
+    }
 
     private DuckDBPreparedStatement prepare(String sql) throws SQLException {
         checkCancelled();
@@ -359,13 +377,22 @@ return statement; }
     }
 
     @Override
-    public void register(String name, TextCode function) { registerNullable(name, function::apply); }
+    public void register(String name, TextCode function) {
+        registerNullable(name, function::apply);
+    }
 
-/** As {@link #register}, of a function that may give null. It replaces any other of that name. */
-public void registerNullable(String name, Function<String, @Nullable String> function) { try {
-functions.register(name, 1, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0))); } catch (SQLException e) { throw failure(e); } }
+    /** As {@link #register}, of a function that may give null. It replaces any other of that name. */
+    public void registerNullable(String name, Function<String, @Nullable String> function) {
+        try {
+            functions.register(
+                    name, 1, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0)));
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
 
-@Override public void fold(String view, String input, Folding folding, Path folder) {
+    @Override
+    public void fold(String view, String input, Folding folding, Path folder) {
         load(
                 view,
                 new ChunkedFold(this, folding, memory.threads())

@@ -45,7 +45,7 @@ public final class DuckDialect implements Dialect {
                     case COLLECT -> "list($0)";
                     case SUMMAND -> "$0";
                     // In a frame, -0.5 gives the lower middle value on some runs.
-case QUICK_MEDIAN -> "quantile_disc($0, 0.500000000001)";
+                    case QUICK_MEDIAN -> "quantile_disc($0, 0.500000000001)";
                     case NTH_EXTREME -> "$0($1, $2)[$2]";
                     case LAST_PRESENT -> "last_value($0 IGNORE NULLS)";
                     case SPREAD_BY_RANGE, RANGE_NUMBER -> null;
@@ -53,9 +53,10 @@ case QUICK_MEDIAN -> "quantile_disc($0, 0.500000000001)";
                     case NAMED_QUERY -> "$0 AS NOT MATERIALIZED ($1)";
                     case QUOTIENT -> "($0 // $1)";
                     case WIDE_INTEGER -> "CAST($0 AS HUGEINT)";
-                    case TWO_DIGITS -> "CAST(CAST($0 AS HUGEINT) & 4611686018427387903 AS BIGINT), CAST(CAST($0 AS HUGEINT) >> 62 AS BIGINT)";
-case STRFTIME -> "strftime(make_timestamp($0), $1)";
-case FLOAT_DIVIDE -> "($0 / ($1 + 0e0))";
+                    case TWO_DIGITS ->
+                        "CAST(CAST($0 AS HUGEINT) & 4611686018427387903 AS BIGINT), CAST(CAST($0 AS HUGEINT) >> 62 AS BIGINT)";
+                    case STRFTIME -> "strftime(make_timestamp($0), $1)";
+                    case FLOAT_DIVIDE -> "($0 / ($1 + 0e0))";
                     case FLOAT_FLOOR -> "floor($0)";
                     case LOGARITHM -> "$0($1)";
                     case FLOAT_TEXT -> "CAST($0 AS VARCHAR)";

@@ -1,5 +1,7 @@
 package dev.edk.internal.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.internal.numeric.FloatTotals;
 import dev.edk.internal.sql.Helper;
 import java.sql.Connection;
@@ -14,12 +16,10 @@ import java.util.stream.LongStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /** The functions in Java that one connection's SQL can call. */
 final class JavaFunctions {
@@ -40,9 +40,13 @@ final class JavaFunctions {
         }
         if (!roundsFloats && sql.contains(FloatTotals.SQL_NAME)) {
             roundsFloats = true;
-            try (var function = DuckDBFunctions.scalarFunction(); var integer = DuckDBLogicalType.of(DuckDBColumnType.BIGINT)) {
-                function.withName(FloatTotals.SQL_NAME).withVarArgs(integer).withReturnType(DuckDBColumnType.DOUBLE)
-                        .withVectorizedFunction(JavaFunctions::roundFloats).register(connection);
+            try (var function = DuckDBFunctions.scalarFunction();
+                    var integer = DuckDBLogicalType.of(DuckDBColumnType.BIGINT)) {
+                function.withName(FloatTotals.SQL_NAME)
+                        .withVarArgs(integer)
+                        .withReturnType(DuckDBColumnType.DOUBLE)
+                        .withVectorizedFunction(JavaFunctions::roundFloats)
+                        .register(connection);
             }
         }
     }
@@ -54,7 +58,8 @@ final class JavaFunctions {
         }
         try (var function = DuckDBFunctions.scalarFunction()) {
             function.withName(name)
-                    .withParameters(Collections.nCopies(arity, DuckDBColumnType.VARCHAR).toArray(DuckDBColumnType[]::new))
+                    .withParameters(
+                            Collections.nCopies(arity, DuckDBColumnType.VARCHAR).toArray(DuckDBColumnType[]::new))
                     .withReturnType(DuckDBColumnType.VARCHAR)
                     .withVectorizedFunction((in, out) -> apply(requireNonNull(bodies.get(name)), in, out))
                     .register(connection);
@@ -65,7 +70,10 @@ final class JavaFunctions {
         return LongStream.range(0, in.columnCount()).mapToObj(in::vector).toArray(DuckDBReadableVector[]::new);
     }
 
-    private static void apply(Function<List<@Nullable String>, @Nullable String> body, DuckDBDataChunkReader in, DuckDBWritableVector out) {
+    private static void apply(
+            Function<List<@Nullable String>, @Nullable String> body,
+            DuckDBDataChunkReader in,
+            DuckDBWritableVector out) {
         DuckDBReadableVector[] vectors = vectors(in);
         String[] results = new String[(int) in.rowCount()];
         for (int row = 0; row < results.length; row++) {

@@ -18,10 +18,13 @@ public record Table(List<Path> files, List<Field> fields, boolean shared) {
     public static final String PATH = Layout.PATH;
 
     /** The SQL of {@link #POSITION}, given that of a row's number in its Parquet file. */
-public static String position(String rowNumber, List<Field> fields, Quoting quoting) {
-return fields.contains(Layout.FILE_START) ? rowNumber + " - coalesce(" + quoting.name(Layout.FILE_START.name()) + ", 0)" : rowNumber; }
+    public static String position(String rowNumber, List<Field> fields, Quoting quoting) {
+        return fields.contains(Layout.FILE_START)
+                ? rowNumber + " - coalesce(" + quoting.name(Layout.FILE_START.name()) + ", 0)"
+                : rowNumber;
+    }
 
-/** The SQL of what follows a folder in {@link #PATH}, with slashes, for an engine that spells paths with this separator. */
+    /** The SQL of what follows a folder in {@link #PATH}, with slashes, for an engine that spells paths with this separator. */
     public static String pathWithin(String folder, String separator, Quoting quoting) {
         String prefix = folder.endsWith(separator) ? folder : folder + separator;
         String rest = "substring(" + PATH + ", " + (prefix.codePointCount(0, prefix.length()) + 1) + ")";

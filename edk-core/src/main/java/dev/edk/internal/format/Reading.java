@@ -1,7 +1,5 @@
 package dev.edk.internal.format;
 
-import dev.edk.internal.format.json.QuickJson;
-import java.util.OptionalLong;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -14,6 +12,7 @@ import dev.edk.internal.format.csv.QuickCsv;
 import dev.edk.internal.format.grid.GridReading;
 import dev.edk.internal.format.grid.Heading;
 import dev.edk.internal.format.json.JsonReading;
+import dev.edk.internal.format.json.QuickJson;
 import dev.edk.internal.format.parquet.ParquetReading;
 import dev.edk.internal.format.xlsx.XlsxFile;
 import dev.edk.internal.graph.ReadOptions;
@@ -28,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -120,10 +120,12 @@ public record Reading(
     }
 
     private Loaded json(FileFormat format) throws IOException {
-Optional<Loaded> quick = numbered || Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickJson(this, format).load();
-return quick.isPresent() ? quick.get() : new JsonReading(text(), format).load(this); }
+        Optional<Loaded> quick =
+                numbered || Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickJson(this, format).load();
+        return quick.isPresent() ? quick.get() : new JsonReading(text(), format).load(this);
+    }
 
-private Loaded workbook() throws IOException {
+    private Loaded workbook() throws IOException {
         try (XlsxFile book = XlsxFile.open(file, new Location(shown, 0))) {
             return GridReading.load(this, Heading.ofWorkbook(book, headers(), options, shown));
         }
@@ -157,17 +159,38 @@ private Loaded workbook() throws IOException {
         List<String> all =
                 Stream.concat(member.map(sql::text).stream(), values.stream()).toList();
         OptionalLong rows = copy(all, fields(row), from, target());
-if (rows.isEmpty()) { return Optional.empty(); }
-Optional<Written> rejected = Optional.empty();
-if (options.rejectedShare().isPresent()) { try (RowFile none = new RowFile( engine, fields(StreamDefinition.RejectedRows.ROW), folder.resolve("rejected.parquet"))) { rejected = Optional.of(none.finish()); } }
-return Optional.of(new Loaded(new Written(List.of(target()), rows.getAsLong()), rejected, List.of())); }
+        if (rows.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Written> rejected = Optional.empty();
+        if (options.rejectedShare().isPresent()) {
+            try (RowFile none = new RowFile(
+                    engine, fields(StreamDefinition.RejectedRows.ROW), folder.resolve("rejected.parquet"))) {
+                rejected = Optional.of(none.finish());
+            }
+        }
+        return Optional.of(new Loaded(new Written(List.of(target()), rows.getAsLong()), rejected, List.of()));
+    }
 
-/** As {@link #byEngine}, into any file. It gives the number of rows. */
-public OptionalLong copy(List<String> values, List<Field> fields, String from, Path target) throws IOException {
-try { return OptionalLong.of(engine.copy("SELECT " + Sql.list(IntStream.range(0, values.size()).mapToObj(i -> values.get(i) + " AS " + engine.dialect().quoting().name(fields.get(i).name())).toList()) + " FROM " + from, target));
-} catch (EdkException e) { if (e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE) { throw e; }
-Files.deleteIfExists(target);
-return OptionalLong.empty(); } }
-
-
+    /** As {@link #byEngine}, into any file. It gives the number of rows. */
+    public OptionalLong copy(List<String> values, List<Field> fields, String from, Path target) throws IOException {
+        try {
+            return OptionalLong.of(engine.copy(
+                    "SELECT "
+                            + Sql.list(IntStream.range(0, values.size())
+                                    .mapToObj(i -> values.get(i) + " AS "
+                                            + engine.dialect()
+                                                    .quoting()
+                                                    .name(fields.get(i).name()))
+                                    .toList())
+                            + " FROM " + from,
+                    target));
+        } catch (EdkException e) {
+            if (e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE) {
+                throw e;
+            }
+            Files.deleteIfExists(target);
+            return OptionalLong.empty();
+        }
+    }
 }

@@ -69,20 +69,21 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
 
     /** As {@link #open}, and refuses a line past the limit before it fills the memory. */
     public BufferedReader lines() throws IOException {
-        return new BufferedReader(
-                new ProxyReader(open()) {
-                    private long length;
+        return new BufferedReader(new ProxyReader(open()) {
+            private long length;
 
-                    @Override
-                    public int read(char[] buffer, int offset, int most) throws IOException {
-                        int count = super.read(buffer, offset, most);
-                        for (int i = 0; i < count; i++) {
-                            length = buffer[offset + i] == '\n' || buffer[offset + i] == '\r' ? 0 : length + 1;
-                        }
-                        if (length > Limits.ROW_LENGTH) {
-                            throw tooLong(0);
-                        }
-                        return count; } });
+            @Override
+            public int read(char[] buffer, int offset, int most) throws IOException {
+                int count = super.read(buffer, offset, most);
+                for (int i = 0; i < count; i++) {
+                    length = buffer[offset + i] == '\n' || buffer[offset + i] == '\r' ? 0 : length + 1;
+                }
+                if (length > Limits.ROW_LENGTH) {
+                    throw tooLong(0);
+                }
+                return count;
+            }
+        });
     }
 
     public EdkException tooLong(long line) {

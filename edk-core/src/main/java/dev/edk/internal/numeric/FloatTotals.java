@@ -7,11 +7,11 @@ import java.util.List;
 /** Rounds exact totals of floats. A total is a sum of integers times powers of two, given as "exponent:integer,...". */
 public final class FloatTotals {
     /** The name under which every engine registers {@link #nearest(long[])}. A null argument gives null. */
-public static final String SQL_NAME = "edk_nearest_float";
+    public static final String SQL_NAME = "edk_nearest_float";
 
-public static final int DIGIT_BITS = 62;
+    public static final int DIGIT_BITS = 62;
 
-private static final int KEPT_BITS = 100;
+    private static final int KEPT_BITS = 100;
 
     private FloatTotals() {}
 
@@ -40,31 +40,48 @@ private static final int KEPT_BITS = 100;
     }
 
     /**
- * Of an exponent and then totals, each as its remainder and its quotient by 2^{@link #DIGIT_BITS}. The first total counts two to
- * that exponent, and each further one 2^{@link #DIGIT_BITS} times as much. The result must lie in the range of normal floats.
- */
-public static double nearest(long[] arguments) {
-long[] digits = new long[arguments.length / 2 + 1];
-for (int i = 1; i < arguments.length; i++) { digits[i / 2] += arguments[i]; }
-carry(digits);
-int top = digits.length - 1;
-boolean negative = digits[top] < 0;
-if (negative) { for (int i = 0; i <= top; i++) { digits[i] = -digits[i]; }
-carry(digits); }
-while (top > 0 && digits[top] == 0) { top--; }
-int shift = top == 0 ? 0 : Long.numberOfLeadingZeros(digits[top]) - (Long.SIZE - DIGIT_BITS);
-long kept = digits[top] << shift;
-if (top > 0) { long dropped = digits[top - 1] << (Long.SIZE - DIGIT_BITS + shift);
-for (int i = 0; i < top - 1; i++) { dropped |= digits[i]; }
-// Bits that are dropped can still decide a tie.
-kept |= (digits[top - 1] >>> (DIGIT_BITS - shift)) | (dropped == 0 ? 0 : 1); }
-return Math.scalb((double) (negative ? -kept : kept), (int) arguments[0] + DIGIT_BITS * top - shift); }
+     * Of an exponent and then totals, each as its remainder and its quotient by 2^{@link #DIGIT_BITS}. The first total counts two to
+     * that exponent, and each further one 2^{@link #DIGIT_BITS} times as much. The result must lie in the range of normal floats.
+     */
+    public static double nearest(long[] arguments) {
+        long[] digits = new long[arguments.length / 2 + 1];
+        for (int i = 1; i < arguments.length; i++) {
+            digits[i / 2] += arguments[i];
+        }
+        carry(digits);
+        int top = digits.length - 1;
+        boolean negative = digits[top] < 0;
+        if (negative) {
+            for (int i = 0; i <= top; i++) {
+                digits[i] = -digits[i];
+            }
+            carry(digits);
+        }
+        while (top > 0 && digits[top] == 0) {
+            top--;
+        }
+        int shift = top == 0 ? 0 : Long.numberOfLeadingZeros(digits[top]) - (Long.SIZE - DIGIT_BITS);
+        long kept = digits[top] << shift;
+        if (top > 0) {
+            long dropped = digits[top - 1] << (Long.SIZE - DIGIT_BITS + shift);
+            for (int i = 0; i < top - 1; i++) {
+                dropped |= digits[i];
+            }
+            // Bits that are dropped can still decide a tie.
+            kept |= (digits[top - 1] >>> (DIGIT_BITS - shift)) | (dropped == 0 ? 0 : 1);
+        }
+        return Math.scalb((double) (negative ? -kept : kept), (int) arguments[0] + DIGIT_BITS * top - shift);
+    }
 
-/** Leaves only the last digit with a sign. */
-private static void carry(long[] digits) { for (int i = 0; i + 1 < digits.length; i++) { digits[i + 1] += digits[i] >> DIGIT_BITS;
-digits[i] &= (1L << DIGIT_BITS) - 1; } }
+    /** Leaves only the last digit with a sign. */
+    private static void carry(long[] digits) {
+        for (int i = 0; i + 1 < digits.length; i++) {
+            digits[i + 1] += digits[i] >> DIGIT_BITS;
+            digits[i] &= (1L << DIGIT_BITS) - 1;
+        }
+    }
 
-public static double nearest(String total) {
+    public static double nearest(String total) {
         return of(total).value();
     }
 

@@ -1,6 +1,5 @@
 package dev.edk.internal.render;
 
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.sql.Dialect;
@@ -20,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,21 +31,27 @@ public final class Renderer {
     private int views;
 
     private final String prefix;
-private final UnaryOperator<String> hints;
+    private final UnaryOperator<String> hints;
 
     public Renderer(Dialect dialect) {
         this(dialect, "");
     }
 
     /** The prefix keeps its views apart from those of other renderers that are in use. */
-public Renderer(Dialect dialect, String prefix) { this(dialect, prefix, stream -> stream.substring(stream.indexOf('.') + 1)); }
+    public Renderer(Dialect dialect, String prefix) {
+        this(dialect, prefix, stream -> stream.substring(stream.indexOf('.') + 1));
+    }
 
-private Renderer(Dialect dialect, String prefix, UnaryOperator<String> hints) { this.sql = new Sql(dialect);
-this.prefix = prefix.isEmpty() ? "" : prefix + "_";
-this.hints = hints; }
+    private Renderer(Dialect dialect, String prefix, UnaryOperator<String> hints) {
+        this.sql = new Sql(dialect);
+        this.prefix = prefix.isEmpty() ? "" : prefix + "_";
+        this.hints = hints;
+    }
 
-/** One whose SQL names no stream, and so stays the same when one is renamed. */
-public static Renderer anonymous(Dialect dialect, String prefix) { return new Renderer(dialect, prefix, stream -> "input"); }
+    /** One whose SQL names no stream, and so stays the same when one is renamed. */
+    public static Renderer anonymous(Dialect dialect, String prefix) {
+        return new Renderer(dialect, prefix, stream -> "input");
+    }
 
     public Statement render(Relation root) {
         List<Task> tasks = new ArrayList<>();

@@ -125,7 +125,8 @@ public record BatchPlan(List<Batches.Batch> batches, Map<Long, List<Segment>> se
     long count(Predicate<Long> batch) {
         return segments.entrySet().stream()
                 .filter(each -> batch.test(each.getKey()))
-                .flatMap(each -> each.getValue().stream()).mapToLong(segment -> segment.inputs().size())
+                .flatMap(each -> each.getValue().stream())
+                .mapToLong(segment -> segment.inputs().size())
                 .sum();
     }
 }

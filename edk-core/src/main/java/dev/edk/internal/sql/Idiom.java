@@ -56,8 +56,8 @@ public enum Idiom {
     /** Optional: a whole DECIMAL as an integer of at least 38 digits, which {@link #QUOTIENT} takes too. */
     WIDE_INTEGER,
     /** A total of integers as a remainder and its quotient by 2^62, as two comma-separated 64-bit integers. */
-TWO_DIGITS,
-FLOAT_DIVIDE,
+    TWO_DIGITS,
+    FLOAT_DIVIDE,
     FLOAT_FLOOR,
     /** Function's name, number: a logarithm that gives -Infinity at zero and NaN below. */
     LOGARITHM,
@@ -89,8 +89,8 @@ FLOAT_DIVIDE,
     ISO_WEEK,
     /** An instant as 2024-01-31T09:00:00.000000, in UTC. */
     TIME_TEXT,
-/** Microseconds that a clock shows, a pattern of {@link Strftime}; optional. */
-STRFTIME,
+    /** Microseconds that a clock shows, a pattern of {@link Strftime}; optional. */
+    STRFTIME,
 
     /** Text, pattern in the syntax that RE2 and Java share, group: the engine's own matching, which it can use to skip files. */
     PATH_EXTRACT

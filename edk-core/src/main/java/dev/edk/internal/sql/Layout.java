@@ -29,9 +29,9 @@ public record Layout(StreamType type, Keys keys) {
     public static final String KEY_HASH = "_hash of group";
 
     /** Where several input files share a Parquet file: the number of the row at which each one's rows start. Positions count from there. */
-public static final Field FILE_START = new Field("_first row of file", Type.INTEGER.orNull());
+    public static final Field FILE_START = new Field("_first row of file", Type.INTEGER.orNull());
 
-private static final Pattern RESERVED = Pattern.compile(
+    private static final Pattern RESERVED = Pattern.compile(
             "(_key|_file|_position|_path|_metadata|file_row_number|file_index|filename|_batch number|_hash of group|_first row of file)_*",
             Pattern.CASE_INSENSITIVE);
 

@@ -141,7 +141,7 @@ public final class Sql {
             case STRING -> text((String) value);
             case INTEGER -> cast(value, type);
             case FLOAT -> floatLiteral(ScalarText.print(value));
-case DECIMAL, DATE -> cast(text(ScalarText.print(value)), type);
+            case DECIMAL, DATE -> cast(text(ScalarText.print(value)), type);
             case DATE_TIME -> of(Idiom.FROM_MICROS, integer(Values.micros((Instant) value)));
             case ARRAY, SET, DICT ->
                 cast(
@@ -164,9 +164,13 @@ case DECIMAL, DATE -> cast(text(ScalarText.print(value)), type);
     }
 
     /** A number with an exponent is a float to every engine, and needs no cast for its planner to fold. */
-private String floatLiteral(String digits) { return Character.isDigit(digits.charAt(0)) ? digits + (digits.contains("e") ? "" : "e0") : cast(text(digits), Type.FLOAT); }
+    private String floatLiteral(String digits) {
+        return Character.isDigit(digits.charAt(0))
+                ? digits + (digits.contains("e") ? "" : "e0")
+                : cast(text(digits), Type.FLOAT);
+    }
 
-public String integer(long value) {
+    public String integer(long value) {
         return literal(Type.INTEGER, value);
     }
 

@@ -74,17 +74,29 @@ public final class ScalarText {
         }
     }
 
-    private static LocalDate date(String digits) { return LocalDate.of(Integer.parseInt(digits, 0, 4, 10), Integer.parseInt(digits, 5, 7, 10), Integer.parseInt(digits, 8, 10, 10)); }
+    private static LocalDate date(String digits) {
+        return LocalDate.of(
+                Integer.parseInt(digits, 0, 4, 10),
+                Integer.parseInt(digits, 5, 7, 10),
+                Integer.parseInt(digits, 8, 10, 10));
+    }
 
-/** Whether it is digits, perhaps after a minus and with a point between them. This is many times as quick as a pattern. */
-public static boolean isPlainNumber(String text) { int start = text.startsWith("-") ? 1 : 0;
-int point = text.indexOf('.');
-for (int i = start; i < text.length(); i++) { if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) { return false; } }
-return text.length() > start && point != start && point != text.length() - 1; }
+    /** Whether it is digits, perhaps after a minus and with a point between them. This is many times as quick as a pattern. */
+    public static boolean isPlainNumber(String text) {
+        int start = text.startsWith("-") ? 1 : 0;
+        int point = text.indexOf('.');
+        for (int i = start; i < text.length(); i++) {
+            if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) {
+                return false;
+            }
+        }
+        return text.length() > start && point != start && point != text.length() - 1;
+    }
 
-private static String matching(Pattern pattern, Type type, String text) {
-boolean plain = type.kind().number() && isPlainNumber(text) && (type.kind() != Kind.INTEGER || text.indexOf('.') < 0);
-if (text.length() > LONGEST_NUMBER || !(plain || pattern.matcher(text).matches())) {
+    private static String matching(Pattern pattern, Type type, String text) {
+        boolean plain =
+                type.kind().number() && isPlainNumber(text) && (type.kind() != Kind.INTEGER || text.indexOf('.') < 0);
+        if (text.length() > LONGEST_NUMBER || !(plain || pattern.matcher(text).matches())) {
             throw notA(type, text);
         }
         return text;

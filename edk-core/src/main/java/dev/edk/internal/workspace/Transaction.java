@@ -1,7 +1,5 @@
 package dev.edk.internal.workspace;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
@@ -24,6 +22,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ public final class Transaction implements AutoCloseable {
     private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
 
     private final ExecutorService syncing = Executors.newSingleThreadExecutor(work -> new Thread(work, "edk-sync"));
-private final AtomicLong serial = new AtomicLong();
+    private final AtomicLong serial = new AtomicLong();
 
     private Transaction(Workspace workspace, FileLocks.Held lock) {
         this.workspace = workspace;
@@ -108,9 +108,19 @@ private final AtomicLong serial = new AtomicLong();
         }
     }
 
-    private synchronized void syncLater(Path file) { synced = synced.thenRunAsync(() -> { try { disk.sync(file); } catch (IOException e) { throw failure(e); } }, syncing); }
+    private synchronized void syncLater(Path file) {
+        synced = synced.thenRunAsync(
+                () -> {
+                    try {
+                        disk.sync(file);
+                    } catch (IOException e) {
+                        throw failure(e);
+                    }
+                },
+                syncing);
+    }
 
-/** Adopts the Parquet files of a whole stream. */
+    /** Adopts the Parquet files of a whole stream. */
     public Segment adopt(List<Path> files, long rows) {
         return new Segment("", "", adopt(files, "parquet"), rows, List.of());
     }
@@ -255,7 +265,8 @@ private final AtomicLong serial = new AtomicLong();
     @Override
     public void close() {
         try (lock) {
-            syncFailure(); syncing.shutdown();
+            syncFailure();
+            syncing.shutdown();
             sweep();
         } catch (IOException e) {
             /* The outcome stands, and the next writer sweeps again. */

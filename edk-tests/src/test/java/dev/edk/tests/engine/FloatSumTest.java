@@ -1,6 +1,5 @@
 package dev.edk.tests.engine;
 
-import java.util.stream.Collectors;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
 import static dev.edk.tests.Sandbox.*;
@@ -13,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -104,16 +104,38 @@ class FloatSumTest extends Sandboxed {
     }
 
     /** So many sums are all rounded in Java, and a few mostly by the engine. */
-@Test void manySumsAtOnce() { List<List<Double>> groups = groups(List.of(), 100, -25, 30);
-box.deploy(addends(groups).aggregate(f -> f.group, f -> Row.of(IntStream.rangeClosed(1, 40).boxed().collect(Collectors.toMap(i -> "times" + i, i -> Sum(f.x.times(i)))))));
-IntStream.rangeClosed(1, 40).forEach(i -> assertThat(column("times" + i)).containsExactlyElementsOf(groups.stream().map(xs -> sum(xs.stream().map(x -> x * i).toList(), 0, xs.size())).toList())); }
+    @Test
+    void manySumsAtOnce() {
+        List<List<Double>> groups = groups(List.of(), 100, -25, 30);
+        box.deploy(addends(groups)
+                .aggregate(
+                        f -> f.group,
+                        f -> Row.of(IntStream.rangeClosed(1, 40)
+                                .boxed()
+                                .collect(Collectors.toMap(i -> "times" + i, i -> Sum(f.x.times(i)))))));
+        IntStream.rangeClosed(1, 40)
+                .forEach(i -> assertThat(column("times" + i))
+                        .containsExactlyElementsOf(groups.stream()
+                                .map(xs -> sum(xs.stream().map(x -> x * i).toList(), 0, xs.size()))
+                                .toList()));
+    }
 
-@Test void tinyAndHugeValuesInFramesTakeOneMoreDigit() { checkFrames(groups(List.of(List.of(1e15, 5e-17, -1e15), List.of(0x1p53, 1.0, 0x1p-70), List.of(-0x1p53, -1.0, -0x1p-70)), 60, -70, 64));
-assertThat(box.figures("Sums", "retry")).hasSize(1); }
+    @Test
+    void tinyAndHugeValuesInFramesTakeOneMoreDigit() {
+        checkFrames(groups(
+                List.of(List.of(1e15, 5e-17, -1e15), List.of(0x1p53, 1.0, 0x1p-70), List.of(-0x1p53, -1.0, -0x1p-70)),
+                60,
+                -70,
+                64));
+        assertThat(box.figures("Sums", "retry")).hasSize(1);
+    }
 
-@Test void anyValuesInFrames() { checkFrames(groups(UNUSUAL, 20, -120, 120)); }
+    @Test
+    void anyValuesInFrames() {
+        checkFrames(groups(UNUSUAL, 20, -120, 120));
+    }
 
-private void checkFrames(List<List<Double>> groups) {
+    private void checkFrames(List<List<Double>> groups) {
         box.deployHard(addends(groups).select(f -> new Row() {
             FloatExpr running = Sum(f.x).over(PartitionBy(f.group).cumulative());
             FloatExpr moving = Sum(f.x).over(PartitionBy().rows(2, 1));

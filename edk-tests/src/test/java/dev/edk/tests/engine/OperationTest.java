@@ -314,16 +314,21 @@ class OperationTest extends Sandboxed {
     }
 
     @Test
-    void aChainOf200Steps() {
+    void aLongChainOfSteps() {
         CollectionPipeline<SaleFields> chain = from("Long", source("Sales", SaleFields.TYPE, SALES));
-        for (int i = 0; i < 100; i++) {
+        // Spark's planner takes minutes over the whole chain.
+        int pairs = Sandbox.SPARK ? 30 : 100;
+        for (int i = 0; i < pairs; i++) {
             chain = chain.<SaleFields>select(f -> new SaleFields(f) {
                 IntegerExpr amount = f.amount.plus(f.amount).minus(f.amount).plus(1);
             });
             chain = i % 10 == 0 ? chain.filter(f -> f.amount.greaterThan(6)) : chain.select(f -> f);
         }
         box.deploy(chain.select(OperationTest::amount));
-        assertThat(box.rows("Long")).containsExactly("109", "107", "109", "109");
+        assertThat(box.rows("Long"))
+                .containsExactlyElementsOf(IntStream.of(9, 7, 9, 9)
+                        .mapToObj(start -> Integer.toString(start + pairs))
+                        .toList());
     }
 
     @Test

@@ -1,5 +1,9 @@
 package dev.edk.tests.engine;
 
+import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.dsl.Expressions.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.BooleanExpr;
@@ -21,9 +25,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.edk.dsl.Aggregations.*;
-import static dev.edk.dsl.Expressions.*;
 
 /** Searches of another stream's value run as joins, beside Java's own maps and sets. */
 @Tag("engine")
@@ -37,7 +38,12 @@ class StreamLookupTest extends Sandboxed {
     private static final long HUGE = Long.MAX_VALUE;
 
     private static CollectionStream<SoughtFields> sought(List<Long> codes) {
-        return Sandbox.source("Sought", SoughtFields.TYPE, IntStream.range(0, codes.size()).mapToObj(i -> new Sought(i, codes.get(i))).toList());
+        return Sandbox.source(
+                "Sought",
+                SoughtFields.TYPE,
+                IntStream.range(0, codes.size())
+                        .mapToObj(i -> new Sought(i, codes.get(i)))
+                        .toList());
     }
 
     private static DictExpr<IntegerExpr, ListedFields> dict(CollectionStream<ListedFields> listed) {
@@ -49,25 +55,45 @@ class StreamLookupTest extends Sandboxed {
     void givesWhatASearchOfTheWholeValueWould(int entries) {
         Random random = new Random(8);
         Map<Long, Long> sizes = new HashMap<>();
-        IntStream.range(0, entries).forEach(i -> sizes.put(i == 0 ? null : (Long) random.nextLong(40), random.nextLong(40)));
-        List<Long> codes = Stream.generate(() -> Sandbox.maybe(random, random.nextLong(40))).limit(60).toList();
-        var listed = Sandbox.source("Listed", ListedFields.TYPE, sizes.entrySet().stream().map(each -> new Listed(each.getKey(), each.getValue())).toList());
+        IntStream.range(0, entries)
+                .forEach(i -> sizes.put(i == 0 ? null : (Long) random.nextLong(40), random.nextLong(40)));
+        List<Long> codes = Stream.generate(() -> Sandbox.maybe(random, random.nextLong(40)))
+                .limit(60)
+                .toList();
+        var listed = Sandbox.source(
+                "Listed",
+                ListedFields.TYPE,
+                sizes.entrySet().stream()
+                        .map(each -> new Listed(each.getKey(), each.getValue()))
+                        .toList());
         var dict = dict(listed);
-        var gathered = Sandbox.from("Gathered", listed).aggregate(f -> CollectSet(f.size)).outputStream();
+        var gathered = Sandbox.from("Gathered", listed)
+                .aggregate(f -> CollectSet(f.size))
+                .outputStream();
 
-        List<String> queries = Sandbox.queriesOf(() -> box.deploy(Sandbox.from("Found", sought(codes)).select(f -> new Row() {
-            IntegerExpr size = dict.getOrNull(f.code).size;
-            IntegerExpr twice = dict.getOrNull(dict.getOrNull(f.code).size.plus(1)).size;
-            BooleanExpr known = dict.containsKey(f.code);
-            BooleanExpr inSet = gathered.value().contains(f.code);
-            BooleanExpr inArray = dict.values().map(row -> row.size).contains(f.id);
-        })));
+        List<String> queries = Sandbox.queriesOf(() ->
+                box.deploy(Sandbox.from("Found", sought(codes)).select(f -> new Row() {
+                    IntegerExpr size = dict.getOrNull(f.code).size;
+                    IntegerExpr twice =
+                            dict.getOrNull(dict.getOrNull(f.code).size.plus(1)).size;
+                    BooleanExpr known = dict.containsKey(f.code);
+                    BooleanExpr inSet = gathered.value().contains(f.code);
+                    BooleanExpr inArray = dict.values().map(row -> row.size).contains(f.id);
+                })));
 
-        assertThat(box.records("Found").stream().map(row -> Arrays.asList(row.values().toArray())))
-                .containsExactlyElementsOf(IntStream.range(0, codes.size()).mapToObj(i -> {
-                    Long size = sizes.get(codes.get(i));
-                    return Arrays.<Object>asList(size, sizes.get(size == null ? null : (Long) (size + 1)), sizes.containsKey(codes.get(i)), sizes.containsValue(codes.get(i)), sizes.containsValue((long) i));
-                }).toList());
+        assertThat(box.records("Found").stream()
+                        .map(row -> Arrays.asList(row.values().toArray())))
+                .containsExactlyElementsOf(IntStream.range(0, codes.size())
+                        .mapToObj(i -> {
+                            Long size = sizes.get(codes.get(i));
+                            return Arrays.<Object>asList(
+                                    size,
+                                    sizes.get(size == null ? null : (Long) (size + 1)),
+                                    sizes.containsKey(codes.get(i)),
+                                    sizes.containsValue(codes.get(i)),
+                                    sizes.containsValue((long) i));
+                        })
+                        .toList());
         assertThat(queries.get(queries.size() - 1).split("LEFT JOIN", -1)).hasSize(1 + 5);
     }
 

@@ -1,19 +1,17 @@
 package dev.edk.tests.files;
 
-import dev.edk.internal.format.grid.Survey;
 import static dev.edk.tests.Sandbox.pick;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
-import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.csv.QuickCsv;
 import dev.edk.internal.format.grid.GridReading;
 import dev.edk.internal.format.grid.Heading;
+import dev.edk.internal.format.grid.Survey;
 import dev.edk.internal.graph.ReadOptions;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
@@ -49,19 +47,48 @@ class CsvReadersTest {
             Kind.DATE, List.of("2024-02-29", "1999-12-31"),
             Kind.DATE_TIME, List.of("2024-02-29T10:00:00Z", "2024-02-29 23:59:59.999999", "1970-01-01T00:00:00+05:45"));
     /** As other countries and programs write them. */
-private static final List<Map<Kind, List<String>>> HABITS = List.of(
-Map.of(),
-Map.of(Kind.INTEGER, List.of("7", "1.234", "-12.345.678"), Kind.FLOAT, List.of("1,5", "1,234", "3", "-1.234,5", "2,5E-7", ",5"), Kind.DECIMAL, List.of("1,50", "1.000", "12", "1.234,56"),
-Kind.DATE, List.of("31.01.2024", "01.02.2024", "2024-03-04"), Kind.DATE_TIME, List.of("31.01.2024 10:00", "01.02.2024 23:59:59", "1.2.2024 9:05"), Kind.BOOLEAN, List.of("yes", "N", "1")),
-Map.of(Kind.INTEGER, List.of("7", "1,234", "+5"), Kind.FLOAT, List.of("1,234.5", "1.234", "1,234", "$3.50", "(2.5)"), Kind.DECIMAL, List.of("1,234.50", "0.5", "12"),
-Kind.DATE, List.of("01/31/2024", "01/02/2024", "3 Mar 2024"), Kind.DATE_TIME, List.of("01/31/2024 10:00", "01/02/2024 1:02 PM", "2024/03/31 02:30:00", "2024-01-02 03:04")));
+    private static final List<Map<Kind, List<String>>> HABITS = List.of(
+            Map.of(),
+            Map.of(
+                    Kind.INTEGER,
+                    List.of("7", "1.234", "-12.345.678"),
+                    Kind.FLOAT,
+                    List.of("1,5", "1,234", "3", "-1.234,5", "2,5E-7", ",5"),
+                    Kind.DECIMAL,
+                    List.of("1,50", "1.000", "12", "1.234,56"),
+                    Kind.DATE,
+                    List.of("31.01.2024", "01.02.2024", "2024-03-04"),
+                    Kind.DATE_TIME,
+                    List.of("31.01.2024 10:00", "01.02.2024 23:59:59", "1.2.2024 9:05"),
+                    Kind.BOOLEAN,
+                    List.of("yes", "N", "1")),
+            Map.of(
+                    Kind.INTEGER,
+                    List.of("7", "1,234", "+5"),
+                    Kind.FLOAT,
+                    List.of("1,234.5", "1.234", "1,234", "$3.50", "(2.5)"),
+                    Kind.DECIMAL,
+                    List.of("1,234.50", "0.5", "12"),
+                    Kind.DATE,
+                    List.of("01/31/2024", "01/02/2024", "3 Mar 2024"),
+                    Kind.DATE_TIME,
+                    List.of("01/31/2024 10:00", "01/02/2024 1:02 PM", "2024/03/31 02:30:00", "2024-01-02 03:04")));
 
-private static final List<ReadOptions> OPTIONS = List.of(
-ReadOptions.defaults().withNullMarkers("NA", "-999"), ReadOptions.defaults().withNullMarkers("01.02.2024", "1,5"), ReadOptions.defaults().withDecimalMark(','), ReadOptions.defaults().withDecimalMark('.'),
-ReadOptions.defaults().withDateFormat("dd.MM.yyyy"), ReadOptions.defaults().withDateFormat("yyyy-dd-MM"), ReadOptions.defaults().withZone("Europe/Berlin"), ReadOptions.defaults().withEncoding("windows-1252"), ReadOptions.defaults().withHeader(false), ReadOptions.defaults().withHeader(false).withSkipAbove(1),
-ReadOptions.defaults().withRejectedShare(1), ReadOptions.defaults().withSerialDates(true));
+    private static final List<ReadOptions> OPTIONS = List.of(
+            ReadOptions.defaults().withNullMarkers("NA", "-999"),
+            ReadOptions.defaults().withNullMarkers("01.02.2024", "1,5"),
+            ReadOptions.defaults().withDecimalMark(','),
+            ReadOptions.defaults().withDecimalMark('.'),
+            ReadOptions.defaults().withDateFormat("dd.MM.yyyy"),
+            ReadOptions.defaults().withDateFormat("yyyy-dd-MM"),
+            ReadOptions.defaults().withZone("Europe/Berlin"),
+            ReadOptions.defaults().withEncoding("windows-1252"),
+            ReadOptions.defaults().withHeader(false),
+            ReadOptions.defaults().withHeader(false).withSkipAbove(1),
+            ReadOptions.defaults().withRejectedShare(1),
+            ReadOptions.defaults().withSerialDates(true));
 
-private static final List<String> ODD = List.of(
+    private static final List<String> ODD = List.of(
             "",
             " ",
             "NA",
@@ -99,7 +126,14 @@ private static final List<String> ODD = List.of(
             "5 ",
             "--5",
             "1e+",
-            "1.e1", ".", "1-2", "1.5", "13/01/2024", "01/13/2024", "1,234", "€5");
+            "1.e1",
+            ".",
+            "1-2",
+            "1.5",
+            "13/01/2024",
+            "01/13/2024",
+            "1,234",
+            "€5");
     private static final List<Type> TYPES = List.of(
             Type.STRING,
             Type.STRING,
@@ -146,13 +180,21 @@ private static final List<String> ODD = List.of(
         assertThat(compared).as("files that the engine's reader took").isGreaterThan(FILES / 6);
     }
 
-    private static boolean compare(Reading reading, String description) throws IOException { Heading heading;
-try { heading = Heading.ofCsv(reading.text(), reading.headers(), reading.options()); } catch (EdkException | IOException refusedAtAnySize) { return false; }
-Object expected = QuickReaders.outcome(reading, () -> GridReading.load(reading, heading, Survey.ALL_ROWS));
-assertThat(QuickReaders.outcome(reading, () -> GridReading.load(reading, heading, 2))).as(description).isEqualTo(expected);
-return QuickReaders.agrees(reading, () -> QuickCsv.load(reading, heading, 2), expected, description); }
+    private static boolean compare(Reading reading, String description) throws IOException {
+        Heading heading;
+        try {
+            heading = Heading.ofCsv(reading.text(), reading.headers(), reading.options());
+        } catch (EdkException | IOException refusedAtAnySize) {
+            return false;
+        }
+        Object expected = QuickReaders.outcome(reading, () -> GridReading.load(reading, heading, Survey.ALL_ROWS));
+        assertThat(QuickReaders.outcome(reading, () -> GridReading.load(reading, heading, 2)))
+                .as(description)
+                .isEqualTo(expected);
+        return QuickReaders.agrees(reading, () -> QuickCsv.load(reading, heading, 2), expected, description);
+    }
 
-private static String file(Random random, List<Field> columns) {
+    private static String file(Random random, List<Field> columns) {
         String separator = pick(random, List.of(",", ",", ",", ";", "\t", "|"));
         String end = pick(random, List.of("\n", "\n", "\r\n", "\r"));
         // Each column has its own habits, which hold for all its rows.
@@ -163,13 +205,17 @@ private static String file(Random random, List<Field> columns) {
                 .map(column -> padded && random.nextInt(3) > 0 ? " " : "")
                 .toList();
         Map<Kind, List<String>> habit = pick(random, HABITS);
-List<List<String>> rows = new ArrayList<>();
+        List<List<String>> rows = new ArrayList<>();
         rows.add(columns.stream().map(Field::name).toList());
         for (int count = 1 + random.nextInt(12); count > 0; count--) {
             rows.add(columns.stream()
                     .map(column -> random.nextInt(30) == 0
                             ? pick(random, ODD)
-                            : pick(random, habit.getOrDefault(column.type().kind(), PLAIN.get(column.type().kind()))))
+                            : pick(
+                                    random,
+                                    habit.getOrDefault(
+                                            column.type().kind(),
+                                            PLAIN.get(column.type().kind()))))
                     .toList());
         }
         if (random.nextInt(8) == 0) {
@@ -181,8 +227,9 @@ List<List<String>> rows = new ArrayList<>();
         }
         StringBuilder text = new StringBuilder(random.nextInt(8) == 0 ? "\uFEFF" : "");
         text.append(random.nextInt(8) == 0 ? "Sales" + end : "");
-int start = text.length();
-for (List<String> row : rows) { boolean header = text.length() == start;
+        int start = text.length();
+        for (List<String> row : rows) {
+            boolean header = text.length() == start;
             text.append(IntStream.range(0, row.size())
                             .mapToObj(i -> (header || i == 0 ? "" : spaces.get(i))
                                     + cell(row.get(i), separator, quoted.get(i)))

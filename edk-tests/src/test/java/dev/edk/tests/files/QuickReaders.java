@@ -1,5 +1,7 @@
 package dev.edk.tests.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.Loaded;
@@ -8,7 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Compares a reader on the engine with the reader in Java. */
 final class QuickReaders {
     /** One of the two. */
@@ -22,7 +24,9 @@ final class QuickReaders {
     static Object outcome(Reading reading, Reader<Loaded> reader) {
         try {
             Loaded loaded = reader.load();
-            Object rows = reading.engine().query("SELECT regexp_replace(t::VARCHAR, ': -0.0([,}])', ': 0.0\\1', 'g') FROM " + DuckDb.parquet(loaded.rows().files()) + " t");
+            Object rows = reading.engine()
+                    .query("SELECT regexp_replace(t::VARCHAR, ': -0.0([,}])', ': 0.0\\1', 'g') FROM "
+                            + DuckDb.parquet(loaded.rows().files()) + " t");
             Files.delete(reading.target());
             return List.of(rows, loaded.notes());
         } catch (EdkException e) {
@@ -33,7 +37,8 @@ final class QuickReaders {
     }
 
     /** Whether the quick reader took the file. If so, it must have given what is expected. */
-    static boolean agrees(Reading reading, Reader<Optional<Loaded>> quick, Object expected, String description) throws IOException {
+    static boolean agrees(Reading reading, Reader<Optional<Loaded>> quick, Object expected, String description)
+            throws IOException {
         Optional<Loaded> loaded = quick.load();
         if (loaded.isPresent()) {
             assertThat(outcome(reading, loaded::get)).as(description).isEqualTo(expected);

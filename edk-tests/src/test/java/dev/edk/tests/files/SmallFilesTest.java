@@ -1,5 +1,7 @@
 package dev.edk.tests.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.dsl.Aggregations;
@@ -22,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Many small files share stored ones, and each still reads as it would alone. */
 @Tag("engine")
 class SmallFilesTest extends Sandboxed {
@@ -36,7 +38,8 @@ class SmallFilesTest extends Sandboxed {
     private final Map<String, List<String>> expected = new TreeMap<>();
 
     private static TemplatePart[] template() {
-        var drops = new SourceBuilder("Drops").files(DropFields.TYPE, "in", "*.csv").outputStream();
+        var drops =
+                new SourceBuilder("Drops").files(DropFields.TYPE, "in", "*.csv").outputStream();
         return new TemplatePart[] {
             Sandbox.from("Large", drops).filter(f -> f.amount.greaterThan(0)),
             Sandbox.from("Total", drops).aggregate(f -> Aggregations.Sum(f.id))
@@ -51,8 +54,12 @@ class SmallFilesTest extends Sandboxed {
         List<String> printed = new ArrayList<>();
         for (int i = 0; i < rows; i++) {
             long id = first + 100L * number + i;
-            text.append(german ? id + ";" + (13 + i) + ".01.2024;" + (50 + i) + ",25\n" : id + "," + DAY.plusDays(i) + "," + (50 + i) + ".25\n");
-            printed.add("{key:{file:" + name + ",row:" + i + "},value:{id:" + id + ",day:" + DAY.plusDays(i) + ",amount:" + (50 + i) + ".25}}");
+            text.append(
+                    german
+                            ? id + ";" + (13 + i) + ".01.2024;" + (50 + i) + ",25\n"
+                            : id + "," + DAY.plusDays(i) + "," + (50 + i) + ".25\n");
+            printed.add("{key:{file:" + name + ",row:" + i + "},value:{id:" + id + ",day:" + DAY.plusDays(i)
+                    + ",amount:" + (50 + i) + ".25}}");
         }
         box.write("in/" + name, text.toString());
         expected.put(name, printed);
@@ -68,7 +75,12 @@ class SmallFilesTest extends Sandboxed {
         String rows = expected.values().stream().flatMap(List::stream).collect(Collectors.joining(",", "[", "]"));
         assertThat(box.get("Source.Drops")).isEqualTo(rows);
         assertThat(box.get("Large")).isEqualTo(rows);
-        assertThat(box.values("Total")).containsExactly(Pattern.compile("id:(\\d+)").matcher(rows).results().mapToLong(id -> Long.parseLong(id.group(1))).sum());
+        assertThat(box.values("Total"))
+                .containsExactly(Pattern.compile("id:(\\d+)")
+                        .matcher(rows)
+                        .results()
+                        .mapToLong(id -> Long.parseLong(id.group(1)))
+                        .sum());
     }
 
     @Test
@@ -76,7 +88,9 @@ class SmallFilesTest extends Sandboxed {
         writeAll();
         deployAndCheck();
         assertThat(box.stored("Source.Drops").files()).hasSize(3);
-        assertThat(box.stored("Source.Drops").messages()).filteredOn(note -> note.diagnostic().message().contains("decimal comma")).hasSize(FILES / 4);
+        assertThat(box.stored("Source.Drops").messages())
+                .filteredOn(note -> note.diagnostic().message().contains("decimal comma"))
+                .hasSize(FILES / 4);
 
         write(FILES, 6, 1000);
         deployAndCheck();
@@ -108,6 +122,8 @@ class SmallFilesTest extends Sandboxed {
     void aRowOfSumsAmongThemIsDoubted() {
         writeAll();
         box.write("in/20.csv", "id,day,amount\n1,2024-01-01,3\n1,2024-01-01,10\n1,2024-01-01,4\n1,2024-01-01,17\n");
-        assertThat(box.deploy(template()).at(Level.WARNING)).singleElement().satisfies(warning -> assertThat(warning.location()).hasToString("in/20.csv:5"));
+        assertThat(box.deploy(template()).at(Level.WARNING))
+                .singleElement()
+                .satisfies(warning -> assertThat(warning.location()).hasToString("in/20.csv:5"));
     }
 }

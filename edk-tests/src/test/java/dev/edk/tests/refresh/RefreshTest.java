@@ -1,6 +1,5 @@
 package dev.edk.tests.refresh;
 
-import dev.edk.internal.workspace.record.Segment;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -11,7 +10,7 @@ import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
 import dev.edk.internal.program.Count;
-import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.tests.*;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,10 +71,13 @@ class RefreshTest extends Sandboxed {
     @Tag("engine")
     void aCorrectionRewritesOnlyTheFileThatItCorrects() throws IOException {
         box.deploy(totals("Current"));
-        List<Segment> before = box.stored("Current").segments(); Path late = box.write("in/late.csv", HEADER + "3-0,2,y,500\n7-0,0,y,900\n");
+        List<Segment> before = box.stored("Current").segments();
+        Path late = box.write("in/late.csv", HEADER + "3-0,2,y,500\n7-0,0,y,900\n");
         assertThat(deploy(totals("Current"), "Current", "Totals")).containsOnly(Action.MERGED);
         assertThat(box.rows("Totals")).containsExactly("north,110", "south,740");
-        assertThat(box.stored("Current").segments()).filteredOn(before::contains).hasSize(11);
+        assertThat(box.stored("Current").segments())
+                .filteredOn(before::contains)
+                .hasSize(11);
         assertThat(box.stored("Current").messages()).singleElement().asString().contains("fired on 1 row", "3-0");
         assertThat(box.figures("Totals", "files_read")).containsExactly("2");
         assertThat(box.figures("Current", "rows_in")).containsExactly("26", "26", "24");

@@ -7,7 +7,6 @@ import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.tests.Sandbox;
 import dev.edk.deploy.Diff;
 import dev.edk.deploy.DiffOptions;
 import dev.edk.deploy.Snapshot;
@@ -15,6 +14,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
 import dev.edk.internal.format.export.TypeTable;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import dev.edk.type.ColumnChange;
 import java.io.IOException;

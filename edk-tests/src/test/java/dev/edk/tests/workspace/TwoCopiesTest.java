@@ -1,6 +1,5 @@
 package dev.edk.tests.workspace;
 
-import java.util.OptionalLong;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +22,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 /** The library twice in one JVM, as two web applications have it. */
@@ -79,9 +79,13 @@ class TwoCopiesTest extends Sandboxed {
         AutoCloseable theirs;
         try (Snapshot ours = box.edk.snapshot()) {
             file = ours.files("Writeable.V").get(0);
-            ((AutoCloseable) other.getClass().getMethod("pin", OptionalLong.class).invoke(other, OptionalLong.empty())).close();
+            ((AutoCloseable) other.getClass()
+                            .getMethod("pin", OptionalLong.class)
+                            .invoke(other, OptionalLong.empty()))
+                    .close();
             assertThat(locked("pins")).isTrue();
-            theirs = (AutoCloseable) other.getClass().getMethod("pin", OptionalLong.class).invoke(other, OptionalLong.empty());
+            theirs = (AutoCloseable)
+                    other.getClass().getMethod("pin", OptionalLong.class).invoke(other, OptionalLong.empty());
         }
         for (long value = 1; value <= 11; value++) {
             deploy(value);

@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.apply;
 
-import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.deploy.read.Engines;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Table;
@@ -9,9 +8,9 @@ import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,7 +26,9 @@ record EqualRows(Workspace workspace, Engines engines) {
                 || !before.type().order().equals(after.type().order())) {
             return false;
         }
-        Table gone = only(before, after); Table added = only(after, before); if (gone.files().isEmpty() || added.files().isEmpty()) {
+        Table gone = only(before, after);
+        Table added = only(after, before);
+        if (gone.files().isEmpty() || added.files().isEmpty()) {
             return true;
         }
         Layout layout = after.layout();
@@ -49,7 +50,16 @@ record EqualRows(Workspace workspace, Engines engines) {
                         .isEmpty();
     }
 
-    private Table only(StoredStream stream, StoredStream other) { Set<DataFile> shared = Set.copyOf(other.files());
-List<Segment> own = stream.segments().stream().filter(segment -> !shared.containsAll(segment.files())).toList();
-return new Table(own.stream().flatMap(segment -> segment.files().stream()).map(workspace::path).toList(), stream.fieldsOf(own)); }
+    private Table only(StoredStream stream, StoredStream other) {
+        Set<DataFile> shared = Set.copyOf(other.files());
+        List<Segment> own = stream.segments().stream()
+                .filter(segment -> !shared.containsAll(segment.files()))
+                .toList();
+        return new Table(
+                own.stream()
+                        .flatMap(segment -> segment.files().stream())
+                        .map(workspace::path)
+                        .toList(),
+                stream.fieldsOf(own));
+    }
 }

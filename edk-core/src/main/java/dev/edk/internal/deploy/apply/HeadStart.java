@@ -6,12 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Does work before its turn, on threads and engines of its own. A small pipeline spends much of its time on one core, being lowered and
@@ -19,9 +19,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  */
 final class HeadStart<T> implements AutoCloseable {
     /** The lowering and the engine walk deep expressions recursively. */
-private static final long STACK_BYTES = 256L << 20;
+    private static final long STACK_BYTES = 256L << 20;
 
-private final Engines engines;
+    private final Engines engines;
     private final ExecutorService threads;
     private final List<Engines> all = new ArrayList<>();
     private final Queue<Engines> idle = new ConcurrentLinkedQueue<>();
@@ -30,7 +30,8 @@ private final Engines engines;
 
     HeadStart(Engines engines) {
         this.engines = engines;
-        threads = Executors.newFixedThreadPool(Math.max(1, engines.room()), work -> new Thread(null, work, "edk-ahead", STACK_BYTES));
+        threads = Executors.newFixedThreadPool(
+                Math.max(1, engines.room()), work -> new Thread(null, work, "edk-ahead", STACK_BYTES));
     }
 
     boolean has(String name) {
@@ -42,7 +43,9 @@ private final Engines engines;
             all.add(engines.another());
             idle.add(all.get(all.size() - 1));
         }
-        started.put(name, CompletableFuture.supplyAsync(() -> attempt(work), threads).exceptionally(failure -> Optional.empty()));
+        started.put(
+                name,
+                CompletableFuture.supplyAsync(() -> attempt(work), threads).exceptionally(failure -> Optional.empty()));
     }
 
     private Optional<T> attempt(Function<Engines, T> work) {

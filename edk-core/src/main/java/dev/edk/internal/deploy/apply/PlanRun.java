@@ -1,7 +1,5 @@
 package dev.edk.internal.deploy.apply;
 
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Options;
@@ -36,21 +34,22 @@ import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Does the work of a plan into a transaction's files, and reports it a stream at a time. */
 final class PlanRun {
-/** An engine keeps all cores busy with a pipeline over so many rows. */
-private static final long MANY_ROWS = 10_000_000;
+    /** An engine keeps all cores busy with a pipeline over so many rows. */
+    private static final long MANY_ROWS = 10_000_000;
 
-private static final int LOOKED_AHEAD = 32;
+    private static final int LOOKED_AHEAD = 32;
 
     private final Workspace workspace;
     private final Transaction transaction;
@@ -65,7 +64,7 @@ private static final int LOOKED_AHEAD = 32;
     private final ObservedTables tables;
     private final SourceLoader sources;
     private final FailedRows failedRows;
-private final HeadStart<StoredStream> ahead;
+    private final HeadStart<StoredStream> ahead;
 
     PlanRun(
             Workspace workspace,
@@ -85,7 +84,7 @@ private final HeadStart<StoredStream> ahead;
         uniqueKeys = new UniqueKeyNotes(workspace, this::stream);
         sources = new SourceLoader(workspace, transaction, engines, observer, uniqueKeys);
         ahead = new HeadStart<>(engines);
-failedRows = new FailedRows(observer, this::stream, catalog, engines, transaction, tasks::keep);
+        failedRows = new FailedRows(observer, this::stream, catalog, engines, transaction, tasks::keep);
     }
 
     private StoredStream stream(String name) {
@@ -102,17 +101,33 @@ failedRows = new FailedRows(observer, this::stream, catalog, engines, transactio
         Problems failures = new Problems();
         failures.addAll(plan.failures());
         Map<String, StoredStream> done = new LinkedHashMap<>();
-        try (ahead) { List<Plan.Item> items = plan.items();
-for (int i = 0; i < items.size(); i++) { Plan.Item item = items.get(i);
-options.cancellation().check();
-if (!done.keySet().containsAll(item.definition().reads())) { continue; }
-try { Optional<StoredStream> ready = item.ready().or(() -> spared(item));
-if (ready.isEmpty()) { startAhead(items.subList(i + 1, Math.min(items.size(), i + LOOKED_AHEAD)), done.keySet()); }
-streams.put(item.name(), ready.orElseGet(() -> build(item)));
-done.put(item.name(), stream(item.name())); } catch (EdkException e) { if (e.code() == Code.CANCELLED) { throw e; }
-failures.add(e);
-// An engine that is lost, or never started, would only fail every other pipeline alike.
-if (e.code() == Code.ENGINE_FAILURE) { break; } } } }
+        try (ahead) {
+            List<Plan.Item> items = plan.items();
+            for (int i = 0; i < items.size(); i++) {
+                Plan.Item item = items.get(i);
+                options.cancellation().check();
+                if (!done.keySet().containsAll(item.definition().reads())) {
+                    continue;
+                }
+                try {
+                    Optional<StoredStream> ready = item.ready().or(() -> spared(item));
+                    if (ready.isEmpty()) {
+                        startAhead(items.subList(i + 1, Math.min(items.size(), i + LOOKED_AHEAD)), done.keySet());
+                    }
+                    streams.put(item.name(), ready.orElseGet(() -> build(item)));
+                    done.put(item.name(), stream(item.name()));
+                } catch (EdkException e) {
+                    if (e.code() == Code.CANCELLED) {
+                        throw e;
+                    }
+                    failures.add(e);
+                    // An engine that is lost, or never started, would only fail every other pipeline alike.
+                    if (e.code() == Code.ENGINE_FAILURE) {
+                        break;
+                    }
+                }
+            }
+        }
         List<StoredStream> outcomes = List.copyOf(done.values());
         if (options.failOnWarning()) {
             failures.attempt(() -> refuseWarnings(outcomes));
@@ -123,20 +138,41 @@ if (e.code() == Code.ENGINE_FAILURE) { break; } } } }
     }
 
     /** The author's code, kept versions and tables' files are left to their turn. */
-private void startAhead(List<Plan.Item> later, Set<String> done) {
-for (Plan.Item item : later) {
-if (engines.room() > 0 && item.work() instanceof Plan.Compute work && !ahead.has(item.name()) && done.containsAll(work.pipeline().reads())
-&& !work.pipeline().runsCode() && !work.pipeline().keepsVersions() && isSmall(catalog.holders(work.pipeline().reads())) && unaffected(item).isEmpty()) {
-ahead.start(item.name(), own -> { Instant started = Instant.now();
-List<Figure> figures = new ArrayList<>();
-List<Message> messages = new ArrayList<>();
-Storage storage = compute(item, work, own, figures, messages);
-return new StoredStream(item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages)); }); } } }
+    private void startAhead(List<Plan.Item> later, Set<String> done) {
+        for (Plan.Item item : later) {
+            if (engines.room() > 0
+                    && item.work() instanceof Plan.Compute work
+                    && !ahead.has(item.name())
+                    && done.containsAll(work.pipeline().reads())
+                    && !work.pipeline().runsCode()
+                    && !work.pipeline().keepsVersions()
+                    && isSmall(catalog.holders(work.pipeline().reads()))
+                    && unaffected(item).isEmpty()) {
+                ahead.start(item.name(), own -> {
+                    Instant started = Instant.now();
+                    List<Figure> figures = new ArrayList<>();
+                    List<Message> messages = new ArrayList<>();
+                    Storage storage = compute(item, work, own, figures, messages);
+                    return new StoredStream(
+                            item.name(),
+                            item.layout(),
+                            item.identity(),
+                            storage,
+                            Run.since(started, figures, messages));
+                });
+            }
+        }
+    }
 
-private static boolean isSmall(Collection<StoredStream> inputs) {
-return inputs.stream().noneMatch(input -> input.storage() instanceof Storage.InTable) && inputs.stream().mapToLong(input -> input.rows().orElseThrow()).sum() < MANY_ROWS; }
+    private static boolean isSmall(Collection<StoredStream> inputs) {
+        return inputs.stream().noneMatch(input -> input.storage() instanceof Storage.InTable)
+                && inputs.stream()
+                                .mapToLong(input -> input.rows().orElseThrow())
+                                .sum()
+                        < MANY_ROWS;
+    }
 
-/** The hash of a stream's definition and of its inputs' rows. Versions depend on more than that. */
+    /** The hash of a stream's definition and of its inputs' rows. Versions depend on more than that. */
     private String basis(Plan.Item item) {
         return item.work() instanceof Plan.Compute work && !work.pipeline().keepsVersions()
                 ? Sha256.of(Stream.concat(
@@ -148,7 +184,8 @@ return inputs.stream().noneMatch(input -> input.storage() instanceof Storage.InT
     }
 
     /** What the workspace had of a pipeline whose inputs have turned out as they were. */
-    private Optional<StoredStream> unaffected(Plan.Item item) { return item.sound()
+    private Optional<StoredStream> unaffected(Plan.Item item) {
+        return item.sound()
                 .filter(before -> item.work() instanceof Plan.Compute
                         && before.identity()
                                 .content()
@@ -158,10 +195,11 @@ return inputs.stream().noneMatch(input -> input.storage() instanceof Storage.InT
                         item.name(),
                         item.layout(),
                         item.identity().withContent(before.identity().content())));
-        }
+    }
 
-private Optional<StoredStream> spared(Plan.Item item) { Optional<StoredStream> kept = unaffected(item);
-kept.ifPresent(stream -> {
+    private Optional<StoredStream> spared(Plan.Item item) {
+        Optional<StoredStream> kept = unaffected(item);
+        kept.ifPresent(stream -> {
             spared.add(item.name());
             tasks.ended(stream, TaskState.Status.SUCCEEDED);
         });
@@ -188,29 +226,42 @@ kept.ifPresent(stream -> {
                 built.identity().withContent(Optional.of(new Identity.Content(rows, basis))));
     }
 
-    private StoredStream build(Plan.Item item) { options.listener().started(item.name(), engines::progress);
-StoredStream stream = withContent(item, ahead.result(item.name()).orElseGet(() -> inTurn(item)));
-tasks.ended(stream, TaskState.Status.SUCCEEDED);
-options.listener().finished(item.name());
-return stream; }
+    private StoredStream build(Plan.Item item) {
+        options.listener().started(item.name(), engines::progress);
+        StoredStream stream = withContent(item, ahead.result(item.name()).orElseGet(() -> inTurn(item)));
+        tasks.ended(stream, TaskState.Status.SUCCEEDED);
+        options.listener().finished(item.name());
+        return stream;
+    }
 
-private StoredStream inTurn(Plan.Item item) { Instant started = Instant.now();
-List<Figure> figures = new ArrayList<>();
-List<Message> messages = new ArrayList<>();
-try { Storage storage = item.work() instanceof Plan.Load load ? sources.load(item, load.files()) : compute(item, (Plan.Compute) item.work(), engines, figures, messages);
-return new StoredStream(item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages));
-} catch (EdkException e) { EdkException placed = e.code() == Code.CANCELLED ? e : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
-tasks.failed(item.name(), started, messages, placed.diagnostics());
-throw placed; } }
+    private StoredStream inTurn(Plan.Item item) {
+        Instant started = Instant.now();
+        List<Figure> figures = new ArrayList<>();
+        List<Message> messages = new ArrayList<>();
+        try {
+            Storage storage = item.work() instanceof Plan.Load load
+                    ? sources.load(item, load.files())
+                    : compute(item, (Plan.Compute) item.work(), engines, figures, messages);
+            return new StoredStream(
+                    item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages));
+        } catch (EdkException e) {
+            EdkException placed = e.code() == Code.CANCELLED
+                    ? e
+                    : e.at(item.definition().at()).map(each -> each.inStream(item.name()));
+            tasks.failed(item.name(), started, messages, placed.diagnostics());
+            throw placed;
+        }
+    }
 
-/** It adds what the run reports to {@code messages} even if the run then fails. */
-    private Storage compute(Plan.Item item, Plan.Compute work, Engines own, List<Figure> figures, List<Message> messages) {
+    /** It adds what the run reports to {@code messages} even if the run then fails. */
+    private Storage compute(
+            Plan.Item item, Plan.Compute work, Engines own, List<Figure> figures, List<Message> messages) {
         StreamDefinition.Pipeline pipeline = work.pipeline();
         Probe.check(pipeline);
         // While it runs, its own name stands for the versions that it adds to.
         work.history().ifPresent(earlier -> streams.put(item.name(), earlier));
         Engine engine = own.computing();
-boolean inTurn = own.equals(engines);
+        boolean inTurn = own.equals(engines);
         Lowering lowering = Lowering.of(pipeline, graph, engine.dialect())
                 .withHistory(work.history().map(StoredStream::layout));
         Precautions precautions = options.careful()

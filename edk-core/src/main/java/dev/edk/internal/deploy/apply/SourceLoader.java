@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.apply;
 
-import dev.edk.internal.format.csv.SmallCsvFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -21,6 +20,7 @@ import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.csv.SmallCsvFiles;
 import dev.edk.internal.format.database.QueryDump;
 import dev.edk.internal.format.folder.ExternalFolder;
 import dev.edk.internal.format.json.ValueFile;
@@ -51,7 +51,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -83,7 +82,8 @@ final class SourceLoader {
     Storage load(Plan.Item item, List<InputFile> files) {
         StreamDefinition stream = item.definition();
         if (stream instanceof StreamDefinition.Writeable writeable) {
-            Written rows = new ValueFile(writeable.type(), engines.local(), engines.scratchPath()).of(writeable.initial().orElseThrow());
+            Written rows = new ValueFile(writeable.type(), engines.local(), engines.scratchPath())
+                    .of(writeable.initial().orElseThrow());
             return Storage.InFiles.computed(List.of(transaction.adopt(rows.files(), rows.rows())));
         }
         if (stream instanceof StreamDefinition.External external) {
@@ -104,11 +104,18 @@ final class SourceLoader {
         StreamDefinition.FileSource source =
                 stream instanceof StreamDefinition.Query query ? query.dumped() : (StreamDefinition.FileSource) stream;
         Map<String, Segment> kept = kept(item, files);
-List<InputFile> changed = files.stream().filter(file -> !kept.containsKey(file.origin())).toList();
-ReadAhead ahead = new ReadAhead(changed.stream().flatMap(file -> file.object().stream()), () -> engines.local().checkCancelled());
-if (source.key().isEmpty() && source.options().rejectedShare().isEmpty()) { packs(source, changed).forEach(pack -> pack.inputs().forEach(input -> kept.put(input.origin(), pack))); }
-List<Segment> segments = eachFile(kept, files, file -> { file.object().ifPresent(ahead::reach);
-return read(source, file); });
+        List<InputFile> changed =
+                files.stream().filter(file -> !kept.containsKey(file.origin())).toList();
+        ReadAhead ahead = new ReadAhead(
+                changed.stream().flatMap(file -> file.object().stream()),
+                () -> engines.local().checkCancelled());
+        if (source.key().isEmpty() && source.options().rejectedShare().isEmpty()) {
+            packs(source, changed).forEach(pack -> pack.inputs().forEach(input -> kept.put(input.origin(), pack)));
+        }
+        List<Segment> segments = eachFile(kept, files, file -> {
+            file.object().ifPresent(ahead::reach);
+            return read(source, file);
+        });
         if (source.key().isPresent() && segments.size() > 1) {
             refuseSharedKeys(item.layout(), segments);
         }
@@ -116,36 +123,65 @@ return read(source, file); });
     }
 
     /** By origin: a file keeps its stored segment if it is as it was, and so are any that share it. */
-private Map<String, Segment> kept(Plan.Item item, List<InputFile> files) {
-Map<String, String> contents = files.stream().collect(Collectors.toMap(InputFile::origin, InputFile::content));
-Map<String, Segment> kept = new HashMap<>();
-item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream() .flatMap(before -> before.segments().stream())
-.filter(segment -> segment.inputs().stream().allMatch(input -> input.content().equals(contents.get(input.origin()))) && (item.sound().isPresent() || workspace.damage(segment.files()).isEmpty()))
-.forEach(segment -> segment.inputs().forEach(input -> kept.put(input.origin(), segment)));
-return kept; }
+    private Map<String, Segment> kept(Plan.Item item, List<InputFile> files) {
+        Map<String, String> contents = files.stream().collect(Collectors.toMap(InputFile::origin, InputFile::content));
+        Map<String, Segment> kept = new HashMap<>();
+        item.beforeAlike().filter(before -> before.storage() instanceof Storage.InFiles).stream()
+                .flatMap(before -> before.segments().stream())
+                .filter(segment -> segment.inputs().stream()
+                                .allMatch(input -> input.content().equals(contents.get(input.origin())))
+                        && (item.sound().isPresent()
+                                || workspace.damage(segment.files()).isEmpty()))
+                .forEach(segment -> segment.inputs().forEach(input -> kept.put(input.origin(), segment)));
+        return kept;
+    }
 
-private List<Segment> eachFile(Plan.Item item, List<InputFile> files, Function<InputFile, Segment> read) { return eachFile(kept(item, files), files, read); }
+    private List<Segment> eachFile(Plan.Item item, List<InputFile> files, Function<InputFile, Segment> read) {
+        return eachFile(kept(item, files), files, read);
+    }
 
-private static List<Segment> eachFile(Map<String, Segment> kept, List<InputFile> files, Function<InputFile, Segment> read) {
-return files.stream().flatMap(file -> Stream.of(Optional.ofNullable(kept.get(file.origin())).orElseGet(() -> read.apply(file))).filter(segment -> segment.origin().equals(file.origin()))).toList(); }
+    private static List<Segment> eachFile(
+            Map<String, Segment> kept, List<InputFile> files, Function<InputFile, Segment> read) {
+        return files.stream()
+                .flatMap(file -> Stream.of(
+                                Optional.ofNullable(kept.get(file.origin())).orElseGet(() -> read.apply(file)))
+                        .filter(segment -> segment.origin().equals(file.origin())))
+                .toList();
+    }
 
-/** Of small files. Objects come one by one, at the network's pace. */
-private List<Segment> packs(StreamDefinition.FileSource source, List<InputFile> files) {
-DuckDb engine = engines.local();
-Map<String, InputFile> local = new LinkedHashMap<>();
-files.stream().filter(file -> file.object().isEmpty()).forEach(file -> local.put(file.origin(), file));
-Function<SmallCsvFiles.Part, Segment.Input> input = part -> { InputFile file = requireNonNull(local.get(part.member()));
-observer.hashes().confirm(file);
-return new Segment.Input(file.origin(), file.content(), part.rows()); };
-try (Lease none = ObjectCache.standard().lease(engine::checkCancelled)) {
-return SmallCsvFiles.load(local.values().stream().map(file -> observer.reading(source, file, none, engine, engines.scratchPath())).toList(), engine, engines::scratchPath).stream()
-.map(pack -> Segment.packing(pack.parts().stream().map(input).toList(), transaction.adopt(List.of(pack.file()), "parquet"), messages(source, pack.parts().stream().flatMap(part -> part.notes().stream()))))
-.toList(); } }
+    /** Of small files. Objects come one by one, at the network's pace. */
+    private List<Segment> packs(StreamDefinition.FileSource source, List<InputFile> files) {
+        DuckDb engine = engines.local();
+        Map<String, InputFile> local = new LinkedHashMap<>();
+        files.stream().filter(file -> file.object().isEmpty()).forEach(file -> local.put(file.origin(), file));
+        Function<SmallCsvFiles.Part, Segment.Input> input = part -> {
+            InputFile file = requireNonNull(local.get(part.member()));
+            observer.hashes().confirm(file);
+            return new Segment.Input(file.origin(), file.content(), part.rows());
+        };
+        try (Lease none = ObjectCache.standard().lease(engine::checkCancelled)) {
+            return SmallCsvFiles.load(
+                            local.values().stream()
+                                    .map(file -> observer.reading(source, file, none, engine, engines.scratchPath()))
+                                    .toList(),
+                            engine,
+                            engines::scratchPath)
+                    .stream()
+                    .map(pack -> Segment.packing(
+                            pack.parts().stream().map(input).toList(),
+                            transaction.adopt(List.of(pack.file()), "parquet"),
+                            messages(source, pack.parts().stream().flatMap(part -> part.notes().stream()))))
+                    .toList();
+        }
+    }
 
-private static List<Message> messages(StreamDefinition.FileSource source, Stream<Diagnostic> notes) {
-return notes.map(note -> new Message( note.code() == Code.LOGGED ? Level.LOG : Level.WARNING, note.inStream(source.name()))) .toList(); }
+    private static List<Message> messages(StreamDefinition.FileSource source, Stream<Diagnostic> notes) {
+        return notes.map(note -> new Message(
+                        note.code() == Code.LOGGED ? Level.LOG : Level.WARNING, note.inStream(source.name())))
+                .toList();
+    }
 
-private Segment segment(InputFile file, Written rows, List<Message> messages) {
+    private Segment segment(InputFile file, Written rows, List<Message> messages) {
         return new Segment(
                 file.origin(), file.content(), transaction.adopt(rows.files(), "parquet"), rows.rows(), messages);
     }
@@ -180,9 +216,10 @@ private Segment segment(InputFile file, Written rows, List<Message> messages) {
         } catch (EdkException e) {
             // Half a file looks like a bad file, but is not.
             observer.hashes().confirm(file);
-            throw e.at(new Location(file.shown(), 0)); }
+            throw e.at(new Location(file.shown(), 0));
+        }
 
-observer.hashes().confirm(file);
+        observer.hashes().confirm(file);
         loaded.rejected()
                 .ifPresent(bad -> rejected.put(List.of(source.name(), file.origin()), segment(file, bad, List.of())));
         return segment(
@@ -190,9 +227,10 @@ observer.hashes().confirm(file);
                 source.keyStep()
                         .map(step -> keyed(source, step, loaded.rows(), file))
                         .orElse(loaded.rows()),
-                messages(source, loaded.notes().stream())); }
+                messages(source, loaded.notes().stream()));
+    }
 
-private Written keyed(StreamDefinition.FileSource source, Step keyBy, Written rows, InputFile file) {
+    private Written keyed(StreamDefinition.FileSource source, Step keyBy, Written rows, InputFile file) {
         Layout layout = Layout.positioned(source.positioned());
         Streams positioned = new Streams() {
             @Override

@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.apply;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.edk.internal.program.Check;
 import dev.edk.internal.run.ProgramRun;
 import dev.edk.internal.value.Sha256;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Collectors;

@@ -1,14 +1,11 @@
 package dev.edk.internal.deploy.apply;
 
-import java.io.IOException;
-import java.util.function.BiFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.dsl.TriFunction;
 import dev.edk.engine.Settings;
 import dev.edk.internal.deploy.observe.Facts;
 import dev.edk.internal.deploy.observe.Observer;
@@ -19,7 +16,6 @@ import dev.edk.internal.deploy.publish.Publications;
 import dev.edk.internal.deploy.publish.Publisher;
 import dev.edk.internal.deploy.read.Catalog;
 import dev.edk.internal.deploy.read.Engines;
-import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.json.ValueFile;
 import dev.edk.internal.graph.Graph;
@@ -33,6 +29,7 @@ import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -41,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -105,19 +103,35 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     /** {@code source} writes the value, given the stream's definition. A value that the stream has already keeps its identity. */
-public Report set(String name, BiFunction<StreamDefinition.Writeable, ValueFile, Written> source) { Instant started = Instant.now();
-StoredStream old = writeable(name);
-Written written;
-String hash;
-try { written = source.apply((StreamDefinition.Writeable) workspace.graph(head()).stream(name), new ValueFile(old.type(), engines.local(), transaction.scratchPath()));
-hash = Sha256.of(written.files().get(0));
-} catch (EdkException e) { throw e.map(each -> each.inStream(name)); } catch (IOException e) { throw EdkException.io("store the value", e); }
-StoredStream value = new StoredStream( name, old.layout(), Planner.valueIdentity(old.type(), hash), new Storage.InFiles( Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))), Run.since(started, List.of(), List.of()));
-if (workspace.damage(old.files()).isEmpty() && new EqualRows(workspace, engines).test(old, value)) {
-value = old.written() ? old : value.as(name, old.layout(), old.identity()); }
-return recompute("set " + name, Map.of(name, value), Set.of()); }
+    public Report set(String name, BiFunction<StreamDefinition.Writeable, ValueFile, Written> source) {
+        Instant started = Instant.now();
+        StoredStream old = writeable(name);
+        Written written;
+        String hash;
+        try {
+            written = source.apply(
+                    (StreamDefinition.Writeable) workspace.graph(head()).stream(name),
+                    new ValueFile(old.type(), engines.local(), transaction.scratchPath()));
+            hash = Sha256.of(written.files().get(0));
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(name));
+        } catch (IOException e) {
+            throw EdkException.io("store the value", e);
+        }
+        StoredStream value = new StoredStream(
+                name,
+                old.layout(),
+                Planner.valueIdentity(old.type(), hash),
+                new Storage.InFiles(
+                        Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))),
+                Run.since(started, List.of(), List.of()));
+        if (workspace.damage(old.files()).isEmpty() && new EqualRows(workspace, engines).test(old, value)) {
+            value = old.written() ? old : value.as(name, old.layout(), old.identity());
+        }
+        return recompute("set " + name, Map.of(name, value), Set.of());
+    }
 
-public Report reset(String name) {
+    public Report reset(String name) {
         return recompute("reset " + writeable(name).name(), Map.of(), Set.of(name));
     }
 

@@ -17,12 +17,9 @@ import dev.edk.internal.run.Merging;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.Run;
-import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -124,7 +121,8 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
         if (stream.initial().isEmpty()) {
             return waiting(stream, List.of(stream.name()), Optional.empty());
         }
-        Identity identity = valueIdentity(stream.type(), ValueFile.hash(stream.type(), stream.initial().get()));
+        Identity identity = valueIdentity(
+                stream.type(), ValueFile.hash(stream.type(), stream.initial().get()));
         // A written value that equals the default is dropped all the same.
         return before(stream)
                 .filter(stored -> stored.written()

@@ -1,6 +1,5 @@
 package dev.edk.internal.deploy.read;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.deploy.observe.ExternalFiles;
@@ -33,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -48,8 +48,8 @@ public final class Catalog implements Streams {
     private final Map<String, Written> computedViews = new HashMap<>();
     private Function<String, Predicate<String>> neededFiles = table -> file -> true;
 
-/** The external folders whose files' footers have been read, by fingerprint. */
-private Map<String, ExternalFolder> folders = new ConcurrentHashMap<>();
+    /** The external folders whose files' footers have been read, by fingerprint. */
+    private Map<String, ExternalFolder> folders = new ConcurrentHashMap<>();
 
     public Catalog(
             Workspace workspace,
@@ -76,11 +76,13 @@ private Map<String, ExternalFolder> folders = new ConcurrentHashMap<>();
     }
 
     /** For another thread, with engines of its own. */
-public Catalog on(Engines others) { Catalog catalog = new Catalog(workspace, streams, graph, base, others);
-catalog.folders = folders;
-return catalog; }
+    public Catalog on(Engines others) {
+        Catalog catalog = new Catalog(workspace, streams, graph, base, others);
+        catalog.folders = folders;
+        return catalog;
+    }
 
-/** A view is computed for this. */
+    /** A view is computed for this. */
     @Override
     public long rows(String name) {
         StoredStream stream = available(name);
@@ -93,7 +95,8 @@ return catalog; }
         StoredStream stream = available(name);
         if (stream.storage() instanceof Storage.External) {
             ExternalFolder listed = unchangedExternal(stream);
-folders.computeIfAbsent(stream.identity().fingerprint(), key -> listed).scan(engine, view, engines.local());
+            folders.computeIfAbsent(stream.identity().fingerprint(), key -> listed)
+                    .scan(engine, view, engines.local());
         } else if (stream.storage() instanceof Storage.InTable table) {
             new TableScan(
                             (StreamDefinition.TableSource) graph.get().stream(name),
@@ -110,7 +113,10 @@ folders.computeIfAbsent(stream.identity().fingerprint(), key -> listed).scan(eng
                                     ? computed(stream).files()
                                     : stream.files().stream()
                                             .map(workspace::path)
-                                            .toList(), stream.fieldsOf(stream.segments()))); } }
+                                            .toList(),
+                            stream.fieldsOf(stream.segments())));
+        }
+    }
 
     /** As {@link Merging.Segments#scan}. An engine skips the files of a folder that a filter on their names rules out. */
     public void scanSegments(Engine engine, String view, String name, Map<Segment, Long> batches) {

@@ -1,8 +1,7 @@
 package dev.edk.internal.deploy.read;
 
-import dev.edk.engine.ImmutableSettings;
-import java.util.function.Function;
 import dev.edk.deploy.Cancellation;
+import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.DuckDialect;
@@ -14,15 +13,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The engines of one command, each started when it is first needed, and the scratch paths that they write to. */
 public final class Engines implements AutoCloseable {
-private static final int MOST_OTHERS = 4;
+    private static final int MOST_OTHERS = 4;
 
     private final Settings settings;
-private final Function<Settings, DuckDb> startLocal;
+    private final Function<Settings, DuckDb> startLocal;
     private final Optional<Supplier<Engine>> startOther;
     private final Supplier<Path> scratch;
     private final Runnable cleanUp;
@@ -32,7 +32,15 @@ private final Function<Settings, DuckDb> startLocal;
     private @Nullable DuckDb local;
     private @Nullable Engine computing;
 
-    private Engines(Settings settings, Function<Settings, DuckDb> startLocal, Optional<Supplier<Engine>> startOther, Supplier<Path> scratch, Runnable cleanUp, Cancellation cancellation) { this.settings = settings; this.startLocal = startLocal;
+    private Engines(
+            Settings settings,
+            Function<Settings, DuckDb> startLocal,
+            Optional<Supplier<Engine>> startOther,
+            Supplier<Path> scratch,
+            Runnable cleanUp,
+            Cancellation cancellation) {
+        this.settings = settings;
+        this.startLocal = startLocal;
         this.startOther = startOther;
         this.scratch = scratch;
         this.cleanUp = cleanUp;
@@ -43,7 +51,8 @@ private final Function<Settings, DuckDb> startLocal;
     /** A writer works in the workspace's own scratch folder. */
     public static Engines ofWriter(Settings settings, Supplier<Path> scratch, Path log, Cancellation cancellation) {
         return new Engines(
-                settings, own -> new DuckDb(own, scratch.get()),
+                settings,
+                own -> new DuckDb(own, scratch.get()),
                 provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log)),
                 scratch,
                 () -> {},
@@ -84,15 +93,30 @@ private final Function<Settings, DuckDb> startLocal;
     }
 
     /** How many pipelines may run side by side, each on {@link #another} engine. A stated memory limit is all for one. */
-public int room() { return startOther.isPresent() || settings.memoryLimit().isPresent() || threads() < 2 ? 0 : Math.min(threads(), MOST_OTHERS); }
+    public int room() {
+        return startOther.isPresent() || settings.memoryLimit().isPresent() || threads() < 2
+                ? 0
+                : Math.min(threads(), MOST_OTHERS);
+    }
 
-private int threads() { return settings.threads().orElse(Runtime.getRuntime().availableProcessors()); }
+    private int threads() {
+        return settings.threads().orElse(Runtime.getRuntime().availableProcessors());
+    }
 
-/** A further embedded engine, for another thread. All of them together have as many threads as this one, and a quarter of its memory. */
-public Engines another() {
-return new Engines(ImmutableSettings.copyOf(settings).withThreads(threads() / room()).withMemoryLimit(local().memoryLimit() / (4L * room())), startLocal, Optional.empty(), scratch, () -> {}, cancellation); }
+    /** A further embedded engine, for another thread. All of them together have as many threads as this one, and a quarter of its memory. */
+    public Engines another() {
+        return new Engines(
+                ImmutableSettings.copyOf(settings)
+                        .withThreads(threads() / room())
+                        .withMemoryLimit(local().memoryLimit() / (4L * room())),
+                startLocal,
+                Optional.empty(),
+                scratch,
+                () -> {},
+                cancellation);
+    }
 
-/** A path that does not exist yet, and lasts as long as the command. */
+    /** A path that does not exist yet, and lasts as long as the command. */
     public Path scratchPath() {
         return scratch.get();
     }
@@ -104,7 +128,7 @@ return new Engines(ImmutableSettings.copyOf(settings).withThreads(threads() / ro
     }
 
     /** Stops what runs. Any thread may call it. */
-public void cancel() {
+    public void cancel() {
         started.forEach(Engine::cancel);
     }
 

@@ -57,12 +57,18 @@ public final class CsvShape {
 
     /** The separators outside quotes and below the header, or -1 if anything is odd. */
     long separators(TextFile file, boolean header) {
-int chunk = file.zipped() ? CHUNK : (int) Math.min(CHUNK, file.path().toFile().length() + 1);
-// The bytes to spare are the line end before a chunk, and those that a search reads past its end.
-byte[] bytes = new byte[1 + chunk + Long.BYTES];
-bytes[0] = '\n';
-try (InputStream in = file.bytes()) { int end = 1 + in.readNBytes(bytes, 1, chunk);
-int from = IntStream.range(1, end) .filter(i -> !header || endsLine(bytes[i])) .findFirst() .orElse(end);
+        int chunk = file.zipped()
+                ? CHUNK
+                : (int) Math.min(CHUNK, file.path().toFile().length() + 1);
+        // The bytes to spare are the line end before a chunk, and those that a search reads past its end.
+        byte[] bytes = new byte[1 + chunk + Long.BYTES];
+        bytes[0] = '\n';
+        try (InputStream in = file.bytes()) {
+            int end = 1 + in.readNBytes(bytes, 1, chunk);
+            int from = IntStream.range(1, end)
+                    .filter(i -> !header || endsLine(bytes[i]))
+                    .findFirst()
+                    .orElse(end);
             for (; end > 1 && !odd; from = 1) {
                 bytes[end] = '\n';
                 int whole = end <= chunk ? end : afterLastLine(bytes, chunk);
@@ -83,7 +89,8 @@ int from = IntStream.range(1, end) .filter(i -> !header || endsLine(bytes[i])) .
     }
 
     /** A line that fills a chunk is left to the reader in Java. */
-    private int afterLastLine(byte[] bytes, int chunk) { int last = chunk;
+    private int afterLastLine(byte[] bytes, int chunk) {
+        int last = chunk;
         while (!endsLine(bytes[last])) {
             last--;
         }

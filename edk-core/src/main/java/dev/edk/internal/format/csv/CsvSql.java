@@ -1,6 +1,5 @@
 package dev.edk.internal.format.csv;
 
-import java.util.Collections;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.TextFile;
 import dev.edk.internal.format.grid.Heading;
@@ -19,11 +18,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+
 /**
  * The query by which the engine reads CSV files of one form. In the {@code plain} columns, {@link CsvShape} vouches for the characters of
  * numbers. {@code lookalikes} says that a blank row or a second header would pass for values.
  */
-record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> positions, char separator, boolean zipped, Mark mark, boolean plain, boolean lookalikes) {
+record CsvSql(
+        Type row,
+        ReadOptions options,
+        List<String> found,
+        List<Integer> positions,
+        char separator,
+        boolean zipped,
+        Mark mark,
+        boolean plain,
+        boolean lookalikes) {
     /** What is known of the decimal mark. */
     enum Mark {
         POINT,
@@ -35,12 +44,25 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
 
     static CsvSql of(Reading reading, Heading heading, TextFile body, Survey survey) {
         char separator = heading.grid().separator().orElseThrow();
-        Mark mark = reading.options().decimalMark().map(declared -> declared == ',').or(survey.spellings()::decimalComma)
+        Mark mark = reading.options()
+                .decimalMark()
+                .map(declared -> declared == ',')
+                .or(survey.spellings()::decimalComma)
                 .map(comma -> comma ? Mark.COMMA : Mark.POINT)
                 .orElse(separator == ',' ? Mark.LIKELY_POINT : Mark.UNKNOWN);
-        return new CsvSql(reading.row(), reading.options(), heading.found(), heading.positions(), separator, body.zipped(), mark,
+        return new CsvSql(
+                reading.row(),
+                reading.options(),
+                heading.found(),
+                heading.positions(),
+                separator,
+                body.zipped(),
+                mark,
                 reading.options().nullMarkers().isEmpty(),
-                survey.headerReadsAsRow() || reading.row().fields().stream().allMatch(field -> field.type().nullable() || field.type().kind() == Kind.STRING));
+                survey.headerReadsAsRow()
+                        || reading.row().fields().stream()
+                                .allMatch(field ->
+                                        field.type().nullable() || field.type().kind() == Kind.STRING));
     }
 
     /** The same for numbers in any spelling. */
@@ -54,7 +76,10 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
 
     /** The kinds of the plain columns, by their places in the file. */
     Map<Integer, Kind> plainColumns() {
-        return IntStream.range(0, positions.size()).filter(i -> plain && casts(i)).boxed().collect(Collectors.toMap(positions::get, i -> type(i).kind()));
+        return IntStream.range(0, positions.size())
+                .filter(i -> plain && casts(i))
+                .boxed()
+                .collect(Collectors.toMap(positions::get, i -> type(i).kind()));
     }
 
     private Type type(int column) {
@@ -67,18 +92,27 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
 
     /** Whether the engine's own cast is tried first. */
     private boolean casts(int column) {
-        return type(column).kind() == Kind.INTEGER || (type(column).kind() == Kind.FLOAT && (mark == Mark.POINT || mark == Mark.LIKELY_POINT));
+        return type(column).kind() == Kind.INTEGER
+                || (type(column).kind() == Kind.FLOAT && (mark == Mark.POINT || mark == Mark.LIKELY_POINT));
     }
 
     /** The table that {@link #values} are of. */
     String from(Sql sql, List<Path> files) {
         List<String> columns = new ArrayList<>(List.of("*", "file_index"));
-        IntStream.range(0, positions.size()).filter(this::casts).forEach(i -> columns.add(sql.tryCast(cell(i), type(i)) + " AS n" + i));
+        IntStream.range(0, positions.size())
+                .filter(this::casts)
+                .forEach(i -> columns.add(sql.tryCast(cell(i), type(i)) + " AS n" + i));
         return Sql.fill(
                 "(SELECT $0 FROM read_csv([$1], auto_detect = false, header = $2, delim = $3, quote = '\"', escape = '\"', comment = '', strict_mode = true,"
                         + " hive_partitioning = false, compression = $4, columns = {$5}))",
-                Sql.list(columns), Sql.list(files.stream().map(Quoting.STANDARD::path).toList()), options.header(), sql.text(Character.toString(separator)), zipped ? "'gzip'" : "'none'",
-                Sql.list(IntStream.range(0, found.size()).mapToObj(i -> "'t" + i + "': 'VARCHAR'").toList()));
+                Sql.list(columns),
+                Sql.list(files.stream().map(Quoting.STANDARD::path).toList()),
+                options.header(),
+                sql.text(Character.toString(separator)),
+                zipped ? "'gzip'" : "'none'",
+                Sql.list(IntStream.range(0, found.size())
+                        .mapToObj(i -> "'t" + i + "': 'VARCHAR'")
+                        .toList()));
     }
 
     List<String> values(Sql sql) {
@@ -95,7 +129,12 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
             repeated.add(Sql.fill("$0 IN ($1, $2)", cell(i), sql.text(header), sql.text("\uFEFF" + header)));
         }
         if (lookalikes) {
-            values.set(0, Sql.when(Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated), cells.unusual(), values.get(0)));
+            values.set(
+                    0,
+                    Sql.when(
+                            Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated),
+                            cells.unusual(),
+                            values.get(0)));
         }
         return values;
     }
@@ -109,12 +148,17 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
         String cast = "n" + column;
         if (plain && casts(column)) {
             // Numbers are most of the work. Where their characters are checked, the engine's own cast is exact.
-            return Sql.when(type.kind() == Kind.INTEGER ? cast + " IS NOT NULL" : "isfinite(" + cast + ")", cast, cells.unusual());
+            return Sql.when(
+                    type.kind() == Kind.INTEGER ? cast + " IS NOT NULL" : "isfinite(" + cast + ")",
+                    cast,
+                    cells.unusual());
         }
         List<String> readings = new ArrayList<>();
         if (casts(column)) {
             // Otherwise the cast is checked here, by something cheaper than a pattern.
-            String exact = type.kind() == Kind.INTEGER ? "CAST($0 AS VARCHAR) = $1" : "isfinite($0) AND NOT contains($1, '_') AND NOT contains($1, '+-')";
+            String exact = type.kind() == Kind.INTEGER
+                    ? "CAST($0 AS VARCHAR) = $1"
+                    : "isfinite($0) AND NOT contains($1, '_') AND NOT contains($1, '+-')";
             readings.add(Sql.when(Sql.fill(exact, cast, cell), cast));
         }
         if (type.kind().number()) {
@@ -135,10 +179,20 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
         return switch (mark) {
             case UNKNOWN -> List.of(Sql.when("NOT contains(" + cell + ", '.')", cells.standard(type, cell)));
             case LIKELY_POINT -> List.of(cells.standard(type, cell));
-            case POINT -> List.of(cells.standard(type, cell), Sql.when(Sql.fill(grouped, cell, ",", "."), cells.standard(type, "replace(" + cell + ", ',', '')")));
-            case COMMA -> List.of(
-                    Sql.when("NOT contains(" + cell + ", '.')", cells.standard(type, "replace(" + cell + ", ',', '.')")),
-                    Sql.when(separator == ',' ? "false" : Sql.fill(grouped, cell, ".", ","), cells.standard(type, "replace(replace(" + cell + ", '.', ''), ',', '.')")));
+            case POINT ->
+                List.of(
+                        cells.standard(type, cell),
+                        Sql.when(
+                                Sql.fill(grouped, cell, ",", "."),
+                                cells.standard(type, "replace(" + cell + ", ',', '')")));
+            case COMMA ->
+                List.of(
+                        Sql.when(
+                                "NOT contains(" + cell + ", '.')",
+                                cells.standard(type, "replace(" + cell + ", ',', '.')")),
+                        Sql.when(
+                                separator == ',' ? "false" : Sql.fill(grouped, cell, ".", ","),
+                                cells.standard(type, "replace(replace(" + cell + ", '.', ''), ',', '.')")));
         };
     }
 
@@ -146,7 +200,10 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
     private String dayAndClock(CellSql cells, int column) {
         return Sql.when(
                 "regexp_full_match(" + cell(column) + ", '[0-9./-]{8,10} ([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?')",
-                Sql.fill("make_timestamptz(epoch_us($0) + epoch_us(CAST(split_part($1, ' ', 2) AS TIME)))", cells.inJava(column, type(column), "split_part(" + cell(column) + ", ' ', 1)"), cell(column)));
+                Sql.fill(
+                        "make_timestamptz(epoch_us($0) + epoch_us(CAST(split_part($1, ' ', 2) AS TIME)))",
+                        cells.inJava(column, type(column), "split_part(" + cell(column) + ", ' ', 1)"),
+                        cell(column)));
     }
 
     /** A cell's value, or what an empty cell or a marker amounts to. */
@@ -154,7 +211,8 @@ record CsvSql(Type row, ReadOptions options, List<String> found, List<Integer> p
         if (type.kind() == Kind.STRING && !type.nullable()) {
             return "coalesce(" + cell + ", '')";
         }
-        Sql sql = cells.sql(); String unusual = cells.unusual();
+        Sql sql = cells.sql();
+        String unusual = cells.unusual();
         String absent = type.nullable() ? "NULL" : unusual;
         if (markers.texts().isEmpty()) {
             return type.nullable() ? Sql.when(cell + " IS NULL", absent, value) : value;

@@ -1,6 +1,7 @@
 package dev.edk.internal.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+
 /**
  * Reads a CSV file on the engine's own reader. It accepts only what {@link GridReading} would read to the same values and notes.
  * {@code body} is the file from its header on, in UTF-8.
@@ -51,7 +53,8 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
         try {
             Survey survey = new Survey(reading, heading, sampleRows);
             TextFile body = body(reading, ((CsvGrid) heading.grid()).skipped());
-            return Optional.of(new QuickCsv(reading, body, survey, CsvSql.of(reading, heading, body, survey))).filter(file -> survey.hasRows());
+            return Optional.of(new QuickCsv(reading, body, survey, CsvSql.of(reading, heading, body, survey)))
+                    .filter(file -> survey.hasRows());
         } catch (EdkException | IOException reportedByTheReader) {
             reading.engine().checkCancelled();
             return Optional.empty();
@@ -70,7 +73,8 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
             }
         }
         Files.createDirectories(reading.folder());
-        try (BufferedReader in = new BufferedReader(file.open()); Writer out = Files.newBufferedWriter(copyOf(reading))) {
+        try (BufferedReader in = new BufferedReader(file.open());
+                Writer out = Files.newBufferedWriter(copyOf(reading))) {
             for (long i = 0; i < skipped; i++) {
                 in.readLine();
             }
@@ -85,24 +89,28 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
 
     /** The separators that a pass over the bytes counts, or -1 if it finds anything odd. */
     long separators() {
-        return new CsvShape(query.separator(), query.found().size(), query.plainColumns(), query.search()).separators(body, reading.options().header());
+        return new CsvShape(query.separator(), query.found().size(), query.plainColumns(), query.search())
+                .separators(body, reading.options().header());
     }
-
-    
 
     private Optional<Loaded> load() throws IOException {
         CellSql.readBy(reading.engine(), (file, column, text) -> survey.read(column, text));
-        Optional<Loaded> loaded = attempt(CompletableFuture.supplyAsync(this::separators, work -> new Thread(work, "edk-csv").start()));
+        Optional<Loaded> loaded =
+                attempt(CompletableFuture.supplyAsync(this::separators, work -> new Thread(work, "edk-csv").start()));
         if (loaded.isEmpty() && !query.plainColumns().isEmpty()) {
             long separators = checked().separators();
             loaded = separators < 0 ? loaded : checked().attempt(CompletableFuture.completedFuture(separators));
         }
-        return loaded.filter(each -> query.search() == Totals.Search.OFF || !new SumSearch(reading.engine(), reading.target(), reading.fields(reading.row())).finds(each.rows().rows()))
+        return loaded.filter(each -> query.search() == Totals.Search.OFF
+                        || !new SumSearch(reading.engine(), reading.target(), reading.fields(reading.row()))
+                                .finds(each.rows().rows()))
                 .map(each -> new Loaded(each.rows(), each.rejected(), survey.notes()));
     }
 
     private Optional<Loaded> attempt(CompletableFuture<Long> separators) throws IOException {
         Sql sql = new Sql(reading.engine().dialect());
-        return reading.byEngine(query.values(sql), query.from(sql, List.of(body.path()))).filter(each -> separators.join() == each.rows().rows() * (query.found().size() - 1) && survey.holds());
+        return reading.byEngine(query.values(sql), query.from(sql, List.of(body.path())))
+                .filter(each ->
+                        separators.join() == each.rows().rows() * (query.found().size() - 1) && survey.holds());
     }
 }

@@ -25,6 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** Reads many small CSV files of one folder in one statement and into one Parquet file, each to the rows that {@link QuickCsv} would give. */
 public final class SmallCsvFiles {
     private static final long LARGEST_BYTES = 1 << 20;
@@ -59,7 +60,8 @@ public final class SmallCsvFiles {
         for (int from = 0; readings.size() >= MANY && from < readings.size(); from += PACK_FILES) {
             readings.subList(from, Math.min(readings.size(), from + PACK_FILES)).parallelStream()
                     .flatMap(reading -> member(reading).stream())
-                    .collect(Collectors.groupingBy(member -> member.file().query(), LinkedHashMap::new, Collectors.toList()))
+                    .collect(Collectors.groupingBy(
+                            member -> member.file().query(), LinkedHashMap::new, Collectors.toList()))
                     .values()
                     .forEach(files::pack);
         }
@@ -72,7 +74,8 @@ public final class SmallCsvFiles {
             if (reading.format() != FileFormat.CSV || bytes > LARGEST_BYTES) {
                 return Optional.empty();
             }
-            return QuickCsv.of(reading, Heading.ofCsv(reading.text(), reading.headers(), reading.options()), SAMPLE_ROWS)
+            return QuickCsv.of(
+                            reading, Heading.ofCsv(reading.text(), reading.headers(), reading.options()), SAMPLE_ROWS)
                     .flatMap(file -> counted(file, bytes).or(() -> counted(file.checked(), bytes)));
         } catch (EdkException | IOException reportedByTheReader) {
             return Optional.empty();
@@ -83,7 +86,9 @@ public final class SmallCsvFiles {
     private static Optional<Member> counted(QuickCsv file, long bytes) {
         long separators = file.separators();
         int each = file.query().found().size() - 1;
-        return separators > 0 && each > 0 && separators % each == 0 ? Optional.of(new Member(file, bytes, separators / each)) : Optional.empty();
+        return separators > 0 && each > 0 && separators % each == 0
+                ? Optional.of(new Member(file, bytes, separators / each))
+                : Optional.empty();
     }
 
     /** One bad file fails a statement, so the halves are then tried apart. */
@@ -100,20 +105,32 @@ public final class SmallCsvFiles {
             return;
         }
         Reading first = members.get(0).file().reading();
-        Map<Long, SumSearch.Part> found = new SumSearch(engine, file, first.fields(first.row())).parts(Layout.FILE_START.name());
+        Map<Long, SumSearch.Part> found =
+                new SumSearch(engine, file, first.fields(first.row())).parts(Layout.FILE_START.name());
         List<Member> sound = IntStream.range(0, members.size())
                 .filter(i -> confirms(members.get(i), found.get(starts.get(i))))
                 .mapToObj(members::get)
                 .toList();
         if (sound.size() < members.size()) {
             pack(sound);
-        } else if (found.entrySet().stream().allMatch(part -> part.getKey() == part.getValue().first())) {
-            packs.add(new Pack(file, members.stream().map(member -> new Part(name(member), member.rows(), member.file().survey().notes())).toList()));
+        } else if (found.entrySet().stream()
+                .allMatch(part -> part.getKey() == part.getValue().first())) {
+            packs.add(new Pack(
+                    file,
+                    members.stream()
+                            .map(member -> new Part(
+                                    name(member),
+                                    member.rows(),
+                                    member.file().survey().notes()))
+                            .toList()));
         }
     }
 
     private static boolean confirms(Member member, SumSearch.@Nullable Part stored) {
-        return stored != null && stored.rows() == member.rows() && member.file().survey().holds() && !(stored.mayHaveTotal() && member.file().query().search() == Totals.Search.ON);
+        return stored != null
+                && stored.rows() == member.rows()
+                && member.file().survey().holds()
+                && !(stored.mayHaveTotal() && member.file().query().search() == Totals.Search.ON);
     }
 
     private static String name(Member member) {
@@ -123,15 +140,36 @@ public final class SmallCsvFiles {
     private boolean convert(List<Member> members, List<Long> starts, Path file) {
         Sql sql = new Sql(engine.dialect());
         QuickCsv first = members.get(0).file();
-        CellSql.readBy(engine, (index, column, text) -> members.get(index).file().survey().read(column, text));
+        CellSql.readBy(
+                engine,
+                (index, column, text) -> members.get(index).file().survey().read(column, text));
         String ofFile = "[$0][CAST(file_index AS BIGINT) + 1]";
         List<String> values = new ArrayList<>(first.query().values(sql));
-        values.add(0, Sql.fill(ofFile, Sql.list(members.stream().map(member -> sql.text(name(member))).toList())));
+        values.add(
+                0,
+                Sql.fill(
+                        ofFile,
+                        Sql.list(members.stream()
+                                .map(member -> sql.text(name(member)))
+                                .toList())));
         values.add(sql.cast(Sql.fill(ofFile, Sql.list(starts)), Type.INTEGER));
-        List<Field> fields = new ArrayList<>(first.reading().fields(first.reading().row()));
+        List<Field> fields =
+                new ArrayList<>(first.reading().fields(first.reading().row()));
         fields.add(Layout.FILE_START);
         try {
-            return first.reading().copy(values, fields, first.query().from(sql, members.stream().map(member -> member.file().body().path()).toList()), file).isPresent();
+            return first.reading()
+                    .copy(
+                            values,
+                            fields,
+                            first.query()
+                                    .from(
+                                            sql,
+                                            members.stream()
+                                                    .map(member ->
+                                                            member.file().body().path())
+                                                    .toList()),
+                            file)
+                    .isPresent();
         } catch (IOException e) {
             throw EdkException.io("write to " + file, e);
         }

@@ -1,6 +1,5 @@
 package dev.edk.internal.format.folder;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
@@ -37,6 +36,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A folder of Parquet files that engines read where it lies, if they can. What they cannot is left to the reader of any other Parquet file. */
 public final class ExternalFolder {
@@ -56,7 +56,7 @@ public final class ExternalFolder {
     private final StreamDefinition.External source;
     private final Address folder;
     private final ListedFiles files;
-private @Nullable List<Group> groups;
+    private @Nullable List<Group> groups;
 
     /** A file that the engines cannot read as it lies, and why. The reason completes a sentence about the file. */
     public record Obstacle(String file, String reason) {}
@@ -154,10 +154,14 @@ private @Nullable List<Group> groups;
         return names.stream().map(root::resolve).toList();
     }
 
-    private synchronized List<Group> groups(DuckDb local) { if (groups == null) { groups = readGroups(local); }
-return groups; }
+    private synchronized List<Group> groups(DuckDb local) {
+        if (groups == null) {
+            groups = readGroups(local);
+        }
+        return groups;
+    }
 
-private List<Group> readGroups(DuckDb local) {
+    private List<Group> readGroups(DuckDb local) {
         List<String> names = List.copyOf(files.names());
         Path footers = files.footers(local);
         List<ParquetSchema> schemas = ParquetSchema.of(
@@ -173,7 +177,10 @@ private List<Group> readGroups(DuckDb local) {
         List<String> headers = source.row().names().stream()
                 .map(name -> source.headers().getOrDefault(name, name))
                 .toList();
-        List<Group> found = new ArrayList<>(); alike.forEach((form, members) -> { try { found.add(new Group(
+        List<Group> found = new ArrayList<>();
+        alike.forEach((form, members) -> {
+            try {
+                found.add(new Group(
                         form.schema(),
                         members,
                         form.schema()
@@ -182,9 +189,10 @@ private List<Group> readGroups(DuckDb local) {
                 throw e.at(new Location(shown(members.get(0)), 0));
             }
         });
-        return found; }
+        return found;
+    }
 
-private ParquetValue value(Group group, int field) {
+    private ParquetValue value(Group group, int field) {
         return ParquetValue.of(
                 group.schema(), group.names().get(field), source.row().fields().get(field), source.headers());
     }

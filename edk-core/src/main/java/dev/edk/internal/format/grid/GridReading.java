@@ -1,102 +1,123 @@
 package dev.edk.internal.format.grid;
 
-import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.format.Intake;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
-import dev.edk.internal.format.spelling.NullMarkers;
-import dev.edk.internal.format.spelling.Spellings;
 import dev.edk.internal.format.totals.Totals;
-import dev.edk.internal.format.xlsx.CellFormat;
-import dev.edk.internal.format.xlsx.SheetGrid;
 import dev.edk.internal.graph.ReadOptions;
-import dev.edk.internal.value.BadValue;
-import dev.edk.internal.value.JsonValueReader;
-import dev.edk.type.Field;
-import dev.edk.type.Kind;
-import dev.edk.type.Type;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a CSV file or a sheet in Java: in one pass if its first rows show how it spells its values, and otherwise in two. */
 public final class GridReading {
-private static final String IF_DATA = " If it is data, add .keepTotals().";
-private static final int SAMPLE_ROWS = 1000;
+    private static final String IF_DATA = " If it is data, add .keepTotals().";
+    private static final int SAMPLE_ROWS = 1000;
 
-private final Reading reading;
-private final Heading heading;
-private final Survey survey;
-private final boolean seeksTotals;
-private final boolean skipsTotals;
-private final Totals totals;
+    private final Reading reading;
+    private final Heading heading;
+    private final Survey survey;
+    private final boolean seeksTotals;
+    private final boolean skipsTotals;
+    private final Totals totals;
 
-/** The rows that wait until it is known whether they are near the end. */
-private final Deque<Grid.Line> ahead = new ArrayDeque<>();
+    /** The rows that wait until it is known whether they are near the end. */
+    private final Deque<Grid.Line> ahead = new ArrayDeque<>();
 
-private long seen;
-private long taken;
+    private long seen;
+    private long taken;
 
-/** The row at hand and those below it, counted only near the end. */
-private long left;
-private int footer;
-private long skippedTotals;
-private long firstTotal;
+    /** The row at hand and those below it, counted only near the end. */
+    private long left;
 
-private GridReading(Reading reading, Heading heading, Survey survey) {
-this.reading = reading;
-this.heading = heading;
-this.survey = survey;
-ReadOptions options = reading.options();
-seeksTotals = Totals.search(options, reading.row()) == Totals.Search.ON;
-skipsTotals = options.totals().equals(Optional.of(ReadOptions.TotalRows.SKIP));
-totals = new Totals(reading.row().fields().size(), skipsTotals); }
+    private int footer;
+    private long skippedTotals;
+    private long firstTotal;
 
-public static Loaded load(Reading reading, Heading heading) throws IOException { return load(reading, heading, SAMPLE_ROWS); }
+    private GridReading(Reading reading, Heading heading, Survey survey) {
+        this.reading = reading;
+        this.heading = heading;
+        this.survey = survey;
+        ReadOptions options = reading.options();
+        seeksTotals = Totals.search(options, reading.row()) == Totals.Search.ON;
+        skipsTotals = options.totals().equals(Optional.of(ReadOptions.TotalRows.SKIP));
+        totals = new Totals(reading.row().fields().size(), skipsTotals);
+    }
 
-/** Only a survey of all rows can say which problem is the file's first, and how to mend it. */
-public static Loaded load(Reading reading, Heading heading, long sampleRows) throws IOException {
-boolean whole = sampleRows == Survey.ALL_ROWS;
-try { Survey survey = new Survey(reading, heading, sampleRows);
-whole = survey.whole();
-Loaded loaded = new GridReading(reading, heading, survey).convert();
-if (whole || survey.holds()) { return loaded; }
-} catch (EdkException e) { if (whole || e.code() == Code.CANCELLED) { throw e; } }
-return load(reading, heading, Survey.ALL_ROWS); }
+    public static Loaded load(Reading reading, Heading heading) throws IOException {
+        return load(reading, heading, SAMPLE_ROWS);
+    }
 
-private Loaded convert() throws IOException {
-long surveyed = survey.shapes().rows();
-try (Intake intake = new Intake(reading)) {
-Grid.Visitor each = line -> { if (++seen > surveyed) { survey.observe(line); }
-ahead.add(line);
-if (ahead.size() > RowShapes.LONGEST_FOOTER + 1) { takeNext(intake); }
-return true; };
-if (survey.whole()) { survey.rows(each); } else { RowsAhead.read(survey::rows, each); }
-footer = survey.shapes().footer(line -> survey.convert(line).problem().isEmpty());
-while (!ahead.isEmpty()) { takeNext(intake); }
-List<Diagnostic> notes = new ArrayList<>(survey.notes());
-if (skippedTotals > 0) { notes.add(Code.LOGGED .because("Skipped " + Text.count(skippedTotals, "row") + " of totals, the first on this line.") .at(place(firstTotal))); }
-totals.doubt().map(this::warning).ifPresent(notes::add);
-return intake.finish(notes); } }
+    /** Only a survey of all rows can say which problem is the file's first, and how to mend it. */
+    public static Loaded load(Reading reading, Heading heading, long sampleRows) throws IOException {
+        boolean whole = sampleRows == Survey.ALL_ROWS;
+        try {
+            Survey survey = new Survey(reading, heading, sampleRows);
+            whole = survey.whole();
+            Loaded loaded = new GridReading(reading, heading, survey).convert();
+            if (whole || survey.holds()) {
+                return loaded;
+            }
+        } catch (EdkException e) {
+            if (whole || e.code() == Code.CANCELLED) {
+                throw e;
+            }
+        }
+        return load(reading, heading, Survey.ALL_ROWS);
+    }
 
-private Location place(long line) { return survey.place(line); }
+    private Loaded convert() throws IOException {
+        long surveyed = survey.shapes().rows();
+        try (Intake intake = new Intake(reading)) {
+            Grid.Visitor each = line -> {
+                if (++seen > surveyed) {
+                    survey.observe(line);
+                }
+                ahead.add(line);
+                if (ahead.size() > RowShapes.LONGEST_FOOTER + 1) {
+                    takeNext(intake);
+                }
+                return true;
+            };
+            if (survey.whole()) {
+                survey.rows(each);
+            } else {
+                RowsAhead.read(survey::rows, each);
+            }
+            footer = survey.shapes()
+                    .footer(line -> survey.convert(line).problem().isEmpty());
+            while (!ahead.isEmpty()) {
+                takeNext(intake);
+            }
+            List<Diagnostic> notes = new ArrayList<>(survey.notes());
+            if (skippedTotals > 0) {
+                notes.add(Code.LOGGED
+                        .because("Skipped " + Text.count(skippedTotals, "row") + " of totals, the first on this line.")
+                        .at(place(firstTotal)));
+            }
+            totals.doubt().map(this::warning).ifPresent(notes::add);
+            return intake.finish(notes);
+        }
+    }
 
-private void takeNext(Intake intake) throws IOException {
-left = ahead.size();
-taken++;
-Grid.Line line = ahead.remove();
-Survey.Converted row = survey.convert(line);
+    private Location place(long line) {
+        return survey.place(line);
+    }
+
+    private void takeNext(Intake intake) throws IOException {
+        left = ahead.size();
+        taken++;
+        Grid.Line line = ahead.remove();
+        Survey.Converted row = survey.convert(line);
         boolean total = seeksTotals && totals.isTotal(line, numbers(row), left - 1);
         // What is rejected anyway is not counted.
         boolean rejected =
@@ -165,5 +186,4 @@ Survey.Converted row = survey.convert(line);
                         + IF_DATA)
                 .at(place(doubt.line().number()));
     }
-
 }

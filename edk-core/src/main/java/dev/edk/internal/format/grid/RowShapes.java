@@ -39,9 +39,14 @@ final class RowShapes {
     }
 
     /** Whether all rows so far have the same surplus of cells. */
-boolean allowsSurplus() { return csv && even && !tail.isEmpty() && tail.getLast().cells().size() > heading.found().size(); }
+    boolean allowsSurplus() {
+        return csv
+                && even
+                && !tail.isEmpty()
+                && tail.getLast().cells().size() > heading.found().size();
+    }
 
-/** What is wrong with a row as a whole. */
+    /** What is wrong with a row as a whole. */
     Optional<Diagnostic> problem(Grid.Line line) {
         int size = line.cells().size();
         int named = heading.found().size();
@@ -58,7 +63,10 @@ boolean allowsSurplus() { return csv && even && !tail.isEmpty() && tail.getLast(
         if (heading.line() > 0
                 && width > 1
                 && size > 0
-                && line.cell(0).text().replace("\uFEFF", "").equals(heading.found().get(0))
+                && line.cell(0)
+                        .text()
+                        .replace("\uFEFF", "")
+                        .equals(heading.found().get(0))
                 && line.texts().subList(1, size).equals(heading.found().subList(1, named))) {
             return Optional.of(Code.BAD_VALUE
                     .because("The header appears again, as if files were pasted together.")

@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** Parses a grid on a thread of its own, while the calling one takes the rows. */
 final class RowsAhead {
@@ -32,7 +32,8 @@ final class RowsAhead {
 
     static void read(Source source, Grid.Visitor visitor) throws IOException {
         RowsAhead rows = new RowsAhead();
-        CompletableFuture<Void> parsing = CompletableFuture.runAsync(() -> rows.parse(source), work -> new Thread(work, "edk-rows").start());
+        CompletableFuture<Void> parsing =
+                CompletableFuture.runAsync(() -> rows.parse(source), work -> new Thread(work, "edk-rows").start());
         rows.take(visitor);
         try {
             parsing.join();

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How a grid's cells become values, as far as its first rows show. Whoever reads further rows has it {@link #observe} them, and in the
  * end asks whether it {@link #holds}. If so, a survey of all rows would have read them alike.
@@ -85,17 +86,27 @@ public final class Survey {
     }
 
     /** Whether it has seen every row by itself. */
-    boolean whole() { return whole; }
+    boolean whole() {
+        return whole;
+    }
 
     /** Of the rows that it has seen or was shown. */
-    RowShapes shapes() { return shapes; }
+    RowShapes shapes() {
+        return shapes;
+    }
 
-    public boolean hasRows() { return shapes.rows() > 0; }
+    public boolean hasRows() {
+        return shapes.rows() > 0;
+    }
 
-    public Spellings spellings() { return spellings; }
+    public Spellings spellings() {
+        return spellings;
+    }
 
     /** What the author should know about the reading. */
-    public List<Diagnostic> notes() { return List.copyOf(notes); }
+    public List<Diagnostic> notes() {
+        return List.copyOf(notes);
+    }
 
     void observe(Grid.Line line) {
         shapes.observe(line);
@@ -122,7 +133,11 @@ public final class Survey {
     /** Whether the header, if it stood among the rows again, would be one of values. */
     public boolean headerReadsAsRow() {
         try {
-            IntStream.range(0, fields.size()).forEach(i -> value(i, new Grid.Cell(heading.found().get(heading.positions().get(i)), Grid.Origin.BARE)));
+            IntStream.range(0, fields.size())
+                    .forEach(i -> value(
+                            i,
+                            new Grid.Cell(
+                                    heading.found().get(heading.positions().get(i)), Grid.Origin.BARE)));
             return true;
         } catch (BadValue e) {
             return false;
@@ -171,7 +186,10 @@ public final class Survey {
                 && IntStream.range(0, heading.width())
                         .noneMatch(i -> line.cell(i).text().isBlank());
     }
-    Location place(long line) { return new Location(reading.shown(), line); }
+
+    Location place(long line) {
+        return new Location(reading.shown(), line);
+    }
 
     Converted convert(Grid.Line line) {
         Optional<Diagnostic> problem = shapes.problem(line);

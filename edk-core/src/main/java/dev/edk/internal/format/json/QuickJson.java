@@ -1,5 +1,6 @@
 package dev.edk.internal.format.json;
 
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.edk.diagnostic.Limits;
@@ -29,7 +30,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.core.JsonLocation;
 
 /**
  * Reads flat JSON rows by copying the text of their values to a CSV file, which the engine converts. It accepts only what
@@ -60,7 +60,10 @@ public final class QuickJson {
 
     public Optional<Loaded> load() throws IOException {
         ReadOptions options = reading.options();
-        if (options.dateFormat().isPresent() || options.decimalMark().isPresent() || !options.nullMarkers().isEmpty() || reading.row().holds(type -> type.kind().nested())) {
+        if (options.dateFormat().isPresent()
+                || options.decimalMark().isPresent()
+                || !options.nullMarkers().isEmpty()
+                || reading.row().holds(type -> type.kind().nested())) {
             return Optional.empty();
         }
         Path cells = reading.folder().resolve("cells.csv");
@@ -72,7 +75,8 @@ public final class QuickJson {
     }
 
     private boolean copy(Path cells) {
-        try (JsonParser in = ValueJson.FACTORY.createParser(reading.text().open()); Writer out = Files.newBufferedWriter(cells)) {
+        try (JsonParser in = ValueJson.FACTORY.createParser(reading.text().open());
+                Writer out = Files.newBufferedWriter(cells)) {
             long line = 0;
             JsonToken token = in.nextToken();
             boolean array = format == FileFormat.JSON && token == JsonToken.START_ARRAY;
@@ -83,7 +87,8 @@ public final class QuickJson {
                 }
                 JsonLocation end = in.currentLocation();
                 if (end.getCharOffset() - start.getCharOffset() > Limits.ROW_LENGTH / 2
-                        || (format == FileFormat.JSONL && (start.getLineNr() == line || end.getLineNr() != start.getLineNr()))) {
+                        || (format == FileFormat.JSONL
+                                && (start.getLineNr() == line || end.getLineNr() != start.getLineNr()))) {
                     return false;
                 }
                 line = end.getLineNr();
@@ -94,7 +99,8 @@ public final class QuickJson {
                 }
             }
             out.append(lines);
-            return (array ? token == JsonToken.END_ARRAY && in.nextToken() == null : token == null) && met.cardinality() == fields.size();
+            return (array ? token == JsonToken.END_ARRAY && in.nextToken() == null : token == null)
+                    && met.cardinality() == fields.size();
         } catch (IOException reportedByTheReader) {
             return false;
         }
@@ -118,7 +124,9 @@ public final class QuickJson {
         for (String text : texts) {
             lines.append(',');
             if (text != null) {
-                lines.append('"').append(text.indexOf('"') < 0 ? text : text.replace("\"", "\"\"")).append('"');
+                lines.append('"')
+                        .append(text.indexOf('"') < 0 ? text : text.replace("\"", "\"\""))
+                        .append('"');
             }
         }
         lines.append('\n');
@@ -139,19 +147,30 @@ public final class QuickJson {
     }
 
     private Optional<Loaded> convert(Path file) throws IOException {
-        CellSql cells = new CellSql(new Sql(reading.engine().dialect()), reading.options().zoneId());
-        CellSql.readBy(reading.engine(), (only, column, text) -> text.isBlank() ? null : ScalarText.parse(fields.get(column).type(), text, cells.zone()));
+        CellSql cells = new CellSql(
+                new Sql(reading.engine().dialect()), reading.options().zoneId());
+        CellSql.readBy(
+                reading.engine(),
+                (only, column, text) -> text.isBlank()
+                        ? null
+                        : ScalarText.parse(fields.get(column).type(), text, cells.zone()));
         List<String> values = IntStream.range(0, fields.size())
                 .mapToObj(i -> {
                     Type type = fields.get(i).type();
-                    return cells.first(type, type.kind() == Kind.STRING ? List.of("t" + i) : List.of(cells.standard(type, "t" + i), cells.inJava(i, type, "t" + i)));
+                    return cells.first(
+                            type,
+                            type.kind() == Kind.STRING
+                                    ? List.of("t" + i)
+                                    : List.of(cells.standard(type, "t" + i), cells.inJava(i, type, "t" + i)));
                 })
                 .toList();
         String from = Sql.fill(
                 "read_csv($0, auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"', new_line = '\\n', comment = '', strict_mode = true,"
                         + " allow_quoted_nulls = false, hive_partitioning = false, columns = {'start': 'VARCHAR', $1})",
                 Quoting.STANDARD.path(file),
-                Sql.list(IntStream.range(0, fields.size()).mapToObj(i -> "'t" + i + "': 'VARCHAR'").toList()));
+                Sql.list(IntStream.range(0, fields.size())
+                        .mapToObj(i -> "'t" + i + "': 'VARCHAR'")
+                        .toList()));
         return reading.byEngine(values, from).filter(loaded -> loaded.rows().rows() == rows);
     }
 }

@@ -1,8 +1,5 @@
 package dev.edk.internal.format.json;
 
-import dev.edk.internal.sql.Term;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -11,7 +8,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.graph.FileFormat;
-import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.RowFile;
 import dev.edk.internal.engine.Table;
@@ -19,10 +15,10 @@ import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.TextFile;
-import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Constant;
@@ -40,37 +36,62 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a new value for a writeable stream to Parquet, in a new folder. It refuses a repeated key. */
 public record ValueFile(StreamType type, DuckDb engine, Path folder) {
-/** Takes the entries of a collection as [key, row], or the one value. */
-private interface Entries { void add(@Nullable Object entry) throws IOException; }
+    /** Takes the entries of a collection as [key, row], or the one value. */
+    private interface Entries {
+        void add(@Nullable Object entry) throws IOException;
+    }
 
-/** Hands over canonical entries. */
-private interface Source { void read(Entries entries) throws IOException; }
+    /** Hands over canonical entries. */
+    private interface Source {
+        void read(Entries entries) throws IOException;
+    }
 
-private static List<?> entries(StreamType type, Constant value) { return type.keyed() ? Values.parts(value.value()) : Values.tuple(value.value()); }
+    private static List<?> entries(StreamType type, Constant value) {
+        return type.keyed() ? Values.parts(value.value()) : Values.tuple(value.value());
+    }
 
-/** It depends on the value alone, and not on the order of its rows. */
-public static String hash(StreamType type, Constant value) { Type entry = type.keyed() ? type.whole().element() : type.value();
-return entries(type, value).stream().map(each -> new BigInteger(1, Sha256.digest().digest(ValueJson.text(entry, each).getBytes(UTF_8)))).reduce(BigInteger.ZERO, BigInteger::add).toString(16); }
+    /** It depends on the value alone, and not on the order of its rows. */
+    public static String hash(StreamType type, Constant value) {
+        Type entry = type.keyed() ? type.whole().element() : type.value();
+        return entries(type, value).stream()
+                .map(each -> new BigInteger(
+                        1, Sha256.digest().digest(ValueJson.text(entry, each).getBytes(UTF_8))))
+                .reduce(BigInteger.ZERO, BigInteger::add)
+                .toString(16);
+    }
 
-public Written of(Constant value) { return write(entries -> { for (Object entry : entries(type, value)) { entries.add(entry); } }); }
+    public Written of(Constant value) {
+        return write(entries -> {
+            for (Object entry : entries(type, value)) {
+                entries.add(entry);
+            }
+        });
+    }
 
-/** From JSON as {@code stream get} prints it, or for a collection from any flat format with the key's columns. */
-public Written of(Path file, Optional<String> zone) { ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
-return type.keyed() && FileFormat.of(file.toString()) .filter(format -> format != FileFormat.JSON) .isPresent()
-? unique(flat(options, type.shownKeyColumns(Map.of()), file))
-: write(entries -> json(options.zoneId(), new TextFile(file, file.toString(), Optional.empty()), entries)); }
+    /** From JSON as {@code stream get} prints it, or for a collection from any flat format with the key's columns. */
+    public Written of(Path file, Optional<String> zone) {
+        ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
+        return type.keyed()
+                        && FileFormat.of(file.toString())
+                                .filter(format -> format != FileFormat.JSON)
+                                .isPresent()
+                ? unique(flat(options, type.shownKeyColumns(Map.of()), file))
+                : write(entries ->
+                        json(options.zoneId(), new TextFile(file, file.toString(), Optional.empty()), entries));
+    }
 
-private void json(ZoneId zone, TextFile file, Entries entries) throws IOException {
+    private void json(ZoneId zone, TextFile file, Entries entries) throws IOException {
         JsonValueReader reader =
                 new JsonValueReader(type.whole(), Map.of(), "", (scalar, text) -> ScalarText.parse(scalar, text, zone));
         try (JsonParser in = ValueJson.FACTORY.createParser(file.open())) {
@@ -120,7 +141,14 @@ private void json(ZoneId zone, TextFile file, Entries entries) throws IOExceptio
                 .toList());
         Layout layout = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
         try {
-            Reading reading = new Reading(engine, file, file.toString(), Optional.empty(), row, options, folder.resolve("keys" + keyColumns.size()));
+            Reading reading = new Reading(
+                    engine,
+                    file,
+                    file.toString(),
+                    Optional.empty(),
+                    row,
+                    options,
+                    folder.resolve("keys" + keyColumns.size()));
             Loaded loaded = reading.loadWithoutOptions(
                     "Save the file as UTF-8, with one header, no totals, and values as `edk stream get` prints them.");
             engine.scan("written", new Table(loaded.rows().files(), layout.fields()));
@@ -132,26 +160,67 @@ private void json(ZoneId zone, TextFile file, Entries entries) throws IOExceptio
                     || !type.columns().contains(absent)) {
                 throw e;
             }
-            return flat(options, others, file); }
-Sql sql = new Sql(engine.dialect());
-List<Field> parts = Stream.concat(keyColumns.values().stream(), type.columns().stream()) .toList();
-List<Term> cells = layout.columns(sql).stream().map(sql::oneZero).toList();
-List<Object> values = new ArrayList<>(cells.subList(keyColumns.size(), cells.size()));
-values.add(0, key(sql, type.keyColumns().stream().map(parts::indexOf).map(cells::get).toList()));
-List<Field> stored = Layout.computed(type).fields();
-return engine.write("SELECT " + Sql.list(IntStream.range(0, values.size()).mapToObj(i -> sql.cast(values.get(i), stored.get(i).type()) + " AS " + sql.name(stored.get(i).name())).toList()) + " FROM written", folder); }
+            return flat(options, others, file);
+        }
+        Sql sql = new Sql(engine.dialect());
+        List<Field> parts = Stream.concat(keyColumns.values().stream(), type.columns().stream())
+                .toList();
+        List<Term> cells = layout.columns(sql).stream().map(sql::oneZero).toList();
+        List<Object> values = new ArrayList<>(cells.subList(keyColumns.size(), cells.size()));
+        values.add(
+                0,
+                key(
+                        sql,
+                        type.keyColumns().stream()
+                                .map(parts::indexOf)
+                                .map(cells::get)
+                                .toList()));
+        List<Field> stored = Layout.computed(type).fields();
+        return engine.write(
+                "SELECT "
+                        + Sql.list(IntStream.range(0, values.size())
+                                .mapToObj(i ->
+                                        sql.cast(values.get(i), stored.get(i).type()) + " AS "
+                                                + sql.name(stored.get(i).name()))
+                                .toList())
+                        + " FROM written",
+                folder);
+    }
 
-/** The key that flat columns amount to. */
-private String key(Sql sql, List<Term> cells) { Type key = type.key().orElseThrow();
-if (cells.isEmpty()) { return Table.POSITION; }
-String absent = key.nullable() ? Sql.chain("AND", cells.stream().map(cell -> cell + " IS NULL").toList()) : "false";
-for (int i = 0; i < cells.size(); i++) { Type part = type.keySpreads() ? key.fields().get(i).type() : key;
-if (!part.nullable() && cells.get(i).type().nullable() && !engine.query(Sql.fill("SELECT '' FROM written WHERE $0 IS NULL AND NOT $1 LIMIT 1", cells.get(i), absent)).isEmpty()) {
-throw new BadValue("", "is empty, but is part of the key").in(type.keyColumns().get(i).name()).as(Code.BAD_VALUE) .withHelp( key.nullable() ? "Fill the key's columns, or leave them all empty." : "Fill the key's columns.") .error(); } }
-return type.keySpreads() ? Sql.when("NOT " + absent, sql.struct(key, cells)) : cells.get(0).sql(); }
+    /** The key that flat columns amount to. */
+    private String key(Sql sql, List<Term> cells) {
+        Type key = type.key().orElseThrow();
+        if (cells.isEmpty()) {
+            return Table.POSITION;
+        }
+        String absent = key.nullable()
+                ? Sql.chain("AND", cells.stream().map(cell -> cell + " IS NULL").toList())
+                : "false";
+        for (int i = 0; i < cells.size(); i++) {
+            Type part = type.keySpreads() ? key.fields().get(i).type() : key;
+            if (!part.nullable()
+                    && cells.get(i).type().nullable()
+                    && !engine.query(Sql.fill(
+                                    "SELECT '' FROM written WHERE $0 IS NULL AND NOT $1 LIMIT 1", cells.get(i), absent))
+                            .isEmpty()) {
+                throw new BadValue("", "is empty, but is part of the key")
+                        .in(type.keyColumns().get(i).name())
+                        .as(Code.BAD_VALUE)
+                        .withHelp(
+                                key.nullable()
+                                        ? "Fill the key's columns, or leave them all empty."
+                                        : "Fill the key's columns.")
+                        .error();
+            }
+        }
+        return type.keySpreads()
+                ? Sql.when("NOT " + absent, sql.struct(key, cells))
+                : cells.get(0).sql();
+    }
 
-private Written write(Source source) { Layout layout = Layout.computed(type);
-try (RowFile file = new RowFile(
+    private Written write(Source source) {
+        Layout layout = Layout.computed(type);
+        try (RowFile file = new RowFile(
                 engine, layout.fields(), Files.createDirectories(folder).resolve("value.parquet"))) {
             source.read(entry -> file.add(
                     type.keyed()
@@ -160,23 +229,29 @@ try (RowFile file = new RowFile(
                                             Values.parts(Values.parts(entry).get(1)).stream())
                                     .toList()
                             : type.compound() ? Values.parts(entry) : Values.tuple(entry)));
-            return unique(file.finish()); } catch (IOException e) { throw EdkException.io("store the value", e); } }
+            return unique(file.finish());
+        } catch (IOException e) {
+            throw EdkException.io("store the value", e);
+        }
+    }
 
-private Written unique(Written written) { Sql sql = new Sql(engine.dialect());
-Layout.computed(type).key(sql).stream()
-                    .flatMap(key -> engine
-                            .query(Sql.fill(
-                                    "SELECT $0 FROM $1 GROUP BY $2 HAVING count(*) > 1 ORDER BY $2 LIMIT 1",
-                                    new TextSql(sql).json(key),
-                                    DuckDb.parquet(written.files()),
-                                    key))
-                            .stream())
-                    .findFirst()
-                    .ifPresent(row -> {
-                        throw Code.DUPLICATE_KEY
-                                .because("The key " + row.get(0) + " occurs twice.")
-                                .withHelp("Remove one of the two entries.")
-                                .error();
-                    });
-            return written; }
+    private Written unique(Written written) {
+        Sql sql = new Sql(engine.dialect());
+        Layout.computed(type).key(sql).stream()
+                .flatMap(key -> engine
+                        .query(Sql.fill(
+                                "SELECT $0 FROM $1 GROUP BY $2 HAVING count(*) > 1 ORDER BY $2 LIMIT 1",
+                                new TextSql(sql).json(key),
+                                DuckDb.parquet(written.files()),
+                                key))
+                        .stream())
+                .findFirst()
+                .ifPresent(row -> {
+                    throw Code.DUPLICATE_KEY
+                            .because("The key " + row.get(0) + " occurs twice.")
+                            .withHelp("Remove one of the two entries.")
+                            .error();
+                });
+        return written;
+    }
 }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Converts cells of text within the engine. SQL reads the commonest spellings, and hands any other to the reader in Java, which
  * remembers its answers. A cell that this refuses fails the query.
@@ -28,7 +29,8 @@ public record CellSql(Sql sql, ZoneId zone) {
 
     /** Reads a cell that is no String, or throws {@link BadValue}. */
     public interface Reader {
-        @Nullable Object read(int file, int column, String text);
+        @Nullable
+        Object read(int file, int column, String text);
     }
 
     /** Sets the reader for an engine's next queries. Files count by their place in the scan. */
@@ -49,7 +51,8 @@ public record CellSql(Sql sql, ZoneId zone) {
 
     private static Optional<String> read(Reader reader, String[] call) {
         try {
-            return Optional.ofNullable(reader.read(Integer.parseInt(call[0]), Integer.parseInt(call[1]), call[2])).map(ScalarText::print);
+            return Optional.ofNullable(reader.read(Integer.parseInt(call[0]), Integer.parseInt(call[1]), call[2]))
+                    .map(ScalarText::print);
         } catch (BadValue e) {
             return Optional.of(REFUSED);
         }
@@ -66,7 +69,9 @@ public record CellSql(Sql sql, ZoneId zone) {
     /** Null unless the cell has the standard spelling. The engine takes a time without an offset for UTC. */
     public String standard(Type type, String cell) {
         String value = new TextSql(sql).quickParse(type, cell);
-        return type.kind() == Kind.DATE_TIME && !inUtc() ? Sql.when("regexp_matches(" + cell + ", '(Z|[+-][0-9]{2}:[0-9]{2})$')", value) : value;
+        return type.kind() == Kind.DATE_TIME && !inUtc()
+                ? Sql.when("regexp_matches(" + cell + ", '(Z|[+-][0-9]{2}:[0-9]{2})$')", value)
+                : value;
     }
 
     public boolean inUtc() {

@@ -46,7 +46,8 @@ public final class DateSpelling {
     public record Parts(String date, String clock) {}
 
     public static Parts split(String text) {
-        Matcher parts = CLOCK.matcher(text); if (text.length() > 100 || text.indexOf(':') < 0 || !parts.matches()) {
+        Matcher parts = CLOCK.matcher(text);
+        if (text.length() > 100 || text.indexOf(':') < 0 || !parts.matches()) {
             return new Parts(text, "");
         }
         int hour = Integer.parseInt(parts.group(2));

@@ -35,9 +35,11 @@ final class Evidence {
     }
 
     /** Whether the choice matters to a cell, and no other has settled it. */
-boolean inDoubt() { return either != null && first == null && second == null; }
+    boolean inDoubt() {
+        return either != null && first == null && second == null;
+    }
 
-/** The cell that settled the choice. */
+    /** The cell that settled the choice. */
     Optional<Sighting> proof() {
         return Optional.ofNullable(first == null ? second : first);
     }

@@ -68,9 +68,11 @@ final class FileDates {
         }
     }
 
-    boolean inDoubt() { return orders.inDoubt(); }
+    boolean inDoubt() {
+        return orders.inDoubt();
+    }
 
-Optional<Boolean> monthFirst() {
+    Optional<Boolean> monthFirst() {
         return orders.shown();
     }
 

@@ -1,6 +1,5 @@
 package dev.edk.internal.format.spelling;
 
-import java.util.regex.Pattern;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
@@ -15,13 +14,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How one file spells its numbers: one decimal mark for the file, and one currency or unit for each column. */
 final class FileNumbers {
     private static final String PERCENT = "%";
-private static final Pattern WORD = Pattern.compile("[-+]?[A-Za-z]+");
+    private static final Pattern WORD = Pattern.compile("[-+]?[A-Za-z]+");
 
     private record Unit(String name, Evidence.Sighting cell) {}
 
@@ -44,7 +44,12 @@ private static final Pattern WORD = Pattern.compile("[-+]?[A-Za-z]+");
 
     void observe(Type type, Evidence.Sighting cell) {
         // Once a decimal point is shown, a further one adds nothing.
-if (NumberSpelling.plain(cell.text()) || (units.isEmpty() && ScalarText.isPlainNumber(cell.text()) && marks.shown().equals(Optional.of(false)))) { return; }
+        if (NumberSpelling.plain(cell.text())
+                || (units.isEmpty()
+                        && ScalarText.isPlainNumber(cell.text())
+                        && marks.shown().equals(Optional.of(false)))) {
+            return;
+        }
         Amount amount = Amount.of(cell.text(), units);
         String point = NumberSpelling.standard(amount.number(), '.');
         String comma = NumberSpelling.standard(amount.number(), ',');
@@ -78,9 +83,11 @@ if (NumberSpelling.plain(cell.text()) || (units.isEmpty() && ScalarText.isPlainN
         }
     }
 
-    boolean inDoubt() { return marks.inDoubt(); }
+    boolean inDoubt() {
+        return marks.inDoubt();
+    }
 
-Optional<Boolean> decimalComma() {
+    Optional<Boolean> decimalComma() {
         return marks.shown();
     }
 
@@ -113,7 +120,11 @@ Optional<Boolean> decimalComma() {
 
     /** The standard spelling of a number. Words are left as they are, since some are Floats. */
     String standard(Type type, String text) {
-        if (NumberSpelling.plain(text) || (mark == '.' && units.isEmpty() && ScalarText.isPlainNumber(text)) || WORD.matcher(text).matches()) { return text; }
+        if (NumberSpelling.plain(text)
+                || (mark == '.' && units.isEmpty() && ScalarText.isPlainNumber(text))
+                || WORD.matcher(text).matches()) {
+            return text;
+        }
         Amount amount = Amount.of(text, units);
         String standard = NumberSpelling.standard(amount.number(), mark);
         if (standard == null) {

@@ -12,7 +12,7 @@ public final class NumberSpelling {
 
     private static final Pattern GAP = Pattern.compile("[^0-9]");
 
-private NumberSpelling() {}
+    private NumberSpelling() {}
 
     private static Pattern pattern(String mark, String other) {
         String grouped =
@@ -29,7 +29,9 @@ private NumberSpelling() {}
             return null;
         }
         return parts.group("sign").replace('\u2212', '-')
-                + (plain(parts.group("whole")) ? parts.group("whole") : GAP.matcher(parts.group("whole")).replaceAll(""))
+                + (plain(parts.group("whole"))
+                        ? parts.group("whole")
+                        : GAP.matcher(parts.group("whole")).replaceAll(""))
                 + (parts.group("part") == null ? "" : "." + parts.group("part"))
                 + Objects.toString(parts.group("power"), "");
     }

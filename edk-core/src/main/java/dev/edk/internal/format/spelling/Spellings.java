@@ -84,9 +84,11 @@ public final class Spellings implements JsonValueReader.Scalars {
     }
 
     /** Whether a cell so far has two readings, and no other tells which. */
-public boolean inDoubt() { return numbers.inDoubt() || dates.inDoubt(); }
+    public boolean inDoubt() {
+        return numbers.inDoubt() || dates.inDoubt();
+    }
 
-public boolean mixesUnits() {
+    public boolean mixesUnits() {
         return numbers.mixesUnits();
     }
 

@@ -1,11 +1,7 @@
 package dev.edk.internal.format.totals;
 
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
@@ -16,46 +12,67 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import static java.util.Objects.requireNonNull;
 
 /**
  * Finds a row near either end of a file of stored rows that holds half a column's sum, as a total does. It may raise a false
  * alarm: {@link Totals} then decides.
  */
 public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
-private static final int SAMPLE_ROWS = 200;
+    private static final int SAMPLE_ROWS = 200;
 
-private List<Integer> numbers() { return IntStream.range(0, fields.size()) .filter(i -> fields.get(i).type().kind().number()) .boxed() .toList(); }
+    private List<Integer> numbers() {
+        return IntStream.range(0, fields.size())
+                .filter(i -> fields.get(i).type().kind().number())
+                .boxed()
+                .toList();
+    }
 
-/** The rows of one of several input files that share this one. */
-public record Part(long first, long rows, boolean mayHaveTotal) {}
+    /** The rows of one of several input files that share this one. */
+    public record Part(long first, long rows, boolean mayHaveTotal) {}
 
-/** By a column that tells the input files apart. */
-public Map<Long, Part> parts(String column) { String part = Quoting.STANDARD.name(column);
-Map<Long, Part> parts = new HashMap<>();
-Map<Long, List<@Nullable String>> ends = new HashMap<>();
-for (List<@Nullable String> sums : engine.query(select(numbers(), "sum($0)::VARCHAR", part, "min(file_row_number)", "count(*)") + " GROUP BY " + part)) {
-long first = whole(sums.get(1));
-long rows = whole(sums.get(2));
-parts.put(whole(sums.get(0)), new Part(first, rows, false));
-ends.put(first, sums);
-LongStream.range(Math.max(0, rows - Totals.TAIL), rows).forEach(row -> ends.put(first + row, sums)); }
-for (List<@Nullable String> row : engine.query(select(numbers(), "$0::VARCHAR", "file_row_number") + " WHERE file_row_number IN (SELECT unnest(CAST('" + ends.keySet() + "' AS BIGINT[])))")) {
-List<@Nullable String> sums = requireNonNull(ends.get(whole(row.get(0))));
-if (IntStream.range(1, row.size()).anyMatch(i -> halves(number(row.get(i)), number(sums.get(i + 2))))) { parts.computeIfPresent(whole(sums.get(0)), (key, found) -> new Part(found.first(), found.rows(), true)); } }
-return parts; }
+    /** By a column that tells the input files apart. */
+    public Map<Long, Part> parts(String column) {
+        String part = Quoting.STANDARD.name(column);
+        Map<Long, Part> parts = new HashMap<>();
+        Map<Long, List<@Nullable String>> ends = new HashMap<>();
+        for (List<@Nullable String> sums :
+                engine.query(select(numbers(), "sum($0)::VARCHAR", part, "min(file_row_number)", "count(*)")
+                        + " GROUP BY " + part)) {
+            long first = whole(sums.get(1));
+            long rows = whole(sums.get(2));
+            parts.put(whole(sums.get(0)), new Part(first, rows, false));
+            ends.put(first, sums);
+            LongStream.range(Math.max(0, rows - Totals.TAIL), rows).forEach(row -> ends.put(first + row, sums));
+        }
+        for (List<@Nullable String> row : engine.query(select(numbers(), "$0::VARCHAR", "file_row_number")
+                + " WHERE file_row_number IN (SELECT unnest(CAST('" + ends.keySet() + "' AS BIGINT[])))")) {
+            List<@Nullable String> sums = requireNonNull(ends.get(whole(row.get(0))));
+            if (IntStream.range(1, row.size()).anyMatch(i -> halves(number(row.get(i)), number(sums.get(i + 2))))) {
+                parts.computeIfPresent(whole(sums.get(0)), (key, found) -> new Part(found.first(), found.rows(), true));
+            }
+        }
+        return parts;
+    }
 
-private static long whole(@Nullable String text) { return Long.parseLong(requireNonNull(text)); }
+    private static long whole(@Nullable String text) {
+        return Long.parseLong(requireNonNull(text));
+    }
 
-private static boolean halves(double value, double sum) { return !Double.isFinite(sum) || Math.abs(sum / value - 2) <= 2 * Totals.TOLERANCE; }
+    private static boolean halves(double value, double sum) {
+        return !Double.isFinite(sum) || Math.abs(sum / value - 2) <= 2 * Totals.TOLERANCE;
+    }
 
-public boolean finds(long rows) { List<Integer> numbers = numbers();
-if (numbers.isEmpty()) {
+    public boolean finds(long rows) {
+        List<Integer> numbers = numbers();
+        if (numbers.isEmpty()) {
             return false;
         }
         List<List<@Nullable String>> sample = new ArrayList<>();
@@ -87,8 +104,7 @@ if (numbers.isEmpty()) {
                     : number(engine.query(select(List.of(numbers.get(i)), "sum($0)::VARCHAR"))
                             .get(0)
                             .get(0));
-            if (!Double.isFinite(sum)
-                    || Arrays.stream(ends).anyMatch(value -> halves(value, sum))) {
+            if (!Double.isFinite(sum) || Arrays.stream(ends).anyMatch(value -> halves(value, sum))) {
                 return true;
             }
         }
@@ -105,8 +121,17 @@ if (numbers.isEmpty()) {
                 .toList();
     }
 
-    private String select(List<Integer> columns, String form, String... before) { Sql sql = new Sql(engine.dialect());
-return "SELECT " + Sql.list(Stream.concat(Arrays.stream(before).map(value -> value + "::VARCHAR"), columns.stream() .map(i -> Sql.fill(form, sql.cast(sql.name(fields.get(i).name()), Type.FLOAT)))) .toList()) + " FROM " + DuckDb.parquet(List.of(file));
+    private String select(List<Integer> columns, String form, String... before) {
+        Sql sql = new Sql(engine.dialect());
+        return "SELECT "
+                + Sql.list(Stream.concat(
+                                Arrays.stream(before).map(value -> value + "::VARCHAR"),
+                                columns.stream()
+                                        .map(i -> Sql.fill(
+                                                form,
+                                                sql.cast(sql.name(fields.get(i).name()), Type.FLOAT))))
+                        .toList())
+                + " FROM " + DuckDb.parquet(List.of(file));
     }
 
     private static double number(@Nullable String text) {

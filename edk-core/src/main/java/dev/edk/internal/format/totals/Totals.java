@@ -1,10 +1,10 @@
 package dev.edk.internal.format.totals;
 
-import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.format.grid.Grid;
 import dev.edk.internal.format.spelling.Amount;
 import dev.edk.internal.format.spelling.Spellings;
 import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.value.ScalarText;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,7 +67,6 @@ public final class Totals {
 
     private record End(Grid.Line line, long below, List<Double> numbers) {}
 
-    
     private final boolean skipping;
     private final ColumnSums all;
     private final List<End> ends = new ArrayList<>();
@@ -141,7 +140,8 @@ public final class Totals {
     }
 
     /** Takes each row in turn, with the values of its columns of numbers: NaN where it has none. The rows {@code below} it need counting only up to {@link #TAIL}. */
-public boolean isTotal(Grid.Line line, double[] numbers, long below) { seen++;
+    public boolean isTotal(Grid.Line line, double[] numbers, long below) {
+        seen++;
         boolean nearEnd = seen == 1 || below < TAIL;
         Label label = label(line);
         boolean total = label.atLeast(Label.TOTAL) && (skipping || (nearEnd && seen + below > 1));

@@ -27,7 +27,7 @@ public record CellFormat(Shows shows, int digits, int places, String currency) {
     private static final Pattern ELAPSED = Pattern.compile("(?i)\\[(h+|m+|s+)]");
     private static final Pattern CURRENCY = Pattern.compile("\\[\\$([^-\\]]+)|\\[[^]]*]|[_*].|(\\p{Sc})");
     private static final Pattern NUMBER = Pattern.compile(ScalarText.NUMBER);
-private static final Pattern PLACES = Pattern.compile("\\.(0+)");
+    private static final Pattern PLACES = Pattern.compile("\\.(0+)");
 
     /** What a number stands for. */
     public enum Shows {
@@ -123,13 +123,22 @@ private static final Pattern PLACES = Pattern.compile("\\.(0+)");
 
     /** A native cell's text for a type. An exact one gets the digits that Excel keeps. */
     public static String exact(Type type, String text) {
-        return (type.kind() == Kind.INTEGER || type.kind() == Kind.DECIMAL) && !isKept(text) && NUMBER.matcher(text).matches() ? kept(text) : text; }
+        return (type.kind() == Kind.INTEGER || type.kind() == Kind.DECIMAL)
+                        && !isKept(text)
+                        && NUMBER.matcher(text).matches()
+                ? kept(text)
+                : text;
+    }
 
-/** Whether it is a plain number without a digit to spare, and with so few that a float holds it. Most are, and need no arithmetic. */
-static boolean isKept(String text) { int start = text.startsWith("-") ? 1 : 0;
-int point = text.indexOf('.');
-return text.length() <= KEPT.getPrecision() && ScalarText.isPlainNumber(text)
-&& (text.charAt(start) != '0' || point == start + 1 || text.length() == 1) && (point < 0 || !text.endsWith("0")); }
+    /** Whether it is a plain number without a digit to spare, and with so few that a float holds it. Most are, and need no arithmetic. */
+    static boolean isKept(String text) {
+        int start = text.startsWith("-") ? 1 : 0;
+        int point = text.indexOf('.');
+        return text.length() <= KEPT.getPrecision()
+                && ScalarText.isPlainNumber(text)
+                && (text.charAt(start) != '0' || point == start + 1 || text.length() == 1)
+                && (point < 0 || !text.endsWith("0"));
+    }
 
     /** A whole number with more digits than are kept may have lost some. */
     private static String kept(String text) {

@@ -6,7 +6,6 @@ import static dev.edk.internal.format.xlsx.XlsxFile.nextChild;
 import dev.edk.diagnostic.Limits;
 import dev.edk.internal.format.grid.Grid;
 import dev.edk.internal.format.spelling.DateSpelling;
-import dev.edk.internal.format.spelling.NumberSpelling;
 import dev.edk.internal.tree.Origin;
 import dev.edk.internal.value.ScalarText;
 import java.io.IOException;
@@ -33,7 +32,7 @@ public final class SheetGrid implements Grid {
             "Open the workbook in a spreadsheet program, recalculate all of it and save it, or have its writer store values.";
 
     private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0_]+[!?])");
-    
+
     /** A time of day with a greater number has a date, though its format hides that. */
     private static final int DAYS_AS_HOURS = 366;
 
@@ -233,9 +232,12 @@ public final class SheetGrid implements Grid {
     }
 
     private Cell number(String value, CellFormat format) {
-        if (format.shows() == CellFormat.Shows.NUMBER
-                && CellFormat.isKept(value)) { return nativeCell(value, format); }
-        double number = value.equalsIgnoreCase("inf") || value.equalsIgnoreCase("-inf") ? Double.NaN : Double.parseDouble(value);
+        if (format.shows() == CellFormat.Shows.NUMBER && CellFormat.isKept(value)) {
+            return nativeCell(value, format);
+        }
+        double number = value.equalsIgnoreCase("inf") || value.equalsIgnoreCase("-inf")
+                ? Double.NaN
+                : Double.parseDouble(value);
         if (!Double.isFinite(number)) {
             return new Cell(value, Origin.ERROR);
         }

@@ -1,9 +1,7 @@
 package dev.edk.internal.format.xlsx;
 
-import java.nio.ByteBuffer;
-import java.util.HashSet;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.aalto.UncheckedStreamException;
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.edk.diagnostic.Code;
@@ -15,16 +13,19 @@ import dev.edk.internal.format.spelling.DateSpelling;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -43,11 +44,12 @@ import org.apache.commons.io.FilenameUtils;
  */
 public final class XlsxFile implements AutoCloseable {
     private static final Pattern ESCAPE = Pattern.compile("_x([0-9A-Fa-f]{4})_");
-    
-/** The last eight letters of an element's name. */
-private static final long MERGE_CELL = ByteBuffer.wrap("ergeCell".getBytes(UTF_8)).getLong();
 
-private static final XMLInputFactory XML = new InputFactoryImpl();
+    /** The last eight letters of an element's name. */
+    private static final long MERGE_CELL =
+            ByteBuffer.wrap("ergeCell".getBytes(UTF_8)).getLong();
+
+    private static final XMLInputFactory XML = new InputFactoryImpl();
 
     static {
         XML.setProperty(XMLInputFactory.SUPPORT_DTD, false);
@@ -66,7 +68,7 @@ private static final XMLInputFactory XML = new InputFactoryImpl();
     private final Location place;
     private final Map<String, ZipEntry> parts = new HashMap<>();
     private final Set<ZipEntry> mayMerge = new HashSet<>();
-private final List<Sheet> sheets = new ArrayList<>();
+    private final List<Sheet> sheets = new ArrayList<>();
     private final List<String> strings = new ArrayList<>();
     private final List<CellFormat> styles = new ArrayList<>();
     private LocalDate dayZero = DateSpelling.DAY_ZERO;
@@ -110,16 +112,20 @@ private final List<Sheet> sheets = new ArrayList<>();
         for (ZipEntry entry : Collections.list(zip.entries())) {
             parts.put(entry.getName().replace('\\', '/').toLowerCase(Locale.ROOT), entry);
             var checksum = new CRC32();
-            long size = 0; long last = 0; boolean merges = false;
+            long size = 0;
+            long last = 0;
+            boolean merges = false;
             try (InputStream in = zip.getInputStream(entry)) {
                 long sinceTag = 0;
                 for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                     checksum.update(buffer, 0, count);
                     size += count;
-                    for (int i = 0; i < count; i++) { sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
-last = last << Byte.SIZE | (buffer[i] & 0xFF);
-// A zero byte is of UTF-16, in which the name would not be found.
-merges |= last == MERGE_CELL || buffer[i] == 0; }
+                    for (int i = 0; i < count; i++) {
+                        sinceTag = buffer[i] == '<' ? 0 : sinceTag + 1;
+                        last = last << Byte.SIZE | (buffer[i] & 0xFF);
+                        // A zero byte is of UTF-16, in which the name would not be found.
+                        merges |= last == MERGE_CELL || buffer[i] == 0;
+                    }
                     if (all + size > Limits.WORKBOOK_BYTES || sinceTag > Limits.ROW_LENGTH) {
                         throw oversized();
                     }
@@ -128,8 +134,10 @@ merges |= last == MERGE_CELL || buffer[i] == 0; }
             if (checksum.getValue() != entry.getCrc() || size != entry.getSize()) {
                 throw damaged(place);
             }
-            if (merges) { mayMerge.add(entry); }
-all += size;
+            if (merges) {
+                mayMerge.add(entry);
+            }
+            all += size;
         }
     }
 
@@ -268,9 +276,11 @@ all += size;
     }
 
     /** False only if the sheet has no merged cells. */
-boolean mayMerge(String part) { return mayMerge.contains(entry(part)); }
+    boolean mayMerge(String part) {
+        return mayMerge.contains(entry(part));
+    }
 
-LocalDate dayZero() {
+    LocalDate dayZero() {
         return dayZero;
     }
 

@@ -1,19 +1,17 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.internal.sql.Idiom;
-import java.util.ArrayList;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.NumberSql;
 import dev.edk.internal.numeric.FloatTotals;
 import dev.edk.internal.sql.Helper;
+import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
-import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -23,13 +21,13 @@ import java.util.stream.IntStream;
  */
 record FloatSum(CallSite site, Measures measures) {
     /** Values from 2^-32 up to 2^40. */
-private static final Digits USUAL = new Digits(-84, 2);
+    private static final Digits USUAL = new Digits(-84, 2);
 
-/** Values from 2^-70 up to 2^64. */
-private static final Digits WIDE = new Digits(-122, 3);
+    /** Values from 2^-70 up to 2^64. */
+    private static final Digits WIDE = new Digits(-122, 3);
 
-private static final int FRACTION_BITS = 52;
-private static final int FEW_MEASURES = 64;
+    private static final int FRACTION_BITS = 52;
+    private static final int FEW_MEASURES = 64;
     /** The exponents in a band. It is narrower than the usual range by a bit at each end, for a logarithm that is off by one. */
     private static final int BAND = 70;
 
@@ -37,13 +35,15 @@ private static final int FEW_MEASURES = 64;
 
     private static final String WIDENED = "float sums in two digits";
 
-/** The values that are exactly so many whole digits of {@link FloatTotals#DIGIT_BITS}, the last of which counts 2^lowest. */
-private record Digits(int lowest, int count) {
-int exponent(int digit) { return lowest + FloatTotals.DIGIT_BITS * digit; }
-}
+    /** The values that are exactly so many whole digits of {@link FloatTotals#DIGIT_BITS}, the last of which counts 2^lowest. */
+    private record Digits(int lowest, int count) {
+        int exponent(int digit) {
+            return lowest + FloatTotals.DIGIT_BITS * digit;
+        }
+    }
 
-/** The total of each digit, from the lowest. */
-private record Parts(Digits digits, List<Measures.Total> totals) {}
+    /** The total of each digit, from the lowest. */
+    private record Parts(Digits digits, List<Measures.Total> totals) {}
 
     /**
      * A sum that is {@code rounded}, and zero without values. Where it has unusual values, {@code wide} is true, and if all are {@code finite}
@@ -104,17 +104,19 @@ private record Parts(Digits digits, List<Measures.Total> totals) {}
         return Sql.fill(
                 "(abs($0) >= $1 OR (abs($0) < $2 AND $3))",
                 product(factors),
-                power(digits.exponent(digits.count())), power(digits.lowest() + FRACTION_BITS),
+                power(digits.exponent(digits.count())),
+                power(digits.lowest() + FRACTION_BITS),
                 Sql.chain(
                         "AND", factors.stream().map(factor -> factor + " <> 0").toList()));
     }
 
     /** One pass, which gives up on a value that its digits do not hold. Where bands are dear, one more digit is tried before them. */
-private String ofUsual(List<Term> factors) {
-boolean widens = measures.bandsAreDear();
-Digits digits = widens && site.exact(WIDENED) ? WIDE : USUAL;
-String givingUp = site.giveUp(widens && digits.equals(USUAL) ? WIDENED : OPERATOR, Type.FLOAT);
-return rounded(split(measures, digits, Sql.when(outside(digits, factors), givingUp, product(factors)))); }
+    private String ofUsual(List<Term> factors) {
+        boolean widens = measures.bandsAreDear();
+        Digits digits = widens && site.exact(WIDENED) ? WIDE : USUAL;
+        String givingUp = site.giveUp(widens && digits.equals(USUAL) ? WIDENED : OPERATOR, Type.FLOAT);
+        return rounded(split(measures, digits, Sql.when(outside(digits, factors), givingUp, product(factors))));
+    }
 
     /** A second pass scales each band of unusual values into the usual range, and adds it up there. */
     private Sum ofAny(List<Term> factors) {
@@ -148,36 +150,71 @@ return rounded(split(measures, digits, Sql.when(outside(digits, factors), giving
                 all);
     }
 
-    private Parts split(Measures place, Digits digits, String value) { Sql sql = site.sql();
-List<Measures.Total> totals = new ArrayList<>();
-String rest = "(" + value + " * " + power(-digits.exponent(digits.count() - 1)) + ")";
-for (int digit = digits.count() - 1; digit >= 0; digit--) {
-String scaled = digit == 0 ? rest : place.input().column(Rows.hint(value) + "_scaled", rest, Type.FLOAT.orNull()).sql();
-String whole = sql.cast(scaled, Type.INTEGER);
-totals.add(0, place.sum(new Term(whole, Type.INTEGER.orNull())));
-rest = Sql.fill("(($0 - $1) * $2)", scaled, sql.cast(whole, Type.FLOAT), power(FloatTotals.DIGIT_BITS));
-}
-return new Parts(digits, totals); }
+    private Parts split(Measures place, Digits digits, String value) {
+        Sql sql = site.sql();
+        List<Measures.Total> totals = new ArrayList<>();
+        String rest = "(" + value + " * " + power(-digits.exponent(digits.count() - 1)) + ")";
+        for (int digit = digits.count() - 1; digit >= 0; digit--) {
+            String scaled = digit == 0
+                    ? rest
+                    : place.input()
+                            .column(Rows.hint(value) + "_scaled", rest, Type.FLOAT.orNull())
+                            .sql();
+            String whole = sql.cast(scaled, Type.INTEGER);
+            totals.add(0, place.sum(new Term(whole, Type.INTEGER.orNull())));
+            rest = Sql.fill("(($0 - $1) * $2)", scaled, sql.cast(whole, Type.FLOAT), power(FloatTotals.DIGIT_BITS));
+        }
+        return new Parts(digits, totals);
+    }
 
-/** The parts times two to a power, as {@link FloatTotals} reads them; null without values. */
-private String text(Parts parts, String exponent) { Sql sql = site.sql();
-return IntStream.range(0, parts.totals().size())
-.mapToObj(i -> sql.cast(exponent + " + " + parts.digits().exponent(i), Type.STRING) + " || ':' || " + sql.cast(parts.totals().get(i).exact(), Type.STRING))
-.collect(Collectors.joining(" || ',' || ", "(", ")")); }
+    /** The parts times two to a power, as {@link FloatTotals} reads them; null without values. */
+    private String text(Parts parts, String exponent) {
+        Sql sql = site.sql();
+        return IntStream.range(0, parts.totals().size())
+                .mapToObj(i -> sql.cast(exponent + " + " + parts.digits().exponent(i), Type.STRING) + " || ':' || "
+                        + sql.cast(parts.totals().get(i).exact(), Type.STRING))
+                .collect(Collectors.joining(" || ',' || ", "(", ")"));
+    }
 
-private String roundedInJava(String text) {
+    private String roundedInJava(String text) {
         return site.sql().cast(site.sql().helper(Helper.FLOAT_SUM, text), Type.FLOAT);
     }
 
     /**
- * Java rounds any total. Mostly the engine can, which is quicker for many groups but slow to plan for many sums: the high total is a float
- * itself, and every value that the low one may have been before its own rounding gives the same result.
- */
-private String rounded(Parts parts) { Sql sql = site.sql();
-if (!parts.digits().equals(USUAL) || measures.size() > FEW_MEASURES) { return roundedByDigits(parts); }
-String high = sql.cast(parts.totals().get(1).raw(), Type.FLOAT);
-DoubleFunction<String> bound = error -> Sql.fill("($0 * $1 + $2 * $3)", high, power(USUAL.exponent(1)), sql.cast(parts.totals().get(0).raw(), Type.FLOAT), sql.real(Math.scalb(1 + error, USUAL.lowest())));
-return Sql.when(Sql.fill("abs($0) < $1 AND $2 = $3", high, power(FRACTION_BITS), bound.apply(-0x1p-50), bound.apply(0x1p-50)), bound.apply(0), roundedByDigits(parts)); }
+     * Java rounds any total. Mostly the engine can, which is quicker for many groups but slow to plan for many sums: the high total is a float
+     * itself, and every value that the low one may have been before its own rounding gives the same result.
+     */
+    private String rounded(Parts parts) {
+        Sql sql = site.sql();
+        if (!parts.digits().equals(USUAL) || measures.size() > FEW_MEASURES) {
+            return roundedByDigits(parts);
+        }
+        String high = sql.cast(parts.totals().get(1).raw(), Type.FLOAT);
+        DoubleFunction<String> bound = error -> Sql.fill(
+                "($0 * $1 + $2 * $3)",
+                high,
+                power(USUAL.exponent(1)),
+                sql.cast(parts.totals().get(0).raw(), Type.FLOAT),
+                sql.real(Math.scalb(1 + error, USUAL.lowest())));
+        return Sql.when(
+                Sql.fill(
+                        "abs($0) < $1 AND $2 = $3",
+                        high,
+                        power(FRACTION_BITS),
+                        bound.apply(-0x1p-50),
+                        bound.apply(0x1p-50)),
+                bound.apply(0),
+                roundedByDigits(parts));
+    }
 
-private String roundedByDigits(Parts parts) { Sql sql = site.sql(); return sql.of(Idiom.HELPER, FloatTotals.SQL_NAME, parts.digits().lowest() + ", " + Sql.list(parts.totals().stream().map(total -> sql.of(Idiom.TWO_DIGITS, total.raw())).toList())); }
+    private String roundedByDigits(Parts parts) {
+        Sql sql = site.sql();
+        return sql.of(
+                Idiom.HELPER,
+                FloatTotals.SQL_NAME,
+                parts.digits().lowest() + ", "
+                        + Sql.list(parts.totals().stream()
+                                .map(total -> sql.of(Idiom.TWO_DIGITS, total.raw()))
+                                .toList()));
+    }
 }

@@ -32,21 +32,23 @@ public interface Measures {
     }
 
     /** How many measures it has been asked for so far. */
-int size();
+    int size();
 
-/** Whether {@link #byBand} takes further sorts of all rows. */
-default boolean bandsAreDear() { return false; }
+    /** Whether {@link #byBand} takes further sorts of all rows. */
+    default boolean bandsAreDear() {
+        return false;
+    }
 
-/** As {@link #of}, for an aggregate that keeps all its values in memory. */
-String holding(String aggregate);
+    /** As {@link #of}, for an aggregate that keeps all its values in memory. */
+    String holding(String aggregate);
 
-/** The number of values that are not null. */
+    /** The number of values that are not null. */
     default String count(Term value) {
         return of(Measure.count(value.type().nullable() ? value : "*"));
     }
 
     /** A total, null without values: {@code exact} with 38 digits, {@code small} as an Integer where it is one that fits, and {@code raw} in the engine's own type. */
-record Total(Term exact, String small, String raw) {}
+    record Total(Term exact, String small, String raw) {}
 
     /** The total of integers or decimals. */
     default Total sum(Term value) {
@@ -56,7 +58,8 @@ record Total(Term exact, String small, String raw) {}
         String total = of(Measure.merging(sum, "sum($0)", sql.cast(sum, wide)));
         return new Total(
                 new Term(sql.cast(total, wide), wide),
-                value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL", total);
+                value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL",
+                total);
     }
 
     /** The function is "min" or "max". */

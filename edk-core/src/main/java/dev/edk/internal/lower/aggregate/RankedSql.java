@@ -1,9 +1,9 @@
 package dev.edk.internal.lower.aggregate;
 
-import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.PartialState;
+import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.scalar.NumberSql;
 import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Idiom;
@@ -15,8 +15,12 @@ import java.util.Optional;
 
 /** Lowers the aggregations that put all of a group's values in order: {@link PartialState#VALUES}. */
 public record RankedSql(AggregateSql aggregate, Type result) {
-/** Whether the engine finds a median by itself, in groups and in frames. */
-public static boolean holdsMedian(Script script, Type value) { return script.sql().has(Idiom.QUICK_MEDIAN) && !script.takes(Retry.SPILL) && !value.kind().nested(); }
+    /** Whether the engine finds a median by itself, in groups and in frames. */
+    public static boolean holdsMedian(Script script, Type value) {
+        return script.sql().has(Idiom.QUICK_MEDIAN)
+                && !script.takes(Retry.SPILL)
+                && !value.kind().nested();
+    }
 
     String lower(Aggregation function, List<Term> operands, Operands settings) {
         Optional<WeightedRanks> weighted =
@@ -37,9 +41,11 @@ public static boolean holdsMedian(Script script, Type value) { return script.sql
 
     private String median(Term value) {
         Sql sql = sql();
-        if (holdsMedian(aggregate.measures().input().script(), value.type())) { return aggregate.measures().holding(sql.of(Idiom.QUICK_MEDIAN, value)); }
-Summary summary = aggregate.summary();
-Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
+        if (holdsMedian(aggregate.measures().input().script(), value.type())) {
+            return aggregate.measures().holding(sql.of(Idiom.QUICK_MEDIAN, value));
+        }
+        Summary summary = aggregate.summary();
+        Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
         Summary picked = summary.within(ranking.values());
         String middle = at(picked, ranking, value, sql.of(Idiom.QUOTIENT, ranking.total(), 2));
         return summary.side(picked.finish(), middle, value.type());

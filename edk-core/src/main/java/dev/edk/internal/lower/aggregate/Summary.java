@@ -76,9 +76,13 @@ public final class Summary implements Measures {
         });
     }
 
-    @Override public int size() { return measures.size(); }
+    @Override
+    public int size() {
+        return measures.size();
+    }
 
-@Override public String holding(String aggregate) {
+    @Override
+    public String holding(String aggregate) {
         held.add(aggregate);
         return of(aggregate);
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+
 /**
  * Turns searches of a collection that is the same for all rows into joins. Each row gets a list of just the element that it looks
  * for, or of none. The search then runs on that list as on any other, and so keeps its meaning and fails where it did.
@@ -47,10 +48,15 @@ record Lookups(Rows rows) {
             return bound.test(variable.name());
         }
         if (node instanceof Node.Lambda lambda) {
-            return computable(lambda.body(), bound.or(name -> lambda.parameters().stream().anyMatch(each -> each.name().equals(name))));
+            return computable(
+                    lambda.body(),
+                    bound.or(name -> lambda.parameters().stream()
+                            .anyMatch(each -> each.name().equals(name))));
         }
-        boolean looksFurther = node instanceof Node.Aggregate || node instanceof Node.Over
-                || (node instanceof Node.Call call && (call.function().runsCode() || call.function() instanceof Grouper || Nodes.analytic(call)));
+        boolean looksFurther = node instanceof Node.Aggregate
+                || node instanceof Node.Over
+                || (node instanceof Node.Call call
+                        && (call.function().runsCode() || call.function() instanceof Grouper || Nodes.analytic(call)));
         return !looksFurther && node.children().stream().allMatch(child -> computable(child, bound));
     }
 
@@ -64,8 +70,10 @@ record Lookups(Rows rows) {
 
         Rows elements;
         Term element;
-        Optional<Stage> entries = Optional.of(collection).filter(Node.StreamValue.class::isInstance)
-                .map(stream -> rows.stream(((Node.StreamValue) stream).stream())).filter(stage -> stage.type().keyed());
+        Optional<Stage> entries = Optional.of(collection)
+                .filter(Node.StreamValue.class::isInstance)
+                .map(stream -> rows.stream(((Node.StreamValue) stream).stream()))
+                .filter(stage -> stage.type().keyed());
         if (entries.isPresent()) {
             elements = Rows.of(script, entries.get());
             element = entries.get().entry(sql);
@@ -83,7 +91,15 @@ record Lookups(Rows rows) {
         Term list = new Term(sql.of(Idiom.LIST, element), Type.array(element.type()));
         List<Term> right = elements.copies(List.of(sql.oneZero(sql.widen(compared, both)), list));
         Term left = rows.column(sql.oneZero(sql.widen(rows.lowerOrNull(sought), both)));
-        rows.join(new Operation.Join(Operation.JoinType.LEFT, List.of(new Operation.Match(Script.name(left), Script.name(right.get(0)), left.type().nullable() && compared.type().nullable())), true), elements);
+        rows.join(
+                new Operation.Join(
+                        Operation.JoinType.LEFT,
+                        List.of(new Operation.Match(
+                                Script.name(left),
+                                Script.name(right.get(0)),
+                                left.type().nullable() && compared.type().nullable())),
+                        true),
+                elements);
         return sql.orEmpty(right.get(1).sql(), list.type());
     }
 }

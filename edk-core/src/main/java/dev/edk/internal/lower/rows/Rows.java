@@ -1,9 +1,9 @@
 package dev.edk.internal.lower.rows;
 
-import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.EarlierRows;
+import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.ExpressionSql;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.sql.Idiom;
@@ -37,12 +37,12 @@ public final class Rows {
     private final Script script;
     private final Map<String, String> variables = new HashMap<>();
     private final Map<Node, String> columns = new HashMap<>();
-    
-/** For each of the {@link Lookups}, the list that stands for its collection. */
-private final Map<Node, String> found = new HashMap<>();
 
-private final Map<String, Stage> streams = new HashMap<>();
-private Optional<Term> key;
+    /** For each of the {@link Lookups}, the list that stands for its collection. */
+    private final Map<Node, String> found = new HashMap<>();
+
+    private final Map<String, Stage> streams = new HashMap<>();
+    private Optional<Term> key;
     private Relation relation;
 
     public Rows(Script script, Relation relation, Optional<Term> key) {
@@ -100,13 +100,18 @@ private Optional<Term> key;
     }
 
     public Term lower(Node node) {
-        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, found).lower(node); }
+        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, found).lower(node);
+    }
 
-/** As {@link #lower}, but null where that would fail. */
-Term lowerOrNull(Node node) { CallSite site = script.site(script.origin().at(), key);
-return new ExpressionSql(Nodes.fallible(node) ? site.tolerant() : site, variables, columns, found).lower(node); }
+    /** As {@link #lower}, but null where that would fail. */
+    Term lowerOrNull(Node node) {
+        CallSite site = script.site(script.origin().at(), key);
+        return new ExpressionSql(Nodes.fallible(node) ? site.tolerant() : site, variables, columns, found).lower(node);
+    }
 
-boolean binds(String variable) { return variables.containsKey(variable); }
+    boolean binds(String variable) {
+        return variables.containsKey(variable);
+    }
 
     /** The values of a row's columns, or the one value. */
     public List<Term> spread(Node value) {
@@ -221,7 +226,9 @@ boolean binds(String variable) { return variables.containsKey(variable); }
     public Rows fork() {
         Rows fork = new Rows(script, relation, key);
         fork.variables.putAll(variables);
-        fork.columns.putAll(columns); fork.found.putAll(found); fork.streams.putAll(streams);
+        fork.columns.putAll(columns);
+        fork.found.putAll(found);
+        fork.streams.putAll(streams);
         return fork;
     }
 
@@ -272,7 +279,12 @@ boolean binds(String variable) { return variables.containsKey(variable); }
     /** Makes a column of each other stream's value that the expressions hold. Where joins do all the searching in one, it is pruned again. */
     public Rows prepare(List<Node> expressions) {
         expressions.stream().flatMap(Nodes::all).forEach(node -> {
-            if (node instanceof Node.StreamValue value && !holds(node)) { read(value); } else if (node instanceof Node.Call call && !found.containsKey(call) && new Lookups(this).joins(call)) { found.put(call, new Lookups(this).join(call)); } });
+            if (node instanceof Node.StreamValue value && !holds(node)) {
+                read(value);
+            } else if (node instanceof Node.Call call && !found.containsKey(call) && new Lookups(this).joins(call)) {
+                found.put(call, new Lookups(this).join(call));
+            }
+        });
         return this;
     }
 
@@ -281,21 +293,28 @@ boolean binds(String variable) { return variables.containsKey(variable); }
     }
 
     /** Another stream's rows, under new names each time. */
-Stage stream(String name) { Stage known = streams.get(name);
-return known != null ? known.renamed(script) : streams.computeIfAbsent(name, script.inputs()::read); }
+    Stage stream(String name) {
+        Stage known = streams.get(name);
+        return known != null ? known.renamed(script) : streams.computeIfAbsent(name, script.inputs()::read);
+    }
 
-/** One row without columns, for values that are the same for all of these. */
-Rows single() { Rows single = of(script, script.nothing());
-single.streams.putAll(streams);
-return single; }
+    /** One row without columns, for values that are the same for all of these. */
+    Rows single() {
+        Rows single = of(script, script.nothing());
+        single.streams.putAll(streams);
+        return single;
+    }
 
-private void read(Node.StreamValue node) { Sql sql = script.sql();
-Stage stream = stream(node.stream());
-Rows other = of(script, stream);
-String value = stream.value(sql);
-if (stream.type().keyed()) { Term entries = script.column("entries", stream.type().whole());
-other.then(new Aggregate(
-                    List.of(), Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, stream.entry(sql))))));
+    private void read(Node.StreamValue node) {
+        Sql sql = script.sql();
+        Stage stream = stream(node.stream());
+        Rows other = of(script, stream);
+        String value = stream.value(sql);
+        if (stream.type().keyed()) {
+            Term entries = script.column("entries", stream.type().whole());
+            other.then(new Aggregate(
+                    List.of(),
+                    Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, stream.entry(sql))))));
             value = sql.sortedOrEmpty(entries);
         }
         bind(node, other.column(script.hint(node.stream()), value, node.type()).sql());

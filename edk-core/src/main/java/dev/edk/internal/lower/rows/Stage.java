@@ -1,10 +1,10 @@
 package dev.edk.internal.lower.rows;
 
-import dev.edk.internal.sql.Sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Relation;
 import dev.edk.type.Field;
@@ -53,13 +53,19 @@ public record Stage(
     }
 
     /** The row as one value. */
-String value(Sql sql) { return type().compound() ? sql.struct(type().value(), columns) : columns.get(0).sql(); }
+    String value(Sql sql) {
+        return type().compound()
+                ? sql.struct(type().value(), columns)
+                : columns.get(0).sql();
+    }
 
-/** The row of a collection as its {key, value} entry. */
-Term entry(Sql sql) { Type entry = type().whole().element();
-return new Term(sql.struct(entry, List.of(key.orElseThrow(), value(sql))), entry); }
+    /** The row of a collection as its {key, value} entry. */
+    Term entry(Sql sql) {
+        Type entry = type().whole().element();
+        return new Term(sql.struct(entry, List.of(key.orElseThrow(), value(sql))), entry);
+    }
 
-/** The rows of collections of one type. */
+    /** The rows of collections of one type. */
     public static Stage union(Script script, List<Stage> parts) {
         StreamType type = parts.get(0).type();
         Term key = script.column("key", type.key().orElseThrow());

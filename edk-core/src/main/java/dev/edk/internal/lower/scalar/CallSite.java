@@ -42,11 +42,13 @@ public record CallSite(
     }
 
     /** Where no value fails a query: what would is null. */
-public CallSite tolerant() { Failures none = new Failures(sql, false);
-none.tolerate();
-return new CallSite(sql, none, Precautions.ALL, step, at, key, functions); }
+    public CallSite tolerant() {
+        Failures none = new Failures(sql, false);
+        none.tolerate();
+        return new CallSite(sql, none, Precautions.ALL, step, at, key, functions);
+    }
 
-public TextSql text() {
+    public TextSql text() {
         return new TextSql(sql);
     }
 

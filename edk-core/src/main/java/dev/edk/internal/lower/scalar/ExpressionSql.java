@@ -27,8 +27,12 @@ import java.util.Map;
  * Lowers an expression over one relation. What needs other rows or streams has been made a column, and is in {@code columns}. {@code found} has,
  * for some searches of a collection, a short list that holds whatever they would find.
  */
-public record ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns, Map<Node, String> found) implements Node.Visitor<String> {
-public ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns) { this(site, variables, columns, Map.of()); }
+public record ExpressionSql(
+        CallSite site, Map<String, String> variables, Map<Node, String> columns, Map<Node, String> found)
+        implements Node.Visitor<String> {
+    public ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns) {
+        this(site, variables, columns, Map.of());
+    }
 
     /** A function of values that are lowered already, and then of its settings. */
     public static Term apply(CallSite site, Operator function, List<Term> operands, Constant... settings) {
@@ -79,10 +83,14 @@ public ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, Str
     private String unmarked(Node.Call node) {
         CallSite here = site.at(node.at());
         String narrowed = found.get(node);
-List<Term> terms = new ArrayList<>();
-for (Node operand : node.function().runsCode() ? node.operands().subList(0, 1) : node.operands()) {
-if (narrowed != null && terms.isEmpty()) { terms.add(new Term(narrowed, operand.type())); }
-else if (!(operand instanceof Node.Lambda)) { terms.add(lower(operand)); } }
+        List<Term> terms = new ArrayList<>();
+        for (Node operand : node.function().runsCode() ? node.operands().subList(0, 1) : node.operands()) {
+            if (narrowed != null && terms.isEmpty()) {
+                terms.add(new Term(narrowed, operand.type()));
+            } else if (!(operand instanceof Node.Lambda)) {
+                terms.add(lower(operand));
+            }
+        }
         CallSql call = new CallSql(here, terms, Nodes.operands(node.operands()), node.type());
         Operator function = node.function();
         if (function instanceof LogicFunction logic) {

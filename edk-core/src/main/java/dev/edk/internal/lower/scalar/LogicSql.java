@@ -126,9 +126,13 @@ public final class LogicSql {
 
     public static String isIn(Sql sql, List<Term> terms) {
         List<Term> listed = terms.subList(1, terms.size());
-        if (listed.stream().noneMatch(each -> each.type().nullable() || each.type().kind().nested())) { String among = "(" + terms.get(0) + " IN (" + Sql.list(listed) + "))";
-return terms.get(0).type().nullable() ? "coalesce(" + among + ", false)" : among; }
-return sql.let( terms.get(0),
+        if (listed.stream()
+                .noneMatch(each -> each.type().nullable() || each.type().kind().nested())) {
+            String among = "(" + terms.get(0) + " IN (" + Sql.list(listed) + "))";
+            return terms.get(0).type().nullable() ? "coalesce(" + among + ", false)" : among;
+        }
+        return sql.let(
+                terms.get(0),
                 value -> Sql.chain(
                         "OR", listed.stream().map(each -> Sql.same(value, each)).toList()));
     }

@@ -1,6 +1,5 @@
 package dev.edk.internal.lower.scalar;
 
-import dev.edk.internal.sql.Strftime;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Operands;
@@ -9,6 +8,7 @@ import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Strftime;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
@@ -103,7 +103,8 @@ public final class TimeSql {
                                 site,
                                 time,
                                 settings.text(2),
-                                formatted(call, sql.of(Idiom.TO_MICROS, time)), Type.STRING));
+                                formatted(call, sql.of(Idiom.TO_MICROS, time)),
+                                Type.STRING));
             case PARSE_STANDARD_TIME ->
                 sql.let(
                         x,
@@ -133,12 +134,17 @@ public final class TimeSql {
         };
     }
 
-    private static String formatted(CallSql call, String micros) { Sql sql = call.sql();
-return Strftime.of(call.settings().text(1)).filter(pattern -> sql.has(Idiom.STRFTIME))
-.map(pattern -> sql.of(Idiom.STRFTIME, local(sql, micros, call.settings().text(2)), sql.text(pattern)))
-.orElseGet(() -> sql.helper(Helper.FORMAT_TIME, sql.cast(micros, Type.STRING), call.get(1), call.get(2))); }
+    private static String formatted(CallSql call, String micros) {
+        Sql sql = call.sql();
+        return Strftime.of(call.settings().text(1))
+                .filter(pattern -> sql.has(Idiom.STRFTIME))
+                .map(pattern -> sql.of(
+                        Idiom.STRFTIME, local(sql, micros, call.settings().text(2)), sql.text(pattern)))
+                .orElseGet(
+                        () -> sql.helper(Helper.FORMAT_TIME, sql.cast(micros, Type.STRING), call.get(1), call.get(2)));
+    }
 
-public static String days(Sql sql, Object date) {
+    public static String days(Sql sql, Object date) {
         return sql.cast(sql.of(Idiom.TO_DAYS, date), Type.INTEGER);
     }
 

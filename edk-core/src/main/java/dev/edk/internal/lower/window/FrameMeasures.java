@@ -37,13 +37,23 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
         return partitions.later(measure.whole().template() + over.apply(partitions));
     }
 
-    @Override public int size() { return partitions.pending(); }
+    @Override
+    public int size() {
+        return partitions.pending();
+    }
 
-@Override public String holding(String aggregate) { input().script().needs(0, 1); return of(aggregate); }
+    @Override
+    public String holding(String aggregate) {
+        input().script().needs(0, 1);
+        return of(aggregate);
+    }
 
-@Override public boolean bandsAreDear() { return true; }
+    @Override
+    public boolean bandsAreDear() {
+        return true;
+    }
 
-@Override
+    @Override
     public String keyAtGreatest(Term key, Term value) {
         Sql sql = sql();
         Term rank = input().window(

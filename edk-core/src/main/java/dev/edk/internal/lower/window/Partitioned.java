@@ -150,9 +150,11 @@ public final class Partitioned {
                 .sql();
     }
 
-    int pending() { return pending.size(); }
+    int pending() {
+        return pending.size();
+    }
 
-void flush() {
+    void flush() {
         Map<String, Scalar> values = new LinkedHashMap<>();
         pending.forEach((call, column) -> values.put(Script.name(column), Scalar.of(call)));
         if (!values.isEmpty()) {

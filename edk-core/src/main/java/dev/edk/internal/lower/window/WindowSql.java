@@ -1,16 +1,16 @@
 package dev.edk.internal.lower.window;
 
-import dev.edk.internal.function.summary.Aggregation;
-import dev.edk.internal.lower.aggregate.RankedSql;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.function.Operands;
+import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.graph.step.SortKey;
 import dev.edk.internal.lower.aggregate.AggregateSql;
+import dev.edk.internal.lower.aggregate.RankedSql;
 import dev.edk.internal.lower.aggregate.SpreadSql;
 import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
@@ -61,8 +61,11 @@ public final class WindowSql {
 
     /** Centring a frame needs its width in rows, which a range does not have. */
     private boolean runsAlongFrames(Node.Aggregate aggregate) {
-        boolean median = aggregate.function() == Aggregation.MEDIAN && aggregate.weight().isEmpty() && RankedSql.holdsMedian(rows.script(), aggregate.type());
-return !frame.equals(Frame.WHOLE) && (aggregate.runs() || median)
+        boolean median = aggregate.function() == Aggregation.MEDIAN
+                && aggregate.weight().isEmpty()
+                && RankedSql.holdsMedian(rows.script(), aggregate.type());
+        return !frame.equals(Frame.WHOLE)
+                && (aggregate.runs() || median)
                 && !(frame.range().isPresent()
                         && SpreadSql.takesExactForm(
                                 rows.script().site(aggregate.at(), rows.key()), aggregate.function()));

@@ -7,12 +7,20 @@ import dev.edk.diagnostic.Message;
 import dev.edk.internal.value.Sha256;
 import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * The files that hold a stream, or what one input file gave it. {@code origin} is that file's path within its folder, and {@code content} its hash.
  * Many small input files may share a segment, which then lists them as {@code packed}, and has the origin of the first.
  */
-public record Segment(String origin, String content, List<DataFile> files, long rows, List<Message> messages,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Input> packed) {
+public record Segment(
+        String origin,
+        String content,
+        List<DataFile> files,
+        long rows,
+        List<Message> messages,
+
+        @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<Input> packed) {
     /** One input file. */
     public record Input(String origin, String content, long rows) {}
 
@@ -21,7 +29,15 @@ public record Segment(String origin, String content, List<DataFile> files, long 
     }
 
     public static Segment packing(List<Input> inputs, List<DataFile> files, List<Message> messages) {
-        return new Segment(inputs.get(0).origin(), Sha256.of(inputs.stream().flatMap(input -> Stream.of(input.origin(), input.content())).toList()), files, inputs.stream().mapToLong(Input::rows).sum(), messages, inputs);
+        return new Segment(
+                inputs.get(0).origin(),
+                Sha256.of(inputs.stream()
+                        .flatMap(input -> Stream.of(input.origin(), input.content()))
+                        .toList()),
+                files,
+                inputs.stream().mapToLong(Input::rows).sum(),
+                messages,
+                inputs);
     }
 
     public List<Input> inputs() {

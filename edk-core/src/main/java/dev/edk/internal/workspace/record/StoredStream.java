@@ -1,13 +1,13 @@
 package dev.edk.internal.workspace.record;
 
-import dev.edk.type.Field;
-import java.util.Collection;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.sql.Layout;
+import dev.edk.type.Field;
 import dev.edk.type.StreamType;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -113,10 +113,16 @@ public record StoredStream(
     }
 
     /** The columns to scan from the files of some of its segments. */
-public List<Field> fieldsOf(Collection<Segment> some) {
-return Stream.concat(layout.fields().stream(), Stream.of(Layout.FILE_START).filter(start -> some.stream().anyMatch(segment -> !segment.packed().isEmpty()))).toList(); }
+    public List<Field> fieldsOf(Collection<Segment> some) {
+        return Stream.concat(
+                        layout.fields().stream(),
+                        Stream.of(Layout.FILE_START)
+                                .filter(start -> some.stream()
+                                        .anyMatch(segment -> !segment.packed().isEmpty())))
+                .toList();
+    }
 
-/** Every file that it keeps from being swept. */
+    /** Every file that it keeps from being swept. */
     public Stream<DataFile> allFiles() {
         if (storage instanceof Storage.InTable table) {
             return Stream.concat(
