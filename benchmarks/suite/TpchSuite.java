@@ -52,7 +52,7 @@ record TpchSuite(Bench bench) {
                     bench.remove("tpch");
                     return deploy("tpch", query.number());
                 });
-        bench.edk("stream", "get", "Pipeline.Q" + query.number(), "-w", "tpch", "--format", "csv");
+        bench.edk("stream", "get", "Pipeline.Q" + query.number(), "-w", "tpch", "--format", "csv", "--exact");
         query.check(
                 bench.folder().resolve("out"),
                 tables(),

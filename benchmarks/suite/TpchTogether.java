@@ -98,7 +98,7 @@ record TpchTogether(Bench bench, int scale) {
 
     private void check() throws IOException, SQLException {
         for (int number : numbers().toArray()) {
-            bench.edk("stream", "get", "Pipeline.Q" + number, "-w", "tpch", "--format", "csv");
+            bench.edk("stream", "get", "Pipeline.Q" + number, "-w", "tpch", "--format", "csv", "--exact");
             new TpchReference(number)
                     .check(
                             bench.folder().resolve("out"),

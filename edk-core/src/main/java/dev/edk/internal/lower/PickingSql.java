@@ -76,7 +76,7 @@ record PickingSql(Script script, Stage input) {
                 "OR",
                 keys.stream()
                         .map(key -> key.is(Kind.STRING)
-                                ? "coalesce(" + StringSql.trim(sql, "BOTH", key) + ", '') = ''"
+                                ? "coalesce(" + StringSql.trimStart(sql, key) + ", '') = ''"
                                 : key + " IS NULL")
                         .toList());
         script.refuse(

@@ -38,8 +38,8 @@ public final class StringSql {
             case LENGTH -> sql.cast(call.fill("length($0)"), Type.INTEGER);
             case TO_UPPER_CASE -> changeCase(call, "upper", Helper.UPPER);
             case TO_LOWER_CASE -> changeCase(call, "lower", Helper.LOWER);
-            case TRIM_START -> trim(sql, "LEADING", text);
-            case TRIM_END -> trim(sql, "TRAILING", text);
+            case TRIM_START -> trimStart(sql, text);
+            case TRIM_END -> trim(sql, "TRAILING", "rtrim($0)", "right($0, 1)", text);
             case SUBSTRING ->
                 call.strict(a -> span(
                         a,
@@ -133,9 +133,11 @@ public final class StringSql {
                                         call.result())));
     }
 
-    public static String trim(Sql sql, String end, Term text) {
-        return Sql.fill("trim($0 $1 FROM $2)", end, sql.text(WHITE_SPACE), text);
-    }
+    public static String trimStart(Sql sql, Term text) { return trim(sql, "LEADING", "ltrim($0)", "$0", text); }
+
+/** DuckDB builds the set of characters anew for each row, so it is given one only where plain spaces leave no letter at the edge. */
+private static String trim(Sql sql, String end, String spaces, String edge, Term text) {
+return sql.let(text.with(Sql.fill(spaces, text)), bare -> Sql.when("ascii(" + Sql.fill(edge, bare) + ") BETWEEN 33 AND 126", bare, Sql.fill("trim($0 $1 FROM $2)", end, sql.text(WHITE_SPACE), bare))); }
 
     /** Engines agree on ASCII only. */
     private static String changeCase(CallSql call, String function, Helper helper) {
