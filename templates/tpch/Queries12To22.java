@@ -173,20 +173,18 @@ final class Queries12To22 extends Tables {
 
     /** Potential part promotion. */
     private TemplatePart q20() {
-        var shipped = lineitem.filter(l -> within(l.l_shipdate, 1994, 1, 12))
-                .aggregate(l -> Row.of(l.l_partkey, l.l_suppkey), l -> new Row() {
-                    DecimalExpr half = Sum(l.l_quantity).times(new BigDecimal("0.5"));
-                });
+        var shipped = lineitem.filter(l -> within(l.l_shipdate, 1994, 1, 12));
         var excess = partsupp.semiJoin(
                         part.filter(p -> p.p_name.like("forest%")), ps -> ps.ps_partkey, p -> p.p_partkey)
-                .innerJoin(
-                        shipped,
-                        ps -> Row.of(ps.ps_partkey, ps.ps_suppkey),
-                        l -> Row.of(lineitem.of(l).l_partkey, lineitem.of(l).l_suppkey))
-                .filter(ps -> ps.ps_availqty.greaterThan(shipped.of(ps).half));
+                .innerJoinMany(
+                        shipped, ps -> Row.of(ps.ps_partkey, ps.ps_suppkey), l -> Row.of(l.l_partkey, l.l_suppkey))
+                .aggregate(ps -> Row.of(ps.ps_partkey, ps.ps_suppkey, ps.ps_availqty), ps -> new Row() {
+                    DecimalExpr half = Sum(shipped.of(ps).l_quantity).times(new BigDecimal("0.5"));
+                })
+                .filter(f -> partsupp.of(f).ps_availqty.greaterThan(f.half));
         return new PipelineBuilder("Q20")
                 .from(supplier)
-                .semiJoin(excess, f -> f.s_suppkey, ps -> ps.ps_suppkey)
+                .semiJoin(excess, f -> f.s_suppkey, ps -> partsupp.of(ps).ps_suppkey)
                 .innerJoin(nation, f -> f.s_nationkey, n -> n.n_nationkey)
                 .filter(f -> nation.of(f).n_name.equalTo("CANADA"))
                 .orderBy(f -> f.s_name)

@@ -1,7 +1,5 @@
 package dev.edk.tests.refresh;
 
-import dev.edk.dsl.Aggregations;
-import java.util.stream.IntStream;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -11,6 +9,7 @@ import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Aggregations;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.tests.*;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
@@ -92,17 +92,18 @@ class RefreshTest extends Sandboxed {
     }
 
     /** A run that had to change to the exact form of the moments would start afresh. */
-@Test
-void aFirstOutlierAmongManyEqualValuesMerges() {
-IntStream.range(0, 12).forEach(day -> box.write("in/" + day + ".csv", HEADER + "a,1,x,10\n".repeat(10_000)));
-var spread = from("Spread", BILLS).aggregate(f -> Aggregations.PopulationVariance(f.cents));
-box.deploy(spread);
-box.write("in/late.csv", HEADER + "b,1,x,25\n");
-assertThat(deploy(spread, "Spread")).containsOnly(Action.MERGED);
-assertThat((Double) box.values("Spread").get(0)).isCloseTo(15.0 * 15 * 120_000 / 120_001 / 120_001, Assertions.withinPercentage(1e-7));
-}
+    @Test
+    void aFirstOutlierAmongManyEqualValuesMerges() {
+        IntStream.range(0, 12).forEach(day -> box.write("in/" + day + ".csv", HEADER + "a,1,x,10\n".repeat(10_000)));
+        var spread = from("Spread", BILLS).aggregate(f -> Aggregations.PopulationVariance(f.cents));
+        box.deploy(spread);
+        box.write("in/late.csv", HEADER + "b,1,x,25\n");
+        assertThat(deploy(spread, "Spread")).containsOnly(Action.MERGED);
+        assertThat((Double) box.values("Spread").get(0))
+                .isCloseTo(15.0 * 15 * 120_000 / 120_001 / 120_001, Assertions.withinPercentage(1e-7));
+    }
 
-@Test
+    @Test
     void aTieAcrossFilesFailsAsInAFreshBuild() {
         box.deploy(totals("Current"));
         box.write("in/late.csv", HEADER + "3-0,1,x,11\n");

@@ -28,7 +28,8 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
     private static final double WORST_CONDITION = 2e6;
 
     /** The count of some floats, the first one's mean, and the population covariance of any two. {@code roundings} is how many can have added up in those. */
-public record Running(String count, String roundings, Supplier<String> mean, BiFunction<Integer, Integer, String> covariance) {}
+    public record Running(
+            String count, String roundings, Supplier<String> mean, BiFunction<Integer, Integer, String> covariance) {}
 
     public static boolean takesExactForm(CallSite site, Aggregation function) {
         return function.definition().equals(Definition.fromState(PartialState.SPREAD)) && site.exact(OPERATOR);
@@ -46,7 +47,8 @@ public record Running(String count, String roundings, Supplier<String> mean, BiF
 
     public static Running running(Measures measures, List<Term> floats) {
         return new Running(
-                measures.count(floats.get(0)), measures.count(floats.get(0)),
+                measures.count(floats.get(0)),
+                measures.count(floats.get(0)),
                 () -> measures.of("avg(" + floats.get(0) + ")"),
                 (i, j) -> measures.of(
                         i.equals(j)
@@ -92,15 +94,28 @@ public record Running(String count, String roundings, Supplier<String> mean, BiF
                                 centres.get(j))));
             }
             figures.add(weighted.apply(groups, means.get(0)));
-// Errors add up only within a file. In a variance, a file's count for as much as its values lie apart from the centre.
-figures.add(site.sql().cast(groups.of("max(" + each.count() + ")") + " + " + groups.of("count(*)"), Type.FLOAT));
-figures.add(weighted.apply(groups, Sql.fill("($0 * (sqrt(abs($1)) + abs($2 - $3)))", each.count(), covariances.get(0), means.get(0), centres.get(0))));
+            // Errors add up only within a file. In a variance, a file's count for as much as its values lie apart from
+            // the centre.
+            figures.add(site.sql()
+                    .cast(groups.of("max(" + each.count() + ")") + " + " + groups.of("count(*)"), Type.FLOAT));
+            figures.add(weighted.apply(
+                    groups,
+                    Sql.fill(
+                            "($0 * (sqrt(abs($1)) + abs($2 - $3)))",
+                            each.count(),
+                            covariances.get(0),
+                            means.get(0),
+                            centres.get(0))));
             return summary.side(
                     groups.finish(), site.sql().of(Idiom.LIST, Sql.list(figures)), Type.array(Type.FLOAT.orNull()));
         });
         IntFunction<String> figure = index -> site.sql().of(Idiom.LIST_ELEMENT, all, index);
-        String roundings = last > 0 || function == Aggregation.MEAN_ABOVE_MINIMUM ? figure.apply(4) : "(1 + " + site.sql().of(Idiom.FLOAT_DIVIDE, figure.apply(5), "sqrt(abs(" + figure.apply(0) + "))") + ")";
-return new Running(summary.count(floats.get(0)), roundings, () -> figure.apply(3), (i, j) -> figure.apply(i + j));
+        String roundings = last > 0 || function == Aggregation.MEAN_ABOVE_MINIMUM
+                ? figure.apply(4)
+                : "(1 + " + site.sql().of(Idiom.FLOAT_DIVIDE, figure.apply(5), "sqrt(abs(" + figure.apply(0) + "))")
+                        + ")";
+        return new Running(
+                summary.count(floats.get(0)), roundings, () -> figure.apply(3), (i, j) -> figure.apply(i + j));
     }
 
     /** From the moments of the operands as they are. It gives up where those may have lost too many digits. */
@@ -114,7 +129,8 @@ return new Running(summary.count(floats.get(0)), roundings, () -> figure.apply(3
                     varies(measures, i),
                     size,
                     sql.real(1e-100),
-                    sql.real(1e100), running.roundings(),
+                    sql.real(1e100),
+                    running.roundings(),
                     sql.real(WORST_CONDITION),
                     running.covariance().apply(i, i)));
         }

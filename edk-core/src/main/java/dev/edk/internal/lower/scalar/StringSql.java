@@ -133,11 +133,19 @@ public final class StringSql {
                                         call.result())));
     }
 
-    public static String trimStart(Sql sql, Term text) { return trim(sql, "LEADING", "ltrim($0)", "$0", text); }
+    public static String trimStart(Sql sql, Term text) {
+        return trim(sql, "LEADING", "ltrim($0)", "$0", text);
+    }
 
-/** DuckDB builds the set of characters anew for each row, so it is given one only where plain spaces leave no letter at the edge. */
-private static String trim(Sql sql, String end, String spaces, String edge, Term text) {
-return sql.let(text.with(Sql.fill(spaces, text)), bare -> Sql.when("ascii(" + Sql.fill(edge, bare) + ") BETWEEN 33 AND 126", bare, Sql.fill("trim($0 $1 FROM $2)", end, sql.text(WHITE_SPACE), bare))); }
+    /** DuckDB builds the set of characters anew for each row, so it is given one only where plain spaces leave no letter at the edge. */
+    private static String trim(Sql sql, String end, String spaces, String edge, Term text) {
+        return sql.let(
+                text.with(Sql.fill(spaces, text)),
+                bare -> Sql.when(
+                        "ascii(" + Sql.fill(edge, bare) + ") BETWEEN 33 AND 126",
+                        bare,
+                        Sql.fill("trim($0 $1 FROM $2)", end, sql.text(WHITE_SPACE), bare)));
+    }
 
     /** Engines agree on ASCII only. */
     private static String changeCase(CallSql call, String function, Helper helper) {
