@@ -89,7 +89,7 @@ public final class DuckDb implements Engine {
         functions = new JavaFunctions(connection);
         execute(
                 "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;"
-                        + " SET parquet_metadata_cache = true; SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+                        + " SET enable_progress_bar_print = false; SET enable_progress_bar = true");
     }
 
     /** Loads the driver and its native library, without starting an engine. */

@@ -76,7 +76,7 @@ class CsvReadersTest {
 
     private static final List<ReadOptions> OPTIONS = List.of(
             ReadOptions.defaults().withNullMarkers("NA", "-999"),
-            ReadOptions.defaults().withNullMarkers("01.02.2024", "1,5"),
+            ReadOptions.defaults().withNullMarkers("01.02.2024", "1,5", "a b"),
             ReadOptions.defaults().withDecimalMark(','),
             ReadOptions.defaults().withDecimalMark('.'),
             ReadOptions.defaults().withDateFormat("dd.MM.yyyy"),
@@ -133,7 +133,9 @@ class CsvReadersTest {
             "13/01/2024",
             "01/13/2024",
             "1,234",
-            "€5");
+            "€5",
+            "a\u00A0b",
+            "-1e-400");
     private static final List<Type> TYPES = List.of(
             Type.STRING,
             Type.STRING,
@@ -199,11 +201,11 @@ class CsvReadersTest {
         String end = pick(random, List.of("\n", "\n", "\r\n", "\r"));
         // Each column has its own habits, which hold for all its rows.
         List<Boolean> quoted =
-                columns.stream().map(column -> random.nextInt(4) == 0).toList();
+                columns.stream().map(column -> random.nextInt(4) == 0).collect(Collectors.toCollection(ArrayList::new));
         boolean padded = random.nextInt(4) == 0;
         List<String> spaces = columns.stream()
                 .map(column -> padded && random.nextInt(3) > 0 ? " " : "")
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
         Map<Kind, List<String>> habit = pick(random, HABITS);
         List<List<String>> rows = new ArrayList<>();
         rows.add(columns.stream().map(Field::name).toList());
@@ -228,6 +230,14 @@ class CsvReadersTest {
         StringBuilder text = new StringBuilder(random.nextInt(8) == 0 ? "\uFEFF" : "");
         text.append(random.nextInt(8) == 0 ? "Sales" + end : "");
         int start = text.length();
+        // Some writers end each line in a separator. A row that has a value there has slipped.
+        if (random.nextInt(8) == 0) {
+            rows.replaceAll(row -> Stream.concat(
+                            row.stream(), Stream.of(row.get(0).equals("c0") || random.nextInt(10) > 0 ? "" : "7"))
+                    .toList());
+            quoted.add(false);
+            spaces.add("");
+        }
         for (List<String> row : rows) {
             boolean header = text.length() == start;
             text.append(IntStream.range(0, row.size())

@@ -20,12 +20,12 @@ final class QuickReaders {
 
     private QuickReaders() {}
 
-    /** The rows and the notes, or the failure. The sign of a zero is left out, as it is wherever a Float is printed or compared. */
+    /** The rows and the notes, or the failure.  */
     static Object outcome(Reading reading, Reader<Loaded> reader) {
         try {
             Loaded loaded = reader.load();
             Object rows = reading.engine()
-                    .query("SELECT regexp_replace(t::VARCHAR, ': -0.0([,}])', ': 0.0\\1', 'g') FROM "
+                    .query("SELECT t::VARCHAR FROM "
                             + DuckDb.parquet(loaded.rows().files()) + " t");
             Files.delete(reading.target());
             return List.of(rows, loaded.notes());

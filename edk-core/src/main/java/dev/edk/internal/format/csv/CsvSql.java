@@ -122,7 +122,7 @@ record CsvSql(
         List<String> blank = new ArrayList<>();
         List<String> repeated = new ArrayList<>();
         for (int i = 0; i < positions.size(); i++) {
-            values.add(unlessAbsent(cells, markers, type(i), cell(i), value(cells, i)));
+            values.add(cells.stored(type(i), unlessAbsent(cells, markers, type(i), cell(i), value(cells, i))));
             blank.add(Sql.fill("coalesce(regexp_full_match($0, '[\\pZ\\pC]*'), true)", cell(i)));
             // A pasted file may bring its byte-order mark.
             String header = found.get(positions.get(i));
@@ -135,6 +135,11 @@ record CsvSql(
                             Sql.chain("AND", blank) + " OR " + Sql.chain("AND", repeated),
                             cells.unusual(),
                             values.get(0)));
+        }
+        int last = found.size() - 1;
+        if (found.get(last).isBlank() && !positions.contains(last)) {
+            // Under a header that ends in a separator, a value in the last place may have slipped there.
+            values.set(0, Sql.when("t" + last + " IS NULL", values.get(0), cells.unusual()));
         }
         return values;
     }
@@ -218,18 +223,21 @@ record CsvSql(
             return type.nullable() ? Sql.when(cell + " IS NULL", absent, value) : value;
         }
         List<String> texts = markers.texts().stream().map(sql::text).toList();
-        // Java and the engine differ on what a space is.
+        // Java and the engine differ on what a space is, and within a marker Java takes a no-break space for one.
+        String spaced = markers.texts().stream().anyMatch(text -> text.contains(" "))
+                ? "replace(" + cell + ", chr(160), ' ')"
+                : cell;
         String padded = Sql.chain(
                         "OR",
                         texts.stream()
-                                .map(text -> "contains(" + cell + ", " + text + ")")
+                                .map(text -> "contains(" + spaced + ", " + text + ")")
                                 .toList()) + " AND regexp_matches(" + cell + ", '^[\\pZ\\pC]|[\\pZ\\pC]$')";
         List<String> numbers = markers.numbers(type).stream()
                 .map(number -> sql.literal(type, number))
                 .toList();
         return Sql.fill(
                 "CASE WHEN $0 IS NULL OR $0 IN ($1) THEN $2 WHEN $3 THEN $4 ELSE $5 END",
-                cell,
+                spaced,
                 Sql.list(texts),
                 absent,
                 padded,

@@ -6,6 +6,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.TextFile;
+import dev.edk.internal.format.grid.GridReading;
 import dev.edk.internal.format.grid.Heading;
 import dev.edk.internal.format.grid.Survey;
 import dev.edk.internal.format.spelling.CellSql;

@@ -157,11 +157,13 @@ public final class QuickJson {
         List<String> values = IntStream.range(0, fields.size())
                 .mapToObj(i -> {
                     Type type = fields.get(i).type();
-                    return cells.first(
+                    return cells.stored(
                             type,
-                            type.kind() == Kind.STRING
-                                    ? List.of("t" + i)
-                                    : List.of(cells.standard(type, "t" + i), cells.inJava(i, type, "t" + i)));
+                            cells.first(
+                                    type,
+                                    type.kind() == Kind.STRING
+                                            ? List.of("t" + i)
+                                            : List.of(cells.standard(type, "t" + i), cells.inJava(i, type, "t" + i))));
                 })
                 .toList();
         String from = Sql.fill(

@@ -3,6 +3,7 @@ package dev.edk.internal.format.spelling;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.ScalarText;
@@ -76,6 +77,11 @@ public record CellSql(Sql sql, ZoneId zone) {
 
     public boolean inUtc() {
         return zone.normalized().equals(ZoneOffset.UTC);
+    }
+
+    /** The reader in Java gives no -0.0. */
+    public String stored(Type type, String value) {
+        return sql.oneZero(new Term(value, type)).sql();
     }
 
     /** The first of some readings that is not null. If none is, that must be allowed. */
