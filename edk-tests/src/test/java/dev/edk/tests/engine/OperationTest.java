@@ -21,6 +21,7 @@ import dev.edk.dsl.Schema;
 import dev.edk.dsl.StringExpr;
 import dev.edk.format.Printer;
 import dev.edk.internal.program.Count;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
