@@ -38,7 +38,7 @@ class FrozenFormatTest {
         shell = new Shell(project);
     }
 
-    private void unpack(int format, String template) throws IOException {
+    private void unpack(String format, String template) throws IOException {
         try (ZipInputStream zip =
                 new ZipInputStream(getClass().getResourceAsStream("/frozen/format-" + format + ".zip"))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
@@ -63,7 +63,7 @@ class FrozenFormatTest {
     }
 
     private void unpackFormat1() throws IOException {
-        unpack(1, "Ledger");
+        unpack("1", "Ledger");
         Files.setLastModifiedTime(
                 project.resolve("archive/old.parquet"), FileTime.from(Instant.parse("2024-01-01T00:00:00Z")));
     }
@@ -131,7 +131,19 @@ class FrozenFormatTest {
                         .toList());
     }
 
-    @ParameterizedTest
+    /** The meters 10 to 49 each have as many units as their number, and a late file gives the first a thousand more. */
+@Test
+void aRefreshedWorkspaceIsReadRolledBackAndRefreshedAgain() throws IOException { unpack("2-refresh", "Meters");
+long units = (10 + 49) * 40 / 2;
+assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + (units + 1000));
+assertThat(shell.ok("stream", "get", "Source.Readings", "-w", "meters").replace("\"", "")).contains("{key:{file:49.csv,row:0},value:{meter:49,revision:1,units:49}}");
+shell.ok("workspace", "rollback", "-w", "meters");
+assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + units);
+Files.writeString(project.resolve("readings/later.csv"), "meter,revision,units\n11,2,0\n");
+shell.ok("template", "deploy", project.resolve("Meters.java"), "-yw", "meters");
+assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + (units + 1000 - 11)); }
+
+@ParameterizedTest
     @ValueSource(strings = {"duckdb", "spark"})
     void aWorkspaceIsReadWrittenRolledBackAndRedeployed(String workspace) throws IOException {
         unpackFormat1();
@@ -210,7 +222,7 @@ class FrozenFormatTest {
     @ParameterizedTest
     @ValueSource(strings = {"duckdb", "spark"})
     void aWorkspaceOfFormat2KeepsItsViewsOrdersAndVersions(String workspace) throws IOException {
-        unpack(2, "Club");
+        unpack("2", "Club");
         assertFormat2(workspace);
         assertThat(shell.ok("stream", "describe", "Pipeline.Stays", "-w", workspace))
                 .contains("rows_in 4, rows_out 3");
