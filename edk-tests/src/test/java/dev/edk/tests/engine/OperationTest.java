@@ -318,7 +318,7 @@ class OperationTest extends Sandboxed {
     void aLongChainOfSteps() {
         CollectionPipeline<SaleFields> chain = from("Long", source("Sales", SaleFields.TYPE, SALES));
         // Spark's planner takes minutes over the whole chain.
-        int pairs = Sandbox.SPARK ? 30 : 100;
+        int pairs = Sandbox.SPARK ? 9 : 100;
         for (int i = 0; i < pairs; i++) {
             chain = chain.<SaleFields>select(f -> new SaleFields(f) {
                 IntegerExpr amount = f.amount.plus(f.amount).minus(f.amount).plus(1);

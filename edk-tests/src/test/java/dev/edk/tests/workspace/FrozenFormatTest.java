@@ -132,18 +132,21 @@ class FrozenFormatTest {
     }
 
     /** The meters 10 to 49 each have as many units as their number, and a late file gives the first a thousand more. */
-@Test
-void aRefreshedWorkspaceIsReadRolledBackAndRefreshedAgain() throws IOException { unpack("2-refresh", "Meters");
-long units = (10 + 49) * 40 / 2;
-assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + (units + 1000));
-assertThat(shell.ok("stream", "get", "Source.Readings", "-w", "meters").replace("\"", "")).contains("{key:{file:49.csv,row:0},value:{meter:49,revision:1,units:49}}");
-shell.ok("workspace", "rollback", "-w", "meters");
-assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + units);
-Files.writeString(project.resolve("readings/later.csv"), "meter,revision,units\n11,2,0\n");
-shell.ok("template", "deploy", project.resolve("Meters.java"), "-yw", "meters");
-assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + (units + 1000 - 11)); }
+    @Test
+    void aRefreshedWorkspaceIsReadRolledBackAndRefreshedAgain() throws IOException {
+        unpack("2-refresh", "Meters");
+        long units = (10 + 49) * 40 / 2;
+        assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + (units + 1000));
+        assertThat(shell.ok("stream", "get", "Source.Readings", "-w", "meters").replace("\"", ""))
+                .contains("{key:{file:49.csv,row:0},value:{meter:49,revision:1,units:49}}");
+        shell.ok("workspace", "rollback", "-w", "meters");
+        assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + units);
+        Files.writeString(project.resolve("readings/later.csv"), "meter,revision,units\n11,2,0\n");
+        shell.ok("template", "deploy", project.resolve("Meters.java"), "-yw", "meters");
+        assertThat(rows("Pipeline.Total", "meters")).containsExactly("" + (units + 1000 - 11));
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @ValueSource(strings = {"duckdb", "spark"})
     void aWorkspaceIsReadWrittenRolledBackAndRedeployed(String workspace) throws IOException {
         unpackFormat1();
