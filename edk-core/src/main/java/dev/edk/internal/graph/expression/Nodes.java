@@ -3,6 +3,7 @@ package dev.edk.internal.graph.expression;
 import dev.edk.internal.function.Operand;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
@@ -103,6 +104,13 @@ public final class Nodes {
     private static void collect(Node node, List<Node> found) {
         node.children().forEach(child -> collect(child, found));
         found.add(node);
+    }
+
+    /** The conditions that a chain of {@code and} joins, in order; any other condition stands for itself. */
+    public static Stream<Node> conjuncts(Node condition) {
+        return condition instanceof Node.Call call && call.function() == LogicFunction.AND
+                ? call.operands().stream().flatMap(Nodes::conjuncts)
+                : Stream.of(condition);
     }
 
     /** The names of the streams whose values it reads. */

@@ -51,16 +51,10 @@ final class JoinCondition {
         this.right = right;
         this.rightVariables = rightVariables;
         left.rows().prepare(condition);
-        conjuncts(condition).forEach(part -> {
+        Nodes.conjuncts(condition).forEach(part -> {
             take(part);
             seen.add(part);
         });
-    }
-
-    private static Stream<Node> conjuncts(Node node) {
-        return node instanceof Node.Call call && call.function() == LogicFunction.AND
-                ? call.operands().stream().flatMap(JoinCondition::conjuncts)
-                : Stream.of(node);
     }
 
     private Reads reads(Node node) {

@@ -73,19 +73,13 @@ public record FilePruning(DeclaredTable table, Graph graph) {
     private List<Comparison> leading(List<Step> steps) {
         return steps.stream()
                 .takeWhile(step -> step instanceof Step.Filter filter && rowByRow(filter.condition()))
-                .flatMap(step -> conjuncts(((Step.Filter) step).condition()))
+                .flatMap(step -> Nodes.conjuncts(((Step.Filter) step).condition()))
                 .flatMap(condition -> comparison(condition).stream())
                 .toList();
     }
 
     private static boolean rowByRow(Node condition) {
         return Nodes.groupers(condition).isEmpty() && Nodes.all(condition).noneMatch(Node.Over.class::isInstance);
-    }
-
-    private static Stream<Node> conjuncts(Node condition) {
-        return condition instanceof Node.Call call && call.function() == LogicFunction.AND
-                ? call.operands().stream().flatMap(FilePruning::conjuncts)
-                : Stream.of(condition);
     }
 
     private Optional<Comparison> comparison(Node condition) {
