@@ -1,5 +1,6 @@
 package dev.edk.tests.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.tests.Example;
@@ -9,7 +10,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,17 +57,33 @@ class FrozenFormatTest {
                 }
                 Files.createDirectories(file.getParent());
                 Files.copy(zip, file);
-                // Manifests and notes say where the project lies. Data files are checksummed, and say no such thing.
-                if (entry.getName().matches("home/.*\\.json")
-                        && !entry.getName().contains("/data/")) {
-                    Files.writeString(
-                            file,
-                            Files.readString(file)
-                                    .replace("/srv/" + template.toLowerCase(Locale.ROOT), project.toString()));
-                }
             }
         }
+        relocate("/srv/" + template.toLowerCase(Locale.ROOT));
         Files.writeString(project.resolve(template + ".java"), Example.resource("frozen/" + template + ".java"));
+    }
+
+    /** A workspace says where its project lies. So does its list of a table's files, which then goes by its new size and no checksum. */
+    private void relocate(String from) throws IOException {
+        Map<Path, String> texts = new HashMap<>();
+        try (Stream<Path> files = Files.walk(project.resolve("home"))) {
+            for (Path file :
+                    files.filter(each -> each.toString().endsWith(".json")).toList()) {
+                texts.put(file, Files.readString(file));
+            }
+        }
+        for (Path file : List.copyOf(texts.keySet())) {
+            if (texts.get(file).contains(from)) {
+                String moved = texts.get(file).replace(from, project.toString());
+                String name = "\"" + file.getFileName() + "\",\"bytes\":";
+                texts.put(file, moved);
+                texts.replaceAll((other, text) -> text.replaceAll(
+                        name + "\\d+,\"checksum\":\\d+", name + moved.getBytes(UTF_8).length + ",\"checksum\":null"));
+            }
+        }
+        for (Map.Entry<Path, String> each : texts.entrySet()) {
+            Files.writeString(each.getKey(), each.getValue());
+        }
     }
 
     private void unpackFormat1() throws IOException {
@@ -249,6 +273,52 @@ class FrozenFormatTest {
         for (String template : List.of("template.json", "Club.java")) {
             shell.ok("template", "deploy", project.resolve(template), "-yw", workspace);
             assertFormat2(workspace);
+        }
+    }
+
+    private List<String> sqlite(String file, String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + project.resolve(file));
+                Statement statement = connection.createStatement()) {
+            List<String> rows = new ArrayList<>();
+            if (statement.execute(sql)) {
+                for (ResultSet result = statement.getResultSet(); result.next(); ) {
+                    rows.add(result.getString(1));
+                }
+            }
+            return rows;
+        }
+    }
+
+    /** The orders are 0 to 39, less 1 and the multiples of five below 30. Those from 30 on are of the south, with ten times their id. */
+    private void assertTables(long factor, long even, long odd) throws SQLException {
+        assertThat(rows("Source.Delta", "lake"))
+                .hasSize(33)
+                .containsExactlyInAnyOrderElementsOf(rows("Source.Iceberg", "lake"));
+        assertThat(rows("Pipeline.FromDelta", "lake")).containsExactly("" + factor * (39 * 40 / 2 - 1 - 75));
+        assertThat(rows("Pipeline.FromIceberg", "lake")).containsExactly("" + factor * 10 * (30 + 39) * 10 / 2);
+        assertThat(rows("Pipeline.Units", "lake")).containsExactly("0," + factor * even, "1," + factor * odd);
+        assertThat(sqlite("out.db", "SELECT units FROM units ORDER BY key"))
+                .containsExactly("" + factor * even, "" + factor * odd);
+    }
+
+    /** No command passes --overwrite, so each also shows that the sinks' tables are still the workspace's own. */
+    @Test
+    void aWorkspaceOfTablesAndCursorsIsReadWrittenRolledBackAndRedeployed() throws IOException, SQLException {
+        unpack("2-tables", "Lake");
+        assertThat(rows("Source.Stock", "lake")).containsExactly("1,4,11", "2,2,20", "3,3,30", "4,5,40");
+        assertTables(2, 20 + 40, 11 + 30);
+        shell.ok("workspace", "report", "-w", "lake", "-o", project.resolve("report.html"));
+
+        shell.ok("stream", "set", "Writeable.Factor", Files.writeString(project.resolve("v.json"), "3"), "-w", "lake");
+        assertTables(3, 20 + 40, 11 + 30);
+
+        shell.ok("workspace", "rollback", "1", "-w", "lake", "--discard", "Writeable.Factor");
+        assertTables(1, 20, 10 + 30);
+
+        sqlite("stock.db", "DELETE FROM stock WHERE id = 2");
+        for (String template : List.of("template.json", "Lake.java")) {
+            shell.ok("template", "deploy", project.resolve(template), "-yw", "lake");
+            assertTables(1, 40, 11 + 30);
         }
     }
 }

@@ -64,7 +64,8 @@ public record ExpressionSql(
     @Override
     public String get(Node.Get node) {
         Node part = Nodes.get(node.struct(), node.field());
-        return !part.equals(node)
+        // A stored template may read a field of a whole neighbouring row, which is a column by now.
+        return !part.equals(node) && !columns.containsKey(node.struct())
                 ? lower(part).sql()
                 : site.sql().field(lower(node.struct()), node.field()).sql();
     }
