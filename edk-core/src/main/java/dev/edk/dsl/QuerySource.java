@@ -1,5 +1,6 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.StreamDefinition;
@@ -15,9 +16,9 @@ public final class QuerySource<R extends Row> extends CollectionSource<R> {
     }
 
     /**
-     * Keys the rows, and from the second deploy on fetches only those that are new or whose cursor differs. The key is a column, or
-     * {@code Row.of} several. The cursor is a column that changes whenever its row does, such as a time or a version. Neither may be null.
-     * Deleted rows go, and rows that commit late are found, since each deploy lists all keys and cursors.
+     * Keys the rows, and from the second deploy on fetches only those that are new or changed. The key is a column, or {@code Row.of}
+     * several. The cursor is a column that grows when its row changes, such as a time or a version. Neither may be null. No change is
+     * missed, since each deploy lists all keys and cursors, with a hash of each row that the database computes.
      */
     public QuerySource<R> incremental(Function<R, ? extends Expr<?>> key, Function<R, ? extends Expr<?>> cursor) {
         return new QuerySource<>(
@@ -27,6 +28,25 @@ public final class QuerySource<R extends Row> extends CollectionSource<R> {
                     StreamDefinition.Query keyed = query.withKey(bound(key, query))
                             .withCursor(StreamDefinition.Query.column(bound(cursor, query), "cursor"));
                     return StreamDraft.of(keyed, new Graph(List.of(keyed), List.of()).type(keyed.name()), List.of());
+                }),
+                outputStream().model());
+    }
+
+    /**
+     * After {@link #incremental}: lists no hashes, which spares the database the reading of every column. A row that changes while its
+     * cursor stays, as through a joined table, is then not seen until a deploy with {@code --reread}.
+     */
+    public QuerySource<R> trustCursor() {
+        return new QuerySource<>(
+                StreamDraft.attempt(outputStream().name(), () -> {
+                    var query = (StreamDefinition.Query) outputStream().part.definition();
+                    if (query.cursor().isEmpty()) {
+                        throw Caller.error(
+                                Code.INVALID_ARGUMENT,
+                                "It has no cursor to trust. Call incremental(key, cursor) first.");
+                    }
+                    return SourceBuilder.alone(
+                            ImmutableStreamDefinition.Query.copyOf(query).withTrustsCursor(true));
                 }),
                 outputStream().model());
     }

@@ -2,6 +2,8 @@ package dev.edk.dsl;
 
 import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.StreamDefinition;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -20,6 +22,17 @@ public final class TableSource<R extends Row> extends CollectionSource<R> {
     /** The snapshot that a tag or a branch of an Iceberg table names at each deploy. */
     public TableSource<R> snapshot(String tagOrBranch) {
         return change(source -> source.withRef(tagOrBranch).withSnapshot(Optional.empty()));
+    }
+
+    /**
+     * The zone of times that have no offset; by default {@linkplain Template#inZone the template's}. It also holds for a Delta {@code
+     * timestamp} partition that its writer logged without one, which is otherwise in UTC.
+     */
+    public TableSource<R> zone(ZoneId zone) {
+        return change(source -> source.withNamesZone(true)
+                .withZone(Optional.of(zone.normalized())
+                        .filter(named -> !named.equals(ZoneOffset.UTC))
+                        .map(ZoneId::getId)));
     }
 
     private TableSource<R> change(UnaryOperator<ImmutableStreamDefinition.TableSource> change) {

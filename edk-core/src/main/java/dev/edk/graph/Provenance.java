@@ -25,9 +25,9 @@ public record Provenance(
             Pattern.compile("(?i:passw|passphrase|secret|token|credential|(api|access|private|signing)key)"
                     + "|((?<!\\p{L})|(?<=\\p{Ll})(?=\\p{Lu}))(?i:key|pass|pwd|pw|pin|auth|salt|pepper)(?!\\p{Ll})");
 
-    /** A login within a URL, or a setting or a signature within a connection string. */
-    private static final Pattern SECRET_VALUE =
-            Pattern.compile("(?i)//[^/@\\s]+@|(password|pwd|secret|token|key|sig|signature)\\s*=|PRIVATE KEY|^Bearer ");
+    /** A URL with a login or with parameters, or a setting or a signature within a connection string. */
+    private static final Pattern SECRET_VALUE = Pattern.compile(
+            "(?i)//[^/@\\s]+@|(password|pwd|secret|token|key|sig|signature)\\s*=|PRIVATE KEY|^Bearer |^(jdbc:|\\w+://).*[?;].*=");
 
     public static final Provenance UNKNOWN =
             new Provenance(Optional.empty(), Map.of(), Optional.empty(), Optional.empty());
@@ -35,8 +35,13 @@ public record Provenance(
     public Provenance {
         Map<String, String> shown = new TreeMap<>(variables);
         shown.replaceAll((name, value) ->
-                SECRET_NAME.matcher(name).find() || SECRET_VALUE.matcher(value).find() ? HIDDEN : value);
+                namesSecret(name) || SECRET_VALUE.matcher(value).find() ? HIDDEN : value);
         variables = Collections.unmodifiableMap(shown);
+    }
+
+    /** Whether a name has a word such as "password", "token" or "key". */
+    public static boolean namesSecret(String name) {
+        return SECRET_NAME.matcher(name).find();
     }
 
     public Provenance withChannel(String name) {

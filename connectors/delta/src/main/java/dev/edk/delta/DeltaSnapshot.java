@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.connector.Connector;
 import dev.edk.internal.connector.Connectors;
+import dev.edk.internal.format.folder.Partitions;
 import dev.edk.internal.format.table.SchemaColumn;
 import dev.edk.internal.format.table.TableAccess;
 import dev.edk.internal.format.table.TableFile;
@@ -11,7 +12,6 @@ import dev.edk.internal.format.table.TableFolder;
 import dev.edk.internal.format.table.TableSnapshot;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
-import io.delta.kernel.ScanBuilder;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
@@ -23,24 +23,19 @@ import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
-import io.delta.kernel.expressions.And;
-import io.delta.kernel.expressions.Column;
-import io.delta.kernel.expressions.Literal;
-import io.delta.kernel.expressions.Or;
-import io.delta.kernel.expressions.Predicate;
 import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.ScanImpl;
+import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.actions.Metadata;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
 import io.delta.kernel.internal.util.ColumnMapping;
-import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -53,9 +48,6 @@ import java.util.function.Supplier;
 
 /** A version of a Delta table, as Delta Kernel replays its log. */
 final class DeltaSnapshot implements TableSnapshot {
-    /** A longer list of values would nest too deep. */
-    private static final int MOST_VALUES = 100;
-
     private static final String REWRITE = "Drop the feature from the table, or write its rows to a table without it.";
 
     private final Connector connector;
@@ -76,7 +68,7 @@ final class DeltaSnapshot implements TableSnapshot {
             throw TableFolder.missing(access);
         }
         engine = DefaultEngine.create(new StoreFileIO(access.location()));
-        snapshot = guarded(connector, access, () -> load(access, engine, version));
+        snapshot = guarded(connector, access, () -> withKnownTypes(load(access, engine, version), engine));
         String format = snapshot.getMetadata().getFormat().getProvider();
         if (!format.equalsIgnoreCase("parquet")) {
             throw access.unsupported(format + " data files", REWRITE);
@@ -116,6 +108,18 @@ final class DeltaSnapshot implements TableSnapshot {
         }
     }
 
+    /** The library refuses a whole table for one column of a type that it does not know. */
+    private static Snapshot withKnownTypes(Snapshot snapshot, Engine engine) {
+        Metadata metadata = snapshot.getMetadata();
+        return DeltaSchema.withKnownTypes(metadata.getSchemaString())
+                .map(schema -> TableManager.loadSnapshot(StoreFileIO.ROOT)
+                        .atVersion(snapshot.getVersion())
+                        .withProtocolAndMetadata(
+                                ((SnapshotImpl) snapshot).getProtocol(), metadata.withNewSchema(schema))
+                        .build(engine))
+                .orElse(snapshot);
+    }
+
     /** Every call of the library is made within this. */
     private static <T> T guarded(Connector connector, TableAccess access, Supplier<T> work) {
         try {
@@ -151,16 +155,18 @@ final class DeltaSnapshot implements TableSnapshot {
     @Override
     public List<TableFile> files(List<Comparison> comparisons) {
         return guarded(connector, access, () -> {
-            ScanBuilder scan = snapshot.getScanBuilder();
-            Optional<Predicate> filter = comparisons.stream()
-                    .flatMap(each -> condition(each).stream())
-                    .reduce(And::new);
+            // The library's own pruning reads partitions in the machine's zone, and trusts bounds that were cut short.
+            var scan = (ScanImpl) snapshot.getScanBuilder().build();
             List<TableFile> files = new ArrayList<>();
-            try (CloseableIterator<FilteredColumnarBatch> batches =
-                    filter.map(scan::withFilter).orElse(scan).build().getScanFiles(engine)) {
+            try (CloseableIterator<FilteredColumnarBatch> batches = scan.getScanFiles(engine, !comparisons.isEmpty())) {
                 while (batches.hasNext()) {
                     try (CloseableIterator<Row> rows = batches.next().getRows()) {
-                        rows.forEachRemaining(row -> files.add(file(row)));
+                        rows.forEachRemaining(row -> {
+                            AddFile added = new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+                            if (comparisons.isEmpty() || statisticsAllow(added, comparisons)) {
+                                files.add(file(added, row));
+                            }
+                        });
                     }
                 }
             } catch (IOException e) {
@@ -170,41 +176,26 @@ final class DeltaSnapshot implements TableSnapshot {
         });
     }
 
-    private Optional<Predicate> condition(Comparison comparison) {
-        DataType type = snapshot.getSchema().get(comparison.column()).getDataType();
-        List<Literal> values = comparison.values().stream()
-                .flatMap(value -> DeltaTypes.literal(type, value).stream())
-                .toList();
-        String operator =
-                switch (comparison.operator()) {
-                    case IN -> "=";
-                    case LESS -> "<";
-                    case AT_MOST -> "<=";
-                    case MORE -> ">";
-                    case AT_LEAST -> ">=";
-                };
-        return values.size() < comparison.values().size() || values.size() > MOST_VALUES
-                ? Optional.empty()
-                : values.stream()
-                        .map(value -> new Predicate(operator, new Column(comparison.column()), value))
-                        .reduce(Or::new);
+    private boolean statisticsAllow(AddFile file, List<Comparison> comparisons) {
+        DeltaStatistics statistics = DeltaStatistics.of(file.getStatsJson().orElse(""));
+        return comparisons.stream().allMatch(each -> {
+            StructField field = snapshot.getSchema().get(each.column());
+            return partitions.contains(field) || statistics.allow(types.physicalName(field), field.getDataType(), each);
+        });
     }
 
-    private TableFile file(Row row) {
-        AddFile added = new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+    private TableFile file(AddFile added, Row row) {
         Map<String, String> logged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         logged.putAll(InternalScanFileUtils.getPartitionValues(row));
         Map<String, Optional<String>> partition = new HashMap<>();
         partitions.forEach(field -> partition.put(
                 field.getName(), DeltaTypes.text(field.getDataType(), logged.get(types.physicalName(field)))));
-        URI uri = URI.create(added.getPath());
-        Address address = uri.getAuthority() != null
-                ? Address.of(access.base(), uri.getScheme() + "://" + uri.getAuthority() + uri.getPath())
-                : uri.isAbsolute()
-                        ? Address.of(Path.of(uri.getPath()))
-                        : access.location().resolve(uri.getPath());
+        String path = Partitions.unescaped(added.getPath());
+        boolean absolute = path.matches("(?s)([a-zA-Z][a-zA-Z0-9+.-]*:)?/.*");
+        Address address =
+                absolute ? Address.of(access.base(), path) : access.location().resolve(path);
         return new TableFile(
-                uri.isAbsolute() ? address.text() : uri.getPath(),
+                absolute ? address.text() : path,
                 StoredObject.immutable(address, added.getSize()),
                 snapshot.getMetadata().getId() + " " + added.getModificationTime(),
                 partition,

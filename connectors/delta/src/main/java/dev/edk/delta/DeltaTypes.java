@@ -1,9 +1,8 @@
 package dev.edk.delta;
 
+import dev.edk.internal.format.folder.Partitions;
 import dev.edk.internal.format.table.SchemaColumn;
-import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
-import io.delta.kernel.expressions.Literal;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.internal.util.ColumnMapping.ColumnMappingMode;
 import io.delta.kernel.types.ArrayType;
@@ -23,8 +22,6 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +56,10 @@ record DeltaTypes(ColumnMappingMode mode) {
                 mode == ColumnMappingMode.ID ? OptionalInt.of(ColumnMapping.getColumnId(field)) : OptionalInt.empty(),
                 List.of(physicalName(field)),
                 Optional.empty());
-        return column(field.getName(), inFiles, field.isNullable(), field.getDataType());
+        return field.getMetadata().get(DeltaSchema.UNKNOWN_TYPE) instanceof String type
+                ? SchemaColumn.scalar(
+                        field.getName(), inFiles, true, new SchemaColumn.Scalar(type, Optional.empty(), false))
+                : column(field.getName(), inFiles, field.isNullable(), field.getDataType());
     }
 
     private SchemaColumn column(String name, SchemaColumn.InFiles inFiles, boolean optional, DataType type) {
@@ -95,45 +95,13 @@ record DeltaTypes(ColumnMappingMode mode) {
                 new SchemaColumn.Scalar(type.toString(), Optional.ofNullable(own), type instanceof TimestampNTZType));
     }
 
-    /** The text of a partition's value as the log has it. The protocol makes the empty text null, and the library a bare time UTC. */
+    /** The text of a partition's value as the log has it. The protocol makes the empty text null, and some writers log the name of the folder of nulls. */
     static Optional<String> text(DataType type, @Nullable String logged) {
-        return Optional.ofNullable(logged).filter(text -> !text.isEmpty()).map(text -> {
-            if (type instanceof FloatType) {
-                return Double.toString(Float.parseFloat(text));
-            }
-            return type instanceof TimestampType && text.matches("\\S+ [0-9:.]+") ? text + "Z" : text;
-        });
-    }
-
-    /** A canonical value, if the type holds it exactly. */
-    static Optional<Literal> literal(DataType type, Object value) {
-        if (value instanceof Long number) {
-            return Optional.ofNullable(
-                    type instanceof LongType
-                            ? Literal.ofLong(number)
-                            : type instanceof IntegerType && number == number.intValue()
-                                    ? Literal.ofInt(number.intValue())
-                                    : type instanceof ShortType && number == number.shortValue()
-                                            ? Literal.ofShort(number.shortValue())
-                                            : type instanceof ByteType && number == number.byteValue()
-                                                    ? Literal.ofByte(number.byteValue())
-                                                    : null);
-        }
-        if (value instanceof Instant time) {
-            return Optional.of(
-                    type instanceof TimestampType
-                            ? Literal.ofTimestamp(Values.micros(time))
-                            : Literal.ofTimestampNtz(Values.micros(time)));
-        }
-        if (value instanceof LocalDate date) {
-            return Optional.of(Literal.ofDate(Math.toIntExact(date.toEpochDay())));
-        }
-        if (value instanceof Boolean flag) {
-            return Optional.of(Literal.ofBoolean(flag));
-        }
-        // Writers have rounded the bounds of decimals, and a collation orders text in its own way.
-        return value instanceof String text && type.equals(StringType.STRING)
-                ? Optional.of(Literal.ofString(text))
-                : Optional.empty();
+        return Optional.ofNullable(logged)
+                .filter(text -> !text.isEmpty() && (type instanceof StringType || !text.equals(Partitions.NULL)))
+                .map(text -> type instanceof FloatType || type instanceof DoubleType
+                        ? text.replaceFirst("^(-?)inf$", "$1Infinity")
+                        : text)
+                .map(text -> type instanceof FloatType ? Double.toString(Float.parseFloat(text)) : text);
     }
 }

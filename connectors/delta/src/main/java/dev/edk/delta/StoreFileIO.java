@@ -75,7 +75,8 @@ record StoreFileIO(Address table) implements FileIO {
 
             @Override
             public SeekableInputStream newStream() throws IOException {
-                return new Input(new SeekableObject(object(path)));
+                SeekableObject bytes = new SeekableObject(object(path));
+                return new Input(path.endsWith(".json") ? new SeekableObject(DeltaCommit.normalised(bytes)) : bytes);
             }
         };
     }

@@ -3,7 +3,6 @@ package dev.edk.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.connector.Connector;
 import dev.edk.internal.format.table.TableAccess;
@@ -155,6 +154,25 @@ final class FolderHome extends TableHome {
         return io.moved() ? folder.text() : metadata.location();
     }
 
+    private String latestNumber() {
+        return Long.toString(latest(listing()).map(Version::number).orElse(0L));
+    }
+
+    /** Some readers, such as DuckDB's, go by the hint alone. */
+    @Override
+    boolean announced() {
+        return folder.store()
+                .find(metadataFolder.resolve(HINT))
+                .map(hint -> new String(folder.store().bytes(hint), UTF_8).strip())
+                .equals(Optional.of(latestNumber()));
+    }
+
+    @Override
+    void announce() {
+        StoreFileIO.through(
+                latestNumber().getBytes(UTF_8), file -> folder.store().put(metadataFolder.resolve(HINT), file));
+    }
+
     /** The commit that follows one version. */
     private final class Commits implements TableOperations {
         private final long version;
@@ -187,13 +205,6 @@ final class FolderHome extends TableHome {
                                                     file))
                             .isEmpty()) {
                 throw new CommitFailedException("Version %s exists", version + 1);
-            }
-            try {
-                StoreFileIO.through(
-                        Long.toString(version + 1).getBytes(UTF_8),
-                        file -> folder.store().put(metadataFolder.resolve(HINT), file));
-            } catch (EdkException e) {
-                /* The commit stands, and readers look past an old hint. */
             }
         }
 

@@ -4,6 +4,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.table.TableAccess;
 import dev.edk.internal.format.table.TableReader;
 import dev.edk.internal.format.table.TableSnapshot;
+import dev.edk.internal.format.table.sink.RowHash;
 import dev.edk.internal.format.table.sink.TableWriter;
 import dev.edk.internal.function.Replacement;
 import dev.edk.internal.graph.IcebergSink;
@@ -27,22 +28,24 @@ public final class IcebergConnector implements TableReader, TableWriter {
     }
 
     @Override
-    public Optional<String> state(TableAccess table) {
+    public Optional<Found> find(TableAccess table, RowHash hash) {
         try (TableHome home = home(table)) {
-            return home.guarded(() -> home.writeable().map(found -> IcebergReplacement.state(found.current())));
+            return home.guarded(() -> home.writeable()
+                    .map(found -> new Found(new TableState(home, hash).of(found.current()), home.announced())));
         }
     }
 
     @Override
     public Replacement replace(
             TableAccess table,
+            RowHash hash,
             List<Field> columns,
             Map<String, String> descriptions,
             List<IcebergSink.Partition> partitions) {
         TableHome home = home(table);
         try {
             return home.guarded(
-                    () -> new IcebergReplacement(home, IcebergTypes.schema(columns, descriptions), partitions));
+                    () -> new IcebergReplacement(home, hash, IcebergTypes.schema(columns, descriptions), partitions));
         } catch (EdkException e) {
             home.close();
             throw e;

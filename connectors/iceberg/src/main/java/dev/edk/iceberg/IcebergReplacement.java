@@ -4,21 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.table.SchemaColumn;
+import dev.edk.internal.format.table.sink.RowHash;
 import dev.edk.internal.format.table.sink.TableWriter;
 import dev.edk.internal.format.table.sink.WrittenFile;
 import dev.edk.internal.graph.IcebergSink;
-import dev.edk.internal.value.Sha256;
+import dev.edk.internal.store.Address;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Metrics;
@@ -27,7 +28,6 @@ import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
@@ -48,32 +48,19 @@ final class IcebergReplacement implements TableWriter.Replacement {
     private static final int BOUND_LENGTH = 16;
 
     private final TableHome home;
+    private final TableState state;
     private final Optional<String> replaces;
     private final Transaction change;
     private boolean mayBeCommitted;
 
-    IcebergReplacement(TableHome home, Schema schema, List<IcebergSink.Partition> partitions) {
+    IcebergReplacement(TableHome home, RowHash hash, Schema schema, List<IcebergSink.Partition> partitions) {
         this.home = home;
+        state = new TableState(home, hash);
         PartitionSpec spec = spec(schema, partitions);
         Optional<TableOperations> table = home.writeable();
-        replaces = table.map(found -> state(found.current()));
+        replaces = table.map(found -> state.of(found.current()));
         change = table.map(found -> change(new OneAttempt(found), schema, spec))
                 .orElseGet(() -> home.create(schema, spec));
-    }
-
-    /** The operation "replace" rewrites files, and leaves the rows as they were. */
-    static String state(TableMetadata metadata) {
-        Snapshot last = metadata.currentSnapshot();
-        Long id = last == null ? null : last.snapshotId();
-        while (last != null && DataOperations.REPLACE.equals(last.operation())) {
-            id = last.parentId();
-            last = id == null ? null : metadata.snapshot(id);
-        }
-        return Sha256.of(
-                String.valueOf(metadata.uuid()),
-                String.valueOf(id),
-                metadata.schema().asStruct().toString(),
-                metadata.spec().toString());
     }
 
     private static PartitionSpec spec(Schema schema, List<IcebergSink.Partition> partitions) {
@@ -133,7 +120,13 @@ final class IcebergReplacement implements TableWriter.Replacement {
                 overwrite.addFile(upload(files.get(i), String.format(Locale.ROOT, "%s-%05d.parquet", write, i)));
             }
             overwrite.commit();
-            return state(((HasTableOperations) change.table()).operations().current());
+            state.note(
+                    change,
+                    files.stream()
+                            .map(file -> Address.of(file.path()))
+                            .map(file -> file.store().get(file))
+                            .toList());
+            return state.of(((HasTableOperations) change.table()).operations().current());
         });
     }
 
@@ -192,15 +185,22 @@ final class IcebergReplacement implements TableWriter.Replacement {
 
     @Override
     public boolean commit() {
+        long snapshot = change.table().currentSnapshot().snapshotId();
         mayBeCommitted = true;
         mayBeCommitted = home.guarded(() -> {
             try {
                 change.commitTransaction();
                 return true;
             } catch (OneAttempt.Overtaken | CommitFailedException | AlreadyExistsException e) {
-                return false;
+                // A request that was carried out and then retried has lost to itself.
+                return home.writeable().stream()
+                        .flatMap(table -> table.current().snapshots().stream())
+                        .anyMatch(each -> each.snapshotId() == snapshot || Objects.equals(each.parentId(), snapshot));
             }
         });
+        if (mayBeCommitted) {
+            home.announce();
+        }
         return mayBeCommitted;
     }
 

@@ -88,13 +88,9 @@ final class StoreFileIO implements FileIO {
         written.forEach(address -> address.store().delete(address));
     }
 
+    /** The library would delete the manifests of a commit that only seems to have failed. Files go by {@link #discard} alone. */
     @Override
-    public void deleteFile(String location) {
-        Address address = address(location);
-        if (written.remove(address)) {
-            address.store().delete(address);
-        }
-    }
+    public void deleteFile(String location) {}
 
     @Override
     public Map<String, String> properties() {

@@ -38,6 +38,13 @@ abstract sealed class TableHome implements AutoCloseable permits FolderHome, Cat
 
     abstract Transaction create(Schema schema, PartitionSpec spec);
 
+    /** Whether all readers find the last commit. A catalog needs no more than the commit for that. */
+    boolean announced() {
+        return true;
+    }
+
+    void announce() {}
+
     /** Where the table's new files belong. */
     abstract String location(TableMetadata metadata);
 

@@ -39,7 +39,9 @@ enum Access {
     }
 
     private Diagnostic refused(String cannot, String bucket, Server server, AwsServiceException reply) {
-        String code = Objects.toString(reply.awsErrorDetails().errorCode(), "HTTP " + reply.statusCode());
+        String code = reply.statusCode() == 501
+                ? "NotImplemented"
+                : Objects.toString(reply.awsErrorDetails().errorCode(), "HTTP " + reply.statusCode());
         return switch (code) {
             case "NoSuchBucket" ->
                 Code.FILE_NOT_FOUND
@@ -73,6 +75,13 @@ enum Access {
                 Code.STORE_FAILURE
                         .because(cannot + "the object is archived.")
                         .withHelp("Restore it, as with `aws s3api restore-object`.");
+            case "NotImplemented" ->
+                Code.STORE_FAILURE
+                        .because(cannot + server + " does not implement this request"
+                                + (this == WRITE
+                                        ? ". A sink needs conditional writes, with If-None-Match and If-Match."
+                                        : "."))
+                        .withHelp("Upgrade the store to a version that does, or use a local path and copy the files.");
             default ->
                 reply.statusCode() == 403 || reply.statusCode() == 401
                         ? Code.STORE_FAILURE

@@ -1,5 +1,8 @@
 package dev.edk.s3;
 
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
 import dev.edk.internal.connector.Connectors;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectStore;
@@ -9,16 +12,19 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
@@ -67,7 +73,12 @@ public final class S3Store implements ObjectStore {
                 server.requireCredentials(address);
                 return request.apply(CLIENTS.computeIfAbsent(server, Server::connect));
             } catch (SdkException e) {
-                throw access.failed(address, server, e);
+                // The SDK wraps what the reader of a reply throws.
+                throw Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                        .filter(EdkException.class::isInstance)
+                        .map(EdkException.class::cast)
+                        .findFirst()
+                        .orElseGet(() -> access.failed(address, server, e));
             }
         });
     }
@@ -142,6 +153,7 @@ public final class S3Store implements ObjectStore {
                                 .range("bytes=" + position + "-" + (position + length - 1))
                                 .ifMatch(versioned ? S3Object.eTag(object) : null),
                         (reply, body) -> {
+                            requireRange(object, position, reply);
                             try {
                                 if (body.readNBytes(into, offset, length) < length) {
                                     throw new EOFException("the reply ended early");
@@ -155,6 +167,28 @@ public final class S3Store implements ObjectStore {
                 throw versioned && (e.statusCode() == 412 || e instanceof NoSuchKeyException) ? object.changed() : e;
             }
         });
+    }
+
+    /** Some servers ignore a request's range or its condition, and send the whole of whatever is there. */
+    private static void requireRange(StoredObject object, long position, GetObjectResponse reply) {
+        String range = Objects.requireNonNullElse(reply.contentRange(), "bytes 0-/" + reply.contentLength());
+        if (range.matches(".*/\\d+") && !range.endsWith("/" + object.size())) {
+            throw object.changed();
+        }
+        if (!object.version().isEmpty()
+                && reply.eTag() != null
+                && !S3Object.version(object.address(), object.size(), reply.eTag())
+                        .equals(object)) {
+            throw object.changed();
+        }
+        if (!range.startsWith("bytes " + position + "-")) {
+            throw Code.STORE_FAILURE
+                    .because("Cannot read " + object.address() + ": the server ignored the Range of the request.")
+                    .withHelp(
+                            "Use a store, or a proxy in front of it, that answers range requests. Or copy the object to a local folder.")
+                    .at(new Location(object.address().text(), 0))
+                    .error();
+        }
     }
 
     @Override

@@ -61,6 +61,11 @@ final class S3Write {
         }
     }
 
+    /** A directory bucket refuses the header, and itself refuses a body that is shorter than announced. */
+    private @Nullable String md5(byte[] bytes) {
+        return at.bucket().matches(".*--xa?-s3") ? null : Md5Utils.md5AsBase64(bytes);
+    }
+
     /** Without the copy that the SDK would make. */
     private static RequestBody body(byte[] bytes) {
         return RequestBody.fromContentProvider(
@@ -91,7 +96,7 @@ final class S3Write {
                         ask -> ask.bucket(at.bucket())
                                 .key(at.key())
                                 .ifNoneMatch(ifNoneMatch)
-                                .contentMD5(Md5Utils.md5AsBase64(bytes)),
+                                .contentMD5(md5(bytes)),
                         body(bytes))
                 .eTag();
     }
@@ -162,7 +167,7 @@ final class S3Write {
                                             .key(at.key())
                                             .uploadId(id)
                                             .partNumber(index + 1)
-                                            .contentMD5(Md5Utils.md5AsBase64(bytes)),
+                                            .contentMD5(md5(bytes)),
                                     body(bytes))
                             .eTag());
             sent.put(

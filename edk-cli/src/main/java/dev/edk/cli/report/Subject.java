@@ -1,7 +1,6 @@
 package dev.edk.cli.report;
 
 import dev.edk.diagnostic.Text;
-import dev.edk.internal.graph.Database;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -37,7 +36,7 @@ record Subject(String name, String kind, String size, String place, List<String>
                         .map(table -> table.table(sink.path()).toString())
                         .orElseGet(() -> sink.path()
                                 + sink.database()
-                                        .map(database -> " in " + address(database))
+                                        .map(database -> " in " + database.shown())
                                         .orElse("")),
                 sink.sheets().stream().map(Sink.Sheet::stream).distinct().toList());
     }
@@ -52,11 +51,6 @@ record Subject(String name, String kind, String size, String place, List<String>
 
     String anchor() {
         return Anchors.of(name);
-    }
-
-    /** The page is made to be passed on, and a URL's parameters may hold a token. */
-    private static String address(Database database) {
-        return database.url().replaceFirst("(?s)[?;].*", "");
     }
 
     private static final class Place implements StreamDefinition.Visitor<String> {
@@ -94,7 +88,7 @@ record Subject(String name, String kind, String size, String place, List<String>
 
         @Override
         public String query(StreamDefinition.Query stream) {
-            return address(stream.database());
+            return stream.database().shown();
         }
 
         @Override

@@ -52,9 +52,6 @@ import org.jspecify.annotations.Nullable;
 public final class DuckDb implements Engine {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
-    /** For the workspace's own files, which LZ4 makes quicker than Snappy and no larger. */
-    private static final String OWN = ", COMPRESSION lz4";
-
     private final Connection connection;
     private final Memory memory;
     private final Path spill;
@@ -190,8 +187,8 @@ public final class DuckDb implements Engine {
         String rows = "SELECT *, " + QUOTING.name(Layout.BATCH) + " AS " + Table.PATH + " FROM (" + storable(sql) + ")";
         return unordered(
                 folder,
-                () -> partition(copying(
-                        rows, folder.resolve("batches"), OWN + ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
+                () -> partition(
+                        copying(rows, folder.resolve("batches"), ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
     }
 
     /** Each row of the statement's result names a file and counts its rows. */
@@ -260,12 +257,12 @@ public final class DuckDb implements Engine {
         return sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")";
     }
 
-    /** Writes a query's rows, in its order, to one Parquet file of the workspace's own kind, and counts them. */
+    /** Writes a query's rows, in its order, to one Parquet file, and counts them. */
     public long copy(String sql, Path file) {
-        return copy(sql, file, OWN);
+        return copy(sql, file, "");
     }
 
-    /** As {@link #copy(String, Path)}, for any program to read. Further options start with a comma. */
+    /** As {@link #copy(String, Path)}, with further options, which start with a comma. */
     public long copy(String sql, Path file, String options) {
         return copySplit(sql, file, ", USE_TMP_FILE false" + options);
     }
@@ -275,6 +272,7 @@ public final class DuckDb implements Engine {
         return execute(copying(sql, file, options));
     }
 
+    /** The codec is Snappy, which every reader takes. Parquet's Java reader fails on LZ4 dictionaries of more than 8 kB. */
     private static String copying(String sql, Path target, String options) {
         return "COPY (" + sql + ") TO " + QUOTING.text(target.toAbsolutePath().toString())
                 + " (FORMAT parquet, DICTIONARY_SIZE_LIMIT 4096, WRITE_BLOOM_FILTER false" + options + ")";

@@ -205,6 +205,14 @@ public interface StreamDefinition {
         @Value.Parameter(false)
         Optional<String> zone();
 
+        /** Whether that zone is the source's own, and not the template's. */
+        @Value.Default
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        default boolean namesZone() {
+            return false;
+        }
+
         @Override
         default <R> R accept(Visitor<R> visitor) {
             return visitor.table(this);
@@ -232,6 +240,14 @@ public interface StreamDefinition {
         @Value.Parameter(false)
         @JsonInclude(JsonInclude.Include.NON_ABSENT)
         Optional<String> cursor();
+
+        /** Whether a row counts as unchanged while its cursor is. */
+        @Value.Default
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        default boolean trustsCursor() {
+            return false;
+        }
 
         /** The columns of the key, and then the cursor. */
         default List<String> marks() {

@@ -99,7 +99,9 @@ public record TemplateZone(ZoneId zone) implements StreamDefinition.Visitor<Stre
 
     @Override
     public StreamDefinition table(StreamDefinition.TableSource stream) {
-        return ImmutableStreamDefinition.TableSource.copyOf(stream).withZone(forTimes(stream.row()));
+        return stream.namesZone()
+                ? stream
+                : ImmutableStreamDefinition.TableSource.copyOf(stream).withZone(forTimes(stream.row()));
     }
 
     /** A database's times are in UTC, as its connection is and as sinks write them. */

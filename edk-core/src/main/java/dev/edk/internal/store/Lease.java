@@ -21,6 +21,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -105,7 +107,27 @@ public final class Lease implements AutoCloseable {
     }
 
     private static String key(StoredObject object, String part) {
-        return Sha256.of(object.address().text(), object.fingerprint(), part);
+        Map<String, String> server = new TreeMap<>(object.address().store().server());
+        return Sha256.of(server.toString(), object.address().text(), object.fingerprint(), part);
+    }
+
+    /** A table's log gives no versions, and a table that was made anew may have other rows under an old name and size. */
+    private Map<String, StoredObject> versioned(Map<String, StoredObject> objects) {
+        Map<String, StoredObject> found = new ConcurrentHashMap<>(objects);
+        Requests.forEach(
+                objects.entrySet().stream()
+                        .filter(each -> each.getValue().version().isEmpty())
+                        .toList(),
+                each -> {
+                    interruption.run();
+                    Address address = each.getValue().address();
+                    StoredObject now = address.store().get(address);
+                    if (now.size() != each.getValue().size()) {
+                        throw now.changed();
+                    }
+                    found.put(each.getKey(), now);
+                });
+        return found;
     }
 
     private Path newFolder() {
@@ -122,7 +144,7 @@ public final class Lease implements AutoCloseable {
     /** Links those that the cache has, and gives the others. */
     private Map<Path, StoredObject> borrow(Path folder, Map<String, StoredObject> objects, String part) {
         Map<Path, StoredObject> missing = new LinkedHashMap<>();
-        objects.forEach((name, object) -> {
+        versioned(objects).forEach((name, object) -> {
             Path file = folder.resolve(name).normalize();
             if (!file.startsWith(folder)) {
                 throw new IllegalArgumentException(name + " leads out of its folder");

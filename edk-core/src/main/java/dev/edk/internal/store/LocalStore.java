@@ -150,11 +150,16 @@ final class LocalStore implements ObjectStore {
                 return INSTANCE.find(target).equals(replaced) ? Optional.of(replace()) : Optional.empty();
             }
             try {
-                // Unlike a rename, a link never replaces.
-                Files.createLink(path(target), file);
+                try {
+                    // Unlike a rename, a link never replaces.
+                    Files.createLink(path(target), file);
+                } catch (FileAlreadyExistsException e) {
+                    // A network file system that repeats the request finds its own link.
+                    if (!Files.isSameFile(path(target), file)) {
+                        return Optional.empty();
+                    }
+                }
                 return Optional.of(INSTANCE.get(target));
-            } catch (FileAlreadyExistsException e) {
-                return Optional.empty();
             } catch (IOException e) {
                 throw EdkException.io("write " + target, e);
             }

@@ -8,7 +8,7 @@ import dev.edk.internal.value.Sha256;
 /** One version of a file or an object. In a store, {@code version} is the ETag. */
 public record StoredObject(Address address, long size, String version) {
 
-    /** One that a table's log names and that is never rewritten, so that it needs no version. */
+    /** One that a table's log names, which knows no version of it. */
     public static StoredObject immutable(Address address, long size) {
         return new StoredObject(address, size, "");
     }

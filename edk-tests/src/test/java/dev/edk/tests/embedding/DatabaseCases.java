@@ -326,6 +326,7 @@ abstract class DatabaseCases {
 
     @Test
     void aColumnThatWouldRoundOrIsMissingIsRefused() {
+        assumeFalse(sqlite(), "SQLite rounds by no declared size");
         server.sql(
                 "CREATE TABLE coarse (amount decimal(19, 1), seen timestamp(0) NULL)",
                 "INSERT INTO coarse VALUES (1.5, NULL)");
@@ -379,5 +380,69 @@ abstract class DatabaseCases {
         var sums = from("Sums", items("Base", 2, 2)).aggregate(f -> f.id, f -> Row.of(Map.of("id", Sum(f.id))));
         box.deploy(sink("keyed", sums.outputStream()));
         assertThat(rows("keyed")).containsExactly("2,4");
+    }
+
+    @Schema
+    record Texts(String id, String body, String opens, List<Long> codes) {}
+
+    @Test
+    void textGoesIntoColumnsOfUuidsJsonAndTimesOfDay() {
+        String json = server.url().contains("postgresql") ? "jsonb" : "json";
+        server.sql("CREATE TABLE special (id uuid, body " + json + ", opens time(3), codes " + json + ")");
+        String id = "f79c3e09-677c-4bbd-a479-3f349cb785e7";
+        overwrite(sink(
+                "special",
+                source(
+                        "T",
+                        TextsFields.TYPE,
+                        List.of(new Texts(id, "{\"b\": 1.50, \"a\":[]}", "09:30:00.5", List.of(7L))))));
+
+        assertThat(query(TextsFields.TYPE, "SELECT * FROM special"))
+                .singleElement()
+                .satisfies(row -> {
+                    assertThat(row.id()).isEqualTo(id);
+                    assertThat(row.body().replace(" ", "")).contains("\"a\":[]", "\"b\":1.5");
+                    assertThat(row.opens()).startsWith("09:30:00.5");
+                    assertThat(row.codes()).containsExactly(7L);
+                });
+    }
+
+    /** The table stays as it was, and the message has what it would have held. */
+    void assertDoesNotReadBack(String column, Expr<?> value, String... words) {
+        server.sql("DROP TABLE IF EXISTS lossy_one", "CREATE TABLE lossy_one (v " + column + ")");
+        Diagnostic refused =
+                refusal(sink("lossy_one", from("P", items("Base", 1)).select(f -> Row.of(Map.of("v", value)))));
+        assertThat(refused.message())
+                .as(column)
+                .contains("does not fit column \"v\"")
+                .contains(words);
+        assertThat(rows("lossy_one")).isEmpty();
+    }
+
+    @Test
+    void aValueThatDoesNotReadBackFailsTheDeploy() {
+        assertDoesNotReadBack("integer", Expressions.Const("007"), "\"007\"", "\"7\"");
+        assertDoesNotReadBack("double precision", Expressions.Const(9007199254740993L), "9007199254740993");
+    }
+
+    @Test
+    void noUrlIsShownWithItsParameters() {
+        assumeFalse(
+                sqlite() || server.url().contains(":h2:"), "These drivers refuse a parameter that they do not know");
+        Jdbc secret = Server.login(server.url() + "?token=k9x2m7q4&password2=h5w8");
+        TemplatePart sink = new SinkBuilder("Out").table(secret, "discreet").from(items("Items", 1));
+        List<Object> shown = new ArrayList<>(List.of(box.deploy(sink)));
+        server.sql("DELETE FROM discreet");
+        shown.add(box.failure(sink));
+        for (String sql : List.of("SELECT 1 AS other", "SELECT * FROM nowhere")) {
+            shown.add(box.failure(new SourceBuilder("Rows").query(ItemFields.TYPE, secret, sql)));
+        }
+        for (String url : List.of(
+                "jdbc:unknown://127.0.0.1/a;token=k9x2m7q4",
+                "jdbc:unknown://127.0.0.1/a:token=k9x2m7q4;",
+                server.url() + "?token=k9x2m7q4%&sslmode=odd&sslMode=odd")) {
+            shown.add(box.failure(new SourceBuilder("Rows").query(ItemFields.TYPE, Jdbc.at(url), "SELECT 1")));
+        }
+        assertThat(shown.toString()).contains(server.url()).doesNotContain("k9x2m7q4", "h5w8");
     }
 }

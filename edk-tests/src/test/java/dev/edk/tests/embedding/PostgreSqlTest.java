@@ -189,4 +189,11 @@ class PostgreSqlTest extends SourceCases {
         assertThat(box.edk.history()).hasSize(1);
         assertThat(rows("survivor")).containsExactly("1,n1");
     }
+
+    @Test
+    void whatItRoundsOrPadsFailsTheDeploy() {
+        assertDoesNotReadBack("numeric(5, -2)", Expressions.Const(1234), "1234", "1200");
+        assertDoesNotReadBack("char(3)", Expressions.Const("a"), "\"a  \"");
+        assertDoesNotReadBack("real", Expressions.Const(1.0 / 3), "0.33333334");
+    }
 }

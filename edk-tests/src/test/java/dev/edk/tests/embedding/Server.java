@@ -86,7 +86,7 @@ record Server(String url, Stop stop) {
         Path setup = Files.writeString(
                 folder.resolve("setup.sql"),
                 "CREATE USER edk@'127.0.0.1' IDENTIFIED BY '" + PASSWORD
-                        + "';\nGRANT ALL ON *.* TO edk@'127.0.0.1';\nCREATE DATABASE shop CHARACTER SET latin1;\n");
+                        + "';\nGRANT ALL ON *.* TO edk@'127.0.0.1' WITH GRANT OPTION;\nCREATE DATABASE shop CHARACTER SET latin1;\n");
         List<String> shared = List.of(
                 "--no-defaults",
                 "--datadir=" + folder.resolve("data"),

@@ -16,9 +16,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** What holds on every database of sources with a cursor, of changed schemas and of generated records. */
@@ -74,6 +76,7 @@ abstract class SourceCases extends DatabaseCases {
             changes.add("UPDATE history SET cents = cents + 5, changed_at = " + at(round) + " WHERE id = "
                     + random.nextInt(next));
             changes.add("UPDATE history SET cents = cents + 9 WHERE changed_at = " + at(now - 99));
+            changes.add("UPDATE history SET cents = cents + 20 WHERE id = " + random.nextInt(next));
             changes.add("DELETE FROM history WHERE id = " + random.nextInt(next));
             server.sql(changes.toArray(String[]::new));
             box.deploy(orders("history"));
@@ -86,16 +89,16 @@ abstract class SourceCases extends DatabaseCases {
     }
 
     @Test
-    void aRowWhoseCursorStaysIsFetchedOnlyByARereading() {
+    void aRowWhoseTrustedCursorStaysIsFetchedOnlyByARereading() {
         createOrders("quiet");
         server.sql("INSERT INTO quiet VALUES ('a', 1, 10, " + at(2) + "), ('a', 2, 20, " + at(5) + ")");
-        box.deploy(orders("quiet"));
+        box.deploy(orders("quiet").trustCursor());
         server.sql(
                 "UPDATE quiet SET cents = 11 WHERE id = 1",
                 "INSERT INTO quiet VALUES ('it''s', 3, 30, " + at(1) + "), ('a', 4, 40, " + at(6) + ")");
-        box.deploy(orders("quiet"));
+        box.deploy(orders("quiet").trustCursor());
         assertThat(stored()).containsExactly("1,10", "2,20", "3,30", "4,40");
-        Template template = Template.of(orders("quiet"));
+        Template template = Template.of(orders("quiet").trustCursor());
         box.edk.deploy(template, box.root, options().withReread(true));
         assertThat(stored()).containsExactly("1,11", "2,20", "3,30", "4,40");
         assertThat(box.edk
@@ -104,11 +107,49 @@ abstract class SourceCases extends DatabaseCases {
                 .isEqualTo(Action.UNCHANGED);
 
         box.edk.rollback(OptionalLong.of(1), options());
-        box.deploy(orders("quiet"));
+        box.deploy(orders("quiet").trustCursor());
         assertThat(stored()).containsExactly("1,10", "2,20", "3,30", "4,40");
         server.sql("INSERT INTO quiet VALUES ('a', 2, 21, " + at(3) + ")");
-        assertThat(box.failure(orders("quiet")).message())
+        assertThat(box.failure(orders("quiet").trustCursor()).message())
                 .contains("several rows with the key {\"shop\":\"a\",\"id\":\"2\"}");
+    }
+
+    @Schema
+    record Joined(
+            long id,
+            long version,
+            @Nullable String a,
+            @Nullable String b,
+            @Nullable Double weight) {}
+
+    /** No cursor moves, and each change is one that a careless hash would miss. */
+    @Test
+    void aChangeOfAJoinedTableIsSeen() {
+        server.sql(
+                "CREATE TABLE parcels (id bigint, version bigint)",
+                "CREATE TABLE labels (id bigint, a varchar(9), b varchar(9), weight float(10))",
+                "INSERT INTO parcels VALUES (1, 1), (2, 2)",
+                "INSERT INTO labels VALUES (1, 'x,', 'y', 1234567), (2, 'z', 'z', 0)");
+        var parcels = new SourceBuilder("Parcels")
+                .query(
+                        JoinedFields.TYPE,
+                        database,
+                        "SELECT p.id, version, a, b, weight FROM parcels p JOIN labels l ON l.id = p.id")
+                .incremental(f -> f.id, f -> f.version);
+        box.deploy(parcels);
+        for (List<String> change : List.of(
+                List.of("a = 'x', b = ',y'", "x|,y|1234567.0"),
+                List.of("a = 'X'", "X|,y|1234567.0"),
+                List.of("a = '', b = NULL", "|null|1234567.0"),
+                List.of("a = NULL, b = ''", "null||1234567.0"),
+                List.of("weight = 1234568", "null||1234568.0"))) {
+            server.sql("UPDATE labels SET " + change.get(0) + " WHERE id = 1");
+            box.deploy(parcels);
+            Map<String, Object> row = box.records("Source.Parcels").get(0);
+            assertThat(row.get("a") + "|" + row.get("b") + "|" + row.get("weight"))
+                    .isEqualTo(change.get(1));
+        }
+        assertThat(box.deploy(parcels).action("Source.Parcels")).isEqualTo(Action.UNCHANGED);
     }
 
     @Test
@@ -121,7 +162,9 @@ abstract class SourceCases extends DatabaseCases {
                 orders("drifting"),
                 new SourceBuilder("Orders").query(SaleFields.TYPE, database, "SELECT * FROM drifting"))) {
             Diagnostic problem = box.failure(source);
-            assertThat(problem.message()).contains("Source.Orders", server.url(), "no column \"cents\"", "\"amount\"");
+            assertThat(problem.message())
+                    .contains(
+                            "Source.Orders", server.url().replaceFirst(";.*", ""), "no column \"cents\"", "\"amount\"");
             assertThat(problem.location().file()).endsWith("SourceCases.java");
         }
         server.sql("DROP TABLE drifting");

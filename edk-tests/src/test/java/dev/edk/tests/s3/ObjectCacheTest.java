@@ -122,7 +122,7 @@ class ObjectCacheTest {
 
     @Test
     void refusesADownloadThatTheDiskCannotHold() {
-        StoredObject huge = StoredObject.immutable(new Address(bucket.url("huge")), 1L << 60);
+        StoredObject huge = new StoredObject(new Address(bucket.url("huge")), 1L << 60, "listed");
         assertThat(problem(() -> fetches(new ObjectCache(folder, 1), huge, "")).help())
                 .contains("EDK_OBJECT_CACHE");
         assertThat(bucket.requests()).isEmpty();

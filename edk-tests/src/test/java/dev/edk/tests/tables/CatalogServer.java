@@ -25,6 +25,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
 import org.apache.iceberg.hadoop.HadoopCatalog;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.RESTSerializers;
@@ -45,7 +46,8 @@ final class CatalogServer implements AutoCloseable {
             NoSuchTableException.class, 404,
             NoSuchNamespaceException.class, 404,
             AlreadyExistsException.class, 409,
-            CommitFailedException.class, 409);
+            CommitFailedException.class, 409,
+            ServiceUnavailableException.class, 503);
 
     final HadoopCatalog catalog;
 
@@ -97,6 +99,9 @@ final class CatalogServer implements AutoCloseable {
             }
             byte[] body = json.writeValueAsBytes(response);
             exchange.getResponseHeaders().add("Connection", "close");
+            if (status == 503) {
+                exchange.getResponseHeaders().add("Retry-After", "1");
+            }
             exchange.sendResponseHeaders(status, body.length);
             exchange.getResponseBody().write(body);
         }

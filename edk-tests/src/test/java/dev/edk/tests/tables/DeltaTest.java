@@ -106,7 +106,7 @@ class DeltaTest extends Sandboxed {
 
         Files.move(held, log("orders", 5));
         Action appended = box.deploy(totals(delta("orders"))).action("Pipeline.Totals");
-        // MERGE assertThat(appended).isEqualTo(Action.MERGED);
+        assertThat(appended).isEqualTo(Action.MERGED);
         assertThat(box.rows("Totals"))
                 .containsAll(before)
                 .contains("south,3450")
@@ -226,15 +226,15 @@ class DeltaTest extends Sandboxed {
 
     @ParameterizedTest
     @CsvSource({"at, 2024-03-01T10:00:00.123Z", "clock, 2024-07-01T12:00:00Z"})
-    void boundsOfTimesAreKnownOnlyToTheMillisecond(String column, Instant logged) {
+    void boundsOfTimesAreKnownOnlyToTheMinute(String column, Instant logged) {
         TableSnapshot table = new TableAccess(
                         new TableName(TableName.Format.DELTA, "types", Optional.empty()), box.root, name -> null)
                 .read(Optional.of(1L), Optional.empty());
-        Function<Instant, List<TableFile>> from = time -> table.files(
-                List.of(new TableSnapshot.Comparison(column, TableSnapshot.Operator.AT_LEAST, List.of(time))));
+        Function<Instant, List<TableFile>> from = time -> table.files(List.of(new TableSnapshot.Comparison(
+                column, dev.edk.type.Type.DATE_TIME, TableSnapshot.Operator.AT_LEAST, List.of(time))));
 
         assertThat(from.apply(logged.plusNanos(999_000))).hasSize(1);
-        assertThat(from.apply(logged.plusSeconds(1))).isEmpty();
+        assertThat(from.apply(logged.plusSeconds(61))).isEmpty();
     }
 
     @ParameterizedTest

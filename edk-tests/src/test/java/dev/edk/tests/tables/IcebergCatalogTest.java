@@ -16,10 +16,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -171,6 +173,27 @@ class IcebergCatalogTest extends Sandboxed {
         server.commits = Supplier::get;
         box.deploy(next);
         assertThat(other().read()).containsExactly("2,20,even");
+    }
+
+    /** The client tries again, and is told of a conflict with its own commit. */
+    @ParameterizedTest
+    @ValueSource(strings = {"creates", "replaces rows", "replaces partitions"})
+    void aCommitThatLosesToItselfStands(String change) {
+        if (!change.equals("creates")) {
+            box.deploy(sink(1));
+        }
+        AtomicInteger requests = new AtomicInteger();
+        server.commits = commit -> {
+            requests.incrementAndGet();
+            commit.get();
+            throw new ServiceUnavailableException("Busy");
+        };
+        SinkPart next = change.equals("replaces partitions") ? sink(2).partitionBy("region") : sink(2);
+        box.deploy(next);
+
+        assertThat(requests).hasValue(2);
+        assertThat(other().read()).containsExactly("2,20,even");
+        assertThat(box.deploy(next).published()).isEmpty();
     }
 
     @Test

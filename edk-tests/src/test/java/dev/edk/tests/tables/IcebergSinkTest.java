@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
 import dev.edk.internal.connector.Connectors;
 import dev.edk.internal.format.table.TableAccess;
+import dev.edk.internal.format.table.sink.RowHash;
 import dev.edk.internal.format.table.sink.TableWriter;
 import dev.edk.internal.graph.TableName;
 import dev.edk.tests.Sandboxed;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
@@ -260,6 +263,53 @@ class IcebergSinkTest extends Sandboxed {
         assertThat(theirs.read()).containsExactly("2,20,even");
     }
 
+    /** Two rewrites and an expiry leave no way back to the sink's snapshot, nor any trace of an edit in between. */
+    @ParameterizedTest
+    @CsvSource({"false, 10", "true, 10", "true, 11"})
+    void maintenanceIsNoEditAndHidesNone(boolean compacted, long n) {
+        box.deploy(sink(1, 2));
+        OtherWriter theirs = other();
+        if (compacted) {
+            theirs.table()
+                    .newOverwrite()
+                    .deleteFile(files(Expressions.alwaysTrue()).get(0))
+                    .addFile(theirs.write(FileFormat.PARQUET, List.of(row(2L, 20L, "even"), row(1L, n, "odd"))))
+                    .commit();
+        }
+        for (int i = 0; i < 2; i++) {
+            theirs.table().rewriteManifests().clusterBy(file -> "all").commit();
+        }
+        theirs.table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+        assertThat(theirs.table().snapshots()).hasSize(1);
+
+        if (n == 10) {
+            assertThat(box.deploy(sink(1, 2)).published()).isEmpty();
+            box.deploy(sink(3));
+            assertThat(theirs.read()).containsExactly("3,30,odd");
+        } else {
+            assertThat(box.failure(sink(3)).help()).contains("--overwrite");
+        }
+    }
+
+    @Test
+    void aSinkIsBehindUntilItsVersionHintIsRight() throws IOException {
+        box.deploy(sink(1));
+        Path hint = box.root.resolve("t/metadata/version-hint.text");
+        Files.delete(hint);
+        Files.createDirectories(hint.resolve("obstacle"));
+        List<Diagnostic> errors = problems(() -> box.deployHard(sink(2)));
+        assertThat(errors.get(0).code()).isEqualTo(Code.NOT_PUBLISHED);
+        assertThat(errors.get(1).message()).contains("version-hint.text");
+
+        FileUtils.deleteDirectory(hint.toFile());
+        box.deploy(sink(2));
+        assertThat(hint).hasContent("3");
+        Files.writeString(hint, "1");
+        assertThat(box.deploy(sink(2)).published()).hasSize(1);
+        assertThat(hint).hasContent("4");
+        assertThat(other().read()).containsExactly("2,20,even");
+    }
+
     @Test
     void aWriterThatComesDuringTheDeployStopsItBeforeTheCommit() {
         box.deploy(sink(1));
@@ -285,6 +335,7 @@ class IcebergSinkTest extends Sandboxed {
                                 new TableName(TableName.Format.ICEBERG, location, Optional.empty()),
                                 base,
                                 name -> null),
+                        new RowHash(settings("duckdb")),
                         List.of(new Field("id", Type.INTEGER)),
                         Map.of(),
                         List.of());

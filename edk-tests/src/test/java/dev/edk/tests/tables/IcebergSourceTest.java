@@ -25,6 +25,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -337,7 +338,7 @@ class IcebergSourceTest extends Sandboxed {
         other.delete(List.of(other.positions(Map.of(files.get(3), List.of(1L)))));
         Action deleted = box.deploy(totals(iceberg("t"))).action("Pipeline.Totals");
         assertThat(box.rows("Totals")).containsExactly("a,112", "b,22");
-        // MERGE assertThat(List.of(appended, deleted)).containsOnly(Action.MERGED);
+        assertThat(List.of(appended, deleted)).containsOnly(Action.MERGED);
 
         box.edk.rollback(OptionalLong.empty(), options());
         assertThat(box.rows("Source.S")).hasSize(25);
@@ -446,6 +447,35 @@ class IcebergSourceTest extends Sandboxed {
 
     @Schema
     record Strict(long id, long n) {}
+
+    @Schema
+    record Tagged(String id, List<String> others) {}
+
+    /** The file is written under a schema of bytes, so it lacks Parquet's annotation. */
+    @Test
+    @Tag("engine")
+    void aUuidIsReadByItsTablesType() {
+        Function<org.apache.iceberg.types.Type, org.apache.iceberg.Schema> schema =
+                type -> new org.apache.iceberg.Schema(
+                        Types.NestedField.required(1, "id", type),
+                        Types.NestedField.required(2, "others", Types.ListType.ofRequired(3, type)));
+        byte[] id = HexFormat.of().parseHex("f79c3e09677c4bbda4793f349cb785e7");
+        DataFile bytes = OtherWriter.create(
+                        box.root.resolve("bytes"),
+                        schema.apply(Types.FixedType.ofLength(16)),
+                        PartitionSpec.unpartitioned(),
+                        2)
+                .write(FileFormat.PARQUET, List.of(row(id, List.of(id))));
+        OtherWriter.create(box.root.resolve("t"), schema.apply(Types.UUIDType.get()), PartitionSpec.unpartitioned(), 2)
+                .table()
+                .newAppend()
+                .appendFile(bytes)
+                .commit();
+        box.deploy(all(new SourceBuilder("S").iceberg(TaggedFields.TYPE, "t")));
+
+        String text = "f79c3e09-677c-4bbd-a479-3f349cb785e7";
+        assertThat(box.records("All")).containsExactly(Map.of("id", text, "others", List.of(text)));
+    }
 
     @Test
     void aNullIsAnErrorUnlessItsRowIsDeleted() {

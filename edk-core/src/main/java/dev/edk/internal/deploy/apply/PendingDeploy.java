@@ -90,7 +90,7 @@ public final class PendingDeploy implements PreparedDeploy {
                     plan,
                     now -> refuseIfAny(Stream.concat(due.stream(), now.stream())
                             .filter(target -> !due.contains(target) || !now.contains(target))
-                            .map(target -> target.name() + " has changed")
+                            .map(target -> target.shown() + " has changed")
                             .distinct()
                             .toList()));
         }

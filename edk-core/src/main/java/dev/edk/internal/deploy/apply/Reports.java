@@ -95,7 +95,7 @@ final class Reports {
     }
 
     private static List<String> names(List<Publications.Target> targets) {
-        return targets.stream().map(Publications.Target::name).toList();
+        return targets.stream().map(Publications.Target::shown).toList();
     }
 
     private static Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {

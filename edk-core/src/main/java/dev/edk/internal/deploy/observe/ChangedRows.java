@@ -21,6 +21,7 @@ import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
+import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.io.IOException;
@@ -36,10 +37,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
- * Brings a query with a key and a cursor up to date, as Parquet files that are its segments. It lists the key and the cursor of every row,
+ * Brings a query with a key and a cursor up to date, as Parquet files that are its segments. It lists the key, the cursor and the hash of every row,
  * which shows what is new, changed or gone however late that was committed, and fetches only those rows. A segment without any stays.
  */
 final class ChangedRows {
@@ -57,6 +59,8 @@ final class ChangedRows {
     private final Workspace workspace;
     private final Sql sql = new Sql(DuckDialect.INSTANCE);
     private final String cursor;
+    private final String hash = sql.name(ChangeQueries.ROW_HASH);
+    private final List<Field> fields;
     private final String columns;
 
     ChangedRows(
@@ -67,8 +71,10 @@ final class ChangedRows {
         this.engine = engine;
         this.scratch = scratch;
         cursor = sql.name(Layout.columnName(source.cursor().orElseThrow()));
-        columns = Sql.list(
-                layout.fields().stream().map(field -> sql.name(field.name())).toList());
+        fields = Stream.concat(
+                        layout.fields().stream(), Stream.of(new Field(ChangeQueries.ROW_HASH, Type.STRING.orNull())))
+                .toList();
+        columns = Sql.list(fields.stream().map(field -> sql.name(field.name())).toList());
     }
 
     /** {@code stored} are the sound segments that the same definition made. With {@code reread}, every row is fetched and compared. */
@@ -76,13 +82,27 @@ final class ChangedRows {
         Map<String, Segment> byPath = new LinkedHashMap<>();
         stored.forEach(segment -> byPath.put(path(segment).toString(), segment));
         if (!stored.isEmpty()) {
-            engine.scan("stored", new Table(stored.stream().map(this::path).toList(), layout.fields()));
+            engine.scan("stored", new Table(stored.stream().map(this::path).toList(), fields));
         }
-        if (stored.isEmpty() || reread || !fetchChanges(database)) {
-            load("fetched", source.row(), database::all, DumpReading::rows);
-            refuseTwins("fetched");
-            engine.define("listed", "SELECT * FROM fetched");
+        boolean lists = database.listsChanges();
+        if (lists) {
+            load("listed", database.listedRow(), database::list, DumpReading::texts);
+            refuseTwins("listed");
         }
+        if (!lists || stored.isEmpty() || reread || !fetchChanges(database)) {
+            load("arrived", source.row(), database::all, DumpReading::rows);
+            refuseTwins("arrived");
+            engine.define("present", "SELECT _key FROM arrived");
+        } else {
+            engine.define("present", "SELECT _key FROM listed");
+        }
+        engine.define(
+                "fetched",
+                Sql.fill(
+                        lists
+                                ? "SELECT * FROM arrived LEFT JOIN (SELECT _key, $0 FROM listed) USING (_key)"
+                                : "SELECT *, '' AS $0 FROM arrived",
+                        hash));
         if (stored.isEmpty()) {
             return written("SELECT " + columns + " FROM fetched", size(), true);
         }
@@ -90,7 +110,7 @@ final class ChangedRows {
                 "fresh",
                 Sql.fill("SELECT $0 FROM fetched EXCEPT SELECT $0 FROM stored SEMI JOIN fetched USING (_key)", columns),
                 scratch.get());
-        engine.define("alike", "SELECT _key FROM listed ANTI JOIN fresh USING (_key)");
+        engine.define("alike", "SELECT _key FROM present ANTI JOIN fresh USING (_key)");
         Set<String> touched = new HashSet<>(texts("SELECT DISTINCT _path FROM stored ANTI JOIN alike USING (_key)"));
         long size = size();
         List<String> small = byPath.keySet().stream()
@@ -119,20 +139,20 @@ final class ChangedRows {
     }
 
     /**
-     * Rows with the greatest stored cursor are fetched again, since they may have changed within the same tick of the clock. It says
+     * Where the cursor is trusted, rows with the greatest stored one are fetched again, since they may have changed within the same tick of the clock. It says
      * whether all that was asked for came: a database may order or compare a value otherwise than EDK does.
      */
     private boolean fetchChanges(ChangeQueries database) {
-        load("listed", database.listedRow(), database::list, DumpReading::texts);
-        refuseTwins("listed");
         String newest = Sql.fill("(SELECT max($0) FROM stored)", cursor);
         engine.store(
                 "wanted",
                 Sql.fill(
                         "SELECT *, coalesce($0 < $1, false) AS \"_is late\" FROM listed"
-                                + " ANTI JOIN (SELECT _key, $0 FROM stored WHERE $0 < $1) USING (_key, $0)",
+                                + " ANTI JOIN (SELECT _key, $0, $2 FROM stored"
+                                + (source.trustsCursor() ? " WHERE $0 < $1" : "") + ") USING (_key, $0, $2)",
                         cursor,
-                        newest),
+                        newest,
+                        hash),
                 scratch.get());
         int keyColumns = source.marks().size() - 1;
         List<List<String>> late = engine
@@ -153,9 +173,9 @@ final class ChangedRows {
                         cursor))
                 .stream()
                 .findFirst();
-        load("fetched", source.row(), file -> database.some(from, byKeys ? late : List.of(), file), DumpReading::rows);
-        return count(Sql.fill("wanted ANTI JOIN fetched USING (_key, $0)", cursor)) == 0
-                && count(Sql.fill("fetched ANTI JOIN listed USING (_key, $0)", cursor)) == 0;
+        load("arrived", source.row(), file -> database.some(from, byKeys ? late : List.of(), file), DumpReading::rows);
+        return count(Sql.fill("wanted ANTI JOIN arrived USING (_key, $0)", cursor)) == 0
+                && count(Sql.fill("arrived ANTI JOIN listed USING (_key, $0)", cursor)) == 0;
     }
 
     /** Names a view of what a query gives, with its keys. */
@@ -193,14 +213,14 @@ final class ChangedRows {
     }
 
     private long size() {
-        return Math.max(LEAST_SEGMENT_ROWS, count("listed") / MOST_FULL_SEGMENTS);
+        return Math.max(LEAST_SEGMENT_ROWS, count("present") / MOST_FULL_SEGMENTS);
     }
 
     /** Rows go into segments by their cursor, as those that changed last are the likeliest to change again. A stream needs one file. */
     private List<InputFile> written(String rows, long size, boolean evenIfEmpty) {
         Path sorted = scratch.get();
         long count = engine.copy(Sql.fill("SELECT * FROM ($0) ORDER BY $1, _key", rows, cursor), sorted);
-        engine.scan("sorted", new Table(List.of(sorted), layout.fields()));
+        engine.scan("sorted", new Table(List.of(sorted), fields));
         List<InputFile> segments = new ArrayList<>();
         for (long first = 0; first < count || (evenIfEmpty && segments.isEmpty()); first += size) {
             Path file = scratch.get();

@@ -9,6 +9,7 @@ import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.format.folder.Listing;
 import dev.edk.internal.format.table.TableAccess;
 import dev.edk.internal.format.table.sink.DataFiles;
+import dev.edk.internal.format.table.sink.RowHash;
 import dev.edk.internal.format.table.sink.TableWriter;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.IcebergSink;
@@ -29,6 +30,7 @@ final class IcebergDelivery implements Publisher.Delivery {
     private final Map<String, String> descriptions;
     private final Publications publications;
     private final TableAccess table;
+    private final RowHash hash;
     private final Supplier<Path> scratch;
     private final TableWriter writer;
     private final Publications.Target target;
@@ -43,15 +45,18 @@ final class IcebergDelivery implements Publisher.Delivery {
             Supplier<Path> scratch,
             Sink sink,
             TableAccess table,
+            RowHash hash,
             String fingerprint) {
+        this.hash = hash;
         this.descriptions = descriptions;
         this.publications = publications;
         this.table = table;
         this.scratch = scratch;
         writer = Connectors.load(TableWriter.class, table.table().format().method());
-        target = new Publications.Target(sink, name(table), writer.state(table), fingerprint);
+        Optional<TableWriter.Found> found = writer.find(table, hash);
+        target = new Publications.Target(sink, name(table), found.map(TableWriter.Found::state), fingerprint);
         publications.requireOwn(target);
-        due = !publications.isCurrent(target);
+        due = !publications.isCurrent(target) || !found.orElseThrow().announced();
     }
 
     static String name(TableAccess table) {
@@ -91,7 +96,7 @@ final class IcebergDelivery implements Publisher.Delivery {
         StreamRows rows = sheets.apply(target.sink()).get(0).getValue();
         List<IcebergSink.Partition> partitions =
                 target.sink().iceberg().orElseThrow().partitions();
-        next = writer.replace(table, rows.flatFields(), descriptions, partitions);
+        next = writer.replace(table, hash, rows.flatFields(), descriptions, partitions);
         target.requireStill(next.replaces());
         written = next.stage(new DataFiles(rows, next.columns(), partitions).write(scratch.get()));
         publications.begin(target, written, Optional.empty(), Optional.empty());

@@ -27,6 +27,13 @@ public final class Publications {
 
     /** A sink's file or table as it was found, with no state if there is none, and the fingerprint of what belongs there. */
     public record Target(Sink sink, String name, Optional<String> state, String fingerprint) {
+        /** Its name in the workspace's notes has a database's whole URL. */
+        public String shown() {
+            return sink.database()
+                    .map(database -> "table " + sink.path() + " of " + database.shown())
+                    .orElse(name);
+        }
+
         /** Refuses a target that someone has written to since it was found. */
         void requireStill(Optional<String> now) {
             if (now.isPresent() && !now.equals(state)) {
@@ -36,7 +43,7 @@ public final class Publications {
 
         EdkException changed() {
             return Code.FILE_EXISTS
-                    .because("Sink " + Text.quote(sink.name()) + " would replace " + name
+                    .because("Sink " + Text.quote(sink.name()) + " would replace " + shown()
                             + ", which was changed while this command ran.")
                     .withHelp("Save what you need of it, and deploy again with --overwrite.")
                     .at(sink.at())
@@ -73,7 +80,7 @@ public final class Publications {
         }
         boolean table = target.sink().writesTable();
         throw Code.FILE_EXISTS
-                .because("Sink " + Text.quote(target.sink().name()) + " would replace " + target.name() + ", which "
+                .because("Sink " + Text.quote(target.sink().name()) + " would replace " + target.shown() + ", which "
                         + (last(target.name()).isEmpty()
                                 ? "this workspace did not write."
                                 : "was edited" + (table ? " or made anew" : "") + " after it was published."))

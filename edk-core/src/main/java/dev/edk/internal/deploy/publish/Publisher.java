@@ -20,6 +20,7 @@ import dev.edk.internal.format.database.DatabaseTable;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.format.folder.Listing;
 import dev.edk.internal.format.table.TableAccess;
+import dev.edk.internal.format.table.sink.RowHash;
 import dev.edk.internal.graph.Database;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Sink;
@@ -90,7 +91,13 @@ public final class Publisher implements AutoCloseable {
                     }
                     fingerprint(sink, IcebergDelivery.name(table), fingerprints)
                             .ifPresent(found -> deliveries.add(new IcebergDelivery(
-                                    carried(sink), publications, observer::scratchPath, sink, table, found)));
+                                    carried(sink),
+                                    publications,
+                                    observer::scratchPath,
+                                    sink,
+                                    table,
+                                    new RowHash(settings),
+                                    found)));
                     return;
                 }
                 Address address = Address.of(base, sink.path());

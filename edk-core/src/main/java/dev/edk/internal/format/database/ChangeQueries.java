@@ -7,6 +7,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.nio.file.Path;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
 
 /** The queries of a source with a key and a cursor, which all see the database at one moment. Each writes a JSON Lines file. */
 public final class ChangeQueries implements AutoCloseable {
+    /** The column of a listing, and of the stored rows, that changes with any of a row's values. */
+    public static final String ROW_HASH = "_hash of row";
+
     private static final int KEYS_IN_A_QUERY = 500;
 
     private final StreamDefinition.Query source;
@@ -37,12 +41,15 @@ public final class ChangeQueries implements AutoCloseable {
         return "_literal " + index;
     }
 
-    /** The key's columns, the cursor, and then the literal of each. */
+    /** The key's columns, the cursor, the literal of each, and the row's hash. */
     public Type listedRow() {
         List<String> marked = source.marks();
         return Type.struct(Stream.concat(
                         marked.stream().map(name -> new Field(name, source.row().field(name))),
-                        IntStream.range(0, marked.size()).mapToObj(i -> new Field(literal(i), Type.STRING)))
+                        Stream.concat(
+                                        IntStream.range(0, marked.size()).mapToObj(ChangeQueries::literal),
+                                        Stream.of(ROW_HASH))
+                                .map(name -> new Field(name, Type.STRING)))
                 .toList());
     }
 
@@ -50,17 +57,33 @@ public final class ChangeQueries implements AutoCloseable {
         dump.rows(List.of(source.sql()), file);
     }
 
-    /** Lists the key and the cursor of every row. A column that is gone is noticed here, though no row has changed. */
+    /** Whether a listing shows every change that is to be seen. Of a database that hashes no rows, only a whole reading does. */
+    public boolean listsChanges() {
+        return source.trustsCursor() || session.has(Vendor.Phrase.ROW_HASH);
+    }
+
+    /** Lists the key, the cursor and the hash of every row. A column that is gone is noticed here, though no row has changed. */
     public void list(Path file) {
-        session.run(() -> {
+        String hash = session.run(() -> {
             session.holdOneMoment();
-            Map<String, String> labels = dump.labels();
+            Map<String, TableColumn> columns = dump.declaredColumns();
             for (String name : source.marks()) {
-                marks.add("q." + session.quoted(requireNonNull(labels.get(name))));
+                marks.add(
+                        "q." + session.quoted(requireNonNull(columns.get(name)).name()));
             }
-            return this;
+            List<String> values = new ArrayList<>();
+            for (String name : source.row().names()) {
+                TableColumn column = requireNonNull(columns.get(name));
+                // MariaDB would hash only six digits of a FLOAT.
+                values.add("q." + session.quoted(column.name())
+                        + (column.type() == Types.REAL && session.vendor() == Vendor.MARIADB ? " + 0e0" : ""));
+            }
+            return session.vendor()
+                    .rowHash(values)
+                    .filter(sql -> !source.trustsCursor())
+                    .orElse("NULL");
         });
-        dump.marks(select(Sql.list(marks)), file);
+        dump.marks(select(Sql.list(marks) + ", " + hash), file);
     }
 
     /** After {@link #list}: the rows whose cursor is at least a literal, and those with some keys, each the literals of its columns. */

@@ -84,14 +84,18 @@ public final class Connections {
                         password(database)
                                 .orElseThrow(() -> Code.MISSING_VARIABLE
                                         .because("The environment variable " + variable + " is not set.")
-                                        .withHelp("Set it to the password of " + database.url() + ".")
+                                        .withHelp("Set it to the password of " + database.shown() + ".")
                                         .error())));
         String url = database.url();
+        if (url.startsWith("jdbc:mariadb:")) {
+            // In the replies to a plain statement, a FLOAT has only six digits.
+            login.setProperty("useServerPrepStmts", "true");
+        }
         if (use == Use.READ && url.startsWith("jdbc:mariadb:")) {
             // The driver would give true for any TINYINT(1) but 0, and a date for a year.
             login.putAll(Map.of("tinyInt1isBit", "false", "yearIsDateType", "false"));
         }
-        return Drivers.of(url)
+        return Drivers.of(database)
                 .connect(
                         EmbeddedUrl.of(url, base)
                                 .map(file -> located(file, use))
@@ -121,8 +125,8 @@ public final class Connections {
 
     EdkException failure(Database database, SQLException failure) {
         SQLException cause = Objects.requireNonNullElse(failure.getNextException(), failure);
-        String message = String.valueOf(cause.getMessage());
-        Diagnostic problem = Code.DATABASE_FAILURE.because(database.url() + " says: "
+        String message = database.withoutParameters(String.valueOf(cause.getMessage()));
+        Diagnostic problem = Code.DATABASE_FAILURE.because(database.shown() + " says: "
                 + password(database)
                         .filter(secret -> !secret.isEmpty())
                         .map(secret -> message.replace(secret, "***"))

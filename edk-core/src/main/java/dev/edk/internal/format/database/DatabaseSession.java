@@ -124,6 +124,19 @@ public final class DatabaseSession implements AutoCloseable {
         return statement;
     }
 
+    /** Streams a query's rows with their values exact, which in MariaDB takes a prepared statement. Closing them ends the statement. */
+    ResultSet query(String sql) throws SQLException {
+        if (vendor != Vendor.MARIADB) {
+            Statement statement = streaming();
+            statement.closeOnCompletion();
+            return statement.executeQuery(sql);
+        }
+        PreparedStatement statement = connection.prepareStatement(sql);
+        statement.setFetchSize(FETCHED_ROWS);
+        statement.closeOnCompletion();
+        return statement.executeQuery();
+    }
+
     /** Says whether the statement gave rows. */
     boolean execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {

@@ -79,11 +79,7 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
         }
         try (Statement statement = session.connection().createStatement();
                 ResultSet none = statement.executeQuery("SELECT * FROM " + session.quoted(name) + " WHERE 1 = 0")) {
-            List<TableColumn> columns = new ArrayList<>();
-            for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
-                columns.add(TableColumn.of(none.getMetaData(), i));
-            }
-            return columns;
+            return TableColumn.of(none);
         }
     }
 

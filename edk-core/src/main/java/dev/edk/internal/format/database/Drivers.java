@@ -2,6 +2,7 @@ package dev.edk.internal.format.database;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.connector.Connectors;
+import dev.edk.internal.graph.Database;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Map;
@@ -19,7 +20,8 @@ final class Drivers {
     private Drivers() {}
 
     /** The thread's class loader comes first, where a project's own libraries are. */
-    static Driver of(String url) throws SQLException {
+    static Driver of(Database database) throws SQLException {
+        String url = database.url();
         Optional<Driver> driver = among(ServiceLoader.load(Driver.class), url);
         Optional<String> module = FETCHABLE.keySet().stream()
                 .filter(name -> url.startsWith("jdbc:" + name + ":"))
@@ -29,7 +31,7 @@ final class Drivers {
             driver = fetched.isPresent() ? among(ServiceLoader.load(Driver.class, fetched.get()), url) : driver;
         }
         return driver.orElseThrow(() -> Code.DATABASE_FAILURE
-                .because("No JDBC driver takes " + url + ".")
+                .because("No JDBC driver takes " + database.shown() + ".")
                 .withHelp(
                         module.map(name -> "Add the dependency " + FETCHABLE.get(name) + ".")
                                 .orElse(

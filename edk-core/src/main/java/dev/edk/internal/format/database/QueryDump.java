@@ -9,31 +9,27 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.Sha256;
 import dev.edk.internal.value.ValueJson;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Streams a query's declared columns to a JSON Lines file, which is then hashed and read as strictly as any other. */
 public final class QueryDump {
@@ -44,10 +40,16 @@ public final class QueryDump {
     public static final String ADVICE =
             "Convert the value in the query's SQL, or declare the column a String and parse it in a pipeline.";
 
+    /** A row is compared only with its own earlier state, for which 64 bits are plenty. */
+    private static final int HASH_DIGITS = 16;
+
+    /** The codes of MariaDB's warnings of old syntax, which say nothing about a result. */
+    private static final Set<String> DEPRECATIONS = Set.of("1287", "1681");
+
     private final StreamDefinition.Query source;
     private final DatabaseSession session;
     private final Runnable checkCancelled;
-    private @Nullable Integer moneyScale;
+    private final ResultValues values;
 
     /** Writes the rows of one result. */
     private interface Writing {
@@ -58,6 +60,7 @@ public final class QueryDump {
         this.source = source;
         this.session = session;
         this.checkCancelled = checkCancelled;
+        values = new ResultValues(session);
     }
 
     public static void write(
@@ -71,7 +74,7 @@ public final class QueryDump {
     void rows(List<String> queries, Path file) {
         List<String> names = source.row().names();
         write(queries, file, (rows, out) -> {
-            List<TableColumn> columns = columns(rows);
+            List<TableColumn> columns = TableColumn.of(rows);
             int[] positions = locate(columns);
             Set<TableName> origins = session.origins(rows.getMetaData());
             while (next(rows, out)) {
@@ -90,14 +93,17 @@ public final class QueryDump {
         });
     }
 
-    /** The rows of a query for just the key and the cursor, each as text and as a literal by which the database finds it again. */
+    /**
+     * The rows of a query for the key and the cursor, each as text and as a literal by which the database finds it again, and then for a text
+     * that changes with the row.
+     */
     void marks(String query, Path file) {
         List<String> names = source.marks();
         write(List.of(query), file, (rows, out) -> {
-            List<TableColumn> columns = columns(rows);
+            List<TableColumn> columns = TableColumn.of(rows);
             while (next(rows, out)) {
                 for (int i = 0; i < names.size(); i++) {
-                    Object value = fetch(rows, i + 1, columns.get(i));
+                    Object value = values.fetch(rows, i + 1, columns.get(i));
                     String text = value instanceof Number ? ScalarText.print(value) : rows.getString(i + 1);
                     out.writeStringField(
                             header(names.get(i)),
@@ -110,25 +116,27 @@ public final class QueryDump {
                                     ? text
                                     : session.vendor().value(text));
                 }
+                out.writeStringField(
+                        ChangeQueries.ROW_HASH,
+                        Sha256.of(String.valueOf(rows.getString(names.size() + 1)))
+                                .substring(0, HASH_DIGITS));
                 end(out);
             }
         });
     }
 
-    /** What the query calls each declared column. */
-    Map<String, String> labels() {
+    /** The query's column for each declared one. */
+    Map<String, TableColumn> declaredColumns() {
         return session.run(() -> {
             try (Statement statement = session.streaming()) {
                 statement.setMaxRows(1);
                 ResultSet rows = statement.executeQuery(source.sql());
-                List<TableColumn> columns = columns(rows);
+                List<TableColumn> columns = TableColumn.of(rows);
                 int[] positions = locate(columns);
                 noteTablesRead(session.origins(rows.getMetaData()));
                 return IntStream.range(0, positions.length)
                         .boxed()
-                        .collect(Collectors.toMap(
-                                source.row().names()::get,
-                                i -> columns.get(positions[i]).name()));
+                        .collect(Collectors.toMap(source.row().names()::get, i -> columns.get(positions[i])));
             }
         });
     }
@@ -139,9 +147,10 @@ public final class QueryDump {
                     .createGenerator(Files.newOutputStream(file))
                     .setRootValueSeparator(null)) {
                 for (String query : queries) {
-                    try (Statement statement = session.streaming()) {
-                        writing.write(statement.executeQuery(query), out);
+                    try (ResultSet rows = session.query(query)) {
+                        writing.write(rows, out);
                     }
+                    refuseWarnings();
                 }
                 out.writeRaw('\n');
                 return file;
@@ -149,6 +158,21 @@ public final class QueryDump {
                 throw EdkException.io("write " + file, e);
             }
         });
+    }
+
+    /** MariaDB cuts a result short or changes a value, and only warns of it. */
+    private void refuseWarnings() throws SQLException {
+        for (List<String> warning : session.rows(Vendor.Phrase.WARNINGS)) {
+            if (!DEPRECATIONS.contains(warning.get(1))) {
+                throw Code.DATABASE_FAILURE
+                        .because(source.database().shown() + " warns that the query's result is incomplete or changed: "
+                                + warning.get(2))
+                        .withHelp(
+                                "Change the query so that it gives no warning. Raise a limit that the warning names in the URL, as in"
+                                        + " ?sessionVariables=max_recursive_iterations=100000 or ?sessionVariables=group_concat_max_len=100000000.")
+                        .error();
+            }
+        }
     }
 
     private boolean next(ResultSet rows, JsonGenerator out) throws SQLException, IOException {
@@ -169,14 +193,6 @@ public final class QueryDump {
         return source.headers().getOrDefault(column, column);
     }
 
-    private static List<TableColumn> columns(ResultSet rows) throws SQLException {
-        List<TableColumn> columns = new ArrayList<>();
-        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-            columns.add(TableColumn.of(rows.getMetaData(), i));
-        }
-        return columns;
-    }
-
     private int[] locate(List<TableColumn> columns) {
         List<String> headers = source.row().names().stream().map(this::header).toList();
         List<String> labels = columns.stream().map(TableColumn::name).toList();
@@ -184,7 +200,7 @@ public final class QueryDump {
         for (int i = 0; i < headers.size(); i++) {
             if (found.get(i).size() != 1) {
                 throw Code.MISSING_COLUMN
-                        .because("The query on " + source.database().url() + " gives "
+                        .because("The query on " + source.database().shown() + " gives "
                                 + (found.get(i).isEmpty() ? "no" : "more than one") + " column "
                                 + Text.quote(headers.get(i)) + ". It gives " + Text.quoteAll(labels) + ".")
                         .withHelp(
@@ -204,39 +220,9 @@ public final class QueryDump {
         }
     }
 
-    /** Times are fetched as java.time values, which the machine's zone cannot shift. */
-    private @Nullable Object fetch(ResultSet rows, int position, TableColumn column) throws SQLException {
-        if (column.money() && session.vendor().phrase(Vendor.Phrase.MONEY_SCALE).isPresent()) {
-            String text = rows.getString(position);
-            return text == null ? null : money(text);
-        }
-        if (session.vendor() == Vendor.SQLITE) {
-            // Its times are text, and a column's type says nothing of its values.
-            return rows.getObject(position);
-        }
-        if (column.zoned()) {
-            return rows.getObject(position, OffsetDateTime.class);
-        }
-        return switch (column.type()) {
-            case Types.TIMESTAMP -> rows.getObject(position, LocalDateTime.class);
-            case Types.DATE -> rows.getObject(position, LocalDate.class);
-            default -> rows.getObject(position);
-        };
-    }
-
-    /** The server prints money as its locale does, but always with all its decimal places. */
-    private BigDecimal money(String text) throws SQLException {
-        if (moneyScale == null) {
-            moneyScale =
-                    Integer.valueOf(session.first(Vendor.Phrase.MONEY_SCALE).orElseThrow());
-        }
-        BigDecimal amount = new BigDecimal(new BigInteger(text.replaceAll("[^0-9]", "")), moneyScale);
-        return text.contains("-") || text.contains("(") ? amount.negate() : amount;
-    }
-
     private void value(JsonGenerator out, ResultSet rows, int position, TableColumn column, Type declared)
             throws SQLException, IOException {
-        Object value = fetch(rows, position, column);
+        Object value = values.fetch(rows, position, column);
         if (value == null) {
             out.writeNull();
         } else if (value instanceof Boolean flag) {
@@ -263,7 +249,7 @@ public final class QueryDump {
         } else if (value instanceof Temporal) {
             out.writeString(value.toString());
         } else {
-            text(out, rows.getString(position), declared);
+            text(out, value instanceof String text ? text : rows.getString(position), declared);
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.edk.internal.format.database;
 
-import dev.edk.type.Kind;
-import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.sql.Types;
 import java.time.LocalDate;
@@ -9,7 +7,6 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,14 +51,6 @@ final class SqliteValues {
                 bare,
                 first,
                 second);
-    }
-
-    /** Whether a column holds these values in the way that is usual in SQLite, though its type names others. */
-    static boolean takes(TableColumn column, Type values) {
-        return column.type() == Types.NULL
-                || (column.type() == Types.BIGINT && values.kind() == Kind.BOOLEAN)
-                || (column.type() == Types.VARCHAR
-                        && Set.of(Kind.DATE, Kind.DATE_TIME, Kind.DECIMAL).contains(values.kind()));
     }
 
     /** What to bind for a value. Times are text in UTC, as SQLite's own functions write them. */

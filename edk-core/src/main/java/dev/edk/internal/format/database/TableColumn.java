@@ -2,16 +2,17 @@ package dev.edk.internal.format.database;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
-import dev.edk.internal.value.ScalarText;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** A column of a database table or a query. {@code type} is one of {@link Types}. */
 public record TableColumn(String name, int type, String typeName, int precision, int scale) {
     private static final int DIGITS_OF_A_DOUBLE = 17;
-    private static final int DIGITS_OF_NANOS = 9;
 
     static TableColumn of(ResultSetMetaData columns, int i) throws SQLException {
         return new TableColumn(
@@ -28,6 +28,18 @@ public record TableColumn(String name, int type, String typeName, int precision,
                 columns.getColumnTypeName(i),
                 columns.getPrecision(i),
                 columns.getScale(i));
+    }
+
+    static List<TableColumn> of(ResultSet rows) throws SQLException {
+        List<TableColumn> columns = new ArrayList<>();
+        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+            columns.add(of(rows.getMetaData(), i));
+        }
+        return columns;
+    }
+
+    boolean json() {
+        return typeName.matches("(?i)jsonb?");
     }
 
     /** PostgreSQL's driver reports this as a double. */
@@ -73,34 +85,19 @@ public record TableColumn(String name, int type, String typeName, int precision,
                 && (values.kind() != Kind.DECIMAL || (precision == values.precision() && scale == values.scale()));
     }
 
-    /** Whether each value either goes in exactly or fails. */
-    boolean takes(Type values) {
-        boolean exact = values.kind() == Kind.INTEGER || values.kind() == Kind.DECIMAL;
-        return suits(values)
-                || (exact && kind().equals(Optional.of(Kind.DECIMAL)) && (precision == 0 || scale >= values.scale()))
-                || (exact && kind().equals(Optional.of(Kind.INTEGER)) && values.scale() == 0);
-    }
-
-    /** What to bind for a cell. Databases round times and trim spaces without a word, so those are checked here. */
+    /** What to bind for a value. Databases do not name the column that a text is too long for. */
     @Nullable
-    Object parameter(Type values, @Nullable String cell) {
-        Object value = cell == null || values.kind().nested() ? cell : ScalarText.parse(values, cell, ZoneOffset.UTC);
-        if (value instanceof String text && precision > 0 && text.codePointCount(0, text.length()) > precision) {
-            throw unfit(text);
+    Object parameter(@Nullable Object value) {
+        if (value instanceof String text
+                && kind().equals(Optional.of(Kind.STRING))
+                && precision > 0
+                && text.codePointCount(0, text.length()) > precision) {
+            throw unfit(text, "Widen the column, or shorten the value in the pipeline.");
         }
         if (value instanceof Instant time) {
-            if ((type == Types.TIMESTAMP || zoned())
-                    && time.get(ChronoField.NANO_OF_SECOND) % (long) Math.pow(10, Math.max(0, DIGITS_OF_NANOS - scale))
-                            != 0) {
-                throw unfit(ScalarText.print(time));
-            }
             return zoned() ? time.atOffset(ZoneOffset.UTC) : LocalDateTime.ofInstant(time, ZoneOffset.UTC);
         }
         return value;
-    }
-
-    private RuntimeException unfit(String value) {
-        return unfit(value, "Widen the column, or shorten or round the value in the pipeline.");
     }
 
     RuntimeException unfit(String value, String help) {

@@ -1,14 +1,19 @@
 package dev.edk.internal.format.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.format.database.Vendor.Phrase;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.value.ScalarText;
 import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The replacement of a table's rows: {@link #create}, {@link #clear} and {@link #fill}, in its session's transaction. A table is
@@ -51,7 +57,7 @@ public final class TableWrite {
             List<TableColumn> columns = table.columns();
             columns.stream().map(TableColumn::name).filter(made).forEach(own::add);
             if (own.isEmpty() || session.metadata().dataDefinitionCausesTransactionCommit()) {
-                requireFit(columns);
+                requireSameColumns(columns);
             } else {
                 planAlterations(columns);
             }
@@ -81,29 +87,19 @@ public final class TableWrite {
                         .findFirst());
     }
 
-    private void requireFit(List<TableColumn> columns) throws SQLException {
+    private void requireSameColumns(List<TableColumn> columns) throws SQLException {
         List<TableColumn> unused = new ArrayList<>(columns);
         for (Field field : fields) {
             Optional<TableColumn> column = find(columns, field);
             if (column.isEmpty()) {
                 throw unfit("it has no column " + Text.quote(field.name()), "Add the column " + definition(field));
             }
-            requireFit(column.get(), field);
             unused.remove(column.get());
         }
         for (TableColumn column : unused) {
             if (own.contains(column.name())) {
                 throw unfit("the stream no longer has its column " + Text.quote(column.name()), "Drop that column");
             }
-        }
-    }
-
-    private void requireFit(TableColumn column, Field field) throws SQLException {
-        if (!column.takes(field.type()) && !(sqlite() && SqliteValues.takes(column, field.type()))) {
-            throw unfit(
-                    "its column " + Text.quote(column.name()) + " is " + column.described()
-                            + ", which does not hold every " + field.type().required() + " exactly",
-                    "Alter the column to " + definition(field));
         }
     }
 
@@ -120,9 +116,7 @@ public final class TableWrite {
             if (column.isEmpty()) {
                 alterations.add("ADD COLUMN " + definition(field));
                 own.add(field.name());
-            } else if (!own.contains(field.name())) {
-                requireFit(column.get(), field);
-            } else if (sqlite()) {
+            } else if (own.contains(field.name()) && sqlite()) {
                 boolean untyped = session.vendor().columnType(field.type()).isEmpty();
                 if (untyped ? column.get().type() != Types.NULL : !column.get().suits(field.type())) {
                     // It cannot change a type, nor drop a table's last column.
@@ -132,7 +126,7 @@ public final class TableWrite {
                             "ADD COLUMN " + definition(field),
                             "DROP COLUMN " + old));
                 }
-            } else if (!column.get().suits(field.type())) {
+            } else if (own.contains(field.name()) && !column.get().suits(field.type())) {
                 alterations.add("ALTER COLUMN " + session.quoted(field.name()) + " SET DATA TYPE "
                         + session.vendor().columnType(field.type())
                         + session.vendor().phrase(Phrase.RETYPE_SUFFIX).orElse(""));
@@ -166,7 +160,14 @@ public final class TableWrite {
     }
 
     public void clear() {
-        session.run(() -> session.execute("DELETE FROM " + session.quoted(table.name())));
+        session.run(() -> {
+            // A foreign key needs an index on the table that it refers to.
+            if (session.has(Phrase.DELETE_WITHOUT_CASCADES) && !table.indexes().isEmpty()) {
+                session.execute(Phrase.DELETE_WITHOUT_CASCADES, session.quoted(table.name()));
+                return true;
+            }
+            return session.execute("DELETE FROM " + session.quoted(table.name()));
+        });
     }
 
     private void alter() throws SQLException {
@@ -183,7 +184,7 @@ public final class TableWrite {
         }
     }
 
-    /** Gives the emptied table its columns and its rows. */
+    /** Gives the emptied table its columns and its rows, and refuses one that does not give them back. */
     public void fill(StreamRows rows) {
         session.run(() -> {
             if (!alterations.isEmpty()) {
@@ -196,6 +197,7 @@ public final class TableWrite {
             for (TableColumn column : columns) {
                 names.add(session.quoted(column.name()));
             }
+            ReadBack check = new ReadBack(table, fields, columns);
             try (PreparedStatement insert = session.connection()
                             .prepareStatement(
                                     session.vendor().phrase(Phrase.INSERT).orElse("INSERT") + " INTO "
@@ -204,16 +206,34 @@ public final class TableWrite {
                     Cursor cursor = rows.cells()) {
                 for (long row = 1; cursor.next(); row++) {
                     for (int i = 0; i < fields.size(); i++) {
-                        Object value = columns.get(i).parameter(fields.get(i).type(), cursor.get(i));
-                        insert.setObject(i + 1, sqlite() ? SqliteValues.parameter(columns.get(i), value) : value);
+                        String cell = cursor.get(i);
+                        bind(insert, i + 1, columns.get(i), fields.get(i).type(), cell);
+                        check.sent(i, cell);
                     }
                     insert.addBatch();
                     if (row % BATCH_ROWS == 0) {
                         insert.executeBatch();
                     }
                 }
-                return insert.executeBatch();
+                insert.executeBatch();
             }
+            check.verify(rows);
+            return this;
         });
+    }
+
+    private void bind(PreparedStatement insert, int position, TableColumn column, Type type, @Nullable String cell)
+            throws SQLException {
+        Object value = column.parameter(
+                cell == null || type.kind().nested() ? cell : ScalarText.parse(type, cell, ZoneOffset.UTC));
+        if (value instanceof String text && session.vendor() == Vendor.POSTGRESQL) {
+            // Without a type, so that a column of uuid, jsonb, time or an enum takes it.
+            insert.setObject(position, text, Types.OTHER);
+        } else if (value instanceof String text && column.json() && session.vendor() == Vendor.H2) {
+            // It would take a text for one JSON string.
+            insert.setBytes(position, text.getBytes(UTF_8));
+        } else {
+            insert.setObject(position, sqlite() ? SqliteValues.parameter(column, value) : value);
+        }
     }
 }

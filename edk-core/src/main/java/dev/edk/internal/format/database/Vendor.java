@@ -2,10 +2,12 @@ package dev.edk.internal.format.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.edk.internal.sql.Sql;
 import dev.edk.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,6 +18,8 @@ enum Vendor {
             Map.entry(Phrase.USE_UTC, "SET TIME ZONE 'UTC'"),
             Map.entry(Phrase.PREPARE_WRITER, "SET lock_timeout = '$0s'"),
             Map.entry(Phrase.DATABASE_ID, "SELECT concat_ws(' ', pg_postmaster_start_time(), current_database())"),
+            Map.entry(Phrase.CELL_HASH, "quote_nullable(CAST($0 AS text))"),
+            Map.entry(Phrase.ROW_HASH, "md5($0)"),
             Map.entry(Phrase.MONEY_SCALE, "SELECT scale(CAST(CAST(0 AS money) AS numeric))"),
             Map.entry(
                     Phrase.SCHEMA_OF,
@@ -32,31 +36,37 @@ enum Vendor {
             Map.entry(Phrase.READ_TABLES, """
                     SELECT nspname, relname FROM pg_locks JOIN pg_class c ON c.oid = relation
                     JOIN pg_namespace n ON n.oid = relnamespace WHERE pid = pg_backend_pid()"""))),
-    MARIADB(Map.of(
-            Phrase.USE_UTC,
-            "SET time_zone = '+00:00'",
-            Phrase.PREPARE_WRITER,
-            "SET lock_wait_timeout = $0, innodb_lock_wait_timeout = $0, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'",
-            Phrase.PREPARE_READER,
-            "SET SESSION TRANSACTION READ ONLY",
-            Phrase.DATABASE_ID,
-            "SELECT concat_ws(' ', @@hostname, @@port, @@datadir)",
-            Phrase.LOCKING_SUFFIX,
-            " FOR UPDATE",
-            Phrase.CREATE_SUFFIX,
-            " ENGINE = InnoDB CHARACTER SET utf8mb4",
-            Phrase.OBSTACLES,
-            """
-            SELECT concat('its engine ', engine, ' cannot undo a write that fails')
-            FROM information_schema.tables JOIN information_schema.engines USING (engine)
-            WHERE table_schema = ? AND table_name = ? AND transactions <> 'YES'""",
-            Phrase.TRIGGERS,
-            """
-            SELECT trigger_name FROM information_schema.triggers
-            WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation <> 'UPDATE'""")),
+    MARIADB(Map.ofEntries(
+            Map.entry(Phrase.USE_UTC, "SET time_zone = '+00:00'"),
+            Map.entry(
+                    Phrase.PREPARE_WRITER,
+                    "SET lock_wait_timeout = $0, innodb_lock_wait_timeout = $0, sql_select_limit = 18446744073709551615,"
+                            + " sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'"),
+            Map.entry(
+                    Phrase.PREPARE_READER,
+                    "SET SESSION TRANSACTION READ ONLY; SET sql_select_limit = 18446744073709551615, sql_notes = 0, max_error_count = 64"),
+            Map.entry(Phrase.WARNINGS, "SHOW WARNINGS"),
+            Map.entry(Phrase.CELL_HASH, "coalesce(md5($0), '')"),
+            Map.entry(Phrase.ROW_HASH, "md5($0)"),
+            Map.entry(Phrase.DATABASE_ID, "SELECT concat_ws(' ', @@hostname, @@port, @@datadir)"),
+            Map.entry(Phrase.LOCKING_SUFFIX, " FOR UPDATE"),
+            Map.entry(Phrase.CREATE_SUFFIX, " ENGINE = InnoDB CHARACTER SET utf8mb4"),
+            Map.entry(
+                    Phrase.DELETE_WITHOUT_CASCADES,
+                    "SAVEPOINT trial; DELETE FROM $0; ROLLBACK TO SAVEPOINT trial;"
+                            + " SET foreign_key_checks = 0; DELETE FROM $0; SET foreign_key_checks = 1"),
+            Map.entry(Phrase.OBSTACLES, """
+                    SELECT concat('its engine ', engine, ' cannot undo a write that fails')
+                    FROM information_schema.tables JOIN information_schema.engines USING (engine)
+                    WHERE table_schema = ? AND table_name = ? AND transactions <> 'YES'"""),
+            Map.entry(Phrase.TRIGGERS, """
+                    SELECT trigger_name FROM information_schema.triggers
+                    WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation <> 'UPDATE'"""))),
     H2(Map.of(
             Phrase.USE_UTC, "SET TIME ZONE 'UTC'",
             Phrase.PREPARE_WRITER, "SET LOCK_TIMEOUT $1",
+            Phrase.CELL_HASH, "COALESCE(RAWTOHEX(HASH('MD5', CAST($0 AS VARCHAR))), '')",
+            Phrase.ROW_HASH, "RAWTOHEX(HASH('MD5', $0))",
             Phrase.LOCKING_SUFFIX, " FOR UPDATE",
             Phrase.SPELLING, """
             SELECT SCHEMA_NAME, COALESCE(TABLE_NAME, ?2) FROM INFORMATION_SCHEMA.SCHEMATA
@@ -66,21 +76,26 @@ enum Vendor {
             SELECT TRIGGER_NAME FROM INFORMATION_SCHEMA.TRIGGERS
             WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ? AND EVENT_MANIPULATION IN ('INSERT', 'DELETE')""")),
     SQLITE(
-            Map.of(
-                    Phrase.PREPARE_READER, "PRAGMA query_only = ON",
-                    Phrase.PREPARE_WRITER, "PRAGMA foreign_keys = ON; PRAGMA busy_timeout = $1",
-                    Phrase.LOCK_DATABASE, "COMMIT; BEGIN EXCLUSIVE",
-                    Phrase.INSERT, "INSERT OR ABORT",
-                    Phrase.SPELLING,
-                            "SELECT ?1, name FROM sqlite_master WHERE type IN ('table', 'view') AND name COLLATE NOCASE IN (?2, ?4)",
-                    Phrase.KIND, "SELECT upper(type) FROM pragma_table_list WHERE ? = '' AND name = ?",
-                    Phrase.COLUMNS, "SELECT name, type, pk > 0 FROM pragma_table_info(?2) WHERE ?1 = ''",
-                    Phrase.INDEXES, "SELECT name FROM pragma_index_list(?2) WHERE ?1 = ''",
-                    Phrase.REFERENCES, """
-            SELECT k."from", t.name, k.on_delete FROM sqlite_master t, pragma_foreign_key_list(t.name) k
-            WHERE t.type = 'table' AND ? = '' AND k."table" = ? COLLATE NOCASE""",
-                    Phrase.TRIGGERS,
-                            "SELECT name FROM sqlite_master WHERE type = 'trigger' AND ? = '' AND tbl_name = ? COLLATE NOCASE")),
+            Map.ofEntries(
+                    Map.entry(Phrase.PREPARE_READER, "PRAGMA query_only = ON"),
+                    Map.entry(Phrase.PREPARE_WRITER, "PRAGMA foreign_keys = ON; PRAGMA busy_timeout = $1"),
+                    Map.entry(Phrase.LOCK_DATABASE, "COMMIT; BEGIN EXCLUSIVE"),
+                    Map.entry(Phrase.INSERT, "INSERT OR ABORT"),
+                    // It has no hash function, and no network to spare.
+                    Map.entry(Phrase.CELL_HASH, "quote($0)"),
+                    Map.entry(Phrase.ROW_HASH, "$0"),
+                    Map.entry(
+                            Phrase.SPELLING,
+                            "SELECT ?1, name FROM sqlite_master WHERE type IN ('table', 'view') AND name COLLATE NOCASE IN (?2, ?4)"),
+                    Map.entry(Phrase.KIND, "SELECT upper(type) FROM pragma_table_list WHERE ? = '' AND name = ?"),
+                    Map.entry(Phrase.COLUMNS, "SELECT name, type, pk > 0 FROM pragma_table_info(?2) WHERE ?1 = ''"),
+                    Map.entry(Phrase.INDEXES, "SELECT name FROM pragma_index_list(?2) WHERE ?1 = ''"),
+                    Map.entry(Phrase.REFERENCES, """
+                    SELECT k."from", t.name, k.on_delete FROM sqlite_master t, pragma_foreign_key_list(t.name) k
+                    WHERE t.type = 'table' AND ? = '' AND k."table" = ? COLLATE NOCASE"""),
+                    Map.entry(
+                            Phrase.TRIGGERS,
+                            "SELECT name FROM sqlite_master WHERE type = 'trigger' AND ? = '' AND tbl_name = ? COLLATE NOCASE"))),
     OTHER(Map.of());
 
     /** SQL that a database may have. Parameters are a table's schema and name, unless said otherwise. */
@@ -104,6 +119,16 @@ enum Vendor {
         PREPARE_WRITER,
         /** Text that is equal for one database, however the URL spells it. */
         DATABASE_ID,
+        /** The level, the code and the text of the last query's warnings, where those may mean a wrong result. */
+        WARNINGS,
+        /** Text that is never null and tells the values of $0 apart, and the hash of such texts when they are joined as $0. */
+        CELL_HASH,
+        ROW_HASH,
+        /**
+         * Empties the table $0 where a foreign key to it may be hidden from the user. A first try, which is undone, meets any key that
+         * forbids that. The second changes no other table.
+         */
+        DELETE_WITHOUT_CASCADES,
         /** The decimal places of the type money. */
         MONEY_SCALE,
         /** The schema in which a bare name, the one parameter, is found. */
@@ -146,6 +171,16 @@ enum Vendor {
 
     Optional<String> phrase(Phrase phrase) {
         return Optional.ofNullable(phrases.get(phrase));
+    }
+
+    /** The SQL of a text that changes with any of these values. Empty if the database is not known to have one. */
+    Optional<String> rowHash(List<String> values) {
+        return phrase(Phrase.CELL_HASH).flatMap(cell -> {
+            List<String> cells =
+                    values.stream().map(value -> Sql.fill(cell, value)).toList();
+            String joined = this == MARIADB ? "concat_ws(',', " + Sql.list(cells) + ")" : Sql.chain("|| ',' ||", cells);
+            return phrase(Phrase.ROW_HASH).map(hash -> Sql.fill(hash, joined));
+        });
     }
 
     /** In the unit of JDBC's limits on names. */

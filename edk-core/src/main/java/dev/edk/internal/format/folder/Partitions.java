@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that a file's path gives in Hive's way, as in {@code year=2024/region=a%2Fb/}. */
 public record Partitions(Map<String, Level> levels) {
-    private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+    /** The name of the folder of nulls. */
+    public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+
     private static final Pattern LEVEL = Pattern.compile("([^/=]+)=([^/]*)/");
 
     /** One character, escaped as the bytes of UTF-8. */
@@ -58,7 +60,8 @@ public record Partitions(Map<String, Level> levels) {
         return new Partitions(levels);
     }
 
-    private static String unescaped(String text) {
+    /** What is no escape stays as it is. */
+    public static String unescaped(String text) {
         return ESCAPE.matcher(text)
                 .replaceAll(escape -> Matcher.quoteReplacement(URLDecoder.decode(escape.group(), UTF_8)));
     }

@@ -29,6 +29,9 @@ public record ParquetColumn(
     /** In place of the engine's type, which is DOUBLE, for a decimal of more than 38 digits. */
     static final String WIDE_DECIMAL = "WIDE DECIMAL";
 
+    /** In place of the engine's type, which is BLOB, for the 16 bytes of a UUID that only its table declares as one. */
+    private static final String BARE_UUID = "BARE UUID";
+
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+), ?(\\d+)\\)");
 
     /** How a value is made of parts. */
@@ -67,6 +70,24 @@ public record ParquetColumn(
                 parts.stream().map(ParquetColumn::withLocalTimes).toList());
     }
 
+    /** A scalar under its table's type, which says what it means where the file's annotation is missing or says otherwise. */
+    public ParquetColumn declared(boolean uuid, boolean clock) {
+        return new ParquetColumn(
+                name,
+                shape,
+                uuid && is("BLOB") && physicalType.equals("FIXED_LEN_BYTE_ARRAY") ? BARE_UUID : engineType,
+                physicalType,
+                clock && is("TIMESTAMP", "TIMESTAMP_NS"),
+                leaf,
+                id,
+                parts);
+    }
+
+    /** The SQL of a scalar, with bytes as what they stand for. */
+    String decoded(String value) {
+        return Sql.fill(is("BLOB") ? "decode($0)" : is(BARE_UUID) ? "CAST($0 AS UUID)" : "$0", value);
+    }
+
     boolean is(String... engineTypes) {
         return List.of(engineTypes).contains(engineType);
     }
@@ -93,7 +114,7 @@ public record ParquetColumn(
                         Type.INTEGER;
                     case "UBIGINT" -> Type.decimal(20, 0);
                     case "FLOAT", "DOUBLE" -> Type.FLOAT;
-                    case "VARCHAR", "JSON", "UUID", "BLOB" -> Type.STRING;
+                    case "VARCHAR", "JSON", "UUID", BARE_UUID, "BLOB" -> Type.STRING;
                     case "DATE" -> Type.DATE;
                     case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE", "TIMESTAMP_NS", "TIMESTAMPTZ_NS" -> Type.DATE_TIME;
                     default -> null;

@@ -121,9 +121,7 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
                                         || (own.kind() == Kind.INTEGER && type.kind() == Kind.DECIMAL)
                                         || (column.is("UBIGINT") && type.kind() == Kind.INTEGER)))
                         .isPresent();
-        return exact
-                ? Optional.of(sql.cast(column.is("BLOB") ? "decode(" + value + ")" : value, type))
-                : Optional.empty();
+        return exact ? Optional.of(sql.cast(column.decoded(value), type)) : Optional.empty();
     }
 
     /** The conditions under which the value needs a closer look: a null where none is declared, or a flaw, at any depth. */
@@ -228,15 +226,12 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
     }
 
     private String asText() {
-        return Sql.fill(
-                "CAST(to_json($0) AS VARCHAR)",
-                Sql.fill(column.is("BLOB") ? "decode($0)" : "CAST($0 AS VARCHAR)", value));
+        return Sql.fill("CAST(to_json(CAST($0 AS VARCHAR)) AS VARCHAR)", column.decoded(value));
     }
 
     private String scalarJson() {
         boolean text = type.kind() == Kind.STRING;
-        String json =
-                column.is("BLOB") || (column.is("JSON") && text) ? asText() : "CAST(to_json(" + value + ") AS VARCHAR)";
+        String json = column.is("JSON") && text ? asText() : "CAST(to_json(" + column.decoded(value) + ") AS VARCHAR)";
         if (type.kind() == Kind.DATE_TIME && !column.local() && column.is("TIMESTAMP", "TIMESTAMP_NS")) {
             json = "concat('\"', CAST(" + value + " AS VARCHAR), 'Z\"')";
         }

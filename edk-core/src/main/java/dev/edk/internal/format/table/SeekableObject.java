@@ -2,18 +2,28 @@ package dev.edk.internal.format.table;
 
 import dev.edk.internal.store.StoredObject;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A metadata file for a table's library to read, a window at a time, since each read may be a request. */
 public final class SeekableObject extends InputStream {
     private static final int WINDOW_BYTES = 4 << 20;
 
-    private final StoredObject object;
+    private final @Nullable StoredObject object;
+    private final long size;
     private byte[] window = {};
     private long start;
     private long position;
 
     public SeekableObject(StoredObject object) {
         this.object = object;
+        size = object.size();
+    }
+
+    /** Of content that is in memory already. */
+    public SeekableObject(byte[] content) {
+        object = null;
+        size = content.length;
+        window = content;
     }
 
     public long position() {
@@ -26,12 +36,12 @@ public final class SeekableObject extends InputStream {
 
     /** Whether there is a byte at the position. */
     private boolean fill() {
-        if (position < object.size() && (position < start || position >= start + window.length)) {
-            start = object.size() <= WINDOW_BYTES ? 0 : position;
-            window = new byte[(int) Math.min(WINDOW_BYTES, object.size() - start)];
+        if (object != null && position < size && (position < start || position >= start + window.length)) {
+            start = size <= WINDOW_BYTES ? 0 : position;
+            window = new byte[(int) Math.min(WINDOW_BYTES, size - start)];
             object.address().store().read(object, start, window, 0, window.length);
         }
-        return position < object.size();
+        return position < size;
     }
 
     @Override

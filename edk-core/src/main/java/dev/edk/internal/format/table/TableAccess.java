@@ -91,6 +91,7 @@ public record TableAccess(TableName table, Path base, Function<String, @Nullable
     /** For a log or a metadata file that a library cannot make sense of. */
     public Diagnostic unreadable(String words) {
         return problem(Code.BAD_FILE, "cannot be read: " + words)
-                .withHelp("Restore its files, or wait until they have all been copied.");
+                .withHelp(
+                        "If it is being copied, wait for that. If another program reads it, have that write its rows to a new table. Else restore its files.");
     }
 }

@@ -17,7 +17,7 @@ public record Identity(
         Map<String, String> inputs,
         @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Content> content) {
     /** Rises whenever the same template and data would give another result, so that stored streams are rebuilt. */
-    private static final String SEMANTICS = "2";
+    private static final String SEMANTICS = "3";
 
     /** {@code rows} stays for as long as the stream is rebuilt to the same rows. {@code basis} is the hash of its definition and of its inputs' rows. */
     public record Content(String rows, String basis) {}

@@ -59,6 +59,10 @@ final class ColumnMapping {
         if (stored.shape() != column.shape()) {
             return stored.with(name, stored.parts());
         }
+        if (column.scalar().isPresent()) {
+            SchemaColumn.Scalar type = column.scalar().get();
+            return stored.declared(type.name().equals("uuid"), type.clock()).with(name, stored.parts());
+        }
         if (stored.shape() == Shape.STRUCT) {
             column.parts().stream()
                     .filter(part -> part.inFiles().initial().isPresent()

@@ -71,7 +71,7 @@ final class DataFileReading {
     }
 
     private void addConstant(Field field, SchemaColumn column) {
-        Optional<String> text = DeclaredTable.constant(file, column);
+        Optional<String> text = table.constant(file, column);
         if (text.isEmpty() && !field.type().nullable()) {
             throw Code.BAD_VALUE
                     .because("Column " + Text.quote(column.name()) + " is null in every row of this file, "
@@ -132,7 +132,7 @@ final class DataFileReading {
         Map<String, Optional<String>> absent = new HashMap<>();
         table.columns().stream()
                 .filter(column -> !renamed.names().contains(column.name()))
-                .forEach(column -> absent.put(column.name(), DeclaredTable.constant(file, column)));
+                .forEach(column -> absent.put(column.name(), table.constant(file, column)));
         Reading reading = new Reading(
                 engine,
                 data,

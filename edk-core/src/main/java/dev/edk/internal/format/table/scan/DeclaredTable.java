@@ -114,9 +114,17 @@ public record DeclaredTable(
         return contents;
     }
 
-    /** The text of a column's value in a file that does not hold it. Empty for null. */
-    static Optional<String> constant(TableFile file, SchemaColumn column) {
-        return file.partition().getOrDefault(column.name(), column.inFiles().initial());
+    /**
+     * The text of a column's value in a file that does not hold it. Empty for null. Delta may log an instant in its writer's zone, without
+     * saying which: that is taken as UTC unless the source names a zone.
+     */
+    Optional<String> constant(TableFile file, SchemaColumn column) {
+        boolean instant = column.scalar()
+                .filter(scalar -> !scalar.clock() && scalar.type().equals(Optional.of(Type.DATE_TIME)))
+                .isPresent();
+        return file.partition()
+                .getOrDefault(column.name(), column.inFiles().initial())
+                .map(text -> instant && !source.namesZone() && text.matches("\\S+[ T][0-9:.]+") ? text + "Z" : text);
     }
 
     /** A file's name in messages. */

@@ -2,6 +2,7 @@ package dev.edk.internal.format.table.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.internal.format.spelling.Spellings;
 import dev.edk.internal.format.table.SchemaColumn;
 import dev.edk.internal.format.table.TableFile;
 import dev.edk.internal.format.table.TableSnapshot;
@@ -14,6 +15,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.value.BadValue;
 import dev.edk.type.Kind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -44,9 +46,28 @@ public record FilePruning(DeclaredTable table, Graph graph) {
         return readings.contains(List.of())
                 ? table.files().keySet()
                 : readings.stream()
-                        .flatMap(comparisons -> table.snapshot().files(comparisons).stream())
+                        .flatMap(comparisons -> table.snapshot().files(comparisons).stream()
+                                .filter(file -> comparisons.stream().allMatch(each -> partitionAllows(file, each))))
                         .map(TableFile::origin)
                         .collect(Collectors.toSet());
+    }
+
+    /** A partition's value is read just as it is for the file's rows. One that is bad is left for that reading to refuse. */
+    private boolean partitionAllows(TableFile file, Comparison comparison) {
+        return table.columns().stream()
+                .filter(column -> column.name().equals(comparison.column())
+                        && file.partition().containsKey(column.name()))
+                .allMatch(column -> {
+                    try {
+                        return table.constant(file, column)
+                                .map(text -> Spellings.standard(
+                                        comparison.type(), text, table.options().zoneId()))
+                                .filter(value -> comparison.allows(Optional.of(value), Optional.of(value)))
+                                .isPresent();
+                    } catch (BadValue e) {
+                        return true;
+                    }
+                });
     }
 
     /** Views and steps without a name are part of the pipeline's own queries. */
@@ -90,7 +111,8 @@ public record FilePruning(DeclaredTable table, Graph graph) {
         }
         List<Node> operands = new ArrayList<>(call.operands());
         int side = operands.size() == 2 && operands.get(0) instanceof Node.Literal ? 1 : 0;
-        Optional<SchemaColumn> column = column(operands.remove(side));
+        Node compared = operands.remove(side);
+        Optional<SchemaColumn> column = column(compared);
         List<Object> values = operands.stream()
                 .flatMap(operand -> operand instanceof Node.Literal literal
                         ? Stream.ofNullable(literal.constant().value())
@@ -98,7 +120,10 @@ public record FilePruning(DeclaredTable table, Graph graph) {
                 .toList();
         return column.filter(found -> values.size() == operands.size())
                 .map(found -> new Comparison(
-                        found.name(), requireNonNull(OPERATORS.get(function)).get(side), values));
+                        found.name(),
+                        compared.type(),
+                        requireNonNull(OPERATORS.get(function)).get(side),
+                        values));
     }
 
     /** A column whose declared values are the table's own. Statistics leave out NaN, and know no zone. */

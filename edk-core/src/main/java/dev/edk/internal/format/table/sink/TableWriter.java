@@ -9,13 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Replaces the rows of a table. A state stands for a table's rows, columns and partitioning, and outlasts a compaction. */
+/** Replaces the rows of a table. A state stands for a table's rows, columns and partitioning, and outlasts its maintenance. */
 public interface TableWriter extends Connector {
+    /** {@code announced} says that every reader finds this state, also one that goes by a table's version hint. */
+    record Found(String state, boolean announced) {}
+
     /** Empty if there is no table yet. Refuses a place where none may be written. */
-    Optional<String> state(TableAccess table);
+    Optional<Found> find(TableAccess table, RowHash hash);
 
     Replacement replace(
             TableAccess table,
+            RowHash hash,
             List<Field> columns,
             Map<String, String> descriptions,
             List<IcebergSink.Partition> partitions);
@@ -31,7 +35,7 @@ public interface TableWriter extends Connector {
         /** Brings the files into the table, where they do not show yet, and gives the state that a commit leads to. */
         String stage(List<WrittenFile> files);
 
-        /** False, with nothing changed, if another writer has committed since it started. */
+        /** False, with nothing changed, if another writer has committed since it started. It throws if the outcome is unknown, or not announced. */
         boolean commit();
 
         @Override
