@@ -10,6 +10,7 @@ import dev.edk.graph.Provenance;
 import dev.edk.internal.format.Channel;
 import dev.edk.internal.graph.CallChain;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.graph.TemplateJson;
 import java.io.File;
 import java.io.IOException;
@@ -156,7 +157,8 @@ public record TemplateLoader(Path cache) {
             throw cause instanceof EdkException known
                     ? known.at(known.code() == Code.UNKNOWN_VARIABLE ? Location.UNKNOWN : place)
                     : Code.TEMPLATE_THREW
-                            .because("The template threw " + cause)
+                            .because("The template threw "
+                                    + Secrets.of(variables).mask(cause.toString()))
                             .at(place)
                             .error();
         }

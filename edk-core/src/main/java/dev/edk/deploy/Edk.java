@@ -12,16 +12,20 @@ import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.failure.FullLog;
 import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.deploy.read.Wording;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.Verification;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.type.StreamType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,8 +64,13 @@ public final class Edk {
 
     /** Plans a deploy that can then be applied just as it is. Close it after use. */
     public PreparedDeploy prepare(Graph graph, Path base, Options options) {
-        return new PendingDeploy(
-                target(graph, options), settings, graph, base.toAbsolutePath().normalize(), options);
+        return new Wording(settings, graph.secrets())
+                .of(() -> new PendingDeploy(
+                        target(graph, options),
+                        settings,
+                        graph,
+                        base.toAbsolutePath().normalize(),
+                        options));
     }
 
     public PreparedDeploy prepare(Template template, Path base, Options options) {
@@ -70,9 +79,11 @@ public final class Edk {
 
     /** Brings the workspace up to date with a graph, whose relative paths start at {@code base}, in one commit. */
     public Report deploy(Graph graph, Path base, Options options) {
-        try (WorkspaceUpdate update = new WorkspaceUpdate(target(graph, options), settings, options)) {
-            return update.deploy(graph, base.toAbsolutePath().normalize());
-        }
+        return new Wording(settings, graph.secrets()).of(() -> {
+            try (WorkspaceUpdate update = new WorkspaceUpdate(target(graph, options), settings, options)) {
+                return update.deploy(graph, base.toAbsolutePath().normalize());
+            }
+        });
     }
 
     public Report deploy(Template template, Path base, Options options) {
@@ -110,48 +121,62 @@ public final class Edk {
                     .withHelp("Give the path of a file that holds the value.")
                     .error();
         }
-        try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.set(stream, (target, values) -> values.of(file, target.zone()));
-        }
+        return change(options, update -> update.set(stream, (target, values) -> values.of(file, target.zone())));
     }
 
     /** As {@link #set(String, Path, Options)}, with a Java value. A collection's type is {@code Types.dict(key, row)}. */
     public <T> Report set(String stream, DataType<?, T> type, @Nullable T value, Options options) {
-        try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.set(stream, (target, values) -> {
-                StreamType stored = target.type();
-                if (stored.whole().tryUnion(type.type()).isEmpty()) {
-                    throw Code.TYPE_MISMATCH
-                            .because("The stream is " + stored + ", but the value is " + type + ".")
-                            .error();
-                }
-                return values.of(new Constant(stored.whole(), type.encode(value)));
-            });
-        }
+        return change(
+                options,
+                update -> update.set(stream, (target, values) -> {
+                    StreamType stored = target.type();
+                    if (stored.whole().tryUnion(type.type()).isEmpty()) {
+                        throw Code.TYPE_MISMATCH
+                                .because("The stream is " + stored + ", but the value is " + type + ".")
+                                .error();
+                    }
+                    return values.of(new Constant(stored.whole(), type.encode(value)));
+                }));
     }
 
     /** Gives a writeable stream its default again, or without one makes it wait. */
     public Report reset(String stream, Options options) {
-        try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.reset(stream);
-        }
+        return change(options, update -> update.reset(stream));
     }
 
     /** Restores a kept commit, by default the one before the current, as a new commit. See {@link Options#discard}. */
     public Report rollback(OptionalLong commit, Options options) {
-        try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
-            return update.rollback(commit);
-        }
+        return change(options, update -> update.rollback(commit));
+    }
+
+    private Report change(Options options, Function<WorkspaceUpdate, Report> work) {
+        return worded(() -> {
+            try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
+                return work.apply(update);
+            }
+        });
+    }
+
+    private <T> T worded(Supplier<T> work) {
+        return new Wording(settings).of(work);
+    }
+
+    /**
+     * Checks the contents of every data file of the kept commits, where a deploy checks only those that it reads. It gives their number, or fails with
+     * {@code DAMAGED_DATA} for each stream that has a missing or damaged one.
+     */
+    public long verify() {
+        return worded(() -> Verification.of(workspace));
     }
 
     /** The current commit and those kept before it, newest first. */
     public List<CommitInfo> history() {
-        return workspace.history().stream().map(CommitInfo::of).toList();
+        return worded(workspace::history).stream().map(CommitInfo::of).toList();
     }
 
     /** Each pipeline's last run, and that of any source which had something to report. */
     public List<TaskState> tasks() {
-        return TaskLog.read(workspace);
+        return worded(() -> TaskLog.read(workspace));
     }
 
     /**
@@ -165,11 +190,11 @@ public final class Edk {
 
     /** The current commit, which stays whole and unchanged until it is closed. */
     public Snapshot snapshot() {
-        return new Snapshot(new CommitReader(workspace, settings));
+        return worded(() -> new Snapshot(new CommitReader(workspace, settings)));
     }
 
     /** As {@link #snapshot()}, of any commit in the {@link #history}. */
     public Snapshot snapshot(long commit) {
-        return new Snapshot(new CommitReader(workspace, settings, OptionalLong.of(commit)));
+        return worded(() -> new Snapshot(new CommitReader(workspace, settings, OptionalLong.of(commit))));
     }
 }

@@ -11,5 +11,6 @@ public interface Listener {
     /** The supplier, which any thread may call, tells how far the stream's running query is, from 0 to 1. */
     default void started(String stream, Supplier<OptionalDouble> progress) {}
 
+    /** Follows every {@link #started}, whether the stream was built or has failed. */
     default void finished(String stream) {}
 }

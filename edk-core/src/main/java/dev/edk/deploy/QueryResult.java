@@ -4,6 +4,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.DataType;
 import dev.edk.format.Printer;
 import dev.edk.internal.deploy.query.Answer;
+import dev.edk.internal.deploy.read.Wording;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
@@ -52,23 +53,23 @@ public final class QueryResult implements AutoCloseable {
      * {@link StandardCopyOption#REPLACE_EXISTING}.
      */
     public Printer.Printed materialize(Path file, Printer csv, CopyOption... options) {
-        return answer.materialize(file, csv, options);
+        return new Wording(answer.reader().settings()).of(() -> answer.materialize(file, csv, options));
     }
 
-    /** The rows as records, which may leave columns out. Close the stream after use. */
+    /** The rows as records, which may leave columns out. */
     public <T> Stream<T> read(DataType<?, T> type) {
         Records.requireColumns(NAME, type, columns());
         return values(type.type()).map(value -> Records.decoding(NAME, () -> type.decode(value)));
     }
 
-    /** Each row as a list of its values, with each struct or array as a list too. Close the stream after use. */
+    /** Each row as a list of its values, with each struct or array as a list too. */
     public Stream<List<?>> values() {
         return values(Type.struct(columns())).map(Values::parts);
     }
 
     private Stream<@Nullable Object> values(Type row) {
         StreamRows rows = answer.open();
-        return Records.parsed(NAME, new JsonValueReader(row), rows::objects, rows.engine()::close);
+        return Records.parsed(answer.reader(), NAME, new JsonValueReader(row), rows::objects, rows.engine()::close);
     }
 
     @Override

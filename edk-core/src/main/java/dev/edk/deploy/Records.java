@@ -3,12 +3,14 @@ package dev.edk.deploy;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
 import dev.edk.dsl.DataType;
+import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.type.Field;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,19 +20,55 @@ import org.jspecify.annotations.Nullable;
 final class Records {
     private Records() {}
 
-    /** The values of a cursor of JSON. {@code release} runs when the result is closed, or fails to open. */
+    /**
+     * The values of a cursor of JSON. {@code release} runs after the last of them, when the result or its reader is closed, or if it fails to
+     * open.
+     */
     static Stream<@Nullable Object> parsed(
-            String stream, JsonValueReader parser, Supplier<Cursor> open, Runnable release) {
+            CommitReader reader, String stream, JsonValueReader parser, Supplier<Cursor> open, Runnable release) {
         try {
-            Cursor cursor = open.get();
-            return Stream.generate(() -> cursor.next() ? cursor.text(0) : "")
+            Reading rows = new Reading(open.get(), release);
+            Runnable close = reader.untilClosed(rows::close);
+            return Stream.generate(() -> rows.next().orElseGet(() -> {
+                        close.run();
+                        return "";
+                    }))
                     .takeWhile(json -> !json.isEmpty())
                     .<@Nullable Object>map(json -> decoding(stream, () -> parser.parse(json)))
-                    .onClose(cursor::close)
-                    .onClose(release);
+                    .onClose(close);
         } catch (RuntimeException e) {
             release.run();
             throw e;
+        }
+    }
+
+    /** A cursor that one thread may close while another reads it. */
+    private static final class Reading {
+        private final Cursor cursor;
+        private final Runnable release;
+        private boolean ended;
+        private boolean closed;
+
+        Reading(Cursor cursor, Runnable release) {
+            this.cursor = cursor;
+            this.release = release;
+        }
+
+        synchronized Optional<String> next() {
+            if (closed && !ended) {
+                throw new IllegalStateException("The snapshot is closed");
+            }
+            ended = ended || !cursor.next();
+            return ended ? Optional.empty() : Optional.of(cursor.text(0));
+        }
+
+        synchronized void close() {
+            closed = true;
+            try {
+                cursor.close();
+            } finally {
+                release.run();
+            }
         }
     }
 

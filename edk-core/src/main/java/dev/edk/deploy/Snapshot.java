@@ -8,6 +8,7 @@ import dev.edk.internal.deploy.compare.CommitDiff;
 import dev.edk.internal.deploy.query.Answer;
 import dev.edk.internal.deploy.query.DatabaseExport;
 import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.deploy.read.Wording;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.value.JsonValueReader;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One commit, pinned. Rows are read from disk as they are asked for, and a view is computed for each read. They come in the order of their
- * stream's {@code orderBy}, and otherwise in key order. It is thread-safe, and each read has its own engine.
+ * stream's {@code orderBy}, and otherwise in key order. It is thread-safe, and each read has its own engine, which is freed
+ * after its last row, or when its stream or the snapshot is closed.
  */
 public final class Snapshot implements AutoCloseable {
     private final CommitReader reader;
@@ -107,7 +109,8 @@ public final class Snapshot implements AutoCloseable {
 
     /** As {@link #query(String)}, which another thread may stop. */
     public QueryResult query(String sql, Cancellation cancellation) {
-        return new QueryResult(new Answer(reader, sql, OptionalLong.empty(), cancellation));
+        return new Wording(reader.settings())
+                .of(() -> new QueryResult(new Answer(reader, sql, OptionalLong.empty(), cancellation)));
     }
 
     /**
@@ -115,7 +118,8 @@ public final class Snapshot implements AutoCloseable {
      * replaced only with {@link StandardCopyOption#REPLACE_EXISTING}.
      */
     public Exported export(List<String> streams, Path file, CopyOption... options) {
-        return new DatabaseExport(reader, new Cancellation()).write(streams, file, options);
+        return new Wording(reader.settings())
+                .of(() -> new DatabaseExport(reader, new Cancellation()).write(streams, file, options));
     }
 
     /** What has changed from this commit to another, which may be of another workspace. It runs within this one's settings. */
@@ -131,7 +135,7 @@ public final class Snapshot implements AutoCloseable {
         Cloning.copy(reader, new Workspace(folder, Disk.REAL));
     }
 
-    /** A collection's [key, row] entries, or the one value, with each struct, array or entry as a list. Close the stream after use. */
+    /** A collection's [key, row] entries, or the one value, with each struct, array or entry as a list. */
     public Stream<@Nullable Object> values(String stream) {
         StreamType type = type(stream);
         return read(
@@ -140,15 +144,14 @@ public final class Snapshot implements AutoCloseable {
 
     /**
      * A collection's rows, or the one value. A record may leave columns out, and may name the key's: "key.size" as
-     * {@code keySize}. Close the stream after use.
+     * {@code keySize}.
      */
     public <T> Stream<T> read(String stream, DataType<?, T> type) {
         StreamType stored = type(stream);
         List<Field> columns = new ArrayList<>(stored.flatColumns());
-        List<Field> parts = List.copyOf(stored.shownKeyColumns(Map.of()).values());
-        for (int i = 0; i < parts.size(); i++) {
+        for (int i = 0; i < stored.shownKeyColumns(Map.of()).size(); i++) {
             Field flat = columns.get(i);
-            if (!flat.name().equals(parts.get(i).name()) && !type.type().names().contains(flat.name())) {
+            if (!type.type().names().contains(flat.name())) {
                 columns.set(i, new Field(flat.name().replace('.', '_'), flat.type()));
             }
         }
@@ -165,7 +168,7 @@ public final class Snapshot implements AutoCloseable {
                 .map(value -> Records.decoding(stream, () -> type.decode(value)));
     }
 
-    /** A collection's rows with their keys. Close the stream after use. */
+    /** A collection's rows with their keys. */
     public <K, T> Stream<Map.Entry<K, T>> entries(String stream, DataType<?, K> key, DataType<?, T> row) {
         Records.requireColumns(stream, row, type(stream).columns());
         return read(
@@ -181,7 +184,7 @@ public final class Snapshot implements AutoCloseable {
 
     private Stream<@Nullable Object> read(String stream, JsonValueReader parser, Function<StreamRows, Cursor> query) {
         CommitReader.Session session = reader.session();
-        return Records.parsed(stream, parser, () -> query.apply(session.rows(stream)), session::close);
+        return Records.parsed(reader, stream, parser, () -> query.apply(session.rows(stream)), session::close);
     }
 
     @Override

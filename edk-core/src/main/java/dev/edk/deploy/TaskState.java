@@ -13,6 +13,8 @@ public record TaskState(String name, Status status, String started, long millis,
         WAITING,
         /** A deploy left it out, though it is out of date. */
         STALE,
+        /** It ran, but the change then failed elsewhere. Its stored value is from an earlier one. */
+        NOT_COMMITTED,
         /** The last change failed, and could not run this pipeline. Its stored value is from an earlier one. */
         NOT_RUN;
 

@@ -1,10 +1,14 @@
 package dev.edk.diagnostic;
 
+import dev.edk.internal.diagnostic.FullDisk;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileLockInterruptionException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -25,9 +29,16 @@ public class EdkException extends RuntimeException {
                 ? "there is no " + cause.getMessage()
                 : cause instanceof AccessDeniedException
                         ? "permission is denied for " + cause.getMessage()
-                        : cause.getMessage();
-        EdkException error =
-                Code.IO_FAILURE.because("Cannot " + action + ": " + reason).error();
+                        : Objects.requireNonNullElse(
+                                cause.getMessage(), cause.getClass().getSimpleName());
+        boolean interrupted = cause instanceof ClosedByInterruptException
+                || cause instanceof FileLockInterruptionException
+                || Thread.currentThread().isInterrupted();
+        EdkException error = (interrupted
+                        ? Code.CANCELLED.because("The thread was interrupted.")
+                        : FullDisk.in(action, reason)
+                                .orElseGet(() -> Code.IO_FAILURE.because("Cannot " + action + ": " + reason)))
+                .error();
         error.initCause(cause);
         return error;
     }

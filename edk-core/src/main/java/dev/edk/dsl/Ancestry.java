@@ -27,7 +27,16 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
      * A stream's row, by its own variables. {@code depth} counts the joins' right sides that it lies within: as in SQL, a nearer one hides a
      * deeper one. {@code twice} says that the nearest are two.
      */
-    record Met(Map<String, Object> tokens, int depth, boolean twice) {}
+    record Met(Map<String, Object> tokens, int depth, boolean twice) {
+        /** Among the tokens of a row that an outer join may have found missing, that of the nearest such join's marker. */
+        static final String PRESENT = "present";
+
+        Met markedBy(Object marker) {
+            Map<String, Object> more = new HashMap<>(tokens);
+            more.putIfAbsent(PRESENT, marker);
+            return new Met(more, depth, twice);
+        }
+    }
 
     /** Of a stream that comes from nothing else. */
     static Ancestry of(StreamType type) {
@@ -144,13 +153,17 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
             next.putAll(right.renamed(variable -> EarlierRows.right(stage, variable)));
         }
         Map<StreamDraft, Met> streams = new HashMap<>(met);
-        right.met()
-                .forEach((stream, row) -> streams.merge(
-                        stream,
-                        new Met(row.tokens(), stream.equals(joined.orElseThrow()) ? 0 : row.depth() + 1, row.twice()),
-                        (a, b) -> a.depth() == b.depth()
-                                ? new Met(a.tokens(), a.depth(), true)
-                                : a.depth() < b.depth() ? a : b));
+        Map<StreamDraft, Met> others = new HashMap<>(right.met());
+        for (String side : step instanceof Step.Join join ? join.kind().optionalSides() : List.<String>of()) {
+            Object marker = new Object();
+            next.put(List.of(EarlierRows.marker(stage, side)), marker);
+            (side.equals(Scope.HAS_LEFT) ? streams : others).replaceAll((stream, row) -> row.markedBy(marker));
+        }
+        others.forEach((stream, row) -> streams.merge(
+                stream,
+                new Met(row.tokens(), stream.equals(joined.orElseThrow()) ? 0 : row.depth() + 1, row.twice()),
+                (a, b) ->
+                        a.depth() == b.depth() ? new Met(a.tokens(), a.depth(), true) : a.depth() < b.depth() ? a : b));
         return new Ancestry(next, streams);
     }
 

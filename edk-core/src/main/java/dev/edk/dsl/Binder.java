@@ -64,15 +64,18 @@ final class Binder {
 
     /** A row that knows no earlier ones. */
     <E extends Expr<?>> E input(E model, StreamType type) {
-        return rows(model, Ancestry.of(type), VisibleRows.of(type), name -> name);
+        return rows(model, Ancestry.of(type), VisibleRows.of(type), name -> name, Optional.empty());
     }
 
     /** The row that the next step of a pipeline gets. */
     <E extends Expr<?>> E input(E model, StreamDraft pipeline) {
-        return rows(model, pipeline.ancestry(), pipeline.visible(), name -> name);
+        return rows(model, pipeline.ancestry(), pipeline.visible(), name -> name, Optional.empty());
     }
 
-    <E extends Expr<?>> E rows(E model, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names) {
+    /** {@code side} is the variable that says whether the row is there, where a join may have none. */
+    <E extends Expr<?>> E rows(
+            E model, Ancestry ancestry, VisibleRows rows, UnaryOperator<String> names, Optional<String> side) {
+        VisibleRows visible = rows.optionalIf(side.isPresent());
         StreamType type = visible.type();
         Map<String, Node> fields = new LinkedHashMap<>();
         type.columns()
@@ -88,7 +91,9 @@ final class Binder {
             if (first == null) {
                 first = row;
             }
-            row.cameFrom(new EarlierRow(this, ancestry, visible, names));
+            Optional<Node> present = side.map(name -> variable(name, Type.BOOLEAN));
+            present.ifPresent(row::presentIf);
+            row.cameFrom(new EarlierRow(this, ancestry, visible, names, present));
         }
         return bound;
     }
@@ -124,7 +129,7 @@ final class Binder {
 
     List<SortKey> closeOrder(Sortable order) {
         return Order.keys(order).stream()
-                .map(key -> new SortKey(close(key.value()), key.descending()))
+                .map(key -> new SortKey(Pending.refusingNullableExtremes(close(key.value())), key.descending()))
                 .toList();
     }
 

@@ -3,6 +3,7 @@ package dev.edk.dsl;
 import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.graph.TemplateZone;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.value.TimePattern;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -116,6 +117,6 @@ public final class DateExpr extends ScalarExpr<DateExpr, LocalDate> {
 
     /** Prints by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
     public StringExpr format(String pattern) {
-        return atStartOfDay(ZoneOffset.UTC).format(pattern, ZoneOffset.UTC);
+        return atStartOfDay(ZoneOffset.UTC).format(TimePattern.forDates(pattern), ZoneOffset.UTC);
     }
 }

@@ -15,9 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** Finds, for the row that a step has passed to its lambda, the row of a stream that it came from. {@code names} gives a variable's name within the step. */
-record EarlierRow(Binder binder, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names) {
+/** Finds, for the row that a step has passed to its lambda, the row of a stream that it came from. {@code names} gives a variable's name within the step, and {@code present} whether the passed row is there, on the outer side of a join. */
+record EarlierRow(
+        Binder binder, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names, Optional<Node> present) {
     <R extends Row> R of(CollectionStream<R> stream) {
         StreamDraft part = stream.part.checked();
         Ancestry.Met met = ancestry.met().get(part);
@@ -59,13 +61,27 @@ record EarlierRow(Binder binder, Ancestry ancestry, VisibleRows visible, UnaryOp
         R row = Calls.like(stream.model(), Nodes.struct(columns));
         find.apply(Scope.KEY).ifPresent(row::keyWith);
         // A value that is never null in its stream is null only where an outer join found no row.
-        VisibleRows.of(part.type()).variables().entrySet().stream()
-                .filter(each -> !each.getValue().nullable())
-                .flatMap(each -> find.apply(each.getKey()).stream())
+        Stream.concat(
+                        VisibleRows.of(part.type()).variables().entrySet().stream()
+                                .filter(each -> !each.getValue().nullable())
+                                .map(Map.Entry::getKey),
+                        Stream.of(Ancestry.Met.PRESENT))
+                .flatMap(variable -> find.apply(variable).stream())
                 .filter(node -> node.type().nullable())
                 .findFirst()
-                .ifPresent(witness ->
-                        row.presentIf(Calls.call(LogicFunction.NOT, Calls.call(LogicFunction.IS_NULL, witness))));
+                .map(witness -> Calls.call(LogicFunction.NOT, Calls.call(LogicFunction.IS_NULL, witness)))
+                .or(() -> met.tokens().containsKey(Ancestry.Met.PRESENT) ? Optional.of(forgotten(part)) : present)
+                .ifPresent(row::presentIf);
         return row;
+    }
+
+    private Node forgotten(StreamDraft part) {
+        return binder.refused(
+                Type.BOOLEAN,
+                Code.UNKNOWN_COLUMN
+                        .because("Whether this row had a match in " + part.shown() + " is out of reach here.")
+                        .withHelp(
+                                "Keep that as a column in the step after the join, as in BooleanExpr missing = stream.of(row).isNull().")
+                        .at(Caller.location()));
     }
 }

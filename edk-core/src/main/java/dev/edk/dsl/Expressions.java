@@ -86,14 +86,34 @@ public final class Expressions {
         return Calls.like(first, chosen);
     }
 
-    /** Null if either is null. */
+    /** The value that sorts first. A nullable operand is refused: choose {@link #LeastSkippingNulls} or {@link #LeastOrNull}. */
     public static <S extends ScalarExpr<S, ?>> S Least(S first, S second) {
         return first.on(Calls.call(LogicFunction.LEAST, first, second));
     }
 
+    /** Null only if both are, as in SQL. */
+    public static <S extends ScalarExpr<S, ?>> S LeastSkippingNulls(S first, S second) {
+        return first.on(Calls.call(LogicFunction.LEAST_SKIPPING_NULLS, first, second));
+    }
+
     /** Null if either is null. */
+    public static <S extends ScalarExpr<S, ?>> S LeastOrNull(S first, S second) {
+        return first.on(Calls.call(LogicFunction.LEAST_OR_NULL, first, second));
+    }
+
+    /** The value that sorts last. A nullable operand is refused: choose {@link #GreatestSkippingNulls} or {@link #GreatestOrNull}. */
     public static <S extends ScalarExpr<S, ?>> S Greatest(S first, S second) {
         return first.on(Calls.call(LogicFunction.GREATEST, first, second));
+    }
+
+    /** Null only if both are, as in SQL. */
+    public static <S extends ScalarExpr<S, ?>> S GreatestSkippingNulls(S first, S second) {
+        return first.on(Calls.call(LogicFunction.GREATEST_SKIPPING_NULLS, first, second));
+    }
+
+    /** Null if either is null. */
+    public static <S extends ScalarExpr<S, ?>> S GreatestOrNull(S first, S second) {
+        return first.on(Calls.call(LogicFunction.GREATEST_OR_NULL, first, second));
     }
 
     /** Expressions and plain values as text, one after another. It is null if a part is, except in a check's message, which prints "null". */

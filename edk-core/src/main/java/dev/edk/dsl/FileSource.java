@@ -63,8 +63,8 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
     public FileSource<R> keyBy(Function<R, ? extends Expr<?>> key) {
         return change(source -> {
             Binder binder = new Binder();
-            return source.withKey(
-                    binder.close(key.apply(binder.input(outputStream().model(), source.positioned()))));
+            return source.withKey(Pending.refusingNullableExtremes(
+                    binder.close(key.apply(binder.input(outputStream().model(), source.positioned())))));
         });
     }
 

@@ -5,7 +5,6 @@ import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.JoinKind;
 import dev.edk.internal.graph.step.Step;
-import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -46,8 +45,9 @@ record Joining<R extends Row, Q extends Row>(
         return binder.rows(
                 right.model(),
                 right.part.seen(),
-                right.part.read().optionalIf(missing),
-                name -> EarlierRows.withinJoin(stage, name));
+                right.part.read(),
+                name -> EarlierRows.withinJoin(stage, name),
+                Optional.of(Scope.HAS_RIGHT).filter(side -> missing));
     }
 
     /** The right side is the first stream that the step reads. */
@@ -75,15 +75,10 @@ record Joining<R extends Row, Q extends Row>(
                     R ours = binder.rows(
                             left.model(),
                             left.part.ancestry(),
-                            left.part.visible().optionalIf(kind.keepsUnmatchedRight()),
-                            name -> name);
+                            left.part.visible(),
+                            name -> name,
+                            Optional.of(Scope.HAS_LEFT).filter(side -> kind.keepsUnmatchedRight()));
                     Q theirs = rightRow(binder, kind.keepsUnmatchedLeft());
-                    if (kind.keepsUnmatchedRight()) {
-                        ours.presentIf(binder.variable(Scope.HAS_LEFT, Type.BOOLEAN));
-                    }
-                    if (kind.keepsUnmatchedLeft()) {
-                        theirs.presentIf(binder.variable(Scope.HAS_RIGHT, Type.BOOLEAN));
-                    }
                     return step.withValue(output.keepRow(binder, row.apply(ours, theirs)));
                 }),
                 output,

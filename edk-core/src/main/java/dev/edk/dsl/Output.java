@@ -18,8 +18,9 @@ final class Output<E extends Expr<?>> implements Supplier<E> {
 
     /** A collection's row is never null, so one that may be absent becomes its nullable columns. */
     Node keepRow(Binder binder, E result) {
-        Node node = keep(binder, result);
-        return node.type().nullable() ? binder.close(new Row((Row) result)) : node;
+        Node node = binder.close(Calls.node(result).type().nullable() ? new Row((Row) result) : result);
+        model = result;
+        return node;
     }
 
     @Override

@@ -4,12 +4,12 @@ import dev.edk.diagnostic.Code;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Weight;
 import dev.edk.internal.graph.step.Frame;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -52,8 +52,18 @@ final class Pending {
                         boolean ordered = !partition.frame().equals(Frame.WHOLE)
                                 || aggregate.function() == Aggregation.COLLECT_ARRAY
                                 || aggregate.function() == Aggregation.CUSTOM;
-                        return Optional.of(Caller.placing(() -> ImmutableNode.Over.of(
-                                node, partition.keys(), ordered ? partition.order() : List.of(), partition.frame())));
+                        if (!ordered && !partition.order().isEmpty()) {
+                            throw Code.MISPLACED
+                                    .because(
+                                            aggregate.function().label()
+                                                    + " is over a partition that has an order and no frame, so it could cover the rows so far or all of them.")
+                                    .withHelp(
+                                            "For the rows so far, write PartitionBy(...).orderBy(...).cumulative(). For all, write PartitionBy(...) without an order.")
+                                    .at(Caller.location())
+                                    .error();
+                        }
+                        return Optional.of(Caller.placing(() ->
+                                ImmutableNode.Over.of(node, partition.keys(), partition.order(), partition.frame())));
                     }
                     if (node instanceof Node.Call call
                             && call.function() == Analytic.EWMA
@@ -74,5 +84,25 @@ final class Pending {
             throw Caller.error(Code.MISPLACED, problem);
         }
         return settled;
+    }
+
+    /** Only a finished expression can tell, since an aggregation is null on no rows until it is known to have a group. */
+    static Node refusingNullableExtremes(Node root) {
+        Nodes.all(root).forEach(node -> {
+            if (node instanceof Node.Call call
+                    && (call.function() == LogicFunction.LEAST || call.function() == LogicFunction.GREATEST)
+                    && call.type().nullable()) {
+                String name = call.function().label();
+                String operands = "(" + Formula.of(call.operands()) + ")";
+                throw Code.TYPE_MISMATCH
+                        .because(name + operands
+                                + " has an operand that may be null, and does not say what a null does.")
+                        .withHelp("To skip a null, as SQL does, write " + name
+                                + "SkippingNulls(a, b). To get null, write " + name + "OrNull(a, b).")
+                        .at(call.at())
+                        .error();
+            }
+        });
+        return root;
     }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A class whose expression fields are its columns, in declaration order. It may be generated, named or anonymous. A row
+ * A class whose expression fields are its columns, in declaration order, except those that are private. It may be generated, named or anonymous. A row
  * is an expression of struct type, so it nests and serves as a compound key.
  */
 public non-sealed class Row extends Expr<Row> {

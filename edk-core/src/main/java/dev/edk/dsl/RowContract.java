@@ -45,9 +45,7 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
         StreamType given = input.part.type();
         Map<String, Expr<?>> columns = new LinkedHashMap<>(row.columns());
         given.keyColumns()
-                .forEach(part -> columns.putIfAbsent(
-                        part.name(),
-                        Calls.untyped(given.keySpreads() ? Nodes.get(row.rowKey(), part.name()) : row.rowKey())));
+                .forEach(part -> columns.putIfAbsent(part.name(), Calls.untyped(Nodes.get(row.rowKey(), part))));
         Expr<?> found =
                 columns.getOrDefault(wanted.name(), columns.get(type.headers().getOrDefault(wanted.name(), "")));
         if (found == null) {

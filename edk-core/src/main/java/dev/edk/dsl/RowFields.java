@@ -23,6 +23,7 @@ final class RowFields {
             for (Field field : type.getDeclaredFields()) {
                 if (!field.isSynthetic()
                         && !Modifier.isStatic(field.getModifiers())
+                        && !Modifier.isPrivate(field.getModifiers())
                         && Expr.class.isAssignableFrom(field.getType())) {
                     field.setAccessible(true);
                     fields.add(field);

@@ -45,7 +45,11 @@ public final class SinkPart extends TemplatePart {
             return new Sink.Sheet(
                     named.name(),
                     binder.closeOrder(order.apply(binder.rows(
-                            stream.model(), stream.part.ancestry().stored(), named.read(), variable -> variable))),
+                            stream.model(),
+                            stream.part.ancestry().stored(),
+                            named.read(),
+                            variable -> variable,
+                            Optional.empty()))),
                     RowFields.headers(stream.model()));
         });
     }

@@ -9,6 +9,7 @@ import dev.edk.internal.graph.ImmutableStreamDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateJson;
 import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.value.Sha256;
 import dev.edk.type.StreamType;
@@ -186,6 +187,7 @@ final class StreamDraft {
             Binder binder = new Binder();
             var pipeline = pipeline();
             Step step = make.apply(binder);
+            StepOutline.of(step).expressions().forEach(Pending::refusingNullableExtremes);
             Function<String, StreamDraft> read = wanted -> binder.reads().stream()
                     .filter(part -> part.reference().equals(wanted))
                     .findFirst()

@@ -179,20 +179,21 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
 
     /** Reads a date by a {@link java.time.format.DateTimeFormatter} pattern. Other text fails the deploy. */
     public DateExpr parseDate(String pattern) {
-        return parseDateTime(pattern, ZoneOffset.UTC).toDate(ZoneOffset.UTC);
+        return parseDateTime(TimePattern.forDates(pattern), ZoneOffset.UTC).toDate(ZoneOffset.UTC);
     }
 
     /** For years of two digits, which lie in the hundred years from {@code centuryFrom}: with 1950, 50 is 1950 and 49 is 2049. */
     public DateExpr parseDate(String pattern, int centuryFrom) {
-        return parseDateTime(pattern, ZoneOffset.UTC, centuryFrom).toDate(ZoneOffset.UTC);
+        return parseDate(Caller.placing(() -> TimePattern.withCentury(pattern, centuryFrom)));
     }
 
     public DateExpr parseDateOrNull(String pattern) {
-        return parseDateTimeOrNull(pattern, ZoneOffset.UTC).toDate(ZoneOffset.UTC);
+        return parseDateTimeOrNull(TimePattern.forDates(pattern), ZoneOffset.UTC)
+                .toDate(ZoneOffset.UTC);
     }
 
     public DateExpr parseDateOrNull(String pattern, int centuryFrom) {
-        return parseDateTimeOrNull(pattern, ZoneOffset.UTC, centuryFrom).toDate(ZoneOffset.UTC);
+        return parseDateOrNull(Caller.placing(() -> TimePattern.withCentury(pattern, centuryFrom)));
     }
 
     /** Reads a time by a {@link java.time.format.DateTimeFormatter} pattern, in the template's zone unless it has an offset. Other text fails the deploy. */

@@ -3,9 +3,11 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.graph.Provenance;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateZone;
@@ -38,11 +40,13 @@ public final class Template {
         this.provenance = Provenance.UNKNOWN;
     }
 
-    private Template(Template defined, Provenance provenance) {
+    private Template(Template defined, Provenance provenance, Secrets secrets) {
         this.streams = defined.streams;
         this.sinks = defined.sinks;
         this.zone = defined.zone;
-        this.graph = defined.graph;
+        this.graph = secrets.equals(Secrets.NONE)
+                ? defined.graph
+                : new Graph(defined.graph.streams(), defined.graph.sinks(), secrets);
         this.reached = defined.reached;
         this.provenance = provenance;
     }
@@ -83,7 +87,7 @@ public final class Template {
      * times in files that have no offset. It holds for every stream, whenever and wherever that was built.
      */
     public Template inZone(ZoneId zone) {
-        return new Template(new Template(streams, sinks, zone, reached), provenance);
+        return new Template(new Template(streams, sinks, zone, reached), provenance, graph.secrets());
     }
 
     private static void gather(
@@ -108,7 +112,12 @@ public final class Template {
             // A lambda or an anonymous class has no name that lasts.
             Optional<String> name = Optional.ofNullable(definition.getClass().getCanonicalName())
                     .map(any -> definition.getClass().getName());
-            return new Template(template, new Provenance(name, variables, Optional.empty(), Optional.empty()));
+            return new Template(
+                    template,
+                    new Provenance(name, variables, Optional.empty(), Optional.empty()),
+                    Secrets.of(variables).within(template.graph));
+        } catch (EdkException e) {
+            throw e.map(Secrets.of(variables)::mask);
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
+import dev.edk.graph.Provenance;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.type.Type;
@@ -135,6 +136,11 @@ public final class Variables {
         return text -> requireNonNull(type.decode(ScalarText.parse(type.type(), text.strip(), ZoneOffset.UTC)));
     }
 
+    private String shown(String name) {
+        String value = String.valueOf(given.get(name));
+        return Provenance.hides(name, value) ? Provenance.HIDDEN : Text.quote(value);
+    }
+
     private String required(String name) {
         if (!given.containsKey(name)) {
             String near = Text.nearest(name, given.keySet())
@@ -152,8 +158,7 @@ public final class Variables {
         } catch (BadValue | DateTimeException | NumberFormatException e) {
             throw Caller.error(
                     Code.INVALID_VARIABLE,
-                    "The variable " + Text.quote(name) + " is " + Text.quote(String.valueOf(given.get(name)))
-                            + ", but must be " + expected + ".");
+                    "The variable " + Text.quote(name) + " is " + shown(name) + ", but must be " + expected + ".");
         }
     }
 
@@ -167,7 +172,7 @@ public final class Variables {
                     && !in.apply(ZoneOffset.UTC).equals(in.apply(ZoneOffset.ofHours(1)))) {
                 problems.add(
                         Code.INVALID_VARIABLE
-                                .because("The variable " + Text.quote(name) + " is " + Text.quote(text)
+                                .because("The variable " + Text.quote(name) + " is " + shown(name)
                                         + ", which has no offset. It is read before the template names its zone, "
                                         + zone + ".")
                                 .withHelp(

@@ -61,6 +61,12 @@ public interface Settings {
         return Profile.EVERYTHING;
     }
 
+    /** Whether the fix that an error advises names the command line's flags, and not the library's methods. */
+    @Value.Default
+    default boolean commandLine() {
+        return false;
+    }
+
     /** How long to wait for another writer. */
     @Value.Default
     default Duration lockTimeout() {

@@ -34,9 +34,13 @@ public record Provenance(
 
     public Provenance {
         Map<String, String> shown = new TreeMap<>(variables);
-        shown.replaceAll((name, value) ->
-                namesSecret(name) || SECRET_VALUE.matcher(value).find() ? HIDDEN : value);
+        shown.replaceAll((name, value) -> hides(name, value) ? HIDDEN : value);
         variables = Collections.unmodifiableMap(shown);
+    }
+
+    /** Whether a variable looks like a secret, by its name or by its value. */
+    public static boolean hides(String name, String value) {
+        return namesSecret(name) || SECRET_VALUE.matcher(value).find();
     }
 
     /** Whether a name has a word such as "password", "token" or "key". */

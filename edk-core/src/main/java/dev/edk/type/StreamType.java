@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * the key shows under {@code keyName}, or under its own fields' names if it is a struct. A key without a name, such as
  * a position in a file, does not show. {@code keyCopies} has the columns that are known to hold the key or a part of it, each
  * with the fields that lead from the key to that part. Rows are read by the terms of {@code order}, and then by key.
+ * A key that a step has put together from other keys is {@code composite}, and shows by those parts.
  */
 public record StreamType(
         Optional<Type> key,
@@ -31,7 +32,9 @@ public record StreamType(
         Map<String, List<String>> keyCopies,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<OrderTerm> order) {
+        List<OrderTerm> order,
+
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<KeyParts> composite) {
     /** Goes before the name of a key's column that another column has too. */
     public static final String KEY_PREFIX = "key.";
 
@@ -50,7 +53,7 @@ public record StreamType(
     }
 
     public StreamType(Optional<Type> key, Optional<String> keyName, Type value) {
-        this(key, keyName, value, Map.of(), List.of());
+        this(key, keyName, value, Map.of(), List.of(), Optional.empty());
     }
 
     public static StreamType single(Type value) {
@@ -77,15 +80,25 @@ public record StreamType(
     }
 
     public StreamType withValue(Type other) {
-        return new StreamType(key, keyName, other);
+        return new StreamType(key, keyName, other, Map.of(), List.of(), composite);
     }
 
     public StreamType withKeyCopies(Map<String, List<String>> copies) {
-        return new StreamType(key, keyName, value, copies, order);
+        return new StreamType(key, keyName, value, copies, order, composite);
     }
 
     public StreamType withOrder(List<OrderTerm> terms) {
-        return new StreamType(key, keyName, value, keyCopies, List.copyOf(terms));
+        return new StreamType(key, keyName, value, keyCopies, List.copyOf(terms), composite);
+    }
+
+    public StreamType withComposite(Optional<KeyParts> parts) {
+        return new StreamType(key, keyName, value, keyCopies, order, parts);
+    }
+
+    /** With every value of the key in flat output. */
+    public StreamType revealed() {
+        return withComposite(composite.map(parts -> new KeyParts(
+                parts.values().stream().map(part -> part.shownIf(true)).toList(), parts.positional())));
     }
 
     /** The type of the whole stream: a Dict for a collection. */
@@ -93,17 +106,26 @@ public record StreamType(
         return key.map(type -> Type.dict(type, value)).orElse(value);
     }
 
-    /** The columns that the key amounts to in flat output. */
-    public List<Field> keyColumns() {
-        if (key.isEmpty() || keyName.isEmpty()) {
-            return List.of();
+    public KeyParts keyParts() {
+        if (composite.isPresent() || key.isEmpty() || keyName.isEmpty()) {
+            return composite.orElse(new KeyParts(List.of(), keyed()));
         }
-        return keySpreads()
-                ? key.get().fields().stream()
-                        .map(field -> new Field(
-                                field.name(), field.type().orNullIf(key.get().nullable())))
-                        .toList()
-                : List.of(new Field(keyName.get(), key.get()));
+        return new KeyParts(
+                keySpreads()
+                        ? key.get().fields().stream()
+                                .map(field -> new KeyPart(
+                                        field.name(),
+                                        field.type().orNullIf(key.get().nullable()),
+                                        List.of(List.of(field.name())),
+                                        true))
+                                .toList()
+                        : List.of(new KeyPart(keyName.get(), key.get(), List.of(List.of()), true)),
+                false);
+    }
+
+    /** The columns that the key amounts to in flat output. */
+    public List<KeyPart> keyColumns() {
+        return keyParts().values().stream().filter(KeyPart::shown).toList();
     }
 
     /** A struct that may be null spreads only if that shows: as null in a field that is otherwise never null. */
@@ -117,16 +139,16 @@ public record StreamType(
 
     /**
      * Those of {@link #keyColumns} that flat output shows, by their names there. One is left out only if the row's column of its
-     * name is known to hold it. {@code headers} renames columns of the row.
+     * name is known to hold it, or for a composite key any column. {@code headers} renames columns of the row.
      */
-    public Map<String, Field> shownKeyColumns(Map<String, String> headers) {
+    public Map<String, KeyPart> shownKeyColumns(Map<String, String> headers) {
         Set<String> taken = columns().stream()
                 .map(Field::name)
                 .flatMap(name -> Stream.of(name, headers.getOrDefault(name, name)))
                 .map(StreamType::folded)
                 .collect(Collectors.toCollection(HashSet::new));
-        Map<String, Field> shown = new LinkedHashMap<>();
-        for (Field part : keyColumns()) {
+        Map<String, KeyPart> shown = new LinkedHashMap<>();
+        for (KeyPart part : keyColumns()) {
             if (columns().stream().noneMatch(column -> holds(column, part))) {
                 String name = part.name();
                 while (!taken.add(folded(name))) {
@@ -138,9 +160,9 @@ public record StreamType(
         return shown;
     }
 
-    private boolean holds(Field column, Field part) {
-        return folded(column.name()).equals(folded(part.name()))
-                && (keySpreads() ? List.of(part.name()) : List.<String>of()).equals(keyCopies.get(column.name()))
+    private boolean holds(Field column, KeyPart part) {
+        return (composite.isPresent() || folded(column.name()).equals(folded(part.name())))
+                && part.place().equals(keyCopies.get(column.name()))
                 && column.type().tryUnion(part.type()).isPresent();
     }
 
@@ -148,10 +170,11 @@ public record StreamType(
         return name.toLowerCase(Locale.ROOT);
     }
 
-    /** The names of the flat columns that hold the key. A key without a name has none. */
+    /** The names of the flat columns that hold the key. A key with a position has none. */
     public List<String> flatKey() {
-        Map<String, Field> shown = shownKeyColumns(Map.of());
+        Map<String, KeyPart> shown = shownKeyColumns(Map.of());
         return keyColumns().stream()
+                .filter(part -> !keyParts().positional())
                 .flatMap(part -> Stream.concat(
                                 shown.keySet().stream().filter(name -> part.equals(shown.get(name))),
                                 columns().stream()

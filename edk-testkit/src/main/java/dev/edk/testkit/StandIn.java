@@ -82,13 +82,15 @@ record StandIn(String name, StreamType stream, Type record) {
     private @Nullable Object key(Type part, List<String> path, Map<String, @Nullable Object> cells, int position) {
         Optional<String> column = Stream.concat(
                         stream.shownKeyColumns(Map.of()).entrySet().stream()
-                                .filter(shown -> path.equals(
-                                        stream.keySpreads()
-                                                ? List.of(shown.getValue().name())
-                                                : List.of()))
+                                .filter(shown -> shown.getValue().paths().contains(path))
                                 .map(Map.Entry::getKey),
                         stream.keyCopies().keySet().stream()
-                                .filter(copy -> path.equals(stream.keyCopies().get(copy))))
+                                .filter(copy -> path.equals(stream.keyCopies().get(copy))
+                                        || stream.keyColumns().stream()
+                                                .anyMatch(each -> each.paths().contains(path)
+                                                        && each.place()
+                                                                .equals(stream.keyCopies()
+                                                                        .get(copy)))))
                 .findFirst();
         if (column.isPresent()) {
             return cells.get(column.get());

@@ -96,6 +96,7 @@ public final class Sandbox {
     public static ImmutableSettings settings(String engine) {
         return Settings.defaults()
                 .withEngine(engine)
+                .withCommandLine(true)
                 .withEngineOptions(
                         engine.equals("spark")
                                 ? Map.of(

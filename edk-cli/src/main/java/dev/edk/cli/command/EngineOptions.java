@@ -50,6 +50,7 @@ final class EngineOptions {
             throw Code.INVALID_USAGE.because("--threads must be at least 1.").error();
         }
         return Settings.defaults()
+                .withCommandLine(true)
                 .withProfile(profile.read())
                 .withMemoryLimit(memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit))
                 .withThreads(threads == null ? OptionalInt.empty() : OptionalInt.of(threads));

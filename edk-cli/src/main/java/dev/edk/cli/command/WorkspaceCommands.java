@@ -12,6 +12,7 @@ import dev.edk.engine.Settings;
 import dev.edk.internal.deploy.apply.Cloning;
 import dev.edk.internal.deploy.compare.CommitDiff;
 import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.workspace.Verification;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.internal.workspace.record.Commit;
 import java.io.IOException;
@@ -37,6 +38,7 @@ import picocli.CommandLine.Parameters;
             WorkspaceCommands.History.class,
             DiffCommand.class,
             WorkspaceCommands.Rollback.class,
+            WorkspaceCommands.Verify.class,
             WorkspaceCommands.Page.class,
             ExportCommand.class
         })
@@ -204,6 +206,22 @@ public final class WorkspaceCommands {
                     (edk, options) -> edk.rollback(
                             commit == null ? OptionalLong.empty() : OptionalLong.of(commit),
                             options.withDiscard(discard)));
+        }
+    }
+
+    @Command(
+            name = "verify",
+            description = "Check the contents of every data file. A deploy checks only those that it reads.")
+    static final class Verify extends Leaf {
+        @Mixin
+        Name name;
+
+        @Override
+        public Outcome run(Terminal terminal) {
+            long files = Verification.of(Workspaces.in(terminal.home()).named(name.get()));
+            return new Outcome(
+                    Outcome.object("workspace", name.get(), "files", files),
+                    "✔ Workspace " + name.get() + " is sound: " + Text.count(files, "data file") + " checked\n");
         }
     }
 

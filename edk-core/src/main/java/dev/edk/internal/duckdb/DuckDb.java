@@ -1,9 +1,11 @@
 package dev.edk.internal.duckdb;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.engine.Settings;
+import dev.edk.internal.diagnostic.FullDisk;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Table;
@@ -43,6 +45,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
@@ -414,6 +418,11 @@ public final class DuckDb implements Engine {
                 .orElse("")
                 .replaceFirst("(?s)\\s*(\nLINE \\d+:|\nPossible solutions|\nStack Trace).*", "")
                 .replaceFirst("(?s)^.*Attempting to execute an unsuccessful.*?\nError: ", "");
+        Matcher file = Pattern.compile("file \\\\?\"([^\"\\\\]+)").matcher(message);
+        Optional<Diagnostic> full = FullDisk.in("write to " + (file.find() ? file.group(1) : spill), message);
+        if (full.isPresent()) {
+            return full.get().error();
+        }
         Code code = message.contains("Out of Memory")
                 ? Code.OUT_OF_MEMORY
                 : message.contains("IO Error") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;

@@ -1,7 +1,9 @@
 package dev.edk.internal.engine;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.diagnostic.FullDisk;
 import dev.edk.internal.sql.Raised;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,12 @@ public final class QueryFailure extends EdkException {
         super(List.of(problem));
         raised = Raised.in(problem.message());
         this.kind = raised.isPresent() ? Kind.RAISED : kind;
+    }
+
+    /** Whether what the engine has read may be to blame, and not the memory, a full disk or an interrupt. */
+    public static boolean mayBeOfInput(EdkException failure) {
+        return (failure.code() == Code.ENGINE_FAILURE || failure.code() == Code.IO_FAILURE)
+                && !FullDisk.caused(failure);
     }
 
     public Kind kind() {

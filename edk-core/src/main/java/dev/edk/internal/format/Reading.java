@@ -7,6 +7,7 @@ import dev.edk.diagnostic.Location;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.RowFile;
+import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.csv.QuickCsv;
 import dev.edk.internal.format.grid.GridReading;
@@ -186,7 +187,7 @@ public record Reading(
                             + " FROM " + from,
                     target));
         } catch (EdkException e) {
-            if (e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE) {
+            if (!QueryFailure.mayBeOfInput(e)) {
                 throw e;
             }
             Files.deleteIfExists(target);

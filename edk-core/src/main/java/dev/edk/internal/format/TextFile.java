@@ -6,6 +6,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.diagnostic.FullDisk;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -105,7 +106,10 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
                     .at(line(0))
                     .error();
         }
-        return EdkException.io("read " + shown, failure);
+        return EdkException.io(
+                (FullDisk.in("", String.valueOf(failure.getMessage())).isPresent() ? "store the rows of " : "read ")
+                        + shown,
+                failure);
     }
 
     /** The advice names an encoding in which the file's bytes are text, and never the one that failed. */

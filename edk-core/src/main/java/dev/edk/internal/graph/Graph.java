@@ -7,7 +7,11 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.EarlierRows;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.type.StreamType;
 import java.util.ArrayList;
@@ -25,14 +29,20 @@ public final class Graph {
     private final Map<String, StreamDefinition> streams = new LinkedHashMap<>();
     private final Map<String, StreamType> types = new HashMap<>();
     private final List<Sink> sinks;
+    private final Secrets secrets;
 
     /** Reports all independent problems together. */
     public Graph(List<StreamDefinition> definitions, List<Sink> sinks) {
+        this(definitions, sinks, Secrets.NONE);
+    }
+
+    public Graph(List<StreamDefinition> definitions, List<Sink> sinks, Secrets secrets) {
         this.sinks = List.copyOf(sinks);
+        this.secrets = secrets;
         Problems problems = new Problems();
         problems.addAll(duplicates(definitions));
         Map<String, StreamDefinition> named = new LinkedHashMap<>();
-        definitions.forEach(each -> named.putIfAbsent(each.name(), each));
+        definitions.forEach(each -> named.putIfAbsent(each.name(), secrets.marked(each)));
         Map<String, List<String>> reads = new LinkedHashMap<>();
         named.forEach((name, definition) -> reads.put(name, definition.reads()));
         for (String name : inOrder(named, reads, problems)) {
@@ -145,6 +155,10 @@ public final class Graph {
         return sinks;
     }
 
+    public Secrets secrets() {
+        return secrets;
+    }
+
     public boolean has(String name) {
         return streams.containsKey(name);
     }
@@ -155,5 +169,26 @@ public final class Graph {
 
     public StreamType type(String name) {
         return requireNonNull(types.get(name), name);
+    }
+
+    /** For each pipeline that keeps versions, their key and time. Columns go by their bare names, in whichever earlier row they are. */
+    public Map<String, Node> versionKeys() {
+        Map<String, Node> keys = new LinkedHashMap<>();
+        for (StreamDefinition stream : streams()) {
+            if (stream instanceof StreamDefinition.Pipeline pipeline
+                    && pipeline.keepsVersions()
+                    && pipeline.steps().get(pipeline.steps().size() - 1) instanceof Step.Versions last) {
+                keys.put(
+                        stream.name(),
+                        Nodes.rewrite(
+                                last.key(),
+                                node -> node instanceof Node.Variable variable
+                                        ? Optional.of(Nodes.variable(
+                                                EarlierRows.original(variable.name()),
+                                                variable.type().orNull()))
+                                        : Optional.empty()));
+            }
+        }
+        return keys;
     }
 }

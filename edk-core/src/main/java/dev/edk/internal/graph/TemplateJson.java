@@ -74,7 +74,8 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
             String base,
             Optional<Provenance> provenance,
             List<StreamDefinition> streams,
-            List<Sink> sinks) {}
+            List<Sink> sinks,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> hidden) {}
 
     public TemplateJson(Graph graph, String base) {
         this(graph, base, Provenance.UNKNOWN);
@@ -123,7 +124,12 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
         try {
             return MAPPER.writerWithDefaultPrettyPrinter()
                             .writeValueAsString(new Document(
-                                    FORMAT_VERSION, base, provenance.ifKnown(), graph.streams(), graph.sinks()))
+                                    FORMAT_VERSION,
+                                    base,
+                                    provenance.ifKnown(),
+                                    graph.streams(),
+                                    graph.sinks(),
+                                    graph.secrets().values()))
                     + "\n";
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
@@ -171,8 +177,10 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
                 .forEach(each -> problems.attempt(() -> streams.add(part(each, StreamDefinition.class))));
         json.path("sinks").forEach(each -> problems.attempt(() -> sinks.add(part(each, Sink.class))));
         problems.throwIfAny();
+        List<String> hidden = new ArrayList<>();
+        json.path("hidden").forEach(each -> hidden.add(each.asText()));
         return new TemplateJson(
-                new Graph(streams, sinks),
+                new Graph(streams, sinks, new Secrets(hidden)),
                 json.path("base").asText("."),
                 json.has("provenance") ? part(json.get("provenance"), Provenance.class) : Provenance.UNKNOWN);
     }

@@ -18,6 +18,7 @@ import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Term;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lowers the chains of steps in one program: the pipeline's own, and in their places its views and its steps without a name. */
 final class StepChains implements StepInputs {
@@ -101,6 +103,14 @@ final class StepChains implements StepInputs {
     }
 
     @Override
+    public List<StreamDefinition.Pipeline> steps(String stream) {
+        return Stream.ofNullable(unnamed.get(stream))
+                .flatMap(own ->
+                        Stream.concat(Stream.of(own), own.reads().stream().flatMap(name -> steps(name).stream())))
+                .toList();
+    }
+
+    @Override
     public Optional<Stage> history() {
         return lowering.history().map(layout -> script.scan(lowering.pipeline().name(), layout, false));
     }
@@ -142,16 +152,20 @@ final class StepChains implements StepInputs {
                 input.batched().isPresent() ? batches.orElseThrow().settled(read(stream, true)) : read(stream);
         Stage output = script.suspects()
                 .watch(step, input, right, () -> step.accept(new StepSql(script, input, right, next.type(), added)));
+        Map<String, Term> earlier = EarlierRows.after(
+                step,
+                input.visible().stage(),
+                input.variables(),
+                right.map(Stage::variables).orElse(Map.of()));
+        if (step instanceof Step.Join) {
+            earlier.putAll(output.earlier());
+        }
         return new Stage(
                 output.relation(),
                 next,
                 output.key(),
                 output.columns(),
-                EarlierRows.after(
-                        step,
-                        input.visible().stage(),
-                        input.variables(),
-                        right.map(Stage::variables).orElse(Map.of())),
+                earlier,
                 step instanceof Step.OrderBy
                         ? output.order()
                         : next.type().order().isEmpty() ? List.of() : input.order(),

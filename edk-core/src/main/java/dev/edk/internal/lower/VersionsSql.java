@@ -1,8 +1,10 @@
 package dev.edk.internal.lower;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
@@ -13,6 +15,7 @@ import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Lowers the keeping of versions: the input's rows, those of earlier deploys that it has no longer, and when each was replaced. */
@@ -43,9 +46,9 @@ record VersionsSql(Script script, Stage input, Step.Versions step) {
                         .toList(),
                 output);
 
-        Stage all = script.inputs()
-                .history()
-                .map(stored -> Stage.union(
+        Optional<Stage> history = script.inputs().history();
+        history.ifPresent(stored -> warnOfReturns(now.renamed(script), stored.renamed(script)));
+        Stage all = history.map(stored -> Stage.union(
                         script,
                         List.of(
                                 now,
@@ -58,10 +61,7 @@ record VersionsSql(Script script, Stage input, Step.Versions step) {
                                         .relation()))))
                 .orElse(now);
         Rows rows = Rows.of(script, all);
-        List<Term> keys = rows.columns(keyType.names().stream()
-                .limit(parts.size() - 1L)
-                .map(name -> sql.field(all.key().orElseThrow(), name))
-                .toList());
+        List<Term> keys = keysWithoutTime(rows);
         List<Term> columns = new ArrayList<>(all.columns());
         Term from = columns.get(columns.size() - 2);
         columns.set(
@@ -71,5 +71,46 @@ record VersionsSql(Script script, Stage input, Step.Versions step) {
                         Sql.fill("lead($0) OVER ($1ORDER BY $0)", from, Sql.partition(keys)),
                         from.type().orNull()));
         return rows.toStage(columns, output);
+    }
+
+    private List<Term> keysWithoutTime(Rows rows) {
+        Term key = rows.key().orElseThrow();
+        return rows.columns(key.type().names().stream()
+                .filter(name -> !name.equals(Step.Versions.FROM))
+                .map(name -> script.sql().field(key, name))
+                .toList());
+    }
+
+    /** Each key, and the time of its newest version. */
+    private record Newest(Rows rows, List<Term> keys, Term time) {}
+
+    private Newest newest(Stage versions) {
+        Rows rows = Rows.of(script, versions);
+        List<Term> keys = keysWithoutTime(rows);
+        Term from = versions.columns().get(versions.columns().size() - 2);
+        Summary perKey = new Summary(rows, keys);
+        Term time = from.with(perKey.extreme("max", from));
+        return new Newest(perKey.finish(), keys, time);
+    }
+
+    /** Where a source has gone back to an older row, the version that has left it is still the current one. */
+    private void warnOfReturns(Stage now, Stage stored) {
+        Newest given = newest(now);
+        Newest kept = newest(stored);
+        Rows returned = given.rows()
+                .joinAlike(Operation.JoinType.INNER, kept.rows(), given.keys(), kept.keys())
+                .filter(given.time() + " < " + kept.time());
+        List<Term> parts =
+                Stream.concat(given.keys().stream(), Stream.of(given.time())).toList();
+        Type keyType = now.type().key().orElseThrow();
+        returned.keyBy(new Term(script.sql().struct(keyType, parts), keyType));
+        script.check(
+                Level.WARNING,
+                Code.CHECK_WARNED.because(
+                        "`versions` met $0 older than a version that has left the input, which stays the current one. To go back to older values, give them a new time."),
+                returned,
+                "concat('the current version is from ', " + script.text().plain(kept.time()) + ")",
+                given.keys(),
+                Optional.empty());
     }
 }

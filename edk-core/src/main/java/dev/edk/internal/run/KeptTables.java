@@ -56,7 +56,7 @@ final class KeptTables {
     private List<Path> paths(List<Segment> segments) {
         return segments.stream()
                 .flatMap(segment -> segment.files().stream())
-                .map(workspace::path)
+                .map(workspace::checkedPath)
                 .toList();
     }
 

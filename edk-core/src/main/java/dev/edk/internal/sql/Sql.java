@@ -3,6 +3,7 @@ package dev.edk.internal.sql;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
+import dev.edk.type.KeyPart;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.time.Instant;
@@ -213,6 +214,18 @@ public final class Sql {
                 .type();
         return new Term(
                 "(" + struct + ")." + name(field), type.orNullIf(struct.type().nullable()));
+    }
+
+    public Term part(Term key, KeyPart part) {
+        List<Term> values = part.paths().stream()
+                .map(path -> path.stream()
+                        .reduce(
+                                key,
+                                (whole, name) -> field(whole, whole.is(Kind.VARIANT) ? Stored.caseField(name) : name),
+                                (a, b) -> b))
+                .map(value -> widen(value, part.type()))
+                .toList();
+        return new Term(values.size() == 1 ? values.get(0).sql() : "coalesce(" + list(values) + ")", part.type());
     }
 
     /** Applies a list function whose lambda takes an element. */

@@ -100,6 +100,7 @@ public final class Transaction implements AutoCloseable {
                                 : OptionalLong.empty());
                 disk.rename(file, workspace.path(data));
                 syncLater(workspace.path(data));
+                workspace.written(data);
                 adopted.add(data);
             }
             return adopted;

@@ -16,10 +16,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
@@ -30,6 +34,9 @@ public final class Workspace {
 
     private final Path folder;
     private final Disk disk;
+
+    /** The files whose contents the running change has checked or written. */
+    private final Set<DataFile> sound = ConcurrentHashMap.newKeySet();
 
     /** A commit whose files stay until this is closed. */
     public record Pinned(Commit commit, Runnable release) implements AutoCloseable {
@@ -234,21 +241,49 @@ public final class Workspace {
     public Transaction begin(Duration timeout, Runnable whileWaiting) {
         head();
         try {
-            return Transaction.begin(this, WriterLock.acquire(folder, timeout, whileWaiting));
+            FileLocks.Held lock = WriterLock.acquire(folder, timeout, whileWaiting);
+            sound.clear();
+            return Transaction.begin(this, lock);
         } catch (IOException e) {
             throw EdkException.io("write to workspace " + name(), e);
         }
     }
 
+    /** Where a file is, for a change that is about to read it. Its contents are checked first, once. */
+    public Path checkedPath(DataFile file) {
+        if (!sound.contains(file)) {
+            damage(List.of(file)).ifPresent(problem -> {
+                throw problem.error();
+            });
+        }
+        return path(file);
+    }
+
+    void written(DataFile file) {
+        sound.add(file);
+    }
+
     /** What is wrong with the first of these files that is missing or altered. */
     public Optional<Diagnostic> damage(List<DataFile> files) {
+        return damage(files, FileTime.from(Instant.MIN));
+    }
+
+    /** As {@link #damage}, but of the files that nothing has touched since the last commit, only the sizes are compared. */
+    public Optional<Diagnostic> evidentDamage(List<DataFile> files) {
+        try {
+            return damage(files, Files.getLastModifiedTime(manifest()));
+        } catch (IOException e) {
+            throw EdkException.io("read " + manifest(), e);
+        }
+    }
+
+    private Optional<Diagnostic> damage(List<DataFile> files, FileTime readFrom) {
         for (DataFile file : files) {
             Path path = path(file);
             try {
                 if (!Files.exists(path)
                         || Files.size(path) != file.bytes()
-                        || (file.checksum().isPresent()
-                                && checksum(path) != file.checksum().getAsLong())) {
+                        || (Files.getLastModifiedTime(path).compareTo(readFrom) >= 0 && !hasItsContents(file))) {
                     return Optional.of(Code.DAMAGED_DATA.because(
                             "The data file " + path + " is " + (Files.exists(path) ? "damaged." : "missing.")));
                 }
@@ -257,6 +292,17 @@ public final class Workspace {
             }
         }
         return Optional.empty();
+    }
+
+    /** A file that has not is touched, so that the damage is evident to the next deploy. */
+    private boolean hasItsContents(DataFile file) throws IOException {
+        if (file.checksum().isEmpty() || checksum(path(file)) == file.checksum().getAsLong()) {
+            sound.add(file);
+            return true;
+        }
+        sound.remove(file);
+        boolean unusedWhereReadOnly = path(file).toFile().setLastModified(System.currentTimeMillis());
+        return false;
     }
 
     /** The template that a commit was built from. */

@@ -2,6 +2,9 @@ package dev.edk.tests.authoring;
 
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Analytics.*;
+import static dev.edk.dsl.Expressions.Const;
+import static dev.edk.dsl.Expressions.Greatest;
+import static dev.edk.dsl.Expressions.Least;
 import static dev.edk.dsl.Groupers.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -142,6 +145,19 @@ class MistakeTest extends Sandboxed {
                         "overlap",
                         p -> p.filter(f -> Ranges(f.value, Range.of("a", 0, 5), Range.atLeast("b", 4))
                                 .isNull())),
+                mistake(
+                        Code.MISPLACED,
+                        "an order and no frame",
+                        p -> p.select(f ->
+                                Row.of(Sum(f.value).over(PartitionBy(f.category).orderBy(f.time))))),
+                mistake(
+                        Code.TYPE_MISMATCH,
+                        "Least(value.nullIf(0), 3) has an operand that may be null",
+                        p -> p.select(f -> Row.of(Least(f.value.nullIf(0), Const(3))))),
+                mistake(
+                        Code.TYPE_MISMATCH,
+                        "does not say what a null does",
+                        p -> p.aggregate(f -> Greatest(Maximum(f.value), Const(0)))),
                 mistake(Code.INVALID_ARGUMENT, "regular expression", p -> p.filter(f -> f.category.matches("(?=a)"))),
                 mistake(
                         Code.INVALID_ARGUMENT,

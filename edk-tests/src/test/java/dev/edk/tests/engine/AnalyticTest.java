@@ -72,10 +72,10 @@ class AnalyticTest extends Sandboxed {
                 IntegerExpr peak = FindMaximum(f.id, f.x).over(history.cumulative());
                 FloatExpr moving = Mean(f.x).over(history.rows(2, 1));
                 FloatExpr median = Median(f.x).over(history.rows(3, 1));
-                FloatExpr mode = Mode(f.x).over(history);
+                FloatExpr mode = Mode(f.x).over(PartitionBy(f.part));
                 FloatExpr smooth = Ewma(f.x, 0.3).over(history);
                 FloatExpr share = Share(f.x).over(PartitionBy());
-                FloatExpr largestStep = Maximum(Change(f.x).over(history)).over(history);
+                FloatExpr largestStep = Maximum(Change(f.x).over(history)).over(PartitionBy(f.part));
             };
         }));
         List<Map<String, Object>> rows = box.records("Out");

@@ -47,7 +47,22 @@ class ConditionJoinTest extends Sandboxed {
             new Condition(
                     (l, r) -> l.name.notEqualTo(r.name)
                             .and(l.from.lessThan(r.from).not()),
-                    (l, r) -> l.name() != null && r.name() != null && !same(l, r) && !less(l.from(), r.from())));
+                    (l, r) -> l.name() != null && r.name() != null && !same(l, r) && !less(l.from(), r.from())),
+            new Condition(
+                    (l, r) -> Row.of(l.name, l.from).equalTo(Row.of(r.name, r.from)),
+                    (l, r) -> same(l, r) && equal(l.from(), r.from())),
+            new Condition(
+                    (l, r) -> Row.of(l.name, Row.of(l.from))
+                            .equalTo(Row.of(r.name, Row.of(r.from)))
+                            .or(l.id.equalTo(r.id)),
+                    (l, r) -> (same(l, r) && equal(l.from(), r.from())) || l.id() == r.id()),
+            new Condition(
+                    (l, r) -> ArrayOf(r.from, r.to).contains(l.from),
+                    (l, r) -> equal(l.from(), r.from()) || equal(l.from(), r.to())));
+
+    private static boolean equal(Long a, Long b) {
+        return a != null && a.equals(b);
+    }
 
     private static boolean same(Span l, Span r) {
         return l.name() != null && l.name().equals(r.name());
@@ -74,7 +89,17 @@ class ConditionJoinTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 14, 12", "1, 14, 12", "2, 14, 12", "3, 14, 12", "0, 0, 3", "1, 3, 0"})
+    @CsvSource({
+        "0, 14, 12",
+        "1, 14, 12",
+        "2, 14, 12",
+        "3, 14, 12",
+        "4, 40, 40",
+        "5, 40, 40",
+        "6, 14, 12",
+        "0, 0, 3",
+        "1, 3, 0"
+    })
     void manyMatches(int which, int leftRows, int rightRows) {
         Random random = new Random(which);
         Condition on = CONDITIONS.get(which);

@@ -315,4 +315,38 @@ class EarlierRowTest extends Sandboxed {
                 .from(sales.orderBy(f -> f.cents).select(f -> Row.of(f.id))));
         assertThat(Files.readAllLines(box.root.resolve("ids.csv"))).containsExactly("id", "d", "b", "c", "a");
     }
+
+    @Test
+    void aMissingRowIsNullThoughItsKeyAndAllItsColumnsMayBe() {
+        var most = sales.aggregate(f -> f.shop, f -> new Row() {
+            IntegerExpr qty = Maximum(f.qty);
+        });
+        var again = most.select(f -> new Row() {
+            IntegerExpr twice = f.qty.times(2);
+        });
+        var joined = sales.leftJoin(most, f -> f.shop, m -> Key(m, StringExpr.class));
+        box.deploy(
+                from("Later", joined).select(f -> Row.of(f.id, most.of(f).isNull())),
+                from("Within", sales)
+                        .leftJoin(
+                                again,
+                                f -> f.shop,
+                                m -> Key(m, StringExpr.class),
+                                (f, m) -> Row.of(f.id, most.of(m).isNull())),
+                from("Deeper", sales.alias())
+                        .leftJoin(joined, f -> f.id, j -> j.id)
+                        .select(f -> Row.of(f.id, most.of(f).isNull())),
+                from("Right", most)
+                        .rightJoin(sales, m -> Key(m, StringExpr.class), f -> f.shop, (m, f) -> Row.of(f.id))
+                        .select(f -> Row.of(f.string("id"), most.of(f).isNull())));
+        for (String name : List.of("Later", "Within", "Deeper", "Right")) {
+            assertThat(box.rows(name)).as(name).containsExactly("a,false", "b,false", "c,false", "d,true");
+        }
+        var stored =
+                from("Stored", joined).select(f -> Row.of(f.id, most.of(f).qty)).outputStream();
+        assertThat(problem(() -> Template.of(
+                                from("Past", stored).filter(f -> most.of(f).isNull())))
+                        .toString())
+                .contains("Whether this row had a match", "Keep that as a column");
+    }
 }

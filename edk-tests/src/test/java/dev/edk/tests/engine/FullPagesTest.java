@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("engine")
 class FullPagesTest extends Sandboxed {
     @Schema
-    record Entry(
+    record Posting(
             long id,
             String name,
             long code,
@@ -38,8 +38,8 @@ class FullPagesTest extends Sandboxed {
                     DATE '2000-01-01' + CAST(n AS INTEGER) AS day, to_timestamp(n) AS "at", ['tag number ' || n] AS tags
                 FROM (SELECT range, range % 2500 AS n FROM range(150000))) TO '""" + box.root.resolve("in/a.parquet").toString().replace("'", "''") + "' (COMPRESSION " + codec + ")");
         box.deploy(
-                summary("InPlace", new SourceBuilder("Folder").external(EntryFields.TYPE, "in")),
-                summary("Stored", new SourceBuilder("File").file(EntryFields.TYPE, "in/a.parquet")));
+                summary("InPlace", new SourceBuilder("Folder").external(PostingFields.TYPE, "in")),
+                summary("Stored", new SourceBuilder("File").file(PostingFields.TYPE, "in/a.parquet")));
 
         String expected = "60," + (60 * 7 + 2500L * 59 * 60 / 2);
         assertThat(List.of(box.rows("InPlace"), box.rows("Stored"))).containsOnly(List.of(expected));
@@ -50,7 +50,7 @@ class FullPagesTest extends Sandboxed {
                 .containsExactly("SNAPPY");
     }
 
-    private static TemplatePart summary(String name, CollectionSource<EntryFields> source) {
+    private static TemplatePart summary(String name, CollectionSource<PostingFields> source) {
         return from(name, source.outputStream())
                 .filter(f -> f.name.equalTo("customer number 7")
                         .and(f.code.equalTo(7))

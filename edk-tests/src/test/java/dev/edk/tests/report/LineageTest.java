@@ -65,7 +65,8 @@ class LineageTest {
     void aRankComesFromItsOrder() {
         assertThat(origins(from("P", trips).select(f -> new Row() {
                     IntegerExpr place = Rank().over(PartitionBy(f.car).orderBy(f.km));
-                    IntegerExpr soFar = Sum(f.litres).over(PartitionBy(f.car).orderBy(f.day));
+                    IntegerExpr soFar =
+                            Sum(f.litres).over(PartitionBy(f.car).orderBy(f.day).cumulative());
                 })))
                 .containsExactly("place: Trips.km", "soFar: Trips.litres");
     }

@@ -13,6 +13,9 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Aggregations;
+import dev.edk.dsl.Expressions;
+import dev.edk.dsl.Row;
 import dev.edk.internal.format.export.TypeTable;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
@@ -223,5 +226,23 @@ class DiffTest extends Sandboxed {
                 .asString()
                 .startsWith("In workspace@1, ");
         assertThat(counts(diff, "Pipeline.Copy")).containsExactly(1L, 0L, 0L);
+    }
+
+    @Test
+    void aValueInAKeyCountsBesideAPosition() {
+        for (String note : List.of("North", "South")) {
+            var rows = bins(List.of(new Bin(1L, note, 2)));
+            var totals = rows.aggregate(f -> f.note, f -> Row.of(Map.of("weight", Aggregations.Sum(f.weight))));
+            var plain = rows.select(f -> Row.of(f.weight));
+            box.deploy(
+                    Sandbox.from("Paired", totals).crossJoin(rows.alias(), (f, r) -> Row.of(r.weight)),
+                    Sandbox.from("United", totals).union(plain),
+                    Sandbox.from("Labelled", plain).concatenate("from", "a", Map.of("b", totals)),
+                    Sandbox.from("Spread", rows)
+                            .disaggregate(f -> Expressions.ArrayOf(f.note).toSet(), (f, item) -> Row.of(f.weight)));
+        }
+        for (String name : List.of("Paired", "United", "Labelled", "Spread")) {
+            assertThat(counts(lastChange(), "Pipeline." + name)).as(name).containsExactly(1L, 1L, 0L);
+        }
     }
 }

@@ -63,7 +63,9 @@ class HistoryTest extends Sandboxed {
 
         // The input of the first deploy, which now gives other rows than it did then.
         save("ann,Oslo,1", "bob,Bern,2");
-        box.deploy(count);
+        assertThat(box.deploy(count).toString())
+                .contains("CHECK_WARNED", "\"who\":\"ann\"", "the current version is from 5")
+                .doesNotContain("bob");
         assertThat(box.rows("Homes")).isEqualTo(MOVED);
         assertThat(box.workspace().history().stream()
                         .map(commit -> commit.stream(NAME).identity().fingerprint()))
@@ -85,6 +87,8 @@ class HistoryTest extends Sandboxed {
                         from("Other", addresses),
                         "changes its type",
                         retyped,
+                        "changes their key or time from {who, validFrom: since} to {who, validFrom: since + 1}",
+                        from("Homes", addresses).versions(f -> f.who, f -> f.since.plus(1)),
                         "without its `versions` step",
                         new PipelineBuilder("Homes").view().from(addresses))
                 .forEach((words, part) -> {
@@ -107,6 +111,18 @@ class HistoryTest extends Sandboxed {
         assertThat(box.rows("Homes")).containsExactly("ann,Oslo,1,1,", "bob,Bern,2,2,");
         box.edk.rollback(OptionalLong.empty(), options());
         assertThat(box.rows("Homes")).isEqualTo(MOVED);
+    }
+
+    @Test
+    void aRollbackToBeforeACorrectionNeedsLeaveToDiscard() {
+        save("ann,Roma,5");
+        box.deploy(count);
+        save();
+        box.deploy(count);
+        assertThat(problem(() -> box.edk.rollback(OptionalLong.of(2), options()))
+                        .message())
+                .contains(NAME, "drops 1 version");
+        assertThat(box.rows("Homes")).contains("ann,Roma,5,5,");
     }
 
     @Test

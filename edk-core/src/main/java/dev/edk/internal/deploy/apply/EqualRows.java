@@ -11,6 +11,7 @@ import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -24,6 +25,11 @@ record EqualRows(Workspace workspace, Engines engines) {
                 || before.layout().keys() != after.layout().keys()
                 || !before.type().whole().equals(after.type().whole())
                 || !before.type().order().equals(after.type().order())) {
+            return false;
+        }
+        List<DataFile> replaced = new ArrayList<>(before.files());
+        replaced.removeAll(Set.copyOf(after.files()));
+        if (workspace.damage(replaced).isPresent()) {
             return false;
         }
         Table gone = only(before, after);

@@ -19,6 +19,7 @@ import dev.edk.internal.deploy.publish.Publications;
 import dev.edk.internal.deploy.publish.Publisher;
 import dev.edk.internal.deploy.read.Engines;
 import dev.edk.internal.deploy.read.ScratchFolder;
+import dev.edk.internal.deploy.read.Wording;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.workspace.Workspace;
@@ -82,6 +83,10 @@ public final class PendingDeploy implements PreparedDeploy {
         if (closed) {
             throw new IllegalStateException("The prepared deploy is closed");
         }
+        return new Wording(settings, observer.graph().secrets()).of(() -> update(listener));
+    }
+
+    private Report update(Listener listener) {
         try (WorkspaceUpdate update = new WorkspaceUpdate(
                 workspace, settings, ImmutableOptions.copyOf(options).withListener(listener))) {
             refuseIfAny(facts.changesIn(observer.sources(update.head(), selection::observes)));

@@ -228,10 +228,13 @@ final class PlanRun {
 
     private StoredStream build(Plan.Item item) {
         options.listener().started(item.name(), engines::progress);
-        StoredStream stream = withContent(item, ahead.result(item.name()).orElseGet(() -> inTurn(item)));
-        tasks.ended(stream, TaskState.Status.SUCCEEDED);
-        options.listener().finished(item.name());
-        return stream;
+        try {
+            StoredStream stream = withContent(item, ahead.result(item.name()).orElseGet(() -> inTurn(item)));
+            tasks.ended(stream, TaskState.Status.SUCCEEDED);
+            return stream;
+        } finally {
+            options.listener().finished(item.name());
+        }
     }
 
     private StoredStream inTurn(Plan.Item item) {
@@ -299,8 +302,9 @@ final class PlanRun {
             throw inTurn ? failedRows.of(pipeline, lowering.history(), e) : e;
         } finally {
             run.messages()
-                    .forEach(message -> messages.add(
-                            new Message(message.level(), message.diagnostic().inStream(item.name()))));
+                    .forEach(message -> messages.add(new Message(
+                            message.level(),
+                            graph.secrets().mask(message.diagnostic()).inStream(item.name()))));
         }
     }
 

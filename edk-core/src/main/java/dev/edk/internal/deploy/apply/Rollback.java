@@ -9,11 +9,12 @@ import dev.edk.internal.deploy.plan.IrreplaceableData;
 import dev.edk.internal.deploy.read.Engines;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.sql.Layout;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -51,7 +52,7 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
     void guard(Commit head, Set<String> discard, Engines engines) {
         String cause = "a rollback to commit " + target.number();
         Problems problems = new Problems();
-        IrreplaceableData.guard(head, graph, cause, discard, problems);
+        IrreplaceableData.guard(head, Map.of(), graph, cause, discard, problems);
         problems.throwIfAny();
         head.streams().stream()
                 .flatMap(stream -> stream.history().stream())
@@ -83,10 +84,15 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                                         stream.files().stream()
                                                 .map(workspace::path)
                                                 .toList(),
-                                        stream.layout().keyFields())));
+                                        stream.layout().fields())));
+        // A corrected version is another version. Its end is not its own, but the start of the next.
         String missing = Sql.fill(
                 "SELECT CAST(count(*) AS VARCHAR) FROM (SELECT $0 FROM held EXCEPT SELECT $0 FROM restored)",
-                Layout.KEY);
+                Sql.list(now.layout().fields().stream()
+                        .map(Field::name)
+                        .filter(name -> !name.equals(Step.Versions.TO))
+                        .map(new Sql(engines.local().dialect())::name)
+                        .toList()));
         return Long.parseLong(
                 requireNonNull(engines.local().query(missing).get(0).get(0)));
     }

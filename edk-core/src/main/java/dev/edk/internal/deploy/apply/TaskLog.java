@@ -7,6 +7,7 @@ import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.Transaction;
@@ -40,6 +41,7 @@ public final class TaskLog {
     private final Map<String, Entry> entries = new LinkedHashMap<>();
 
     private final List<StoredStream> failedRows = new ArrayList<>();
+    private Secrets secrets = Secrets.NONE;
 
     TaskLog() {}
 
@@ -63,7 +65,11 @@ public final class TaskLog {
                                 ? TaskState.Status.STALE
                                 : stream.waiting() ? TaskState.Status.WAITING : TaskState.Status.SUCCEEDED));
         failure.filter(note -> note.commit() == head.number())
-                .ifPresent(note -> note.tasks().forEach(log::put));
+                .ifPresent(note -> note.tasks()
+                        .forEach(task -> log.put(
+                                task.status() == TaskState.Status.SUCCEEDED
+                                        ? new Entry(task.name(), TaskState.Status.NOT_COMMITTED, task.run())
+                                        : task)));
         return log.entries.values().stream()
                 .map(task -> new TaskState(
                         task.name(),
@@ -80,6 +86,7 @@ public final class TaskLog {
 
     /** A pipeline counts as not run until it has ended. A stream that could not be planned has failed already. */
     void expect(Graph graph, Plan plan) {
+        secrets = graph.secrets();
         Set<String> ready = plan.items().stream()
                 .filter(item -> item.ready().isPresent())
                 .map(Plan.Item::name)
@@ -109,7 +116,7 @@ public final class TaskLog {
     /** {@code earlier} is what the run had reported before its errors. */
     void failed(String stream, Instant started, List<Message> earlier, List<Diagnostic> errors) {
         List<Message> messages = Stream.concat(
-                        earlier.stream(), errors.stream().map(each -> new Message(Level.ERROR, each)))
+                        earlier.stream(), errors.stream().map(each -> new Message(Level.ERROR, secrets.mask(each))))
                 .toList();
         put(new Entry(stream, TaskState.Status.FAILED, Run.since(started, List.of(), messages)));
     }
@@ -119,7 +126,8 @@ public final class TaskLog {
     }
 
     /** Leaves the note, and gives the failure back. A failure after the commit leaves the runs as that has them. */
-    EdkException save(Workspace workspace, Transaction transaction, EdkException failure) {
+    EdkException save(Workspace workspace, Transaction transaction, EdkException cause) {
+        EdkException failure = cause.map(secrets::mask);
         Optional<Long> committed = Optional.ofNullable(
                         failure.diagnostics().get(0).details().get("committed"))
                 .map(Long::valueOf);

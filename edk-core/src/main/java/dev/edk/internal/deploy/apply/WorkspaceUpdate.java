@@ -125,7 +125,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 new Storage.InFiles(
                         Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))),
                 Run.since(started, List.of(), List.of()));
-        if (workspace.damage(old.files()).isEmpty() && new EqualRows(workspace, engines).test(old, value)) {
+        if (new EqualRows(workspace, engines).test(old, value)) {
             value = old.written() ? old : value.as(name, old.layout(), old.identity());
         }
         return recompute("set " + name, Map.of(name, value), Set.of());

@@ -9,6 +9,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.deploy.query.StreamNames;
 import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compares two commits a stream at a time. Streams with equal fingerprints are not read. */
@@ -119,7 +119,7 @@ public final class CommitDiff {
             }
             return reading(before, () -> first.rows(name))
                     .flatMap(earlier -> reading(after, () -> second.rows(name))
-                            .map(later -> match(name, new RowDiff(first, earlier, later, positions(name), options))))
+                            .map(later -> match(name, new RowDiff(first, revealed(earlier), revealed(later), options))))
                     .map(rows -> {
                         first.confirm(List.of(name));
                         second.confirm(List.of(name));
@@ -145,22 +145,21 @@ public final class CommitDiff {
         }
     }
 
-    /** The columns in which flat output shows a key that holds positions, as it does after a join with many rows of a file. */
-    private Set<String> positions(String name) {
-        return Stream.of(before, after)
-                .filter(side -> !new LastingKeys(side.graph()).has(name))
-                .flatMap(side -> side.type(name).shownKeyColumns(Map.of()).keySet().stream())
-                .collect(Collectors.toSet());
+    /** A value in a key counts, whether or not flat output shows it. */
+    private static StreamRows revealed(StreamRows rows) {
+        return rows.typed(rows.type().revealed());
     }
 
     private Diff.Rows match(String name, RowDiff diff) {
-        StreamType old = before.type(name);
-        StreamType now = after.type(name);
+        StreamType old = before.type(name).revealed();
+        StreamType now = after.type(name).revealed();
         if (!old.keyed() && !now.keyed()) {
             return diff.byKey(List.of());
         }
-        boolean lasting = Stream.of(before, after).allMatch(side -> new LastingKeys(side.graph()).has(name));
-        if (lasting && !now.flatKey().isEmpty() && Set.copyOf(old.flatKey()).equals(Set.copyOf(now.flatKey()))) {
+        // Two unmatched rows of an outer join may agree on all parts of their keys.
+        if (!now.flatKey().isEmpty()
+                && Set.copyOf(old.flatKey()).equals(Set.copyOf(now.flatKey()))
+                && (now.composite().isEmpty() || diff.unique(now.flatKey()))) {
             return diff.byKey(now.flatKey());
         }
         if (!options.key().isEmpty() && hasGivenKey(name)) {

@@ -52,19 +52,14 @@ final class RowDiff {
         }
     }
 
-    /** {@code ignored} are flat columns that hold only positions. */
-    RowDiff(
-            CommitReader.Session session,
-            StreamRows before,
-            StreamRows after,
-            Set<String> ignored,
-            DiffOptions options) {
+    RowDiff(CommitReader.Session session, StreamRows before, StreamRows after, DiffOptions options) {
+
         this.session = session;
         this.sql = new Sql(session.engine().dialect());
         this.before = Side.of(before, "b");
         this.after = Side.of(after, "a");
         this.shared = this.after.columns().keySet().stream()
-                .filter(name -> this.before.columns().containsKey(name) && !ignored.contains(name))
+                .filter(this.before.columns()::containsKey)
                 .toList();
         this.options = options;
     }

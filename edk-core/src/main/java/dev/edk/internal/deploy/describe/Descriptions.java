@@ -41,7 +41,8 @@ public final class Descriptions {
         ColumnDescription key = variables.getOrDefault(Scope.KEY, ColumnDescription.NONE);
         Map<String, ColumnDescription> columns = new LinkedHashMap<>();
         type.shownKeyColumns(headers)
-                .forEach((name, part) -> columns.put(name, type.keySpreads() ? keyPart(key, part.name()) : key));
+                .forEach((name, part) -> columns.put(
+                        name, part.paths().get(0).stream().reduce(key, Descriptions::keyPart, (a, b) -> b)));
         type.columns()
                 .forEach(column -> columns.put(
                         headers.getOrDefault(column.name(), column.name()),

@@ -4,6 +4,8 @@ import dev.edk.internal.format.export.TypeTable;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.PipelineTypes;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.graph.step.VisibleRows;
@@ -38,6 +40,10 @@ public final class Explanation {
         }
         lines.addAll(steps(pipeline, types));
         lines.add("refresh: " + refresh.of(pipeline));
+        if (holdsSecret(graph, pipeline)) {
+            lines.add("The plan and the SQL are left out, because they hold a hidden variable.");
+            return lines.stream().map(new UnnamedSteps(pipeline)::inWords).toList();
+        }
         Program program = Lowering.of(pipeline, graph, dialect)
                 .withHistory(Optional.of(Layout.of(pipeline, graph.type(pipeline.name())))
                         .filter(own -> pipeline.keepsVersions()))
@@ -61,6 +67,19 @@ public final class Explanation {
                         .forEach(line -> lines.add("  " + line)));
         queries.result().lines("the result").forEach(line -> lines.add("  " + line));
         return lines.stream().map(new UnnamedSteps(pipeline)::inWords).toList();
+    }
+
+    /** A view's steps are within the SQL of its readers. */
+    private static boolean holdsSecret(Graph graph, StreamDefinition.Pipeline pipeline) {
+        return pipeline.allSteps()
+                        .flatMap(step -> StepOutline.of(step).expressions().stream())
+                        .flatMap(Nodes::all)
+                        .anyMatch(node -> node instanceof Node.Literal literal && literal.hidden())
+                || pipeline.reads().stream()
+                        .map(graph::stream)
+                        .anyMatch(input -> input instanceof StreamDefinition.Pipeline other
+                                && other.view()
+                                && holdsSecret(graph, other));
     }
 
     private static List<String> steps(StreamDefinition.Pipeline chain, PipelineTypes types) {

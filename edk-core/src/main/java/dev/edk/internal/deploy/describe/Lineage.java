@@ -8,6 +8,7 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.type.Field;
+import dev.edk.type.KeyPart;
 import dev.edk.type.StreamType;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -77,10 +78,10 @@ public final class Lineage {
     public Derivation derivation(Derivation.Column column) {
         Map<String, ValueLineage> variables = requireNonNull(known.get(column.stream()));
         StreamType type = graph.type(column.stream());
-        Field part = type.shownKeyColumns(Map.of()).get(column.name());
+        KeyPart part = type.shownKeyColumns(Map.of()).get(column.name());
         ValueLineage value =
                 variables.getOrDefault(part == null ? Scope.ROW + column.name() : Scope.KEY, ValueLineage.NONE);
-        return (part != null && type.keySpreads() ? value.field(part.name()) : value).whole();
+        return (part == null ? value : value.part(part)).whole();
     }
 
     /** Only a source's key can be computed, and that is from its own columns. */
@@ -147,22 +148,23 @@ public final class Lineage {
     private Map<String, ValueLineage> read(String stream) {
         StreamType type = graph.type(stream);
         Map<String, ValueLineage> variables = columns(stream);
-        Map<String, ValueLineage> parts = new LinkedHashMap<>();
-        for (Field part : type.keyColumns()) {
-            type.columns().stream()
-                    .filter(column -> column.name().equalsIgnoreCase(part.name()))
-                    .forEach(column ->
-                            parts.put(part.name(), ValueLineage.of(Derivation.reading(stream, column.name()))));
-        }
-        type.shownKeyColumns(Map.of())
-                .forEach((name, part) -> parts.put(part.name(), ValueLineage.of(Derivation.reading(stream, name))));
+        Map<KeyPart, String> columns = new LinkedHashMap<>();
+        type.keyColumns()
+                .forEach(part -> type.keyCopies().forEach((column, place) -> {
+                    if (place.equals(part.place())
+                            && (type.composite().isPresent() || column.equalsIgnoreCase(part.name()))) {
+                        columns.put(part, column);
+                    }
+                }));
+        type.shownKeyColumns(Map.of()).forEach((name, part) -> columns.put(part, name));
         variables.put(
                 Scope.KEY,
-                parts.isEmpty()
-                        ? requireNonNull(known.get(stream)).getOrDefault(Scope.KEY, ValueLineage.NONE)
-                        : type.keySpreads()
-                                ? ValueLineage.struct(parts)
-                                : parts.values().iterator().next());
+                columns.entrySet().stream()
+                        .flatMap(each -> each.getKey().paths().stream()
+                                .map(path -> ValueLineage.of(Derivation.reading(stream, each.getValue()))
+                                        .at(path)))
+                        .reduce(ValueLineage::and)
+                        .orElseGet(() -> requireNonNull(known.get(stream)).getOrDefault(Scope.KEY, ValueLineage.NONE)));
         return variables;
     }
 

@@ -41,7 +41,9 @@ public final class RefreshNotes {
         }
         return stream instanceof StreamDefinition.FileSource source
                 ? source.glob().isPresent()
-                : Layout.of(stream, graph.type(name)).keys() == Layout.Keys.FILE_AND_POSITION;
+                : stream instanceof StreamDefinition.Query query
+                        ? query.cursor().isPresent()
+                        : Layout.of(stream, graph.type(name)).keys() == Layout.Keys.FILE_AND_POSITION;
     }
 
     private Note note(StreamDefinition.Pipeline pipeline) {

@@ -1,6 +1,8 @@
 package dev.edk.internal.deploy.describe;
 
+import dev.edk.type.KeyPart;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The derivation of a value. {@code shared} holds for all of it, and {@code fields} add to that for a struct, or for a collection of structs. */
@@ -21,6 +23,18 @@ record ValueLineage(Derivation shared, Map<String, ValueLineage> fields) {
 
     ValueLineage field(String name) {
         return fields.getOrDefault(name, NONE).and(of(shared));
+    }
+
+    /** Of a part of this key. */
+    ValueLineage part(KeyPart part) {
+        return part.paths().stream()
+                .map(path -> path.stream().reduce(this, ValueLineage::field, (a, b) -> b))
+                .reduce(NONE, ValueLineage::and);
+    }
+
+    /** Of a struct that holds this value at the end of some fields. */
+    ValueLineage at(List<String> path) {
+        return path.isEmpty() ? this : struct(Map.of(path.get(0), at(path.subList(1, path.size()))));
     }
 
     /** Of the value with all its fields. */

@@ -135,7 +135,7 @@ final class ChangedRows {
     }
 
     private Path path(Segment segment) {
-        return workspace.path(segment.files().get(0));
+        return workspace.checkedPath(segment.files().get(0));
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.edk.internal.deploy.observe;
 
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.workspace.record.Commit;
 import java.util.List;
 import java.util.Map;
@@ -9,13 +10,15 @@ import java.util.stream.Stream;
 
 /**
  * All that a plan depends on, apart from its graph. The maps go by stream: {@code files} has those of each source that was looked at,
- * {@code failures} says why a source could not be, and {@code damage} what is wrong with a stream's stored files.
+ * {@code failures} says why a source could not be, and {@code damage} what is wrong with a stream's stored files. {@code versionKeys} has
+ * the key and time by which a stream has kept its versions.
  */
 public record Facts(
         Commit head,
         Map<String, List<InputFile>> files,
         Map<String, List<Diagnostic>> failures,
-        Map<String, Diagnostic> damage) {
+        Map<String, Diagnostic> damage,
+        Map<String, Node> versionKeys) {
     /** What has changed by a later look at the same sources, in words. */
     public List<String> changesIn(Facts later) {
         if (!head.equals(later.head)) {

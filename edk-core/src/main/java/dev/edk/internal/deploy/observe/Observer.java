@@ -14,6 +14,7 @@ import dev.edk.internal.format.folder.ListedFiles;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.workspace.Workspace;
@@ -96,7 +97,7 @@ public final class Observer {
         Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
         head.streams().parallelStream()
                 .forEach(stored -> workspace
-                        .damage(stored.allFiles().distinct().toList())
+                        .evidentDamage(stored.allFiles().distinct().toList())
                         .ifPresent(problem -> damage.put(stored.name(), problem)));
         Map<String, List<InputFile>> files = new HashMap<>();
         Map<String, List<Diagnostic>> failures = new HashMap<>();
@@ -113,7 +114,19 @@ public final class Observer {
                 failures.put(stream.name(), e.diagnostics());
             }
         }
-        return new Facts(head, files, failures, damage);
+        return new Facts(head, files, failures, damage, versionKeys(head));
+    }
+
+    /** A template that is damaged cannot tell, and the deploy replaces it. */
+    private Map<String, Node> versionKeys(Commit head) {
+        return head.streams().stream().anyMatch(stream -> stream.history().isPresent())
+                        && workspace
+                                .damage(head.template().stream()
+                                        .map(Commit.Deployed::file)
+                                        .toList())
+                                .isEmpty()
+                ? workspace.graph(head).versionKeys()
+                : Map.of();
     }
 
     /** How one of a source's files is read into a scratch folder. */

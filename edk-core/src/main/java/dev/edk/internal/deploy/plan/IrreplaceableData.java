@@ -6,9 +6,12 @@ import dev.edk.diagnostic.Problems;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,7 +21,13 @@ public final class IrreplaceableData {
     private IrreplaceableData() {}
 
     /** Adds a problem for each that the next graph has no place for, unless it may be discarded. {@code cause} names that graph. */
-    public static void guard(Commit head, Graph next, String cause, Set<String> discard, Problems problems) {
+    public static void guard(
+            Commit head,
+            Map<String, Node> versionKeys,
+            Graph next,
+            String cause,
+            Set<String> discard,
+            Problems problems) {
         discard.forEach(name -> problems.attempt(() -> {
             if (head.stream(name).history().isEmpty() && !name.startsWith(StreamDefinition.WRITEABLE)) {
                 throw Code.NOT_WRITEABLE
@@ -30,8 +39,18 @@ public final class IrreplaceableData {
         head.streams().stream()
                 .filter(stream -> !discard.contains(stream.name()))
                 .flatMap(stream -> stream.written() ? Stream.of(stream) : stream.history().stream())
-                .forEach(held ->
-                        threat(held, next).ifPresent(threat -> problems.add(wouldDiscard(held, cause + " " + threat))));
+                .forEach(held -> threat(held, next)
+                        .or(() -> otherVersions(held.name(), versionKeys, next))
+                        .ifPresent(threat -> problems.add(wouldDiscard(held, cause + " " + threat))));
+    }
+
+    /** Versions by another key or time would stand beside those that are kept, as if they were alike. */
+    private static Optional<String> otherVersions(String name, Map<String, Node> kept, Graph next) {
+        return Optional.ofNullable(kept.get(name))
+                .flatMap(before -> Optional.ofNullable(next.versionKeys().get(name))
+                        .filter(after -> !after.equals(before))
+                        .map(after ->
+                                "changes their key or time from " + Formula.of(before) + " to " + Formula.of(after)));
     }
 
     private static Optional<String> threat(StoredStream held, Graph next) {

@@ -61,7 +61,7 @@ public final class Planner implements StreamDefinition.Visitor<Plan.Item> {
 
     private Plan plan(Selection selection) {
         Problems problems = new Problems();
-        IrreplaceableData.guard(facts.head(), graph, "this template", discard, problems);
+        IrreplaceableData.guard(facts.head(), facts.versionKeys(), graph, "this template", discard, problems);
         List<Diagnostic> failures = new ArrayList<>();
         for (StreamDefinition stream : graph.streams()) {
             try {

@@ -31,6 +31,7 @@ public final class Answer implements AutoCloseable {
     private final ScratchFolder scratch = new ScratchFolder();
     private final ConfinedQuery.Stored result;
     private final List<Diagnostic> warnings;
+    private final Runnable release;
     private volatile boolean closed;
 
     /** Runs the query, and keeps its first rows up to the limit. Only the streams that it names are opened. */
@@ -51,6 +52,11 @@ public final class Answer implements AutoCloseable {
             scratch.close();
             throw e;
         }
+        release = reader.untilClosed(this::release);
+    }
+
+    public CommitReader reader() {
+        return reader;
     }
 
     private Map<List<String>, String> streamsOf(ParsedQuery query) {
@@ -133,6 +139,10 @@ public final class Answer implements AutoCloseable {
 
     @Override
     public void close() {
+        release.run();
+    }
+
+    private void release() {
         closed = true;
         scratch.close();
     }

@@ -112,7 +112,7 @@ public final class Catalog implements Streams {
                             stream.view()
                                     ? computed(stream).files()
                                     : stream.files().stream()
-                                            .map(workspace::path)
+                                            .map(workspace::checkedPath)
                                             .toList(),
                             stream.fieldsOf(stream.segments())));
         }
@@ -124,7 +124,7 @@ public final class Catalog implements Streams {
         if (stream.storage() instanceof Storage.InFiles && !batches.isEmpty()) {
             Map<Path, Long> files = new LinkedHashMap<>();
             batches.forEach(
-                    (segment, batch) -> segment.files().forEach(file -> files.put(workspace.path(file), batch)));
+                    (segment, batch) -> segment.files().forEach(file -> files.put(workspace.checkedPath(file), batch)));
             engine.scanBatches(view, files, stream.fieldsOf(batches.keySet()));
             return;
         }

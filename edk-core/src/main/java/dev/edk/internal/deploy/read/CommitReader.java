@@ -30,6 +30,7 @@ import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
+import dev.edk.type.KeyPart;
 import dev.edk.type.StreamType;
 import java.io.IOException;
 import java.io.Writer;
@@ -41,6 +42,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -56,6 +59,7 @@ public final class CommitReader implements AutoCloseable {
     private final boolean current;
     private final List<StoredStream> failed;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final Set<Runnable> open = ConcurrentHashMap.newKeySet();
     private @Nullable Graph graph;
 
     public CommitReader(Workspace workspace, Settings settings) {
@@ -198,7 +202,7 @@ public final class CommitReader implements AutoCloseable {
     /** No deploy mends an earlier commit, so that is no advice for its reader. */
     private <T> T advising(Supplier<T> read) {
         try {
-            return read.get();
+            return new Wording(settings).of(read);
         } catch (EdkException e) {
             throw current
                     ? e
@@ -227,6 +231,20 @@ public final class CommitReader implements AutoCloseable {
     public Session sessionBeside(Session other) {
         requireOpen();
         return new Session(other.engines, other.opened);
+    }
+
+    /** Ties something that was opened for a caller to this reader. The result releases it, as closing the reader does, and only once. */
+    public Runnable untilClosed(Runnable release) {
+        Runnable once = new Runnable() {
+            @Override
+            public void run() {
+                if (open.remove(this)) {
+                    release.run();
+                }
+            }
+        };
+        open.add(once);
+        return once;
     }
 
     private void requireOpen() {
@@ -349,23 +367,21 @@ public final class CommitReader implements AutoCloseable {
                     .suggesting(name, names)
                     .error();
         }
-        Field part = type.shownKeyColumns(Map.of()).get(name);
-        Node value;
-        if (part == null) {
-            value = Nodes.variable(
-                    Scope.ROW + name,
-                    type.flatColumns().get(names.indexOf(name)).type());
-        } else {
-            Node key = Nodes.variable(Scope.KEY, type.key().orElseThrow());
-            value = type.keySpreads() ? Nodes.get(key, part.name()) : key;
-        }
+        KeyPart part = type.shownKeyColumns(Map.of()).get(name);
+        Node value = part == null
+                ? Nodes.variable(
+                        Scope.ROW + name,
+                        type.flatColumns().get(names.indexOf(name)).type())
+                : Nodes.get(Nodes.variable(Scope.KEY, type.key().orElseThrow()), part);
         return new SortKey(value, !term.equals(name) && term.endsWith(":desc"));
     }
 
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
-            pinned.close();
+            try (pinned) {
+                List.copyOf(open).forEach(Runnable::run);
+            }
         }
     }
 }

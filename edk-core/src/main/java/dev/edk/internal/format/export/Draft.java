@@ -45,7 +45,10 @@ public final class Draft implements AutoCloseable {
         }
         if (!List.of(options).contains(StandardCopyOption.REPLACE_EXISTING)
                 && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw Code.FILE_EXISTS.because(file + " exists.").error();
+            throw Code.FILE_EXISTS
+                    .because(file + " exists.")
+                    .withHelp("Choose another path, or replace the file with --overwrite.")
+                    .error();
         }
     }
 

@@ -65,9 +65,7 @@ public record StreamRows(
 
     List<Term> flatTerms(Sql sql) {
         Stream<Term> keys = type().shownKeyColumns(headers).values().stream()
-                .map(field -> type().keySpreads()
-                        ? sql.field(layout.key(sql).orElseThrow(), field.name())
-                        : layout.key(sql).orElseThrow());
+                .map(part -> sql.part(layout.key(sql).orElseThrow(), part));
         return Stream.concat(keys, layout.columns(sql).stream()).toList();
     }
 

@@ -86,9 +86,15 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                         && FileFormat.of(file.toString())
                                 .filter(format -> format != FileFormat.JSON)
                                 .isPresent()
-                ? unique(flat(options, type.shownKeyColumns(Map.of()), file))
+                ? unique(flat(options, keyFields(), file))
                 : write(entries ->
                         json(options.zoneId(), new TextFile(file, file.toString(), Optional.empty()), entries));
+    }
+
+    private Map<String, Field> keyFields() {
+        Map<String, Field> fields = new LinkedHashMap<>();
+        type.shownKeyColumns(Map.of()).forEach((name, part) -> fields.put(name, part.field()));
+        return fields;
     }
 
     private void json(ZoneId zone, TextFile file, Entries entries) throws IOException {
@@ -172,7 +178,7 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                 key(
                         sql,
                         type.keyColumns().stream()
-                                .map(parts::indexOf)
+                                .map(part -> parts.indexOf(part.field()))
                                 .map(cells::get)
                                 .toList()));
         List<Field> stored = Layout.computed(type).fields();

@@ -7,6 +7,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.format.parquet.ParquetColumn.Shape;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
@@ -89,7 +90,7 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
     }
 
     public static EdkException damaged(EdkException e, String shown) {
-        return e.code() != Code.ENGINE_FAILURE && e.code() != Code.IO_FAILURE
+        return !QueryFailure.mayBeOfInput(e)
                 ? e
                 : Code.BAD_FILE
                         .because("This is not a whole Parquet file: "

@@ -6,7 +6,6 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -98,7 +97,7 @@ public final class DateSpelling {
 
     static @Nullable LocalDate by(TimePattern pattern, String date) {
         try {
-            return LocalDate.ofInstant(pattern.parse(date, ZoneOffset.UTC), ZoneOffset.UTC);
+            return pattern.written(date).toLocalDate();
         } catch (BadValue e) {
             return null;
         }

@@ -128,7 +128,10 @@ final class FileDates {
             return day + parts.clock();
         }
         if (DateSpelling.by(reader, text) != null) {
-            return ScalarText.print(reader.parse(text, type.kind() == Kind.DATE ? ZoneOffset.UTC : zone));
+            return ScalarText.print(
+                    type.kind() == Kind.DATE
+                            ? reader.written(text).toInstant(ZoneOffset.UTC)
+                            : reader.parse(text, zone));
         }
         // Other columns may have dates that need no pattern, unless this one casts doubt on them.
         day = pattern.matches("[yu].*d.*M.*") || NumberSpelling.plain(parts.date())

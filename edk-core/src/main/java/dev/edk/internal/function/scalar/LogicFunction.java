@@ -6,6 +6,7 @@ import static dev.edk.internal.function.Descriptor.does;
 
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Descriptor;
+import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
 import dev.edk.type.Type;
 
@@ -36,18 +37,18 @@ public enum LogicFunction implements Operator {
                     .with(HANDLES_NULL)),
     OR_ELSE(does("The value, or the fallback if it is null.")
             .takes(ANY, ANY)
-            .gives(
-                    "the operands' type",
-                    o -> o.unionFrom(0)
-                            .required()
-                            .orNullIf(o.type(0).nullable() && o.type(1).nullable()))
+            .gives("the operands' type", LogicFunction::eitherType)
             .with(HANDLES_NULL)),
     OR_FAIL(does("The value. A null fails the deploy.")
             .takes(ANY)
             .gives("the operand's type, not nullable", o -> o.type(0).required())
             .with(HANDLES_NULL, FALLIBLE)),
-    LEAST(does("The value that sorts first.").takes(ANY, ANY).gives("the operands' type", o -> o.unionFrom(0))),
-    GREATEST(does("The value that sorts last.").takes(ANY, ANY).gives("the operands' type", o -> o.unionFrom(0))),
+    LEAST(extreme("The value that sorts first, of two that are never null.")),
+    LEAST_OR_NULL(extreme("The value that sorts first, or null if either is null.")),
+    LEAST_SKIPPING_NULLS(skippingNulls("The value that sorts first. It is null only if both are, as in SQL.")),
+    GREATEST(extreme("The value that sorts last, of two that are never null.")),
+    GREATEST_OR_NULL(extreme("The value that sorts last, or null if either is null.")),
+    GREATEST_SKIPPING_NULLS(skippingNulls("The value that sorts last. It is null only if both are, as in SQL.")),
     VARIANT_OF(does("A variant of the first operand's type, holding the named case.")
             .takes(VARIANT, LABEL, ANY)
             .gives("the Variant", o -> {
@@ -80,6 +81,23 @@ public enum LogicFunction implements Operator {
             o.unionFrom(0);
             return Type.BOOLEAN;
         });
+    }
+
+    private static Descriptor extreme(String description) {
+        return does(description).takes(ANY, ANY).gives("the operands' type", o -> o.unionFrom(0));
+    }
+
+    private static Descriptor skippingNulls(String description) {
+        return does(description)
+                .takes(ANY, ANY)
+                .gives("the operands' type", LogicFunction::eitherType)
+                .with(HANDLES_NULL);
+    }
+
+    private static Type eitherType(Operands both) {
+        return both.unionFrom(0)
+                .required()
+                .orNullIf(both.type(0).nullable() && both.type(1).nullable());
     }
 
     private static Descriptor connective(String description) {

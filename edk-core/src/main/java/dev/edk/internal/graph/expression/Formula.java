@@ -2,6 +2,7 @@ package dev.edk.internal.graph.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.graph.Provenance;
 import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.scalar.LogicFunction;
@@ -47,7 +48,11 @@ public final class Formula implements Node.Visitor<String> {
     private static final Set<Operator> STATIC = Set.of(
             LogicFunction.IF_ELSE,
             LogicFunction.LEAST,
+            LogicFunction.LEAST_OR_NULL,
+            LogicFunction.LEAST_SKIPPING_NULLS,
             LogicFunction.GREATEST,
+            LogicFunction.GREATEST_OR_NULL,
+            LogicFunction.GREATEST_SKIPPING_NULLS,
             TextFunction.STRING_JOIN,
             TextFunction.HASH,
             CollectionFunction.ARRAY_OF,
@@ -109,7 +114,9 @@ public final class Formula implements Node.Visitor<String> {
 
     @Override
     public String literal(Node.Literal node) {
-        return signs.isEmpty() ? JavaConstants.of(node.constant()) : JavaConstants.plain(node.constant());
+        return node.hidden()
+                ? Provenance.HIDDEN
+                : signs.isEmpty() ? JavaConstants.of(node.constant()) : JavaConstants.plain(node.constant());
     }
 
     /** A name that starts with '#' has leaked from another step: "#7:row.amount". */
@@ -205,7 +212,7 @@ public final class Formula implements Node.Visitor<String> {
     private String arguments(Operator function, List<Node> operands, int first) {
         return IntStream.range(first, operands.size())
                 .mapToObj(i -> Optional.of(operands.get(i))
-                        .flatMap(operand -> operand instanceof Node.Literal literal
+                        .flatMap(operand -> operand instanceof Node.Literal literal && !literal.hidden()
                                 ? JavaConstants.setting(
                                         literal.constant(),
                                         function,
@@ -252,7 +259,7 @@ public final class Formula implements Node.Visitor<String> {
                             ? partition(over)
                             : !hole.group(4).isEmpty()
                                     ? receiver(part.node())
-                                    : part.node() instanceof Node.Literal literal
+                                    : part.node() instanceof Node.Literal literal && !literal.hidden()
                                             ? JavaConstants.setting(literal.constant(), part.role())
                                                     .orElseGet(() -> print(literal))
                                             : print(part.node());

@@ -57,7 +57,8 @@ final class JavaConstants {
             return Optional.of("");
         }
         if (role == Accepts.TIME_PATTERN) {
-            return Optional.of(constant.toString().replaceFirst("\\{(\\d+)}\"$", "\", $1"));
+            return Optional.of(
+                    constant.toString().replaceFirst("\\{date}\"$", "\"").replaceFirst("\\{(\\d+)}\"$", "\", $1"));
         }
         return Optional.ofNullable(
                 role == Accepts.ROUNDING

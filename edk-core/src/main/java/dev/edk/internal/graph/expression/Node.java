@@ -90,6 +90,14 @@ public interface Node {
     interface Literal extends Node {
         Constant constant();
 
+        /** Whether it holds the value of a hidden variable, and so is never printed. A graph knows that from its list of those values. */
+        @JsonIgnore
+        @Value.Default
+        @Value.Parameter(false)
+        default boolean hidden() {
+            return false;
+        }
+
         @Override
         default Type type() {
             return constant().type();

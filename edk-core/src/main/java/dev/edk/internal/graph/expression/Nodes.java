@@ -1,5 +1,6 @@
 package dev.edk.internal.graph.expression;
 
+import dev.edk.diagnostic.Location;
 import dev.edk.internal.function.Operand;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
@@ -8,6 +9,7 @@ import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.value.Constant;
+import dev.edk.type.KeyPart;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -48,6 +50,14 @@ public final class Nodes {
         return struct instanceof Node.Struct made
                 ? made.values().get(made.type().indexOf(field))
                 : ImmutableNode.Get.of(struct, field);
+    }
+
+    /** A part of a key that flat output shows. */
+    public static Node get(Node key, KeyPart part) {
+        return part.paths().stream()
+                .map(path -> path.stream().reduce(key, Nodes::get, (a, b) -> b))
+                .reduce((a, b) -> ImmutableNode.Call.of(LogicFunction.OR_ELSE, List.of(a, b), Location.UNKNOWN))
+                .orElseThrow();
     }
 
     public static Node struct(Map<String, Node> fields) {

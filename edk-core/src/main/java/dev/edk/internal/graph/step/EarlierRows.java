@@ -82,4 +82,9 @@ public final class EarlierRows {
         }
         return earlier;
     }
+
+    /** The variable that is null, after an outer join, where one side had no row. {@code side} is {@link Scope#HAS_LEFT} or its twin. */
+    public static String marker(int stage, String side) {
+        return left(stage, side);
+    }
 }

@@ -1,5 +1,9 @@
 package dev.edk.internal.graph.step;
 
+import dev.edk.internal.graph.expression.Scope;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** Which rows a join keeps, and how many matches it allows. */
 public enum JoinKind {
     INNER("innerJoin"),
@@ -48,5 +52,13 @@ public enum JoinKind {
     /** Whether its rows are keyed {left, right}. */
     public boolean pairsKeys() {
         return this == OUTER || this == INNER_MANY || this == LEFT_MANY;
+    }
+
+    /** Of {@link Scope#HAS_LEFT} and {@link Scope#HAS_RIGHT}, those that can be false. */
+    public List<String> optionalSides() {
+        return Stream.of(Scope.HAS_LEFT, Scope.HAS_RIGHT)
+                .filter(side ->
+                        !filters() && (side.equals(Scope.HAS_LEFT) ? keepsUnmatchedRight() : keepsUnmatchedLeft()))
+                .toList();
     }
 }

@@ -6,8 +6,11 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Scope;
 import dev.edk.type.Field;
+import dev.edk.type.KeyPart;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +36,9 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
     private final Function<String, StreamType> streams;
     /** What is known to equal a part of the output's key, by {@link #identity}. */
     private final Map<Object, List<String>> known = new HashMap<>();
+
+    /** For the places of two parts that an outer join has matched, the place of whichever is there. */
+    private final Map<Set<List<String>>, List<String>> either = new HashMap<>();
 
     KeyCopies(StreamType input, Function<String, StreamType> streams) {
         this.input = input;
@@ -73,9 +79,19 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
         if (node instanceof Node.Call call && call.function() == LogicFunction.OR_FAIL) {
             return path(call.operands().get(0));
         }
+        if (node instanceof Node.Call call && call.function() == LogicFunction.OR_ELSE) {
+            return Optional.ofNullable(either.get(call.operands().stream()
+                    .flatMap(operand -> path(operand).stream())
+                    .collect(Collectors.toSet())));
+        }
         if (node instanceof Node.Aggregate aggregate
                 && PICKING.contains(aggregate.function())
-                && aggregate.where().isEmpty()) {
+                && aggregate.where().isEmpty()
+                && aggregate.weight().isEmpty()
+                // A row with a null in any operand is skipped, and a group may have no other.
+                && aggregate.operands().stream()
+                        .skip(1)
+                        .noneMatch(operand -> operand.type().nullable())) {
             return path(aggregate.operands().get(0));
         }
         return Optional.empty();
@@ -117,26 +133,68 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
         if (step.value().isEmpty()) {
             return input.keyCopies();
         }
+        List<CompositeKeys.Matched> matched = matched(step);
+        if (kind == JoinKind.OUTER) {
+            matched.forEach(pair -> either.put(
+                    Set.of(pair.left().place(), pair.right().place()),
+                    pair.merged(kind).place()));
+        }
+        boolean inner = !kind.keepsUnmatchedLeft() && !kind.keepsUnmatchedRight();
+        if (inner) {
+            step.on().forEach(match -> path(match.left()).ifPresent(path -> keyBy(match.right(), path)));
+        }
+        Map<String, List<String>> copies = columns(step.value().get());
+        if (inner) {
+            matched.forEach(pair -> copies.replaceAll((column, path) ->
+                    path.equals(pair.right().place()) ? pair.left().place() : path));
+        }
+        return copies;
+    }
+
+    /** Notes the keys of a join's sides, and gives the parts of them that it matches with each other. Each part is in one pair at most. */
+    List<CompositeKeys.Matched> matched(Step.Join step) {
+        JoinKind kind = step.kind();
+        StreamType right = streams.apply(step.stream());
         if (kind != JoinKind.RIGHT) {
             keep(input, Scope.ROW, Scope.KEY, kind.pairsKeys() ? List.of("left") : List.of());
         }
         if (kind == JoinKind.RIGHT || kind.pairsKeys()) {
-            keep(
-                    streams.apply(step.stream()),
-                    Scope.RIGHT,
-                    Scope.RIGHT_KEY,
-                    kind.pairsKeys() ? List.of("right") : List.of());
+            keep(right, Scope.RIGHT, Scope.RIGHT_KEY, kind.pairsKeys() ? List.of("right") : List.of());
         }
-        if (!kind.keepsUnmatchedLeft() && !kind.keepsUnmatchedRight()) {
-            step.on().forEach(match -> path(match.left()).ifPresent(path -> keyBy(match.right(), path)));
+        Set<Set<List<String>>> equal = Stream.concat(
+                        step.on().stream().map(match -> List.of(match.left(), match.right())),
+                        step.condition().stream()
+                                .flatMap(Nodes::conjuncts)
+                                .filter(part ->
+                                        part instanceof Node.Call call && call.function() == LogicFunction.EQUAL_TO)
+                                .map(Node::children))
+                .map(sides ->
+                        sides.stream().flatMap(side -> path(side).stream()).collect(Collectors.toSet()))
+                .collect(Collectors.toSet());
+        List<CompositeKeys.Matched> matched = new ArrayList<>();
+        List<KeyPart> free = new ArrayList<>(kind.pairsKeys() ? CompositeKeys.side(right, "right") : List.of());
+        for (KeyPart ours : CompositeKeys.side(input, "left")) {
+            free.stream()
+                    .filter(theirs -> equal.contains(Set.of(ours.place(), theirs.place())))
+                    .findFirst()
+                    .ifPresent(theirs -> {
+                        matched.add(new CompositeKeys.Matched(ours, theirs));
+                        free.remove(theirs);
+                    });
         }
-        return columns(step.value().get());
+        return matched;
     }
 
     @Override
     public Map<String, List<String>> concatenate(Step.Concatenate step) {
-        List<StreamType> others = step.streams().values().stream().map(streams).toList();
-        Map<String, List<String>> copies = new HashMap<>(Map.of(step.column(), List.of("source")));
+        Map<String, List<String>> copies = stacked(step.streams().values());
+        copies.put(step.column(), List.of("source"));
+        return copies;
+    }
+
+    private Map<String, List<String>> stacked(Collection<String> added) {
+        List<StreamType> others = added.stream().map(streams).toList();
+        Map<String, List<String>> copies = new HashMap<>();
         // Keys of different types become the cases of a variant.
         boolean shared = others.stream()
                 .allMatch(other -> other.key()
@@ -173,16 +231,18 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
         for (Field column : input.columns()) {
             path(Nodes.variable(Scope.ROW + column.name(), column.type()))
                     .or(() -> Optional.ofNullable(input.keyCopies().get(column.name()))
-                            .flatMap(old -> path(oldKey(old))))
+                            .flatMap(this::oldKey)
+                            .flatMap(this::path))
                     .ifPresent(path -> copies.put(column.name(), path));
         }
         return copies;
     }
 
-    private Node oldKey(List<String> path) {
-        Node part = Nodes.variable(Scope.KEY, input.key().orElseThrow());
+    /** Empty for a value that either side of an outer join may hold. */
+    private Optional<Node> oldKey(List<String> path) {
+        Optional<Node> part = Optional.of(Nodes.variable(Scope.KEY, input.key().orElseThrow()));
         for (String field : path) {
-            part = Nodes.get(part, field);
+            part = part.filter(struct -> struct.type().names().contains(field)).map(struct -> Nodes.get(struct, field));
         }
         return part;
     }
@@ -194,7 +254,7 @@ final class KeyCopies implements Step.Visitor<Map<String, List<String>>> {
 
     @Override
     public Map<String, List<String>> union(Step.Union step) {
-        return Map.of();
+        return stacked(step.streams());
     }
 
     @Override

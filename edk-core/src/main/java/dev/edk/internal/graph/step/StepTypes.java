@@ -260,7 +260,9 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         Type key = Type.struct(
                 new Field("left", lefts.type().key().orElseThrow()),
                 new Field("right", rights.type().key().orElseThrow()));
-        return StreamType.collection(key, input.keyName().or(right::keyName), value.type());
+        return StreamType.collection(key, input.keyName().or(right::keyName), value.type())
+                .withComposite(Optional.of(
+                        CompositeKeys.paired(kind, input, right, new KeyCopies(input, scope::stream).matched(step))));
     }
 
     private void checkMatches(List<Step.Match> matches, VisibleRows other) {
@@ -276,10 +278,12 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         Map<String, StreamType> inputs = new LinkedHashMap<>(Map.of("part0", input));
         step.streams().forEach(name -> inputs.put("part" + inputs.size(), collection(scope.stream(name), name)));
         return StreamType.collection(
-                Type.struct(new Field("part", Type.INTEGER), new Field("key", sharedKey(inputs))),
-                Optional.empty(),
-                Type.struct(sharedColumns(
-                        inputs, label -> step.streams().get(Integer.parseInt(label.substring("part".length())) - 1))));
+                        Type.struct(new Field("part", Type.INTEGER), new Field("key", sharedKey(inputs))),
+                        Optional.empty(),
+                        Type.struct(sharedColumns(
+                                inputs,
+                                label -> step.streams().get(Integer.parseInt(label.substring("part".length())) - 1))))
+                .withComposite(CompositeKeys.stacked(inputs, sharedKey(inputs), false));
     }
 
     @Override
@@ -292,11 +296,12 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         List<Field> columns = sharedColumns(inputs, label -> "Input " + Text.quote(label));
         columns.add(new Field(step.column(), Type.STRING));
         return StreamType.collection(
-                Type.struct(new Field("source", Type.STRING), new Field("key", sharedKey(inputs))),
-                inputs.values().stream()
-                        .flatMap(rows -> rows.keyName().stream())
-                        .findFirst(),
-                Type.struct(columns));
+                        Type.struct(new Field("source", Type.STRING), new Field("key", sharedKey(inputs))),
+                        inputs.values().stream()
+                                .flatMap(rows -> rows.keyName().stream())
+                                .findFirst(),
+                        Type.struct(columns))
+                .withComposite(CompositeKeys.stacked(inputs, sharedKey(inputs), true));
     }
 
     private List<Field> sharedColumns(Map<String, StreamType> inputs, UnaryOperator<String> shown) {
@@ -343,7 +348,8 @@ public final class StepTypes implements Step.Visitor<StreamType> {
         Type key = input.key()
                 .map(parent -> Type.struct(new Field("parent", parent), new Field("item", itemKey(items))))
                 .orElse(itemKey(items));
-        return StreamType.collection(key, input.keyName(), step.value().type());
+        return StreamType.collection(key, input.keyName(), step.value().type())
+                .withComposite(CompositeKeys.disaggregated(input, items));
     }
 
     @Override

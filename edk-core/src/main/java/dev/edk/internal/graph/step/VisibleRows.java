@@ -59,16 +59,17 @@ public record VisibleRows(StreamType type, Map<String, Type> earlier, int stage)
                         .map(key -> new OrderTerm(key.value().type(), key.descending()))
                         .toList()
                 : effect == EarlierRows.Effect.REPLACES || leftMissing ? List.of() : type.order();
-        return new VisibleRows(
-                output.withOrder(order),
-                EarlierRows.after(
-                        step,
-                        stage,
-                        optionalIf(leftMissing).variables(),
-                        join.map(each -> streams.apply(each.stream())
-                                        .optionalIf(each.kind().keepsUnmatchedLeft())
-                                        .variables())
-                                .orElse(Map.of())),
-                effect == EarlierRows.Effect.SAME ? stage : stage + 1);
+        Map<String, Type> next = EarlierRows.after(
+                step,
+                stage,
+                optionalIf(leftMissing).variables(),
+                join.map(each -> streams.apply(each.stream())
+                                .optionalIf(each.kind().keepsUnmatchedLeft())
+                                .variables())
+                        .orElse(Map.of()));
+        join.ifPresent(each -> each.kind()
+                .optionalSides()
+                .forEach(side -> next.put(EarlierRows.marker(stage, side), Type.BOOLEAN.orNull())));
+        return new VisibleRows(output.withOrder(order), next, effect == EarlierRows.Effect.SAME ? stage : stage + 1);
     }
 }

@@ -64,7 +64,7 @@ public record FailingRowsSql(Script script, RowOrigins origins) {
         List<Term> values = new ArrayList<>();
         type.shownKeyColumns(Map.of())
                 .values()
-                .forEach(part -> values.add(type.keySpreads() ? script.sql().field(key, part.name()) : key));
+                .forEach(part -> values.add(script.sql().part(key, part)));
         values.addAll(stage.columns());
         values.add(found.get(1));
         values.addAll(traced.origin());

@@ -1,6 +1,7 @@
 package dev.edk.internal.lower.join;
 
 import dev.edk.internal.function.Operator;
+import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
@@ -10,6 +11,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Field;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
 
 /**
  * Takes a join's condition apart. Equalities between the sides become keys, and the sides of other comparisons become columns, so that an
- * engine can hash or sort by them. A comparison between the sides is false where either is null.
+ * engine can hash or sort by them. A comparison between the sides is false where either is null, or has a null part.
  */
 final class JoinCondition {
     private static final Set<Operator> ORDERINGS = Set.of(
@@ -84,14 +86,30 @@ final class JoinCondition {
         Node ours = call.operands().get(reads(call.operands().get(0)) == Reads.LEFT ? 0 : 1);
         Node theirs = call.operands().get(reads(call.operands().get(0)) == Reads.LEFT ? 1 : 0);
         if (call.function() == LogicFunction.EQUAL_TO) {
-            Type type = ours.type().union(theirs.type());
-            left.keys().add(left.add(guarded(ours), type));
-            right.keys().add(right.add(guarded(theirs), type));
+            addKeys(ours, theirs);
         } else {
             columns.put(ours, left.add(guarded(ours), ours.type()).sql());
             columns.put(theirs, right.add(guarded(theirs), theirs.type()).sql());
-            rest.add(part);
+            rest.add(strict(part, true));
         }
+    }
+
+    /** Rows are equal part by part, so that a null in any part matches nothing. */
+    private void addKeys(Node ours, Node theirs) {
+        Type type = ours.type().union(theirs.type());
+        if (type.kind() == Kind.STRUCT && !type.fields().isEmpty()) {
+            type.names().forEach(name -> addKeys(Nodes.get(ours, name), Nodes.get(theirs, name)));
+        } else {
+            left.keys().add(left.add(guarded(ours), type));
+            right.keys().add(right.add(guarded(theirs), type));
+        }
+    }
+
+    /** The values that a comparison compares: of a row, its parts. */
+    private static Stream<Node> parts(Node value) {
+        return value.type().kind() == Kind.STRUCT && !value.type().fields().isEmpty()
+                ? value.type().names().stream().flatMap(name -> parts(Nodes.get(value, name)))
+                : Stream.of(value);
     }
 
     private static boolean compares(Node.Call call) {
@@ -124,11 +142,15 @@ final class JoinCondition {
                         && equal.function() == LogicFunction.EQUAL_TO
                 ? equal
                 : node;
-        if (inner instanceof Node.Call comparison && compares(comparison) && reads(comparison) == Reads.BOTH) {
-            return comparison.operands().stream()
-                    .filter(operand ->
-                            operand.type().nullable() && !(decides && ORDERINGS.contains(comparison.function())))
-                    .map(operand -> call(LogicFunction.NOT, call(LogicFunction.IS_NULL, operand)))
+        if (inner instanceof Node.Call test
+                && (compares(test) || test.function() == CollectionFunction.CONTAINS)
+                && reads(test) == Reads.BOTH) {
+            boolean ordering = decides && ORDERINGS.contains(test.function());
+            return test.operands().stream()
+                    .filter(operand -> !ordering || operand.type().kind() == Kind.STRUCT)
+                    .flatMap(JoinCondition::parts)
+                    .filter(value -> value.type().nullable())
+                    .map(value -> call(LogicFunction.NOT, call(LogicFunction.IS_NULL, value)))
                     .reduce(node, (whole, present) -> call(LogicFunction.AND, present, whole));
         }
         boolean connects = node instanceof Node.Call call

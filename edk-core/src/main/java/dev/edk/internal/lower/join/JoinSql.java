@@ -23,7 +23,9 @@ import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -136,7 +138,12 @@ public final class JoinSql {
                         : keys.get(kind == JoinKind.RIGHT ? 1 : 0).sql(),
                 keyType));
         Node value = step.value().orElseThrow();
-        return rows.toStage(rows.prepare(value).spread(value), output);
+        Map<String, Term> markers = new LinkedHashMap<>();
+        kind.optionalSides()
+                .forEach(side -> markers.put(
+                        EarlierRows.marker(stage, side),
+                        new Term((side.equals(Scope.HAS_LEFT) ? hasLeft : hasRight).sql(), Type.BOOLEAN.orNull())));
+        return rows.toStage(rows.prepare(value).spread(value), output).knowing(markers);
     }
 
     /** Whether the join key holds each part of the right's compound key, unconverted, as after an aggregate by those parts. */
@@ -167,13 +174,24 @@ public final class JoinSql {
                         Stream.concat(step.on().stream(), step.asOf().stream()).map(Step.Match::right),
                         step.condition().stream())
                 .toList();
+        List<String> read = Stream.concat(
+                        Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead))
+                .toList();
         Optional<Check.Premise> premise = Optional.of(new Check.Premise(
-                        Stream.concat(Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead))
+                        read.stream()
                                 .flatMap(name -> script.inputs().contents(name).stream())
                                 .distinct()
                                 .toList(),
-                        step.stream()
-                                + keys.stream().map(TemplateJson::canonical).collect(Collectors.joining()),
+                        Stream.of(
+                                        read,
+                                        read.stream()
+                                                .flatMap(name -> script.inputs().steps(name).stream())
+                                                .toList(),
+                                        keys,
+                                        other.keys().stream().map(Term::type).toList())
+                                .flatMap(List::stream)
+                                .map(TemplateJson::canonical)
+                                .collect(Collectors.joining()),
                         (other.keys().size() == 1 && other.keys().get(0).is(Kind.INTEGER)
                                         ? blocksWithTwins(
                                                 present.fork(), other.keys().get(0))

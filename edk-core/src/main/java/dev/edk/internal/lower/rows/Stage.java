@@ -101,6 +101,11 @@ public record Stage(
         return new Stage(other, visible, key, columns, earlier, order, batched);
     }
 
+    /** With variables of earlier rows that the step itself has made. */
+    public Stage knowing(Map<String, Term> variables) {
+        return new Stage(relation, visible, key, columns, variables, order, batched);
+    }
+
     public Stage orderedBy(List<Term> terms) {
         return new Stage(relation, visible, key, columns, earlier, terms, batched);
     }

@@ -1,5 +1,6 @@
 package dev.edk.internal.lower.rows;
 
+import dev.edk.internal.graph.StreamDefinition;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,6 +11,9 @@ public interface StepInputs {
 
     /** The named streams on whose content its rows depend. */
     List<String> contents(String stream);
+
+    /** The steps without a name that make its rows from those. */
+    List<StreamDefinition.Pipeline> steps(String stream);
 
     /** What its own pipeline holds from earlier deploys, if anything. */
     Optional<Stage> history();

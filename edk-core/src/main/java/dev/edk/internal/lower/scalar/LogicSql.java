@@ -64,8 +64,11 @@ public final class LogicSql {
                                         sql.text(Formula.of(node.operands().get(0))),
                                         call.result())
                         + ")";
-            case LEAST -> pick(sql, call.united(0), "<=");
-            case GREATEST -> pick(sql, call.united(0), ">=");
+            // A stored template may have LEAST and GREATEST of nullable values.
+            case LEAST, LEAST_OR_NULL -> sql.let(call.united(0), both -> pick(sql, both, "<="));
+            case GREATEST, GREATEST_OR_NULL -> sql.let(call.united(0), both -> pick(sql, both, ">="));
+            case LEAST_SKIPPING_NULLS -> pickPresent(sql, call.united(0), "<=");
+            case GREATEST_SKIPPING_NULLS -> pickPresent(sql, call.united(0), ">=");
             case VARIANT_OF -> variant(sql, call.result(), call.settings().text(1), call.get(2));
             case VARIANT_TYPE -> sql.field(call.get(0), Stored.TAG).sql();
             case VARIANT_VALUE ->
@@ -118,10 +121,12 @@ public final class LogicSql {
                 + sql.sortKey(new Term(sides.get(1).sql(), both)) + ")";
     }
 
-    private static String pick(Sql sql, List<Term> sides, String operator) {
-        return sql.let(
-                sides,
-                bound -> Sql.unlessNull(bound, Sql.when(ordered(sql, bound, operator), bound.get(0), bound.get(1))));
+    private static String pick(Sql sql, List<Term> both, String operator) {
+        return Sql.unlessNull(both, Sql.when(ordered(sql, both, operator), both.get(0), both.get(1)));
+    }
+
+    private static String pickPresent(Sql sql, List<Term> sides, String operator) {
+        return sql.let(sides, both -> "coalesce(" + pick(sql, both, operator) + ", " + Sql.list(both) + ")");
     }
 
     public static String isIn(Sql sql, List<Term> terms) {

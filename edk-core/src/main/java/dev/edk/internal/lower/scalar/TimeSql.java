@@ -10,6 +10,7 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Strftime;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.TimePattern;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
 import java.time.ZoneId;
@@ -137,7 +138,8 @@ public final class TimeSql {
     private static String formatted(CallSql call, String micros) {
         Sql sql = call.sql();
         return Strftime.of(call.settings().text(1))
-                .filter(pattern -> sql.has(Idiom.STRFTIME))
+                .filter(pattern -> sql.has(Idiom.STRFTIME)
+                        && !TimePattern.of(call.settings().text(1)).statesZone())
                 .map(pattern -> sql.of(
                         Idiom.STRFTIME, local(sql, micros, call.settings().text(2)), sql.text(pattern)))
                 .orElseGet(

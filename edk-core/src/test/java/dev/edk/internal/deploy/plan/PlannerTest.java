@@ -59,7 +59,8 @@ class PlannerTest {
                 head,
                 Map.of("Source.In", List.of(new InputFile(Path.of("in/a.csv"), "in/a.csv", "a.csv", content))),
                 Map.of(),
-                damage);
+                damage,
+                Map.of());
     }
 
     private static Plan plan(Commit head, String content, String... discard) {
@@ -137,7 +138,7 @@ class PlannerTest {
     void aSourceThatWasNotLookedAtStays() {
         assertThat(Planner.plan(
                         GRAPH,
-                        new Facts(first, Map.of(), Map.of(), Map.of()),
+                        new Facts(first, Map.of(), Map.of(), Map.of(), Map.of()),
                         Map.of(),
                         Set.of(),
                         Selection.all(GRAPH)))
@@ -155,8 +156,8 @@ class PlannerTest {
 
     @Test
     void independentProblemsAreReportedTogether() {
-        Facts lost =
-                new Facts(first, Map.of(), Map.of("Source.In", List.of(Code.FILE_NOT_FOUND.because("gone"))), Map.of());
+        Facts lost = new Facts(
+                first, Map.of(), Map.of("Source.In", List.of(Code.FILE_NOT_FOUND.because("gone"))), Map.of(), Map.of());
         assertThat(catchThrowableOfType(
                                 EdkException.class,
                                 () -> Planner.plan(

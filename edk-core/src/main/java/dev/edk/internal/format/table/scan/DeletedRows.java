@@ -32,7 +32,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Turns every kind of delete into the positions of a data file's rows, once, so that no engine need know the kinds. */
-record DeletedRows(DuckDb engine, Lease lease, TableFile file, ParquetSchema schema) {
+record DeletedRows(DuckDb engine, Lease lease, DeclaredTable table, TableFile file, ParquetSchema schema) {
     static final String POSITION = "deleted";
 
     /** The columns of a file of deleted rows. */
@@ -135,8 +135,7 @@ record DeletedRows(DuckDb engine, Lease lease, TableFile file, ParquetSchema sch
         List<String> same = IntStream.range(0, keys.size())
                 .mapToObj(i -> "k" + i + " IS NOT DISTINCT FROM "
                         + value(keys.get(i), schema.columns(), ParquetSchema::reference)
-                                .or(() -> DeclaredTable.constant(file, keys.get(i))
-                                        .map(Quoting.STANDARD::text))
+                                .or(() -> table.constant(file, keys.get(i)).map(Quoting.STANDARD::text))
                                 .orElse("NULL"))
                 .toList();
         return Sql.fill(

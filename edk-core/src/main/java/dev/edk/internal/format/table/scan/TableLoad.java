@@ -163,8 +163,8 @@ public final class TableLoad {
     private Segment segment(DataFileReading reading, long rows, boolean doubtful) {
         TableFile file = reading.file();
         try (Lease lease = ObjectCache.standard().lease()) {
-            Optional<Written> deleted =
-                    new DeletedRows(engine.get(), lease, file, reading.schema()).write(rows, transaction.scratchPath());
+            Optional<Written> deleted = new DeletedRows(engine.get(), lease, table, file, reading.schema())
+                    .write(rows, transaction.scratchPath());
             if (reading.inPlace() && !(doubtful && holdsUnusual(reading, deleted, lease.file(file.object())))) {
                 enter(file.origin(), file.object(), reading.form(), reading.constants());
                 return segment(

@@ -69,7 +69,7 @@ public final class TableScan {
 
     /** Of the data files whose paths within the table are wanted. */
     public void define(String view, Storage.InTable stored, Predicate<String> wanted) {
-        TableFiles files = TableFiles.read(workspace.path(stored.files()));
+        TableFiles files = TableFiles.read(workspace.checkedPath(stored.files()));
         Map<Group, List<Segment>> groups = new LinkedHashMap<>();
         List<Segment> copies = new ArrayList<>();
         for (Segment segment : stored.segments()) {
@@ -111,7 +111,7 @@ public final class TableScan {
     private List<Path> own(List<Segment> segments) {
         return segments.stream()
                 .flatMap(segment -> segment.files().stream())
-                .map(workspace::path)
+                .map(workspace::checkedPath)
                 .toList();
     }
 

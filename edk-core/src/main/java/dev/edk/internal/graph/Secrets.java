@@ -1,0 +1,116 @@
+package dev.edk.internal.graph;
+
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Location;
+import dev.edk.graph.Provenance;
+import dev.edk.internal.graph.expression.ImmutableNode;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.StepRewrite;
+import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.Values;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The values of the hidden variables that a template has put into its steps, paths or queries. It stores them, and nothing shows them. */
+public record Secrets(List<String> values) {
+    public static final Secrets NONE = new Secrets(List.of());
+
+    /** A shorter one is hidden only where it is a whole constant, since any text may hold it by chance. */
+    private static final int SHORTEST_IN_TEXT = 4;
+
+    public Secrets {
+        values = values.stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()))
+                .toList();
+    }
+
+    /** Of the variables that were given. */
+    public static Secrets of(Map<String, String> variables) {
+        return new Secrets(variables.entrySet().stream()
+                .filter(each -> Provenance.hides(each.getKey(), each.getValue()))
+                .map(each -> each.getValue().strip())
+                .filter(value -> !value.isEmpty())
+                .toList());
+    }
+
+    /** Those that have found their way into a graph. No other is stored. */
+    public Secrets within(Graph graph) {
+        return new Secrets(values.stream()
+                .filter(value -> {
+                    String quoted = TemplateJson.canonical(value);
+                    return Stream.concat(graph.streams().stream(), graph.sinks().stream())
+                            .map(TemplateJson::canonical)
+                            .anyMatch(text -> text.contains(quoted.substring(1, quoted.length() - 1)));
+                })
+                .toList());
+    }
+
+    public String mask(String text) {
+        String masked = text;
+        for (String value : values) {
+            if (value.length() >= SHORTEST_IN_TEXT) {
+                masked = masked.replace(value, Provenance.HIDDEN).replace(value.replace("'", "''"), Provenance.HIDDEN);
+            }
+        }
+        return masked;
+    }
+
+    public Diagnostic mask(Diagnostic problem) {
+        Map<String, String> details = new TreeMap<>(problem.details());
+        details.replaceAll((name, text) -> name.equals("stream") ? text : mask(text));
+        Location place = problem.location();
+        return new Diagnostic(
+                problem.code(),
+                mask(problem.message()),
+                mask(place.file()).equals(place.file()) ? place : new Location(mask(place.file()), place.line()),
+                mask(problem.help()),
+                details);
+    }
+
+    /** The definition, with each constant that holds a secret marked as hidden. */
+    StreamDefinition marked(StreamDefinition stream) {
+        if (values.isEmpty()) {
+            return stream;
+        }
+        return stream instanceof StreamDefinition.Pipeline pipeline
+                ? marked(pipeline)
+                : stream instanceof StreamDefinition.FileSource file
+                        ? ImmutableStreamDefinition.FileSource.copyOf(file)
+                                .withKey(file.key().map(this::marked))
+                        : stream;
+    }
+
+    private StreamDefinition.Pipeline marked(StreamDefinition.Pipeline pipeline) {
+        StepRewrite rewrite = new StepRewrite(this::marked);
+        return ImmutableStreamDefinition.Pipeline.copyOf(pipeline)
+                .withSteps(pipeline.steps().stream()
+                        .map(step -> step.accept(rewrite))
+                        .toList())
+                .withUnnamed(pipeline.unnamed().stream().map(this::marked).toList());
+    }
+
+    private Node marked(Node root) {
+        return Nodes.rewrite(
+                root,
+                node -> node instanceof Node.Literal literal
+                                && holds(literal.constant().value())
+                        ? Optional.of(ImmutableNode.Literal.copyOf(literal).withHidden(true))
+                        : Optional.empty());
+    }
+
+    private boolean holds(@Nullable Object value) {
+        if (value instanceof List<?>) {
+            return Values.parts(value).stream().anyMatch(this::holds);
+        }
+        return Stream.ofNullable(value)
+                .map(ScalarText::print)
+                .anyMatch(text -> values.contains(text.strip()) || !mask(text).equals(text));
+    }
+}

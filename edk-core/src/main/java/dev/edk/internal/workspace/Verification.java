@@ -1,0 +1,54 @@
+package dev.edk.internal.workspace;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Problems;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.util.HashSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Checks every data file of the commits that a workspace keeps, each once. */
+public final class Verification {
+    private final Workspace workspace;
+    private final Set<DataFile> seen = new HashSet<>();
+    private final Problems problems = new Problems();
+
+    private Verification(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    /** The number of files, if all are sound. */
+    public static long of(Workspace workspace) {
+        Verification all = new Verification(workspace);
+        for (Commit listed : workspace.history()) {
+            all.problems.attempt(() -> {
+                try (Workspace.Pinned pinned = workspace.pin(OptionalLong.of(listed.number()))) {
+                    all.check(pinned.commit(), all.seen.isEmpty());
+                }
+            });
+        }
+        all.problems.throwIfAny();
+        return all.seen.size();
+    }
+
+    private void check(Commit commit, boolean current) {
+        String earlier = "Only commit " + commit.number() + " and earlier ones need it, so do not roll back to those.";
+        for (StoredStream stream : commit.streams()) {
+            String help = stream.written() || stream.history().isPresent()
+                    ? "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."
+                    : Code.DAMAGED_DATA.fix();
+            damage(stream.allFiles())
+                    .forEach(problem -> problems.add(
+                            problem.withHelp(current ? help : earlier).inStream(stream.name())));
+        }
+        damage(commit.files()).forEach(problem -> problems.add(current ? problem : problem.withHelp(earlier)));
+    }
+
+    private Stream<Diagnostic> damage(Stream<DataFile> files) {
+        return workspace.damage(files.filter(seen::add).toList()).stream();
+    }
+}
