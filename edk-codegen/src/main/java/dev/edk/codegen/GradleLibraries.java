@@ -1,5 +1,6 @@
 package dev.edk.codegen;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -29,6 +30,9 @@ import java.util.stream.Stream;
 record GradleLibraries(Path cache) {
     private static final boolean WINDOWS = File.separatorChar == '\\';
     private static final Pattern CAUSE = Pattern.compile("(?s)\\* What went wrong:\\R(.*?)\\R\\R\\* Try:");
+    private static final Pattern APPLY = Pattern.compile(
+            "apply\\s*\\(?\\s*from\\s*[:=]\\s*(?:[\\w.]*file\\()?(?:[\"'](?:\\$\\{?(?:root|project)Dir}?/)?([\\w ./-]+)[\"'])?");
+    private static final Pattern VERSION = Pattern.compile("(?m)^Gradle ((\\d+)\\.(\\d+)\\S*)");
     private static final Pattern PLACE = Pattern.compile("\\* Where:\\R[^'\\n]*'(.*)' line: (\\d+)");
 
     static Optional<Path> buildFile(Path project) {
@@ -54,9 +58,9 @@ record GradleLibraries(Path cache) {
         return List.of(project);
     }
 
-    /** The scripts, properties, version catalogs and lock files that say what a project depends on. */
+    /** The scripts, properties, version catalogs and lock files that say what a project depends on, and the scripts that those apply. */
     static List<Path> scripts(Path project) {
-        return folders(project).stream()
+        List<Path> scripts = new ArrayList<>(folders(project).stream()
                 .flatMap(folder -> Stream.of(folder, folder.resolve("gradle")))
                 .flatMap(
                         folder -> Stream.ofNullable(folder.toFile().listFiles()).flatMap(Arrays::stream))
@@ -64,7 +68,31 @@ record GradleLibraries(Path cache) {
                         && file.isFile())
                 .map(File::toPath)
                 .sorted()
-                .toList();
+                .toList());
+        for (int i = 0; i < scripts.size(); i++) {
+            applied(scripts.get(i), project)
+                    .flatMap(List::stream)
+                    .filter(script -> !scripts.contains(script))
+                    .forEachOrdered(scripts::add);
+        }
+        return scripts;
+    }
+
+    /** For each "apply from" of a script, the files that it may mean. There are none where its path is computed, or is a URL. */
+    private static Stream<List<Path>> applied(Path script, Path project) {
+        try {
+            return APPLY.matcher(Files.readString(script, ISO_8859_1))
+                    .results()
+                    .map(found -> found.group(1) == null
+                            ? List.of()
+                            : folders(project).stream()
+                                    .map(folder ->
+                                            folder.resolve(found.group(1)).normalize())
+                                    .filter(Files::isRegularFile)
+                                    .toList());
+        } catch (IOException e) {
+            throw EdkException.io("read " + script, e);
+        }
     }
 
     List<Path> of(Path project) {
@@ -75,6 +103,9 @@ record GradleLibraries(Path cache) {
             }
             Path list = Files.createDirectories(cache).resolve(Sha256.of(key) + ".classpath");
             if (!Files.exists(list)
+                    || scripts(project).stream()
+                            .flatMap(script -> applied(script, project))
+                            .anyMatch(List::isEmpty)
                     || !Files.readString(list).startsWith("fixed")
                     || !read(list).stream().allMatch(Files::exists)) {
                 ask(project, list);
@@ -104,14 +135,31 @@ record GradleLibraries(Path cache) {
                             work.resolve("libraries.gradle").toString(),
                             "-PedkAnswer=" + work.resolve("answer"),
                             "edkLibraries"));
-            gradle.getOutputStream().close();
-            String said = new String(gradle.getInputStream().readAllBytes(), UTF_8);
+            String said = output(gradle);
             if (gradle.onExit().join().exitValue() != 0) {
+                refuseOld(project);
                 throw refusal(project, said);
             }
             Disk.REAL.rename(work.resolve("answer"), list);
         } finally {
             Disk.REAL.delete(work);
+        }
+    }
+
+    private static String output(Process gradle) throws IOException {
+        gradle.getOutputStream().close();
+        return new String(gradle.getInputStream().readAllBytes(), UTF_8);
+    }
+
+    /** Gradle 7.3 is the first to run on Java 17. */
+    private static void refuseOld(Path project) throws IOException {
+        Matcher version = VERSION.matcher(output(start(project, List.of("--version"))));
+        if (version.find() && 100 * Integer.parseInt(version.group(2)) + Integer.parseInt(version.group(3)) < 703) {
+            throw Code.ENGINE_FAILURE
+                    .because("A Gradle project needs Gradle 7.3 or later, but this is Gradle " + version.group(1) + ".")
+                    .withHelp("Put a later gradle first on the PATH, or give the project the wrapper gradlew of one.")
+                    .at(wholeBuildFile(project))
+                    .error();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.edk.codegen;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Code;
@@ -11,9 +12,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -23,23 +26,34 @@ import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** The libraries of a Maven project, which Maven is asked for once for each content of its pom. */
+/** The libraries of a Maven project, which Maven is asked for once for each content of its pom and those above it, or each time if they have a range of versions. */
 record MavenLibraries(Path cache) {
     private static final String NEEDS_MAVEN =
             "count(/project/parent | /project/profiles//dependency | /project/dependencies/dependency[groupId != 'dev.edk' and not(scope = 'test')]) > 0";
+
+    private static final Pattern RANGE =
+            Pattern.compile("(?s)<dependency>((?!</dependency>).){0,500}<version>\\s*([\\[(]|LATEST|RELEASE)");
 
     List<Path> of(Path project) {
         Path pom = project.resolve("pom.xml");
         try {
             if (Files.isRegularFile(pom) && needsMaven(pom)) {
-                Path parent = project.resolveSibling("pom.xml");
-                Path list = Files.createDirectories(cache)
-                        .resolve(Sha256.of(
-                                        project.toString(),
-                                        Sha256.of(pom),
-                                        Files.isRegularFile(parent) ? Sha256.of(parent) : "")
-                                + ".classpath");
-                if (!Files.exists(list) || !read(list).stream().allMatch(Files::exists)) {
+                List<String> key = new ArrayList<>(List.of(project.toString()));
+                for (Path folder = project; folder != null; folder = folder.getParent()) {
+                    if (Files.isRegularFile(folder.resolve("pom.xml"))) {
+                        key.add(Files.readString(folder.resolve("pom.xml"), ISO_8859_1));
+                    }
+                }
+                Path list = Files.createDirectories(cache).resolve(Sha256.of(key) + ".classpath");
+                // A snapshot that was installed again may need other libraries.
+                if (!Files.exists(list)
+                        || key.stream().anyMatch(RANGE.asPredicate())
+                        || read(list).stream()
+                                .map(Path::toFile)
+                                .anyMatch(jar -> !jar.exists()
+                                        || (jar.getName().contains("-SNAPSHOT")
+                                                && jar.lastModified()
+                                                        > list.toFile().lastModified()))) {
                     ask(pom, list);
                 }
                 return read(list);

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,8 @@ public final class RecordSource {
 
     private static final Set<String> FORBIDDEN =
             Set.of("clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait", "TYPE");
+
+    private static final Pattern ESCAPE = Pattern.compile("(?<!\\\\)(\\\\\\\\)*\\\\u");
 
     private final ClassName outer;
     private final Set<String> typeNames = new HashSet<>();
@@ -125,7 +128,8 @@ public final class RecordSource {
         // In a comment, a backslash and a u would still be read as an escape.
         return (notes.isEmpty()
                         ? file
-                        : file.addFileComment("$L", String.join("\n", notes).replace("\\", "\\\\")))
+                        : file.addFileComment(
+                                "$L", ESCAPE.matcher(String.join("\n", notes)).replaceAll("\\\\$0")))
                 .build()
                 .toString();
     }

@@ -48,9 +48,15 @@ public record TemplateCompiler(Path cache) {
         try {
             List<Path> classPath = Stream.concat(ownClassPath().stream(), project.libraries().stream())
                     .toList();
-            List<String> key = new ArrayList<>();
+            List<String> key = new ArrayList<>(List.of(Runtime.version().toString()));
             for (Path library : classPath) {
-                key.add(library + " " + Files.size(library) + " " + Files.getLastModifiedTime(library));
+                // A library may be a folder of classes, whose constants javac copies.
+                try (Stream<Path> files =
+                        project.libraries().contains(library) ? Files.walk(library) : Stream.of(library)) {
+                    files.sorted()
+                            .map(Path::toFile)
+                            .forEachOrdered(file -> key.add(file + " " + file.length() + " " + file.lastModified()));
+                }
             }
             Map<Path, String> hashes = hashes(project);
             hashes.forEach((source, hash) -> key.add(project.base().relativize(source) + " " + hash));

@@ -2,11 +2,14 @@ package dev.edk.dsl;
 
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /** An exact number of up to 38 digits. Its arithmetic never passes through a float. */
 public final class DecimalExpr extends NumberExpr<DecimalExpr, BigDecimal> {
+    private static final int ROOMY_DIGITS = 18;
+
     DecimalExpr(Node node) {
         super(node);
     }
@@ -28,6 +31,11 @@ public final class DecimalExpr extends NumberExpr<DecimalExpr, BigDecimal> {
         return Calls.decimal(NumberFunction.TIMES, this, other);
     }
 
+    /** The exact product, rounded once, for operands whose digits together are more than 38. It is slower than {@code times(other)}. */
+    public DecimalExpr times(DecimalExpr other, int scale, RoundingMode rounding) {
+        return Calls.decimal(NumberFunction.TIMES_ROUNDED, this, other, scale, rounding);
+    }
+
     /** The exact quotient, rounded once. Dividing by zero fails the deploy. */
     public DecimalExpr dividedBy(DecimalExpr divisor, int scale, RoundingMode rounding) {
         return Calls.decimal(NumberFunction.DIVIDED_EXACTLY, this, divisor, scale, rounding);
@@ -47,7 +55,19 @@ public final class DecimalExpr extends NumberExpr<DecimalExpr, BigDecimal> {
 
     /** With {@code UNNECESSARY}, a value that needs rounding fails the deploy. */
     public DecimalExpr round(int scale, RoundingMode rounding) {
-        return Calls.decimal(NumberFunction.ROUND, this, scale, rounding);
+        // A product whose places leave little room for whole digits is rounded as it is made.
+        return node() instanceof Node.Call product
+                        && product.function() == NumberFunction.TIMES
+                        && product.type().precision() == Type.MAX_PRECISION
+                        && product.type().wholeDigits() < ROOMY_DIGITS
+                        && scale < product.type().scale()
+                ? Calls.decimal(
+                        NumberFunction.TIMES_ROUNDED,
+                        product.operands().get(0),
+                        product.operands().get(1),
+                        scale,
+                        rounding)
+                : Calls.decimal(NumberFunction.ROUND, this, scale, rounding);
     }
 
     /** A value that does not fit fails the deploy. */

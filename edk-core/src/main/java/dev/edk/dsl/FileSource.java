@@ -159,6 +159,11 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withSheet(name));
     }
 
+    /** Where in a JSON file the array of rows is, as a JSON pointer: "/data" for {@code {"page": 1, "data": [...]}}. */
+    public FileSource<R> rowsAt(String pointer) {
+        return option(options -> options.withRowsAt(pointer));
+    }
+
     /** Sends bad rows to {@code Rejected.<source>}. If they are more than this fraction of a file's rows, the deploy still fails. */
     public FileSource<R> rejectBadRows(double greatestShare) {
         return option(options -> options.withRejectedShare(greatestShare));

@@ -25,12 +25,16 @@ public final class Programs {
                 .map(folder -> folder.resolve(name))
                 .filter(Files::isExecutable)
                 .findFirst();
-        if (found.isEmpty()) {
+        assumeInstalled(name, found.isPresent());
+        return found.orElseThrow();
+    }
+
+    public static void assumeInstalled(String name, boolean installed) {
+        if (!installed) {
             assertThat(System.getenv("CI")).as(name + " is required under CI").isNull();
             System.err.println("Skipping tests: " + name + " is not installed.");
         }
-        Assumptions.assumeTrue(found.isPresent(), name + " is not installed");
-        return found.get();
+        Assumptions.assumeTrue(installed, name + " is not installed");
     }
 
     public static boolean asRoot() {

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,6 +72,7 @@ public final class CodegenCommand extends Leaf {
     @Option(
             names = "--separator",
             paramLabel = "CHAR",
+            converter = Separator.class,
             description = "Of a CSV file, if it is not a comma, a semicolon, a tab or a pipe.")
     @Nullable
     Character separator;
@@ -78,6 +80,13 @@ public final class CodegenCommand extends Leaf {
     @Option(names = "--sheet", paramLabel = "NAME", description = "Of a workbook.")
     @Nullable
     String sheet;
+
+    @Option(
+            names = "--rows-at",
+            paramLabel = "POINTER",
+            description = "Where a JSON file has its rows, as in /data. Default: its longest array of objects.")
+    @Nullable
+    String rowsAt;
 
     @Option(
             names = "--skip-above",
@@ -98,6 +107,18 @@ public final class CodegenCommand extends Leaf {
 
     @Mixin
     DatabaseOption database;
+
+    /** A shell passes '\t' on as two characters. */
+    static final class Separator implements CommandLine.ITypeConverter<Character> {
+        @Override
+        public Character convert(String text) {
+            String character = text.equals("\\t") || text.equalsIgnoreCase("tab") ? "\t" : text;
+            if (character.length() != 1) {
+                throw new CommandLine.TypeConversionException("'" + text + "' is not one character, or \\t for a tab");
+            }
+            return character.charAt(0);
+        }
+    }
 
     @Override
     public Outcome run(Terminal terminal) {
@@ -150,6 +171,7 @@ public final class CodegenCommand extends Leaf {
         ReadOptions options = ReadOptions.defaults()
                 .withEncoding(Optional.ofNullable(encoding))
                 .withSeparator(Optional.ofNullable(separator))
+                .withRowsAt(Optional.ofNullable(rowsAt))
                 .withSheet(Optional.ofNullable(sheet))
                 .withSkipAbove(Optional.ofNullable(skipAbove));
         Header first = header == null ? Header.SOUGHT : header ? Header.FIRST_ROW : Header.NONE;

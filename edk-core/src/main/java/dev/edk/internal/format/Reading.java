@@ -46,7 +46,8 @@ public record Reading(
         Type row,
         ReadOptions options,
         Path folder,
-        boolean numbered) {
+        boolean numbered,
+        CutTimes cutTimes) {
     /** Below this size the reader in Java is as quick as the engine's. */
     private static final int SMALL_BYTES = 1 << 12;
 
@@ -60,16 +61,16 @@ public record Reading(
             Type row,
             ReadOptions options,
             Path folder) {
-        this(engine, file, shown, member, row, options, folder, false);
+        this(engine, file, shown, member, row, options, folder, false, new CutTimes());
     }
 
     Reading withLines() {
-        return new Reading(engine, file, shown, member, row, options, folder.resolve("numbered"), true);
+        return new Reading(engine, file, shown, member, row, options, folder.resolve("numbered"), true, cutTimes);
     }
 
     public FileFormat format() {
         return options.format()
-                .or(() -> FileFormat.of(file.toString()))
+                .or(text()::format)
                 .orElseThrow(() -> Code.BAD_FILE
                         .because("The file's name does not say its format.")
                         .withHelp(
@@ -80,18 +81,43 @@ public record Reading(
 
     /** Reads strictly: a value is exactly of its type, or it is bad. */
     public Loaded load() {
-        FileFormat format = format();
+        try {
+            Loaded loaded = load(format());
+            return new Loaded(loaded.rows(), loaded.rejected(), cutTimes.after(loaded.notes(), shown));
+        } catch (EdkException e) {
+            throw e.code() == Code.BAD_FILE || e.code() == Code.MISSING_COLUMN
+                    ? OtherFormats.of(text(), options.format().or(text()::format))
+                            .orElse(e)
+                    : e;
+        }
+    }
+
+    private Loaded load(FileFormat format) {
         try {
             Files.createDirectories(folder);
             return switch (format) {
                 case CSV -> csv();
                 case JSON, JSONL -> json(format);
-                case PARQUET -> new ParquetReading(this).load();
-                case XLSX -> workbook();
+                case PARQUET -> new ParquetReading(unpacked()).load();
+                case XLSX -> unpacked().workbook();
             };
         } catch (IOException e) {
             throw text().explain(e);
         }
+    }
+
+    /** For the formats that are not read from start to end. */
+    private Reading unpacked() throws IOException {
+        return new Reading(
+                engine,
+                text().unpacked(folder.resolve("unpacked")),
+                shown,
+                member,
+                row,
+                options,
+                folder,
+                numbered,
+                cutTimes);
     }
 
     /** As {@link #load}, for rows that no options can be set for, such as a query's. Advice to set one gives way to {@code help}. */
@@ -123,7 +149,7 @@ public record Reading(
     private Loaded json(FileFormat format) throws IOException {
         Optional<Loaded> quick =
                 numbered || Files.size(file) < SMALL_BYTES ? Optional.empty() : new QuickJson(this, format).load();
-        return quick.isPresent() ? quick.get() : new JsonReading(text(), format).load(this);
+        return quick.isPresent() ? quick.get() : new JsonReading(text(), format, options.rowsAt()).load(this);
     }
 
     private Loaded workbook() throws IOException {

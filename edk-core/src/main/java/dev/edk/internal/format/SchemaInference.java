@@ -6,12 +6,14 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.format.csv.CsvGrid;
 import dev.edk.internal.format.grid.Grid;
 import dev.edk.internal.format.grid.GridInference;
 import dev.edk.internal.format.grid.HeaderSearch;
 import dev.edk.internal.format.grid.Heading;
+import dev.edk.internal.format.json.Envelope;
 import dev.edk.internal.format.json.JsonInference;
 import dev.edk.internal.format.json.JsonReading;
 import dev.edk.internal.format.parquet.ParquetInference;
@@ -37,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -69,7 +72,7 @@ public record SchemaInference(Type row, List<String> notes) {
                         .toList());
     }
 
-    /** Of the options, the encoding, the separator, the sheet and the lines to skip above count. */
+    /** Of the options, the encoding, the separator, the sheet, the place of the rows and the lines to skip above count. */
     public static SchemaInference of(Path file, ReadOptions options, Header header) {
         TextFile text = new TextFile(file, file.toString(), options.encoding());
         if (!Files.isRegularFile(file)) {
@@ -78,9 +81,16 @@ public record SchemaInference(Type row, List<String> notes) {
                     .withHelp("Correct the path.")
                     .error();
         }
-        FileFormat format = FileFormat.of(file.toString()).orElse(FileFormat.CSV);
+        Optional<FileFormat> named = text.format();
+        // Whoever names a separator knows the file for text.
+        Optional<EdkException> other =
+                OtherFormats.of(text, named).filter(known -> options.separator().isEmpty());
+        if (other.isPresent()) {
+            throw other.get();
+        }
+        FileFormat format = named.orElse(FileFormat.CSV);
         List<String> needed = new ArrayList<>();
-        if (FileFormat.of(file.toString()).isEmpty()) {
+        if (named.isEmpty()) {
             needed.add(".format(dev.edk.graph.FileFormat.CSV)");
         }
         options.encoding().ifPresent(name -> needed.add(".encoding(" + Literals.of(name) + ")"));
@@ -88,12 +98,8 @@ public record SchemaInference(Type row, List<String> notes) {
             SchemaInference found =
                     switch (format) {
                         case CSV -> csv(text, options, header, needed);
-                        case XLSX -> sheet(file, options, header);
-                        case JSON, JSONL -> {
-                            SchemaInference rows = json(new JsonReading(text, format)::read);
-                            yield withOptions(rows.row(), rows.notes(), needed);
-                        }
-                        case PARQUET -> ParquetInference.of(file);
+                        case JSON, JSONL -> json(text, format, options, needed);
+                        case XLSX, PARQUET -> binary(text, format, options, header);
                     };
             if (found.row().kind() != Kind.STRUCT || found.row().fields().isEmpty()) {
                 throw Code.BAD_FILE.because("The file shows no columns.").error();
@@ -103,6 +109,17 @@ public record SchemaInference(Type row, List<String> notes) {
             throw text.explain(e).map(SchemaInference::withFlags);
         } catch (EdkException e) {
             throw e.at(text.line(0)).map(SchemaInference::withFlags);
+        }
+    }
+
+    private static SchemaInference binary(TextFile packed, FileFormat format, ReadOptions options, Header header)
+            throws IOException {
+        Path copy = Path.of(System.getProperty("java.io.tmpdir"), "edk-" + UUID.randomUUID());
+        try {
+            Path file = packed.unpacked(copy);
+            return format == FileFormat.XLSX ? sheet(file, packed.shown(), options, header) : ParquetInference.of(file);
+        } finally {
+            Files.deleteIfExists(copy);
         }
     }
 
@@ -131,9 +148,22 @@ public record SchemaInference(Type row, List<String> notes) {
         return problem.withHelp(OPTION.matcher(problem.help()).replaceAll("--$1 $2"));
     }
 
-    private static SchemaInference json(JsonReading.Source source) throws IOException {
+    private static SchemaInference json(TextFile file, FileFormat format, ReadOptions options, List<String> needed)
+            throws IOException {
+        List<String> notes = new ArrayList<>();
+        List<String> places =
+                options.rowsAt().isPresent() || format == FileFormat.JSONL ? List.of() : Envelope.candidates(file);
+        Optional<String> rowsAt =
+                options.rowsAt().or(() -> places.stream().findFirst()).filter(pointer -> !pointer.isEmpty());
+        rowsAt.ifPresent(pointer -> needed.add(".rowsAt(" + Literals.of(pointer) + ")"));
+        if (!places.isEmpty()) {
+            notes.add("The file is one object, with rows at "
+                    + Text.quoteAll(places.stream().limit(5).toList())
+                    + (places.size() > 1 ? ". The first has the most, and --rows-at chooses another." : ".")
+                    + " To read it as one row, pass --rows-at ''.");
+        }
         JsonInference guess = new JsonInference();
-        source.read((line, json) -> {
+        new JsonReading(file, format, rowsAt).read((line, json) -> {
             try (JsonParser in = ValueJson.FACTORY.createParser(json)) {
                 in.nextToken();
                 guess.json(in);
@@ -143,11 +173,11 @@ public record SchemaInference(Type row, List<String> notes) {
                         .error();
             }
         });
-        List<String> notes = new ArrayList<>();
-        return new SchemaInference(guess.type(notes).orElse(Type.STRING).required(), notes);
+        return withOptions(guess.type(notes).orElse(Type.STRING).required(), notes, needed);
     }
 
-    private static SchemaInference sheet(Path file, ReadOptions options, Header header) throws IOException {
+    private static SchemaInference sheet(Path file, String shown, ReadOptions options, Header header)
+            throws IOException {
         try (XlsxFile book = XlsxFile.open(file, Location.UNKNOWN)) {
             Map<HeaderSearch, String> names = new LinkedHashMap<>();
             for (SheetGrid grid : book.sheets(options.sheet())) {
@@ -157,7 +187,7 @@ public record SchemaInference(Type row, List<String> notes) {
             String name = Objects.requireNonNull(names.get(widest));
             return grid(
                     widest,
-                    file.toString(),
+                    shown,
                     options,
                     header,
                     names.size() > 1 || options.sheet().isPresent()
@@ -178,7 +208,7 @@ public record SchemaInference(Type row, List<String> notes) {
         Optional<Character> hint = Heading.hint(first);
         List<HeaderSearch> found = new ArrayList<>();
         List<EdkException> failures = new ArrayList<>();
-        for (char separator : options.separator().or(() -> hint).map(List::of).orElse(Heading.SEPARATORS)) {
+        for (char separator : options.separator().or(() -> hint).map(List::of).orElse(Heading.separators(file))) {
             try {
                 search(
                                 new CsvGrid(
@@ -242,6 +272,6 @@ public record SchemaInference(Type row, List<String> notes) {
                         options,
                         header == Header.SOUGHT ? found.check(file) : List.of(),
                         all)
-                .infer();
+                .infer(file);
     }
 }

@@ -6,9 +6,9 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
+import dev.edk.graph.FileFormat;
 import dev.edk.internal.diagnostic.FullDisk;
 import java.io.BufferedReader;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -19,10 +19,9 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
+import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -32,8 +31,38 @@ import org.apache.commons.io.input.ProxyReader;
 public record TextFile(Path path, String shown, Optional<String> encoding) {
     private static final int SAMPLE_BYTES = 100;
 
-    public boolean zipped() {
-        return path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+    public boolean packed() {
+        return Compression.of(path).isPresent();
+    }
+
+    /** Engines unpack gzip by themselves. */
+    public boolean gzipped() {
+        return Compression.of(path).equals(Optional.of(Compression.GZIP));
+    }
+
+    /** Its name, or that of the file which is packed in it. */
+    public String name() {
+        try {
+            Optional<Compression> packing = Compression.of(path);
+            return packing.isPresent() ? packing.get().innerName(path, line(0)) : path.toString();
+        } catch (IOException e) {
+            throw explain(e);
+        }
+    }
+
+    public Optional<FileFormat> format() {
+        return FileFormat.of(name());
+    }
+
+    /** The file itself or, if it is packed, its contents in a new file. */
+    Path unpacked(Path target) throws IOException {
+        if (!packed()) {
+            return path;
+        }
+        try (InputStream in = bytes()) {
+            Files.copy(in, target, StandardCopyOption.REPLACE_EXISTING);
+        }
+        return target;
     }
 
     public Location line(long number) {
@@ -41,10 +70,11 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
     }
 
     public BOMInputStream bytes() throws IOException {
-        InputStream raw = Files.newInputStream(path);
+        Optional<Compression> packing = Compression.of(path);
+        InputStream raw = packing.isPresent() ? packing.get().open(path, line(0)) : Files.newInputStream(path);
         try {
             return BOMInputStream.builder()
-                    .setInputStream(zipped() ? new GZIPInputStream(raw, 1 << 16) : raw)
+                    .setInputStream(raw)
                     .setByteOrderMarks(
                             ByteOrderMark.UTF_8,
                             ByteOrderMark.UTF_16LE,
@@ -80,7 +110,7 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
                     length = buffer[offset + i] == '\n' || buffer[offset + i] == '\r' ? 0 : length + 1;
                 }
                 if (length > Limits.ROW_LENGTH) {
-                    throw tooLong(0);
+                    throw tooLong(0, "");
                 }
                 return count;
             }
@@ -88,9 +118,13 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
     }
 
     public EdkException tooLong(long line) {
+        return tooLong(line, " Is a quote left open?");
+    }
+
+    public EdkException tooLong(long line, String guess) {
         return Code.BAD_FILE
-                .because("A row is longer than the limit of " + Text.count(Limits.ROW_LENGTH, "character")
-                        + ". Is a quote left open?")
+                .because(
+                        "A row is longer than the limit of " + Text.count(Limits.ROW_LENGTH, "character") + "." + guess)
                 .at(line(line))
                 .error();
     }
@@ -100,9 +134,11 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
         if (failure instanceof CharacterCodingException) {
             return notText(firstBadLine());
         }
-        if (failure instanceof ZipException || failure instanceof EOFException) {
+        if (failure instanceof ZipException
+                && packed()
+                && !Thread.currentThread().isInterrupted()) {
             return Code.BAD_FILE
-                    .because("The gzip data is damaged or cut short.")
+                    .because("The " + Compression.of(path).orElseThrow().label() + " data is damaged or cut short.")
                     .at(line(0))
                     .error();
         }

@@ -88,6 +88,9 @@ public interface ReadOptions {
 
     Optional<String> sheet();
 
+    /** The JSON pointer of the array that holds the rows. */
+    Optional<String> rowsAt();
+
     /** The greatest share of a file's rows that may be rejected. */
     Optional<Double> rejectedShare();
 
@@ -109,6 +112,9 @@ public interface ReadOptions {
         require(
                 separator().filter(c -> c == '"' || c == '\n' || c == '\r').isEmpty(),
                 "A separator cannot be a quote or a line end.");
+        require(
+                rowsAt().filter(pointer -> !pointer.matches("(?s)(/.*)?")).isEmpty(),
+                "A JSON pointer starts with a slash, as in \"/data\".");
         centuryFrom().ifPresent(year -> TimePattern.withCentury("", year));
         require(
                 units().stream().allMatch(unit -> unit.matches("[^-+(),.0-9\\s](.*\\S)?")),

@@ -28,6 +28,22 @@ public final class Headers {
         return bare.toString();
     }
 
+    private static String place(int position) {
+        return "#" + (position + 1);
+    }
+
+    /** A column's own name. One whose header is empty or is another's too goes by its place, as in "#3". */
+    public static String name(List<String> found, int position) {
+        String name = found.get(position).strip();
+        return name.isEmpty()
+                        || found.stream()
+                                        .filter(other -> other.strip().equals(name))
+                                        .count()
+                                > 1
+                ? place(position)
+                : name;
+    }
+
     /** For each wanted name the positions that fit it: the exact matches, or else the loose ones that no other name claims. */
     public static List<List<Integer>> candidates(List<String> wanted, List<String> found) {
         Set<String> claimed = new HashSet<>(wanted);
@@ -35,6 +51,10 @@ public final class Headers {
         Map<String, List<Integer>> near = new HashMap<>();
         for (int i = 0; i < found.size(); i++) {
             String name = found.get(i);
+            if (claimed.contains(place(i)) && name(found, i).equals(place(i))) {
+                exact.put(place(i), new ArrayList<>(List.of(i)));
+                continue;
+            }
             (claimed.contains(name)
                             ? exact.computeIfAbsent(name, key -> new ArrayList<>())
                             : near.computeIfAbsent(loose(name), key -> new ArrayList<>()))
@@ -56,6 +76,8 @@ public final class Headers {
                                 + Text.quoteAll(candidates.get(i).stream()
                                         .map(found::get)
                                         .toList()) + ".")
+                        .withHelp("Rename one in the file. Headers that are equal go by their place, as in @Column(\""
+                                + place(candidates.get(i).get(0)) + "\").")
                         .error();
             }
             if (candidates.get(i).isEmpty()) {

@@ -122,10 +122,7 @@ public final class Values {
         if (day < FIRST_DAY.toEpochDay() || day > LAST_DAY.toEpochDay()) {
             throw new BadValue(value.toString(), "is outside the years 1 to 9999");
         }
-        if (value.getNano() % 1000 != 0) {
-            throw new BadValue(value.toString(), "is finer than a microsecond");
-        }
-        return value;
+        return value.truncatedTo(ChronoUnit.MICROS);
     }
 
     private static List<@Nullable Object> sequence(Type type, List<?> given) {

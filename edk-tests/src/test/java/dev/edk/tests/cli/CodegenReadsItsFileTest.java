@@ -55,8 +55,11 @@ class CodegenReadsItsFileTest extends Sandboxed {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
-            "","mpg"|"Fiat 128",32.4|"Valiant",18.1 => column,mpg|Fiat 128,32.4|Valiant,18.1
+            "","mpg"|"Fiat 128",32.4|"Valiant",18.1 => column1,mpg|Fiat 128,32.4|Valiant,18.1
             ,n|0,5|1,7 => n|5|7
+            Day,Change,,Balance,,Ref|2024-01-02,EUR,20.00,EUR,-4.50,a1 => day,change,column3,balance,column5,ref|2024-01-02,EUR,20.00,EUR,-4.50,a1
+            k,n,n,|a,1,2,x|b,3,4,y => k,column2,column3,column4|a,1,2,x|b,3,4,y
+            k,n|a,1|b,4|Transactions Total,9 => k,n|a,1|b,4
             Account,12|Period,May||day,text,n,m|2024-05-01,,1,|2024-05-02,x,2, => day,text,n,m|2024-05-01,,1,|2024-05-02,x,2,
             land,2019,2020|FR,5,7|AT,1,2 => land,column2019,column2020|FR,5,7|AT,1,2
             k,n|a,1|b,4|Total,5|Source: the town hall => k,n|a,1|b,4
@@ -133,5 +136,37 @@ class CodegenReadsItsFileTest extends Sandboxed {
                 "project/in.jsonl",
                 "{\"v\": \"1.10\", \"on\": \"yes\", \"title\": 1776}\n{\"v\": \"1.1\", \"on\": \"no\", \"title\": \"Dune\"}\n");
         assertThat(read(file)).containsExactly("v,on,title", "1.10,yes,1776", "1.1,no,Dune");
+    }
+
+    @Test
+    void aReadingThatIsDoubtfulHasAComment() {
+        Path series = csv("Title,Output|Code,ABMI|Unit,index|Next release,May|1955,101.5|1956,102.5|1957,104.5");
+        assertThat(generate(series))
+                .contains("is text only because of \"ABMI\" on line 2 and 2 others", "--skip-above 4 --no-header");
+        assertThat(read(series, "--skip-above", "4", "--no-header"))
+                .containsExactly("column1,column2", "1955,101.5", "1956,102.5", "1957,104.5");
+        assertThat(generate(csv("k,n|a,1|b,\"2,2\"|c,3|d,4")))
+                .contains("has fractions only because of \"2,2\" on line 3");
+        assertThat(generate(csv("k,n|a,1|b,two|c,3|d,4"))).contains("is text only because of \"two\" on line 3");
+        assertThat(generate(csv("k,,n|a,1,2"))).contains("Column 2 has no header");
+        assertThat(generate(csv("k;n|a;1,5|b;2,5|c;3"))).doesNotContain("only because");
+    }
+
+    @Test
+    void theExtensionNamesTheSeparator() {
+        Path file = box.write("project/in.tsv", "freq,unit,geo\tn\nA,NR,AT\t120\nA,NR,CZ\t40\n");
+        assertThat(read(file)).containsExactly("freqUnitGeo,n", "\"A,NR,AT\",120", "\"A,NR,CZ\",40");
+        assertThat(read(file, "--separator", "\\t")).hasSize(3);
+        assertThat(read(box.write("project/in.tsv", "k,n\na,1\n"))).containsExactly("k,n", "a,1");
+    }
+
+    @Test
+    void theRowsOfAnEnvelopeAreFound() {
+        Path file = box.write(
+                "project/in.json",
+                "{\"links\": [{\"to\": 2}], \"a/b\": {\"rows\": [{\"n\": 1}, {\"n\": 2}]}, \"page\": 1}");
+        assertThat(read(file)).containsExactly("n", "1", "2");
+        assertThat(read(file, "--rows-at", "/links")).containsExactly("to", "2");
+        assertThat(generate(file, "--rows-at", "")).contains("long page").doesNotContain("rowsAt");
     }
 }

@@ -26,10 +26,33 @@ class GradleTest {
     private Shell shell;
 
     @BeforeEach
-    void needsGradle() {
-        Programs.require("gradle", Stream.empty());
+    void open() {
         box = new Sandbox(folder);
         shell = new Shell(folder);
+    }
+
+    private void needsGradle() throws IOException {
+        String version =
+                Programs.run(List.of(Programs.require("gradle", Stream.empty()).toString(), "--version"), folder);
+        Programs.assumeInstalled(
+                "Gradle 7.3 or later", version.matches("(?s).*\\bGradle (7\\.[3-9]|[89]|[1-9][0-9]).*"));
+    }
+
+    @Test
+    void anOldGradleIsNamed() {
+        box.write("shop/build.gradle", "");
+        box.write(
+                "shop/gradlew",
+                "[ \"$1\" = --version ] && echo 'Gradle 4.4.1' && exit\necho \"Unknown command-line option '$2'.\"\nexit 1\n");
+        template("shop", "1");
+        shell.fails(
+                5,
+                "needs Gradle 7.3 or later, but this is Gradle 4.4.1",
+                "template",
+                "deploy",
+                folder.resolve("shop"),
+                "-ycw",
+                "w");
     }
 
     /** Publishes org.example:NAME:1.0, with one class whose {@code text()} gives an expression. */
@@ -74,7 +97,7 @@ class GradleTest {
 
     private static String source(String className, String text) {
         int dot = className.lastIndexOf('.');
-        return "package %s; public class %s { public static String text() { return %s; } }"
+        return "package %s; public class %s { public static final String TEXT = %s; public static String text() { return TEXT; } }"
                 .formatted(className.substring(0, dot), className.substring(dot + 1), text);
     }
 
@@ -97,6 +120,7 @@ class GradleTest {
 
     @Test
     void librariesAreResolvedOnceForEachStateOfTheBuild() throws IOException {
+        needsGradle();
         // The tool has a class of this name too, which must not stand in for the project's.
         library("inner", "com.google.common.base.Strings", "\"inner\"");
         library("outer", "example.Outer", "\"outer and \" + com.google.common.base.Strings.text()", "inner");
@@ -105,6 +129,7 @@ class GradleTest {
         box.write("my shop/gradle/libs.versions.toml", "[libraries]\nouter = \"org.example:outer:1.0\"\n");
         box.write("my shop/build.gradle", """
                 plugins { id 'java' }
+                apply from: "$rootDir/config/more.gradle"
                 repositories { maven { url = file('../repository') } }
                 dependencies {
                     implementation 'dev.edk:edk-core:0.1.0'
@@ -112,6 +137,7 @@ class GradleTest {
                     testImplementation 'org.example:only-for-tests:1.0'
                 }
                 """);
+        box.write("my shop/config/more.gradle", "");
         box.write("my shop/gradlew", "echo asked >> asked.log\nexec gradle \"$@\"\n");
         template("my shop", "example.Outer.text()");
         assertThat(deployed("my shop")).isEqualTo("\"outer and inner\"");
@@ -119,6 +145,10 @@ class GradleTest {
         template("my shop", "example.Outer.text() + \"!\"");
         assertThat(deployed("my shop")).isEqualTo("\"outer and inner!\"");
         assertThat(folder.resolve("my shop/asked.log")).hasContent("asked");
+        box.write("my shop/config/more.gradle", "dependencies { implementation 'org.example:more:1.0' }");
+        shell.fails(
+                1, "Could not find org.example:more:1.0", "template", "deploy", folder.resolve("my shop"), "-yw", "w");
+        box.write("my shop/config/more.gradle", "");
 
         box.write("my shop/gradle/libs.versions.toml", "[libraries]\nouter = \"org.example:outer:2.0\"\n");
         shell.fails(
@@ -126,14 +156,15 @@ class GradleTest {
     }
 
     @Test
-    void anotherProjectOfTheBuildIsBuiltAfresh() {
+    void anotherProjectOfTheBuildIsBuiltAfresh() throws IOException {
+        needsGradle();
         box.write("shop/settings.gradle", "include 'rules', 'reports'");
         box.write("shop/gradle.properties", QUICK_START);
         box.write("shop/rules/build.gradle", "plugins { id 'java-library' }");
         box.write(
                 "shop/reports/build.gradle",
                 "plugins { id 'java' }\ndependencies { implementation project(':rules') }");
-        template("shop/reports", "rules.Rule.text()");
+        template("shop/reports", "rules.Rule.TEXT");
         for (String text : List.of("\"first\"", "\"the second\"")) {
             box.write("shop/rules/src/main/java/rules/Rule.java", source("rules.Rule", text));
             assertThat(deployed("shop/reports")).isEqualTo(text);

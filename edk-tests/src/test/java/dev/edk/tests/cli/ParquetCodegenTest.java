@@ -55,8 +55,8 @@ class ParquetCodegenTest extends Sandboxed {
 
     @Test
     void whatNoTypeHoldsIsLeftOutAndNamed() throws IOException {
-        assertThat(read("unreadable")).contains("{'n':'1','inner':{'n':'3'},'fine':'2024-03-15 09:30:00.123456'");
-        assertThat(record).contains("\"wide\" is left out", "\"inner.photo\" is left out", "\"fine\" is a String");
+        assertThat(read("unreadable")).contains("{'n':'1','inner':{'n':'3'},'fine':'2024-03-15T09:30:00.123456Z'");
+        assertThat(record).contains("\"wide\" is left out", "\"inner.photo\" is left out", "Instant fine");
     }
 
     @Test

@@ -18,6 +18,7 @@ import dev.edk.dsl.Template;
 import dev.edk.tests.Care;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -233,5 +235,34 @@ class NumberTest extends Sandboxed {
         assertThat(box.get("Collinear"))
                 .isEqualTo(
                         "{intercept:null,coefficients:null,standardErrors:null,rSquared:null,n:20,adjustedRSquared:null,residualStdDev:null}");
+    }
+
+    @Schema
+    record TokenTrade(
+            @Decimal(precision = 38, scale = 18) BigDecimal amount,
+            @Decimal(precision = 38, scale = 18) BigDecimal price) {}
+
+    @Test
+    void aProductOfLongDecimalsIsRoundedAsItIsMade() {
+        Random random = new Random(8);
+        List<TokenTrade> trades = Stream.generate(() -> new TokenTrade(
+                        new BigDecimal(new BigInteger(85, random), 18),
+                        new BigDecimal(new BigInteger(80, random), 18).negate()))
+                .limit(20)
+                .toList();
+        var rows = source("Trades", TokenTradeFields.TYPE, trades);
+        box.deploy(from("P", rows)
+                .select(f -> Row.of(
+                        f.amount.times(f.price).round(2, RoundingMode.HALF_EVEN),
+                        f.amount.times(f.price, 18, RoundingMode.FLOOR))));
+        assertThat(box.rows("P"))
+                .isEqualTo(trades.stream()
+                        .map(trade -> trade.amount().multiply(trade.price()))
+                        .map(exact -> exact.setScale(2, RoundingMode.HALF_EVEN) + ","
+                                + exact.setScale(18, RoundingMode.FLOOR))
+                        .toList());
+        assertThat(box.failure(from("P", rows).select(f -> Row.of(f.amount.times(f.price))))
+                        .help())
+                .contains("a.times(b, 2, ");
     }
 }

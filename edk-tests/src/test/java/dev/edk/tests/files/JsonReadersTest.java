@@ -98,8 +98,8 @@ class JsonReadersTest {
                         row,
                         ReadOptions.defaults().withZone(random.nextBoolean() ? "Europe/Berlin" : "UTC"),
                         place);
-                Object expected =
-                        QuickReaders.outcome(reading, () -> new JsonReading(reading.text(), format).load(reading));
+                Object expected = QuickReaders.outcome(
+                        reading, () -> new JsonReading(reading.text(), format, Optional.empty()).load(reading));
                 compared += QuickReaders.agrees(
                                 reading, () -> new QuickJson(reading, format).load(), expected, row + "\n" + text)
                         ? 1

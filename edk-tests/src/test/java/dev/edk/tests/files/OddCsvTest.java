@@ -44,9 +44,7 @@ class OddCsvTest extends Sandboxed {
         assertThat(problem(() -> readings("id,x,time\na,1,2024-10-27 02:30\n", berlin))
                         .message())
                 .contains("occurs twice in Europe/Berlin");
-        assertThat(problem(() -> readings("id,x,time\na,1,2024-01-01T00:00:00.0000001Z\n", berlin))
-                        .message())
-                .contains("finer than a microsecond");
+
         for (int copies : List.of(2, 1000)) {
             assertThat(problem(() -> readings(
                                     "id,x,time\n" + "a,1.5,\n".repeat(copies) + "," + 1.5 * copies + ",\n",

@@ -166,7 +166,9 @@ class ParquetTest extends Sandboxed {
                 .startsWith("2 ")
                 .contains("\"photo\"", "FFD8", "binary data");
         assertThat(refusal(InnerPhotoFields.TYPE, "unreadable")).contains("\"inner.photo\"", "binary data");
-        assertThat(refusal(FineFields.TYPE, "unreadable")).startsWith("2 ").contains("finer than a microsecond");
+        assertThat(read(FineFields.TYPE, "unreadable"))
+                .contains("2024-03-15T09:30:00.123456Z")
+                .doesNotContain("001");
         assertThat(read(LenientFields.TYPE, "unreadable")).contains("inner:{n:3},fine:2024-03-15 09:30:00.123456001");
     }
 

@@ -33,7 +33,7 @@ class TotalsTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Subtotal was wrong on my invoice", "Total Energy", "the grand total", "totally fine"})
+    @ValueSource(strings = {"Subtotal was wrong on my invoice", "Total Energy", "a total loss", "totally fine"})
     void aWordWithinOtherTextIsNeverEnough(String remark) {
         for (int first : List.of(0, 1)) {
             for (int place = 0; place < 6; place++) {
@@ -99,5 +99,28 @@ class TotalsTest extends Sandboxed {
         assertThat(box.rows("Source.S")).containsExactly("1,2.0", "2,9.0");
         box.deploy(file("1,2,a\n2,9,Total\n").skipBelow(0));
         assertThat(box.rows("Source.S")).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 2000})
+    void aLastRowWithOnlyALabelIsATotalWhateverItsNumbers(int copies) {
+        String rows = "7,2.5,tea\n".repeat(copies);
+        for (String last : List.of("7,500,Transactions Total", "7,500,GRAND_TOTAL", "7,500,(Total)")) {
+            assertThat(box.failure(file(rows + last + "\n")).message()).contains("looks like a total");
+            assertThat(box.failure(file(rows + last + "\nMade by the shop\n").rejectBadRows(0.5))
+                            .message())
+                    .contains("looks like a total");
+        }
+        assertThat(messages(file(rows + "7,500,Transactions Total\n" + rows))).isEmpty();
+    }
+
+    @Test
+    void aRowWithoutALabelIsATotalOnlyIfAllItsNumbersAreSums() {
+        String rows = "11,4,a\n12,2,b\n13,3,c\n";
+        assertThat(box.failure(file(rows + "36,9,\n")).message()).contains("looks like a total");
+        assertThat(messages(file(rows + "14,9,\n")))
+                .singleElement()
+                .satisfies(doubt -> assertThat(doubt.message()).contains("may be a total"));
+        assertThat(box.rows("Source.S")).hasSize(4);
     }
 }

@@ -57,7 +57,7 @@ public final class CsvShape {
 
     /** The separators outside quotes and below the header, or -1 if anything is odd. */
     long separators(TextFile file, boolean header) {
-        int chunk = file.zipped()
+        int chunk = file.packed()
                 ? CHUNK
                 : (int) Math.min(CHUNK, file.path().toFile().length() + 1);
         // The bytes to spare are the line end before a chunk, and those that a search reads past its end.

@@ -56,7 +56,7 @@ record CsvSql(
                 heading.found(),
                 heading.positions(),
                 separator,
-                body.zipped(),
+                body.gzipped(),
                 mark,
                 reading.options().nullMarkers().isEmpty(),
                 survey.headerReadsAsRow()

@@ -2,6 +2,7 @@ package dev.edk.internal.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
@@ -69,7 +70,9 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
     private static TextFile body(Reading reading, long skipped) throws IOException {
         TextFile file = reading.text();
         try (var bytes = file.bytes()) {
-            if (skipped == 0 && file.charset(bytes).equals(UTF_8)) {
+            if (skipped == 0
+                    && file.packed() == file.gzipped()
+                    && file.charset(bytes).equals(UTF_8)) {
                 return file;
             }
         }
@@ -82,6 +85,10 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
             in.transferTo(out);
         }
         return new TextFile(copyOf(reading), file.shown(), Optional.empty());
+    }
+
+    List<Diagnostic> notes() {
+        return reading.cutTimes().after(survey.notes(), reading.shown());
     }
 
     QuickCsv checked() {

@@ -119,9 +119,7 @@ public final class SmallCsvFiles {
                     file,
                     members.stream()
                             .map(member -> new Part(
-                                    name(member),
-                                    member.rows(),
-                                    member.file().survey().notes()))
+                                    name(member), member.rows(), member.file().notes()))
                             .toList()));
         }
     }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** A pattern for paths within a folder. An extension matches in any case. */
 final class Glob {
     private static final String ANY_FOLDERS = "**/";
-    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.[^./]*(\\.gz)?$");
+    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.[^./]*(\\.(gz|zip|bz2|xz|zst|lz4))?$");
 
     private final String text;
     private final List<PathMatcher> asWritten;

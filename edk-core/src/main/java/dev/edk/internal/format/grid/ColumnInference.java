@@ -23,6 +23,8 @@ import java.util.stream.Collectors;
 
 /** Chooses the type of one column of a grid, in two passes: first how its values are spelled, then what they are. */
 final class ColumnInference {
+    private static final int MOST_WORDS = 100;
+
     private final String name;
     private final Spellings spellings;
     private final JsonInference guess = new JsonInference();
@@ -35,6 +37,34 @@ final class ColumnInference {
     private boolean uncalculated;
     /** By how many its numbers outnumber its other values. */
     private long lead;
+
+    /** Of the cells that were taken, those that read as numbers or dates, the others, and those with a comma. */
+    private final Cells values = new Cells();
+
+    private final Cells words = new Cells();
+    private final Cells commas = new Cells();
+
+    /** Some of a column's cells: how many, and where. */
+    private static final class Cells {
+        long count;
+        long firstLine;
+        long lastLine;
+        String first = "";
+
+        void add(String text, long line) {
+            if (count++ == 0) {
+                first = text;
+                firstLine = line;
+            }
+            lastLine = line;
+        }
+
+        @Override
+        public String toString() {
+            return Text.quote(first) + " on line " + firstLine
+                    + (count > 1 ? " and " + Text.count(count - 1, "other") : "");
+        }
+    }
 
     ColumnInference(String name, ReadOptions options, Grid grid) {
         this.name = name;
@@ -81,8 +111,19 @@ final class ColumnInference {
         }
     }
 
-    void take(Grid.Cell cell) {
+    boolean isEmpty() {
+        return guess.isEmpty() && markers.isEmpty() && !uncalculated;
+    }
+
+    void take(Grid.Cell cell, long line) {
         String text = cell.text();
+        if (!text.isBlank() && !NullMarkers.usual(text)) {
+            // Past so many words, no count of values would make the column doubtful.
+            (words.count <= MOST_WORDS && cell.valueLike() ? values : words).add(text, line);
+            if (text.indexOf(',') >= 0) {
+                commas.add(text, line);
+            }
+        }
         if (text.isBlank() || cell.origin() == Grid.Origin.MERGED) {
             guess.absent();
         } else if (cell.origin() == Grid.Origin.ERROR) {
@@ -140,6 +181,7 @@ final class ColumnInference {
                     .ifPresent(each -> notes.add(Text.quote(name) + " is text only because of " + Text.quote(each)
                             + ". If that is its unit, declare a number, and add .units(" + Literals.of(each)
                             + ") to the source."));
+            doubtText().filter(note -> unit.isEmpty()).ifPresent(notes::add);
             return guessed;
         }
         if (spellings.mixesUnits()) {
@@ -156,6 +198,10 @@ final class ColumnInference {
                     + type.kind().label() + ".");
             return text;
         }
+        if (type.kind().number() && own().orElse(false) && 2 * commas.count < values.count) {
+            notes.add(Text.quote(name) + " has fractions only because of " + commas
+                    + ", whose comma was taken for the decimal mark. If that is a list or a slip, declare a String.");
+        }
         if (shown.isEmpty()) {
             doubt.ifPresent(problem -> notes.add(problem.message() + " " + problem.help()));
         } else if (!own().orElse(shown.get()).equals(shown.get())) {
@@ -165,6 +211,20 @@ final class ColumnInference {
             return text;
         }
         return type;
+    }
+
+    /** For a column of values that a few words make text, as lines that describe a series do above it. */
+    private Optional<String> doubtText() {
+        boolean above = words.lastLine < values.firstLine;
+        return Optional.of(
+                        Text.quote(name) + " is text only because of " + words + ". "
+                                + (above
+                                        ? "If the lines down to " + words.lastLine
+                                                + " describe the data, pass --skip-above " + words.lastLine
+                                                + " --no-header."
+                                        : "If that is a mistake, correct it, or declare the column's type and add .rejectBadRows(...) to the source."))
+                .filter(note ->
+                        words.count > 0 && words.count <= MOST_WORDS && values.count > (above ? 1 : words.count));
     }
 
     /** What the column shows about its choice: the decimal comma for numbers, and the month first for dates. */

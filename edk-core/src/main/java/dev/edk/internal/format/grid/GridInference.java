@@ -12,7 +12,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -42,7 +41,9 @@ public final class GridInference {
                 .toList();
     }
 
-    public SchemaInference infer() throws IOException {
+    /** {@code file} names the grid in messages. */
+    public SchemaInference infer(String file) throws IOException {
+        SecondTable.refuse(heading, heading::rows, file);
         heading.rows(line -> {
             shapes.observe(line);
             if (shapes.problem(line).isEmpty()) {
@@ -89,7 +90,7 @@ public final class GridInference {
         double[] numbers = IntStream.range(0, columns.size())
                 .mapToDouble(i -> columns.get(i).number(heading.cell(line, i)))
                 .toArray();
-        if (totals.isPresent() && totals.get().isTotal(line, numbers, left)) {
+        if (totals.isPresent() && totals.get().isTotal(line, numbers, left, left == 0)) {
             lastTotal = left;
             if (totalRows++ == 0) {
                 notes.add("Line " + line.number() + " looks like a total, and such rows were left out.");
@@ -100,7 +101,7 @@ public final class GridInference {
                         + shapes.problem(line).get().message());
             }
         } else {
-            IntStream.range(0, columns.size()).forEach(i -> columns.get(i).take(heading.cell(line, i)));
+            IntStream.range(0, columns.size()).forEach(i -> columns.get(i).take(heading.cell(line, i), line.number()));
         }
         return true;
     }
@@ -113,12 +114,22 @@ public final class GridInference {
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             ColumnInference column = columns.get(i);
-            if (Collections.frequency(names, names.get(i)) > 1) {
-                notes.add(Text.quote(names.get(i)) + " is left out: several columns have that header.");
-            } else if (names.get(i).isEmpty() && column.guessed().kind() == Kind.INTEGER) {
+            int position = heading.positions().get(i);
+            boolean unnamed = heading.found().get(position).isBlank();
+            if (unnamed && position == 0 && column.guessed().kind() == Kind.INTEGER) {
                 notes.add(
-                        "The first column has no header and seems to number the rows, so it is left out. @Column(\"\") would read it.");
-            } else {
+                        "The first column has no header and seems to number the rows, so it is left out. @Column(\"#1\") would read it.");
+            } else if (!unnamed || !column.isEmpty()) {
+                if (!names.get(i).equals(heading.found().get(position).strip())) {
+                    notes.add("Column " + (position + 1)
+                            + (unnamed
+                                    ? " has no header"
+                                    : " shares its header, "
+                                            + Text.quote(heading.found()
+                                                    .get(position)
+                                                    .strip()) + ",")
+                            + " and is read by its place. Give it a name in the record.");
+                }
                 fields.add(new Field(
                         names.get(i),
                         column.type(column.guessed().kind().number() ? decimalComma : monthFirst, notes)));

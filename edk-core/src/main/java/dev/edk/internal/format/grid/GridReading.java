@@ -40,6 +40,7 @@ public final class GridReading {
     private long left;
 
     private int footer;
+    private long badRows;
     private long skippedTotals;
     private long firstTotal;
 
@@ -118,7 +119,7 @@ public final class GridReading {
         taken++;
         Grid.Line line = ahead.remove();
         Survey.Converted row = survey.convert(line);
-        boolean total = seeksTotals && totals.isTotal(line, numbers(row), left - 1);
+        boolean total = seeksTotals && totals.isTotal(line, numbers(row), left - 1, left - 1 <= footer);
         // What is rejected anyway is not counted.
         boolean rejected =
                 row.problem().isPresent() && reading.options().rejectedShare().isPresent() && !Totals.labelled(line);
@@ -133,6 +134,9 @@ public final class GridReading {
             }
             firstTotal = skippedTotals++ == 0 ? line.number() : firstTotal;
         } else if (row.problem().isPresent()) {
+            if (badRows++ == 0) {
+                SecondTable.refuse(heading, survey::rows, reading.shown());
+            }
             intake.reject(
                     line.number(),
                     advised(row.problem().get(), line),

@@ -45,11 +45,21 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
                         rows,
                         IntStream.range(0, rows.size())
                                 .filter(i -> table.contains(rows.get(i))
-                                        && rows.get(i).extent() >= reach
+                                        && (rows.get(i).extent() >= reach || lacksLastName(rows, i, reach))
                                         && 2 * rows.get(i).filled() >= busy.size()
                                         && (rows.get(i).filled() > 1 || busy.size() == 1 || reach == 2))
                                 .findFirst()
                                 .orElse(0)));
+    }
+
+    /** Whether a row of words ends in one empty cell, above a row with values. */
+    private static boolean lacksLastName(List<Grid.Line> rows, int index, int reach) {
+        Grid.Line row = rows.get(index);
+        return row.extent() == reach - 1
+                && row.cells().size() == reach
+                && row.cells().stream().noneMatch(Grid.Cell::valueLike)
+                && index + 1 < rows.size()
+                && rows.get(index + 1).cells().stream().anyMatch(Grid.Cell::valueLike);
     }
 
     /** Whether the first row of several values is as long as all rows below it, of which there is one at least. */
@@ -80,17 +90,22 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
         return rows.subList(index + 1, rows.size());
     }
 
-    /** The named columns, and a first one without a name, which is how pandas and R write the labels of rows. */
+    /** Every column. Beyond the last name, one counts only if most rows fill it: a single value there has slipped. */
     public Heading heading() throws IOException {
         List<String> names = header().texts();
-        boolean labels = names.stream().filter(String::isBlank).count() == 1
-                && body().stream().anyMatch(line -> !line.cell(0).text().isBlank());
         return new Heading(
                         grid,
                         header().number(),
                         names,
                         IntStream.range(0, names.size())
-                                .filter(i -> !names.get(i).isBlank() || (i == 0 && labels))
+                                .filter(i -> i < header().extent()
+                                        || 2
+                                                        * body().stream()
+                                                                .filter(line -> !line.cell(i)
+                                                                        .text()
+                                                                        .isBlank())
+                                                                .count()
+                                                > body().size())
                                 .boxed()
                                 .toList(),
                         titles())

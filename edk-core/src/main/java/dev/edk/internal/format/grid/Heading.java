@@ -19,7 +19,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,7 +37,7 @@ public record Heading(
     /** How far down a header is looked for. */
     private static final int SEARCHED = 100;
 
-    public static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+    private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final Pattern HINT = Pattern.compile("\"?sep=(.)\"?[,;\t| ]*", Pattern.CASE_INSENSITIVE);
 
     Heading(Grid grid, long line, List<String> found, List<Integer> positions, List<Grid.Line> titles) {
@@ -47,7 +49,7 @@ public record Heading(
 
     /** Finds the header and the separator together: the first line that, split somehow, holds every declared column. */
     public static Heading ofCsv(TextFile file, List<String> wanted, ReadOptions options) throws IOException {
-        List<Character> separators = options.separator().map(List::of).orElse(SEPARATORS);
+        List<Character> separators = options.separator().map(List::of).orElse(separators(file));
         List<Candidate> candidates = new ArrayList<>();
         long skipped = options.skipAbove().orElse(0);
         try (BufferedReader text = file.lines()) {
@@ -94,6 +96,22 @@ public record Heading(
             }
         }
         return best(candidates, wanted, file.shown()).withPadding();
+    }
+
+    /** Those that a file may have: the one that its extension names, if its first lines hold that at all. */
+    public static List<Character> separators(TextFile file) throws IOException {
+        String name = file.name().toLowerCase(Locale.ROOT);
+        if (name.endsWith(".tsv") || name.endsWith(".psv")) {
+            char named = name.endsWith(".tsv") ? '\t' : '|';
+            try (BufferedReader text = file.lines()) {
+                for (int i = 0; i < SEARCHED; i++) {
+                    if (Objects.toString(text.readLine(), "").indexOf(named) >= 0) {
+                        return List.of(named);
+                    }
+                }
+            }
+        }
+        return SEPARATORS;
     }
 
     /** The separator that a first line such as "sep=;" names. */
@@ -229,10 +247,10 @@ public record Heading(
                 grid, line, wanted, IntStream.range(0, wanted.size()).boxed().toList(), List.of());
     }
 
-    /** The cells up to the last one with a name. */
+    /** The cells up to the last one that has a name or is declared. */
     int width() {
         return IntStream.range(0, found.size())
-                        .filter(i -> !found.get(i).isBlank())
+                        .filter(i -> !found.get(i).isBlank() || positions.contains(i))
                         .max()
                         .orElse(0)
                 + 1;
@@ -282,7 +300,7 @@ public record Heading(
 
     /** A declared column's name in the file. */
     public String name(int column) {
-        return found.get(positions.get(column)).strip();
+        return Headers.name(found, positions.get(column));
     }
 
     /** Visits the rows below the header that are not blank. */

@@ -221,6 +221,7 @@ public final class Survey {
     private @Nullable Object parse(int column, Grid.Cell cell) {
         Type type = fields.get(column).type();
         String text = cell.text();
+        reading.cutTimes().observe(type, text);
         return switch (cell.origin()) {
             case BARE, QUOTED -> type.kind().nested() ? nested.get(column).parse(text) : spellings.parse(type, text);
             case NATIVE -> natively(type, cell);

@@ -4,16 +4,20 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
+import dev.edk.diagnostic.Text;
 import dev.edk.graph.FileFormat;
+import dev.edk.internal.format.CutTimes;
 import dev.edk.internal.format.Intake;
 import dev.edk.internal.format.Loaded;
 import dev.edk.internal.format.Reading;
 import dev.edk.internal.format.TextFile;
+import dev.edk.internal.format.spelling.Literals;
 import dev.edk.internal.format.spelling.NullMarkers;
 import dev.edk.internal.format.spelling.Spellings;
 import dev.edk.internal.graph.ReadOptions;
@@ -38,14 +42,29 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON Lines, or JSON that holds an array of objects. */
-public record JsonReading(TextFile file, FileFormat format) {
+/** Reads JSON Lines, or JSON that holds an array of objects. With {@code rowsAt}, each of its values has such an array at that pointer. */
+public record JsonReading(TextFile file, FileFormat format, Optional<String> rowsAt) {
     /** Takes the JSON of one row. */
     public interface Rows {
         void row(long line, String json) throws IOException;
     }
 
     public Loaded load(Reading reading) throws IOException {
+        try {
+            return loadRows(reading);
+        } catch (EdkException e) {
+            List<String> places =
+                    rowsAt.isEmpty() && e.code().category() == Category.DATA ? Envelope.candidates(file) : List.of();
+            throw places.isEmpty()
+                    ? e
+                    : e.map(each ->
+                            each.withHelp("The file is one object, which was read as one row. If the rows are those at "
+                                    + Text.quote(places.get(0)) + ", add .rowsAt(" + Literals.of(places.get(0))
+                                    + ") to the source."));
+        }
+    }
+
+    private Loaded loadRows(Reading reading) throws IOException {
         ReadOptions options = reading.options();
         Spellings spellings = new Spellings(options, Optional.of(','));
         AtomicLong line = new AtomicLong();
@@ -105,13 +124,16 @@ public record JsonReading(TextFile file, FileFormat format) {
     private static JsonValueReader reader(Reading reading, JsonValueReader.Scalars scalars) {
         NullMarkers markers = new NullMarkers(
                 reading.options(), () -> reading.options().decimalMark().orElse('.'));
-        return new JsonValueReader(reading.row(), reading.options().headers(), "", new Marked(markers, scalars));
+        return new JsonValueReader(
+                reading.row(), reading.options().headers(), "", new Marked(markers, reading.cutTimes(), scalars));
     }
 
     /** Takes the markers out before other values are read. */
-    private record Marked(NullMarkers markers, JsonValueReader.Scalars scalars) implements JsonValueReader.Scalars {
+    private record Marked(NullMarkers markers, CutTimes cutTimes, JsonValueReader.Scalars scalars)
+            implements JsonValueReader.Scalars {
         @Override
         public @Nullable Object parse(Type type, String text) {
+            cutTimes.observe(type, text);
             boolean isText = type.kind() == Kind.STRING;
             return (markers.marks(text) && (type.nullable() || !isText)) || (!isText && text.isBlank())
                     ? NullMarkers.absent(type, text)
@@ -131,7 +153,7 @@ public record JsonReading(TextFile file, FileFormat format) {
 
         @Override
         public Marked at(String path) {
-            return new Marked(markers, scalars.at(path));
+            return new Marked(markers, cutTimes, scalars.at(path));
         }
     }
 
@@ -159,7 +181,7 @@ public record JsonReading(TextFile file, FileFormat format) {
     }
 
     public void read(Rows rows) throws IOException {
-        if (format == FileFormat.JSONL) {
+        if (format == FileFormat.JSONL && rowsAt.isEmpty()) {
             readLines(rows);
             return;
         }
@@ -172,15 +194,31 @@ public record JsonReading(TextFile file, FileFormat format) {
                         .error();
             }
             do {
+                enter(in);
                 boolean array = in.currentToken() == JsonToken.START_ARRAY;
                 for (JsonToken token = array ? in.nextToken() : in.currentToken();
                         token != JsonToken.END_ARRAY;
                         token = array ? in.nextToken() : JsonToken.END_ARRAY) {
                     rows.row(in.currentTokenLocation().getLineNr(), copy(in));
                 }
+                Envelope.leave(in);
             } while (in.nextToken() != null);
         } catch (JsonProcessingException e) {
             throw malformed(e, file.shown());
+        }
+    }
+
+    private void enter(JsonParser in) throws IOException {
+        long line = in.currentTokenLocation().getLineNr();
+        if (rowsAt.isPresent() && !rowsAt.get().isEmpty() && !Envelope.enter(in, rowsAt.get())) {
+            throw Code.BAD_FILE
+                    .because("The JSON value that starts here has no array at " + Text.quote(rowsAt.get()) + ".")
+                    .withHelp(Envelope.candidates(file).stream()
+                            .findFirst()
+                            .map(place -> "It has rows at " + Text.quote(place) + ". Give that to rowsAt.")
+                            .orElse("Correct the file, or the pointer in rowsAt."))
+                    .at(file.line(line))
+                    .error();
         }
     }
 
@@ -200,7 +238,7 @@ public record JsonReading(TextFile file, FileFormat format) {
                         ? 1
                         : in.currentToken().isStructEnd() ? -1 : 0;
                 if (text.getBuffer().length() > Limits.ROW_LENGTH) {
-                    throw file.tooLong(line);
+                    throw file.tooLong(line, "");
                 }
             } while (depth > 0 && in.nextToken() != null);
         }

@@ -79,6 +79,11 @@ public final class QuickJson {
                 Writer out = Files.newBufferedWriter(cells)) {
             long line = 0;
             JsonToken token = in.nextToken();
+            String pointer = reading.options().rowsAt().orElse("");
+            if (token == null || (!pointer.isEmpty() && !Envelope.enter(in, pointer))) {
+                return false;
+            }
+            token = in.currentToken();
             boolean array = format == FileFormat.JSON && token == JsonToken.START_ARRAY;
             for (token = array ? in.nextToken() : token; token == JsonToken.START_OBJECT; token = in.nextToken()) {
                 JsonLocation start = in.currentTokenLocation();
@@ -99,6 +104,7 @@ public final class QuickJson {
                 }
             }
             out.append(lines);
+            Envelope.leave(in);
             return (array ? token == JsonToken.END_ARRAY && in.nextToken() == null : token == null)
                     && met.cardinality() == fields.size();
         } catch (IOException reportedByTheReader) {
@@ -149,11 +155,10 @@ public final class QuickJson {
     private Optional<Loaded> convert(Path file) throws IOException {
         CellSql cells = new CellSql(
                 new Sql(reading.engine().dialect()), reading.options().zoneId());
-        CellSql.readBy(
-                reading.engine(),
-                (only, column, text) -> text.isBlank()
-                        ? null
-                        : ScalarText.parse(fields.get(column).type(), text, cells.zone()));
+        CellSql.readBy(reading.engine(), (only, column, text) -> {
+            reading.cutTimes().observe(fields.get(column).type(), text);
+            return text.isBlank() ? null : ScalarText.parse(fields.get(column).type(), text, cells.zone());
+        });
         List<String> values = IntStream.range(0, fields.size())
                 .mapToObj(i -> {
                     Type type = fields.get(i).type();

@@ -83,7 +83,8 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
     public Written of(Path file, Optional<String> zone) {
         ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
         return type.keyed()
-                        && FileFormat.of(file.toString())
+                        && new TextFile(file, file.toString(), Optional.empty())
+                                .format()
                                 .filter(format -> format != FileFormat.JSON)
                                 .isPresent()
                 ? unique(flat(options, keyFields(), file))

@@ -11,7 +11,7 @@ enum ParquetFlaw {
             "is too old to read from this file, whose writer counted dates before 1582-10-15 and times before 1900 in a legacy calendar",
             "Write the file again with Spark 3.1 or later, with spark.sql.parquet.datetimeRebaseModeInWrite and"
                     + " spark.sql.parquet.int96RebaseModeInWrite set to CORRECTED."),
-    TOO_FINE("is finer than a microsecond", "Declare the column as a String, which keeps every digit."),
+
     NOT_TEXT(
             "is binary data (shown in hex) and not UTF-8 text",
             "No type holds bytes, so leave the column out of the record."),
@@ -42,7 +42,7 @@ enum ParquetFlaw {
                                 calendar && julian
                                         ? (date ? "$0 < DATE '1582-10-15'" : "$0 < DATE '1900-01-01'")
                                         : null;
-                            case TOO_FINE -> column.nanoseconds() ? "epoch_ns($0) % 1000 <> 0" : null;
+
                             case NOT_TEXT -> column.is("BLOB") ? "($0 IS NOT NULL AND try(decode($0)) IS NULL)" : null;
                             case TOO_WIDE -> column.is(ParquetColumn.WIDE_DECIMAL) ? "$0 IS NOT NULL" : null;
                         })

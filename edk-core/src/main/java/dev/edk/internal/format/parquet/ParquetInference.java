@@ -91,10 +91,6 @@ public final class ParquetInference {
             notes.add(name + " is left out: it holds binary data, which no type does.");
             return Optional.empty();
         }
-        if (has(part, ParquetFlaw.TOO_FINE)) {
-            notes.add(name + " is a String: it has times that are finer than a microsecond.");
-            return Optional.of(Type.STRING);
-        }
         if (has(part, ParquetFlaw.OUT_OF_RANGE)) {
             notes.add(name + " is a String: it has dates outside the years 1 to 9999.");
             return Optional.of(Type.STRING);

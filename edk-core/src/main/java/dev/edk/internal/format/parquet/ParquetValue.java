@@ -134,9 +134,12 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
         return conditions;
     }
 
+    /** A time that is finer than a microsecond is no flaw, but the reader in Java cuts it and says so. */
     private List<String> flaws(String scalar) {
-        return Stream.of(ParquetFlaw.values())
-                .flatMap(flaw -> flaw.condition(column, julian, scalar).stream())
+        return Stream.concat(
+                        Stream.of(ParquetFlaw.values())
+                                .flatMap(flaw -> flaw.condition(column, julian, scalar).stream()),
+                        Stream.of("epoch_ns(" + scalar + ") % 1000 <> 0").filter(finer -> column.nanoseconds()))
                 .toList();
     }
 
@@ -238,7 +241,7 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
         for (ParquetFlaw flaw : ParquetFlaw.values()) {
             boolean harmless =
                     switch (flaw) {
-                        case OUT_OF_RANGE, TOO_FINE -> text;
+                        case OUT_OF_RANGE -> text;
                         case TOO_WIDE -> type.kind() == Kind.FLOAT;
                         case JULIAN, NOT_TEXT -> false;
                     };

@@ -2,6 +2,7 @@ package dev.edk.internal.format.totals;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The running sums of some columns, to tell whether a row holds them. A value that is not finite stands for none. */
 final class ColumnSums {
@@ -48,6 +49,14 @@ final class ColumnSums {
             }
         }
         return most >= fewest && (most > fewest || most >= CONVINCING || !contradicted);
+    }
+
+    /** Whether every number of the row is its column's sum, and that is no accident. */
+    boolean allHeldBy(double[] row) {
+        return heldBy(row, 2)
+                && !continuedBy(row)
+                && IntStream.range(0, row.length)
+                        .allMatch(i -> !Double.isFinite(row[i]) || row[i] == sums[i] || close(row[i], sums[i]));
     }
 
     /** Whether the row is only the third of evenly spaced values, such as 10, 20, 30, wherever it holds a sum. */

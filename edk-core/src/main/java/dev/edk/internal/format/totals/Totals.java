@@ -1,7 +1,6 @@
 package dev.edk.internal.format.totals;
 
 import dev.edk.internal.format.grid.Grid;
-import dev.edk.internal.format.spelling.Amount;
 import dev.edk.internal.format.spelling.Spellings;
 import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.value.ScalarText;
@@ -14,8 +13,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Spots the rows of totals in one file, which would double every sum. A total has a label that fills its cell and stands near
- * either end, or it holds the sums of the rows above it. Sums under an unknown label are only doubtful.
+ * Spots the rows of totals in one file, which would double every sum. A total has a label and stands at an end, or it has a label
+ * and a sum of the rows above it, or it is the last row and holds nothing but sums. Any other sum at an end is only doubtful.
  */
 public final class Totals {
     /** How many rows at the end are near it: notes may follow a total. */
@@ -33,15 +32,14 @@ public final class Totals {
     private static final String SUBTOTALS = "(sub|sous)-? ?tota(ls?|le|al)|zwischensumme|teilergebnis|小計|小计";
 
     /** Beside other words, "sum" is too often part of a name. */
-    private static final Pattern WHOLE = whole("(grand |overall )?(" + WORDS + "|sum)");
+    private static final Pattern WHOLE = whole("((grand|overall)[ _-]?)?(" + WORDS + "|sum)");
 
     private static final Pattern SUBTOTAL = whole(SUBTOTALS);
     /** As in "North Total", which is how spreadsheets label a section. */
     private static final Pattern LAST_WORD =
-            Pattern.compile("(?iu).+ (" + WORDS + "|" + SUBTOTALS + "|ergebnis|итог|集計):?\\s*");
+            Pattern.compile("(?iu).+[ _](" + WORDS + "|" + SUBTOTALS + "|ergebnis|итог|集計):?\\s*");
 
     private static final Pattern FIRST_WORD = Pattern.compile("(?iu)\\s*(" + WORDS + "|" + SUBTOTALS + "):? .+");
-    private static final Pattern MENTION = Pattern.compile("(?iu)" + WORDS);
 
     /** Whether a file's rows are checked for totals. */
     public enum Search {
@@ -82,7 +80,7 @@ public final class Totals {
     }
 
     private static Pattern whole(String words) {
-        return Pattern.compile("(?iu)[\\s*]*(" + words + ")( \\(.*\\))?[\\s:*]*");
+        return Pattern.compile("(?iu)[\\s\\p{Punct}]*(" + words + ")( \\(.*\\))?[\\s\\p{Punct}]*");
     }
 
     /** Only numbers can be doubled, and skipBelow(0) says that every row is data. */
@@ -139,16 +137,27 @@ public final class Totals {
         return false;
     }
 
-    /** Takes each row in turn, with the values of its columns of numbers: NaN where it has none. The rows {@code below} it need counting only up to {@link #TAIL}. */
-    public boolean isTotal(Grid.Line line, double[] numbers, long below) {
+    /**
+     * Takes each row in turn, with the values of its columns of numbers: NaN where it has none. The rows {@code below} it need counting only
+     * up to {@link #TAIL}, and it is the {@code last} if those are all notes or totals.
+     */
+    public boolean isTotal(Grid.Line line, double[] numbers, long below, boolean last) {
         seen++;
         boolean nearEnd = seen == 1 || below < TAIL;
         Label label = label(line);
-        boolean total = label.atLeast(Label.TOTAL) && (skipping || (nearEnd && seen + below > 1));
-        if (label != Label.NONE || (below == 0 && nameless(line))) {
+        boolean total;
+        if (label == Label.NONE) {
+            total = last
+                    && words(line).isEmpty()
+                    && line.filled() < line.cells().size()
+                    && all.allHeldBy(numbers);
+        } else {
             // Below a single row a sum is a mere repeat, which takes a clear label.
             int fewest = label.atLeast(Label.LAST_WORD) ? 1 : 2;
-            total |= all.heldBy(numbers, fewest) || section.heldBy(numbers, fewest);
+            total = (label.atLeast(Label.TOTAL) && (skipping || (nearEnd && seen + below > 1)))
+                    || (last && seen > 1 && onlyLabelled(line, label, numbers))
+                    || all.heldBy(numbers, fewest)
+                    || section.heldBy(numbers, fewest);
         }
         if (total || label == Label.SUBTOTAL) {
             section = new ColumnSums(numbers.length);
@@ -158,7 +167,7 @@ public final class Totals {
         }
         if (label == Label.SUBTOTAL) {
             doubt(line, below, "is labelled as a subtotal");
-        } else if (below == 0 && all.heldBy(numbers, 2) && !all.continuedBy(numbers)) {
+        } else if (last && all.heldBy(numbers, 2) && !all.continuedBy(numbers)) {
             doubt(line, below, "holds the sum of the rows above it");
         } else if (nearEnd && below > 0) {
             ends.add(new End(line, below, Arrays.stream(numbers).boxed().toList()));
@@ -170,17 +179,23 @@ public final class Totals {
         return false;
     }
 
-    /** Whether nothing in the row names a thing: it has gaps and otherwise only numbers, or a total's word within another. */
-    private static boolean nameless(Grid.Line line) {
+    private static List<String> words(Grid.Line line) {
         return line.texts().stream()
-                        .anyMatch(text -> text.length() <= LONGEST_LABEL
-                                && !text.strip().contains(" ")
-                                && MENTION.matcher(text).find())
-                || (line.filled() < line.cells().size()
-                        && line.texts().stream()
-                                .allMatch(text -> text.isBlank()
-                                        || Amount.of(Spellings.strip(text), List.of())
-                                                .isNumber()));
+                .filter(text -> !text.isBlank() && !Spellings.valueLike(text))
+                .toList();
+    }
+
+    /** Whether the row has a number, and no text but its label. A remark may well start with "Total", so that must also start the row. */
+    private static boolean onlyLabelled(Grid.Line line, Label label, double[] numbers) {
+        List<String> words = words(line);
+        return words.size() == 1
+                && Arrays.stream(numbers).anyMatch(Double::isFinite)
+                && (label != Label.FIRST_WORD
+                        || line.texts().stream()
+                                .filter(text -> !text.isBlank())
+                                .limit(1)
+                                .toList()
+                                .equals(words));
     }
 
     private void doubt(Grid.Line line, long below, String reason) {

@@ -4,6 +4,7 @@ import static dev.edk.internal.function.Accepts.*;
 import static dev.edk.internal.function.Descriptor.Trait.*;
 import static dev.edk.internal.function.Descriptor.does;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.internal.function.Accepts;
 import dev.edk.internal.function.Descriptor;
 import dev.edk.internal.function.Operands;
@@ -19,9 +20,13 @@ import java.util.function.BinaryOperator;
 public enum NumberFunction implements Operator {
     PLUS(additive("The sum. Decimals keep the greater scale.")),
     MINUS(additive("The difference. Decimals keep the greater scale.")),
-    TIMES(arithmetic(
-            "The product. Decimals add their scales.",
-            (a, b) -> Type.decimalHolding(a.wholeDigits() + b.wholeDigits(), a.scale() + b.scale()))),
+    TIMES(arithmetic("The product. Decimals add their scales.", NumberFunction::product)),
+    TIMES_ROUNDED(does("The exact product, rounded to a scale. Only the result must fit 38 digits.")
+            .takes(EXACT, EXACT, COUNT, ROUNDING)
+            .gives(
+                    "Decimal",
+                    o -> Type.decimalHolding(o.type(0).wholeDigits() + o.type(1).wholeDigits() + 1, scale(o, 2)))
+            .with(FALLIBLE)),
     DIVIDED_BY(does("The quotient as a Float. Dividing by zero gives an infinity or NaN.")
             .takes(FLOAT, FLOAT)
             .gives(Type.FLOAT)),
@@ -109,6 +114,21 @@ public enum NumberFunction implements Operator {
 
     static int scale(Operands operands, int index) {
         return operands.between(index, "A scale", 0, Type.MAX_PRECISION);
+    }
+
+    /** The advice for a product with too many digits. */
+    public static final String ROUND_PRODUCT =
+            "Round the product as it is made, as in a.times(b, 2, RoundingMode.HALF_EVEN).";
+
+    private static Type product(Type a, Type b) {
+        if (a.scale() + b.scale() > Type.MAX_PRECISION) {
+            throw Code.INVALID_ARGUMENT
+                    .because("The product would have " + (a.scale() + b.scale())
+                            + " decimal places, and a Decimal has 38 digits.")
+                    .withHelp(ROUND_PRODUCT)
+                    .error();
+        }
+        return Type.decimalHolding(a.wholeDigits() + b.wholeDigits(), a.scale() + b.scale());
     }
 
     private static Descriptor real(String description) {

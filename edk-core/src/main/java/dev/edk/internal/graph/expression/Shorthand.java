@@ -32,6 +32,7 @@ import static dev.edk.internal.function.scalar.NumberFunction.QUOTIENT;
 import static dev.edk.internal.function.scalar.NumberFunction.REMAINDER;
 import static dev.edk.internal.function.scalar.NumberFunction.ROUND;
 import static dev.edk.internal.function.scalar.NumberFunction.TIMES;
+import static dev.edk.internal.function.scalar.NumberFunction.TIMES_ROUNDED;
 import static dev.edk.internal.function.scalar.NumberFunction.TO_DECIMAL;
 import static dev.edk.internal.function.scalar.NumberFunction.TO_FLOAT;
 import static dev.edk.internal.function.scalar.TextFunction.INDEX_OF;
@@ -172,6 +173,7 @@ record Shorthand(Shape shape, String java) {
             new Shorthand(call(DAY_OF_MONTH, call(TO_DATE, A, UTC)), "$A.dayOfMonth()"),
             new Shorthand(call(DAY_OF_WEEK, call(TO_DATE, A, UTC)), "$A.dayOfWeek()"),
             // Numbers
+            new Shorthand(call(TIMES_ROUNDED, A, B, C, D), "$A.times($B, $C, $D)"),
             new Shorthand(call(DIVIDED_EXACTLY, A, B, C, D), "$A.dividedBy($B, $C, $D)"),
             new Shorthand(call(ROUND, typed(Kind.FLOAT, A), 0, "FLOOR"), "$A.floor()"),
             new Shorthand(call(ROUND, typed(Kind.FLOAT, A), 0, "CEILING"), "$A.ceil()"),

@@ -31,6 +31,18 @@ public final class NumberSql {
             case PLUS -> arithmetic(site, "+", x, call.get(1), call.result());
             case MINUS -> arithmetic(site, "-", x, call.get(1), call.result());
             case TIMES -> arithmetic(site, "*", x, call.get(1), call.result());
+            case TIMES_ROUNDED ->
+                call.strict(a -> RoundingSql.exactly(
+                        site,
+                        "*",
+                        a.get(0),
+                        a.get(1),
+                        call.result(),
+                        settings.rounding(3),
+                        Sql.fill(
+                                "concat($0, ' * ', $1)",
+                                site.text().plain(a.get(0)),
+                                site.text().plain(a.get(1)))));
             case DIVIDED_BY -> divide(sql, x, call.get(1));
             case DIVIDED_EXACTLY ->
                 call.strict(a -> nonZero(
@@ -193,7 +205,10 @@ public final class NumberSql {
                                         "concat($0, ' $1 ', $2)",
                                         site.text().plain(a.get(0)),
                                         operator,
-                                        site.text().plain(a.get(1))))));
+                                        site.text().plain(a.get(1))),
+                                operator.equals("*") && result.scale() > 0
+                                        ? NumberFunction.ROUND_PRODUCT
+                                        : Code.OVERFLOW.fix())));
     }
 
     static String exactText(CallSite site, String operator, Term a, Term b, int scale, RoundingMode rounding) {
@@ -209,10 +224,22 @@ public final class NumberSql {
 
     /** An exact value that is not null, in a type that may be too small for it. */
     public static String narrow(CallSite site, String value, Type type, String detail) {
+        return narrow(site, value, type, detail, Code.OVERFLOW.fix());
+    }
+
+    private static String narrow(CallSite site, String value, Type type, String detail, String help) {
         return Sql.fill(
                 "coalesce($0, $1)",
                 site.sql().tryCast(value, type),
-                site.fail(Code.OVERFLOW, "Overflow: $0 does not fit " + type.required() + ".", detail, type));
+                site.failures()
+                        .raise(
+                                Code.OVERFLOW
+                                        .because("Overflow: $0 does not fit " + type.required() + ".")
+                                        .withHelp(help)
+                                        .at(site.at()),
+                                site.key(),
+                                detail,
+                                type));
     }
 
     /** A float over two to an even power, which itself may be too large for a float. */

@@ -29,7 +29,7 @@ public final class RoundingSql {
                     value,
                     x -> Sql.unlessNull(
                             List.of(x),
-                            exactly(site, x, ONE, type, mode, site.text().plain(x))));
+                            exactly(site, "/", x, ONE, type, mode, site.text().plain(x))));
         }
         if (mode == RoundingMode.HALF_UP) {
             return sql.cast(sql.cast(value, Type.decimalHolding(value.type().wholeDigits() + 1, type.scale())), type);
@@ -90,6 +90,7 @@ public final class RoundingSql {
         if (site.exact() || mode == RoundingMode.UNNECESSARY || !roomy || !sql.has(Idiom.WIDE_INTEGER)) {
             return exactly(
                     site,
+                    "/",
                     a,
                     b,
                     type,
@@ -133,10 +134,10 @@ public final class RoundingSql {
                         + sql.literal(Type.decimal(Type.MAX_PRECISION, 0), BigDecimal.TEN.pow(digits)));
     }
 
-    private static String exactly(CallSite site, Term a, Term b, Type type, RoundingMode mode, String detail) {
+    static String exactly(CallSite site, String operator, Term a, Term b, Type type, RoundingMode mode, String detail) {
         return site.sql()
                 .let(
-                        new Term(NumberSql.exactText(site, "/", a, b, type.scale(), mode), Type.STRING),
+                        new Term(NumberSql.exactText(site, operator, a, b, type.scale(), mode), Type.STRING),
                         text -> Sql.when(
                                 text + " = '!'",
                                 inexact(site, detail, type),
