@@ -18,10 +18,13 @@ public final class Clickstream implements TemplateDefinition {
 
     @Override
     public Template define(Variables vars) {
-        var clicks = new SourceBuilder("Clicks").file(ClickFields.TYPE, "clicks.jsonl");
+        var clicks = new SourceBuilder("Clicks")
+                .describedAs("Page views, in the order of their arrival")
+                .file(ClickFields.TYPE, "clicks.jsonl");
         var gap = vars.duration("gap", Duration.ofMinutes(30));
 
         var hourly = new PipelineBuilder("Hourly")
+                .describedAs("Views and visitors in each hour, without views that arrived late")
                 .from(clicks.watermark(click -> click.time, vars.duration("lateness", Duration.ofMinutes(15)))
                         .outputStream())
                 .aggregate(click -> Tumbling(click.time, Duration.ofHours(1)), click -> new Row() {
@@ -30,6 +33,7 @@ public final class Clickstream implements TemplateDefinition {
                 });
 
         var sessions = new PipelineBuilder("Sessions")
+                .describedAs("Each user's visits, which end after a pause")
                 .from(clicks.outputStream())
                 .aggregate(
                         click -> new Row() {
@@ -43,15 +47,18 @@ public final class Clickstream implements TemplateDefinition {
                             DateTimeExpr paid = Maximum(click.time).where(click.page.equalTo("paid"));
                         });
 
-        var funnel = new PipelineBuilder("Funnel").from(sessions.outputStream()).aggregate(visit -> {
-            var cart = visit.carted.greaterThan(visit.viewed);
-            return new Row() {
-                IntegerExpr visits = Count();
-                IntegerExpr viewed = Count(visit.viewed);
-                IntegerExpr carted = Count().where(cart);
-                IntegerExpr paid = Count().where(cart.and(visit.paid.greaterThan(visit.carted)));
-            };
-        });
+        var funnel = new PipelineBuilder("Funnel")
+                .describedAs("How many visits went on from a product to the cart and to payment")
+                .from(sessions.outputStream())
+                .aggregate(visit -> {
+                    var cart = visit.carted.greaterThan(visit.viewed);
+                    return new Row() {
+                        IntegerExpr visits = Count();
+                        IntegerExpr viewed = Count(visit.viewed);
+                        IntegerExpr carted = Count().where(cart);
+                        IntegerExpr paid = Count().where(cart.and(visit.paid.greaterThan(visit.carted)));
+                    };
+                });
 
         return Template.of(hourly, funnel);
     }

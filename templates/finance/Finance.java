@@ -31,15 +31,20 @@ public final class Finance implements TemplateDefinition {
     @Override
     public Template define(Variables vars) {
         var invoices = new SourceBuilder("Invoices")
+                .describedAs("Invoices and their corrections, as each drop brought them")
                 .files(InvoiceFields.TYPE, "drops", "*.csv")
                 .outputStream();
-        var rates =
-                new SourceBuilder("Rates").file(RateFields.TYPE, "rates.csv").outputStream();
+        var rates = new SourceBuilder("Rates")
+                .describedAs("Exchange rates, each valid until the next")
+                .file(RateFields.TYPE, "rates.csv")
+                .outputStream();
         var large = new SourceBuilder("Large Amount")
+                .describedAs("An invoice above so many dollars gives a warning")
                 .value(new BigDecimal("5000.00"))
                 .outputStream();
 
         var converted = new PipelineBuilder("Converted")
+                .describedAs("The latest revision of each invoice, in dollars at the rate of its day")
                 .from(invoices)
                 .errorEvery(f -> f.amount.lessThan(0), f -> StringJoin(f.id, " in ", FileOf(f), " is negative"))
                 .latestBy(f -> f.id, f -> f.revision)
@@ -57,6 +62,7 @@ public final class Finance implements TemplateDefinition {
                 .outputStream();
 
         var monthly = new PipelineBuilder("Monthly")
+                .describedAs("Revenue in dollars for each month and region")
                 .from(converted)
                 .aggregate(f -> Row.of(f.month, f.region), f -> new Row() {
                     IntegerExpr count = Count();
@@ -67,6 +73,7 @@ public final class Finance implements TemplateDefinition {
                 });
 
         var top = new PipelineBuilder("Top Customers")
+                .describedAs("The customers with the most revenue in each region")
                 .from(converted)
                 .aggregate(f -> Row.of(f.region, f.customer), f -> new Row() {
                     StringExpr region = f.region;

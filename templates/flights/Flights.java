@@ -16,15 +16,18 @@ public final class Flights implements TemplateDefinition {
     @Override
     public Template define(Variables vars) {
         var airports = new SourceBuilder("Airports")
+                .describedAs("The airports, by their codes")
                 .file(AirportFields.TYPE, "airports.csv")
                 .nullMarkers("NA")
                 .keyBy(airport -> airport.iata)
                 .outputStream();
         var routes = new SourceBuilder("Routes")
+                .describedAs("The number of flights from one airport to another")
                 .file(RouteFields.TYPE, "flights-airport.csv")
                 .outputStream();
 
         var located = new PipelineBuilder("Located")
+                .describedAs("Each route with the state that it starts in")
                 .from(routes)
                 .lookup(
                         airports,
@@ -44,6 +47,7 @@ public final class Flights implements TemplateDefinition {
                 .outputStream();
 
         var busiest = new PipelineBuilder("Busiest States")
+                .describedAs("The states with the most departures")
                 .from(located)
                 .aggregate(route -> route.state, route -> new Row() {
                     IntegerExpr departures = Sum(route.count);
@@ -53,6 +57,7 @@ public final class Flights implements TemplateDefinition {
                 .topBy(state -> state.departures.descending(), vars.integer("top", 5));
 
         var unserved = new PipelineBuilder("Unserved")
+                .describedAs("The number of airports from which no flight leaves")
                 .from(airports)
                 .antiJoin(routes, airport -> airport.iata, route -> route.origin)
                 .aggregate(airport -> Count());

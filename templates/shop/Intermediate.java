@@ -19,13 +19,13 @@ final class Intermediate {
 
     private Intermediate() {}
 
-    /** Each item that was not cancelled, with its customer as they were on that day. */
     static CollectionStream<LineFields> lines(
             CollectionStream<ItemFields> items,
             CollectionStream<PurchaseFields> orders,
             CollectionStream<ProductFields> products,
             VersionedStream<CustomerFields, DateExpr> customers) {
         return new PipelineBuilder("Lines")
+                .describedAs("Each item that was not cancelled, with its customer as they were on that day")
                 .from(items)
                 .lookup(products, f -> f.sku, p -> p.sku)
                 .lookup(orders, f -> f.order, o -> o.order, (item, order) -> order)

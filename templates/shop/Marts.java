@@ -13,9 +13,9 @@ import java.time.temporal.ChronoUnit;
 final class Marts {
     private Marts() {}
 
-    /** A day without sales counts as zero in the average. */
     static CollectionStream<?> daily(CollectionStream<LineFields> lines) {
         return new PipelineBuilder("Daily")
+                .describedAs("Each day's revenue, and its average over a week. A day without sales counts as zero.")
                 .from(lines)
                 .aggregate(f -> f.day, f -> new Row() {
                     DecimalExpr revenue = Sum(f.revenue);
@@ -29,7 +29,6 @@ final class Marts {
                 });
     }
 
-    /** Of the customers who first bought in a month, the share who bought so many months later. */
     static CollectionStream<?> retention(CollectionStream<LineFields> lines) {
         var visits = lines.select(f -> new Row() {
             IntegerExpr customer = f.customer;
@@ -42,6 +41,7 @@ final class Marts {
                     .minus(cohort.month());
         });
         return new PipelineBuilder("Retention")
+                .describedAs("Of the customers who first bought in a month, the share who bought so many months later")
                 .from(visits)
                 .aggregate(f -> Row.of(f.cohort, f.age), f -> new Row() {
                     IntegerExpr buyers = DistinctCount(f.customer);
@@ -53,14 +53,18 @@ final class Marts {
     }
 
     static CollectionStream<?> revenue(CollectionStream<LineFields> lines) {
-        return new PipelineBuilder("Revenue").from(lines).rollup(f -> Row.of(f.region, f.tier), f -> new Row() {
-            DecimalExpr revenue = Sum(f.revenue);
-            IntegerExpr orders = DistinctCount(f.order);
-        });
+        return new PipelineBuilder("Revenue")
+                .describedAs("Revenue and orders by the customer's region and tier on the day of the order")
+                .from(lines)
+                .rollup(f -> Row.of(f.region, f.tier), f -> new Row() {
+                    DecimalExpr revenue = Sum(f.revenue);
+                    IntegerExpr orders = DistinctCount(f.order);
+                });
     }
 
     static CollectionStream<?> categories(CollectionStream<LineFields> lines) {
         return new PipelineBuilder("Categories")
+                .describedAs("Revenue by product category, the greatest first")
                 .from(lines)
                 .aggregate(f -> f.category, f -> new Row() {
                     DecimalExpr revenue = Sum(f.revenue);

@@ -31,13 +31,21 @@ final class Sources {
     @Schema
     record Item(@Column("order_id") String order, String sku, long quantity) {}
 
-    final CollectionStream<CustomerFields> customers = file("Customers", CustomerFields.TYPE, "customers");
-    final CollectionStream<ProductFields> products = file("Products", ProductFields.TYPE, "products");
-    final CollectionStream<WebOrderFields> webOrders = file("WebOrders", WebOrderFields.TYPE, "web_orders");
-    final CollectionStream<TillOrderFields> tillOrders = file("TillOrders", TillOrderFields.TYPE, "till_orders");
-    final CollectionStream<ItemFields> items = file("Items", ItemFields.TYPE, "order_items");
+    final CollectionStream<CustomerFields> customers =
+            file("Customers", CustomerFields.TYPE, "customers", "The customers as they are now");
+    final CollectionStream<ProductFields> products =
+            file("Products", ProductFields.TYPE, "products", "The products and their prices");
+    final CollectionStream<WebOrderFields> webOrders =
+            file("WebOrders", WebOrderFields.TYPE, "web_orders", "The orders of the web shop");
+    final CollectionStream<TillOrderFields> tillOrders =
+            file("TillOrders", TillOrderFields.TYPE, "till_orders", "The receipts of the till");
+    final CollectionStream<ItemFields> items = file("Items", ItemFields.TYPE, "order_items", "The items of all orders");
 
-    private static <R extends Row> CollectionStream<R> file(String name, RowType<R, ?> type, String file) {
-        return new SourceBuilder(name).file(type, "data/" + file + ".csv").outputStream();
+    private static <R extends Row> CollectionStream<R> file(
+            String name, RowType<R, ?> type, String file, String about) {
+        return new SourceBuilder(name)
+                .describedAs(about)
+                .file(type, "data/" + file + ".csv")
+                .outputStream();
     }
 }

@@ -13,13 +13,13 @@ final class Staging {
 
     private Staging() {}
 
-    /** The orders of both channels, in one shape. */
     static CollectionStream<PurchaseFields> orders(Sources raw) {
         var web = raw.webOrders.select(
                 f -> new PurchaseFields(f.order, f.customer, f.placed.toDate(), Const("web"), f.status.toLowerCase()));
         var till = raw.tillOrders.select(
                 f -> new PurchaseFields(f.receipt, f.customer, f.day, Const("till"), Const("shipped")));
         return new PipelineBuilder("Orders")
+                .describedAs("The orders of the web shop and of the till, in one shape")
                 .view()
                 .from(web)
                 .union(till)
@@ -31,6 +31,7 @@ final class Staging {
 
     static CollectionStream<ItemFields> items(Sources raw, CollectionStream<PurchaseFields> orders) {
         return new PipelineBuilder("OrderItems")
+                .describedAs("What was ordered, checked against the orders")
                 .view()
                 .from(raw.items)
                 .expectUnique(f -> Row.of(f.order, f.sku))
@@ -41,6 +42,9 @@ final class Staging {
 
     /** Every region and tier that a customer has had, even when a later export holds only the current ones. */
     static VersionedStream<CustomerFields, DateExpr> customers(Sources raw) {
-        return new PipelineBuilder("CustomerHistory").from(raw.customers).versions(f -> f.customer, f -> f.updated);
+        return new PipelineBuilder("CustomerHistory")
+                .describedAs("Every region and tier that a customer has had")
+                .from(raw.customers)
+                .versions(f -> f.customer, f -> f.updated);
     }
 }

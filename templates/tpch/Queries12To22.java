@@ -34,6 +34,7 @@ final class Queries12To22 extends Tables {
     /** Shipping modes and order priority. */
     private TemplatePart q12() {
         return new PipelineBuilder("Q12")
+                .describedAs("Shipping modes and order priority")
                 .from(lineitem)
                 .filter(f -> f.l_shipmode.isIn("MAIL", "SHIP").and(within(f.l_receiptdate, 1994, 1, 12)))
                 .filter(f -> f.l_commitdate.lessThan(f.l_receiptdate).and(f.l_shipdate.lessThan(f.l_commitdate)))
@@ -58,6 +59,7 @@ final class Queries12To22 extends Tables {
                     IntegerExpr c_count = Count(orders.of(f).o_orderkey);
                 });
         return new PipelineBuilder("Q13")
+                .describedAs("Customer distribution")
                 .from(counts)
                 .aggregate(f -> f.c_count, f -> new Row() {
                     IntegerExpr custdist = Count();
@@ -69,6 +71,7 @@ final class Queries12To22 extends Tables {
     /** Promotion effect. */
     private TemplatePart q14() {
         return new PipelineBuilder("Q14")
+                .describedAs("Promotion effect")
                 .from(lineitem)
                 .filter(f -> within(f.l_shipdate, 1995, 9, 1))
                 .innerJoin(part, f -> f.l_partkey, p -> p.p_partkey)
@@ -88,6 +91,7 @@ final class Queries12To22 extends Tables {
                 })
                 .filter(r -> r.total_revenue.equalTo(Maximum(r.total_revenue).over(PartitionBy())));
         return new PipelineBuilder("Q15")
+                .describedAs("Top supplier")
                 .from(supplier)
                 .innerJoin(best, f -> f.s_suppkey, r -> lineitem.of(r).l_suppkey)
                 .orderBy(f -> f.s_suppkey)
@@ -98,6 +102,7 @@ final class Queries12To22 extends Tables {
     private TemplatePart q16() {
         var criticised = supplier.filter(s -> s.s_comment.like("%Customer%Complaints%"));
         return new PipelineBuilder("Q16")
+                .describedAs("Parts and their suppliers")
                 .from(partsupp)
                 .antiJoin(criticised, f -> f.ps_suppkey, s -> s.s_suppkey)
                 .innerJoin(part, f -> f.ps_partkey, p -> p.p_partkey, (f, p) -> p)
@@ -114,6 +119,7 @@ final class Queries12To22 extends Tables {
     /** Small-quantity-order revenue. */
     private TemplatePart q17() {
         return new PipelineBuilder("Q17")
+                .describedAs("Revenue of small orders")
                 .from(lineitem)
                 .innerJoin(part, f -> f.l_partkey, p -> p.p_partkey)
                 .filter(f -> part.of(f)
@@ -134,6 +140,7 @@ final class Queries12To22 extends Tables {
                 })
                 .filter(l -> l.sum_l_quantity.greaterThan(300));
         return new PipelineBuilder("Q18")
+                .describedAs("Large volume customers")
                 .from(orders)
                 .innerJoin(large, f -> f.o_orderkey, l -> lineitem.of(l).l_orderkey)
                 .innerJoin(customer, f -> f.o_custkey, c -> c.c_custkey)
@@ -151,6 +158,7 @@ final class Queries12To22 extends Tables {
     /** Discounted revenue. */
     private TemplatePart q19() {
         return new PipelineBuilder("Q19")
+                .describedAs("Discounted revenue")
                 .from(lineitem)
                 .filter(f -> f.l_shipmode.isIn("AIR", "AIR REG").and(f.l_shipinstruct.equalTo("DELIVER IN PERSON")))
                 .innerJoin(part, f -> f.l_partkey, p -> p.p_partkey)
@@ -183,6 +191,7 @@ final class Queries12To22 extends Tables {
                 })
                 .filter(f -> partsupp.of(f).ps_availqty.greaterThan(f.half));
         return new PipelineBuilder("Q20")
+                .describedAs("Potential part promotion")
                 .from(supplier)
                 .semiJoin(excess, f -> f.s_suppkey, ps -> partsupp.of(ps).ps_suppkey)
                 .innerJoin(nation, f -> f.s_nationkey, n -> n.n_nationkey)
@@ -195,6 +204,7 @@ final class Queries12To22 extends Tables {
     private TemplatePart q21() {
         var late = lineitem.filter(l -> l.l_receiptdate.greaterThan(l.l_commitdate));
         return new PipelineBuilder("Q21")
+                .describedAs("Suppliers who kept orders waiting")
                 .from(late)
                 .innerJoin(supplier, f -> f.l_suppkey, s -> s.s_suppkey)
                 .innerJoin(orders, f -> f.l_orderkey, o -> o.o_orderkey)
@@ -219,6 +229,7 @@ final class Queries12To22 extends Tables {
     /** Global sales opportunity. */
     private TemplatePart q22() {
         return new PipelineBuilder("Q22")
+                .describedAs("Global sales opportunity")
                 .from(customer)
                 .select(f -> new CustomerFields(f) {
                     StringExpr cntrycode = f.c_phone.substring(0, 2);

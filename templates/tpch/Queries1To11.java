@@ -35,6 +35,7 @@ final class Queries1To11 extends Tables {
     /** Pricing summary report. */
     private TemplatePart q1() {
         return new PipelineBuilder("Q1")
+                .describedAs("Pricing summary")
                 .from(lineitem)
                 .filter(f ->
                         f.l_shipdate.lessThanOrEqualTo(LocalDate.of(1998, 12, 1).minusDays(90)))
@@ -53,6 +54,7 @@ final class Queries1To11 extends Tables {
     /** Minimum cost supplier. */
     private TemplatePart q2() {
         return new PipelineBuilder("Q2")
+                .describedAs("Minimum cost supplier")
                 .from(partsupp)
                 .innerJoin(part, f -> f.ps_partkey, p -> p.p_partkey)
                 .innerJoin(supplier, f -> f.ps_suppkey, s -> s.s_suppkey)
@@ -86,6 +88,7 @@ final class Queries1To11 extends Tables {
     private TemplatePart q3() {
         var day = LocalDate.of(1995, 3, 15);
         return new PipelineBuilder("Q3")
+                .describedAs("Shipping priority")
                 .from(lineitem)
                 .innerJoin(orders, f -> f.l_orderkey, o -> o.o_orderkey)
                 .innerJoin(customer, f -> orders.of(f).o_custkey, c -> c.c_custkey)
@@ -103,6 +106,7 @@ final class Queries1To11 extends Tables {
     /** Order priority checking. */
     private TemplatePart q4() {
         return new PipelineBuilder("Q4")
+                .describedAs("Order priority checking")
                 .from(orders)
                 .filter(f -> within(f.o_orderdate, 1993, 7, 3))
                 .semiJoin(
@@ -116,6 +120,7 @@ final class Queries1To11 extends Tables {
     /** Local supplier volume. */
     private TemplatePart q5() {
         return new PipelineBuilder("Q5")
+                .describedAs("Local supplier volume")
                 .from(lineitem)
                 .innerJoin(orders, f -> f.l_orderkey, o -> o.o_orderkey)
                 .innerJoin(customer, f -> orders.of(f).o_custkey, c -> c.c_custkey)
@@ -133,6 +138,7 @@ final class Queries1To11 extends Tables {
     /** Forecasting revenue change. */
     private TemplatePart q6() {
         return new PipelineBuilder("Q6")
+                .describedAs("Forecasting revenue change")
                 .from(lineitem)
                 .filter(f -> within(f.l_shipdate, 1994, 1, 12).and(f.l_quantity.lessThan(24)))
                 .filter(f -> f.l_discount.between(new BigDecimal("0.05"), new BigDecimal("0.07")))
@@ -145,6 +151,7 @@ final class Queries1To11 extends Tables {
     private TemplatePart q7() {
         var destination = nation.alias();
         return new PipelineBuilder("Q7")
+                .describedAs("Volume shipping")
                 .from(lineitem)
                 .filter(f -> within(f.l_shipdate, 1995, 1, 24))
                 .innerJoin(supplier, f -> f.l_suppkey, s -> s.s_suppkey)
@@ -171,6 +178,7 @@ final class Queries1To11 extends Tables {
     private TemplatePart q8() {
         var origin = nation.alias();
         return new PipelineBuilder("Q8")
+                .describedAs("National market share")
                 .from(lineitem)
                 .innerJoin(part, f -> f.l_partkey, p -> p.p_partkey)
                 .innerJoin(supplier, f -> f.l_suppkey, s -> s.s_suppkey)
@@ -207,6 +215,7 @@ final class Queries1To11 extends Tables {
                             discounted(f).minus(partsupp.of(f).ps_supplycost.times(f.l_quantity));
                 });
         return new PipelineBuilder("Q9")
+                .describedAs("Product type profit")
                 .from(profit)
                 .aggregate(f -> Row.of(f.nation, f.o_year), f -> new Row() {
                     DecimalExpr sum_profit = Sum(f.amount);
@@ -217,6 +226,7 @@ final class Queries1To11 extends Tables {
     /** Returned item reporting. */
     private TemplatePart q10() {
         return new PipelineBuilder("Q10")
+                .describedAs("Returned items")
                 .from(lineitem)
                 .innerJoin(orders, f -> f.l_orderkey, o -> o.o_orderkey)
                 .innerJoin(customer, f -> orders.of(f).o_custkey, c -> c.c_custkey)
@@ -244,6 +254,7 @@ final class Queries1To11 extends Tables {
     /** Important stock identification. */
     private TemplatePart q11() {
         return new PipelineBuilder("Q11")
+                .describedAs("Important stock")
                 .from(partsupp)
                 .innerJoin(supplier, f -> f.ps_suppkey, s -> s.s_suppkey)
                 .innerJoin(nation, f -> supplier.of(f).s_nationkey, n -> n.n_nationkey)

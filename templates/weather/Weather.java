@@ -14,10 +14,12 @@ public final class Weather implements TemplateDefinition {
     @Override
     public Template define(Variables vars) {
         var days = new SourceBuilder("Days")
+                .describedAs("Seattle's weather on each day")
                 .file(DayFields.TYPE, "seattle-weather.csv")
                 .outputStream();
 
         var byYear = new PipelineBuilder("By Year")
+                .describedAs("Each year's rain, its usual weather and its hottest day")
                 .from(days)
                 .aggregate(
                         day -> new Row() {
@@ -30,11 +32,14 @@ public final class Weather implements TemplateDefinition {
                             DateExpr hottest = FindMaximum(day.date, day.tempMax);
                         });
 
-        var byKind = new PipelineBuilder("By Kind").from(days).aggregate(day -> day.weather, day -> new Row() {
-            IntegerExpr count = Count();
-            FloatExpr medianHigh = Median(day.tempMax);
-            FloatExpr coldest = Minimum(day.tempMin);
-        });
+        var byKind = new PipelineBuilder("By Kind")
+                .describedAs("How often each kind of weather came, and how warm it was")
+                .from(days)
+                .aggregate(day -> day.weather, day -> new Row() {
+                    IntegerExpr count = Count();
+                    FloatExpr medianHigh = Median(day.tempMax);
+                    FloatExpr coldest = Minimum(day.tempMin);
+                });
 
         return Template.of(byYear, byKind);
     }

@@ -18,7 +18,8 @@ final class Checks {
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
-        return WrittenChecks.note(implied(part, model, level, condition, message));
+        return WrittenChecks.note(
+                part.then(binder -> step(binder, binder.input(model.get(), part), level, condition, message)));
     }
 
     /** A check of each row that another step brings with it. */
@@ -28,7 +29,8 @@ final class Checks {
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
-        return part.then(binder -> step(binder, binder.input(model.get(), part), level, condition, message));
+        return part.then(binder -> step(binder, binder.input(model.get(), part), level, condition, message)
+                .withPurpose(""));
     }
 
     static <E extends Expr<?>> StreamDraft summary(

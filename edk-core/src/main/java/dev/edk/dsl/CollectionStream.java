@@ -26,7 +26,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
 
     @Override
     CollectionPipeline<R> open() {
-        return with(part.continued(part.name(), false, Caller.location(), false));
+        return with(part.continued(part.name(), false, Caller.location(), false, Map.of()));
     }
 
     private StreamDraft then(BiFunction<Binder, R, Step> step) {

@@ -38,20 +38,35 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
         return Expressions.StringJoin(pieces.toArray());
     }
 
-    private CollectionPipeline<R> each(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
-        return input.with(Checks.each(input.part, input.model, level, condition, message));
+    /** {@code claim} completes a sentence about the value, as in "is unique". */
+    private CollectionPipeline<R> each(
+            Function<R, ? extends Expr<?>> value,
+            String claim,
+            Function<R, BooleanExpr> condition,
+            Function<R, StringExpr> message) {
+        return input.with(WrittenChecks.note(input.part.then(binder -> {
+            R row = input.input(binder);
+            return Checks.step(binder, row, level, condition, message)
+                    .withPurpose(named(value.apply(row)) + " " + claim);
+        })));
+    }
+
+    private static String named(Expr<?> value) {
+        return String.join(" with ", parts(value).keySet());
     }
 
     CollectionPipeline<R> unique(Function<R, ? extends Expr<?>> key) {
         Function<R, IntegerExpr> copies = row -> Aggregations.Count().over(Analytics.PartitionBy(key.apply(row)));
         return each(
+                key,
+                "is unique",
                 row -> complete(key.apply(row)).and(copies.apply(row).greaterThan(1)),
                 row -> Expressions.StringJoin(
                         shown(key.apply(row)), " should be unique, but is in ", copies.apply(row), " rows"));
     }
 
     CollectionPipeline<R> present(Function<R, ? extends Expr<?>> value) {
-        return each(row -> complete(value.apply(row)).not(), row -> {
+        return each(value, "has a value", row -> complete(value.apply(row)).not(), row -> {
             List<StringExpr> names = parts(value.apply(row)).entrySet().stream()
                     .map(part -> Expressions.IfElse(
                             part.getValue().isNull(), Expressions.Const(part.getKey()), Expressions.Null(Types.STRING)))
@@ -67,6 +82,8 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
         String listed =
                 Text.shorten(allowed.stream().map(ScalarText::print).sorted().collect(Collectors.joining(", ")), 200);
         return each(
+                value,
+                "is one of " + listed,
                 row -> value.apply(row)
                         .isNotNull()
                         .and(value.apply(row).isIn(allowed).not()),
@@ -85,7 +102,8 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
                             row -> complete(key.apply(row)),
                             row -> Expressions.StringJoin(
                                     shown(key.apply(row)), " is in no row of " + other.part.name()))
-                    .withReference(reference);
+                    .withReference(reference)
+                    .withPurpose(named(key.apply(input.input(binder))) + " is found in " + other.part.name());
         })));
     }
 }

@@ -104,7 +104,8 @@ public final class SinkPart extends TemplatePart {
                                 + (sheets.isEmpty() ? " rows" : " rows " + (sheets.size() + 1)),
                         true,
                         Caller.location(),
-                        true);
+                        true,
+                        Map.of());
         List<Sink.Sheet> more = new ArrayList<>(sheets);
         StreamDraft part = StreamDraft.attempt(stream.name(), () -> {
             more.add(sheet.apply(stream.checked()));

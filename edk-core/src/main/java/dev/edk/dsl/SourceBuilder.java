@@ -18,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -26,10 +27,30 @@ import org.jspecify.annotations.Nullable;
 /** Makes a source. Values become {@code Writeable.<name>}, which {@code edk stream set} can replace, and files {@code Source.<name>}. */
 public final class SourceBuilder {
     private final String name;
-    private final Location at = Caller.location();
+    private final Location at;
+    private final String description;
 
     public SourceBuilder(String name) {
+        this(name, Caller.location(), "");
+    }
+
+    private SourceBuilder(String name, Location at, String description) {
         this.name = name;
+        this.at = at;
+        this.description = description;
+    }
+
+    /** Says what the stream is, for {@code stream describe} and the report. A new text rebuilds nothing. */
+    public SourceBuilder describedAs(String text) {
+        return new SourceBuilder(name, at, text.strip());
+    }
+
+    private Map<String, String> descriptions(DataType<?, ?> type) {
+        Map<String, String> texts = new TreeMap<>(RowFields.declared(type.model()));
+        if (!description.isEmpty()) {
+            texts.put(StreamDefinition.ITSELF, description);
+        }
+        return texts;
     }
 
     public SingleSource<BooleanExpr> value(boolean value) {
@@ -147,7 +168,7 @@ public final class SourceBuilder {
                         full,
                         () -> alone(ImmutableStreamDefinition.External.of(
                                         full, at, type.type(), Address.checked(folder), type.headers())
-                                .withDescriptions(RowFields.declared(type.model())))));
+                                .withDescriptions(descriptions(type)))));
     }
 
     /** An Iceberg table by its folder, or by one of its metadata files. It is read where it lies, and keyed {file, row}. */
@@ -172,7 +193,7 @@ public final class SourceBuilder {
                         full,
                         () -> alone(ImmutableStreamDefinition.TableSource.of(
                                         full, at, type.type(), table.get(), type.headers())
-                                .withDescriptions(RowFields.declared(type.model())))),
+                                .withDescriptions(descriptions(type)))),
                 type::model);
     }
 
@@ -184,7 +205,7 @@ public final class SourceBuilder {
                         full,
                         () -> alone(ImmutableStreamDefinition.Query.of(
                                         full, at, type.type(), database.database, sql, type.headers())
-                                .withDescriptions(RowFields.declared(type.model())))),
+                                .withDescriptions(descriptions(type)))),
                 type.model());
     }
 
@@ -223,7 +244,7 @@ public final class SourceBuilder {
                                         glob,
                                         ReadOptions.defaults().withHeaders(type.headers()),
                                         Optional.empty())
-                                .withDescriptions(RowFields.declared(type.model())))),
+                                .withDescriptions(descriptions(type)))),
                 type.model());
     }
 
@@ -241,7 +262,7 @@ public final class SourceBuilder {
         return StreamDraft.attempt(full, () -> {
             StreamType known = type.get();
             return alone(ImmutableStreamDefinition.Writeable.of(full, at, known, initial.apply(known.whole()))
-                    .withDescriptions(RowFields.declared(declared.model())));
+                    .withDescriptions(descriptions(declared)));
         });
     }
 

@@ -154,14 +154,15 @@ final class StreamDraft {
     }
 
     /** A pipeline that starts with these rows. It reads a named stream, and takes over steps that have no name. */
-    StreamDraft continued(String as, boolean named, Location at, boolean view) {
+    StreamDraft continued(String as, boolean named, Location at, boolean view, Map<String, String> descriptions) {
         return attempt(
                 as,
                 () -> new StreamDraft(new Sound(
                         (named()
                                         ? ImmutableStreamDefinition.Pipeline.of(as, at, name, List.of())
                                         : pipeline().withName(as).withAt(at))
-                                .withView(view),
+                                .withView(view)
+                                .withDescriptions(descriptions),
                         named,
                         read(),
                         seen(),

@@ -24,7 +24,9 @@ public record StreamView(
         OptionalLong rows,
         List<Path> files,
         List<Figure> figures,
-        Map<String, String> descriptions) {
+        Map<String, String> descriptions,
+        String description,
+        List<String> inputs) {
     /** It computes a view, and counts the audit figures that are left. */
     public static StreamView of(CommitReader reader, String name) {
         StoredStream stream = reader.stream(name);
@@ -33,7 +35,11 @@ public record StreamView(
                 stream.view() ? computedRows(reader, name) : stream.rows(),
                 reader.files(name),
                 reader.figures(name),
-                reader.descriptions(name));
+                reader.descriptions(name),
+                reader.graph().has(name) ? reader.graph().stream(name).description() : "",
+                stream.identity().inputs().keySet().stream()
+                        .map(reader.graph().secrets()::mask)
+                        .toList());
     }
 
     private static OptionalLong computedRows(CommitReader reader, String view) {
@@ -92,7 +98,7 @@ public record StreamView(
                 "fingerprint",
                 stream.identity().fingerprint(),
                 "inputs",
-                stream.identity().inputs().keySet(),
+                inputs,
                 "builtAt",
                 stream.run().started(),
                 "millis",
@@ -101,13 +107,17 @@ public record StreamView(
                 files.stream().map(Path::toString).toList(),
                 "figures",
                 figures,
+                "description",
+                description,
                 "descriptions",
                 descriptions));
         return details;
     }
 
     public String describe() {
-        StringBuilder text = new StringBuilder(stream.name() + "\n  type:  " + stream.type() + "\n");
+        StringBuilder text = new StringBuilder(
+                stream.name() + (description.isEmpty() ? "" : "\n  about: " + Text.printable(description))
+                        + "\n  type:  " + stream.type() + "\n");
         TypeTable.lines(stream.type(), descriptions).forEach(line -> text.append("    " + line + "\n"));
         stream.stale().ifPresent(reason -> text.append("  stale: " + Text.printable(reason) + "\n"));
         if (stream.waiting()) {

@@ -21,7 +21,7 @@ record ColumnList(Contents contents, String stream, Html html) {
         Map<String, ColumnDescription> descriptions = contents.descriptions().columns(stream);
         Map<String, ColumnProfile> profiles = new HashMap<>();
         contents.sample(stream).columns().stream()
-                .filter(profile -> !contents.sample(stream).firstRows().isEmpty())
+                .filter(profile -> !contents.sample(stream).first().rows().isEmpty())
                 .forEach(profile -> profiles.put(profile.column().name(), profile));
         boolean formulas = contents.showsFormulas(stream);
         html.raw("<div class=columns>");

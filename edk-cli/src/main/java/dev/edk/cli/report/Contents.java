@@ -8,6 +8,7 @@ import dev.edk.internal.deploy.apply.TaskLog;
 import dev.edk.internal.deploy.describe.Descriptions;
 import dev.edk.internal.deploy.describe.KnownOperators;
 import dev.edk.internal.deploy.describe.Lineage;
+import dev.edk.internal.deploy.describe.RowMeaning;
 import dev.edk.internal.deploy.read.CommitReader;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
@@ -29,6 +30,7 @@ final class Contents {
     private final Descriptions descriptions;
     private final Map<String, Subject> subjects = new LinkedHashMap<>();
     private final Map<String, Sample> samples = new HashMap<>();
+    private final Map<String, List<Drop>> drops = new HashMap<>();
     private final List<Notice> notices = new ArrayList<>();
 
     Contents(CommitReader reader) {
@@ -41,7 +43,11 @@ final class Contents {
         failure.ifPresent(last -> last.errors().forEach(error -> notices.add(Notice.ofFailure(error))));
         for (StreamDefinition stream : reader.graph().streams()) {
             StoredStream stored = reader.stream(stream.name());
-            Sample sample = Sample.of(reader, stored);
+            Sample sample = Sample.of(reader, stored, subtotals(stream.name()));
+            if (stream instanceof StreamDefinition.Pipeline pipeline
+                    && sample.problem().isEmpty()) {
+                drops.put(stream.name(), Drop.of(reader, pipeline, sample.figures()));
+            }
             subjects.put(stream.name(), Subject.of(stream, stored));
             samples.put(stream.name(), sample);
             sample.problem()
@@ -107,6 +113,21 @@ final class Contents {
 
     Sample sample(String stream) {
         return requireNonNull(samples.get(stream));
+    }
+
+    List<Drop> drops(String stream) {
+        return drops.getOrDefault(stream, List.of());
+    }
+
+    /** The rows of a stale stream may be of other steps than the template's. */
+    Subtotals subtotals(String stream) {
+        return new Subtotals(
+                reader.type(stream),
+                RowMeaning.of(reader.graph(), stream)
+                        .keying()
+                        .filter(step -> reader.type(stream)
+                                .key()
+                                .equals(reader.graph().type(stream).key())));
     }
 
     List<Notice> notices(Notice.Severity severity) {

@@ -57,7 +57,8 @@ record Diagram(Contents contents, Html html) {
         List<Line> lines = new ArrayList<>();
         wrapped(subject.shortName(), NAME_COLUMNS).forEach(text -> lines.add(new Line("name", text)));
         lines.add(new Line("note", subject.kind() + ", " + subject.size()));
-        wrapped(subject.place(), NOTE_COLUMNS).forEach(text -> lines.add(new Line("note", text)));
+        wrapped(contents.reader().graph().secrets().mask(subject.place()), NOTE_COLUMNS)
+                .forEach(text -> lines.add(new Line("note", text)));
         Optional.of(contents.mark(subject.name()))
                 .filter(mark -> !mark.isEmpty())
                 .ifPresent(mark -> lines.add(new Line("mark", "▲ " + mark)));

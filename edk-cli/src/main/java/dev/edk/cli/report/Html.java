@@ -1,6 +1,7 @@
 package dev.edk.cli.report;
 
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.sql.Sql;
 import java.util.Arrays;
 import java.util.Collection;
@@ -14,6 +15,12 @@ final class Html {
     private static final int LONGEST_VALUE = 300;
 
     private final StringBuilder out = new StringBuilder();
+    private final Secrets secrets;
+
+    /** No text shows one of the secrets. */
+    Html(Secrets secrets) {
+        this.secrets = secrets;
+    }
 
     /** Appends markup, with each argument escaped and put in place of $0, $1 and so on. */
     Html add(String markup, Object... texts) {
@@ -36,7 +43,7 @@ final class Html {
 
     /** A text that keeps its lines and their spacing. */
     Html block(String text) {
-        return raw("<pre>" + text.lines().map(Html::escape).collect(Collectors.joining("\n")) + "</pre>");
+        return raw("<pre>" + text.lines().map(this::escape).collect(Collectors.joining("\n")) + "</pre>");
     }
 
     /** A value of the data. The marks of null and of the empty text are drawn by the style sheet, so that no text can pass for them. */
@@ -46,7 +53,7 @@ final class Html {
                         "<span class=$0 role=img aria-label='$1'></span>",
                         text == null ? "null" : "empty",
                         text == null ? "no value" : "empty text")
-                : add("<bdi class=value>$0</bdi>", Text.shorten(text, LONGEST_VALUE));
+                : add("<bdi class=value>$0</bdi>", Text.shorten(secrets.mask(text), LONGEST_VALUE));
     }
 
     /** An instant in ISO form, shown for people. */
@@ -72,8 +79,8 @@ final class Html {
         return this;
     }
 
-    private static String escape(String text) {
-        return Text.printable(text)
+    private String escape(String text) {
+        return Text.printable(secrets.mask(text))
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

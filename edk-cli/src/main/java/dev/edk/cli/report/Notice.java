@@ -3,15 +3,26 @@ package dev.edk.cli.report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Text;
+import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Something that a reader should know before trusting a stream. {@code stream} is empty if it is about none. */
 record Notice(Severity severity, String stream, Diagnostic diagnostic) {
     private static final int LINES_IN_VIEW = 2;
+    private static final String TEXT = "\"(?:[^\"\\\\\\n]|\\\\.)*+\"";
+
+    /** How a message starts the line of a row with a compound key, which is JSON. */
+    private static final Pattern ROW = Pattern.compile("(?m)^row (\\{(?:" + TEXT + "|[^\"\\n])*?}): ");
+
+    private static final Pattern PART = Pattern.compile("\"([^\"]+)\":(" + TEXT + "|[^\"{}\\[,]+)");
+    private static final Set<String> POSITIONS = Set.of("part", "key", "left", "right", "parent", "item", "row");
 
     /** The gravest comes first. */
     enum Severity {
@@ -42,6 +53,15 @@ record Notice(Severity severity, String stream, Diagnostic diagnostic) {
                                     ? "Has no value until `edk stream set` gives it one."
                                     : "Waits for " + String.join(" and ", stream.waitingFor()) + ".")));
         }
+        long rejected = stream.name().startsWith(StreamDefinition.REJECTED)
+                ? stream.rows().orElse(0)
+                : 0;
+        if (rejected > 0) {
+            notices.add(new Notice(
+                    Severity.WARNING,
+                    stream.name(),
+                    Code.LOGGED.because("Holds " + Text.count(rejected, "rejected row") + ": late, or not readable.")));
+        }
         stream.messages()
                 .forEach(message -> notices.add(new Notice(
                         message.level() == Level.LOG ? Severity.LOG : Severity.WARNING,
@@ -51,7 +71,19 @@ record Notice(Severity severity, String stream, Diagnostic diagnostic) {
     }
 
     private String message() {
-        return diagnostic.message().replaceFirst("^" + Pattern.quote(stream) + "(: | is (?=stale))", "");
+        String text = diagnostic.message().replaceFirst("^" + Pattern.quote(stream) + "(: | is (?=stale))", "");
+        return ROW.matcher(text).replaceAll(row -> Matcher.quoteReplacement(keyInWords(row.group(1))));
+    }
+
+    /** Names a row by the values in its key, as in "region North: ". Its position means nothing to a reader. */
+    private static String keyInWords(String json) {
+        return PART.matcher(json)
+                .results()
+                .filter(part -> !POSITIONS.contains(part.group(1)))
+                .map(part -> part.group(1) + " " + part.group(2).replaceAll("^\"|\"$", ""))
+                .reduce((a, b) -> a + ", " + b)
+                .map(parts -> parts + ": ")
+                .orElse("");
     }
 
     /** Its first line, without the stream's name. */

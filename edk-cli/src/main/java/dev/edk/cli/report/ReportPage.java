@@ -23,7 +23,7 @@ public final class ReportPage {
         Contents contents = new Contents(reader);
         // A browser hashes the script with its line ends made plain.
         String script = Resources.text("report/page.js").indent(0);
-        Html html = new Html()
+        Html html = new Html(reader.graph().secrets())
                 .add(
                         "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width,initial-scale=1'>"
                                 + "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-$0'\"><title>$1</title>",

@@ -6,54 +6,68 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
 import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.format.export.ColumnProfile;
 import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.workspace.record.StoredStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the page shows of a stream's data. {@code problem} says why that is nothing, if it cannot be read. */
+/**
+ * What the page shows of a stream's data. {@code total} is the row of the total, if the first rows lack it. {@code problem} says why there is
+ * nothing, if the stream cannot be read.
+ */
 record Sample(
         List<ColumnProfile> columns,
-        List<List<@Nullable String>> firstRows,
+        long rows,
+        RowTable first,
+        Optional<List<@Nullable String>> total,
         List<Figure> figures,
         Optional<Diagnostic> problem) {
     private static final int FIRST_ROWS = 8;
 
     /** One stream that cannot be read must not keep the reader from the others, nor from the reason. */
-    static Sample of(CommitReader reader, StoredStream stream) {
+    static Sample of(CommitReader reader, StoredStream stream, Subtotals subtotals) {
         if (stream.waiting()) {
-            return new Sample(List.of(), List.of(), List.of(), Optional.empty());
+            return none(Optional.empty());
         }
         try (CommitReader.Session session = reader.session()) {
             StreamRows rows = session.rows(stream.name());
+            RowTable first = RowTable.of(rows.limited(OptionalLong.of(FIRST_ROWS)));
+            Optional<List<@Nullable String>> total = subtotals
+                    .step()
+                    .filter(step -> first.rows().stream().noneMatch(subtotals::isTotal))
+                    .flatMap(step ->
+                            RowTable.of(rows.sorted(subtotals.totalFirst()).limited(OptionalLong.of(1))).rows().stream()
+                                    .findFirst())
+                    .filter(subtotals::isTotal);
             Sample sample = new Sample(
-                    ColumnProfile.of(rows), firstRows(rows), reader.figures(stream.name()), Optional.empty());
+                    ColumnProfile.of(rows),
+                    session.count(stream.name()),
+                    first,
+                    total,
+                    reader.figures(stream.name()),
+                    Optional.empty());
             session.confirm(List.of(stream.name()));
             return sample;
         } catch (EdkException e) {
-            if (e.code().category() != Category.DATA
-                    && !Set.of(Code.FILE_CHANGED, Code.FILE_NOT_FOUND, Code.DAMAGED_DATA, Code.STALE_STREAM)
-                            .contains(e.code())) {
+            if (!ofTheData(e)) {
                 throw e;
             }
-            return new Sample(
-                    List.of(), List.of(), List.of(), Optional.of(e.diagnostics().get(0)));
+            return none(Optional.of(e.diagnostics().get(0)));
         }
     }
 
-    private static List<List<@Nullable String>> firstRows(StreamRows rows) {
-        List<List<@Nullable String>> first = new ArrayList<>();
-        try (Cursor cursor = rows.limited(OptionalLong.of(FIRST_ROWS)).cells()) {
-            while (cursor.next()) {
-                first.add(cursor.row());
-            }
-        }
-        return first;
+    private static Sample none(Optional<Diagnostic> problem) {
+        return new Sample(List.of(), 0, RowTable.NONE, Optional.empty(), List.of(), problem);
+    }
+
+    /** Whether a failure is one of a stream's rows or files, and not of the machine. */
+    static boolean ofTheData(EdkException failure) {
+        return failure.code().category() == Category.DATA
+                || Set.of(Code.FILE_CHANGED, Code.FILE_NOT_FOUND, Code.DAMAGED_DATA, Code.STALE_STREAM)
+                        .contains(failure.code());
     }
 }

@@ -4,23 +4,19 @@ import dev.edk.cli.render.ReportView;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Text;
 import dev.edk.internal.deploy.describe.Derivation;
-import dev.edk.internal.format.export.ColumnProfile;
+import dev.edk.internal.deploy.describe.RowMeaning;
 import dev.edk.internal.graph.Sink;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
-import dev.edk.type.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** The section of each stream and each sink. */
 record Sections(Contents contents, Html html) {
@@ -30,7 +26,7 @@ record Sections(Contents contents, Html html) {
     void stream(StreamDefinition stream) {
         StoredStream stored = contents.reader().stream(stream.name());
         Subject subject = contents.subject(stream.name());
-        heading(subject, stream.at());
+        heading(subject, stream.at(), stream.description());
         html.add("<dd>$0", subject.size());
         if (!stored.waiting()) {
             html.raw(
@@ -46,18 +42,25 @@ record Sections(Contents contents, Html html) {
                             stream instanceof StreamDefinition.Writeable ? "" : " in $0",
                             ReportView.time(stored.run().millis()));
         }
+        if (stream.name().startsWith(StreamDefinition.PIPELINE)
+                && stored.type().keyed()
+                && contents.showsFormulas(stream.name())) {
+            RowMeaning row = RowMeaning.of(contents.reader().graph(), stream.name());
+            boolean some = row.each().startsWith("row of ")
+                    && !new LeftOut(contents, stream.name(), html).dropping().isEmpty();
+            html.add(
+                    "<dt>A row<dd>One row for each $0$1.", row.each(), some ? " that was not left out on the way" : "");
+        }
         neighbours(subject);
         if (stored.stale().isPresent() && !stored.waiting()) {
             html.raw(
                     "<p class='notice stale'>The steps and formulas below are the template's as it is now. They may not be those that made these rows.</p>");
         }
         Sample sample = contents.sample(stream.name());
-        if (stored.type().keyed() && !sample.firstRows().isEmpty()) {
-            html.add(
-                    "<h3>$0</h3>",
-                    stored.rows().equals(OptionalLong.of(sample.firstRows().size())) ? "All rows" : "First rows");
-            rows(sample);
+        if (stored.type().keyed() && !sample.first().rows().isEmpty()) {
+            rows(sample, contents.subtotals(stream.name()));
         }
+        new LeftOut(contents, stream.name(), html).write();
         if (stream instanceof StreamDefinition.Query query) {
             html.raw("<h3>Query</h3>").block(query.sql());
         } else if (!subject.place().isEmpty()) {
@@ -71,7 +74,7 @@ record Sections(Contents contents, Html html) {
 
     void sink(Sink sink) {
         Subject subject = contents.subject(Subject.name(sink));
-        heading(subject, sink.at());
+        heading(subject, sink.at(), "");
         html.add("<dd>a $0", subject.size());
         for (Sink.Sheet sheet : sink.sheets()) {
             if (!sheet.order().isEmpty()
@@ -92,7 +95,7 @@ record Sections(Contents contents, Html html) {
         html.raw("</section>\n");
     }
 
-    private void heading(Subject subject, Location at) {
+    private void heading(Subject subject, Location at, String description) {
         html.add(
                         "<section class=subject id='$0' data-label='$1'><div class=bar><h2><span class='kind $2'>$2</span> $3</h2>",
                         subject.anchor(),
@@ -100,9 +103,11 @@ record Sections(Contents contents, Html html) {
                         subject.kind(),
                         subject.shortName())
                 .add(
-                        "<p><span class=at>$0</span> <a href=#graph data-choose='$1'>Show in the graph</a></p></div><dl class=about-stream><dt>Holds",
+                        "<p><span class=at>$0</span> <a href=#graph data-choose='$1'>Show in the graph</a></p></div>",
                         at,
-                        subject.anchor());
+                        subject.anchor())
+                .add(description.isEmpty() ? "" : "<p class=description>$0</p>", description)
+                .raw("<dl class=about-stream><dt>Holds");
     }
 
     private void neighbours(Subject subject) {
@@ -139,21 +144,24 @@ record Sections(Contents contents, Html html) {
         }
     }
 
-    private void rows(Sample sample) {
-        List<Field> fields =
-                sample.columns().stream().map(ColumnProfile::column).toList();
-        IntFunction<String> align = i -> fields.get(i).type().kind().number() ? "number" : "text";
-        html.raw("<div class=scroll tabindex=0><table><tr>");
-        for (int i = 0; i < fields.size(); i++) {
-            html.add("<th class=$0>$1", align.apply(i), fields.get(i).name());
+    private void rows(Sample sample, Subtotals subtotals) {
+        RowTable table = sample.first();
+        long hidden = sample.rows() - table.rows().size() - (sample.total().isPresent() ? 1 : 0);
+        html.add("<h3>$0</h3>", hidden == 0 ? "All rows" : "First rows");
+        table.open(html, subtotals);
+        if (hidden > 0) {
+            html.add(
+                    "<tr class=more><td colspan=$0>… $1 not shown",
+                    table.fields().size(),
+                    Text.count(hidden, "more row"));
         }
-        for (List<@Nullable String> row : sample.firstRows()) {
-            html.raw("<tr>");
-            for (int i = 0; i < row.size(); i++) {
-                html.add("<td class=$0>", align.apply(i)).value(row.get(i));
-            }
+        sample.total().ifPresent(total -> table.row(html, total, subtotals));
+        RowTable.close(html);
+        if (subtotals.step().isPresent()) {
+            html.raw(
+                    "<p class='quiet legend'>A row with <span class=all></span> is a subtotal or the total, so do not add it to the others."
+                            + " <span class=null></span> is a group of its own, whose value is unknown. The charts below count all these rows.</p>");
         }
-        html.raw("</table></div>");
     }
 
     /** The files as the deploy found them, each with the start of the hash of its content. */

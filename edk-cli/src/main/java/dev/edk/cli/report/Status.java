@@ -56,7 +56,7 @@ record Status(Contents contents, Html html) {
     }
 
     void write() {
-        html.add("<section id=status><div class='verdict $0'>", tone());
+        html.add("<section id=status data-label=Status><div class='verdict $0'>", tone());
         contents.failure().ifPresentOrElse(this::failed, this::succeeded);
         html.raw("</div>");
         contents.notices(Notice.Severity.FAILED).forEach(this::failure);

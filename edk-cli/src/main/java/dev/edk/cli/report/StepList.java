@@ -1,7 +1,5 @@
 package dev.edk.cli.report;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.cli.render.ReportView;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Text;
@@ -10,59 +8,77 @@ import dev.edk.internal.graph.StreamDefinition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A stream's steps, each with its audit figures: what was kept, dropped and joined on the way to its rows. */
 record StepList(Contents contents, StreamDefinition stream, Html html) {
-    private static final Set<String> ROW_COUNTS = Set.of("rows_in", "rows_out");
+    private static final List<String> ROW_COUNTS = List.of("rows_in", "rows_out");
+
+    /** What the figures count. Any other goes by its own name. */
+    private static final Map<String, String> WORDS = Map.ofEntries(
+            Map.entry("n", "values"),
+            Map.entry("n_null", "without a value"),
+            Map.entry("n_null_weight", "without a weight"),
+            Map.entry("total_n", "rows"),
+            Map.entry("n_buckets", "groups"),
+            Map.entry("n_by_bucket", "rows in each"),
+            Map.entry("n_outside", "in no range"),
+            Map.entry("n_excluded", "left out"),
+            Map.entry("values_held", "values compared"),
+            Map.entry("unmatched_left", "rows without a match"),
+            Map.entry("unmatched_right", "rows of the other stream that nothing matched"),
+            Map.entry("fired", "rows that it caught"),
+            Map.entry("late", "late rows"),
+            Map.entry("added", "rows added"));
 
     void write() {
-        Map<Integer, List<Figure>> figures = contents.sample(stream.name()).figures().stream()
-                .collect(Collectors.groupingBy(Figure::step, TreeMap::new, Collectors.toList()));
-        if (stream instanceof StreamDefinition.Pipeline pipeline
-                && !pipeline.steps().isEmpty()) {
-            html.raw("<h3>Steps</h3>");
-            for (StepSummary.Chain chain : StepSummary.of(pipeline)) {
-                html.add(
-                        "<p class=quiet>$0</p><ol class=recipe>",
-                        chain.title().isEmpty()
-                                ? chain.input().isEmpty() ? "" : "From " + chain.input()
-                                : chain.title());
-                for (int i = 0; i < chain.steps().size(); i++) {
-                    List<Figure> own = chain.title().isEmpty() ? figures.remove(i + 1) : null;
-                    step(chain.steps().get(i), own == null ? List.of() : own);
-                }
-                html.raw("</ol>");
-            }
+        List<Figure> figures = contents.sample(stream.name()).figures();
+        if (!(stream instanceof StreamDefinition.Pipeline pipeline)
+                || pipeline.steps().isEmpty()) {
+            return;
         }
-        if (!figures.isEmpty()) {
-            html.raw("<h3>Audit figures</h3>");
-            figures.values().forEach(this::figures);
+        html.raw("<h3>Steps</h3>");
+        for (StepSummary.Chain chain : StepSummary.of(pipeline)) {
+            html.add(
+                    "<p class=quiet>$0</p><ol class=recipe>",
+                    chain.title().isEmpty() ? chain.input().isEmpty() ? "" : "From " + chain.input() : chain.title());
+            chain.steps().forEach(step -> step(step, chain.title().isEmpty() ? figures : List.of()));
+            html.raw("</ol>");
         }
+        figures(figures.stream()
+                .filter(figure ->
+                        figure.step() < 1 || figure.step() > pipeline.steps().size())
+                .toList());
+    }
+
+    /** The rows that went into a step and that came out, if both were counted. */
+    static Optional<List<Long>> rowCounts(List<Figure> figures, StepSummary step) {
+        return Optional.of(ROW_COUNTS.stream()
+                        .flatMap(name -> figures.stream()
+                                .filter(figure -> figure.step() == step.number()
+                                        && figure.subject().isEmpty()
+                                        && figure.name().equals(name)
+                                        && figure.value().matches("\\d+")))
+                        .map(figure -> Long.valueOf(figure.value()))
+                        .toList())
+                .filter(counts -> counts.size() == 2);
     }
 
     private void step(StepSummary step, List<Figure> figures) {
-        Map<Boolean, List<Figure>> counts = figures.stream()
-                .collect(Collectors.partitioningBy(figure -> figure.subject().isEmpty()
-                        && ROW_COUNTS.contains(figure.name())
-                        && figure.value().matches("\\d+")));
-        List<Figure> rows = requireNonNull(counts.get(true));
         html.add(
-                "<li><div><p class='step $3'><b>$0</b> <code>$1</code> <span class=at>$2</span></p>",
+                "<li><div><p class='step $3'>$1 <span class=at>$0 at $2</span></p>",
                 step.name(),
-                contents.showsFormulas(stream.name()) ? step.detail() : "",
+                contents.showsFormulas(stream.name()) ? step.sentence() : "",
                 step.at(),
                 step.choosesRows() ? "chooses" : "");
-        figures(rows.size() == 2 ? requireNonNull(counts.get(false)) : figures);
+        figures(figures.stream()
+                .filter(figure -> figure.step() == step.number() && !ROW_COUNTS.contains(figure.name()))
+                .toList());
         html.raw("</div>");
-        if (rows.size() == 2) {
-            html.add(
-                    "<p class=rows>$0 → $1</p>",
-                    ReportView.number(Long.parseLong(rows.get(0).value())),
-                    Text.count(Long.parseLong(rows.get(1).value()), "row"));
-        }
+        rowCounts(figures, step)
+                .ifPresent(rows -> html.add(
+                        "<p class=rows>$0 → $1</p>", ReportView.number(rows.get(0)), Text.count(rows.get(1), "row")));
     }
 
     private void figures(List<Figure> figures) {
@@ -70,8 +86,11 @@ record StepList(Contents contents, StreamDefinition stream, Html html) {
                 .collect(Collectors.groupingBy(
                         Figure::subject,
                         LinkedHashMap::new,
-                        Collectors.mapping(figure -> figure.name() + " " + figure.value(), Collectors.joining(", "))))
-                .forEach((subject, values) ->
-                        html.add("<p class='figures quiet'>$0$1</p>", subject.isEmpty() ? "" : subject + ": ", values));
+                        Collectors.mapping(
+                                figure -> WORDS.getOrDefault(
+                                                figure.name(), figure.name().replace('_', ' ')) + ": " + figure.value(),
+                                Collectors.joining(" · "))))
+                .forEach((subject, values) -> html.add(
+                        "<p class='figures quiet'>$0$1</p>", subject.isEmpty() ? "" : subject + " — ", values));
     }
 }

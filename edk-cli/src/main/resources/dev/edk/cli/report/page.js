@@ -26,7 +26,8 @@ function setUpGraph() {
   const edges = all('.edge', svg);
   const inputsOf = id => edges.filter(edge => edge.dataset.to === id).map(edge => edge.dataset.from);
   const readersOf = id => edges.filter(edge => edge.dataset.from === id).map(edge => edge.dataset.to);
-  const fit = () => Math.min(1, (canvas.clientWidth - 2) / width);
+  const fitWidth = () => Math.min(1, (canvas.offsetWidth - 2) / width);
+  const fit = () => Math.min(fitWidth(), (parseFloat(getComputedStyle(canvas).maxHeight) - 2) / height);
   let scale = 1;
 
   function zoom(to) {
@@ -73,12 +74,13 @@ function setUpGraph() {
   canvas.addEventListener('keydown', event => event.key === 'Escape' && choose());
   all('[data-choose]').forEach(link => link.addEventListener('click', () => {
     choose(link.dataset.choose);
-    svg.querySelector('.chosen').scrollIntoView({ block: 'center', inline: 'center' });
+    // The browser first notes the reader's place, to which Back returns.
+    setTimeout(() => svg.querySelector('.chosen').scrollIntoView({ block: 'center', inline: 'center' }));
   }));
   all('[data-zoom]').forEach(button => button.addEventListener('click', () => zoom(scale * button.dataset.zoom || fit())));
   byId('zoom').hidden = false;
   // Below this, names cannot be read.
-  zoom(Math.max(0.7, fit()));
+  zoom(Math.max(0.7, fitWidth()));
   canvas.scrollLeft = 0;
   // A large graph may have nothing in its corner.
   const first = nodes.reduce((a, b) => b.getBoundingClientRect().left < a.getBoundingClientRect().left ? b : a);
@@ -111,9 +113,10 @@ function setUpSearch() {
   const input = byId('search');
   const found = byId('found');
   const folded = text => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-  const entries = all('.subject, .column').map(target => {
+  const entries = all('.subject, .column, #status').map(target => {
     const isColumn = target.matches('.column');
-    const notes = all(isColumn ? '.meaning > .about, .meaning > .own code' : '.about-stream .place, .files .place, .recipe code, .notice p', target)
+    const notes = all(isColumn ? '.meaning > p' : ':scope > :is(.description, pre), .place, .step, .notice :is(p, pre, li)', target)
+      .filter(note => isColumn || !note.closest('.column'))
       .map(note => note.textContent);
     const name = folded(isColumn ? target.querySelector('h4').textContent : target.dataset.label.replace(/^\w+\./, ''));
     return { target, notes, name, isColumn, text: folded([target.dataset.label, name, ...notes].join('\n')) };
@@ -123,11 +126,13 @@ function setUpSearch() {
     const words = folded(input.value).split(/\s+/).filter(Boolean);
     const rank = ({ name, isColumn }) =>
       2 * (name === words.join(' ') ? 0 : words.every(word => name.includes(word)) ? 1 : 2) + isColumn;
-    const hits = entries.filter(entry => words.every(word => entry.text.includes(word))).sort((a, b) => rank(a) - rank(b));
+    const hits = entries.filter(entry => words.every(word => entry.text.includes(word)))
+      .sort((a, b) => rank(a) - rank(b) || (a.target.id === 'status') - (b.target.id === 'status'));
     found.hidden = !words.length;
     found.replaceChildren(...hits.slice(0, MOST).map(({ target, notes }) => {
       const link = linkTo(target.id);
-      link.append(element('small', {}, notes.find(note => words.some(word => folded(note).includes(word))) ?? ''));
+      link.append(element('small', {}, notes.find(note => words.every(word => folded(note).includes(word)))
+        ?? notes.find(note => words.some(word => folded(note).includes(word))) ?? ''));
       return link;
     }));
     if (!hits.length || hits.length > MOST) {
@@ -159,8 +164,29 @@ function setUpSearch() {
   byId('finder').hidden = false;
 }
 
+/** Says when a table is wider than its place, and brings the rows that an earlier stream dropped to each stream that lists them. */
+function setUpTables() {
+  const hints = new ResizeObserver(changes => changes.forEach(({ target }) =>
+    target.classList.toggle('cut', target.scrollWidth > target.clientWidth + 1)));
+  all('.scroll').forEach(table => hints.observe(table));
+  for (const rows of all('[data-copy]')) {
+    rows.addEventListener('toggle', () => {
+      rows.lastElementChild.replaceWith(byId(rows.dataset.copy).lastElementChild.cloneNode(true));
+      hints.observe(rows.lastElementChild);
+    }, { once: true });
+  }
+  // Paper cannot be opened.
+  const closed = [];
+  addEventListener('beforeprint', () => {
+    closed.push(...all('.drops [id], .files, details.notice, .notice details').filter(part => !part.open));
+    closed.forEach(part => { part.open = true; });
+  });
+  addEventListener('afterprint', () => closed.splice(0).forEach(part => { part.open = false; }));
+}
+
+setUpSearch();
 if (byId('canvas')) {
   setUpGraph();
-  setUpSearch();
   setUpTrails();
+  setUpTables();
 }

@@ -7,6 +7,7 @@ import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ import java.util.zip.ZipException;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.ChecksumInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 
@@ -72,12 +74,24 @@ enum Compression {
             return new Unpacking(
                     this == GZIP
                             ? new GZIPInputStream(raw, BUFFER_BYTES)
-                            : new CompressorStreamFactory(true).createCompressorInputStream(codec, raw),
+                            : new CompressorStreamFactory(true)
+                                    .createCompressorInputStream(codec, lastByteApart(raw, Files.size(file))),
                     raw::close);
         } catch (IOException e) {
             raw.close();
             throw damaged(e);
         }
+    }
+
+    /** The zstd decoder misses that its last frame is cut short, if that has come in one piece with the end of the frame before. */
+    private static InputStream lastByteApart(InputStream raw, long size) throws IOException {
+        return new SequenceInputStream(
+                BoundedInputStream.builder()
+                        .setInputStream(raw)
+                        .setMaxCount(size - 1)
+                        .setPropagateClose(false)
+                        .get(),
+                raw);
     }
 
     private static ZipFile zip(Path file) throws IOException {

@@ -3,12 +3,16 @@ package dev.edk.internal.graph;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.Provenance;
+import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepRewrite;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;
+import dev.edk.type.Type;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -92,8 +96,24 @@ public record Secrets(List<String> values) {
         return ImmutableStreamDefinition.Pipeline.copyOf(pipeline)
                 .withSteps(pipeline.steps().stream()
                         .map(step -> step.accept(rewrite))
+                        .map(step -> step instanceof Step.Check check
+                                ? ImmutableStep.Check.copyOf(check).withMessage(withoutSecrets(check.message()))
+                                : step)
                         .toList())
                 .withUnnamed(pipeline.unnamed().stream().map(this::marked).toList());
+    }
+
+    /** A check's message is made to be shown, and is kept with the rows that fail. */
+    private Node withoutSecrets(Node message) {
+        if (message instanceof Node.Literal text
+                && text.hidden()
+                && text.constant().value() instanceof String value) {
+            return Nodes.literal(Type.STRING, mask(value).equals(value) ? Provenance.HIDDEN : mask(value));
+        }
+        return message instanceof Node.Call call && call.function() == TextFunction.STRING_JOIN
+                ? call.rebuild(
+                        call.operands().stream().map(this::withoutSecrets).toList())
+                : message;
     }
 
     private Node marked(Node root) {

@@ -43,6 +43,9 @@ public interface StreamDefinition {
     String PIPELINE = "Pipeline.";
     String REJECTED = "Rejected.";
 
+    /** Among a stream's descriptions, the name of that of the stream itself. */
+    String ITSELF = "";
+
     /** The key of a folder's rows. */
     Type FILE_AND_ROW = Type.struct(new Field("file", Type.STRING), new Field("row", Type.INTEGER));
 
@@ -56,6 +59,14 @@ public interface StreamDefinition {
     /** The streams that this one is computed from. */
     default List<String> reads() {
         return List.of();
+    }
+
+    /** What the author says of the stream, or nothing. */
+    default String description() {
+        return (this instanceof Source source
+                        ? source.descriptions()
+                        : this instanceof Pipeline pipeline ? pipeline.descriptions() : Map.<String, String>of())
+                .getOrDefault(ITSELF, "");
     }
 
     /** The name that the author gave. */
@@ -302,6 +313,12 @@ public interface StreamDefinition {
         String input();
 
         List<Step> steps();
+
+        /** What the author says of the pipeline {@link #ITSELF}. It is no part of the value. */
+        @Value.Auxiliary
+        @Value.Parameter(false)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, String> descriptions();
 
         /** Whether it is never stored, so that its readers compute it. */
         @Value.Default

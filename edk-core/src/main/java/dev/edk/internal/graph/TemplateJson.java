@@ -60,7 +60,7 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
                     JsonInclude.Value.construct(JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))
             .build();
 
-    @JsonIgnoreProperties({"at", "descriptions"})
+    @JsonIgnoreProperties({"at", "descriptions", "purpose"})
     private interface Unplaced {}
 
     private static final ObjectMapper CANONICAL = MAPPER.copy()

@@ -110,6 +110,7 @@ final class Browser implements AutoCloseable {
                         1,
                         "mobile",
                         width == PHONE));
+        call("Emulation.setEmulatedMedia", Map.of("media", ""));
         events.clear();
         String loader = call("Page.navigate", Map.of("url", page.toUri().toString()))
                 .path("loaderId")
@@ -194,6 +195,11 @@ final class Browser implements AutoCloseable {
 
     void press(String key) throws IOException {
         call("Input.dispatchKeyEvent", Map.of("type", "keyDown", "key", key));
+    }
+
+    /** Lays the page out for paper from now on. */
+    void print() throws IOException {
+        call("Emulation.setEmulatedMedia", Map.of("media", "print"));
     }
 
     /** Leaves what is in view in target/screenshots, for people to look at. */

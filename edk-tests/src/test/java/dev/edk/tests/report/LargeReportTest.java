@@ -234,8 +234,10 @@ class LargeReportTest {
                                 "Pipeline.Priced.gross gross = right.price * quantity where right is Source.Products"))
                 .anySatisfy(
                         step -> assertThat(step).contains("Source.Orders.quantity", "Units that the customer paid for"))
-                .anySatisfy(step -> assertThat(step)
-                        .startsWith("Pipeline.Lakes Kept.gross antiJoin Pipeline.Returned on id = right.order"))
+                .anySatisfy(
+                        step -> assertThat(step)
+                                .startsWith(
+                                        "Pipeline.Lakes Kept.gross Keeps the rows for which there is no row of Pipeline.Returned"))
                 .hasSize(8);
         browser.scrollTo(at("Pipeline.Lakes-Share"));
         browser.screenshot("way-back");
@@ -289,5 +291,21 @@ class LargeReportTest {
                                 "a[href]",
                                 "e => document.getElementById(e.getAttribute('href').slice(1)) ? null : e.getAttribute('href')"))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Browser.DESKTOP, Browser.PHONE})
+    void fitShowsTheWholeGraphAndBackReturnsToThePlace(int width) throws IOException {
+        browser.open(good, width);
+        browser.click("[data-zoom='0']");
+        assertThat(browser.each(
+                        "#canvas", "e => e.scrollWidth <= e.clientWidth + 4 && e.scrollHeight <= e.clientHeight + 4"))
+                .containsExactly("true");
+        String link = at("Pipeline.Total") + " [data-choose]";
+        browser.click(link);
+        assertThat(inView(link)).isEmpty();
+        browser.evaluate(
+                "new Promise(done => { addEventListener('popstate', () => setTimeout(done, 300)); history.back(); })");
+        assertThat(inView(link)).containsExactly("Show in the graph");
     }
 }

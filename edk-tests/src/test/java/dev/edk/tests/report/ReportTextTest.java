@@ -86,7 +86,7 @@ class ReportTextTest {
             assertThat(browser.texts("[id$='/spent'] .nulls")).containsOnly("in 1 row");
             assertThat(browser.texts("td")).contains(HOSTILE);
             assertThat(browser.texts("main").get(0))
-                    .contains("Writeable.Unset: Has no value until", "unmatched_left 0");
+                    .contains("Writeable.Unset: Has no value until", "rows without a match: 0");
             assertThat(browser.each("script, img", "e => e.localName")).containsExactly("script");
             assertThat(browser.evaluate("document.title").asText()).isEqualTo("w");
             assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())

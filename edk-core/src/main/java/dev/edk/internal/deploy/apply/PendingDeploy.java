@@ -58,10 +58,14 @@ public final class PendingDeploy implements PreparedDeploy {
             }
             due = new Publisher(workspace, observer, plan.fingerprints(), settings, options).due();
             RefreshNotes refresh = new RefreshNotes(graph, dialect);
-            report = Reports.planned(
-                    plan,
-                    due,
-                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect, refresh) : List.of());
+            report = Reports.masked(
+                    Reports.planned(
+                            plan,
+                            due,
+                            item -> options.explain()
+                                    ? Explanation.of(graph, item.definition(), dialect, refresh)
+                                    : List.of()),
+                    graph.secrets());
         } catch (RuntimeException e) {
             scratch.close();
             throw e;

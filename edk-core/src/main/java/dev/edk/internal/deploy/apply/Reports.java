@@ -8,6 +8,7 @@ import dev.edk.diagnostic.Message;
 import dev.edk.internal.deploy.plan.Plan;
 import dev.edk.internal.deploy.publish.Publications;
 import dev.edk.internal.deploy.publish.Publisher;
+import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.run.MergeRun;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Run;
@@ -23,6 +24,27 @@ import java.util.stream.Stream;
 /** Turns plans and their outcomes into reports. */
 final class Reports {
     private Reports() {}
+
+    /** A path may hold a hidden variable. */
+    static Report masked(Report report, Secrets secrets) {
+        return new Report(
+                report.streams().stream()
+                        .map(each -> new Report.Change(
+                                each.name(),
+                                each.action(),
+                                secrets.mask(each.reason()),
+                                each.type(),
+                                each.typeBefore(),
+                                each.rows(),
+                                each.millis(),
+                                each.figures(),
+                                each.explanation()))
+                        .toList(),
+                report.published().stream().map(secrets::mask).toList(),
+                report.messages().stream()
+                        .map(each -> new Message(each.level(), secrets.mask(each.diagnostic())))
+                        .toList());
+    }
 
     static Report planned(Plan plan, List<Publications.Target> due, Function<Plan.Item, List<String>> explain) {
         return report(

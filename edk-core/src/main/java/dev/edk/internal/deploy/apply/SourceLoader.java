@@ -175,9 +175,10 @@ final class SourceLoader {
         }
     }
 
-    private static List<Message> messages(StreamDefinition.FileSource source, Stream<Diagnostic> notes) {
+    private List<Message> messages(StreamDefinition.FileSource source, Stream<Diagnostic> notes) {
         return notes.map(note -> new Message(
-                        note.code() == Code.LOGGED ? Level.LOG : Level.WARNING, note.inStream(source.name())))
+                        note.code() == Code.LOGGED ? Level.LOG : Level.WARNING,
+                        observer.graph().secrets().mask(note).inStream(source.name())))
                 .toList();
     }
 

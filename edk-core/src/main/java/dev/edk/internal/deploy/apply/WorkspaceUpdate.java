@@ -169,7 +169,9 @@ public final class WorkspaceUpdate implements AutoCloseable {
             List<StoredStream> streams = run.run(plan);
             saveHashes.run();
             commit(reason, Optional.of(template), streams, publisher, run.catalog());
-            return Reports.done(plan.sparing(run.spared(), streams), streams, publisher);
+            return Reports.masked(
+                    Reports.done(plan.sparing(run.spared(), streams), streams, publisher),
+                    observer.graph().secrets());
         } catch (EdkException e) {
             throw tasks.save(workspace, transaction, e);
         }
@@ -191,7 +193,9 @@ public final class WorkspaceUpdate implements AutoCloseable {
                     target.streams(),
                     publisher,
                     Catalog.of(workspace, target, rollback::graph, engines));
-            return Reports.restored(head(), target, publisher);
+            return Reports.masked(
+                    Reports.restored(head(), target, publisher),
+                    rollback.graph().secrets());
         }
     }
 

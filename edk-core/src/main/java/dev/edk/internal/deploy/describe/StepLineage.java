@@ -75,7 +75,15 @@ final class StepLineage {
         });
         if (step instanceof Step.Versions) {
             ValueLineage time = variable(Scope.GROUP).field(Step.Versions.FROM);
-            List.of(Step.Versions.FROM, Step.Versions.TO).forEach(name -> next.put(Scope.ROW + name, time));
+            next.put(Scope.ROW + Step.Versions.FROM, time);
+            Derivation.Computation end = new Derivation.Computation(
+                    Step.Versions.TO,
+                    "the next version's " + Step.Versions.FROM,
+                    "or null for the current one",
+                    step.at());
+            next.put(
+                    Scope.ROW + Step.Versions.TO,
+                    ValueLineage.of(new Derivation(List.of(end), time.whole().inputs())));
         }
         StepOutline.value(step).ifPresent(value -> {
             next.keySet().removeIf(name -> name.startsWith(Scope.ROW));

@@ -2,40 +2,25 @@ package dev.edk.internal.deploy.describe;
 
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepOutline;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A step in one line, as in "filter" and "amount > 0". One that {@code choosesRows} can drop, repeat or add some. */
-public record StepSummary(String name, String detail, Location at, boolean choosesRows) {
+/** A step for people: its {@code number} in its chain from 1, its method, and a sentence. One that {@code choosesRows} can drop, repeat or add some. */
+public record StepSummary(int number, String name, String sentence, Location at, boolean choosesRows) {
     /** Steps in a row, and what the first of them reads. Only those without a name of their own have a title. */
-    public record Chain(String title, String input, List<StepSummary> steps) {}
+    public record Chain(StreamDefinition.Pipeline definition, String title, String input, List<StepSummary> steps) {}
 
-    /** The steps without a name that a pipeline reads, and last its own. The formulas of its final columns are left to {@link Lineage}. */
+    /** The steps without a name that a pipeline reads, and last its own. Checks that another step has brought are left out. */
     public static List<Chain> of(StreamDefinition.Pipeline pipeline) {
         UnnamedSteps unnamed = new UnnamedSteps(pipeline);
-        List<Chain> chains = new ArrayList<>();
-        pipeline.unnamed().forEach(chain -> chains.add(chain(unnamed.inWords(chain.name()), chain, -1, unnamed)));
-        int last = IntStream.range(0, pipeline.steps().size())
-                .filter(i -> StepOutline.value(pipeline.steps().get(i)).isPresent())
-                .max()
-                .orElse(-1);
-        chains.add(chain("", pipeline, last, unnamed));
-        return chains;
-    }
-
-    /** The message is left out: it shows with its values when the check fires. */
-    private static String condition(Step.Check check) {
-        return "where " + Formula.of(check.condition())
-                + check.reference()
-                        .map(other -> " and no row of " + other.stream() + " matches "
-                                + Formula.of(other.on().stream()
-                                        .map(Step.Match::left)
-                                        .toList()))
-                        .orElse("");
+        return Stream.concat(
+                        pipeline.unnamed().stream().map(chain -> chain(unnamed.inWords(chain.name()), chain, unnamed)),
+                        Stream.of(chain("", pipeline, unnamed)))
+                .toList();
     }
 
     private static boolean choosesRows(Step step) {
@@ -47,19 +32,21 @@ public record StepSummary(String name, String detail, Location at, boolean choos
                 || step instanceof Step.FillGaps;
     }
 
-    private static Chain chain(String title, StreamDefinition.Pipeline chain, int last, UnnamedSteps unnamed) {
-        List<StepSummary> steps = new ArrayList<>();
-        for (Step step : chain.steps()) {
-            StepOutline outline = StepOutline.of(step);
-            String detail = step instanceof Step.Check check
-                    ? condition(check)
-                    : outline.detail().get();
-            if (steps.size() == last) {
-                String columns = Formula.of(StepOutline.value(step).orElseThrow());
-                detail = detail.substring(0, detail.length() - columns.length()).replaceFirst("( into |, )$", "");
-            }
-            steps.add(new StepSummary(outline.name(), unnamed.inWords(detail), step.at(), choosesRows(step)));
-        }
-        return new Chain(title, unnamed.inWords(chain.input()), steps);
+    private static Chain chain(String title, StreamDefinition.Pipeline chain, UnnamedSteps unnamed) {
+        List<Step> steps = chain.steps();
+        return new Chain(
+                chain,
+                title,
+                unnamed.inWords(chain.input()),
+                IntStream.range(0, steps.size())
+                        .filter(i -> !(steps.get(i) instanceof Step.Check check
+                                && check.purpose().equals(Optional.of(""))))
+                        .mapToObj(i -> new StepSummary(
+                                i + 1,
+                                StepOutline.of(steps.get(i)).name(),
+                                unnamed.inWords(steps.get(i).accept(new StepSentence())),
+                                steps.get(i).at(),
+                                choosesRows(steps.get(i))))
+                        .toList());
     }
 }

@@ -65,7 +65,7 @@ public record FullLog(Workspace workspace, Settings settings) {
                         .map(rows -> rows.shownIn(problem, 0, MOST_ROWS, ""))
                         .orElse(problem);
             }
-            messages.add(new Message(message.level(), full));
+            messages.add(new Message(message.level(), reader.graph().secrets().mask(full)));
         }
         return messages;
     }

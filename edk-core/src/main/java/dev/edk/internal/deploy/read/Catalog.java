@@ -10,8 +10,10 @@ import dev.edk.internal.format.export.StreamRows;
 import dev.edk.internal.format.folder.ExternalFolder;
 import dev.edk.internal.format.table.scan.TableScan;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.PipelineTypes;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.program.Precautions;
 import dev.edk.internal.run.Merging;
 import dev.edk.internal.run.ProgramRun;
 import dev.edk.internal.run.Retries;
@@ -171,22 +173,32 @@ public final class Catalog implements Streams {
     }
 
     private Written computed(StoredStream view) {
-        return computedViews.computeIfAbsent(view.name(), name -> {
-            StreamDefinition.Pipeline pipeline = pipeline(name);
-            Engine engine = engines.computing();
-            try {
-                Written rows = ProgramRun.unchecked(
-                        Lowering.of(pipeline, graph.get(), engine.dialect()),
-                        Retries.learnedFrom(view.run().figures()),
-                        engine,
-                        this,
-                        engines::scratchPath);
-                confirmExternal(pipeline.reads());
-                return rows;
-            } catch (EdkException e) {
-                throw e.map(each -> each.inStream(name));
-            }
-        });
+        return computedViews.computeIfAbsent(
+                view.name(),
+                name -> computed(pipeline(name), Retries.learnedFrom(view.run().figures())));
+    }
+
+    private Written computed(StreamDefinition.Pipeline pipeline, Precautions first) {
+        Engine engine = engines.computing();
+        try {
+            Written rows = ProgramRun.unchecked(
+                    Lowering.of(pipeline, graph.get(), engine.dialect()), first, engine, this, engines::scratchPath);
+            confirmExternal(pipeline.reads());
+            return rows;
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(pipeline.name()));
+        }
+    }
+
+    /** As {@link #open}, of steps that the template does not hold. */
+    StreamRows compute(StreamDefinition.Pipeline pipeline, String view) {
+        Layout layout = Layout.computed(new PipelineTypes(pipeline, graph.get()::type)
+                .stages(pipeline)
+                .get(pipeline.steps().size())
+                .type());
+        engines.local()
+                .scan(view, new Table(computed(pipeline, Precautions.NONE).files(), layout.fields()));
+        return new StreamRows(engines.local(), view, layout);
     }
 
     StreamDefinition.Pipeline pipeline(String name) {

@@ -184,6 +184,12 @@ public final class CommitReader implements AutoCloseable {
             });
         }
 
+        /** Of steps that the template does not hold. They must run no stored code. */
+        public StreamRows rows(StreamDefinition.Pipeline steps) {
+            catalog.verify(steps.reads());
+            return catalog.compute(steps, "_edk_read" + opened.getAndIncrement());
+        }
+
         public long count(String stream) {
             return advising(() -> {
                 if (stream(stream).view()) {

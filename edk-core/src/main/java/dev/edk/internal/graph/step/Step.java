@@ -266,6 +266,11 @@ public interface Step {
         @Value.Parameter(false)
         Optional<Reference> reference();
 
+        /** For a check that the author has not spelt out, what it makes sure of. It is empty text if another step has brought the check. */
+        @Value.Auxiliary
+        @Value.Parameter(false)
+        Optional<String> purpose();
+
         @Override
         default <R> R accept(Visitor<R> visitor) {
             return visitor.check(this);

@@ -1,0 +1,66 @@
+package dev.edk.cli.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Figure;
+import dev.edk.internal.deploy.describe.StepSummary;
+import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.deploy.read.DroppedRows;
+import dev.edk.internal.graph.StreamDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A step of a stream that has dropped rows, with the first of them where they can be found again. */
+record Drop(String stream, StepSummary step, long rows, Optional<RowTable> first) {
+    private static final int FIRST_ROWS = 3;
+
+    /** {@code figures} are the pipeline's audit figures, which still give a count where the rows cannot be computed. */
+    static List<Drop> of(CommitReader reader, StreamDefinition.Pipeline pipeline, List<Figure> figures) {
+        List<Drop> drops = new ArrayList<>();
+        if (reader.stream(pipeline.name()).stale().isPresent()
+                || reader.stream(pipeline.name()).waiting()
+                || pipeline.name().startsWith(StreamDefinition.REJECTED)) {
+            return drops;
+        }
+        try (CommitReader.Session session = reader.session()) {
+            for (StepSummary.Chain chain : StepSummary.of(pipeline)) {
+                for (StepSummary step : chain.steps()) {
+                    List<Figure> own = chain.title().isEmpty() ? figures : List.of();
+                    DroppedRows.of(pipeline, chain.definition(), step.number())
+                            .filter(dropped -> !dropped.rows().runsCode())
+                            .flatMap(dropped -> computed(session, step, dropped))
+                            .or(() -> counted(pipeline.name(), step, own))
+                            .filter(drop -> drop.rows() > 0)
+                            .ifPresent(drops::add);
+                }
+            }
+        }
+        return drops;
+    }
+
+    private static Optional<Drop> computed(CommitReader.Session session, StepSummary step, DroppedRows dropped) {
+        try {
+            long rows = Long.parseLong(requireNonNull(
+                    RowTable.of(session.rows(dropped.count())).rows().get(0).get(0)));
+            return Optional.of(new Drop(
+                    dropped.rows().name(),
+                    step,
+                    rows,
+                    rows == 0 ? Optional.empty() : Optional.of(RowTable.of(session.rows(dropped.first(FIRST_ROWS))))));
+        } catch (EdkException e) {
+            // A column of a dropped row may fail, which is why the row was dropped.
+            if (!Sample.ofTheData(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Drop> counted(String stream, StepSummary step, List<Figure> figures) {
+        return StepList.rowCounts(figures, step)
+                .filter(counts -> step.choosesRows())
+                .map(counts -> new Drop(stream, step, counts.get(0) - counts.get(1), Optional.empty()));
+    }
+}
