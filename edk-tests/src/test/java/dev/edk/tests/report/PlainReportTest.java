@@ -230,4 +230,17 @@ class PlainReportTest {
         assertThat(shown).contains("(hidden)").doesNotContain("m7q4", "73519", "w8rv3n");
         assertThat(Files.readAllLines(own.resolve("out.csv")).get(0)).isEqualTo("alias");
     }
+
+    @Test
+    void aFailedDeployShowsNoParameterOfAUrl(@TempDir Path own) throws IOException {
+        Sandbox box = new Sandbox(own, Edk.open(own.resolve("home/workspaces/w")));
+        box.deploy(source("Tiers", KnownTierFields.TYPE, List.of()));
+        String failure = box.failure(new SinkBuilder("Out")
+                        .table(Jdbc.at("jdbc:h2:" + own.resolve("db") + ";IFEXISTS=TRUE;CACHE_SIZE=73519"), "t")
+                        .from(source("Tiers", KnownTierFields.TYPE, List.of())))
+                .toString();
+        new Shell(own).ok("workspace", "report", "-w", "w", "-o", own.resolve("page.html"));
+        assertThat(List.of(failure, Files.readString(own.resolve("page.html"))))
+                .allMatch(text -> text.contains("jdbc:h2:") && !text.contains("73519"));
+    }
 }

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -146,5 +147,22 @@ class ObjectCacheTest {
                     .containsExactly("400000");
         }
         assertThat(bucket.requests().stream().mapToLong(Request::bytes).sum()).isLessThan(object.size() / 5);
+    }
+
+    @Test
+    void aCopyIsAlwaysOfTheObjectAsItIsNow() {
+        Random random = new Random(1);
+        ObjectCache cache = new ObjectCache(folder, 25);
+        Map<String, String> contents = new HashMap<>();
+        for (int round = 0; round < 40; round++) {
+            String key = "k" + random.nextInt(3);
+            if (!contents.containsKey(key) || random.nextBoolean()) {
+                contents.put(key, String.valueOf(random.nextInt(3)).repeat(10));
+                bucket.put(key, contents.get(key));
+            }
+            try (Lease lease = cache.lease()) {
+                assertThat(lease.file(found(key))).hasContent(contents.get(key));
+            }
+        }
     }
 }
