@@ -76,7 +76,7 @@ enum Compression {
                             ? new GZIPInputStream(raw, BUFFER_BYTES)
                             : new CompressorStreamFactory(true)
                                     .createCompressorInputStream(codec, lastByteApart(raw, Files.size(file))),
-                    raw::close);
+                    raw);
         } catch (IOException e) {
             raw.close();
             throw damaged(e);

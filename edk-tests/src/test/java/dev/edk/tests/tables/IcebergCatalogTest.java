@@ -185,7 +185,7 @@ class IcebergCatalogTest extends Sandboxed {
         AtomicInteger requests = new AtomicInteger();
         server.commits = commit -> {
             requests.incrementAndGet();
-            commit.get();
+            var unused = commit.get();
             throw new ServiceUnavailableException("Busy");
         };
         SinkPart next = change.equals("replaces partitions") ? sink(2).partitionBy("region") : sink(2);

@@ -76,7 +76,7 @@ final class CompositeKeys {
         return rows.composite().isEmpty() && !rows.keyParts().positional();
     }
 
-    /** Empty where {@code parent} and {@code item} are values as they stand. Below a position, an index is a position too. */
+    /** Empty where the parent and the item are values as they stand. Below a position, an index is a position too. */
     static Optional<KeyParts> disaggregated(StreamType input, Type items) {
         if (input.keyed() && plain(input)) {
             return Optional.empty();
