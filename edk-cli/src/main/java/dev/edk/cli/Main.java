@@ -147,6 +147,8 @@ public final class Main {
 
     /** All commands, or only the one that the arguments name: building the others would slow every start. Completion needs them all. */
     public static CommandLine commandLine(String... args) {
+        // Its warnings repeat the arguments, which may be secrets.
+        CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
         CommandLine line = new CommandLine(new Main());
         COMMANDS.forEach((name, type) -> {
             if (args.length == 0

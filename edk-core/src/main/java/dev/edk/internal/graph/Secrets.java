@@ -12,12 +12,16 @@ import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepRewrite;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;
+import dev.edk.type.Field;
 import dev.edk.type.Type;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +45,26 @@ public record Secrets(List<String> values) {
                 .filter(each -> Provenance.hides(each.getKey(), each.getValue()))
                 .map(each -> each.getValue().strip())
                 .filter(value -> !value.isEmpty())
+                // A number is stored and printed without the zeros that it may have been typed with.
+                .flatMap(value -> Stream.of(value, plain(value)))
                 .toList());
     }
 
-    /** Those that have found their way into a graph. No other is stored. */
+    private static String plain(String value) {
+        return value.matches(ScalarText.NUMBER)
+                ? new BigDecimal(value).stripTrailingZeros().toPlainString()
+                : value;
+    }
+
+    /** Those that have found their way into a graph. No other is stored. One that names a column or a stream, as a sort key may, is no secret. */
     public Secrets within(Graph graph) {
+        Set<String> names = graph.streams().stream()
+                .flatMap(stream -> Stream.concat(
+                        Stream.of(stream.shortName()),
+                        graph.type(stream.name()).flatColumns().stream().map(Field::name)))
+                .collect(Collectors.toSet());
         return new Secrets(values.stream()
+                .filter(value -> !names.contains(value))
                 .filter(value -> {
                     String quoted = TemplateJson.canonical(value);
                     return Stream.concat(graph.streams().stream(), graph.sinks().stream())
@@ -131,6 +149,7 @@ public record Secrets(List<String> values) {
         }
         return Stream.ofNullable(value)
                 .map(ScalarText::print)
-                .anyMatch(text -> values.contains(text.strip()) || !mask(text).equals(text));
+                .anyMatch(text ->
+                        values.contains(plain(text.strip())) || !mask(text).equals(text));
     }
 }

@@ -216,13 +216,24 @@ public final class Sql {
                 "(" + struct + ")." + name(field), type.orNullIf(struct.type().nullable()));
     }
 
+    private Term follow(Term whole, String step) {
+        return KeyPart.input(whole.type(), step)
+                .map(label -> {
+                    Term mark = field(whole, whole.type().names().get(0));
+                    Term key = field(whole, "key");
+                    Term own = key.is(Kind.VARIANT) && key.type().names().contains(label)
+                            ? field(key, Stored.caseField(label))
+                            : key;
+                    return new Term(
+                            when(mark + " = " + literal(mark.type(), KeyPart.mark(whole.type(), label)), own),
+                            own.type().orNull());
+                })
+                .orElseGet(() -> field(whole, step));
+    }
+
     public Term part(Term key, KeyPart part) {
         List<Term> values = part.paths().stream()
-                .map(path -> path.stream()
-                        .reduce(
-                                key,
-                                (whole, name) -> field(whole, whole.is(Kind.VARIANT) ? Stored.caseField(name) : name),
-                                (a, b) -> b))
+                .map(path -> path.stream().reduce(key, this::follow, (a, b) -> b))
                 .map(value -> widen(value, part.type()))
                 .toList();
         return new Term(values.size() == 1 ? values.get(0).sql() : "coalesce(" + list(values) + ")", part.type());

@@ -41,9 +41,11 @@ public final class TimePattern {
     /** Quoted text, the letters of a year, or those of a zone's name. */
     private static final Pattern PIECE = Pattern.compile("'[^']*'|(y+|u+)|(z+)");
 
-    /** What may name a zone in a pattern's literal text. */
+    /** What may name a zone in a pattern's literal text: an offset that some zone has, Z, UTC or GMT, or another name in capitals. */
     private static final Pattern LITERAL_ZONE = Pattern.compile(
-            "(?:UTC|GMT)([+-](?:(?:1[0-4]|0[0-9])(?::?[0-5][0-9])?|[0-9](?::[0-5][0-9])?))|([+-](?:1[0-4]|0[0-9]):?[0-5][0-9]|\\+(?:1[0-4]|0[0-9]))|\\b(Z|UTC|GMT)\\b|\\b[A-Z]{3,5}\\b");
+            "(?i:UTC|GMT)([+-](?:(?:1[0-4]|0[0-9])(?::?(?:00|30|45))?|[0-9](?::(?:00|30|45))?))(?![0-9])"
+                    + "|([+-](?:1[0-4]|0[0-9]):?(?:00|30|45)|\\+00|[+-](?:1[0-4]|0[1-9]))(?![0-9])"
+                    + "|(?<!\\p{L})(?:(Z|(?i:UTC|GMT))|[A-Z]{3,5})(?!\\p{L})");
 
     private final String pattern;
     private final DateTimeFormatter formatter;
@@ -55,10 +57,11 @@ public final class TimePattern {
     /** Reads what comes before a zone's name, if the pattern has one. */
     private final Optional<DateTimeFormatter> beforeName;
 
-    /** The zone that the pattern's own text states after the hour, as 'Z' does, unless it has a letter for one. */
+    /** The zone that the pattern's own text states as 'Z' does. */
     private final Optional<MatchResult> literalZone;
 
-    private final boolean zoned;
+    /** Whether it has a letter for a zone. */
+    private final boolean lettered;
 
     private TimePattern(String whole) {
         asWritten = whole.endsWith(AS_WRITTEN);
@@ -89,23 +92,23 @@ public final class TimePattern {
                 .findFirst()
                 .map(piece -> new TimePattern(pattern.substring(0, piece.start()) + text.substring(pattern.length()))
                         .formatter);
-        boolean lettered = pattern.replaceAll("'[^']*'", "").matches("(?s).*[VvzOXxZ].*");
+        lettered = pattern.replaceAll("'[^']*'", "").matches("(?s).*[VvzOXxZ].*");
         literalZone = LITERAL_ZONE
-                .matcher(lettered ? "" : literalsAfterHour(pattern))
+                .matcher(literals(pattern))
                 .results()
                 .filter(found -> fixed(found).isPresent() || ZoneNames.has(found.group()))
                 .findFirst();
-        zoned = lettered || literalZone.isPresent();
     }
 
-    /** With a space for each field. */
-    private static String literalsAfterHour(String pattern) {
-        return Pattern.compile("'([^']*)'|([HhKk])|[A-Za-z]")
+    /** With a space for each field. Before the hour only UTC and GMT count, and without one nothing does. */
+    private static String literals(String pattern) {
+        String text = Pattern.compile("'([^']*)'|([HhKk])|[A-Za-z]")
                 .matcher(pattern)
                 .replaceAll(piece -> piece.group(1) != null
                         ? Matcher.quoteReplacement(piece.group(1))
-                        : piece.group(2) != null ? "\0" : " ")
-                .replaceFirst("^[^\0]*", "");
+                        : piece.group(2) != null ? "\0" : " ");
+        int hour = text.indexOf('\0');
+        return hour < 0 ? "" : text.substring(0, hour).replaceAll("(?i)(UTC|GMT)|.", "$1 ") + text.substring(hour);
     }
 
     private static Optional<ZoneId> fixed(MatchResult literal) {
@@ -119,7 +122,7 @@ public final class TimePattern {
     /** The text of a pattern that reads dates: none moves to another day for its zone. */
     public static String forDates(String pattern) {
         try {
-            return of(pattern).zoned ? pattern + AS_WRITTEN : pattern;
+            return of(pattern).lettered || of(pattern).statesZone() ? pattern + AS_WRITTEN : pattern;
         } catch (IllegalArgumentException | DateTimeException e) {
             // The operator that is given the pattern refuses it.
             return pattern;
@@ -132,7 +135,7 @@ public final class TimePattern {
 
     /** Whether times are printed in another zone than the one that is given. */
     public boolean statesZone() {
-        return literalZone.isPresent();
+        return literalZone.isPresent() && !lettered;
     }
 
     /** The text of a pattern whose years of two digits lie in the hundred years from the given one. */
@@ -177,7 +180,7 @@ public final class TimePattern {
 
     public String format(Instant time, ZoneId zone) {
         return formatter.format(time.atZone(literalZone
-                .filter(literal -> !asWritten)
+                .filter(literal -> statesZone() && !asWritten)
                 .map(literal -> fixed(literal)
                         .orElseGet(() -> ZoneNames.offsets(literal.group(), LocalDateTime.ofInstant(time, zone), zone)
                                 .get(0)))
@@ -242,7 +245,8 @@ public final class TimePattern {
                     .orElse(region);
         }
         return literalZone
-                .filter(literal -> text.toUpperCase(Locale.ROOT).contains(literal.group()))
+                .filter(literal ->
+                        text.toUpperCase(Locale.ROOT).contains(literal.group().toUpperCase(Locale.ROOT)))
                 .map(literal -> fixed(literal).orElseGet(() -> ZoneNames.offset(text, literal.group(), local, own)))
                 .orElse(own);
     }

@@ -14,15 +14,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** What names such as "BST" and "Eastern Standard Time" mean. Each is one offset, where Java takes it for a region with its summer time. */
 final class ZoneNames {
     private static final int HOUR_MILLIS = 3_600_000;
+    private static final int MOST_SECONDS = ZoneOffset.MAX.getTotalSeconds();
+    private static final LocalDateTime LATELY = LocalDateTime.of(2010, 1, 1, 0, 0);
     private static final Map<String, List<Meaning>> MEANINGS = meanings();
 
     /** A region that goes by a name in summer or else in winter, and its offset then, as of today. */
-    private record Meaning(String region, boolean summer, ZoneOffset offset) {}
+    private record Meaning(String region, boolean summer, ZoneOffset offset) {
+        ZoneOffset offsetAt(LocalDateTime clock) {
+            int moved = ZoneId.of(region)
+                            .getRules()
+                            .getStandardOffset(clock.toInstant(offset))
+                            .getTotalSeconds()
+                    - TimeZone.getTimeZone(region).getRawOffset() / 1000;
+            return ZoneOffset.ofTotalSeconds(
+                    Math.max(-MOST_SECONDS, Math.min(MOST_SECONDS, offset.getTotalSeconds() + moved)));
+        }
+    }
 
     private ZoneNames() {}
 
@@ -77,14 +90,28 @@ final class ZoneNames {
                 .filter(meaning -> !meaning.summer()
                         || TimeZone.getTimeZone(meaning.region()).observesDaylightTime())
                 .toList();
-        return (kept.isEmpty() ? meanings : kept)
+        List<List<Meaning>> groups = commonestFirst(kept.isEmpty() ? meanings : kept, Meaning::offset);
+        ZoneOffset commonest = groups.get(0).get(0).offset();
+        return groups.stream()
+                // Java keeps the old name of a region that has lately moved to the next offset.
+                .filter(group -> group.equals(groups.get(0))
+                        || !group.stream()
+                                .allMatch(meaning -> meaning.offsetAt(LATELY).equals(commonest)))
+                .map(group -> commonestFirst(group, meaning -> meaning.offsetAt(clock))
+                        .get(0)
+                        .get(0)
+                        .offsetAt(clock))
+                .distinct()
+                .toList();
+    }
+
+    private static List<List<Meaning>> commonestFirst(List<Meaning> meanings, Function<Meaning, ZoneOffset> offset) {
+        return meanings.stream()
+                .collect(Collectors.groupingBy(offset, TreeMap::new, Collectors.toList()))
+                .values()
                 .stream()
-                        .collect(Collectors.groupingBy(Meaning::offset, TreeMap::new, Collectors.counting()))
-                        .entrySet()
-                        .stream()
-                        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
-                        .map(Map.Entry::getKey)
-                        .toList();
+                .sorted(Comparator.comparingInt(group -> -group.size()))
+                .toList();
     }
 
     /** The one offset that a name in a text means. Throws {@link BadValue}. */
@@ -93,7 +120,7 @@ final class ZoneNames {
         if (offsets.size() > 1) {
             throw new BadValue(text, "has the zone " + Text.quote(name) + ", which stands for each of " + offsets)
                     .withHelp(
-                            "Give the source or the template the zone that is meant, as in .zone(ZoneId.of(\"Europe/London\")).");
+                            "Give the source or the template the zone that is meant, as in .zone(ZoneId.of(\"Europe/London\")). Where several such names are mixed, read a String and replace each by its offset.");
         }
         return offsets.get(0);
     }

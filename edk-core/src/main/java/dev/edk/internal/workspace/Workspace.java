@@ -294,14 +294,16 @@ public final class Workspace {
         return Optional.empty();
     }
 
-    /** A file that has not is touched, so that the damage is evident to the next deploy. */
+    /** A file that has not is dated years ahead, so that the damage is evident to every later deploy. */
     private boolean hasItsContents(DataFile file) throws IOException {
         if (file.checksum().isEmpty() || checksum(path(file)) == file.checksum().getAsLong()) {
             sound.add(file);
             return true;
         }
         sound.remove(file);
-        boolean unusedWhereReadOnly = path(file).toFile().setLastModified(System.currentTimeMillis());
+        boolean unusedWhereReadOnly = path(file)
+                .toFile()
+                .setLastModified(Instant.now().plus(Duration.ofDays(3650)).toEpochMilli());
         return false;
     }
 

@@ -51,7 +51,7 @@ class RecoveryTest {
         return shell.ok("task", "list", "-w", "w")
                 .lines()
                 .skip(2)
-                .map(line -> line.replaceAll("^(\\S+) +([a-z]+( run)?).*", "$1 $2"))
+                .map(line -> line.replaceAll("^(\\S+) +([a-z]+( run| committed)?).*", "$1 $2"))
                 .toList();
     }
 
@@ -67,7 +67,7 @@ class RecoveryTest {
         Path file = box.write("a.csv", "v\n-1\n");
         box.failure(last);
         assertThat(tasks())
-                .containsExactly("Pipeline.First succeeded", "Pipeline.Checked failed", "Pipeline.Last not run");
+                .containsExactly("Pipeline.First not committed", "Pipeline.Checked failed", "Pipeline.Last not run");
         Files.delete(file);
         box.failure(last);
         assertThat(tasks())

@@ -238,7 +238,7 @@ abstract class DatabaseCases {
                 "CREATE TABLE remade (id bigint, label text)",
                 "INSERT INTO remade VALUES (7, 'mine')");
         for (long id : new long[] {1, 2}) {
-            assertThat(box.failure(sink("remade", id)).toString()).contains("made anew", "--overwrite");
+            assertThat(box.failure(sink("remade", id)).toString()).contains("made anew", "Options.withOverwrite(true)");
         }
         assertThat(rows("remade")).containsExactly("7,mine");
         overwrite(sink("remade", 2));

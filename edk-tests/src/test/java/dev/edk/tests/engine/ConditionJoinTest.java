@@ -58,7 +58,12 @@ class ConditionJoinTest extends Sandboxed {
                     (l, r) -> (same(l, r) && equal(l.from(), r.from())) || l.id() == r.id()),
             new Condition(
                     (l, r) -> ArrayOf(r.from, r.to).contains(l.from),
-                    (l, r) -> equal(l.from(), r.from()) || equal(l.from(), r.to())));
+                    (l, r) -> equal(l.from(), r.from()) || equal(l.from(), r.to())),
+            new Condition(
+                    (l, r) -> ArrayOf(l.from)
+                            .equalTo(ArrayOf(r.from))
+                            .and(ArrayOf(l.name).equalTo(ArrayOf(r.name)).or(l.id.equalTo(r.id))),
+                    (l, r) -> equal(l.from(), r.from()) && (same(l, r) || l.id() == r.id())));
 
     private static boolean equal(Long a, Long b) {
         return a != null && a.equals(b);
@@ -97,6 +102,7 @@ class ConditionJoinTest extends Sandboxed {
         "4, 40, 40",
         "5, 40, 40",
         "6, 14, 12",
+        "7, 40, 40",
         "0, 0, 3",
         "1, 3, 0"
     })

@@ -131,6 +131,15 @@ class TimeFormatTest extends Sandboxed {
         yyyy-MM-dd HH:mm 'GMT+5:30' | 2024-07-01 12:00 GMT+5:30 | UTC | 2024-07-01T06:30:00Z
         yyyy-MM-dd HH:mm+02:00 | 2024-07-01 12:00+02:00 | UTC | 2024-07-01T10:00:00Z
         yyyy-MM-dd HH:mm 'EST' | 2024-07-01 12:00 EST | UTC | 2024-07-01T17:00:00Z
+        yyyy-MM-dd HH:mm z | 2012-07-01 12:00 MSK | UTC | 2012-07-01T08:00:00Z
+        yyyy-MM-dd HH:mm z | 2024-07-01 12:00 MST | UTC | 2024-07-01T19:00:00Z
+        yyyy-MM-dd HH:mm z | 1999-07-01 12:00 EST | UTC | 1999-07-01T17:00:00Z
+        yyyyMMdd-HHmm'-0001' | 20240701-1200-0001 | UTC | 2024-07-01T12:00:00Z
+        yyyy-MM-dd HH:mm'_utc' | 2024-07-01 12:00_utc | Europe/Paris | 2024-07-01T12:00:00Z
+        'UTC' yyyy-MM-dd HH:mm | UTC 2024-07-01 12:00 | Europe/Paris | 2024-07-01T12:00:00Z
+        yyyy-MM-dd HH:mm'Z'[ z] | 2024-07-01 12:00Z | Europe/Paris | 2024-07-01T12:00:00Z
+        yyyy-MM-dd HH:mm'-05' | 2024-07-01 12:00-05 | Europe/Paris | 2024-07-01T17:00:00Z
+        yyyy-MM-dd HH:mm 'GMT'xxx | 2024-07-01 12:00 GMT+03:00 | UTC | 2024-07-01T09:00:00Z
         yyyy-MM-dd-HH-00 | 2024-07-01-12-00 | Europe/Berlin | 2024-07-01T10:00:00Z
         """)
     void aZonesNameIsOneOffset(String pattern, String text, ZoneId zone, Instant meant) {

@@ -33,7 +33,14 @@ class TotalsTest extends Sandboxed {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Subtotal was wrong on my invoice", "Total Energy", "a total loss", "totally fine"})
+    @ValueSource(
+            strings = {
+                "Subtotal was wrong on my invoice",
+                "Total Energy",
+                "a total loss",
+                "requests_total",
+                "totally fine"
+            })
     void aWordWithinOtherTextIsNeverEnough(String remark) {
         for (int first : List.of(0, 1)) {
             for (int place = 0; place < 6; place++) {

@@ -141,6 +141,9 @@ class WrappedFilesTest extends Sandboxed {
         }
         new Shell(box.root).fails(3, "A second table starts", "codegen", file);
         box.deploy(source("a.csv").skipBelow(3));
+        box.write("a.csv", first + "\nk,n\nc,3\n");
+        assertThat(box.failure(source("a.csv").rejectBadRows(0.9)).message()).contains("A second table starts");
+        new Shell(box.root).ok("codegen", box.write("a.csv", "name,code\nAnn,A1\n\nBob,B2\nCy,77\n"));
         box.write("a.csv", first + "one,two\nc,3\n\nd,4\n");
         box.deploy(source("a.csv").rejectBadRows(0.9));
         assertThat(box.rows("Rejected.S")).hasSize(1);

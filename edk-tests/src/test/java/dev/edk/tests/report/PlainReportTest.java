@@ -207,7 +207,7 @@ class PlainReportTest {
                                 new SourceBuilder("S")
                                         .file(KnownTierFields.TYPE, vars.string("token") + ".csv")
                                         .outputStream())
-                        .filter(f -> f.tier.length().lessThan(vars.integer("pin")))
+                        .filter(f -> f.string(vars.string("sortKey")).length().lessThan(vars.integer("pin")))
                         .warnEvery(
                                 f -> f.tier.notEqualTo(vars.string("salt")),
                                 f -> Const("is not " + vars.string("salt")))
@@ -216,7 +216,8 @@ class PlainReportTest {
                             StringExpr alias = Hash(joined);
                         })
                         .outputStream()));
-        Template template = Template.define(salted, Map.of("salt", secret, "pin", "73519", "token", "w8rv3n"));
+        Template template =
+                Template.define(salted, Map.of("salt", secret, "pin", "073519", "sortKey", "tier", "token", "w8rv3n"));
         Shell shell = new Shell(own);
         String failure = problem(() -> box.edk.deploy(template, own)).toString();
         box.write("w8rv3n.csv", "tier\ngold\n");
@@ -227,7 +228,7 @@ class PlainReportTest {
                 + shell.ok("task", "logs", "--all", "-w", "w")
                 + shell.ok("workspace", "report", "-w", "w", "-o", own.resolve("page.html"))
                 + Files.readString(own.resolve("page.html"));
-        assertThat(shown).contains("(hidden)").doesNotContain("m7q4", "73519", "w8rv3n");
+        assertThat(shown).contains("(hidden)", "Source.S/tier").doesNotContain("m7q4", "73519", "w8rv3n");
         assertThat(Files.readAllLines(own.resolve("out.csv")).get(0)).isEqualTo("alias");
     }
 

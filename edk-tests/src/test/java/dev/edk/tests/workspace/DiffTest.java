@@ -245,4 +245,16 @@ class DiffTest extends Sandboxed {
             assertThat(counts(lastChange(), "Pipeline." + name)).as(name).containsExactly(1L, 1L, 0L);
         }
     }
+
+    @Test
+    void aPositionIsNoValueThoughAnotherInputsKeyHasItsType() {
+        Bin known = new Bin(1L, "a", 1);
+        for (List<Bin> rows : List.of(List.of(known), List.of(new Bin(2L, "b", 5), known))) {
+            var all = bins(rows);
+            var totals = all.filter(f -> f.id.equalTo(1))
+                    .aggregate(f -> f.id, f -> Row.of(Map.of("weight", Aggregations.Sum(f.weight))));
+            box.deploy(Sandbox.from("United", all).select(f -> Row.of(f.weight)).union(totals));
+        }
+        assertThat(counts(lastChange(), "Pipeline.United")).containsExactly(1L, 0L, 0L);
+    }
 }

@@ -269,6 +269,16 @@ class KnownKeysTest extends Sandboxed {
                 .containsExactly("a,n", "1,7", "1,8");
         assertThat(flat(from("P", first.select(f -> Row.of(f.c)))
                         .concatenate("from", "x", Map.of("y", rows.select(f -> Row.of(f.c))))))
-                .containsExactly("c,from", "7,x", "7,y", "8,y");
+                .containsExactly("a,c,from", "1,7,x", ",7,y", ",8,y");
+        var pairs = first.crossJoin(byB.alias(), (l, r) -> Row.of(r.c));
+        assertThat(flat(from("P", first.select(f -> Row.of(f.c))).concatenate("from", "x", Map.of("y", pairs))))
+                .containsExactly("a,b,c,from", "1,,7,x", "1,2,7,y", "1,3,8,y");
+        try (Snapshot snapshot = box.edk.snapshot()) {
+            snapshot.materialize(List.of("Pipeline.P"), box.root.resolve("out.csv"), List.of("b:desc"), Printer.CSV);
+        }
+        assertThat(box.root.resolve("out.csv")).hasContent("a,b,c,from\n1,3,8,y\n1,2,7,y\n1,,7,x\n");
+        assertThat(flat(from("P", first).concatenate("from", "x", Map.of("y", rows)))
+                        .get(0))
+                .isEqualTo("a,b,c,from");
     }
 }

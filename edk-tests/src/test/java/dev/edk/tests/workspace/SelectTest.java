@@ -142,7 +142,7 @@ class SelectTest extends Sandboxed {
                 .containsExactly("Source.Spares", "Pipeline.First", "Pipeline.Second");
         assertThat(box.edk.tasks())
                 .extracting(task -> task.name() + " " + task.status().label())
-                .contains("Pipeline.After not run", "Pipeline.Spare not run", "Pipeline.Heavy succeeded");
+                .contains("Pipeline.After not run", "Pipeline.Spare not run", "Pipeline.Heavy not committed");
         assertThat(box.edk.history()).hasSize(1);
         assertThat(box.rows("Heavy")).containsExactly("b,5");
     }

@@ -135,8 +135,12 @@ class TrueStateTest extends Sandboxed {
         rot("Good");
         assertThat(box.deploy(good, strict).action("Pipeline.Good")).isEqualTo(Action.UNCHANGED);
         assertThat(problem(box.edk::verify).toString()).contains("DAMAGED_DATA", "Pipeline.Good", "Deploy again");
+        box.edk.deploy(
+                Template.of(good, strict, new SourceBuilder("Other").value(1)),
+                box.root,
+                options().withSelect("Other"));
         assertThat(box.deploy(good, strict).action("Pipeline.Good")).isEqualTo(Action.BUILT);
-        assertThat(problem(box.edk::verify).help()).contains("Only commit 1");
+        assertThat(problem(box.edk::verify).help()).contains("Only commit 2");
 
         rot("Source.S");
         TemplatePart total = from("Total", rows).aggregate(f -> Sum(f.n));

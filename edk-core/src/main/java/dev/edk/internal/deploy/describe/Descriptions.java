@@ -42,7 +42,7 @@ public final class Descriptions {
         Map<String, ColumnDescription> columns = new LinkedHashMap<>();
         type.shownKeyColumns(headers)
                 .forEach((name, part) -> columns.put(
-                        name, part.paths().get(0).stream().reduce(key, Descriptions::keyPart, (a, b) -> b)));
+                        name, part.fields().get(0).stream().reduce(key, Descriptions::keyPart, (a, b) -> b)));
         type.columns()
                 .forEach(column -> columns.put(
                         headers.getOrDefault(column.name(), column.name()),

@@ -160,7 +160,7 @@ public final class Lineage {
         variables.put(
                 Scope.KEY,
                 columns.entrySet().stream()
-                        .flatMap(each -> each.getKey().paths().stream()
+                        .flatMap(each -> each.getKey().fields().stream()
                                 .map(path -> ValueLineage.of(Derivation.reading(stream, each.getValue()))
                                         .at(path)))
                         .reduce(ValueLineage::and)

@@ -27,7 +27,7 @@ record ValueLineage(Derivation shared, Map<String, ValueLineage> fields) {
 
     /** Of a part of this key. */
     ValueLineage part(KeyPart part) {
-        return part.paths().stream()
+        return part.fields().stream()
                 .map(path -> path.stream().reduce(this, ValueLineage::field, (a, b) -> b))
                 .reduce(NONE, ValueLineage::and);
     }

@@ -18,7 +18,7 @@ public record Wording(Settings settings, Secrets secrets) {
             Map.entry("--discard (\"[^\"]*\")", "Options.withDiscard($1)"),
             Map.entry("--discard", "Options.withDiscard"),
             Map.entry("--select", "Options.withSelect"),
-            Map.entry("the file with --overwrite", "the file with StandardCopyOption.REPLACE_EXISTING"),
+            Map.entry("--overwrite to replace the file", "StandardCopyOption.REPLACE_EXISTING"),
             Map.entry("--overwrite", "Options.withOverwrite(true)"),
             Map.entry("--change-template", "Options.withChangeTemplate(true)"),
             Map.entry("--change-channel", "Options.withChangeChannel(true)"),

@@ -47,7 +47,7 @@ public final class Draft implements AutoCloseable {
                 && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
             throw Code.FILE_EXISTS
                     .because(file + " exists.")
-                    .withHelp("Choose another path, or replace the file with --overwrite.")
+                    .withHelp("Choose another path, or pass --overwrite to replace the file.")
                     .error();
         }
     }

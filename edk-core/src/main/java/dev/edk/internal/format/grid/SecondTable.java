@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses a second table below the first. Its header comes after a blank line, is all words, and has a word above a value. */
+/** Refuses a second table below the first. Its header comes after a blank line, is all words or years, and has a word above a value. */
 final class SecondTable implements Grid.Visitor {
     private final Heading heading;
     private final String file;
@@ -19,6 +19,9 @@ final class SecondTable implements Grid.Visitor {
 
     /** Whether nothing but titles have come since a blank line. */
     private boolean apart;
+
+    /** Whether the rows so far have had a number or a date. Among nothing but text, no row stands out. */
+    private boolean values;
 
     private SecondTable(Heading heading, String file) {
         this.heading = heading;
@@ -42,14 +45,17 @@ final class SecondTable implements Grid.Visitor {
                             + Text.quote(heading.grid().text(candidate)) + ".")
                     .withHelp(
                             "Save each table as a file of its own. To read only the last table, add .skipAbove(...) with the lines above its header, here "
-                                    + (candidate.number() - 1) + ".")
+                                    + (candidate.number() - 1)
+                                    + ". If the line is a row of the first table, remove the blank line above it.")
                     .at(new Location(file, candidate.number()))
                     .error();
         }
         apart |= previous != null && line.number() > previous.number() + 1 && line.number() > lastLine(previous) + 1;
-        boolean words =
-                apart && line.cells().stream().noneMatch(cell -> !cell.text().isBlank() && cell.valueLike());
-        candidate = words && line.filled() > 1 && !line.texts().equals(heading.found()) ? line : null;
+        boolean words = apart
+                && line.cells().stream()
+                        .noneMatch(cell -> isValue(cell) && !cell.text().matches("(19|20)[0-9]{2}"));
+        candidate = words && values && line.filled() > 1 ? line : null;
+        values = values || line.cells().stream().anyMatch(SecondTable::isValue);
         apart = words;
         previous = line;
         return true;
@@ -67,7 +73,11 @@ final class SecondTable implements Grid.Visitor {
         return IntStream.range(0, header.extent())
                 .anyMatch(i -> !header.cell(i).text().isBlank()
                         && !NullMarkers.usual(header.cell(i).text())
-                        && !below.cell(i).text().isBlank()
-                        && below.cell(i).valueLike());
+                        && !isValue(header.cell(i))
+                        && isValue(below.cell(i)));
+    }
+
+    private static boolean isValue(Grid.Cell cell) {
+        return !cell.text().isBlank() && cell.valueLike();
     }
 }

@@ -1,6 +1,7 @@
 package dev.edk.internal.format.totals;
 
 import dev.edk.internal.format.grid.Grid;
+import dev.edk.internal.format.spelling.Amount;
 import dev.edk.internal.format.spelling.Spellings;
 import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.value.ScalarText;
@@ -37,7 +38,7 @@ public final class Totals {
     private static final Pattern SUBTOTAL = whole(SUBTOTALS);
     /** As in "North Total", which is how spreadsheets label a section. */
     private static final Pattern LAST_WORD =
-            Pattern.compile("(?iu).+[ _](" + WORDS + "|" + SUBTOTALS + "|ergebnis|итог|集計):?\\s*");
+            Pattern.compile("(?iu).+ (" + WORDS + "|" + SUBTOTALS + "|ergebnis|итог|集計):?\\s*");
 
     private static final Pattern FIRST_WORD = Pattern.compile("(?iu)\\s*(" + WORDS + "|" + SUBTOTALS + "):? .+");
 
@@ -181,7 +182,8 @@ public final class Totals {
 
     private static List<String> words(Grid.Line line) {
         return line.texts().stream()
-                .filter(text -> !text.isBlank() && !Spellings.valueLike(text))
+                .filter(text -> !text.isBlank()
+                        && !Amount.of(Spellings.strip(text), List.of()).isNumber())
                 .toList();
     }
 

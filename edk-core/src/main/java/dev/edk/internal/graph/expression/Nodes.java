@@ -55,9 +55,31 @@ public final class Nodes {
     /** A part of a key that flat output shows. */
     public static Node get(Node key, KeyPart part) {
         return part.paths().stream()
-                .map(path -> path.stream().reduce(key, Nodes::get, (a, b) -> b))
-                .reduce((a, b) -> ImmutableNode.Call.of(LogicFunction.OR_ELSE, List.of(a, b), Location.UNKNOWN))
+                .map(path -> path.stream().reduce(key, Nodes::follow, (a, b) -> b))
+                .reduce((a, b) -> call(LogicFunction.OR_ELSE, a, b))
                 .orElseThrow();
+    }
+
+    private static Node follow(Node whole, String step) {
+        return KeyPart.input(whole.type(), step)
+                .map(label -> {
+                    Node mark = get(whole, whole.type().names().get(0));
+                    Node key = get(whole, "key");
+                    Node own = key.type().kind() == Kind.VARIANT
+                                    && key.type().names().contains(label)
+                            ? call(LogicFunction.VARIANT_VALUE, key, literal(Type.STRING, label))
+                            : key;
+                    return call(
+                            LogicFunction.IF_ELSE,
+                            call(LogicFunction.EQUAL_TO, mark, literal(mark.type(), KeyPart.mark(whole.type(), label))),
+                            own,
+                            literal(own.type().orNull(), null));
+                })
+                .orElseGet(() -> get(whole, step));
+    }
+
+    private static Node call(Operator function, Node... operands) {
+        return ImmutableNode.Call.of(function, List.of(operands), Location.UNKNOWN);
     }
 
     public static Node struct(Map<String, Node> fields) {

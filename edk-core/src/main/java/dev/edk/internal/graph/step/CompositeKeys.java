@@ -1,5 +1,7 @@
 package dev.edk.internal.graph.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.type.KeyPart;
 import dev.edk.type.KeyParts;
 import dev.edk.type.Kind;
@@ -96,40 +98,21 @@ final class CompositeKeys {
     }
 
     /**
-     * Of the labelled inputs of a union or, if {@code shown}, of a concatenation. A part shows only if every input has it. Empty where
-     * {@code source} and {@code key} are values as they stand.
+     * Of the labelled inputs of a union or, if {@code shown}, of a concatenation. Parts of one name become one. Empty where {@code source} and
+     * {@code key} are values as they stand.
      */
     static Optional<KeyParts> stacked(Map<String, StreamType> inputs, Type key, boolean shown) {
         if (shown && inputs.values().stream().allMatch(CompositeKeys::plain)) {
             return Optional.empty();
         }
         Map<String, List<KeyPart>> origins = new LinkedHashMap<>();
-        List<List<String>> taken = new ArrayList<>();
-        inputs.forEach((label, rows) -> {
-            boolean shared = rows.key().orElseThrow().tryUnion(key).isPresent();
-            List<KeyPart> own = new ArrayList<>();
-            for (KeyPart part : rows.keyParts().values()) {
-                List<KeyPart> alike = inputs.values().stream()
-                        .flatMap(other -> other.keyColumns().stream())
-                        .filter(other -> other.paths().equals(part.paths()))
-                        .toList();
-                KeyPart moved = (shared ? part : part.within(label)).within("key");
-                if (!taken.contains(moved.place())) {
-                    taken.add(moved.place());
-                    own.add(
-                            shared && alike.size() == inputs.size()
-                                    ? moved.with(
-                                                    part.name(),
-                                                    alike.stream()
-                                                            .map(KeyPart::type)
-                                                            .reduce(part.type(), Type::union))
-                                            .shownIf(shown)
-                                    : moved.with(part.name(), part.type().orNull())
-                                            .shownIf(false));
-                }
-            }
-            origins.put(label, own);
-        });
+        List<KeyPart> taken = new ArrayList<>();
+        inputs.forEach((label, rows) -> rows.keyParts().values().stream()
+                .filter(part -> taken.stream().noneMatch(earlier -> alike(earlier, part)))
+                .forEachOrdered(part -> {
+                    taken.add(part);
+                    origins.computeIfAbsent(label, any -> new ArrayList<>()).add(stacked(part, inputs, key, shown));
+                }));
         List<KeyPart> parts = new ArrayList<>(named(origins));
         if (shown) {
             parts.add(
@@ -145,5 +128,40 @@ final class CompositeKeys {
                 !shown
                         || inputs.values().stream()
                                 .anyMatch(rows -> rows.keyParts().positional())));
+    }
+
+    private static boolean alike(KeyPart one, KeyPart other) {
+        return one.name().equals(other.name())
+                && one.type().tryUnion(other.type()).isPresent();
+    }
+
+    /** One part, from all the inputs that have it. */
+    private static KeyPart stacked(KeyPart first, Map<String, StreamType> inputs, Type key, boolean shown) {
+        Map<String, KeyPart> own = new LinkedHashMap<>();
+        inputs.forEach((label, rows) -> rows.keyParts().values().stream()
+                .filter(part -> alike(part, first))
+                .forEach(part -> own.put(label, part)));
+        Type type = own.values().stream()
+                .map(KeyPart::type)
+                .reduce(first.type(), Type::union)
+                .orNullIf(own.size() < inputs.size());
+        if (own.size() == inputs.size()
+                && own.values().stream().allMatch(part -> part.paths().equals(first.paths()))
+                && inputs.values().stream()
+                        .allMatch(rows -> rows.key().orElseThrow().tryUnion(key).isPresent())) {
+            return first.within("key").with(first.name(), type).shownIf(shown && first.shown());
+        }
+        return new KeyPart(
+                first.name(),
+                type,
+                own.entrySet().stream()
+                        .flatMap(each -> each.getValue().within(KeyPart.INPUT + each.getKey()).paths().stream())
+                        .toList(),
+                // What a column of its input holds is in that column of the result too.
+                shown
+                        && own.entrySet().stream()
+                                .anyMatch(each -> requireNonNull(inputs.get(each.getKey()))
+                                        .shownKeyColumns(Map.of())
+                                        .containsValue(each.getValue())));
     }
 }

@@ -102,6 +102,7 @@ final class JoinCondition {
         } else {
             left.keys().add(left.add(guarded(ours), type));
             right.keys().add(right.add(guarded(theirs), type));
+            noNullElement(ours).forEach(rest::add);
         }
     }
 
@@ -110,6 +111,15 @@ final class JoinCondition {
         return value.type().kind() == Kind.STRUCT && !value.type().fields().isEmpty()
                 ? value.type().names().stream().flatMap(name -> parts(Nodes.get(value, name)))
                 : Stream.of(value);
+    }
+
+    private Stream<Node> noNullElement(Node value) {
+        Type type = value.type();
+        return type.kind().sequence() && type.element().nullable()
+                ? Stream.of(call(
+                        LogicFunction.NOT,
+                        call(CollectionFunction.CONTAINS, value, Nodes.literal(type.element(), null))))
+                : Stream.empty();
     }
 
     private static boolean compares(Node.Call call) {
@@ -149,8 +159,11 @@ final class JoinCondition {
             return test.operands().stream()
                     .filter(operand -> !ordering || operand.type().kind() == Kind.STRUCT)
                     .flatMap(JoinCondition::parts)
-                    .filter(value -> value.type().nullable())
-                    .map(value -> call(LogicFunction.NOT, call(LogicFunction.IS_NULL, value)))
+                    .flatMap(value -> Stream.concat(
+                            compares(test) ? noNullElement(value) : Stream.empty(),
+                            value.type().nullable()
+                                    ? Stream.of(call(LogicFunction.NOT, call(LogicFunction.IS_NULL, value)))
+                                    : Stream.empty()))
                     .reduce(node, (whole, present) -> call(LogicFunction.AND, present, whole));
         }
         boolean connects = node instanceof Node.Call call
