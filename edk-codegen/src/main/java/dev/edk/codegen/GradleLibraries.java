@@ -98,12 +98,13 @@ record GradleLibraries(Path cache) {
     List<Path> of(Path project) {
         try {
             List<String> key = new ArrayList<>(List.of(project.toString()));
-            for (Path script : scripts(project)) {
+            List<Path> scripts = scripts(project);
+            for (Path script : scripts) {
                 key.add(script + " " + Sha256.of(script));
             }
             Path list = Files.createDirectories(cache).resolve(Sha256.of(key) + ".classpath");
             if (!Files.exists(list)
-                    || scripts(project).stream()
+                    || scripts.stream()
                             .flatMap(script -> applied(script, project))
                             .anyMatch(List::isEmpty)
                     || !Files.readString(list).startsWith("fixed")

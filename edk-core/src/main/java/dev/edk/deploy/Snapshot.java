@@ -149,7 +149,8 @@ public final class Snapshot implements AutoCloseable {
     public <T> Stream<T> read(String stream, DataType<?, T> type) {
         StreamType stored = type(stream);
         List<Field> columns = new ArrayList<>(stored.flatColumns());
-        for (int i = 0; i < stored.shownKeyColumns(Map.of()).size(); i++) {
+        int keyColumns = stored.shownKeyColumns(Map.of()).size();
+        for (int i = 0; i < keyColumns; i++) {
             Field flat = columns.get(i);
             if (!type.type().names().contains(flat.name())) {
                 columns.set(i, new Field(flat.name().replace('.', '_'), flat.type()));

@@ -172,9 +172,11 @@ public record StreamType(
 
     /** The names of the flat columns that hold the key. A key with a position has none. */
     public List<String> flatKey() {
+        if (keyParts().positional()) {
+            return List.of();
+        }
         Map<String, KeyPart> shown = shownKeyColumns(Map.of());
         return keyColumns().stream()
-                .filter(part -> !keyParts().positional())
                 .flatMap(part -> Stream.concat(
                                 shown.keySet().stream().filter(name -> part.equals(shown.get(name))),
                                 columns().stream()

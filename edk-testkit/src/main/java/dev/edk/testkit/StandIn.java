@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Text;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
+import dev.edk.type.KeyPart;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.Arrays;
@@ -80,17 +81,19 @@ record StandIn(String name, StreamType stream, Type record) {
 
     /** A part of the key that no column holds, such as a position in a file, is made from the record's position. */
     private @Nullable Object key(Type part, List<String> path, Map<String, @Nullable Object> cells, int position) {
+        List<List<String>> places = Stream.concat(
+                        Stream.of(path),
+                        stream.keyColumns().stream()
+                                .filter(each -> each.paths().contains(path))
+                                .map(KeyPart::place))
+                .toList();
         Optional<String> column = Stream.concat(
                         stream.shownKeyColumns(Map.of()).entrySet().stream()
                                 .filter(shown -> shown.getValue().paths().contains(path))
                                 .map(Map.Entry::getKey),
-                        stream.keyCopies().keySet().stream()
-                                .filter(copy -> path.equals(stream.keyCopies().get(copy))
-                                        || stream.keyColumns().stream()
-                                                .anyMatch(each -> each.paths().contains(path)
-                                                        && each.place()
-                                                                .equals(stream.keyCopies()
-                                                                        .get(copy)))))
+                        stream.keyCopies().entrySet().stream()
+                                .filter(copy -> places.contains(copy.getValue()))
+                                .map(Map.Entry::getKey))
                 .findFirst();
         if (column.isPresent()) {
             return cells.get(column.get());

@@ -68,8 +68,9 @@ record Subtotals(StreamType type, Optional<Step> step) {
             return Set.of();
         }
         List<String> columns = columns();
+        List<?> parts = over(row);
         return IntStream.range(0, columns.size())
-                .filter(i -> over(row).stream()
+                .filter(i -> parts.stream()
                         .anyMatch(part -> columns.get(i).equals(columnOf((String) part))
                                 || List.of(part).equals(type.keyCopies().get(columns.get(i)))))
                 .boxed()

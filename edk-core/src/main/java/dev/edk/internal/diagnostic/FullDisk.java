@@ -11,11 +11,15 @@ public final class FullDisk {
 
     private FullDisk() {}
 
-    /** The problem, if that is what the system's words for a failure say. {@code action} is as in "write to out.csv". */
+    /** Whether that is what the system's words for a failure say. */
+    public static boolean saidBy(String words) {
+        return words.matches("(?s).*(No space left on device|Disk quota exceeded|not enough space on the disk).*");
+    }
+
+    /** The problem, if it is {@link #saidBy} the words. {@code action} is as in "write to out.csv". */
     public static Optional<Diagnostic> in(String action, String words) {
         return Optional.of(words)
-                .filter(text -> text.matches(
-                        "(?s).*(No space left on device|Disk quota exceeded|not enough space on the disk).*"))
+                .filter(FullDisk::saidBy)
                 .map(text -> Code.IO_FAILURE
                         .because("Cannot " + action + ": the disk is full (no space left on the device).")
                         .withHelp("Free some space on that disk, and try again.")

@@ -15,6 +15,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -26,7 +28,7 @@ import org.apache.commons.io.input.ChecksumInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** How a file is packed, which its extension says. Damaged data throws {@link ZipException}. */
-enum Compression {
+public enum Compression {
     GZIP(".gz", ""),
     ZIP(".zip", ""),
     BZIP2(".bz2", CompressorStreamFactory.BZIP2),
@@ -49,6 +51,13 @@ enum Compression {
         return Arrays.stream(values())
                 .filter(each -> name.endsWith(each.extension))
                 .findFirst();
+    }
+
+    /** A regular expression for the extension of any of them. */
+    public static String extensions() {
+        return Arrays.stream(values())
+                .map(each -> Pattern.quote(each.extension))
+                .collect(Collectors.joining("|"));
     }
 
     String label() {

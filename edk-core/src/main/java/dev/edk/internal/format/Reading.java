@@ -110,7 +110,7 @@ public record Reading(
     private Reading unpacked() throws IOException {
         return new Reading(
                 engine,
-                text().unpacked(folder.resolve("unpacked")),
+                text().unpacked(() -> folder.resolve("unpacked")),
                 shown,
                 member,
                 row,

@@ -24,6 +24,7 @@ import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.ScratchFolder;
 import dev.edk.internal.value.ValueJson;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
@@ -39,7 +40,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -114,12 +114,9 @@ public record SchemaInference(Type row, List<String> notes) {
 
     private static SchemaInference binary(TextFile packed, FileFormat format, ReadOptions options, Header header)
             throws IOException {
-        Path copy = Path.of(System.getProperty("java.io.tmpdir"), "edk-" + UUID.randomUUID());
-        try {
-            Path file = packed.unpacked(copy);
+        try (ScratchFolder scratch = new ScratchFolder()) {
+            Path file = packed.unpacked(scratch);
             return format == FileFormat.XLSX ? sheet(file, packed.shown(), options, header) : ParquetInference.of(file);
-        } finally {
-            Files.deleteIfExists(copy);
         }
     }
 

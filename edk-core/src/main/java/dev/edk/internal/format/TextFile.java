@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
@@ -55,10 +56,11 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
     }
 
     /** The file itself or, if it is packed, its contents in a new file. */
-    Path unpacked(Path target) throws IOException {
+    Path unpacked(Supplier<Path> scratch) throws IOException {
         if (!packed()) {
             return path;
         }
+        Path target = scratch.get();
         try (InputStream in = bytes()) {
             Files.copy(in, target, StandardCopyOption.REPLACE_EXISTING);
         }
@@ -143,8 +145,7 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
                     .error();
         }
         return EdkException.io(
-                (FullDisk.in("", String.valueOf(failure.getMessage())).isPresent() ? "store the rows of " : "read ")
-                        + shown,
+                (FullDisk.saidBy(String.valueOf(failure.getMessage())) ? "store the rows of " : "read ") + shown,
                 failure);
     }
 

@@ -58,18 +58,22 @@ public record Secrets(List<String> values) {
 
     /** Those that have found their way into a graph. No other is stored. One that names a column or a stream, as a sort key may, is no secret. */
     public Secrets within(Graph graph) {
+        if (values.isEmpty()) {
+            return this;
+        }
         Set<String> names = graph.streams().stream()
                 .flatMap(stream -> Stream.concat(
                         Stream.of(stream.shortName()),
                         graph.type(stream.name()).flatColumns().stream().map(Field::name)))
                 .collect(Collectors.toSet());
+        List<String> stored = Stream.concat(graph.streams().stream(), graph.sinks().stream())
+                .map(TemplateJson::canonical)
+                .toList();
         return new Secrets(values.stream()
                 .filter(value -> !names.contains(value))
                 .filter(value -> {
                     String quoted = TemplateJson.canonical(value);
-                    return Stream.concat(graph.streams().stream(), graph.sinks().stream())
-                            .map(TemplateJson::canonical)
-                            .anyMatch(text -> text.contains(quoted.substring(1, quoted.length() - 1)));
+                    return stored.stream().anyMatch(text -> text.contains(quoted.substring(1, quoted.length() - 1)));
                 })
                 .toList());
     }

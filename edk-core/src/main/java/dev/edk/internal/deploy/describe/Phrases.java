@@ -7,6 +7,7 @@ import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.graph.step.Step;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -71,6 +72,12 @@ final class Phrases {
 
     static String keys(List<Node> keys) {
         return list(keys.stream().map(Phrases::key).toList());
+    }
+
+    /** What the versions are of: their key without its time. */
+    static String versioned(Step.Versions step) {
+        List<Node> parts = Nodes.spread(step.key());
+        return keys(parts.subList(0, parts.size() - 1));
     }
 
     static String order(List<SortKey> order) {

@@ -3,8 +3,6 @@ package dev.edk.internal.deploy.describe;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Formula;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.JoinKind;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.type.StreamType;
@@ -94,8 +92,7 @@ public record RowMeaning(String each, Optional<Step> keying) {
                         + ", and rows of subtotals and of the total");
             }
             if (step instanceof Step.Versions versions) {
-                List<Node> parts = Nodes.spread(versions.key());
-                return Optional.of("version of each " + Phrases.keys(parts.subList(0, parts.size() - 1)));
+                return Optional.of("version of each " + Phrases.versioned(versions));
             }
             return step instanceof Step.KeyBy keyBy
                     ? Optional.of(Phrases.key(keyBy.key()))

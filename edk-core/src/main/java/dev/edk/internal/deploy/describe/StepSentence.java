@@ -157,7 +157,7 @@ final class StepSentence implements Step.Visitor<String> {
     @Override
     public String versions(Step.Versions step) {
         List<Node> parts = Nodes.spread(step.key());
-        return "Keeps every version of each " + Phrases.keys(parts.subList(0, parts.size() - 1)) + ", dated by "
+        return "Keeps every version of each " + Phrases.versioned(step) + ", dated by "
                 + Formula.of(parts.get(parts.size() - 1)) + ", even after it has left the input.";
     }
 }

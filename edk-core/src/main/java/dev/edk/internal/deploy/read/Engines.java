@@ -8,6 +8,7 @@ import dev.edk.internal.duckdb.DuckDialect;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.EngineProvider;
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.store.ScratchFolder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

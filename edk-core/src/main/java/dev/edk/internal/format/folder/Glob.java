@@ -2,6 +2,7 @@ package dev.edk.internal.format.folder;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Text;
+import dev.edk.internal.format.Compression;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 /** A pattern for paths within a folder. An extension matches in any case. */
 final class Glob {
     private static final String ANY_FOLDERS = "**/";
-    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.[^./]*(\\.(gz|zip|bz2|xz|zst|lz4))?$");
+    private static final Pattern EXTENSION = Pattern.compile("(?i)\\.[^./]*(" + Compression.extensions() + ")?$");
 
     private final String text;
     private final List<PathMatcher> asWritten;

@@ -78,12 +78,11 @@ public final class QuickJson {
         try (JsonParser in = ValueJson.FACTORY.createParser(reading.text().open());
                 Writer out = Files.newBufferedWriter(cells)) {
             long line = 0;
-            JsonToken token = in.nextToken();
             String pointer = reading.options().rowsAt().orElse("");
-            if (token == null || (!pointer.isEmpty() && !Envelope.enter(in, pointer))) {
+            if (in.nextToken() == null || (!pointer.isEmpty() && !Envelope.enter(in, pointer))) {
                 return false;
             }
-            token = in.currentToken();
+            JsonToken token = in.currentToken();
             boolean array = format == FileFormat.JSON && token == JsonToken.START_ARRAY;
             for (token = array ? in.nextToken() : token; token == JsonToken.START_OBJECT; token = in.nextToken()) {
                 JsonLocation start = in.currentTokenLocation();

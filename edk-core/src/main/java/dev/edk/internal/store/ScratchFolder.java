@@ -1,4 +1,4 @@
-package dev.edk.internal.deploy.read;
+package dev.edk.internal.store;
 
 import dev.edk.diagnostic.EdkException;
 import java.io.IOException;
