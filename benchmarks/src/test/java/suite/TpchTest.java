@@ -49,7 +49,7 @@ class TpchTest {
 
     @Test
     void allQueriesShareOneTemplate() {
-        assertThat(load(Map.of("data", "tables")).graph().streams()).hasSize(8 + TpchReference.QUERIES);
+        assertThat(Templates.graph(load(Map.of("data", "tables"))).streams()).hasSize(8 + TpchReference.QUERIES);
     }
 
     /** At the shipped scale no row counts towards these answers. */
@@ -89,7 +89,9 @@ class TpchTest {
                         .withEngineOptions(
                                 engine.equals(SPARK) ? Map.of("spark.sql.shuffle.partitions", "2") : Map.of()));
         edk.deploy(
-                built.graph(), built.base(), Options.defaults().withCreate(true).withFailOnWarning(true));
+                built.template(),
+                built.base(),
+                Options.defaults().withCreate(true).withFailOnWarning(true));
         Path csv = folder.resolve("answer.csv");
         try (Snapshot snapshot = edk.snapshot();
                 Writer out = Files.newBufferedWriter(csv)) {

@@ -1,10 +1,10 @@
 package dev.edk.codegen;
 
-import dev.edk.diagnostic.Text;
 import dev.edk.dsl.Aggregations;
 import dev.edk.dsl.Analytics;
 import dev.edk.dsl.Expressions;
 import dev.edk.dsl.Groupers;
+import dev.edk.internal.text.Text;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -3,15 +3,14 @@ package dev.edk.codegen;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplateDefinition;
 import dev.edk.graph.Provenance;
-import dev.edk.internal.format.Channel;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.CallChain;
-import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Secrets;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -30,10 +29,10 @@ import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** Turns what an author points at into a graph. */
+/** Turns what an author points at into a template. */
 public record TemplateLoader(Path cache) {
-    /** A graph, the folder where its relative paths start, the loader of its project's own libraries, and where it came from. */
-    public record Built(Graph graph, Path base, ClassLoader libraries, Provenance provenance) {}
+    /** A template, the folder where its relative paths start, the loader of its project's own libraries, and where it came from. */
+    public record Built(Template template, Path base, ClassLoader libraries, Provenance provenance) {}
 
     /** As the other {@code load}, with the variables of a channel file, which {@code overrides} replace or add to. */
     public Built load(Path path, Optional<String> className, Path channel, Map<String, String> overrides) {
@@ -45,7 +44,7 @@ public record TemplateLoader(Path cache) {
                 .toString()
                 .replace(File.separatorChar, '/');
         return new Built(
-                built.graph(),
+                built.template(),
                 built.base(),
                 built.libraries(),
                 built.provenance().withChannel(name));
@@ -62,7 +61,7 @@ public record TemplateLoader(Path cache) {
             }
             TemplateJson json = TemplateJson.read(path);
             return new Built(
-                    json.graph(),
+                    Templates.of(json.graph()),
                     path.toAbsolutePath().resolveSibling(json.base()).normalize(),
                     LibraryLoader.of(List.of()),
                     json.provenance());
@@ -73,7 +72,7 @@ public record TemplateLoader(Path cache) {
         try (URLClassLoader loader = new URLClassLoader(new URL[] {LibraryLoader.url(jar)}, libraries)) {
             Template template = define(choose(templates(jar, loader), className), variables, project);
             return new Built(
-                    template.graph(),
+                    template,
                     project.base(),
                     libraries,
                     GitRevision.of(project.base())

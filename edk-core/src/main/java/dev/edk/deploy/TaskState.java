@@ -1,11 +1,13 @@
 package dev.edk.deploy;
 
 import dev.edk.diagnostic.Message;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** A pipeline's last run, which may have failed and so be in no commit. {@code started} is empty if there was none. */
-public record TaskState(String name, Status status, String started, long millis, List<Message> messages) {
+public record TaskState(String name, Status status, Optional<Instant> started, long millis, List<Message> messages) {
     /** How the run ended. */
     public enum Status {
         SUCCEEDED,

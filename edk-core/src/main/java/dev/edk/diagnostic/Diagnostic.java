@@ -1,5 +1,6 @@
 package dev.edk.diagnostic;
 
+import dev.edk.internal.text.Text;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,6 +18,10 @@ public record Diagnostic(Code code, String message, Location location, String he
     /** Places the problem, unless it has a place already: the innermost place is the most exact. */
     public Diagnostic at(Location place) {
         return location.known() ? this : new Diagnostic(code, message, place, help, details);
+    }
+
+    public Diagnostic withMessage(String text) {
+        return new Diagnostic(code, text, location, help, details);
     }
 
     public Diagnostic withHelp(String fix) {

@@ -317,7 +317,7 @@ public final class Aggregations {
                 .expression(Calls.aggregate(
                         Aggregation.CUSTOM,
                         value,
-                        CodeBundle.describe(
+                        Calls.custom(
                                 aggregator,
                                 aggregator.input(),
                                 value,

@@ -2,8 +2,8 @@ package dev.edk.dsl;
 
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.graph.expression.Frame;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.Frame;
 import dev.edk.internal.value.ScalarText;
 import java.time.Duration;
 import java.util.Arrays;

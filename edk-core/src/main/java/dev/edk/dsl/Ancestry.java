@@ -2,11 +2,11 @@ package dev.edk.dsl;
 
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.EarlierRows;
-import dev.edk.internal.graph.step.JoinKind;
+import dev.edk.internal.graph.step.NewKey;
+import dev.edk.internal.graph.step.RowMapping;
+import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.type.StreamType;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -112,8 +112,9 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
 
     /** After a step at a stage. {@code joined} is the stream on a join's right. */
     Ancestry then(Step step, int stage, StreamType output, Optional<StreamDraft> joined) {
-        EarlierRows.Effect effect = EarlierRows.effect(step);
-        if (effect == EarlierRows.Effect.SAME) {
+        RowMapping mapping = step.mapping();
+        RowMapping.Effect effect = mapping.effect();
+        if (effect == RowMapping.Effect.SAME) {
             return this;
         }
         Ancestry right = joined.map(part -> part.seen().apart()).orElse(new Ancestry(Map.of(), Map.of()));
@@ -122,23 +123,19 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
         Ancestry within = new Ancestry(scope, met);
 
         Map<List<String>, Object> key = new LinkedHashMap<>();
-        Optional<Node> newKey = StepOutline.key(step);
+        Optional<Node> newKey = mapping.key().expression();
         newKey.ifPresent(node -> within.noteParts(node, List.of(Scope.KEY), key));
-        if (newKey.isEmpty()
-                && (step instanceof Step.Select
-                        || (step instanceof Step.Join join && !join.kind().pairsKeys()))) {
-            (step instanceof Step.Join join && join.kind() == JoinKind.RIGHT ? right : this)
-                    .places()
-                    .forEach((place, token) -> {
-                        if (place.get(0).equals(Scope.KEY)) {
-                            key.put(place, token);
-                        }
-                    });
+        if (mapping.key() instanceof NewKey.Passed passed) {
+            (passed.equals(NewKey.SAME) ? this : right).places().forEach((place, token) -> {
+                if (place.get(0).equals(Scope.KEY)) {
+                    key.put(place, token);
+                }
+            });
         }
         key.forEach((place, token) -> scope.put(joined(List.of(Scope.GROUP), place.subList(1, place.size())), token));
 
         Map<List<String>, Object> next = new LinkedHashMap<>(of(output).places());
-        Optional<List<Node>> values = StepOutline.value(step).map(Nodes::spread);
+        Optional<List<Node>> values = mapping.row().map(Nodes::spread);
         for (int i = 0; i < output.columns().size(); i++) {
             List<String> column = List.of(Scope.ROW + output.columns().get(i).name());
             int index = i;
@@ -148,13 +145,13 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
                     .ifPresent(token -> next.put(column, token));
         }
         next.putAll(key);
-        if (effect == EarlierRows.Effect.DERIVES) {
+        if (effect == RowMapping.Effect.DERIVES) {
             next.putAll(renamed(variable -> EarlierRows.left(stage, variable)));
             next.putAll(right.renamed(variable -> EarlierRows.right(stage, variable)));
         }
         Map<StreamDraft, Met> streams = new HashMap<>(met);
         Map<StreamDraft, Met> others = new HashMap<>(right.met());
-        for (String side : step instanceof Step.Join join ? join.kind().optionalSides() : List.<String>of()) {
+        for (String side : mapping.optionalSides()) {
             Object marker = new Object();
             next.put(List.of(EarlierRows.marker(stage, side)), marker);
             (side.equals(Scope.HAS_LEFT) ? streams : others).replaceAll((stream, row) -> row.markedBy(marker));

@@ -1,6 +1,8 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.internal.bundle.CodeBundle;
+import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.graph.expression.ImmutableNode;
@@ -8,6 +10,8 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Constant;
 import dev.edk.type.Type;
+import java.io.IOException;
+import java.io.NotSerializableException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -165,5 +169,39 @@ final class Calls {
     @SuppressWarnings("unchecked")
     static <E extends Expr<?>> E like(E model, Node node) {
         return (E) model.on(node);
+    }
+
+    /** The operand that stands for the author's own code in a call. */
+    static Node custom(
+            Custom<?, ?, ?, ?> code,
+            DataType<?, ?> input,
+            Expr<?> operand,
+            Type result,
+            boolean merges,
+            List<String> figures) {
+        String name =
+                code.getClass().isAnonymousClass() ? "Custom" : code.getClass().getSimpleName();
+        Type given = operand.node().type().required();
+        if (input.type()
+                .required()
+                .tryUnion(given)
+                .filter(input.type().required()::equals)
+                .isEmpty()) {
+            throw Caller.error(Code.TYPE_MISMATCH, name + " takes " + input + ", but was given " + given + ".");
+        }
+        try {
+            return ImmutableNode.Literal.of(
+                    new CustomCode(name, result, merges, figures, CodeBundle.pack(name, code, Caller.location()))
+                            .constant());
+        } catch (IOException e) {
+            throw Code.INVALID_CUSTOM_CODE
+                    .because(name + " cannot be stored: "
+                            + (e instanceof NotSerializableException
+                                    ? "it holds a " + e.getMessage() + ", which is not serializable."
+                                    : e.getMessage()))
+                    .withHelp("Make it a record or a static class, with serializable fields only.")
+                    .at(Caller.location())
+                    .error();
+        }
     }
 }

@@ -4,7 +4,8 @@ import dev.edk.diagnostic.Level;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.step.check.CheckStep;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -19,7 +20,7 @@ final class Checks {
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
         return WrittenChecks.note(
-                part.then(binder -> step(binder, binder.input(model.get(), part), level, condition, message)));
+                part.then(binder -> step(binder, binder.input(model.get(), part), level, false, condition, message)));
     }
 
     /** A check of each row that another step brings with it. */
@@ -29,8 +30,8 @@ final class Checks {
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
-        return part.then(binder -> step(binder, binder.input(model.get(), part), level, condition, message)
-                .withPurpose(""));
+        return part.then(binder -> step(binder, binder.input(model.get(), part), level, false, condition, message)
+                .explained("", Optional.empty()));
     }
 
     static <E extends Expr<?>> StreamDraft summary(
@@ -39,19 +40,25 @@ final class Checks {
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
-        return WrittenChecks.note(part.then(
-                binder -> step(binder, binder.input(model.get(), part), level, condition, message)
-                        .withSummary(true)));
+        return WrittenChecks.note(
+                part.then(binder -> step(binder, binder.input(model.get(), part), level, true, condition, message)));
     }
 
-    static <E> ImmutableStep.Check step(
-            Binder binder, E row, Level level, Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
-        return ImmutableStep.Check.of(
+    static <E> CheckStep step(
+            Binder binder,
+            E row,
+            Level level,
+            boolean summary,
+            Function<E, BooleanExpr> condition,
+            Function<E, StringExpr> message) {
+        return new CheckStep(
                 Caller.location(),
                 level,
-                false,
+                summary,
                 binder.close(condition.apply(row)),
-                spellNulls(binder.close(message.apply(row))));
+                spellNulls(binder.close(message.apply(row))),
+                Optional.empty(),
+                Optional.empty());
     }
 
     /** One null part must not swallow a whole message. */

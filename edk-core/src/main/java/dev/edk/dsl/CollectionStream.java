@@ -2,8 +2,16 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.ImmutableStep;
 import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.step.pick.KeyByStep;
+import dev.edk.internal.step.pick.LatestByStep;
+import dev.edk.internal.step.pick.TopByStep;
+import dev.edk.internal.step.row.FilterStep;
+import dev.edk.internal.step.row.OrderByStep;
+import dev.edk.internal.step.row.SelectStep;
+import dev.edk.internal.step.stack.ConcatenateStep;
+import dev.edk.internal.step.stack.UnionStep;
+import dev.edk.internal.step.summary.AggregateStep;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
@@ -77,16 +85,14 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
 
     /** Keeps the rows where the condition is true, and drops those where it is false or null. */
     public final CollectionPipeline<R> filter(Function<R, BooleanExpr> condition) {
-        return with(then(
-                (binder, fields) -> ImmutableStep.Filter.of(Caller.location(), binder.close(condition.apply(fields)))));
+        return with(then((binder, fields) -> new FilterStep(Caller.location(), binder.close(condition.apply(fields)))));
     }
 
     /** Replaces each row, under its key. */
     public final <O extends Row> CollectionPipeline<O> select(Function<R, O> row) {
         Output<O> output = new Output<>();
         return new CollectionPipeline<>(
-                then((binder, fields) ->
-                        ImmutableStep.Select.of(Caller.location(), output.keepRow(binder, row.apply(fields)))),
+                then((binder, fields) -> new SelectStep(Caller.location(), output.keepRow(binder, row.apply(fields)))),
                 output,
                 watermark);
     }
@@ -95,7 +101,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     public final <O extends Expr<?>> ValuePipeline<O> aggregate(Function<R, O> summary) {
         Output<O> output = new Output<>();
         return new ValuePipeline<>(
-                then((binder, fields) -> ImmutableStep.Aggregate.of(
+                then((binder, fields) -> new AggregateStep(
                         Caller.location(), Optional.empty(), output.keep(binder, summary.apply(fields)))),
                 output);
     }
@@ -164,7 +170,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
         return with(then((binder, fields) -> {
             Map<String, String> streams = new TreeMap<>();
             new TreeMap<>(others).forEach((name, stream) -> streams.put(name, binder.read(stream.part)));
-            return ImmutableStep.Concatenate.of(Caller.location(), column, label, streams);
+            return new ConcatenateStep(Caller.location(), column, label, streams);
         }));
     }
 
@@ -201,7 +207,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     public final CollectionPipeline<R> topBy(
             Function<R, ? extends Expr<?>> group, Function<R, ? extends Sortable> order, long count) {
         return with(then((binder, fields) -> {
-            return ImmutableStep.TopBy.of(
+            return new TopByStep(
                     Caller.location(),
                     Nodes.spread(binder.close(group.apply(fields))),
                     binder.closeOrder(order.apply(fields)),
@@ -212,25 +218,24 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     /** Keeps the first rows of all. */
     public final CollectionPipeline<R> topBy(Function<R, ? extends Sortable> order, long count) {
         return with(then((binder, fields) ->
-                ImmutableStep.TopBy.of(Caller.location(), List.of(), binder.closeOrder(order.apply(fields)), count)));
+                new TopByStep(Caller.location(), List.of(), binder.closeOrder(order.apply(fields)), count)));
     }
 
     /** Keeps the row with the greatest order for each key; a null order loses to any other. A null or blank key, or a tie between rows that differ, fails the deploy. */
     public final CollectionPipeline<R> latestBy(
             Function<R, ? extends Expr<?>> key, Function<R, ? extends Expr<?>> order) {
-        return with(then((binder, fields) -> ImmutableStep.LatestBy.of(
+        return with(then((binder, fields) -> new LatestByStep(
                 Caller.location(), binder.close(key.apply(fields)), binder.close(order.apply(fields)))));
     }
 
     /** Gives the rows a new key. A duplicate fails the deploy. */
     public final CollectionPipeline<R> keyBy(Function<R, ? extends Expr<?>> key) {
-        return with(
-                then((binder, fields) -> ImmutableStep.KeyBy.of(Caller.location(), binder.close(key.apply(fields)))));
+        return with(then((binder, fields) -> new KeyByStep(Caller.location(), binder.close(key.apply(fields)))));
     }
 
     /** All rows of this and other streams, in that order, with columns matched by name. The key does not show in flat output. */
     public final CollectionPipeline<R> union(CollectionStream<?>... others) {
-        return with(then((binder, fields) -> ImmutableStep.Union.of(
+        return with(then((binder, fields) -> new UnionStep(
                 Caller.location(),
                 Arrays.stream(others).map(other -> binder.read(other.part)).toList())));
     }
@@ -279,22 +284,22 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
      * steps that keep rows or make one from each, and is not seen by other pipelines.
      */
     public final CollectionPipeline<R> orderBy(Function<R, ? extends Sortable> order) {
-        return with(then((binder, fields) ->
-                ImmutableStep.OrderBy.of(Caller.location(), binder.closeOrder(order.apply(fields)))));
+        return with(
+                then((binder, fields) -> new OrderByStep(Caller.location(), binder.closeOrder(order.apply(fields)))));
     }
 
     /** Keeps the first rows in the order of the {@link #orderBy} just before it, as {@link #topBy(Function, long)} does. */
     public final CollectionPipeline<R> limit(long count) {
         return with(then((binder, fields) -> {
             List<Step> steps = open().part.steps();
-            if (steps.isEmpty() || !(steps.get(steps.size() - 1) instanceof Step.OrderBy last)) {
+            if (steps.isEmpty() || !(steps.get(steps.size() - 1) instanceof OrderByStep last)) {
                 throw Code.MISPLACED
                         .because("limit needs an order, so it comes right after orderBy.")
                         .withHelp("Write .orderBy(f -> ...).limit(" + count + "), or .topBy(f -> ..., " + count + ").")
                         .at(Caller.location())
                         .error();
             }
-            return ImmutableStep.TopBy.of(Caller.location(), List.of(), last.order(), count);
+            return new TopByStep(Caller.location(), List.of(), last.order(), count);
         }));
     }
 

@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.internal.graph.step.JoinKind;
+import dev.edk.internal.step.join.JoinKind;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;

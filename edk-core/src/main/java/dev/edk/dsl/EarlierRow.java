@@ -3,12 +3,12 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;

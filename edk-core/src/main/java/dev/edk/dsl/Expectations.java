@@ -1,15 +1,16 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Level;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.CollectionFunction;
-import dev.edk.internal.graph.step.JoinKind;
-import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.step.check.CheckStep;
+import dev.edk.internal.step.join.JoinKind;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.ScalarText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -46,8 +47,8 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
             Function<R, StringExpr> message) {
         return input.with(WrittenChecks.note(input.part.then(binder -> {
             R row = input.input(binder);
-            return Checks.step(binder, row, level, condition, message)
-                    .withPurpose(named(value.apply(row)) + " " + claim);
+            return Checks.step(binder, row, level, false, condition, message)
+                    .explained(named(value.apply(row)) + " " + claim, Optional.empty());
         })));
     }
 
@@ -93,17 +94,19 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
     <Q extends Row> CollectionPipeline<R> references(
             CollectionStream<Q> other, Function<R, ? extends Expr<?>> key, Function<Q, ? extends Expr<?>> otherKey) {
         return input.with(WrittenChecks.note(input.part.then(binder -> {
-            Step.Reference reference = new Step.Reference(
+            CheckStep.Reference reference = new CheckStep.Reference(
                     binder.read(other.part), input.joining(JoinKind.ANTI, other).matches(binder, key, otherKey));
             return Checks.step(
                             binder,
                             input.input(binder),
                             level,
+                            false,
                             row -> complete(key.apply(row)),
                             row -> Expressions.StringJoin(
                                     shown(key.apply(row)), " is in no row of " + other.part.name()))
-                    .withReference(reference)
-                    .withPurpose(named(key.apply(input.input(binder))) + " is found in " + other.part.name());
+                    .explained(
+                            named(key.apply(input.input(binder))) + " is found in " + other.part.name(),
+                            Optional.of(reference));
         })));
     }
 }

@@ -3,13 +3,13 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.graph.expression.SortKey;
 import dev.edk.internal.graph.expression.Weight;
-import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Kind;
 import org.jspecify.annotations.Nullable;
 

@@ -127,7 +127,7 @@ public final class Expressions {
 
     /** The author's own function of a value, or of a row of several. It is null where the value is. */
     public static <I extends Expr<?>, O extends Expr<?>> O Apply(ScalarFunction<I, ?, O, ?> function, I value) {
-        Node code = CodeBundle.describe(
+        Node code = Calls.custom(
                 function, function.input(), value, function.output().type(), false, List.of());
         return function.output().expression(Calls.call(CustomFunction.APPLY, value, code));
     }

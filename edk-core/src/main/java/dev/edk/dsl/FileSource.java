@@ -2,11 +2,13 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.graph.FileFormat;
-import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.ImmutableReadOptions;
-import dev.edk.internal.graph.ImmutableStreamDefinition;
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.format.intake.Intake;
+import dev.edk.internal.format.text.ImmutableReadOptions;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.source.file.CopiedFiles;
+import dev.edk.internal.source.file.ImmutableCopiedFiles;
+import dev.edk.internal.source.file.ImmutableRejectedRows;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -29,27 +31,25 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         super(new CollectionStream<>(part, () -> model, Optional.empty()));
     }
 
-    static StreamDraft part(StreamDefinition.FileSource definition) {
-        StreamDraft part = StreamDraft.of(
-                definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
+    static StreamDraft part(CopiedFiles definition) {
+        StreamDraft part = SourceBuilder.alone(definition);
         return definition.options().rejectedShare().isEmpty()
                 ? part
                 : part.along(definition, rejectedPart(definition, List.of()));
     }
 
-    private static StreamDraft rejectedPart(StreamDefinition.FileSource source, List<StreamDraft> needs) {
+    private static StreamDraft rejectedPart(CopiedFiles source, List<StreamDraft> needs) {
         return StreamDraft.of(
-                ImmutableStreamDefinition.RejectedRows.of(StreamDefinition.REJECTED + source.shortName(), source.at()),
-                source.positioned().withValue(StreamDefinition.RejectedRows.ROW),
+                ImmutableRejectedRows.of(StreamDefinition.REJECTED + source.shortName(), source.at()),
+                source.positioned().withValue(Intake.REJECTED_ROW),
                 needs);
     }
 
-    private ImmutableStreamDefinition.FileSource definition() {
-        return ImmutableStreamDefinition.FileSource.copyOf(
-                (StreamDefinition.FileSource) outputStream().part.definition());
+    private ImmutableCopiedFiles definition() {
+        return ImmutableCopiedFiles.copyOf((CopiedFiles) outputStream().part.definition());
     }
 
-    private FileSource<R> change(UnaryOperator<ImmutableStreamDefinition.FileSource> change) {
+    private FileSource<R> change(UnaryOperator<ImmutableCopiedFiles> change) {
         return new FileSource<>(
                 StreamDraft.attempt(outputStream().name(), () -> part(change.apply(definition()))),
                 outputStream().model());

@@ -185,7 +185,7 @@ public final class Groupers {
     private static <I extends Expr<?>, O extends Expr<?>> O buckets(
             Custom<I, ?, O, ?> code, boolean several, List<String> figures, I value, Optional<Node> firstPass) {
         Type key = code.output().type();
-        Node packed = CodeBundle.describe(code, code.input(), value, several ? Type.set(key) : key, false, figures);
+        Node packed = Calls.custom(code, code.input(), value, several ? Type.set(key) : key, false, figures);
         Node keys = firstPass
                 .map(first -> Calls.call(Grouper.CUSTOM_TWO_PASS, value, packed, first))
                 .orElseGet(() -> Calls.call(Grouper.CUSTOM_KEY, value, packed));

@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.internal.graph.RestCatalog;
+import dev.edk.internal.table.RestCatalog;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;

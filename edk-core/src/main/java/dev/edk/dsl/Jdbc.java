@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.internal.graph.Database;
+import dev.edk.internal.database.Database;
 import java.util.Optional;
 import java.util.function.Supplier;
 

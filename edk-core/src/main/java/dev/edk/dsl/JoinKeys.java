@@ -1,10 +1,10 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.step.join.KeyMatch;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Kind;
 import java.util.Iterator;
 import java.util.List;
@@ -16,9 +16,9 @@ final class JoinKeys {
     private JoinKeys() {}
 
     /** Pairs the parts of compound keys by position. A name that stands at two positions could also be meant to pair with itself. */
-    static List<Step.Match> paired(Node left, Node right) {
+    static List<KeyMatch> paired(Node left, Node right) {
         if (left.type().kind() != Kind.STRUCT || right.type().kind() != Kind.STRUCT) {
-            return List.of(new Step.Match(left, right));
+            return List.of(new KeyMatch(left, right));
         }
         List<String> lefts = left.type().names();
         List<String> rights = right.type().names();

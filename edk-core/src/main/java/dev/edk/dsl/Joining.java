@@ -1,10 +1,10 @@
 package dev.edk.dsl;
 
-import dev.edk.internal.graph.expression.Scope;
 import dev.edk.internal.graph.step.EarlierRows;
-import dev.edk.internal.graph.step.ImmutableStep;
-import dev.edk.internal.graph.step.JoinKind;
-import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.Scope;
+import dev.edk.internal.step.join.JoinKind;
+import dev.edk.internal.step.join.JoinStep;
+import dev.edk.internal.step.join.KeyMatch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -15,26 +15,28 @@ record Joining<R extends Row, Q extends Row>(
         CollectionPipeline<R> left,
         JoinKind kind,
         CollectionStream<Q> right,
-        BiFunction<Binder, ImmutableStep.Join, ImmutableStep.Join> matching) {
-    private Joining<R, Q> and(BiFunction<Binder, ImmutableStep.Join, ImmutableStep.Join> more) {
+        BiFunction<Binder, JoinStep, JoinStep> matching) {
+    private Joining<R, Q> and(BiFunction<Binder, JoinStep, JoinStep> more) {
         return new Joining<>(left, kind, right, (binder, step) -> more.apply(binder, matching.apply(binder, step)));
     }
 
     Joining<R, Q> on(Function<R, ? extends Expr<?>> leftKey, Function<Q, ? extends Expr<?>> rightKey) {
-        return and((binder, step) -> step.withOn(matches(binder, leftKey, rightKey)));
+        return and((binder, step) -> step.matching(matches(binder, leftKey, rightKey), step.asOf(), step.condition()));
     }
 
     Joining<R, Q> asOf(Function<R, ? extends Expr<?>> leftTime, Function<Q, ? extends Expr<?>> rightTime) {
-        return and((binder, step) ->
-                step.withAsOf(matches(binder, leftTime, rightTime).get(0)));
+        return and((binder, step) -> step.matching(
+                step.on(), matches(binder, leftTime, rightTime).stream().findFirst(), step.condition()));
     }
 
     Joining<R, Q> where(BiFunction<R, Q, BooleanExpr> condition) {
-        return and((binder, step) ->
-                step.withCondition(binder.close(condition.apply(left.input(binder), rightRow(binder, false)))));
+        return and((binder, step) -> step.matching(
+                step.on(),
+                step.asOf(),
+                Optional.of(binder.close(condition.apply(left.input(binder), rightRow(binder, false))))));
     }
 
-    List<Step.Match> matches(
+    List<KeyMatch> matches(
             Binder binder, Function<R, ? extends Expr<?>> leftKey, Function<Q, ? extends Expr<?>> rightKey) {
         return JoinKeys.paired(
                 binder.close(leftKey.apply(left.input(binder))), binder.close(rightKey.apply(rightRow(binder, false))));
@@ -51,14 +53,15 @@ record Joining<R extends Row, Q extends Row>(
     }
 
     /** The right side is the first stream that the step reads. */
-    private ImmutableStep.Join step(Binder binder) {
+    private JoinStep step(Binder binder) {
         return matching.apply(
                 binder,
-                ImmutableStep.Join.of(
+                new JoinStep(
                         Caller.location(),
                         kind,
                         binder.read(right.part),
                         List.of(),
+                        Optional.empty(),
                         Optional.empty(),
                         Optional.empty()));
     }
@@ -71,7 +74,7 @@ record Joining<R extends Row, Q extends Row>(
         Output<O> output = new Output<>();
         return new CollectionPipeline<>(
                 left.part.then(binder -> {
-                    ImmutableStep.Join step = step(binder);
+                    JoinStep step = step(binder);
                     R ours = binder.rows(
                             left.model(),
                             left.part.ancestry(),
@@ -79,7 +82,7 @@ record Joining<R extends Row, Q extends Row>(
                             name -> name,
                             Optional.of(Scope.HAS_LEFT).filter(side -> kind.keepsUnmatchedRight()));
                     Q theirs = rightRow(binder, kind.keepsUnmatchedLeft());
-                    return step.withValue(output.keepRow(binder, row.apply(ours, theirs)));
+                    return step.into(output.keepRow(binder, row.apply(ours, theirs)));
                 }),
                 output,
                 left.watermark);

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.graph.expression.SortKey;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.internal.graph.expression.Frame;
 import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.step.Frame;
-import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.graph.expression.SortKey;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Period;

@@ -5,11 +5,11 @@ import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.graph.expression.Frame;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Weight;
-import dev.edk.internal.graph.step.Frame;
 import java.util.Optional;
 import java.util.function.Function;
 

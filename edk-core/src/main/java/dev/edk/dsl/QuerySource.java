@@ -1,11 +1,9 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.ImmutableStreamDefinition;
-import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Node;
-import java.util.List;
+import dev.edk.internal.source.query.DatabaseQuery;
+import dev.edk.internal.source.query.ImmutableDatabaseQuery;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -23,11 +21,11 @@ public final class QuerySource<R extends Row> extends CollectionSource<R> {
     public QuerySource<R> incremental(Function<R, ? extends Expr<?>> key, Function<R, ? extends Expr<?>> cursor) {
         return new QuerySource<>(
                 StreamDraft.attempt(outputStream().name(), () -> {
-                    var query = ImmutableStreamDefinition.Query.copyOf(
-                            (StreamDefinition.Query) outputStream().part.definition());
-                    StreamDefinition.Query keyed = query.withKey(bound(key, query))
-                            .withCursor(StreamDefinition.Query.column(bound(cursor, query), "cursor"));
-                    return StreamDraft.of(keyed, new Graph(List.of(keyed), List.of()).type(keyed.name()), List.of());
+                    var query = ImmutableDatabaseQuery.copyOf(
+                            (DatabaseQuery) outputStream().part.definition());
+                    DatabaseQuery keyed = query.withKey(bound(key, query))
+                            .withCursor(DatabaseQuery.column(bound(cursor, query), "cursor"));
+                    return SourceBuilder.alone(keyed);
                 }),
                 outputStream().model());
     }
@@ -39,21 +37,20 @@ public final class QuerySource<R extends Row> extends CollectionSource<R> {
     public QuerySource<R> trustCursor() {
         return new QuerySource<>(
                 StreamDraft.attempt(outputStream().name(), () -> {
-                    var query = (StreamDefinition.Query) outputStream().part.definition();
+                    var query = (DatabaseQuery) outputStream().part.definition();
                     if (query.cursor().isEmpty()) {
                         throw Caller.error(
                                 Code.INVALID_ARGUMENT,
                                 "It has no cursor to trust. Call incremental(key, cursor) first.");
                     }
                     return SourceBuilder.alone(
-                            ImmutableStreamDefinition.Query.copyOf(query).withTrustsCursor(true));
+                            ImmutableDatabaseQuery.copyOf(query).withTrustsCursor(true));
                 }),
                 outputStream().model());
     }
 
-    private Node bound(Function<R, ? extends Expr<?>> value, StreamDefinition.Query query) {
+    private Node bound(Function<R, ? extends Expr<?>> value, DatabaseQuery query) {
         Binder binder = new Binder();
-        return binder.close(
-                value.apply(binder.input(outputStream().model(), query.dumped().positioned())));
+        return binder.close(value.apply(binder.input(outputStream().model(), query.positioned())));
     }
 }

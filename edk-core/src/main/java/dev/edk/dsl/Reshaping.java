@@ -2,11 +2,10 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Level;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.CollectionFunction;
-import dev.edk.internal.graph.expression.Scope;
-import dev.edk.internal.graph.step.ImmutableStep;
-import dev.edk.internal.graph.step.StepTypes;
+import dev.edk.internal.graph.step.Scope;
+import dev.edk.internal.step.row.DisaggregateStep;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,9 +30,10 @@ final class Reshaping {
                     E input = binder.input(model.get(), part);
                     ContainerExpr<?, K, I> container = items.apply(input);
                     Type type = container.node().type();
-                    K key = Calls.like(container.keyModel, binder.variable(Scope.ITEM_KEY, StepTypes.itemKey(type)));
-                    I item = Calls.like(container.itemModel, binder.variable(Scope.ITEM, StepTypes.item(type)));
-                    return ImmutableStep.Disaggregate.of(
+                    K key = Calls.like(
+                            container.keyModel, binder.variable(Scope.ITEM_KEY, DisaggregateStep.itemKey(type)));
+                    I item = Calls.like(container.itemModel, binder.variable(Scope.ITEM, DisaggregateStep.item(type)));
+                    return new DisaggregateStep(
                             Caller.location(),
                             binder.close(container),
                             output.keepRow(binder, row.apply(input, key, item)));

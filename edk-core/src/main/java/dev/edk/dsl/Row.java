@@ -1,11 +1,11 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.LinkedHashMap;

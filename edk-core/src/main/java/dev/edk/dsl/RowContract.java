@@ -2,9 +2,9 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Level;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;

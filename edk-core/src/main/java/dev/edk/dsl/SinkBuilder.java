@@ -1,10 +1,11 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
-import dev.edk.internal.graph.IcebergSink;
-import dev.edk.internal.graph.ImmutableSink;
-import dev.edk.internal.graph.RestCatalog;
+import dev.edk.internal.sink.database.DatabaseSink;
+import dev.edk.internal.sink.file.FileSink;
+import dev.edk.internal.sink.iceberg.IcebergSink;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.table.RestCatalog;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,18 +21,14 @@ public final class SinkBuilder {
     /** The path's extension gives the format: .csv, .json, .jsonl, .parquet or .xlsx. */
     public SinkPart file(String path) {
         Caller.placing(() -> Address.checked(path));
-        return new SinkPart(
-                name,
-                sheets -> ImmutableSink.of(name, at, path, sheets, false, Optional.empty()),
-                List.of(),
-                List.of());
+        return new SinkPart(name, sheets -> new FileSink(name, at, path, sheets, false), List.of(), List.of());
     }
 
     /** A table, as "name" or "schema.name" in its exact case, whose rows are replaced in one transaction with those of the database's other sinks. */
     public SinkPart table(Jdbc database, String table) {
         return new SinkPart(
                 name,
-                sheets -> ImmutableSink.of(name, at, table, sheets, false, Optional.of(database.database)),
+                sheets -> new DatabaseSink(name, at, table, sheets, false, database.database),
                 List.of(),
                 List.of());
     }
@@ -49,14 +46,7 @@ public final class SinkBuilder {
     private SinkPart iceberg(String path, Optional<RestCatalog> catalog) {
         return new SinkPart(
                 name,
-                sheets -> ImmutableSink.builder()
-                        .name(name)
-                        .at(at)
-                        .path(path)
-                        .sheets(sheets)
-                        .exact(false)
-                        .iceberg(new IcebergSink(catalog, List.of()))
-                        .build(),
+                sheets -> new IcebergSink(name, at, path, sheets, false, new IcebergSink.Placement(catalog, List.of())),
                 List.of(),
                 List.of());
     }

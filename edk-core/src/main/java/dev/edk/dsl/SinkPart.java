@@ -2,10 +2,11 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
-import dev.edk.internal.graph.IcebergSink;
-import dev.edk.internal.graph.ImmutableSink;
-import dev.edk.internal.graph.Sink;
+import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.sink.Sink;
+import dev.edk.internal.sink.iceberg.IcebergSink;
+import dev.edk.internal.table.TablePartition;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,16 +18,16 @@ import java.util.stream.Stream;
 
 /** A sink and the streams that it writes: one, or for a workbook a sheet for each. */
 public final class SinkPart extends TemplatePart {
-    private final Function<List<Sink.Sheet>, ImmutableSink> sink;
+    private final Function<List<SinkDefinition.Sheet>, Sink> sink;
     private final String name;
     private final List<StreamDraft> parts;
-    private final List<Sink.Sheet> sheets;
+    private final List<SinkDefinition.Sheet> sheets;
 
     SinkPart(
             String name,
-            Function<List<Sink.Sheet>, ImmutableSink> sink,
+            Function<List<SinkDefinition.Sheet>, Sink> sink,
             List<StreamDraft> parts,
-            List<Sink.Sheet> sheets) {
+            List<SinkDefinition.Sheet> sheets) {
         this.name = name;
         this.sink = sink;
         this.parts = parts;
@@ -42,7 +43,7 @@ public final class SinkPart extends TemplatePart {
     public <R extends Row> SinkPart from(CollectionStream<R> stream, Function<R, ? extends Sortable> order) {
         return add(stream.part, named -> {
             Binder binder = new Binder();
-            return new Sink.Sheet(
+            return new SinkDefinition.Sheet(
                     named.name(),
                     binder.closeOrder(order.apply(binder.rows(
                             stream.model(),
@@ -58,7 +59,7 @@ public final class SinkPart extends TemplatePart {
     public SinkPart from(ValueStream<?> stream) {
         return add(
                 stream.part,
-                named -> new Sink.Sheet(
+                named -> new SinkDefinition.Sheet(
                         named.name(),
                         List.of(),
                         stream.model() instanceof Row row ? RowFields.headers(row) : Map.of()));
@@ -66,36 +67,36 @@ public final class SinkPart extends TemplatePart {
 
     /** Writes CSV text untouched, even where a spreadsheet would run it as a formula. */
     public SinkPart exact() {
-        return new SinkPart(name, sink.andThen(made -> made.withExact(true)), parts, sheets);
+        return new SinkPart(name, sink.andThen(made -> made.with(made.sheets(), true)), parts, sheets);
     }
 
     /** Partitions an Iceberg table by the values of a column, under its name in the table. Calls add up. */
     public SinkPart partitionBy(String column) {
-        return partitioned(new IcebergSink.Partition(column, Optional.empty()));
+        return partitioned(new TablePartition(column, Optional.empty()));
     }
 
     /** Partitions an Iceberg table by the hours, days, months or years of a column, in UTC. */
     public SinkPart partitionBy(String column, ChronoUnit period) {
-        return partitioned(new IcebergSink.Partition(column, Optional.of(period)));
+        return partitioned(new TablePartition(column, Optional.of(period)));
     }
 
-    private SinkPart partitioned(IcebergSink.Partition partition) {
+    private SinkPart partitioned(TablePartition partition) {
         Location at = Caller.location();
-        UnaryOperator<ImmutableSink> change = made -> made.withIceberg(made.iceberg()
-                .map(table -> new IcebergSink(
-                        table.catalog(),
-                        Stream.concat(table.partitions().stream(), Stream.of(partition))
-                                .toList()))
-                .orElseThrow(() -> Code.INVALID_ARGUMENT
-                        .because("Only an Iceberg table has partitions.")
-                        .withHelp("Leave out partitionBy, or start the sink with .iceberg(...).")
-                        .at(at)
-                        .error()));
+        UnaryOperator<Sink> change = made -> {
+            if (made instanceof IcebergSink table) {
+                return table.partitionedBy(partition);
+            }
+            throw Code.INVALID_ARGUMENT
+                    .because("Only an Iceberg table has partitions.")
+                    .withHelp("Leave out partitionBy, or start the sink with .iceberg(...).")
+                    .at(at)
+                    .error();
+        };
         return new SinkPart(name, sink.andThen(change), parts, sheets);
     }
 
     /** Steps without a name become a view, under the sink's name. */
-    private SinkPart add(StreamDraft given, Function<StreamDraft, Sink.Sheet> sheet) {
+    private SinkPart add(StreamDraft given, Function<StreamDraft, SinkDefinition.Sheet> sheet) {
         StreamDraft stream = given.named()
                 ? given
                 : given.continued(
@@ -106,7 +107,7 @@ public final class SinkPart extends TemplatePart {
                         Caller.location(),
                         true,
                         Map.of());
-        List<Sink.Sheet> more = new ArrayList<>(sheets);
+        List<SinkDefinition.Sheet> more = new ArrayList<>(sheets);
         StreamDraft part = StreamDraft.attempt(stream.name(), () -> {
             more.add(sheet.apply(stream.checked()));
             return stream;
@@ -121,7 +122,7 @@ public final class SinkPart extends TemplatePart {
     }
 
     @Override
-    Optional<Sink> sink() {
+    Optional<SinkDefinition> sink() {
         parts.forEach(StreamDraft::checked);
         return Optional.of(sink.apply(sheets));
     }

@@ -1,12 +1,18 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.ImmutableStreamDefinition;
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.ImmutablePipeline;
+import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.TableName;
+import dev.edk.internal.source.external.ImmutableExternalSource;
+import dev.edk.internal.source.file.ImmutableCopiedFiles;
+import dev.edk.internal.source.query.ImmutableDatabaseQuery;
+import dev.edk.internal.source.table.ImmutableLakeTable;
+import dev.edk.internal.source.writeable.ImmutableWriteableSource;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.table.TableName;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.Values;
 import dev.edk.type.StreamType;
@@ -166,7 +172,7 @@ public final class SourceBuilder {
                 type,
                 StreamDraft.attempt(
                         full,
-                        () -> alone(ImmutableStreamDefinition.External.of(
+                        () -> alone(ImmutableExternalSource.of(
                                         full, at, type.type(), Address.checked(folder), type.headers())
                                 .withDescriptions(descriptions(type)))));
     }
@@ -191,8 +197,7 @@ public final class SourceBuilder {
         return new TableSource<>(
                 StreamDraft.attempt(
                         full,
-                        () -> alone(ImmutableStreamDefinition.TableSource.of(
-                                        full, at, type.type(), table.get(), type.headers())
+                        () -> alone(ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
                                 .withDescriptions(descriptions(type)))),
                 type::model);
     }
@@ -203,9 +208,9 @@ public final class SourceBuilder {
         return new QuerySource<>(
                 StreamDraft.attempt(
                         full,
-                        () -> alone(ImmutableStreamDefinition.Query.of(
-                                        full, at, type.type(), database.database, sql, type.headers())
-                                .withDescriptions(descriptions(type)))),
+                        () -> alone(
+                                ImmutableDatabaseQuery.of(full, at, type.type(), database.database, sql, type.headers())
+                                        .withDescriptions(descriptions(type)))),
                 type.model());
     }
 
@@ -215,8 +220,7 @@ public final class SourceBuilder {
      */
     public CollectionSource<CalendarRow> dates(DateExpr first, DateExpr last, ChronoUnit period) {
         StreamDraft nothing = StreamDraft.of(
-                ImmutableStreamDefinition.Pipeline.of(
-                        StreamDefinition.SOURCE + name, at, StreamDefinition.Pipeline.NOTHING, List.of()),
+                ImmutablePipeline.of(StreamDefinition.SOURCE + name, at, Pipeline.NOTHING, List.of()),
                 StreamType.single(Type.BOOLEAN),
                 List.of());
         return new CollectionSource<>(new ValuePipeline<>(nothing, Types.BOOLEAN::model)
@@ -236,7 +240,7 @@ public final class SourceBuilder {
         return new FileSource<>(
                 StreamDraft.attempt(
                         full,
-                        () -> FileSource.part(ImmutableStreamDefinition.FileSource.of(
+                        () -> FileSource.part(ImmutableCopiedFiles.of(
                                         full,
                                         at,
                                         type.type(),
@@ -261,7 +265,7 @@ public final class SourceBuilder {
         String full = StreamDefinition.WRITEABLE + name;
         return StreamDraft.attempt(full, () -> {
             StreamType known = type.get();
-            return alone(ImmutableStreamDefinition.Writeable.of(full, at, known, initial.apply(known.whole()))
+            return alone(ImmutableWriteableSource.of(full, at, known, initial.apply(known.whole()))
                     .withDescriptions(descriptions(declared)));
         });
     }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
-import dev.edk.internal.graph.ImmutableStreamDefinition;
+import dev.edk.internal.graph.GraphJson;
+import dev.edk.internal.graph.ImmutablePipeline;
+import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.TemplateJson;
 import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.value.Sha256;
 import dev.edk.type.StreamType;
@@ -17,7 +17,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -132,13 +131,11 @@ final class StreamDraft {
 
     /** None for a source, or for a pipeline that is broken. */
     List<Step> steps() {
-        return sound != null && sound.definition() instanceof StreamDefinition.Pipeline pipeline
-                ? pipeline.steps()
-                : List.of();
+        return sound != null && sound.definition() instanceof Pipeline pipeline ? pipeline.steps() : List.of();
     }
 
-    private ImmutableStreamDefinition.Pipeline pipeline() {
-        return ImmutableStreamDefinition.Pipeline.copyOf((StreamDefinition.Pipeline) definition());
+    private ImmutablePipeline pipeline() {
+        return ImmutablePipeline.copyOf((Pipeline) definition());
     }
 
     /** The name by which a step reads it. Steps without one get a name made from what they do. */
@@ -147,8 +144,7 @@ final class StreamDraft {
             reference = named()
                     ? name
                     : name + "#"
-                            + Sha256.of(TemplateJson.canonical(definition()), "")
-                                    .substring(0, 8);
+                            + Sha256.of(GraphJson.canonical(definition()), "").substring(0, 8);
         }
         return reference;
     }
@@ -159,7 +155,7 @@ final class StreamDraft {
                 as,
                 () -> new StreamDraft(new Sound(
                         (named()
-                                        ? ImmutableStreamDefinition.Pipeline.of(as, at, name, List.of())
+                                        ? ImmutablePipeline.of(as, at, name, List.of())
                                         : pipeline().withName(as).withAt(at))
                                 .withView(view)
                                 .withDescriptions(descriptions),
@@ -188,14 +184,14 @@ final class StreamDraft {
             Binder binder = new Binder();
             var pipeline = pipeline();
             Step step = make.apply(binder);
-            StepOutline.of(step).expressions().forEach(Pending::refusingNullableExtremes);
+            step.expressions().forEach(Pending::refusingNullableExtremes);
             Function<String, StreamDraft> read = wanted -> binder.reads().stream()
                     .filter(part -> part.reference().equals(wanted))
                     .findFirst()
                     .orElseThrow();
             VisibleRows output =
                     visible().then(step, wanted -> read.apply(wanted).read());
-            Map<String, StreamDefinition.Pipeline> unnamed = new LinkedHashMap<>();
+            Map<String, Pipeline> unnamed = new LinkedHashMap<>();
             Stream.concat(
                             pipeline.unnamed().stream(),
                             binder.reads().stream()
@@ -217,9 +213,10 @@ final class StreamDraft {
                                     step,
                                     visible().stage(),
                                     output.type(),
-                                    step instanceof Step.Join
-                                            ? binder.reads().stream().findFirst()
-                                            : Optional.empty()),
+                                    step.mapping()
+                                            .joined()
+                                            .map(other ->
+                                                    binder.reads().iterator().next())),
                     Stream.concat(needs().stream(), binder.reads().stream())
                             .distinct()
                             .toList()));

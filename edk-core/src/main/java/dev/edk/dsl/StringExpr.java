@@ -1,11 +1,11 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.graph.TemplateZone;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.TimePattern;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

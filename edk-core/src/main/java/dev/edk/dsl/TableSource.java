@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
-import dev.edk.internal.graph.ImmutableStreamDefinition;
-import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.source.table.ImmutableLakeTable;
+import dev.edk.internal.source.table.LakeTable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -35,13 +35,13 @@ public final class TableSource<R extends Row> extends CollectionSource<R> {
                         .map(ZoneId::getId)));
     }
 
-    private TableSource<R> change(UnaryOperator<ImmutableStreamDefinition.TableSource> change) {
+    private TableSource<R> change(UnaryOperator<ImmutableLakeTable> change) {
         CollectionStream<R> stream = outputStream();
         return new TableSource<>(
                 StreamDraft.attempt(
                         stream.name(),
-                        () -> SourceBuilder.alone(change.apply(ImmutableStreamDefinition.TableSource.copyOf(
-                                (StreamDefinition.TableSource) stream.part.definition())))),
+                        () -> SourceBuilder.alone(
+                                change.apply(ImmutableLakeTable.copyOf((LakeTable) stream.part.definition())))),
                 stream.model);
     }
 }

@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Problems;
 import dev.edk.graph.Provenance;
+import dev.edk.internal.bundle.StaticState;
+import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Secrets;
-import dev.edk.internal.graph.Sink;
+import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateZone;
 import java.time.ZoneId;
@@ -25,18 +26,29 @@ import java.util.Set;
 /** A checked, immutable graph of streams and sinks. */
 public final class Template {
     private final List<StreamDefinition> streams;
-    private final List<Sink> sinks;
+    private final List<SinkDefinition> sinks;
     private final ZoneId zone;
     private final Graph graph;
     private final Set<StreamDraft> reached;
     private final Provenance provenance;
 
-    private Template(List<StreamDefinition> streams, List<Sink> sinks, ZoneId zone, Set<StreamDraft> reached) {
+    private Template(
+            List<StreamDefinition> streams, List<SinkDefinition> sinks, ZoneId zone, Set<StreamDraft> reached) {
         this.streams = streams;
         this.sinks = sinks;
         this.zone = zone;
         this.graph = new TemplateZone(zone).graph(streams, sinks);
         this.reached = reached;
+        this.provenance = Provenance.UNKNOWN;
+    }
+
+    /** Of a finished graph, whose zones are settled. */
+    Template(Graph graph) {
+        this.streams = List.of();
+        this.sinks = List.of();
+        this.zone = ZoneOffset.UTC;
+        this.graph = graph;
+        this.reached = Set.of();
         this.provenance = Provenance.UNKNOWN;
     }
 
@@ -60,7 +72,7 @@ public final class Template {
         Problems problems = new Problems();
         Set<StreamDraft> seen = new HashSet<>();
         Set<StreamDefinition> streams = new LinkedHashSet<>();
-        List<Sink> sinks = new ArrayList<>();
+        List<SinkDefinition> sinks = new ArrayList<>();
         for (TemplatePart part : parts) {
             for (StreamDraft each : part.parts()) {
                 if (!each.named()) {
@@ -87,6 +99,9 @@ public final class Template {
      * times in files that have no offset. It holds for every stream, whenever and wherever that was built.
      */
     public Template inZone(ZoneId zone) {
+        if (streams.size() < graph.streams().size()) {
+            throw Caller.error(Code.INVALID_ARGUMENT, "The zone of a template.json was fixed when it was built.");
+        }
         return new Template(new Template(streams, sinks, zone, reached), provenance, graph.secrets());
     }
 
@@ -119,10 +134,6 @@ public final class Template {
         } catch (EdkException e) {
             throw e.map(Secrets.of(variables)::mask);
         }
-    }
-
-    public Graph graph() {
-        return graph;
     }
 
     /** The class and the variables that {@link #define} made it from, which a deploy records. */

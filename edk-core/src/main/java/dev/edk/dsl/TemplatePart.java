@@ -1,6 +1,6 @@
 package dev.edk.dsl;
 
-import dev.edk.internal.graph.Sink;
+import dev.edk.internal.graph.SinkDefinition;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,7 +11,7 @@ public abstract class TemplatePart {
     /** The streams that it brings. */
     abstract List<StreamDraft> parts();
 
-    Optional<Sink> sink() {
+    Optional<SinkDefinition> sink() {
         return Optional.empty();
     }
 }

@@ -1,12 +1,12 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.DatePeriod;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.ImmutableStep;
-import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.step.time.FillGapsStep;
+import dev.edk.internal.step.time.VersionsStep;
+import dev.edk.internal.text.Text;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
@@ -54,7 +54,7 @@ final class TimeSteps {
                                             .equals(ancestry.tokenOf(binder.close(column))))
                                     .findFirst()
                                     .ifPresent(part -> copies.put(name, part)));
-                    return ImmutableStep.FillGaps.of(
+                    return new FillGapsStep(
                             Caller.location(),
                             key,
                             counted,
@@ -79,8 +79,8 @@ final class TimeSteps {
                     }
                     R row = input.input(binder);
                     when.keep(binder, time.apply(row));
-                    return ImmutableStep.Versions.of(
-                            Caller.location(), key(binder, key.apply(row), Step.Versions.FROM, when.get()));
+                    return new VersionsStep(
+                            Caller.location(), key(binder, key.apply(row), VersionsStep.FROM, when.get()));
                 }),
                 input.model,
                 when);

@@ -1,7 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Level;
-import dev.edk.internal.graph.step.ImmutableStep;
+import dev.edk.internal.step.row.SelectStep;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -20,7 +20,7 @@ public final class ValuePipeline<E extends Expr<?>> extends ValueStream<E> {
     public <T extends Expr<?>> ValuePipeline<T> transform(Function<E, T> function) {
         Output<T> output = new Output<>();
         return new ValuePipeline<>(
-                part.then(binder -> ImmutableStep.Select.of(
+                part.then(binder -> new SelectStep(
                         Caller.location(), output.keep(binder, function.apply(binder.input(model.get(), part))))),
                 output);
     }

@@ -3,9 +3,9 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Problems;
-import dev.edk.diagnostic.Text;
 import dev.edk.graph.Provenance;
+import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.type.Type;

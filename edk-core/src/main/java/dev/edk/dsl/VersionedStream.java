@@ -2,7 +2,7 @@ package dev.edk.dsl;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.step.time.VersionsStep;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -21,12 +21,12 @@ public final class VersionedStream<R extends Row, T extends ScalarExpr<T, ?>> ex
 
     /** The time of the version that a row came from. */
     public T validFrom(Row row) {
-        return column(row, Step.Versions.FROM);
+        return column(row, VersionsStep.FROM);
     }
 
     /** The time of the next version, or null for the current one. */
     public T validTo(Row row) {
-        return column(row, Step.Versions.TO);
+        return column(row, VersionsStep.TO);
     }
 
     /** Whether the version that a row came from is the one in force at a time. */

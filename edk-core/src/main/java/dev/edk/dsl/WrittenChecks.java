@@ -2,7 +2,7 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Problems;
+import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.graph.step.Step;
 import java.util.ArrayList;
 import java.util.Collection;

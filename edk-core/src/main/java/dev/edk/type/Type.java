@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Limits;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Names;
 import dev.edk.internal.value.TypeJson;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.edk.spark;
 
 import com.google.re2j.Pattern;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.Jars;
+import dev.edk.internal.connector.Jars;
 import dev.edk.internal.sql.Helper;
 import dev.edk.internal.store.ObjectStore;
 import java.io.IOException;

@@ -47,7 +47,7 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
     /** There too: the partition of each file, by its name. */
     private final HashMap<String, String> partitions = new HashMap<>();
 
-    record Part(String partition, String address, long size, String version, long rows) implements Serializable {
+    public record Part(String partition, String address, long size, String version, long rows) implements Serializable {
         StoredObject object() {
             return new StoredObject(new Address(address), size, version);
         }

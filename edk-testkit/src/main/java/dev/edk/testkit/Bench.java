@@ -6,11 +6,13 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
-import dev.edk.diagnostic.Problems;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.deploy.plan.Selection;
+import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.plan.Selection;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.text.Text;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -57,7 +59,7 @@ final class Bench {
                     .filter(stream -> needed.has(stream.name()) || deployed.contains(stream.name()))
                     .toList();
             warnings = edk.deploy(
-                            new Graph(part, List.of()),
+                            Templates.of(new Graph(part, List.of())),
                             Path.of(""),
                             Options.defaults().withCreate(true))
                     .at(Level.WARNING);
@@ -75,7 +77,7 @@ final class Bench {
                 .forEach(source -> problems.add(Code.NOT_ALLOWED
                         .because((streams.isEmpty() ? "The template" : String.join(" and ", streams)) + " needs "
                                 + source.name() + ", which would read "
-                                + (source instanceof StreamDefinition.Query ? "a real database." : "real files."))
+                                + (((Source) source).query().isPresent() ? "a real database." : "real files."))
                         .withHelp("Give it records with .source(" + Text.quote(source.shortName())
                                 + ", TYPE, rows), or add .allow("
                                 + Text.quote(source.shortName()) + ") to let it read."

@@ -2,7 +2,7 @@ package dev.edk.testkit;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;

@@ -4,15 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Text;
 import dev.edk.dsl.DataType;
 import dev.edk.dsl.RowType;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplateDefinition;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.ImmutableStreamDefinition;
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.graph.ImmutablePipeline;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.source.file.CopiedFiles;
+import dev.edk.internal.source.file.ImmutableCopiedFiles;
+import dev.edk.internal.source.file.RejectedRows;
+import dev.edk.internal.source.writeable.ImmutableWriteableSource;
+import dev.edk.internal.source.writeable.WriteableSource;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.ValueJson;
 import dev.edk.internal.value.Values;
@@ -151,25 +158,20 @@ public final class TemplateTester {
     }
 
     private Bench bench(Path folder) {
-        Graph graph = Template.define(definition, variables).graph();
+        Graph graph = Templates.graph(Template.define(definition, variables));
         List<StreamDefinition> named = graph.streams().stream()
-                .filter(stream -> !(stream instanceof StreamDefinition.RejectedRows))
+                .filter(stream -> !(stream instanceof RejectedRows))
                 .toList();
         require(replacements.keySet(), named, "source or pipeline");
-        require(
-                allowed,
-                named.stream().filter(StreamDefinition.Source.class::isInstance).toList(),
-                "source");
+        require(allowed, named.stream().filter(Source.class::isInstance).toList(), "source");
         Path own = folder.toAbsolutePath().resolve(UUID.randomUUID().toString());
         List<StreamDefinition> streams = new ArrayList<>();
         Set<String> forbidden = new HashSet<>();
         for (StreamDefinition stream : graph.streams()) {
-            boolean source = stream instanceof StreamDefinition.Source;
-            if (stream instanceof StreamDefinition.RejectedRows || !replacements.containsKey(stream.shortName())) {
+            boolean source = stream instanceof Source && !(stream instanceof RejectedRows);
+            if (stream instanceof RejectedRows || !replacements.containsKey(stream.shortName())) {
                 streams.add(stream);
-                if (source
-                        && !(stream instanceof StreamDefinition.Writeable)
-                        && !allowed.contains(stream.shortName())) {
+                if (source && !(stream instanceof WriteableSource) && !allowed.contains(stream.shortName())) {
                     forbidden.add(stream.name());
                 }
             } else if (source) {
@@ -198,9 +200,9 @@ public final class TemplateTester {
         String holder = StreamDefinition.WRITEABLE + "stand-in for " + pipeline.shortName();
         try {
             return List.of(
-                    ImmutableStreamDefinition.Writeable.of(
+                    ImmutableWriteableSource.of(
                             holder, pipeline.at(), type, Optional.of(new Constant(type.whole(), value))),
-                    ImmutableStreamDefinition.Pipeline.of(pipeline.name(), pipeline.at(), holder, List.of()));
+                    ImmutablePipeline.of(pipeline.name(), pipeline.at(), holder, List.of()));
         } catch (EdkException e) {
             throw e.map(each -> each.inStream(pipeline.name()));
         }
@@ -208,8 +210,8 @@ public final class TemplateTester {
 
     private StreamDefinition replaced(StreamDefinition stream, StreamType type, Path folder) {
         Replacement replacement = requireNonNull(replacements.get(stream.shortName()));
-        if (stream instanceof StreamDefinition.Writeable writeable) {
-            return ImmutableStreamDefinition.Writeable.copyOf(writeable)
+        if (stream instanceof WriteableSource writeable) {
+            return ImmutableWriteableSource.copyOf(writeable)
                     .withInitial(new Constant(type.whole(), replacement.of(type)));
         }
         StreamType rows = StreamType.collection(Type.INTEGER, Optional.empty(), type.value());
@@ -225,13 +227,10 @@ public final class TemplateTester {
         } catch (IOException e) {
             throw EdkException.io("write " + file, e);
         }
-        Optional<StreamDefinition.FileSource> old = Optional.of(
-                        stream instanceof StreamDefinition.Query query ? query.dumped() : stream)
-                .filter(StreamDefinition.FileSource.class::isInstance)
-                .map(StreamDefinition.FileSource.class::cast);
+        Optional<CopiedFiles> old = stream instanceof CopiedFiles files ? Optional.of(files) : Optional.empty();
         boolean several = (old.isEmpty() && type.key().equals(Optional.of(StreamDefinition.FILE_AND_ROW)))
-                || old.flatMap(StreamDefinition.FileSource::glob).isPresent();
-        return ImmutableStreamDefinition.FileSource.of(
+                || old.flatMap(CopiedFiles::glob).isPresent();
+        return ImmutableCopiedFiles.of(
                 stream.name(),
                 stream.at(),
                 type.value(),
@@ -240,6 +239,6 @@ public final class TemplateTester {
                 ReadOptions.defaults()
                         .withRejectedShare(
                                 old.flatMap(source -> source.options().rejectedShare())),
-                old.flatMap(StreamDefinition.FileSource::key));
+                ((Source) stream).key());
     }
 }

@@ -2,19 +2,19 @@ package dev.edk.tests;
 
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
-import dev.edk.deploy.Edk;
-import dev.edk.deploy.Snapshot;
-import dev.edk.internal.deploy.observe.FileHashes;
-import dev.edk.internal.deploy.observe.Observer;
 import dev.edk.internal.engine.QueryFailure;
+import dev.edk.internal.observe.Observer;
+import dev.edk.internal.source.FileHashes;
 import dev.edk.internal.sql.Raised;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,33 +33,8 @@ class ArchitectureTest {
 
     /** Types and their values are one room. */
     private static final List<String> LOWEST_FIRST = List.of(
-            "diagnostic",
-            "type value",
-            "connector",
-            "store",
-            "function",
-            "numeric",
-            "graph",
-            "dsl",
-            "sql",
-            "tree",
-            "pass",
-            "render",
-            "program",
-            "lower",
-            "engine",
-            "duckdb",
-            "workspace",
-            "format",
-            "run",
-            "deploy",
-            "codegen",
-            "testkit",
-            "cli",
-            "s3",
-            "iceberg",
-            "delta",
-            "spark");
+            "text,diagnostic,type value,connector,store,function,numeric,graph,bundle,sql,tree,pass,render,program,lower,step,pipeline,engine,duckdb,workspace,format,folder,export,database,table,source,sink,template,dsl,custom,run,deploy,observe,plan,describe,read,query,compare,failure,publish,apply,facade,codegen,testkit,cli,s3,iceberg,delta,spark"
+                    .split(",", -1));
 
     private static String[] packages(List<String> rooms) {
         return rooms.stream()
@@ -96,24 +71,55 @@ class ArchitectureTest {
     }
 
     @Test
-    void aDeployObservesThenPlansThenApplies() {
-        assertLayered(
-                Stream.of("observe", "plan", "describe", "read", "query", "compare", "failure", "publish", "apply")
-                        .map(step -> "deploy." + step)
-                        .toList());
+    void noTwoFoldersImportEachOther() {
+        // The three rooms that are left out have few folders, which are made of each other.
+        slices().matching("dev.edk.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT.that(resideOutsideOfPackages("..diagnostic", "..internal.value", "..function.summary")));
+    }
+
+    @Test
+    void theInterfacesOfTheLibraryKnowNothingInternal() {
+        forbid(List.of("deploy"), "dev.edk.internal..");
+    }
+
+    /** The builders make them, and one class registers them. */
+    @Test
+    void nothingElseKnowsAKindOfSourceOrSink() {
         noClasses()
                 .that()
                 .resideInAPackage("dev.edk.internal..")
+                .and()
+                .resideOutsideOfPackages("..internal.source.*", "..internal.sink.*")
+                .and()
+                .doNotHaveSimpleName("Kinds")
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(Edk.class, Snapshot.class)
+                .resideInAnyPackage(
+                        "..source.file", "..source.external", "..source.table", "..source.query", "..internal.sink.*")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideInAnyPackage("..internal.plan", "..internal.observe", "..internal.read", "dev.edk.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..internal.source.*")
+                .check(PRODUCT);
+        slices().matching("dev.edk.internal.source.(*)")
+                .should()
+                .notDependOnEachOther()
+                .check(PRODUCT);
+        slices().matching("dev.edk.internal.sink.(*)")
+                .should()
+                .notDependOnEachOther()
                 .check(PRODUCT);
     }
 
     @Test
     void thePlannerTouchesNoFileNoEngineAndNoClock() {
         forbid(
-                List.of("deploy.plan"),
+                List.of("plan"),
                 "java.nio.file..",
                 "java.sql..",
                 "java.time..",
@@ -122,7 +128,7 @@ class ArchitectureTest {
                 "dev.edk.internal.duckdb");
         noClasses()
                 .that()
-                .resideInAPackage("..deploy.plan")
+                .resideInAPackage("..internal.plan")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Observer.class, FileHashes.class)
@@ -138,7 +144,7 @@ class ArchitectureTest {
 
     @Test
     void nothingUpToTheLoweringKnowsAnEngineOrADriver() {
-        forbid(upTo("lower"), packages(List.of("engine", "duckdb", "spark")));
+        forbid(upTo("pipeline"), packages(List.of("engine", "duckdb", "spark")));
         forbid(upTo("engine"), "java.sql..", "org.duckdb..");
         forbid(List.of("tree", "pass", "render"), packages(List.of("graph", "dsl")));
     }
@@ -156,7 +162,12 @@ class ArchitectureTest {
         // The databases of sources and sinks are no engines.
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..internal.duckdb", "..format.database")
+                .resideOutsideOfPackages(
+                        "..internal.duckdb",
+                        "..internal.database",
+                        "..source.query",
+                        "..sink.database",
+                        "..codegen.inference")
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(SQLException.class)

@@ -17,7 +17,6 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
     /** For the product's own modules and generated classes, not for authors. */
     private static final Set<String> UNDOCUMENTED = Set.of(
-            "CodeBundle",
             "RowType",
             "VariantType",
             "Member",
@@ -25,7 +24,6 @@ class ManualTest {
             "encode",
             "decode",
             "parseDuration",
-            "graph",
             "toString",
             "equals",
             "hashCode",

@@ -26,9 +26,6 @@ class PublicApiTest {
     private static final Pattern API = Pattern.compile(
             "dev\\.edk\\.((dsl|deploy|diagnostic|type|testkit|engine|graph|format)\\.[^.]+|codegen\\.TemplateLoader(\\$.*)?)");
 
-    /** A template's graph is only passed along, from where it is built to where it is deployed. */
-    private static final String HANDLE = "dev.edk.internal.graph.Graph";
-
     private final List<String> lines = ArchitectureTest.PRODUCT.stream()
             .filter(type -> API.matcher(type.getName()).matches())
             .<Class<?>>map(JavaClass::reflect)
@@ -98,8 +95,7 @@ class PublicApiTest {
     @Test
     void showsNoStorageOrSqlType() {
         assertThat(lines)
-                .filteredOn(line -> line.replace(HANDLE, "")
-                        .matches(".*(dev\\.edk\\.internal|java\\.sql|org\\.duckdb|com\\.fasterxml).*"))
+                .filteredOn(line -> line.matches(".*(dev\\.edk\\.internal|java\\.sql|org\\.duckdb|com\\.fasterxml).*"))
                 .isEmpty();
     }
 

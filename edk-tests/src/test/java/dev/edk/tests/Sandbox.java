@@ -10,7 +10,6 @@ import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
 import dev.edk.deploy.Snapshot;
-import dev.edk.deploy.WorkspaceAccess;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
@@ -25,7 +24,7 @@ import dev.edk.dsl.TemplatePart;
 import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
-import dev.edk.internal.graph.Graph;
+import dev.edk.internal.facade.LocalEdk;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.tests.spark.UnforkedFiles;
@@ -129,13 +128,13 @@ public final class Sandbox {
 
     /** Deploys, and insists that no careful run had to make good a failure of the fast one. */
     public Report deploy(TemplatePart... parts) {
-        return deploy(Care.FAST, Template.of(parts).graph());
+        return deploy(Care.FAST, Template.of(parts));
     }
 
-    public Report deploy(Care care, Graph graph) {
+    public Report deploy(Care care, Template template) {
         QUERIES.get().clear();
         RETRIES.get().clear();
-        Report report = edk.deploy(graph, root, options().withCareful(care == Care.CAREFUL));
+        Report report = edk.deploy(template, root, options().withCareful(care == Care.CAREFUL));
         assertThat(RETRIES.get()).as("failures of fast runs").isEmpty();
         return report;
     }
@@ -216,7 +215,7 @@ public final class Sandbox {
     }
 
     public Workspace workspace() {
-        return WorkspaceAccess.of(edk);
+        return ((LocalEdk) edk).workspace();
     }
 
     /** The values of a pipeline's audit figures of one name, in order. */

@@ -46,7 +46,9 @@ class TemplatesTest {
                 new TemplateLoader(folder.resolve("cache")).load(folder.resolve(name), Optional.empty(), Map.of());
         edk = Edk.open(folder.resolve("workspace"));
         edk.deploy(
-                built.graph(), built.base(), Options.defaults().withCreate(true).withFailOnWarning(true));
+                built.template(),
+                built.base(),
+                Options.defaults().withCreate(true).withFailOnWarning(true));
     }
 
     private List<String> rows(String stream) throws IOException {

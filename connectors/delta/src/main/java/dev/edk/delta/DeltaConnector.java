@@ -1,8 +1,8 @@
 package dev.edk.delta;
 
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.format.table.TableReader;
-import dev.edk.internal.format.table.TableSnapshot;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.table.TableReader;
+import dev.edk.internal.table.TableSnapshot;
 import java.util.Optional;
 
 /** The service of this module. */

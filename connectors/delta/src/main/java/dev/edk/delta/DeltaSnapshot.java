@@ -1,17 +1,17 @@
 package dev.edk.delta;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.connector.Connector;
 import dev.edk.internal.connector.Connectors;
-import dev.edk.internal.format.folder.Partitions;
-import dev.edk.internal.format.table.SchemaColumn;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.format.table.TableFile;
-import dev.edk.internal.format.table.TableFolder;
-import dev.edk.internal.format.table.TableSnapshot;
+import dev.edk.internal.format.parquet.Partitions;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.table.SchemaColumn;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.table.TableFile;
+import dev.edk.internal.table.TableFolder;
+import dev.edk.internal.table.TableSnapshot;
+import dev.edk.internal.text.Text;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;

@@ -3,7 +3,7 @@ package dev.edk.delta;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.edk.internal.format.table.TableSnapshot.Comparison;
+import dev.edk.internal.table.TableSnapshot.Comparison;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.TimestampNTZType;

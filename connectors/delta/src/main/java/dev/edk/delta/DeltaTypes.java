@@ -1,7 +1,7 @@
 package dev.edk.delta;
 
-import dev.edk.internal.format.folder.Partitions;
-import dev.edk.internal.format.table.SchemaColumn;
+import dev.edk.internal.format.parquet.Partitions;
+import dev.edk.internal.table.SchemaColumn;
 import dev.edk.type.Type;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.internal.util.ColumnMapping.ColumnMappingMode;

@@ -1,8 +1,8 @@
 package dev.edk.delta;
 
-import dev.edk.internal.format.table.SeekableObject;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.table.SeekableObject;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;

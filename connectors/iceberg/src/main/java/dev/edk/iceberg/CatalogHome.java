@@ -2,10 +2,10 @@ package dev.edk.iceberg;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.connector.Connector;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.graph.RestCatalog;
+import dev.edk.internal.table.RestCatalog;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.text.Text;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

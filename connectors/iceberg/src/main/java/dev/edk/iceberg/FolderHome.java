@@ -3,13 +3,13 @@ package dev.edk.iceberg;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.connector.Connector;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.format.table.TableFolder;
-import dev.edk.internal.graph.TableName;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.table.TableFolder;
+import dev.edk.internal.table.TableName;
+import dev.edk.internal.text.Text;
 import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.Map;

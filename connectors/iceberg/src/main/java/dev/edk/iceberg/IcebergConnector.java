@@ -1,13 +1,13 @@
 package dev.edk.iceberg;
 
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.format.table.TableReader;
-import dev.edk.internal.format.table.TableSnapshot;
-import dev.edk.internal.format.table.sink.RowHash;
-import dev.edk.internal.format.table.sink.TableWriter;
 import dev.edk.internal.function.Replacement;
-import dev.edk.internal.graph.IcebergSink;
+import dev.edk.internal.table.RowHash;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.table.TablePartition;
+import dev.edk.internal.table.TableReader;
+import dev.edk.internal.table.TableSnapshot;
+import dev.edk.internal.table.TableWriter;
 import dev.edk.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class IcebergConnector implements TableReader, TableWriter {
             RowHash hash,
             List<Field> columns,
             Map<String, String> descriptions,
-            List<IcebergSink.Partition> partitions) {
+            List<TablePartition> partitions) {
         TableHome home = home(table);
         try {
             return home.guarded(

@@ -3,12 +3,12 @@ package dev.edk.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.table.SchemaColumn;
-import dev.edk.internal.format.table.sink.RowHash;
-import dev.edk.internal.format.table.sink.TableWriter;
-import dev.edk.internal.format.table.sink.WrittenFile;
-import dev.edk.internal.graph.IcebergSink;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.table.RowHash;
+import dev.edk.internal.table.SchemaColumn;
+import dev.edk.internal.table.TablePartition;
+import dev.edk.internal.table.TableWriter;
+import dev.edk.internal.table.WrittenFile;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +53,7 @@ final class IcebergReplacement implements TableWriter.Replacement {
     private final Transaction change;
     private boolean mayBeCommitted;
 
-    IcebergReplacement(TableHome home, RowHash hash, Schema schema, List<IcebergSink.Partition> partitions) {
+    IcebergReplacement(TableHome home, RowHash hash, Schema schema, List<TablePartition> partitions) {
         this.home = home;
         state = new TableState(home, hash);
         PartitionSpec spec = spec(schema, partitions);
@@ -63,9 +63,9 @@ final class IcebergReplacement implements TableWriter.Replacement {
                 .orElseGet(() -> home.create(schema, spec));
     }
 
-    private static PartitionSpec spec(Schema schema, List<IcebergSink.Partition> partitions) {
+    private static PartitionSpec spec(Schema schema, List<TablePartition> partitions) {
         PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
-        for (IcebergSink.Partition partition : partitions) {
+        for (TablePartition partition : partitions) {
             String column = partition.column();
             partition
                     .period()

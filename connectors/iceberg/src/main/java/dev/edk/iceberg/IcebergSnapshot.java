@@ -1,11 +1,11 @@
 package dev.edk.iceberg;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.format.table.SchemaColumn;
-import dev.edk.internal.format.table.TableFile;
-import dev.edk.internal.format.table.TableSnapshot;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.table.SchemaColumn;
+import dev.edk.internal.table.TableFile;
+import dev.edk.internal.table.TableSnapshot;
+import dev.edk.internal.text.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

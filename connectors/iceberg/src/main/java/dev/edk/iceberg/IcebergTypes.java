@@ -2,8 +2,8 @@ package dev.edk.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.edk.internal.format.table.SchemaColumn;
 import dev.edk.internal.sql.Stored;
+import dev.edk.internal.table.SchemaColumn;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Type;

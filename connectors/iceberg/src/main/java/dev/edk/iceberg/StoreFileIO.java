@@ -1,10 +1,10 @@
 package dev.edk.iceberg;
 
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.table.SeekableObject;
-import dev.edk.internal.format.table.TableAccess;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.table.SeekableObject;
+import dev.edk.internal.table.TableAccess;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

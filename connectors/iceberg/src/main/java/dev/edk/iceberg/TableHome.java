@@ -4,7 +4,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.connector.Connector;
 import dev.edk.internal.connector.Connectors;
-import dev.edk.internal.format.table.TableAccess;
+import dev.edk.internal.table.TableAccess;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;

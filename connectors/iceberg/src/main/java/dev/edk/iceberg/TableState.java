@@ -1,7 +1,7 @@
 package dev.edk.iceberg;
 
-import dev.edk.internal.format.table.sink.RowHash;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.table.RowHash;
 import dev.edk.internal.value.Sha256;
 import java.io.IOException;
 import java.io.UncheckedIOException;

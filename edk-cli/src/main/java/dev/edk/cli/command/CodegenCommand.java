@@ -3,14 +3,15 @@ package dev.edk.cli.command;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.RecordSource;
+import dev.edk.codegen.inference.SchemaInference;
+import dev.edk.codegen.inference.SchemaInference.Header;
+import dev.edk.codegen.inference.TableInference;
 import dev.edk.engine.Settings;
-import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.format.SchemaInference;
-import dev.edk.internal.format.SchemaInference.Header;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.graph.ReadOptions;
-import dev.edk.internal.graph.TableName;
+import dev.edk.internal.format.text.ReadOptions;
+import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.table.TableName;
 import dev.edk.internal.workspace.Workspaces;
 import java.io.File;
 import java.nio.file.Path;
@@ -166,7 +167,7 @@ public final class CodegenCommand extends Leaf {
         Optional<TableName> table = tables.table(input);
         if (table.isPresent()) {
             return RecordSource.ofFile(
-                    inPackage, record, new TableAccess(table.get(), Path.of(""), System::getenv).inferred());
+                    inPackage, record, TableInference.of(new TableAccess(table.get(), Path.of(""), System::getenv)));
         }
         ReadOptions options = ReadOptions.defaults()
                 .withEncoding(Optional.ofNullable(encoding))

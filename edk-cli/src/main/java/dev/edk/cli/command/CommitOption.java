@@ -1,7 +1,7 @@
 package dev.edk.cli.command;
 
 import dev.edk.cli.render.Terminal;
-import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.read.CommitReader;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

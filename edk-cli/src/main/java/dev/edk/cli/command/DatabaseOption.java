@@ -1,10 +1,10 @@
 package dev.edk.cli.command;
 
+import dev.edk.codegen.inference.QueryInference;
+import dev.edk.codegen.inference.SchemaInference;
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.format.SchemaInference;
-import dev.edk.internal.format.database.Connections;
-import dev.edk.internal.format.database.QueryInference;
-import dev.edk.internal.graph.Database;
+import dev.edk.internal.database.Connections;
+import dev.edk.internal.database.Database;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.edk.cli.command;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

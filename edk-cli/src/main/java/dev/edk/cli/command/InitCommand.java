@@ -5,7 +5,7 @@ import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.edk.cli.command;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.export.Draft;
+import dev.edk.internal.export.Draft;
 import java.io.IOException;
 import java.nio.file.CopyOption;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.edk.cli.command;
 
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
-import dev.edk.internal.deploy.describe.KnownOperators;
+import dev.edk.internal.describe.KnownOperators;
 import dev.edk.internal.function.Manifest;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -4,7 +4,7 @@ import dev.edk.cli.render.Resources;
 import dev.edk.codegen.SchemaProcessor;
 import dev.edk.deploy.Edk;
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.format.Jars;
+import dev.edk.internal.connector.Jars;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.testkit.TemplateTester;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.edk.cli.command;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.graph.FileFormat;
-import dev.edk.internal.format.table.TableFolder;
-import dev.edk.internal.graph.RestCatalog;
-import dev.edk.internal.graph.TableName;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.table.RestCatalog;
+import dev.edk.internal.table.TableFolder;
+import dev.edk.internal.table.TableName;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

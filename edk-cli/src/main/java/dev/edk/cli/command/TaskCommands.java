@@ -6,10 +6,11 @@ import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.deploy.apply.TaskLog;
-import dev.edk.internal.format.export.TextTable;
+import dev.edk.internal.apply.TaskLog;
+import dev.edk.internal.export.TextTable;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.text.Text;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +37,7 @@ public final class TaskCommands {
                                 "status",
                                 task.status().label(),
                                 "started",
-                                task.started(),
+                                task.started().map(Instant::toString).orElse(""),
                                 "millis",
                                 task.millis(),
                                 "messages",
@@ -63,8 +64,8 @@ public final class TaskCommands {
             tasks.forEach(task -> table.add(List.of(
                     task.name(),
                     task.status().label(),
-                    task.started(),
-                    task.started().isEmpty() ? "" : ReportView.time(task.millis()),
+                    task.started().map(Instant::toString).orElse(""),
+                    task.started().map(Instant::toString).orElse("").isEmpty() ? "" : ReportView.time(task.millis()),
                     Integer.toString(task.messages().size()))));
             return new Outcome(data(tasks), TextTable.of(table, Set.of(3, 4)));
         }
@@ -101,7 +102,11 @@ public final class TaskCommands {
             return new Outcome(
                     data(tasks),
                     tasks.stream()
-                            .map(task -> (task.name() + ": " + task.status().label() + " " + task.started()).strip()
+                            .map(task -> (task.name() + ": " + task.status().label() + " "
+                                                    + task.started()
+                                                            .map(Instant::toString)
+                                                            .orElse(""))
+                                            .strip()
                                     + "\n"
                                     + task.messages().stream()
                                             .map(message -> message.diagnostic()

@@ -11,11 +11,12 @@ import dev.edk.deploy.Options;
 import dev.edk.deploy.PreparedDeploy;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Level;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.deploy.describe.KnownOperators;
-import dev.edk.internal.deploy.observe.ProtectedPaths;
+import dev.edk.internal.describe.KnownOperators;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.source.ProtectedPaths;
+import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.text.Text;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -103,10 +104,10 @@ public final class TemplateCommands {
                 outcome = change(
                         terminal,
                         headline,
-                        (edk, options) -> edk.deploy(built.graph(), built.base(), own(options, built)));
+                        (edk, options) -> edk.deploy(built.template(), built.base(), own(options, built)));
             } else {
                 try (PreparedDeploy prepared =
-                        open(terminal).prepare(built.graph(), built.base(), own(options(terminal), built))) {
+                        open(terminal).prepare(built.template(), built.base(), own(options(terminal), built))) {
                     Report plan = prepared.report();
                     if (dryRun || explain) {
                         return new Outcome(
@@ -159,19 +160,23 @@ public final class TemplateCommands {
         @Override
         public Outcome run(Terminal terminal) {
             TemplateLoader.Built built = template.load(terminal);
-            new KnownOperators(profile.read()).require(built.graph());
+            new KnownOperators(profile.read()).require(Templates.graph(built.template()));
             Path file = (output == null ? built.base().resolve("template.json") : output)
                     .toAbsolutePath()
                     .normalize();
-            ProtectedPaths.refuseSource(file, built.graph(), built.base());
+            ProtectedPaths.refuseSource(file, Templates.graph(built.template()), built.base());
             refuseExisting(file, overwrite);
             String base = requireNonNull(file.getParent())
                     .relativize(built.base())
                     .toString()
                     .replace(File.separatorChar, '/');
-            write(file, new TemplateJson(built.graph(), base.isEmpty() ? "." : base, built.provenance()).text());
-            List<String> names =
-                    built.graph().streams().stream().map(StreamDefinition::name).toList();
+            write(
+                    file,
+                    new TemplateJson(Templates.graph(built.template()), base.isEmpty() ? "." : base, built.provenance())
+                            .text());
+            List<String> names = Templates.graph(built.template()).streams().stream()
+                    .map(StreamDefinition::name)
+                    .toList();
             return new Outcome(
                     Outcome.object(
                             "file",
@@ -182,7 +187,9 @@ public final class TemplateCommands {
                                             "name",
                                             name,
                                             "type",
-                                            built.graph().type(name).toString()))
+                                            Templates.graph(built.template())
+                                                    .type(name)
+                                                    .toString()))
                                     .toList()),
                     "✔ Wrote " + file + ", with " + Text.count(names.size(), "stream") + "\n");
         }

@@ -6,11 +6,8 @@ import dev.edk.codegen.Project;
 import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.folder.ExternalFolder;
-import dev.edk.internal.format.folder.ListedFiles;
-import dev.edk.internal.format.table.TableFolder;
-import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.store.Address;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.source.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,25 +75,13 @@ final class Watch {
 
     private static List<String> data(Optional<TemplateLoader.Built> built) {
         return built.stream()
-                .flatMap(each -> each.graph().streams().stream()
-                        .flatMap(stream -> stamps(() -> localFiles(stream, each.base())).stream()))
+                .flatMap(each -> Templates.graph(each.template()).streams().stream()
+                        .flatMap(stream ->
+                                stamps(() -> stream instanceof Source source
+                                                ? source.watched(each.base())
+                                                : Stream.empty())
+                                        .stream()))
                 .toList();
-    }
-
-    /** A store is not polled, since it charges for each request. */
-    private static Stream<Path> localFiles(StreamDefinition stream, Path base) {
-        if (stream instanceof StreamDefinition.TableSource source) {
-            return source.table().location(base).filter(table -> !table.isRemote()).stream()
-                    .flatMap(table -> TableFolder.log(table, source.table().format()).values().stream())
-                    .flatMap(file -> file.address().local().stream());
-        }
-        ListedFiles listed =
-                stream instanceof StreamDefinition.External external && !Address.isRemote(external.folder())
-                        ? new ExternalFolder(external, base).files()
-                        : stream instanceof StreamDefinition.FileSource source && !Address.isRemote(source.path())
-                                ? ListedFiles.of(source, base)
-                                : null;
-        return listed instanceof ListedFiles.OnDisk local ? local.files().values().stream() : Stream.empty();
     }
 
     private static List<String> stamps(Supplier<Stream<Path>> files) {

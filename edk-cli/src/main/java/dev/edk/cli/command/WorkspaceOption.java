@@ -2,7 +2,7 @@ package dev.edk.cli.command;
 
 import dev.edk.cli.render.Terminal;
 import dev.edk.engine.ImmutableSettings;
-import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import picocli.CommandLine.Mixin;

@@ -10,7 +10,7 @@ import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
-import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.read.CommitReader;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.spec.McpSchema;

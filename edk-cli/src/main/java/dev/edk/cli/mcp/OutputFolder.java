@@ -2,8 +2,8 @@ package dev.edk.cli.mcp;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.folder.Listing;
+import dev.edk.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -1,11 +1,11 @@
 package dev.edk.cli.render;
 
 import dev.edk.deploy.Diff;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.deploy.compare.CommitDiff;
-import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.format.export.TextTable;
-import dev.edk.internal.format.export.TypeTable;
+import dev.edk.internal.compare.CommitDiff;
+import dev.edk.internal.export.TextTable;
+import dev.edk.internal.export.TypeTable;
+import dev.edk.internal.read.CommitReader;
+import dev.edk.internal.text.Text;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.edk.cli.render;
 
 import dev.edk.graph.Provenance;
-import dev.edk.internal.format.export.TextTable;
+import dev.edk.internal.export.TextTable;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.LinkedHashMap;

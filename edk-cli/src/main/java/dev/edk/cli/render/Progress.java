@@ -1,7 +1,7 @@
 package dev.edk.cli.render;
 
 import dev.edk.deploy.Listener;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.util.OptionalDouble;
 import java.util.Timer;
 import java.util.TimerTask;

@@ -1,7 +1,7 @@
 package dev.edk.cli.report;
 
-import dev.edk.internal.deploy.describe.Derivation;
-import dev.edk.internal.graph.Sink;
+import dev.edk.internal.describe.Derivation;
+import dev.edk.internal.graph.SinkDefinition;
 import java.util.regex.Pattern;
 
 /** The ids of places in the page. They are made from names, so a link to one holds for the next report too. */
@@ -21,7 +21,7 @@ final class Anchors {
         return of(column.stream()) + "/" + of(column.name());
     }
 
-    static String of(Sink sink) {
+    static String of(SinkDefinition sink) {
         return of(Subject.name(sink));
     }
 }

@@ -1,8 +1,8 @@
 package dev.edk.cli.report;
 
 import dev.edk.cli.render.ReportView;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.format.export.ColumnProfile;
+import dev.edk.internal.export.ColumnProfile;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Kind;
 import java.util.ArrayList;
 import java.util.Collections;

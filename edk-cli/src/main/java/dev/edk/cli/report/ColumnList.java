@@ -1,10 +1,10 @@
 package dev.edk.cli.report;
 
-import dev.edk.internal.deploy.describe.ColumnDescription;
-import dev.edk.internal.deploy.describe.Derivation;
-import dev.edk.internal.format.export.ColumnProfile;
-import dev.edk.internal.format.export.TypeTable;
-import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.describe.ColumnDescription;
+import dev.edk.internal.describe.Derivation;
+import dev.edk.internal.export.ColumnProfile;
+import dev.edk.internal.export.TypeTable;
+import dev.edk.internal.source.Source;
 import dev.edk.type.Field;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -91,15 +91,9 @@ record ColumnList(Contents contents, String stream, Html html) {
 
     /** What the file or the query calls a column, where the template says so. */
     private String header(Derivation.Column column) {
-        StreamDefinition source = contents.reader().graph().stream(column.stream());
-        Map<String, String> headers = source instanceof StreamDefinition.FileSource file
-                ? file.options().headers()
-                : source instanceof StreamDefinition.External external
-                        ? external.headers()
-                        : source instanceof StreamDefinition.TableSource table
-                                ? table.headers()
-                                : source instanceof StreamDefinition.Query query ? query.headers() : Map.of();
-        return headers.getOrDefault(column.name(), column.name());
+        return contents.reader().graph().stream(column.stream()) instanceof Source source
+                ? source.headers().getOrDefault(column.name(), column.name())
+                : column.name();
     }
 
     /** Only the nearest columns are written. The script follows their links to lay out the whole way, which keeps the page small. */

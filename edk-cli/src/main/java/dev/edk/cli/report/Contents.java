@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.internal.deploy.apply.TaskLog;
-import dev.edk.internal.deploy.describe.Descriptions;
-import dev.edk.internal.deploy.describe.KnownOperators;
-import dev.edk.internal.deploy.describe.Lineage;
-import dev.edk.internal.deploy.describe.RowMeaning;
-import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.graph.Sink;
+import dev.edk.internal.apply.TaskLog;
+import dev.edk.internal.describe.Descriptions;
+import dev.edk.internal.describe.KnownOperators;
+import dev.edk.internal.describe.Lineage;
+import dev.edk.internal.describe.RowMeaning;
+import dev.edk.internal.graph.Pipeline;
+import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,8 +45,7 @@ final class Contents {
         for (StreamDefinition stream : reader.graph().streams()) {
             StoredStream stored = reader.stream(stream.name());
             Sample sample = Sample.of(reader, stored, subtotals(stream.name()));
-            if (stream instanceof StreamDefinition.Pipeline pipeline
-                    && sample.problem().isEmpty()) {
+            if (stream instanceof Pipeline pipeline && sample.problem().isEmpty()) {
                 drops.put(stream.name(), Drop.of(reader, pipeline, sample.figures()));
             }
             subjects.put(stream.name(), Subject.of(stream, stored));
@@ -54,13 +54,13 @@ final class Contents {
                     .ifPresent(problem -> notices.add(new Notice(Notice.Severity.WARNING, stream.name(), problem)));
             notices.addAll(Notice.of(stored));
         }
-        for (Sink sink : reader.graph().sinks()) {
+        for (SinkDefinition sink : reader.graph().sinks()) {
             subjects.put(Subject.name(sink), Subject.of(sink));
             heldBack(sink).ifPresent(notices::add);
         }
     }
 
-    private Optional<Notice> heldBack(Sink sink) {
+    private Optional<Notice> heldBack(SinkDefinition sink) {
         Function<String, Diagnostic> because =
                 reason -> Code.LOGGED.because("Not published from this commit, because " + reason + ".");
         if (failure.stream()

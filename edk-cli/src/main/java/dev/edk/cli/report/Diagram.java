@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.cli.report.GraphLayout.Edge;
 import dev.edk.cli.report.GraphLayout.Point;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
-import dev.edk.internal.deploy.describe.StepSummary;
-import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.deploy.read.DroppedRows;
+import dev.edk.internal.describe.StepSummary;
+import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.read.CommitReader;
+import dev.edk.internal.read.DroppedRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +18,7 @@ record Drop(String stream, StepSummary step, long rows, Optional<RowTable> first
     private static final int FIRST_ROWS = 3;
 
     /** {@code figures} are the pipeline's audit figures, which still give a count where the rows cannot be computed. */
-    static List<Drop> of(CommitReader reader, StreamDefinition.Pipeline pipeline, List<Figure> figures) {
+    static List<Drop> of(CommitReader reader, Pipeline pipeline, List<Figure> figures) {
         List<Drop> drops = new ArrayList<>();
         if (reader.stream(pipeline.name()).stale().isPresent()
                 || reader.stream(pipeline.name()).waiting()

@@ -1,8 +1,8 @@
 package dev.edk.cli.report;
 
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.text.Text;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;

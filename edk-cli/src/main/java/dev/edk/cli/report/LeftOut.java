@@ -1,6 +1,6 @@
 package dev.edk.cli.report;
 
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

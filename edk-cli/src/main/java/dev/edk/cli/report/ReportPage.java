@@ -3,7 +3,7 @@ package dev.edk.cli.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.cli.render.Resources;
-import dev.edk.internal.deploy.read.CommitReader;
+import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.value.Sha256;
 import java.io.IOException;
 import java.util.Base64;

@@ -1,7 +1,7 @@
 package dev.edk.cli.report;
 
 import dev.edk.internal.duckdb.Cursor;
-import dev.edk.internal.format.export.StreamRows;
+import dev.edk.internal.export.StreamRows;
 import dev.edk.type.Field;
 import java.util.ArrayList;
 import java.util.List;

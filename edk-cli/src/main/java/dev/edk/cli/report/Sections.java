@@ -2,12 +2,13 @@ package dev.edk.cli.report;
 
 import dev.edk.cli.render.ReportView;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.deploy.describe.Derivation;
-import dev.edk.internal.deploy.describe.RowMeaning;
-import dev.edk.internal.graph.Sink;
+import dev.edk.internal.describe.Derivation;
+import dev.edk.internal.describe.RowMeaning;
+import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Formula;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -28,19 +29,16 @@ record Sections(Contents contents, Html html) {
         Subject subject = contents.subject(stream.name());
         heading(subject, stream.at(), stream.description());
         html.add("<dd>$0", subject.size());
+        boolean writeable = stream.name().startsWith(StreamDefinition.WRITEABLE);
         if (!stored.waiting()) {
             html.raw(
                             stored.written()
                                     ? ", set by hand at "
                                     : stored.view()
                                             ? ", checked at "
-                                            : stream instanceof StreamDefinition.Writeable
-                                                    ? ", the template's default since "
-                                                    : ", built at ")
+                                            : writeable ? ", the template's default since " : ", built at ")
                     .time(stored.run().started())
-                    .add(
-                            stream instanceof StreamDefinition.Writeable ? "" : " in $0",
-                            ReportView.time(stored.run().millis()));
+                    .add(writeable ? "" : " in $0", ReportView.time(stored.run().millis()));
         }
         if (stream.name().startsWith(StreamDefinition.PIPELINE)
                 && stored.type().keyed()
@@ -61,8 +59,9 @@ record Sections(Contents contents, Html html) {
             rows(sample, contents.subtotals(stream.name()));
         }
         new LeftOut(contents, stream.name(), html).write();
-        if (stream instanceof StreamDefinition.Query query) {
-            html.raw("<h3>Query</h3>").block(query.sql());
+        Optional<String> query = stream instanceof Source source ? source.query() : Optional.empty();
+        if (query.isPresent()) {
+            html.raw("<h3>Query</h3>").block(query.get());
         } else if (!subject.place().isEmpty()) {
             files(stored);
         }
@@ -72,11 +71,11 @@ record Sections(Contents contents, Html html) {
         html.raw("</section>\n");
     }
 
-    void sink(Sink sink) {
+    void sink(SinkDefinition sink) {
         Subject subject = contents.subject(Subject.name(sink));
         heading(subject, sink.at(), "");
         html.add("<dd>a $0", subject.size());
-        for (Sink.Sheet sheet : sink.sheets()) {
+        for (SinkDefinition.Sheet sheet : sink.sheets()) {
             if (!sheet.order().isEmpty()
                     && contents.reader().settings().profile().operators().isEmpty()) {
                 html.add("<dt>Order<dd><code>$0</code>", Formula.order(sheet.order()));

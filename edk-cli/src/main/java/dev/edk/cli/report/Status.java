@@ -1,9 +1,9 @@
 package dev.edk.cli.report;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.graph.Provenance;
-import dev.edk.internal.deploy.apply.TaskLog;
+import dev.edk.internal.apply.TaskLog;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.Commit;
 import java.time.Instant;
 import java.util.List;

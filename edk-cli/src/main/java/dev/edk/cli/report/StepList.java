@@ -2,9 +2,10 @@ package dev.edk.cli.report;
 
 import dev.edk.cli.render.ReportView;
 import dev.edk.diagnostic.Figure;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.deploy.describe.StepSummary;
+import dev.edk.internal.describe.StepSummary;
+import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.text.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +35,7 @@ record StepList(Contents contents, StreamDefinition stream, Html html) {
 
     void write() {
         List<Figure> figures = contents.sample(stream.name()).figures();
-        if (!(stream instanceof StreamDefinition.Pipeline pipeline)
-                || pipeline.steps().isEmpty()) {
+        if (!(stream instanceof Pipeline pipeline) || pipeline.steps().isEmpty()) {
             return;
         }
         html.raw("<h3>Steps</h3>");

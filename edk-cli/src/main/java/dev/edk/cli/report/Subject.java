@@ -1,8 +1,9 @@
 package dev.edk.cli.report;
 
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.graph.Sink;
+import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.List;
 
@@ -23,25 +24,23 @@ record Subject(String name, String kind, String size, String place, List<String>
                                 : stored.type().keyed()
                                         ? Text.count(stored.rows().orElseThrow(), "row")
                                         : "one value",
-                stream.accept(new Place()),
+                stream instanceof Source source ? source.place() : "",
                 stream.reads());
     }
 
-    static Subject of(Sink sink) {
+    static Subject of(SinkDefinition sink) {
         return new Subject(
                 name(sink),
                 SINK,
-                sink.writesTable() ? "table" : "file",
-                sink.iceberg()
-                        .map(table -> table.table(sink.path()).toString())
-                        .orElseGet(() -> sink.path()
-                                + sink.database()
-                                        .map(database -> " in " + database.shown())
-                                        .orElse("")),
-                sink.sheets().stream().map(Sink.Sheet::stream).distinct().toList());
+                sink.noun(),
+                sink.place(),
+                sink.sheets().stream()
+                        .map(SinkDefinition.Sheet::stream)
+                        .distinct()
+                        .toList());
     }
 
-    static String name(Sink sink) {
+    static String name(SinkDefinition sink) {
         return SINK + "." + sink.name();
     }
 
@@ -51,49 +50,5 @@ record Subject(String name, String kind, String size, String place, List<String>
 
     String anchor() {
         return Anchors.of(name);
-    }
-
-    private static final class Place implements StreamDefinition.Visitor<String> {
-        @Override
-        public String writeable(StreamDefinition.Writeable stream) {
-            return "";
-        }
-
-        @Override
-        public String fileSource(StreamDefinition.FileSource stream) {
-            return stream.glob()
-                    .map(glob -> stream.path().replaceFirst("/*$", "/") + glob)
-                    .orElse(stream.path());
-        }
-
-        @Override
-        public String rejectedRows(StreamDefinition.RejectedRows stream) {
-            return "";
-        }
-
-        @Override
-        public String external(StreamDefinition.External stream) {
-            return stream.folder();
-        }
-
-        @Override
-        public String table(StreamDefinition.TableSource stream) {
-            return stream.table()
-                    + stream.snapshot()
-                            .map(String::valueOf)
-                            .or(stream::ref)
-                            .map(pinned -> " at " + pinned)
-                            .orElse("");
-        }
-
-        @Override
-        public String query(StreamDefinition.Query stream) {
-            return stream.database().shown();
-        }
-
-        @Override
-        public String pipeline(StreamDefinition.Pipeline stream) {
-            return "";
-        }
     }
 }

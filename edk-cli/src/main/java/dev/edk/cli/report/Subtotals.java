@@ -7,9 +7,11 @@ import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.expression.Scope;
-import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.graph.expression.SortKey;
+import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.step.summary.CrosstabStep;
+import dev.edk.internal.step.summary.RollupStep;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
@@ -24,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells which nulls of a stream mean "all". {@code step} is the rollup, cube or cross table whose key the stream has, if there is one. */
 record Subtotals(StreamType type, Optional<Step> step) {
-    private static final String MARGIN = "margin";
+    private static final String MARGIN = CrosstabStep.MARGIN;
 
     Subtotals {
-        step = step.filter(each -> each instanceof Step.Rollup || each instanceof Step.Crosstab);
+        step = step.filter(each -> each instanceof RollupStep || each instanceof CrosstabStep);
     }
 
     private List<String> parts() {
-        return step.orElseThrow() instanceof Step.Rollup rollup
+        return step.orElseThrow() instanceof RollupStep rollup
                 ? rollup.key().type().names()
                 : List.of("row", "column");
     }
@@ -51,10 +53,10 @@ record Subtotals(StreamType type, Optional<Step> step) {
     /** The parts of the key that a row totals over. */
     private List<?> over(List<@Nullable String> row) {
         List<String> parts = parts();
-        if (step.orElseThrow() instanceof Step.Rollup rollup) {
+        if (step.orElseThrow() instanceof RollupStep rollup) {
             return rollup.cube()
-                    ? Values.parts(new JsonValueReader(Type.set(Type.STRING)).parse(cell(row, Step.Rollup.TOTALLED)))
-                    : parts.subList(parts.size() - Integer.parseInt(cell(row, Step.Rollup.LEVEL)), parts.size());
+                    ? Values.parts(new JsonValueReader(Type.set(Type.STRING)).parse(cell(row, RollupStep.TOTALLED)))
+                    : parts.subList(parts.size() - Integer.parseInt(cell(row, RollupStep.LEVEL)), parts.size());
         }
         String margin = cell(row, MARGIN);
         return parts.stream()
@@ -85,8 +87,8 @@ record Subtotals(StreamType type, Optional<Step> step) {
     List<SortKey> totalFirst() {
         Node key = Nodes.variable(Scope.KEY, type.key().orElseThrow());
         return List.of(new SortKey(
-                step.orElseThrow() instanceof Step.Rollup
-                        ? Nodes.get(key, Step.Rollup.LEVEL)
+                step.orElseThrow() instanceof RollupStep
+                        ? Nodes.get(key, RollupStep.LEVEL)
                         : ImmutableNode.Call.of(
                                 LogicFunction.EQUAL_TO,
                                 List.of(Nodes.get(key, MARGIN), Nodes.literal(Type.STRING, "grand")),

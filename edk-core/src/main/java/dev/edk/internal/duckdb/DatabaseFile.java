@@ -1,7 +1,5 @@
 package dev.edk.internal.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.internal.sql.Quoting;
 import java.nio.file.Path;
 import java.util.Map;
@@ -30,9 +28,7 @@ public final class DatabaseFile {
         engine.execute("CREATE TABLE " + table + " AS " + select);
         comments.forEach((column, text) -> engine.execute("COMMENT ON COLUMN " + table + "." + QUOTING.name(column)
                 + " IS " + QUOTING.text(text.replace('\0', ' '))));
-        return Long.parseLong(requireNonNull(engine.query("SELECT CAST(count(*) AS VARCHAR) FROM " + table)
-                .get(0)
-                .get(0)));
+        return engine.count(table);
     }
 
     public void finish() {

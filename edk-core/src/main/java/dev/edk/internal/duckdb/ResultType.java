@@ -1,8 +1,8 @@
 package dev.edk.internal.duckdb;
 
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.edk.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Footprint;
@@ -7,6 +9,7 @@ import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.store.StoredObject;
 import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -69,6 +72,14 @@ public interface Engine extends AutoCloseable {
 
     /** Runs a query that gives a few rows, all of text. */
     List<List<@Nullable String>> query(String sql);
+
+    /** The number of rows in what follows a FROM. */
+    default long count(String from) {
+        return Long.parseLong(
+                requireNonNull(query("SELECT CAST(count(*) AS " + dialect().scalarType(Type.STRING) + ") FROM " + from)
+                        .get(0)
+                        .get(0)));
+    }
 
     /** Runs a query into scratch files, and names a view of exactly its columns. */
     void store(String view, String sql, Path folder);

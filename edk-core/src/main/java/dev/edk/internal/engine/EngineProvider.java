@@ -1,9 +1,9 @@
 package dev.edk.internal.engine;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.engine.Settings;
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.text.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;

@@ -6,10 +6,11 @@ import dev.edk.graph.FileFormat;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.intake.Intake;
+import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
-import dev.edk.type.Type;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,15 +19,14 @@ import java.util.stream.Stream;
 
 /** Reads a file again, to tell on which line each of its rows starts. A workbook's lines are its rows, and Parquet has none. */
 public record LineNumbers(Reading reading) {
-    public static final Field LINE = new Field("_line of the row", Type.INTEGER.orNull());
 
-    /** Names a view of the file's rows as a scan gives them, with {@link #LINE}. */
+    /** Names a view of the file's rows as a scan gives them, with {@link Intake#LINE}. */
     public void define(String view) {
         DuckDb engine = reading.engine();
         List<Field> fields = reading.fields(reading.row());
         FileFormat format = reading.format();
         if (format != FileFormat.XLSX && format != FileFormat.JSON) {
-            Written rows = reading.load().rows();
+            Written rows = FileFormats.load(reading).rows();
             int header = format == FileFormat.CSV && reading.options().header() ? 1 : 0;
             // With a line for each row and none to spare, no slow reading need count them.
             boolean plain = format != FileFormat.PARQUET && lines() == rows.rows() + header;
@@ -37,7 +37,7 @@ public record LineNumbers(Reading reading) {
                         Sql.fill(
                                 "SELECT *, CAST($0 AS BIGINT) AS $1 FROM $2_rows",
                                 plain ? Table.POSITION + " + " + (header + 1) : "NULL",
-                                Quoting.STANDARD.name(LINE.name()),
+                                Quoting.STANDARD.name(Intake.LINE.name()),
                                 view));
                 return;
             }
@@ -45,8 +45,8 @@ public record LineNumbers(Reading reading) {
         engine.scan(
                 view,
                 new Table(
-                        reading.withLines().load().rows().files(),
-                        Stream.concat(fields.stream(), Stream.of(LINE)).toList()));
+                        FileFormats.load(reading.withLines()).rows().files(),
+                        Stream.concat(fields.stream(), Stream.of(Intake.LINE)).toList()));
     }
 
     private long lines() {

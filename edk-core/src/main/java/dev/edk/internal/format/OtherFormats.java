@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.graph.FileFormat;
+import dev.edk.internal.format.text.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Names the format of a file that is not what it was taken for, with a way to read it. */
-final class OtherFormats {
+public final class OtherFormats {
     private static final int SAMPLE_BYTES = 4096;
     private static final String SAVE = "Open it in a spreadsheet, and save it as .xlsx or CSV.";
     private static final String UNPACK = "Unpack it into a folder, and read the files within.";
@@ -84,7 +85,7 @@ final class OtherFormats {
     }
 
     /** The error for a file that is plainly of another format than the one that it was read as. */
-    static Optional<EdkException> of(TextFile file, Optional<FileFormat> tried) {
+    public static Optional<EdkException> of(TextFile file, Optional<FileFormat> tried) {
         String start;
         try (InputStream bytes = file.bytes()) {
             start = new String(bytes.readNBytes(SAMPLE_BYTES), ISO_8859_1);

@@ -1,7 +1,7 @@
 package dev.edk.internal.function;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Type;
 import java.util.Arrays;
 import java.util.List;

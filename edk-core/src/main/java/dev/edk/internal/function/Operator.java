@@ -2,7 +2,6 @@ package dev.edk.internal.function;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.scalar.CustomFunction;
 import dev.edk.internal.function.scalar.LogicFunction;
@@ -12,6 +11,7 @@ import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Type;
 import java.util.Arrays;
 import java.util.List;

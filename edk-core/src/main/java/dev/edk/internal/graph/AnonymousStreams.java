@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** Writes a part of a graph with each stream's name replaced by the place of its first mention. */
 final class AnonymousStreams extends JsonGeneratorDelegate {
-    private final Map<String, Integer> places = new HashMap<>(Map.of(StreamDefinition.Pipeline.NOTHING, 0));
+    private final Map<String, Integer> places = new HashMap<>(Map.of(Pipeline.NOTHING, 0));
 
     AnonymousStreams(JsonGenerator json) {
         super(json, false);
@@ -29,11 +29,8 @@ final class AnonymousStreams extends JsonGeneratorDelegate {
         if (owner instanceof StreamDefinition) {
             return field.equals("name") || field.equals("input");
         }
-        if (owner instanceof Step.Join || owner instanceof Step.Reference || owner instanceof Node.StreamValue) {
-            return field.equals("stream");
-        }
-        if (owner instanceof Step.Lateness) {
-            return field.equals("source");
+        if (owner instanceof Record || owner instanceof Node.StreamValue) {
+            return field.equals("stream") || (owner instanceof Step && field.equals("source"));
         }
         JsonStreamContext outer = place.getParent();
         return outer != null && outer.getCurrentValue() instanceof Step && "streams".equals(outer.getCurrentName());

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Problems;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.expression.Scope;
-import dev.edk.internal.graph.step.EarlierRows;
-import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.text.Text;
 import dev.edk.type.StreamType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,15 +26,15 @@ import java.util.Set;
 public final class Graph {
     private final Map<String, StreamDefinition> streams = new LinkedHashMap<>();
     private final Map<String, StreamType> types = new HashMap<>();
-    private final List<Sink> sinks;
+    private final List<SinkDefinition> sinks;
     private final Secrets secrets;
 
     /** Reports all independent problems together. */
-    public Graph(List<StreamDefinition> definitions, List<Sink> sinks) {
+    public Graph(List<StreamDefinition> definitions, List<SinkDefinition> sinks) {
         this(definitions, sinks, Secrets.NONE);
     }
 
-    public Graph(List<StreamDefinition> definitions, List<Sink> sinks, Secrets secrets) {
+    public Graph(List<StreamDefinition> definitions, List<SinkDefinition> sinks, Secrets secrets) {
         this.sinks = List.copyOf(sinks);
         this.secrets = secrets;
         Problems problems = new Problems();
@@ -54,7 +52,7 @@ public final class Graph {
                 }
                 // An input without a type has had its own problem reported.
                 if (types.keySet().containsAll(definition.reads())) {
-                    types.put(name, definition.accept(new StreamTypes(this)));
+                    types.put(name, definition.inferType(this));
                 }
             } catch (EdkException e) {
                 problems.addAll(
@@ -62,18 +60,18 @@ public final class Graph {
             }
         }
         Set<String> sinkNames = new HashSet<>();
-        for (Sink sink : sinks) {
+        for (SinkDefinition sink : sinks) {
             try {
                 if (!sinkNames.add(sink.name())) {
                     throw Code.DUPLICATE_NAME
                             .because("Two sinks are named " + Text.quote(sink.name()) + ".")
                             .error();
                 }
+
                 sink.sheets().forEach(this::checkSheet);
-                Sink.Sheet first = sink.sheets().get(0);
-                sink.iceberg()
-                        .filter(table -> types.containsKey(first.stream()))
-                        .ifPresent(table -> table.check(type(first.stream()).flatColumns(first.headers())));
+                if (sink.sheets().stream().map(SinkDefinition.Sheet::stream).allMatch(types::containsKey)) {
+                    sink.check(this);
+                }
             } catch (EdkException e) {
                 problems.addAll(e.at(sink.at()).diagnostics());
             }
@@ -81,7 +79,7 @@ public final class Graph {
         problems.throwIfAny();
     }
 
-    private void checkSheet(Sink.Sheet sheet) {
+    private void checkSheet(SinkDefinition.Sheet sheet) {
         resolve(sheet.stream(), streams.keySet());
         if (types.containsKey(sheet.stream())) {
             Scope scope = Scope.of(VisibleRows.of(type(sheet.stream())), other -> {
@@ -151,7 +149,7 @@ public final class Graph {
         return List.copyOf(streams.values());
     }
 
-    public List<Sink> sinks() {
+    public List<SinkDefinition> sinks() {
         return sinks;
     }
 
@@ -175,19 +173,17 @@ public final class Graph {
     public Map<String, Node> versionKeys() {
         Map<String, Node> keys = new LinkedHashMap<>();
         for (StreamDefinition stream : streams()) {
-            if (stream instanceof StreamDefinition.Pipeline pipeline
-                    && pipeline.keepsVersions()
-                    && pipeline.steps().get(pipeline.steps().size() - 1) instanceof Step.Versions last) {
-                keys.put(
-                        stream.name(),
-                        Nodes.rewrite(
-                                last.key(),
-                                node -> node instanceof Node.Variable variable
-                                        ? Optional.of(Nodes.variable(
-                                                EarlierRows.original(variable.name()),
-                                                variable.type().orNull()))
-                                        : Optional.empty()));
-            }
+            stream.allSteps()
+                    .flatMap(step -> step.versionKey().stream())
+                    .forEach(key -> keys.put(
+                            stream.name(),
+                            Nodes.rewrite(
+                                    key,
+                                    node -> node instanceof Node.Variable variable
+                                            ? Optional.of(Nodes.variable(
+                                                    Nodes.originalName(variable.name()),
+                                                    variable.type().orNull()))
+                                            : Optional.empty())));
         }
         return keys;
     }

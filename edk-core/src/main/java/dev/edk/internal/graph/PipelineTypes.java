@@ -20,11 +20,11 @@ public final class PipelineTypes {
     private final Function<String, StreamType> streams;
     private final Map<String, VisibleRows> unnamed = new HashMap<>();
 
-    public PipelineTypes(StreamDefinition.Pipeline pipeline, Function<String, StreamType> streams) {
+    public PipelineTypes(Pipeline pipeline, Function<String, StreamType> streams) {
         this.streams = streams;
         Set<String> later =
                 pipeline.unnamed().stream().map(StreamDefinition::name).collect(Collectors.toCollection(HashSet::new));
-        for (StreamDefinition.Pipeline each : pipeline.unnamed()) {
+        for (Pipeline each : pipeline.unnamed()) {
             if (!each.unnamed().isEmpty() || !Collections.disjoint(each.reads(), later)) {
                 throw Code.INVALID_TEMPLATE
                         .because("Steps without a name must be listed flat, each after those that it reads.")
@@ -39,20 +39,18 @@ public final class PipelineTypes {
     public VisibleRows of(String stream) {
         return Optional.ofNullable(unnamed.get(stream))
                 .orElseGet(() -> VisibleRows.of(
-                        stream.equals(StreamDefinition.Pipeline.NOTHING)
-                                ? StreamType.single(Type.BOOLEAN)
-                                : streams.apply(stream)));
+                        stream.equals(Pipeline.NOTHING) ? StreamType.single(Type.BOOLEAN) : streams.apply(stream)));
     }
 
     /** The rows before the first step, and after each. */
-    public List<VisibleRows> stages(StreamDefinition.Pipeline pipeline) {
+    public List<VisibleRows> stages(Pipeline pipeline) {
         List<VisibleRows> stages = new ArrayList<>(List.of(of(pipeline.input())));
         pipeline.steps()
                 .forEach(step -> stages.add(stages.get(stages.size() - 1).then(step, this::of)));
         return stages;
     }
 
-    VisibleRows result(StreamDefinition.Pipeline pipeline) {
+    VisibleRows result(Pipeline pipeline) {
         return stages(pipeline).get(pipeline.steps().size());
     }
 }

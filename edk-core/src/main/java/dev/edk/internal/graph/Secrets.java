@@ -7,9 +7,6 @@ import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.ImmutableStep;
-import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepRewrite;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
@@ -67,12 +64,12 @@ public record Secrets(List<String> values) {
                         graph.type(stream.name()).flatColumns().stream().map(Field::name)))
                 .collect(Collectors.toSet());
         List<String> stored = Stream.concat(graph.streams().stream(), graph.sinks().stream())
-                .map(TemplateJson::canonical)
+                .map(GraphJson::canonical)
                 .toList();
         return new Secrets(values.stream()
                 .filter(value -> !names.contains(value))
                 .filter(value -> {
-                    String quoted = TemplateJson.canonical(value);
+                    String quoted = GraphJson.canonical(value);
                     return stored.stream().anyMatch(text -> text.contains(quoted.substring(1, quoted.length() - 1)));
                 })
                 .toList());
@@ -102,27 +99,9 @@ public record Secrets(List<String> values) {
 
     /** The definition, with each constant that holds a secret marked as hidden. */
     StreamDefinition marked(StreamDefinition stream) {
-        if (values.isEmpty()) {
-            return stream;
-        }
-        return stream instanceof StreamDefinition.Pipeline pipeline
-                ? marked(pipeline)
-                : stream instanceof StreamDefinition.FileSource file
-                        ? ImmutableStreamDefinition.FileSource.copyOf(file)
-                                .withKey(file.key().map(this::marked))
-                        : stream;
-    }
-
-    private StreamDefinition.Pipeline marked(StreamDefinition.Pipeline pipeline) {
-        StepRewrite rewrite = new StepRewrite(this::marked);
-        return ImmutableStreamDefinition.Pipeline.copyOf(pipeline)
-                .withSteps(pipeline.steps().stream()
-                        .map(step -> step.accept(rewrite))
-                        .map(step -> step instanceof Step.Check check
-                                ? ImmutableStep.Check.copyOf(check).withMessage(withoutSecrets(check.message()))
-                                : step)
-                        .toList())
-                .withUnnamed(pipeline.unnamed().stream().map(this::marked).toList());
+        return values.isEmpty()
+                ? stream
+                : stream.rewrite(step -> step.rewrite(this::marked).rewriteMessage(this::withoutSecrets));
     }
 
     /** A check's message is made to be shown, and is kept with the rows that fail. */

@@ -6,7 +6,7 @@ import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.StepRewrite;
+import dev.edk.internal.graph.expression.SortKey;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.time.ZoneId;
@@ -19,25 +19,28 @@ import java.util.stream.IntStream;
  * Writes a template's zone wherever no zone was named, and nowhere else, so that it changes the fingerprints of only the streams that
  * depend on it. The builders leave {@link #UNNAMED} in such places, which is no zone that an engine could run with.
  */
-public record TemplateZone(ZoneId zone) implements StreamDefinition.Visitor<StreamDefinition> {
+public record TemplateZone(ZoneId zone) {
     public static final Node UNNAMED = Nodes.literal(Type.STRING, Accepts.TEMPLATE_ZONE);
 
     public TemplateZone {
         zone = zone.normalized();
     }
 
-    public Graph graph(List<StreamDefinition> streams, List<Sink> sinks) {
+    public Graph graph(List<StreamDefinition> streams, List<SinkDefinition> sinks) {
         return new Graph(
-                streams.stream().map(stream -> stream.accept(this)).toList(),
+                streams.stream()
+                        .map(stream -> stream.inZone(this).rewrite(step -> step.rewrite(this::zoned)))
+                        .toList(),
                 sinks.stream().map(this::sink).toList());
     }
 
-    private Sink sink(Sink sink) {
-        return ImmutableSink.copyOf(sink)
-                .withSheets(sink.sheets().stream()
-                        .map(sheet -> new Sink.Sheet(
-                                sheet.stream(), new StepRewrite(this::zoned).order(sheet.order()), sheet.headers()))
-                        .toList());
+    private SinkDefinition sink(SinkDefinition sink) {
+        return sink.with(
+                sink.sheets().stream()
+                        .map(sheet -> new SinkDefinition.Sheet(
+                                sheet.stream(), SortKey.rewrite(sheet.order(), this::zoned), sheet.headers()))
+                        .toList(),
+                sink.exact());
     }
 
     private Node zoned(Node root) {
@@ -66,57 +69,9 @@ public record TemplateZone(ZoneId zone) implements StreamDefinition.Visitor<Stre
     }
 
     /** The zone to read values of a type in. It is empty where it makes no difference. */
-    private Optional<String> forTimes(Type type) {
+    public Optional<String> forTimes(Type type) {
         return Optional.of(zone.getId())
                 .filter(id -> !zone.equals(ZoneOffset.UTC)
                         && (type.kind() == Kind.DATE_TIME || type.holds(part -> part.kind() == Kind.DATE_TIME)));
-    }
-
-    @Override
-    public StreamDefinition writeable(StreamDefinition.Writeable stream) {
-        return ImmutableStreamDefinition.Writeable.copyOf(stream)
-                .withZone(forTimes(stream.type().whole()));
-    }
-
-    @Override
-    public StreamDefinition fileSource(StreamDefinition.FileSource stream) {
-        return ImmutableStreamDefinition.FileSource.copyOf(stream)
-                .withOptions(ImmutableReadOptions.copyOf(stream.options())
-                        .withTemplateZone(forTimes(stream.row())
-                                .filter(id -> stream.options().zone().isEmpty())))
-                .withKey(stream.key().map(this::zoned));
-    }
-
-    @Override
-    public StreamDefinition rejectedRows(StreamDefinition.RejectedRows stream) {
-        return stream;
-    }
-
-    @Override
-    public StreamDefinition external(StreamDefinition.External stream) {
-        return ImmutableStreamDefinition.External.copyOf(stream).withZone(forTimes(stream.row()));
-    }
-
-    @Override
-    public StreamDefinition table(StreamDefinition.TableSource stream) {
-        return stream.namesZone()
-                ? stream
-                : ImmutableStreamDefinition.TableSource.copyOf(stream).withZone(forTimes(stream.row()));
-    }
-
-    /** A database's times are in UTC, as its connection is and as sinks write them. */
-    @Override
-    public StreamDefinition query(StreamDefinition.Query stream) {
-        return stream;
-    }
-
-    @Override
-    public StreamDefinition.Pipeline pipeline(StreamDefinition.Pipeline stream) {
-        StepRewrite rewrite = new StepRewrite(this::zoned);
-        return ImmutableStreamDefinition.Pipeline.copyOf(stream)
-                .withSteps(stream.steps().stream()
-                        .map(step -> step.accept(rewrite))
-                        .toList())
-                .withUnnamed(stream.unnamed().stream().map(this::pipeline).toList());
     }
 }

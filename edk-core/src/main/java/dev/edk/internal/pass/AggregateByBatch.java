@@ -1,6 +1,7 @@
 package dev.edk.internal.pass;
 
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
@@ -40,12 +41,12 @@ public final class AggregateByBatch {
         Map<String, Measure> wholes = new LinkedHashMap<>();
         aggregate.measures().forEach((name, measure) -> {
             List<String> stored = new ArrayList<>();
-            for (Scalar partial : measure.partials()) {
-                String column = columns.computeIfAbsent(partial.template(), template -> names.fresh(name + "_part"));
-                partials.put(column, Measure.indivisible(partial.template()));
+            for (Term partial : measure.partials()) {
+                String column = columns.computeIfAbsent(partial.sql(), template -> names.fresh(name + "_part"));
+                partials.put(column, Measure.indivisible(partial, partial.type()));
                 stored.add(Scalar.hole(column));
             }
-            wholes.put(name, Measure.indivisible(Sql.fill(measure.combine(), stored.toArray())));
+            wholes.put(name, Measure.indivisible(Sql.fill(measure.combine(), stored.toArray()), measure.type()));
         });
         return rows.then(
                         new Operation.Aggregate(

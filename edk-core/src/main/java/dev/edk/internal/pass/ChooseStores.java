@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Stores work that is read twice and is dearer than its storing, and cuts a query that grows too deep for an engine's planner. */
+/** Stores work that is read twice and costs more to repeat than to store, and cuts a query that grows too deep for an engine's planner. */
 public final class ChooseStores {
     /** Rough prices of evaluating a node once more. From HEAVY on, it is cheaper to store it. */
     private static final int LIGHT = 4;
@@ -48,7 +48,10 @@ public final class ChooseStores {
     }
 
     private static int cost(Operation operation) {
-        return operation instanceof Aggregate || operation instanceof Window || operation instanceof Limit
+        return operation instanceof Aggregate
+                        || operation instanceof Window
+                        || operation instanceof Operation.Spread
+                        || operation instanceof Limit
                 ? HEAVY
                 : operation instanceof Join ? JOIN : LIGHT;
     }

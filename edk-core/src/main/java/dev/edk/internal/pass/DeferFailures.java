@@ -6,6 +6,7 @@ import dev.edk.internal.tree.Origin;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.Trees;
+import dev.edk.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,7 +28,11 @@ public final class DeferFailures {
     private DeferFailures() {}
 
     /** A column, or without a name a condition, that is not evaluated yet. */
-    private record Postponed(Optional<String> name, Scalar value, Origin origin) {}
+    private record Postponed(Optional<Field> column, Scalar value, Origin origin) {
+        Optional<String> name() {
+            return column.map(Field::name);
+        }
+    }
 
     /** Rows, and in their order what is still to be evaluated on them. */
     private record Deferred(Relation rows, List<Postponed> postponed) {
@@ -67,7 +72,7 @@ public final class DeferFailures {
                 }
             }
             Relation result = rows;
-            Map<String, Scalar> batch = new LinkedHashMap<>();
+            Map<Field, Scalar> batch = new LinkedHashMap<>();
             Origin origin = rows.origin();
             List<Postponed> left = new ArrayList<>();
             for (Postponed each : postponed) {
@@ -75,11 +80,13 @@ public final class DeferFailures {
                     left.add(each);
                     continue;
                 }
-                if (each.value().columns().stream().anyMatch(batch::containsKey)) {
+                if (batch.keySet().stream()
+                        .map(Field::name)
+                        .anyMatch(each.value().columns()::contains)) {
                     result = result.then(new Project(batch), origin);
                     batch = new LinkedHashMap<>();
                 }
-                batch.put(each.name().orElseThrow(), each.value());
+                batch.put(each.column().orElseThrow(), each.value());
                 origin = each.origin();
             }
             return new Deferred(batch.isEmpty() ? result : result.then(new Project(batch), origin), left);
@@ -105,7 +112,7 @@ public final class DeferFailures {
         Operation operation = node.operation();
         if (operation instanceof Project project) {
             Deferred input = inputs.get(0);
-            Map<String, Scalar> now = new LinkedHashMap<>();
+            Map<Field, Scalar> now = new LinkedHashMap<>();
             List<Postponed> later = new ArrayList<>();
             project.values().forEach((name, value) -> {
                 if (input.waitsFor(value)) {
@@ -145,10 +152,11 @@ public final class DeferFailures {
     private static boolean passesOn(Operation operation) {
         return operation instanceof Guard
                 || operation instanceof Window
+                || operation instanceof Operation.Spread
                 || operation instanceof Unnest
                 || operation instanceof Limit
                 || operation instanceof Store
                 || operation instanceof Operation.ByBatch
-                || (operation instanceof Join join && join.type() != JoinType.RIGHT && join.type() != JoinType.FULL);
+                || (operation instanceof Join join && !join.keepsUnmatchedRight());
     }
 }

@@ -19,8 +19,8 @@ public final class PlaceChecks {
     public static Set<Integer> within(Relation result) {
         Set<Integer> checks = new HashSet<>();
         for (Relation node = result; readsAllRows(node); node = node.input()) {
-            if (node.operation() instanceof Guard guard && guard.check() != Guard.PASSED && staysInPlace(node)) {
-                checks.add(guard.check());
+            if (node.operation() instanceof Guard guard && staysInPlace(node)) {
+                guard.check().ifPresent(checks::add);
             }
         }
         return checks;
@@ -40,11 +40,11 @@ public final class PlaceChecks {
     public static List<Relation> apply(List<Relation> roots, Set<Integer> kept) {
         return Trees.rewrite(
                 roots,
-                (Relation node, List<Relation> inputs) ->
-                        node.operation() instanceof Guard guard && !kept.contains(guard.check())
-                                ? guard.known()
-                                        .map(known -> inputs.get(0).then(new Filter(known), node.origin()))
-                                        .orElse(inputs.get(0))
-                                : node.over(inputs));
+                (Relation node, List<Relation> inputs) -> node.operation() instanceof Guard guard
+                                && guard.check().stream().noneMatch(kept::contains)
+                        ? guard.known()
+                                .map(known -> inputs.get(0).then(new Filter(known), node.origin()))
+                                .orElse(inputs.get(0))
+                        : node.over(inputs));
     }
 }

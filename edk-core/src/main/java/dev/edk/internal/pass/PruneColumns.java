@@ -4,6 +4,7 @@ import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Trees;
+import dev.edk.type.Field;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Drops every column that no root needs, and every operation and join that then gives nothing. */
@@ -52,32 +55,31 @@ public final class PruneColumns {
         Operation operation = node.operation();
         return operation instanceof Join
                 ? node.keepsRows() && node.input().columns().containsAll(wanted)
-                : (operation instanceof Project || operation instanceof Window)
+                : (operation instanceof Project || operation instanceof Window || operation instanceof Operation.Spread)
                         && Collections.disjoint(added(operation), wanted);
     }
 
     private static Set<String> added(Operation operation) {
-        return operation instanceof Project project
-                ? project.values().keySet()
-                : operation instanceof Window window ? window.values().keySet() : Set.of();
+        return operation.added().stream().map(Field::name).collect(Collectors.toSet());
     }
 
     private static Operation trimmed(Operation operation, Set<String> wanted) {
+        Predicate<Field> read = column -> wanted.contains(column.name());
         if (operation instanceof Project project) {
-            return new Project(only(project.values(), wanted));
+            return new Project(only(project.values(), read));
         }
         if (operation instanceof Window window) {
-            return new Window(only(window.values(), wanted), window.ranges());
+            return new Window(window.partition(), only(window.calls(), read));
         }
         if (operation instanceof Aggregate aggregate) {
-            return new Aggregate(aggregate.keys(), only(aggregate.measures(), wanted));
+            return new Aggregate(aggregate.keys(), only(aggregate.measures(), wanted::contains));
         }
-        return operation instanceof Union union ? new Union(only(union.parts(), wanted)) : operation;
+        return operation instanceof Union union ? new Union(only(union.parts(), read)) : operation;
     }
 
-    private static <V> Map<String, V> only(Map<String, V> values, Set<String> wanted) {
-        Map<String, V> kept = new LinkedHashMap<>(values);
-        kept.keySet().retainAll(wanted);
+    private static <K, V> Map<K, V> only(Map<K, V> values, Predicate<K> wanted) {
+        Map<K, V> kept = new LinkedHashMap<>(values);
+        kept.keySet().removeIf(wanted.negate());
         return kept;
     }
 
@@ -94,13 +96,11 @@ public final class PruneColumns {
                                     join.condition().stream().flatMap(condition -> condition.columns().stream()))
                             .filter(column -> first.contains(column) == (input == 0)));
         }
+        Set<String> added = added(operation);
         Stream<String> read = operation.reads().stream().flatMap(value -> value.columns().stream());
         return operation instanceof Aggregate || operation instanceof Output || operation instanceof Fold
                 ? read
                 : Stream.concat(
-                        read,
-                        wanted.stream()
-                                .filter(column -> first.contains(column)
-                                        && !added(operation).contains(column)));
+                        read, wanted.stream().filter(column -> first.contains(column) && !added.contains(column)));
     }
 }

@@ -8,10 +8,10 @@ import java.util.Optional;
 
 /**
  * Rows to report, if there are any. The problem's message has $0 where their count goes, and {@code samples} gives the key as JSON and the
- * message of the first few. Where the {@code premise} holds, there are none. Checks of one {@code row} stand side by side, and all report.
+ * message of the first few. Where the {@code premise} holds, there are none. All checks of one {@code group} run, even if the first fails.
  */
 public record Check(
-        int row, Level level, Diagnostic problem, Count offenders, Relation samples, Optional<Premise> premise) {
+        int group, Level level, Diagnostic problem, Count offenders, Relation samples, Optional<Premise> premise) {
     /** That a stream has no two rows with the same key. The answer depends on nothing but the streams in {@code reads}, and on {@code key}. */
     public record Premise(List<String> reads, String key, Count duplicates) {}
 }

@@ -1,56 +1,60 @@
 package dev.edk.internal.program;
 
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
-import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Type;
 import java.util.Optional;
 
-/** One aggregate over all rows of a relation. The aggregate is a template of {@link Scalar}. */
-public record Count(Relation rows, String aggregate, Kind kind) {
-    /** Whether the aggregate is a count or a total of integers, which add up over parts of the rows. */
+/** One figure over all rows of a relation. */
+public record Count(Relation rows, Kind kind, String value) {
+    /** What is made of {@code value}, which is a template of {@link Scalar}. */
     public enum Kind {
-        COUNT,
+        /** The number of rows. There is no value. */
+        ROWS,
+        /** The number of values that are not null. */
+        VALUES,
+        /** The total of integers. */
         TOTAL,
-        OTHER
+        /** The text that the relation's one row has. */
+        TEXT
     }
-
-    private static final String ROWS = "*";
 
     public static Count rows(Relation rows) {
-        return values(rows.rowSource(), ROWS);
+        return new Count(rows.rowSource(), Kind.ROWS, "");
     }
 
-    /** Of the values that are not null. */
     public static Count values(Relation rows, Object value) {
-        return new Count(rows, value.toString(), Kind.COUNT);
+        return new Count(rows, Kind.VALUES, value.toString());
     }
 
     public static Count total(Relation rows, String value) {
-        return new Count(rows, value, Kind.TOTAL);
+        return new Count(rows, Kind.TOTAL, value);
     }
 
-    public static Count other(Relation rows, String aggregate) {
-        return new Count(rows, aggregate, Kind.OTHER);
+    public static Count text(Relation rows, String value) {
+        return new Count(rows, Kind.TEXT, value);
     }
 
     Measure measure() {
-        String total = "coalesce(sum($0), 0)";
+        Type wide = Type.decimal(Type.MAX_PRECISION, 0);
         return switch (kind) {
-            case COUNT -> Measure.count(aggregate);
+            case ROWS -> Measure.count("*");
+            case VALUES -> Measure.count(value);
             case TOTAL ->
                 Measure.merging(
-                        total.replace("$0", aggregate), total, "CAST(sum(" + aggregate + ") AS DECIMAL(38, 0))");
-            case OTHER -> Measure.indivisible(aggregate);
+                        new Term("coalesce(sum(" + value + "), 0)", wide),
+                        "coalesce(sum($0), 0)",
+                        new Term("CAST(sum(" + value + ") AS DECIMAL(38, 0))", wide.orNull()));
+            case TEXT -> Measure.indivisible("max(" + value + ")", Type.STRING.orNull());
         };
     }
 
     /** The stream whose rows it counts, which takes no query. */
     public Optional<String> stream() {
-        return aggregate.equals(ROWS)
-                        && rows.operation() instanceof Operation.Scan scan
-                        && !scan.stream().isEmpty()
-                ? Optional.of(scan.stream())
+        return kind == Kind.ROWS && rows.operation() instanceof Operation.Scan scan
+                ? scan.input().streamName()
                 : Optional.empty();
     }
 }

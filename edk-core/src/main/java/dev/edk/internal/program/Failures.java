@@ -1,12 +1,12 @@
 package dev.edk.internal.program;
 
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Raised;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ public final class Failures {
         String key = raised.key();
         String message = complete(site.message(), Text.shorten(raised.detail(), 200))
                 + (key.isEmpty() ? "" : " The row's key is " + Text.shorten(key, 200) + ".");
-        Diagnostic found = new Diagnostic(site.code(), message, site.location(), site.help(), site.details());
+        Diagnostic found = site.withMessage(message);
         return key.isEmpty() ? found : found.withDetail("key", key);
     }
 }

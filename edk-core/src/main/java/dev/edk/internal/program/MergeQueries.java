@@ -17,7 +17,10 @@ import dev.edk.internal.sql.Layout;
 import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.ScanInput;
 import dev.edk.internal.tree.Trees;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -48,7 +51,7 @@ public record MergeQueries(
      * only the affected keys. Each of the {@code checks} counts offenders.
      */
     public record Round(
-            Set<String> inputs, Optional<Integer> index, List<Relation> checks, Map<Integer, Relation> tables) {
+            Set<ScanInput> inputs, Optional<Integer> index, List<Relation> checks, Map<Integer, Relation> tables) {
         private List<Relation> roots() {
             return Stream.concat(checks.stream(), tables.values().stream()).toList();
         }
@@ -57,7 +60,9 @@ public record MergeQueries(
         public boolean batched(int table) {
             Operation.Output output =
                     (Operation.Output) requireNonNull(tables.get(table)).operation();
-            return !requireNonNull(output.values().get(Layout.BATCH)).columns().isEmpty();
+            return !requireNonNull(output.values().get(new Field(Layout.BATCH, Type.INTEGER)))
+                    .columns()
+                    .isEmpty();
         }
     }
 
@@ -125,36 +130,24 @@ public record MergeQueries(
                                 .anyMatch(node -> node.operation() instanceof Operation.Keep));
     }
 
-    private static Stream<Operation.Scan> scans(Relation root) {
+    private static Stream<ScanInput> scans(Relation root) {
         return Trees.inputsFirst(List.of(root)).stream()
-                .map(Relation::operation)
-                .filter(Operation.Scan.class::isInstance)
-                .map(Operation.Scan.class::cast);
-    }
-
-    private static Optional<Integer> table(String scanned, int tables) {
-        return IntStream.range(0, tables)
-                .boxed()
-                .filter(i -> CutKeptRows.tableName(i).equals(scanned))
-                .findFirst();
-    }
-
-    /** The table that a scan of this name is of, if it is of one. */
-    public Optional<Integer> table(String scanned) {
-        return table(scanned, tables);
+                .flatMap(node ->
+                        node.operation() instanceof Operation.Scan scan ? Stream.of(scan.input()) : Stream.empty());
     }
 
     /** A round comes after those whose tables it reads, and after that of its index. */
     private static List<Round> rounds(List<Relation> checks, List<Relation> tables, int firstIndex) {
         Map<List<Object>, Round> rounds = new LinkedHashMap<>();
         Function<Relation, Round> roundOf = root -> {
-            Set<String> inputs = scans(root)
-                    .filter(scan -> scan.batched()
-                            || table(scan.stream(), tables.size()).isPresent())
-                    .map(Operation.Scan::stream)
+            Set<ScanInput> inputs = scans(root)
+                    .filter(input -> input instanceof ScanInput.Named named
+                            ? named.batched()
+                            : input instanceof ScanInput.KeptRows)
                     .collect(Collectors.toSet());
             Optional<Integer> index = scans(root)
-                    .flatMap(scan -> AffectedKeys.index(scan.stream()).stream())
+                    .flatMap(input ->
+                            input instanceof ScanInput.Affected keys ? Stream.of(keys.index()) : Stream.empty())
                     .findFirst()
                     .map(i -> firstIndex + i);
             return rounds.computeIfAbsent(
@@ -166,7 +159,7 @@ public record MergeQueries(
         }
         return rounds.values().stream()
                 .sorted(Comparator.<Round>comparingInt(round -> round.inputs().stream()
-                                .mapToInt(name -> table(name, tables.size()).orElse(-1))
+                                .mapToInt(input -> input instanceof ScanInput.KeptRows kept ? kept.table() : -1)
                                 .max()
                                 .orElse(-1))
                         .thenComparing(round -> round.index().isPresent()))
@@ -185,7 +178,7 @@ public record MergeQueries(
     }
 
     /** The text of all that the tables depend on, apart from their batches. The function says what a scan of a stream stands for. */
-    public List<String> signature(Function<Task.Scan, String> stream) {
+    public List<String> signature(Function<ScanInput.Named, String> stream) {
         List<String> texts = new ArrayList<>();
         for (Round round : rounds) {
             texts.add(round.tables().keySet().toString());
@@ -193,11 +186,9 @@ public record MergeQueries(
                 for (Task task : statement.tasks()) {
                     if (task instanceof Task.Scan scan) {
                         texts.add(
-                                table(scan.stream()).isPresent()
-                                                || AffectedKeys.index(scan.stream())
-                                                        .isPresent()
-                                        ? scan.stream()
-                                        : stream.apply(scan));
+                                scan.input() instanceof ScanInput.Named named
+                                        ? stream.apply(named)
+                                        : scan.input().toString());
                     } else {
                         texts.add(task instanceof Task.Store store ? store.sql() : ((Task.Fold) task).sql());
                     }

@@ -11,13 +11,13 @@ import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -121,8 +121,10 @@ public record Queries(
         // The names in one query must not depend on which others were run, since kept rows are known by their SQL.
         ColumnNames names = program.names().copy();
         counts.forEach(count -> measures.put(names.fresh("n"), count.measure()));
-        Map<String, Scalar> texts = new LinkedHashMap<>();
-        measures.keySet().forEach(name -> texts.put(name, Scalar.of(sql.cast(Scalar.hole(name), Type.STRING))));
-        return counts.get(0).rows().then(new Aggregate(List.of(), measures)).then(new Output(texts, Optional.empty()));
+        Map<Field, Scalar> texts = new LinkedHashMap<>();
+        measures.keySet()
+                .forEach(name -> texts.put(
+                        new Field(name, Type.STRING.orNull()), Scalar.of(sql.cast(Scalar.hole(name), Type.STRING))));
+        return counts.get(0).rows().then(new Aggregate(List.of(), measures)).then(new Output(texts));
     }
 }

@@ -1,11 +1,15 @@
 package dev.edk.internal.render;
 
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.ScanInput;
+import dev.edk.internal.tree.SortColumn;
+import dev.edk.type.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,13 +59,16 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String scan(Scan scan) {
-        return "scan " + scan.stream() + ": "
-                + Sql.list(node.columns().stream().map(scan.stored()::get).toList());
+        return "scan "
+                + (scan.input() instanceof ScanInput.KeptRows kept
+                        ? "kept rows " + (kept.table() + 1)
+                        : scan.input().streamName().orElse(""))
+                + ": " + Sql.list(node.fields().map(scan.stored()::get).toList());
     }
 
     @Override
     public String project(Project project) {
-        return "compute " + Sql.list(project.values().keySet());
+        return "compute " + names(project.added());
     }
 
     @Override
@@ -93,7 +100,12 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String window(Window window) {
-        return "window for " + Sql.list(window.values().keySet());
+        return "window for " + names(window.added());
+    }
+
+    @Override
+    public String spread(Operation.Spread spread) {
+        return "window for " + spread.range().name();
     }
 
     @Override
@@ -103,7 +115,8 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String limit(Limit limit) {
-        return "first " + limit.count() + " by " + Sql.list(limit.order().columns());
+        return "first " + limit.count() + " by "
+                + Sql.list(limit.order().stream().map(SortColumn::name).toList());
     }
 
     @Override
@@ -133,6 +146,10 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String output(Output output) {
-        return "write " + Sql.list(output.values().keySet());
+        return "write " + names(output.values().keySet());
+    }
+
+    private static String names(Collection<Field> columns) {
+        return Sql.list(columns.stream().map(Field::name).toList());
     }
 }

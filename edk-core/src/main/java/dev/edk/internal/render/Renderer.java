@@ -5,20 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.ScanInput;
+import dev.edk.internal.tree.SortColumn;
 import dev.edk.internal.tree.Trees;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +29,7 @@ import java.util.stream.Stream;
 /** Writes each root as one plain query. What an earlier query of this renderer has scanned or stored is not done again. */
 public final class Renderer {
     private final Sql sql;
-    private final Map<List<Object>, String> scans = new HashMap<>();
+    private final Map<ScanInput, String> scans = new HashMap<>();
     private final Map<Relation, String> stored = new HashMap<>();
     private int views;
 
@@ -56,10 +59,10 @@ public final class Renderer {
     public Statement render(Relation root) {
         List<Task> tasks = new ArrayList<>();
         for (Relation node : Trees.inputsFirst(List.of(root))) {
-            if (node.operation() instanceof Scan scan && !scan.stream().isEmpty()) {
-                scans.computeIfAbsent(key(scan), key -> {
-                    String view = view(hints.apply(scan.stream()));
-                    tasks.add(new Task.Scan(view, scan.stream(), scan.batched()));
+            if (node.operation() instanceof Scan scan && !(scan.input() instanceof ScanInput.OneRow)) {
+                scans.computeIfAbsent(scan.input(), input -> {
+                    String view = view(input.streamName().map(hints).orElse("input"));
+                    tasks.add(new Task.Scan(view, input));
                     return view;
                 });
             } else if (node.operation() instanceof Store && !stored.containsKey(node)) {
@@ -67,19 +70,20 @@ public final class Renderer {
                 tasks.add(new Task.Store(viewOf(node), new Query().text(node.input(), node.columns())));
             } else if (node.operation() instanceof Fold fold && !stored.containsKey(node)) {
                 stored.put(node, view("folded"));
-                Map<String, Scalar> values =
-                        new TreeMap<>(Map.of("g", fold.group(), "o", fold.order(), "v", fold.value()));
+                Map<Field, Scalar> values = Map.of(
+                        new Field("g", Type.STRING),
+                        fold.group(),
+                        new Field("o", Relation.SORT_KEY),
+                        fold.order(),
+                        new Field("v", Type.STRING.orNull()),
+                        fold.value());
                 tasks.add(new Task.Fold(
                         viewOf(node),
-                        new Query().text(node.input().then(new Output(values, Optional.empty())), values.keySet()),
-                        fold.folding()));
+                        new Query().text(node.input().then(new Output(values)), List.of("g", "o", "v")),
+                        fold.code()));
             }
         }
         return new Statement(tasks, new Query().text(root, root.columns()));
-    }
-
-    private static List<Object> key(Scan scan) {
-        return List.of(scan.stream(), scan.batched());
     }
 
     private String view(String hint) {
@@ -162,15 +166,15 @@ public final class Renderer {
 
             @Override
             public Select scan(Scan scan) {
-                if (scan.stream().isEmpty()) {
+                if (scan.input() instanceof ScanInput.OneRow) {
                     return Select.from("(SELECT 1 AS one) t", Map.of());
                 }
-                String view = requireNonNull(scans.get(key(scan)));
+                String view = requireNonNull(scans.get(scan.input()));
                 Map<String, String> columns = new HashMap<>();
                 // A stored name could be that of a lambda's parameter.
                 scan.stored()
-                        .forEach(
-                                (name, own) -> columns.put(name, (name.equals(own) ? "" : view + ".") + sql.name(own)));
+                        .forEach((column, own) -> columns.put(
+                                column.name(), (column.name().equals(own) ? "" : view + ".") + sql.name(own)));
                 return Select.from(view, columns);
             }
 
@@ -218,8 +222,10 @@ public final class Renderer {
                     return from(define(node, input().text(List.of("count(*) AS one"))), List.of());
                 }
                 Select input = input();
-                Map<String, Scalar> measures = new HashMap<>();
-                aggregate.measures().forEach((name, measure) -> measures.put(name, measure.whole()));
+                Map<Field, Scalar> measures = new HashMap<>();
+                aggregate
+                        .measures()
+                        .forEach((name, measure) -> measures.put(new Field(name, measure.type()), measure.whole()));
                 return input.adding(measures)
                         .closedBy(
                                 aggregate.keys().isEmpty()
@@ -233,12 +239,52 @@ public final class Renderer {
 
             @Override
             public Select window(Window window) {
-                return window.ranges()
-                        .map(column -> from(
-                                sql.of(Idiom.SPREAD_BY_RANGE, name(node.input()), sql.name(column)),
-                                node.input().columns()))
-                        .orElseGet(this::input)
-                        .adding(window.values())
+                Map<Field, Scalar> values = new HashMap<>();
+                String partition = window.partition().isEmpty()
+                        ? ""
+                        : "PARTITION BY "
+                                + Sql.list(window.partition().stream()
+                                        .map(Scalar::hole)
+                                        .toList());
+                // Functions of one order get the same text for it, by which an engine sorts once.
+                Map<List<SortColumn>, String> orders = new HashMap<>();
+                window.calls().forEach((column, call) -> {
+                    String frame = call.over()
+                            .frame()
+                            .map(bounds -> (bounds.byValue() ? " RANGE" : " ROWS") + " BETWEEN " + bounds.first()
+                                    + " AND " + bounds.last())
+                            .orElse("");
+                    String clauses = (partition + " "
+                                    + orders.computeIfAbsent(call.over().order(), this::orderBy))
+                            .replaceAll("^ | $", "");
+                    values.put(column, Scalar.of(call.function().template() + " OVER (" + clauses + frame + ")"));
+                });
+                return input().adding(values).closedBy("");
+            }
+
+            /** The clause as a template, or nothing for no order. */
+            private String orderBy(List<SortColumn> order) {
+                return order.isEmpty()
+                        ? ""
+                        : "ORDER BY "
+                                + Sql.list(order.stream()
+                                        .map(column -> {
+                                            Term value = new Term(
+                                                    Scalar.hole(column.name()),
+                                                    node.input()
+                                                            .field(column.name())
+                                                            .type());
+                                            return column.descending() ? sql.descending(value) : sql.ascending(value);
+                                        })
+                                        .toList());
+            }
+
+            @Override
+            public Select spread(Operation.Spread spread) {
+                return from(
+                                sql.of(Idiom.SPREAD_BY_RANGE, name(node.input()), sql.name(spread.column())),
+                                node.input().columns())
+                        .adding(Map.of(spread.range(), Scalar.of(sql.of(Idiom.RANGE_NUMBER))))
                         .closedBy("");
             }
 
@@ -249,7 +295,10 @@ public final class Renderer {
                         .filter(node.columns()::contains)
                         .map(column -> item(input.sql(column), column));
                 String elements = sql.of(
-                        Idiom.UNNEST, input.sql(unnest.list()), sql.name(unnest.element()), sql.name(unnest.index()));
+                        Idiom.UNNEST,
+                        input.sql(unnest.list()),
+                        sql.name(unnest.element().name()),
+                        sql.name(unnest.index().name()));
                 return from(
                         define(
                                 node,
@@ -261,7 +310,7 @@ public final class Renderer {
             @Override
             public Select limit(Limit limit) {
                 Select input = input();
-                return input.closedBy("ORDER BY " + input.sql(limit.order()) + " LIMIT " + limit.count());
+                return input.closedBy(input.sql(Scalar.of(orderBy(limit.order()))) + " LIMIT " + limit.count());
             }
 
             @Override
@@ -276,12 +325,14 @@ public final class Renderer {
                             : part;
                     int index = i;
                     parts.add(open.text(union.parts().entrySet().stream()
-                            .map(each -> item(open.sql(each.getValue().get(index)), each.getKey()))
+                            .map(each -> item(
+                                    open.sql(each.getValue().get(index)),
+                                    each.getKey().name()))
                             .toList()));
                 }
                 return from(
                         define(node, String.join(Select.BREAK + "UNION ALL" + Select.BREAK, parts)),
-                        union.parts().keySet());
+                        union.parts().keySet().stream().map(Field::name).toList());
             }
 
             @Override
@@ -316,10 +367,7 @@ public final class Renderer {
                                 node.input().columns().stream()
                                         .collect(Collectors.toMap(
                                                 column -> column, column -> input + "." + sql.name(column))));
-                return rows.adding(output.values())
-                        .closedBy(output.order()
-                                .map(order -> "ORDER BY " + rows.sql(order))
-                                .orElse(""));
+                return rows.adding(output.values()).closedBy(rows.sql(Scalar.of(orderBy(output.order()))));
             }
         }
     }

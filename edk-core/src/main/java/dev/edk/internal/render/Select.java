@@ -3,6 +3,7 @@ package dev.edk.internal.render;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Field;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,10 +44,11 @@ record Select(
         return requireNonNull(values.get(column), column);
     }
 
-    Select adding(Map<String, Scalar> added) {
+    Select adding(Map<Field, Scalar> added) {
         Map<String, String> all = new HashMap<>(values);
         Set<String> columns = new HashSet<>(plain);
-        added.forEach((name, value) -> {
+        added.forEach((column, value) -> {
+            String name = column.name();
             all.put(name, sql(value));
             if (value.asColumn().isPresent()) {
                 columns.add(name);

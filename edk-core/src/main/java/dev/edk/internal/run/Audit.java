@@ -3,7 +3,7 @@ package dev.edk.internal.run;
 import dev.edk.diagnostic.Figure;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
-import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.pipeline.Lowering;
 import dev.edk.internal.program.AuditFigure;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Precautions;

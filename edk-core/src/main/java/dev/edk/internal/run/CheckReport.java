@@ -2,9 +2,9 @@ package dev.edk.internal.run;
 
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.program.Check;
 import dev.edk.internal.program.Failures;
+import dev.edk.internal.text.Text;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

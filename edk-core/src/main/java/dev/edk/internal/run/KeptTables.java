@@ -5,7 +5,6 @@ import dev.edk.internal.engine.Written;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -45,19 +44,12 @@ final class KeptTables {
     /** Names a view of some segments of a table, and gives its row count. */
     long load(String view, int table, List<Segment> segments) {
         if (segments.isEmpty()) {
-            engine.load(view + "_none", paths(all(table).subList(0, 1)));
+            engine.load(view + "_none", workspace.paths(all(table).subList(0, 1)));
             engine.define(view, "SELECT * FROM " + view + "_none WHERE false");
         } else {
-            engine.load(view, paths(segments));
+            engine.load(view, workspace.paths(segments));
         }
         return segments.stream().mapToLong(Segment::rows).sum();
-    }
-
-    private List<Path> paths(List<Segment> segments) {
-        return segments.stream()
-                .flatMap(segment -> segment.files().stream())
-                .map(workspace::checkedPath)
-                .toList();
     }
 
     /** Replaces these batches of a table by a query's rows. */

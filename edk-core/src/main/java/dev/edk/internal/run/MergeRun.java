@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Figure;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.pass.AffectedKeys;
 import dev.edk.internal.pass.CutKeptRows;
 import dev.edk.internal.program.MergeQueries;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.render.Statement;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.tree.ScanInput;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.record.Batches;
 import dev.edk.internal.workspace.record.Segment;
@@ -94,12 +94,10 @@ public final class MergeRun {
 
     private void run(MergeQueries.Round round) {
         Set<Long> changed = round.inputs().stream()
-                .flatMap(
-                        input -> queries
-                                .table(input)
-                                .map(table -> replaced.getOrDefault(table, Set.of()))
-                                .orElse(plan.changed())
-                                .stream())
+                .flatMap(input -> (input instanceof ScanInput.KeptRows kept
+                                ? replaced.getOrDefault(kept.table(), Set.of())
+                                : plan.changed())
+                        .stream())
                 .collect(Collectors.toCollection(TreeSet::new));
         if (changed.isEmpty() && !fresh) {
             return;
@@ -188,26 +186,25 @@ public final class MergeRun {
 
     private Statements statements(Predicate<Long> wanted) {
         return new Statements(engine, program, merging.transaction()::scratchPath, scan -> {
-            Optional<Integer> table = queries.table(scan.stream());
-            if (table.isPresent()) {
-                return tables.load(scan.view(), table.get(), tables.segments(table.get(), wanted));
+            if (scan.input() instanceof ScanInput.KeptRows kept) {
+                return tables.load(scan.view(), kept.table(), tables.segments(kept.table(), wanted));
             }
-            if (AffectedKeys.index(scan.stream()).isPresent()) {
+            if (!(scan.input() instanceof ScanInput.Named input)) {
                 engine.define(scan.view(), "SELECT * FROM affected");
                 return 0;
             }
-            if (!scan.batched()) {
-                streams.scan(engine, scan.view(), scan.stream());
-                return streams.rows(scan.stream());
+            if (!input.batched()) {
+                streams.scan(engine, scan.view(), input.stream());
+                return streams.rows(input.stream());
             }
             Map<Segment, Long> segments = new LinkedHashMap<>();
             plan.batches().stream()
                     .filter(batch ->
-                            batch.input() == program.batching().inputs().indexOf(scan.stream())
+                            batch.input() == program.batching().inputs().indexOf(input.stream())
                                     && wanted.test(batch.number()))
                     .forEach(batch -> requireNonNull(plan.segments().get(batch.number()))
                             .forEach(segment -> segments.put(segment, batch.number())));
-            merging.segments().scan(engine, scan.view(), scan.stream(), segments);
+            merging.segments().scan(engine, scan.view(), input.stream(), segments);
             return segments.keySet().stream().mapToLong(Segment::rows).sum();
         });
     }

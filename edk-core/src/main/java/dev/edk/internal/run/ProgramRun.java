@@ -6,10 +6,10 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
-import dev.edk.diagnostic.Problems;
+import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.lower.Lowering;
+import dev.edk.internal.pipeline.Lowering;
 import dev.edk.internal.program.Check;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.program.MergeQueries;
@@ -202,7 +202,7 @@ public final class ProgramRun {
         Problems errors = new Problems();
         for (int i = 0; i < program.checks().size(); i++) {
             Check check = program.checks().get(i);
-            if (i > 0 && program.checks().get(i - 1).row() != check.row()) {
+            if (i > 0 && program.checks().get(i - 1).group() != check.group()) {
                 errors.throwIfAny();
             }
             Statement query = queries.get(i);

@@ -3,9 +3,9 @@ package dev.edk.internal.run;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.lower.Lowering;
-import dev.edk.internal.lower.failing.FailingRowsSql;
+import dev.edk.internal.graph.Pipeline;
+import dev.edk.internal.pipeline.Lowering;
+import dev.edk.internal.pipeline.failing.FailingRowsSql;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Queries;
 import dev.edk.internal.program.Retry;
@@ -27,7 +27,7 @@ public final class RowSearch {
     public record Found(Written rows, Layout layout, List<Field> columns) {}
 
     private final Lowering lowering;
-    private final Function<String, Optional<StreamDefinition.Pipeline>> earlier;
+    private final Function<String, Optional<Pipeline>> earlier;
     private final Engine engine;
     private final Streams streams;
     private final Supplier<Path> scratch;
@@ -38,7 +38,7 @@ public final class RowSearch {
     /** {@code earlier} gives the stored pipelines through which rows may be followed back. */
     public RowSearch(
             Lowering lowering,
-            Function<String, Optional<StreamDefinition.Pipeline>> earlier,
+            Function<String, Optional<Pipeline>> earlier,
             Engine engine,
             Streams streams,
             Supplier<Path> scratch) {

@@ -1,5 +1,6 @@
 package dev.edk.internal.run;
 
+import dev.edk.internal.custom.CustomCalls;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.program.Count;
@@ -30,13 +31,14 @@ final class Statements {
         this.footprint = program.footprint();
         this.scratch = scratch;
         this.scanner = scanner;
-        program.functions().forEach(engine::register);
+        program.functions().forEach((name, bundle) -> engine.register(name, new CustomCalls.OfValue(bundle)));
     }
 
     static Statements over(Streams streams, Engine engine, Program program, Supplier<Path> scratch) {
         return new Statements(engine, program, scratch, scan -> {
-            streams.scan(engine, scan.view(), scan.stream());
-            return streams.rows(scan.stream());
+            String stream = scan.input().streamName().orElseThrow();
+            streams.scan(engine, scan.view(), stream);
+            return streams.rows(stream);
         });
     }
 
@@ -80,7 +82,14 @@ final class Statements {
             engine.store(store.view(), store.sql(), scratch.get());
         } else if (task instanceof Task.Fold fold) {
             engine.define(fold.view() + "_in", fold.sql());
-            engine.fold(fold.view(), fold.view() + "_in", fold.folding(), scratch.get());
+            engine.fold(
+                    fold.view(),
+                    fold.view() + "_in",
+                    new CustomCalls.Fold(
+                            fold.code().bundle(),
+                            fold.code().fromStates(),
+                            fold.code().toState()),
+                    scratch.get());
         }
     }
 }

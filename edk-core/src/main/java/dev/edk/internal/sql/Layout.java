@@ -52,14 +52,7 @@ public record Layout(StreamType type, Keys keys) {
     }
 
     public static Layout of(StreamDefinition stream, StreamType type) {
-        boolean read = stream instanceof StreamDefinition.FileSource source
-                ? source.key().isEmpty()
-                : stream instanceof StreamDefinition.External
-                        || stream instanceof StreamDefinition.TableSource
-                        || (stream instanceof StreamDefinition.Query query
-                                && query.key().isEmpty())
-                        || stream instanceof StreamDefinition.RejectedRows;
-        return read ? positioned(type) : computed(type);
+        return stream.keyedByPosition() ? positioned(type) : computed(type);
     }
 
     /** A column's name in the files. One that an engine or this layout reserves gets another underscore. */

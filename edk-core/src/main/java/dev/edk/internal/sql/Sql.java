@@ -41,11 +41,6 @@ public final class Sql {
         return "_" + stem + ++serial;
     }
 
-    /** The start of a window's clauses, with a space after it. */
-    public static String partition(List<Term> keys) {
-        return keys.isEmpty() ? "" : "PARTITION BY " + list(keys) + " ";
-    }
-
     public boolean has(Idiom idiom) {
         return dialect.template(idiom).isPresent();
     }

@@ -25,8 +25,7 @@ public record BatchSplit(boolean readsBatches, Optional<String> batch) {
     private static boolean keeps(Operation operation, List<Relation> inputs, String batch) {
         if (operation instanceof Operation.Join join) {
             BatchSplit right = inputs.get(1).split();
-            return join.type() != Operation.JoinType.RIGHT
-                    && join.type() != Operation.JoinType.FULL
+            return !join.keepsUnmatchedRight()
                     && (!right.readsBatches()
                             || join.on().stream()
                                     .anyMatch(match -> match.left().equals(batch)

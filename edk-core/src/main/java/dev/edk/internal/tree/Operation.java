@@ -1,23 +1,31 @@
 package dev.edk.internal.tree;
 
-import dev.edk.internal.sql.Folding;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * What a {@link Relation} does with its inputs. Columns have names that are unique in a program, and an operation passes on all those of
- * its input unless it says otherwise.
- */
+/** What a {@link Relation} does with its inputs. Columns have names that are unique in a program. */
 public sealed interface Operation {
     /** The values that it computes or tests on its inputs' rows. */
-    List<Scalar> reads();
+    default List<Scalar> reads() {
+        return List.of();
+    }
 
-    /** The columns that it gives, from those of its inputs. */
-    Stream<String> columns(List<Relation> inputs);
+    /** The columns that it adds to those that it passes on. */
+    default Collection<Field> added() {
+        return List.of();
+    }
+
+    /** The columns that it gives. */
+    default Stream<Field> columns(List<Relation> inputs) {
+        return Stream.concat(inputs.get(0).fields(), added().stream());
+    }
 
     <R> R accept(Visitor<R> visitor);
 
@@ -37,6 +45,8 @@ public sealed interface Operation {
 
         R window(Window window);
 
+        R spread(Spread spread);
+
         R unnest(Unnest unnest);
 
         R limit(Limit limit);
@@ -47,101 +57,19 @@ public sealed interface Operation {
 
         R store(Store store);
 
-        R byBatch(ByBatch mark);
+        R byBatch(ByBatch byBatch);
 
         R keep(Keep keep);
 
         R output(Output output);
     }
 
-    private static Stream<String> adding(List<Relation> inputs, Collection<String> added) {
-        return Stream.concat(inputs.get(0).columns().stream(), added.stream());
+    private static List<Scalar> reading(Stream<Scalar> values, Stream<String> columns) {
+        return Stream.concat(columns.map(Scalar::column), values).toList();
     }
 
-    private static List<Scalar> named(Stream<String> columns) {
-        return columns.map(Scalar::column).toList();
-    }
-
-    /**
-     * A stored stream, or without a name one row of nothing. {@code stored} gives each column's name in the files, and {@code unique} the sets of columns that no two rows share.
-     * {@code batched} says that it has a column of each row's batch, and may be given only some batches.
-     */
-    record Scan(String stream, Map<String, String> stored, List<Set<String>> unique, boolean batched)
-            implements Operation {
-        @Override
-        public List<Scalar> reads() {
-            return List.of();
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return stored.keySet().stream();
-        }
-
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.scan(this);
-        }
-    }
-
-    /** Adds columns, each from the input's row alone. */
-    record Project(Map<String, Scalar> values) implements Operation {
-        @Override
-        public List<Scalar> reads() {
-            return List.copyOf(values.values());
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, values.keySet());
-        }
-
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.project(this);
-        }
-    }
-
-    /** Keeps the rows where the condition is true. */
-    record Filter(Scalar condition) implements Operation {
-        @Override
-        public List<Scalar> reads() {
-            return List.of(condition);
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of());
-        }
-
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.filter(this);
-        }
-    }
-
-    /**
-     * Passes every row on, and stands for a check that no row may violate. {@code assertion} is true or fails, and so runs the check in
-     * passing. Once the check has passed by other means, {@code known} is true of every row, which can help an engine.
-     */
-    record Guard(int check, Scalar assertion, Optional<Scalar> known) implements Operation {
-        /** The number of a check that an earlier run has passed. */
-        public static final int PASSED = -1;
-
-        @Override
-        public List<Scalar> reads() {
-            return List.of(assertion);
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of());
-        }
-
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.guard(this);
-        }
+    private static Stream<String> names(List<SortColumn> order) {
+        return order.stream().map(SortColumn::name);
     }
 
     /** Which rows a join keeps. SEMI and ANTI give only the left's columns, and CROSS meets a right side of exactly one row. */
@@ -158,7 +86,73 @@ public sealed interface Operation {
     /** Two columns that must be equal. */
     record Match(String left, String right, boolean nullsMatch) {}
 
-    /** Rows match on all of {@code on} and the condition. Where both sides have a column, the left's is passed on. {@code checked} says that a check refuses a left row's second match. */
+    /** A function, as in "lag(x, 1)", and the rows that it covers. */
+    record WindowCall(Scalar function, Over over) {}
+
+    /** One level of the author's aggregation: from values or from states, to a state or to the reply. */
+    record CustomFold(String bundle, boolean fromStates, boolean toState) {}
+
+    /** {@code stored} gives each column's name in the files, and {@code unique} the sets of columns that no two rows share. */
+    record Scan(ScanInput input, Map<Field, String> stored, List<Set<String>> unique) implements Operation {
+        @Override
+        public Stream<Field> columns(List<Relation> inputs) {
+            return stored.keySet().stream();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.scan(this);
+        }
+    }
+
+    /** Adds columns, each from the input's row alone. */
+    record Project(Map<Field, Scalar> values) implements Operation {
+        @Override
+        public List<Scalar> reads() {
+            return List.copyOf(values.values());
+        }
+
+        @Override
+        public Collection<Field> added() {
+            return values.keySet();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.project(this);
+        }
+    }
+
+    /** Keeps the rows where the condition is true. */
+    record Filter(Scalar condition) implements Operation {
+        @Override
+        public List<Scalar> reads() {
+            return List.of(condition);
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.filter(this);
+        }
+    }
+
+    /** Passes every row on, and stands for a check that no row may violate. {@code check} is its index in the program, unless an earlier run
+     * has passed it. {@code assertion} is true or fails, and so runs the check in passing. Once the check has passed by other means,
+     * {@code known} is true of every row, which can help an engine. */
+    record Guard(OptionalInt check, Scalar assertion, Optional<Scalar> known) implements Operation {
+        @Override
+        public List<Scalar> reads() {
+            return List.of(assertion);
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.guard(this);
+        }
+    }
+
+    /** Rows match on all of {@code on} and the condition. Where both sides have a column, the left's is passed on. {@code checked} says that
+     * a check refuses a left row's second match. */
     record Join(JoinType type, List<Match> on, Optional<Scalar> condition, boolean checked) implements Operation {
         public Join(JoinType type, List<Match> on, boolean checked) {
             this(type, on, Optional.empty(), checked);
@@ -166,24 +160,27 @@ public sealed interface Operation {
 
         @Override
         public List<Scalar> reads() {
-            return Stream.concat(
-                            named(on.stream().flatMap(match -> Stream.of(match.left(), match.right()))).stream(),
-                            condition.stream())
-                    .toList();
+            return reading(condition.stream(), on.stream().flatMap(match -> Stream.of(match.left(), match.right())));
         }
 
         @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(
-                    inputs,
-                    type == JoinType.SEMI || type == JoinType.ANTI
-                            ? List.of()
-                            : inputs.get(1).columns());
+        public Stream<Field> columns(List<Relation> inputs) {
+            Stream<Field> left = inputs.get(0).fields().map(column -> optionalIf(keepsUnmatchedRight(), column));
+            return type == JoinType.SEMI || type == JoinType.ANTI
+                    ? left
+                    : Stream.concat(
+                            left,
+                            inputs.get(1)
+                                    .fields()
+                                    .map(column -> optionalIf(type == JoinType.LEFT || type == JoinType.FULL, column)));
         }
 
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.join(this);
+        private static Field optionalIf(boolean missing, Field column) {
+            return new Field(column.name(), column.type().orNullIf(missing));
+        }
+
+        public boolean keepsUnmatchedRight() {
+            return type == JoinType.RIGHT || type == JoinType.FULL;
         }
 
         /** Whether no left row comes out twice. */
@@ -199,21 +196,27 @@ public sealed interface Operation {
         public boolean keepsLeftRows(Relation right) {
             return (type == JoinType.LEFT || type == JoinType.CROSS) && matchesOnce(right);
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.join(this);
+        }
     }
 
     /** One row for each group, with only its keys and measures. Without keys there is one row, even of no rows. */
     record Aggregate(List<String> keys, Map<String, Measure> measures) implements Operation {
         @Override
         public List<Scalar> reads() {
-            return Stream.concat(
-                            named(keys.stream()).stream(),
-                            measures.values().stream().map(Measure::whole))
-                    .toList();
+            return reading(measures.values().stream().map(Measure::whole), keys.stream());
         }
 
         @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return Stream.concat(keys.stream(), measures.keySet().stream());
+        public Stream<Field> columns(List<Relation> inputs) {
+            return Stream.concat(
+                    keys.stream().map(inputs.get(0)::field),
+                    measures.entrySet().stream()
+                            .map(each ->
+                                    new Field(each.getKey(), each.getValue().type())));
         }
 
         @Override
@@ -222,17 +225,21 @@ public sealed interface Operation {
         }
     }
 
-    /** Adds columns that depend on other rows. {@code ranges} first spreads the rows over an engine's machines, in the order of a column. */
-    record Window(Map<String, Scalar> values, Optional<String> ranges) implements Operation {
+    /** Adds columns that depend on the other rows of the same partition. */
+    record Window(List<String> partition, Map<Field, WindowCall> calls) implements Operation {
         @Override
         public List<Scalar> reads() {
-            return Stream.concat(values.values().stream(), named(ranges.stream()).stream())
-                    .toList();
+            return reading(
+                    calls.values().stream().map(WindowCall::function),
+                    Stream.concat(
+                            partition.stream(),
+                            calls.values().stream()
+                                    .flatMap(call -> names(call.over().order()))));
         }
 
         @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, values.keySet());
+        public Collection<Field> added() {
+            return calls.keySet();
         }
 
         @Override
@@ -241,16 +248,34 @@ public sealed interface Operation {
         }
     }
 
+    /** Spreads the rows over an engine's machines in ranges of a column, and adds the number of each row's range. */
+    record Spread(String column, Field range) implements Operation {
+        @Override
+        public List<Scalar> reads() {
+            return List.of(Scalar.column(column));
+        }
+
+        @Override
+        public Collection<Field> added() {
+            return List.of(range);
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.spread(this);
+        }
+    }
+
     /** A row for each element of a list, with the element and its index from 0. */
-    record Unnest(String list, String element, String index) implements Operation {
+    record Unnest(String list, Field element, Field index) implements Operation {
         @Override
         public List<Scalar> reads() {
             return List.of(Scalar.column(list));
         }
 
         @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of(element, index));
+        public Collection<Field> added() {
+            return List.of(element, index);
         }
 
         @Override
@@ -259,16 +284,11 @@ public sealed interface Operation {
         }
     }
 
-    /** The first rows in an order, which is the text of an ORDER BY. */
-    record Limit(Scalar order, long count) implements Operation {
+    /** The first rows in an order. */
+    record Limit(List<SortColumn> order, long count) implements Operation {
         @Override
         public List<Scalar> reads() {
-            return List.of(order);
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of());
+            return reading(Stream.empty(), names(order));
         }
 
         @Override
@@ -278,14 +298,14 @@ public sealed interface Operation {
     }
 
     /** The rows of all inputs, with only new columns: each is made of one column of each input. */
-    record Union(Map<String, List<String>> parts) implements Operation {
+    record Union(Map<Field, List<String>> parts) implements Operation {
         @Override
         public List<Scalar> reads() {
-            return named(parts.values().stream().flatMap(List::stream));
+            return reading(Stream.empty(), parts.values().stream().flatMap(List::stream));
         }
 
         @Override
-        public Stream<String> columns(List<Relation> inputs) {
+        public Stream<Field> columns(List<Relation> inputs) {
             return parts.keySet().stream();
         }
 
@@ -295,8 +315,8 @@ public sealed interface Operation {
         }
     }
 
-    /** Folds each group's values in Java, in an order. It gives only the group's name and the result, both text. */
-    record Fold(Scalar group, Scalar order, Scalar value, Folding folding, String name, String result)
+    /** Folds each group's values with the author's Java, in an order. It gives only the group's name and the result, both text. */
+    record Fold(Scalar group, Scalar order, Scalar value, CustomFold code, String name, String result)
             implements Operation {
         @Override
         public List<Scalar> reads() {
@@ -304,8 +324,8 @@ public sealed interface Operation {
         }
 
         @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return Stream.of(name, result);
+        public Stream<Field> columns(List<Relation> inputs) {
+            return Stream.of(new Field(name, Type.STRING), new Field(result, Type.STRING));
         }
 
         @Override
@@ -319,16 +339,6 @@ public sealed interface Operation {
         public static final Store SCRATCH = new Store();
 
         @Override
-        public List<Scalar> reads() {
-            return List.of();
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of());
-        }
-
-        @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.store(this);
         }
@@ -336,16 +346,6 @@ public sealed interface Operation {
 
     /** Passes every row on, and states that those of a batch can be brought up to date without the other batches. */
     record ByBatch(String batch) implements Operation {
-        @Override
-        public List<Scalar> reads() {
-            return List.of();
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of());
-        }
-
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.byBatch(this);
@@ -356,12 +356,7 @@ public sealed interface Operation {
     record Keep(Optional<String> batch, Optional<String> keyHash) implements Operation {
         @Override
         public List<Scalar> reads() {
-            return named(Stream.concat(batch.stream(), keyHash.stream()));
-        }
-
-        @Override
-        public Stream<String> columns(List<Relation> inputs) {
-            return adding(inputs, List.of());
+            return reading(Stream.empty(), Stream.concat(batch.stream(), keyHash.stream()));
         }
 
         @Override
@@ -371,14 +366,18 @@ public sealed interface Operation {
     }
 
     /** The root of a query: only these values, under names that need not be unique in the program, and in an order if one is given. */
-    record Output(Map<String, Scalar> values, Optional<Scalar> order) implements Operation {
-        @Override
-        public List<Scalar> reads() {
-            return Stream.concat(values.values().stream(), order.stream()).toList();
+    record Output(Map<Field, Scalar> values, List<SortColumn> order) implements Operation {
+        public Output(Map<Field, Scalar> values) {
+            this(values, List.of());
         }
 
         @Override
-        public Stream<String> columns(List<Relation> inputs) {
+        public List<Scalar> reads() {
+            return reading(values.values().stream(), names(order));
+        }
+
+        @Override
+        public Stream<Field> columns(List<Relation> inputs) {
             return values.keySet().stream();
         }
 

@@ -1,23 +1,31 @@
 package dev.edk.internal.tree;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * A node of the tree: an operation on inputs. It knows its columns, its unique keys and how it splits by batch. Several nodes may
+ * A node of the tree: an operation on inputs. It knows its columns and their types, its unique keys and how it splits by batch. Several nodes may
  * share an input, so a node equals only itself.
  */
 public final class Relation {
+    /** The type of a value that only serves to sort by, in a form that the dialect chooses. */
+    public static final Type SORT_KEY = Type.struct().orNull();
+
     private final Operation operation;
     private final List<Relation> inputs;
     private final Origin origin;
-    private final Set<String> columns;
+    private final Map<String, Type> types = new LinkedHashMap<>();
     private final boolean narrowed;
     private final List<Set<String>> unique;
     private final BatchSplit split;
@@ -28,14 +36,13 @@ public final class Relation {
         this.origin = origin;
         for (Scalar read : operation.reads()) {
             for (String column : read.columns()) {
-                if (inputs.stream().noneMatch(input -> input.columns.contains(column))) {
+                if (inputs.stream().noneMatch(input -> input.types.containsKey(column))) {
                     throw new IllegalArgumentException("No input has the column " + column + " of " + read);
                 }
             }
         }
-        Set<String> given = operation.columns(inputs).collect(Collectors.toCollection(LinkedHashSet::new));
-        kept.ifPresent(given::retainAll);
-        columns = Collections.unmodifiableSet(given);
+        operation.columns(inputs).forEach(column -> types.putIfAbsent(column.name(), column.type()));
+        kept.ifPresent(types.keySet()::retainAll);
         narrowed = kept.isPresent();
         unique = UniqueKeys.of(operation, inputs);
         split = BatchSplit.of(operation, inputs);
@@ -58,7 +65,7 @@ public final class Relation {
     public Relation over(List<Relation> others) {
         return others.equals(inputs)
                 ? this
-                : new Relation(operation, others, origin, narrowed ? Optional.of(columns) : Optional.empty());
+                : new Relation(operation, others, origin, narrowed ? Optional.of(columns()) : Optional.empty());
     }
 
     /** Another operation in this one's place, which passes on only some of its columns. */
@@ -84,7 +91,16 @@ public final class Relation {
     }
 
     public Set<String> columns() {
-        return columns;
+        return Collections.unmodifiableSet(types.keySet());
+    }
+
+    /** A column with the type of its values, which an engine may hold in a wider one. */
+    public Field field(String column) {
+        return new Field(column, requireNonNull(types.get(column), column));
+    }
+
+    public Stream<Field> fields() {
+        return types.keySet().stream().map(this::field);
     }
 
     List<Set<String>> unique() {
@@ -104,6 +120,7 @@ public final class Relation {
     public boolean keepsRows() {
         return operation instanceof Project
                 || operation instanceof Window
+                || operation instanceof Operation.Spread
                 || operation instanceof Guard
                 || operation instanceof Store
                 || operation instanceof Operation.ByBatch

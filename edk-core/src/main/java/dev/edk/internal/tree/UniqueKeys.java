@@ -27,7 +27,8 @@ final class UniqueKeys {
         List<Set<String>> before = inputs.get(0).unique();
         if (operation instanceof Project project) {
             Map<String, String> copies = new HashMap<>();
-            project.values().forEach((name, value) -> value.asColumn().ifPresent(column -> copies.put(column, name)));
+            project.values()
+                    .forEach((name, value) -> value.asColumn().ifPresent(column -> copies.put(column, name.name())));
             Stream<Set<String>> copied = before.stream()
                     .map(key -> key.stream()
                             .map(column -> copies.getOrDefault(column, column))
@@ -37,10 +38,7 @@ final class UniqueKeys {
         boolean repeats = operation instanceof Union
                 || operation instanceof Unnest
                 || operation instanceof Output
-                || (operation instanceof Join join
-                        && (join.type() == JoinType.RIGHT
-                                || join.type() == JoinType.FULL
-                                || !join.matchesOnce(inputs.get(1))));
+                || (operation instanceof Join join && (join.keepsUnmatchedRight() || !join.matchesOnce(inputs.get(1))));
         return repeats ? List.of() : before;
     }
 }

@@ -2,7 +2,7 @@ package dev.edk.internal.value;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 
 /** A value is not of its type. Whoever catches this knows the place, and makes the diagnostic. */
 public final class BadValue extends RuntimeException {

@@ -2,7 +2,7 @@ package dev.edk.internal.value;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;

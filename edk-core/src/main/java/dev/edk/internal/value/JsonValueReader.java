@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;

@@ -1,7 +1,7 @@
 package dev.edk.internal.value;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 
 /** The rule for the names of streams and columns: any printable text. */
 public final class Names {

@@ -2,6 +2,7 @@ package dev.edk.internal.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.edk.diagnostic.EdkException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -34,9 +35,13 @@ public final class Sha256 {
     }
 
     /** The hash of the hashes of a file's parts. */
-    public static String of(Path file) throws IOException {
-        return of(FileParts.read(file, Sha256::digest, MessageDigest::update).stream()
-                .map(part -> HexFormat.of().formatHex(part.digest()))
-                .toList());
+    public static String of(Path file) {
+        try {
+            return of(FileParts.read(file, Sha256::digest, MessageDigest::update).stream()
+                    .map(part -> HexFormat.of().formatHex(part.digest()))
+                    .toList());
+        } catch (IOException e) {
+            throw EdkException.io("read " + file, e);
+        }
     }
 }

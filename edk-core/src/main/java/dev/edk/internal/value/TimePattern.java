@@ -1,7 +1,7 @@
 package dev.edk.internal.value;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;

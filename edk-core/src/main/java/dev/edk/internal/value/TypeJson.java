@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;

@@ -2,7 +2,7 @@ package dev.edk.internal.value;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;

@@ -1,6 +1,6 @@
 package dev.edk.internal.value;
 
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.text.DateFormatSymbols;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -23,7 +23,7 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
                 .filter(each -> each.view() || !each.files().isEmpty())
                 .map(each -> UUID.nameUUIDFromBytes(each.identity()
                                 .content()
-                                .map(Identity.Content::basis)
+                                .map(Identity.Content::madeFrom)
                                 .orElse(each.identity().fingerprint())
                                 .concat(each.run().started() + each.run().millis())
                                 .getBytes(UTF_8))

@@ -2,7 +2,7 @@ package dev.edk.internal.workspace;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Problems;
+import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.StoredStream;

@@ -6,12 +6,11 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.FileParts;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Segment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -19,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -307,18 +307,6 @@ public final class Workspace {
         return false;
     }
 
-    /** The template that a commit was built from. */
-    public Graph graph(Commit commit) {
-        if (commit.template().isEmpty()) {
-            return new Graph(List.of(), List.of());
-        }
-        DataFile file = commit.template().get().file();
-        damage(List.of(file)).ifPresent(problem -> {
-            throw problem.error();
-        });
-        return TemplateJson.read(path(file)).graph();
-    }
-
     static long checksum(Path file) throws IOException {
         CRC32C crc = new CRC32C();
         for (CRC32C part : FileParts.read(file, CRC32C::new, CRC32C::update)) {
@@ -335,5 +323,13 @@ public final class Workspace {
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    /** Where the files of some segments are. Their contents are checked first, once. */
+    public List<Path> paths(Collection<Segment> segments) {
+        return segments.stream()
+                .flatMap(segment -> segment.files().stream())
+                .map(this::checkedPath)
+                .toList();
     }
 }

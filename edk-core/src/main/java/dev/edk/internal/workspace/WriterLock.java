@@ -1,7 +1,7 @@
 package dev.edk.internal.workspace;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

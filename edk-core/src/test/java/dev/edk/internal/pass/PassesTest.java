@@ -10,12 +10,16 @@ import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Origin;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.ScanInput;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -28,17 +32,22 @@ class PassesTest {
         return Scalar.of(text.replace("!", Scalar.CAN_FAIL).replaceAll("\\[(\\w+)]", Scalar.hole("$1")));
     }
 
+    private static Field integer(String name) {
+        return new Field(name, Type.INTEGER);
+    }
+
     private static Relation scan(String stream, String key, String... others) {
-        Map<String, String> stored = new LinkedHashMap<>(Map.of(key, key));
-        Arrays.stream(others).forEach(column -> stored.put(column, column));
-        return Relation.of(new Scan(stream, stored, List.of(Set.of(key)), false), List.of(), Origin.NONE);
+        Map<Field, String> stored = new LinkedHashMap<>(Map.of(integer(key), key));
+        Arrays.stream(others).forEach(column -> stored.put(integer(column), column));
+        return Relation.of(
+                new Scan(new ScanInput.Named(stream, false), stored, List.of(Set.of(key))), List.of(), Origin.NONE);
     }
 
     private static final Relation SALES = scan("Sales", "id", "shop", "qty", "note");
     private static final Relation SHOPS = scan("Shops", "code", "name");
 
     private static Project project(String name, String value) {
-        return new Project(Map.of(name, scalar(value)));
+        return new Project(Map.of(integer(name), scalar(value)));
     }
 
     private static Relation join(Relation left, JoinType type, Relation right) {
@@ -47,9 +56,9 @@ class PassesTest {
     }
 
     private static Relation write(Relation rows, String... columns) {
-        Map<String, Scalar> values = new LinkedHashMap<>();
-        Arrays.stream(columns).forEach(column -> values.put(column, Scalar.column(column)));
-        return rows.then(new Output(values, Optional.empty()));
+        Map<Field, Scalar> values = new LinkedHashMap<>();
+        Arrays.stream(columns).forEach(column -> values.put(integer(column), Scalar.column(column)));
+        return rows.then(new Output(values));
     }
 
     private static Aggregate countBy(String key) {
@@ -119,7 +128,8 @@ class PassesTest {
     @Test
     void aCheckRunsWithinTheResultOnlyIfThatShowsItAllRows() {
         Relation looked = join(SALES, JoinType.LEFT, SHOPS)
-                .then(new Guard(7, scalar("!assert([code])"), Optional.of(scalar("[code] IS NOT NULL"))));
+                .then(new Guard(
+                        OptionalInt.of(7), scalar("!assert([code])"), Optional.of(scalar("[code] IS NOT NULL"))));
         assertThat(PlaceChecks.within(write(looked.then(countBy("name")), "n"))).containsExactly(7);
 
         Relation filtered = write(looked.then(new Filter(scalar("[qty] < 9"))), "name");
@@ -162,7 +172,7 @@ class PassesTest {
 
         Aggregate median = new Aggregate(
                 List.of(),
-                Map.of("middle", Measure.indivisible(scalar("median([qty])").template())));
+                Map.of("middle", Measure.indivisible(scalar("median([qty])").template(), Type.INTEGER)));
         assertThat(cut.apply(write(rows.then(median), "middle")).tables()).isEmpty();
     }
 

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Care;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
@@ -50,9 +51,9 @@ class CallerTest extends Sandboxed {
     private Graph load(String stream) {
         box.write("project/Helpers.java", HELPERS);
         Path project = box.write("project/T.java", TEMPLATE.formatted(stream)).getParent();
-        return new TemplateLoader(box.root.resolve("cache"))
+        return Templates.graph(new TemplateLoader(box.root.resolve("cache"))
                 .load(project, Optional.empty(), Map.of())
-                .graph();
+                .template());
     }
 
     @ParameterizedTest
@@ -68,7 +69,7 @@ class CallerTest extends Sandboxed {
     void atDefinitionAndOnTheDataThroughTemplateJson(String stream, String place) {
         Diagnostic problem = problem(() -> {
             Path json = box.write("template.json", new TemplateJson(load(stream), ".").text());
-            box.edk.deploy(TemplateJson.read(json).graph(), box.root, Sandbox.options());
+            box.edk.deploy(Templates.of(TemplateJson.read(json).graph()), box.root, Sandbox.options());
         });
         assertThat(problem.location().withCallers()).isEqualTo(place);
     }
@@ -89,9 +90,9 @@ class CallerTest extends Sandboxed {
 
     @Test
     void movingACallerRebuildsNothing() {
-        box.deploy(Care.FAST, load("Helpers.kept(items, f -> f.n.isNull())"));
+        box.deploy(Care.FAST, Templates.of(load("Helpers.kept(items, f -> f.n.isNull())")));
         String fingerprint = box.stored("P").identity().fingerprint();
-        box.deploy(Care.FAST, load("\n\nHelpers.kept(items, f -> f.n.isNull())"));
+        box.deploy(Care.FAST, Templates.of(load("\n\nHelpers.kept(items, f -> f.n.isNull())")));
         assertThat(box.stored("P").identity().fingerprint()).isEqualTo(fingerprint);
     }
 }

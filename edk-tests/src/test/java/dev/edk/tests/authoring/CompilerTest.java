@@ -7,8 +7,9 @@ import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.source.file.CopiedFiles;
 import dev.edk.tests.Sandboxed;
 import java.util.Map;
 import java.util.Optional;
@@ -27,9 +28,9 @@ class CompilerTest extends Sandboxed {
     private static final String EMPTY = "public Template define(Variables vars) { return Template.of(); }";
 
     private Graph load(String members) {
-        return new TemplateLoader(box.root.resolve("cache"))
+        return Templates.graph(new TemplateLoader(box.root.resolve("cache"))
                 .load(box.write("T.java", START + members + "\n}"), Optional.empty(), Map.of())
-                .graph();
+                .template());
     }
 
     @ParameterizedTest
@@ -132,9 +133,7 @@ class CompilerTest extends Sandboxed {
                 .hasToString(
                         "StructType<{ size: StringType; note: Nullable<StringType>; codes: SetType<IntegerType>; mix: DictType<StringType, Nullable<FloatType>>;"
                                 + " item: StructType<{ key: IntegerType; kept: Nullable<IntegerType>; }>; cost: DecimalType<5, 1>; }>");
-        assertThat(((StreamDefinition.FileSource) graph.stream("Source.F"))
-                        .options()
-                        .headers())
+        assertThat(((CopiedFiles) graph.stream("Source.F")).options().headers())
                 .isEqualTo(Map.of("cost", "Cost \"$\""));
     }
 

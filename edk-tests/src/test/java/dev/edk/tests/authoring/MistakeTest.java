@@ -23,8 +23,9 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplateDefinition;
 import dev.edk.dsl.TemplatePart;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.program.Count;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -229,8 +230,8 @@ class MistakeTest extends Sandboxed {
     private List<Diagnostic> edited(UnaryOperator<String> edit) {
         var first = from("First", ITEMS).filter(f -> f.value.greaterThan(0));
         String json = new TemplateJson(
-                        Template.of(from("Second", first.outputStream()).aggregate(f -> Sum(f.value)))
-                                .graph(),
+                        Templates.graph(
+                                Template.of(from("Second", first.outputStream()).aggregate(f -> Sum(f.value)))),
                         ".")
                 .text();
         return problems(() -> TemplateJson.read(box.write("template.json", edit.apply(json))));

@@ -6,7 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Cancellation;
 import dev.edk.dsl.*;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.dsl.Bucketer;
+import dev.edk.dsl.DataType;
+import dev.edk.dsl.Expressions;
+import dev.edk.dsl.Groupers;
+import dev.edk.dsl.ScalarFunction;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.StringExpr;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Types;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,8 +98,7 @@ class DormantCodeTest {
                                         .concat(f.text),
                         f -> Row.of(Map.of("n", Count())));
         Path template = Files.writeString(
-                root.resolve("template.json"),
-                new TemplateJson(Template.of(counts).graph(), ".").text());
+                root.resolve("template.json"), new TemplateJson(Templates.graph(Template.of(counts)), ".").text());
         Shell shell = new Shell(root);
         System.clearProperty(RAN);
         shell.ok("template", "deploy", template, "-cw", "w", "--dry-run");

@@ -19,9 +19,10 @@ import dev.edk.dsl.Template;
 import dev.edk.dsl.TemplatePart;
 import dev.edk.engine.Profile;
 import dev.edk.engine.Settings;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.function.Manifest;
 import dev.edk.internal.function.Operator;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -98,8 +99,8 @@ class ManifestTest extends Sandboxed {
     @Test
     void theCommandLineDoesNotKnowAHiddenOperator() throws IOException {
         Shell edk = new Shell(box.root);
-        Path template = box.write(
-                "template.json", new TemplateJson(Template.of(total, middle).graph(), ".").text());
+        Path template =
+                box.write("template.json", new TemplateJson(Templates.graph(Template.of(total, middle)), ".").text());
         assertThat(edk.ok("manifest", "--profile", profile()))
                 .contains("aggregation Sum(")
                 .doesNotContain("Median");

@@ -5,7 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Cancellation;
 import dev.edk.dsl.*;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.dsl.Expressions;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Variables;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.testkit.TemplateTester;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,11 +51,7 @@ class ViewCommandTest {
         shell = new Shell(root);
         Path json = Files.writeString(
                 root.resolve("template.json"),
-                new TemplateJson(
-                                Template.define(ViewCommandTest::template, Map.of())
-                                        .graph(),
-                                ".")
-                        .text());
+                new TemplateJson(Templates.graph(Template.define(ViewCommandTest::template, Map.of())), ".").text());
         assertThat(shell.ok("template", "deploy", json, "-cw", "w", "--dry-run"))
                 .contains("view   Pipeline.Full: it is new");
         assertThat(shell.ok("template", "deploy", json, "-ycw", "w")).contains("Pipeline.Full: view\n");

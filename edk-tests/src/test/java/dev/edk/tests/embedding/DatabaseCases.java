@@ -11,11 +11,24 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.Column;
+import dev.edk.dsl.Decimal;
 import dev.edk.dsl.Description;
+import dev.edk.dsl.Expr;
+import dev.edk.dsl.Expressions;
 import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Jdbc;
 import dev.edk.dsl.Row;
+import dev.edk.dsl.RowType;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.StringExpr;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandbox;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -107,7 +120,7 @@ abstract class DatabaseCases {
     }
 
     Report overwrite(TemplatePart... parts) {
-        return box.edk.deploy(Template.of(parts).graph(), box.root, options().withOverwrite(true));
+        return box.edk.deploy(Template.of(parts), box.root, options().withOverwrite(true));
     }
 
     Diagnostic refusal(TemplatePart... parts) {
@@ -149,10 +162,11 @@ abstract class DatabaseCases {
             @Description("TEXT")
             IntegerExpr id = f.id;
         });
-        String json = new TemplateJson(Template.of(sink("wordy", rows)).graph(), ".")
+        String json = new TemplateJson(Templates.graph(Template.of(sink("wordy", rows))), ".")
                 .text()
                 .replace("TEXT", text);
-        box.edk.deploy(TemplateJson.read(box.write("template.json", json)).graph(), box.root, options());
+        box.edk.deploy(
+                Templates.of(TemplateJson.read(box.write("template.json", json)).graph()), box.root, options());
         assertThat(comments("wordy"))
                 .containsExactly(server.url().contains("mariadb") ? "\uFFFD" + "é".repeat(1022) + "…" : text);
     }
@@ -261,7 +275,7 @@ abstract class DatabaseCases {
             }
         };
         assertThat(problem(() -> box.edk.deploy(
-                                Template.of(sink("raced", 2)).graph(),
+                                Template.of(sink("raced", 2)),
                                 box.root,
                                 options().withListener(editor)))
                         .message())

@@ -142,7 +142,7 @@ class JdbcTest {
                 "CREATE TABLE ids (id int8 CHECK (id < 20000)); INSERT INTO ids VALUES (7); CREATE VIEW total AS SELECT sum(id) FROM ids");
         assertThat(box.failure(ids("SELECT 1 AS id")).code()).isEqualTo(Code.FILE_EXISTS);
         box.edk.deploy(
-                Template.of(ids("SELECT generate_series(1, 12000) AS id")).graph(),
+                Template.of(ids("SELECT generate_series(1, 12000) AS id")),
                 folder,
                 options().withOverwrite(true));
         assertThat(server.sql("SELECT * FROM total")).containsExactly("" + 12000L * 12001 / 2);

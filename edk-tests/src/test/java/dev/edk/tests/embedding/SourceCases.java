@@ -4,12 +4,12 @@ import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.codegen.inference.QueryInference;
 import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
-import dev.edk.internal.format.database.Connections;
-import dev.edk.internal.format.database.QueryInference;
-import dev.edk.internal.graph.Database;
+import dev.edk.internal.database.Connections;
+import dev.edk.internal.database.Database;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.time.Instant;

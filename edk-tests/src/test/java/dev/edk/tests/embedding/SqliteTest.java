@@ -141,12 +141,10 @@ class SqliteTest extends SourceCases {
     @Test
     void aKeyOrACursorThatTheDatabaseCannotKnowIsRefused() {
         var rows = new SourceBuilder("Rows").query(SaleFields.TYPE, database, "SELECT 1");
-        assertThat(problem(() -> Template.of(rows.incremental(f -> f.id.plus(1), f -> f.changed))
-                                .graph())
+        assertThat(problem(() -> Template.of(rows.incremental(f -> f.id.plus(1), f -> f.changed)))
                         .message())
                 .contains("must be a column");
-        assertThat(problem(() -> Template.of(rows.incremental(f -> f.id, f -> f.shop))
-                                .graph())
+        assertThat(problem(() -> Template.of(rows.incremental(f -> f.id, f -> f.shop)))
                         .message())
                 .contains("\"shop\" is String");
     }

@@ -108,7 +108,7 @@ class AggregationTest extends Sandboxed {
                             .filter(f -> f.group.lessThan(0))
                             .aggregate(f -> row(specs, spec -> spec.expression().apply(f))));
         }
-        box.deploy(care, Template.of(parts.values()).graph());
+        box.deploy(care, Template.of(parts.values()));
         Map<String, List<List<Cell>>> expected = Map.of(
                 "Grouped",
                 groups(cells),

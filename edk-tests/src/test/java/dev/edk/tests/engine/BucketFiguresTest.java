@@ -8,7 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
 import dev.edk.dsl.*;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.util.LinkedHashSet;
@@ -66,10 +72,10 @@ class BucketFiguresTest extends Sandboxed {
 
     @Test
     void theOrderOfASetIsNoPartOfTheFingerprint() {
-        Function<List<String>, String> definition = tags -> TemplateJson.canonical(Template.of(from("Tags", ROWS)
-                        .aggregate(f -> Including(f.tag, new LinkedHashSet<>(tags)), BucketFiguresTest::count))
-                .graph()
-                .streams());
+        Function<List<String>, String> definition =
+                tags -> GraphJson.canonical(Templates.graph(Template.of(from("Tags", ROWS)
+                                .aggregate(f -> Including(f.tag, new LinkedHashSet<>(tags)), BucketFiguresTest::count)))
+                        .streams());
         assertThat(definition.apply(List.of("b", "a"))).isEqualTo(definition.apply(List.of("a", "b")));
     }
 
@@ -95,11 +101,9 @@ class BucketFiguresTest extends Sandboxed {
                                 .files(BucketedFields.TYPE, "in", "*.csv")
                                 .outputStream())
                 .aggregate(f -> Bins(f.n, 1), BucketFiguresTest::count));
-        box.edk.deploy(template.graph(), box.root, options().withAudit(true));
+        box.edk.deploy(template, box.root, options().withAudit(true));
         box.write("in/b.csv", "tag,n\nx,400\nx,400\n");
-        assertThat(box.edk
-                        .deploy(template.graph(), box.root, options().withAudit(true))
-                        .streams())
+        assertThat(box.edk.deploy(template, box.root, options().withAudit(true)).streams())
                 .extracting(Report.Change::action)
                 .contains(Action.MERGED);
         assertThat(box.figures("Many", "n_buckets")).containsExactly("500");

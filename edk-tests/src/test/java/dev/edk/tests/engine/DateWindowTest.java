@@ -89,8 +89,7 @@ class DateWindowTest extends Sandboxed {
                                         .aggregate(
                                                 f -> CalendarPeriod(f.day, IsoFields.QUARTER_YEARS, Month.FEBRUARY),
                                                 DateWindowTest::count))
-                        .inZone(ZoneId.of("America/Los_Angeles"))
-                        .graph());
+                        .inZone(ZoneId.of("America/Los_Angeles")));
         assertWindows(
                 "Tumbling",
                 rows,

@@ -6,15 +6,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.codegen.TemplateLoader;
 import dev.edk.format.Printer;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.function.Manifest;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.graph.step.StepOutline;
+import dev.edk.internal.step.summary.AggregateStep;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Care;
 import dev.edk.tests.Example;
 import dev.edk.tests.Sandboxed;
@@ -78,13 +79,14 @@ class ExampleTest extends Sandboxed {
                                                 + example.code() + ");\n")
                                         .collect(Collectors.joining())));
         TemplateLoader loader = new TemplateLoader(box.root.resolve("cache"));
-        Graph built = loader.load(source, Optional.empty(), Map.of()).graph();
+        Graph built =
+                Templates.graph(loader.load(source, Optional.empty(), Map.of()).template());
         // What runs has been through template.json.
-        Graph graph = loader.load(
+        Graph graph = Templates.graph(loader.load(
                         box.write("template.json", new TemplateJson(built, ".").text()), Optional.empty(), Map.of())
-                .graph();
+                .template());
         assertThat(graph.streams()).isEqualTo(built.streams());
-        box.deploy(care, graph);
+        box.deploy(care, Templates.of(graph));
 
         Map<String, JsonNode> results =
                 Map.of("function", json("function"), "aggregation", json("aggregation"), "analytic", json("analytic"));
@@ -105,13 +107,12 @@ class ExampleTest extends Sandboxed {
                     .as(example.code())
                     .isEqualTo(example.result() + (example.kind().equals("function") ? ", " + example.onNulls() : ""));
 
-            Step step = ((StreamDefinition.Pipeline)
-                            graph.stream("Pipeline." + (grouper ? example.id() : example.kind())))
+            Step step = ((Pipeline) graph.stream("Pipeline." + (grouper ? example.id() : example.kind())))
                     .steps()
                     .get(0);
             Node node = grouper
-                    ? ((Step.Aggregate) step).key().orElseThrow()
-                    : Nodes.get(StepOutline.value(step).orElseThrow(), example.id());
+                    ? ((AggregateStep) step).key().orElseThrow()
+                    : Nodes.get(step.mapping().row().orElseThrow(), example.id());
             if (REWORDED.stream().noneMatch(example.code()::contains)) {
                 softly.assertThat(methods(Formula.java(node)))
                         .as("the description " + Formula.java(node))

@@ -290,14 +290,13 @@ class GrouperTest extends Sandboxed {
         box.deploy(
                 care,
                 Template.of(
-                                from("After", source).aggregate(visit, (f, key) -> new Row() {
-                                    FloatExpr seconds = key.start.secondsUntil(key.end);
-                                    IntegerExpr usual = Mode(f.n.orElse(0));
-                                }),
-                                from("Within", source).aggregate(visit, (f, key) -> new Row() {
-                                    FloatExpr seconds = Maximum(key.start.secondsUntil(f.time));
-                                }))
-                        .graph());
+                        from("After", source).aggregate(visit, (f, key) -> new Row() {
+                            FloatExpr seconds = key.start.secondsUntil(key.end);
+                            IntegerExpr usual = Mode(f.n.orElse(0));
+                        }),
+                        from("Within", source).aggregate(visit, (f, key) -> new Row() {
+                            FloatExpr seconds = Maximum(key.start.secondsUntil(f.time));
+                        })));
         assertThat(box.records("After"))
                 .containsExactly(Map.of("seconds", 540.0, "usual", 1L), Map.of("seconds", 300.0, "usual", 1L));
         assertThat(box.records("Within")).containsExactly(Map.of("seconds", 240.0), Map.of("seconds", 0.0));

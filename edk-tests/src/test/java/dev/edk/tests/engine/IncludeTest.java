@@ -18,7 +18,7 @@ import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
-import dev.edk.internal.format.Jars;
+import dev.edk.internal.connector.Jars;
 import dev.edk.testkit.TemplateTester;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;

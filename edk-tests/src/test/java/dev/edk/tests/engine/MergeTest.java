@@ -143,8 +143,7 @@ class MergeTest extends Sandboxed {
         };
         box.deploy(parts);
         save("2.csv", List.of(new Line("a", 2L, 1e300)));
-        Report plan =
-                box.edk.plan(Template.of(parts).graph(), box.root, options().withExplain(true));
+        Report plan = box.edk.plan(Template.of(parts), box.root, options().withExplain(true));
         assertThat(plan.action("Pipeline.Sum")).isEqualTo(Action.MERGED);
         assertThat(plan.streams().get(1).explanation())
                 .anyMatch(line ->

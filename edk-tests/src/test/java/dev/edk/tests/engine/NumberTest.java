@@ -78,33 +78,32 @@ class NumberTest extends Sandboxed {
         box.deploy(
                 care,
                 Template.of(from("Out", source("Pairs", PairFields.TYPE, pairs)).select(f -> {
-                            Map<String, Expr<?>> columns = new LinkedHashMap<>(Map.of(
-                                    "plus",
-                                    f.a.plus(f.b),
-                                    "minus",
-                                    f.b.minus(f.a),
-                                    "times",
-                                    f.a.times(f.b),
-                                    "float",
-                                    f.a.toFloat(),
-                                    "less",
-                                    f.a.lessThan(f.b),
-                                    "text",
-                                    f.x.toText()));
-                            MODES.forEach(mode -> columns.putAll(Map.of(
-                                    "round" + mode,
-                                    f.a.round(2, mode),
-                                    "divide" + mode,
-                                    f.a.dividedBy(f.b, 3, mode),
-                                    "whole" + mode,
-                                    f.a.toInteger(mode),
-                                    "floatRound" + mode,
-                                    f.x.round(2, mode),
-                                    "decimal" + mode,
-                                    f.x.toDecimal(30, 2, mode))));
-                            return Row.of(columns);
-                        }))
-                        .graph());
+                    Map<String, Expr<?>> columns = new LinkedHashMap<>(Map.of(
+                            "plus",
+                            f.a.plus(f.b),
+                            "minus",
+                            f.b.minus(f.a),
+                            "times",
+                            f.a.times(f.b),
+                            "float",
+                            f.a.toFloat(),
+                            "less",
+                            f.a.lessThan(f.b),
+                            "text",
+                            f.x.toText()));
+                    MODES.forEach(mode -> columns.putAll(Map.of(
+                            "round" + mode,
+                            f.a.round(2, mode),
+                            "divide" + mode,
+                            f.a.dividedBy(f.b, 3, mode),
+                            "whole" + mode,
+                            f.a.toInteger(mode),
+                            "floatRound" + mode,
+                            f.x.round(2, mode),
+                            "decimal" + mode,
+                            f.x.toDecimal(30, 2, mode))));
+                    return Row.of(columns);
+                })));
         List<Map<String, Object>> rows = box.records("Out");
         for (int i = 0; i < pairs.size(); i++) {
             Pair p = pairs.get(i);

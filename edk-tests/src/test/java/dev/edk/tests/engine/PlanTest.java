@@ -102,7 +102,7 @@ class PlanTest extends Sandboxed {
         assertThat(scans(() -> assertThat(box.figures("Revenue", "rows_out")).containsExactly("3", "2", "2", "1")))
                 .isEmpty();
 
-        box.edk.deploy(Template.of(revenue(10)).graph(), box.root, options().withAudit(true));
+        box.edk.deploy(Template.of(revenue(10)), box.root, options().withAudit(true));
         assertThat(scans(() ->
                         assertThat(box.figures("Revenue", "unmatched_right")).containsExactly("2", "1")))
                 .isEmpty();
@@ -128,7 +128,7 @@ class PlanTest extends Sandboxed {
     @Test
     void theExplanationIsATreeWithTheAuthorsLines() {
         List<String> lines = box.edk
-                .plan(Template.of(revenue(0)).graph(), box.root, options().withExplain(true))
+                .plan(Template.of(revenue(0)), box.root, options().withExplain(true))
                 .streams()
                 .get(3)
                 .explanation();

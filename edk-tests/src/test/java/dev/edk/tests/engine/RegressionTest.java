@@ -7,7 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.dsl.CollectionPipeline;
+import dev.edk.dsl.Expr;
+import dev.edk.dsl.Regression;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.Template;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Care;
 import dev.edk.tests.Sandboxed;
 import java.math.RoundingMode;
@@ -232,8 +238,8 @@ class RegressionTest extends Sandboxed {
     void aTemplateOfTheFirstFormatStillRuns() {
         box.deploy(
                 Care.FAST,
-                TemplateJson.read(Path.of("src/test/resources/frozen/fits.json"))
-                        .graph());
+                Templates.of(TemplateJson.read(Path.of("src/test/resources/frozen/fits.json"))
+                        .graph()));
         assertThat(box.rows("Slopes")).containsExactly("3.0", "3.0", "3.0");
     }
 }

@@ -8,8 +8,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
 import dev.edk.dsl.*;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.dsl.Analytics;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.DateExpr;
+import dev.edk.dsl.DateTimeExpr;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.StringExpr;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplateDefinition;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.dsl.Types;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.program.Count;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Care;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.files.ParquetFixtures;
@@ -63,7 +77,7 @@ class TemplateZoneTest extends Sandboxed {
     }
 
     private Report deploy(ZoneId zone, TemplatePart... parts) {
-        return box.deploy(Care.FAST, Template.of(parts).inZone(zone).graph());
+        return box.deploy(Care.FAST, Template.of(parts).inZone(zone));
     }
 
     private static List<Object> parts(ZoneId zone, String time, String text) {
@@ -133,8 +147,8 @@ class TemplateZoneTest extends Sandboxed {
 
     @Test
     void itReachesEveryStepAsIfNamedThere() {
-        Function<Template, String> text = template -> TemplateJson.canonical(
-                        template.graph().streams().stream().skip(1).toList())
+        Function<Template, String> text = template -> GraphJson.canonical(
+                        Templates.graph(template).streams().stream().skip(1).toList())
                 .replaceAll("#[0-9a-f]{8}", "");
         assertThat(text.apply(Template.of(everyStep(DateTimeExpr::toDate))
                         .inZone(KATHMANDU)
@@ -160,8 +174,9 @@ class TemplateZoneTest extends Sandboxed {
         assertThat(box.records("Local")).isEmpty();
         Path stored = box.write(
                 "template.json",
-                new TemplateJson(Template.of(parts).inZone(BERLIN).graph(), ".").text());
-        assertThat(box.deploy(Care.FAST, TemplateJson.read(stored).graph()).streams())
+                new TemplateJson(Templates.graph(Template.of(parts).inZone(BERLIN)), ".").text());
+        assertThat(box.deploy(Care.FAST, Templates.of(TemplateJson.read(stored).graph()))
+                        .streams())
                 .filteredOn(change -> change.action() != Action.UNCHANGED)
                 .extracting(Report.Change::name)
                 .containsExactlyInAnyOrder("Pipeline.Local", "Source.Times");
@@ -251,10 +266,7 @@ class TemplateZoneTest extends Sandboxed {
         assertThat(problem(() -> Template.define(since, Map.of("since", "2024-01-01T00:00")))
                         .message())
                 .contains("has no offset", "Europe/Berlin");
-        box.deploy(
-                Care.FAST,
-                Template.define(since, Map.of("since", "2024-01-01T00:00+01:00"))
-                        .graph());
+        box.deploy(Care.FAST, Template.define(since, Map.of("since", "2024-01-01T00:00+01:00")));
         assertThat(box.records("Since")).hasSize(2);
     }
 }

@@ -41,35 +41,33 @@ class UnneededValueTest extends Sandboxed {
         var small = source("Small", SquaredFields.TYPE, List.of(new Squared(2, 0, 0), new Squared(3, 0, 0)));
         box.edk.deploy(
                 Template.of(
-                                squared("Column")
-                                        .aggregate(f -> Row.of(Map.of("m", Sum(f.n.plus(1)), "total", Sum(f.x)))),
-                                squared("Filtered")
-                                        .filter(f -> f.n.minus(1).lessThan(10))
-                                        .aggregate(f -> Sum(f.square)),
-                                squared("Joined")
-                                        .semiJoin(small, f -> f.n.plus(0), f -> f.n)
-                                        .aggregate(f -> Sum(f.square)),
-                                squared("Top")
-                                        .topBy(f -> f.n, 2)
-                                        .warnEvery(f -> f.n.equalTo(2), f -> f.n.toText())
-                                        .aggregate(f -> Sum(f.square)),
-                                squared("Neighbour")
-                                        .offset(
-                                                f -> Expressions.Const(1),
-                                                f -> f.n,
-                                                -1,
-                                                (f, before) -> new SquaredFields(before.n, f.x, f.n))
-                                        .aggregate(f -> Sum(f.n)),
-                                squared("Mode")
-                                        .aggregate(f -> f.n.lessThan(10), f -> new Row() {
-                                            IntegerExpr usual = Mode(f.square);
-                                        })
-                                        .aggregate(f -> Count()),
-                                squared("Window")
-                                        .select(f -> new SquaredFields(
-                                                f.n, f.x, Median(f.square).over(PartitionBy())))
-                                        .aggregate(f -> Maximum(f.n)))
-                        .graph(),
+                        squared("Column").aggregate(f -> Row.of(Map.of("m", Sum(f.n.plus(1)), "total", Sum(f.x)))),
+                        squared("Filtered")
+                                .filter(f -> f.n.minus(1).lessThan(10))
+                                .aggregate(f -> Sum(f.square)),
+                        squared("Joined")
+                                .semiJoin(small, f -> f.n.plus(0), f -> f.n)
+                                .aggregate(f -> Sum(f.square)),
+                        squared("Top")
+                                .topBy(f -> f.n, 2)
+                                .warnEvery(f -> f.n.equalTo(2), f -> f.n.toText())
+                                .aggregate(f -> Sum(f.square)),
+                        squared("Neighbour")
+                                .offset(
+                                        f -> Expressions.Const(1),
+                                        f -> f.n,
+                                        -1,
+                                        (f, before) -> new SquaredFields(before.n, f.x, f.n))
+                                .aggregate(f -> Sum(f.n)),
+                        squared("Mode")
+                                .aggregate(f -> f.n.lessThan(10), f -> new Row() {
+                                    IntegerExpr usual = Mode(f.square);
+                                })
+                                .aggregate(f -> Count()),
+                        squared("Window")
+                                .select(f -> new SquaredFields(
+                                        f.n, f.x, Median(f.square).over(PartitionBy())))
+                                .aggregate(f -> Maximum(f.n))),
                 box.root,
                 options().withCareful(care == Care.CAREFUL));
         assertThat(box.records("Column")).containsExactly(Map.of("m", HUGE + 8, "total", 3.5 + 1e-12));

@@ -10,11 +10,21 @@ import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.CollectionPipeline;
+import dev.edk.dsl.Decimal;
+import dev.edk.dsl.DecimalExpr;
+import dev.edk.dsl.Expr;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.NumberExpr;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Types;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.function.summary.Aggregation;
-import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.StepOutline;
 import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
@@ -144,8 +154,8 @@ class WeightTest extends Sandboxed {
                 from("Repeated", source("Rows", AnswerFields.TYPE, rows))
                         .aggregate(f -> f.group, f -> all(f, each -> each.where(f.w.isNotNull()))));
         assertClose(box.values("Weighted"), box.values("Repeated"), kind);
-        var steps = ((StreamDefinition.Pipeline) Template.of(weighted).graph().stream("Pipeline.Weighted")).steps();
-        assertThat(Nodes.all(StepOutline.value(steps.get(0)).orElseThrow())
+        var steps = ((Pipeline) Templates.graph(Template.of(weighted)).stream("Pipeline.Weighted")).steps();
+        assertThat(Nodes.all(steps.get(0).mapping().row().orElseThrow())
                         .filter(Node.Aggregate.class::isInstance)
                         .map(node -> ((Node.Aggregate) node).function()))
                 .containsAll(Arrays.stream(Aggregation.values())

@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
-import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.csv.CsvHeading;
 import dev.edk.internal.format.csv.QuickCsv;
 import dev.edk.internal.format.grid.GridReading;
 import dev.edk.internal.format.grid.Heading;
 import dev.edk.internal.format.grid.Survey;
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.format.intake.Reading;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
@@ -185,7 +186,7 @@ class CsvReadersTest {
     private static boolean compare(Reading reading, String description) throws IOException {
         Heading heading;
         try {
-            heading = Heading.ofCsv(reading.text(), reading.headers(), reading.options());
+            heading = CsvHeading.of(reading.text(), reading.headers(), reading.options());
         } catch (EdkException | IOException refusedAtAnySize) {
             return false;
         }

@@ -22,7 +22,8 @@ import dev.edk.dsl.SinkBuilder;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.format.Printer;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandboxed;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -352,11 +353,9 @@ class FormatTest extends Sandboxed {
         box.write(
                 "template.json",
                 new TemplateJson(
-                                Template.of(from("Out", source.outputStream())
-                                                .filter(f -> f.array.anyMatch(x -> x.isNaN()))
-                                                .aggregate(
-                                                        f -> f.text, f -> Row.of(Map.of("n", Aggregations.Sum(f.n)))))
-                                        .graph(),
+                                Templates.graph(Template.of(from("Out", source.outputStream())
+                                        .filter(f -> f.array.anyMatch(x -> x.isNaN()))
+                                        .aggregate(f -> f.text, f -> Row.of(Map.of("n", Aggregations.Sum(f.n)))))),
                                 ".")
                         .text()
                         .replaceAll("\n *", ""));

@@ -3,7 +3,7 @@ package dev.edk.tests.files;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.internal.format.folder.Listing;
+import dev.edk.internal.folder.Listing;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;

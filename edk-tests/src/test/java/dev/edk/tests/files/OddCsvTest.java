@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Text;
 import dev.edk.dsl.*;
 import dev.edk.dsl.FileSource;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
+import dev.edk.internal.text.Text;
 import dev.edk.tests.Sandboxed;
 import java.time.Instant;
 import java.time.ZoneId;

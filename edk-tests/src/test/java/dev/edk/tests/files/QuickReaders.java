@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.duckdb.DuckDb;
-import dev.edk.internal.format.Loaded;
-import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.intake.Loaded;
+import dev.edk.internal.format.intake.Reading;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

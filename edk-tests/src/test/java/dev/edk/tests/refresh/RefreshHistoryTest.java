@@ -12,9 +12,12 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.format.Printer;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.tests.*;
+import dev.edk.tests.Sandbox;
+import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -140,14 +143,14 @@ class RefreshHistoryTest extends Sandboxed {
         return outcome(
                 fresh,
                 () -> fresh.edk.deploy(
-                        GeneratedGraph.of(names, seeds, limit).graph(),
+                        GeneratedGraph.of(names, seeds, limit),
                         box.root,
                         options().withCareful(true)));
     }
 
     /** A pipeline that has kept rows of the folders themselves must use them when a file is added. */
     private void assertMergedAfterANewFile(Map<String, Action> actions) {
-        Graph graph = template().graph();
+        Graph graph = Templates.graph(template());
         box.workspace().head().streams().stream()
                 .filter(stream -> stream.batches().isPresent()
                         && graph.stream(stream.name()).reads().stream().noneMatch(name -> name.startsWith("Pipeline.")))

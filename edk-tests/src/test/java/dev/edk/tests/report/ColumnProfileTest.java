@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.dsl.*;
 import dev.edk.engine.Settings;
-import dev.edk.internal.deploy.read.CommitReader;
-import dev.edk.internal.format.export.ColumnProfile;
-import dev.edk.internal.format.export.ColumnProfile.Counts;
-import dev.edk.internal.format.export.ColumnProfile.Histogram;
+import dev.edk.internal.export.ColumnProfile;
+import dev.edk.internal.export.ColumnProfile.Counts;
+import dev.edk.internal.export.ColumnProfile.Histogram;
+import dev.edk.internal.read.CommitReader;
 import dev.edk.tests.Sandboxed;
 import java.time.LocalDate;
 import java.util.Arrays;

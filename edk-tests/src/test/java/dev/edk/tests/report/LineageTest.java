@@ -7,8 +7,18 @@ import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.dsl.*;
-import dev.edk.internal.deploy.describe.Derivation;
-import dev.edk.internal.deploy.describe.Lineage;
+import dev.edk.dsl.ArrayExpr;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.StringExpr;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.internal.describe.Derivation;
+import dev.edk.internal.describe.Lineage;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.Graph;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,7 +40,7 @@ class LineageTest {
 
     /** Each flat column with its origins, as in "km: Trips.km". */
     private static List<String> origins(TemplatePart pipeline) {
-        Graph graph = Template.of(pipeline).graph();
+        Graph graph = Templates.graph(Template.of(pipeline));
         Lineage lineage = new Lineage(graph);
         return graph.type("Pipeline.P").flatColumns().stream()
                 .map(column -> (column.name() + ": "
@@ -129,7 +139,7 @@ class LineageTest {
                 .union(cars.select(c -> new Row() {
                     StringExpr name = c.make;
                 }));
-        assertThat(new Lineage(Template.of(names).graph())
+        assertThat(new Lineage(Templates.graph(Template.of(names)))
                         .derivation(new Derivation.Column("Pipeline.P", "name"))
                         .formulas())
                 .map(step -> step.formula() + " " + step.context())
@@ -146,7 +156,7 @@ class LineageTest {
                 .aggregate(f -> f.who, f -> new Row() {
                     IntegerExpr longest = Maximum(f.metres);
                 });
-        Lineage lineage = new Lineage(Template.of(pipeline).graph());
+        Lineage lineage = new Lineage(Templates.graph(Template.of(pipeline)));
         Derivation longest = lineage.derivation(new Derivation.Column("Pipeline.P", "longest"));
         assertThat(longest.formulas())
                 .map(step -> (step.name() + " = " + step.formula() + " " + step.context()).strip())

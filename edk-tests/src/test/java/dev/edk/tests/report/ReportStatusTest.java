@@ -39,7 +39,7 @@ class ReportStatusTest {
     private void deploy(String rows, String... selected) {
         new Sandbox(folder).write("in.csv", "van,boxes\n" + rows);
         Edk.open(folder.resolve("home/workspaces/w"))
-                .deploy(template().graph(), folder, Sandbox.options().withSelect(selected));
+                .deploy(template(), folder, Sandbox.options().withSelect(selected));
     }
 
     /** The text of the page's header and status. */

@@ -13,7 +13,8 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
-import dev.edk.internal.deploy.describe.Lineage;
+import dev.edk.internal.describe.Lineage;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.program.Count;
 import dev.edk.tests.cli.Shell;
 import java.io.IOException;
@@ -60,7 +61,7 @@ class ReportTextTest {
 
     @Test
     void lineageLeadsBackToSourceColumns() {
-        Lineage lineage = new Lineage(template().graph());
+        Lineage lineage = new Lineage(Templates.graph(template()));
         assertThat(lineage.of("Pipeline.Joined", "share"))
                 .containsExactly("Writeable." + HOSTILE + ".spent", "Writeable.Rate");
         assertThat(lineage.of("Pipeline.Sums", "who")).containsExactly("Writeable." + HOSTILE + ".who");

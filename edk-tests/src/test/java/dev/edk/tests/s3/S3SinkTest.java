@@ -87,7 +87,7 @@ class S3SinkTest extends Sandboxed {
     void anotherWritersObjectIsReplacedOnlyWithLeave() {
         bucket.put(KEY, "theirs");
         assertThat(box.failure(sink(KEY, 1)).message()).contains(bucket.url(KEY), "this workspace did not write");
-        box.edk.deploy(Template.of(sink(KEY, 1)).graph(), box.root, options().withOverwrite(true));
+        box.edk.deploy(Template.of(sink(KEY, 1)), box.root, options().withOverwrite(true));
         assertThat(published()).containsExactly("id", "1");
         bucket.put(KEY, "edited");
         assertThat(box.failure(sink(KEY, 2)).message()).contains("was edited after it was published");

@@ -151,11 +151,9 @@ class S3SourceTest extends Sandboxed {
     @CsvSource({"s3://id:hush@bucket/a.csv, not the name of a bucket", "gs://hush/a.csv, cannot start with gs://"})
     void aTemplateTakesNoOtherUrl(String url, String words) {
         for (Runnable author : List.<Runnable>of(
-                () -> Template.of(file(url)).graph(),
-                () -> Template.of(new SourceBuilder("In").external(ParcelFields.TYPE, url))
-                        .graph(),
-                () -> Template.of(new SinkBuilder("Out").file(url).from(source("In", ParcelFields.TYPE, List.of())))
-                        .graph())) {
+                () -> Template.of(file(url)),
+                () -> Template.of(new SourceBuilder("In").external(ParcelFields.TYPE, url)),
+                () -> Template.of(new SinkBuilder("Out").file(url).from(source("In", ParcelFields.TYPE, List.of()))))) {
             assertThat(problem(author).render("error"))
                     .contains(words, "S3SourceTest.java")
                     .doesNotContain("hush");

@@ -7,15 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
 import dev.edk.dsl.Bucketer;
+import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.DataType;
 import dev.edk.dsl.Groupers;
 import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.s3.Bucket;
 import dev.edk.tests.s3.Relay;
@@ -209,7 +212,7 @@ class ClusterTest {
     }
 
     private Process deploy(String url, Template template, String workspace, String staging) throws IOException {
-        Files.writeString(folder.resolve("template.json"), new TemplateJson(template.graph(), ".").text());
+        Files.writeString(folder.resolve("template.json"), new TemplateJson(Templates.graph(template), ".").text());
         return java(
                 "driver.log",
                 "dev.edk.cli.Main",

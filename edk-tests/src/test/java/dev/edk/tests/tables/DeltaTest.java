@@ -10,10 +10,10 @@ import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.format.table.TableFile;
-import dev.edk.internal.format.table.TableSnapshot;
-import dev.edk.internal.graph.TableName;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.table.TableFile;
+import dev.edk.internal.table.TableName;
+import dev.edk.internal.table.TableSnapshot;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.cli.Shell;
@@ -90,8 +90,7 @@ class DeltaTest extends Sandboxed {
             assertThat(box.rows("Source.S")).containsExactlyInAnyOrderElementsOf(orders(version));
         }
         assertThat(box.failure(delta("orders").snapshot(6)).message()).contains("has no version 6");
-        assertThat(problem(() -> Template.of(delta("orders").snapshot("main")).graph())
-                        .help())
+        assertThat(problem(() -> Template.of(delta("orders").snapshot("main"))).help())
                 .contains(".snapshot(12)");
     }
 

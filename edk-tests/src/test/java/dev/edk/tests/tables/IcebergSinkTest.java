@@ -12,10 +12,10 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
 import dev.edk.internal.connector.Connectors;
-import dev.edk.internal.format.table.TableAccess;
-import dev.edk.internal.format.table.sink.RowHash;
-import dev.edk.internal.format.table.sink.TableWriter;
-import dev.edk.internal.graph.TableName;
+import dev.edk.internal.table.RowHash;
+import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.table.TableName;
+import dev.edk.internal.table.TableWriter;
 import dev.edk.tests.Sandboxed;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
@@ -412,8 +412,7 @@ class IcebergSinkTest extends Sandboxed {
     @Test
     void partitionsAreCheckedWithTheTemplate() {
         SinkPart sink = new SinkBuilder("Out").iceberg("t").from(CARGO);
-        Function<SinkPart, Diagnostic> refusal =
-                part -> problem(() -> Template.of(part).graph());
+        Function<SinkPart, Diagnostic> refusal = part -> problem(() -> Template.of(part));
         assertThat(refusal.apply(sink.partitionBy("dai")).help()).contains("\"day\"");
         assertThat(refusal.apply(sink.partitionBy("weight")).message()).contains("cannot be partitioned by \"weight\"");
         assertThat(refusal.apply(sink.partitionBy("day", ChronoUnit.HOURS)).message())

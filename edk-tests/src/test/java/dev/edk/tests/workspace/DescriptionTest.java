@@ -29,9 +29,11 @@ import dev.edk.dsl.Schema;
 import dev.edk.dsl.SinkBuilder;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Template;
-import dev.edk.internal.deploy.describe.Descriptions;
+import dev.edk.internal.describe.Descriptions;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.graph.GraphJson;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.cli.Shell;
 import java.io.IOException;
@@ -88,11 +90,7 @@ class DescriptionTest extends Sandboxed {
     private Map<String, String> described(CollectionStream<?> steps) {
         Path file = box.write(
                 "template.json",
-                new TemplateJson(
-                                Template.of(new PipelineBuilder("P").from(steps))
-                                        .graph(),
-                                ".")
-                        .text());
+                new TemplateJson(Templates.graph(Template.of(new PipelineBuilder("P").from(steps))), ".").text());
         return new Descriptions(TemplateJson.read(file).graph()).of("Pipeline.P");
     }
 
@@ -231,9 +229,9 @@ class DescriptionTest extends Sandboxed {
             }
         }
         """.replace("TEXT", text));
-        return TemplateJson.canonical(new TemplateLoader(box.root.resolve("cache"))
-                .load(source, Optional.empty(), Map.of())
-                .graph()
+        return GraphJson.canonical(Templates.graph(new TemplateLoader(box.root.resolve("cache"))
+                        .load(source, Optional.empty(), Map.of())
+                        .template())
                 .streams());
     }
 
@@ -248,12 +246,9 @@ class DescriptionTest extends Sandboxed {
                 .select(f -> new ReceiptFields(f.till, f.cents, f.items.plus(1)))
                 .outputStream();
         String json = new TemplateJson(
-                        Template.of(
-                                        new SinkBuilder("Parquet")
-                                                .file("p.parquet")
-                                                .from(rows),
-                                        new SinkBuilder("Csv").file("p.csv").from(rows))
-                                .graph(),
+                        Templates.graph(Template.of(
+                                new SinkBuilder("Parquet").file("p.parquet").from(rows),
+                                new SinkBuilder("Csv").file("p.csv").from(rows))),
                         ".")
                 .text();
         return TemplateJson.read(box.write("template.json", json.replace(PAID, paid)))
@@ -266,7 +261,8 @@ class DescriptionTest extends Sandboxed {
             value = {"' tbd '", "Nine long", "''", "To be determined.", "TODO: ask finance", "PLACEHOLDER"})
     void strictRefusesAWeakOneBeforeAWorkspaceIsMade(String text) {
         Graph graph = withSinks(text);
-        assertThat(problems(() -> box.edk.deploy(graph, box.root, options().withStrict(true))))
+        assertThat(problems(() ->
+                        box.edk.deploy(Templates.of(graph), box.root, options().withStrict(true))))
                 .singleElement()
                 .satisfies(problem -> {
                     assertThat(problem.code()).isEqualTo(Code.WEAK_DESCRIPTION);

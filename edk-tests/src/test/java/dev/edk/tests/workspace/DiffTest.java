@@ -16,7 +16,7 @@ import dev.edk.dsl.*;
 import dev.edk.dsl.Aggregations;
 import dev.edk.dsl.Expressions;
 import dev.edk.dsl.Row;
-import dev.edk.internal.format.export.TypeTable;
+import dev.edk.internal.export.TypeTable;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import dev.edk.type.ColumnChange;

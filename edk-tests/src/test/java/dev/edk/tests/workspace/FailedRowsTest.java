@@ -9,9 +9,17 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.CollectionPipeline;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Types;
 import dev.edk.format.Printer;
-import dev.edk.internal.deploy.apply.TaskLog;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.apply.TaskLog;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.cli.Shell;
 import java.nio.file.Path;
@@ -158,7 +166,7 @@ class FailedRowsTest extends Sandboxed {
     void theCommandLineReadsThemAfterAFirstDeployThatFailed() {
         box.write("tickets.csv", HEADER + many(12));
         Path template = box.write(
-                "template.json", new TemplateJson(Template.of(checked(tickets)).graph(), ".").text());
+                "template.json", new TemplateJson(Templates.graph(Template.of(checked(tickets))), ".").text());
         Shell shell = new Shell(box.root);
         shell.fails(3, "and 2 others", "template", "deploy", template, "-ycw", "w");
         assertThat(shell.ok("task", "logs", "--all", "-w", "w")).contains("tickets.csv:13: id = \"t12\"");

@@ -9,7 +9,6 @@ import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Report;
-import dev.edk.deploy.WorkspaceAccess;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -21,6 +20,7 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.engine.Settings;
+import dev.edk.internal.facade.LocalEdk;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -135,7 +135,7 @@ class FaultTest extends Sandboxed {
             long before = deploy(1000L * (step + 1));
             box.write("in.csv", "n\n7\n");
             Failing disk = new Failing(step, dies);
-            Edk edk = WorkspaceAccess.open(folder(), disk);
+            Edk edk = new LocalEdk(new Workspace(folder(), disk), Settings.defaults());
             try {
                 Report unused =
                         switch (command) {
@@ -195,9 +195,7 @@ class FaultTest extends Sandboxed {
         Cancellation cancellation = new Cancellation();
         box.write("in.csv", "n\n2\n");
         return problem(() -> box.edk.deploy(
-                TEMPLATE.graph(),
-                box.root,
-                options().withCancellation(cancellation).withListener(new Listener() {
+                TEMPLATE, box.root, options().withCancellation(cancellation).withListener(new Listener() {
                     @Override
                     public void started(String name, Supplier<OptionalDouble> progress) {
                         if (name.equals(stream)) {

@@ -6,9 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Snapshot;
 import dev.edk.dsl.*;
+import dev.edk.dsl.CollectionPipeline;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.Column;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.TemplatePart;
 import dev.edk.format.Printer;
-import dev.edk.internal.deploy.describe.Lineage;
+import dev.edk.internal.describe.Lineage;
 import dev.edk.internal.program.Count;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,7 +112,8 @@ class FlatKeyTest extends Sandboxed {
                 snapshot.materialize(List.of("Pipeline.P"), sorted, List.of(term), Printer.CSV);
                 assertThat(sorted).hasContent("key.size,size\n3,7\n2,101\n");
             }
-            Lineage lineage = new Lineage(box.workspace().graph(box.workspace().head()));
+            Lineage lineage = new Lineage(
+                    TemplateJson.graphOf(box.workspace(), box.workspace().head()));
             assertThat(lineage.of("Pipeline.P", "key.size")).containsExactly("Writeable.Orders.size");
             assertThat(lineage.of("Pipeline.P", "size")).containsExactly("Writeable.Orders.cents");
         }

@@ -8,7 +8,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Level;
 import dev.edk.format.Printer;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -84,7 +85,8 @@ class FrozenTemplateTest extends Sandboxed {
             }
         }
         assertThat(box.root.resolve(template)).content().contains("\"formatVersion\" : " + format);
-        return box.edk.deploy(TemplateJson.read(box.root.resolve(template)).graph(), box.root, Sandbox.options());
+        return box.edk.deploy(
+                Templates.of(TemplateJson.read(box.root.resolve(template)).graph()), box.root, Sandbox.options());
     }
 
     @ParameterizedTest

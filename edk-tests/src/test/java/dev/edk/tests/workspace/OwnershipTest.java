@@ -7,12 +7,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Snapshot;
-import dev.edk.deploy.WorkspaceAccess;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.FileSource;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.dsl.Types;
+import dev.edk.dsl.ValueStream;
+import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
+import dev.edk.internal.facade.LocalEdk;
 import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -93,8 +104,8 @@ class OwnershipTest extends Sandboxed {
     }
 
     private Diagnostic refusal(TemplatePart... parts) {
-        return problem(() ->
-                box.edk.deploy(Template.of(parts).graph(), box.root, options().withOverwrite(true)));
+        return problem(
+                () -> box.edk.deploy(Template.of(parts), box.root, options().withOverwrite(true)));
     }
 
     @Test
@@ -163,9 +174,7 @@ class OwnershipTest extends Sandboxed {
             }
         };
         assertThat(problem(() -> box.edk.deploy(
-                                Template.of(sink("a.csv")).graph(),
-                                box.root,
-                                options().withListener(editor)))
+                                Template.of(sink("a.csv")), box.root, options().withListener(editor)))
                         .message())
                 .contains("changed while this command ran");
         assertThat(box.root.resolve("a.csv")).hasContent("edited");
@@ -187,8 +196,8 @@ class OwnershipTest extends Sandboxed {
                 }
             }
         };
-        return problems(
-                () -> WorkspaceAccess.open(box.root.resolve("workspace"), disk).deploy(template, box.root));
+        return problems(() -> new LocalEdk(new Workspace(box.root.resolve("workspace"), disk), Settings.defaults())
+                .deploy(template, box.root));
     }
 
     @Test

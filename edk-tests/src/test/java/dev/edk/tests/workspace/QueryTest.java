@@ -49,7 +49,7 @@ class QueryTest extends Sandboxed {
 
     private void deploy(String rows) {
         box.write("a.csv", "shop,qty\n" + rows);
-        box.deploy(Care.FAST, shop().graph());
+        box.deploy(Care.FAST, shop());
     }
 
     private static Template shop() {

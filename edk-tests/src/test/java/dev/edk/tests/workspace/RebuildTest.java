@@ -21,8 +21,8 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.format.Printer;
-import dev.edk.internal.graph.ReadOptions;
-import dev.edk.internal.graph.TemplateJson;
+import dev.edk.internal.format.text.ReadOptions;
+import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.record.DataFile;
@@ -156,8 +156,7 @@ class RebuildTest extends Sandboxed {
         save("b", 7);
         Files.setLastModifiedTime(box.root.resolve("in/b.csv"), modified);
         Map<Path, String> untouched = everyFile();
-        Report plan =
-                box.edk.plan(template(2, false).graph(), box.root, options().withExplain(true));
+        Report plan = box.edk.plan(template(2, false), box.root, options().withExplain(true));
         assertThat(everyFile()).isEqualTo(untouched);
         assertThat(plan.streams())
                 .extracting(Report.Change::reason)
@@ -216,7 +215,7 @@ class RebuildTest extends Sandboxed {
         Template retyped = Template.of(new SourceBuilder("Limits").value(1L));
         assertThat(problem(() -> box.edk.deploy(retyped, box.root)).code()).isEqualTo(Code.WOULD_DISCARD);
         assertThat(box.edk
-                        .deploy(retyped.graph(), box.root, options().withDiscard("Writeable.Limits"))
+                        .deploy(retyped, box.root, options().withDiscard("Writeable.Limits"))
                         .streams()
                         .get(0)
                         .typeBefore())
@@ -260,9 +259,7 @@ class RebuildTest extends Sandboxed {
                 .errorEvery(f -> f.n.greaterThan(5), f -> Const("too many"));
         box.deploy(checked);
         assertThat(problem(() -> box.edk.deploy(
-                                Template.of(checked).graph(),
-                                box.root,
-                                options().withFailOnWarning(true)))
+                                Template.of(checked), box.root, options().withFailOnWarning(true)))
                         .code())
                 .isEqualTo(Code.CHECK_WARNED);
         save("a", 6);
@@ -289,7 +286,7 @@ class RebuildTest extends Sandboxed {
         var sink = new SinkBuilder("Report").file("out/report.csv").from(entries, f -> f.n.descending());
         Path report = box.write("out/report.csv", "mine");
         assertThat(box.failure(sink).code()).isEqualTo(Code.FILE_EXISTS);
-        box.edk.deploy(Template.of(sink).graph(), box.root, options().withOverwrite(true));
+        box.edk.deploy(Template.of(sink), box.root, options().withOverwrite(true));
         assertThat(report).hasContent("k,The Number\n'=b,3\nc,3\na,1\n");
         assertThat(box.deploy(sink).published()).isEmpty();
         save("a", -1);
@@ -315,6 +312,6 @@ class RebuildTest extends Sandboxed {
         List<String> names = IntStream.range(10, 40).mapToObj(i -> "c" + i).toList();
         var options = ReadOptions.defaults()
                 .withHeaders(names.stream().collect(Collectors.toMap(name -> name, name -> "header")));
-        assertThat(TemplateJson.canonical(options)).containsSubsequence(names);
+        assertThat(GraphJson.canonical(options)).containsSubsequence(names);
     }
 }

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.codegen.TemplateLoader;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.*;
-import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.internal.facade.Templates;
+import dev.edk.internal.source.writeable.WriteableSource;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -144,8 +147,10 @@ class ShortcutsTest extends Sandboxed {
                                     + digits.get(1) + ")); } }"))) {
                 Files.setLastModifiedTime(file, FileTime.fromMillis(0));
             }
-            var written = (StreamDefinition.Writeable)
-                    loader.load(box.root.resolve("project"), Optional.empty(), Map.of()).graph().stream("Writeable.N");
+            var written = (WriteableSource)
+                    Templates.graph(loader.load(box.root.resolve("project"), Optional.empty(), Map.of())
+                                    .template())
+                            .stream("Writeable.N");
             assertThat(written.initial().orElseThrow().value()).isEqualTo(10L * digits.get(0) + digits.get(1));
         }
     }

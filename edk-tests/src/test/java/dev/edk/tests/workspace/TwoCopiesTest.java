@@ -9,7 +9,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.engine.Settings;
-import dev.edk.internal.format.Jars;
+import dev.edk.internal.connector.Jars;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.tests.Programs;

@@ -10,8 +10,20 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.dsl.*;
-import dev.edk.internal.deploy.describe.Descriptions;
-import dev.edk.internal.deploy.describe.Lineage;
+import dev.edk.dsl.CollectionPipeline;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.StringExpr;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.dsl.Types;
+import dev.edk.internal.describe.Descriptions;
+import dev.edk.internal.describe.Lineage;
+import dev.edk.internal.facade.Templates;
 import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -169,10 +181,10 @@ class ViewTest extends Sandboxed {
                     IntegerExpr rest = loads.of(f).load.minus(f.twice);
                     StringExpr depot = loads.of(f).depot;
                 });
-        Lineage lineage = new Lineage(Template.of(shares).graph());
+        Lineage lineage = new Lineage(Templates.graph(Template.of(shares)));
         assertThat(lineage.of("Pipeline.Shares", "rest")).containsExactly("Source.Parcels.kg");
         assertThat(lineage.of("Pipeline.Shares", "depot")).containsExactly("Source.Parcels.depot");
-        assertThat(new Descriptions(Template.of(shares).graph())
+        assertThat(new Descriptions(Templates.graph(Template.of(shares)))
                         .of("Pipeline.Shares")
                         .get("rest"))
                 .contains(
@@ -196,7 +208,7 @@ class ViewTest extends Sandboxed {
                 .union(parcels.select(f -> new Row() {
                     StringExpr name = f.depot;
                 }));
-        assertThat(new Lineage(Template.of(names).graph()).of("Pipeline.Names", "name"))
+        assertThat(new Lineage(Templates.graph(Template.of(names))).of("Pipeline.Names", "name"))
                 .containsExactly("Source.Parcels.depot", "Source.Parcels.id");
     }
 }

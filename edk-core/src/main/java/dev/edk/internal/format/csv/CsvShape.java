@@ -1,6 +1,6 @@
 package dev.edk.internal.format.csv;
 
-import dev.edk.internal.format.TextFile;
+import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.format.totals.LabelSearch;
 import dev.edk.internal.format.totals.Totals;
 import dev.edk.type.Kind;
@@ -66,7 +66,7 @@ public final class CsvShape {
         try (InputStream in = file.bytes()) {
             int end = 1 + in.readNBytes(bytes, 1, chunk);
             int from = IntStream.range(1, end)
-                    .filter(i -> !header || endsLine(bytes[i]))
+                    .filter(i -> !header || LabelSearch.endsLine(bytes[i]))
                     .findFirst()
                     .orElse(end);
             for (; end > 1 && !odd; from = 1) {
@@ -84,14 +84,10 @@ public final class CsvShape {
         return odd || quoted ? -1 : separators;
     }
 
-    public static boolean endsLine(byte value) {
-        return value == '\n' || value == '\r';
-    }
-
     /** A line that fills a chunk is left to the reader in Java. */
     private int afterLastLine(byte[] bytes, int chunk) {
         int last = chunk;
-        while (!endsLine(bytes[last])) {
+        while (!LabelSearch.endsLine(bytes[last])) {
             last--;
         }
         odd |= last == 0;
@@ -107,7 +103,9 @@ public final class CsvShape {
                 } else {
                     // Two quotes within quotes close and open again.
                     byte outside = bytes[quoted ? at + 1 : at - 1];
-                    odd |= outside != separator && !endsLine(outside) && (outside != '"' || forbidden[column] != 0);
+                    odd |= outside != separator
+                            && !LabelSearch.endsLine(outside)
+                            && (outside != '"' || forbidden[column] != 0);
                     quoted = !quoted;
                 }
                 at++;
@@ -146,7 +144,7 @@ public final class CsvShape {
             odd |= forbidden[column] != 0
                     && ((traits[bytes[at] & 0xFF] & forbidden[column]) != 0
                             || bytes[at] == separator
-                            || endsLine(bytes[at]));
+                            || LabelSearch.endsLine(bytes[at]));
         }
         return at;
     }

@@ -1,13 +1,13 @@
 package dev.edk.internal.format.csv;
 
-import dev.edk.internal.format.Reading;
-import dev.edk.internal.format.TextFile;
 import dev.edk.internal.format.grid.Heading;
 import dev.edk.internal.format.grid.Survey;
+import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.CellSql;
 import dev.edk.internal.format.spelling.NullMarkers;
+import dev.edk.internal.format.text.ReadOptions;
+import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.format.totals.Totals;
-import dev.edk.internal.graph.ReadOptions;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.type.Kind;

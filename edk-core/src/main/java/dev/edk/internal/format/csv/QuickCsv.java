@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.Loaded;
-import dev.edk.internal.format.Reading;
-import dev.edk.internal.format.TextFile;
 import dev.edk.internal.format.grid.GridReading;
 import dev.edk.internal.format.grid.Heading;
 import dev.edk.internal.format.grid.Survey;
+import dev.edk.internal.format.intake.Loaded;
+import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.CellSql;
+import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.format.totals.SumSearch;
 import dev.edk.internal.format.totals.Totals;
 import dev.edk.internal.sql.Sql;

@@ -4,8 +4,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.duckdb.DuckDb;
-import dev.edk.internal.format.Reading;
-import dev.edk.internal.format.grid.Heading;
+import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.CellSql;
 import dev.edk.internal.format.totals.SumSearch;
 import dev.edk.internal.format.totals.Totals;
@@ -75,7 +74,7 @@ public final class SmallCsvFiles {
                 return Optional.empty();
             }
             return QuickCsv.of(
-                            reading, Heading.ofCsv(reading.text(), reading.headers(), reading.options()), SAMPLE_ROWS)
+                            reading, CsvHeading.of(reading.text(), reading.headers(), reading.options()), SAMPLE_ROWS)
                     .flatMap(file -> counted(file, bytes).or(() -> counted(file.checked(), bytes)));
         } catch (EdkException | IOException reportedByTheReader) {
             return Optional.empty();

@@ -2,15 +2,16 @@ package dev.edk.internal.format.grid;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.format.spelling.Grid;
 import dev.edk.internal.format.totals.Totals;
+import dev.edk.internal.text.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Which rows of a grid fit its header, whatever their values. First {@link #observe} sees every row. */
-final class RowShapes {
+public final class RowShapes {
     static final int LONGEST_FOOTER = 30;
 
     private final Heading heading;
@@ -20,13 +21,13 @@ final class RowShapes {
     private boolean even = true;
     private long rows;
 
-    RowShapes(Heading heading) {
+    public RowShapes(Heading heading) {
         this.heading = heading;
         width = heading.width();
         csv = heading.grid().separator().isPresent();
     }
 
-    void observe(Grid.Line line) {
+    public void observe(Grid.Line line) {
         even &= rows++ == 0 || line.cells().size() == tail.getLast().cells().size();
         tail.add(line);
         if (tail.size() > LONGEST_FOOTER) {
@@ -34,7 +35,7 @@ final class RowShapes {
         }
     }
 
-    long rows() {
+    public long rows() {
         return rows;
     }
 
@@ -47,7 +48,7 @@ final class RowShapes {
     }
 
     /** What is wrong with a row as a whole. */
-    Optional<Diagnostic> problem(Grid.Line line) {
+    public Optional<Diagnostic> problem(Grid.Line line) {
         int size = line.cells().size();
         int named = heading.found().size();
         // Empty surplus cells are a writer's habit only if every row has them. Otherwise a value holds the separator.
@@ -84,7 +85,7 @@ final class RowShapes {
     }
 
     /** How many rows at the end are notes: they have no number or date, are short of cells, and do not read as a row. */
-    int notes(Predicate<Grid.Line> readsAsRow) {
+    public int notes(Predicate<Grid.Line> readsAsRow) {
         return trailing(line -> note(line) && !readsAsRow.test(line));
     }
 

@@ -1,5 +1,6 @@
 package dev.edk.internal.format.grid;
 
+import dev.edk.internal.format.spelling.Grid;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

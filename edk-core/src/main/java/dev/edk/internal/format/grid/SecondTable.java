@@ -2,14 +2,15 @@ package dev.edk.internal.format.grid;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.format.spelling.Grid;
 import dev.edk.internal.format.spelling.NullMarkers;
+import dev.edk.internal.text.Text;
 import java.io.IOException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a second table below the first. Its header comes after a blank line, is all words or years, and has a word above a value. */
-final class SecondTable implements Grid.Visitor {
+public final class SecondTable implements Grid.Visitor {
     private final Heading heading;
     private final String file;
     private Grid.@Nullable Line previous;
@@ -29,11 +30,11 @@ final class SecondTable implements Grid.Visitor {
     }
 
     /** Visits the rows below a header. */
-    interface Rows {
+    public interface Rows {
         void visit(Grid.Visitor visitor) throws IOException;
     }
 
-    static void refuse(Heading heading, Rows rows, String file) throws IOException {
+    public static void refuse(Heading heading, Rows rows, String file) throws IOException {
         rows.visit(new SecondTable(heading, file));
     }
 

@@ -4,12 +4,12 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
-import dev.edk.internal.format.Reading;
+import dev.edk.internal.format.intake.Reading;
+import dev.edk.internal.format.spelling.CellFormat;
+import dev.edk.internal.format.spelling.Grid;
 import dev.edk.internal.format.spelling.NullMarkers;
 import dev.edk.internal.format.spelling.Spellings;
-import dev.edk.internal.format.xlsx.CellFormat;
-import dev.edk.internal.format.xlsx.SheetGrid;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.type.Field;
@@ -235,7 +235,7 @@ public final class Survey {
             }
             case ERROR -> throw new BadValue(text, "is a formula's error").withHelp(NullMarkers.advice(type, text));
             case UNCALCULATED ->
-                throw new BadValue(text, "is a formula that was never calculated").withHelp(SheetGrid.RECALCULATE);
+                throw new BadValue(text, "is a formula that was never calculated").withHelp(Grid.RECALCULATE);
         };
     }
 

@@ -3,7 +3,7 @@ package dev.edk.internal.format.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.edk.internal.format.TextFile;
+import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.value.ValueJson;
 import java.io.IOException;
 import java.util.Comparator;

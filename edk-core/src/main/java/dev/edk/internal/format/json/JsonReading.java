@@ -10,17 +10,17 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
 import dev.edk.graph.FileFormat;
-import dev.edk.internal.format.CutTimes;
-import dev.edk.internal.format.Intake;
-import dev.edk.internal.format.Loaded;
-import dev.edk.internal.format.Reading;
-import dev.edk.internal.format.TextFile;
-import dev.edk.internal.format.spelling.Literals;
+import dev.edk.internal.format.intake.CutTimes;
+import dev.edk.internal.format.intake.Intake;
+import dev.edk.internal.format.intake.Loaded;
+import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.NullMarkers;
 import dev.edk.internal.format.spelling.Spellings;
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.format.text.Literals;
+import dev.edk.internal.format.text.ReadOptions;
+import dev.edk.internal.format.text.TextFile;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.JsonValueReader;
@@ -245,7 +245,7 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
         return text.toString();
     }
 
-    static EdkException malformed(JsonProcessingException e, String file) {
+    public static EdkException malformed(JsonProcessingException e, String file) {
         return Code.BAD_FILE
                 .because("This is not valid JSON: " + ValueJson.reason(e))
                 .at(new Location(

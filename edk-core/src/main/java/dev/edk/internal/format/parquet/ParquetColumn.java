@@ -27,7 +27,7 @@ public record ParquetColumn(
         OptionalInt id,
         List<ParquetColumn> parts) {
     /** In place of the engine's type, which is DOUBLE, for a decimal of more than 38 digits. */
-    static final String WIDE_DECIMAL = "WIDE DECIMAL";
+    public static final String WIDE_DECIMAL = "WIDE DECIMAL";
 
     /** In place of the engine's type, which is BLOB, for the 16 bytes of a UUID that only its table declares as one. */
     private static final String BARE_UUID = "BARE UUID";
@@ -43,7 +43,7 @@ public record ParquetColumn(
     }
 
     /** A part's value in SQL. {@code anywhere} turns a condition on it into one on the whole: whether it holds for any such part. */
-    record Part(ParquetColumn column, String value, UnaryOperator<String> anywhere) {}
+    public record Part(ParquetColumn column, String value, UnaryOperator<String> anywhere) {}
 
     static ParquetColumn nested(String name, Shape shape, List<ParquetColumn> parts) {
         return new ParquetColumn(name, shape, "", "", false, -1, OptionalInt.empty(), parts);
@@ -88,7 +88,7 @@ public record ParquetColumn(
         return Sql.fill(is("BLOB") ? "decode($0)" : is(BARE_UUID) ? "CAST($0 AS UUID)" : "$0", value);
     }
 
-    boolean is(String... engineTypes) {
+    public boolean is(String... engineTypes) {
         return List.of(engineTypes).contains(engineType);
     }
 
@@ -102,7 +102,7 @@ public record ParquetColumn(
     }
 
     /** The type of a scalar. Empty if it has none, or is read only as its text. */
-    Optional<Type> scalarType() {
+    public Optional<Type> scalarType() {
         Matcher decimal = DECIMAL.matcher(engineType);
         if (decimal.matches()) {
             return Optional.of(Type.decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2))));
@@ -134,7 +134,7 @@ public record ParquetColumn(
     }
 
     /** The parts of a value. Fields go by position, because the engine renames those that differ only in case. */
-    List<Part> partsOf(String value) {
+    public List<Part> partsOf(String value) {
         return IntStream.range(0, parts.size())
                 .mapToObj(i -> shape == Shape.STRUCT
                         ? new Part(

@@ -5,7 +5,7 @@ import dev.edk.internal.value.BadValue;
 import java.util.Optional;
 
 /** What can keep a scalar of a Parquet file from being read, although its column has the right type. */
-enum ParquetFlaw {
+public enum ParquetFlaw {
     OUT_OF_RANGE("is outside the years 1 to 9999", "Correct the value, or declare the column as a String."),
     JULIAN(
             "is too old to read from this file, whose writer counted dates before 1582-10-15 and times before 1900 in a legacy calendar",
@@ -31,7 +31,7 @@ enum ParquetFlaw {
     }
 
     /** The condition under which a scalar has this flaw. Empty if no value of its column can. */
-    Optional<String> condition(ParquetColumn column, boolean julian, String value) {
+    public Optional<String> condition(ParquetColumn column, boolean julian, String value) {
         boolean date = column.is("DATE");
         boolean calendar = date || column.is("TIMESTAMP", "TIMESTAMP WITH TIME ZONE");
         return Optional.ofNullable(

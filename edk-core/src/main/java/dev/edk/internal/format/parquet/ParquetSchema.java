@@ -45,7 +45,7 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
                 OR (key::VARCHAR = 'org.apache.spark.version' AND value::VARCHAR SIMILAR TO '[12][.].*')
                 OR (key::VARCHAR = 'writer.date.proleptic' AND value::VARCHAR = 'false')""";
 
-    static ParquetSchema of(DuckDb engine, Path file, String shown) {
+    public static ParquetSchema of(DuckDb engine, Path file, String shown) {
         return of(engine, List.of(file), each -> shown).get(0);
     }
 

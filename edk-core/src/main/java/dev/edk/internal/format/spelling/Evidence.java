@@ -3,7 +3,7 @@ package dev.edk.internal.format.spelling;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

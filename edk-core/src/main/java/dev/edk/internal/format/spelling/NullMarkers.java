@@ -1,6 +1,7 @@
 package dev.edk.internal.format.spelling;
 
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.format.text.Literals;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.type.Type;

@@ -1,8 +1,7 @@
 package dev.edk.internal.format.spelling;
 
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.internal.format.grid.Grid;
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.ScalarText;

@@ -2,7 +2,6 @@ package dev.edk.internal.format.totals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.edk.internal.format.csv.CsvShape;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -81,7 +80,7 @@ public final class LabelSearch {
 
     /** The text between edges or line ends, without quotes. */
     private static String around(byte[] bytes, int place, int until, IntPredicate edge) {
-        IntPredicate stops = at -> Math.abs(at - place) > REACH || CsvShape.endsLine(bytes[at]) || edge.test(at);
+        IntPredicate stops = at -> Math.abs(at - place) > REACH || endsLine(bytes[at]) || edge.test(at);
         int start = place;
         while (!stops.test(start - 1)) {
             start--;
@@ -91,5 +90,9 @@ public final class LabelSearch {
             end++;
         }
         return new String(bytes, start, end - start, UTF_8).replace("\"", "");
+    }
+
+    public static boolean endsLine(byte value) {
+        return value == '\n' || value == '\r';
     }
 }

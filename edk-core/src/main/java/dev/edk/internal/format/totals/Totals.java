@@ -1,9 +1,9 @@
 package dev.edk.internal.format.totals;
 
-import dev.edk.internal.format.grid.Grid;
 import dev.edk.internal.format.spelling.Amount;
+import dev.edk.internal.format.spelling.Grid;
 import dev.edk.internal.format.spelling.Spellings;
-import dev.edk.internal.graph.ReadOptions;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.type.Type;
 import java.util.ArrayList;

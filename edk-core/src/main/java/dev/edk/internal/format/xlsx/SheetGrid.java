@@ -4,8 +4,9 @@ import static dev.edk.internal.format.xlsx.XlsxFile.attribute;
 import static dev.edk.internal.format.xlsx.XlsxFile.nextChild;
 
 import dev.edk.diagnostic.Limits;
-import dev.edk.internal.format.grid.Grid;
+import dev.edk.internal.format.spelling.CellFormat;
 import dev.edk.internal.format.spelling.DateSpelling;
+import dev.edk.internal.format.spelling.Grid;
 import dev.edk.internal.tree.Origin;
 import dev.edk.internal.value.ScalarText;
 import java.io.IOException;
@@ -28,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet of a workbook, streamed. A formula counts by its saved result, and a merged label in each of its rows. */
 public final class SheetGrid implements Grid {
-    public static final String RECALCULATE =
-            "Open the workbook in a spreadsheet program, recalculate all of it and save it, or have its writer store values.";
 
     private static final Pattern ERROR = Pattern.compile("#(N/A|[A-Z/0_]+[!?])");
 

@@ -1,7 +1,7 @@
 package dev.edk.internal.function.scalar;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 
 /** The patterns of {@code like}. */
 public final class LikePattern {

@@ -4,10 +4,10 @@ import static dev.edk.internal.function.Accepts.*;
 import static dev.edk.internal.function.Descriptor.Trait.*;
 import static dev.edk.internal.function.Descriptor.does;
 
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Descriptor;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Type;
 
 /** Comparison, logic, null handling and variants. */

@@ -7,11 +7,11 @@ import static dev.edk.internal.function.summary.Grouper.Reach.*;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Limits;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.CustomCode;
 import dev.edk.internal.function.Descriptor;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Operator;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;

@@ -12,8 +12,6 @@ import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
-import dev.edk.internal.graph.step.EarlierRows;
-import dev.edk.internal.graph.step.SortKey;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import java.util.ArrayList;
@@ -122,7 +120,7 @@ public final class Formula implements Node.Visitor<String> {
     /** A name that starts with '#' has leaked from another step: "#7:row.amount". */
     @Override
     public String variable(Node.Variable node) {
-        return EarlierRows.original(node.name().replaceFirst("^#\\d+:", "")).replaceFirst("^row\\.", "");
+        return Nodes.originalName(node.name().replaceFirst("^#\\d+:", "")).replaceFirst("^row\\.", "");
     }
 
     @Override

@@ -1,12 +1,11 @@
 package dev.edk.internal.graph.expression;
 
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Accepts;
 import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.function.summary.Grouper;
-import dev.edk.internal.graph.step.Frame;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;

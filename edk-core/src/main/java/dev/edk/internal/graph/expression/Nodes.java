@@ -13,12 +13,14 @@ import dev.edk.type.KeyPart;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class Nodes {
     private static final Set<Operator> ARITHMETIC = Set.of(
             NumberFunction.PLUS, NumberFunction.MINUS, NumberFunction.TIMES, NumberFunction.NEGATE, NumberFunction.ABS);
+
+    private static final Pattern STAGES = Pattern.compile("^(earlier\\.\\d+r?/)+");
 
     private Nodes() {}
 
@@ -176,5 +180,23 @@ public final class Nodes {
 
     public static Node substitute(Node root, Map<Node, Node> replacements) {
         return rewrite(root, node -> Optional.ofNullable(replacements.get(node)));
+    }
+
+    /** The value within the calls that only hold it to a declared type. */
+    public static Node withoutRetyping(Node value) {
+        return value instanceof Node.Call call && onlyRetypes(call)
+                ? withoutRetyping(call.operands().get(0))
+                : value;
+    }
+
+    private static boolean onlyRetypes(Node.Call call) {
+        return call.function() == LogicFunction.OR_FAIL
+                || (call.function() == NumberFunction.TO_DECIMAL
+                        && operands(call.operands()).rounding(3) == RoundingMode.UNNECESSARY);
+    }
+
+    /** A variable of an earlier row, as in "earlier.2/row.amount", under the name that it had in that row. */
+    public static String originalName(String variable) {
+        return STAGES.matcher(variable).replaceFirst("");
     }
 }

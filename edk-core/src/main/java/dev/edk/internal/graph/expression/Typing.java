@@ -3,15 +3,13 @@ package dev.edk.internal.graph.expression;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Accepts;
 import dev.edk.internal.function.Operand;
 import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Aggregation;
-import dev.edk.internal.graph.step.Frame;
-import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.text.Text;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -141,5 +139,13 @@ public final class Typing {
         if (!condition) {
             throw Code.TYPE_MISMATCH.because(problem).error();
         }
+    }
+
+    /** The type of a key that must be a row of named parts. */
+    public static Type namedParts(Node key) {
+        require(
+                key instanceof Node.Struct struct && !struct.names().isEmpty(),
+                "This step takes a key of named parts.");
+        return key.type();
     }
 }

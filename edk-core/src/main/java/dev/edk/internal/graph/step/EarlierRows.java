@@ -1,9 +1,7 @@
 package dev.edk.internal.graph.step;
 
-import dev.edk.internal.graph.expression.Scope;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * The variables by which a step reads the rows that its input came from. A stage is counted up by each step that makes new rows, and its
@@ -11,44 +9,11 @@ import java.util.regex.Pattern;
  */
 public final class EarlierRows {
     private static final String PREFIX = "earlier.";
-    private static final Pattern STAGES = Pattern.compile("^(earlier\\.\\d+r?/)+");
 
     private EarlierRows() {}
 
-    /** What a step does to the rows before it. */
-    public enum Effect {
-        /** It passes some of them on. */
-        SAME,
-        /** It makes each new row from one of them. */
-        DERIVES,
-        /** Its rows are of groups, or of several streams. */
-        REPLACES
-    }
-
-    public static Effect effect(Step step) {
-        if (step instanceof Step.Join join) {
-            return join.value().isPresent() ? Effect.DERIVES : Effect.SAME;
-        }
-        if (step instanceof Step.Select || step instanceof Step.Disaggregate || step instanceof Step.KeyBy) {
-            return Effect.DERIVES;
-        }
-        return step instanceof Step.Filter
-                        || step instanceof Step.TopBy
-                        || step instanceof Step.LatestBy
-                        || step instanceof Step.Check
-                        || step instanceof Step.Lateness
-                        || step instanceof Step.OrderBy
-                ? Effect.SAME
-                : Effect.REPLACES;
-    }
-
     public static boolean isEarlier(String variable) {
         return variable.startsWith(PREFIX);
-    }
-
-    /** The variable as its own stage has named it. */
-    public static String original(String variable) {
-        return STAGES.matcher(variable).replaceFirst("");
     }
 
     /** What a variable of a step's input is called after the step. */
@@ -69,15 +34,16 @@ public final class EarlierRows {
     }
 
     /** Whatever is known of each earlier variable after a step, from that of all variables of its input and of its right side. */
-    public static <T> Map<String, T> after(Step step, int stage, Map<String, T> input, Map<String, T> joined) {
+    public static <T> Map<String, T> after(
+            RowMapping.Effect effect, int stage, Map<String, T> input, Map<String, T> joined) {
         Map<String, T> earlier = new LinkedHashMap<>();
-        Effect effect = effect(step);
+
         input.forEach((name, value) -> {
-            if (effect == Effect.DERIVES || (effect == Effect.SAME && isEarlier(name))) {
+            if (effect == RowMapping.Effect.DERIVES || (effect == RowMapping.Effect.SAME && isEarlier(name))) {
                 earlier.put(left(stage, name), value);
             }
         });
-        if (effect == Effect.DERIVES) {
+        if (effect == RowMapping.Effect.DERIVES) {
             joined.forEach((name, value) -> earlier.put(right(stage, name), value));
         }
         return earlier;

@@ -1,6 +1,6 @@
 package dev.edk.internal.graph.step;
 
-import dev.edk.internal.graph.expression.Scope;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.type.Field;
 import dev.edk.type.OrderTerm;
 import dev.edk.type.StreamType;
@@ -8,7 +8,6 @@ import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** What a step can see: its input's type, and the types of the {@link EarlierRows} at that stage. */
@@ -48,28 +47,37 @@ public record VisibleRows(StreamType type, Map<String, Type> earlier, int stage)
 
     /** Checks a step, and infers what the next one sees. */
     public VisibleRows then(Step step, Function<String, VisibleRows> streams) {
-        StreamType output = StepTypes.output(step, this, streams);
-        Optional<Step.Join> join =
-                Optional.of(step).filter(Step.Join.class::isInstance).map(Step.Join.class::cast);
-        boolean leftMissing =
-                join.filter(each -> each.kind().keepsUnmatchedRight()).isPresent();
-        EarlierRows.Effect effect = EarlierRows.effect(step);
-        List<OrderTerm> order = step instanceof Step.OrderBy sorted
-                ? sorted.order().stream()
+        StreamType output = output(step, new StepInput(this, streams));
+        RowMapping mapping = step.mapping();
+        List<String> optional = mapping.optionalSides();
+        boolean leftMissing = optional.contains(Scope.HAS_LEFT);
+        List<OrderTerm> order = mapping.order()
+                .map(terms -> terms.stream()
                         .map(key -> new OrderTerm(key.value().type(), key.descending()))
-                        .toList()
-                : effect == EarlierRows.Effect.REPLACES || leftMissing ? List.of() : type.order();
+                        .toList())
+                .orElse(mapping.effect() == RowMapping.Effect.REPLACES || leftMissing ? List.of() : type.order());
         Map<String, Type> next = EarlierRows.after(
-                step,
+                mapping.effect(),
                 stage,
                 optionalIf(leftMissing).variables(),
-                join.map(each -> streams.apply(each.stream())
-                                .optionalIf(each.kind().keepsUnmatchedLeft())
+                mapping.joined()
+                        .map(other -> streams.apply(other.stream())
+                                .optionalIf(optional.contains(Scope.HAS_RIGHT))
                                 .variables())
                         .orElse(Map.of()));
-        join.ifPresent(each -> each.kind()
-                .optionalSides()
-                .forEach(side -> next.put(EarlierRows.marker(stage, side), Type.BOOLEAN.orNull())));
-        return new VisibleRows(output.withOrder(order), next, effect == EarlierRows.Effect.SAME ? stage : stage + 1);
+        optional.forEach(side -> next.put(EarlierRows.marker(stage, side), Type.BOOLEAN.orNull()));
+        return new VisibleRows(output.withOrder(order), next, mapping.stageAfter(stage));
+    }
+
+    private StreamType output(Step step, StepInput input) {
+        try {
+            if (!step.takesValue()) {
+                StepInput.requireCollection(type, "The input of this step");
+            }
+            StreamType output = step.type(input);
+            return output.withKeyCopies(output.keyed() ? step.keyCopies(input) : Map.of());
+        } catch (EdkException e) {
+            throw e.at(step.at());
+        }
     }
 }

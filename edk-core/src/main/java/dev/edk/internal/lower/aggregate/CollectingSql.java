@@ -5,6 +5,7 @@ import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Relation;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -50,7 +51,7 @@ record CollectingSql(AggregateSql aggregate, Type result) {
     String entries(Rows rows, Term key, String value) {
         return collect(
                 rows,
-                sql().struct(result.element(), List.of(key, value)),
+                new Term(sql().struct(result.element(), List.of(key, value)), result.element()),
                 list -> sql().sorted(new Term(list, result)));
     }
 
@@ -59,18 +60,19 @@ record CollectingSql(AggregateSql aggregate, Type result) {
         Sql sql = sql();
         return collect(
                 rows,
-                sql.untyped(parts),
+                new Term(sql.untyped(parts), Relation.SORT_KEY),
                 list -> sql.each(
                         Idiom.LIST_MAP,
                         new Term(sql.of(Idiom.LIST_SORT, list), result),
                         entry -> entry + ".f" + (parts.size() - 1)));
     }
 
-    String collect(Rows rows, String element, UnaryOperator<String> arrange) {
+    String collect(Rows rows, Term element, UnaryOperator<String> arrange) {
         Summary summary = aggregate.summary();
-        Term column = rows.column("element", element, result.element());
+        Term column = rows.column("element", element.sql(), element.type());
         Summary collected = summary.within(rows);
-        String list = collected.of(sql().of(Idiom.COLLECT, column));
+        String list = collected.of(
+                sql().of(Idiom.COLLECT, column), Type.array(element.type()).orNull());
         return sql().orEmpty(summary.side(collected.finish(), arrange.apply(list), result), result);
     }
 }

@@ -8,13 +8,14 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.internal.lower.scalar.CustomCalls;
 import dev.edk.internal.lower.scalar.CustomReply;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Type;
 import java.util.List;
@@ -97,7 +98,7 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
                 Scalar.of(items.group()),
                 Scalar.of(items.order()),
                 Scalar.of(items.value()),
-                new CustomCalls.Fold(code().bundle(), fromStates, toState),
+                new Operation.CustomFold(code().bundle(), fromStates, toState),
                 Script.name(group),
                 Script.name(text));
         return new Folded(items.rows().then(fold), group, text);
@@ -110,8 +111,8 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         }
         Script script = items.rows().script();
         Summary one = summary.within(items.rows().fork());
-        String first = one.of("min(" + items.order() + ")");
-        List<Term> columns = List.of(script.column("place", Type.STRING), script.column("value", Type.STRING));
+        String first = one.of("min(" + items.order() + ")", Relation.SORT_KEY);
+        List<Term> columns = List.of(script.column("place", Relation.SORT_KEY), script.column("value", Type.STRING));
         Rows all = Rows.union(
                 List.of(items.rows(), one.finish()),
                 Stream.of(
@@ -133,10 +134,8 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         replies.figures(reply)
                 .forEach((name, figure) -> folded.rows()
                         .script()
-                        .figure(
-                                Formula.of(node),
-                                name,
-                                Count.total(folded.rows().relation(), figure)));
+                        .figures()
+                        .add(Formula.of(node), name, Count.total(folded.rows().relation(), figure)));
         return replies.result(reply.with(summary.side(withKeys(summary, folded), reply.sql(), reply.type())));
     }
 

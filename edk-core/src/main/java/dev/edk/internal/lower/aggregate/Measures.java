@@ -6,6 +6,7 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Relation;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
@@ -18,8 +19,12 @@ public interface Measures {
     /** The column that will hold a measure. */
     String of(Measure measure);
 
-    default String of(String aggregate) {
-        return of(Measure.indivisible(aggregate));
+    default String of(String aggregate, Type type) {
+        return of(Measure.indivisible(aggregate, type));
+    }
+
+    default String ofFloats(String aggregate) {
+        return of(aggregate, Type.FLOAT.orNull());
     }
 
     default Sql sql() {
@@ -40,7 +45,7 @@ public interface Measures {
     }
 
     /** As {@link #of}, for an aggregate that keeps all its values in memory. */
-    String holding(String aggregate);
+    String holding(String aggregate, Type type);
 
     /** The number of values that are not null. */
     default String count(Term value) {
@@ -55,7 +60,7 @@ public interface Measures {
         Sql sql = sql();
         Type wide = Type.decimal(Type.MAX_PRECISION, value.type().scale()).orNull();
         String sum = "sum(" + (value.is(Kind.INTEGER) ? sql.of(Idiom.SUMMAND, value) : value) + ")";
-        String total = of(Measure.merging(sum, "sum($0)", sql.cast(sum, wide)));
+        String total = of(Measure.merging(new Term(sum, wide), "sum($0)", new Term(sql.cast(sum, wide), wide)));
         return new Total(
                 new Term(sql.cast(total, wide), wide),
                 value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL",
@@ -64,7 +69,7 @@ public interface Measures {
 
     /** The function is "min" or "max". */
     default String extreme(String function, Term value) {
-        String plain = function + "(" + value + ")";
+        Term plain = new Term(function + "(" + value + ")", value.type().orNull());
         return sql().sortsRight(value.type())
                 ? of(Measure.merging(plain, function + "($0)", plain))
                 : at(function, value, sql().sortKey(value));
@@ -72,8 +77,10 @@ public interface Measures {
 
     /** The value at the least or the greatest of an order, which must be null where the value is. */
     default String at(String function, Term value, String order) {
-        String chosen = Sql.fill("$0_by($1, $2)", function, value, order);
-        return of(Measure.merging(chosen, function + "_by($0, $1)", chosen, function + "(" + order + ")"));
+        Term chosen = new Term(
+                Sql.fill("$0_by($1, $2)", function, value, order), value.type().orNull());
+        return of(Measure.merging(
+                chosen, function + "_by($0, $1)", chosen, new Term(function + "(" + order + ")", Relation.SORT_KEY)));
     }
 
     /** The column that will hold the smallest key at the greatest value. Key and value are null in the same rows. */

@@ -133,7 +133,7 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
         if (shape) {
             String factor = weight.map(each -> " * " + each.whole()).orElse("");
             Stream.of("sum($0 * $0 * $0$1)", "sum($0 * $0 * $0 * $0$1)")
-                    .forEach(power -> numbers.add(pieces.of(Sql.fill(power, places.get(0), factor))));
+                    .forEach(power -> numbers.add(pieces.ofFloats(Sql.fill(power, places.get(0), factor))));
         }
         return Sql.when(
                 numbers.get(0) + " > 0",
@@ -160,9 +160,9 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
     private static String mean(Summary groups, Term value, Optional<ScaledWeight> weight) {
         return weight.map(each -> Sql.fill(
                         "($0 / $1)",
-                        groups.of(Sql.fill("sum($0 * $1)", value, each.whole())),
-                        groups.of("sum(" + each.whole() + ")")))
-                .orElseGet(() -> groups.of("avg(" + value + ")"));
+                        groups.ofFloats(Sql.fill("sum($0 * $1)", value, each.whole())),
+                        groups.ofFloats("sum(" + each.whole() + ")")))
+                .orElseGet(() -> groups.ofFloats("avg(" + value + ")"));
     }
 
     /** Cuts floats of about 1 at most into integers: the highest limbs of all, then the next, and so on. */

@@ -42,7 +42,9 @@ public record RankedSql(AggregateSql aggregate, Type result) {
     private String median(Term value) {
         Sql sql = sql();
         if (holdsMedian(aggregate.measures().input().script(), value.type())) {
-            return aggregate.measures().holding(sql.of(Idiom.QUICK_MEDIAN, value));
+            return aggregate
+                    .measures()
+                    .holding(sql.of(Idiom.QUICK_MEDIAN, value), value.type().orNull());
         }
         Summary summary = aggregate.summary();
         Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
@@ -60,7 +62,7 @@ public record RankedSql(AggregateSql aggregate, Type result) {
         String below = sql.of(Idiom.FLOAT_FLOOR, place);
         Term low = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below)));
         Term high = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below + " + 1")));
-        String part = picked.of("max(" + place + " - " + below + ")");
+        String part = picked.ofFloats("max(" + place + " - " + below + ")");
         return summary.side(
                 picked.finish(),
                 Sql.fill("CASE WHEN $2 = 0 OR $0 = $1 THEN $0 ELSE (1 - $2) * $0 + $2 * $1 END", low, high, part),
@@ -69,11 +71,13 @@ public record RankedSql(AggregateSql aggregate, Type result) {
 
     /** The value at an index, from 0, of the sorted values. */
     private static String at(Summary picked, Ranking ranking, Term value, String index) {
-        return picked.of(Sql.fill(
-                "min(CASE WHEN $0 <= $2 AND $2 < $0 + $1 THEN $3 END)",
-                ranking.smaller(),
-                ranking.occurrences(),
-                index,
-                value));
+        return picked.of(
+                Sql.fill(
+                        "min(CASE WHEN $0 <= $2 AND $2 < $0 + $1 THEN $3 END)",
+                        ranking.smaller(),
+                        ranking.occurrences(),
+                        index,
+                        value),
+                value.type().orNull());
     }
 }

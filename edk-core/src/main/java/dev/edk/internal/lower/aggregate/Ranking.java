@@ -1,17 +1,18 @@
 package dev.edk.internal.lower.aggregate;
 
+import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
-import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.Over;
+import dev.edk.internal.tree.Relation;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +28,7 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         }
         Summary counts = new Summary(
                 input, Stream.concat(keys.stream(), Stream.of(value)).toList());
-        Term occurrences = new Term(counts.of("count(*)"), Type.INTEGER);
+        Term occurrences = new Term(counts.of("count(*)", Type.INTEGER), Type.INTEGER);
         Rows values = counts.finish();
         Sql sql = input.script().sql();
         String smaller = values.column(
@@ -36,57 +37,55 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
                         Type.INTEGER)
                 .sql();
         if (!keys.isEmpty()) {
-            String total =
-                    sql.cast(Sql.fill("sum($0) OVER (PARTITION BY $1)", occurrences, Sql.list(keys)), Type.INTEGER);
-            return new Ranking(
-                    values,
-                    occurrences.sql(),
-                    smaller,
-                    values.window("total", total, Type.INTEGER).sql());
+            String total = sql.cast(
+                    new Partitioned(values, keys).column("total", "sum(" + occurrences + ")", Type.INTEGER, Over.WHOLE),
+                    Type.INTEGER);
+            return new Ranking(values, occurrences.sql(), smaller, total);
         }
         Summary all = new Summary(values.fork(), keys);
-        String total = all.of(sql.cast("sum(" + occurrences + ")", Type.INTEGER));
+        String total = all.of(sql.cast("sum(" + occurrences + ")", Type.INTEGER), Type.INTEGER.orNull());
         return new Ranking(values.attach(all.finish(), keys), occurrences.sql(), smaller, total);
     }
 
     private static Ranking rowByRow(Rows rows, List<Term> keys, Term value) {
         Sql sql = rows.script().sql();
         Summary groups = new Summary(rows.fork(), keys);
-        String total = groups.of("count(*)");
-        Term place = rows.window(
-                "place",
-                sql.cast(
-                        Sql.fill("row_number() OVER ($0ORDER BY $1) - 1", Sql.partition(keys), sql.ascending(value)),
-                        Type.INTEGER),
+        String total = groups.of("count(*)", Type.INTEGER);
+        String place = sql.cast(
+                new Partitioned(rows, keys).column("place", "row_number()", Type.INTEGER, Over.ascending(value))
+                        + " - 1",
                 Type.INTEGER);
-        return new Ranking(rows.attach(groups.finish(), keys), "1", place.sql(), total);
+        return new Ranking(rows.attach(groups.finish(), keys), "1", place, total);
     }
 
     /** The sum or the maximum of a column over the earlier rows of the same keys; null for the first. */
     public static String before(Rows rows, List<Term> keys, Term order, String function, Term value) {
         Script script = rows.script();
         Sql sql = script.sql();
-        String earlier = " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)";
+        Type type = value.type().orNull();
         if (!keys.isEmpty() || !sql.has(Idiom.SPREAD_BY_RANGE)) {
-            return rows.window(
+            return new Partitioned(rows, keys)
+                    .column(
                             "before",
-                            function + "(" + value + ") OVER (" + Sql.partition(keys) + "ORDER BY "
-                                    + sql.ascending(order) + earlier,
-                            value.type())
+                            function + "(" + value + ")",
+                            type,
+                            Over.ascending(rows.column(order)).within(Over.Bounds.EARLIER))
                     .sql();
         }
         // Each range of the order runs on its own, and then takes in the few totals of the ranges before it.
-        Term sorted = rows.column("sorted", sql.innerSortKey(order), order.type());
+        Term sorted = rows.column("sorted", sql.innerSortKey(order), Relation.SORT_KEY);
         Term range = script.column("range", Type.INTEGER);
-        rows.then(new Window(
-                        Map.of(Script.name(range), Scalar.of(sql.of(Idiom.RANGE_NUMBER))),
-                        Optional.of(Script.name(sorted))))
+        rows.then(new Operation.Spread(Script.name(sorted), Script.field(range)))
                 .then(Store.SCRATCH);
         Summary perRange = new Summary(rows.fork(), List.of(range));
-        String own = perRange.of(function + "(" + value + ")");
+        String own = perRange.of(function + "(" + value + ")", type);
         Rows ranges = perRange.finish();
-        Term carried = ranges.window(
-                "carried", Sql.fill("$0($1) OVER (ORDER BY $2$3", function, own, range, earlier), value.type());
+        Term carried = new Partitioned(ranges, List.of())
+                .column(
+                        "carried",
+                        function + "(" + own + ")",
+                        type,
+                        Over.ascending(range).within(Over.Bounds.EARLIER));
         String local = before(rows.attach(ranges, List.of(range)), List.of(range), order, function, value);
         return Sql.fill(
                 function.equals("sum") ? "(coalesce($0, 0) + coalesce($1, 0))" : "greatest($0, $1)", local, carried);

@@ -108,7 +108,7 @@ record SparseSql(CollectingSql collecting, Term dict) {
                         List.of(other.get(0), covariance(first.value(), dicts, keys.value(), other.get(1), both))),
                 inner.element());
         Summary perFirst = summary.within(pairs, keys.key());
-        String list = perFirst.of(sql.of(Idiom.COLLECT, entry));
+        String list = perFirst.of(sql.of(Idiom.COLLECT, entry), inner.orNull());
         return collecting.entries(perFirst.finish(), keys.key(), sql.sorted(new Term(list, inner)));
     }
 }

@@ -49,8 +49,8 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
         return new Running(
                 measures.count(floats.get(0)),
                 measures.count(floats.get(0)),
-                () -> measures.of("avg(" + floats.get(0) + ")"),
-                (i, j) -> measures.of(
+                () -> measures.ofFloats("avg(" + floats.get(0) + ")"),
+                (i, j) -> measures.ofFloats(
                         i.equals(j)
                                 ? "var_pop(" + floats.get(i) + ")"
                                 : Sql.fill("covar_pop($0, $1)", floats.get(i), floats.get(j))));
@@ -64,7 +64,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
             Summary pieces = summary.pieces();
             Running each = running(pieces, floats);
             List<String> means =
-                    floats.stream().map(x -> pieces.of("avg(" + x + ")")).toList();
+                    floats.stream().map(x -> pieces.ofFloats("avg(" + x + ")")).toList();
             List<String> covariances = List.of(
                     each.covariance().apply(0, 0),
                     each.covariance().apply(0, last),
@@ -72,8 +72,8 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
             Summary groups = summary.pooling(pieces.finish());
             BiFunction<Summary, String, String> weighted = (over, value) -> Sql.fill(
                     "($0 / nullif($1, 0))",
-                    over.of(Sql.fill("sum($0 * $1)", each.count(), value)),
-                    over.of("sum(" + each.count() + ")"));
+                    over.ofFloats(Sql.fill("sum($0 * $1)", each.count(), value)),
+                    over.of("sum(" + each.count() + ")", Type.INTEGER));
             List<String> centres = groups.groupwise(
                     first -> means.stream()
                             .map(mean -> weighted.apply(first, mean))
@@ -97,7 +97,10 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
             // Errors add up only within a file. In a variance, a file's count for as much as its values lie apart from
             // the centre.
             figures.add(site.sql()
-                    .cast(groups.of("max(" + each.count() + ")") + " + " + groups.of("count(*)"), Type.FLOAT));
+                    .cast(
+                            groups.of("max(" + each.count() + ")", Type.INTEGER) + " + "
+                                    + groups.of("count(*)", Type.INTEGER),
+                            Type.FLOAT));
             figures.add(weighted.apply(
                     groups,
                     Sql.fill(

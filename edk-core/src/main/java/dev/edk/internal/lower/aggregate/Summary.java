@@ -66,11 +66,7 @@ public final class Summary implements Measures {
     public String of(Measure measure) {
         String aggregate = measure.whole().template();
         return names.computeIfAbsent(aggregate, text -> {
-            String column = script.column(
-                            text.substring(0, text.indexOf('('))
-                                    + (measure.whole().columns().isEmpty() ? "" : "_" + Rows.hint(text)),
-                            Type.STRING)
-                    .sql();
+            String column = script.column(Rows.hintOfCall(text), measure.type()).sql();
             measures.put(Script.name(column), measure);
             return column;
         });
@@ -82,9 +78,9 @@ public final class Summary implements Measures {
     }
 
     @Override
-    public String holding(String aggregate) {
+    public String holding(String aggregate, Type type) {
         held.add(aggregate);
-        return of(aggregate);
+        return of(aggregate, type);
     }
 
     /** A column that several aggregations may ask for. */
@@ -183,7 +179,14 @@ public final class Summary implements Measures {
     public String commaSeparated(String text) {
         Term column = input.column("text", text, Type.STRING);
         input.dropNulls(column);
-        return "nullif(" + sql().of(Idiom.LIST_JOIN, of(sql().of(Idiom.COLLECT, column)), "','") + ", '')";
+        return "nullif("
+                + sql().of(
+                                Idiom.LIST_JOIN,
+                                of(
+                                        sql().of(Idiom.COLLECT, column),
+                                        Type.array(Type.STRING).orNull()),
+                                "','")
+                + ", '')";
     }
 
     /** Takes a value from rows that have these keys, at most one for each group. It is null for a group without one. */

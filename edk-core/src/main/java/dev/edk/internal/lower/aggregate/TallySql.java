@@ -16,7 +16,7 @@ record TallySql(AggregateSql aggregate, Type result) {
         Sql sql = aggregate.site().sql();
         Summary summary = aggregate.summary();
         if (function == Aggregation.DISTINCT_COUNT && !summary.byBatch()) {
-            return summary.of("count(DISTINCT " + value + ")");
+            return summary.of("count(DISTINCT " + value + ")", Type.INTEGER);
         }
         Summary tally = summary.within(CollectingSql.present(summary, value), value);
         String occurrences = aggregate
@@ -28,7 +28,7 @@ record TallySql(AggregateSql aggregate, Type result) {
         Rows values = tally.finish();
         if (function == Aggregation.COLLECT_SET) {
             return new CollectingSql(aggregate, result)
-                    .collect(values, value.sql(), list -> sql.sorted(new Term(list, result)));
+                    .collect(values, value, list -> sql.sorted(new Term(list, result)));
         }
         Summary groups = summary.within(values);
         String figure =

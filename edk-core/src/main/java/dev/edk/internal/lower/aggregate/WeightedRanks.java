@@ -44,7 +44,7 @@ final class WeightedRanks {
         }
         Summary perValue = summary.within(all.input(), value);
         Term length = perValue.sum(weight).exact();
-        String own = perValue.of(
+        String own = perValue.ofFloats(
                 weighting.survey() ? Sql.fill("sum($0 * $0)", NumberSql.toFloat(sql, weight)) : "max(" + one + ")");
         Rows values = perValue.finish();
         length = values.column(length);
@@ -54,8 +54,8 @@ final class WeightedRanks {
         Summary groups = summary.within(values.fork());
         total = groups.sum(length).exact();
         row = weighting.survey()
-                ? "(" + groups.of("sum(" + own + ")") + " / " + NumberSql.toFloat(sql, total) + ")"
-                : Sql.fill("least($0, $1)", groups.of("max(" + own + ")"), NumberSql.toFloat(sql, total));
+                ? "(" + groups.ofFloats("sum(" + own + ")") + " / " + NumberSql.toFloat(sql, total) + ")"
+                : Sql.fill("least($0, $1)", groups.ofFloats("max(" + own + ")"), NumberSql.toFloat(sql, total));
         picked = summary.within(values.attach(groups.finish(), summary.keys()));
     }
 
@@ -85,8 +85,8 @@ final class WeightedRanks {
                 "CASE WHEN $0 = $1 THEN $0 ELSE $2 / $3 END",
                 picked.extreme("min", near),
                 picked.extreme("max", near),
-                picked.of(Sql.fill("sum($0 * $1)", near, share)),
-                picked.of("sum(" + share + ")"));
+                picked.ofFloats(Sql.fill("sum($0 * $1)", near, share)),
+                picked.ofFloats("sum(" + share + ")"));
         return summary.side(picked.finish(), blend, Type.FLOAT);
     }
 }

@@ -1,8 +1,14 @@
 package dev.edk.internal.lower.rows;
 
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -20,5 +26,13 @@ public record Batched(Term batch, boolean inFileOrder, Optional<Group> group) {
     /** What keeps such rows for later runs. */
     public Operation.Keep keep() {
         return new Operation.Keep(Optional.of(Script.name(batch)), group.map(each -> Script.name(each.hash())));
+    }
+
+    /** The columns that a file of such rows has for a refresh. */
+    public Map<Field, Scalar> stored() {
+        Map<Field, Scalar> columns = new LinkedHashMap<>();
+        columns.put(new Field(Layout.BATCH, Type.INTEGER), Scalar.of(batch));
+        group.ifPresent(each -> columns.put(new Field(Layout.KEY_HASH, Type.INTEGER), Scalar.of(each.hash())));
+        return columns;
     }
 }

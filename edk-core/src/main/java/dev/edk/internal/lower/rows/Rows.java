@@ -133,14 +133,14 @@ public final class Rows {
     /** Makes values columns. Sorting and grouping take only columns, since engines read a constant there as a position. */
     public List<Term> columns(List<Term> values, IntFunction<String> hints) {
         Map<String, Term> made = new HashMap<>();
-        Map<String, Scalar> added = new LinkedHashMap<>();
+        Map<Field, Scalar> added = new LinkedHashMap<>();
         List<Term> named = new ArrayList<>();
         for (Term value : values) {
             Scalar scalar = Scalar.of(value);
             if (scalar.asColumn().isEmpty() && !made.containsKey(value.sql())) {
                 Term column = script.column(hints.apply(named.size()), value.type());
                 made.put(value.sql(), column);
-                added.put(Script.name(column), scalar);
+                added.put(Script.field(column), scalar);
             }
             named.add(value.with(made.getOrDefault(value.sql(), value).sql()));
         }
@@ -162,13 +162,18 @@ public final class Rows {
                 .orElse("value");
     }
 
+    /** A name for an aggregate or a window function, as in "sum_amount". */
+    public static String hintOfCall(String call) {
+        return call.substring(0, call.indexOf('(')) + (Scalar.of(call).columns().isEmpty() ? "" : "_" + hint(call));
+    }
+
     /** As {@link #columns}, but each value gets a new column, even one that is a column already. */
     public List<Term> copies(List<Term> values) {
-        Map<String, Scalar> added = new LinkedHashMap<>();
+        Map<Field, Scalar> added = new LinkedHashMap<>();
         List<Term> named = new ArrayList<>();
         for (Term value : values) {
             Term column = script.column(hint(value), value.type());
-            added.put(Script.name(column), Scalar.of(value));
+            added.put(Script.field(column), Scalar.of(value));
             named.add(column);
         }
         if (!added.isEmpty()) {
@@ -190,20 +195,6 @@ public final class Rows {
                 nodes.stream().map(node -> script.sql().oneZero(lower(node))).toList());
     }
 
-    /** The column of a value with an OVER clause. */
-    public Term window(String hint, String value, Type type) {
-        return windows(hint, List.of(new Term(value, type))).get(0);
-    }
-
-    public List<Term> windows(String hint, List<Term> values) {
-        List<Term> named =
-                values.stream().map(value -> script.column(hint, value.type())).toList();
-        Map<String, Scalar> added = new LinkedHashMap<>();
-        IntStream.range(0, values.size()).forEach(i -> added.put(Script.name(named.get(i)), Scalar.of(values.get(i))));
-        then(new Window(added, Optional.empty()));
-        return named;
-    }
-
     public Rows filter(Object condition) {
         return then(new Filter(Scalar.of(condition)));
     }
@@ -218,7 +209,7 @@ public final class Rows {
         Term items = column(list);
         Term element = script.column("element", list.type().element());
         Term index = script.column("index", Type.INTEGER);
-        then(new Unnest(Script.name(items), Script.name(element), Script.name(index)));
+        then(new Unnest(Script.name(items), Script.field(element), Script.field(index)));
         return List.of(element, index.with(script.sql().cast(index, Type.INTEGER)));
     }
 
@@ -264,10 +255,10 @@ public final class Rows {
         List<List<Term>> named = IntStream.range(0, parts.size())
                 .mapToObj(i -> parts.get(i).columns(values.get(i)))
                 .toList();
-        Map<String, List<String>> made = new LinkedHashMap<>();
+        Map<Field, List<String>> made = new LinkedHashMap<>();
         IntStream.range(0, columns.size())
                 .forEach(i -> made.put(
-                        Script.name(columns.get(i)),
+                        Script.field(columns.get(i)),
                         named.stream().map(part -> Script.name(part.get(i))).toList()));
         Script script = parts.get(0).script;
         return new Rows(
@@ -300,7 +291,7 @@ public final class Rows {
 
     /** One row without columns, for values that are the same for all of these. */
     Rows single() {
-        Rows single = of(script, script.nothing());
+        Rows single = of(script, Stage.oneRow(script));
         single.streams.putAll(streams);
         return single;
     }
@@ -314,7 +305,11 @@ public final class Rows {
             Term entries = script.column("entries", stream.type().whole());
             other.then(new Aggregate(
                     List.of(),
-                    Map.of(Script.name(entries), Measure.indivisible(sql.of(Idiom.COLLECT, stream.entry(sql))))));
+                    Map.of(
+                            Script.name(entries),
+                            Measure.indivisible(
+                                    sql.of(Idiom.COLLECT, stream.entry(sql)),
+                                    entries.type().orNull()))));
             value = sql.sortedOrEmpty(entries);
         }
         bind(node, other.column(script.hint(node.stream()), value, node.type()).sql());

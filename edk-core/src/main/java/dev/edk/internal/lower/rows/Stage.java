@@ -2,18 +2,24 @@ package dev.edk.internal.lower.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.internal.graph.expression.Scope;
+import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.ScanInput;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -129,5 +135,56 @@ public record Stage(
                 others,
                 order.stream().map(copy).toList(),
                 batched);
+    }
+
+    /** The input of a pipeline that reads no rows. */
+    public static Stage oneRow(Script script) {
+        return new Rows(
+                        script,
+                        Relation.of(
+                                new Operation.Scan(new ScanInput.OneRow(), Map.of(), List.of(Set.of())),
+                                List.of(),
+                                script.origin()),
+                        Optional.empty())
+                .toStage(List.of(new Term("true", Type.BOOLEAN)), StreamType.single(Type.BOOLEAN));
+    }
+
+    /** With {@code batched}, the rows come with the number of their batch. */
+    public static Stage scan(Script script, String stream, Layout layout, boolean batched) {
+        StreamType type = layout.type();
+        Map<Field, String> stored = new LinkedHashMap<>();
+        BiFunction<String, Type, Term> read = (name, held) -> {
+            Term column = script.column(name, script.hint(stream), held);
+            stored.put(Script.field(column), name);
+            return column;
+        };
+        List<Term> columns = type.columns().stream()
+                .map(column -> read.apply(Layout.columnName(column.name()), column.type()))
+                .toList();
+        List<Term> keyParts = layout.keyFields().stream()
+                .map(part -> read.apply(part.name(), part.type()))
+                .toList();
+        List<Set<String>> unique = new ArrayList<>(List.of(Set.copyOf(Script.names(keyParts))));
+        layout.keyHolders()
+                .ifPresent(holders -> unique.add(Set.copyOf(
+                        Script.names(holders.stream().map(columns::get).toList()))));
+        Optional<Batched> batches = batched
+                ? Optional.of(new Batched(
+                        read.apply(Layout.BATCH, Type.INTEGER),
+                        layout.keys() == Layout.Keys.FILE_AND_POSITION,
+                        Optional.empty()))
+                : Optional.empty();
+        Rows rows = new Rows(
+                script,
+                Relation.of(
+                        new Operation.Scan(new ScanInput.Named(stream, batched), stored, unique),
+                        List.of(),
+                        script.origin()),
+                Optional.empty());
+        Optional<Term> key = type.key()
+                .map(whole -> keyParts.size() == 1
+                        ? keyParts.get(0)
+                        : rows.column("key", script.sql().struct(whole, keyParts), whole));
+        return new Stage(rows.relation(), type, key, columns).in(batches);
     }
 }

@@ -1,6 +1,6 @@
 package dev.edk.internal.lower.rows;
 
-import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.Pipeline;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,7 +13,7 @@ public interface StepInputs {
     List<String> contents(String stream);
 
     /** The steps without a name that make its rows from those. */
-    List<StreamDefinition.Pipeline> steps(String stream);
+    List<Pipeline> steps(String stream);
 
     /** What its own pipeline holds from earlier deploys, if anything. */
     Optional<Stage> history();

@@ -7,7 +7,6 @@ import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
-import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.sql.TextSql;
 import dev.edk.type.Type;
 import java.util.Optional;
@@ -21,7 +20,7 @@ public record CallSite(
         int step,
         Location at,
         Optional<Term> key,
-        BiConsumer<String, TextCode> functions) {
+        BiConsumer<String, String> functions) {
     /** Whether integers and decimals take the forms that cannot overflow on the way, and that say what overflowed. */
     public boolean exact() {
         return precautions.has(Retry.WIDE_NUMBERS);

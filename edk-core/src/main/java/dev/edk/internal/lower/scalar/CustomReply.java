@@ -7,6 +7,7 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.value.Sha256;
+import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,7 +23,7 @@ public record CustomReply(CallSite site, CustomCode code) {
     /** The reply to an operand that is not null. Asking never fails. */
     public Term ask(Term operand) {
         String name = "edk_custom_" + Sha256.of(code.bundle()).substring(0, 16);
-        site.functions().accept(name, new CustomCalls.OfValue(code.bundle()));
+        site.functions().accept(name, code.bundle());
         return parse(site.sql().of(Idiom.HELPER, name, site.text().json(operand)));
     }
 
@@ -41,7 +42,7 @@ public record CustomReply(CallSite site, CustomCode code) {
 
     public Term parse(String json) {
         Sql sql = site.sql();
-        Type reply = CustomCalls.reply(code.result());
+        Type reply = CustomReply.reply(code.result());
         return new Term(sql.of(Idiom.FROM_JSON, json, sql.type(reply), sql.text(sql.type(reply))), reply);
     }
 
@@ -58,5 +59,18 @@ public record CustomReply(CallSite site, CustomCode code) {
                                 Failures.inert(code.name()) + " $0",
                                 sql.field(bound, "failure").sql(),
                                 code.result())));
+    }
+
+    /** The JSON that the author's code answers in, which carries any failure too. */
+    public static Type reply(Type result) {
+        return Type.struct(
+                new Field("result", result.orNull()),
+                new Field("figures", Type.array(Type.INTEGER)),
+                new Field("failure", Type.STRING.orNull()));
+    }
+
+    /** What the second pass of a grouper is asked about. */
+    public static Type pair(Type overview, Type value) {
+        return Type.struct(new Field("overview", overview), new Field("value", value));
     }
 }

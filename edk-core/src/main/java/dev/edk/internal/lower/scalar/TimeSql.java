@@ -1,7 +1,6 @@
 package dev.edk.internal.lower.scalar;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Text;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.scalar.DatePeriod;
 import dev.edk.internal.function.scalar.TimeFunction;
@@ -10,6 +9,7 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Strftime;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.TimePattern;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Type;

@@ -1,11 +1,13 @@
 package dev.edk.internal.lower.window;
 
 import dev.edk.internal.lower.aggregate.SpreadSql;
+import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.NumberSql;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Over;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
@@ -69,21 +71,20 @@ record CentredFrames(FrameMeasures frames, SpreadSql statistic) {
     private Centred centred(Partitioned tiles, Term operand, String choice) {
         Sql sql = frames.sql();
         Rows rows = frames.input();
-        String whole = " OVER (PARTITION BY " + Sql.list(tiles.keys()) + ")";
-        Term centre = rows.window("centre", choice + whole, operand.type().orNull());
+        Term centre = tiles.column("centre", choice, operand.type().orNull(), Over.WHOLE);
         boolean halved = operand.is(Kind.FLOAT);
         Term distance = rows.column(
                 "distance",
                 halved ? Sql.fill("($0 / 2 - $1 / 2)", operand, centre) : NumberSql.difference(sql, operand, centre),
                 Type.FLOAT.orNull());
         String size = Sql.when(distance + " <> 0 AND " + sql.finite(distance), "log2(abs(" + distance + "))");
-        Term exponent = rows.window(
+        Partitioned whole = new Partitioned(rows, tiles.keys());
+        Term least = whole.later("min(" + size + ")", Type.FLOAT.orNull(), Over.WHOLE);
+        Term most = whole.later("max(" + size + ")", Type.FLOAT.orNull(), Over.WHOLE);
+        whole.flush();
+        Term exponent = rows.column(
                 "exponent",
-                Sql.fill(
-                        "coalesce(2 * ceil(greatest((min($0)$1 + max($0)$1) / 2, max($0)$1 - $2) / 2), 0)",
-                        size,
-                        whole,
-                        LARGEST),
+                Sql.fill("coalesce(2 * ceil(greatest(($0 + $1) / 2, $1 - $2) / 2), 0)", least, most, LARGEST),
                 Type.FLOAT);
         return new Centred(
                 rows.column("centred", NumberSql.scaledDown(sql, distance, exponent), Type.FLOAT.orNull()),

@@ -1,12 +1,13 @@
 package dev.edk.internal.lower.window;
 
+import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Over;
 import dev.edk.type.Type;
-import java.util.List;
 import java.util.function.BiFunction;
 
 /**
@@ -45,41 +46,43 @@ record EwmaSql(Partitioned partitions, CallSite site, double weight) {
                         operand)));
         String keep = sql.real(1 - weight);
         long length = (long) Math.min(1e15, Math.ceil(-100 * Math.log(10) / Math.log1p(-weight)));
-        String soFar = partitions.over(Partitioned.SO_FAR);
-        List<Term> counted = rows.windows(
-                "so_far",
-                List.of(
-                        new Term("(count(" + x + ")" + soFar + " - 1)", Type.INTEGER),
-                        new Term("sum(" + Sql.when("NOT " + sql.finite(x), x, sql.real(0)) + ")" + soFar, Type.FLOAT)));
-        Term index = counted.get(0);
+        Over soFar = partitions.inTotalOrder().within(Over.Bounds.SO_FAR);
+        Partitioned running = new Partitioned(rows, partitions.keys());
+        Term count = running.later("count(" + x + ")", Type.INTEGER, soFar);
+        Term endless =
+                running.later("sum(" + Sql.when("NOT " + sql.finite(x), x, sql.real(0)) + ")", Type.FLOAT, soFar);
+        running.flush();
+        Term index = rows.column("index", "(" + count + " - 1)", Type.INTEGER);
         String place = "(" + index + " % " + length + ")";
         Partitioned blocks =
                 partitions.within(rows, rows.column("block", sql.of(Idiom.QUOTIENT, index, length), Type.INTEGER));
-        BiFunction<String, Integer, String> part = (condition, exponent) -> Sql.fill(
-                "pow($0, $1) * sum(CASE WHEN $5 THEN $2 * $6 * $3 * pow($0, - $1) ELSE 0 END)$4 / $6",
-                keep,
-                place,
-                x,
-                Sql.when(index + " = 0", sql.real(1), sql.real(weight)),
-                blocks.over(Partitioned.SO_FAR),
-                condition,
-                sql.real(Math.scalb(1.0, exponent)));
-        Term local = rows.window(
-                "local",
-                exact
-                        ? "(" + part.apply("abs(" + x + ") < 1", ROOM) + " + "
-                                + part.apply("abs(" + x + ") >= 1 AND " + sql.finite(x), -ROOM) + ")"
-                        : part.apply(sql.finite(x), 0),
-                Type.FLOAT);
+        BiFunction<String, Integer, String> part = (condition, exponent) -> {
+            String scale = sql.real(Math.scalb(1.0, exponent));
+            String sum = Sql.fill(
+                    "sum(CASE WHEN $4 THEN $2 * $5 * $3 * pow($0, - $1) ELSE 0 END)",
+                    keep,
+                    place,
+                    x,
+                    Sql.when(index + " = 0", sql.real(1), sql.real(weight)),
+                    condition,
+                    scale);
+            return Sql.fill("pow($0, $1) * $2 / $3", keep, place, blocks.later(sum, Type.FLOAT, soFar), scale);
+        };
+        String parts = exact
+                ? "(" + part.apply("abs(" + x + ") < 1", ROOM) + " + "
+                        + part.apply("abs(" + x + ") >= 1 AND " + sql.finite(x), -ROOM) + ")"
+                : part.apply(sql.finite(x), 0);
+        blocks.flush();
+        Term local = rows.column("local", parts, Type.FLOAT);
         String average = local.sql();
         for (int block = 0; block < (exact ? BLOCKS : 1); block++) {
-            Term carried = rows.window(
+            Term carried = partitions.column(
                     "carried",
                     sql.of(
-                                    Idiom.LAST_PRESENT,
-                                    Sql.when(Sql.fill("$0 IS NOT NULL AND $1 = $2", x, place, length - 1), average))
-                            + partitions.over(" ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"),
-                    Type.FLOAT);
+                            Idiom.LAST_PRESENT,
+                            Sql.when(Sql.fill("$0 IS NOT NULL AND $1 = $2", x, place, length - 1), average)),
+                    Type.FLOAT.orNull(),
+                    soFar.within(Over.Bounds.EARLIER));
             average = Sql.fill("($0 + pow($1, $2 + 1) * coalesce($3, 0))", local, keep, place, carried);
         }
         if (exact) {
@@ -87,9 +90,9 @@ record EwmaSql(Partitioned partitions, CallSite site, double weight) {
             average = Sql.fill(
                     "greatest($1, least($2, $0))",
                     average,
-                    partitions.later("min(" + x + ")" + soFar),
-                    partitions.later("max(" + x + ")" + soFar));
+                    partitions.later("min(" + x + ")", x.type(), soFar),
+                    partitions.later("max(" + x + ")", x.type(), soFar));
         }
-        return Sql.when(x + " IS NOT NULL", average + " + " + counted.get(1));
+        return Sql.when(x + " IS NOT NULL", average + " + " + endless);
     }
 }

@@ -1,26 +1,30 @@
 package dev.edk.internal.lower.window;
 
-import dev.edk.internal.graph.step.Frame;
+import dev.edk.internal.graph.expression.Frame;
 import dev.edk.internal.lower.aggregate.Measures;
 import dev.edk.internal.lower.aggregate.SpreadSql;
 import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Over;
+import dev.edk.internal.tree.SortColumn;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.function.Function;
 
 /** Keeps an aggregation's partial states for each row, over its frame. */
-record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, String> over) implements Measures {
+record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, Over> over) implements Measures {
     /** Over a frame of rows. */
     FrameMeasures(Partitioned partitions, Frame frame) {
         this(
                 partitions,
                 frame,
-                within -> within.over(" ROWS BETWEEN " + edge(frame.before(), " PRECEDING") + " AND "
-                        + edge(frame.after(), " FOLLOWING")));
+                within -> within.inTotalOrder()
+                        .within(new Over.Bounds(
+                                false, edge(frame.before(), " PRECEDING"), edge(frame.after(), " FOLLOWING"))));
     }
 
     private static String edge(int count, String side) {
@@ -34,7 +38,9 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
 
     @Override
     public String of(Measure measure) {
-        return partitions.later(measure.whole().template() + over.apply(partitions));
+        return partitions
+                .later(measure.whole().template(), measure.type(), over.apply(partitions))
+                .sql();
     }
 
     @Override
@@ -43,9 +49,9 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
     }
 
     @Override
-    public String holding(String aggregate) {
+    public String holding(String aggregate, Type type) {
         input().script().needs(0, 1);
-        return of(aggregate);
+        return of(aggregate, type);
     }
 
     @Override
@@ -55,15 +61,13 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
 
     @Override
     public String keyAtGreatest(Term key, Term value) {
-        Sql sql = sql();
-        Term rank = input().window(
-                        "rank",
-                        Sql.when(
-                                key + " IS NOT NULL",
-                                "dense_rank() OVER (" + Sql.partition(partitions.keys()) + "ORDER BY "
-                                        + sql.descending(value) + ", " + sql.ascending(key) + ")"),
-                        Type.INTEGER);
-        return at("min", key, rank.sql());
+        List<Term> columns = input().columns(List.of(value, key));
+        Term rank = new Partitioned(
+                        input(),
+                        partitions.keys(),
+                        List.of(SortColumn.descending(columns.get(0)), SortColumn.ascending(columns.get(1))))
+                .rank("dense_rank");
+        return at("min", key, Sql.when(key + " IS NOT NULL", rank));
     }
 
     @Override

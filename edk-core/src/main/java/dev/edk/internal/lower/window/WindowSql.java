@@ -5,20 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
+import dev.edk.internal.graph.expression.Frame;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
-import dev.edk.internal.graph.step.Frame;
-import dev.edk.internal.graph.step.SortKey;
+import dev.edk.internal.graph.expression.SortKey;
 import dev.edk.internal.lower.aggregate.AggregateSql;
 import dev.edk.internal.lower.aggregate.RankedSql;
 import dev.edk.internal.lower.aggregate.SpreadSql;
 import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.NumberSql;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Over;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +51,7 @@ public final class WindowSql {
                 .map(range -> {
                     SortKey order = shape.order().get(0);
                     Term along = rows.lowerToColumns(List.of(order.value())).get(0);
-                    Map<Partitioned, String> clauses = new HashMap<>();
+                    Map<Partitioned, Over> clauses = new HashMap<>();
                     return new FrameMeasures(
                             partitions,
                             frame,
@@ -134,7 +136,8 @@ public final class WindowSql {
         Term sequence = moving || !partitions.order().isEmpty()
                 ? partitions.place()
                 : rows.key().orElseThrow();
-        Optional<Term> rank = frame.range().map(range -> partitions.denseRank());
+        Optional<Term> rank = frame.range()
+                .map(range -> rows.column("rank", sql.cast(partitions.rank("dense_rank"), Type.INTEGER), Type.INTEGER));
         Rows input = rows.fork();
         List<Term> own = new ArrayList<>(partitions.keys());
         List<Term> groups = new ArrayList<>(own);
@@ -217,14 +220,19 @@ public final class WindowSql {
         Supplier<Term> operand = () -> rows.column(rows.lower(call.operands().get(0)));
         return switch (function) {
             case LAG, LEAD ->
-                partitions.later(name + "(" + operand.get() + ", " + settings.integer(1) + ")" + partitions.over(""));
-            case ROW_NUMBER -> sql.cast(partitions.later(name + "()" + partitions.over("")), Type.INTEGER);
+                partitions
+                        .later(
+                                name + "(" + operand.get() + ", " + settings.integer(1) + ")",
+                                call.type(),
+                                partitions.inTotalOrder())
+                        .sql();
+            case ROW_NUMBER ->
+                sql.cast(partitions.later(name + "()", Type.INTEGER, partitions.inTotalOrder()), Type.INTEGER);
             case RANK, DENSE_RANK ->
                 partitions.order().isEmpty()
                         ? sql.integer(1)
                         : sql.cast(
-                                partitions.later(name + "() OVER (" + Sql.partition(partitions.keys()) + "ORDER BY "
-                                        + Sql.list(partitions.order()) + ")"),
+                                partitions.later(name + "()", Type.INTEGER, Over.ordered(partitions.order())),
                                 Type.INTEGER);
             case EWMA ->
                 new EwmaSql(partitions, rows.script().site(call.at(), rows.key()), settings.number(1))

@@ -1,6 +1,6 @@
 package dev.edk.internal.workspace.record;
 
-import dev.edk.diagnostic.Text;
+import dev.edk.internal.text.Text;
 import java.util.OptionalLong;
 
 /** An immutable file in the workspace's data folder. A very large one has no checksum, and is judged by its size. */

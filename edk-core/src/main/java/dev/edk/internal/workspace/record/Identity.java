@@ -1,6 +1,7 @@
 package dev.edk.internal.workspace.record;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.edk.internal.value.Sha256;
 import java.util.Map;
 import java.util.Optional;
@@ -19,8 +20,12 @@ public record Identity(
     /** Rises whenever the same template and data would give another result, so that stored streams are rebuilt. */
     private static final String SEMANTICS = "3";
 
-    /** {@code rows} stays for as long as the stream is rebuilt to the same rows. {@code basis} is the hash of its definition and of its inputs' rows. */
-    public record Content(String rows, String basis) {}
+    /** {@code rows} stays for as long as the stream is rebuilt to the same rows. {@code madeFrom} is the hash of its definition and of its inputs' rows. */
+    public record Content(
+            String rows, @JsonProperty("basis") String madeFrom) {}
+
+    /** Of a stream that has no value. */
+    public static final Identity WAITING = of("waiting", Map.of());
 
     /** For inputs whose names matter, as those of files do. */
     public static Identity of(String definition, Map<String, String> inputs) {
@@ -39,6 +44,11 @@ public record Identity(
     private static Identity of(String definition, Map<String, String> inputs, Stream<String> parts) {
         String hash = Sha256.of(SEMANTICS, definition);
         return new Identity(Sha256.of(Stream.concat(Stream.of(hash), parts).toList()), hash, inputs, Optional.empty());
+    }
+
+    /** Whether it comes of a definition with this text. */
+    public boolean isOf(String meaning) {
+        return definition.equals(Sha256.of(SEMANTICS, meaning));
     }
 
     public Identity withContent(Optional<Content> found) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 
 /** One computation of a stream. */
 public record Run(String started, long millis, List<Figure> figures, List<Message> messages) {
@@ -19,5 +20,9 @@ public record Run(String started, long millis, List<Figure> figures, List<Messag
                 Duration.between(started, Instant.now()).toMillis(),
                 figures,
                 messages);
+    }
+
+    public Optional<Instant> start() {
+        return Optional.of(started).filter(time -> !time.isEmpty()).map(Instant::parse);
     }
 }

@@ -145,12 +145,7 @@ public record StoredStream(
         String former = said.details().getOrDefault("stream", name);
         return former.equals(name) || !said.message().startsWith(former)
                 ? said
-                : new Diagnostic(
-                                said.code(),
-                                name + said.message().substring(former.length()),
-                                said.location(),
-                                said.help(),
-                                said.details())
+                : said.withMessage(name + said.message().substring(former.length()))
                         .withDetail("stream", name);
     }
 }

@@ -1,0 +1,37 @@
+package dev.edk.internal.apply;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.edk.internal.publish.OriginalSinks;
+import dev.edk.internal.read.CommitReader;
+import dev.edk.internal.source.ProtectedPaths;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import java.util.List;
+
+/** Makes a new workspace whose first commit is one of another's. */
+public final class Cloning {
+    /** What is known of inputs, and spares the clone's first deploy from reading them all again. */
+    private static final List<String> CARRIED_NOTES = List.of("file-hashes", "unique-keys");
+
+    private Cloning() {}
+
+    public static void copy(CommitReader reader, Workspace target) {
+        Workspace source = reader.workspace();
+        Commit commit = reader.commit();
+        target.refuseExisting();
+        ProtectedPaths.refuseWorkspace(target.folder(), source.folder());
+        source.damage(commit.files().distinct().toList()).ifPresent(problem -> {
+            throw problem.withHelp(
+                            "Deploy to " + Text.quote(source.name()) + " again to rebuild it, or clone another commit.")
+                    .error();
+        });
+        List<Commit.Original> originals = OriginalSinks.forClone(source, commit);
+        try (Transaction change = target.begin(reader.settings().lockTimeout(), () -> {})) {
+            target.refuseExisting();
+            CARRIED_NOTES.forEach(name -> source.note(name, JsonNode.class).ifPresent(note -> change.note(name, note)));
+            change.commitCopy(source, commit, originals);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.edk.internal.apply;
+
+import dev.edk.deploy.ImmutableOptions;
+import dev.edk.deploy.Listener;
+import dev.edk.deploy.Options;
+import dev.edk.deploy.PreparedDeploy;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Settings;
+import dev.edk.internal.describe.Explanation;
+import dev.edk.internal.describe.RefreshNotes;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.observe.Facts;
+import dev.edk.internal.observe.Observer;
+import dev.edk.internal.plan.Plan;
+import dev.edk.internal.plan.Planner;
+import dev.edk.internal.plan.Selection;
+import dev.edk.internal.publish.Publisher;
+import dev.edk.internal.read.Engines;
+import dev.edk.internal.read.Wording;
+import dev.edk.internal.sink.Publications;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.store.ScratchFolder;
+import dev.edk.internal.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A deploy that is observed and planned without the writer's lock. It holds the results of its queries until it is closed. */
+public final class PendingDeploy implements PreparedDeploy {
+    private final Workspace workspace;
+    private final Settings settings;
+    private final Options options;
+    private final ScratchFolder scratch = new ScratchFolder();
+    private final Observer observer;
+    private final Selection selection;
+    private final Facts facts;
+    private final Plan plan;
+    private final List<Publications.Target> due;
+    private final Report report;
+    private boolean closed;
+
+    public PendingDeploy(Workspace workspace, Settings settings, Graph graph, Path base, Options options) {
+        this.workspace = workspace;
+        this.settings = settings;
+        this.options = options;
+        Dialect dialect = Engines.dialect(settings);
+        ProvenanceGuard.check(workspace, workspace.head(), base, options);
+        selection = Selection.of(graph, options.select(), options.discard());
+        observer = new Observer(workspace, graph, base, settings, scratch, options);
+        try {
+            facts = observer.observe(workspace.head(), selection::observes);
+            plan = Planner.plan(graph, facts, Map.of(), options.discard(), selection);
+            if (!plan.failures().isEmpty()) {
+                throw new EdkException(plan.failures());
+            }
+            due = new Publisher(observer, plan.fingerprints(), options).due();
+            RefreshNotes refresh = new RefreshNotes(graph, dialect);
+            report = Reports.masked(
+                    Reports.planned(
+                            plan,
+                            due,
+                            item -> options.explain()
+                                    ? Explanation.of(graph, item.definition(), dialect, refresh)
+                                    : List.of()),
+                    graph.secrets());
+        } catch (RuntimeException e) {
+            scratch.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Report report() {
+        return report;
+    }
+
+    @Override
+    public Report apply() {
+        return apply(options.listener());
+    }
+
+    @Override
+    public synchronized Report apply(Listener listener) {
+        if (closed) {
+            throw new IllegalStateException("The prepared deploy is closed");
+        }
+        return new Wording(settings, observer.graph().secrets()).of(() -> update(listener));
+    }
+
+    private Report update(Listener listener) {
+        try (WorkspaceUpdate update = new WorkspaceUpdate(
+                workspace, settings, ImmutableOptions.copyOf(options).withListener(listener))) {
+            refuseIfAny(facts.changesIn(observer.observe(update.head(), selection::observes)));
+            return update.deploy(
+                    observer,
+                    plan,
+                    now -> refuseIfAny(Stream.concat(due.stream(), now.stream())
+                            .filter(target -> !due.contains(target) || !now.contains(target))
+                            .map(target -> target.shown() + " has changed")
+                            .distinct()
+                            .toList()));
+        }
+    }
+
+    private static void refuseIfAny(List<String> changes) {
+        if (!changes.isEmpty()) {
+            throw Code.PLAN_OUTDATED
+                    .because("Since the plan was made, " + String.join(", and ", changes) + ". Nothing was deployed.")
+                    .error();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        scratch.close();
+    }
+}

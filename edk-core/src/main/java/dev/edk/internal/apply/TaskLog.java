@@ -1,0 +1,161 @@
+package dev.edk.internal.apply;
+
+import dev.edk.deploy.TaskState;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Pipeline;
+import dev.edk.internal.graph.Secrets;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.plan.Plan;
+import dev.edk.internal.workspace.FailedStreams;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How the runs of one change went. A change that fails makes no commit, so it leaves these in a note. */
+public final class TaskLog {
+    private static final String NOTE = "failure";
+
+    record Entry(String name, TaskState.Status status, Run run) {}
+
+    /** The runs of the last change, which failed and left the workspace at this commit. */
+    record Note(long commit, List<Entry> tasks, Optional<Failure> failure) {}
+
+    /** A change that failed, with all its errors. {@code commit} is the one that it left the workspace at. */
+    public record Failure(long commit, String time, List<Diagnostic> errors) {}
+
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
+
+    private final List<StoredStream> failedRows = new ArrayList<>();
+    private Secrets secrets = Secrets.NONE;
+
+    TaskLog() {}
+
+    /** Empty once a later change has succeeded. */
+    public static Optional<Failure> lastFailure(Workspace workspace) {
+        return workspace
+                .note(NOTE, Note.class)
+                .flatMap(Note::failure)
+                .filter(failure -> failure.commit() == workspace.head().number());
+    }
+
+    /** Each pipeline's last run, and that of any source which had something to report. */
+    public static List<TaskState> read(Workspace workspace) {
+        Optional<Note> failure = workspace.note(NOTE, Note.class);
+        Commit head = (failure.isEmpty() ? workspace.existing() : workspace).head();
+        TaskLog log = new TaskLog();
+        head.streams()
+                .forEach(stream -> log.ended(
+                        stream,
+                        stream.stale().isPresent()
+                                ? TaskState.Status.STALE
+                                : stream.waiting() ? TaskState.Status.WAITING : TaskState.Status.SUCCEEDED));
+        failure.filter(note -> note.commit() == head.number())
+                .ifPresent(note -> note.tasks()
+                        .forEach(task -> log.put(
+                                task.status() == TaskState.Status.SUCCEEDED
+                                        ? new Entry(task.name(), TaskState.Status.NOT_COMMITTED, task.run())
+                                        : task)));
+        return log.entries.values().stream()
+                .map(task -> new TaskState(
+                        task.name(),
+                        task.status(),
+                        task.run().start(),
+                        task.run().millis(),
+                        task.run().messages()))
+                .toList();
+    }
+
+    private void put(Entry entry) {
+        entries.put(entry.name(), entry);
+    }
+
+    /** A pipeline counts as not run until it has ended. A stream that could not be planned has failed already. */
+    void expect(Graph graph, Plan plan) {
+        secrets = graph.secrets();
+        Set<String> ready = plan.items().stream()
+                .filter(item -> item.ready().isPresent())
+                .map(Plan.Item::name)
+                .collect(Collectors.toSet());
+        for (StreamDefinition stream : graph.streams()) {
+            List<Diagnostic> errors = plan.failures().stream()
+                    .filter(error -> stream.name().equals(error.details().get("stream")))
+                    .toList();
+            if (!errors.isEmpty()) {
+                failed(stream.name(), Instant.now(), List.of(), errors);
+            } else if (stream instanceof Pipeline && !ready.contains(stream.name())) {
+                put(new Entry(stream.name(), TaskState.Status.NOT_RUN, Run.NONE));
+            }
+        }
+    }
+
+    void ended(StoredStream stream, TaskState.Status status) {
+        if (stream.name().startsWith(StreamDefinition.PIPELINE)
+                || !stream.messages().isEmpty()) {
+            put(new Entry(
+                    stream.name(),
+                    status,
+                    new Run(stream.run().started(), stream.run().millis(), List.of(), stream.messages())));
+        }
+    }
+
+    /** {@code earlier} is what the run had reported before its errors. */
+    void failed(String stream, Instant started, List<Message> earlier, List<Diagnostic> errors) {
+        List<Message> messages = Stream.concat(
+                        earlier.stream(), errors.stream().map(each -> new Message(Level.ERROR, secrets.mask(each))))
+                .toList();
+        put(new Entry(stream, TaskState.Status.FAILED, Run.since(started, List.of(), messages)));
+    }
+
+    void keep(StoredStream rows) {
+        failedRows.add(rows);
+    }
+
+    /** Leaves the note, and gives the failure back. A failure after the commit leaves the runs as that has them. */
+    EdkException save(Workspace workspace, Transaction transaction, EdkException cause) {
+        EdkException failure = cause.map(secrets::mask);
+        Optional<Long> committed = Optional.ofNullable(
+                        failure.diagnostics().get(0).details().get("committed"))
+                .map(Long::valueOf);
+        long commit = committed.orElse(transaction.head().number());
+        String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        try {
+            FailedStreams.save(workspace, transaction, failedRows);
+            transaction.note(
+                    NOTE,
+                    new Note(
+                            commit,
+                            committed.isPresent() ? List.of() : List.copyOf(entries.values()),
+                            Optional.of(new Failure(commit, time, failure.diagnostics()))));
+        } catch (EdkException unsaved) {
+            failure.addSuppressed(unsaved);
+        }
+        return failure;
+    }
+
+    /** For a change that succeeds and makes no commit. */
+    static void clear(Workspace workspace, Transaction transaction) {
+        FailedStreams.save(workspace, transaction, List.of());
+        if (workspace
+                .note(NOTE, Note.class)
+                .filter(note -> !note.tasks().isEmpty() || note.failure().isPresent())
+                .isPresent()) {
+            transaction.note(NOTE, new Note(transaction.head().number(), List.of(), Optional.empty()));
+        }
+    }
+}

@@ -1,0 +1,237 @@
+package dev.edk.internal.apply;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.deploy.Options;
+import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Settings;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.observe.Facts;
+import dev.edk.internal.observe.Observer;
+import dev.edk.internal.plan.Plan;
+import dev.edk.internal.plan.Planner;
+import dev.edk.internal.plan.Selection;
+import dev.edk.internal.publish.Publisher;
+import dev.edk.internal.read.Catalog;
+import dev.edk.internal.read.Engines;
+import dev.edk.internal.sink.Publications;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.source.writeable.ValueFile;
+import dev.edk.internal.source.writeable.WriteableSource;
+import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** One deploy, {@code stream set}, reset or rollback, under the writer's lock: observe, plan, run, commit and publish. */
+public final class WorkspaceUpdate implements AutoCloseable {
+    private final Workspace workspace;
+    private final Settings settings;
+    private final Options options;
+    private final Transaction transaction;
+    private final Engines engines;
+    private final TaskLog tasks = new TaskLog();
+
+    public WorkspaceUpdate(Workspace workspace, Settings settings, Options options) {
+        Engines.dialect(settings);
+        this.workspace = workspace;
+        this.settings = settings;
+        this.options = options;
+        transaction = workspace.begin(settings.lockTimeout(), () -> {
+            options.cancellation().check();
+            options.listener().waiting();
+        });
+        engines = Engines.ofWriter(
+                settings, transaction::scratchPath, workspace.folder().resolve("engine.log"), options.cancellation());
+    }
+
+    Commit head() {
+        return transaction.head();
+    }
+
+    private Observer observer(Graph graph, Path base) {
+        return new Observer(workspace, graph, base, settings, transaction::scratchPath, options);
+    }
+
+    public Report deploy(Graph graph, Path base) {
+        ProvenanceGuard.check(workspace, head(), base, options);
+        Observer observer = observer(graph, base);
+        Selection selection = Selection.of(graph, options.select(), options.discard());
+        Facts facts = observer.observe(head(), selection::observes);
+        return deploy(observer, Planner.plan(graph, facts, Map.of(), options.discard(), selection), due -> {});
+    }
+
+    /** {@code approval} sees the sinks that are due before any work is done, and may refuse them. */
+    Report deploy(Observer observer, Plan plan, Consumer<List<Publications.Target>> approval) {
+        byte[] text = new TemplateJson(observer.graph(), ".").text().getBytes(UTF_8);
+        String hash = HexFormat.of().formatHex(Sha256.digest().digest(text));
+        DataFile file = head().template()
+                .filter(old -> old.hash().equals(hash)
+                        && workspace.damage(List.of(old.file())).isEmpty())
+                .map(Commit.Deployed::file)
+                .orElseGet(() -> transaction.store(text, "json"));
+        return apply(
+                "deploy",
+                new Commit.Deployed(
+                        file,
+                        hash,
+                        observer.base().toString(),
+                        options.provenance().ifKnown()),
+                observer,
+                plan,
+                approval,
+                () -> observer.hashes().save(transaction));
+    }
+
+    /** {@code writer} writes the value, given the stream's definition. A value that the stream has already keeps its identity. */
+    public Report set(String name, BiFunction<WriteableSource, ValueFile, Written> writer) {
+        Instant started = Instant.now();
+        StoredStream old = writeable(name);
+        Graph graph = TemplateJson.graphOf(workspace, head());
+        WriteableSource source = (WriteableSource) graph.stream(name);
+        Written written;
+        try {
+            written = writer.apply(source, new ValueFile(old.type(), engines.local(), transaction.scratchPath()));
+
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(name));
+        }
+        StoredStream value = new StoredStream(
+                name,
+                old.layout(),
+                Identity.of(
+                        source.meaning(graph),
+                        WriteableSource.contents(Sha256.of(written.files().get(0)))),
+                new Storage.InFiles(
+                        Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))),
+                Run.since(started, List.of(), List.of()));
+        if (new EqualRows(workspace, engines).test(old, value)) {
+            value = old.written() ? old : value.as(name, old.layout(), old.identity());
+        }
+        return recompute("set " + name, Map.of(name, value), Set.of());
+    }
+
+    public Report reset(String name) {
+        return recompute("reset " + writeable(name).name(), Map.of(), Set.of(name));
+    }
+
+    private StoredStream writeable(String name) {
+        StoredStream stream = head().stream(name);
+        if (!name.startsWith(StreamDefinition.WRITEABLE)) {
+            throw Code.NOT_WRITEABLE
+                    .because(name + " is not a writeable stream.")
+                    .error();
+        }
+        return stream;
+    }
+
+    private Report recompute(String reason, Map<String, StoredStream> written, Set<String> discard) {
+        Observer observer = observer(TemplateJson.graphOf(workspace, head()), head().base());
+        Selection selection = Selection.current(
+                observer.graph(), head(), name -> written.containsKey(name) || discard.contains(name));
+        Plan plan = Planner.plan(
+                observer.graph(),
+                observer.observe(head(), source -> source.observed() == Source.Observed.ALWAYS),
+                written,
+                discard,
+                selection);
+        return apply(reason, head().template().orElseThrow(), observer, plan, due -> {}, () -> {});
+    }
+
+    private Report apply(
+            String reason,
+            Commit.Deployed template,
+            Observer observer,
+            Plan plan,
+            Consumer<List<Publications.Target>> approval,
+            Runnable saveHashes) {
+        tasks.expect(observer.graph(), plan);
+        // A plan that has failures publishes nothing, so no target is looked at.
+        Map<String, String> fingerprints = plan.failures().isEmpty() ? plan.fingerprints() : Map.of();
+        try (Publisher publisher = new Publisher(observer, fingerprints, options)) {
+            approval.accept(publisher.due());
+            PlanRun run = new PlanRun(workspace, transaction, engines, observer, options, tasks);
+            List<StoredStream> streams = run.run(plan);
+            saveHashes.run();
+            commit(reason, Optional.of(template), streams, publisher, run.catalog());
+            return Reports.masked(
+                    Reports.done(plan.withSkipped(run.skipped(), streams), streams, publisher),
+                    observer.graph().secrets());
+        } catch (EdkException e) {
+            throw tasks.save(workspace, transaction, e);
+        }
+    }
+
+    public Report rollback(OptionalLong number) {
+        Rollback rollback = Rollback.to(workspace, number);
+        Commit target = rollback.target();
+        rollback.guard(head(), options.discard(), engines);
+        Map<String, String> fingerprints = target.streams().stream()
+                .filter(stream -> !stream.waiting() && stream.stale().isEmpty())
+                .collect(Collectors.toMap(
+                        StoredStream::name, stream -> stream.identity().fingerprint()));
+        try (Publisher publisher = new Publisher(observer(rollback.graph(), target.base()), fingerprints, options)) {
+            commit(
+                    "rollback to " + target.number(),
+                    target.template(),
+                    target.streams(),
+                    publisher,
+                    Catalog.of(workspace, target, rollback::graph, engines));
+            return Reports.masked(
+                    Reports.restored(head(), target, publisher),
+                    rollback.graph().secrets());
+        }
+    }
+
+    /** Nothing is committed if nothing changed. Sinks are published all the same. */
+    private void commit(
+            String reason,
+            Optional<Commit.Deployed> template,
+            List<StoredStream> streams,
+            Publisher publisher,
+            Catalog catalog) {
+        publisher.prepare(catalog, transaction);
+        options.cancellation().check();
+        long commit = head().number();
+        if (streams.equals(head().streams()) && head().records(template)) {
+            TaskLog.clear(workspace, transaction);
+        } else {
+            commit++;
+            try {
+                transaction.commit(reason, template, streams);
+            } catch (EdkException e) {
+                // The last step of a commit comes after it shows.
+                throw workspace.head().number() == commit ? publisher.unpublished(commit, e) : e;
+            }
+        }
+        publisher.publish(transaction, commit);
+    }
+
+    @Override
+    public void close() {
+        try (transaction) {
+            engines.close();
+        }
+    }
+}

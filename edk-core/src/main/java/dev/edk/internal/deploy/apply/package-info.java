@@ -1,5 +1,0 @@
-/** Carries out a plan under the writer's lock, and commits it. */
-@NullMarked
-package dev.edk.internal.deploy.apply;
-
-import org.jspecify.annotations.NullMarked;

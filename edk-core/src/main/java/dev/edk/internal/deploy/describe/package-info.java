@@ -1,5 +1,0 @@
-/** Tells people how a graph's streams come about. */
-@NullMarked
-package dev.edk.internal.deploy.describe;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The rows behind a failure or a warning, with their files and lines. */
-@NullMarked
-package dev.edk.internal.deploy.failure;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Looks at files, databases and the workspace before a deploy. */
-@NullMarked
-package dev.edk.internal.deploy.observe;
-
-import org.jspecify.annotations.NullMarked;

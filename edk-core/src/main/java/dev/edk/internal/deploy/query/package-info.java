@@ -1,5 +1,0 @@
-/** A user's SQL over the streams of a commit, and those streams as a database. */
-@NullMarked
-package dev.edk.internal.deploy.query;
-
-import org.jspecify.annotations.NullMarked;

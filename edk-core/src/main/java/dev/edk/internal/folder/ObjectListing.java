@@ -1,0 +1,50 @@
+package dev.edk.internal.folder;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.Requests;
+import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.text.Text;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiPredicate;
+
+/** The finished objects below a prefix of a store, by the rules of a {@link Listing}. */
+public final class ObjectListing {
+    private ObjectListing() {}
+
+    public static SortedMap<String, StoredObject> of(Address folder, String glob) {
+        return of(folder, new Glob(glob), (name, object) -> true, "matches " + Text.quote(glob));
+    }
+
+    /** Only the objects that also pass a test, which may make a request. {@code wanted} completes "No object in the folder". */
+    public static SortedMap<String, StoredObject> of(
+            Address folder, Glob glob, BiPredicate<String, StoredObject> test, String wanted) {
+        SortedMap<String, StoredObject> all = glob.depth() == 1
+                ? folder.store().children(folder)
+                : folder.store().list(folder);
+        SortedMap<String, StoredObject> found = new ConcurrentSkipListMap<>();
+        Requests.forEach(all.entrySet(), each -> {
+            if (Listing.takes(each.getKey(), glob) && test.test(each.getKey(), each.getValue())) {
+                found.put(each.getKey(), each.getValue());
+            }
+        });
+        Location place = new Location(folder.text(), 0);
+        if (found.isEmpty()) {
+            throw Code.FILE_NOT_FOUND
+                    .because("No object in " + folder + "/ " + wanted + ".")
+                    .withHelp("Correct the path. It names a whole folder, not the start of a name, and case counts.")
+                    .at(place)
+                    .error();
+        }
+        TableFormat.refuseObjectsOf(folder, found.values(), all.values(), place);
+        return found;
+    }
+
+    /** Whether an object would be listed once it is written. */
+    public static boolean covers(Address folder, String glob, Address object) {
+        return object.text().startsWith(folder + "/")
+                && Listing.takes(object.text().substring(folder.text().length() + 1), new Glob(glob));
+    }
+}

@@ -1,5 +1,0 @@
-/** Folders of files: which belong, and what their paths say. */
-@NullMarked
-package dev.edk.internal.format.folder;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package dev.edk.internal.format.intake;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.duckdb.RowFile;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.text.Text;
+import dev.edk.type.Field;
+import dev.edk.type.Type;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the rows of one file: the good ones to Parquet, and the bad ones to a second file or else to an error. */
+public final class Intake implements AutoCloseable {
+    public static final Type REJECTED_ROW = Type.struct(
+            new Field("line", Type.INTEGER), new Field("reason", Type.STRING), new Field("text", Type.STRING));
+
+    public static final Field LINE = new Field("_line of the row", Type.INTEGER.orNull());
+
+    private final Reading reading;
+    private final RowFile kept;
+    private final @Nullable RowFile rejected;
+    private @Nullable Diagnostic firstBad;
+
+    public Intake(Reading reading) throws IOException {
+        this.reading = reading;
+        kept = new RowFile(
+                reading.engine(),
+                Stream.concat(
+                                reading.fields(reading.row()).stream(),
+                                Stream.of(Intake.LINE).filter(line -> reading.numbered()))
+                        .toList(),
+                reading.target());
+        rejected = reading.options().rejectedShare().isEmpty()
+                ? null
+                : new RowFile(
+                        reading.engine(),
+                        reading.fields(Intake.REJECTED_ROW),
+                        reading.folder().resolve("rejected.parquet"));
+    }
+
+    public void keep(long line, List<?> values) throws IOException {
+        kept.add(named(
+                reading.numbered()
+                        ? Stream.concat(values.stream(), Stream.of(line)).toList()
+                        : values));
+    }
+
+    public void reject(long line, Diagnostic problem, String text) throws IOException {
+        Diagnostic placed = problem.at(new Location(reading.shown(), line));
+        if (rejected == null) {
+            throw placed.error();
+        }
+        firstBad = Objects.requireNonNullElse(firstBad, placed);
+        rejected.add(named(List.of(line, problem.message(), text)));
+    }
+
+    private List<?> named(List<?> values) {
+        return reading.member().isEmpty()
+                ? values
+                : Stream.concat(reading.member().stream(), values.stream()).toList();
+    }
+
+    public Loaded finish(List<Diagnostic> notes) throws IOException {
+        Written good = kept.finish();
+        if (rejected == null) {
+            return new Loaded(good, Optional.empty(), notes);
+        }
+        Written bad = rejected.finish();
+        long all = good.rows() + bad.rows();
+        BigDecimal share = BigDecimal.valueOf(reading.options().rejectedShare().orElseThrow());
+        if (firstBad != null && BigDecimal.valueOf(bad.rows()).compareTo(share.multiply(BigDecimal.valueOf(all))) > 0) {
+            throw firstBad.withMessage(
+                            bad.rows() + " of " + Text.count(all, "row") + " are bad, more than the share of "
+                                    + share.toPlainString() + " that the source allows. The first: "
+                                    + firstBad.message())
+                    .error();
+        }
+        return new Loaded(
+                good,
+                Optional.of(bad),
+                firstBad == null
+                        ? notes
+                        : Stream.concat(
+                                        notes.stream(),
+                                        Stream.of(Code.LOGGED
+                                                .because("Of " + Text.count(all, "row") + " read, " + good.rows()
+                                                        + " were kept and " + bad.rows() + " rejected.")
+                                                .at(new Location(reading.shown(), 0))))
+                                .toList());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (kept) {
+            if (rejected != null) {
+                rejected.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+package dev.edk.internal.format.intake;
+
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.engine.Written;
+import java.util.List;
+import java.util.Optional;
+
+/** A file as Parquet: its rows, those that were rejected if the source rejects any, and what the author should know. */
+public record Loaded(Written rows, Optional<Written> rejected, List<Diagnostic> notes) {}

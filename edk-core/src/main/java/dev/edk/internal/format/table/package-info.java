@@ -1,5 +1,0 @@
-/** What the connectors of Iceberg and Delta tell of a table, in terms of neither. */
-@NullMarked
-package dev.edk.internal.format.table;
-
-import org.jspecify.annotations.NullMarked;

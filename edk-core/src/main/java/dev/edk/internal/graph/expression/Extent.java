@@ -1,0 +1,27 @@
+package dev.edk.internal.graph.expression;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Limits;
+import dev.edk.internal.text.Text;
+import java.util.List;
+
+/** The depth and the number of nodes of an expression. Both are limited, which keeps every walk over it bounded. */
+public record Extent(int depth, long size) {
+    public static Extent above(List<Node> children) {
+        int depth = 1
+                + children.stream()
+                        .mapToInt(child -> child.extent().depth())
+                        .max()
+                        .orElse(0);
+        long size =
+                1 + children.stream().mapToLong(child -> child.extent().size()).sum();
+        if (depth > Limits.EXPRESSION_DEPTH || size > Limits.EXPRESSION_SIZE) {
+            throw Code.TOO_COMPLEX
+                    .because("An expression may have " + Limits.EXPRESSION_DEPTH + " levels and "
+                            + Text.count(Limits.EXPRESSION_SIZE, "node") + " at most.")
+                    .withHelp("Compute a part of it as a column in an earlier `select`.")
+                    .error();
+        }
+        return new Extent(depth, size);
+    }
+}

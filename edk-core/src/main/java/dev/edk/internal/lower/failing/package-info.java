@@ -1,5 +1,0 @@
-/** The queries that find all the rows behind a failure, and where each came from. */
-@NullMarked
-package dev.edk.internal.lower.failing;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.edk.internal.observe;
+
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.workspace.record.Commit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * All that a plan depends on, apart from its graph. The maps go by stream: {@code contents} has the hashes of the parts of each source that was looked at,
+ * {@code failures} says why a source could not be, and {@code damage} what is wrong with a stream's stored files. {@code versionKeys} has
+ * the key and time by which a stream has kept its versions.
+ */
+public record Facts(
+        Commit head,
+        Map<String, Map<String, String>> contents,
+        Map<String, List<Diagnostic>> failures,
+        Map<String, Diagnostic> damage,
+        Map<String, Node> versionKeys) {
+    /** What has changed by a later look at the same sources, in words. */
+    public List<String> changesIn(Facts later) {
+        if (!head.equals(later.head)) {
+            return List.of("another command has changed the workspace");
+        }
+        return Stream.concat(
+                        contents.keySet().stream()
+                                .filter(name -> !Objects.equals(contents.get(name), later.contents.get(name)))
+                                .map(name -> "the files of " + name + " have changed"),
+                        later.damage.keySet().stream()
+                                .filter(name -> !damage.containsKey(name))
+                                .map(name -> "a data file of " + name + " has been damaged"))
+                .sorted()
+                .toList();
+    }
+}

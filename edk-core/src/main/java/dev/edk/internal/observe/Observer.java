@@ -1,0 +1,179 @@
+package dev.edk.internal.observe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.deploy.Options;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Settings;
+import dev.edk.internal.database.Connections;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Pipeline;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.source.FileHashes;
+import dev.edk.internal.source.Observation;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.source.SourceVersion;
+import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Gathers the {@link Facts} for a plan. It writes nothing to the workspace, and runs each query once, however often it is asked. */
+public final class Observer implements Observation {
+    private final Workspace workspace;
+    private final Graph graph;
+    private final Path base;
+    private final FileHashes hashes;
+    private final Connections connections;
+    private final Supplier<Path> scratch;
+    private final Settings settings;
+    private final Options options;
+    private final Map<String, SourceVersion> versions = new HashMap<>();
+    private final Map<String, StoredStream> sound = new HashMap<>();
+
+    /** The results of queries go to {@code scratch}, and are read from there when the plan is applied. */
+    public Observer(
+            Workspace workspace, Graph graph, Path base, Settings settings, Supplier<Path> scratch, Options options) {
+        this.workspace = workspace;
+        this.graph = graph;
+        this.base = base;
+        this.hashes = new FileHashes(workspace);
+        this.connections = new Connections(settings.environment(), base);
+        this.scratch = scratch;
+        this.settings = settings;
+        this.options = options;
+    }
+
+    /** Looks at the wanted sources. */
+    public Facts observe(Commit head, Predicate<Source> wanted) {
+        Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
+        head.streams().parallelStream()
+                .forEach(stored -> workspace
+                        .evidentDamage(stored.allFiles().distinct().toList())
+                        .ifPresent(problem -> damage.put(stored.name(), problem)));
+        head.streams().stream()
+                .filter(stored -> !damage.containsKey(stored.name()))
+                .forEach(stored -> sound.put(stored.name(), stored));
+        Map<String, Map<String, String>> contents = new HashMap<>();
+        Map<String, List<Diagnostic>> failures = new HashMap<>();
+        for (StreamDefinition stream : graph.streams()) {
+            if (stream instanceof Source source
+                    && wanted.test(source)
+                    && contents.keySet().containsAll(source.reads())) {
+                try {
+                    if (source.observed() != Source.Observed.IF_SELECTED || !versions.containsKey(source.name())) {
+                        versions.put(source.name(), source.observe(this));
+                    }
+                    contents.put(source.name(), version(source.name()).contents());
+                } catch (EdkException e) {
+                    failures.put(source.name(), e.diagnostics());
+                }
+            }
+        }
+        return new Facts(head, contents, failures, damage, versionKeys(head));
+    }
+
+    /** A template that is damaged cannot tell, and the deploy replaces it. */
+    private Map<String, Node> versionKeys(Commit head) {
+        return head.streams().stream().anyMatch(stream -> stream.history().isPresent())
+                        && workspace
+                                .damage(head.template().stream()
+                                        .map(Commit.Deployed::file)
+                                        .toList())
+                                .isEmpty()
+                ? TemplateJson.graphOf(workspace, head).versionKeys()
+                : Map.of();
+    }
+
+    /** For each source, which of its parts a pipeline needs: all, if it was not looked at. */
+    public Function<String, Predicate<String>> neededBy(Pipeline pipeline) {
+        Map<String, Predicate<String>> needed = new HashMap<>();
+        return source -> versions.containsKey(source)
+                ? needed.computeIfAbsent(source, name -> version(name).neededBy(pipeline, graph))
+                : part -> true;
+    }
+
+    @Override
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    @Override
+    public Graph graph() {
+        return graph;
+    }
+
+    @Override
+    public Path base() {
+        return base;
+    }
+
+    @Override
+    public Settings settings() {
+        return settings;
+    }
+
+    @Override
+    public FileHashes hashes() {
+        return hashes;
+    }
+
+    @Override
+    public Connections connections() {
+        return connections;
+    }
+
+    @Override
+    public Path scratchPath() {
+        return scratch.get();
+    }
+
+    @Override
+    public SourceVersion version(String source) {
+        return requireNonNull(versions.get(source));
+    }
+
+    @Override
+    public List<Segment> storedSegments(Source source) {
+        return Optional.ofNullable(sound.get(source.name()))
+                .filter(stored -> stored.identity().isOf(source.meaning(graph)))
+                .map(StoredStream::segments)
+                .orElse(List.of());
+    }
+
+    @Override
+    public boolean rereads() {
+        return options.reread();
+    }
+
+    @Override
+    public void checkCancelled() {
+        options.cancellation().check();
+    }
+
+    @Override
+    public <T> T withEngine(Function<DuckDb, T> work) {
+        try (DuckDb engine = new DuckDb(settings, scratch.get())) {
+            Runnable stop = engine::cancel;
+            options.cancellation().whenCancelled(stop);
+            try {
+                return work.apply(engine);
+            } finally {
+                options.cancellation().forget(stop);
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.edk.internal.plan;
+
+import dev.edk.deploy.Action;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.graph.Pipeline;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces.
+ * A stream that is among the {@code failures} has no item, nor have its readers: such a plan is run only to find what else fails. */
+public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic> warnings, List<Diagnostic> failures) {
+    /** The reason to build a stream that the workspace does not have. */
+    public static final String NEW = "it is new";
+
+    /** One stream. {@code before} is what the workspace had, perhaps under another name, and {@code intact} says that its files are. */
+    public record Item(
+            StreamDefinition definition,
+            Layout layout,
+            Identity identity,
+            Action action,
+            String reason,
+            Optional<StoredStream> before,
+            boolean intact,
+            Work work) {
+        /** What the workspace had, if it can be built upon. */
+        public Optional<StoredStream> sound() {
+            return before.filter(stored -> intact && !stored.waiting());
+        }
+
+        public String name() {
+            return definition.name();
+        }
+
+        private Item skipped(StoredStream kept) {
+            return new Item(
+                    definition,
+                    layout,
+                    identity,
+                    kept.view() ? Action.VIEW : Action.UNCHANGED,
+                    "its inputs have the rows that they had",
+                    before,
+                    intact,
+                    new Keep(kept));
+        }
+
+        /** Its outcome, where that takes no work. */
+        public Optional<StoredStream> ready() {
+            return work instanceof Keep keep ? Optional.of(keep.stream()) : Optional.empty();
+        }
+
+        /** What the workspace had, if that was made by the same definition. */
+        public Optional<StoredStream> beforeWithSameDefinition() {
+            return before.filter(stored -> stored.identity().definition().equals(identity.definition()));
+        }
+    }
+
+    /** What it takes to have a stream. */
+    public sealed interface Work {}
+
+    public record Keep(StoredStream stream) implements Work {}
+
+    /** Stores the change of a source that was observed. */
+    public record Load() implements Work {}
+
+    /** Runs a pipeline, or the checks of a view. {@code history} has the versions that it adds to. */
+    public record Compute(Pipeline pipeline, Optional<StoredStream> history) implements Work {}
+
+    /** The plan after its run, which skipped some pipelines because their inputs came out with the rows that they had. There is an outcome for each item. */
+    public Plan withSkipped(Set<String> pipelines, List<StoredStream> outcomes) {
+        return new Plan(
+                IntStream.range(0, items.size())
+                        .mapToObj(i -> pipelines.contains(items.get(i).name())
+                                ? items.get(i).skipped(outcomes.get(i))
+                                : items.get(i))
+                        .toList(),
+                removed,
+                warnings,
+                failures);
+    }
+
+    /** The fingerprints that the streams will have. One that waits or is stale has none. */
+    public Map<String, String> fingerprints() {
+        return items.stream()
+                .filter(item -> item.action() != Action.WAITING && item.action() != Action.STALE)
+                .collect(Collectors.toMap(Item::name, item -> item.identity().fingerprint()));
+    }
+}

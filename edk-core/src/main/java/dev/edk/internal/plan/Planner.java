@@ -1,0 +1,358 @@
+package dev.edk.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.deploy.Action;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Pipeline;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.observe.Facts;
+import dev.edk.internal.run.Merging;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Compares a graph and the facts about its sources with a commit. It is a pure function, and touches no file. */
+public final class Planner {
+    /** The input that ties a stream's versions to those that they were added to. */
+    private static final String HISTORY = "its earlier versions";
+
+    private final Graph graph;
+    private final Facts facts;
+    private final Map<String, StoredStream> written;
+    private final Set<String> discard;
+    private final Map<String, Plan.Item> items = new LinkedHashMap<>();
+    private final List<Diagnostic> warnings = new ArrayList<>();
+
+    private Planner(Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard) {
+        this.graph = graph;
+        this.facts = facts;
+        this.written = written;
+        this.discard = discard;
+    }
+
+    /**
+     * A source that was not looked at stays as it is stored. {@code written} has the new values of writeable streams, and {@code discard}
+     * names the streams whose written values or versions go. A mistake in the command is thrown, together with all other problems.
+     */
+    public static Plan plan(
+            Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard, Selection selection) {
+        return new Planner(graph, facts, written, discard).plan(selection);
+    }
+
+    private Plan plan(Selection selection) {
+        Problems problems = new Problems();
+        IrreplaceableData.guard(facts.head(), facts.versionKeys(), graph, "this template", discard, problems);
+        List<Diagnostic> failures = new ArrayList<>();
+        for (StreamDefinition stream : graph.streams()) {
+            try {
+                if (!selection.has(stream.name())) {
+                    if (items.keySet().containsAll(stream.reads())) {
+                        items.put(
+                                stream.name(),
+                                new Unselected(stream, graph, facts, this::planned).plan(() -> item(stream)));
+                    }
+                    continue;
+                }
+                if (facts.failures().containsKey(stream.name())) {
+                    throw new EdkException(facts.failures().get(stream.name()));
+                }
+                if (items.keySet().containsAll(stream.reads())) {
+                    items.put(stream.name(), item(stream));
+                }
+            } catch (EdkException e) {
+                failures.addAll(e.at(stream.at())
+                        .map(each -> each.inStream(stream.name()))
+                        .diagnostics());
+            }
+        }
+        if (!problems.isEmpty()) {
+            problems.addAll(failures);
+            problems.throwIfAny();
+        }
+        return new Plan(
+                List.copyOf(items.values()),
+                facts.head().streams().stream()
+                        .filter(stream -> !graph.has(stream.name()))
+                        .toList(),
+                warnings,
+                failures);
+    }
+
+    private Plan.Item item(StreamDefinition stream) {
+        return stream instanceof Pipeline pipeline ? pipeline(pipeline) : source((Source) stream);
+    }
+
+    private Plan.Item source(Source stream) {
+        Optional<StoredStream> value = Optional.ofNullable(written.get(stream.name()))
+                .or(
+                        () -> irreplaceable(
+                                stream,
+                                before(stream).filter(StoredStream::written),
+                                "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`."));
+        if (value.isPresent()) {
+            return before(stream)
+                            .map(stored -> stored.identity().fingerprint())
+                            .equals(value.map(stored -> stored.identity().fingerprint()))
+                    ? keep(stream, value.get(), Action.UNCHANGED, "it keeps the value written with `stream set`")
+                    : keep(stream, value.get(), Action.BUILT, "its value was set");
+        }
+        if (stream.awaitsValue()) {
+            return waiting(stream, List.of(stream.name()), Optional.empty());
+        }
+        Map<String, String> contents = facts.contents().get(stream.name());
+        if (contents == null) {
+            damage(stream).ifPresent(problem -> {
+                throw problem.error();
+            });
+            return keep(stream, facts.head().stream(stream.name()), Action.UNCHANGED, "");
+        }
+        Identity identity = Identity.of(stream.meaning(graph), contents);
+        Optional<StoredStream> earlier = storedUnderAnyName(stream, identity);
+        if (earlier.filter(stored -> stored.written()
+                        && stored.identity().equals(identity)
+                        && damage(stream).isEmpty())
+                .isPresent()) {
+            // A discarded value that equals the default keeps its rows, but no longer counts as written.
+            StoredStream stored = earlier.get();
+            return keep(
+                    stream,
+                    new StoredStream(
+                            stream.name(),
+                            stored.layout(),
+                            identity,
+                            Storage.InFiles.computed(stored.segments()),
+                            stored.run()),
+                    Action.UNCHANGED,
+                    "");
+        }
+        return reasonToBuild(stream, earlier, identity)
+                .map(reason -> item(stream, identity, Action.BUILT, reason, earlier, new Plan.Load()))
+                .orElseGet(() -> unchanged(stream, earlier.orElseThrow(), identity, Action.UNCHANGED));
+    }
+
+    /** What the workspace has of a stream: under its own name, unless it was renamed. */
+    private Optional<StoredStream> storedUnderAnyName(StreamDefinition stream, Identity identity) {
+        Optional<StoredStream> own = before(stream);
+        if (own.filter(stored -> stored.identity().definition().equals(identity.definition())
+                                || stored.written()
+                                || stored.history().isPresent())
+                        .isPresent()
+                || stream.keepsVersions()) {
+            return own;
+        }
+        String kind = stream.name().substring(0, stream.name().indexOf('.') + 1);
+        return facts.head().streams().stream()
+                .filter(stored -> stored.name().startsWith(kind)
+                        && stored.identity().definition().equals(identity.definition())
+                        && !graph.has(stored.name())
+                        && !stored.written()
+                        && !facts.damage().containsKey(stored.name()))
+                .max(Comparator.comparing(
+                        stored -> stored.identity().fingerprint().equals(identity.fingerprint())))
+                .or(() -> own);
+    }
+
+    private Plan.Item unchanged(StreamDefinition stream, StoredStream stored, Identity identity, Action action) {
+        return keep(
+                stream,
+                stored.as(
+                        stream.name(),
+                        stored.layout(),
+                        identity.withContent(stored.identity().content())),
+                action,
+                stored.name().equals(stream.name()) ? "" : "it was " + stored.name());
+    }
+
+    private Plan.Item pipeline(Pipeline stream) {
+        Optional<StoredStream> history = irreplaceable(
+                stream,
+                before(stream).flatMap(StoredStream::history),
+                "It held versions, which cannot be computed again. Restore the file from a backup, go back with `edk workspace rollback`, or start anew with --discard "
+                        + Text.quote(stream.name()) + ".");
+        List<String> awaited = stream.reads().stream()
+                .flatMap(name -> planned(name).ready().stream())
+                .flatMap(input -> input.waitingFor().stream())
+                .distinct()
+                .toList();
+        if (!awaited.isEmpty()) {
+            return waiting(stream, awaited, history);
+        }
+        String definition = stream.meaning(graph);
+        Map<String, String> inputs = new LinkedHashMap<>();
+        stream.reads().forEach(name -> inputs.put(name, planned(name).identity().fingerprint()));
+        // Versions are up to date while their inputs stay, whatever they were once added to.
+        history.map(stored -> stored.identity().inputs().get(HISTORY))
+                .ifPresent(earlier -> inputs.put(HISTORY, earlier));
+        Identity identity = Identity.ofOrdered(definition, inputs);
+        Optional<StoredStream> earlier = storedUnderAnyName(stream, identity);
+        Optional<String> reason = reasonToBuild(stream, earlier, identity);
+        if (reason.isEmpty()) {
+            return unchanged(stream, earlier.orElseThrow(), identity, stream.view() ? Action.VIEW : Action.UNCHANGED);
+        }
+        history.ifPresent(stored -> inputs.put(HISTORY, stored.identity().fingerprint()));
+        return item(
+                stream,
+                Identity.ofOrdered(definition, inputs),
+                stream.view()
+                        ? Action.VIEW
+                        : earlier.filter(stored -> likelyMerges(stream, stored, identity))
+                                        .isPresent()
+                                ? Action.MERGED
+                                : Action.BUILT,
+                discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
+                earlier,
+                new Plan.Compute(stream, history));
+    }
+
+    /** Only a run can tell for sure, since only it learns which rows have changed. */
+    private boolean likelyMerges(Pipeline stream, StoredStream stored, Identity identity) {
+        return stored.batches().isPresent()
+                && !facts.damage().containsKey(stored.name())
+                && stored.identity().definition().equals(identity.definition())
+                && stream.reads().stream().map(this::planned).allMatch(this::changesInPart);
+    }
+
+    private boolean changesInPart(Plan.Item input) {
+        if (input.work() instanceof Plan.Load) {
+            Set<String> contents = Set.copyOf(
+                    requireNonNull(facts.contents().get(input.name())).values());
+            return input.beforeWithSameDefinition().stream()
+                    .flatMap(stored -> stored.segments().stream())
+                    .anyMatch(segment -> segment.inputs().stream().allMatch(file -> contents.contains(file.content())));
+        }
+        if (input.action() == Action.VIEW) {
+            return input.ready().isPresent()
+                    || (input.beforeWithSameDefinition().isPresent()
+                            && input.definition().reads().stream()
+                                    .map(this::planned)
+                                    .allMatch(this::changesInPart));
+        }
+        return input.action() == Action.UNCHANGED
+                || (input.action() == Action.MERGED
+                        && input.before().filter(Merging::inSegments).isPresent());
+    }
+
+    /** What nothing can rebuild, unless it is to go. It must be sound. */
+    private Optional<StoredStream> irreplaceable(
+            StreamDefinition stream, Optional<StoredStream> held, String helpIfDamaged) {
+        Optional<StoredStream> kept = held.filter(each -> !discard.contains(stream.name()));
+        kept.flatMap(each -> damage(stream)).ifPresent(problem -> {
+            throw problem.withHelp(helpIfDamaged).error();
+        });
+        return kept;
+    }
+
+    private Plan.Item waiting(StreamDefinition stream, List<String> sources, Optional<StoredStream> history) {
+        return keep(
+                stream,
+                new StoredStream(
+                        stream.name(),
+                        layout(stream),
+                        Identity.WAITING,
+                        new Storage.Waiting(sources, history),
+                        Run.NONE),
+                Action.WAITING,
+                "it waits for a value of " + String.join(" and ", sources));
+    }
+
+    private Optional<String> reasonToBuild(StreamDefinition stream, Optional<StoredStream> before, Identity identity) {
+        damage(stream)
+                .ifPresent(problem ->
+                        warnings.add(problem.withHelp("The stream is rebuilt.").inStream(stream.name())));
+        if (before.isEmpty()) {
+            return Optional.of(Plan.NEW);
+        }
+        if (before.get().waiting()) {
+            return before.get().stale().or(() -> Optional.of("it waits no longer"));
+        }
+        return Optional.ofNullable(facts.damage().get(before.get().name()))
+                .map(problem -> "a data file is missing or damaged")
+                .or(() -> difference(before.get().identity(), identity));
+    }
+
+    private static Optional<String> difference(Identity before, Identity after) {
+
+        if (!before.definition().equals(after.definition())) {
+            return Optional.of("its definition changed");
+        }
+        if (before.fingerprint().equals(after.fingerprint())) {
+            return Optional.empty();
+        }
+        List<String> changes = Stream.concat(after.inputs().keySet().stream(), before.inputs().keySet().stream())
+                .distinct()
+                .filter(name -> !Objects.equals(
+                        before.inputs().get(name), after.inputs().get(name)))
+                .map(name -> name
+                        + (!before.inputs().containsKey(name)
+                                ? " is new"
+                                : after.inputs().containsKey(name) ? " changed" : " is gone"))
+                .toList();
+        return changes.isEmpty()
+                ? Optional.of("it reads its inputs in other places")
+                : Optional.of(changes.stream().limit(3).collect(Collectors.joining(", "))
+                        + (changes.size() > 3 ? ", and " + (changes.size() - 3) + " more" : ""));
+    }
+
+    private Plan.Item keep(StreamDefinition stream, StoredStream stored, Action action, String reason) {
+        return item(
+                stream,
+                stored.identity(),
+                action,
+                reason,
+                before(stream),
+                new Plan.Keep(stored.withLayout(layout(stream)).withStale(Optional.empty())));
+    }
+
+    private Plan.Item item(
+            StreamDefinition stream,
+            Identity identity,
+            Action action,
+            String reason,
+            Optional<StoredStream> before,
+            Plan.Work work) {
+        return new Plan.Item(
+                stream,
+                layout(stream),
+                identity,
+                action,
+                reason,
+                before,
+                before.filter(stored -> facts.damage().containsKey(stored.name()))
+                        .isEmpty(),
+                work);
+    }
+
+    private Plan.Item planned(String name) {
+        return requireNonNull(items.get(name));
+    }
+
+    private Layout layout(StreamDefinition stream) {
+        return Layout.of(stream, graph.type(stream.name()));
+    }
+
+    private Optional<StoredStream> before(StreamDefinition stream) {
+        return facts.head().find(stream.name());
+    }
+
+    private Optional<Diagnostic> damage(StreamDefinition stream) {
+        return Optional.ofNullable(facts.damage().get(stream.name()));
+    }
+}

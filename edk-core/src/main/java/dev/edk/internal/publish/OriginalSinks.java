@@ -1,0 +1,111 @@
+package dev.edk.internal.publish;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.sink.Sink;
+import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The files and tables that a clone leaves to the workspaces that it stems from: those that they wrote then, and those that they write now. */
+public final class OriginalSinks {
+    /** Each target, with the name of its workspace. */
+    private final Map<String, String> owners = new HashMap<>();
+
+    private OriginalSinks() {}
+
+    static OriginalSinks of(Workspace workspace) {
+        Commit head = workspace.head();
+        OriginalSinks sinks = recorded(workspace, head);
+        others(workspace, head)
+                .map(OriginalSinks::workspace)
+                .forEach(original -> sinks.add(original, presentTargets(original)));
+        return sinks;
+    }
+
+    /** What a clone of one of a workspace's commits must record. */
+    public static List<Commit.Original> forClone(Workspace source, Commit commit) {
+        List<String> targets = Stream.concat(targets(source, commit).stream(), presentTargets(source).stream())
+                .distinct()
+                .toList();
+        return Stream.concat(
+                        others(source, commit),
+                        Stream.of(new Commit.Original(source.folder().toString(), targets)))
+                .toList();
+    }
+
+    /** A clone that stands where its original stood has taken its place. */
+    private static Stream<Commit.Original> others(Workspace workspace, Commit commit) {
+        return commit.originals().stream()
+                .filter(original -> !workspace(original).folder().equals(workspace.folder()));
+    }
+
+    private static Workspace workspace(Commit.Original original) {
+        return new Workspace(Path.of(original.folder()), Disk.REAL);
+    }
+
+    private static OriginalSinks recorded(Workspace workspace, Commit commit) {
+        OriginalSinks sinks = new OriginalSinks();
+        others(workspace, commit).forEach(original -> sinks.add(workspace(original), original.targets()));
+        return sinks;
+    }
+
+    private void add(Workspace owner, List<String> targets) {
+        targets.forEach(target -> owners.put(target, owner.name()));
+    }
+
+    /** None for a workspace that is gone or cannot be read, which a clone outlives. */
+    private static List<String> presentTargets(Workspace workspace) {
+        try {
+            return targets(workspace, workspace.head());
+        } catch (EdkException unreadable) {
+            return List.of();
+        }
+    }
+
+    private static List<String> targets(Workspace workspace, Commit commit) {
+        Set<String> left = recorded(workspace, commit).owners.keySet();
+        return sinks(TemplateJson.graphOf(workspace, commit)).stream()
+                .map(sink -> sink.target(commit.base()))
+                .filter(target -> !left.contains(target))
+                .toList();
+    }
+
+    static List<Sink> sinks(Graph graph) {
+        return graph.sinks().stream().map(Sink.class::cast).toList();
+    }
+
+    /** The sinks that this workspace publishes. Each of the rest gets a note. */
+    List<Sink> own(List<Sink> sinks, Path base, Consumer<Message> notes) {
+        List<Sink> own = new ArrayList<>();
+        for (Sink sink : sinks) {
+            String owner = owners.isEmpty() ? null : owners.get(sink.target(base));
+            if (owner == null) {
+                own.add(sink);
+            } else {
+                notes.accept(new Message(
+                        Level.LOG,
+                        Code.LOGGED
+                                .because("Sink " + Text.quote(sink.name())
+                                        + " is not published: this workspace is a clone, and " + sink.path()
+                                        + " belongs to " + Text.quote(owner) + ".")
+                                .withHelp("To publish from a clone, give the sink another target, as with a variable.")
+                                .at(sink.at())));
+            }
+        }
+        return own;
+    }
+}

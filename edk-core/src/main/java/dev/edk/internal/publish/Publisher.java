@@ -1,0 +1,152 @@
+package dev.edk.internal.publish;
+
+import dev.edk.deploy.Options;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Message;
+import dev.edk.internal.describe.Descriptions;
+import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.export.StreamRows;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.read.Catalog;
+import dev.edk.internal.sink.Delivery;
+import dev.edk.internal.sink.Inspection;
+import dev.edk.internal.sink.Publications;
+import dev.edk.internal.sink.Sink;
+import dev.edk.internal.source.Observation;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.Transaction;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Brings a template's sinks up to date: all that can fail comes before the commit, and the last step after it. */
+public final class Publisher implements AutoCloseable {
+
+    private final Graph graph;
+
+    private final Publications publications;
+    private final List<Delivery> deliveries = new ArrayList<>();
+    private final List<Message> messages = new ArrayList<>();
+
+    /** Finds the sinks that are due, and refuses one that would destroy anything. A stream that waits has no fingerprint. */
+    public Publisher(Observation command, Map<String, String> fingerprints, Options options) {
+        graph = command.graph();
+        publications = new Publications(command.workspace(), options.overwrite());
+        Inspection at = new Inspection(
+                command,
+                publications,
+                fingerprints,
+                new Descriptions(graph)::of,
+                new LinkedHashMap<>(),
+                new HashSet<>(),
+                messages);
+        Problems problems = new Problems();
+        for (Sink sink :
+                OriginalSinks.of(command.workspace()).own(OriginalSinks.sinks(graph), command.base(), messages::add)) {
+            problems.attempt(() -> placed(sink, () -> sink.inspect(at)));
+        }
+        at.deliveries().values().stream()
+                .distinct()
+                .sorted(Comparator.comparing(delivery -> !delivery.goesFirst()))
+                .forEach(deliveries::add);
+        deliveries.forEach(delivery -> problems.attempt(delivery::finishInspection));
+        problems.throwIfAny();
+        deliveries.removeIf(delivery -> delivery.due().isEmpty());
+    }
+
+    private static void placed(Sink sink, Runnable work) {
+        try {
+            work.run();
+        } catch (EdkException e) {
+            throw e.at(sink.at());
+        }
+    }
+
+    public List<Publications.Target> due() {
+        return deliveries.stream().flatMap(delivery -> delivery.due().stream()).toList();
+    }
+
+    public List<Message> messages() {
+        return messages;
+    }
+
+    public void prepare(Catalog catalog, Transaction change) {
+        for (Delivery delivery : deliveries) {
+            placed(delivery.due().get(0).sink(), () -> delivery.prepare(sink -> sheets(catalog, sink)));
+        }
+        if (!deliveries.isEmpty()) {
+            publications.save(change);
+        }
+    }
+
+    private List<Map.Entry<String, StreamRows>> sheets(Catalog catalog, Sink sink) {
+        List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
+        sink.sheets()
+                .forEach(sheet -> sheets.add(Map.entry(
+                        graph.stream(sheet.stream()).shortName(),
+                        catalog.open(sheet.stream(), "sheet" + sheets.size())
+                                .typed(graph.type(sheet.stream()))
+                                .sorted(sheet.order())
+                                .renamed(sheet.headers()))));
+        return sheets;
+    }
+
+    /** Publishes all that it can, and then reports the sinks that are behind the commit. */
+    public void publish(Transaction change, long commit) {
+        List<Delivery> behind = new ArrayList<>();
+        List<Diagnostic> causes = new ArrayList<>();
+        for (Delivery delivery : deliveries) {
+            try {
+                placed(delivery.due().get(0).sink(), delivery::publish);
+            } catch (EdkException e) {
+                behind.add(delivery);
+                causes.addAll(e.diagnostics());
+            }
+        }
+        try {
+            if (!deliveries.isEmpty()) {
+                publications.save(change);
+            }
+        } catch (EdkException unsaved) {
+            /* The note from before the commit knows the new states too, so the next deploy only publishes again. */
+        }
+        if (!behind.isEmpty()) {
+            throw unpublished(commit, behind, causes);
+        }
+    }
+
+    /** For a failure that came once the commit was current, and before any sink was published. */
+    public EdkException unpublished(long commit, EdkException cause) {
+        return unpublished(commit, deliveries, cause.diagnostics());
+    }
+
+    private static EdkException unpublished(long commit, List<Delivery> behind, List<Diagnostic> causes) {
+        List<String> sinks = behind.stream()
+                .flatMap(delivery -> delivery.due().stream())
+                .map(target -> target.sink().name())
+                .toList();
+        Diagnostic outcome = Code.NOT_PUBLISHED
+                .because("The change is committed"
+                        + (sinks.isEmpty() ? "" : ", not published")
+                        + ": the workspace is at commit " + commit
+                        + (sinks.isEmpty()
+                                ? ", but a later step failed."
+                                : ", and these sinks are behind: " + Text.quoteAll(sinks) + "."))
+                .withHelp("Remove the cause below, and deploy again to publish.")
+                .withDetail("committed", commit)
+                .withDetail("behind", String.join("\n", sinks));
+        return new EdkException(
+                Stream.concat(Stream.of(outcome), causes.stream()).toList());
+    }
+
+    @Override
+    public void close() {
+        deliveries.forEach(Delivery::close);
+    }
+}

@@ -1,0 +1,5 @@
+/** Brings sinks up to date. */
+@NullMarked
+package dev.edk.internal.publish;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package dev.edk.internal.query;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the stream that a user means: by its full name, or by the bare name of a source or a pipeline. Case counts only where it must. */
+public record StreamNames(List<String> names) {
+    private static final List<String> OWNERS =
+            List.of(StreamDefinition.SOURCE, StreamDefinition.WRITEABLE, StreamDefinition.PIPELINE);
+
+    public static StreamNames of(List<StoredStream> streams) {
+        return new StreamNames(streams.stream().map(StoredStream::name).toList());
+    }
+
+    /** A stream that only goes with another, such as its rejected rows, has no shorter name. */
+    static String bare(String name) {
+        return OWNERS.stream().anyMatch(name::startsWith) ? name.substring(name.indexOf('.') + 1) : name;
+    }
+
+    public String resolve(String given) {
+        List<String> found = Stream.<Predicate<String>>of(
+                        given::equals,
+                        name -> bare(name).equals(given),
+                        given::equalsIgnoreCase,
+                        name -> bare(name).equalsIgnoreCase(given))
+                .map(test -> names.stream().filter(test).toList())
+                .filter(matches -> !matches.isEmpty())
+                .findFirst()
+                .orElseThrow(() -> Code.UNKNOWN_STREAM
+                        .because("The workspace has no stream " + Text.quote(given) + ".")
+                        .suggesting(given, names)
+                        .error());
+        if (found.size() > 1) {
+            throw Code.UNKNOWN_STREAM
+                    .because(Text.quote(given) + " may mean any of " + Text.quoteAll(found) + ".")
+                    .withHelp("Give the full name, in its own case.")
+                    .error();
+        }
+        return found.get(0);
+    }
+}

@@ -1,0 +1,230 @@
+package dev.edk.internal.read;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.export.StreamRows;
+import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.Pipeline;
+import dev.edk.internal.graph.PipelineTypes;
+import dev.edk.internal.pipeline.Lowering;
+import dev.edk.internal.program.Precautions;
+import dev.edk.internal.run.Merging;
+import dev.edk.internal.run.ProgramRun;
+import dev.edk.internal.run.Retries;
+import dev.edk.internal.run.Streams;
+import dev.edk.internal.source.Scanning;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The streams of a commit, or of one in the making, for engines to scan. The graph is asked for only by a view or an external source. */
+public final class Catalog implements Streams {
+    private final Workspace workspace;
+    private final Function<String, StoredStream> streams;
+    private final Supplier<Graph> graph;
+    private final Path base;
+    private final Engines engines;
+    private final Map<String, Written> computedViews = new HashMap<>();
+    private Function<String, Predicate<String>> neededFiles = table -> file -> true;
+
+    private Map<String, Object> scanned = new ConcurrentHashMap<>();
+
+    public Catalog(
+            Workspace workspace,
+            Function<String, StoredStream> streams,
+            Supplier<Graph> graph,
+            Path base,
+            Engines engines) {
+        this.workspace = workspace;
+        this.streams = streams;
+        this.graph = graph;
+        this.base = base;
+        this.engines = engines;
+    }
+
+    public static Catalog of(Workspace workspace, Commit commit, Supplier<Graph> graph, Engines engines) {
+        return new Catalog(workspace, commit::stream, graph, commit.base(), engines);
+    }
+
+    /** For one pipeline, which scans of each table only the data files that its filters can keep a row of. */
+    public Catalog pruned(Function<String, Predicate<String>> files) {
+        Catalog pruned = on(engines);
+        pruned.neededFiles = files;
+        return pruned;
+    }
+
+    /** For another thread, with engines of its own. */
+    public Catalog on(Engines others) {
+        Catalog catalog = new Catalog(workspace, streams, graph, base, others);
+        catalog.scanned = scanned;
+        return catalog;
+    }
+
+    /** A view is computed for this. */
+    @Override
+    public long rows(String name) {
+        StoredStream stream = available(name);
+        return stream.rows().orElseGet(() -> computed(stream).rows());
+    }
+
+    /** A pipeline has its views within its own SQL, so only a reader or a sink has one computed here. */
+    @Override
+    public void scan(Engine engine, String view, String name) {
+        StoredStream stream = available(name);
+        Scanning at = new Scanning(
+                workspace, base, engine, view, neededFiles.apply(name), engines::local, engines::scratchPath, scanned);
+        if (stream.view()) {
+            engine.scan(
+                    view, new Table(computed(stream).files(), stream.layout().fields()));
+        } else if (stream.storage() instanceof Storage.InFiles) {
+            at.ownFiles(stream);
+        } else {
+            source(stream).scan(stream, at);
+        }
+    }
+
+    /** As {@link Merging.Segments#scan}. An engine skips the files of a folder that a filter on their names rules out. */
+    public void scanSegments(Engine engine, String view, String name, Map<Segment, Long> batches) {
+        StoredStream stream = available(name);
+        if (stream.storage() instanceof Storage.InFiles && !batches.isEmpty()) {
+            Map<Path, Long> files = new LinkedHashMap<>();
+            batches.forEach(
+                    (segment, batch) -> workspace.paths(List.of(segment)).forEach(file -> files.put(file, batch)));
+            engine.scanBatches(view, files, stream.fieldsOf(batches.keySet()));
+            return;
+        }
+        Set<String> origins = batches.keySet().stream().map(Segment::origin).collect(Collectors.toSet());
+        pruned(table -> neededFiles.apply(table).and(origins::contains)).scan(engine, view + "_all", name);
+        Sql sql = new Sql(engine.dialect());
+        Function<Segment, String> origin = segment -> sql.text(segment.origin());
+        engine.define(
+                view,
+                batches.isEmpty() || stream.segments().isEmpty()
+                        ? Sql.fill(
+                                "SELECT *, $0 AS $1 FROM $2_all WHERE $3",
+                                sql.integer(batches.values().stream().findAny().orElse(0L)),
+                                sql.name(Layout.BATCH),
+                                view,
+                                !batches.isEmpty())
+                        : Sql.fill(
+                                "SELECT l.*, r.batch AS $0 FROM $1_all l JOIN (VALUES $2) r(origin, batch) ON l.$3 = r.origin WHERE l.$3 IN ($4)",
+                                sql.name(Layout.BATCH),
+                                view,
+                                Sql.list(batches.entrySet().stream()
+                                        .map(each -> "(" + origin.apply(each.getKey()) + ", "
+                                                + sql.integer(each.getValue()) + ")")
+                                        .toList()),
+                                Layout.FILE,
+                                Sql.list(batches.keySet().stream().map(origin).toList())));
+    }
+
+    /** A stream's rows on the embedded engine, under the name of an SQL view. */
+    public StreamRows open(String name, String view) {
+        scan(engines.local(), view, name);
+        return new StreamRows(engines.local(), view, streams.apply(name).layout());
+    }
+
+    private StoredStream available(String name) {
+        StoredStream stream = streams.apply(name);
+        if (stream.waiting()) {
+            throw stream.staleness()
+                    .orElseGet(() -> Code.STREAM_WAITING.because(name + " has no value yet: it waits for "
+                            + String.join(" and ", stream.waitingFor()) + " to be set."))
+                    .error();
+        }
+        return stream;
+    }
+
+    private Written computed(StoredStream view) {
+        return computedViews.computeIfAbsent(
+                view.name(),
+                name -> computed(pipeline(name), Retries.learnedFrom(view.run().figures())));
+    }
+
+    private Written computed(Pipeline pipeline, Precautions first) {
+        Engine engine = engines.computing();
+        try {
+            Written rows = ProgramRun.unchecked(
+                    Lowering.of(pipeline, graph.get(), engine.dialect()), first, engine, this, engines::scratchPath);
+            confirmExternal(pipeline.reads());
+            return rows;
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(pipeline.name()));
+        }
+    }
+
+    /** As {@link #open}, of steps that the template does not hold. */
+    StreamRows compute(Pipeline pipeline, String view) {
+        Layout layout = Layout.computed(new PipelineTypes(pipeline, graph.get()::type)
+                .stages(pipeline)
+                .get(pipeline.steps().size())
+                .type());
+        engines.local()
+                .scan(view, new Table(computed(pipeline, Precautions.NONE).files(), layout.fields()));
+        return new StreamRows(engines.local(), view, layout);
+    }
+
+    Pipeline pipeline(String name) {
+        return (Pipeline) graph.get().stream(name);
+    }
+
+    /** The streams that hold the rows of these: for a view, those that it is computed from. */
+    public Collection<StoredStream> holders(List<String> names) {
+        Map<String, StoredStream> found = new LinkedHashMap<>();
+        for (Deque<String> next = new ArrayDeque<>(names); !next.isEmpty(); ) {
+            StoredStream stream = streams.apply(next.remove());
+            if (found.put(stream.name(), stream) == null && stream.view()) {
+                next.addAll(pipeline(stream.name()).reads());
+            }
+        }
+        found.values().removeIf(StoredStream::view);
+        return found.values();
+    }
+
+    /** Refuses to read these streams from files that are missing or damaged. */
+    void verify(List<String> names) {
+        for (StoredStream holder : holders(names)) {
+            workspace
+                    .damage(
+                            holder.storage() instanceof Storage.InTable
+                                    ? holder.allFiles().toList()
+                                    : holder.files())
+                    .ifPresent(problem -> {
+                        throw problem.inStream(holder.name()).error();
+                    });
+        }
+    }
+
+    /** Refuses what was read of these streams, if an external folder behind them has changed meanwhile. */
+    public void confirmExternal(List<String> names) {
+        holders(names).stream()
+                .filter(holder -> holder.storage() instanceof Storage.External)
+                .forEach(holder -> source(holder).confirm(holder, workspace, base));
+    }
+
+    private Source source(StoredStream stream) {
+        return (Source) graph.get().stream(stream.name());
+    }
+}

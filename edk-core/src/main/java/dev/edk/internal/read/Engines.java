@@ -1,0 +1,151 @@
+package dev.edk.internal.read;
+
+import dev.edk.deploy.Cancellation;
+import dev.edk.engine.ImmutableSettings;
+import dev.edk.engine.Settings;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.DuckDialect;
+import dev.edk.internal.engine.Engine;
+import dev.edk.internal.engine.EngineProvider;
+import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.store.ScratchFolder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The engines of one command, each started when it is first needed, and the scratch paths that they write to. */
+public final class Engines implements AutoCloseable {
+    private static final int MOST_OTHERS = 4;
+
+    private final Settings settings;
+    private final Function<Settings, DuckDb> startLocal;
+    private final Optional<Supplier<Engine>> startOther;
+    private final Supplier<Path> scratch;
+    private final Runnable cleanUp;
+    private final Cancellation cancellation;
+    private final List<Engine> started = new CopyOnWriteArrayList<>();
+    private final Runnable stop = this::cancel;
+    private @Nullable DuckDb local;
+    private @Nullable Engine computing;
+
+    private Engines(
+            Settings settings,
+            Function<Settings, DuckDb> startLocal,
+            Optional<Supplier<Engine>> startOther,
+            Supplier<Path> scratch,
+            Runnable cleanUp,
+            Cancellation cancellation) {
+        this.settings = settings;
+        this.startLocal = startLocal;
+        this.startOther = startOther;
+        this.scratch = scratch;
+        this.cleanUp = cleanUp;
+        this.cancellation = cancellation;
+        cancellation.whenCancelled(stop);
+    }
+
+    /** A writer works in the workspace's own scratch folder. */
+    public static Engines ofWriter(Settings settings, Supplier<Path> scratch, Path log, Cancellation cancellation) {
+        return new Engines(
+                settings,
+                own -> new DuckDb(own, scratch.get()),
+                provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log)),
+                scratch,
+                () -> {},
+                cancellation);
+    }
+
+    /** A reader has only the embedded engine, and the system's temporary folder. */
+    public static Engines ofReader(Settings settings, Cancellation cancellation) {
+        ScratchFolder scratch = new ScratchFolder();
+        return new Engines(settings, DuckDb::reader, Optional.empty(), scratch, scratch::close, cancellation);
+    }
+
+    private static Optional<EngineProvider> provider(Settings settings) {
+        return Optional.of(settings.engine())
+                .filter(name -> !name.equals(Settings.EMBEDDED))
+                .map(EngineProvider::named);
+    }
+
+    /** Also refuses an engine that is not there, before any work is done. */
+    public static Dialect dialect(Settings settings) {
+        return provider(settings).map(EngineProvider::dialect).orElse(DuckDialect.INSTANCE);
+    }
+
+    /** The engine that reads and writes local files. */
+    public DuckDb local() {
+        if (local == null) {
+            local = keep(startLocal.apply(settings));
+        }
+        return local;
+    }
+
+    /** The engine that runs pipelines. */
+    public Engine computing() {
+        if (computing == null) {
+            computing = startOther.map(start -> keep(start.get())).orElseGet(this::local);
+        }
+        return computing;
+    }
+
+    /** How many pipelines may run side by side, each on {@link #another} engine. A stated memory limit is all for one. */
+    public int room() {
+        return startOther.isPresent() || settings.memoryLimit().isPresent() || threads() < 2
+                ? 0
+                : Math.min(threads(), MOST_OTHERS);
+    }
+
+    private int threads() {
+        return settings.threads().orElse(Runtime.getRuntime().availableProcessors());
+    }
+
+    /** A further embedded engine, for another thread. All of them together have as many threads as this one, and a quarter of its memory. */
+    public Engines another() {
+        return new Engines(
+                ImmutableSettings.copyOf(settings)
+                        .withThreads(threads() / room())
+                        .withMemoryLimit(local().memoryLimit() / (4L * room())),
+                startLocal,
+                Optional.empty(),
+                scratch,
+                () -> {},
+                cancellation);
+    }
+
+    /** A path that does not exist yet, and lasts as long as the command. */
+    public Path scratchPath() {
+        return scratch.get();
+    }
+
+    private <E extends Engine> E keep(E engine) {
+        started.add(engine);
+        cancellation.check();
+        return engine;
+    }
+
+    /** Stops what runs. Any thread may call it. */
+    public void cancel() {
+        started.forEach(Engine::cancel);
+    }
+
+    public OptionalDouble progress() {
+        return started.stream()
+                .flatMapToDouble(engine -> engine.progress().stream())
+                .findFirst();
+    }
+
+    @Override
+    public void close() {
+        cancellation.forget(stop);
+        try {
+            started.forEach(Engine::close);
+        } finally {
+            cleanUp.run();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.edk.internal.sink;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What the workspace last wrote to each file and table, by which it tells its own work from anyone else's. */
+public final class Publications {
+    private static final String NOTE = "published";
+
+    /**
+     * What a target was last made from, and the states that it may be in: two while it is being replaced. {@code columns} are those
+     * that the sink made in a table, and {@code comments} the texts that it gave them.
+     */
+    public record Published(
+            String fingerprint, List<String> hashes, Optional<List<String>> columns, Optional<List<String>> comments) {}
+
+    record Note(Map<String, Published> files) {}
+
+    /** A sink's file or table as it was found, with no state if there is none, and the fingerprint of what belongs there. {@code name} is what the workspace's notes call it, which may hold a secret. */
+    public record Target(Sink sink, String name, String shown, Optional<String> state, String fingerprint) {
+
+        /** Refuses a target that someone has written to since it was found. */
+        public void requireStill(Optional<String> now) {
+            if (now.isPresent() && !now.equals(state)) {
+                throw changed();
+            }
+        }
+
+        public EdkException changed() {
+            return Code.FILE_EXISTS
+                    .because("Sink " + Text.quote(sink.name()) + " would replace " + shown
+                            + ", which was changed while this command ran.")
+                    .withHelp("Save what you need of it, and deploy again with --overwrite.")
+                    .at(sink.at())
+                    .error();
+        }
+    }
+
+    private final Map<String, Published> known;
+    private final boolean overwrite;
+
+    public Publications(Workspace workspace, boolean overwrite) {
+        this.known =
+                new TreeMap<>(workspace.note(NOTE, Note.class).map(Note::files).orElse(Map.of()));
+        this.overwrite = overwrite;
+    }
+
+    public Optional<Published> last(String name) {
+        return Optional.ofNullable(known.get(name));
+    }
+
+    /** An entry may have no state, as older notes have for tables. It then claims whatever is there. */
+    private boolean isOwn(Target target, String state) {
+        return last(target.name())
+                .filter(last -> last.hashes().isEmpty() || last.hashes().contains(state))
+                .isPresent();
+    }
+
+    /** Refuses a target that holds anyone else's work, unless that may be overwritten. */
+    public void requireOwn(Target target) {
+        if (overwrite
+                || target.state().isEmpty()
+                || isOwn(target, target.state().get())) {
+            return;
+        }
+        boolean table = target.sink().noun().equals("table");
+        throw Code.FILE_EXISTS
+                .because("Sink " + Text.quote(target.sink().name()) + " would replace " + target.shown() + ", which "
+                        + (last(target.name()).isEmpty()
+                                ? "this workspace did not write."
+                                : "was edited" + (table ? " or made anew" : "") + " after it was published."))
+                .withHelp("Choose another " + (table ? "table" : "path") + ", or pass --overwrite.")
+                .at(target.sink().at())
+                .error();
+    }
+
+    public boolean isCurrent(Target target) {
+        return target.state().isPresent()
+                && last(target.name())
+                        .filter(last -> last.fingerprint().equals(target.fingerprint())
+                                && last.hashes().equals(List.of(target.state().get())))
+                        .isPresent();
+    }
+
+    /** Notes a replacement that may or may not come to pass. Leave to overwrite does not outlast this command. */
+    public void begin(Target target, String next, Optional<List<String>> columns, Optional<List<String>> comments) {
+        known.put(
+                target.name(),
+                new Published(
+                        "",
+                        Stream.concat(target.state().filter(state -> isOwn(target, state)).stream(), Stream.of(next))
+                                .toList(),
+                        columns,
+                        comments));
+    }
+
+    public void complete(Target target, String state, Optional<List<String>> columns, Optional<List<String>> comments) {
+        known.put(target.name(), new Published(target.fingerprint(), List.of(state), columns, comments));
+    }
+
+    public void save(Transaction change) {
+        change.note(NOTE, new Note(known));
+    }
+}

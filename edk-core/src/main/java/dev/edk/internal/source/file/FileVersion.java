@@ -1,0 +1,182 @@
+package dev.edk.internal.source.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.DuplicateKey;
+import dev.edk.internal.engine.Table;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.FileFormats;
+import dev.edk.internal.format.csv.SmallCsvFiles;
+import dev.edk.internal.format.intake.Loaded;
+import dev.edk.internal.format.intake.Reading;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.source.InputFile;
+import dev.edk.internal.source.ListedFiles;
+import dev.edk.internal.source.Loading;
+import dev.edk.internal.source.Observation;
+import dev.edk.internal.source.SourceVersion;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.store.Lease;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.ReadAhead;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.Storage;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The files of a source as they were listed and hashed, and their copying into the workspace. */
+final class FileVersion implements SourceVersion {
+    final CopiedFiles source;
+    final Observation at;
+    final List<InputFile> files;
+
+    /** The bad rows of the files that were read, by origin. */
+    private final Map<String, Segment> rejected = new HashMap<>();
+
+    FileVersion(CopiedFiles source, Observation at) {
+        this.source = source;
+        this.at = at;
+        files = at.hashes().of(source.path(), ListedFiles.of(source.path(), source.glob(), at.base()));
+    }
+
+    @Override
+    public Map<String, String> contents() {
+        return InputFile.contents(files);
+    }
+
+    @Override
+    public Storage storeChange(Loading loading) {
+        Map<String, Segment> kept = loading.unchanged(files);
+        List<InputFile> changed =
+                files.stream().filter(file -> !kept.containsKey(file.origin())).toList();
+        ReadAhead ahead = new ReadAhead(
+                changed.stream().flatMap(file -> file.object().stream()),
+                () -> loading.engine().checkCancelled());
+        if (source.key().isEmpty() && source.options().rejectedShare().isEmpty()) {
+            packs(loading, changed).forEach(pack -> pack.inputs().forEach(input -> kept.put(input.origin(), pack)));
+        }
+        List<Segment> segments = Loading.eachFile(kept, files, file -> {
+            file.object().ifPresent(ahead::reach);
+            return read(loading, file);
+        });
+        if (source.key().isPresent() && segments.size() > 1) {
+            refuseSharedKeys(loading, segments);
+        }
+        return Storage.InFiles.computed(segments);
+    }
+
+    Storage storeRejected(Loading loading) {
+        return Storage.InFiles.computed(loading.eachFile(files, file -> {
+            if (!rejected.containsKey(file.origin())) {
+                read(loading, file);
+            }
+            return requireNonNull(rejected.get(file.origin()));
+        }));
+    }
+
+    /** How one of the files is read into a scratch folder. */
+    Reading reading(InputFile file, Lease lease, DuckDb engine, Path folder) {
+        return new Reading(
+                engine,
+                file.path(lease),
+                file.shown(),
+                source.glob().map(glob -> file.origin()),
+                source.row(),
+                source.options(),
+                folder);
+    }
+
+    /** Reads small local files several at a time. Objects of a store are read one by one, as they arrive. */
+    private List<Segment> packs(Loading loading, List<InputFile> changed) {
+        DuckDb engine = loading.engine();
+        Map<String, InputFile> local = new LinkedHashMap<>();
+        changed.stream().filter(file -> file.object().isEmpty()).forEach(file -> local.put(file.origin(), file));
+        Function<SmallCsvFiles.Part, Segment.Input> input = part -> {
+            InputFile file = requireNonNull(local.get(part.member()));
+            at.hashes().confirm(file);
+            return new Segment.Input(file.origin(), file.content(), part.rows());
+        };
+        try (Lease none = ObjectCache.standard().lease(engine::checkCancelled)) {
+            return SmallCsvFiles.load(
+                            local.values().stream()
+                                    .map(file -> reading(file, none, engine, loading.scratchPath()))
+                                    .toList(),
+                            engine,
+                            loading::scratchPath)
+                    .stream()
+                    .map(pack -> Segment.packing(
+                            pack.parts().stream().map(input).toList(),
+                            loading.transaction().adopt(List.of(pack.file()), "parquet"),
+                            Loading.messages(
+                                    source, at.graph(), pack.parts().stream().flatMap(part -> part.notes().stream()))))
+                    .toList();
+        }
+    }
+
+    private Segment read(Loading loading, InputFile file) {
+        Loaded loaded;
+        try (Lease lease = ObjectCache.standard().lease(loading.engine()::checkCancelled)) {
+            loaded = FileFormats.load(reading(file, lease, loading.engine(), loading.scratchPath()));
+        } catch (EdkException e) {
+            // A file that is still being written looks damaged. If it has changed, report that instead.
+            at.hashes().confirm(file);
+            throw e.at(new Location(file.shown(), 0));
+        }
+        at.hashes().confirm(file);
+        loaded.rejected().ifPresent(bad -> rejected.put(file.origin(), loading.segment(file, bad, List.of())));
+        return loading.segment(
+                file,
+                source.keyStep()
+                        .map(step -> keyed(loading, step, loaded.rows(), file))
+                        .orElse(loaded.rows()),
+                Loading.messages(source, at.graph(), loaded.notes().stream()));
+    }
+
+    private Written keyed(Loading loading, Step keyBy, Written rows, InputFile file) {
+        try {
+            return loading.steps().run(keyBy, Layout.positioned(source.positioned()), rows);
+        } catch (EdkException e) {
+            throw e.map(
+                    each -> each.withMessage("In " + file.shown() + ", whose rows count from 0: " + each.message()));
+        }
+    }
+
+    /** Each file's keys are known to be unique within it. */
+    private static void refuseSharedKeys(Loading loading, List<Segment> segments) {
+        Map<String, String> origins = new HashMap<>();
+        segments.forEach(segment -> loading.workspace()
+                .paths(List.of(segment))
+                .forEach(path -> origins.put(path.toString(), segment.origin())));
+        loading.engine()
+                .scan(
+                        "keyed",
+                        new Table(
+                                loading.workspace().paths(segments),
+                                loading.layout().fields()));
+        DuplicateKey.first(
+                        loading.engine(),
+                        "keyed",
+                        loading.layout(),
+                        "min(" + Table.PATH + ")",
+                        "max(" + Table.PATH + ")")
+                .ifPresent(twin -> {
+                    throw Code.DUPLICATE_KEY
+                            .because("The key " + twin.json() + " is in both "
+                                    + twin.summaries().stream()
+                                            .map(origins::get)
+                                            .sorted()
+                                            .collect(Collectors.joining(" and "))
+                                    + ".")
+                            .error();
+                });
+    }
+}

@@ -1,0 +1,192 @@
+package dev.edk.internal.source.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.engine.QueryFailure;
+import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.parquet.ParquetSchema;
+import dev.edk.internal.source.Loading;
+import dev.edk.internal.source.ParquetInPlace;
+import dev.edk.internal.store.Lease;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.table.TableFile;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.Storage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/**
+ * Checks the data files of a snapshot that a workspace has not seen, and gives each a segment. The segment of a file that is read in
+ * place holds the positions of its deleted rows, and that of any other holds its copy.
+ */
+public final class TableLoad {
+    /** So many footers are fetched and read at a time. */
+    private static final int BATCH = 256;
+
+    private final DeclaredTable table;
+    private final Workspace workspace;
+    private final Transaction transaction;
+    private final Supplier<DuckDb> engine;
+    private final SortedMap<String, String> contents;
+    private final SortedMap<String, Segment> segments = new TreeMap<>();
+    private final Map<TableFiles.Form, Integer> forms = new LinkedHashMap<>();
+    private final Map<String, TableFiles.Entry> entries = new TreeMap<>();
+
+    TableLoad(DeclaredTable table, Loading at) {
+        this.table = table;
+        workspace = at.workspace();
+        transaction = at.transaction();
+        engine = at.local();
+        contents = table.hashes();
+    }
+
+    /** {@code before} is what the same definition stored last. */
+    public Storage load(Optional<Storage> before) {
+        if (before.orElse(null) instanceof Storage.InTable earlier
+                && workspace.damage(List.of(earlier.files())).isEmpty()) {
+            keep(earlier);
+        }
+        List<TableFile> unseen = table.files().values().stream()
+                .filter(file -> !segments.containsKey(file.origin()))
+                .toList();
+        for (int start = 0; start < unseen.size(); start += BATCH) {
+            check(unseen.subList(start, Math.min(start + BATCH, unseen.size())));
+        }
+        return new Storage.InTable(
+                List.copyOf(segments.values()),
+                transaction.store(new TableFiles(List.copyOf(forms.keySet()), entries).bytes(), "json"));
+    }
+
+    private void keep(Storage.InTable earlier) {
+        TableFiles known = TableFiles.read(workspace.path(earlier.files()));
+        for (Segment segment : earlier.segments()) {
+            if (segment.content().equals(contents.get(segment.origin()))
+                    && workspace.damage(segment.files()).isEmpty()) {
+                segments.put(segment.origin(), segment);
+                Optional.ofNullable(known.files().get(segment.origin()))
+                        .ifPresent(entry -> enter(
+                                segment.origin(), entry.object(), known.forms().get(entry.form()), entry.constants()));
+            }
+        }
+    }
+
+    private void enter(String origin, StoredObject object, TableFiles.Form form, Map<String, String> constants) {
+        entries.put(
+                origin,
+                new TableFiles.Entry(
+                        object.address().text(),
+                        object.size(),
+                        forms.computeIfAbsent(form, same -> forms.size()),
+                        constants));
+    }
+
+    private void check(List<TableFile> files) {
+        try (Lease lease = ObjectCache.standard().lease()) {
+            List<Path> footers = footers(files, lease);
+            List<ParquetSchema> schemas = ParquetSchema.of(
+                    engine.get(),
+                    footers,
+                    path -> table.shown(files.get(footers.indexOf(path)).origin()));
+            List<DataFileReading> readings = new ArrayList<>();
+            Map<ParquetInPlace, List<Path>> alike = new HashMap<>();
+            for (int i = 0; i < files.size(); i++) {
+                TableFile file = files.get(i);
+                ParquetSchema schema = schemas.get(i);
+                DataFileReading reading = placed(file, () -> new DataFileReading(table, file, schema));
+                readings.add(reading);
+                if (reading.inPlace()) {
+                    alike.computeIfAbsent(reading.columns(), columns -> new ArrayList<>())
+                            .add(footers.get(i));
+                }
+            }
+            Map<Path, String> doubts = new HashMap<>();
+            alike.forEach((columns, paths) -> doubts.putAll(columns.doubts(engine.get(), paths)));
+            Map<Path, Long> rows = ParquetInPlace.rowCounts(engine.get(), footers);
+            for (int i = 0; i < files.size(); i++) {
+                Path footer = footers.get(i).toAbsolutePath();
+                DataFileReading reading = readings.get(i);
+                segments.put(
+                        reading.file().origin(),
+                        placed(
+                                reading.file(),
+                                () -> segment(
+                                        reading,
+                                        requireNonNull(rows.get(footer)),
+                                        Optional.ofNullable(doubts.get(footer)))));
+            }
+        }
+    }
+
+    private static List<Path> footers(List<TableFile> files, Lease lease) {
+        Map<String, StoredObject> remote = new HashMap<>();
+        files.stream()
+                .map(TableFile::object)
+                .filter(object -> object.address().isRemote())
+                .forEach(object -> remote.put(object.fingerprint(), object));
+        Path fetched = remote.isEmpty() ? Path.of("") : lease.footers(remote);
+        return files.stream()
+                .map(file -> TableFiles.present(file.object()))
+                .map(object -> object.address().local().orElseGet(() -> fetched.resolve(object.fingerprint())))
+                .toList();
+    }
+
+    private <T> T placed(TableFile file, Supplier<T> work) {
+        String shown = table.shown(file.origin());
+        try {
+            return work.get();
+        } catch (QueryFailure e) {
+            throw ParquetSchema.damaged(e, shown);
+        } catch (EdkException e) {
+            throw e.at(new Location(shown, 0));
+        }
+    }
+
+    /** A file's values are read only if its statistics leave a doubt, and those of deleted rows never count. */
+    private Segment segment(DataFileReading reading, long rows, Optional<String> doubt) {
+        TableFile file = reading.file();
+        try (Lease lease = ObjectCache.standard().lease()) {
+            Optional<Written> deleted = new DeletedRows(
+                            engine.get(), lease, table, file, reading.columns().stored())
+                    .write(rows, transaction.scratchPath());
+            if (reading.inPlace()
+                    && doubt.filter(condition -> ParquetInPlace.confirms(
+                                    engine.get(),
+                                    DeletedRows.without(
+                                            deleted, reading.columns().stored(), lease.file(file.object())),
+                                    condition,
+                                    table.shown(file.origin())))
+                            .isEmpty()) {
+                enter(file.origin(), file.object(), reading.form(), reading.constants());
+                return segment(
+                        file,
+                        deleted.map(Written::files).orElse(List.of()),
+                        rows - deleted.map(Written::rows).orElse(0L));
+            }
+            Written copy = reading.copy(engine.get(), lease.file(file.object()), deleted, transaction.scratchPath());
+            return segment(file, copy.files(), copy.rows());
+        }
+    }
+
+    private Segment segment(TableFile file, List<Path> own, long rows) {
+        return new Segment(
+                file.origin(),
+                requireNonNull(contents.get(file.origin())),
+                transaction.adopt(own, "parquet"),
+                rows,
+                List.of());
+    }
+}

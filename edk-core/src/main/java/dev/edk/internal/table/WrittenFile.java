@@ -1,0 +1,11 @@
+package dev.edk.internal.table;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** A data file of one partition, with what readers prune by: the figures of its scalar columns, by name. */
+public record WrittenFile(Path path, long rows, Map<String, Figures> columns) {
+    /** The least and the greatest canonical value are empty if all are null, and for floats. */
+    public record Figures(long nulls, Optional<Object> least, Optional<Object> greatest) {}
+}
