@@ -38,6 +38,12 @@
           </includes>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <workingDirectory>${project.build.directory}/page</workingDirectory>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -8,6 +8,7 @@ import dev.edk.deploy.Options;
 import dev.edk.deploy.Snapshot;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
+import dev.edk.internal.facade.Templates;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

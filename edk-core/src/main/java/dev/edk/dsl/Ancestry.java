@@ -123,7 +123,7 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
         Ancestry within = new Ancestry(scope, met);
 
         Map<List<String>, Object> key = new LinkedHashMap<>();
-        Optional<Node> newKey = mapping.key().expression();
+        Optional<Node> newKey = mapping.keyExpression();
         newKey.ifPresent(node -> within.noteParts(node, List.of(Scope.KEY), key));
         if (mapping.key() instanceof NewKey.Passed passed) {
             (passed.equals(NewKey.SAME) ? this : right).places().forEach((place, token) -> {

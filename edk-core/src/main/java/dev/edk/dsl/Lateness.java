@@ -35,7 +35,7 @@ final class Lateness {
         var pipeline = ImmutablePipeline.copyOf((Pipeline) plain.definition());
         List<Step> before = pipeline.steps().subList(0, pipeline.steps().size() - 1);
         Step step = pipeline.steps().get(before.size());
-        Node key = step.mapping().key().expression().orElseThrow();
+        Node key = step.mapping().keyExpression().orElseThrow();
         Set<String> timed = timeColumns(input.part, mark);
         if (Nodes.groupers(key).stream().noneMatch(call -> ((Grouper) call.function()).timed() && reads(call, timed))) {
             return plain;

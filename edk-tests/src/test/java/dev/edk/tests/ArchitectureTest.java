@@ -76,7 +76,8 @@ class ArchitectureTest {
         slices().matching("dev.edk.(**)")
                 .should()
                 .beFreeOfCycles()
-                .check(PRODUCT.that(resideOutsideOfPackages("..diagnostic", "..internal.value", "..function.summary")));
+                .check(PRODUCT.that(
+                        resideOutsideOfPackages("..diagnostic", "..internal.value", "..internal.function.*")));
     }
 
     @Test

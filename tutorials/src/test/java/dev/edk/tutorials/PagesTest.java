@@ -3,14 +3,20 @@ package dev.edk.tutorials;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
+import dev.edk.cli.Main;
+import dev.edk.cli.render.Terminal;
+import dev.edk.deploy.Cancellation;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +28,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  * runs, and the block's other lines must be the output. A Java block must be an excerpt of code that the build compiles and runs.
  */
 class PagesTest {
-    private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+    private static final Path WORK = Path.of("").toAbsolutePath();
+    private static final Path ROOT = WORK.resolve("../../..").normalize();
+    private static final Pattern EDK_COMMAND = Pattern.compile(
+            "(\\./)?edk (?<arguments>('[^']*'|\"[^\"]*\"|[^|>'\"])*?)(?<merged> 2>&1)?(?<rest>| [|>].*)");
 
     @TempDir
     Path folder;
@@ -73,52 +82,69 @@ class PagesTest {
             return;
         }
 
-        boolean lesson = name.startsWith("tutorials");
-        Path work = Files.createDirectories(folder.resolve("work"));
-        FileUtils.copyDirectory(
-                (lesson ? page.getParent() : ROOT.resolve("templates")).toFile(),
-                (lesson ? work : work.resolve("templates")).toFile(),
-                file -> !file.getName().matches("target|out"));
-        Path edk = Files.writeString(
-                Files.createDirectories(folder.resolve("bin")).resolve("edk"),
-                "#!/bin/sh\nexec \"$JAVA\" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC dev.edk.cli.Main \"$@\"\n");
-        assertThat(edk.toFile().setExecutable(true)).isTrue();
-        if (!lesson) {
-            Files.createSymbolicLink(work.resolve("edk"), edk);
+        // Java cannot change its working directory, so the page's files come to it.
+        assertThat(WORK).as("the working directory, as the pom sets it").endsWith(Path.of("target", "page"));
+        FileUtils.cleanDirectory(WORK.toFile());
+        Optional<String> cd =
+                text.lines().filter(line -> line.startsWith("$ cd ")).findFirst();
+        if (name.startsWith("tutorials")) {
+            copy(page.getParent(), WORK);
+        } else if (cd.isPresent()) {
+            assertThat(blocks(text, "console")).allMatch(block -> block.startsWith(cd.get() + "\n"));
+            copy(ROOT.resolve(cd.get().substring("$ cd ".length())), WORK);
+        } else {
+            copy(ROOT.resolve("templates"), WORK.resolve("templates"));
         }
         for (String block : blocks(text, "console")) {
-            Map<Boolean, List<String>> lines =
-                    block.lines().collect(Collectors.partitioningBy(line -> line.startsWith("$ ")));
-            assertThat(run(
-                            work,
-                            lines.get(true).stream()
-                                    .map(line -> line.substring(2))
-                                    .collect(Collectors.joining("\n"))))
+            List<String> printed = new ArrayList<>();
+            for (String line : block.lines().skip(cd.isPresent() ? 1 : 0).toList()) {
+                if (line.startsWith("$ ")) {
+                    printed.addAll(run(line.substring(2)).lines().toList());
+                }
+            }
+            assertThat(printed)
                     .as(block)
-                    .isEqualTo(lines.get(false));
+                    .isEqualTo(
+                            block.lines().filter(line -> !line.startsWith("$ ")).toList());
         }
     }
 
-    private List<String> run(Path work, String script) throws IOException {
+    private static void copy(Path from, Path to) throws IOException {
+        FileUtils.copyDirectory(
+                from.toFile(), to.toFile(), file -> !file.getName().matches("target|out"));
+    }
+
+    /** Runs edk in this JVM. A shell splits its arguments, and passes its output and exit code on to the rest of the line. */
+    private String run(String line) throws IOException {
+        Matcher edk = EDK_COMMAND.matcher(line);
+        if (!edk.matches()) {
+            return shell(line);
+        }
+        String[] arguments =
+                shell("printf '%s\\n' " + edk.group("arguments")).lines().toArray(String[]::new);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = edk.group("merged") == null ? new ByteArrayOutputStream() : out;
+        int exitCode = Main.run(
+                new Terminal(
+                        InputStream.nullInputStream(),
+                        out,
+                        new PrintWriter(err, true, UTF_8),
+                        folder.resolve("home"),
+                        false,
+                        new Cancellation()),
+                arguments);
+        Files.write(folder.resolve("out"), out.toByteArray());
+        Files.write(folder.resolve("err"), err.toByteArray());
+        return shell(
+                "(cat '%1$s/out'; cat '%1$s/err' >&2; exit %2$s)%3$s".formatted(folder, exitCode, edk.group("rest")));
+    }
+
+    private String shell(String script) throws IOException {
         ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script)
-                .directory(work.toFile())
                 .redirectError(folder.resolve("stderr").toFile());
-        builder.environment()
-                .putAll(Map.of(
-                        "EDK_HOME",
-                        folder.resolve("home").toString(),
-                        "PATH",
-                        folder.resolve("bin") + File.pathSeparator + System.getenv("PATH"),
-                        "LC_ALL",
-                        "C.UTF-8",
-                        "JAVA",
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "CLASSPATH",
-                        System.getProperty("java.class.path")));
+        builder.environment().put("LC_ALL", "C.UTF-8");
         Process process = builder.start();
-        List<String> output = new String(process.getInputStream().readAllBytes(), UTF_8)
-                .lines()
-                .toList();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.onExit().join().exitValue())
                 .as(Files.readString(folder.resolve("stderr")))
                 .isZero();

@@ -133,7 +133,7 @@ abstract class ColumnTracker<T> {
             fields.put(stacked.mark(), made(at, "The input that the row came from"));
             pass.accept("key", Scope.KEY);
         } else {
-            return key.expression().map(value -> key(at, value));
+            return key instanceof NewKey.Computed computed ? Optional.of(key(at, computed.value())) : Optional.empty();
         }
         return Optional.of(keyOf(at, fields));
     }

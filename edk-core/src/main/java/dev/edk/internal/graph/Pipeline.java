@@ -15,6 +15,7 @@ import org.immutables.value.Value;
 /** Steps applied to another stream, or to {@link #NOTHING}. */
 @Value.Immutable
 @GraphStyle
+@SuppressWarnings("immutables:subtype") // Its factory takes the inherited name and place first.
 @JsonTypeName(StreamDefinition.STORED_AS + "Pipeline")
 @JsonDeserialize(as = ImmutablePipeline.class)
 public interface Pipeline extends StreamDefinition {

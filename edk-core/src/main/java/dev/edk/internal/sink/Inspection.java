@@ -47,7 +47,7 @@ public record Inspection(
     /** The hash of all that belongs in a target, with the descriptions that it carries. Empty while one of its streams waits. */
     public Optional<String> fingerprint(Sink sink, String target, Map<String, String> carried) {
         List<String> parts = new ArrayList<>(List.of(GraphJson.canonical(sink)));
-        for (Sink.Sheet sheet : sink.sheets()) {
+        for (SinkDefinition.Sheet sheet : sink.sheets()) {
             Optional<String> stream = Optional.ofNullable(fingerprints.get(sheet.stream()));
             if (stream.isEmpty()) {
                 publications

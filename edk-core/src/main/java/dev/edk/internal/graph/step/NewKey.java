@@ -3,7 +3,6 @@ package dev.edk.internal.graph.step;
 import dev.edk.internal.graph.expression.Node;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Where the key of a step's rows comes from. Variables go by their names in a {@link Scope}. */
 public sealed interface NewKey {
@@ -26,11 +25,4 @@ public sealed interface NewKey {
 
     /** The rows of other streams are added. The field {@code mark} says which input a row is from, and the field "key" is its key there. */
     record Stacked(String mark, List<String> streams) implements NewKey {}
-
-    /** The author's expression for it, if there is one. */
-    default Optional<Node> expression() {
-        return this instanceof Computed key
-                ? Optional.of(key.value)
-                : this instanceof Totalled key ? Optional.of(key.parts) : Optional.empty();
-    }
 }

@@ -113,6 +113,13 @@ public record RowMapping(
                                         && !totals.marks().containsKey(get.field())
                                 ? Optional.of(Nodes.get(totals.parts(), get.field()))
                                 : Optional.empty()
-                        : key.expression().filter(any -> group.test(node)));
+                        : keyExpression().filter(any -> group.test(node)));
+    }
+
+    /** The author's expression for the new key, if there is one. */
+    public Optional<Node> keyExpression() {
+        return key instanceof NewKey.Computed computed
+                ? Optional.of(computed.value())
+                : key instanceof NewKey.Totalled totalled ? Optional.of(totalled.parts()) : Optional.empty();
     }
 }

@@ -71,7 +71,7 @@ final class FailingCalls {
                     bound,
                     expression,
                     List.of(),
-                    !summarises || mapping.key().expression().equals(Optional.of(expression)));
+                    !summarises || mapping.keyExpression().equals(Optional.of(expression)));
         }
         String key = problem.details().get("key");
         if (key != null && !summarises) {

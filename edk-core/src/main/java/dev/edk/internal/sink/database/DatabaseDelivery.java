@@ -7,6 +7,7 @@ import dev.edk.internal.database.Database;
 import dev.edk.internal.database.DatabaseSession;
 import dev.edk.internal.database.DatabaseSession.TableName;
 import dev.edk.internal.export.StreamRows;
+import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
@@ -130,7 +131,7 @@ final class DatabaseDelivery implements Delivery {
     private TableWrite write(DatabaseSession session, TableName name) {
         DatabaseTable table = new DatabaseTable(session, name);
         table.refuseSideEffects(due);
-        Sink.Sheet sheet = sink(name).sheets().get(0);
+        SinkDefinition.Sheet sheet = sink(name).sheets().get(0);
         return new TableWrite(
                 table, at.command().graph().type(sheet.stream()).flatColumns(sheet.headers()), made(target(name)));
     }

@@ -28,6 +28,7 @@ import org.immutables.value.Value;
 /** A folder of Parquet files that is read where it lies. */
 @Value.Immutable
 @GraphStyle
+@SuppressWarnings("immutables:subtype") // Its factory takes the inherited name and place first.
 @JsonTypeName(StreamDefinition.STORED_AS + "External")
 @JsonDeserialize(as = ImmutableExternalSource.class)
 public interface ExternalSource extends Source {

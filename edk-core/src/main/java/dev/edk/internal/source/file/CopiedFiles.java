@@ -30,6 +30,7 @@ import org.immutables.value.Value;
 /** A file, or with a glob the files of a folder, copied into the workspace. */
 @Value.Immutable
 @GraphStyle
+@SuppressWarnings("immutables:subtype") // Its factory takes the inherited name and place first.
 @JsonTypeName(StreamDefinition.STORED_AS + "FileSource")
 @JsonDeserialize(as = ImmutableCopiedFiles.class)
 public interface CopiedFiles extends Source {

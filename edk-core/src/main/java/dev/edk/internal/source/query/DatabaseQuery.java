@@ -29,6 +29,7 @@ import org.immutables.value.Value;
 /** The rows of a database query, copied into the workspace. They are keyed by position, unless it has a key and a cursor. */
 @Value.Immutable
 @GraphStyle
+@SuppressWarnings("immutables:subtype") // Its factory takes the inherited name and place first.
 @JsonTypeName(StreamDefinition.STORED_AS + "Query")
 @JsonDeserialize(as = ImmutableDatabaseQuery.class)
 public interface DatabaseQuery extends Source {

@@ -30,6 +30,7 @@ import org.immutables.value.Value;
 /** A snapshot of an Iceberg or a Delta table, whose files are read where they lie. */
 @Value.Immutable
 @GraphStyle
+@SuppressWarnings("immutables:subtype") // Its factory takes the inherited name and place first.
 @JsonTypeName(StreamDefinition.STORED_AS + "TableSource")
 @JsonDeserialize(as = ImmutableLakeTable.class)
 public interface LakeTable extends Source {

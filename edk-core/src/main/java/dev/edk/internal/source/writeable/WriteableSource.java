@@ -23,6 +23,7 @@ import org.immutables.value.Value;
 /** A value that {@code stream set} can replace. Without a default it waits for that. */
 @Value.Immutable
 @GraphStyle
+@SuppressWarnings("immutables:subtype") // Its factory takes the inherited name and place first.
 @JsonTypeName(StreamDefinition.STORED_AS + "Writeable")
 @JsonDeserialize(as = ImmutableWriteableSource.class)
 public interface WriteableSource extends Source {
