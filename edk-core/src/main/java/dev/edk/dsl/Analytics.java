@@ -62,16 +62,15 @@ public final class Analytics {
 
     /** The value minus that of the row before; null on the first row. */
     public static <N extends NumberExpr<N, ?>> N Change(N value) {
-        return value.minus(Lag(value, 1));
+        return value.minus(Lag(value, 1)).written("Change", value);
     }
 
     /** The change in percent of the row before, so that 50 to 60 is 20; null on the first row and after a zero. */
     public static FloatExpr PercentChange(NumberExpr<?, ?> value) {
-        return change(value).times(100).dividedBy(Lag(value.toFloat(), 1).nullIf(0));
-    }
-
-    private static FloatExpr change(NumberExpr<?, ?> value) {
-        return difference(value, Lag(value, 1));
+        return difference(value, Lag(value, 1))
+                .times(100)
+                .dividedBy(Lag(value.toFloat(), 1).nullIf(0))
+                .written("PercentChange", value);
     }
 
     /** One number less another of its type. Exact numbers are subtracted first, unless their signs differ and so no digits cancel. */
@@ -87,14 +86,17 @@ public final class Analytics {
 
     /** The value as a fraction of the total; null if the total is zero. */
     public static <N extends NumberExpr<N, ?>> FloatExpr Share(N value) {
-        return value.toFloat().dividedBy(Aggregations.Sum(value).toFloat().nullIf(0));
+        return value.toFloat()
+                .dividedBy(Aggregations.Sum(value).toFloat().nullIf(0))
+                .written("Share", value);
     }
 
     /** The sample standard deviations from the mean to the value; null below two values or if all are equal. */
     public static FloatExpr ZScore(NumberExpr<?, ?> value) {
         return difference(value, Aggregations.Minimum(value))
                 .minus(Aggregations.MeanAboveMinimum(value))
-                .dividedBy(Aggregations.StdDev(value).nullIf(0));
+                .dividedBy(Aggregations.StdDev(value).nullIf(0))
+                .written("ZScore", value);
     }
 
     /** An Integer column named after each declared value: 1 where the value is that one, 0 where it is any other, null where it is null. */

@@ -29,7 +29,7 @@ public final class ArrayExpr<E extends Expr<?>> extends ElementsExpr<ArrayExpr<E
 
     /** Ascending, null last. */
     public ArrayExpr<E> sort() {
-        return sortBy(element -> element);
+        return sortBy(element -> element).written("sort", this);
     }
 
     public ArrayExpr<E> reverse() {

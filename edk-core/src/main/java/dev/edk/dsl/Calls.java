@@ -68,7 +68,7 @@ final class Calls {
         return Stream.concat(Stream.of(first), rest).toArray();
     }
 
-    private static List<Node> nodes(Object... operands) {
+    static List<Node> nodes(Object... operands) {
         return Arrays.stream(operands).map(Calls::node).toList();
     }
 

@@ -11,7 +11,8 @@ public final class Choice<S extends Expr<S>> {
     }
 
     public Choice<S> when(BooleanExpr condition, S then) {
-        return new Choice<>(otherwise -> around.apply(Expressions.IfElse(condition.orElse(false), then, otherwise)));
+        return new Choice<>(otherwise -> around.apply(Expressions.IfElse(condition.orElse(false), then, otherwise)
+                .written("When", condition, then, otherwise)));
     }
 
     public S otherwise(S value) {

@@ -31,7 +31,7 @@ public abstract sealed class ContainerExpr<S extends ContainerExpr<S, K, E>, K e
     }
 
     public final BooleanExpr isEmpty() {
-        return size().lessThan(1);
+        return size().lessThan(1).written("isEmpty", this);
     }
 
     final Node each(CollectionFunction function, Function<Node, Object> body) {

@@ -47,7 +47,7 @@ public final class DateExpr extends ScalarExpr<DateExpr, LocalDate> {
 
     /** The year that {@link #isoWeek} counts in, which differs from {@link #year} around New Year. */
     public IntegerExpr isoWeekYear() {
-        return startOfWeek().plusDays(3).year();
+        return startOfWeek().plusDays(3).year().written("isoWeekYear", this);
     }
 
     public DateExpr plusDays(IntegerExpr days) {
@@ -78,31 +78,32 @@ public final class DateExpr extends ScalarExpr<DateExpr, LocalDate> {
 
     /** The Monday on or before this date. */
     public DateExpr startOfWeek() {
-        return plusDays(dayOfWeek().negate().plus(1));
+        return plusDays(dayOfWeek().negate().plus(1)).written("startOfWeek", this);
     }
 
     public DateExpr startOfMonth() {
-        return plusDays(dayOfMonth().negate().plus(1));
+        return plusDays(dayOfMonth().negate().plus(1)).written("startOfMonth", this);
     }
 
     public DateExpr startOfYear() {
-        return plusDays(dayOfYear().negate().plus(1));
+        return plusDays(dayOfYear().negate().plus(1)).written("startOfYear", this);
     }
 
     public DateExpr endOfMonth() {
         return Expressions.IfElse(
-                month().lessThan(12),
-                startOfMonth().plusMonths(1).plusDays(-1),
-                startOfMonth().plusDays(30));
+                        month().lessThan(12),
+                        startOfMonth().plusMonths(1).plusDays(-1),
+                        startOfMonth().plusDays(30))
+                .written("endOfMonth", this);
     }
 
     /** In {@linkplain Template#inZone the template's zone}. */
     public DateTimeExpr atStartOfDay() {
-        return atTime(LocalTime.MIDNIGHT);
+        return atTime(LocalTime.MIDNIGHT).written("atStartOfDay", this, TemplateZone.UNNAMED);
     }
 
     public DateTimeExpr atStartOfDay(ZoneId zone) {
-        return atTime(LocalTime.MIDNIGHT, zone);
+        return atTime(LocalTime.MIDNIGHT, zone).written("atStartOfDay", this, zone);
     }
 
     /** In {@linkplain Template#inZone the template's zone}. */
@@ -117,6 +118,8 @@ public final class DateExpr extends ScalarExpr<DateExpr, LocalDate> {
 
     /** Prints by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
     public StringExpr format(String pattern) {
-        return atStartOfDay(ZoneOffset.UTC).format(TimePattern.forDates(pattern), ZoneOffset.UTC);
+        return atStartOfDay(ZoneOffset.UTC)
+                .format(TimePattern.forDates(pattern), ZoneOffset.UTC)
+                .written("format", this, TimePattern.forDates(pattern));
     }
 }

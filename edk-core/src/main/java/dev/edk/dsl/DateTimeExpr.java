@@ -30,24 +30,24 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     public IntegerExpr year() {
-        return toDate().year();
+        return toDate().year().written("year", this);
     }
 
     public IntegerExpr quarter() {
-        return toDate().quarter();
+        return toDate().quarter().written("quarter", this);
     }
 
     public IntegerExpr month() {
-        return toDate().month();
+        return toDate().month().written("month", this);
     }
 
     public IntegerExpr dayOfMonth() {
-        return toDate().dayOfMonth();
+        return toDate().dayOfMonth().written("dayOfMonth", this);
     }
 
     /** From Monday 1 to Sunday 7. */
     public IntegerExpr dayOfWeek() {
-        return toDate().dayOfWeek();
+        return toDate().dayOfWeek().written("dayOfWeek", this);
     }
 
     public IntegerExpr hour() {
@@ -59,7 +59,7 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     private IntegerExpr hourIn(Node zone) {
-        return microOfDay(zone).quotient(3600 * SECOND);
+        return microOfDay(zone).quotient(3600 * SECOND).written("hour", this, zone);
     }
 
     public IntegerExpr minute() {
@@ -71,7 +71,7 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     private IntegerExpr minuteIn(Node zone) {
-        return microOfDay(zone).quotient(60 * SECOND).remainder(60);
+        return microOfDay(zone).quotient(60 * SECOND).remainder(60).written("minute", this, zone);
     }
 
     public IntegerExpr second() {
@@ -83,7 +83,7 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     private IntegerExpr secondIn(Node zone) {
-        return microOfDay(zone).quotient(SECOND).remainder(60);
+        return microOfDay(zone).quotient(SECOND).remainder(60).written("second", this, zone);
     }
 
     private IntegerExpr microOfDay(Node zone) {
@@ -95,7 +95,8 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     public DateTimeExpr plus(Duration elapsed) {
-        return Expressions.FromEpochMicros(epochMicros().plus(Calls.micros(elapsed)));
+        return Expressions.FromEpochMicros(epochMicros().plus(Calls.micros(elapsed)))
+                .written("plus", this, elapsed);
     }
 
     public DateTimeExpr minus(Duration elapsed) {
@@ -103,35 +104,37 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     public DateTimeExpr plusSeconds(IntegerExpr seconds) {
-        return Expressions.FromEpochMicros(epochMicros().plus(seconds.times(SECOND)));
+        return Expressions.FromEpochMicros(epochMicros().plus(seconds.times(SECOND)))
+                .written("plusSeconds", this, seconds);
     }
 
     /** The same clock time so many calendar days later, which is not always a multiple of 24 hours. Of a repeated time it is the first. */
     public DateTimeExpr plusDays(long days) {
-        return later(days, DateExpr::plusDays, TemplateZone.UNNAMED);
+        return later("plusDays", days, DateExpr::plusDays, TemplateZone.UNNAMED);
     }
 
     public DateTimeExpr plusDays(long days, ZoneId zone) {
-        return later(days, DateExpr::plusDays, Calls.node(zone));
+        return later("plusDays", days, DateExpr::plusDays, Calls.node(zone));
     }
 
     public DateTimeExpr plusMonths(long months) {
-        return later(months, DateExpr::plusMonths, TemplateZone.UNNAMED);
+        return later("plusMonths", months, DateExpr::plusMonths, TemplateZone.UNNAMED);
     }
 
     public DateTimeExpr plusMonths(long months, ZoneId zone) {
-        return later(months, DateExpr::plusMonths, Calls.node(zone));
+        return later("plusMonths", months, DateExpr::plusMonths, Calls.node(zone));
     }
 
-    private DateTimeExpr later(long count, BiFunction<DateExpr, Long, DateExpr> plus, Node zone) {
+    private DateTimeExpr later(String method, long count, BiFunction<DateExpr, Long, DateExpr> plus, Node zone) {
         return count == 0
                 ? this
-                : Calls.dateTime(TimeFunction.AT_TIME, plus.apply(dateIn(zone), count), microOfDay(zone), zone);
+                : Calls.dateTime(TimeFunction.AT_TIME, plus.apply(dateIn(zone), count), microOfDay(zone), zone)
+                        .written(method, this, count, zone);
     }
 
     /** Negative if the other instant is earlier. */
     public FloatExpr secondsUntil(DateTimeExpr other) {
-        return other.epochMicros().minus(epochMicros()).dividedBy(1e6);
+        return other.epochMicros().minus(epochMicros()).dividedBy(1e6).written("secondsUntil", this, other);
     }
 
     /** Prints by a {@link java.time.format.DateTimeFormatter} pattern, with English names. */

@@ -57,43 +57,47 @@ public final class DictExpr<K extends Expr<?>, V extends Expr<?>> extends Contai
     }
 
     public BooleanExpr containsKey(K key) {
-        return entries().map(entry -> entry.key).contains(key);
+        return entries().map(entry -> entry.key).contains(key).written("containsKey", this, key);
     }
 
     public BooleanExpr containsKey(String key) {
-        return entries().map(entry -> entry.key).contains(key);
+        return entries().map(entry -> entry.key).contains(key).written("containsKey", this, key);
     }
 
     public BooleanExpr containsKey(long key) {
-        return entries().map(entry -> entry.key).contains(key);
+        return entries().map(entry -> entry.key).contains(key).written("containsKey", this, key);
     }
 
     /** In key order. */
     public ArrayExpr<Entry<K, V>> entries() {
-        return new ArrayExpr<>(Calls.call(CollectionFunction.TO_ARRAY, this), new Entry<>(keyModel, itemModel));
+        return new ArrayExpr<>(Calls.call(CollectionFunction.TO_ARRAY, this), new Entry<>(keyModel, itemModel))
+                .written("entries", this);
     }
 
     public SetExpr<K> keys() {
-        return entries().map(entry -> entry.key).toSet();
+        return entries().map(entry -> entry.key).toSet().written("keys", this);
     }
 
     /** In key order. */
     public ArrayExpr<V> values() {
-        return entries().map(entry -> entry.value);
+        return entries().map(entry -> entry.value).written("values", this);
     }
 
     /** New values under the same keys. */
     public <T extends Expr<?>> DictExpr<K, T> map(BiFunction<K, V, T> function) {
-        return entries().toDict(entry -> entry.key, entry -> function.apply(entry.key, entry.value));
+        ArrayExpr<Entry<K, T>> mapped =
+                entries().map(entry -> new Entry<>(entry.key, function.apply(entry.key, entry.value)));
+        return of(mapped).written("map", this, mapped.node().children().get(1));
     }
 
     /** Keeps the entries where the condition is true. */
     public DictExpr<K, V> filter(BiFunction<K, V, BooleanExpr> condition) {
-        return on(each(
+        Node kept = each(
                 CollectionFunction.FILTER,
                 entry -> condition.apply(
                         Calls.like(keyModel, Nodes.get(entry, "key")),
-                        Calls.like(itemModel, Nodes.get(entry, "value")))));
+                        Calls.like(itemModel, Nodes.get(entry, "value"))));
+        return on(kept).written("filter", kept.children().toArray());
     }
 
     /** Folds the entries in key order. Without entries it gives the initial value. */

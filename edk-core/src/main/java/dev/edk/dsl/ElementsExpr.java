@@ -35,7 +35,10 @@ public abstract sealed class ElementsExpr<S extends ElementsExpr<S, K, E>, K ext
     }
 
     public final BooleanExpr anyMatch(Function<E, BooleanExpr> condition) {
-        return filter(condition).isEmpty().not();
+        S matches = filter(condition);
+        return matches.isEmpty()
+                .not()
+                .written("anyMatch", matches.node().children().toArray());
     }
 
     /** Folds the elements from the first on. Without elements it gives the initial value. */
@@ -52,11 +55,14 @@ public abstract sealed class ElementsExpr<S extends ElementsExpr<S, K, E>, K ext
     /** A dict with an entry for each element. A repeated key fails the deploy. */
     public final <N extends Expr<?>, V extends Expr<?>> DictExpr<N, V> toDict(
             Function<E, N> key, Function<E, V> value) {
-        return DictExpr.of(map(element -> new DictExpr.Entry<>(key.apply(element), value.apply(element))));
+        ArrayExpr<DictExpr.Entry<N, V>> entries =
+                map(element -> new DictExpr.Entry<>(key.apply(element), value.apply(element)));
+        return DictExpr.of(entries).written("toDict", entries.node().children().toArray());
     }
 
     /** The elements as text with a separator between them, leaving out nulls. */
     public final StringExpr join(String separator) {
-        return Calls.string(CollectionFunction.JOIN, map(Expr::toText), separator);
+        return Calls.string(CollectionFunction.JOIN, map(Expr::toText), separator)
+                .written("join", this, separator);
     }
 }

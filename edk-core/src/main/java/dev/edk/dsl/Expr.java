@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.TextFunction;
+import dev.edk.internal.graph.expression.AuthorCall;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.SortKey;
@@ -75,7 +76,7 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
 
     /** Never null: null differs from every value. */
     public final BooleanExpr notEqualTo(S other) {
-        return equalTo(other).not();
+        return equalTo(other).not().written("notEqualTo", this, other);
     }
 
     public final BooleanExpr isNull() {
@@ -83,7 +84,7 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
     }
 
     public final BooleanExpr isNotNull() {
-        return isNull().not();
+        return isNull().not().written("isNotNull", this);
     }
 
     /** This value, or the fallback where it is null. */
@@ -135,5 +136,10 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
     @Override
     public final String toString() {
         return Formula.of(node());
+    }
+
+    /** Records that the author called a method on these operands, where this expression is what it expands into. */
+    final S written(String method, Object... operands) {
+        return on(AuthorCall.record(node(), method, Calls.nodes(operands)));
     }
 }

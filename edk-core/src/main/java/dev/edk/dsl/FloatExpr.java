@@ -16,15 +16,15 @@ public final class FloatExpr extends NumberExpr<FloatExpr, Double> {
     }
 
     public FloatExpr plus(IntegerExpr other) {
-        return plus(other.toFloat());
+        return plus(other.asFloat());
     }
 
     public FloatExpr minus(IntegerExpr other) {
-        return minus(other.toFloat());
+        return minus(other.asFloat());
     }
 
     public FloatExpr times(IntegerExpr other) {
-        return times(other.toFloat());
+        return times(other.asFloat());
     }
 
     /** Dividing by zero gives an infinity or NaN. */
@@ -33,7 +33,7 @@ public final class FloatExpr extends NumberExpr<FloatExpr, Double> {
     }
 
     public FloatExpr dividedBy(IntegerExpr other) {
-        return dividedBy(other.toFloat());
+        return dividedBy(other.asFloat());
     }
 
     public FloatExpr dividedBy(double other) {
@@ -98,7 +98,7 @@ public final class FloatExpr extends NumberExpr<FloatExpr, Double> {
     }
 
     public BooleanExpr isNaN() {
-        return greaterThan(Double.POSITIVE_INFINITY);
+        return greaterThan(Double.POSITIVE_INFINITY).written("isNaN", this);
     }
 
     /** Rounds the decimal that this number prints as. NaN and the infinities stay. */
@@ -107,11 +107,11 @@ public final class FloatExpr extends NumberExpr<FloatExpr, Double> {
     }
 
     public FloatExpr floor() {
-        return round(0, RoundingMode.FLOOR);
+        return round(0, RoundingMode.FLOOR).written("floor", this);
     }
 
     public FloatExpr ceil() {
-        return round(0, RoundingMode.CEILING);
+        return round(0, RoundingMode.CEILING).written("ceil", this);
     }
 
     /** NaN, or a value that does not fit, fails the deploy. */

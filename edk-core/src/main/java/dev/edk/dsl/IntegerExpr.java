@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.graph.expression.AuthorCall;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
@@ -22,44 +23,44 @@ public final class IntegerExpr extends NumberExpr<IntegerExpr, Long> {
     }
 
     public FloatExpr plus(FloatExpr other) {
-        return toFloat().plus(other);
+        return asFloat().plus(other);
     }
 
     public DecimalExpr plus(DecimalExpr other) {
-        return toDecimal().plus(other);
+        return asDecimal().plus(other);
     }
 
     public FloatExpr minus(FloatExpr other) {
-        return toFloat().minus(other);
+        return asFloat().minus(other);
     }
 
     public DecimalExpr minus(DecimalExpr other) {
-        return toDecimal().minus(other);
+        return asDecimal().minus(other);
     }
 
     public FloatExpr times(FloatExpr other) {
-        return toFloat().times(other);
+        return asFloat().times(other);
     }
 
     public FloatExpr times(double other) {
-        return toFloat().times(other);
+        return asFloat().times(other);
     }
 
     public DecimalExpr times(DecimalExpr other) {
-        return toDecimal().times(other);
+        return asDecimal().times(other);
     }
 
     /** A Float, so 7 by 2 is 3.5, and dividing by zero gives an infinity or NaN. */
     public FloatExpr dividedBy(IntegerExpr other) {
-        return toFloat().dividedBy(other);
+        return asFloat().dividedBy(other);
     }
 
     public FloatExpr dividedBy(FloatExpr other) {
-        return toFloat().dividedBy(other);
+        return asFloat().dividedBy(other);
     }
 
     public FloatExpr dividedBy(double other) {
-        return toFloat().dividedBy(other);
+        return asFloat().dividedBy(other);
     }
 
     /** Whole division towards zero. Dividing by zero fails the deploy. */
@@ -81,6 +82,17 @@ public final class IntegerExpr extends NumberExpr<IntegerExpr, Long> {
     }
 
     public DecimalExpr toDecimal() {
-        return toDecimal(Type.INTEGER.wholeDigits(), 0, RoundingMode.UNNECESSARY);
+        return toDecimal(Type.INTEGER.wholeDigits(), 0, RoundingMode.UNNECESSARY)
+                .written("toDecimal", this);
+    }
+
+    /** As {@link #toFloat}, where the author wrote no conversion. */
+    FloatExpr asFloat() {
+        return toFloat().written(AuthorCall.IMPLICIT, this);
+    }
+
+    /** As {@link #toDecimal()}, where the author wrote no conversion. */
+    DecimalExpr asDecimal() {
+        return toDecimal().written(AuthorCall.IMPLICIT, this);
     }
 }

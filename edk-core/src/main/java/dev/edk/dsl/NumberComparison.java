@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.scalar.NumberFunction;
+import dev.edk.internal.graph.expression.AuthorCall;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.numeric.FloatBounds;
@@ -31,11 +32,19 @@ record NumberComparison(Node left, Node right) {
     }
 
     BooleanExpr equal() {
-        return equalities().reduce(BooleanExpr::and).orElseThrow();
+        return equalities()
+                .reduce((a, b) ->
+                        a.and(b).written("equalTo", a.node().children().toArray()))
+                .orElseThrow();
     }
 
     BooleanExpr unequal() {
-        return equalities().map(BooleanExpr::not).reduce(BooleanExpr::or).orElseThrow();
+        Object[] sides = sides(RoundingMode.FLOOR, RoundingMode.FLOOR).toArray();
+        return equalities()
+                .map(BooleanExpr::not)
+                .reduce(BooleanExpr::or)
+                .orElseThrow()
+                .written("notEqualTo", sides);
     }
 
     private Stream<BooleanExpr> equalities() {
@@ -67,7 +76,7 @@ record NumberComparison(Node left, Node right) {
                 ? number
                 : constant(number)
                         .map(Calls::node)
-                        .orElseGet(() -> new IntegerExpr(number).toDecimal().node());
+                        .orElseGet(() -> new IntegerExpr(number).asDecimal().node());
     }
 
     private static Node floating(Node number, RoundingMode bound) {
@@ -77,9 +86,12 @@ record NumberComparison(Node left, Node right) {
         }
         return constant(number)
                 .map(value -> Nodes.literal(Type.FLOAT, FloatBounds.of(value, bound)))
-                .orElseGet(() -> type.kind() == Kind.DECIMAL && type.precision() <= FloatBounds.DISTINCT_DIGITS
-                        ? Calls.call(NumberFunction.TO_FLOAT, number)
-                        : Calls.call(NumberFunction.FLOAT_BOUND, number, bound));
+                .orElseGet(() -> AuthorCall.record(
+                        type.kind() == Kind.DECIMAL && type.precision() <= FloatBounds.DISTINCT_DIGITS
+                                ? Calls.call(NumberFunction.TO_FLOAT, number)
+                                : Calls.call(NumberFunction.FLOAT_BOUND, number, bound),
+                        AuthorCall.IMPLICIT,
+                        List.of(number)));
     }
 
     private static Optional<BigDecimal> constant(Node number) {

@@ -91,27 +91,27 @@ public abstract sealed class NumberExpr<S extends NumberExpr<S, L>, L> extends S
 
     /** Both ends count. */
     public final BooleanExpr between(NumberExpr<?, ?> least, NumberExpr<?, ?> most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(Number least, NumberExpr<?, ?> most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(NumberExpr<?, ?> least, Number most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(Number least, Number most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(long least, long most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     public final S orElse(long fallback) {

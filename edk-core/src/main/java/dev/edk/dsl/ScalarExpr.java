@@ -6,6 +6,7 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Values;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * An expression whose methods also take plain Java values.
@@ -64,22 +65,22 @@ public abstract sealed class ScalarExpr<S extends ScalarExpr<S, L>, L> extends E
 
     /** Both ends count. */
     public final BooleanExpr between(L least, L most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(S least, S most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(L least, S most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Both ends count. */
     public final BooleanExpr between(S least, L most) {
-        return greaterThanOrEqualTo(least).and(lessThanOrEqualTo(most));
+        return both(greaterThanOrEqualTo(least), lessThanOrEqualTo(most));
     }
 
     /** Never null: a null is in no list of plain values. */
@@ -103,9 +104,21 @@ public abstract sealed class ScalarExpr<S extends ScalarExpr<S, L>, L> extends E
     /** Null where this equals the marker. */
     public final S nullIf(L marker) {
         return on(Calls.call(
-                LogicFunction.IF_ELSE,
-                equalTo(marker),
-                Nodes.literal(node().type().orNull(), null),
-                this));
+                        LogicFunction.IF_ELSE,
+                        equalTo(marker),
+                        Nodes.literal(node().type().orNull(), null),
+                        this))
+                .written("nullIf", this, marker);
+    }
+
+    /** {@code between}, from the comparisons with its two ends. */
+    static BooleanExpr both(BooleanExpr atLeast, BooleanExpr atMost) {
+        List<Node> lower = atLeast.node().children();
+        return atLeast.and(atMost)
+                .written(
+                        "between",
+                        lower.get(0),
+                        lower.get(1),
+                        atMost.node().children().get(1));
     }
 }

@@ -14,14 +14,14 @@ public final class SetExpr<E extends Expr<?>> extends ElementsExpr<SetExpr<E>, E
     }
 
     public SetExpr<E> union(SetExpr<E> other) {
-        return toArray().concat(other.toArray()).toSet();
+        return toArray().concat(other.toArray()).toSet().written("union", this, other);
     }
 
     public SetExpr<E> intersect(SetExpr<E> other) {
-        return filter(other::contains);
+        return filter(other::contains).written("intersect", this, other);
     }
 
     public SetExpr<E> minus(SetExpr<E> other) {
-        return filter(element -> other.contains(element).not());
+        return filter(element -> other.contains(element).not()).written("minus", this, other);
     }
 }

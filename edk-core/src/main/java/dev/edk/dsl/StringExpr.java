@@ -26,7 +26,7 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
     }
 
     public StringExpr concat(StringExpr other) {
-        return Calls.string(TextFunction.STRING_JOIN, this, other);
+        return Calls.string(TextFunction.STRING_JOIN, this, other).written("concat", this, other);
     }
 
     public StringExpr concat(String other) {
@@ -38,7 +38,7 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
     }
 
     public BooleanExpr isBlank() {
-        return trimStart().length().lessThan(1);
+        return trimStart().length().lessThan(1).written("isBlank", this);
     }
 
     public StringExpr toUpperCase() {
@@ -50,7 +50,7 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
     }
 
     public StringExpr trim() {
-        return trimStart().trimEnd();
+        return trimStart().trimEnd().written("trim", this);
     }
 
     public StringExpr trimStart() {
@@ -71,7 +71,7 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
     }
 
     public StringExpr substring(int from) {
-        return substring(from, Integer.MAX_VALUE);
+        return substring(from, Integer.MAX_VALUE).written("substring", this, from);
     }
 
     /** -1 if it does not occur. */
@@ -84,7 +84,7 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
     }
 
     public BooleanExpr contains(StringExpr part) {
-        return indexOf(part).greaterThan(-1);
+        return indexOf(part).greaterThan(-1).written("contains", this, part);
     }
 
     public BooleanExpr contains(String part) {
@@ -179,7 +179,9 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
 
     /** Reads a date by a {@link java.time.format.DateTimeFormatter} pattern. Other text fails the deploy. */
     public DateExpr parseDate(String pattern) {
-        return parseDateTime(TimePattern.forDates(pattern), ZoneOffset.UTC).toDate(ZoneOffset.UTC);
+        return parseDateTime(TimePattern.forDates(pattern), ZoneOffset.UTC)
+                .toDate(ZoneOffset.UTC)
+                .written("parseDate", this, TimePattern.forDates(pattern));
     }
 
     /** For years of two digits, which lie in the hundred years from {@code centuryFrom}: with 1950, 50 is 1950 and 49 is 2049. */
@@ -189,7 +191,8 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
 
     public DateExpr parseDateOrNull(String pattern) {
         return parseDateTimeOrNull(TimePattern.forDates(pattern), ZoneOffset.UTC)
-                .toDate(ZoneOffset.UTC);
+                .toDate(ZoneOffset.UTC)
+                .written("parseDateOrNull", this, TimePattern.forDates(pattern));
     }
 
     public DateExpr parseDateOrNull(String pattern, int centuryFrom) {

@@ -3,11 +3,14 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.function.scalar.LogicFunction;
+import dev.edk.internal.graph.expression.AuthorCall;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -66,7 +69,9 @@ public final class VariantType<E extends VariantExpr, T> extends DataType<E, T> 
     public <V extends Expr<?>> V match(E variant, List<Branch<V>> branches) {
         Branch<V> last = branches.get(branches.size() - 1);
         Node chosen = last.result().node();
+        List<Object> written = new ArrayList<>(List.of(variant));
         for (Branch<V> branch : branches.subList(0, branches.size() - 1)) {
+            Collections.addAll(written, branch.name(), branch.result());
             chosen = Calls.call(LogicFunction.IF_ELSE, variant.type().equalTo(branch.name()), branch.result(), chosen);
         }
         if (variant.node().type().nullable()) {
@@ -76,6 +81,7 @@ public final class VariantType<E extends VariantExpr, T> extends DataType<E, T> 
                     Nodes.literal(chosen.type().orNull(), null),
                     chosen);
         }
-        return Calls.like(last.result(), chosen);
+        written.add(last.result());
+        return Calls.like(last.result(), AuthorCall.record(chosen, "match", Calls.nodes(written.toArray())));
     }
 }

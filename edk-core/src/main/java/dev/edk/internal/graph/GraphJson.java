@@ -46,7 +46,7 @@ public final class GraphJson {
                     JsonInclude.Value.construct(JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))
             .build();
 
-    @JsonIgnoreProperties({"at", "descriptions", "purpose"})
+    @JsonIgnoreProperties({"at", "authorCall", "descriptions", "purpose"})
     private interface Unplaced {}
 
     private static final ObjectMapper CANONICAL = MAPPER.copy()
@@ -62,7 +62,7 @@ public final class GraphJson {
         List.of(CANONICAL, MAPPER).forEach(mapper -> parts.forEach(mapper::writerFor));
     }
 
-    /** A part of a graph without its source positions and descriptions: equal text means equal meaning. */
+    /** A part of a graph without its source positions, spellings and descriptions: equal text means equal meaning. */
     public static String canonical(Object part) {
         try {
             return CANONICAL.writeValueAsString(part);

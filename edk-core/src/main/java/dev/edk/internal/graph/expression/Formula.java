@@ -1,7 +1,5 @@
 package dev.edk.internal.graph.expression;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.graph.Provenance;
 import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.CollectionFunction;
@@ -12,18 +10,15 @@ import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
+import dev.edk.internal.graph.expression.AuthorCall.Operand;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
+import dev.edk.type.Type;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -58,8 +53,20 @@ public final class Formula implements Node.Visitor<String> {
             TimeFunction.DATES_BETWEEN,
             TimeFunction.FROM_EPOCH_MICROS);
 
-    private static final Pattern HOLE = Pattern.compile("(, )?\\$([?#]?)([A-D])(?=(\\.?))");
-    private static final String ENTRY = "(key, value)";
+    /** The operators whose method has another name. */
+    private static final Map<Operator, String> METHODS = Map.of(
+            LogicFunction.VARIANT_TYPE, "type",
+            NumberFunction.TIMES_ROUNDED, "times",
+            NumberFunction.DIVIDED_EXACTLY, "dividedBy");
+
+    /** The operators whose last operand chooses between a method and its twin that ends in "OrNull". */
+    private static final Map<Operator, String> TWINS = Map.of(
+            CollectionFunction.ELEMENT, "get",
+            CollectionFunction.LOOKUP, "get",
+            TextFunction.PARSE, "parse",
+            TimeFunction.PARSE_TIME, "parseDateTime",
+            TimeFunction.PARSE_STANDARD_TIME, "parseDateTime");
+
     private static final Formula BRIEF = new Formula(SIGNS);
     private static final Formula JAVA = new Formula(Map.of());
 
@@ -103,11 +110,25 @@ public final class Formula implements Node.Visitor<String> {
     }
 
     private String bracketed(Node node) {
-        return node instanceof Node.Call call
-                        && signs.containsKey(call.function())
-                        && shorthand(call, new EnumMap<>(Shape.Hole.class)).isEmpty()
-                ? "(" + print(node) + ")"
+        if (!(node instanceof Node.Call call)) {
+            return print(node);
+        }
+        List<Operand> written = written(call);
+        if (written.isEmpty()) {
+            return signs.containsKey(call.function()) ? "(" + print(node) + ")" : print(node);
+        }
+        return method(call).equals(AuthorCall.IMPLICIT)
+                ? bracketed(written.get(0).node())
                 : print(node);
+    }
+
+    /** The operands of the author's call, or none if the node records no call. */
+    private static List<Operand> written(Node.Call node) {
+        return node.authorCall().map(call -> call.operands(node)).orElse(List.of());
+    }
+
+    private static String method(Node.Call node) {
+        return node.authorCall().map(AuthorCall::method).orElse("");
     }
 
     @Override
@@ -158,14 +179,12 @@ public final class Formula implements Node.Visitor<String> {
 
     @Override
     public String call(Node.Call node) {
-        Map<Shape.Hole, Shape.Found> found = new EnumMap<>(Shape.Hole.class);
-        Operator function = node.function();
-        List<Node> operands = SIGNS.containsKey(function) ? unwidened(node) : node.operands();
-        Optional<String> composed =
-                shorthand(node, found).map(java -> filled(java, found)).or(() -> choice(node));
-        if (composed.isPresent()) {
-            return composed.get();
+        List<Operand> written = written(node);
+        if (!written.isEmpty()) {
+            return asWritten(node, written);
         }
+        Operator function = node.function();
+        List<Node> operands = node.operands();
         if (signs.containsKey(function)) {
             return operands.stream().map(this::bracketed).collect(Collectors.joining(" " + signs.get(function) + " "));
         }
@@ -182,159 +201,135 @@ public final class Formula implements Node.Visitor<String> {
             return uncapitalized(Nodes.operands(operands).text(1));
         }
         if (function == TextFunction.STRING_JOIN) {
-            return joined(operands);
+            return "StringJoin("
+                    + print(operands.stream().map(Formula::beforeToText).toList()) + ")";
         }
-        return STATIC.contains(function) || function instanceof Grouper || function instanceof Analytic
-                ? function.label() + arguments(function, operands, 0)
-                : receiver(operands.get(0)) + "." + uncapitalized(function.label()) + arguments(function, operands, 1);
+        if (TWINS.containsKey(function)) {
+            int last = operands.size() - 1;
+            boolean lenient = operands.get(last).equals(Nodes.literal(Type.BOOLEAN, true));
+            return invocation(TWINS.get(function) + (lenient ? "OrNull" : ""), children(node, 0, last));
+        }
+        boolean isStatic = STATIC.contains(function) || function instanceof Grouper || function instanceof Analytic;
+        return invocation(
+                isStatic ? function.label() : METHODS.getOrDefault(function, uncapitalized(function.label())),
+                children(node, 0, operands.size()));
+    }
+
+    private String asWritten(Node.Call node, List<Operand> operands) {
+        List<Node> nodes = operands.stream().map(Operand::node).toList();
+        Node last = nodes.get(nodes.size() - 1);
+        return switch (method(node)) {
+            case AuthorCall.IMPLICIT -> print(last);
+            case "When" ->
+                "When(" + print(nodes.subList(0, nodes.size() - 1)) + ")"
+                        + (last instanceof Node.Call next
+                                        && method(next).equals("When")
+                                        && !written(next).isEmpty()
+                                ? "." + uncapitalized(print(last))
+                                : ".otherwise(" + print(last) + ")");
+            case "plus" ->
+                receiver(nodes.get(0)) + ".plus("
+                        + (last instanceof Node.Literal elapsed
+                                        && !elapsed.hidden()
+                                        && elapsed.constant().value() instanceof Long micros
+                                ? JavaConstants.duration(micros)
+                                : print(last))
+                        + ")";
+            case "match" -> match(nodes);
+            default ->
+                overEntries(method(node), nodes)
+                        .orElseGet(() -> invocation(method(node), operands) + modifiers(node, nodes));
+        };
+    }
+
+    /** What {@code where}, a weight or {@code over} has added to the aggregations within an expansion. */
+    private String modifiers(Node expansion, List<Node> operands) {
+        if (operands.contains(expansion)) {
+            return "";
+        }
+        if (expansion instanceof Node.Over over) {
+            return modifiers(over.function(), operands) + ".over(" + partition(over) + ")";
+        }
+        return expansion instanceof Node.Aggregate aggregate
+                ? whereAndWeight(aggregate)
+                : expansion.children().stream()
+                        .map(child -> modifiers(child, operands))
+                        .filter(text -> !text.isEmpty())
+                        .findFirst()
+                        .orElse("");
+    }
+
+    /** A name that starts with a capital is a static method. Any other is called on its first operand. */
+    private String invocation(String method, List<Operand> operands) {
+        return Character.isUpperCase(method.charAt(0))
+                ? method + arguments(operands)
+                : receiver(operands.get(0).node()) + "." + method + arguments(operands.subList(1, operands.size()));
+    }
+
+    private static List<Operand> children(Node parent, int from, int until) {
+        return IntStream.range(from, until)
+                .mapToObj(i -> new Operand(parent, i))
+                .toList();
+    }
+
+    private String arguments(List<Operand> operands) {
+        return operands.stream()
+                .map(operand -> JavaConstants.setting(operand).orElseGet(() -> print(operand.node())))
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    /** The methods whose one lambda takes or gives a dict's entry, where the author has the key and the value apart. */
+    private Optional<String> overEntries(String method, List<Node> operands) {
+        if (!Set.of("toDict", "map", "filter").contains(method)
+                || !(operands.get(operands.size() - 1) instanceof Node.Lambda lambda)) {
+            return Optional.empty();
+        }
+        String start = receiver(operands.get(0)) + "." + method + "(";
+        Field parameter = lambda.parameters().get(0);
+        if (method.equals("toDict")) {
+            return Optional.of(Nodes.spread(lambda.body()).stream()
+                    .map(part -> parameter.name() + " -> " + print(part))
+                    .collect(Collectors.joining(", ", start, ")")));
+        }
+        String depth = parameter.name().replaceFirst("^x(1$)?", "");
+        Node entry = Nodes.variable(parameter.name(), parameter.type());
+        Map<Node, Node> parts = entry.type().fields().stream()
+                .collect(Collectors.toMap(
+                        part -> Nodes.get(entry, part.name()),
+                        part -> Nodes.variable(part.name() + depth, part.type())));
+        Node body = method.equals("map") ? Nodes.get(lambda.body(), "value") : lambda.body();
+        return Optional.of(
+                start + "(key" + depth + ", value" + depth + ") -> " + print(Nodes.substitute(body, parts)) + ")");
+    }
+
+    /** The operands are the variant, each case's name with its result, and the result of the one case that is left. */
+    private String match(List<Node> operands) {
+        List<String> left = new ArrayList<>(operands.get(0).type().names());
+        List<String> branches = new ArrayList<>();
+        for (int i = 1; i < operands.size() - 1; i += 2) {
+            String name = Nodes.operands(operands).text(i);
+            left.remove(name);
+            branches.add(uncapitalized(name) + " -> " + print(operands.get(i + 1)));
+        }
+        branches.add(uncapitalized(left.get(0)) + " -> " + print(operands.get(operands.size() - 1)));
+        return receiver(operands.get(0)) + ".match(" + String.join(", ", branches) + ")";
     }
 
     private static String uncapitalized(String name) {
         return Character.toLowerCase(name.charAt(0)) + name.substring(1);
     }
 
-    /** The builders convert one side to the other's kind of number, and both for a division. */
-    private static List<Node> unwidened(Node.Call call) {
-        List<Node> bare = call.operands().stream().map(Shape::unwidened).toList();
-        boolean compares = call.type().kind() == Kind.BOOLEAN;
-        boolean integers = IntStream.range(0, 2)
-                .allMatch(i -> bare.get(i).equals(call.operands().get(i))
-                        || bare.get(i).type().kind() == Kind.INTEGER);
-        boolean oneSide = IntStream.range(0, 2)
-                .anyMatch(i -> bare.get(i).equals(call.operands().get(i)));
-        return (oneSide && compares) || (integers && (oneSide || call.function() == NumberFunction.DIVIDED_BY))
-                ? bare
-                : call.operands();
-    }
-
-    private String arguments(Operator function, List<Node> operands, int first) {
-        return IntStream.range(first, operands.size())
-                .mapToObj(i -> Optional.of(operands.get(i))
-                        .flatMap(operand -> operand instanceof Node.Literal literal && !literal.hidden()
-                                ? JavaConstants.setting(
-                                        literal.constant(),
-                                        function,
-                                        i,
-                                        operands.get(0).type())
-                                : Optional.empty())
-                        .orElseGet(() -> print(operands.get(i))))
-                .filter(text -> !text.isEmpty())
-                .collect(Collectors.joining(", ", "(", ")"));
-    }
-
-    private static Optional<String> shorthand(Node node, Map<Shape.Hole, Shape.Found> found) {
-        for (Shorthand each : Shorthand.ALL) {
-            found.clear();
-            if (each.shape().matches(new Shape.Found(node), found)) {
-                return Optional.of(each.java());
-            }
-        }
-        return Optional.empty();
-    }
-
-    private String filled(String java, Map<Shape.Hole, Shape.Found> found) {
-        String form = java;
-        if (java.contains(ENTRY)) {
-            Node entry = requireNonNull(found.get(Shape.Hole.D)).node();
-            String depth = print(entry).replaceFirst("^x(1$)?", "");
-            Map<Node, Node> parts = new LinkedHashMap<>();
-            entry.type()
-                    .fields()
-                    .forEach(part ->
-                            parts.put(Nodes.get(entry, part.name()), Nodes.variable(part.name() + depth, part.type())));
-            found.put(
-                    Shape.Hole.B,
-                    new Shape.Found(Nodes.substitute(
-                            requireNonNull(found.get(Shape.Hole.B)).node(), parts)));
-            form = java.replace(ENTRY, "(key" + depth + ", value" + depth + ")");
-        }
-        return HOLE.matcher(form).replaceAll(hole -> {
-            Shape.Found part = requireNonNull(found.get(Shape.Hole.valueOf(hole.group(3))));
-            String text = hole.group(2).equals("#")
-                    ? JavaConstants.type(part.node().type())
-                    : java.startsWith(".over(", Math.max(0, hole.start() - ".over(".length()))
-                                    && part.node() instanceof Node.Over over
-                            ? partition(over)
-                            : !hole.group(4).isEmpty()
-                                    ? receiver(part.node())
-                                    : part.node() instanceof Node.Literal literal && !literal.hidden()
-                                            ? JavaConstants.setting(literal.constant(), part.role())
-                                                    .orElseGet(() -> print(literal))
-                                            : print(part.node());
-            boolean unsaid = text.isEmpty() || (hole.group(2).equals("?") && text.equals(JavaConstants.UTC));
-            return unsaid ? "" : Matcher.quoteReplacement((hole.group(1) == null ? "" : ", ") + text);
-        });
-    }
-
-    private String joined(List<Node> parts) {
-        List<Node> bare = parts.stream()
-                .map(part -> part instanceof Node.Call call && call.function() == TextFunction.TO_TEXT
-                        ? call.operands().get(0)
-                        : part)
-                .toList();
-        return parts.size() == 2 && !(parts.get(0) instanceof Node.Literal)
-                ? receiver(parts.get(0)) + ".concat(" + print(parts.get(1)) + ")"
-                : "StringJoin(" + print(bare) + ")";
+    private static Node beforeToText(Node part) {
+        return part instanceof Node.Call call && call.function() == TextFunction.TO_TEXT
+                ? call.operands().get(0)
+                : part;
     }
 
     private String including(Node bucket, Node.Call call) {
         List<Node> listed = call.operands().subList(1, call.operands().size());
         return "Including(" + print(bucket) + ", "
                 + (listed.get(0).type().kind() == Kind.SET ? print(listed) : "List.of(" + print(listed) + ")") + ")";
-    }
-
-    /** A chain of {@code When}, or a variant's {@code match}. */
-    private Optional<String> choice(Node node) {
-        Shape when = Shape.call(
-                LogicFunction.IF_ELSE,
-                Shape.call(LogicFunction.OR_ELSE, Shape.Hole.A, false),
-                Shape.Hole.B,
-                Shape.Hole.C);
-        StringBuilder chain = new StringBuilder();
-        Node rest = node;
-        for (List<Node> parts = when.parts(rest); !parts.isEmpty(); parts = when.parts(rest)) {
-            chain.append(chain.isEmpty() ? "When(" : ".when(")
-                    .append(print(parts.subList(0, 2)))
-                    .append(")");
-            rest = parts.get(2);
-        }
-        return chain.isEmpty() ? match(node) : Optional.of(chain + ".otherwise(" + print(rest) + ")");
-    }
-
-    private Optional<String> match(Node node) {
-        Shape branch = Shape.call(
-                LogicFunction.IF_ELSE,
-                Shape.call(LogicFunction.EQUAL_TO, Shape.call(LogicFunction.VARIANT_TYPE, Shape.Hole.A), Shape.Hole.B),
-                Shape.Hole.C,
-                Shape.Hole.D);
-        List<Node> guard = Shape.call(
-                        LogicFunction.IF_ELSE,
-                        Shape.call(LogicFunction.IS_NULL, Shape.Hole.A),
-                        Shape.nullLiteral(),
-                        Shape.Hole.B)
-                .parts(node);
-        Node rest = guard.isEmpty() ? node : guard.get(1);
-        List<Node> parts = branch.parts(rest);
-        if (parts.isEmpty() || !(guard.isEmpty() || guard.get(0).equals(parts.get(0)))) {
-            return Optional.empty();
-        }
-        Node variant = parts.get(0);
-        List<String> left = new ArrayList<>(variant.type().names());
-        List<String> branches = new ArrayList<>();
-        for (; left.size() > 1 && !parts.isEmpty() && parts.get(0).equals(variant); parts = branch.parts(rest)) {
-            if (!(parts.get(1) instanceof Node.Literal name
-                    && name.constant().value() instanceof String label
-                    && left.remove(label))) {
-                return Optional.empty();
-            }
-            branches.add(uncapitalized(label) + " -> " + print(parts.get(2)));
-            rest = parts.get(3);
-        }
-        Collections.reverse(branches);
-        branches.add(uncapitalized(left.get(0)) + " -> " + print(rest));
-        return left.size() > 1
-                ? Optional.empty()
-                : Optional.of(receiver(variant) + ".match(" + String.join(", ", branches) + ")");
     }
 
     @Override
@@ -345,21 +340,22 @@ public final class Formula implements Node.Visitor<String> {
 
     @Override
     public String aggregate(Node.Aggregate node) {
-        return (node.function() == Aggregation.CUSTOM
-                        ? custom(node.operands())
-                        : summary(node.function(), node.operands()))
-                + node.where()
-                        .map(condition -> ".where(" + print(condition) + ")")
-                        .orElse("")
+        return (node.function() == Aggregation.CUSTOM ? custom(node.operands()) : summary(node)) + whereAndWeight(node);
+    }
+
+    private String whereAndWeight(Node.Aggregate node) {
+        return node.where().map(condition -> ".where(" + print(condition) + ")").orElse("")
                 + node.weight()
                         .map(weight ->
                                 (weight.survey() ? ".surveyWeightedBy(" : ".weightedBy(") + print(weight.value()) + ")")
                         .orElse("");
     }
 
-    private String summary(Aggregation function, List<Node> operands) {
+    private String summary(Node.Aggregate node) {
+        Aggregation function = node.function();
+        List<Node> operands = node.operands();
         if (function == Aggregation.PENALIZED_REGRESSION) {
-            return summary(Aggregation.LINEAR_REGRESSION, operands.subList(2, operands.size())) + ".penalized("
+            return Aggregation.LINEAR_REGRESSION.label() + arguments(children(node, 2, operands.size())) + ".penalized("
                     + print(operands.subList(0, 2)) + ")";
         }
         // Counting rows counts a constant, and collecting without an order sorts by one.
@@ -374,7 +370,7 @@ public final class Formula implements Node.Visitor<String> {
                                 .kind()
                         == Kind.DECIMAL;
         return (decimals ? function.label().replace("Mean", "DecimalMean") : function.label())
-                + arguments(function, operands.subList(0, operands.size() - (unsaid ? 1 : 0)), 0);
+                + arguments(children(node, 0, operands.size() - (unsaid ? 1 : 0)));
     }
 
     @Override

@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 
 /** Spells constants and settings as an author writes them. The constants of enums stand alone, as if imported. */
 final class JavaConstants {
-    static final String UTC = "ZoneOffset.UTC";
+    private static final String UTC = "ZoneOffset.UTC";
     private static final int LONGEST = 60;
 
     private JavaConstants() {}
@@ -43,8 +43,7 @@ final class JavaConstants {
         return constant.value() instanceof Instant time ? "Instant.parse(\"" + time + "\")" : plain(constant);
     }
 
-    /** Empty where the operand is an ordinary value. */
-    static Optional<String> setting(Constant constant, Accepts role) {
+    private static Optional<String> setting(Constant constant, Accepts role) {
         Object value = constant.value();
         if (role == Accepts.DURATION && value instanceof Long micros) {
             return Optional.of(duration(micros));
@@ -65,10 +64,31 @@ final class JavaConstants {
                         : role != Accepts.ZONE ? null : text.equals("Z") ? UTC : "ZoneId.of(" + constant + ")");
     }
 
-    /** As {@link #setting(Constant, Accepts)}, also for the settings that only one operator has. */
-    static Optional<String> setting(Constant constant, Operator function, int index, Type first) {
+    /** Empty where the operand is an ordinary value, and empty text where the author gives none. */
+    static Optional<String> setting(AuthorCall.Operand operand) {
+        if (!(operand.node() instanceof Node.Literal literal) || literal.hidden()) {
+            return Optional.empty();
+        }
+        Type first = operand.parent().children().get(0).type();
+        if (operand.parent() instanceof Node.Aggregate aggregate) {
+            return setting(literal.constant(), aggregate.function(), operand.index(), first);
+        }
+        return operand.parent() instanceof Node.Call call
+                ? setting(literal.constant(), call.function(), operand.index(), first)
+                : Optional.empty();
+    }
+
+    private static Optional<String> setting(Constant constant, Operator function, int index, Type first) {
         Accepts role = function.descriptor().operand(index);
         Object value = constant.value();
+        if (function == TextFunction.PARSE && index == 1) {
+            return Optional.of(type(constant.type()));
+        }
+        boolean defaultZone =
+                (function == TimeFunction.TO_DATE || function == TimeFunction.MICRO_OF_DAY) && "Z".equals(value);
+        if (defaultZone || (function == TextFunction.LIKE && index == 2 && "".equals(value))) {
+            return Optional.of("");
+        }
         if (function instanceof Grouper
                 && first.kind() == Kind.DATE
                 && (role == Accepts.DURATION || role == Accepts.ZONE)) {
@@ -113,7 +133,7 @@ final class JavaConstants {
                 .collect(Collectors.joining(", "));
     }
 
-    private static String duration(long micros) {
+    static String duration(long micros) {
         for (ChronoUnit unit :
                 List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS, ChronoUnit.MILLIS)) {
             long each = unit.getDuration().toNanos() / 1000;
@@ -124,7 +144,7 @@ final class JavaConstants {
         return "Duration.parse(\"" + Duration.of(micros, ChronoUnit.MICROS) + "\")";
     }
 
-    static String type(Type type) {
+    private static String type(Type type) {
         return "Types."
                 + (type.kind() == Kind.DECIMAL
                         ? "decimal(" + type.precision() + ", " + type.scale() + ")"

@@ -105,7 +105,7 @@ public interface Node {
         }
     }
 
-    /** A name that the step's {@link Scope} or a lambda binds. */
+    /** A name that the step's scope or a lambda binds. */
     @Value.Immutable
     @JsonTypeName("variable")
     @JsonDeserialize(as = ImmutableNode.Variable.class)
@@ -234,6 +234,10 @@ public interface Node {
         @Value.Auxiliary
         Location at();
 
+        @Value.Auxiliary
+        @Value.Parameter(false)
+        Optional<AuthorCall> authorCall();
+
         @Override
         @JsonIgnore
         @Value.Derived
@@ -249,7 +253,7 @@ public interface Node {
 
         @Override
         default Node rebuild(List<Node> children) {
-            return ImmutableNode.Call.of(function(), children, at());
+            return ImmutableNode.Call.copyOf(this).withOperands(children);
         }
 
         @Override
