@@ -25,7 +25,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <spark.version>4.3.0</spark.version>
-    <spark.argLine>-Xmx3g -Xss16m -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.argLine>
+    <spark.argLine>${quick.jvm} -Xmx3g -Xss16m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.argLine>
+    <!-- The tags of the tests that run on Spark. The profile "all" widens them. -->
+    <spark.tests>quick</spark.tests>
+    <spark.forks>1</spark.forks>
+    <!-- Test JVMs are short-lived, so the quick compiler alone serves them best. -->
+    <quick.jvm>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -XX:ReservedCodeCacheSize=400m</quick.jvm>
     <duckdb.version>2.0.0.1</duckdb.version>
     <immutables.version>2.12.2</immutables.version>
     <errorprone.base>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:ImmutableEnumChecker:OFF -Xep:MissingSummary:OFF</errorprone.base>
@@ -159,6 +164,7 @@
           <version>3.5.4</version>
           <configuration>
             <trimStackTrace>false</trimStackTrace>
+            <argLine>${quick.jvm}</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -190,6 +196,14 @@
     </pluginManagement>
   </build>
   <profiles>
+    <profile>
+      <!-- Every test on Spark: those of each engine, the cluster's, and TPC-H. -->
+      <id>all</id>
+      <properties>
+        <spark.tests>engine | spark</spark.tests>
+        <spark.forks>2</spark.forks>
+      </properties>
+    </profile>
     <profile>
       <!-- Formatting, Error Prone and -Xlint on all code; NullAway on main sources. -->
       <id>lint</id>

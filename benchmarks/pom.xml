@@ -66,6 +66,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <groups>none() | ${spark.tests}</groups>
           <argLine>${spark.argLine}</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -8,7 +8,7 @@
   </parent>
   <artifactId>edk-tests</artifactId>
   <name>EDK tests</name>
-  <description>The tests that need the processor and real engines. Those tagged &quot;engine&quot; run on both.</description>
+  <description>The tests that need the processor and real engines. Those tagged &quot;engine&quot; run on both under the profile &quot;all&quot;.</description>
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <!-- A row's fields are read by reflection, and replace those that they hide. -->
@@ -157,7 +157,7 @@
             <configuration>
               <excludedGroups>spark</excludedGroups>
               <!-- No result may depend on the machine's zone or locale. -->
-              <argLine>-Xss16m -XX:-OmitStackTraceInFastThrow -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+              <argLine>${quick.jvm} -Xss16m -XX:-OmitStackTraceInFastThrow -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
             </configuration>
           </execution>
           <execution>
@@ -166,7 +166,8 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <groups>engine | spark</groups>
+              <groups>${spark.tests}</groups>
+              <forkCount>${spark.forks}</forkCount>
               <reportNameSuffix>spark</reportNameSuffix>
               <systemPropertyVariables>
                 <edk.engine>spark</edk.engine>

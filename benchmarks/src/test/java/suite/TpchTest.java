@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,7 @@ class TpchTest {
         checkShipped(number, Settings.EMBEDDED);
     }
 
+    @Tag(SPARK)
     @ParameterizedTest
     @MethodSource("all")
     void givesTheShippedAnswerOnSpark(int number) throws IOException, SQLException {
