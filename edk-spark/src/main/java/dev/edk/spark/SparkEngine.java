@@ -188,9 +188,7 @@ final class SparkEngine implements Engine {
     private StructType schema(List<Field> fields) {
         return fields.isEmpty()
                 ? new StructType()
-                : StructType.fromDDL(Sql.list(fields.stream()
-                        .map(field -> sql.name(field.name()) + " " + sql.type(field.type()))
-                        .toList()));
+                : StructType.fromDDL(Sql.list(fields, field -> sql.name(field.name()) + " " + sql.type(field.type())));
     }
 
     @Override

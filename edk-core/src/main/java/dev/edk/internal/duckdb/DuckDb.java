@@ -110,7 +110,7 @@ public final class DuckDb implements Engine {
 
     /** The table function over Parquet files. Paths are literal, a folder named a=7 is no column, and bare bytes are text, as older writers store it. */
     public static String parquet(List<Path> files) {
-        return "read_parquet([" + Sql.list(files.stream().map(QUOTING::path).toList())
+        return "read_parquet([" + Sql.list(files, QUOTING::path)
                 + "], hive_partitioning = false, binary_as_string = true"
                 + (files.size() > 1 ? ", union_by_name = true)" : ")");
     }

@@ -3,11 +3,11 @@ package dev.edk.internal.duckdb;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Quoting;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** DuckDB's SQL. */
 public final class DuckDialect implements Dialect {
@@ -105,16 +105,13 @@ public final class DuckDialect implements Dialect {
 
     @Override
     public String structType(List<String> names, List<String> types) {
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> names.get(i) + " " + types.get(i))
-                .collect(Collectors.joining(", ", "STRUCT(", ")"));
+        return "STRUCT(" + Sql.list(Lists.zip(names, types, (name, type) -> name + " " + type)) + ")";
     }
 
     @Override
     public String struct(List<String> names, List<String> values) {
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> quoting().name(names.get(i)) + " := " + values.get(i))
-                .collect(Collectors.joining(", ", "struct_pack(", ")"));
+        return "struct_pack("
+                + Sql.list(Lists.zip(names, values, (name, value) -> quoting().name(name) + " := " + value)) + ")";
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.edk.internal.duckdb;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * The type that holds the values of one of the engine's types with no loss, and the SQL that turns a value into it. What has no
@@ -144,11 +144,10 @@ record ResultType(Type type, UnaryOperator<String> conversion) {
                         value + " IS NOT NULL",
                         DuckDialect.INSTANCE.struct(
                                 type.names(),
-                                IntStream.range(0, parts.size())
-                                        .mapToObj(i -> parts.get(i)
-                                                .conversion()
-                                                .apply("struct_extract(" + value + ", " + QUOTING.text(names.get(i))
-                                                        + ")"))
-                                        .toList())));
+                                Lists.zip(
+                                        parts,
+                                        names,
+                                        (part, name) -> part.conversion()
+                                                .apply("struct_extract(" + value + ", " + QUOTING.text(name) + ")")))));
     }
 }

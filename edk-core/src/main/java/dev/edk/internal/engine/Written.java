@@ -1,13 +1,13 @@
 package dev.edk.internal.engine;
 
+import dev.edk.internal.value.Lists;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What a query wrote: at least one Parquet file, even for no rows. */
 public record Written(List<Path> files, long rows) {
     public Written and(Written other) {
-        return new Written(Stream.concat(files.stream(), other.files.stream()).toList(), rows + other.rows);
+        return new Written(Lists.concat(files, other.files), rows + other.rows);
     }
 
     /** The batch that an engine has partitioned into a folder such as "_path=7". */

@@ -27,9 +27,7 @@ public final class OrderSql {
     public static List<String> terms(Sql sql, List<SortKey> order, Layout layout) {
         return order.stream()
                 .filter(key -> !(key.value() instanceof Node.Literal))
-                .map(key -> key.descending()
-                        ? sql.descending(value(sql, key.value(), layout))
-                        : sql.ascending(value(sql, key.value(), layout)))
+                .map(key -> sql.orderTerm(value(sql, key.value(), layout), key.descending()))
                 .toList();
     }
 

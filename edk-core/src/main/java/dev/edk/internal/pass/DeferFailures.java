@@ -6,6 +6,7 @@ import dev.edk.internal.tree.Origin;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.Trees;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Moves each value that can fail up to where it is first read, and each condition that can fail above those that cannot. So a row that is
@@ -44,8 +44,7 @@ public final class DeferFailures {
         }
 
         Deferred with(Relation other, List<Postponed> more) {
-            return new Deferred(
-                    other, Stream.concat(postponed.stream(), more.stream()).toList());
+            return new Deferred(other, Lists.concat(postponed, more));
         }
 
         /** Applies the conditions, and then evaluates the wanted columns. */

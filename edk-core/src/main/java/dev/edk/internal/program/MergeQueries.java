@@ -19,6 +19,7 @@ import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.ScanInput;
 import dev.edk.internal.tree.Trees;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ public record MergeQueries(
     public record Round(
             Set<ScanInput> inputs, Optional<Integer> index, List<Relation> checks, Map<Integer, Relation> tables) {
         private List<Relation> roots() {
-            return Stream.concat(checks.stream(), tables.values().stream()).toList();
+            return Lists.concat(checks, tables.values());
         }
 
         /** Whether the rows of a table have a batch. */

@@ -1,7 +1,7 @@
 package dev.edk.internal.program;
 
+import dev.edk.internal.value.Lists;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What a run does beyond the SQL that one would write by hand, because an earlier one failed. With {@code all}, it takes every precaution. */
 public record Precautions(List<Retry> retries, boolean all) {
@@ -13,6 +13,6 @@ public record Precautions(List<Retry> retries, boolean all) {
     }
 
     public Precautions and(Retry retry) {
-        return new Precautions(Stream.concat(retries.stream(), Stream.of(retry)).toList(), all);
+        return new Precautions(Lists.append(retries, retry), all);
     }
 }

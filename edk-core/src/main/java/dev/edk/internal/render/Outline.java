@@ -85,9 +85,7 @@ public final class Outline implements Operation.Visitor<String> {
     public String join(Join join) {
         return join.type().name().toLowerCase(Locale.ROOT) + " join"
                 + (join.on().isEmpty() ? "" : " on ")
-                + Sql.list(join.on().stream()
-                        .map(match -> match.left() + " = " + match.right())
-                        .toList())
+                + Sql.list(join.on(), match -> match.left() + " = " + match.right())
                 + join.condition()
                         .map(condition -> " where " + Sql.list(new LinkedHashSet<>(condition.columns())) + " fit")
                         .orElse("");
@@ -115,8 +113,7 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String limit(Limit limit) {
-        return "first " + limit.count() + " by "
-                + Sql.list(limit.order().stream().map(SortColumn::name).toList());
+        return "first " + limit.count() + " by " + Sql.list(limit.order(), SortColumn::name);
     }
 
     @Override
@@ -150,6 +147,6 @@ public final class Outline implements Operation.Visitor<String> {
     }
 
     private static String names(Collection<Field> columns) {
-        return Sql.list(columns.stream().map(Field::name).toList());
+        return Sql.list(columns, Field::name);
     }
 }

@@ -149,6 +149,11 @@ public final class Renderer {
             return Select.from(name, columns.stream().collect(Collectors.toMap(column -> column, sql::name)));
         }
 
+        /** A new SELECT over a node's named query. */
+        private Select subquery(Relation node) {
+            return from(name(node), node.columns());
+        }
+
         private final class Writer implements Operation.Visitor<Select> {
             private final Relation node;
 
@@ -159,9 +164,7 @@ public final class Renderer {
             /** The input, in a SELECT that this operation can be added to. */
             private Select input() {
                 Select select = select(node.input());
-                return select.admits(node.operation().reads())
-                        ? select
-                        : from(name(node.input()), node.input().columns());
+                return select.admits(node.operation().reads()) ? select : subquery(node.input());
             }
 
             @Override
@@ -199,17 +202,14 @@ public final class Renderer {
                 Map<String, String> columns = new HashMap<>();
                 right.columns().forEach(column -> columns.put(column, "r." + sql.name(column)));
                 node.input().columns().forEach(column -> columns.put(column, "l." + sql.name(column)));
-                String on = Sql.chain(
-                        "AND",
-                        Stream.concat(
-                                        join.on().stream()
-                                                .map(match -> "l." + sql.name(match.left())
-                                                        + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.")
-                                                        + sql.name(match.right())),
-                                        join.condition().stream()
-                                                .map(condition -> condition.render(
-                                                        column -> requireNonNull(columns.get(column)))))
-                                .toList());
+                List<String> conditions = new ArrayList<>();
+                for (Operation.Match match : join.on()) {
+                    conditions.add("l." + sql.name(match.left())
+                            + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.") + sql.name(match.right()));
+                }
+                join.condition()
+                        .ifPresent(rest -> conditions.add(rest.render(column -> requireNonNull(columns.get(column)))));
+                String on = Sql.chain("AND", conditions);
                 return Select.from(
                         name(node.input()) + " l " + join.type() + " JOIN " + name(right) + " r"
                                 + (join.type() == JoinType.CROSS ? "" : " ON " + on),
@@ -226,15 +226,9 @@ public final class Renderer {
                 aggregate
                         .measures()
                         .forEach((name, measure) -> measures.put(new Field(name, measure.type()), measure.whole()));
-                return input.adding(measures)
-                        .closedBy(
-                                aggregate.keys().isEmpty()
-                                        ? ""
-                                        : "GROUP BY "
-                                                + Sql.list(aggregate.keys().stream()
-                                                        .map(input::sql)
-                                                        .distinct()
-                                                        .toList()));
+                List<String> keys =
+                        aggregate.keys().stream().map(input::sql).distinct().toList();
+                return input.adding(measures).closedBy(keys.isEmpty() ? "" : "GROUP BY " + Sql.list(keys));
             }
 
             @Override
@@ -242,10 +236,7 @@ public final class Renderer {
                 Map<Field, Scalar> values = new HashMap<>();
                 String partition = window.partition().isEmpty()
                         ? ""
-                        : "PARTITION BY "
-                                + Sql.list(window.partition().stream()
-                                        .map(Scalar::hole)
-                                        .toList());
+                        : "PARTITION BY " + Sql.list(window.partition(), Scalar::hole);
                 // Functions of one order get the same text for it, by which an engine sorts once.
                 Map<List<SortColumn>, String> orders = new HashMap<>();
                 window.calls().forEach((column, call) -> {
@@ -267,16 +258,13 @@ public final class Renderer {
                 return order.isEmpty()
                         ? ""
                         : "ORDER BY "
-                                + Sql.list(order.stream()
-                                        .map(column -> {
-                                            Term value = new Term(
-                                                    Scalar.hole(column.name()),
-                                                    node.input()
-                                                            .field(column.name())
-                                                            .type());
-                                            return column.descending() ? sql.descending(value) : sql.ascending(value);
-                                        })
-                                        .toList());
+                                + Sql.list(
+                                        order,
+                                        column -> sql.orderTerm(inputColumn(column.name()), column.descending()));
+            }
+
+            private Term inputColumn(String name) {
+                return new Term(Scalar.hole(name), node.input().field(name).type());
             }
 
             @Override
@@ -318,11 +306,7 @@ public final class Renderer {
                 List<String> parts = new ArrayList<>();
                 for (int i = 0; i < node.inputs().size(); i++) {
                     Select part = select(node.inputs().get(i));
-                    Select open = part.closed()
-                            ? from(
-                                    name(node.inputs().get(i)),
-                                    node.inputs().get(i).columns())
-                            : part;
+                    Select open = part.closed() ? subquery(node.inputs().get(i)) : part;
                     int index = i;
                     parts.add(open.text(union.parts().entrySet().stream()
                             .map(each -> item(

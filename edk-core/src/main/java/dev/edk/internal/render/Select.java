@@ -3,13 +3,13 @@ package dev.edk.internal.render;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * One SELECT that is being written. {@code values} has the SQL of each column over its FROM, and {@code plain} names those that are no more
@@ -60,13 +60,7 @@ record Select(
     }
 
     Select where(Scalar condition) {
-        return new Select(
-                from,
-                values,
-                plain,
-                Stream.concat(conditions.stream(), Stream.of(sql(condition))).toList(),
-                tail,
-                closed);
+        return new Select(from, values, plain, Lists.append(conditions, sql(condition)), tail, closed);
     }
 
     /** The clause is a GROUP BY or an ORDER BY, or nothing. */

@@ -1,6 +1,7 @@
 package dev.edk.internal.sql;
 
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The columns of a stream's Parquet files. They are the row's, under their own names, and the key as "_key". A position key is
@@ -84,13 +84,10 @@ public record Layout(StreamType type, Keys keys) {
 
     /** Those terms, for an ORDER BY over a scan. */
     public List<String> order(Sql sql) {
-        List<Term> values = orderFields().stream()
-                .map(field -> new Term(sql.name(field.name()), field.type()))
-                .toList();
-        return IntStream.range(0, values.size())
-                .mapToObj(i ->
-                        type.order().get(i).descending() ? sql.descending(values.get(i)) : sql.ascending(values.get(i)))
-                .toList();
+        return Lists.zip(
+                orderFields(),
+                type.order(),
+                (field, term) -> sql.orderTerm(new Term(sql.name(field.name()), field.type()), term.descending()));
     }
 
     /** The columns of a scan that make up the key. */
@@ -120,11 +117,7 @@ public record Layout(StreamType type, Keys keys) {
                         && !part.nullable()
                         && !part.fields().isEmpty()
                         && part.fields().stream()
-                                .allMatch(field -> covered(
-                                        field.type(),
-                                        Stream.concat(path.stream(), Stream.of(field.name()))
-                                                .toList(),
-                                        held)));
+                                .allMatch(field -> covered(field.type(), Lists.append(path, field.name()), held)));
     }
 
     /** The key, over a scan. */

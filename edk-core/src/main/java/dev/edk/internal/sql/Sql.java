@@ -1,5 +1,6 @@
 package dev.edk.internal.sql;
 
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
@@ -14,7 +15,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes SQL fragments in a dialect. Each fragment is safe to use as an operand without parentheses. Not thread-safe. */
@@ -64,7 +64,15 @@ public final class Sql {
     }
 
     public static String list(Collection<?> items) {
-        return items.stream().map(Object::toString).collect(Collectors.joining(", "));
+        return list(items, Object::toString);
+    }
+
+    public static <T> String list(Collection<T> items, Function<T, String> sql) {
+        return items.stream().map(sql).collect(Collectors.joining(", "));
+    }
+
+    public static String coalesce(Object... values) {
+        return "coalesce(" + list(List.of(values)) + ")";
     }
 
     /** Joins conditions with AND or OR as a balanced tree, since engines limit depth. */
@@ -75,6 +83,10 @@ public final class Sql {
         int half = operands.size() / 2;
         return "(" + chain(operator, operands.subList(0, half)) + " " + operator + " "
                 + chain(operator, operands.subList(half, operands.size())) + ")";
+    }
+
+    public static <T> String chain(String operator, List<T> items, Function<T, String> operand) {
+        return chain(operator, items.stream().map(operand).toList());
     }
 
     public static String when(Object condition, Object then) {
@@ -92,6 +104,16 @@ public final class Sql {
 
     public String helper(Helper helper, Object... arguments) {
         return of(Idiom.HELPER, helper.sqlName(), list(List.of(arguments)));
+    }
+
+    /** Calls a helper and casts the text that it returns. */
+    public String helperAs(Type result, Helper helper, Object... arguments) {
+        return cast(helper(helper, arguments), result);
+    }
+
+    /** The integers from 0 up to a count, which must be above zero. */
+    public Term range(Object count) {
+        return new Term(of(Idiom.LIST_RANGE, count), Type.array(Type.INTEGER));
     }
 
     public String type(Type type) {
@@ -140,22 +162,14 @@ public final class Sql {
             case DECIMAL, DATE -> cast(text(ScalarText.print(value)), type);
             case DATE_TIME -> of(Idiom.FROM_MICROS, integer(Values.micros((Instant) value)));
             case ARRAY, SET, DICT ->
-                cast(
-                        of(
-                                Idiom.LIST,
-                                list(Values.parts(value).stream()
-                                        .map(each -> literal(type.element(), each))
-                                        .toList())),
-                        type);
-            case STRUCT, VARIANT -> {
-                List<Field> fields = Stored.fields(type);
-                List<?> values = Stored.values(type, value);
-                yield struct(
+                cast(of(Idiom.LIST, list(Values.parts(value), each -> literal(type.element(), each))), type);
+            case STRUCT, VARIANT ->
+                struct(
                         type,
-                        IntStream.range(0, fields.size())
-                                .mapToObj(i -> literal(fields.get(i).type(), values.get(i)))
-                                .toList());
-            }
+                        Lists.zip(
+                                Stored.fields(type),
+                                Stored.values(type, value),
+                                (field, part) -> literal(field.type(), part)));
         };
     }
 
@@ -280,12 +294,7 @@ public final class Sql {
     private String let(List<Term> values, List<Term> bound, Function<List<Term>, String> body) {
         return bound.size() == values.size()
                 ? body.apply(bound)
-                : let(
-                        values.get(bound.size()),
-                        next -> let(
-                                values,
-                                Stream.concat(bound.stream(), Stream.of(next)).toList(),
-                                body));
+                : let(values.get(bound.size()), next -> let(values, Lists.append(bound, next), body));
     }
 
     /** Null where any of the values is null, and the body only where none is. */
@@ -297,6 +306,11 @@ public final class Sql {
         return present.isEmpty() ? body : when(chain("AND", present), body);
     }
 
+    /** As {@link #let}, but null for a null value, for which the body is not evaluated. */
+    public String letNonNull(Term value, Function<Term, String> body) {
+        return let(value, bound -> unlessNull(List.of(bound), body.apply(bound)));
+    }
+
     public boolean sortsRight(Type type) {
         return dialect.sortsInnerNullsLast() || !type.holds(inner -> inner.nullable());
     }
@@ -306,19 +320,13 @@ public final class Sql {
         if (sortsRight(value.type())) {
             return value.sql();
         }
-        return let(
+        return letNonNull(
                 value,
-                whole -> unlessNull(
-                        List.of(whole),
-                        whole.type().kind().sequence()
-                                ? each(Idiom.LIST_MAP, whole, this::innerSortKey)
-                                : untyped(Stored.fields(whole.type()).stream()
-                                        .map(field -> innerSortKey(field(
-                                                new Term(
-                                                        whole.sql(),
-                                                        whole.type().required()),
-                                                field.name())))
-                                        .toList())));
+                whole -> whole.type().kind().sequence()
+                        ? each(Idiom.LIST_MAP, whole, this::innerSortKey)
+                        : untyped(Stored.fields(whole.type()).stream()
+                                .map(field -> innerSortKey(field(whole.required(), field.name())))
+                                .toList()));
     }
 
     /** As {@link #sortKey}, for use inside a struct or a list. */
@@ -342,6 +350,10 @@ public final class Sql {
         return sortKey(value) + " DESC NULLS LAST";
     }
 
+    public String orderTerm(Term value, boolean descending) {
+        return descending ? descending(value) : ascending(value);
+    }
+
     /** A list in the one order of values. */
     public String sorted(Term list) {
         return sortsRight(list.type().element()) ? of(Idiom.LIST_SORT, list) : sortedBy(list, element -> element);
@@ -349,11 +361,11 @@ public final class Sql {
 
     /** A collected list, sorted, or an empty one for none. */
     public String sortedOrEmpty(Term list) {
-        return orEmpty(sorted(new Term(list.sql(), list.type().orNull())), list.type());
+        return orEmpty(sorted(list.orNull()), list.type());
     }
 
     public String orEmpty(String list, Type type) {
-        return "coalesce(" + cast(list, type) + ", " + literal(type, List.of()) + ")";
+        return coalesce(cast(list, type), literal(type, List.of()));
     }
 
     /** A list in the order of a key, ties keeping their places. */

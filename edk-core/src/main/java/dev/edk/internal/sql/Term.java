@@ -9,6 +9,19 @@ public record Term(String sql, Type type) {
         return new Term(other, type);
     }
 
+    public Term orNull() {
+        return new Term(sql, type.orNull());
+    }
+
+    public Term required() {
+        return new Term(sql, type.required());
+    }
+
+    /** This value where a condition is true, and null elsewhere. */
+    public Term onlyIf(Object condition) {
+        return orNull().with(Sql.when(condition, sql));
+    }
+
     public boolean is(Kind kind) {
         return type.kind() == kind;
     }

@@ -39,11 +39,7 @@ public record TextSql(Sql sql) {
                         x -> Sql.fill(
                                 "(left($0, CASE WHEN $1 % 1000 = 0 THEN 23 ELSE 26 END + CASE WHEN $1 < 253402300800000000 THEN 0 ELSE 1 END) || 'Z')",
                                 sql.of(Idiom.TIME_TEXT, x), sql.of(Idiom.TO_MICROS, x)));
-            case ARRAY, SET, DICT, STRUCT, VARIANT ->
-                sql.let(
-                        value,
-                        x -> Sql.unlessNull(
-                                List.of(x), nested(new Term(x.sql(), x.type().required()))));
+            case ARRAY, SET, DICT, STRUCT, VARIANT -> sql.letNonNull(value, x -> nested(x.required()));
         };
     }
 

@@ -52,9 +52,7 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
                 Term value = node.function() == Aggregation.NULL_COUNT
                         ? new Term(Sql.when(rows.lower(operand) + " IS NULL", "true"), Type.BOOLEAN.orNull())
                         : rows.lower(operand);
-                flat.add(flag.map(admitted ->
-                                new Term(Sql.when(admitted, value), value.type().orNull()))
-                        .orElse(value));
+                flat.add(flag.map(value::onlyIf).orElse(value));
             }
         }
         Iterator<Term> columns = rows.columns(flat).iterator();
@@ -190,9 +188,7 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
         return operands.size() == 1 || !gaps
                 ? operands
                 : operands.stream()
-                        .map(operand -> new Term(
-                                Sql.unlessNull(operands, operand.sql()),
-                                operand.type().orNull()))
+                        .map(operand -> operand.orNull().with(Sql.unlessNull(operands, operand.sql())))
                         .toList();
     }
 }

@@ -40,7 +40,8 @@ record CollectingSql(AggregateSql aggregate, Type result) {
     String byElement(Aggregation function, Term array) {
         Summary summary = aggregate.summary();
         Rows elements = summary.aside();
-        List<Term> unnested = elements.columns(elements.unnest(array));
+        Rows.Unnested each = elements.unnest(array);
+        List<Term> unnested = elements.columns(List.of(each.element(), each.index()));
         Summary perIndex = summary.within(elements, unnested.get(1));
         String figure =
                 aggregate.on(perIndex).inner(function, List.of(unnested.get(0))).sql();

@@ -80,8 +80,7 @@ record FloatSum(CallSite site, Measures measures) {
                 : Sql.when(
                         Sql.fill(
                                 "($0 OR $1) AND $2 AND $3", above.wide(), below.wide(), above.finite(), below.finite()),
-                        site.sql()
-                                .cast(site.sql().helper(Helper.FLOAT_RATIO, above.terms(), below.terms()), Type.FLOAT),
+                        site.sql().helperAs(Type.FLOAT, Helper.FLOAT_RATIO, above.terms(), below.terms()),
                         plain);
     }
 
@@ -106,8 +105,7 @@ record FloatSum(CallSite site, Measures measures) {
                 product(factors),
                 power(digits.exponent(digits.count())),
                 power(digits.lowest() + FRACTION_BITS),
-                Sql.chain(
-                        "AND", factors.stream().map(factor -> factor + " <> 0").toList()));
+                Sql.chain("AND", factors, factor -> factor + " <> 0"));
     }
 
     /** One pass, which gives up on a value that its digits do not hold. Where bands are dear, one more digit is tried before them. */
@@ -122,7 +120,7 @@ record FloatSum(CallSite site, Measures measures) {
     private Sum ofAny(List<Term> factors) {
         Sql sql = site.sql();
         Parts usual = split(measures, USUAL, Sql.when("NOT " + outside(USUAL, factors), product(factors)));
-        String finite = Sql.chain("AND", factors.stream().map(sql::finite).toList());
+        String finite = Sql.chain("AND", factors, sql::finite);
         Term endless = new Term(Sql.when("NOT " + finite, product(factors)), Type.FLOAT.orNull());
         String infinite = "(" + measures.extreme("min", endless) + " + " + measures.extreme("max", endless) + ")";
         String size =
@@ -140,11 +138,7 @@ record FloatSum(CallSite site, Measures measures) {
         });
         String all = Sql.fill("concat_ws(',', $0, $1)", bands, text(usual, "0"));
         return new Sum(
-                Sql.fill(
-                        "coalesce($0, $1, $2)",
-                        infinite,
-                        Sql.when(bands + " IS NULL", rounded(usual), roundedInJava(all)),
-                        sql.real(0)),
+                Sql.coalesce(infinite, Sql.when(bands + " IS NULL", rounded(usual), roundedInJava(all)), sql.real(0)),
                 bands + " IS NOT NULL",
                 infinite + " IS NULL",
                 all);
@@ -177,7 +171,7 @@ record FloatSum(CallSite site, Measures measures) {
     }
 
     private String roundedInJava(String text) {
-        return site.sql().cast(site.sql().helper(Helper.FLOAT_SUM, text), Type.FLOAT);
+        return site.sql().helperAs(Type.FLOAT, Helper.FLOAT_SUM, text);
     }
 
     /**
@@ -213,8 +207,6 @@ record FloatSum(CallSite site, Measures measures) {
                 Idiom.HELPER,
                 FloatTotals.SQL_NAME,
                 parts.digits().lowest() + ", "
-                        + Sql.list(parts.totals().stream()
-                                .map(total -> sql.of(Idiom.TWO_DIGITS, total.raw()))
-                                .toList()));
+                        + Sql.list(parts.totals(), total -> sql.of(Idiom.TWO_DIGITS, total.raw())));
     }
 }

@@ -9,6 +9,7 @@ import dev.edk.internal.sql.Helper;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -40,14 +41,12 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
     String statistic(Aggregation function, List<Term> operands) {
         boolean shape = function == Aggregation.SKEWNESS || function == Aggregation.KURTOSIS;
         return site.sql()
-                .cast(
-                        site.sql()
-                                .helper(
-                                        Helper.STATISTIC,
-                                        "'" + function.name() + "'",
-                                        types(operands),
-                                        pieces(operands, shape)),
-                        Type.FLOAT);
+                .helperAs(
+                        Type.FLOAT,
+                        Helper.STATISTIC,
+                        "'" + function.name() + "'",
+                        types(operands),
+                        pieces(operands, shape));
     }
 
     String types(List<Term> operands) {
@@ -87,21 +86,17 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
                                 first.extreme("max", x),
                                 shape ? mean(first, NumberSql.toFloat(sql, x), weight) : ""))
                         .toList(),
-                (groups, found) -> IntStream.range(0, operands.size())
-                        .forEach(i ->
-                                ranges.add(range(groups, operands.get(i).type().orNull(), found.get(i)))));
-        List<Term> places = rows.columns(IntStream.range(0, operands.size())
-                .mapToObj(i -> {
-                    Range range = ranges.get(i);
-                    Term x = operands.get(i);
-                    return new Term(
-                            Sql.when(
-                                    range.factor() + " IS NULL",
-                                    Sql.unlessNull(List.of(x), sql.real(0)),
-                                    Sql.fill("($0 - $1)", place(x, range.least(), range.factor()), range.offset())),
-                            Type.FLOAT.orNull());
-                })
-                .toList());
+                (groups, found) -> ranges.addAll(Lists.zip(
+                        operands, found, (x, ends) -> range(groups, x.type().orNull(), ends))));
+        List<Term> places = rows.columns(Lists.zip(
+                operands,
+                ranges,
+                (x, range) -> new Term(
+                        Sql.when(
+                                range.factor() + " IS NULL",
+                                Sql.unlessNull(List.of(x), sql.real(0)),
+                                Sql.fill("($0 - $1)", place(x, range.least(), range.factor()), range.offset())),
+                        Type.FLOAT.orNull())));
         List<List<Term>> cut = limbs(rows, places, 2);
         List<Term> highs = cut.get(0);
         List<Term> lows = cut.get(1);
@@ -137,10 +132,7 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
         }
         return Sql.when(
                 numbers.get(0) + " > 0",
-                "concat_ws(' ', "
-                        + Sql.list(numbers.stream()
-                                .map(number -> sql.cast(number, Type.STRING))
-                                .toList()) + ")");
+                "concat_ws(' ', " + Sql.list(numbers, number -> sql.cast(number, Type.STRING)) + ")");
     }
 
     private ScaledWeight scaled(Summary pieces, Term weight) {

@@ -10,10 +10,10 @@ import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Over;
 import dev.edk.internal.tree.Relation;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The values of each group, each with how many rows it stands for and how many come before it. Without keys, equal values are one
@@ -26,8 +26,7 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         if (!keys.isEmpty() && (value.is(Kind.FLOAT) || value.is(Kind.DATE_TIME))) {
             return rowByRow(input, keys, value);
         }
-        Summary counts = new Summary(
-                input, Stream.concat(keys.stream(), Stream.of(value)).toList());
+        Summary counts = new Summary(input, Lists.append(keys, value));
         Term occurrences = new Term(counts.of("count(*)", Type.INTEGER), Type.INTEGER);
         Rows values = counts.finish();
         Sql sql = input.script().sql();

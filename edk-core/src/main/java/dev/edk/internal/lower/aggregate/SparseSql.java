@@ -28,13 +28,10 @@ record SparseSql(CollectingSql collecting, Term dict) {
 
     private Entries entries(Rows rows) {
         Sql sql = collecting.sql();
-        Term entry = rows.unnest(dict).get(0);
+        Term entry = rows.unnest(dict).element();
         Term value = sql.field(entry, "value");
         List<Term> parts = rows.columns(List.of(
-                sql.field(entry, "key"),
-                new Term(
-                        Sql.fill("coalesce($0, $1)", value, sql.cast(0, value.type())),
-                        value.type().required())));
+                sql.field(entry, "key"), value.required().with(Sql.coalesce(value, sql.cast(0, value.type())))));
         return new Entries(rows.dropNulls(parts.get(0)), parts.get(0), parts.get(1));
     }
 
@@ -72,15 +69,14 @@ record SparseSql(CollectingSql collecting, Term dict) {
 
     private String covariance(Term value, String dicts, Object first, Object second, String both) {
         Sql sql = collecting.sql();
-        return sql.cast(
-                sql.helper(
-                        Helper.SPARSE_COVARIANCE,
-                        collecting.aggregate().moments().types(List.of(value)),
-                        sql.cast(dicts, Type.STRING),
-                        first,
-                        second,
-                        "coalesce(" + both + ", '')"),
-                Type.FLOAT);
+        return sql.helperAs(
+                Type.FLOAT,
+                Helper.SPARSE_COVARIANCE,
+                collecting.aggregate().moments().types(List.of(value)),
+                sql.cast(dicts, Type.STRING),
+                first,
+                second,
+                "coalesce(" + both + ", '')");
     }
 
     /** From each key's moments, and those of the dicts in which two keys meet. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.sql.Idiom;
-import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
@@ -13,6 +12,7 @@ import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.Trees;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,11 +134,7 @@ public final class Summary implements Measures {
     public String keyAtGreatest(Term key, Term value) {
         BiFunction<Summary, List<Term>, String> best = (groups, pair) -> {
             String most = groups.groupwise(first -> first.extreme("max", pair.get(1)), (rows, column) -> {});
-            return groups.extreme(
-                    "min",
-                    new Term(
-                            Sql.when(pair.get(1) + " = " + most, pair.get(0)),
-                            key.type().orNull()));
+            return groups.extreme("min", pair.get(0).onlyIf(pair.get(1) + " = " + most));
         };
         Summary pieces = pieces();
         String found = best.apply(pieces, List.of(key, value));
@@ -206,8 +202,7 @@ public final class Summary implements Measures {
 
     /** A summary of other rows by these keys and more. */
     Summary within(Rows other, Term... more) {
-        return new Summary(
-                other, Stream.concat(keys.stream(), Arrays.stream(more)).toList());
+        return new Summary(other, Lists.concat(keys, List.of(more)));
     }
 
     /** One row for each group, with the keys and every column asked for. */

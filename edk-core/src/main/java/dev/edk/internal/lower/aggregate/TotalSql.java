@@ -72,15 +72,10 @@ record TotalSql(CallSite site, Measures measures) {
         }
         Term total = exactTotal(value);
         String fitted = site.exact()
-                ? sql.let(
+                ? sql.letNonNull(
                         total,
-                        sum -> Sql.unlessNull(
-                                List.of(sum),
-                                NumberSql.narrow(
-                                        site,
-                                        sum.sql(),
-                                        type,
-                                        "concat('the sum ', " + sql.cast(sum, Type.STRING) + ")")))
+                        sum -> NumberSql.narrow(
+                                site, sum.sql(), type, "concat('the sum ', " + sql.cast(sum, Type.STRING) + ")"))
                 : total.sql();
         return "coalesce(" + fitted + ", " + sql.cast(0, type) + ")";
     }
@@ -96,9 +91,7 @@ record TotalSql(CallSite site, Measures measures) {
         Sql sql = site.sql();
         Term n = new Term(count, Type.INTEGER);
         Term exact = exactTotal(value);
-        Term total = new Term(
-                Sql.fill("coalesce($0, $1)", exact, sql.cast(0, exact.type())),
-                exact.type().required());
+        Term total = exact.required().with(Sql.coalesce(exact, sql.cast(0, exact.type())));
         return Sql.when(
                 n + " > 0",
                 result.kind() == Kind.FLOAT

@@ -61,11 +61,7 @@ final class WeightedRanks {
 
     /** The first value whose stretch passes the middle. */
     String median() {
-        String middle = picked.extreme(
-                "min",
-                new Term(
-                        Sql.when(Sql.fill("$0 > $1 - $0", until, total), value),
-                        value.type().orNull()));
+        String middle = picked.extreme("min", value.onlyIf(Sql.fill("$0 > $1 - $0", until, total)));
         return summary.side(picked.finish(), middle, value.type());
     }
 
@@ -80,7 +76,7 @@ final class WeightedRanks {
                                 "CASE WHEN $0 <= $2 AND $1 >= $2 + $3 THEN 1 WHEN $1 > $2 AND $0 < $2 + $3 THEN (least($1 - $2, $3) - greatest($0 - $2, 0)) / $3 END",
                                 ends),
                         Type.FLOAT.orNull());
-        Term near = new Term(Sql.when(share + " > 0", NumberSql.toFloat(sql, value)), Type.FLOAT.orNull());
+        Term near = NumberSql.toFloat(sql, value).onlyIf(share + " > 0");
         String blend = Sql.fill(
                 "CASE WHEN $0 = $1 THEN $0 ELSE $2 / $3 END",
                 picked.extreme("min", near),

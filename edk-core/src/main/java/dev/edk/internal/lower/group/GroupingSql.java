@@ -21,6 +21,7 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Over;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
@@ -153,14 +154,13 @@ public final class GroupingSql {
                     case QUANTILES -> quantiles(subject, value, settings.integer(1));
                     case PER_ELEMENT -> {
                         Type elements = Type.array(call.type());
-                        Term element = rows.unnest(new Term(
-                                        Sql.when(
-                                                sql.of(Idiom.LIST_SIZE, value) + " > 0",
-                                                value,
-                                                sql.literal(elements, Values.tuple((Object) null))),
-                                        elements))
-                                .get(0);
-                        yield element.sql();
+                        String orOneNull = Sql.when(
+                                sql.of(Idiom.LIST_SIZE, value) + " > 0",
+                                value,
+                                sql.literal(elements, Values.tuple((Object) null)));
+                        yield rows.unnest(new Term(orOneNull, elements))
+                                .element()
+                                .sql();
                     }
                     case INCLUDING -> {
                         Count before = rows.count();
@@ -197,8 +197,7 @@ public final class GroupingSql {
 
     private String hopping(CallSite site, Term time, long size, long slide) {
         String micros = BucketSql.micros(sql, time);
-        Term back = rows.unnest(new Term(sql.of(Idiom.LIST_RANGE, (size - 1) / slide + 1), Type.array(Type.INTEGER)))
-                .get(0);
+        Term back = rows.repeat((size - 1) / slide + 1);
         Term start = rows.column(
                 "start",
                 Sql.fill("($0 - $1 * $2)", NumberSql.floorTo(micros, slide), back, sql.integer(slide)),
@@ -217,7 +216,7 @@ public final class GroupingSql {
                         .distinct()
                         .toList();
         Term number = new Partitioned(rows, keys).sessionNumber(time, gap);
-        List<Term> session = Stream.concat(keys.stream(), Stream.of(number)).toList();
+        List<Term> session = Lists.append(keys, number);
         if (!numbered.equals(Optional.of(call))) {
             return sessionWindow(rows, site, session, time, gap);
         }

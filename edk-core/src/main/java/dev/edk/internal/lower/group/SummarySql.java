@@ -14,6 +14,7 @@ import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -148,9 +149,7 @@ public record SummarySql(Script script) {
             script.figures().add(subject, "values_held", counted);
         } else if (node.function().holdsValues()) {
             Term value = columns.get(0);
-            Summary different = new Summary(
-                    rows.fork().dropNulls(value),
-                    Stream.concat(keys.stream(), Stream.of(value)).toList());
+            Summary different = new Summary(rows.fork().dropNulls(value), Lists.append(keys, value));
             script.figures()
                     .add(subject, "values_held", Count.rows(different.finish().relation()));
         }

@@ -79,7 +79,7 @@ record Lookups(Rows rows) {
             element = entries.get().entry(sql);
         } else {
             elements = rows.single().prepare(collection);
-            element = elements.unnest(elements.lower(collection)).get(0);
+            element = elements.unnest(elements.lower(collection)).element();
         }
         if (collection.type().kind() == Kind.ARRAY) {
             element = elements.column(sql.oneZero(element));

@@ -13,6 +13,7 @@ import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Over;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.SortColumn;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Rows in partitions and an order, and the window functions asked of them so far. Those share one sort. */
@@ -51,11 +51,7 @@ public final class Partitioned {
         List<Term> keys = rows.lowerToColumns(partition);
         List<Term> values = rows.lowerToColumns(SortKey.values(order));
         return new Partitioned(
-                rows,
-                keys,
-                IntStream.range(0, order.size())
-                        .mapToObj(i -> SortColumn.of(values.get(i), order.get(i).descending()))
-                        .toList());
+                rows, keys, Lists.zip(values, order, (value, key) -> SortColumn.of(value, key.descending())));
     }
 
     /** Each row's range along the one value that the rows are in order of. */
@@ -113,8 +109,7 @@ public final class Partitioned {
 
     /** The same order within finer partitions, of these rows or of copies. */
     public Partitioned within(Rows other, Term key) {
-        return new Partitioned(
-                other, Stream.concat(keys.stream(), Stream.of(key)).toList(), order);
+        return new Partitioned(other, Lists.append(keys, key), order);
     }
 
     /** An order that has no ties: the given one, then the row's key. */

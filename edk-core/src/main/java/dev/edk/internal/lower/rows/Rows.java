@@ -14,6 +14,7 @@ import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -204,13 +205,21 @@ public final class Rows {
         return filter(column + " IS NOT NULL");
     }
 
-    /** Gives a row for each element of a list, and returns the element and its index. */
-    public List<Term> unnest(Term list) {
+    /** The columns of a list's element and of its index, from 0. */
+    public record Unnested(Term element, Term index) {}
+
+    /** Gives a row for each element of a list. */
+    public Unnested unnest(Term list) {
         Term items = column(list);
         Term element = script.column("element", list.type().element());
         Term index = script.column("index", Type.INTEGER);
         then(new Unnest(Script.name(items), Script.field(element), Script.field(index)));
-        return List.of(element, index.with(script.sql().cast(index, Type.INTEGER)));
+        return new Unnested(element, index.with(script.sql().cast(index, Type.INTEGER)));
+    }
+
+    /** Repeats each row at least once, and returns the column that numbers the copies from 0. */
+    public Term repeat(Object times) {
+        return unnest(script.sql().range(times)).element();
     }
 
     /** The same rows, to grow apart from these. */
@@ -231,18 +240,12 @@ public final class Rows {
 
     /** A join in which null is a key like any other. */
     public Rows joinAlike(JoinType type, Rows right, List<Term> keys, List<Term> rightKeys) {
-        return join(
-                new Join(
-                        type,
-                        IntStream.range(0, keys.size())
-                                .mapToObj(i -> new Match(
-                                        Script.name(keys.get(i)),
-                                        Script.name(rightKeys.get(i)),
-                                        keys.get(i).type().nullable()))
-                                .distinct()
-                                .toList(),
-                        false),
-                right);
+        List<Match> on = Lists.zip(
+                keys,
+                rightKeys,
+                (key, other) -> new Match(
+                        Script.name(key), Script.name(other), key.type().nullable()));
+        return join(new Join(type, on.stream().distinct().toList(), false), right);
     }
 
     /** Gives each row the columns of other rows that name the keys alike. A row comes once for each match, or once with nulls. */
@@ -252,9 +255,7 @@ public final class Rows {
 
     /** The rows of several relations, under new columns. Each part lists its own columns in the order of those. */
     public static Rows union(List<Rows> parts, List<List<Term>> values, List<Term> columns) {
-        List<List<Term>> named = IntStream.range(0, parts.size())
-                .mapToObj(i -> parts.get(i).columns(values.get(i)))
-                .toList();
+        List<List<Term>> named = Lists.zip(parts, values, Rows::columns);
         Map<Field, List<String>> made = new LinkedHashMap<>();
         IntStream.range(0, columns.size())
                 .forEach(i -> made.put(
@@ -353,10 +354,8 @@ public final class Rows {
     /** Ends a step that gives new rows, under the present key. */
     public Stage toStage(List<Term> values, StreamType type) {
         List<Field> fields = type.columns();
-        List<Term> all = new ArrayList<>();
-        IntStream.range(0, fields.size())
-                .forEach(
-                        i -> all.add(new Term(values.get(i).sql(), fields.get(i).type())));
+        List<Term> all =
+                new ArrayList<>(Lists.zip(fields, values, (field, value) -> new Term(value.sql(), field.type())));
         type.key().ifPresent(whole -> all.add(new Term(key.orElseThrow().sql(), whole)));
         List<Term> named = columns(all, i -> i < fields.size() ? fields.get(i).name() : "key");
         return new Stage(

@@ -18,6 +18,7 @@ import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Origin;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.Collections;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** A {@link Program} in the making: the step at hand, and what all steps share. */
 public final class Script {
@@ -161,8 +161,7 @@ public final class Script {
 
     public Program finish(Stage result, Batching batches) {
         List<Field> fields = Layout.computed(result.type()).fields();
-        List<Term> values = Stream.concat(result.keyAndColumns().stream(), result.order().stream())
-                .toList();
+        List<Term> values = Lists.concat(result.keyAndColumns(), result.order());
         Map<Field, Scalar> written = new LinkedHashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             written.put(

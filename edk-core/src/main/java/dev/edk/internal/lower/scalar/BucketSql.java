@@ -100,8 +100,8 @@ public final class BucketSql {
         if (ZoneId.of(zone).getRules().isFixedOffset()) {
             return window(site, whole, HOUR, Type.DATE_TIME);
         }
-        UnaryOperator<String> change = after -> sql.cast(
-                sql.helper(Helper.NEXT_ZONE_CHANGE, sql.cast(after, Type.STRING), sql.text(zone)), Type.INTEGER);
+        UnaryOperator<String> change = after ->
+                sql.helperAs(Type.INTEGER, Helper.NEXT_ZONE_CHANGE, sql.cast(after, Type.STRING), sql.text(zone));
         return sql.let(
                 new Term(whole, Type.INTEGER),
                 start -> between(

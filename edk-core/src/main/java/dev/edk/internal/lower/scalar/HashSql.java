@@ -13,8 +13,7 @@ final class HashSql {
     private HashSql() {}
 
     static String of(CallSql call) {
-        String message = Sql.list(
-                call.terms().stream().map(value -> piece(call.site(), value)).toList());
+        String message = Sql.list(call.terms(), value -> piece(call.site(), value));
         return Sql.fill("left($0, $1)", call.sql().of(Idiom.SHA_256, "concat(" + message + ")"), DIGITS);
     }
 

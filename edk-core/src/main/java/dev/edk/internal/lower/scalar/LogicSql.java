@@ -136,9 +136,6 @@ public final class LogicSql {
             String among = "(" + terms.get(0) + " IN (" + Sql.list(listed) + "))";
             return terms.get(0).type().nullable() ? "coalesce(" + among + ", false)" : among;
         }
-        return sql.let(
-                terms.get(0),
-                value -> Sql.chain(
-                        "OR", listed.stream().map(each -> Sql.same(value, each)).toList()));
+        return sql.let(terms.get(0), value -> Sql.chain("OR", listed, each -> Sql.same(value, each)));
     }
 }

@@ -159,7 +159,8 @@ public final class NumberSql {
         Sql sql = site.sql();
         int room = FloatBounds.DISTINCT_DIGITS - number.type().scale();
         return sql.let(number, x -> {
-            String bound = sql.cast(sql.helper(Helper.FLOAT_BOUND, site.text().plain(x), "'" + side + "'"), Type.FLOAT);
+            String bound =
+                    sql.helperAs(Type.FLOAT, Helper.FLOAT_BOUND, site.text().plain(x), "'" + side + "'");
             if (room < 0) {
                 return bound;
             }
@@ -228,8 +229,7 @@ public final class NumberSql {
     }
 
     private static String narrow(CallSite site, String value, Type type, String detail, String help) {
-        return Sql.fill(
-                "coalesce($0, $1)",
+        return Sql.coalesce(
                 site.sql().tryCast(value, type),
                 site.failures()
                         .raise(

@@ -8,7 +8,6 @@ import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 
 /** Lowers everything that takes a {@link RoundingMode}. */
 public final class RoundingSql {
@@ -25,11 +24,9 @@ public final class RoundingSql {
             return sql.widen(value, type).sql();
         }
         if (value.is(Kind.FLOAT) || site.exact()) {
-            return sql.let(
+            return sql.letNonNull(
                     value,
-                    x -> Sql.unlessNull(
-                            List.of(x),
-                            exactly(site, "/", x, ONE, type, mode, site.text().plain(x))));
+                    x -> exactly(site, "/", x, ONE, type, mode, site.text().plain(x)));
         }
         if (mode == RoundingMode.HALF_UP) {
             return sql.cast(sql.cast(value, Type.decimalHolding(value.type().wholeDigits() + 1, type.scale())), type);
@@ -218,11 +215,8 @@ public final class RoundingSql {
         }
         Type whole = Type.decimalHolding(value.type().wholeDigits() + 1, 0)
                 .orNullIf(value.type().nullable());
-        return sql.let(
+        return sql.letNonNull(
                 new Term(round(site, value, whole, mode), whole),
-                x -> Sql.unlessNull(
-                        List.of(x),
-                        NumberSql.narrow(
-                                site, x.sql(), Type.INTEGER, site.text().plain(x))));
+                x -> NumberSql.narrow(site, x.sql(), Type.INTEGER, site.text().plain(x)));
     }
 }

@@ -33,8 +33,7 @@ public final class StringSql {
         Operands settings = call.settings();
         return switch (function) {
             case TO_TEXT -> call.site().text().plain(text);
-            case STRING_JOIN ->
-                Sql.chain("||", call.terms().stream().map(Term::sql).toList());
+            case STRING_JOIN -> Sql.chain("||", call.terms(), Term::sql);
             case LENGTH -> sql.cast(call.fill("length($0)"), Type.INTEGER);
             case TO_UPPER_CASE -> changeCase(call, "upper", Helper.UPPER);
             case TO_LOWER_CASE -> changeCase(call, "lower", Helper.LOWER);
@@ -104,15 +103,10 @@ public final class StringSql {
 
     static String parse(CallSite site, Term text, Type type) {
         Sql sql = site.sql();
-        return Sql.fill(
-                "coalesce($0, $1)",
+        return Sql.coalesce(
                 site.text().quickParse(type, text.sql()),
-                sql.cast(
-                        sql.helper(
-                                Helper.PARSE,
-                                text,
-                                sql.text(TypeJson.write(type).toString())),
-                        type));
+                sql.helperAs(
+                        type, Helper.PARSE, text, sql.text(TypeJson.write(type).toString())));
     }
 
     /** A parse that gave null fails, unless the flag among the operands says it is lenient. */
@@ -122,8 +116,7 @@ public final class StringSql {
         }
         return Sql.unlessNull(
                 List.of(text),
-                Sql.fill(
-                        "coalesce($0, $1)",
+                Sql.coalesce(
                         attempt,
                         call.site()
                                 .fail(

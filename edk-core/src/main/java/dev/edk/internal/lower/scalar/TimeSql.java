@@ -50,10 +50,7 @@ public final class TimeSql {
                         site.fail(
                                 Code.FAILED_CONVERSION,
                                 "There is no date $0.",
-                                "concat_ws('-', "
-                                        + Sql.list(a.stream()
-                                                .map(site.text()::plain)
-                                                .toList()) + ")",
+                                "concat_ws('-', " + Sql.list(a, site.text()::plain) + ")",
                                 Type.DATE)));
             case PLUS_DAYS ->
                 call.strict(a -> inRange(
@@ -114,9 +111,7 @@ public final class TimeSql {
                                 text,
                                 sql.of(
                                         Idiom.FROM_MICROS,
-                                        sql.cast(
-                                                sql.helper(Helper.PARSE_STANDARD_TIME, text, call.get(1)),
-                                                Type.INTEGER)),
+                                        sql.helperAs(Type.INTEGER, Helper.PARSE_STANDARD_TIME, text, call.get(1))),
                                 2,
                                 "one time in " + (settings.text(1).equals("Z") ? "UTC" : settings.text(1))));
             case PARSE_TIME ->
@@ -127,9 +122,7 @@ public final class TimeSql {
                                 text,
                                 sql.of(
                                         Idiom.FROM_MICROS,
-                                        sql.cast(
-                                                sql.helper(Helper.PARSE_TIME, text, call.get(1), call.get(2)),
-                                                Type.INTEGER)),
+                                        sql.helperAs(Type.INTEGER, Helper.PARSE_TIME, text, call.get(1), call.get(2))),
                                 3,
                                 "one time of the pattern " + Text.quote(settings.text(1))));
         };
@@ -162,9 +155,7 @@ public final class TimeSql {
                 last + " >= " + first,
                 sql.each(
                         Idiom.LIST_MAP,
-                        new Term(
-                                sql.of(Idiom.LIST_RANGE, Sql.fill("($0 - $1 + 1)", last, first)),
-                                Type.array(Type.INTEGER)),
+                        sql.range(Sql.fill("($0 - $1 + 1)", last, first)),
                         step -> periodStart(sql, "(" + first + " + " + step + ")", period)),
                 sql.literal(Type.array(Type.DATE), List.of()));
     }

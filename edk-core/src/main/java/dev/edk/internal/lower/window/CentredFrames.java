@@ -32,8 +32,7 @@ record CentredFrames(FrameMeasures frames, SpreadSql statistic) {
         long width = frames.frame().width();
         List<Term> operands = rows.columns(statistic.operands());
         Term place = frames.partitions().place();
-        Term copy = rows.unnest(new Term(sql.of(Idiom.LIST_RANGE, 2), Type.array(Type.INTEGER)))
-                .get(0);
+        Term copy = rows.repeat(2);
         Term tile = rows.column("tile", "(" + sql.of(Idiom.QUOTIENT, place, width) + " + " + copy + ")", Type.INTEGER);
         Partitioned tiles = frames.partitions().within(rows, tile);
         FrameMeasures measures = new FrameMeasures(tiles, frames.frame());

@@ -93,9 +93,7 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
                 new FrameMeasures(perBand, frame, over),
                 each,
                 copies.columns(values.stream()
-                        .map(value -> new Term(
-                                Sql.when(own + " = " + each, value),
-                                value.type().orNull()))
+                        .map(value -> value.onlyIf(own + " = " + each))
                         .toList()));
         perBand.flush();
         Summary perRow = new Summary(copies, List.of(row));

@@ -16,11 +16,11 @@ import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Over;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -145,8 +145,7 @@ public final class WindowSql {
             own.add(rank.get());
             groups.add(copyToRanges(input, own));
         } else if (moving) {
-            Term step = input.unnest(new Term(sql.of(Idiom.LIST_RANGE, frame.width()), Type.array(Type.INTEGER)))
-                    .get(0);
+            Term step = input.repeat(frame.width());
             groups.add(input.column("frame", Sql.fill("($0 + $1 - $2)", sequence, step, frame.after()), Type.INTEGER));
             own.add(sequence);
         }
@@ -196,20 +195,10 @@ public final class WindowSql {
                 .map(end -> rank.with(frames.extreme(end, rank)))
                 .toList();
         partitions.flush();
-        Rows ranges = new Summary(
-                        rows.fork(),
-                        Stream.concat(ranked.stream(), ends.stream()).toList())
-                .finish();
-        Term step = ranges.unnest(new Term(
-                        sql.of(Idiom.LIST_RANGE, Sql.fill("($1 - $0 + 1)", ends.toArray())), Type.array(Type.INTEGER)))
-                .get(0);
+        Rows ranges = new Summary(rows.fork(), Lists.concat(ranked, ends)).finish();
+        Term step = ranges.repeat(Sql.fill("($1 - $0 + 1)", ends.toArray()));
         List<Term> made = ranges.copies(List.of(rank, rank.with("(" + ends.get(0) + " + " + step + ")")));
-        input.joinAlike(
-                Operation.JoinType.INNER,
-                ranges,
-                ranked,
-                Stream.concat(partitions.keys().stream(), Stream.of(made.get(1)))
-                        .toList());
+        input.joinAlike(Operation.JoinType.INNER, ranges, ranked, Lists.append(partitions.keys(), made.get(1)));
         return made.get(0);
     }
 

@@ -15,6 +15,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.step.check.CheckStep;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The rows of one step on which an operation of the problem's line fails. A failure is a null here, so an operation has failed where it is
@@ -126,12 +126,7 @@ final class FailingCalls {
                 visit(rows, bound, operands.get(i), reached, perRow);
             } else if (ofOneRow(operands.get(0), bound)) {
                 String chosen = Sql.fill(guard.get(), lower(rows, operands.get(0)));
-                visit(
-                        rows,
-                        bound,
-                        operands.get(i),
-                        Stream.concat(reached.stream(), Stream.of(chosen)).toList(),
-                        true);
+                visit(rows, bound, operands.get(i), Lists.append(reached, chosen), true);
             }
         }
         if (perRow && suspect(node) && ofOneRow(node, bound) && neverNullOfItself((Node.Call) node)) {

@@ -7,10 +7,9 @@ import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Over;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Gives each left row of an as-of join the latest right time at or before its own, which then joins as one more key. */
 final class AsOfTimes {
@@ -50,6 +49,6 @@ final class AsOfTimes {
     }
 
     private static List<Term> and(List<Term> first, Term... more) {
-        return Stream.concat(first.stream(), Arrays.stream(more)).toList();
+        return Lists.concat(first, List.of(more));
     }
 }

@@ -7,11 +7,11 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** One side of a join. {@code keys} must be equal for a match, and {@code shown} names a row's join key in messages. */
 record JoinSide(Rows rows, List<Term> keys, List<Term> shown) {
@@ -27,10 +27,7 @@ record JoinSide(Rows rows, List<Term> keys, List<Term> shown) {
     }
 
     List<Match> matches(JoinSide other) {
-        return IntStream.range(0, keys.size())
-                .mapToObj(i -> new Match(
-                        Script.name(keys.get(i)), Script.name(other.keys().get(i)), false))
-                .toList();
+        return Lists.zip(keys, other.keys, (ours, theirs) -> new Match(Script.name(ours), Script.name(theirs), false));
     }
 
     Rows join(JoinType type, JoinSide other, Optional<Scalar> condition) {
@@ -42,7 +39,7 @@ record JoinSide(Rows rows, List<Term> keys, List<Term> shown) {
                 ? "concat('it has ', " + matches + ", ' matches')"
                 : Sql.fill(
                         "concat('the join key ', concat_ws(', ', $0), ' has ', $1, ' matches')",
-                        Sql.list(shown.stream().map(rows.script().text()::json).toList()),
+                        Sql.list(shown, rows.script().text()::json),
                         matches);
     }
 

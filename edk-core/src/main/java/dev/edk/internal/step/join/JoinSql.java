@@ -18,6 +18,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -212,9 +213,8 @@ public final class JoinSql {
                             premise);
             return;
         }
-        Summary perRow = new Summary(
-                side.join(JoinType.INNER, other, condition),
-                Stream.concat(side.order().stream(), side.shown().stream()).toList());
+        Summary perRow =
+                new Summary(side.join(JoinType.INNER, other, condition), Lists.concat(side.order(), side.shown()));
         String matches = perRow.of(Measure.count("*"));
         Rows repeated = perRow.finish().filter(matches + " > 1");
         repeated.keyBy(side.order().get(0));

@@ -6,6 +6,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.KeyCopies;
 import dev.edk.internal.graph.step.StepInput;
 import dev.edk.internal.step.CompositeKeys;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.KeyPart;
 import dev.edk.type.KeyParts;
 import dev.edk.type.StreamType;
@@ -36,8 +37,7 @@ final class JoinedKeys {
                     ? new KeyPart(
                             left.name(),
                             left.type().union(right.type()),
-                            Stream.concat(left.paths().stream(), right.paths().stream())
-                                    .toList(),
+                            Lists.concat(left.paths(), right.paths()),
                             left.shown() || right.shown())
                     : left.shownIf(left.shown() || right.shown());
         }

@@ -60,15 +60,13 @@ public record LatestByStep(Location at, Node key, Node order) implements Pipelin
                 rows.lowerToColumns(GroupingSql.leaves(key)).stream().distinct().toList();
         Term latest = rows.lowerToColumns(List.of(order)).get(0);
         Term rowKey = site.input().key().orElseThrow();
-        String shown = "concat_ws(', ', "
-                + Sql.list(keys.stream().map(site.script().text()::json).toList()) + ")";
+        String shown = "concat_ws(', ', " + Sql.list(keys, site.script().text()::json) + ")";
         String blank = Sql.chain(
                 "OR",
-                keys.stream()
-                        .map(part -> part.is(Kind.STRING)
-                                ? "coalesce(" + StringSql.trimStart(sql, part) + ", '') = ''"
-                                : part + " IS NULL")
-                        .toList());
+                keys,
+                part -> part.is(Kind.STRING)
+                        ? "coalesce(" + StringSql.trimStart(sql, part) + ", '') = ''"
+                        : part + " IS NULL");
         site.script()
                 .checks()
                 .refuse(

@@ -75,9 +75,9 @@ public record DisaggregateStep(Location at, Node items, Node value) implements P
         Sql sql = site.script().sql();
         Rows rows = site.rows().prepare(items, value);
         Term list = rows.lower(items);
-        List<Term> unnested = rows.unnest(list);
-        Term element = unnested.get(0);
-        Term itemKey = list.is(Kind.DICT) ? sql.field(element, "key") : list.is(Kind.SET) ? element : unnested.get(1);
+        Rows.Unnested unnested = rows.unnest(list);
+        Term element = unnested.element();
+        Term itemKey = list.is(Kind.DICT) ? sql.field(element, "key") : list.is(Kind.SET) ? element : unnested.index();
         rows.bind(Scope.ITEM, (list.is(Kind.DICT) ? sql.field(element, "value") : element).sql());
         rows.bind(Scope.ITEM_KEY, itemKey.sql());
         Type keyType = site.output().key().orElseThrow();

@@ -10,6 +10,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.step.pick.KeyByStep;
 import dev.edk.internal.tree.Operation;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
@@ -36,17 +37,14 @@ record GapsSql(Script script, Stage input, FillGapsStep step) {
         List<Term> bounds = step.bounds().isEmpty() ? own : missing.lowerToColumns(step.bounds());
         Term day = missing.unnest(new Term(
                         TimeSql.datesBetween(sql, bounds.get(0), bounds.get(1), step.period()), Type.array(Type.DATE)))
-                .get(0);
-        BiFunction<Rows, Term, List<Term>> period = (rows, within) -> Stream.concat(
-                        group.stream(),
-                        Stream.of(
-                                rows.column("period", TimeSql.periodNumber(sql, within, step.period()), Type.INTEGER)))
-                .toList();
+                .element();
+        BiFunction<Rows, Term, List<Term>> period = (rows, within) -> Lists.append(
+                group, rows.column("period", TimeSql.periodNumber(sql, within, step.period()), Type.INTEGER));
         Rows taken = present.fork();
         missing.joinAlike(Operation.JoinType.ANTI, taken, period.apply(missing, day), period.apply(taken, date));
         script.figures().add("", "added", missing.count());
 
-        List<Term> added = Stream.concat(group.stream(), Stream.of(day)).toList();
+        List<Term> added = Lists.append(group, day);
         missing.keyBy(new Term(sql.struct(keyType, added), keyType));
         present.keyBy(new Term(sql.struct(keyType, parts), keyType));
         return Stage.union(

@@ -13,12 +13,12 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.step.pick.KeyByStep;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Over;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Lowers the keeping of versions: the input's rows, those of earlier deploys that it has no longer, and when each was replaced. */
 record VersionsSql(Script script, Stage input, VersionsStep step) {
@@ -45,9 +45,7 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
         current.keyBy(new Term(sql.struct(keyType, parts), keyType));
         Term time = parts.get(parts.size() - 1);
         Stage now = current.toStage(
-                Stream.concat(input.columns().stream(), Stream.of(time, time.with(sql.literal(time.type(), null))))
-                        .toList(),
-                output);
+                Lists.concat(input.columns(), List.of(time, time.with(sql.literal(time.type(), null)))), output);
 
         Optional<Stage> history = script.inputs().history();
         history.ifPresent(stored -> warnOfReturns(now.renamed(script), stored.renamed(script)));
@@ -105,8 +103,7 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
         Rows returned = given.rows()
                 .joinAlike(Operation.JoinType.INNER, kept.rows(), given.keys(), kept.keys())
                 .filter(given.time() + " < " + kept.time());
-        List<Term> parts =
-                Stream.concat(given.keys().stream(), Stream.of(given.time())).toList();
+        List<Term> parts = Lists.append(given.keys(), given.time());
         Type keyType = now.type().key().orElseThrow();
         returned.keyBy(new Term(script.sql().struct(keyType, parts), keyType));
         script.checks()

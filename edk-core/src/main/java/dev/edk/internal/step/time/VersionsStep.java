@@ -15,13 +15,13 @@ import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.step.Phrases;
 import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.StepSite;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Adds the rows to those that its pipeline already holds, under a key whose last part is the time from which each is valid. */
 @JsonTypeName(Step.STORED_AS + "Versions")
@@ -49,10 +49,8 @@ public record VersionsStep(Location at, Node key) implements PipelineStep {
         return StreamType.collection(
                 parts,
                 Optional.of("key"),
-                Type.struct(Stream.concat(
-                                input.type().columns().stream(),
-                                Stream.of(new Field(FROM, time), new Field(TO, time.orNull())))
-                        .toList()));
+                Type.struct(Lists.concat(
+                        input.type().columns(), List.of(new Field(FROM, time), new Field(TO, time.orNull())))));
     }
 
     @Override
