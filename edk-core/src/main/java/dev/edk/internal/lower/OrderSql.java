@@ -40,23 +40,20 @@ public final class OrderSql {
                 .forEach(i -> variables.put(
                         Scope.ROW + layout.type().columns().get(i).name(),
                         columns.get(i).sql()));
-        ExpressionSql expressions = new ExpressionSql(
-                new CallSite(
-                        sql,
-                        new Failures(sql, false),
-                        Precautions.NONE,
-                        0,
-                        Location.UNKNOWN,
-                        Optional.empty(),
-                        (name, code) -> {
-                            throw Code.MISPLACED
-                                    .because("An order cannot call a ScalarFunction or a Bucketer.")
-                                    .withHelp("Make its result a column first.")
-                                    .error();
-                        }),
-                variables,
-                Map.of());
-        Term value = expressions.lower(expression);
+        CallSite site = new CallSite(
+                sql,
+                new Failures(sql, false),
+                Precautions.NONE,
+                0,
+                Location.UNKNOWN,
+                Optional.empty(),
+                (name, code) -> {
+                    throw Code.MISPLACED
+                            .because("An order cannot call a ScalarFunction or a Bucketer.")
+                            .withHelp("Make its result a column first.")
+                            .error();
+                });
+        Term value = new ExpressionSql(site, variables).lower(expression);
         return value.with(Scalar.of(value).toString());
     }
 }

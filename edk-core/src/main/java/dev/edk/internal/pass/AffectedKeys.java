@@ -17,11 +17,9 @@ public final class AffectedKeys {
 
     /** The rows whose hash is among the affected keys. {@code column} is a free name. */
     public static Relation only(Relation rows, String hash, int index, String column) {
-        Relation keys = Relation.of(
-                new Operation.Scan(
-                        new ScanInput.Affected(index),
-                        Map.of(new Field(column, Type.INTEGER), Layout.KEY_HASH),
-                        List.of()),
+        Relation keys = Relation.scan(
+                new ScanInput.Affected(index),
+                Map.of(new Field(column, Type.INTEGER), Layout.KEY_HASH),
                 List.of(),
                 rows.origin());
         return Relation.of(

@@ -49,9 +49,6 @@ public record CutKeptRows(List<Relation> tables, List<Relation> roots) {
             }
         }
         tables.add(kept.input().then(new Operation.Output(written)));
-        return Relation.of(
-                new Operation.Scan(new ScanInput.KeptRows(tables.size() - 1), read, List.of()),
-                List.of(),
-                kept.origin());
+        return Relation.scan(new ScanInput.KeptRows(tables.size() - 1), read, List.of(), kept.origin());
     }
 }

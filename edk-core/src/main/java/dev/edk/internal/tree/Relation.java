@@ -52,6 +52,10 @@ public final class Relation {
         return new Relation(operation, inputs, origin, Optional.empty());
     }
 
+    public static Relation scan(ScanInput input, Map<Field, String> stored, List<Set<String>> unique, Origin origin) {
+        return of(new Operation.Scan(input, stored, unique), List.of(), origin);
+    }
+
     public Relation then(Operation next, Origin from) {
         return of(next, List.of(this), from);
     }

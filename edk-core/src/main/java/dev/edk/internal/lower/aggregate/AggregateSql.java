@@ -11,6 +11,7 @@ import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.ExpressionSql;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Lowers an aggregation by its {@link Definition}. Its operands are null in the rows that it must skip. */
 public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowKey, Optional<Weighting> weighting) {
@@ -57,12 +57,11 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
         }
         Iterator<Term> columns = rows.columns(flat).iterator();
         Map<Node.Aggregate, List<Term>> operands = new LinkedHashMap<>();
-        nodes.forEach(node -> operands.put(
-                node,
-                Stream.concat(
-                                values(node).stream().map(operand -> columns.next()).toList().stream(),
-                                Stream.ofNullable(weights.get(node)))
-                        .toList()));
+        for (Node.Aggregate node : nodes) {
+            List<Term> own =
+                    values(node).stream().map(operand -> columns.next()).toList();
+            operands.put(node, weights.containsKey(node) ? Lists.append(own, weights.get(node)) : own);
+        }
         IntStream.range(0, conditions.size())
                 .forEach(i -> rows.bind(conditions.get(i), flags.get(i).sql()));
         return operands;

@@ -72,8 +72,7 @@ record CollectingSql(AggregateSql aggregate, Type result) {
         Summary summary = aggregate.summary();
         Term column = rows.column("element", element.sql(), element.type());
         Summary collected = summary.within(rows);
-        String list = collected.of(
-                sql().of(Idiom.COLLECT, column), Type.array(element.type()).orNull());
+        String list = collected.collect(column);
         return sql().orEmpty(summary.side(collected.finish(), arrange.apply(list), result), result);
     }
 }

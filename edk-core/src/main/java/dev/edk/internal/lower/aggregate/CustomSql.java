@@ -9,7 +9,6 @@ import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.CustomReply;
-import dev.edk.internal.program.Count;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
@@ -19,7 +18,6 @@ import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Type;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Lowers the author's own aggregation. Groups, values and states pass to Java as text, in the order of the rows' keys. */
 record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
@@ -74,10 +72,7 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         Sql sql = site.sql();
         Rows rows = groups.aside();
         Term one = rows.column("one", sql.integer(1), Type.INTEGER);
-        Term place = rows.column(
-                "place",
-                sql.cast("coalesce(" + Ranking.before(rows, groups.keys(), rowKey, "sum", one) + ", 0)", Type.INTEGER),
-                Type.INTEGER);
+        Term place = Ranking.sumBefore(rows, "place", groups.keys(), rowKey, one);
         String run = Sql.fill(
                 "concat(lpad($0, 15, '0'), $1)",
                 sql.cast(sql.of(Idiom.QUOTIENT, place, RUN), Type.STRING),
@@ -115,27 +110,23 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         List<Term> columns = List.of(script.column("place", Relation.SORT_KEY), script.column("value", Type.STRING));
         Rows all = Rows.union(
                 List.of(items.rows(), one.finish()),
-                Stream.of(
-                                List.of(items.order(), items.value()),
-                                List.of(first, site.sql().literal(Type.STRING, null)))
-                        .map(part -> part.stream()
-                                .map(value -> new Term(value, Type.STRING))
-                                .toList())
-                        .toList(),
+                List.of(
+                        texts(items.order(), items.value()),
+                        texts(first, site.sql().literal(Type.STRING, null))),
                 columns);
         return new Items(
                 all, group(summary), columns.get(0).sql(), columns.get(1).sql());
+    }
+
+    private static List<Term> texts(String order, String value) {
+        return List.of(new Term(order, Type.STRING), new Term(value, Type.STRING));
     }
 
     private String result(Items items, boolean fromStates) {
         CustomReply replies = new CustomReply(site, code());
         Folded folded = fold(complete(items), fromStates, false);
         Term reply = folded.rows().column(replies.parse(folded.text().sql()));
-        replies.figures(reply)
-                .forEach((name, figure) -> folded.rows()
-                        .script()
-                        .figures()
-                        .add(Formula.of(node), name, Count.total(folded.rows().relation(), figure)));
+        folded.rows().addTotals(Formula.of(node), replies.figures(reply));
         return replies.result(reply.with(summary.side(withKeys(summary, folded), reply.sql(), reply.type())));
     }
 

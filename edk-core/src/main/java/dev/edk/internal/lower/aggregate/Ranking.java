@@ -30,11 +30,7 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         Term occurrences = new Term(counts.of("count(*)", Type.INTEGER), Type.INTEGER);
         Rows values = counts.finish();
         Sql sql = input.script().sql();
-        String smaller = values.column(
-                        "smaller",
-                        sql.cast("coalesce(" + before(values, keys, value, "sum", occurrences) + ", 0)", Type.INTEGER),
-                        Type.INTEGER)
-                .sql();
+        String smaller = sumBefore(values, "smaller", keys, value, occurrences).sql();
         if (!keys.isEmpty()) {
             String total = sql.cast(
                     new Partitioned(values, keys).column("total", "sum(" + occurrences + ")", Type.INTEGER, Over.WHOLE),
@@ -57,18 +53,21 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         return new Ranking(rows.attach(groups.finish(), keys), "1", place, total);
     }
 
+    /** A new column with the sum of a value over the earlier rows of the same keys; zero for the first. */
+    static Term sumBefore(Rows rows, String hint, List<Term> keys, Term order, Term value) {
+        String sum = Sql.coalesce(before(rows, keys, order, "sum", value), 0);
+        return rows.column(hint, rows.script().sql().cast(sum, value.type()), value.type());
+    }
+
     /** The sum or the maximum of a column over the earlier rows of the same keys; null for the first. */
     public static String before(Rows rows, List<Term> keys, Term order, String function, Term value) {
         Script script = rows.script();
         Sql sql = script.sql();
         Type type = value.type().orNull();
         if (!keys.isEmpty() || !sql.has(Idiom.SPREAD_BY_RANGE)) {
+            Over earlier = Over.ascending(rows.column(order)).within(Over.Bounds.EARLIER);
             return new Partitioned(rows, keys)
-                    .column(
-                            "before",
-                            function + "(" + value + ")",
-                            type,
-                            Over.ascending(rows.column(order)).within(Over.Bounds.EARLIER))
+                    .column("before", function + "(" + value + ")", type, earlier)
                     .sql();
         }
         // Each range of the order runs on its own, and then takes in the few totals of the ranges before it.
@@ -79,12 +78,8 @@ public record Ranking(Rows values, String occurrences, String smaller, String to
         Summary perRange = new Summary(rows.fork(), List.of(range));
         String own = perRange.of(function + "(" + value + ")", type);
         Rows ranges = perRange.finish();
-        Term carried = new Partitioned(ranges, List.of())
-                .column(
-                        "carried",
-                        function + "(" + own + ")",
-                        type,
-                        Over.ascending(range).within(Over.Bounds.EARLIER));
+        Over earlier = Over.ascending(range).within(Over.Bounds.EARLIER);
+        Term carried = new Partitioned(ranges, List.of()).column("carried", function + "(" + own + ")", type, earlier);
         String local = before(rows.attach(ranges, List.of(range)), List.of(range), order, function, value);
         return Sql.fill(
                 function.equals("sum") ? "(coalesce($0, 0) + coalesce($1, 0))" : "greatest($0, $1)", local, carried);

@@ -2,7 +2,6 @@ package dev.edk.internal.lower.aggregate;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.function.Operands;
-import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.ExpressionSql;
@@ -12,7 +11,6 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
-import dev.edk.internal.value.Constant;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
@@ -73,12 +71,7 @@ record RegressionSql(AggregateSql aggregate, List<Term> operands) {
                 .map(totals -> totals.count(y))
                 .map(total -> total.is(Kind.INTEGER)
                         ? total.sql()
-                        : ExpressionSql.apply(
-                                        aggregate.site(),
-                                        NumberFunction.TO_INTEGER,
-                                        List.of(total),
-                                        new Constant(Type.STRING, RoundingMode.HALF_EVEN.name()))
-                                .sql())
+                        : ExpressionSql.toInteger(aggregate.site(), total, RoundingMode.HALF_EVEN))
                 .orElseGet(() -> aggregate.summary().count(y));
         return sql.bound(solved(Helper.REGRESSION, function, settings), fit -> {
             IntFunction<String> number = index -> sql.of(Idiom.LIST_ELEMENT, fit, index);

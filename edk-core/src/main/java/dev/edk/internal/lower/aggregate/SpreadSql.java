@@ -58,6 +58,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
 
     /** Keeps the moments of each file, and combines them about the whole group's means. */
     Running pooled(Summary summary) {
+        Sql sql = site.sql();
         List<Term> floats = floats();
         int last = floats.size() - 1;
         String all = summary.once(List.of("spread", floats), () -> {
@@ -96,11 +97,8 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
             figures.add(weighted.apply(groups, means.get(0)));
             // Errors add up only within a file. In a variance, a file's count for as much as its values lie apart from
             // the centre.
-            figures.add(site.sql()
-                    .cast(
-                            groups.of("max(" + each.count() + ")", Type.INTEGER) + " + "
-                                    + groups.of("count(*)", Type.INTEGER),
-                            Type.FLOAT));
+            String longest = groups.of("max(" + each.count() + ")", Type.INTEGER);
+            figures.add(sql.cast(longest + " + " + groups.of("count(*)", Type.INTEGER), Type.FLOAT));
             figures.add(weighted.apply(
                     groups,
                     Sql.fill(
@@ -110,13 +108,12 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                             means.get(0),
                             centres.get(0))));
             return summary.side(
-                    groups.finish(), site.sql().of(Idiom.LIST, Sql.list(figures)), Type.array(Type.FLOAT.orNull()));
+                    groups.finish(), sql.of(Idiom.LIST, Sql.list(figures)), Type.array(Type.FLOAT.orNull()));
         });
-        IntFunction<String> figure = index -> site.sql().of(Idiom.LIST_ELEMENT, all, index);
+        IntFunction<String> figure = index -> sql.of(Idiom.LIST_ELEMENT, all, index);
         String roundings = last > 0 || function == Aggregation.MEAN_ABOVE_MINIMUM
                 ? figure.apply(4)
-                : "(1 + " + site.sql().of(Idiom.FLOAT_DIVIDE, figure.apply(5), "sqrt(abs(" + figure.apply(0) + "))")
-                        + ")";
+                : "(1 + " + sql.of(Idiom.FLOAT_DIVIDE, figure.apply(5), "sqrt(abs(" + figure.apply(0) + "))") + ")";
         return new Running(
                 summary.count(floats.get(0)), roundings, () -> figure.apply(3), (i, j) -> figure.apply(i + j));
     }

@@ -171,18 +171,16 @@ public final class Summary implements Measures {
         return side(texts.finish(), all, Type.STRING);
     }
 
+    /** The column of each group's values, none of them null, as a list in any order. */
+    public String collect(Term value) {
+        return of(sql().of(Idiom.COLLECT, value), Type.array(value.type()).orNull());
+    }
+
     /** Drops the input's rows in which a text is null, and joins the rest of each group. */
     public String commaSeparated(String text) {
         Term column = input.column("text", text, Type.STRING);
         input.dropNulls(column);
-        return "nullif("
-                + sql().of(
-                                Idiom.LIST_JOIN,
-                                of(
-                                        sql().of(Idiom.COLLECT, column),
-                                        Type.array(Type.STRING).orNull()),
-                                "','")
-                + ", '')";
+        return "nullif(" + sql().of(Idiom.LIST_JOIN, collect(column), "','") + ", '')";
     }
 
     /** Takes a value from rows that have these keys, at most one for each group. It is null for a group without one. */
@@ -211,14 +209,10 @@ public final class Summary implements Measures {
         // A side that stands in for the groups is evaluated even if nothing reads its column, so it must not fail.
         Optional<Rows> base = complete.filter(side -> measures.isEmpty()
                 && Trees.inputsFirst(List.of(input.relation())).stream().noneMatch(Relation::canFail));
+        Aggregate aggregate = new Aggregate(Script.names(keys), new LinkedHashMap<>(measures));
         Rows groups = new Rows(
                 script,
-                base.map(Rows::relation)
-                        .orElseGet(() -> input.relation()
-                                .then(
-                                        new Aggregate(Script.names(keys), new LinkedHashMap<>(measures)),
-                                        script.origin())),
-                Optional.empty());
+                base.map(Rows::relation).orElseGet(() -> input.relation().then(aggregate, script.origin())));
         sides.stream().filter(side -> !base.equals(Optional.of(side))).forEach(side -> groups.attach(side, keys));
         return groups;
     }

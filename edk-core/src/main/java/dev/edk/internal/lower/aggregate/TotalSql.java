@@ -41,14 +41,10 @@ record TotalSql(CallSite site, Measures measures) {
         }
         String digits = Sql.fill("lpad(replace(replace($0, '.', ''), '-', ''), 40, '0')", sql.cast(value, Type.STRING));
         Type half = Type.decimal(21, 0).orNull();
-        Function<String, String> part = text -> sql.cast(
-                measures.sum(new Term(
-                                sql.cast(
-                                        Sql.fill("CASE WHEN sign($0) < 0 THEN '-' ELSE '' END || $1", value, text),
-                                        half),
-                                half))
-                        .exact(),
-                Type.STRING);
+        Function<String, String> part = text -> {
+            String signed = Sql.fill("CASE WHEN sign($0) < 0 THEN '-' ELSE '' END || $1", value, text);
+            return sql.cast(measures.sum(new Term(sql.cast(signed, half), half)).exact(), Type.STRING);
+        };
         return new Term(
                 sql.helper(
                         Helper.DECIMAL,

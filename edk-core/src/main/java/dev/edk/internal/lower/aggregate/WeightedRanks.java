@@ -48,8 +48,7 @@ final class WeightedRanks {
                 weighting.survey() ? Sql.fill("sum($0 * $0)", NumberSql.toFloat(sql, weight)) : "max(" + one + ")");
         Rows values = perValue.finish();
         length = values.column(length);
-        String before = Ranking.before(values, summary.keys(), value, "sum", length);
-        from = values.column("from", sql.cast("coalesce(" + before + ", 0)", length.type()), length.type());
+        from = Ranking.sumBefore(values, "from", summary.keys(), value, length);
         until = from.with(sql.cast(from + " + " + length, length.type()));
         Summary groups = summary.within(values.fork());
         total = groups.sum(length).exact();

@@ -66,14 +66,7 @@ record WeightedTotals(CallSite site, Measures measures, Weighting weighting) {
         }
         Term product = product(value);
         Term total = new Term(plain().total(product), Aggregation.total(product.type()));
-        return value.is(Kind.DECIMAL)
-                ? total.sql()
-                : ExpressionSql.apply(
-                                site,
-                                NumberFunction.TO_INTEGER,
-                                List.of(total),
-                                new Constant(Type.STRING, RoundingMode.DOWN.name()))
-                        .sql();
+        return value.is(Kind.DECIMAL) ? total.sql() : ExpressionSql.toInteger(site, total, RoundingMode.DOWN);
     }
 
     private String mean(Term value) {

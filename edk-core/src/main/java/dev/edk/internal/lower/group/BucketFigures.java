@@ -38,19 +38,12 @@ final class BucketFigures {
 
         String unlisted = "(" + count + " - " + LISTED + ")";
         buckets.then(new Operation.Limit(List.of(SortColumn.descending(size), SortColumn.ascending(bucket)), LISTED));
-        Term place = new Term(
-                sql.cast(
-                        new Partitioned(buckets, List.of(), List.of(SortColumn.ascending(bucket))).rowNumber(),
-                        Type.INTEGER),
-                Type.INTEGER);
-        Term entry = sql.tuple(List.of(
-                place,
-                new Term(
-                        Sql.fill("concat($0, ': ', $1)", label(script.text(), bucket), sql.cast(size, Type.STRING)),
-                        Type.STRING)));
+        Term place = new Partitioned(buckets, List.of(), List.of(SortColumn.ascending(bucket))).rowNumber();
+        String shownBucket =
+                Sql.fill("concat($0, ': ', $1)", label(script.text(), bucket), sql.cast(size, Type.STRING));
+        Term entry = sql.tuple(List.of(place.with(sql.cast(place, Type.INTEGER)), new Term(shownBucket, Type.STRING)));
         Summary shown = new Summary(buckets, List.of());
-        Term entries = new Term(
-                shown.of(sql.of(Idiom.COLLECT, entry), Type.array(entry.type()).orNull()), Type.array(entry.type()));
+        Term entries = new Term(shown.collect(entry), Type.array(entry.type()));
         String texts = sql.each(
                 Idiom.LIST_MAP,
                 entries.with(sql.sortedOrEmpty(entries)),
@@ -59,12 +52,8 @@ final class BucketFigures {
                 "concat('[', coalesce($0, ''), $1, ']')",
                 sql.of(Idiom.LIST_JOIN, texts, "', '"),
                 Sql.when(unlisted + " > 0", "concat(', ', " + sql.cast(unlisted, Type.STRING) + ", ' more')", "''"));
-        script.figures()
-                .add(
-                        subject,
-                        "n_by_bucket",
-                        Count.text(
-                                shown.finish().attach(all.finish(), List.of()).relation(), list));
+        Rows listed = shown.finish().attach(all.finish(), List.of());
+        script.figures().add(subject, "n_by_bucket", Count.text(listed.relation(), list));
     }
 
     /** A window or a bin goes by its start. Text is quoted, so that it differs from null. */

@@ -12,7 +12,6 @@ import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.scalar.CustomReply;
-import dev.edk.internal.program.Count;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation;
@@ -43,9 +42,7 @@ record CustomGrouperSql(Rows rows, Node.Call call) {
                 && Trees.inputsFirst(List.of(rows.relation())).stream().noneMatch(Relation::canFail)) {
             rows.then(Operation.Store.SCRATCH);
         }
-        replies.figures(reply)
-                .forEach((name, figure) ->
-                        script.figures().add(Formula.of(call), name, Count.total(rows.relation(), figure)));
+        rows.addTotals(Formula.of(call), replies.figures(reply));
         return Scalar.CAN_FAIL + replies.result(reply);
     }
 

@@ -249,12 +249,10 @@ public final class GroupingSql {
                 Type.INTEGER);
 
         Summary perBucket = new Summary(values.fork(), List.of(bucket));
-        String edge = perBucket.extreme("min", value);
-        Term edges =
-                new Term(sql.of(Idiom.COLLECT, edge), Type.array(value.type().required()));
+        Term edge = value.required().with(perBucket.extreme("min", value));
         Summary all = new Summary(perBucket.finish(), List.of());
-        Term listed = edges.with(
-                sql.sortedOrEmpty(edges.with(all.of(edges.sql(), edges.type().orNull()))));
+        Term edges = new Term(all.collect(edge), Type.array(edge.type()));
+        Term listed = edges.with(sql.sortedOrEmpty(edges));
         script.figures()
                 .add(
                         subject,

@@ -7,6 +7,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.lower.aggregate.AggregateSql;
 import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.internal.lower.rows.AuditFigures;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
@@ -61,11 +62,10 @@ public record SummarySql(Script script) {
         });
         Optional<Term> group = key.map(node -> new Term(assemble(node, parts.iterator()), node.type()));
         Map<Node, String> values = new HashMap<>();
-        operands.forEach((node, columns) -> values.put(
-                node,
-                sql.cast(
-                        new AggregateSql(script.site(node.at(), group), summary, rows.key()).lower(node, columns),
-                        node.type())));
+        operands.forEach((node, columns) -> {
+            AggregateSql aggregate = new AggregateSql(script.site(node.at(), group), summary, rows.key());
+            values.put(node, sql.cast(aggregate.lower(node, columns), node.type()));
+        });
         Rows groups = summary.finish();
         group.ifPresent(groups::keyBy);
         key.ifPresent(node -> bindGroup(groups, node, parts));
@@ -114,23 +114,16 @@ public record SummarySql(Script script) {
     }
 
     private void audit(Rows rows, List<Term> keys, Node.Aggregate node, List<Term> columns) {
+        AuditFigures figures = script.figures();
         Optional<String> condition = node.where().map(each -> rows.lower(each).sql());
         Count offered = condition
                 .map(each -> Count.values(rows.relation(), Sql.when(each, 1)))
                 .orElse(rows.count());
         String subject = Formula.of(node);
-        node.weight()
-                .ifPresent(weight -> script.figures()
-                        .add(
-                                subject,
-                                "n_null_weight",
-                                Count.values(
-                                        rows.relation(),
-                                        Sql.when(
-                                                condition
-                                                                .map(each -> each + " AND ")
-                                                                .orElse("") + rows.lower(weight.value()) + " IS NULL",
-                                                1))));
+        node.weight().ifPresent(weight -> {
+            String missing = condition.map(each -> each + " AND ").orElse("") + rows.lower(weight.value()) + " IS NULL";
+            figures.add(subject, "n_null_weight", Count.values(rows.relation(), Sql.when(missing, 1)));
+        });
         Count admitted =
                 node.weight().isPresent() ? Count.values(rows.relation(), columns.get(columns.size() - 1)) : offered;
         boolean countsNulls = node.function() == Aggregation.NULL_COUNT;
@@ -139,19 +132,18 @@ public record SummarySql(Script script) {
         List<Term> required = node.function() == Aggregation.COLLECT_ARRAY ? columns.subList(0, 1) : columns;
         Count counted = gaps || countsNulls ? Count.values(rows.relation(), Sql.unlessNull(required, "1")) : admitted;
         if (countsNulls) {
-            script.figures().add(subject, "n", admitted, counted);
-            script.figures().add(subject, "n_null", counted);
+            figures.add(subject, "n", admitted, counted);
+            figures.add(subject, "n_null", counted);
         } else {
-            script.figures().add(subject, "n", counted);
-            script.figures().add(subject, "n_null", admitted, counted);
+            figures.add(subject, "n", counted);
+            figures.add(subject, "n_null", admitted, counted);
         }
         if (node.function().holdsValues() && node.function().merge() == Aggregation.Merge.WHOLE_GROUP) {
-            script.figures().add(subject, "values_held", counted);
+            figures.add(subject, "values_held", counted);
         } else if (node.function().holdsValues()) {
             Term value = columns.get(0);
             Summary different = new Summary(rows.fork().dropNulls(value), Lists.append(keys, value));
-            script.figures()
-                    .add(subject, "values_held", Count.rows(different.finish().relation()));
+            figures.add(subject, "values_held", Count.rows(different.finish().relation()));
         }
     }
 }

@@ -91,15 +91,9 @@ record Lookups(Rows rows) {
         Term list = new Term(sql.of(Idiom.LIST, element), Type.array(element.type()));
         List<Term> right = elements.copies(List.of(sql.oneZero(sql.widen(compared, both)), list));
         Term left = rows.column(sql.oneZero(sql.widen(rows.lowerOrNull(sought), both)));
-        rows.join(
-                new Operation.Join(
-                        Operation.JoinType.LEFT,
-                        List.of(new Operation.Match(
-                                Script.name(left),
-                                Script.name(right.get(0)),
-                                left.type().nullable() && compared.type().nullable())),
-                        true),
-                elements);
+        boolean nullsMatch = left.type().nullable() && compared.type().nullable();
+        Operation.Match match = new Operation.Match(Script.name(left), Script.name(right.get(0)), nullsMatch);
+        rows.join(new Operation.Join(Operation.JoinType.LEFT, List.of(match), true), elements);
         return sql.orEmpty(right.get(1).sql(), list.type());
     }
 }

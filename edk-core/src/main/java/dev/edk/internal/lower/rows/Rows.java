@@ -52,6 +52,11 @@ public final class Rows {
         this.key = key;
     }
 
+    /** Rows without a key. */
+    public Rows(Script script, Relation relation) {
+        this(script, relation, Optional.empty());
+    }
+
     public static Rows of(Script script, Stage stage) {
         Rows rows = new Rows(script, stage.relation(), stage.key());
         stage.variables().forEach((name, column) -> rows.bind(name, column.sql()));
@@ -73,6 +78,11 @@ public final class Rows {
 
     public Count count() {
         return Count.rows(relation);
+    }
+
+    /** Adds an audit figure for each named value: its total over these rows. */
+    public void addTotals(String subject, Map<String, String> values) {
+        values.forEach((name, value) -> script.figures().add(subject, name, Count.total(relation, value)));
     }
 
     public Optional<Term> key() {
@@ -264,8 +274,7 @@ public final class Rows {
         Script script = parts.get(0).script;
         return new Rows(
                 script,
-                Relation.of(new Union(made), parts.stream().map(Rows::relation).toList(), script.origin()),
-                Optional.empty());
+                Relation.of(new Union(made), parts.stream().map(Rows::relation).toList(), script.origin()));
     }
 
     /** Makes a column of each other stream's value that the expressions hold. Where joins do all the searching in one, it is pruned again. */
@@ -304,13 +313,9 @@ public final class Rows {
         String value = stream.value(sql);
         if (stream.type().keyed()) {
             Term entries = script.column("entries", stream.type().whole());
-            other.then(new Aggregate(
-                    List.of(),
-                    Map.of(
-                            Script.name(entries),
-                            Measure.indivisible(
-                                    sql.of(Idiom.COLLECT, stream.entry(sql)),
-                                    entries.type().orNull()))));
+            Measure all = Measure.indivisible(
+                    sql.of(Idiom.COLLECT, stream.entry(sql)), entries.type().orNull());
+            other.then(new Aggregate(List.of(), Map.of(Script.name(entries), all)));
             value = sql.sortedOrEmpty(entries);
         }
         bind(node, other.column(script.hint(node.stream()), value, node.type()).sql());

@@ -7,7 +7,6 @@ import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
-import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.ScanInput;
 import dev.edk.type.Field;
@@ -88,10 +87,9 @@ public record Stage(
                 .toList();
         Stage shape = new Stage(parts.get(0).relation(), type, Optional.of(key), columns).in(batched);
         return shape.over(Rows.union(
-                        parts.stream().map(part -> Rows.of(script, part)).toList(),
-                        parts.stream().map(carried).toList(),
-                        carried.apply(shape))
-                .relation());
+                parts.stream().map(part -> Rows.of(script, part)).toList(),
+                parts.stream().map(carried).toList(),
+                carried.apply(shape)));
     }
 
     public Stage in(Optional<Batched> batches) {
@@ -105,6 +103,10 @@ public record Stage(
     /** The same columns, of other rows. */
     public Stage over(Relation other) {
         return new Stage(other, visible, key, columns, earlier, order, batched);
+    }
+
+    public Stage over(Rows rows) {
+        return over(rows.relation());
     }
 
     /** With variables of earlier rows that the step itself has made. */
@@ -139,14 +141,8 @@ public record Stage(
 
     /** The input of a pipeline that reads no rows. */
     public static Stage oneRow(Script script) {
-        return new Rows(
-                        script,
-                        Relation.of(
-                                new Operation.Scan(new ScanInput.OneRow(), Map.of(), List.of(Set.of())),
-                                List.of(),
-                                script.origin()),
-                        Optional.empty())
-                .toStage(List.of(new Term("true", Type.BOOLEAN)), StreamType.single(Type.BOOLEAN));
+        Relation one = Relation.scan(new ScanInput.OneRow(), Map.of(), List.of(Set.of()), script.origin());
+        return new Rows(script, one).toStage(List.of(new Term("true", Type.BOOLEAN)), StreamType.single(Type.BOOLEAN));
     }
 
     /** With {@code batched}, the rows come with the number of their batch. */
@@ -174,13 +170,8 @@ public record Stage(
                         layout.keys() == Layout.Keys.FILE_AND_POSITION,
                         Optional.empty()))
                 : Optional.empty();
-        Rows rows = new Rows(
-                script,
-                Relation.of(
-                        new Operation.Scan(new ScanInput.Named(stream, batched), stored, unique),
-                        List.of(),
-                        script.origin()),
-                Optional.empty());
+        Rows rows =
+                new Rows(script, Relation.scan(new ScanInput.Named(stream, batched), stored, unique, script.origin()));
         Optional<Term> key = type.key()
                 .map(whole -> keyParts.size() == 1
                         ? keyParts.get(0)

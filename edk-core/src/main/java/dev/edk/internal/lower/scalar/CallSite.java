@@ -1,6 +1,7 @@
 package dev.edk.internal.lower.scalar;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.program.Failures;
 import dev.edk.internal.program.Precautions;
@@ -47,13 +48,22 @@ public record CallSite(
         return new CallSite(sql, none, Precautions.ALL, step, at, key, functions);
     }
 
+    /** See {@link TextSql#plain}. */
+    public String plain(Term value) {
+        return text().plain(value);
+    }
+
     public TextSql text() {
         return new TextSql(sql);
     }
 
     /** Fails the query. The message has $0 where the detail, a piece of SQL text, goes. */
     public String fail(Code code, String message, String detail, Type type) {
-        return failures.raise(code.because(message).at(at), key, detail, type);
+        return fail(code.because(message), detail, type);
+    }
+
+    public String fail(Diagnostic problem, String detail, Type type) {
+        return failures.raise(problem.at(at), key, detail, type);
     }
 
     public String fail(Code code, String message, Term value, Type type) {

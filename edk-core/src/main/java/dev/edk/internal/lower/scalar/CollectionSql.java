@@ -25,33 +25,13 @@ final class CollectionSql {
                 call.strict(a -> Sql.when(
                         Sql.fill("$0 >= 0 AND $0 < $1", a.get(1), sql.of(Idiom.LIST_SIZE, a.get(0))),
                         sql.of(Idiom.LIST_ELEMENT, a.get(0), a.get(1)),
-                        missing(
-                                call,
-                                "The array has no index $0.",
-                                call.site().text().plain(a.get(1)))));
+                        missing(call, "The array has no index $0.", call.site().plain(a.get(1)))));
             // Null is a key like any other in a dict that can have it.
             case LOOKUP ->
                 sql.let(
                         call.terms(),
                         a -> Sql.unlessNull(
-                                a.subList(0, list.type().key().nullable() ? 1 : 2),
-                                sql.let(
-                                        a.get(0)
-                                                .with(sql.each(
-                                                        Idiom.LIST_FILTER,
-                                                        a.get(0),
-                                                        entry -> equal(sql, sql.field(entry, "key"), a.get(1)))),
-                                        found -> Sql.when(
-                                                sql.of(Idiom.LIST_SIZE, found) + " > 0",
-                                                sql.field(
-                                                        new Term(
-                                                                sql.of(Idiom.LIST_ELEMENT, found, 0),
-                                                                found.type().element()),
-                                                        "value"),
-                                                missing(
-                                                        call,
-                                                        "The dict has no key $0.",
-                                                        call.site().text().json(a.get(1)))))));
+                                a.subList(0, list.type().key().nullable() ? 1 : 2), lookup(call, a.get(0), a.get(1))));
             case CONTAINS ->
                 "("
                         + sql.of(
@@ -83,10 +63,7 @@ final class CollectionSql {
             case CONCAT -> sql.let(call.united(0), a -> Sql.unlessNull(a, sql.of(Idiom.LIST_CONCAT, a.toArray())));
             case JOIN ->
                 call.strict(a -> "coalesce("
-                        + sql.of(
-                                Idiom.LIST_JOIN,
-                                sql.each(Idiom.LIST_MAP, a.get(0), call.site().text()::plain),
-                                a.get(1))
+                        + sql.of(Idiom.LIST_JOIN, sql.each(Idiom.LIST_MAP, a.get(0), call.site()::plain), a.get(1))
                         + ", '')");
             case TO_ARRAY -> list.sql();
             case TO_SET ->
@@ -112,6 +89,24 @@ final class CollectionSql {
                                                         entry.type()),
                                         entry)));
         };
+    }
+
+    private static String lookup(CallSql call, Term dict, Term key) {
+        Sql sql = call.sql();
+        String matches = sql.each(Idiom.LIST_FILTER, dict, entry -> equal(sql, sql.field(entry, "key"), key));
+        return sql.let(
+                dict.with(matches),
+                found -> Sql.when(
+                        sql.of(Idiom.LIST_SIZE, found) + " > 0",
+                        sql.field(
+                                new Term(
+                                        sql.of(Idiom.LIST_ELEMENT, found, 0),
+                                        found.type().element()),
+                                "value"),
+                        missing(
+                                call,
+                                "The dict has no key $0.",
+                                call.site().text().json(key))));
     }
 
     private static String equal(Sql sql, Term a, Term b) {

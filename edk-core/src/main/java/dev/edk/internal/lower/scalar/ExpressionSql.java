@@ -17,6 +17,8 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.value.Constant;
+import dev.edk.type.Type;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,8 +32,8 @@ import java.util.Map;
 public record ExpressionSql(
         CallSite site, Map<String, String> variables, Map<Node, String> columns, Map<Node, String> found)
         implements Node.Visitor<String> {
-    public ExpressionSql(CallSite site, Map<String, String> variables, Map<Node, String> columns) {
-        this(site, variables, columns, Map.of());
+    public ExpressionSql(CallSite site, Map<String, String> variables) {
+        this(site, variables, Map.of(), Map.of());
     }
 
     /** A function of values that are lowered already, and then of its settings. */
@@ -43,7 +45,13 @@ public record ExpressionSql(
             nodes.add(Nodes.variable("operand" + nodes.size(), operand.type()));
         }
         Arrays.stream(settings).map(ImmutableNode.Literal::of).forEach(nodes::add);
-        return new ExpressionSql(site, variables, Map.of()).lower(ImmutableNode.Call.of(function, nodes, site.at()));
+        return new ExpressionSql(site, variables).lower(ImmutableNode.Call.of(function, nodes, site.at()));
+    }
+
+    /** A number that is lowered already, rounded to an Integer. */
+    public static String toInteger(CallSite site, Term number, RoundingMode mode) {
+        return apply(site, NumberFunction.TO_INTEGER, List.of(number), new Constant(Type.STRING, mode.name()))
+                .sql();
     }
 
     public Term lower(Node node) {

@@ -19,7 +19,7 @@ final class HashSql {
 
     private static String piece(CallSite site, Term value) {
         Sql sql = site.sql();
-        String text = site.text().plain(value);
+        String text = site.plain(value);
         if (value.is(Kind.DECIMAL) && value.type().scale() > 0) {
             text = Sql.fill("trim(TRAILING '.' FROM trim(TRAILING '0' FROM $0))", text);
         }

@@ -27,19 +27,8 @@ public final class LogicSql {
             case GREATER_THAN -> compare(call, ">");
             case GREATER_THAN_OR_EQUAL_TO -> compare(call, ">=");
             case IS_IN -> isIn(sql, call.united(0));
-            // Engines evaluate the sides of AND and OR in any order, so a side that can fail needs a CASE.
-            case AND ->
-                Nodes.fallible(node.operands().get(1))
-                        ? sql.let(
-                                call.get(0),
-                                a -> Sql.fill("CASE WHEN NOT $0 THEN false ELSE ($0 AND $1) END", a, call.get(1)))
-                        : call.fill("($0 AND $1)");
-            case OR ->
-                Nodes.fallible(node.operands().get(1))
-                        ? sql.let(
-                                call.get(0),
-                                a -> Sql.fill("CASE WHEN $0 THEN true ELSE ($0 OR $1) END", a, call.get(1)))
-                        : call.fill("($0 OR $1)");
+            case AND -> connective(call, node, "($0 AND $1)", "CASE WHEN NOT $0 THEN false ELSE ($0 AND $1) END");
+            case OR -> connective(call, node, "($0 OR $1)", "CASE WHEN $0 THEN true ELSE ($0 OR $1) END");
             case NOT -> call.fill("(NOT $0)");
             case IS_NULL -> call.fill("($0 IS NULL)");
             case IF_ELSE -> {
@@ -55,15 +44,12 @@ public final class LogicSql {
                         : Sql.when(call.get(0), branches.get(0), branches.get(1));
             }
             case OR_ELSE -> "coalesce(" + Sql.list(call.united(0)) + ")";
-            case OR_FAIL ->
-                "coalesce(" + call.get(0) + ", "
-                        + call.site()
-                                .fail(
-                                        Code.MISSING_VALUE,
-                                        "$0 is null, but is required.",
-                                        sql.text(Formula.of(node.operands().get(0))),
-                                        call.result())
-                        + ")";
+            case OR_FAIL -> {
+                String formula = sql.text(Formula.of(node.operands().get(0)));
+                yield Sql.coalesce(
+                        call.get(0),
+                        call.site().fail(Code.MISSING_VALUE, "$0 is null, but is required.", formula, call.result()));
+            }
             // A stored template may have LEAST and GREATEST of nullable values.
             case LEAST, LEAST_OR_NULL -> sql.let(call.united(0), both -> pick(sql, both, "<="));
             case GREATEST, GREATEST_OR_NULL -> sql.let(call.united(0), both -> pick(sql, both, ">="));
@@ -75,6 +61,13 @@ public final class LogicSql {
                 sql.field(call.get(0), Stored.caseField(call.settings().text(1)))
                         .sql();
         };
+    }
+
+    /** Engines evaluate the sides of AND and OR in any order, so a second side that can fail needs a CASE. */
+    private static String connective(CallSql call, Node.Call node, String plain, String shortCircuit) {
+        return Nodes.fallible(node.operands().get(1))
+                ? call.sql().let(call.get(0), first -> Sql.fill(shortCircuit, first, call.get(1)))
+                : call.fill(plain);
     }
 
     public static String variant(Sql sql, Type type, String name, Term value) {
@@ -104,9 +97,7 @@ public final class LogicSql {
         Type sign = Type.FLOAT.orNull();
         return List.of(
                 new Term(
-                        Sql.when(
-                                call.get(0) + " IS NOT NULL",
-                                "coalesce(" + sql.cast(difference, sign) + ", " + sql.real(0) + ")"),
+                        Sql.when(call.get(0) + " IS NOT NULL", Sql.coalesce(sql.cast(difference, sign), sql.real(0))),
                         sign),
                 new Term(Sql.when(call.get(1) + " IS NOT NULL", sql.real(0)), sign));
     }

@@ -39,10 +39,7 @@ public final class NumberSql {
                         a.get(1),
                         call.result(),
                         settings.rounding(3),
-                        Sql.fill(
-                                "concat($0, ' * ', $1)",
-                                site.text().plain(a.get(0)),
-                                site.text().plain(a.get(1)))));
+                        describe(site, a.get(0), "*", a.get(1))));
             case DIVIDED_BY -> divide(sql, x, call.get(1));
             case DIVIDED_EXACTLY ->
                 call.strict(a -> nonZero(
@@ -81,19 +78,14 @@ public final class NumberSql {
                         Sql.fill("abs($0) = 1 AND NOT $1", a.get(0), sql.finite(a.get(1))),
                         sql.real(Double.NaN),
                         Sql.fill("pow($0, $1)", sql.oneZero(a.get(0)), a.get(1))));
-            case SQRT, EXP, ATAN -> function.name().toLowerCase(Locale.ROOT) + "(" + x + ")";
+            case SQRT, EXP, ATAN -> builtIn(function, x);
             case LOG -> call.strict(a -> sql.of(Idiom.LOGARITHM, "ln", a.get(0)));
             case LOG10 -> call.strict(a -> sql.of(Idiom.LOGARITHM, "log10", a.get(0)));
             case SIN, COS, TAN ->
-                call.strict(a -> Sql.when(
-                        sql.finite(a.get(0)),
-                        function.name().toLowerCase(Locale.ROOT) + "(" + a.get(0) + ")",
-                        sql.real(Double.NaN)));
+                call.strict(a -> Sql.when(sql.finite(a.get(0)), builtIn(function, a.get(0)), sql.real(Double.NaN)));
             case ASIN, ACOS ->
-                call.strict(a -> Sql.when(
-                        "abs(" + a.get(0) + ") <= 1",
-                        function.name().toLowerCase(Locale.ROOT) + "(" + a.get(0) + ")",
-                        sql.real(Double.NaN)));
+                call.strict(
+                        a -> Sql.when("abs(" + a.get(0) + ") <= 1", builtIn(function, a.get(0)), sql.real(Double.NaN)));
             case ATAN2 -> Sql.fill("atan2($0, $1)", sql.oneZero(x), sql.oneZero(call.get(1)));
             case IS_FINITE -> sql.finite(x);
             case ROUND ->
@@ -107,6 +99,11 @@ public final class NumberSql {
         };
     }
 
+    /** A call of the SQL function that has the same name. */
+    private static String builtIn(NumberFunction function, Term x) {
+        return function.name().toLowerCase(Locale.ROOT) + "(" + x + ")";
+    }
+
     private static boolean positiveConstant(Operands operands) {
         return operands.known(1) && operands.integer(1) > 0;
     }
@@ -114,11 +111,7 @@ public final class NumberSql {
     private static String nonZero(CallSite site, List<Term> operands, Type result, String quotient) {
         return Sql.when(
                 "sign(" + operands.get(1) + ") = 0",
-                site.fail(
-                        Code.DIVISION_BY_ZERO,
-                        "$0 is divided by zero.",
-                        site.text().plain(operands.get(0)),
-                        result),
+                site.fail(Code.DIVISION_BY_ZERO, "$0 is divided by zero.", site.plain(operands.get(0)), result),
                 quotient);
     }
 
@@ -159,8 +152,7 @@ public final class NumberSql {
         Sql sql = site.sql();
         int room = FloatBounds.DISTINCT_DIGITS - number.type().scale();
         return sql.let(number, x -> {
-            String bound =
-                    sql.helperAs(Type.FLOAT, Helper.FLOAT_BOUND, site.text().plain(x), "'" + side + "'");
+            String bound = sql.helperAs(Type.FLOAT, Helper.FLOAT_BOUND, site.plain(x), "'" + side + "'");
             if (room < 0) {
                 return bound;
             }
@@ -186,30 +178,18 @@ public final class NumberSql {
                             : result);
             return sql.cast(Sql.fill(template, widened.apply(left), widened.apply(right)), result);
         }
-        return sql.let(
-                List.of(left, right),
-                a -> Sql.unlessNull(
-                        a,
-                        narrow(
-                                site,
-                                result.kind() == Kind.INTEGER
-                                        ? Sql.fill(template, sql.cast(a.get(0), WHOLE), sql.cast(a.get(1), WHOLE))
-                                        : exactText(
-                                                site,
-                                                operator,
-                                                a.get(0),
-                                                a.get(1),
-                                                result.scale(),
-                                                RoundingMode.UNNECESSARY),
-                                result,
-                                Sql.fill(
-                                        "concat($0, ' $1 ', $2)",
-                                        site.text().plain(a.get(0)),
-                                        operator,
-                                        site.text().plain(a.get(1))),
-                                operator.equals("*") && result.scale() > 0
-                                        ? NumberFunction.ROUND_PRODUCT
-                                        : Code.OVERFLOW.fix())));
+        String help = operator.equals("*") && result.scale() > 0 ? NumberFunction.ROUND_PRODUCT : Code.OVERFLOW.fix();
+        return sql.let(List.of(left, right), a -> {
+            String exact = result.kind() == Kind.INTEGER
+                    ? Sql.fill(template, sql.cast(a.get(0), WHOLE), sql.cast(a.get(1), WHOLE))
+                    : exactText(site, operator, a.get(0), a.get(1), result.scale(), RoundingMode.UNNECESSARY);
+            return Sql.unlessNull(a, narrow(site, exact, result, describe(site, a.get(0), operator, a.get(1)), help));
+        });
+    }
+
+    /** The SQL of a text such as "2 * 3", for a message. */
+    static String describe(CallSite site, Term left, String operator, Term right) {
+        return Sql.fill("concat($0, ' $1 ', $2)", site.plain(left), operator, site.plain(right));
     }
 
     static String exactText(CallSite site, String operator, Term a, Term b, int scale, RoundingMode rounding) {
@@ -217,8 +197,8 @@ public final class NumberSql {
                 .helper(
                         Helper.DECIMAL,
                         "'" + operator + "'",
-                        site.text().plain(a),
-                        site.text().plain(b),
+                        site.plain(a),
+                        site.plain(b),
                         "'" + scale + "'",
                         "'" + rounding + "'");
     }
@@ -231,15 +211,12 @@ public final class NumberSql {
     private static String narrow(CallSite site, String value, Type type, String detail, String help) {
         return Sql.coalesce(
                 site.sql().tryCast(value, type),
-                site.failures()
-                        .raise(
-                                Code.OVERFLOW
-                                        .because("Overflow: $0 does not fit " + type.required() + ".")
-                                        .withHelp(help)
-                                        .at(site.at()),
-                                site.key(),
-                                detail,
-                                type));
+                site.fail(
+                        Code.OVERFLOW
+                                .because("Overflow: $0 does not fit " + type.required() + ".")
+                                .withHelp(help),
+                        detail,
+                        type));
     }
 
     /** A float over two to an even power, which itself may be too large for a float. */

@@ -24,15 +24,13 @@ public final class RoundingSql {
             return sql.widen(value, type).sql();
         }
         if (value.is(Kind.FLOAT) || site.exact()) {
-            return sql.letNonNull(
-                    value,
-                    x -> exactly(site, "/", x, ONE, type, mode, site.text().plain(x)));
+            return sql.letNonNull(value, x -> exactly(site, "/", x, ONE, type, mode, site.plain(x)));
         }
+        Type rounded = Type.decimalHolding(value.type().wholeDigits() + 1, type.scale());
         if (mode == RoundingMode.HALF_UP) {
-            return sql.cast(sql.cast(value, Type.decimalHolding(value.type().wholeDigits() + 1, type.scale())), type);
+            return sql.cast(sql.cast(value, rounded), type);
         }
         // A cast rounds half away from zero. Every other mode is at most one unit from there.
-        Type rounded = Type.decimalHolding(value.type().wholeDigits() + 1, type.scale());
         Type fine =
                 Type.decimalHolding(value.type().wholeDigits() + 1, value.type().scale());
         BigDecimal unit = BigDecimal.ONE.movePointLeft(type.scale());
@@ -85,17 +83,7 @@ public final class RoundingSql {
                                 lowerDigits + b.type().scale())
                         <= 24;
         if (site.exact() || mode == RoundingMode.UNNECESSARY || !roomy || !sql.has(Idiom.WIDE_INTEGER)) {
-            return exactly(
-                    site,
-                    "/",
-                    a,
-                    b,
-                    type,
-                    mode,
-                    Sql.fill(
-                            "concat($0, ' / ', $1)",
-                            site.text().plain(a),
-                            site.text().plain(b)));
+            return exactly(site, "/", a, b, type, mode, NumberSql.describe(site, a, "/", b));
         }
         String n = scaled(sql, a, upperDigits);
         String d = scaled(sql, b, lowerDigits);
@@ -142,15 +130,12 @@ public final class RoundingSql {
     }
 
     private static String inexact(CallSite site, String detail, Type type) {
-        return site.failures()
-                .raise(
-                        Code.FAILED_CONVERSION
-                                .because("$0 has no exact value as " + type.required() + ".")
-                                .withHelp("Choose a rounding mode, and filter out NaN and infinity.")
-                                .at(site.at()),
-                        site.key(),
-                        detail,
-                        type);
+        return site.fail(
+                Code.FAILED_CONVERSION
+                        .because("$0 has no exact value as " + type.required() + ".")
+                        .withHelp("Choose a rounding mode, and filter out NaN and infinity."),
+                detail,
+                type);
     }
 
     /** Rounds the decimal that a float prints as. Float arithmetic decides every case but those close to a boundary. */
@@ -160,9 +145,7 @@ public final class RoundingSql {
             String slow = sql.let(
                     new Term(NumberSql.exactText(site, "/", x, ONE, scale, mode), Type.STRING),
                     text -> Sql.when(
-                            text + " = '!'",
-                            inexact(site, site.text().plain(x), Type.FLOAT),
-                            sql.cast(text, Type.FLOAT)));
+                            text + " = '!'", inexact(site, site.plain(x), Type.FLOAT), sql.cast(text, Type.FLOAT)));
             String whole = "NOT abs(" + x + ") < " + sql.real(0x1p52);
             if (scale > 15) {
                 return Sql.when(whole, x, slow);
@@ -209,7 +192,7 @@ public final class RoundingSql {
                             site.fail(
                                     Code.OVERFLOW,
                                     "Overflow: $0 does not fit IntegerType.",
-                                    site.text().plain(x),
+                                    site.plain(x),
                                     Type.INTEGER),
                             sql.cast(x, Type.INTEGER)));
         }
@@ -217,6 +200,6 @@ public final class RoundingSql {
                 .orNullIf(value.type().nullable());
         return sql.letNonNull(
                 new Term(round(site, value, whole, mode), whole),
-                x -> NumberSql.narrow(site, x.sql(), Type.INTEGER, site.text().plain(x)));
+                x -> NumberSql.narrow(site, x.sql(), Type.INTEGER, site.plain(x)));
     }
 }

@@ -32,7 +32,7 @@ public final class StringSql {
         Term text = call.get(0);
         Operands settings = call.settings();
         return switch (function) {
-            case TO_TEXT -> call.site().text().plain(text);
+            case TO_TEXT -> call.site().plain(text);
             case STRING_JOIN -> Sql.chain("||", call.terms(), Term::sql);
             case LENGTH -> sql.cast(call.fill("length($0)"), Type.INTEGER);
             case TO_UPPER_CASE -> changeCase(call, "upper", Helper.UPPER);
@@ -114,16 +114,9 @@ public final class StringSql {
         if (call.settings().flag(flag)) {
             return attempt;
         }
-        return Sql.unlessNull(
-                List.of(text),
-                Sql.coalesce(
-                        attempt,
-                        call.site()
-                                .fail(
-                                        Code.FAILED_CONVERSION,
-                                        "$0 is not " + Failures.inert(expected) + ".",
-                                        text,
-                                        call.result())));
+        String message = "$0 is not " + Failures.inert(expected) + ".";
+        String failure = call.site().fail(Code.FAILED_CONVERSION, message, text, call.result());
+        return Sql.unlessNull(List.of(text), Sql.coalesce(attempt, failure));
     }
 
     public static String trimStart(Sql sql, Term text) {

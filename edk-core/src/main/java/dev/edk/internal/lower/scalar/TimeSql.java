@@ -10,6 +10,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Strftime;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.TimePattern;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
@@ -50,7 +51,7 @@ public final class TimeSql {
                         site.fail(
                                 Code.FAILED_CONVERSION,
                                 "There is no date $0.",
-                                "concat_ws('-', " + Sql.list(a, site.text()::plain) + ")",
+                                "concat_ws('-', " + Sql.list(a, site::plain) + ")",
                                 Type.DATE)));
             case PLUS_DAYS ->
                 call.strict(a -> inRange(
@@ -104,28 +105,24 @@ public final class TimeSql {
                                 formatted(call, sql.of(Idiom.TO_MICROS, time)),
                                 Type.STRING));
             case PARSE_STANDARD_TIME ->
-                sql.let(
-                        x,
-                        text -> StringSql.parsed(
-                                call,
-                                text,
-                                sql.of(
-                                        Idiom.FROM_MICROS,
-                                        sql.helperAs(Type.INTEGER, Helper.PARSE_STANDARD_TIME, text, call.get(1))),
-                                2,
-                                "one time in " + (settings.text(1).equals("Z") ? "UTC" : settings.text(1))));
+                parse(call, Helper.PARSE_STANDARD_TIME, "one time in " + zoneLabel(settings.text(1)));
             case PARSE_TIME ->
-                sql.let(
-                        x,
-                        text -> StringSql.parsed(
-                                call,
-                                text,
-                                sql.of(
-                                        Idiom.FROM_MICROS,
-                                        sql.helperAs(Type.INTEGER, Helper.PARSE_TIME, text, call.get(1), call.get(2))),
-                                3,
-                                "one time of the pattern " + Text.quote(settings.text(1))));
+                parse(call, Helper.PARSE_TIME, "one time of the pattern " + Text.quote(settings.text(1)));
         };
+    }
+
+    /** The call's operands are the helper's arguments, followed by the flag of the lenient form. */
+    private static String parse(CallSql call, Helper helper, String expected) {
+        Sql sql = call.sql();
+        return sql.let(call.get(0), text -> {
+            List<Term> arguments = Lists.concat(List.of(text), call.terms().subList(1, helper.arity()));
+            String time = sql.of(Idiom.FROM_MICROS, sql.helperAs(Type.INTEGER, helper, arguments.toArray()));
+            return StringSql.parsed(call, text, time, helper.arity(), expected);
+        });
+    }
+
+    private static String zoneLabel(String zone) {
+        return zone.equals("Z") ? "UTC" : zone;
     }
 
     private static String formatted(CallSql call, String micros) {
@@ -185,21 +182,18 @@ public final class TimeSql {
                 Sql.fill("$0 BETWEEN $1 AND $2", micros, FIRST_MICRO + DAY, LAST_MICRO - DAY),
                 "true",
                 Sql.fill("$0 BETWEEN $1 AND $2", local(site.sql(), micros, zone), FIRST_MICRO, LAST_MICRO));
-        return inRange(site, within, value, "The date of $0 in " + (zone.equals("Z") ? "UTC" : zone), time, type);
+        return inRange(site, within, value, "The date of $0 in " + zoneLabel(zone), time, type);
     }
 
     static String inRange(CallSite site, String condition, String value, String cause, Term detail, Type type) {
         return Sql.when(
                 "NOT (" + condition + ")",
-                site.failures()
-                        .raise(
-                                Code.OVERFLOW
-                                        .because("Overflow: " + cause + " leads outside the years 1 to 9999.")
-                                        .withHelp("Check the operand's unit and its size.")
-                                        .at(site.at()),
-                                site.key(),
-                                site.text().plain(detail),
-                                type),
+                site.fail(
+                        Code.OVERFLOW
+                                .because("Overflow: " + cause + " leads outside the years 1 to 9999.")
+                                .withHelp("Check the operand's unit and its size."),
+                        site.plain(detail),
+                        type),
                 value);
     }
 

@@ -2,6 +2,7 @@ package dev.edk.internal.lower.window;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.diagnostic.Location;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
@@ -15,6 +16,7 @@ import dev.edk.internal.lower.aggregate.SpreadSql;
 import dev.edk.internal.lower.aggregate.Summary;
 import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
+import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.NumberSql;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -68,9 +71,7 @@ public final class WindowSql {
                 && RankedSql.holdsMedian(rows.script(), aggregate.type());
         return !frame.equals(Frame.WHOLE)
                 && (aggregate.runs() || median)
-                && !(frame.range().isPresent()
-                        && SpreadSql.takesExactForm(
-                                rows.script().site(aggregate.at(), rows.key()), aggregate.function()));
+                && !(frame.range().isPresent() && SpreadSql.takesExactForm(site(aggregate.at()), aggregate.function()));
     }
 
     /** Binds each such value of an expression to a column. */
@@ -106,13 +107,17 @@ public final class WindowSql {
         List<Term> values = running.stream()
                 .map(node -> new Term(
                         node.function() instanceof Node.Aggregate aggregate
-                                ? new AggregateSql(rows.script().site(aggregate.at(), rows.key()), frames, rows.key())
+                                ? new AggregateSql(site(aggregate.at()), frames, rows.key())
                                         .lower(aggregate, requireNonNull(operands.get(aggregate)))
                                 : analytic((Node.Call) node.function()),
                         node.type()))
                 .toList();
         partitions.flush();
         bind(running, rows.columns(values));
+    }
+
+    private CallSite site(Location at) {
+        return rows.script().site(at, rows.key());
     }
 
     private void bind(List<Node.Over> nodes, List<Term> columns) {
@@ -150,28 +155,19 @@ public final class WindowSql {
             own.add(sequence);
         }
         Summary summary = new Summary(input, groups);
+        Function<Node.Aggregate, AggregateSql> perGroup = node ->
+                new AggregateSql(rows.script().site(node.at(), Optional.empty()), summary, Optional.of(sequence));
         List<Term> values = aggregates(nodes).stream()
-                .map(node -> new Term(
-                        sql.cast(
-                                new AggregateSql(
-                                                rows.script().site(node.at(), Optional.empty()),
-                                                summary,
-                                                Optional.of(sequence))
-                                        .lower(node, requireNonNull(operands.get(node))),
-                                node.type()),
-                        node.type()))
+                .map(node -> {
+                    String value = perGroup.apply(node).lower(node, requireNonNull(operands.get(node)));
+                    return new Term(sql.cast(value, node.type()), node.type());
+                })
                 .toList();
         Map<Node.Over, Term> bases = new LinkedHashMap<>();
         for (Node.Over node : nodes) {
             if (node.function() instanceof Node.Aggregate aggregate
                     && aggregate.function().regression()) {
-                bases.put(
-                        node,
-                        new AggregateSql(
-                                        rows.script().site(aggregate.at(), Optional.empty()),
-                                        summary,
-                                        Optional.of(sequence))
-                                .basis(aggregate, requireNonNull(operands.get(aggregate))));
+                bases.put(node, perGroup.apply(aggregate).basis(aggregate, requireNonNull(operands.get(aggregate))));
             }
         }
         Rows results = summary.finish();
@@ -224,7 +220,7 @@ public final class WindowSql {
                                 partitions.later(name + "()", Type.INTEGER, Over.ordered(partitions.order())),
                                 Type.INTEGER);
             case EWMA ->
-                new EwmaSql(partitions, rows.script().site(call.at(), rows.key()), settings.number(1))
+                new EwmaSql(partitions, site(call.at()), settings.number(1))
                         .lower(rows.column(NumberSql.toFloat(sql, operand.get())));
             case SESSION_ID -> {
                 Term time = operand.get();

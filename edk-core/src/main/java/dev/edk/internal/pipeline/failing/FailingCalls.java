@@ -21,7 +21,6 @@ import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -139,12 +138,13 @@ final class FailingCalls {
         if (operand == 0 || !(node instanceof Node.Call call && call.function() instanceof LogicFunction function)) {
             return Optional.empty();
         }
-        return Optional.ofNullable(Map.of(
-                        LogicFunction.IF_ELSE, operand == 1 ? "$0" : "(NOT $0)",
-                        LogicFunction.AND, "coalesce($0, true)",
-                        LogicFunction.OR, "coalesce(NOT $0, true)",
-                        LogicFunction.OR_ELSE, "($0 IS NULL)")
-                .get(function));
+        return switch (function) {
+            case IF_ELSE -> Optional.of(operand == 1 ? "$0" : "(NOT $0)");
+            case AND -> Optional.of("coalesce($0, true)");
+            case OR -> Optional.of("coalesce(NOT $0, true)");
+            case OR_ELSE -> Optional.of("($0 IS NULL)");
+            default -> Optional.empty();
+        };
     }
 
     private static boolean ofOneRow(Node root, Set<String> bound) {

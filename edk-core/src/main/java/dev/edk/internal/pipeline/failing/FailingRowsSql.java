@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -71,16 +70,10 @@ public record FailingRowsSql(Script script, RowOrigins origins) {
         List<Field> columns = type.flatColumns().stream()
                 .map(column -> new Field(column.name(), column.type().orNull()))
                 .toList();
-        StreamType written = StreamType.collection(
-                key.type(),
-                Optional.empty(),
-                Type.struct(Stream.concat(
-                                IntStream.range(0, columns.size())
-                                        .mapToObj(i -> new Field(
-                                                column(i), columns.get(i).type())),
-                                Stream.of(MESSAGE, SOURCE, FILE, ROW)
-                                        .map(name -> new Field(name, Type.STRING.orNull())))
-                        .toList()));
+        List<Field> fields = new ArrayList<>();
+        columns.forEach(column -> fields.add(new Field(column(fields.size()), column.type())));
+        Stream.of(MESSAGE, SOURCE, FILE, ROW).forEach(name -> fields.add(new Field(name, Type.STRING.orNull())));
+        StreamType written = StreamType.collection(key.type(), Optional.empty(), Type.struct(fields));
         return new Search(script.finish(rows.toStage(values, written), Batching.NONE), written, columns);
     }
 }

@@ -44,7 +44,7 @@ public record RowOrigins(
     }
 
     private Traced marked(Relation relation, String source, String file, String row) {
-        Rows rows = new Rows(script, relation, Optional.empty());
+        Rows rows = new Rows(script, relation);
         List<Term> origin = rows.copies(
                 Stream.of(source, file, row).map(value -> new Term(value, TEXT)).toList());
         return new Traced(rows.relation(), origin);

@@ -13,6 +13,7 @@ import dev.edk.internal.graph.step.StepInput;
 import dev.edk.internal.lower.group.SummarySql;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Stage;
+import dev.edk.internal.lower.rows.StepChecks;
 import dev.edk.internal.lower.window.WindowSql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.step.Phrases;
@@ -96,6 +97,7 @@ public record CheckStep(
 
     @Override
     public Stage lower(StepSite site) {
+        StepChecks checks = site.script().checks();
         List<Node> expressions = List.of(condition, message);
         Rows rows = summary
                 ? new SummarySql(site.script()).summarise(site.input(), Optional.empty(), expressions)
@@ -108,22 +110,18 @@ public record CheckStep(
         reference.ifPresent(
                 other -> JoinSql.keepUnmatched(offenders, site.input().visible().stage(), other.stream(), other.on()));
         if (level != Level.ERROR) {
-            site.script().checks().remembered(offenders);
+            checks.remembered(offenders);
         }
         site.script().figures().add("", "fired", offenders.count());
-        OptionalInt check = site.script()
-                .checks()
-                .add(
-                        level,
-                        level.code().because("The check fired on $0."),
-                        offenders,
-                        rows.lower(message).sql(),
-                        rows.key().stream().toList(),
-                        Optional.empty());
+        OptionalInt check = checks.add(
+                level,
+                level.code().because("The check fired on $0."),
+                offenders,
+                rows.lower(message).sql(),
+                rows.key().stream().toList(),
+                Optional.empty());
         return level == Level.ERROR && !summary && reference.isEmpty()
-                ? site.input()
-                        .over(rows.then(site.script().checks().guard(check, fires, Optional.empty()))
-                                .relation())
+                ? site.input().over(rows.then(checks.guard(check, fires, Optional.empty())))
                 : site.input();
     }
 

@@ -6,6 +6,7 @@ import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Operation.Match;
 import dev.edk.internal.tree.Over;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
@@ -36,14 +37,9 @@ final class AsOfTimes {
         Rows latest = perMoment.finish();
         Term matched = new Partitioned(latest, keys)
                 .column("latest", "max(" + own + ")", type.orNull(), Over.ascending(moment));
-        left.rows()
-                .join(
-                        new Join(
-                                JoinType.LEFT,
-                                new JoinSide(left.rows(), and(left.keys(), leftTime), List.of())
-                                        .matches(new JoinSide(latest, perMoment.keys(), List.of())),
-                                false),
-                        latest);
+        JoinSide byTime = new JoinSide(left.rows(), and(left.keys(), leftTime), List.of());
+        List<Match> on = byTime.matches(new JoinSide(latest, perMoment.keys(), List.of()));
+        left.rows().join(new Join(JoinType.LEFT, on, false), latest);
         left.keys().add(matched);
         right.keys().add(rightTime);
     }

@@ -3,11 +3,13 @@ package dev.edk.internal.step.join;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.graph.GraphJson;
+import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.lower.aggregate.Summary;
+import dev.edk.internal.lower.rows.AuditFigures;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
@@ -84,16 +86,13 @@ public final class JoinSql {
                         .rest(left.rows().fork().bindRight(stage, rightInput)));
         step.asOf().ifPresent(times -> AsOfTimes.match(left, right, times));
         JoinKind kind = step.kind();
-        script.figures()
-                .add(
-                        "",
-                        "unmatched_left",
-                        left.join(JoinType.ANTI, right, condition).count());
-        script.figures()
-                .add(
-                        "",
-                        "unmatched_right",
-                        right.join(JoinType.ANTI, left, condition).count());
+        AuditFigures figures = script.figures();
+        figures.add(
+                "", "unmatched_left", left.join(JoinType.ANTI, right, condition).count());
+        figures.add(
+                "",
+                "unmatched_right",
+                right.join(JoinType.ANTI, left, condition).count());
         String other = Failures.inert(step.stream());
         if (kind.oneRight() && !matchesWholeRightKey()) {
             refuseSecondMatch(Code.FAN_OUT.because("Several rows of " + other + " match $0."), left, right, true);
@@ -102,8 +101,7 @@ public final class JoinSql {
             refuseSecondMatch(Code.FAN_OUT.because("Several rows match $0 of " + other + "."), right, left, false);
         }
         if (kind.filters()) {
-            return leftInput.over(left.join(kind == JoinKind.SEMI ? JoinType.SEMI : JoinType.ANTI, right, condition)
-                    .relation());
+            return leftInput.over(left.join(kind == JoinKind.SEMI ? JoinType.SEMI : JoinType.ANTI, right, condition));
         }
         Optional<OptionalInt> missing = Optional.of(kind)
                 .filter(JoinKind.LOOKUP::equals)
@@ -123,7 +121,7 @@ public final class JoinSql {
                     case LEFT, LEFT_MANY, LOOKUP -> JoinType.LEFT;
                     case INNER, INNER_MANY, SEMI, ANTI -> JoinType.INNER;
                 };
-        Rows rows = Rows.of(script, leftInput.over(left.rows().relation()))
+        Rows rows = Rows.of(script, leftInput.over(left.rows()))
                 .bindRight(stage, rightInput)
                 .join(new Join(type, left.matches(right), condition, kind.oneRight()), right.rows());
         Term matched = right.keys().isEmpty() ? hasRight : right.keys().get(0);
@@ -175,34 +173,10 @@ public final class JoinSql {
         Summary perKey = new Summary(present, other.keys());
         String count = perKey.of(Measure.count("*"));
         Rows twins = perKey.finish().filter(count + " > 1");
-        List<Node> keys = Stream.concat(
-                        Stream.concat(step.on().stream(), step.asOf().stream()).map(KeyMatch::right),
-                        step.condition().stream())
-                .toList();
-        List<String> read = Stream.concat(
-                        Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead))
-                .toList();
-        Optional<Check.Premise> premise = Optional.of(new Check.Premise(
-                        read.stream()
-                                .flatMap(name -> script.inputs().contents(name).stream())
-                                .distinct()
-                                .toList(),
-                        Stream.of(
-                                        read,
-                                        read.stream()
-                                                .flatMap(name -> script.inputs().steps(name).stream())
-                                                .toList(),
-                                        keys,
-                                        other.keys().stream().map(Term::type).toList())
-                                .flatMap(List::stream)
-                                .map(GraphJson::canonical)
-                                .collect(Collectors.joining()),
-                        (other.keys().size() == 1 && other.keys().get(0).is(Kind.INTEGER)
-                                        ? blocksWithTwins(
-                                                present.fork(), other.keys().get(0))
-                                        : twins)
-                                .count()))
-                .filter(each -> stored);
+        Rows witnesses = other.keys().size() == 1 && other.keys().get(0).is(Kind.INTEGER)
+                ? blocksWithTwins(present.fork(), other.keys().get(0))
+                : twins;
+        Optional<Check.Premise> premise = stored ? Optional.of(premise(other, witnesses)) : Optional.empty();
         if (condition.isEmpty()) {
             script.checks()
                     .refuse(
@@ -219,6 +193,31 @@ public final class JoinSql {
         Rows repeated = perRow.finish().filter(matches + " > 1");
         repeated.keyBy(side.order().get(0));
         script.checks().refuse(problem, repeated, side.message(sql.cast(matches, Type.STRING)), side.order(), premise);
+    }
+
+    /** That the right side has no key twice. It is identified by all that the answer depends on. */
+    private Check.Premise premise(JoinSide side, Rows witnesses) {
+        List<Node> keys = Stream.concat(
+                        Stream.concat(step.on().stream(), step.asOf().stream()).map(KeyMatch::right),
+                        step.condition().stream())
+                .toList();
+        List<String> read = Stream.concat(
+                        Stream.of(step.stream()), keys.stream().flatMap(Nodes::streamsRead))
+                .toList();
+        List<Pipeline> steps = read.stream()
+                .flatMap(name -> script.inputs().steps(name).stream())
+                .toList();
+        List<Type> types = side.keys().stream().map(Term::type).toList();
+        return new Check.Premise(
+                read.stream()
+                        .flatMap(name -> script.inputs().contents(name).stream())
+                        .distinct()
+                        .toList(),
+                Stream.of(read, steps, keys, types)
+                        .flatMap(List::stream)
+                        .map(GraphJson::canonical)
+                        .collect(Collectors.joining()),
+                witnesses.count());
     }
 
     /**

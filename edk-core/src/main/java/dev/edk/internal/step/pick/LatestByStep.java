@@ -13,9 +13,11 @@ import dev.edk.internal.lower.group.GroupingSql;
 import dev.edk.internal.lower.rows.Partitioned;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Stage;
+import dev.edk.internal.lower.rows.StepChecks;
 import dev.edk.internal.lower.scalar.StringSql;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.step.Phrases;
 import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.StepSite;
@@ -55,25 +57,25 @@ public record LatestByStep(Location at, Node key, Node order) implements Pipelin
     @Override
     public Stage lower(StepSite site) {
         Sql sql = site.script().sql();
+        TextSql text = site.script().text();
+        StepChecks checks = site.script().checks();
         Rows rows = site.rows().prepare(key, order);
         List<Term> keys =
                 rows.lowerToColumns(GroupingSql.leaves(key)).stream().distinct().toList();
         Term latest = rows.lowerToColumns(List.of(order)).get(0);
         Term rowKey = site.input().key().orElseThrow();
-        String shown = "concat_ws(', ', " + Sql.list(keys, site.script().text()::json) + ")";
+        String shown = "concat_ws(', ', " + Sql.list(keys, text::json) + ")";
         String blank = Sql.chain(
                 "OR",
                 keys,
                 part -> part.is(Kind.STRING)
                         ? "coalesce(" + StringSql.trimStart(sql, part) + ", '') = ''"
                         : part + " IS NULL");
-        site.script()
-                .checks()
-                .refuse(
-                        Code.NO_LATEST.because("latestBy met $0 with a null or blank key."),
-                        rows.fork().filter(blank),
-                        "concat('its key for latestBy is ', " + shown + ")",
-                        List.of(rowKey));
+        checks.refuse(
+                Code.NO_LATEST.because("latestBy met $0 with a null or blank key."),
+                rows.fork().filter(blank),
+                "concat('its key for latestBy is ', " + shown + ")",
+                List.of(rowKey));
 
         rows.filter(new Partitioned(rows, keys, List.of(SortColumn.descending(latest))).rank("rank") + " <= 1");
         Summary tied = new Summary(rows.fork(), keys);
@@ -87,20 +89,13 @@ public record LatestByStep(Location at, Node key, Node order) implements Pipelin
         Term least = rowKey.with(tied.extreme("min", rowKey));
         Rows ties = tied.finish().filter(differ);
         ties.keyBy(least);
-        site.script()
-                .checks()
-                .refuse(
-                        Code.NO_LATEST.because(
-                                "latestBy cannot choose: for $0, another row differs but has the same key and order."),
-                        ties,
-                        Sql.fill(
-                                "concat($0, ' is tied at ', $1)",
-                                shown,
-                                site.script().text().json(at)),
-                        List.of(least));
-        return site.input()
-                .over(rows.filter(new Partitioned(rows, keys).rowNumber() + " <= 1")
-                        .relation());
+        checks.refuse(
+                Code.NO_LATEST.because(
+                        "latestBy cannot choose: for $0, another row differs but has the same key and order."),
+                ties,
+                Sql.fill("concat($0, ' is tied at ', $1)", shown, text.json(at)),
+                List.of(least));
+        return site.input().over(rows.filter(new Partitioned(rows, keys).rowNumber() + " <= 1"));
     }
 
     @Override

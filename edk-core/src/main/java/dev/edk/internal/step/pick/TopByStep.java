@@ -68,15 +68,12 @@ public record TopByStep(Location at, List<Node> group, List<SortKey> order, long
         Rows rows = site.rows().prepare(expressions());
         Partitioned groups = Partitioned.of(rows, group, order);
         if (groups.keys().isEmpty() && count <= Integer.MAX_VALUE) {
-            return site.input()
-                    .over(rows.then(new Operation.Limit(groups.totalOrder(), count))
-                            .relation());
+            return site.input().over(rows.then(new Operation.Limit(groups.totalOrder(), count)));
         }
         if (!groups.keys().isEmpty() && !order.isEmpty()) {
             dropBeyondNthValue(rows, groups.keys(), order.get(0));
         }
-        return site.input()
-                .over(rows.filter(groups.rowNumber() + " <= " + count).relation());
+        return site.input().over(rows.filter(groups.rowNumber() + " <= " + count));
     }
 
     @Override

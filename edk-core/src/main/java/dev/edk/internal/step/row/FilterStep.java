@@ -55,7 +55,7 @@ public record FilterStep(Location at, Node condition) implements PipelineStep {
         // The parts of a conjunction are separate filters, so that an engine can move each on its own.
         Rows rows = WindowSql.lower(site.rows().prepare(condition), condition);
         conjuncts(condition).forEach(part -> rows.filter(rows.layer(part).lower(part)));
-        return site.input().over(rows.relation());
+        return site.input().over(rows);
     }
 
     @Override

@@ -54,7 +54,7 @@ public record OrderByStep(Location at, List<SortKey> order) implements PipelineS
         Rows rows = site.rows().prepare(terms);
         terms.forEach(term -> WindowSql.lower(rows, term));
         List<Term> columns = rows.lowerToColumns(terms);
-        return site.input().over(rows.relation()).orderedBy(columns);
+        return site.input().over(rows).orderedBy(columns);
     }
 
     @Override

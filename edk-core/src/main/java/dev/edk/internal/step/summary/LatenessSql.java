@@ -37,9 +37,8 @@ record LatenessSql(Script script, Stage input, LatenessStep step) {
                 .joinAlike(JoinType.INNER, source, key, List.of(sourceKey))
                 .filter(Sql.fill("$0 >= $1 + $2", seen, closes, step.allowedMicros()));
         script.figures().add("", "late", late.count());
-        return input.over(Rows.of(script, input)
-                .joinAlike(step.keepsLate() ? JoinType.SEMI : JoinType.ANTI, late, key, key)
-                .relation());
+        return input.over(
+                Rows.of(script, input).joinAlike(step.keepsLate() ? JoinType.SEMI : JoinType.ANTI, late, key, key));
     }
 
     /** When a row's last window ends, in microseconds. */
@@ -54,14 +53,11 @@ record LatenessSql(Script script, Stage input, LatenessStep step) {
             GroupingSql.lower(rows, Nodes.rewrite(step.key(), LatenessSql::withoutInclusion));
         }
         GroupingSql.lower(rows, window.operands().get(0));
-        return window.function() == Grouper.HOPPING
-                ? NumberSql.floorTo(
-                                BucketSql.micros(
-                                        sql,
-                                        rows.column(rows.lower(window.operands().get(0)))),
-                                settings.integer(2))
-                        + " + " + settings.integer(1)
-                : BucketSql.micros(sql, sql.field(rows.lower(window), "end"));
+        if (window.function() != Grouper.HOPPING) {
+            return BucketSql.micros(sql, sql.field(rows.lower(window), "end"));
+        }
+        Term time = rows.column(rows.lower(window.operands().get(0)));
+        return NumberSql.floorTo(BucketSql.micros(sql, time), settings.integer(2)) + " + " + settings.integer(1);
     }
 
     private static Optional<Node> withoutInclusion(Node node) {

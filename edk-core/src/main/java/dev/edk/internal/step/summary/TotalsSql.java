@@ -12,38 +12,30 @@ import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Lowers groups with their totals, as several summaries of the same rows. */
 record TotalsSql(Script script, Stage input, StreamType output) {
     Stage crosstab(CrosstabStep step) {
-        Node key = step.cell();
-        Map<String, List<String>> margins = new TreeMap<>(Map.of(
-                "grand",
-                List.of(),
-                "row",
-                List.of("row"),
-                "column",
-                List.of("column"),
-                "cell",
-                List.of("row", "column")));
+
+        BiFunction<String, List<String>, Stage> margin =
+                (name, kept) -> summary(step.cell(), kept, List.of(Nodes.literal(Type.STRING, name)), step.value());
         return Stage.union(
                 script,
-                margins.entrySet().stream()
-                        .map(margin -> summary(
-                                key,
-                                margin.getValue(),
-                                List.of(Nodes.literal(Type.STRING, margin.getKey())),
-                                step.value()))
-                        .toList());
+                List.of(
+                        margin.apply("cell", List.of("row", "column")),
+                        margin.apply("column", List.of("column")),
+                        margin.apply("grand", List.of()),
+                        margin.apply("row", List.of("row"))));
     }
 
     Stage rollup(RollupStep step) {
@@ -54,21 +46,17 @@ record TotalsSql(Script script, Stage input, StreamType output) {
                                 .filter(name -> (bits >> names.indexOf(name)) % 2 == 1)
                                 .toList())
                 : IntStream.rangeClosed(0, names.size()).mapToObj(count -> names.subList(0, count));
-        return Stage.union(
-                script,
-                choices.map(kept -> {
-                            List<Node> marks = new ArrayList<>(
-                                    List.of(Nodes.literal(Type.INTEGER, (long) names.size() - kept.size())));
-                            if (step.cube()) {
-                                marks.add(Nodes.literal(
-                                        Type.set(Type.STRING),
-                                        names.stream()
-                                                .filter(name -> !kept.contains(name))
-                                                .toList()));
-                            }
-                            return summary(step.key(), kept, marks, step.value());
-                        })
-                        .toList());
+        List<Stage> levels = new ArrayList<>();
+        for (List<String> kept : choices.toList()) {
+            List<String> totalled =
+                    names.stream().filter(name -> !kept.contains(name)).toList();
+            List<Node> marks = new ArrayList<>(List.of(Nodes.literal(Type.INTEGER, (long) totalled.size())));
+            if (step.cube()) {
+                marks.add(Nodes.literal(Type.set(Type.STRING), totalled));
+            }
+            levels.add(summary(step.key(), kept, marks, step.value()));
+        }
+        return Stage.union(script, levels);
     }
 
     /** By some of the key's parts. In its own key the others are null, and the marks follow. */
@@ -78,20 +66,15 @@ record TotalsSql(Script script, Stage input, StreamType output) {
                 .filter(names -> !names.isEmpty())
                 .map(names -> ImmutableNode.Struct.of(
                         names, names.stream().map(name -> Nodes.get(key, name)).toList()));
-        Node own = ImmutableNode.Struct.of(
-                keyType.names(),
-                Stream.concat(
-                                key.type().names().stream()
-                                        .map(name -> kept.contains(name)
-                                                ? Nodes.get(
-                                                        Nodes.variable(
-                                                                Scope.GROUP,
-                                                                grouped.orElseThrow()
-                                                                        .type()),
-                                                        name)
-                                                : Nodes.literal(keyType.field(name), null)),
-                                marks.stream())
-                        .toList());
+        List<Node> parts = key.type().names().stream()
+                .map(name -> kept.contains(name)
+                        ? Nodes.get(
+                                Nodes.variable(
+                                        Scope.GROUP, grouped.orElseThrow().type()),
+                                name)
+                        : Nodes.literal(keyType.field(name), null))
+                .toList();
+        Node own = ImmutableNode.Struct.of(keyType.names(), Lists.concat(parts, marks));
         Node row = Nodes.substitute(value, Map.of(Nodes.variable(Scope.GROUP, keyType), own));
         Rows groups = new SummarySql(script).summarise(included(key, kept), grouped, List.of(row));
         List<Term> values = groups.spread(row);
@@ -111,16 +94,10 @@ record TotalsSql(Script script, Stage input, StreamType output) {
             return input;
         }
         Rows listed = Rows.of(script, input).prepare(spanned);
-        GroupingSql.lower(
-                listed,
-                ImmutableNode.Struct.of(
-                        IntStream.range(0, spanned.size())
-                                .mapToObj(i -> "f" + i)
-                                .toList(),
-                        spanned));
+        List<String> names =
+                IntStream.range(0, spanned.size()).mapToObj(i -> "f" + i).toList();
+        GroupingSql.lower(listed, ImmutableNode.Struct.of(names, spanned));
         List<Term> rowKey = input.key().stream().toList();
-        return input.over(Rows.of(script, input)
-                .joinAlike(Operation.JoinType.SEMI, listed, rowKey, rowKey)
-                .relation());
+        return input.over(Rows.of(script, input).joinAlike(Operation.JoinType.SEMI, listed, rowKey, rowKey));
     }
 }

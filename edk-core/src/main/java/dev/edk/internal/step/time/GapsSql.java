@@ -11,11 +11,13 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.step.pick.KeyByStep;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.value.Lists;
+import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Lowers the filling of gaps: the rows as they are, and one for each period of a group's calendar that has none. */
@@ -47,18 +49,11 @@ record GapsSql(Script script, Stage input, FillGapsStep step) {
         List<Term> added = Lists.append(group, day);
         missing.keyBy(new Term(sql.struct(keyType, added), keyType));
         present.keyBy(new Term(sql.struct(keyType, parts), keyType));
-        return Stage.union(
-                script,
-                List.of(
-                        present.toStage(input.columns(), output),
-                        missing.toStage(
-                                output.columns().stream()
-                                        .map(column -> Optional.ofNullable(
-                                                        step.copies().get(column.name()))
-                                                .map(part -> sql.widen(added.get(keyType.indexOf(part)), column.type()))
-                                                .orElseGet(() ->
-                                                        new Term(sql.literal(column.type(), null), column.type())))
-                                        .toList(),
-                                output)));
+        Function<Field, Term> filler =
+                column -> Optional.ofNullable(step.copies().get(column.name()))
+                        .map(part -> sql.widen(added.get(keyType.indexOf(part)), column.type()))
+                        .orElseGet(() -> new Term(sql.literal(column.type(), null), column.type()));
+        List<Term> fillers = output.columns().stream().map(filler).toList();
+        return Stage.union(script, List.of(present.toStage(input.columns(), output), missing.toStage(fillers, output)));
     }
 }

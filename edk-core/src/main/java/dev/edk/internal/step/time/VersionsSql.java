@@ -49,31 +49,24 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
 
         Optional<Stage> history = script.inputs().history();
         history.ifPresent(stored -> warnOfReturns(now.renamed(script), stored.renamed(script)));
-        Stage all = history.map(stored -> Stage.union(
-                        script,
-                        List.of(
-                                now,
-                                stored.over(Rows.of(script, stored)
-                                        .joinAlike(
-                                                Operation.JoinType.ANTI,
-                                                Rows.of(script, now),
-                                                stored.key().stream().toList(),
-                                                now.key().stream().toList())
-                                        .relation()))))
+        Stage all = history.map(stored -> Stage.union(script, List.of(now, without(stored, now))))
                 .orElse(now);
         Rows rows = Rows.of(script, all);
         List<Term> keys = keysWithoutTime(rows);
         List<Term> columns = new ArrayList<>(all.columns());
         Term from = columns.get(columns.size() - 2);
-        columns.set(
-                columns.size() - 1,
-                new Partitioned(rows, keys)
-                        .column(
-                                VersionsStep.TO,
-                                "lead(" + from + ")",
-                                from.type().orNull(),
-                                Over.ascending(from)));
+        Term until = new Partitioned(rows, keys)
+                .column(VersionsStep.TO, "lead(" + from + ")", from.type().orNull(), Over.ascending(from));
+        columns.set(columns.size() - 1, until);
         return rows.toStage(columns, output);
+    }
+
+    /** The stored versions that the input no longer has. */
+    private Stage without(Stage stored, Stage now) {
+        List<Term> storedKey = stored.key().stream().toList();
+        List<Term> key = now.key().stream().toList();
+        return stored.over(
+                Rows.of(script, stored).joinAlike(Operation.JoinType.ANTI, Rows.of(script, now), storedKey, key));
     }
 
     private List<Term> keysWithoutTime(Rows rows) {
