@@ -8,6 +8,7 @@ import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -53,18 +54,18 @@ public record ConfinedQuery(DuckDb engine, ParsedQuery query) {
                             .map(column -> requireNonNull(column.get(0)))
                             .toList(),
                     types);
+            List<String> aliases =
+                    IntStream.range(0, fields.size()).mapToObj(i -> "c" + i).toList();
+            List<String> values =
+                    Lists.zip(types, aliases, (type, alias) -> type.conversion().apply("result." + alias));
+            List<String> items = Lists.zip(
+                    values, fields, (value, field) -> value + " AS " + QUOTING.name(Layout.columnName(field.name())));
             String select = Sql.fill(
                     "SELECT $0 FROM (SELECT * FROM $1$2) AS result($3)",
-                    Sql.list(IntStream.range(0, fields.size())
-                            .mapToObj(i -> types.get(i).conversion().apply("result.c" + i) + " AS "
-                                    + QUOTING.name(
-                                            Layout.columnName(fields.get(i).name())))
-                            .toList()),
+                    Sql.list(items),
                     rows,
                     limit.isPresent() ? " LIMIT " + limit.getAsLong() : "",
-                    Sql.list(IntStream.range(0, fields.size())
-                            .mapToObj(i -> "c" + i)
-                            .toList()));
+                    Sql.list(aliases));
             return new Stored(
                     file,
                     Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(fields))),

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 
 /**
  * Moves each value that can fail up to where it is first read, and each condition that can fail above those that cannot. So a row that is
@@ -129,19 +128,14 @@ public final class DeferFailures {
                             input.rows(), List.of(new Postponed(Optional.empty(), filter.condition(), node.origin())))
                     : input.with(node.over(List.of(input.rows())), List.of());
         }
-        List<String> read = operation.reads().stream()
-                .flatMap(value -> value.columns().stream())
-                .toList();
+        List<String> read = operation.columnsRead().toList();
         boolean passesOn = passesOn(operation);
-        List<Deferred> ready = IntStream.range(0, inputs.size())
-                .mapToObj(i -> settle.apply(
-                        inputs.get(i),
-                        operation instanceof Join && (i > 0 || !passesOn)
-                                ? inputs.get(i).names()
-                                : operation instanceof Operation.Keep
-                                        ? inputs.get(i).names()
-                                        : read))
-                .toList();
+        List<Deferred> ready = new ArrayList<>();
+        for (int i = 0; i < inputs.size(); i++) {
+            boolean needsAll =
+                    operation instanceof Operation.Keep || (operation instanceof Join && (i > 0 || !passesOn));
+            ready.add(settle.apply(inputs.get(i), needsAll ? inputs.get(i).names() : read));
+        }
         return new Deferred(
                 node.over(ready.stream().map(Deferred::rows).toList()),
                 passesOn ? ready.get(0).postponed() : List.of());

@@ -97,7 +97,7 @@ public final class PruneColumns {
                             .filter(column -> first.contains(column) == (input == 0)));
         }
         Set<String> added = added(operation);
-        Stream<String> read = operation.reads().stream().flatMap(value -> value.columns().stream());
+        Stream<String> read = operation.columnsRead();
         return operation instanceof Aggregate || operation instanceof Output || operation instanceof Fold
                 ? read
                 : Stream.concat(

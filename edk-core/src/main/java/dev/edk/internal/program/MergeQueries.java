@@ -32,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -71,16 +70,11 @@ public record MergeQueries(
     public static MergeQueries of(Program program, Set<Integer> passed) {
         Batching batching = program.batching();
         Set<Integer> within = PlaceChecks.within(program.result());
-        List<Integer> counted = IntStream.range(0, program.checks().size())
-                .filter(i -> !passed.contains(i) && !within.contains(i))
-                .boxed()
-                .toList();
+        List<Integer> counted = Queries.checksToQuery(program, passed, within);
         List<Integer> shown = counted.stream()
                 .filter(i -> program.checks().get(i).level() != Level.ERROR)
                 .toList();
-        List<Relation> roots = new ArrayList<>();
-        counted.forEach(i -> roots.add(
-                Queries.counting(program, List.of(program.checks().get(i).offenders()))));
+        List<Relation> roots = new ArrayList<>(Queries.offenderCounts(program, counted));
         shown.forEach(i -> roots.add(program.checks().get(i).samples()));
         roots.addAll(batching.indexes());
         roots.add(program.result());
@@ -109,10 +103,8 @@ public record MergeQueries(
 
         Iterator<Statement> statements =
                 render(program.dialect(), "", AffectedKeys.lifted(last)).iterator();
-        Map<Integer, Statement> checks = new LinkedHashMap<>();
-        global.forEach(i -> checks.put(i, statements.next()));
-        Map<Integer, Statement> samples = new LinkedHashMap<>();
-        shown.forEach(i -> samples.put(i, statements.next()));
+        Map<Integer, Statement> checks = Queries.take(global, statements);
+        Map<Integer, Statement> samples = Queries.take(shown, statements);
         return new MergeQueries(
                 program.dialect(),
                 rounds(local, tables, cut.tables().size()),

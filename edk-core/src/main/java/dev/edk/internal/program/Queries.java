@@ -33,39 +33,26 @@ public record Queries(
         boolean blaming = program.precautions().has(Retry.BLAME);
 
         Set<Integer> within = blaming ? Set.of() : PlaceChecks.within(program.result());
-        List<Integer> separate = IntStream.range(0, program.checks().size())
-                .filter(i -> !passed.contains(i) && !within.contains(i))
-                .boxed()
-                .toList();
+        List<Integer> separate = checksToQuery(program, passed, within);
         List<List<Count>> groups = byRows(wanted);
-        List<Relation> roots = new ArrayList<>();
-        separate.forEach(
-                i -> roots.add(counting(program, List.of(program.checks().get(i).offenders()))));
+        List<Relation> roots = new ArrayList<>(offenderCounts(program, separate));
         roots.add(program.result());
         groups.forEach(group -> roots.add(counting(program, group)));
         Renderer renderer = new Renderer(program.dialect());
         List<Relation> chosen = ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roots, within), blaming));
         Iterator<Statement> statements =
                 chosen.stream().map(renderer::render).toList().iterator();
-        Map<Integer, Statement> checks = new LinkedHashMap<>();
-        separate.forEach(i -> checks.put(i, statements.next()));
+        Map<Integer, Statement> checks = take(separate, statements);
         Statement result = statements.next();
-        Map<List<Count>, Statement> counts = new LinkedHashMap<>();
-        groups.forEach(group -> counts.put(group, statements.next()));
-        return new Queries(checks, result, chosen.get(separate.size()), counts);
+        return new Queries(checks, result, chosen.get(separate.size()), take(groups, statements));
     }
 
     /** Counts on their own, of a program whose checks have passed. */
     public static Map<List<Count>, Statement> counts(Program program, List<Count> wanted) {
         List<List<Count>> groups = byRows(wanted);
-        Iterator<Statement> statements = alone(
-                        program,
-                        "aside",
-                        groups.stream().map(group -> counting(program, group)).toList())
-                .iterator();
-        Map<List<Count>, Statement> counts = new LinkedHashMap<>();
-        groups.forEach(group -> counts.put(group, statements.next()));
-        return counts;
+        List<Relation> roots =
+                groups.stream().map(group -> counting(program, group)).toList();
+        return take(groups, alone(program, "aside", roots).iterator());
     }
 
     /** A good run never needs it, so it shares nothing with the other queries. */
@@ -75,21 +62,9 @@ public record Queries(
 
     /** The checks that have not passed yet, by index and in order, of a program whose result is not wanted. */
     public static Map<Integer, Statement> checksAlone(Program program, Set<Integer> passed) {
-        List<Integer> open = IntStream.range(0, program.checks().size())
-                .filter(i -> !passed.contains(i))
-                .boxed()
-                .toList();
-        Iterator<Statement> statements = alone(
-                        program,
-                        "checked",
-                        open.stream()
-                                .map(i -> counting(
-                                        program, List.of(program.checks().get(i).offenders())))
-                                .toList())
-                .iterator();
-        Map<Integer, Statement> checks = new LinkedHashMap<>();
-        open.forEach(i -> checks.put(i, statements.next()));
-        return checks;
+        List<Integer> open = checksToQuery(program, passed, Set.of());
+        return take(
+                open, alone(program, "checked", offenderCounts(program, open)).iterator());
     }
 
     /** The result of a program whose checks have passed. */
@@ -107,6 +82,27 @@ public record Queries(
                 .toList();
     }
 
+    /** The indexes of the checks that have not passed and do not run within the result. */
+    static List<Integer> checksToQuery(Program program, Set<Integer> passed, Set<Integer> within) {
+        return IntStream.range(0, program.checks().size())
+                .filter(i -> !passed.contains(i) && !within.contains(i))
+                .boxed()
+                .toList();
+    }
+
+    static List<Relation> offenderCounts(Program program, List<Integer> checks) {
+        return checks.stream()
+                .map(i -> counting(program, List.of(program.checks().get(i).offenders())))
+                .toList();
+    }
+
+    /** Gives each key the next statement, in order. */
+    static <K> Map<K, Statement> take(List<K> keys, Iterator<Statement> statements) {
+        Map<K, Statement> taken = new LinkedHashMap<>();
+        keys.forEach(key -> taken.put(key, statements.next()));
+        return taken;
+    }
+
     private static List<List<Count>> byRows(List<Count> counts) {
         return List.copyOf(counts.stream()
                 .distinct()
@@ -115,7 +111,7 @@ public record Queries(
     }
 
     /** One row of text, from counts of the same rows. */
-    static Relation counting(Program program, List<Count> counts) {
+    private static Relation counting(Program program, List<Count> counts) {
         Sql sql = new Sql(program.dialect());
         Map<String, Measure> measures = new LinkedHashMap<>();
         // The names in one query must not depend on which others were run, since kept rows are known by their SQL.

@@ -5,6 +5,7 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.ScanInput;
 import dev.edk.internal.tree.SortColumn;
 import dev.edk.type.Field;
@@ -73,12 +74,12 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String filter(Filter filter) {
-        return "filter on " + Sql.list(new LinkedHashSet<>(filter.condition().columns()));
+        return "filter on " + columns(filter.condition());
     }
 
     @Override
     public String guard(Guard guard) {
-        return "check " + Sql.list(new LinkedHashSet<>(guard.assertion().columns()));
+        return "check " + columns(guard.assertion());
     }
 
     @Override
@@ -87,7 +88,7 @@ public final class Outline implements Operation.Visitor<String> {
                 + (join.on().isEmpty() ? "" : " on ")
                 + Sql.list(join.on(), match -> match.left() + " = " + match.right())
                 + join.condition()
-                        .map(condition -> " where " + Sql.list(new LinkedHashSet<>(condition.columns())) + " fit")
+                        .map(condition -> " where " + columns(condition) + " fit")
                         .orElse("");
     }
 
@@ -144,6 +145,10 @@ public final class Outline implements Operation.Visitor<String> {
     @Override
     public String output(Output output) {
         return "write " + names(output.values().keySet());
+    }
+
+    private static String columns(Scalar value) {
+        return Sql.list(new LinkedHashSet<>(value.columns()));
     }
 
     private static String names(Collection<Field> columns) {

@@ -39,30 +39,12 @@ public enum Helper {
     UPPER(1, a -> a.get(0).toUpperCase(Locale.ROOT)),
     LOWER(1, a -> a.get(0).toLowerCase(Locale.ROOT)),
     /** Text, type as JSON: the standard spelling, or null. */
-    PARSE(2, a -> {
-        try {
-            return ScalarText.print(ScalarText.parse(type(a.get(1)), a.get(0), ZoneOffset.UTC));
-        } catch (BadValue e) {
-            return null;
-        }
-    }),
+    PARSE(2, lenient(a -> ScalarText.print(ScalarText.parse(type(a.get(1)), a.get(0), ZoneOffset.UTC)))),
     /** Text, zone: epoch microseconds, or null. */
-    PARSE_STANDARD_TIME(2, a -> {
-        try {
-            return Long.toString(
-                    Values.micros((Instant) ScalarText.parse(Type.DATE_TIME, a.get(0), ZoneId.of(a.get(1)))));
-        } catch (BadValue e) {
-            return null;
-        }
-    }),
+    PARSE_STANDARD_TIME(
+            2, lenient(a -> micros((Instant) ScalarText.parse(Type.DATE_TIME, a.get(0), ZoneId.of(a.get(1)))))),
     /** Text, pattern, zone: epoch microseconds, or null. */
-    PARSE_TIME(3, a -> {
-        try {
-            return Long.toString(Values.micros(TimePattern.of(a.get(1)).parse(a.get(0), ZoneId.of(a.get(2)))));
-        } catch (BadValue e) {
-            return null;
-        }
-    }),
+    PARSE_TIME(3, lenient(a -> micros(TimePattern.of(a.get(1)).parse(a.get(0), ZoneId.of(a.get(2)))))),
     /** Epoch microseconds, pattern, zone. */
     FORMAT_TIME(3, a -> TimePattern.of(a.get(1)).format(Values.instant(Long.parseLong(a.get(0))), ZoneId.of(a.get(2)))),
     /** Epoch microseconds, zone: when its clocks next change. */
@@ -70,7 +52,7 @@ public enum Helper {
             2,
             a -> Optional.ofNullable(
                             ZoneId.of(a.get(1)).getRules().nextTransition(Values.instant(Long.parseLong(a.get(0)))))
-                    .map(change -> Long.toString(Values.micros(change.getInstant())))
+                    .map(change -> micros(change.getInstant()))
                     .orElse(null)),
     /** See {@link FloatTotals}. */
     FLOAT_SUM(1, a -> Double.toString(FloatTotals.nearest(a.get(0)))),
@@ -114,6 +96,21 @@ public enum Helper {
 
     public @Nullable String apply(List<@Nullable String> arguments) {
         return arguments.stream().anyMatch(Objects::isNull) ? null : body.apply(arguments);
+    }
+
+    /** Gives null for text that cannot be parsed. */
+    private static Body lenient(Body parser) {
+        return arguments -> {
+            try {
+                return parser.apply(arguments);
+            } catch (BadValue e) {
+                return null;
+            }
+        };
+    }
+
+    private static String micros(Instant time) {
+        return Long.toString(Values.micros(time));
     }
 
     private static LeastSquares regression(List<String> arguments) {

@@ -17,6 +17,10 @@ public sealed interface Operation {
         return List.of();
     }
 
+    default Stream<String> columnsRead() {
+        return reads().stream().flatMap(value -> value.columns().stream());
+    }
+
     /** The columns that it adds to those that it passes on. */
     default Collection<Field> added() {
         return List.of();
@@ -165,18 +169,15 @@ public sealed interface Operation {
 
         @Override
         public Stream<Field> columns(List<Relation> inputs) {
-            Stream<Field> left = inputs.get(0).fields().map(column -> optionalIf(keepsUnmatchedRight(), column));
+            Stream<Field> left = nullableIf(keepsUnmatchedRight(), inputs.get(0));
             return type == JoinType.SEMI || type == JoinType.ANTI
                     ? left
-                    : Stream.concat(
-                            left,
-                            inputs.get(1)
-                                    .fields()
-                                    .map(column -> optionalIf(type == JoinType.LEFT || type == JoinType.FULL, column)));
+                    : Stream.concat(left, nullableIf(type == JoinType.LEFT || type == JoinType.FULL, inputs.get(1)));
         }
 
-        private static Field optionalIf(boolean missing, Field column) {
-            return new Field(column.name(), column.type().orNullIf(missing));
+        private static Stream<Field> nullableIf(boolean missing, Relation side) {
+            return side.fields()
+                    .map(column -> new Field(column.name(), column.type().orNullIf(missing)));
         }
 
         public boolean keepsUnmatchedRight() {

@@ -25,18 +25,9 @@ import java.util.stream.Stream;
 
 /** The aggregations, each with its result on no values, its {@link Definition} and its types. All skip nulls. */
 public enum Aggregation implements Operator {
-    COUNT(
-            ZERO,
-            fromState(PartialState.COUNT),
-            does("The number of rows, or of values that are not null.").takes(ANY)),
-    DISTINCT_COUNT(
-            ZERO, fromState(TALLY), does("The number of different values.").takes(ANY)),
-    UNIQUE(
-            MAYBE_NULL,
-            fromState(EXTREMES),
-            does("The value if there is only one different value, else null.")
-                    .takes(ANY)
-                    .givesSame()),
+    COUNT(ZERO, fromState(PartialState.COUNT), counting("The number of rows, or of values that are not null.")),
+    DISTINCT_COUNT(ZERO, fromState(TALLY), counting("The number of different values.")),
+    UNIQUE(MAYBE_NULL, fromState(EXTREMES), oneValue("The value if there is only one different value, else null.")),
     SUM(
             ZERO,
             fromState(TOTAL),
@@ -58,22 +49,10 @@ public enum Aggregation implements Operator {
             fromState(SPREAD),
             statistic("The mean less the minimum, which keeps its digits however far from zero the values lie.")),
     STD_DEV(MAYBE_NULL, fromState(SPREAD), statistic("The sample standard deviation; null below two values.")),
-    MEDIAN(
-            NULL,
-            fromState(VALUES),
-            does("The middle value; the greater of two.").takes(ANY).givesSame()),
-    MODE(
-            NULL,
-            fromState(TALLY),
-            does("The most common value; the smallest of a tie.").takes(ANY).givesSame()),
-    MINIMUM(
-            NULL,
-            fromState(EXTREMES),
-            does("The value that sorts first.").takes(ANY).givesSame()),
-    MAXIMUM(
-            NULL,
-            fromState(EXTREMES),
-            does("The value that sorts last.").takes(ANY).givesSame()),
+    MEDIAN(NULL, fromState(VALUES), oneValue("The middle value; the greater of two.")),
+    MODE(NULL, fromState(TALLY), oneValue("The most common value; the smallest of a tie.")),
+    MINIMUM(NULL, fromState(EXTREMES), oneValue("The value that sorts first.")),
+    MAXIMUM(NULL, fromState(EXTREMES), oneValue("The value that sorts last.")),
     SPAN(
             NULL,
             fromState(EXTREMES),
@@ -82,18 +61,8 @@ public enum Aggregation implements Operator {
                     .gives(
                             "the operand's type; Integer days for dates, Float seconds for times",
                             o -> span(o.type(0)))),
-    FIND_MINIMUM(
-            NULL,
-            fromState(CHOICE),
-            does("The key at the least value; the smallest key of a tie.")
-                    .takes(ANY, ANY)
-                    .givesSame()),
-    FIND_MAXIMUM(
-            NULL,
-            fromState(CHOICE),
-            does("The key at the greatest value; the smallest key of a tie.")
-                    .takes(ANY, ANY)
-                    .givesSame()),
+    FIND_MINIMUM(NULL, fromState(CHOICE), chosenBy("The key at the least value; the smallest key of a tie.")),
+    FIND_MAXIMUM(NULL, fromState(CHOICE), chosenBy("The key at the greatest value; the smallest key of a tie.")),
     ANY_TRUE(
             FALSE,
             apply(LogicFunction.OR_ELSE, apply(MAXIMUM, value()), false),
@@ -187,19 +156,9 @@ public enum Aggregation implements Operator {
             MAYBE_NULL,
             fromState(MOMENTS),
             statistic("The adjusted sample excess kurtosis G2; null below four values or if all are equal.")),
-    NULL_COUNT(ZERO, fromState(PartialState.COUNT), does("The number of nulls.").takes(ANY)),
-    FIRST(
-            NULL,
-            fromState(CHOICE),
-            does("The value whose order is least; ties go by row key.")
-                    .takes(ANY, ANY)
-                    .givesSame()),
-    LAST(
-            NULL,
-            fromState(CHOICE),
-            does("The value whose order is greatest; ties go to the greatest row key.")
-                    .takes(ANY, ANY)
-                    .givesSame()),
+    NULL_COUNT(ZERO, fromState(PartialState.COUNT), counting("The number of nulls.")),
+    FIRST(NULL, fromState(CHOICE), chosenBy("The value whose order is least; ties go by row key.")),
+    LAST(NULL, fromState(CHOICE), chosenBy("The value whose order is greatest; ties go to the greatest row key.")),
     COLLECT_ARRAY(
             EMPTY,
             fromState(VALUES),
@@ -415,6 +374,19 @@ public enum Aggregation implements Operator {
     private static Type number(Operands operands, Type value) {
         operands.require(value.kind().number(), "The values must be numbers, but are " + value + ".");
         return value;
+    }
+
+    private static Descriptor counting(String description) {
+        return does(description).takes(ANY);
+    }
+
+    private static Descriptor oneValue(String description) {
+        return does(description).takes(ANY).givesSame();
+    }
+
+    /** The second operand decides which value of the first is the result. */
+    private static Descriptor chosenBy(String description) {
+        return does(description).takes(ANY, ANY).givesSame();
     }
 
     private static Descriptor statistic(String description) {

@@ -88,33 +88,24 @@ public sealed interface Definition {
     }
 
     /** A dict of another aggregation, of the last operand, for each value of the first. */
-    record PerKey(Aggregation each) implements Definition {
-        @Override
-        public PartialState.Reach reach() {
-            return nested(each);
-        }
-
-        @Override
-        public boolean takesWeights() {
-            return each.takesWeights();
-        }
-    }
+    record PerKey(Aggregation each) implements Nested {}
 
     /** An array of another aggregation, for each index of the operand's arrays. */
-    record PerIndex(Aggregation each) implements Definition {
+    record PerIndex(Aggregation each) implements Nested {}
+
+    /** A collection with one result of another aggregation for each part of the rows. */
+    sealed interface Nested extends Definition {
+        Aggregation each();
+
         @Override
-        public PartialState.Reach reach() {
-            return nested(each);
+        default PartialState.Reach reach() {
+            return Collections.min(
+                    List.of(PartialState.Reach.MERGES, each().definition().reach()));
         }
 
         @Override
-        public boolean takesWeights() {
-            return each.takesWeights();
+        default boolean takesWeights() {
+            return each().takesWeights();
         }
-    }
-
-    private static PartialState.Reach nested(Aggregation each) {
-        return Collections.min(
-                List.of(PartialState.Reach.MERGES, each.definition().reach()));
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.step.RowMapping;
 import dev.edk.internal.graph.step.Scope.Place;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepInput;
@@ -19,8 +18,8 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.step.Phrases;
-import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.StepSite;
+import dev.edk.internal.step.SubsetStep;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.SortColumn;
 import dev.edk.type.Kind;
@@ -30,7 +29,7 @@ import java.util.function.UnaryOperator;
 
 /** Keeps the row with the greatest order for each key. */
 @JsonTypeName(Step.STORED_AS + "LatestBy")
-public record LatestByStep(Location at, Node key, Node order) implements PipelineStep {
+public record LatestByStep(Location at, Node key, Node order) implements SubsetStep {
 
     @Override
     public String name() {
@@ -47,11 +46,6 @@ public record LatestByStep(Location at, Node key, Node order) implements Pipelin
         input.scope().check(key, Place.ROW);
         input.scope().check(order, Place.ROW);
         return input.type();
-    }
-
-    @Override
-    public RowMapping mapping() {
-        return RowMapping.SAME;
     }
 
     @Override
@@ -101,11 +95,6 @@ public record LatestByStep(Location at, Node key, Node order) implements Pipelin
     @Override
     public String sentence() {
         return "Keeps, for each " + Phrases.key(key) + ", the row with the greatest " + Phrases.key(order) + ".";
-    }
-
-    @Override
-    public boolean choosesRows() {
-        return true;
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.SortKey;
-import dev.edk.internal.graph.step.RowMapping;
 import dev.edk.internal.graph.step.Scope.Place;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepInput;
@@ -19,8 +18,8 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.step.Phrases;
-import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.StepSite;
+import dev.edk.internal.step.SubsetStep;
 import dev.edk.internal.tree.Operation;
 import dev.edk.type.StreamType;
 import java.util.List;
@@ -28,7 +27,7 @@ import java.util.function.UnaryOperator;
 
 /** Keeps the first rows of each group, ties going by row key. */
 @JsonTypeName(Step.STORED_AS + "TopBy")
-public record TopByStep(Location at, List<Node> group, List<SortKey> order, long count) implements PipelineStep {
+public record TopByStep(Location at, List<Node> group, List<SortKey> order, long count) implements SubsetStep {
     /** Up to this count, finding each group's nth value first is cheaper than sorting all rows. */
     private static final int FEW = 20;
 
@@ -59,11 +58,6 @@ public record TopByStep(Location at, List<Node> group, List<SortKey> order, long
     }
 
     @Override
-    public RowMapping mapping() {
-        return RowMapping.SAME;
-    }
-
-    @Override
     public Stage lower(StepSite site) {
         Rows rows = site.rows().prepare(expressions());
         Partitioned groups = Partitioned.of(rows, group, order);
@@ -87,11 +81,6 @@ public record TopByStep(Location at, List<Node> group, List<SortKey> order, long
     public String detail() {
         return "(" + Formula.of(group) + ")"
                 + (order.isEmpty() ? "" : " first " + count + " by " + Formula.order(order));
-    }
-
-    @Override
-    public boolean choosesRows() {
-        return true;
     }
 
     @Override

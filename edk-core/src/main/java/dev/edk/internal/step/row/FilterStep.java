@@ -7,7 +7,6 @@ import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Typing;
-import dev.edk.internal.graph.step.RowMapping;
 import dev.edk.internal.graph.step.Scope.Place;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.StepInput;
@@ -15,8 +14,8 @@ import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.lower.window.WindowSql;
 import dev.edk.internal.step.Phrases;
-import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.StepSite;
+import dev.edk.internal.step.SubsetStep;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
@@ -26,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Keeps the rows where the condition is true. */
 @JsonTypeName(Step.STORED_AS + "Filter")
-public record FilterStep(Location at, Node condition) implements PipelineStep {
+public record FilterStep(Location at, Node condition) implements SubsetStep {
 
     @Override
     public String name() {
@@ -46,11 +45,6 @@ public record FilterStep(Location at, Node condition) implements PipelineStep {
     }
 
     @Override
-    public RowMapping mapping() {
-        return RowMapping.SAME;
-    }
-
-    @Override
     public Stage lower(StepSite site) {
         // The parts of a conjunction are separate filters, so that an engine can move each on its own.
         Rows rows = WindowSql.lower(site.rows().prepare(condition), condition);
@@ -61,11 +55,6 @@ public record FilterStep(Location at, Node condition) implements PipelineStep {
     @Override
     public String sentence() {
         return "Keeps the rows where " + Phrases.condition(condition) + ".";
-    }
-
-    @Override
-    public boolean choosesRows() {
-        return true;
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.Typing;
-import dev.edk.internal.graph.step.RowMapping;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.Scope.Place;
 import dev.edk.internal.graph.step.Step;
@@ -16,8 +15,8 @@ import dev.edk.internal.graph.step.StepInput;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.step.Phrases;
-import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.StepSite;
+import dev.edk.internal.step.SubsetStep;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.List;
@@ -27,7 +26,7 @@ import java.util.function.UnaryOperator;
 /** Keeps the rows that are late for their window in the group key, or else the others. The time is read from the source, by row key. */
 @JsonTypeName(Step.STORED_AS + "Lateness")
 public record LatenessStep(Location at, String source, Node time, long allowedMicros, Node key, boolean keepsLate)
-        implements PipelineStep {
+        implements SubsetStep {
 
     @Override
     public String name() {
@@ -71,11 +70,6 @@ public record LatenessStep(Location at, String source, Node time, long allowedMi
     }
 
     @Override
-    public RowMapping mapping() {
-        return RowMapping.SAME;
-    }
-
-    @Override
     public Stage lower(StepSite site) {
         return new LatenessSql(site.script(), site.input(), this).lower();
     }
@@ -93,11 +87,6 @@ public record LatenessStep(Location at, String source, Node time, long allowedMi
     @Override
     public List<String> named() {
         return List.of(source);
-    }
-
-    @Override
-    public boolean choosesRows() {
-        return true;
     }
 
     @Override
