@@ -6,7 +6,6 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.engine.Engine;
-import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.numeric.FloatTotals;
@@ -37,11 +36,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.apache.spark.SparkThrowable;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -54,7 +50,6 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** A Spark session. Executors read, compute and write; the driver sees only counts and the first few messages. */
@@ -91,7 +86,7 @@ final class SparkEngine implements Engine {
     }
 
     static Engine start(Settings settings, Path scratch, Path log) {
-        SparkEngine engine = guarded(log, () -> {
+        SparkEngine engine = SparkErrors.guarded(log, () -> {
             SparkSession session = Sessions.open(settings);
             try {
                 return new SparkEngine(session, settings, log);
@@ -324,7 +319,7 @@ final class SparkEngine implements Engine {
         session.sparkContext().setJobGroup(jobs, "edk", true);
         try {
             if (!cancelled) {
-                return guarded(log, work);
+                return SparkErrors.guarded(log, work);
             }
         } catch (EdkException e) {
             if (!cancelled) {
@@ -334,56 +329,6 @@ final class SparkEngine implements Engine {
             session.sparkContext().clearJobGroup();
         }
         throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
-    }
-
-    /** Turns whatever Spark throws, checked or not, into a diagnostic without stack traces or SQL. */
-    private static <T> T guarded(Path log, Callable<T> work) {
-        try {
-            return work.call();
-        } catch (EdkException e) {
-            throw e;
-        } catch (Exception | StackOverflowError | OutOfMemoryError e) {
-            LoggerFactory.getLogger(SparkEngine.class).warn("A query failed", e);
-            List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-                    .toList();
-            for (Throwable cause : causes) {
-                if (cause instanceof ObjectServer.Failure failure) {
-                    throw failure.error();
-                }
-            }
-            Throwable root = causes.get(causes.size() - 1);
-            String message = Objects.toString(root.getMessage(), root.toString())
-                    .strip()
-                    .lines()
-                    .findFirst()
-                    .orElse("");
-            Code code = causes.stream().anyMatch(OutOfMemoryError.class::isInstance)
-                    ? Code.OUT_OF_MEMORY
-                    : message.contains("No space left") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
-            // Class 22 of SQLSTATE is that of faults in the data.
-            boolean badValue = root instanceof ArithmeticException
-                    || causes.stream()
-                            .anyMatch(cause -> cause instanceof SparkThrowable known
-                                    && String.valueOf(known.getSqlState()).startsWith("22"));
-            EdkException error = new QueryFailure(
-                    code == Code.OUT_OF_MEMORY
-                            ? QueryFailure.Kind.OUT_OF_MEMORY
-                            : badValue
-                                    ? QueryFailure.Kind.BAD_VALUE
-                                    : e instanceof AnalysisException failed
-                                                    && String.valueOf(failed.getSqlState())
-                                                            .startsWith("42")
-                                                    && !"PATH_NOT_FOUND".equals(failed.getCondition())
-                                            ? QueryFailure.Kind.INVALID_QUERY
-                                            : QueryFailure.Kind.OTHER,
-                    code.because("Spark: " + message)
-                            .withHelp(
-                                    code == Code.OUT_OF_MEMORY
-                                            ? "Give Spark more memory: EDK_JAVA_OPTS=-Xmx8g here, or --conf spark.executor.memory=8g on a cluster."
-                                            : "Spark's log is " + log + "."));
-            error.initCause(e);
-            throw error;
-        }
     }
 
     @Override

@@ -1,10 +1,8 @@
 package dev.edk.internal.duckdb;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
-import dev.edk.internal.diagnostic.FullDisk;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Table;
@@ -45,9 +43,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
@@ -197,8 +192,7 @@ public final class DuckDb implements Engine {
 
     /** Each row of the statement's result names a file and counts its rows. */
     private Map<Long, Written> partition(String copy) {
-        try (Statement statement = direct(copy);
-                ResultSet files = statement.executeQuery(copy)) {
+        return select(copy, files -> {
             Map<Long, Written> batches = new TreeMap<>();
             while (files.next()) {
                 Path file = Path.of(files.getString(1));
@@ -208,11 +202,7 @@ public final class DuckDb implements Engine {
                         Written::and);
             }
             return batches;
-        } catch (SQLException e) {
-            throw failure(e);
-        } finally {
-            running = null;
-        }
+        });
     }
 
     /** Lets the engine write rows into a new folder in any order. */
@@ -342,8 +332,7 @@ public final class DuckDb implements Engine {
 
     @Override
     public List<List<@Nullable String>> query(String sql) {
-        try (Statement statement = direct(sql);
-                ResultSet result = statement.executeQuery(sql)) {
+        return select(sql, result -> {
             List<List<@Nullable String>> rows = new ArrayList<>();
             int columns = result.getMetaData().getColumnCount();
             while (result.next()) {
@@ -354,6 +343,17 @@ public final class DuckDb implements Engine {
                 rows.add(row);
             }
             return rows;
+        });
+    }
+
+    private interface ResultReader<T> {
+        T read(ResultSet result) throws SQLException;
+    }
+
+    private <T> T select(String sql, ResultReader<T> reader) {
+        try (Statement statement = direct(sql);
+                ResultSet result = statement.executeQuery(sql)) {
+            return reader.read(result);
         } catch (SQLException e) {
             throw failure(e);
         } finally {
@@ -411,31 +411,7 @@ public final class DuckDb implements Engine {
 
     EdkException failure(Exception cause) {
         checkCancelled();
-        String message = Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause)
-                .map(Throwable::getMessage)
-                .filter(Objects::nonNull)
-                .reduce((outer, inner) -> inner)
-                .orElse("")
-                .replaceFirst("(?s)\\s*(\nLINE \\d+:|\nPossible solutions|\nStack Trace).*", "")
-                .replaceFirst("(?s)^.*Attempting to execute an unsuccessful.*?\nError: ", "");
-        Matcher file = Pattern.compile("file \\\\?\"([^\"\\\\]+)").matcher(message);
-        Optional<Diagnostic> full = FullDisk.in("write to " + (file.find() ? file.group(1) : spill), message);
-        if (full.isPresent()) {
-            return full.get().error();
-        }
-        Code code = message.contains("Out of Memory")
-                ? Code.OUT_OF_MEMORY
-                : message.contains("IO Error") ? Code.IO_FAILURE : Code.ENGINE_FAILURE;
-        QueryFailure.Kind kind = code == Code.OUT_OF_MEMORY
-                ? QueryFailure.Kind.OUT_OF_MEMORY
-                : switch (message.split(" Error: ", 2)[0]) {
-                    case "Out of Range", "Conversion", "Invalid Input" -> QueryFailure.Kind.BAD_VALUE;
-                    case "Parser", "Binder", "Catalog" -> QueryFailure.Kind.INVALID_QUERY;
-                    default -> QueryFailure.Kind.OTHER;
-                };
-        EdkException error = new QueryFailure(kind, code.because(message));
-        error.initCause(cause);
-        return error;
+        return DuckErrors.translate(cause, spill);
     }
 
     @Override
