@@ -18,8 +18,12 @@ public record Operands(List<Operand> all) {
         return all.get(index).type();
     }
 
-    private Object constant(int index) {
-        return requireNonNull(all.get(index).constant().orElseThrow().value());
+    public Constant constant(int index) {
+        return all.get(index).constant().orElseThrow();
+    }
+
+    private Object value(int index) {
+        return requireNonNull(constant(index).value());
     }
 
     /** Whether the operand is a constant that is not null. */
@@ -28,19 +32,19 @@ public record Operands(List<Operand> all) {
     }
 
     public String text(int index) {
-        return (String) constant(index);
+        return (String) value(index);
     }
 
     public long integer(int index) {
-        return (Long) constant(index);
+        return (Long) value(index);
     }
 
     public double number(int index) {
-        return ((Number) constant(index)).doubleValue();
+        return ((Number) value(index)).doubleValue();
     }
 
     public boolean flag(int index) {
-        return (Boolean) constant(index);
+        return (Boolean) value(index);
     }
 
     public RoundingMode rounding(int index) {
@@ -48,7 +52,7 @@ public record Operands(List<Operand> all) {
     }
 
     public CustomCode code(int index) {
-        return CustomCode.of(all.get(index).constant().orElseThrow());
+        return CustomCode.of(constant(index));
     }
 
     /** A constant that must lie in a range. */

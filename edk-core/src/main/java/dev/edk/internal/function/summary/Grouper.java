@@ -214,9 +214,7 @@ public enum Grouper implements Operator {
                 "Ranges takes a list of {name, from, until}.");
         Type edge = list.element().field("from");
         edge.union(operands.type(0));
-        List<? extends List<?>> ranges = Values.parts(
-                        operands.all().get(1).constant().orElseThrow().value())
-                .stream()
+        List<? extends List<?>> ranges = Values.parts(operands.constant(1).value()).stream()
                 .map(Values::parts)
                 .toList();
         operands.require(!ranges.isEmpty(), "Ranges needs at least one range.");

@@ -75,13 +75,13 @@ record FloatSum(CallSite site, Measures measures) {
 
     private String ratio(Sum above, Sum below) {
         String plain = "(" + above.rounded() + " / " + below.rounded() + ")";
-        return !takesAny()
-                ? plain
-                : Sql.when(
-                        Sql.fill(
-                                "($0 OR $1) AND $2 AND $3", above.wide(), below.wide(), above.finite(), below.finite()),
-                        site.sql().helperAs(Type.FLOAT, Helper.FLOAT_RATIO, above.terms(), below.terms()),
-                        plain);
+        if (!takesAny()) {
+            return plain;
+        }
+        String needsJava =
+                Sql.fill("($0 OR $1) AND $2 AND $3", above.wide(), below.wide(), above.finite(), below.finite());
+        return Sql.when(
+                needsJava, site.sql().helperAs(Type.FLOAT, Helper.FLOAT_RATIO, above.terms(), below.terms()), plain);
     }
 
     /** Of one value, or of the products of two. */
@@ -203,10 +203,7 @@ record FloatSum(CallSite site, Measures measures) {
 
     private String roundedByDigits(Parts parts) {
         Sql sql = site.sql();
-        return sql.of(
-                Idiom.HELPER,
-                FloatTotals.SQL_NAME,
-                parts.digits().lowest() + ", "
-                        + Sql.list(parts.totals(), total -> sql.of(Idiom.TWO_DIGITS, total.raw())));
+        String digits = Sql.list(parts.totals(), total -> sql.of(Idiom.TWO_DIGITS, total.raw()));
+        return sql.of(Idiom.HELPER, FloatTotals.SQL_NAME, parts.digits().lowest() + ", " + digits);
     }
 }

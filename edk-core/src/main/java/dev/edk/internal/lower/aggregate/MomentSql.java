@@ -225,17 +225,10 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
             return Sql.fill("($0 * $2 * $2 - $1 * $2 * $2)", value, least, factor);
         }
         String distance = NumberSql.difference(sql, value, least);
-        String whole = value.type().scale() == 0
-                ? distance
-                : sql.let(
-                        new Term(
-                                Sql.fill(
-                                        "($0 * $1 + $2)",
-                                        distance,
-                                        sql.real(Math.pow(10, value.type().scale())),
-                                        sql.real(0.5)),
-                                Type.FLOAT),
-                        near -> sql.of(Idiom.FLOAT_FLOOR, near));
+        int scale = value.type().scale();
+        String places = Sql.fill("($0 * $1 + $2)", distance, sql.real(Math.pow(10, scale)), sql.real(0.5));
+        String whole =
+                scale == 0 ? distance : sql.let(new Term(places, Type.FLOAT), near -> sql.of(Idiom.FLOAT_FLOOR, near));
         return Sql.fill("($0 * $1 * $1)", whole, factor);
     }
 }

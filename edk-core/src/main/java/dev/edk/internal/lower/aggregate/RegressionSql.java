@@ -11,12 +11,13 @@ import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
 /** Lowers a regression, which {@link LeastSquares} solves from each group's moments. The operands are y and the predictors. */
 record RegressionSql(AggregateSql aggregate, List<Term> operands) {
@@ -25,8 +26,7 @@ record RegressionSql(AggregateSql aggregate, List<Term> operands) {
     private Term solved(Helper helper, Aggregation function, Operands settings) {
         CallSite site = aggregate.site();
         Sql sql = site.sql();
-        List<Term> columns = Stream.concat(operands.stream().skip(1), Stream.of(operands.get(0)))
-                .toList();
+        List<Term> columns = Lists.append(operands.subList(1, operands.size()), operands.get(0));
         boolean penalized = function == Aggregation.PENALIZED_REGRESSION;
         MomentSql moments = aggregate.moments();
         String text = sql.helper(
@@ -35,25 +35,15 @@ record RegressionSql(AggregateSql aggregate, List<Term> operands) {
                 moments.pieces(columns, false),
                 "'" + (penalized ? settings.number(0) : 0) + "'",
                 "'" + (penalized ? settings.number(1) : 0) + "'");
-        String checked = !penalized
-                ? text
-                : Scalar.CAN_FAIL
-                        + sql.bound(
-                                new Term(text, Type.STRING.orNull()),
-                                found -> Sql.when(
-                                        found + " = '" + LeastSquares.UNSETTLED + "'",
-                                        site.fail(
-                                                Code.NOT_CONVERGED,
-                                                "The solver of a penalized regression did not converge.$0",
-                                                "''",
-                                                Type.STRING),
-                                        found));
-        return new Term(
-                sql.each(
-                        Idiom.LIST_MAP,
-                        new Term(sql.of(Idiom.SPLIT, checked, "','", "','"), Type.array(Type.STRING)),
-                        number -> sql.tryCast(number, Type.FLOAT)),
-                NUMBERS);
+        String message = "The solver of a penalized regression did not converge.$0";
+        Function<Term, String> converged = found -> Sql.when(
+                found + " = '" + LeastSquares.UNSETTLED + "'",
+                site.fail(Code.NOT_CONVERGED, message, "''", Type.STRING),
+                found);
+        String checked =
+                penalized ? Scalar.CAN_FAIL + sql.bound(new Term(text, Type.STRING.orNull()), converged) : text;
+        Term numbers = new Term(sql.of(Idiom.SPLIT, checked, "','", "','"), Type.array(Type.STRING));
+        return new Term(sql.each(Idiom.LIST_MAP, numbers, number -> sql.tryCast(number, Type.FLOAT)), NUMBERS);
     }
 
     /** The numbers of {@link LeastSquares#basis}. */

@@ -67,13 +67,10 @@ record TotalSql(CallSite site, Measures measures) {
             return Scalar.CAN_FAIL + Sql.fill("coalesce($0, $1, 0)", whole.small(), sql.cast(whole.exact(), type));
         }
         Term total = exactTotal(value);
-        String fitted = site.exact()
-                ? sql.letNonNull(
-                        total,
-                        sum -> NumberSql.narrow(
-                                site, sum.sql(), type, "concat('the sum ', " + sql.cast(sum, Type.STRING) + ")"))
-                : total.sql();
-        return "coalesce(" + fitted + ", " + sql.cast(0, type) + ")";
+        Function<Term, String> narrowed = sum ->
+                NumberSql.narrow(site, sum.sql(), type, "concat('the sum ', " + sql.cast(sum, Type.STRING) + ")");
+        String fitted = site.exact() ? sql.letNonNull(total, narrowed) : total.sql();
+        return Sql.coalesce(fitted, sql.cast(0, type));
     }
 
     /** The total divided by a count; null where that is zero. */

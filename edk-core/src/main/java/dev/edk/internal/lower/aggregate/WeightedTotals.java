@@ -11,7 +11,7 @@ import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** Lowers counts, totals and means whose rows have weights, as exact totals of products. */
 record WeightedTotals(CallSite site, Measures measures, Weighting weighting) {
@@ -26,14 +26,13 @@ record WeightedTotals(CallSite site, Measures measures, Weighting weighting) {
             case MEAN -> mean(value);
             case WEIGHTED_MEAN ->
                 new FloatSum(site, measures)
-                        .weightedMean(
-                                real(value),
-                                ExpressionSql.apply(
-                                        site,
-                                        NumberFunction.TIMES,
-                                        List.of(real(operands.get(1)), real(weighting.weight()))));
+                        .weightedMean(real(value), times(real(operands.get(1)), real(weighting.weight())));
             default -> throw new IllegalArgumentException(function.name());
         };
+    }
+
+    private Term times(Term a, Term b) {
+        return ExpressionSql.apply(site, NumberFunction.TIMES, List.of(a, b));
     }
 
     private Term real(Term number) {
@@ -50,14 +49,9 @@ record WeightedTotals(CallSite site, Measures measures, Weighting weighting) {
     /** As a decimal, so that only the final total can overflow. */
     private Term product(Term value) {
         Type whole = Type.decimal(Type.INTEGER.wholeDigits(), 0).orNull();
-        return measures.input()
-                .column(ExpressionSql.apply(
-                        site,
-                        NumberFunction.TIMES,
-                        Stream.of(value, weighting.weight())
-                                .map(factor ->
-                                        factor.is(Kind.INTEGER) ? site.sql().widen(factor, whole) : factor)
-                                .toList()));
+        UnaryOperator<Term> widened =
+                factor -> factor.is(Kind.INTEGER) ? site.sql().widen(factor, whole) : factor;
+        return measures.input().column(times(widened.apply(value), widened.apply(weighting.weight())));
     }
 
     String total(Term value) {

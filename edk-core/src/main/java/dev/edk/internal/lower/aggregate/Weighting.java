@@ -19,34 +19,20 @@ public record Weighting(Term weight, boolean survey) {
                 && node.function().adds()
                 && innermost(node.type()).kind() != Kind.FLOAT;
         Type type = (whole ? Type.INTEGER : given.type()).orNull();
-        return new Term(
-                Scalar.CAN_FAIL
-                        + sql.let(given, weight -> {
-                            String bad = weight.is(Kind.FLOAT)
-                                    ? Sql.fill("$0 < 0 OR NOT $1", weight, sql.finite(weight))
-                                    : weight + " < 0";
-                            String kept = !whole
-                                    ? weight.sql()
-                                    : Sql.when(
-                                            sql.tryCast(weight.sql(), Type.INTEGER) + " = " + weight,
-                                            sql.tryCast(weight.sql(), Type.INTEGER),
-                                            site.fail(
-                                                    Code.BAD_WEIGHT,
-                                                    node.function().label()
-                                                            + " gives an exact total here, so its weights must be whole, but one is $0. "
-                                                            + "For an estimate, write Sum(weight) in place of a count, and Sum(value.toFloat()) in place of a sum.",
-                                                    weight,
-                                                    type));
-                            return Sql.when(
-                                    bad,
-                                    site.fail(
-                                            Code.BAD_WEIGHT,
-                                            "A weight of " + node.function().label() + " is $0.",
-                                            weight,
-                                            type),
-                                    Sql.when(weight + " > 0", kept));
-                        }),
-                type);
+        String label = node.function().label();
+        String fractional = label + " gives an exact total here, so its weights must be whole, but one is $0. "
+                + "For an estimate, write Sum(weight) in place of a count, and Sum(value.toFloat()) in place of a sum.";
+        String checked = sql.let(given, weight -> {
+            String bad =
+                    weight.is(Kind.FLOAT) ? Sql.fill("$0 < 0 OR NOT $1", weight, sql.finite(weight)) : weight + " < 0";
+            String integer = sql.tryCast(weight, Type.INTEGER);
+            String kept = whole
+                    ? Sql.when(integer + " = " + weight, integer, site.fail(Code.BAD_WEIGHT, fractional, weight, type))
+                    : weight.sql();
+            String failure = site.fail(Code.BAD_WEIGHT, "A weight of " + label + " is $0.", weight, type);
+            return Sql.when(bad, failure, Sql.when(weight + " > 0", kept));
+        });
+        return new Term(Scalar.CAN_FAIL + checked, type);
     }
 
     private static Type innermost(Type type) {

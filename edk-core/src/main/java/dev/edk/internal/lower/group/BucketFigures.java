@@ -15,6 +15,7 @@ import dev.edk.internal.tree.SortColumn;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
+import java.util.function.Function;
 
 /** The audit figures of how a grouper has spread the rows. They are relations of their own, which a result never reads. */
 final class BucketFigures {
@@ -61,15 +62,10 @@ final class BucketFigures {
         boolean span = bucket.is(Kind.STRUCT) && bucket.type().names().equals(List.of("start", "end"));
         Term named = span ? text.sql().field(bucket, "start") : bucket;
         String whole = named.is(Kind.STRING) || named.type().kind().nested() ? text.json(named) : text.plain(named);
-        return Sql.when(
-                bucket + " IS NULL",
-                "'null'",
-                text.sql()
-                        .let(
-                                new Term(whole, Type.STRING),
-                                label -> Sql.when(
-                                        "length(" + label + ") > " + LABEL_LENGTH,
-                                        "concat(left(" + label + ", " + LABEL_LENGTH + "), '...')",
-                                        label)));
+        Function<Term, String> shorten = label -> Sql.when(
+                "length(" + label + ") > " + LABEL_LENGTH,
+                "concat(left(" + label + ", " + LABEL_LENGTH + "), '...')",
+                label);
+        return Sql.when(bucket + " IS NULL", "'null'", text.sql().let(new Term(whole, Type.STRING), shorten));
     }
 }

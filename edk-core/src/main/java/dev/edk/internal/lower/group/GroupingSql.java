@@ -71,14 +71,13 @@ public final class GroupingSql {
         Rows rows = summary.input();
         List<Node> operands = session.children();
         String micros = BucketSql.micros(sql, rows.lower(operands.get(0)));
+        String first = summary.of("min(" + micros + ")", Type.INTEGER.orNull());
+        String last = summary.of("max(" + micros + ")", Type.INTEGER.orNull());
+        String end = "(" + last + " + " + Nodes.operands(operands).integer(1) + ")";
+        CallSite site = rows.script().site(((Node.Call) session).at(), Optional.empty());
         return Sql.unlessNull(
                 List.of(number),
-                BucketSql.between(
-                        rows.script().site(((Node.Call) session).at(), Optional.empty()),
-                        summary.of("min(" + micros + ")", Type.INTEGER.orNull()),
-                        "(" + summary.of("max(" + micros + ")", Type.INTEGER.orNull()) + " + "
-                                + Nodes.operands(operands).integer(1) + ")",
-                        operands.get(0).type()));
+                BucketSql.between(site, first, end, operands.get(0).type()));
     }
 
     public static void lower(Rows rows, Node key, Optional<Node> numbered) {
@@ -100,10 +99,7 @@ public final class GroupingSql {
             return;
         }
         Term row = rows.key().orElseThrow();
-        rows.filter(new Partitioned(
-                                rows,
-                                Stream.concat(Stream.of(row), keys.stream()).toList())
-                        .rowNumber() + " = 1");
+        rows.filter(new Partitioned(rows, Lists.concat(List.of(row), keys)).rowNumber() + " = 1");
     }
 
     private static boolean identifies(Node part, Node.Call bucket) {

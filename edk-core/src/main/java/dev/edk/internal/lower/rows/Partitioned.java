@@ -24,8 +24,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Rows in partitions and an order, and the window functions asked of them so far. Those share one sort. */
@@ -63,36 +63,32 @@ public final class Partitioned {
                 : along.is(Kind.INTEGER) && !rows.script().takes(Retry.WIDE_NUMBERS)
                         ? Type.INTEGER
                         : Type.decimal(Type.MAX_PRECISION, along.type().scale());
-        Term value = unit == Frame.Unit.MONTHS
-                ? along
-                : rows.column(
-                        unit == Frame.Unit.NUMBER
-                                ? sql.widen(along, exact)
-                                : new Term(
-                                        along.is(Kind.DATE) ? TimeSql.days(sql, along) : sql.of(Idiom.TO_MICROS, along),
-                                        Type.INTEGER.orNull()));
-        BiFunction<BigDecimal, String, String> edge = (amount, side) -> amount.signum() == 0
-                ? "CURRENT ROW"
-                : switch (unit) {
-                            case MONTHS -> "INTERVAL '" + amount.toBigInteger() + "' MONTH";
-                            case MICROS, DAYS ->
-                                sql.integer(amount.longValue()
-                                        * (unit == Frame.Unit.DAYS && along.is(Kind.DATE_TIME)
-                                                ? Values.MICROS_PER_DAY
-                                                : 1));
-                            case NUMBER ->
-                                along.is(Kind.FLOAT)
-                                        ? sql.real(amount.doubleValue())
-                                        : sql.cast(
-                                                sql.text(amount.setScale(exact.scale(), RoundingMode.DOWN)
-                                                        .toPlainString()),
-                                                exact);
-                        }
-                        + side;
-        return new Over(
-                List.of(SortColumn.of(value, descending)),
-                Optional.of(new Over.Bounds(
-                        true, edge.apply(range.before(), " PRECEDING"), edge.apply(range.after(), " FOLLOWING"))));
+        Term value =
+                switch (unit) {
+                    case MONTHS -> along;
+                    case NUMBER -> rows.column(sql.widen(along, exact));
+                    case MICROS, DAYS ->
+                        rows.column(new Term(
+                                along.is(Kind.DATE) ? TimeSql.days(sql, along) : sql.of(Idiom.TO_MICROS, along),
+                                Type.INTEGER.orNull()));
+                };
+        long step = unit == Frame.Unit.DAYS && along.is(Kind.DATE_TIME) ? Values.MICROS_PER_DAY : 1;
+        Function<BigDecimal, String> distance = amount -> switch (unit) {
+            case MONTHS -> "INTERVAL '" + amount.toBigInteger() + "' MONTH";
+            case MICROS, DAYS -> sql.integer(amount.longValue() * step);
+            case NUMBER ->
+                along.is(Kind.FLOAT)
+                        ? sql.real(amount.doubleValue())
+                        : sql.cast(
+                                sql.text(amount.setScale(exact.scale(), RoundingMode.DOWN)
+                                        .toPlainString()),
+                                exact);
+        };
+        BiFunction<BigDecimal, String, String> edge =
+                (amount, side) -> amount.signum() == 0 ? "CURRENT ROW" : distance.apply(amount) + side;
+        Over.Bounds bounds = new Over.Bounds(
+                true, edge.apply(range.before(), " PRECEDING"), edge.apply(range.after(), " FOLLOWING"));
+        return Over.ordered(List.of(SortColumn.of(value, descending))).within(bounds);
     }
 
     public Rows rows() {

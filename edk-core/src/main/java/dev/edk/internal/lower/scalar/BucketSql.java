@@ -17,6 +17,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -30,20 +31,11 @@ public final class BucketSql {
         Sql sql = call.sql();
         return switch (grouper) {
             case TUMBLING ->
-                call.strict(a -> window(
-                        call.site(),
-                        NumberSql.floorTo(micros(sql, a.get(0)), call.settings().integer(1)),
-                        call.settings().integer(1),
-                        a.get(0).type()));
+                call.strict(a -> tumbling(call.site(), a.get(0), call.settings().integer(1)));
             case CALENDAR_PERIOD -> call.strict(a -> calendar(call.site(), a.get(0), call.settings()));
-            case BINS -> call.strict(a -> bins(call, a.get(0), a.get(1)));
+            case BINS -> call.strict((value, width) -> bins(call, value, width));
             case RANGES ->
-                sql.let(
-                        call.get(0),
-                        value -> ranges(
-                                sql,
-                                value,
-                                call.settings().all().get(1).constant().orElseThrow()));
+                sql.let(call.get(0), value -> ranges(sql, value, call.settings().constant(1)));
             case CUSTOM_KEY -> CustomReply.call(call);
             case HOPPING, SESSION, QUANTILES, PER_ELEMENT, INCLUDING, CUSTOM_TWO_PASS ->
                 throw new IllegalStateException(grouper + " is lowered with its relation");
@@ -57,39 +49,33 @@ public final class BucketSql {
                 : sql.of(Idiom.TO_MICROS, time);
     }
 
+    private static String tumbling(CallSite site, Term time, long size) {
+        return window(site, NumberSql.floorTo(micros(site.sql(), time), size), size, time.type());
+    }
+
     public static String window(CallSite site, String startMicros, long size, Type edge) {
-        return site.sql()
-                .let(
-                        new Term(startMicros, Type.INTEGER),
-                        start -> between(site, start, "(" + start + " + " + size + ")", edge));
+        Term first = new Term(startMicros, Type.INTEGER);
+        return site.sql().let(first, start -> between(site, start, "(" + start + " + " + size + ")", edge));
     }
 
     /** A window of times may end with the last year, and so at the first instant of the next. */
     public static String between(CallSite site, Object startMicros, Object endMicros, Type edge) {
         boolean dates = edge.kind() == Kind.DATE;
         Sql sql = site.sql();
-        UnaryOperator<Term> day = end -> end.with(sql.of(Idiom.QUOTIENT, end, Values.MICROS_PER_DAY));
+
         Type window = Grouper.window(edge.required());
-        return sql.let(
-                List.of(new Term(startMicros.toString(), Type.INTEGER), new Term(endMicros.toString(), Type.INTEGER)),
-                ends -> TimeSql.inRange(
-                        site,
-                        Sql.fill(
-                                "$0 >= $2 AND $1 <= $3",
-                                ends.get(0),
-                                ends.get(1),
-                                TimeSql.FIRST_MICRO,
-                                TimeSql.LAST_MICRO + (dates ? 0 : 1)),
-                        sql.struct(
-                                window,
-                                ends.stream()
-                                        .map(end -> dates
-                                                ? sql.of(Idiom.FROM_DAYS, day.apply(end))
-                                                : sql.of(Idiom.FROM_MICROS, end))
-                                        .toList()),
-                        "The window from $0 " + (dates ? "days" : "microseconds") + " after 1970",
-                        dates ? day.apply(ends.get(0)) : ends.get(0),
-                        window));
+        UnaryOperator<Term> inUnits = end -> dates ? end.with(sql.of(Idiom.QUOTIENT, end, Values.MICROS_PER_DAY)) : end;
+        long last = TimeSql.LAST_MICRO + (dates ? 0 : 1);
+        String cause = "The window from $0 " + (dates ? "days" : "microseconds") + " after 1970";
+        List<Term> given =
+                List.of(new Term(startMicros.toString(), Type.INTEGER), new Term(endMicros.toString(), Type.INTEGER));
+        return sql.let(given, ends -> {
+            String fits = Sql.fill("$0 >= $2 AND $1 <= $3", ends.get(0), ends.get(1), TimeSql.FIRST_MICRO, last);
+            List<String> edges = ends.stream()
+                    .map(end -> sql.of(dates ? Idiom.FROM_DAYS : Idiom.FROM_MICROS, inUnits.apply(end)))
+                    .toList();
+            return TimeSql.inRange(site, fits, sql.struct(window, edges), cause, inUnits.apply(ends.get(0)), window);
+        });
     }
 
     /** An hour of the clocks, cut short where they change by part of an hour. */
@@ -126,33 +112,25 @@ public final class BucketSql {
         }
         UnaryOperator<String> midnight =
                 day -> TimeSql.fromLocal(sql, "(" + day + " * " + Values.MICROS_PER_DAY + ")", zone);
-        return sql.let(
-                new Term(time.is(Kind.DATE) ? TimeSql.days(sql, time) : dayOf(sql, time, zone, midnight), Type.INTEGER),
-                day -> {
-                    if (unit.equals("Days") || unit.equals("Weeks")) {
-                        int length = unit.equals("Days") ? 1 : 7;
-                        String first = "(" + day + " - " + NumberSql.floorMod("(" + day + " + 3)", length) + ")";
-                        return between(
-                                site,
-                                midnight.apply(first),
-                                midnight.apply("(" + first + " + " + length + ")"),
-                                time.type());
-                    }
-                    int months = unit.equals("Months") ? 1 : unit.equals("Years") ? 12 : 3;
-                    String date = sql.of(Idiom.FROM_DAYS, day);
-                    String back = NumberSql.floorMod(Sql.fill("(month($0) - $1)", date, settings.integer(3)), months);
-                    String first = sql.of(
-                            Idiom.ADD_MONTHS,
-                            TimeSql.date("year(" + date + ")", "month(" + date + ")", 1),
-                            "(- " + back + ")");
-                    return sql.let(
-                            new Term(first, Type.DATE),
-                            start -> between(
-                                    site,
-                                    midnight.apply(TimeSql.days(sql, start)),
-                                    midnight.apply(TimeSql.days(sql, sql.of(Idiom.ADD_MONTHS, start, months))),
-                                    time.type()));
-                });
+        BinaryOperator<String> days =
+                (first, end) -> between(site, midnight.apply(first), midnight.apply(end), time.type());
+        String epochDay = time.is(Kind.DATE) ? TimeSql.days(sql, time) : dayOf(sql, time, zone, midnight);
+        return sql.let(new Term(epochDay, Type.INTEGER), day -> {
+            if (unit.equals("Days") || unit.equals("Weeks")) {
+                int length = unit.equals("Days") ? 1 : 7;
+                String first = "(" + day + " - " + NumberSql.floorMod("(" + day + " + 3)", length) + ")";
+                return days.apply(first, "(" + first + " + " + length + ")");
+            }
+            int months = unit.equals("Months") ? 1 : unit.equals("Years") ? 12 : 3;
+            String date = sql.of(Idiom.FROM_DAYS, day);
+            String back = NumberSql.floorMod(Sql.fill("(month($0) - $1)", date, settings.integer(3)), months);
+            String first = sql.of(
+                    Idiom.ADD_MONTHS, TimeSql.date("year(" + date + ")", "month(" + date + ")", 1), "(- " + back + ")");
+            return sql.let(
+                    new Term(first, Type.DATE),
+                    start -> days.apply(
+                            TimeSql.days(sql, start), TimeSql.days(sql, sql.of(Idiom.ADD_MONTHS, start, months))));
+        });
     }
 
     /** The day between whose midnights a time lies. Where clocks change across midnight, that is not always the date which they show. */
@@ -201,23 +179,17 @@ public final class BucketSql {
                             index -> sql.struct(
                                     call.result(), List.of(at.apply(index.sql()), at.apply(index + " + 1")))));
         }
-        Type count =
-                Type.decimalHolding(value.type().wholeDigits() + width.type().scale() + 1, 0);
-        String start = value.is(Kind.INTEGER)
-                ? NumberSql.arithmetic(
-                        site,
-                        "-",
-                        value,
-                        value.with(NumberSql.floorMod(value, call.settings().integer(1))),
-                        edge)
-                : sql.cast(
-                        NumberSql.arithmetic(
-                                site,
-                                "*",
-                                new Term(RoundingSql.divide(site, value, width, count, RoundingMode.FLOOR), count),
-                                width,
-                                Type.decimal(Type.MAX_PRECISION, width.type().scale())),
-                        edge);
+        String start;
+        if (value.is(Kind.INTEGER)) {
+            String rest = NumberSql.floorMod(value, call.settings().integer(1));
+            start = NumberSql.arithmetic(site, "-", value, value.with(rest), edge);
+        } else {
+            Type count = Type.decimalHolding(
+                    value.type().wholeDigits() + width.type().scale() + 1, 0);
+            Term bins = new Term(RoundingSql.divide(site, value, width, count, RoundingMode.FLOOR), count);
+            Type product = Type.decimal(Type.MAX_PRECISION, width.type().scale());
+            start = sql.cast(NumberSql.arithmetic(site, "*", bins, width, product), edge);
+        }
         return sql.let(
                 new Term(start, edge),
                 first ->

@@ -6,6 +6,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** One call of a function, with its operands lowered. */
@@ -30,6 +31,11 @@ record CallSql(CallSite site, List<Term> terms, Operands settings, Type result) 
     /** A body that may use operands many times, and is evaluated only where none of them is null. */
     String strict(Function<List<Term>, String> body) {
         return sql().let(terms, bound -> Sql.unlessNull(bound, body.apply(bound)));
+    }
+
+    /** As the other {@code strict}, for a body that reads only the first two operands. */
+    String strict(BiFunction<Term, Term, String> body) {
+        return strict(bound -> body.apply(bound.get(0), bound.get(1)));
     }
 
     /** The operands from an index on, in the one type that holds them all. */

@@ -22,36 +22,28 @@ final class CollectionSql {
             case ARRAY_OF -> sql.of(Idiom.LIST, Sql.list(call.united(0)));
             case SIZE -> sql.cast(call.idiom(Idiom.LIST_SIZE), Type.INTEGER);
             case ELEMENT ->
-                call.strict(a -> Sql.when(
-                        Sql.fill("$0 >= 0 AND $0 < $1", a.get(1), sql.of(Idiom.LIST_SIZE, a.get(0))),
-                        sql.of(Idiom.LIST_ELEMENT, a.get(0), a.get(1)),
-                        missing(call, "The array has no index $0.", call.site().plain(a.get(1)))));
+                call.strict((array, index) -> Sql.when(
+                        Sql.fill("$0 >= 0 AND $0 < $1", index, sql.of(Idiom.LIST_SIZE, array)),
+                        sql.of(Idiom.LIST_ELEMENT, array, index),
+                        missing(call, "The array has no index $0.", call.site().plain(index))));
             // Null is a key like any other in a dict that can have it.
             case LOOKUP ->
                 sql.let(
                         call.terms(),
                         a -> Sql.unlessNull(
                                 a.subList(0, list.type().key().nullable() ? 1 : 2), lookup(call, a.get(0), a.get(1))));
-            case CONTAINS ->
-                "("
-                        + sql.of(
-                                Idiom.LIST_SIZE,
-                                sql.each(Idiom.LIST_FILTER, list, element -> equal(sql, element, call.get(1))))
-                        + " > 0)";
+            case CONTAINS -> {
+                String matches = sql.each(Idiom.LIST_FILTER, list, element -> equal(sql, element, call.get(1)));
+                yield "(" + sql.of(Idiom.LIST_SIZE, matches) + " > 0)";
+            }
             case MAP -> sql.each(Idiom.LIST_MAP, list, element -> lambda.apply(List.of(element)));
             case FILTER -> sql.each(Idiom.LIST_FILTER, list, element -> lambda.apply(List.of(element)));
             case REDUCE -> {
                 Term state = new Term(sql.fresh("s"), call.result());
                 Term element = new Term(sql.fresh("x"), list.type().element());
-                yield sql.of(
-                        Idiom.LIST_REDUCE,
-                        list,
-                        sql.cast(call.get(1), call.result()),
-                        sql.of(
-                                Idiom.LAMBDA_OF_TWO,
-                                state,
-                                element,
-                                sql.cast(lambda.apply(List.of(state, element)), call.result())));
+                String next = sql.cast(lambda.apply(List.of(state, element)), call.result());
+                String step = sql.of(Idiom.LAMBDA_OF_TWO, state, element, next);
+                yield sql.of(Idiom.LIST_REDUCE, list, sql.cast(call.get(1), call.result()), step);
             }
             case SORT_BY -> sql.sortedBy(list, element -> lambda.apply(List.of(element)));
             case REVERSE -> call.idiom(Idiom.LIST_REVERSE);
@@ -62,9 +54,10 @@ final class CollectionSql {
                         (from, length) -> sql.of(Idiom.LIST_SLICE, a.get(0), from, length)));
             case CONCAT -> sql.let(call.united(0), a -> Sql.unlessNull(a, sql.of(Idiom.LIST_CONCAT, a.toArray())));
             case JOIN ->
-                call.strict(a -> "coalesce("
-                        + sql.of(Idiom.LIST_JOIN, sql.each(Idiom.LIST_MAP, a.get(0), call.site()::plain), a.get(1))
-                        + ", '')");
+                call.strict((array, separator) -> {
+                    String texts = sql.each(Idiom.LIST_MAP, array, call.site()::plain);
+                    return Sql.coalesce(sql.of(Idiom.LIST_JOIN, texts, separator), "''");
+                });
             case TO_ARRAY -> list.sql();
             case TO_SET ->
                 sql.let(
@@ -79,15 +72,7 @@ final class CollectionSql {
                         sorted -> sql.eachIndexed(
                                 Idiom.LIST_MAP,
                                 sorted,
-                                (entry, index) -> Sql.when(
-                                        repeats(sql, sorted, entry, index, each -> sql.field(each, "key")),
-                                        call.site()
-                                                .fail(
-                                                        Code.DUPLICATE_KEY,
-                                                        "A dict would have the key $0 twice.",
-                                                        sql.field(entry, "key"),
-                                                        entry.type()),
-                                        entry)));
+                                (entry, index) -> uniqueEntry(call.site(), sorted, entry, index)));
         };
     }
 
@@ -107,6 +92,14 @@ final class CollectionSql {
                                 call,
                                 "The dict has no key $0.",
                                 call.site().text().json(key))));
+    }
+
+    /** Fails if the entry before it in the sorted list has the same key. */
+    private static String uniqueEntry(CallSite site, Term sorted, Term entry, String index) {
+        Sql sql = site.sql();
+        String repeated = repeats(sql, sorted, entry, index, each -> sql.field(each, "key"));
+        String message = "A dict would have the key $0 twice.";
+        return Sql.when(repeated, site.fail(Code.DUPLICATE_KEY, message, sql.field(entry, "key"), entry.type()), entry);
     }
 
     private static String equal(Sql sql, Term a, Term b) {

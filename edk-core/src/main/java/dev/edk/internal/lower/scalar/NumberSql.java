@@ -1,6 +1,7 @@
 package dev.edk.internal.lower.scalar;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.scalar.NumberFunction;
 import dev.edk.internal.numeric.FloatBounds;
@@ -14,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /** Lowers arithmetic. Fast SQL leaves overflow to the engine's own errors; careful SQL is exact and says what overflowed. */
@@ -32,40 +34,20 @@ public final class NumberSql {
             case MINUS -> arithmetic(site, "-", x, call.get(1), call.result());
             case TIMES -> arithmetic(site, "*", x, call.get(1), call.result());
             case TIMES_ROUNDED ->
-                call.strict(a -> RoundingSql.exactly(
-                        site,
-                        "*",
-                        a.get(0),
-                        a.get(1),
-                        call.result(),
-                        settings.rounding(3),
-                        describe(site, a.get(0), "*", a.get(1))));
+                call.strict((a, b) -> RoundingSql.exactly(
+                        site, "*", a, b, call.result(), settings.rounding(3), describe(site, a, "*", b)));
             case DIVIDED_BY -> divide(sql, x, call.get(1));
             case DIVIDED_EXACTLY ->
-                call.strict(a -> nonZero(
-                        site,
-                        a,
-                        call.result(),
-                        RoundingSql.divide(site, a.get(0), a.get(1), call.result(), settings.rounding(3))));
+                division(call, (a, b) -> RoundingSql.divide(site, a, b, call.result(), settings.rounding(3)));
             case QUOTIENT ->
                 positiveConstant(settings)
                         ? call.idiom(Idiom.QUOTIENT)
-                        : call.strict(a -> nonZero(
-                                site,
-                                a,
-                                Type.INTEGER,
-                                Sql.when(
-                                        a.get(1) + " = -1",
-                                        negate(site, a.get(0)),
-                                        sql.of(Idiom.QUOTIENT, a.get(0), a.get(1)))));
+                        : division(
+                                call, (a, b) -> Sql.when(b + " = -1", negate(site, a), sql.of(Idiom.QUOTIENT, a, b)));
             case REMAINDER ->
                 positiveConstant(settings)
                         ? call.fill("($0 % $1)")
-                        : call.strict(a -> nonZero(
-                                site,
-                                a,
-                                Type.INTEGER,
-                                Sql.fill("CASE WHEN $1 = -1 THEN 0 ELSE $0 % $1 END", a.toArray())));
+                        : division(call, (a, b) -> Sql.fill("CASE WHEN $1 = -1 THEN 0 ELSE $0 % $1 END", a, b));
             case FITTED, RESIDUAL, LEVERAGE -> throw new IllegalStateException("No column holds " + function.label());
             case NEGATE -> negate(site, x);
             case ABS ->
@@ -74,10 +56,10 @@ public final class NumberSql {
                         : call.fill("abs($0)");
             // C and Java disagree on 1 to the power of NaN or of infinity.
             case POW ->
-                call.strict(a -> Sql.when(
-                        Sql.fill("abs($0) = 1 AND NOT $1", a.get(0), sql.finite(a.get(1))),
+                call.strict((a, b) -> Sql.when(
+                        Sql.fill("abs($0) = 1 AND NOT $1", a, sql.finite(b)),
                         sql.real(Double.NaN),
-                        Sql.fill("pow($0, $1)", sql.oneZero(a.get(0)), a.get(1))));
+                        Sql.fill("pow($0, $1)", sql.oneZero(a), b)));
             case SQRT, EXP, ATAN -> builtIn(function, x);
             case LOG -> call.strict(a -> sql.of(Idiom.LOGARITHM, "ln", a.get(0)));
             case LOG10 -> call.strict(a -> sql.of(Idiom.LOGARITHM, "log10", a.get(0)));
@@ -108,11 +90,14 @@ public final class NumberSql {
         return operands.known(1) && operands.integer(1) > 0;
     }
 
-    private static String nonZero(CallSite site, List<Term> operands, Type result, String quotient) {
-        return Sql.when(
-                "sign(" + operands.get(1) + ") = 0",
-                site.fail(Code.DIVISION_BY_ZERO, "$0 is divided by zero.", site.plain(operands.get(0)), result),
-                quotient);
+    /** Fails where the divisor is zero. */
+    private static String division(CallSql call, BiFunction<Term, Term, String> body) {
+        CallSite site = call.site();
+        return call.strict((a, b) -> {
+            String result = body.apply(a, b);
+            String failure = site.fail(Code.DIVISION_BY_ZERO, "$0 is divided by zero.", site.plain(a), call.result());
+            return Sql.when("sign(" + b + ") = 0", failure, result);
+        });
     }
 
     private static String negate(CallSite site, Term x) {
@@ -132,19 +117,15 @@ public final class NumberSql {
         }
         // An engine's own cast of a long decimal may round twice.
         int scale = x.type().scale();
-        return new Term(
-                sql.let(x, a -> {
-                    String parsed = sql.cast(sql.cast(a, Type.STRING), type);
-                    return scale > FloatBounds.DISTINCT_DIGITS
-                            ? parsed
-                            : Sql.when(
-                                    "abs(" + a + ") < "
-                                            + sql.literal(
-                                                    a.type(), BigDecimal.TEN.pow(FloatBounds.DISTINCT_DIGITS - scale)),
-                                    sql.cast(a, type),
-                                    parsed);
-                }),
-                type);
+        String converted = sql.let(x, a -> {
+            String parsed = sql.cast(sql.cast(a, Type.STRING), type);
+            if (scale > FloatBounds.DISTINCT_DIGITS) {
+                return parsed;
+            }
+            String limit = sql.literal(a.type(), BigDecimal.TEN.pow(FloatBounds.DISTINCT_DIGITS - scale));
+            return Sql.when("abs(" + a + ") < " + limit, sql.cast(a, type), parsed);
+        });
+        return new Term(converted, type);
     }
 
     /** A number of few digits is its own bound. */
@@ -209,14 +190,10 @@ public final class NumberSql {
     }
 
     private static String narrow(CallSite site, String value, Type type, String detail, String help) {
-        return Sql.coalesce(
-                site.sql().tryCast(value, type),
-                site.fail(
-                        Code.OVERFLOW
-                                .because("Overflow: $0 does not fit " + type.required() + ".")
-                                .withHelp(help),
-                        detail,
-                        type));
+        Diagnostic problem = Code.OVERFLOW
+                .because("Overflow: $0 does not fit " + type.required() + ".")
+                .withHelp(help);
+        return Sql.coalesce(site.sql().tryCast(value, type), site.fail(problem, detail, type));
     }
 
     /** A float over two to an even power, which itself may be too large for a float. */

@@ -1,6 +1,7 @@
 package dev.edk.internal.lower.scalar;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
@@ -120,22 +121,21 @@ public final class RoundingSql {
     }
 
     static String exactly(CallSite site, String operator, Term a, Term b, Type type, RoundingMode mode, String detail) {
-        return site.sql()
-                .let(
-                        new Term(NumberSql.exactText(site, operator, a, b, type.scale(), mode), Type.STRING),
-                        text -> Sql.when(
-                                text + " = '!'",
-                                inexact(site, detail, type),
-                                NumberSql.narrow(site, text.sql(), type, detail)));
+        Term exact = new Term(NumberSql.exactText(site, operator, a, b, type.scale(), mode), Type.STRING);
+        Sql sql = site.sql();
+        return sql.let(
+                exact,
+                text -> Sql.when(
+                        text + " = '!'",
+                        inexact(site, detail, type),
+                        NumberSql.narrow(site, text.sql(), type, detail)));
     }
 
     private static String inexact(CallSite site, String detail, Type type) {
-        return site.fail(
-                Code.FAILED_CONVERSION
-                        .because("$0 has no exact value as " + type.required() + ".")
-                        .withHelp("Choose a rounding mode, and filter out NaN and infinity."),
-                detail,
-                type);
+        Diagnostic problem = Code.FAILED_CONVERSION
+                .because("$0 has no exact value as " + type.required() + ".")
+                .withHelp("Choose a rounding mode, and filter out NaN and infinity.");
+        return site.fail(problem, detail, type);
     }
 
     /** Rounds the decimal that a float prints as. Float arithmetic decides every case but those close to a boundary. */

@@ -70,17 +70,13 @@ public final class StringSql {
                         sql.text(Replacement.parse(settings.text(2), 9)
                                 .render(piece -> piece.replace("\\", "\\\\"), group -> "\\" + group)),
                         call.get(2));
-            case PARSE ->
-                call.result().kind() == Kind.STRING
+            case PARSE -> {
+                Type type = call.result().required();
+                String expected = "a valid " + type.kind().label();
+                yield type.kind() == Kind.STRING
                         ? text.sql()
-                        : sql.let(
-                                text,
-                                a -> parsed(
-                                        call,
-                                        a,
-                                        parse(call.site(), a, call.result().required()),
-                                        2,
-                                        "a valid " + call.result().kind().label()));
+                        : sql.let(text, a -> parsed(call, a, parse(call.site(), a, type), 2, expected));
+            }
         };
     }
 

@@ -1,6 +1,7 @@
 package dev.edk.internal.lower.scalar;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.scalar.DatePeriod;
 import dev.edk.internal.function.scalar.TimeFunction;
@@ -54,56 +55,32 @@ public final class TimeSql {
                                 "concat_ws('-', " + Sql.list(a, site::plain) + ")",
                                 Type.DATE)));
             case PLUS_DAYS ->
-                call.strict(a -> inRange(
-                        site,
-                        Sql.fill("$0 BETWEEN $1 - $3 AND $2 - $3", a.get(1), FIRST_DAY, LAST_DAY, days(sql, a.get(0))),
-                        sql.of(Idiom.FROM_DAYS, "(" + days(sql, a.get(0)) + " + " + a.get(1) + ")"),
-                        "Adding $0 days",
-                        a.get(1),
-                        Type.DATE));
+                call.strict((date, count) -> {
+                    String day = days(sql, date);
+                    String fits = Sql.fill("$0 BETWEEN $1 - $3 AND $2 - $3", count, FIRST_DAY, LAST_DAY, day);
+                    String later = sql.of(Idiom.FROM_DAYS, "(" + day + " + " + count + ")");
+                    return inRange(site, fits, later, "Adding $0 days", count, Type.DATE);
+                });
             case PLUS_MONTHS ->
-                call.strict(a -> inRange(
-                        site,
-                        Sql.fill(
-                                "$1 BETWEEN 13 - (12 * year($0) + month($0)) AND 120000 - (12 * year($0) + month($0))",
-                                a.toArray()),
-                        sql.of(Idiom.ADD_MONTHS, a.get(0), a.get(1)),
-                        "Adding $0 months",
-                        a.get(1),
-                        Type.DATE));
+                call.strict((date, count) -> {
+                    String month = Sql.fill("(12 * year($0) + month($0))", date);
+                    String fits = Sql.fill("$1 BETWEEN 13 - $0 AND 120000 - $0", month, count);
+                    String later = sql.of(Idiom.ADD_MONTHS, date, count);
+                    return inRange(site, fits, later, "Adding $0 months", count, Type.DATE);
+                });
             case DATES_BETWEEN ->
-                call.strict(a -> datesBetween(sql, a.get(0), a.get(1), DatePeriod.valueOf(settings.text(2))));
+                call.strict((from, until) -> datesBetween(sql, from, until, DatePeriod.valueOf(settings.text(2))));
             case DAYS_UNTIL -> "(" + days(sql, call.get(1)) + " - " + days(sql, x) + ")";
             case TO_DATE ->
-                sql.let(
-                        x,
-                        time -> shown(
-                                site,
-                                time,
-                                settings.text(1),
-                                sql.of(Idiom.FROM_DAYS, localDay(sql, time, settings.text(1))),
-                                Type.DATE));
+                inZone(call, settings.text(1), time -> sql.of(Idiom.FROM_DAYS, localDay(sql, time, settings.text(1))));
             case MICRO_OF_DAY -> NumberSql.floorMod(local(sql, sql.of(Idiom.TO_MICROS, x), settings.text(1)), DAY);
-            case AT_TIME ->
-                instant(
-                        site,
-                        new Term(
-                                fromLocal(
-                                        sql,
-                                        Sql.fill("($0 * $1 + $2)", days(sql, x), DAY, call.get(1)),
-                                        settings.text(2)),
-                                Type.INTEGER.orNull()));
+            case AT_TIME -> {
+                String clock = Sql.fill("($0 * $1 + $2)", days(sql, x), DAY, call.get(1));
+                yield instant(site, new Term(fromLocal(sql, clock, settings.text(2)), Type.INTEGER.orNull()));
+            }
             case EPOCH_MICROS -> call.idiom(Idiom.TO_MICROS);
             case FROM_EPOCH_MICROS -> instant(site, x);
-            case FORMAT ->
-                sql.let(
-                        x,
-                        time -> shown(
-                                site,
-                                time,
-                                settings.text(2),
-                                formatted(call, sql.of(Idiom.TO_MICROS, time)),
-                                Type.STRING));
+            case FORMAT -> inZone(call, settings.text(2), time -> formatted(call, sql.of(Idiom.TO_MICROS, time)));
             case PARSE_STANDARD_TIME ->
                 parse(call, Helper.PARSE_STANDARD_TIME, "one time in " + zoneLabel(settings.text(1)));
             case PARSE_TIME ->
@@ -127,11 +104,12 @@ public final class TimeSql {
 
     private static String formatted(CallSql call, String micros) {
         Sql sql = call.sql();
-        return Strftime.of(call.settings().text(1))
-                .filter(pattern -> sql.has(Idiom.STRFTIME)
-                        && !TimePattern.of(call.settings().text(1)).statesZone())
-                .map(pattern -> sql.of(
-                        Idiom.STRFTIME, local(sql, micros, call.settings().text(2)), sql.text(pattern)))
+        String format = call.settings().text(1);
+        String zone = call.settings().text(2);
+        return Strftime.of(format)
+                .filter(pattern ->
+                        sql.has(Idiom.STRFTIME) && !TimePattern.of(format).statesZone())
+                .map(pattern -> sql.of(Idiom.STRFTIME, local(sql, micros, zone), sql.text(pattern)))
                 .orElseGet(
                         () -> sql.helper(Helper.FORMAT_TIME, sql.cast(micros, Type.STRING), call.get(1), call.get(2)));
     }
@@ -176,50 +154,41 @@ public final class TimeSql {
     }
 
     /** A value that is made from what a zone's clocks show, which only a time in the first or the last day can put outside the years. */
-    private static String shown(CallSite site, Term time, String zone, String value, Type type) {
-        String micros = site.sql().of(Idiom.TO_MICROS, time);
-        String within = Sql.when(
-                Sql.fill("$0 BETWEEN $1 AND $2", micros, FIRST_MICRO + DAY, LAST_MICRO - DAY),
-                "true",
-                Sql.fill("$0 BETWEEN $1 AND $2", local(site.sql(), micros, zone), FIRST_MICRO, LAST_MICRO));
-        return inRange(site, within, value, "The date of $0 in " + zoneLabel(zone), time, type);
+    private static String inZone(CallSql call, String zone, Function<Term, String> value) {
+        Sql sql = call.sql();
+        return sql.let(call.get(0), time -> {
+            String micros = sql.of(Idiom.TO_MICROS, time);
+            String within = Sql.when(
+                    Sql.fill("$0 BETWEEN $1 AND $2", micros, FIRST_MICRO + DAY, LAST_MICRO - DAY),
+                    "true",
+                    Sql.fill("$0 BETWEEN $1 AND $2", local(sql, micros, zone), FIRST_MICRO, LAST_MICRO));
+            String cause = "The date of $0 in " + zoneLabel(zone);
+            return inRange(call.site(), within, value.apply(time), cause, time, call.result());
+        });
     }
 
     static String inRange(CallSite site, String condition, String value, String cause, Term detail, Type type) {
-        return Sql.when(
-                "NOT (" + condition + ")",
-                site.fail(
-                        Code.OVERFLOW
-                                .because("Overflow: " + cause + " leads outside the years 1 to 9999.")
-                                .withHelp("Check the operand's unit and its size."),
-                        site.plain(detail),
-                        type),
-                value);
+        Diagnostic problem = Code.OVERFLOW
+                .because("Overflow: " + cause + " leads outside the years 1 to 9999.")
+                .withHelp("Check the operand's unit and its size.");
+        return Sql.when("NOT (" + condition + ")", site.fail(problem, site.plain(detail), type), value);
     }
 
     private static String instant(CallSite site, Term micros) {
-        return site.sql()
-                .let(
-                        micros,
-                        n -> inRange(
-                                site,
-                                Sql.fill("$0 BETWEEN $1 AND $2", n, FIRST_MICRO, LAST_MICRO),
-                                site.sql().of(Idiom.FROM_MICROS, n),
-                                "A time of $0 microseconds from 1970",
-                                n,
-                                Type.DATE_TIME));
+        Sql sql = site.sql();
+        return sql.let(micros, n -> {
+            String fits = Sql.fill("$0 BETWEEN $1 AND $2", n, FIRST_MICRO, LAST_MICRO);
+            String cause = "A time of $0 microseconds from 1970";
+            return inRange(site, fits, sql.of(Idiom.FROM_MICROS, n), cause, n, Type.DATE_TIME);
+        });
     }
 
     /** The epoch day of an instant in a zone. */
     static String localDay(Sql sql, Term time, String zone) {
         // Counted from before the first year, the division never sees a negative number.
         long shift = FIRST_DAY - 2;
-        return "("
-                + sql.of(
-                        Idiom.QUOTIENT,
-                        "(" + local(sql, sql.of(Idiom.TO_MICROS, time), zone) + " + " + -shift * DAY + ")",
-                        DAY)
-                + " - " + -shift + ")";
+        String clock = local(sql, sql.of(Idiom.TO_MICROS, time), zone);
+        return "(" + sql.of(Idiom.QUOTIENT, "(" + clock + " + " + -shift * DAY + ")", DAY) + " - " + -shift + ")";
     }
 
     /** What a zone's clocks show at an instant, both in microseconds. */

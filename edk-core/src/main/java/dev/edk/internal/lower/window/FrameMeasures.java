@@ -19,12 +19,11 @@ import java.util.function.Function;
 record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, Over> over) implements Measures {
     /** Over a frame of rows. */
     FrameMeasures(Partitioned partitions, Frame frame) {
-        this(
-                partitions,
-                frame,
-                within -> within.inTotalOrder()
-                        .within(new Over.Bounds(
-                                false, edge(frame.before(), " PRECEDING"), edge(frame.after(), " FOLLOWING"))));
+        this(partitions, frame, within -> within.inTotalOrder().within(bounds(frame)));
+    }
+
+    private static Over.Bounds bounds(Frame frame) {
+        return new Over.Bounds(false, edge(frame.before(), " PRECEDING"), edge(frame.after(), " FOLLOWING"));
     }
 
     private static String edge(int count, String side) {
@@ -62,11 +61,8 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
     @Override
     public String keyAtGreatest(Term key, Term value) {
         List<Term> columns = input().columns(List.of(value, key));
-        Term rank = new Partitioned(
-                        input(),
-                        partitions.keys(),
-                        List.of(SortColumn.descending(columns.get(0)), SortColumn.ascending(columns.get(1))))
-                .rank("dense_rank");
+        List<SortColumn> order = List.of(SortColumn.descending(columns.get(0)), SortColumn.ascending(columns.get(1)));
+        Term rank = new Partitioned(input(), partitions.keys(), order).rank("dense_rank");
         return at("min", key, Sql.when(key + " IS NOT NULL", rank));
     }
 

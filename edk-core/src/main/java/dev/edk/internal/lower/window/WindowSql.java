@@ -204,13 +204,12 @@ public final class WindowSql {
         String name = function.name().toLowerCase(Locale.ROOT);
         Supplier<Term> operand = () -> rows.column(rows.lower(call.operands().get(0)));
         return switch (function) {
-            case LAG, LEAD ->
-                partitions
-                        .later(
-                                name + "(" + operand.get() + ", " + settings.integer(1) + ")",
-                                call.type(),
-                                partitions.inTotalOrder())
+            case LAG, LEAD -> {
+                String neighbour = name + "(" + operand.get() + ", " + settings.integer(1) + ")";
+                yield partitions
+                        .later(neighbour, call.type(), partitions.inTotalOrder())
                         .sql();
+            }
             case ROW_NUMBER ->
                 sql.cast(partitions.later(name + "()", Type.INTEGER, partitions.inTotalOrder()), Type.INTEGER);
             case RANK, DENSE_RANK ->

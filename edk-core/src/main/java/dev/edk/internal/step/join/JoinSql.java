@@ -45,7 +45,7 @@ public final class JoinSql {
 
     private Optional<Scalar> condition = Optional.empty();
 
-    public JoinSql(Script script, Stage input, Stage joined, JoinStep step) {
+    JoinSql(Script script, Stage input, Stage joined, JoinStep step) {
         this.script = script;
         this.sql = script.sql();
         this.step = step;
@@ -72,17 +72,14 @@ public final class JoinSql {
         }
     }
 
-    public Stage lower(StreamType output) {
+    Stage lower(StreamType output) {
         int stage = leftInput.visible().stage();
         addKeys(left, right, step.on());
+        Set<String> rightVariables = rightInput.variables().keySet().stream()
+                .map(name -> EarlierRows.withinJoin(stage, name))
+                .collect(Collectors.toSet());
         condition = step.condition()
-                .flatMap(whole -> new JoinCondition(
-                                left,
-                                right,
-                                rightInput.variables().keySet().stream()
-                                        .map(name -> EarlierRows.withinJoin(stage, name))
-                                        .collect(Collectors.toSet()),
-                                whole)
+                .flatMap(whole -> new JoinCondition(left, right, rightVariables, whole)
                         .rest(left.rows().fork().bindRight(stage, rightInput)));
         step.asOf().ifPresent(times -> AsOfTimes.match(left, right, times));
         JoinKind kind = step.kind();
@@ -103,14 +100,12 @@ public final class JoinSql {
         if (kind.filters()) {
             return leftInput.over(left.join(kind == JoinKind.SEMI ? JoinType.SEMI : JoinType.ANTI, right, condition));
         }
-        Optional<OptionalInt> missing = Optional.of(kind)
-                .filter(JoinKind.LOOKUP::equals)
-                .map(lookup -> script.checks()
-                        .refuse(
-                                Code.NO_MATCH.because("No row of " + other + " matches $0."),
-                                left.join(JoinType.ANTI, right, condition),
-                                left.message("'no'"),
-                                left.order()));
+        Optional<OptionalInt> missing = Optional.empty();
+        if (kind == JoinKind.LOOKUP) {
+            Diagnostic problem = Code.NO_MATCH.because("No row of " + other + " matches $0.");
+            Rows unmatched = left.join(JoinType.ANTI, right, condition);
+            missing = Optional.of(script.checks().refuse(problem, unmatched, left.message("'no'"), left.order()));
+        }
 
         Term hasLeft = left.rows().column("has_left", "true", Type.BOOLEAN);
         Term hasRight = right.rows().column("has_right", "true", Type.BOOLEAN);
@@ -237,15 +232,12 @@ public final class JoinSql {
     private void refuseTwoNullKeys(Rows keyless) {
         Summary all = new Summary(keyless, List.of());
         String count = all.of(Measure.count("*"));
-        script.checks()
-                .refuse(
-                        Code.DUPLICATE_KEY
-                                .because("Two rows have the same key.")
-                                .withHelp(
-                                        "Give the null group of each side a name, as in region.orElse(\"unknown\"), or filter it out."),
-                        all.finish().filter(count + " > 1"),
-                        sql.text(
-                                "Each side has a row whose key is null. Nulls never match, so two rows would have the key {left: null, right: null}."),
-                        List.of());
+        Diagnostic problem = Code.DUPLICATE_KEY
+                .because("Two rows have the same key.")
+                .withHelp(
+                        "Give the null group of each side a name, as in region.orElse(\"unknown\"), or filter it out.");
+        String message =
+                "Each side has a row whose key is null. Nulls never match, so two rows would have the key {left: null, right: null}.";
+        script.checks().refuse(problem, all.finish().filter(count + " > 1"), sql.text(message), List.of());
     }
 }

@@ -2,6 +2,7 @@ package dev.edk.internal.step.pick;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.step.NewKey;
@@ -86,15 +87,12 @@ public record KeyByStep(Location at, Node key) implements PipelineStep {
         Rows twins = perKey.finish().filter(copies + " > 1");
         twins.keyBy(first);
         TextSql text = script.text();
-        script.checks()
-                .refuse(
-                        Code.DUPLICATE_KEY.because("The new key of $0 belongs to another row too."),
-                        twins,
-                        Sql.fill(
-                                "concat('the key ', $0, ' occurs ', $1, ' times, last in row ', $2)",
-                                text.json(key),
-                                script.sql().cast(copies, Type.STRING),
-                                text.json(last)),
-                        parts);
+        String message = Sql.fill(
+                "concat('the key ', $0, ' occurs ', $1, ' times, last in row ', $2)",
+                text.json(key),
+                script.sql().cast(copies, Type.STRING),
+                text.json(last));
+        Diagnostic problem = Code.DUPLICATE_KEY.because("The new key of $0 belongs to another row too.");
+        script.checks().refuse(problem, twins, message, parts);
     }
 }

@@ -25,29 +25,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What a union and a concatenation share. Each map is by the inputs' labels, and has the step's own input first. */
 final class Stacking {
     private Stacking() {}
 
     static List<Field> sharedColumns(Map<String, StreamType> inputs, UnaryOperator<String> shown) {
-        StreamType input = inputs.values().iterator().next();
-        inputs.entrySet().stream()
-                .skip(1)
-                .forEach(each -> Typing.require(
-                        Set.copyOf(each.getValue().value().names())
-                                .equals(Set.copyOf(input.value().names())),
-                        shown.apply(each.getKey()) + " has the columns "
-                                + Text.quoteAll(each.getValue().value().names()) + ", but they must be "
-                                + Text.quoteAll(input.value().names()) + "."));
+        List<String> names = inputs.values().iterator().next().value().names();
+        inputs.entrySet().stream().skip(1).forEach(each -> {
+            List<String> own = each.getValue().value().names();
+            Typing.require(
+                    Set.copyOf(own).equals(Set.copyOf(names)),
+                    shown.apply(each.getKey()) + " has the columns " + Text.quoteAll(own) + ", but they must be "
+                            + Text.quoteAll(names) + ".");
+        });
         List<Field> columns = new ArrayList<>();
-        for (String name : input.value().names()) {
-            columns.add(new Field(
-                    name,
-                    inputs.values().stream()
-                            .map(rows -> rows.value().field(name))
-                            .reduce(Type::union)
-                            .orElseThrow()));
+        for (String name : names) {
+            Stream<Type> types =
+                    inputs.values().stream().map(rows -> rows.value().field(name));
+            columns.add(new Field(name, types.reduce(Type::union).orElseThrow()));
         }
         return columns;
     }
@@ -149,14 +146,12 @@ final class Stacking {
             Rows rows = Rows.of(script, part);
             rows.keyBy(new Term(sql.struct(keyType, List.of(mark, converted)), keyType));
             List<String> own = part.type().value().names();
-            marked.add(rows.toStage(
-                            output.columns().stream()
-                                    .map(column -> own.contains(column.name())
-                                            ? sql.widen(part.columns().get(own.indexOf(column.name())), column.type())
-                                            : mark)
-                                    .toList(),
-                            output)
-                    .in(part.batched()));
+            List<Term> values = output.columns().stream()
+                    .map(column -> own.contains(column.name())
+                            ? sql.widen(part.columns().get(own.indexOf(column.name())), column.type())
+                            : mark)
+                    .toList();
+            marked.add(rows.toStage(values, output).in(part.batched()));
         });
         return Stage.union(script, marked);
     }

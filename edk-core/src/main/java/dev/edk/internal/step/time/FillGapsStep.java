@@ -17,6 +17,7 @@ import dev.edk.internal.step.StepSite;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -55,16 +56,14 @@ public record FillGapsStep(Location at, Node key, DatePeriod period, List<Node> 
             input.scope().empty().check(bound, Place.ROW);
             bound.type().union(Type.DATE);
         }
-        return StreamType.collection(
-                parts,
-                Optional.of("key"),
-                Type.struct(input.type().columns().stream()
-                        .map(column -> new Field(
-                                column.name(),
-                                Optional.ofNullable(copies.get(column.name()))
-                                        .map(part -> parts.field(part).union(column.type()))
-                                        .orElse(column.type().orNull())))
-                        .toList()));
+        List<Field> columns = new ArrayList<>();
+        for (Field column : input.type().columns()) {
+            String part = copies.get(column.name());
+            Type type =
+                    part == null ? column.type().orNull() : parts.field(part).union(column.type());
+            columns.add(new Field(column.name(), type));
+        }
+        return StreamType.collection(parts, Optional.of("key"), Type.struct(columns));
     }
 
     @Override

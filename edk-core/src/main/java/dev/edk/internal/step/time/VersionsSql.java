@@ -1,6 +1,7 @@
 package dev.edk.internal.step.time;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.lower.aggregate.Summary;
@@ -32,11 +33,12 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
                 .map(part -> part + " IS NULL")
                 .toList();
         if (!missing.isEmpty()) {
+            Diagnostic problem = Code.MISSING_VALUE
+                    .because("`versions` met $0 with a null key or time.")
+                    .withHelp("Correct those rows, or filter them out first.");
             script.checks()
                     .refuse(
-                            Code.MISSING_VALUE
-                                    .because("`versions` met $0 with a null key or time.")
-                                    .withHelp("Correct those rows, or filter them out first."),
+                            problem,
                             current.fork().filter(Sql.chain("OR", missing)),
                             "concat('it has ', " + script.text().object(keyType.names(), parts) + ")",
                             input.key().stream().toList());

@@ -46,11 +46,9 @@ public record VersionsStep(Location at, Node key) implements PipelineStep {
                 .toList());
         input.scope().check(key, Place.ROW);
         Type time = parts.field(FROM);
+        List<Field> added = List.of(new Field(FROM, time), new Field(TO, time.orNull()));
         return StreamType.collection(
-                parts,
-                Optional.of("key"),
-                Type.struct(Lists.concat(
-                        input.type().columns(), List.of(new Field(FROM, time), new Field(TO, time.orNull())))));
+                parts, Optional.of("key"), Type.struct(Lists.concat(input.type().columns(), added)));
     }
 
     @Override
