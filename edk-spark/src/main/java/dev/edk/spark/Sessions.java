@@ -30,8 +30,7 @@ final class Sessions {
             Map.entry("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED"),
             Map.entry("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED"),
             Map.entry("spark.sql.parquet.int96RebaseModeInRead", "CORRECTED"),
-            // This filter fails on LZ4 dictionaries of more than 8 kB, which earlier workspaces and other writers'
-            // files have.
+            // This filter fails on LZ4 dictionaries above 8 kB, which older workspaces and other writers produce.
             Map.entry("parquet.filter.dictionary.enabled", "false"),
             Map.entry("spark.sql.files.ignoreCorruptFiles", "false"),
             Map.entry("spark.sql.files.ignoreMissingFiles", "false"));

@@ -237,7 +237,7 @@ final class SparkEngine implements Engine {
 
     @Override
     public void store(String view, String query, Path folder) {
-        act(() -> keep(view, session.sql(query), folder));
+        act(() -> saveAsView(view, session.sql(query), folder));
     }
 
     @Override
@@ -259,23 +259,23 @@ final class SparkEngine implements Engine {
         });
     }
 
-    private void keep(String view, Dataset<Row> rows, Path folder) throws IOException {
+    private void saveAsView(String view, Dataset<Row> rows, Path folder) throws IOException {
         read(staging.save(rows, folder).files(), rows.schema()).createOrReplaceTempView(view);
     }
 
     @Override
     public void fold(String view, String input, Folding folding, Path folder) {
-        act(() -> keep(
+        act(() -> saveAsView(
                 view,
                 session.table(input)
                         .repartition(functions.col("g"))
                         .sortWithinPartitions("g", "o")
                         .select("g", "v")
-                        .mapPartitions(folder(folding), Encoders.row(FOLDED)),
+                        .mapPartitions(foldPartition(folding), Encoders.row(FOLDED)),
                 folder));
     }
 
-    private static MapPartitionsFunction<Row, Row> folder(Folding folding) {
+    private static MapPartitionsFunction<Row, Row> foldPartition(Folding folding) {
         return rows -> {
             Groups groups = new Groups(
                     StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)

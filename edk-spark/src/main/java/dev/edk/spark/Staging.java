@@ -29,7 +29,10 @@ interface Staging {
     /** A workspace's files where executors can read them. */
     List<Path> inputs(List<Path> files) throws IOException;
 
-    /** Has the executors write rows that are meant for a local folder, to where they can read them again. The files come by the folder of their partition, or under "". */
+    /**
+     * Has the executors write rows to the shared place, from which {@link #fetch} brings them to {@code local}. The
+     * result is keyed by partition folder, or by "" without partitions.
+     */
     Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException;
 
     default Written save(Dataset<Row> rows, Path local) throws IOException {

@@ -119,7 +119,7 @@ public final class CodeTrial {
                 .toList();
     }
 
-    /** A function that parses or looks up may well refuse a value that was made up, so only the author's samples must pass. */
+    /** A function may rightly reject a made-up value, so an exception counts only on the author's own samples. */
     private <V, R> void function(ScalarFunction<?, V, ?, R> function) {
         List<V> given = function.samples();
         DataType<?, R> output = function.output();
@@ -198,7 +198,7 @@ public final class CodeTrial {
             List<V> values = samples(aggregator, count, 12);
             List<?> expected = outcome.apply(fold.apply(values));
             require(
-                    close(expected, outcome.apply(fold.apply(values))),
+                    nearlyEqual(expected, outcome.apply(fold.apply(values))),
                     "gives another result for the same values a second time. Does start() make a new state?");
             for (int cut = 0; aggregator.mode() == Aggregator.Mode.MERGES && cut <= count; cut++) {
                 List<List<V>> runs =
@@ -209,7 +209,7 @@ public final class CodeTrial {
                         merge(aggregator, run.apply(0), merge(aggregator, run.apply(1), run.apply(2))))) {
                     List<?> actual = outcome.apply(merged);
                     require(
-                            close(expected, actual),
+                            nearlyEqual(expected, actual),
                             "has a wrong merge: " + Text.shorten(runs.toString(), 200) + " gives " + actual
                                     + " when merged, but " + expected + " in one pass.");
                 }
@@ -255,12 +255,13 @@ public final class CodeTrial {
     }
 
     /** Equal, but for the last bits of floats. */
-    private static boolean close(@Nullable Object a, @Nullable Object b) {
+    private static boolean nearlyEqual(@Nullable Object a, @Nullable Object b) {
         if (a instanceof Double x && b instanceof Double y) {
             return x.equals(y) || Math.abs(x - y) <= TOLERANCE * Math.max(1, Math.min(Math.abs(x), Math.abs(y)));
         }
         if (a instanceof List<?> xs && b instanceof List<?> ys) {
-            return xs.size() == ys.size() && IntStream.range(0, xs.size()).allMatch(i -> close(xs.get(i), ys.get(i)));
+            return xs.size() == ys.size()
+                    && IntStream.range(0, xs.size()).allMatch(i -> nearlyEqual(xs.get(i), ys.get(i)));
         }
         return Objects.equals(a, b);
     }

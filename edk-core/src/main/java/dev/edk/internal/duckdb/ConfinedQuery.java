@@ -71,7 +71,7 @@ public record ConfinedQuery(DuckDb engine, ParsedQuery query) {
                     Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(fields))),
                     engine.copy(select, file, ""));
         } catch (QueryFailure e) {
-            throw e.code() == Code.ENGINE_FAILURE ? e.map(problem -> mistake(problem.message())) : e;
+            throw e.code() == Code.ENGINE_FAILURE ? e.map(problem -> invalidQuery(problem.message())) : e;
         }
     }
 
@@ -87,7 +87,7 @@ public record ConfinedQuery(DuckDb engine, ParsedQuery query) {
     }
 
     /** Leaves out the engine's advice to change a setting or load an extension, which cannot be followed. */
-    private static Diagnostic mistake(String words) {
+    private static Diagnostic invalidQuery(String words) {
         String message = words.replaceFirst("^[A-Za-z ]+ Error: ", "")
                 .replaceFirst("(?s)(,? or SET \\w+ ?=|\\s*Please try installing).*", "");
         Diagnostic problem = Code.INVALID_QUERY.because(message);

@@ -59,7 +59,7 @@ public final class DuckDb implements Engine {
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
     private @Nullable Lease lease;
-    private int directBits = Memory.DEFAULT_DIRECT_BITS;
+    private int perfectHashBits = Memory.DEFAULT_PERFECT_HASH_BITS;
 
     /** The spill folder is made only if it is needed. */
     public DuckDb(Settings settings, Path spill) {
@@ -163,10 +163,10 @@ public final class DuckDb implements Engine {
                     QueryFailure.Kind.OUT_OF_MEMORY,
                     Code.OUT_OF_MEMORY.because("The values of " + Text.count(rows, "row") + " do not fit in memory."));
         }
-        int bits = memory.directBits(footprint, rows);
-        if (bits != directBits) {
+        int bits = memory.perfectHashBits(footprint, rows);
+        if (bits != perfectHashBits) {
             execute("SET perfect_ht_threshold = " + bits);
-            directBits = bits;
+            perfectHashBits = bits;
         }
     }
 

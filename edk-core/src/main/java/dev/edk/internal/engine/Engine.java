@@ -67,7 +67,7 @@ public interface Engine extends AutoCloseable {
     /** As {@link #store}, but into files of their own for each value of the column {@link Layout#BATCH}, and without a view. */
     Map<Long, Written> writeBatches(String sql, Path folder);
 
-    /** Whatever its hashes and its stored files may differ by. */
+    /** The engine's name and version. Its hashes and stored files may differ between versions. */
     String version();
 
     /** Runs a query that gives a few rows, all of text. */

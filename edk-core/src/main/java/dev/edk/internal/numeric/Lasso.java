@@ -33,7 +33,7 @@ final class Lasso {
         coefficients = Collections.nCopies(k, BigDecimal.ZERO).toArray(BigDecimal[]::new);
     }
 
-    /** Nothing if it does not settle. */
+    /** Empty if it does not converge. */
     Optional<Sweep> solve() {
         for (int round = 0; round < 100 * k; round++) {
             Sweep fit = fitted();

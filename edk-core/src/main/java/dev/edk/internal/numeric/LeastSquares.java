@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LeastSquares {
     /** The answer of a solver that did not converge. */
-    public static final String UNSETTLED = "!";
+    public static final String NOT_CONVERGED = "!";
 
     /** A predictor counts as collinear when the others leave less than this share of its variance. */
     private static final BigDecimal TOLERANCE = new BigDecimal("1e-12");
@@ -66,7 +66,7 @@ public final class LeastSquares {
                         .map(number -> number.map(value -> Double.toString(value.doubleValue()))
                                 .orElse(""))
                         .collect(Collectors.joining(",")))
-                .orElse(UNSETTLED);
+                .orElse(NOT_CONVERGED);
     }
 
     private BigDecimal sum(IntFunction<BigDecimal> term) {

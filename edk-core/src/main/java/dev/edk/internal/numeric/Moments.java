@@ -49,7 +49,7 @@ public final class Moments {
     private final BigDecimal[][] products;
     private final BigDecimal[] higher = {BigDecimal.ZERO, BigDecimal.ZERO};
     private final List<Set<String>> ends = new ArrayList<>();
-    private final boolean[] endless;
+    private final boolean[] nonFinite;
     private Optional<BigDecimal> least = Optional.empty();
     private long count;
     private BigDecimal total = BigDecimal.ZERO;
@@ -60,7 +60,7 @@ public final class Moments {
         this.types = types;
         sums = zeros(types.size());
         products = types.stream().map(type -> zeros(types.size())).toArray(BigDecimal[][]::new);
-        endless = new boolean[types.size()];
+        nonFinite = new boolean[types.size()];
         types.forEach(type -> ends.add(new HashSet<>()));
     }
 
@@ -118,7 +118,7 @@ public final class Moments {
             List<String> extremes = List.of(numbers.next(), numbers.next());
             boolean floats = types.get(i).equals(FLOATS);
             boolean finite = extremes.stream().allMatch(end -> Character.isDigit(end.charAt(end.length() - 1)));
-            endless[i] |= !finite;
+            nonFinite[i] |= !finite;
             ends.get(i)
                     .addAll(extremes.stream()
                             .map(end -> end.equals("-0.0") ? "0.0" : end)
@@ -189,7 +189,7 @@ public final class Moments {
     }
 
     boolean finite(int column) {
-        return !endless[column];
+        return !nonFinite[column];
     }
 
     boolean varies(int column) {

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Stores work that is read twice and costs more to repeat than to store, and cuts a query that grows too deep for an engine's planner. */
+/**
+ * Materialises an expensive subquery that has two readers, and cuts a query that is too deep for an engine's planner.
+ */
 public final class ChooseStores {
     /** Rough prices of evaluating a node once more. From HEAVY on, it is cheaper to store it. */
     private static final int LIGHT = 4;

@@ -7,7 +7,10 @@ import java.util.List;
 public final class Passes {
     private Passes() {}
 
-    /** For roots whose checks are placed. {@code blaming} makes every failure one that the author's steps really meet. */
+    /**
+     * Runs after {@link PlaceChecks}. {@code blaming} keeps an engine from evaluating an expression that can fail on
+     * rows that its step never sees.
+     */
     public static List<Relation> simplify(List<Relation> roots, boolean blaming) {
         List<Relation> deferred = DeferFailures.apply(roots);
         List<Relation> pruned = PruneColumns.apply(deferred);

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Runs a check within the query of the result, at no further scan, where that query is sure to show it exactly its rows. An engine moves
- * filters both ways, so no step after the check may drop rows, and none just before it.
+ * Runs a check within the result's query, which saves a scan, if it is sure to see exactly its own rows there. Engines
+ * move filters both up and down, so no step after the check may drop rows, nor the step just before it.
  */
 public final class PlaceChecks {
     private PlaceChecks() {}

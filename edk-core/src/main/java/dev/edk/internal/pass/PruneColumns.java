@@ -31,7 +31,7 @@ public final class PruneColumns {
                 continue;
             }
             Set<String> wanted = needed.apply(node);
-            if (isIdle(node, wanted)) {
+            if (isRedundant(node, wanted)) {
                 needed.apply(node.input()).addAll(wanted);
                 continue;
             }
@@ -51,7 +51,7 @@ public final class PruneColumns {
     }
 
     /** Whether its input could stand in for it. */
-    private static boolean isIdle(Relation node, Set<String> wanted) {
+    private static boolean isRedundant(Relation node, Set<String> wanted) {
         Operation operation = node.operation();
         return operation instanceof Join
                 ? node.keepsRows() && node.input().columns().containsAll(wanted)

@@ -33,7 +33,7 @@ public final class Failures {
     }
 
     /** Makes a user's text safe within a message that has $0 in it. */
-    public static String inert(String text) {
+    public static String escape(String text) {
         return text.replace('$', '\0');
     }
 
@@ -44,7 +44,10 @@ public final class Failures {
                 .collect(Collectors.joining(detail));
     }
 
-    /** The problem's message has $0 where the detail goes. A run that is not blaming only asks for one that is. */
+    /**
+     * SQL that fails the query. The problem's message has $0 where the detail goes. A run without {@link Retry#BLAME}
+     * only asks for a retry with it.
+     */
     public String raise(Diagnostic problem, Optional<Term> key, String detail, Type type) {
         if (tolerant) {
             return sql.cast("NULL", type);
@@ -57,7 +60,7 @@ public final class Failures {
                 Raised.message(sites.size() - 1, key.map(new TextSql(sql)::json).orElse("''"), detail), type);
     }
 
-    /** Gives up on a form that cannot vouch for its result. */
+    /** SQL that aborts the query and asks for a retry. */
     public String retry(Retry retry, Type type) {
         if (!sites.contains(retry)) {
             sites.add(retry);

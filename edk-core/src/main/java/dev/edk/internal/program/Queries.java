@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * What a program comes to: queries that share their stored work, to be run in the order given. A check
- * whose index is not in {@code checks} runs within the result, or has passed already.
+ * The queries of a program, in the order to run them. They share stored subqueries. A check whose index is not in
+ * {@code checks} runs within the result, or has passed already.
  */
 public record Queries(
         Map<Integer, Statement> checks, Statement result, Relation tree, Map<List<Count>, Statement> counts) {
@@ -55,7 +55,7 @@ public record Queries(
         return take(groups, alone(program, "aside", roots).iterator());
     }
 
-    /** A good run never needs it, so it shares nothing with the other queries. */
+    /** The query for sample offenders. Only a check that fired needs it, so it shares nothing with other queries. */
     public static Statement samples(Program program, Check check) {
         return alone(program, "aside", List.of(check.samples())).get(0);
     }

@@ -276,11 +276,11 @@ public final class Sql {
 
     /** Lets a body use a value many times. A long one is bound by a lambda, which keeps nested SQL linear in size and branches lazy. */
     public String let(Term value, Function<Term, String> body) {
-        return value.sql().length() <= LONGEST_REPEATED ? body.apply(value) : bound(value, body);
+        return value.sql().length() <= LONGEST_REPEATED ? body.apply(value) : letOnce(value, body);
     }
 
-    /** As {@link #let}, for a value that is dear to compute however short its SQL. */
-    public String bound(Term value, Function<Term, String> body) {
+    /** As {@link #let}, but always bound by a lambda, for a value that is expensive however short its SQL. */
+    public String letOnce(Term value, Function<Term, String> body) {
         return of(
                 Idiom.LIST_ELEMENT,
                 each(Idiom.LIST_MAP, new Term(of(Idiom.LIST, value), Type.array(value.type())), body::apply),
@@ -311,13 +311,13 @@ public final class Sql {
         return let(value, bound -> unlessNull(List.of(bound), body.apply(bound)));
     }
 
-    public boolean sortsRight(Type type) {
+    public boolean sortsNatively(Type type) {
         return dialect.sortsInnerNullsLast() || !type.holds(inner -> inner.nullable());
     }
 
-    /** A value that the engine sorts as this one should sort. It is null where this one is. */
+    /** A stand-in that the engine sorts in the order of {@link Values#compare}. It is null where the value is. */
     public String sortKey(Term value) {
-        if (sortsRight(value.type())) {
+        if (sortsNatively(value.type())) {
             return value.sql();
         }
         return letNonNull(
@@ -354,9 +354,9 @@ public final class Sql {
         return descending ? descending(value) : ascending(value);
     }
 
-    /** A list in the one order of values. */
+    /** Sorts a list in the order of {@link Values#compare}. */
     public String sorted(Term list) {
-        return sortsRight(list.type().element()) ? of(Idiom.LIST_SORT, list) : sortedBy(list, element -> element);
+        return sortsNatively(list.type().element()) ? of(Idiom.LIST_SORT, list) : sortedBy(list, element -> element);
     }
 
     /** A collected list, sorted, or an empty one for none. */

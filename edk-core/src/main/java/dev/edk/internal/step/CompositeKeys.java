@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Says which values a key holds that a step puts together from other keys, so that no position passes for a value. */
+/**
+ * Describes the parts of a key that a step builds from other keys, so that a row position is never mistaken for a
+ * value.
+ */
 public final class CompositeKeys {
     private CompositeKeys() {}
 

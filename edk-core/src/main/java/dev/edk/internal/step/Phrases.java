@@ -34,16 +34,16 @@ public final class Phrases {
         }
         if (is(node, LogicFunction.NOT)) {
             Node denied = node.children().get(0);
-            return claim(denied, " is not ", " has a value").orElseGet(() -> "not (" + condition(denied) + ")");
+            return comparison(denied, " is not ", " has a value").orElseGet(() -> "not (" + condition(denied) + ")");
         }
-        return claim(node, " is ", " has no value").orElseGet(() -> Formula.of(node));
+        return comparison(node, " is ", " has no value").orElseGet(() -> Formula.of(node));
     }
 
     private static boolean is(Node node, Operator function) {
         return node instanceof Node.Call call && call.function() == function;
     }
 
-    private static Optional<String> claim(Node node, String verb, String ofNull) {
+    private static Optional<String> comparison(Node node, String verb, String ofNull) {
         List<Node> operands = node.children();
         if (is(node, LogicFunction.IS_NULL)) {
             return Optional.of(Formula.of(operands.get(0)) + ofNull);

@@ -61,7 +61,7 @@ public final class TimePattern {
     private final Optional<MatchResult> literalZone;
 
     /** Whether it has a letter for a zone. */
-    private final boolean lettered;
+    private final boolean hasZoneLetter;
 
     private TimePattern(String whole) {
         asWritten = whole.endsWith(AS_WRITTEN);
@@ -92,7 +92,7 @@ public final class TimePattern {
                 .findFirst()
                 .map(piece -> new TimePattern(pattern.substring(0, piece.start()) + text.substring(pattern.length()))
                         .formatter);
-        lettered = pattern.replaceAll("'[^']*'", "").matches("(?s).*[VvzOXxZ].*");
+        hasZoneLetter = pattern.replaceAll("'[^']*'", "").matches("(?s).*[VvzOXxZ].*");
         literalZone = LITERAL_ZONE
                 .matcher(literals(pattern))
                 .results()
@@ -122,7 +122,7 @@ public final class TimePattern {
     /** The text of a pattern that reads dates: none moves to another day for its zone. */
     public static String forDates(String pattern) {
         try {
-            return of(pattern).lettered || of(pattern).statesZone() ? pattern + AS_WRITTEN : pattern;
+            return of(pattern).hasZoneLetter || of(pattern).statesZone() ? pattern + AS_WRITTEN : pattern;
         } catch (IllegalArgumentException | DateTimeException e) {
             // The operator that is given the pattern refuses it.
             return pattern;
@@ -135,7 +135,7 @@ public final class TimePattern {
 
     /** Whether times are printed in another zone than the one that is given. */
     public boolean statesZone() {
-        return literalZone.isPresent() && !lettered;
+        return literalZone.isPresent() && !hasZoneLetter;
     }
 
     /** The text of a pattern whose years of two digits lie in the hundred years from the given one. */

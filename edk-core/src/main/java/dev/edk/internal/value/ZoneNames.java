@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 final class ZoneNames {
     private static final int HOUR_MILLIS = 3_600_000;
     private static final int MOST_SECONDS = ZoneOffset.MAX.getTotalSeconds();
-    private static final LocalDateTime LATELY = LocalDateTime.of(2010, 1, 1, 0, 0);
+    private static final LocalDateTime RECENT_PAST = LocalDateTime.of(2010, 1, 1, 0, 0);
     private static final Map<String, List<Meaning>> MEANINGS = meanings();
 
     /** A region that goes by a name in summer or else in winter, and its offset then, as of today. */
@@ -96,7 +96,8 @@ final class ZoneNames {
                 // Java keeps the old name of a region that has lately moved to the next offset.
                 .filter(group -> group.equals(groups.get(0))
                         || !group.stream()
-                                .allMatch(meaning -> meaning.offsetAt(LATELY).equals(commonest)))
+                                .allMatch(
+                                        meaning -> meaning.offsetAt(RECENT_PAST).equals(commonest)))
                 .map(group -> commonestFirst(group, meaning -> meaning.offsetAt(clock))
                         .get(0)
                         .get(0)

@@ -139,10 +139,10 @@ class PassesTest {
     }
 
     @Test
-    void onlyDearWorkWithTwoReadersIsStored() {
+    void onlyExpensiveWorkWithTwoReadersIsStored() {
         Relation cheap = SALES.then(new Filter(scalar("[qty] < 9")));
-        Relation dear = cheap.then(countBy("shop"));
-        assertThat(ChooseStores.apply(List.of(write(cheap, "id"), write(dear, "n"), write(dear, "shop"))))
+        Relation expensive = cheap.then(countBy("shop"));
+        assertThat(ChooseStores.apply(List.of(write(cheap, "id"), write(expensive, "n"), write(expensive, "shop"))))
                 .extracting(PassesTest::plan)
                 .containsExactly(
                         "Output < Filter[qty < 9] < Scan",

@@ -300,7 +300,7 @@ public enum Aggregation implements Operator {
     }
 
     /** Whether it adds up rows or values, so that an exact result needs whole weights. */
-    public boolean adds() {
+    public boolean addsUp() {
         return Set.of(COUNT, NULL_COUNT, SUM, COLLECT_DICT_COUNT, COLLECT_DICT_SUM, SPARSE_DICT_SUM, ARRAY_SUM)
                 .contains(this);
     }

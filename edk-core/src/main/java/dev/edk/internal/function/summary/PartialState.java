@@ -23,7 +23,7 @@ public enum PartialState {
     /** Whatever the author's own code keeps. */
     CUSTOM(Reach.WHOLE_GROUP);
 
-    /** How far a state can be taken apart, from least to most. */
+    /** How far the work on a state can be split up, from least to most. */
     public enum Reach {
         WHOLE_GROUP,
         /** It combines. */

@@ -88,7 +88,7 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
 
     /** What each row's fitted value, residual and leverage are made from: see {@link RegressionSql#basis}. */
     public Term basis(Node.Aggregate node, List<Term> operands) {
-        return new RegressionSql(weighted(node, operands), complete(unweighted(node, operands)))
+        return new RegressionSql(weighted(node, operands), nullTogether(unweighted(node, operands)))
                 .basis(node.function(), Nodes.operands(node.operands()));
     }
 
@@ -112,7 +112,7 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
         return new MomentSql(site, summary(), weighting);
     }
 
-    /** An aggregation that another is made of. */
+    /** Lowers an aggregation that is a part of another, such as the sum within CollectDictSum. */
     Term inner(Aggregation function, List<Term> operands) {
         Operands settings = new Operands(operands.stream()
                 .map(operand -> new Operand(operand.type(), Optional.empty()))
@@ -138,18 +138,18 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
                 weightedTotals().map(totals -> totals.count(value).sql()).orElseGet(() -> measures.count(value));
             case TOTAL ->
                 weightedTotals()
-                        .map(totals -> totals.lower(function, complete(operands)))
-                        .orElseGet(() -> new TotalSql(site, measures).lower(function, complete(operands)));
+                        .map(totals -> totals.lower(function, nullTogether(operands)))
+                        .orElseGet(() -> new TotalSql(site, measures).lower(function, nullTogether(operands)));
             case EXTREMES -> new ExtremeSql(site, measures).lower(function, value, result);
-            case CHOICE -> new ExtremeSql(site, measures).choice(function, complete(operands), rowKey);
+            case CHOICE -> new ExtremeSql(site, measures).choice(function, nullTogether(operands), rowKey);
             case SPREAD ->
                 weighting.isPresent()
-                        ? moments().statistic(function, complete(operands))
-                        : measures.spread(new SpreadSql(site, function, complete(operands)));
+                        ? moments().statistic(function, nullTogether(operands))
+                        : measures.spread(new SpreadSql(site, function, nullTogether(operands)));
             case MOMENTS ->
                 function.regression()
-                        ? new RegressionSql(this, complete(operands)).fit(function, settings, result)
-                        : moments().statistic(function, complete(operands));
+                        ? new RegressionSql(this, nullTogether(operands)).fit(function, settings, result)
+                        : moments().statistic(function, nullTogether(operands));
             case TALLY -> new TallySql(this, result).lower(function, value);
             case ENTRIES -> new SparseSql(new CollectingSql(this, result), value).lower(function);
             case VALUES -> new RankedSql(this, result).lower(function, operands, settings);
@@ -172,7 +172,7 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
                 : ExpressionSql.apply(site, apply.function(), operands);
     }
 
-    /** States that do not run along a frame are lowered only where there are groups. */
+    /** The measures as a grouping. States that cannot run along a frame are only ever lowered over groups. */
     Summary summary() {
         return (Summary) measures;
     }
@@ -182,7 +182,7 @@ public record AggregateSql(CallSite site, Measures measures, Optional<Term> rowK
     }
 
     /** The operands, each null wherever any is. */
-    private List<Term> complete(List<Term> operands) {
+    private List<Term> nullTogether(List<Term> operands) {
         boolean gaps = operands.stream().anyMatch(operand -> operand.type().nullable());
         return operands.size() == 1 || !gaps
                 ? operands

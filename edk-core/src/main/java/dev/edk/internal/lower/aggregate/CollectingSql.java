@@ -18,7 +18,7 @@ record CollectingSql(AggregateSql aggregate, Type result) {
 
     /** The input's rows in which a column is not null. */
     static Rows present(Summary summary, Term column) {
-        return column.type().nullable() ? summary.aside().dropNulls(column) : summary.aside();
+        return column.type().nullable() ? summary.forkInput().dropNulls(column) : summary.forkInput();
     }
 
     String array(Term value, Term order) {
@@ -39,7 +39,7 @@ record CollectingSql(AggregateSql aggregate, Type result) {
 
     String byElement(Aggregation function, Term array) {
         Summary summary = aggregate.summary();
-        Rows elements = summary.aside();
+        Rows elements = summary.forkInput();
         Rows.Unnested each = elements.unnest(array);
         List<Term> unnested = elements.columns(List.of(each.element(), each.index()));
         Summary perIndex = summary.within(elements, unnested.get(1));
@@ -73,6 +73,6 @@ record CollectingSql(AggregateSql aggregate, Type result) {
         Term column = rows.column("element", element.sql(), element.type());
         Summary collected = summary.within(rows);
         String list = collected.collect(column);
-        return sql().orEmpty(summary.side(collected.finish(), arrange.apply(list), result), result);
+        return sql().orEmpty(summary.joinBack(collected.finish(), arrange.apply(list), result), result);
     }
 }

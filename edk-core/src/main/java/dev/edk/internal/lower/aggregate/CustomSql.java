@@ -37,7 +37,8 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
     String lower(Term value, Term rowKey) {
         if (!code().merges()) {
             return result(
-                    new Items(summary.aside(), group(summary), site.sql().innerSortKey(rowKey), json(value)), false);
+                    new Items(summary.forkInput(), group(summary), site.sql().innerSortKey(rowKey), json(value)),
+                    false);
         }
         if (!summary.byBatch()) {
             return result(runs(summary, value, rowKey), true);
@@ -46,7 +47,7 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         while (!leading.type().required().equals(StreamDefinition.FILE_AND_ROW)) {
             leading = site.sql().field(leading, leading.type().names().get(0));
         }
-        Rows rows = summary.aside();
+        Rows rows = summary.forkInput();
         Term file = rows.column(site.sql().field(leading, "file"));
         Summary pieces = summary.pieces(rows, file);
         Folded states = fold(runs(pieces, value, rowKey), true, true);
@@ -70,7 +71,7 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
     /** Each run's state, under its group and in order. */
     private Items runs(Summary groups, Term value, Term rowKey) {
         Sql sql = site.sql();
-        Rows rows = groups.aside();
+        Rows rows = groups.forkInput();
         Term one = rows.column("one", sql.integer(1), Type.INTEGER);
         Term place = Ranking.sumBefore(rows, "place", groups.keys(), rowKey, one);
         String run = Sql.fill(
@@ -99,8 +100,8 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
         return new Folded(items.rows().then(fold), group, text);
     }
 
-    /** Without a key there is one group even of no rows. */
-    private Items complete(Items items) {
+    /** Adds a null item when there is no group key, so that the fold gives one result even for no rows. */
+    private Items withRowForEmptyInput(Items items) {
         if (!summary.keys().isEmpty()) {
             return items;
         }
@@ -124,16 +125,16 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
 
     private String result(Items items, boolean fromStates) {
         CustomReply replies = new CustomReply(site, code());
-        Folded folded = fold(complete(items), fromStates, false);
+        Folded folded = fold(withRowForEmptyInput(items), fromStates, false);
         Term reply = folded.rows().column(replies.parse(folded.text().sql()));
         folded.rows().addTotals(Formula.of(node), replies.figures(reply));
-        return replies.result(reply.with(summary.side(withKeys(summary, folded), reply.sql(), reply.type())));
+        return replies.result(reply.with(summary.joinBack(withKeys(summary, folded), reply.sql(), reply.type())));
     }
 
     /** Finds each folded group's keys again by its name. */
     private Rows withKeys(Summary groups, Folded folded) {
-        Rows keys = groups.within(groups.aside()).finish();
-        return keys.joinAlike(
+        Rows keys = groups.within(groups.forkInput()).finish();
+        return keys.joinNullSafe(
                 JoinType.LEFT,
                 folded.rows(),
                 List.of(keys.column("group", group(groups), Type.STRING)),

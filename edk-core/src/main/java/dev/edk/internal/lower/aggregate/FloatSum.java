@@ -35,7 +35,10 @@ record FloatSum(CallSite site, Measures measures) {
 
     private static final String WIDENED = "float sums in two digits";
 
-    /** The values that are exactly so many whole digits of {@link FloatTotals#DIGIT_BITS}, the last of which counts 2^lowest. */
+    /**
+     * A fixed-point format of {@code count} digits, each of {@link FloatTotals#DIGIT_BITS} bits. The lowest digit
+     * counts units of 2^lowest.
+     */
     private record Digits(int lowest, int count) {
         int exponent(int digit) {
             return lowest + FloatTotals.DIGIT_BITS * digit;
@@ -69,13 +72,13 @@ record FloatSum(CallSite site, Measures measures) {
         return Sql.when(weights.rounded() + " <> 0", ratio(sum(List.of(value, weight)), weights));
     }
 
-    private boolean takesAny() {
+    private boolean handlesAllFloats() {
         return site.exact(OPERATOR) || measures.byBatch();
     }
 
     private String ratio(Sum above, Sum below) {
         String plain = "(" + above.rounded() + " / " + below.rounded() + ")";
-        if (!takesAny()) {
+        if (!handlesAllFloats()) {
             return plain;
         }
         String needsJava =
@@ -86,8 +89,8 @@ record FloatSum(CallSite site, Measures measures) {
 
     /** Of one value, or of the products of two. */
     private Sum sum(List<Term> factors) {
-        return takesAny()
-                ? ofAny(factors)
+        return handlesAllFloats()
+                ? ofAllFloats(factors)
                 : new Sum("coalesce(" + ofUsual(factors) + ", " + site.sql().real(0) + ")", "false", "true", "''");
     }
 
@@ -108,21 +111,24 @@ record FloatSum(CallSite site, Measures measures) {
                 Sql.chain("AND", factors, factor -> factor + " <> 0"));
     }
 
-    /** One pass, which gives up on a value that its digits do not hold. Where bands are dear, one more digit is tried before them. */
+    /**
+     * Sums in one pass, and asks for a retry if a value is outside the range of its digits. Where bands are expensive,
+     * the first retry only adds a digit.
+     */
     private String ofUsual(List<Term> factors) {
-        boolean widens = measures.bandsAreDear();
+        boolean widens = measures.bandsAreExpensive();
         Digits digits = widens && site.exact(WIDENED) ? WIDE : USUAL;
-        String givingUp = site.giveUp(widens && digits.equals(USUAL) ? WIDENED : OPERATOR, Type.FLOAT);
+        String givingUp = site.retryExactly(widens && digits.equals(USUAL) ? WIDENED : OPERATOR, Type.FLOAT);
         return rounded(split(measures, digits, Sql.when(outside(digits, factors), givingUp, product(factors))));
     }
 
     /** A second pass scales each band of unusual values into the usual range, and adds it up there. */
-    private Sum ofAny(List<Term> factors) {
+    private Sum ofAllFloats(List<Term> factors) {
         Sql sql = site.sql();
         Parts usual = split(measures, USUAL, Sql.when("NOT " + outside(USUAL, factors), product(factors)));
         String finite = Sql.chain("AND", factors, sql::finite);
-        Term endless = new Term(Sql.when("NOT " + finite, product(factors)), Type.FLOAT.orNull());
-        String infinite = "(" + measures.extreme("min", endless) + " + " + measures.extreme("max", endless) + ")";
+        Term nonFinite = new Term(Sql.when("NOT " + finite, product(factors)), Type.FLOAT.orNull());
+        String infinite = "(" + measures.extreme("min", nonFinite) + " + " + measures.extreme("max", nonFinite) + ")";
         String size =
                 factors.stream().map(factor -> "log2(abs(" + factor + "))").collect(Collectors.joining(" + "));
         String exponent = Sql.when(
@@ -175,8 +181,9 @@ record FloatSum(CallSite site, Measures measures) {
     }
 
     /**
-     * Java rounds any total. Mostly the engine can, which is quicker for many groups but slow to plan for many sums: the high total is a float
-     * itself, and every value that the low one may have been before its own rounding gives the same result.
+     * Rounds a total to a float. Java can round any total. The engine is quicker for many groups but slow to plan many
+     * sums, and is right only if the high total is exactly a float and the rounding error of the low total cannot
+     * change the result.
      */
     private String rounded(Parts parts) {
         Sql sql = site.sql();

@@ -31,7 +31,7 @@ public interface Measures {
         return input().script().sql();
     }
 
-    /** Whether states are kept for each input file, so that which ones there are should not depend on the data. */
+    /** Whether states are kept for each input file. The choice of states must then not depend on the data. */
     default boolean byBatch() {
         return false;
     }
@@ -39,13 +39,13 @@ public interface Measures {
     /** How many measures it has been asked for so far. */
     int size();
 
-    /** Whether {@link #byBand} takes further sorts of all rows. */
-    default boolean bandsAreDear() {
+    /** Whether {@link #byBand} has to sort all rows again. */
+    default boolean bandsAreExpensive() {
         return false;
     }
 
     /** As {@link #of}, for an aggregate that keeps all its values in memory. */
-    String holding(String aggregate, Type type);
+    String inMemory(String aggregate, Type type);
 
     /** The number of values that are not null. */
     default String count(Term value) {
@@ -70,7 +70,7 @@ public interface Measures {
     /** The function is "min" or "max". */
     default String extreme(String function, Term value) {
         Term plain = new Term(function + "(" + value + ")", value.type().orNull());
-        return sql().sortsRight(value.type())
+        return sql().sortsNatively(value.type())
                 ? of(Measure.merging(plain, function + "($0)", plain))
                 : at(function, value, sql().sortKey(value));
     }

@@ -62,14 +62,14 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
 
     /** The column of each group's pieces; null without values. {@code shape} asks for third and fourth powers too. */
     String pieces(List<Term> operands, boolean shape) {
-        return summary.once(List.of("moments", operands, shape, weighting.map(Weighting::weight)), () -> {
+        return summary.shared(List.of("moments", operands, shape, weighting.map(Weighting::weight)), () -> {
             Summary pieces = summary.pieces();
             String text = piece(pieces, pieces.input().columns(operands), shape);
             Rows rows = pieces.finish();
             Term piece = rows.column("moments", text, Type.STRING.orNull());
             return summary.byBatch()
-                    ? summary.joined(summary.pooling(rows), piece.sql())
-                    : summary.completeSide(rows, piece.sql(), piece.type());
+                    ? summary.joinTexts(summary.pooling(rows), piece.sql())
+                    : summary.joinBackAll(rows, piece.sql(), piece.type());
         });
     }
 
@@ -79,7 +79,7 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
         Optional<ScaledWeight> weight =
                 weighting.map(each -> scaled(pieces, NumberSql.toFloat(sql, each.of(operands.get(0)))));
         List<Range> ranges = new ArrayList<>();
-        pieces.groupwise(
+        pieces.firstPass(
                 first -> operands.stream()
                         .map(x -> List.of(
                                 first.extreme("min", x),
@@ -137,7 +137,7 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
 
     private ScaledWeight scaled(Summary pieces, Term weight) {
         Sql sql = site.sql();
-        String greatest = pieces.groupwise(first -> first.extreme("max", weight), (groups, column) -> {});
+        String greatest = pieces.firstPass(first -> first.extreme("max", weight), (groups, column) -> {});
         Term exponent =
                 pieces.input().column("weight_exponent", Weighting.exponent(sql, greatest), Type.INTEGER.orNull());
         Term whole = pieces.input().column("weight", NumberSql.scaledDown(sql, weight, exponent), Type.FLOAT.orNull());

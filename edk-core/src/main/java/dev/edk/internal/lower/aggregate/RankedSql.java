@@ -44,26 +44,26 @@ public record RankedSql(AggregateSql aggregate, Type result) {
         if (holdsMedian(aggregate.measures().input().script(), value.type())) {
             return aggregate
                     .measures()
-                    .holding(sql.of(Idiom.QUICK_MEDIAN, value), value.type().orNull());
+                    .inMemory(sql.of(Idiom.QUICK_MEDIAN, value), value.type().orNull());
         }
         Summary summary = aggregate.summary();
-        Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
+        Ranking ranking = Ranking.of(summary.forkInput(), summary.keys(), value);
         Summary picked = summary.within(ranking.values());
         String middle = at(picked, ranking, value, sql.of(Idiom.QUOTIENT, ranking.total(), 2));
-        return summary.side(picked.finish(), middle, value.type());
+        return summary.joinBack(picked.finish(), middle, value.type());
     }
 
     private String percentile(Term value, double fraction) {
         Sql sql = sql();
         Summary summary = aggregate.summary();
-        Ranking ranking = Ranking.of(summary.aside(), summary.keys(), value);
+        Ranking ranking = Ranking.of(summary.forkInput(), summary.keys(), value);
         Summary picked = summary.within(ranking.values());
         String place = Sql.fill("(($0 - 1) * $1)", ranking.total(), sql.real(fraction));
         String below = sql.of(Idiom.FLOAT_FLOOR, place);
         Term low = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below)));
         Term high = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below + " + 1")));
         String part = picked.ofFloats("max(" + place + " - " + below + ")");
-        return summary.side(
+        return summary.joinBack(
                 picked.finish(),
                 Sql.fill("CASE WHEN $2 = 0 OR $0 = $1 THEN $0 ELSE (1 - $2) * $0 + $2 * $1 END", low, high, part),
                 Type.FLOAT);

@@ -37,11 +37,11 @@ record RegressionSql(AggregateSql aggregate, List<Term> operands) {
                 "'" + (penalized ? settings.number(1) : 0) + "'");
         String message = "The solver of a penalized regression did not converge.$0";
         Function<Term, String> converged = found -> Sql.when(
-                found + " = '" + LeastSquares.UNSETTLED + "'",
+                found + " = '" + LeastSquares.NOT_CONVERGED + "'",
                 site.fail(Code.NOT_CONVERGED, message, "''", Type.STRING),
                 found);
         String checked =
-                penalized ? Scalar.CAN_FAIL + sql.bound(new Term(text, Type.STRING.orNull()), converged) : text;
+                penalized ? Scalar.CAN_FAIL + sql.letOnce(new Term(text, Type.STRING.orNull()), converged) : text;
         Term numbers = new Term(sql.of(Idiom.SPLIT, checked, "','", "','"), Type.array(Type.STRING));
         return new Term(sql.each(Idiom.LIST_MAP, numbers, number -> sql.tryCast(number, Type.FLOAT)), NUMBERS);
     }
@@ -63,7 +63,7 @@ record RegressionSql(AggregateSql aggregate, List<Term> operands) {
                         ? total.sql()
                         : ExpressionSql.toInteger(aggregate.site(), total, RoundingMode.HALF_EVEN))
                 .orElseGet(() -> aggregate.summary().count(y));
-        return sql.bound(solved(Helper.REGRESSION, function, settings), fit -> {
+        return sql.letOnce(solved(Helper.REGRESSION, function, settings), fit -> {
             IntFunction<String> number = index -> sql.of(Idiom.LIST_ELEMENT, fit, index);
             return sql.struct(
                     result,

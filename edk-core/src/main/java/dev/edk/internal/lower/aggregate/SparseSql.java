@@ -37,9 +37,9 @@ record SparseSql(CollectingSql collecting, Term dict) {
 
     String lower(Aggregation function) {
         Summary summary = summary();
-        Summary groups = summary.within(summary.aside());
+        Summary groups = summary.within(summary.forkInput());
         String dicts = groups.count(dict);
-        Entries entries = entries(summary.aside());
+        Entries entries = entries(summary.forkInput());
         Summary perKey = summary.within(entries.rows(), entries.key());
         Supplier<String> moments = () -> new MomentSql(site(), perKey).pieces(List.of(entries.value()), false);
         String figure =
@@ -83,7 +83,7 @@ record SparseSql(CollectingSql collecting, Term dict) {
     private String matrix(Entries keys, String dicts) {
         Sql sql = collecting.sql();
         Summary summary = summary();
-        Entries first = entries(summary.aside());
+        Entries first = entries(summary.forkInput());
         Entries second = entries(first.rows());
         Summary perPair = summary.within(second.rows(), first.key(), second.key());
         String both = new MomentSql(site(), perPair).pieces(List.of(first.value(), second.value()), false);
@@ -91,7 +91,7 @@ record SparseSql(CollectingSql collecting, Term dict) {
         Rows others = keys.rows().fork();
         List<Term> other = others.copies(List.of(keys.key(), keys.value()));
         Rows pairs = keys.rows().attach(others, summary.keys());
-        pairs.joinAlike(
+        pairs.joinNullSafe(
                 Operation.JoinType.LEFT,
                 perPair.finish(),
                 summary.within(pairs, keys.key(), other.get(0)).keys(),

@@ -18,8 +18,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Lowers a statistic of {@link PartialState#SPREAD} to the engine's own running moments. Those lose a digit for each digit of the count, and
- * for each by which the values' size exceeds their deviation. So they serve where that is seen to be few, or on values that were centred.
+ * Lowers a statistic of {@link PartialState#SPREAD} to the engine's own running moments. Those lose precision as the
+ * count grows, and as the values grow large compared with their deviation. So they are used only after a check that the
+ * loss is small, or on centred values.
  */
 public record SpreadSql(CallSite site, Aggregation function, List<Term> operands) {
     private static final String OPERATOR = "moments";
@@ -61,7 +62,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
         Sql sql = site.sql();
         List<Term> floats = floats();
         int last = floats.size() - 1;
-        String all = summary.once(List.of("spread", floats), () -> {
+        String all = summary.shared(List.of("spread", floats), () -> {
             Summary pieces = summary.pieces();
             Running each = running(pieces, floats);
             List<String> means =
@@ -75,7 +76,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                     "($0 / nullif($1, 0))",
                     over.ofFloats(Sql.fill("sum($0 * $1)", each.count(), value)),
                     over.of("sum(" + each.count() + ")", Type.INTEGER));
-            List<String> centres = groups.groupwise(
+            List<String> centres = groups.firstPass(
                     first -> means.stream()
                             .map(mean -> weighted.apply(first, mean))
                             .toList(),
@@ -95,8 +96,8 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                                 centres.get(j))));
             }
             figures.add(weighted.apply(groups, means.get(0)));
-            // Errors add up only within a file. In a variance, a file's count for as much as its values lie apart from
-            // the centre.
+            // Rounding errors add up only within a file. In a variance, each file's are weighted by how far its values
+            // lie from the centre.
             String longest = groups.of("max(" + each.count() + ")", Type.INTEGER);
             figures.add(sql.cast(longest + " + " + groups.of("count(*)", Type.INTEGER), Type.FLOAT));
             figures.add(weighted.apply(
@@ -107,7 +108,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                             covariances.get(0),
                             means.get(0),
                             centres.get(0))));
-            return summary.side(
+            return summary.joinBack(
                     groups.finish(), sql.of(Idiom.LIST, Sql.list(figures)), Type.array(Type.FLOAT.orNull()));
         });
         IntFunction<String> figure = index -> sql.of(Idiom.LIST_ELEMENT, all, index);
@@ -118,7 +119,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                 summary.count(floats.get(0)), roundings, () -> figure.apply(3), (i, j) -> figure.apply(i + j));
     }
 
-    /** From the moments of the operands as they are. It gives up where those may have lost too many digits. */
+    /** The statistic from the moments of the raw operands. It asks for a retry if those may be too imprecise. */
     public String checked(Measures measures, Running running) {
         Sql sql = site.sql();
         List<String> doubts = new ArrayList<>();
@@ -138,7 +139,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                 measures,
                 Sql.when(
                         Sql.chain("OR", doubts),
-                        site.giveUp(OPERATOR, Type.FLOAT),
+                        site.retryExactly(OPERATOR, Type.FLOAT),
                         figure(measures, running, () -> end(measures, "min", 0), (value, i) -> value)));
     }
 
@@ -202,7 +203,10 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                 .sql();
     }
 
-    /** Asked of the extremes, because a variance of equal values need not come out as exactly zero. */
+    /**
+     * Whether an operand has different values. It compares the extremes, because the variance of equal values need not
+     * come out as exactly zero.
+     */
     private String varies(Measures measures, int operand) {
         return measures.extreme("min", operands.get(operand)) + " <> " + measures.extreme("max", operands.get(operand));
     }

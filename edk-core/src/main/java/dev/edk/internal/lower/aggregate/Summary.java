@@ -57,8 +57,8 @@ public final class Summary implements Measures {
         return keys;
     }
 
-    /** The input, to build a side relation from. */
-    Rows aside() {
+    /** A copy of the input, from which to build a side relation. */
+    Rows forkInput() {
         return input.fork();
     }
 
@@ -78,13 +78,13 @@ public final class Summary implements Measures {
     }
 
     @Override
-    public String holding(String aggregate, Type type) {
+    public String inMemory(String aggregate, Type type) {
         held.add(aggregate);
         return of(aggregate, type);
     }
 
-    /** A column that several aggregations may ask for. */
-    String once(List<Object> what, Supplier<String> column) {
+    /** Builds a column once, however many aggregations ask for it. */
+    String shared(List<Object> what, Supplier<String> column) {
         if (!shared.containsKey(what)) {
             shared.put(what, column.get());
         }
@@ -105,24 +105,24 @@ public final class Summary implements Measures {
                 .map(name -> new Term(Scalar.hole(name), Type.INTEGER));
     }
 
-    /** A summary of the same rows whose groups are pieces of these: one for each batch where states are kept so, and otherwise whole. */
+    /** A summary of the same rows that splits each group by batch if states are kept by batch. */
     Summary pieces() {
-        return pieces(aside());
+        return pieces(forkInput());
     }
 
-    /** As {@link #pieces()}, of these rows with further columns, which part the pieces again. */
+    /** As {@link #pieces()}, over a fork of the input, with further columns to split by. */
     Summary pieces(Rows rows, Term... more) {
         return within(rows, Stream.concat(batch().stream(), Arrays.stream(more)).toArray(Term[]::new));
     }
 
-    /** These groups, over the rows of their {@link #pieces()} by batch. */
+    /** A summary that merges the finished {@link #pieces()} back into these groups. */
     Summary pooling(Rows pieces) {
         return within(pieces.then(new Operation.Keep(batch().map(Script::name), Optional.empty())));
     }
 
-    /** Gives each input row columns of its own group, made by a pass before this one. */
-    <T> T groupwise(Function<Summary, T> measure, BiConsumer<Rows, T> derive) {
-        Summary first = within(aside());
+    /** Summarises the groups in an earlier pass, and joins the results to each input row of the group. */
+    <T> T firstPass(Function<Summary, T> measure, BiConsumer<Rows, T> derive) {
+        Summary first = within(forkInput());
         T columns = measure.apply(first);
         Rows groups = first.finish();
         derive.accept(groups, columns);
@@ -133,18 +133,18 @@ public final class Summary implements Measures {
     @Override
     public String keyAtGreatest(Term key, Term value) {
         BiFunction<Summary, List<Term>, String> best = (groups, pair) -> {
-            String most = groups.groupwise(first -> first.extreme("max", pair.get(1)), (rows, column) -> {});
+            String most = groups.firstPass(first -> first.extreme("max", pair.get(1)), (rows, column) -> {});
             return groups.extreme("min", pair.get(0).onlyIf(pair.get(1) + " = " + most));
         };
         Summary pieces = pieces();
         String found = best.apply(pieces, List.of(key, value));
         if (!byBatch()) {
-            return completeSide(pieces.finish(), found, key.type());
+            return joinBackAll(pieces.finish(), found, key.type());
         }
         Term most = new Term(pieces.extreme("max", value), value.type().orNull());
         Summary pooled = pooling(pieces.finish());
         String overall = best.apply(pooled, List.of(key.with(found), most));
-        return completeSide(pooled.finish(), overall, key.type());
+        return joinBackAll(pooled.finish(), overall, key.type());
     }
 
     @Override
@@ -158,17 +158,17 @@ public final class Summary implements Measures {
 
     @Override
     public String byBand(Term band, List<Term> values, BandText text) {
-        Rows rows = aside();
+        Rows rows = forkInput();
         Term column = rows.column("band", band.sql(), band.type());
         Summary perBand = within(rows.dropNulls(column), column);
         String each = text.of(perBand, column, values);
-        return joined(within(perBand.finish()), each);
+        return joinTexts(within(perBand.finish()), each);
     }
 
     /** Joins a text of another summary's rows with commas, in any order. It is null for a group without one. */
-    String joined(Summary texts, String text) {
+    String joinTexts(Summary texts, String text) {
         String all = texts.commaSeparated(text);
-        return side(texts.finish(), all, Type.STRING);
+        return joinBack(texts.finish(), all, Type.STRING);
     }
 
     /** The column of each group's values, none of them null, as a list in any order. */
@@ -183,8 +183,11 @@ public final class Summary implements Measures {
         return "nullif(" + sql().of(Idiom.LIST_JOIN, collect(column), "','") + ", '')";
     }
 
-    /** Takes a value from rows that have these keys, at most one for each group. It is null for a group without one. */
-    String side(Rows other, String value, Type type) {
+    /**
+     * Joins a value to the groups from rows with the same keys, at most one for each group. A group without such a row
+     * gets null.
+     */
+    String joinBack(Rows other, String value, Type type) {
         Term column = other.column(new Term(value, type));
         if (!sides.contains(other)) {
             sides.add(other);
@@ -192,10 +195,12 @@ public final class Summary implements Measures {
         return column.sql();
     }
 
-    /** As {@link #side}, from rows that have every group. A summary without measures then needs no pass of its own. */
-    String completeSide(Rows other, String value, Type type) {
+    /**
+     * As {@link #joinBack}, from rows that have every group. A summary without measures then needs no pass of its own.
+     */
+    String joinBackAll(Rows other, String value, Type type) {
         complete = Optional.of(other);
-        return side(other, value, type);
+        return joinBack(other, value, type);
     }
 
     /** A summary of other rows by these keys and more. */
@@ -206,7 +211,8 @@ public final class Summary implements Measures {
     /** One row for each group, with the keys and every column asked for. */
     public Rows finish() {
         script.needs(measures.size(), held.size());
-        // A side that stands in for the groups is evaluated even if nothing reads its column, so it must not fail.
+        // A side relation that replaces the grouping is evaluated even if no column of it is read, so it must not be
+        // able to fail.
         Optional<Rows> base = complete.filter(side -> measures.isEmpty()
                 && Trees.inputsFirst(List.of(input.relation())).stream().noneMatch(Relation::canFail));
         Aggregate aggregate = new Aggregate(Script.names(keys), new LinkedHashMap<>(measures));

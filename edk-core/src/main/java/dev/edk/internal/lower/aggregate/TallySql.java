@@ -39,8 +39,8 @@ record TallySql(AggregateSql aggregate, Type result) {
                     default -> throw new IllegalArgumentException(function.name());
                 };
         String column = value.type().nullable()
-                ? summary.side(groups.finish(), figure, result)
-                : summary.completeSide(groups.finish(), figure, result);
+                ? summary.joinBack(groups.finish(), figure, result)
+                : summary.joinBackAll(groups.finish(), figure, result);
         return function == Aggregation.MODE ? column : "coalesce(" + column + ", 0)";
     }
 }

@@ -29,11 +29,11 @@ final class WeightedRanks {
         this.summary = summary;
         this.value = value;
         sql = summary.sql();
-        Summary all = summary.within(summary.aside().dropNulls(value));
+        Summary all = summary.within(summary.forkInput().dropNulls(value));
         Term weight = weighting.weight();
         String one = sql.real(1);
         if (weight.is(Kind.FLOAT)) {
-            String greatest = all.groupwise(first -> first.extreme("max", weighting.weight()), (groups, column) -> {});
+            String greatest = all.firstPass(first -> first.extreme("max", weighting.weight()), (groups, column) -> {});
             String exponent = "(" + Weighting.exponent(sql, greatest) + " - " + BITS + ")";
             one = NumberSql.scaledDown(sql, one, exponent);
             weight = all.input()
@@ -61,7 +61,7 @@ final class WeightedRanks {
     /** The first value whose stretch passes the middle. */
     String median() {
         String middle = picked.extreme("min", value.onlyIf(Sql.fill("$0 > $1 - $0", until, total)));
-        return summary.side(picked.finish(), middle, value.type());
+        return summary.joinBack(picked.finish(), middle, value.type());
     }
 
     /** The mean of the values over a stretch of one row's length, which for whole weights is R's type 7. */
@@ -82,6 +82,6 @@ final class WeightedRanks {
                 picked.extreme("max", near),
                 picked.ofFloats(Sql.fill("sum($0 * $1)", near, share)),
                 picked.ofFloats("sum(" + share + ")"));
-        return summary.side(picked.finish(), blend, Type.FLOAT);
+        return summary.joinBack(picked.finish(), blend, Type.FLOAT);
     }
 }

@@ -12,11 +12,14 @@ import java.util.List;
 
 /** An aggregation's weights. The column is above zero, or null in the rows that do not count. */
 public record Weighting(Term weight, boolean survey) {
-    /** A row's weight as its column holds it. A negative or endless one fails, as does a fraction in a total that is exact. */
+    /**
+     * Checks a row's weight, and turns zero into null. A negative, infinite or NaN weight fails, as does a fraction in
+     * an exact total.
+     */
     static Term checked(CallSite site, Node.Aggregate node, Term given) {
         Sql sql = site.sql();
         boolean whole = !given.is(Kind.INTEGER)
-                && node.function().adds()
+                && node.function().addsUp()
                 && innermost(node.type()).kind() != Kind.FLOAT;
         Type type = (whole ? Type.INTEGER : given.type()).orNull();
         String label = node.function().label();

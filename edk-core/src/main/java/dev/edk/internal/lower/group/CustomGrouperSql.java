@@ -35,9 +35,8 @@ record CustomGrouperSql(Rows rows, Node.Call call) {
         Term asked = replies.ask(given.size() == 1 ? value : new Term(sql.struct(pair, given), pair));
         Term reply = rows.column(
                 "reply", Sql.unlessNull(given, asked.sql()), asked.type().orNull());
-        // The figures read the replies too, and a call costs more than storing its reply. Storing must not make a value
-        // fail that no
-        // result needs.
+        // The figures read the replies too, and storing a reply is cheaper than a second call. But storing evaluates
+        // every column, so it is skipped if one could fail.
         if (!rows.relation().split().readsBatches()
                 && Trees.inputsFirst(List.of(rows.relation())).stream().noneMatch(Relation::canFail)) {
             rows.then(Operation.Store.SCRATCH);

@@ -53,7 +53,10 @@ public final class GroupingSql {
         lower(rows, key, Optional.empty());
     }
 
-    /** A session that stands by itself in a key can be grouped by its number, and take its bounds from the group. That saves a sort. */
+    /**
+     * The Session of a key, if it is a whole part of the key and wraps no other grouper. Rows can then be grouped by
+     * session number and the bounds taken from each group, which saves a sort.
+     */
     static Optional<Node> loneSession(Node key) {
         List<Node> holding =
                 leaves(key).stream().filter(GroupingSql::holdsSession).toList();
@@ -91,7 +94,7 @@ public final class GroupingSql {
     }
 
     /** Keeps a row once in each group, where a key may give the same value for several of the row's buckets. */
-    static void onceEach(Rows rows, Node key, List<Term> keys) {
+    static void dropRepeatsInGroup(Rows rows, Node key, List<Term> keys) {
         List<Node> leaves = leaves(key);
         if (Nodes.groupers(key).stream()
                 .filter(call -> call.function() == Grouper.HOPPING || call.function() == Grouper.PER_ELEMENT)

@@ -38,8 +38,8 @@ public record SummarySql(Script script) {
         Rows rows = Rows.of(script, input)
                 .prepare(Stream.concat(key.stream(), aggregates.stream().flatMap(node -> node.children().stream()))
                         .toList());
-        // A message that blames a group, the author's code and operands that read the group need a session's bounds on
-        // each row.
+        // A session's bounds are needed on each row by a message that names the group, by the author's code, and by
+        // operands that read the group.
         Optional<Node> numbered = key.filter(node -> !script.takes(Retry.BLAME)
                         && aggregates.stream().flatMap(Nodes::all).noneMatch(SummarySql::needsGroup))
                 .flatMap(GroupingSql::loneSession);
@@ -48,7 +48,7 @@ public record SummarySql(Script script) {
         List<Node> leaves = key.map(GroupingSql::leaves).orElse(List.of());
         List<Term> keys = rows.lowerToColumns(leaves);
         key.ifPresent(node -> {
-            GroupingSql.onceEach(rows, node, keys);
+            GroupingSql.dropRepeatsInGroup(rows, node, keys);
             bindGroup(rows, node, keys);
         });
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates);

@@ -31,7 +31,7 @@ public final class LoweredSteps {
         return output;
     }
 
-    /** A check of a whole value has no rows. */
+    /** Records a check. One on a single value has no keyed rows to search, and is left out. */
     void check(Diagnostic problem, Rows offenders, String message) {
         offenders.key().ifPresent(key -> {
             List<Stage> both = sides.element();

@@ -40,7 +40,7 @@ public final class Rows {
     private final Map<Node, String> columns = new HashMap<>();
 
     /** For each of the {@link Lookups}, the list that stands for its collection. */
-    private final Map<Node, String> found = new HashMap<>();
+    private final Map<Node, String> lookups = new HashMap<>();
 
     private final Map<String, Stage> streams = new HashMap<>();
     private Optional<Term> key;
@@ -111,13 +111,14 @@ public final class Rows {
     }
 
     public Term lower(Node node) {
-        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, found).lower(node);
+        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, lookups).lower(node);
     }
 
     /** As {@link #lower}, but null where that would fail. */
     Term lowerOrNull(Node node) {
         CallSite site = script.site(script.origin().at(), key);
-        return new ExpressionSql(Nodes.fallible(node) ? site.tolerant() : site, variables, columns, found).lower(node);
+        return new ExpressionSql(Nodes.fallible(node) ? site.nullOnFailure() : site, variables, columns, lookups)
+                .lower(node);
     }
 
     boolean binds(String variable) {
@@ -135,13 +136,16 @@ public final class Rows {
                 .toList();
     }
 
-    /** Moves on by one operation. */
+    /** Adds one operation. */
     public Rows then(Operation operation) {
         relation = relation.then(operation, script.origin());
         return this;
     }
 
-    /** Makes values columns. Sorting and grouping take only columns, since engines read a constant there as a position. */
+    /**
+     * Makes a column of each value that is not one yet. Sorting and grouping take only columns, since engines read a
+     * constant there as a position.
+     */
     public List<Term> columns(List<Term> values, IntFunction<String> hints) {
         Map<String, Term> made = new HashMap<>();
         Map<Field, Scalar> added = new LinkedHashMap<>();
@@ -210,7 +214,7 @@ public final class Rows {
         return then(new Filter(Scalar.of(condition)));
     }
 
-    /** Moves on to the rows in which a column is not null. */
+    /** Drops the rows in which a column is null. */
     public Rows dropNulls(Term column) {
         return filter(column + " IS NOT NULL");
     }
@@ -232,12 +236,12 @@ public final class Rows {
         return unnest(script.sql().range(times)).element();
     }
 
-    /** The same rows, to grow apart from these. */
+    /** An independent copy: operations added to one do not affect the other. */
     public Rows fork() {
         Rows fork = new Rows(script, relation, key);
         fork.variables.putAll(variables);
         fork.columns.putAll(columns);
-        fork.found.putAll(found);
+        fork.lookups.putAll(lookups);
         fork.streams.putAll(streams);
         return fork;
     }
@@ -248,8 +252,8 @@ public final class Rows {
         return this;
     }
 
-    /** A join in which null is a key like any other. */
-    public Rows joinAlike(JoinType type, Rows right, List<Term> keys, List<Term> rightKeys) {
+    /** A join in which null keys match each other. */
+    public Rows joinNullSafe(JoinType type, Rows right, List<Term> keys, List<Term> rightKeys) {
         List<Match> on = Lists.zip(
                 keys,
                 rightKeys,
@@ -258,9 +262,9 @@ public final class Rows {
         return join(new Join(type, on.stream().distinct().toList(), false), right);
     }
 
-    /** Gives each row the columns of other rows that name the keys alike. A row comes once for each match, or once with nulls. */
+    /** Left-joins rows that have the same key columns. Null keys match each other. */
     public Rows attach(Rows other, List<Term> keys) {
-        return joinAlike(JoinType.LEFT, other, keys, keys);
+        return joinNullSafe(JoinType.LEFT, other, keys, keys);
     }
 
     /** The rows of several relations, under new columns. Each part lists its own columns in the order of those. */
@@ -277,13 +281,16 @@ public final class Rows {
                 Relation.of(new Union(made), parts.stream().map(Rows::relation).toList(), script.origin()));
     }
 
-    /** Makes a column of each other stream's value that the expressions hold. Where joins do all the searching in one, it is pruned again. */
+    /**
+     * Joins in the other streams that the expressions read, and turns searches of them into {@link Lookups}. A stream's
+     * value that only those searches use is pruned later.
+     */
     public Rows prepare(List<Node> expressions) {
         expressions.stream().flatMap(Nodes::all).forEach(node -> {
             if (node instanceof Node.StreamValue value && !holds(node)) {
                 read(value);
-            } else if (node instanceof Node.Call call && !found.containsKey(call) && new Lookups(this).joins(call)) {
-                found.put(call, new Lookups(this).join(call));
+            } else if (node instanceof Node.Call call && !lookups.containsKey(call) && new Lookups(this).joins(call)) {
+                lookups.put(call, new Lookups(this).join(call));
             }
         });
         return this;

@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A {@link Program} in the making: the step at hand, and what all steps share. */
+/** Builds a {@link Program}. It holds the current step and the state that all steps share. */
 public final class Script {
 
     private final Dialect dialect;
@@ -101,7 +101,10 @@ public final class Script {
         return stage;
     }
 
-    /** A word for a stream in the names of columns. Kept rows outlast the renaming of a stream, and so do without. */
+    /**
+     * The word for a stream in column names. A batched program uses a fixed word, so that its kept rows stay valid when
+     * the stream is renamed.
+     */
     public String hint(String stream) {
         return batching ? "other" : stream.substring(stream.indexOf('.') + 1);
     }
@@ -132,7 +135,7 @@ public final class Script {
         return origin;
     }
 
-    /** A column that nothing gives yet. */
+    /** Reserves the name of a new column. The caller adds the operation that computes it. */
     public Term column(String hint, Type type) {
         return new Term(Scalar.hole(names.fresh(hint)), type);
     }

@@ -110,7 +110,7 @@ public record Stage(
     }
 
     /** With variables of earlier rows that the step itself has made. */
-    public Stage knowing(Map<String, Term> variables) {
+    public Stage withEarlier(Map<String, Term> variables) {
         return new Stage(relation, visible, key, columns, variables, order, batched);
     }
 

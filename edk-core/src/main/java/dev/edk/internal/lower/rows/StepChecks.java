@@ -87,7 +87,7 @@ public final class StepChecks {
         return refuse(problem, offenders, message, order, Optional.empty());
     }
 
-    /** What follows such a check relies on it, so it ends its group. */
+    /** Later steps rely on a refusing check, so it ends the current group of checks. */
     public OptionalInt refuse(
             Diagnostic problem, Rows offenders, String message, List<Term> order, Optional<Check.Premise> premise) {
         OptionalInt check = add(Level.ERROR, problem, offenders, message, order, premise);

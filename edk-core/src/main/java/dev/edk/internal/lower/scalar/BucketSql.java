@@ -42,7 +42,7 @@ public final class BucketSql {
         };
     }
 
-    /** Of a time, or of a date's start in UTC. Windows of both are reckoned so. */
+    /** The epoch microseconds of a time, or of a date's start in UTC. All windows are computed in these. */
     public static String micros(Sql sql, Term time) {
         return time.is(Kind.DATE)
                 ? "(" + TimeSql.days(sql, time) + " * " + Values.MICROS_PER_DAY + ")"
@@ -58,7 +58,7 @@ public final class BucketSql {
         return site.sql().let(first, start -> between(site, start, "(" + start + " + " + size + ")", edge));
     }
 
-    /** A window of times may end with the last year, and so at the first instant of the next. */
+    /** The window between two instants. A window of times may end at the first instant after the year 9999. */
     public static String between(CallSite site, Object startMicros, Object endMicros, Type edge) {
         boolean dates = edge.kind() == Kind.DATE;
         Sql sql = site.sql();
@@ -78,7 +78,7 @@ public final class BucketSql {
         });
     }
 
-    /** An hour of the clocks, cut short where they change by part of an hour. */
+    /** The local hour that holds an instant. It is cut short where the clocks change by part of an hour. */
     private static String hour(CallSite site, String micros, String zone) {
         Sql sql = site.sql();
         UnaryOperator<String> past = instant -> NumberSql.floorMod(TimeSql.local(sql, instant, zone), HOUR);

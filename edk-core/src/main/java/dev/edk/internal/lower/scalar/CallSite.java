@@ -32,8 +32,8 @@ public record CallSite(
         return precautions.has(new Retry(Retry.Reason.EXACT, step, operator));
     }
 
-    /** Ends a run whose fast form of an operator cannot vouch for its result. */
-    public String giveUp(String operator, Type type) {
+    /** SQL that aborts the query and asks for a retry with the operator's exact form. */
+    public String retryExactly(String operator, Type type) {
         return failures.retry(new Retry(Retry.Reason.EXACT, step, operator), type);
     }
 
@@ -41,8 +41,8 @@ public record CallSite(
         return new CallSite(sql, failures, precautions, step, place, key, functions);
     }
 
-    /** Where no value fails a query: what would is null. */
-    public CallSite tolerant() {
+    /** The same site, but an expression that would fail gives null. */
+    public CallSite nullOnFailure() {
         Failures none = new Failures(sql, false);
         none.tolerate();
         return new CallSite(sql, none, Precautions.ALL, step, at, key, functions);

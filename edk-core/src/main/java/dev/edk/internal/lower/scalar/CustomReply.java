@@ -17,7 +17,7 @@ public record CustomReply(CallSite site, CustomCode code) {
     /** What a function or a grouper gives for a value that is not null. */
     static String call(CallSql call) {
         CustomReply reply = new CustomReply(call.site(), call.settings().code(1));
-        return call.strict(a -> call.sql().bound(reply.ask(a.get(0)), reply::result));
+        return call.strict(a -> call.sql().letOnce(reply.ask(a.get(0)), reply::result));
     }
 
     /** The reply to an operand that is not null. Asking never fails. */
@@ -56,7 +56,7 @@ public record CustomReply(CallSite site, CustomCode code) {
                         sql.field(bound, "result"),
                         site.fail(
                                 Code.CUSTOM_CODE_FAILED,
-                                Failures.inert(code.name()) + " $0",
+                                Failures.escape(code.name()) + " $0",
                                 sql.field(bound, "failure").sql(),
                                 code.result())));
     }

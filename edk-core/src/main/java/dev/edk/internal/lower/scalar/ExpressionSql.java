@@ -26,11 +26,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Lowers an expression over one relation. What needs other rows or streams has been made a column, and is in {@code columns}. {@code found} has,
- * for some searches of a collection, a short list that holds whatever they would find.
+ * Lowers an expression over one relation. Parts that need other rows or streams are already in {@code columns}.
+ * {@code lookups} gives, for a search that became a join, the short list to search in place of the collection.
  */
 public record ExpressionSql(
-        CallSite site, Map<String, String> variables, Map<Node, String> columns, Map<Node, String> found)
+        CallSite site, Map<String, String> variables, Map<Node, String> columns, Map<Node, String> lookups)
         implements Node.Visitor<String> {
     public ExpressionSql(CallSite site, Map<String, String> variables) {
         this(site, variables, Map.of(), Map.of());
@@ -91,7 +91,7 @@ public record ExpressionSql(
 
     private String unmarked(Node.Call node) {
         CallSite here = site.at(node.at());
-        String narrowed = found.get(node);
+        String narrowed = lookups.get(node);
         List<Term> terms = new ArrayList<>();
         for (Node operand : node.function().runsCode() ? node.operands().subList(0, 1) : node.operands()) {
             if (narrowed != null && terms.isEmpty()) {
@@ -132,7 +132,7 @@ public record ExpressionSql(
         for (int i = 0; i < parameters.size(); i++) {
             inner.put(lambda.parameters().get(i).name(), parameters.get(i).sql());
         }
-        return new ExpressionSql(site, inner, columns, found).lower(lambda.body());
+        return new ExpressionSql(site, inner, columns, lookups).lower(lambda.body());
     }
 
     @Override

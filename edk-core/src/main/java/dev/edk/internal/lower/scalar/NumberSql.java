@@ -128,7 +128,7 @@ public final class NumberSql {
         return new Term(converted, type);
     }
 
-    /** A number of few digits is its own bound. */
+    /** See {@link FloatBounds}. A number of few digits only needs a cast, and no call to Java. */
     private static String floatBound(CallSite site, Term number, RoundingMode side) {
         Sql sql = site.sql();
         int room = FloatBounds.DISTINCT_DIGITS - number.type().scale();

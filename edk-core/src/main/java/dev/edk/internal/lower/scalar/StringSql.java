@@ -75,7 +75,7 @@ public final class StringSql {
                 String expected = "a valid " + type.kind().label();
                 yield type.kind() == Kind.STRING
                         ? text.sql()
-                        : sql.let(text, a -> parsed(call, a, parse(call.site(), a, type), 2, expected));
+                        : sql.let(text, a -> orFail(call, a, parse(call.site(), a, type), 2, expected));
             }
         };
     }
@@ -106,11 +106,11 @@ public final class StringSql {
     }
 
     /** A parse that gave null fails, unless the flag among the operands says it is lenient. */
-    static String parsed(CallSql call, Term text, String attempt, int flag, String expected) {
+    static String orFail(CallSql call, Term text, String attempt, int flag, String expected) {
         if (call.settings().flag(flag)) {
             return attempt;
         }
-        String message = "$0 is not " + Failures.inert(expected) + ".";
+        String message = "$0 is not " + Failures.escape(expected) + ".";
         String failure = call.site().fail(Code.FAILED_CONVERSION, message, text, call.result());
         return Sql.unlessNull(List.of(text), Sql.coalesce(attempt, failure));
     }

@@ -94,7 +94,7 @@ public final class TimeSql {
         return sql.let(call.get(0), text -> {
             List<Term> arguments = Lists.concat(List.of(text), call.terms().subList(1, helper.arity()));
             String time = sql.of(Idiom.FROM_MICROS, sql.helperAs(Type.INTEGER, helper, arguments.toArray()));
-            return StringSql.parsed(call, text, time, helper.arity(), expected);
+            return StringSql.orFail(call, text, time, helper.arity(), expected);
         });
     }
 
@@ -153,7 +153,10 @@ public final class TimeSql {
                         Sql.fill("($0 * $1 - $2)", number, period == DatePeriod.WEEKS ? 7 : 1, -FIRST_DAY));
     }
 
-    /** A value that is made from what a zone's clocks show, which only a time in the first or the last day can put outside the years. */
+    /**
+     * A value computed from the operand's local time in a zone. It fails if that lies outside the years 1 to 9999,
+     * which only the first and the last day need to check.
+     */
     private static String inZone(CallSql call, String zone, Function<Term, String> value) {
         Sql sql = call.sql();
         return sql.let(call.get(0), time -> {

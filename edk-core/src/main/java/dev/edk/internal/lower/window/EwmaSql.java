@@ -42,14 +42,14 @@ record EwmaSql(Partitioned partitions, CallSite site, double weight) {
                                 sql.finite(operand),
                                 sql.real(1 / USUAL),
                                 sql.real(USUAL)),
-                        site.giveUp(OPERATOR, Type.FLOAT),
+                        site.retryExactly(OPERATOR, Type.FLOAT),
                         operand)));
         String keep = sql.real(1 - weight);
         long length = (long) Math.min(1e15, Math.ceil(-100 * Math.log(10) / Math.log1p(-weight)));
         Over soFar = partitions.inTotalOrder().within(Over.Bounds.SO_FAR);
         Partitioned running = new Partitioned(rows, partitions.keys());
         Term count = running.later("count(" + x + ")", Type.INTEGER, soFar);
-        Term endless =
+        Term nonFinite =
                 running.later("sum(" + Sql.when("NOT " + sql.finite(x), x, sql.real(0)) + ")", Type.FLOAT, soFar);
         running.flush();
         Term index = rows.column("index", "(" + count + " - 1)", Type.INTEGER);
@@ -93,6 +93,6 @@ record EwmaSql(Partitioned partitions, CallSite site, double weight) {
                     partitions.later("min(" + x + ")", x.type(), soFar),
                     partitions.later("max(" + x + ")", x.type(), soFar));
         }
-        return Sql.when(x + " IS NOT NULL", average + " + " + endless);
+        return Sql.when(x + " IS NOT NULL", average + " + " + nonFinite);
     }
 }

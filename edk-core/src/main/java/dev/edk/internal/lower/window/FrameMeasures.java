@@ -48,13 +48,13 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
     }
 
     @Override
-    public String holding(String aggregate, Type type) {
+    public String inMemory(String aggregate, Type type) {
         input().script().needs(0, 1);
         return of(aggregate, type);
     }
 
     @Override
-    public boolean bandsAreDear() {
+    public boolean bandsAreExpensive() {
         return true;
     }
 

@@ -137,7 +137,7 @@ public final class WindowSql {
     private void byGroups(List<Node.Over> nodes) {
         Map<Node.Aggregate, List<Term>> operands = AggregateSql.operands(rows, aggregates(nodes));
         boolean moving = !frame.equals(Frame.WHOLE);
-        // What goes by row key in a group goes by the partition's order here.
+        // Aggregations that break ties by row key use the partition's order here.
         Term sequence = moving || !partitions.order().isEmpty()
                 ? partitions.place()
                 : rows.key().orElseThrow();
@@ -174,7 +174,7 @@ public final class WindowSql {
         bases.replaceAll((node, basis) -> results.column(basis));
         if (moving) {
             // Frames that reach past the partition's ends belong to no row, and must fail none.
-            rows.joinAlike(Operation.JoinType.LEFT, results, own, groups);
+            rows.joinNullSafe(Operation.JoinType.LEFT, results, own, groups);
             bind(nodes, rows.columns(values));
         } else {
             bind(nodes, results.columns(values));
@@ -194,7 +194,7 @@ public final class WindowSql {
         Rows ranges = new Summary(rows.fork(), Lists.concat(ranked, ends)).finish();
         Term step = ranges.repeat(Sql.fill("($1 - $0 + 1)", ends.toArray()));
         List<Term> made = ranges.copies(List.of(rank, rank.with("(" + ends.get(0) + " + " + step + ")")));
-        input.joinAlike(Operation.JoinType.INNER, ranges, ranked, Lists.append(partitions.keys(), made.get(1)));
+        input.joinNullSafe(Operation.JoinType.INNER, ranges, ranked, Lists.append(partitions.keys(), made.get(1)));
         return made.get(0);
     }
 

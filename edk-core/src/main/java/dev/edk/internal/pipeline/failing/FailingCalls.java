@@ -128,7 +128,7 @@ final class FailingCalls {
                 visit(rows, bound, operands.get(i), Lists.append(reached, chosen), true);
             }
         }
-        if (perRow && suspect(node) && ofOneRow(node, bound) && neverNullOfItself((Node.Call) node)) {
+        if (perRow && suspect(node) && ofOneRow(node, bound) && nullOnlyForNull((Node.Call) node)) {
             found.add(failing(rows, (Node.Call) node, reached));
         }
     }
@@ -156,7 +156,7 @@ final class FailingCalls {
     }
 
     /** Whether it is null only for a null operand. */
-    private static boolean neverNullOfItself(Node.Call call) {
+    private static boolean nullOnlyForNull(Node.Call call) {
         List<Node> required = call.operands().stream()
                 .map(operand -> operand.type().nullable() && !(operand instanceof Node.Literal)
                         ? Nodes.variable("operand", operand.type().required())

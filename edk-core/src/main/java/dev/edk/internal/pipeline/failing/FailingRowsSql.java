@@ -58,7 +58,7 @@ public record FailingRowsSql(Script script, RowOrigins origins) {
                 List.of(offenders.key().orElseThrow(), new Term(offence.message(), Type.STRING.orNull())));
         RowOrigins.Traced traced = origins.trace(stage.relation());
         Rows rows = new Rows(script, traced.relation(), stage.key())
-                .joinAlike(JoinType.INNER, offenders, List.of(key), List.of(found.get(0)));
+                .joinNullSafe(JoinType.INNER, offenders, List.of(key), List.of(found.get(0)));
 
         List<Term> values = new ArrayList<>();
         type.shownKeyColumns(Map.of())

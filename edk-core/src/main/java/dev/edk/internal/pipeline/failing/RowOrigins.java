@@ -110,7 +110,7 @@ public record RowOrigins(
                     List<Term> theirs = earlier.copies(List.of(stage.key().orElseThrow()));
                     return new Traced(
                             new Rows(script, rows, key)
-                                    .joinAlike(Operation.JoinType.LEFT, earlier, List.of(own), theirs)
+                                    .joinNullSafe(Operation.JoinType.LEFT, earlier, List.of(own), theirs)
                                     .relation(),
                             traced.origin());
                 })));

@@ -54,7 +54,7 @@ final class JoinCondition {
         this.rightVariables = rightVariables;
         left.rows().prepare(condition);
         Nodes.conjuncts(condition).forEach(part -> {
-            take(part);
+            classify(part);
             seen.add(part);
         });
     }
@@ -75,12 +75,12 @@ final class JoinCondition {
                 : sides.size() == 2 ? Reads.BOTH : sides.contains(true) ? Reads.RIGHT : Reads.LEFT;
     }
 
-    private void take(Node part) {
+    private void classify(Node part) {
         if (!(part instanceof Node.Call call)
                 || !compares(call)
                 || !Set.of(Reads.LEFT, Reads.RIGHT)
                         .equals(call.operands().stream().map(this::reads).collect(Collectors.toSet()))) {
-            rest.add(strict(part, true));
+            rest.add(rejectingNulls(part, true));
             return;
         }
         Node ours = call.operands().get(reads(call.operands().get(0)) == Reads.LEFT ? 0 : 1);
@@ -90,7 +90,7 @@ final class JoinCondition {
         } else {
             columns.put(ours, left.add(guarded(ours), ours.type()).sql());
             columns.put(theirs, right.add(guarded(theirs), theirs.type()).sql());
-            rest.add(strict(part, true));
+            rest.add(rejectingNulls(part, true));
         }
     }
 
@@ -144,8 +144,11 @@ final class JoinCondition {
                 function, List.of(operands), left.rows().script().origin().at());
     }
 
-    /** {@code decides} says that null is as good as false here, since only AND and OR lie above. */
-    private Node strict(Node node, boolean decides) {
+    /**
+     * Makes each comparison between the sides false where either is null. {@code decides} says that only AND and OR lie
+     * above the node, so that null already acts as false.
+     */
+    private Node rejectingNulls(Node node, boolean decides) {
         Node inner = node instanceof Node.Call not
                         && not.function() == LogicFunction.NOT
                         && not.operands().get(0) instanceof Node.Call equal
@@ -171,7 +174,7 @@ final class JoinCondition {
         return node.children().isEmpty()
                 ? node
                 : node.rebuild(node.children().stream()
-                        .map(child -> strict(child, decides && connects))
+                        .map(child -> rejectingNulls(child, decides && connects))
                         .toList());
     }
 

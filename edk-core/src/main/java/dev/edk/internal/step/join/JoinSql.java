@@ -55,7 +55,7 @@ public final class JoinSql {
         right = new JoinSide(Rows.ofRight(script, input.visible().stage(), joined));
     }
 
-    /** Moves on to the rows that have no match in another stream. */
+    /** Keeps the rows that have no match in another stream. */
     public static void keepUnmatched(Rows rows, int stage, String stream, List<KeyMatch> on) {
         JoinSide left = new JoinSide(rows);
         JoinSide right = new JoinSide(
@@ -90,7 +90,7 @@ public final class JoinSql {
                 "",
                 "unmatched_right",
                 right.join(JoinType.ANTI, left, condition).count());
-        String other = Failures.inert(step.stream());
+        String other = Failures.escape(step.stream());
         if (kind.oneRight() && !matchesWholeRightKey()) {
             refuseSecondMatch(Code.FAN_OUT.because("Several rows of " + other + " match $0."), left, right, true);
         }
@@ -141,7 +141,7 @@ public final class JoinSql {
                 .forEach(side -> markers.put(
                         EarlierRows.marker(stage, side),
                         new Term((side.equals(Scope.HAS_LEFT) ? hasLeft : hasRight).sql(), Type.BOOLEAN.orNull())));
-        return rows.toStage(rows.prepare(value).spread(value), output).knowing(markers);
+        return rows.toStage(rows.prepare(value).spread(value), output).withEarlier(markers);
     }
 
     /** Whether the join key holds each part of the right's compound key, unconverted, as after an aggregate by those parts. */
@@ -158,7 +158,10 @@ public final class JoinSql {
                         .allMatch(name -> matched.contains(sql.field(key, name).sql()));
     }
 
-    /** Only a key that the other side has twice starts the search for a row that it matches. {@code stored} says that the other side is the right, whose answer can be remembered. */
+    /**
+     * Fails the deploy if a row of {@code side} has two matches. {@code stored} says that the other side is the right.
+     * The search is then skipped if that side has no key twice, which can be remembered between deploys.
+     */
     private void refuseSecondMatch(Diagnostic problem, JoinSide side, JoinSide other, boolean stored) {
         if (other.rows().relation().isUniqueBy(Script.names(other.keys()))) {
             return;
@@ -167,16 +170,16 @@ public final class JoinSql {
         other.keys().stream().filter(key -> key.type().nullable()).forEach(present::dropNulls);
         Summary perKey = new Summary(present, other.keys());
         String count = perKey.of(Measure.count("*"));
-        Rows twins = perKey.finish().filter(count + " > 1");
+        Rows duplicates = perKey.finish().filter(count + " > 1");
         Rows witnesses = other.keys().size() == 1 && other.keys().get(0).is(Kind.INTEGER)
-                ? blocksWithTwins(present.fork(), other.keys().get(0))
-                : twins;
+                ? blocksWithDuplicates(present.fork(), other.keys().get(0))
+                : duplicates;
         Optional<Check.Premise> premise = stored ? Optional.of(premise(other, witnesses)) : Optional.empty();
         if (condition.isEmpty()) {
             script.checks()
                     .refuse(
                             problem,
-                            side.rows().fork().join(new Join(JoinType.INNER, side.matches(other), false), twins),
+                            side.rows().fork().join(new Join(JoinType.INNER, side.matches(other), false), duplicates),
                             side.message(sql.cast(count, Type.STRING)),
                             side.order(),
                             premise);
@@ -219,7 +222,7 @@ public final class JoinSql {
      * The blocks of 32 neighbouring integers in which one occurs twice. Each integer is a bit of its block, and only a repeated bit makes
      * their sum differ from their union. Keys are mostly dense, so there are far fewer blocks to group than keys.
      */
-    private Rows blocksWithTwins(Rows rows, Term key) {
+    private Rows blocksWithDuplicates(Rows rows, Term key) {
         Term block = rows.column("block", "(" + key + " >> 5)", Type.INTEGER);
         Term bit = rows.column("bit", "(" + sql.integer(1) + " << CAST(" + key + " & 31 AS INTEGER))", Type.INTEGER);
         Summary perBlock = new Summary(rows, List.of(block));

@@ -84,8 +84,8 @@ public record KeyByStep(Location at, Node key) implements PipelineStep {
         String copies = perKey.of(Measure.count("*"));
         Term first = old.with(perKey.extreme("min", old));
         Term last = old.with(perKey.extreme("max", old));
-        Rows twins = perKey.finish().filter(copies + " > 1");
-        twins.keyBy(first);
+        Rows duplicates = perKey.finish().filter(copies + " > 1");
+        duplicates.keyBy(first);
         TextSql text = script.text();
         String message = Sql.fill(
                 "concat('the key ', $0, ' occurs ', $1, ' times, last in row ', $2)",
@@ -93,6 +93,6 @@ public record KeyByStep(Location at, Node key) implements PipelineStep {
                 script.sql().cast(copies, Type.STRING),
                 text.json(last));
         Diagnostic problem = Code.DUPLICATE_KEY.because("The new key of $0 belongs to another row too.");
-        script.checks().refuse(problem, twins, message, parts);
+        script.checks().refuse(problem, duplicates, message, parts);
     }
 }

@@ -34,11 +34,11 @@ record LatenessSql(Script script, Stage input, LatenessStep step) {
         Summary perRow = new Summary(rows, key);
         String closes = perRow.extreme("max", end);
         Rows late = perRow.finish()
-                .joinAlike(JoinType.INNER, source, key, List.of(sourceKey))
+                .joinNullSafe(JoinType.INNER, source, key, List.of(sourceKey))
                 .filter(Sql.fill("$0 >= $1 + $2", seen, closes, step.allowedMicros()));
         script.figures().add("", "late", late.count());
         return input.over(
-                Rows.of(script, input).joinAlike(step.keepsLate() ? JoinType.SEMI : JoinType.ANTI, late, key, key));
+                Rows.of(script, input).joinNullSafe(step.keepsLate() ? JoinType.SEMI : JoinType.ANTI, late, key, key));
     }
 
     /** When a row's last window ends, in microseconds. */

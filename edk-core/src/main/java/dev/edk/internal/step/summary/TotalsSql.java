@@ -98,6 +98,6 @@ record TotalsSql(Script script, Stage input, StreamType output) {
                 IntStream.range(0, spanned.size()).mapToObj(i -> "f" + i).toList();
         GroupingSql.lower(listed, ImmutableNode.Struct.of(names, spanned));
         List<Term> rowKey = input.key().stream().toList();
-        return input.over(Rows.of(script, input).joinAlike(Operation.JoinType.SEMI, listed, rowKey, rowKey));
+        return input.over(Rows.of(script, input).joinNullSafe(Operation.JoinType.SEMI, listed, rowKey, rowKey));
     }
 }

@@ -43,7 +43,7 @@ record GapsSql(Script script, Stage input, FillGapsStep step) {
         BiFunction<Rows, Term, List<Term>> period = (rows, within) -> Lists.append(
                 group, rows.column("period", TimeSql.periodNumber(sql, within, step.period()), Type.INTEGER));
         Rows taken = present.fork();
-        missing.joinAlike(Operation.JoinType.ANTI, taken, period.apply(missing, day), period.apply(taken, date));
+        missing.joinNullSafe(Operation.JoinType.ANTI, taken, period.apply(missing, day), period.apply(taken, date));
         script.figures().add("", "added", missing.count());
 
         List<Term> added = Lists.append(group, day);

@@ -68,7 +68,7 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
         List<Term> storedKey = stored.key().stream().toList();
         List<Term> key = now.key().stream().toList();
         return stored.over(
-                Rows.of(script, stored).joinAlike(Operation.JoinType.ANTI, Rows.of(script, now), storedKey, key));
+                Rows.of(script, stored).joinNullSafe(Operation.JoinType.ANTI, Rows.of(script, now), storedKey, key));
     }
 
     private List<Term> keysWithoutTime(Rows rows) {
@@ -96,7 +96,7 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
         Newest given = newest(now);
         Newest kept = newest(stored);
         Rows returned = given.rows()
-                .joinAlike(Operation.JoinType.INNER, kept.rows(), given.keys(), kept.keys())
+                .joinNullSafe(Operation.JoinType.INNER, kept.rows(), given.keys(), kept.keys())
                 .filter(given.time() + " < " + kept.time());
         List<Term> parts = Lists.append(given.keys(), given.time());
         Type keyType = now.type().key().orElseThrow();
