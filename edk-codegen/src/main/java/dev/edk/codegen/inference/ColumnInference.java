@@ -215,15 +215,14 @@ final class ColumnInference {
     /** For a column of values that a few words make text, as lines that describe a series do above it. */
     private Optional<String> doubtText() {
         boolean above = words.lastLine < values.firstLine;
-        return Optional.of(
-                        Text.quote(name) + " is text only because of " + words + ". "
-                                + (above
-                                        ? "If the lines down to " + words.lastLine
-                                                + " describe the data, pass --skip-above " + words.lastLine
-                                                + " --no-header."
-                                        : "If that is a mistake, correct it, or declare the column's type and add .rejectBadRows(...) to the source."))
-                .filter(note ->
-                        words.count > 0 && words.count <= MOST_WORDS && values.count > (above ? 1 : words.count));
+        String advice = above
+                ? "If the lines down to " + words.lastLine + " describe the data, pass --skip-above " + words.lastLine
+                        + " --no-header."
+                : "If that is a mistake, correct it, or declare the column's type and add .rejectBadRows(...) to the source.";
+        boolean few = words.count > 0 && words.count <= MOST_WORDS && values.count > (above ? 1 : words.count);
+        return few
+                ? Optional.of(Text.quote(name) + " is text only because of " + words + ". " + advice)
+                : Optional.empty();
     }
 
     /** What the column shows about its choice: the decimal comma for numbers, and the month first for dates. */

@@ -118,19 +118,15 @@ public final class GridInference {
         for (int i = 0; i < names.size(); i++) {
             ColumnInference column = columns.get(i);
             int position = heading.positions().get(i);
-            boolean unnamed = heading.found().get(position).isBlank();
+            String header = heading.found().get(position).strip();
+            boolean unnamed = header.isEmpty();
             if (unnamed && position == 0 && column.guessed().kind() == Kind.INTEGER) {
                 notes.add(
                         "The first column has no header and seems to number the rows, so it is left out. @Column(\"#1\") would read it.");
             } else if (!unnamed || !column.isEmpty()) {
-                if (!names.get(i).equals(heading.found().get(position).strip())) {
+                if (!names.get(i).equals(header)) {
                     notes.add("Column " + (position + 1)
-                            + (unnamed
-                                    ? " has no header"
-                                    : " shares its header, "
-                                            + Text.quote(heading.found()
-                                                    .get(position)
-                                                    .strip()) + ",")
+                            + (unnamed ? " has no header" : " shares its header, " + Text.quote(header) + ",")
                             + " and is read by its place. Give it a name in the record.");
                 }
                 fields.add(new Field(

@@ -30,28 +30,27 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
                 2 * wide.size() >= rows.size() || (grid.separator().isEmpty() && wide.size() > 1) || alike(rows, wide)
                         ? wide
                         : rows;
-        List<Integer> busy = IntStream.range(
-                        0, table.stream().mapToInt(Grid.Line::extent).max().orElse(0))
-                .filter(i -> 2
-                                * table.stream()
-                                        .filter(line -> !line.cell(i).text().isBlank())
-                                        .count()
-                        >= table.size())
+        int width = table.stream().mapToInt(Grid.Line::extent).max().orElse(0);
+        List<Integer> busy = IntStream.range(0, width)
+                .filter(i -> 2 * filledIn(table, i) >= table.size())
                 .boxed()
                 .toList();
         int reach = busy.isEmpty() ? 1 : busy.get(busy.size() - 1) + 1;
-        return rows.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new HeaderSearch(
-                        grid,
-                        rows,
-                        IntStream.range(0, rows.size())
-                                .filter(i -> table.contains(rows.get(i))
-                                        && (rows.get(i).extent() >= reach || lacksLastName(rows, i, reach))
-                                        && 2 * rows.get(i).filled() >= busy.size()
-                                        && (rows.get(i).filled() > 1 || busy.size() == 1 || reach == 2))
-                                .findFirst()
-                                .orElse(0)));
+        int header = IntStream.range(0, rows.size())
+                .filter(i -> table.contains(rows.get(i))
+                        && (rows.get(i).extent() >= reach || lacksLastName(rows, i, reach))
+                        && 2 * rows.get(i).filled() >= busy.size()
+                        && (rows.get(i).filled() > 1 || busy.size() == 1 || reach == 2))
+                .findFirst()
+                .orElse(0);
+        return rows.isEmpty() ? Optional.empty() : Optional.of(new HeaderSearch(grid, rows, header));
+    }
+
+    /** How many of the rows have something in a column. */
+    private static long filledIn(List<Grid.Line> lines, int column) {
+        return lines.stream()
+                .filter(line -> !line.cell(column).text().isBlank())
+                .count();
     }
 
     /** Whether a row of words ends in one empty cell, above a row with values. */
@@ -59,9 +58,9 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
         Grid.Line row = rows.get(index);
         return row.extent() == reach - 1
                 && row.cells().size() == reach
-                && row.cells().stream().noneMatch(Grid.Cell::valueLike)
+                && !row.hasValue()
                 && index + 1 < rows.size()
-                && rows.get(index + 1).cells().stream().anyMatch(Grid.Cell::valueLike);
+                && rows.get(index + 1).hasValue();
     }
 
     /** Whether the first row of several values is as long as all rows below it, of which there is one at least. */
@@ -95,23 +94,11 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
     /** Every column. Beyond the last name, one counts only if most rows fill it: a single value there has slipped. */
     public Heading heading() throws IOException {
         List<String> names = header().texts();
-        return new Heading(
-                        grid,
-                        header().number(),
-                        names,
-                        IntStream.range(0, names.size())
-                                .filter(i -> i < header().extent()
-                                        || 2
-                                                        * body().stream()
-                                                                .filter(line -> !line.cell(i)
-                                                                        .text()
-                                                                        .isBlank())
-                                                                .count()
-                                                > body().size())
-                                .boxed()
-                                .toList(),
-                        titles())
-                .withPadding();
+        List<Integer> positions = IntStream.range(0, names.size())
+                .filter(i -> i < header().extent() || 2 * filledIn(body(), i) > body().size())
+                .boxed()
+                .toList();
+        return new Heading(grid, header().number(), names, positions, titles()).withPadding();
     }
 
     /** Every row is data, and the columns are numbered. */
@@ -119,15 +106,9 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
         int width = grid.separator().isPresent()
                 ? header().cells().size()
                 : rows.stream().mapToInt(Grid.Line::extent).max().orElseThrow();
-        return new Heading(
-                        grid,
-                        header().number() - 1,
-                        IntStream.rangeClosed(1, width)
-                                .mapToObj(i -> "column" + i)
-                                .toList(),
-                        IntStream.range(0, width).boxed().toList(),
-                        List.of())
-                .withPadding();
+        List<String> names =
+                IntStream.rangeClosed(1, width).mapToObj(i -> "column" + i).toList();
+        return Heading.positional(grid, header().number() - 1, names).withPadding();
     }
 
     /** Refuses a header that may be data or only a part of the header. Gives what else the author should check. */
@@ -138,7 +119,7 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
         String asData = skipping(line - 1) + "--no-header";
         String asHeader = skipping(line - 1) + "--header";
         boolean data = looksLikeData();
-        boolean typed = body().stream().anyMatch(row -> row.cells().stream().anyMatch(Grid.Cell::valueLike));
+        boolean typed = body().stream().anyMatch(Grid.Line::hasValue);
         if (above.isPresent()
                 && above.get().extent() == header().extent() - 1
                 && (data || (!typed && above.get().filled() > 1))) {
@@ -227,9 +208,7 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
 
     /** Whether the next row has no values, and has a word where the rest have nothing but values. */
     private boolean continues() {
-        return !body().isEmpty()
-                && body().get(0).cells().stream().noneMatch(Grid.Cell::valueLike)
-                && wordsAboveValues(index + 1) > 0;
+        return !body().isEmpty() && !body().get(0).hasValue() && wordsAboveValues(index + 1) > 0;
     }
 
     /** How many of a row's cells hold words, above nothing but values. */

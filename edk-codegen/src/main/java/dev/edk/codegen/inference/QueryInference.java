@@ -48,11 +48,8 @@ public final class QueryInference {
                 beyondOneBit |= number.doubleValue() != 0 && number.doubleValue() != 1;
                 kinds.add(number instanceof Double || number instanceof Float ? Kind.FLOAT : Kind.INTEGER);
                 if (Double.isFinite(number.doubleValue())) {
-                    scale = Math.max(
-                            scale,
-                            new BigDecimal(ScalarText.print(number))
-                                    .stripTrailingZeros()
-                                    .scale());
+                    BigDecimal exact = new BigDecimal(ScalarText.print(number)).stripTrailingZeros();
+                    scale = Math.max(scale, exact.scale());
                 }
             } else if (value != null) {
                 kinds.add(Kind.STRING);
@@ -136,11 +133,8 @@ public final class QueryInference {
         if (column.type() == Types.ARRAY) {
             return Type.array(element(column).orNull());
         }
-        Kind kind = column.kind()
-                .orElse(
-                        Set.of(Types.REAL, Types.FLOAT, Types.DOUBLE).contains(column.type())
-                                ? Kind.FLOAT
-                                : Kind.STRING);
+        boolean approximate = Set.of(Types.REAL, Types.FLOAT, Types.DOUBLE).contains(column.type());
+        Kind kind = column.kind().orElse(approximate ? Kind.FLOAT : Kind.STRING);
         if (session.vendor() == Vendor.SQLITE) {
             kind = held(column, kind, seen);
         }

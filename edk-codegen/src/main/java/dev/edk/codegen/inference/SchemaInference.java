@@ -40,7 +40,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The columns of a file, under its own headers, with the types that all its rows allow. {@code notes} say what the author must settle. */
 public record SchemaInference(Type row, List<String> notes) {
@@ -61,13 +60,11 @@ public record SchemaInference(Type row, List<String> notes) {
 
     /** The last note then gives the options that a source needs. */
     public static SchemaInference withOptions(Type row, List<String> notes, List<String> options) {
-        return new SchemaInference(
-                row,
-                Stream.concat(
-                                notes.stream().distinct(),
-                                Stream.of("Read the file with " + String.join("", options))
-                                        .filter(note -> !options.isEmpty()))
-                        .toList());
+        List<String> all = new ArrayList<>(notes.stream().distinct().toList());
+        if (!options.isEmpty()) {
+            all.add("Read the file with " + String.join("", options));
+        }
+        return new SchemaInference(row, List.copyOf(all));
     }
 
     /** Of the options, the encoding, the separator, the sheet, the place of the rows and the lines to skip above count. */
@@ -180,14 +177,9 @@ public record SchemaInference(Type row, List<String> notes) {
             }
             HeaderSearch widest = widest(List.copyOf(names.keySet()));
             String name = Objects.requireNonNull(names.get(widest));
-            return grid(
-                    widest,
-                    shown,
-                    options,
-                    header,
-                    names.size() > 1 || options.sheet().isPresent()
-                            ? List.of(".sheet(" + Literals.of(name) + ")")
-                            : List.of());
+            boolean named = names.size() > 1 || options.sheet().isPresent();
+            List<String> needed = named ? List.of(".sheet(" + Literals.of(name) + ")") : List.of();
+            return grid(widest, shown, options, header, needed);
         }
     }
 
@@ -201,20 +193,12 @@ public record SchemaInference(Type row, List<String> notes) {
             throw file.notText(1);
         }
         Optional<Character> hint = CsvHeading.hint(first);
+        int skipped = Math.max(hint.isPresent() ? 1 : 0, options.skipAbove().orElse(0));
         List<HeaderSearch> found = new ArrayList<>();
         List<EdkException> failures = new ArrayList<>();
         for (char separator : options.separator().or(() -> hint).map(List::of).orElse(CsvHeading.separators(file))) {
             try {
-                search(
-                                new CsvGrid(
-                                        file,
-                                        separator,
-                                        Math.max(
-                                                hint.isPresent() ? 1 : 0,
-                                                options.skipAbove().orElse(0))),
-                                options,
-                                header)
-                        .ifPresent(found::add);
+                search(new CsvGrid(file, separator, skipped), options, header).ifPresent(found::add);
             } catch (EdkException e) {
                 failures.add(e);
             }

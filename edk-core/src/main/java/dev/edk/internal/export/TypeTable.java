@@ -3,6 +3,7 @@ package dev.edk.internal.export;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.text.Text;
 import dev.edk.type.ColumnChange;
+import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -44,16 +45,16 @@ public final class TypeTable {
     /** Each flat column's name and type, whether it holds the key, and its description. */
     public static List<String> lines(StreamType type, Map<String, String> descriptions) {
         List<String> key = type.flatKey();
-        return aligned(type.flatColumns().stream()
-                .map(column -> Stream.concat(
-                                Stream.of(column.name(), label(column.type())),
-                                Stream.concat(
-                                        key.isEmpty()
-                                                ? Stream.empty()
-                                                : Stream.of(key.contains(column.name()) ? "key" : ""),
-                                        Stream.of(descriptions.getOrDefault(column.name(), ""))))
-                        .toList())
-                .toList());
+        List<List<String>> rows = new ArrayList<>();
+        for (Field column : type.flatColumns()) {
+            String name = column.name();
+            String description = descriptions.getOrDefault(name, "");
+            rows.add(
+                    key.isEmpty()
+                            ? List.of(name, label(column.type()), description)
+                            : List.of(name, label(column.type()), key.contains(name) ? "key" : "", description));
+        }
+        return aligned(rows);
     }
 
     /** The columns that came (+), went (-) or changed (~), and any change of the key or of their order. */

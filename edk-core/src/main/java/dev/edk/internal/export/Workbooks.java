@@ -71,13 +71,8 @@ public final class Workbooks {
         for (int i = 0; i < fields.size(); i++) {
             text(sheet, 0, i, fields.get(i).name());
             sheet.style(0, i).bold().set();
-            sheet.width(
-                    i,
-                    Math.min(
-                            60,
-                            Math.max(
-                                    fields.get(i).name().length() + 2,
-                                    fields.get(i).type().kind() == Kind.DATE_TIME ? 24 : 16)));
+            int valueWidth = fields.get(i).type().kind() == Kind.DATE_TIME ? 24 : 16;
+            sheet.width(i, Math.min(60, Math.max(fields.get(i).name().length() + 2, valueWidth)));
         }
         int row = 0;
         try (Cursor cursor = rows.cells()) {
@@ -121,12 +116,8 @@ public final class Workbooks {
                 && time.equals(time.truncatedTo(ChronoUnit.MILLIS))
                 && !LocalDate.ofInstant(time, ZoneOffset.UTC).isBefore(FIRST_DAY)) {
             sheet.value(row, column, LocalDateTime.ofInstant(time, ZoneOffset.UTC));
-            sheet.style(row, column)
-                    .format(
-                            time.equals(time.truncatedTo(ChronoUnit.SECONDS))
-                                    ? "yyyy-mm-dd hh:mm:ss"
-                                    : "yyyy-mm-dd hh:mm:ss.000")
-                    .set();
+            String fraction = time.getNano() == 0 ? "" : ".000";
+            sheet.style(row, column).format("yyyy-mm-dd hh:mm:ss" + fraction).set();
         } else {
             text(sheet, row, column, text);
         }
@@ -136,13 +127,11 @@ public final class Workbooks {
         if (text.length() > LONGEST_TEXT) {
             throw tooBig(sheet, Text.count(LONGEST_TEXT, "character") + " in a cell, in row " + (row + 1));
         }
-        sheet.value(
-                row,
-                column,
-                UNWRITABLE
-                        .matcher(text)
-                        .replaceAll(found -> String.format(
-                                Locale.ROOT, "_x%04X_", (int) found.group().charAt(0))));
+        String escaped = UNWRITABLE
+                .matcher(text)
+                .replaceAll(found -> String.format(
+                        Locale.ROOT, "_x%04X_", (int) found.group().charAt(0)));
+        sheet.value(row, column, escaped);
     }
 
     private static EdkException tooBig(Worksheet sheet, String limit) {

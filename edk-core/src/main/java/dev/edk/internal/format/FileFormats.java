@@ -13,6 +13,7 @@ import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.json.JsonReading;
 import dev.edk.internal.format.json.QuickJson;
 import dev.edk.internal.format.parquet.ParquetReading;
+import dev.edk.internal.format.parquet.Partitions;
 import dev.edk.internal.format.xlsx.SheetHeading;
 import dev.edk.internal.format.xlsx.XlsxFile;
 import java.io.IOException;
@@ -24,14 +25,16 @@ public final class FileFormats {
     /** Below this size the reader in Java is as quick as the engine's. */
     private static final int SMALL_BYTES = 1 << 12;
 
+    /** So many rows of a CSV file or a sheet are surveyed before the reading starts. */
+    private static final int SAMPLE_ROWS = 1000;
+
     private FileFormats() {}
 
     /** Reads strictly: a value is exactly of its type, or it is bad. */
     public static Loaded load(Reading reading) {
         try {
             Loaded loaded = read(reading);
-            return new Loaded(
-                    loaded.rows(), loaded.rejected(), reading.cutTimes().after(loaded.notes(), reading.shown()));
+            return loaded.withNotes(reading.cutTimes().after(loaded.notes(), reading.shown()));
         } catch (EdkException e) {
             throw e.code() == Code.BAD_FILE || e.code() == Code.MISSING_COLUMN
                     ? OtherFormats.of(reading.text(), reading.options().format().or(reading.text()::format))
@@ -47,7 +50,7 @@ public final class FileFormats {
             return switch (format) {
                 case CSV -> csv(reading);
                 case JSON, JSONL -> json(reading, format);
-                case PARQUET -> new ParquetReading(reading.unpacked()).load();
+                case PARQUET -> new ParquetReading(reading.unpacked(), Partitions.of("")).load();
                 case XLSX -> workbook(reading.unpacked());
             };
         } catch (IOException e) {
@@ -61,8 +64,8 @@ public final class FileFormats {
 
     private static Loaded csv(Reading reading) throws IOException {
         Heading heading = CsvHeading.of(reading.text(), reading.headers(), reading.options());
-        Optional<Loaded> quick = suitsEngine(reading) ? QuickCsv.load(reading, heading) : Optional.empty();
-        return quick.isPresent() ? quick.get() : GridReading.load(reading, heading);
+        Optional<Loaded> quick = suitsEngine(reading) ? QuickCsv.load(reading, heading, SAMPLE_ROWS) : Optional.empty();
+        return quick.isPresent() ? quick.get() : GridReading.load(reading, heading, SAMPLE_ROWS);
     }
 
     private static Loaded json(Reading reading, FileFormat format) throws IOException {
@@ -74,8 +77,8 @@ public final class FileFormats {
 
     private static Loaded workbook(Reading reading) throws IOException {
         try (XlsxFile book = XlsxFile.open(reading.file(), new Location(reading.shown(), 0))) {
-            return GridReading.load(
-                    reading, SheetHeading.of(book, reading.headers(), reading.options(), reading.shown()));
+            Heading heading = SheetHeading.of(book, reading.headers(), reading.options(), reading.shown());
+            return GridReading.load(reading, heading, SAMPLE_ROWS);
         }
     }
 }

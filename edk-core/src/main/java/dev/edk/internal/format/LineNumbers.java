@@ -23,7 +23,7 @@ public record LineNumbers(Reading reading) {
     /** Names a view of the file's rows as a scan gives them, with {@link Intake#LINE}. */
     public void define(String view) {
         DuckDb engine = reading.engine();
-        List<Field> fields = reading.fields(reading.row());
+        List<Field> fields = reading.fields();
         FileFormat format = reading.format();
         if (format != FileFormat.XLSX && format != FileFormat.JSON) {
             Written rows = FileFormats.load(reading).rows();
@@ -42,11 +42,10 @@ public record LineNumbers(Reading reading) {
                 return;
             }
         }
-        engine.scan(
-                view,
-                new Table(
-                        FileFormats.load(reading.withLines()).rows().files(),
-                        Stream.concat(fields.stream(), Stream.of(Intake.LINE)).toList()));
+        Written numbered = FileFormats.load(reading.withLines()).rows();
+        List<Field> withLine =
+                Stream.concat(fields.stream(), Stream.of(Intake.LINE)).toList();
+        engine.scan(view, new Table(numbered.files(), withLine));
     }
 
     private long lines() {

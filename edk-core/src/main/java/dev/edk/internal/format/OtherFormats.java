@@ -107,19 +107,16 @@ public final class OtherFormats {
 
     /** Whether the first line has no separator, and padded values stand either side of a place where every line has a space. */
     private static boolean aligned(String start) {
-        List<String> lines = start.substring(
-                        0, start.length() < SAMPLE_BYTES ? start.length() : start.lastIndexOf('\n') + 1)
+        String wholeLines = start.length() < SAMPLE_BYTES ? start : start.substring(0, start.lastIndexOf('\n') + 1);
+        List<String> lines = wholeLines
                 .lines()
                 .filter(line -> !line.matches("[-=\\s]*"))
                 .map(String::stripTrailing)
                 .toList();
+        long padded = lines.stream().filter(line -> line.strip().contains("  ")).count();
         return lines.size() > 1
                 && !lines.get(0).matches(".*[,;\t|].*")
-                && 2
-                                * lines.stream()
-                                        .filter(line -> line.strip().contains("  "))
-                                        .count()
-                        >= lines.size()
+                && 2 * padded >= lines.size()
                 && IntStream.range(1, lines.get(0).length())
                         .anyMatch(place -> lines.stream()
                                 .allMatch(line -> place < line.length()

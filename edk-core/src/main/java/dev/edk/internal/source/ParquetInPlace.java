@@ -52,16 +52,10 @@ public record ParquetInPlace(
                 converted.add("has a column " + Text.quote(name) + " that must be converted to " + field.type());
             }
         });
-        Stream<String> ambiguous = stored
-                .ambiguousName()
+        Optional<String> obstacle = stored.ambiguousName()
                 .map(name -> "has a column " + Text.quote(name) + ", which an engine would take for another")
-                .stream();
-        return new ParquetInPlace(
-                stored,
-                values,
-                held,
-                Stream.concat(ambiguous, Stream.concat(zoned.stream(), converted.stream()))
-                        .findFirst());
+                .or(() -> Stream.concat(zoned.stream(), converted.stream()).findFirst());
+        return new ParquetInPlace(stored, values, held, obstacle);
     }
 
     /** For a column of times without an offset, which engines read as UTC. */

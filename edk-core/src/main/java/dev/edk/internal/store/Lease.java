@@ -60,14 +60,6 @@ public final class Lease implements AutoCloseable {
                 .orElseGet(() -> folder(Map.of(name, object)).resolve(name));
     }
 
-    /** As {@link #footers}, for one. */
-    public Path footer(StoredObject object) {
-        String name = "footer.parquet";
-        return object.address()
-                .local()
-                .orElseGet(() -> footers(Map.of(name, object)).resolve(name));
-    }
-
     /** A folder with each object under its name, which may have slashes. */
     public Path folder(Map<String, StoredObject> objects) {
         return mounted.computeIfAbsent(Map.copyOf(objects), all -> {
@@ -185,14 +177,8 @@ public final class Lease implements AutoCloseable {
         });
     }
 
-    private static byte[] read(StoredObject object, long position, long length) {
-        byte[] range = new byte[Math.toIntExact(length)];
-        object.address().store().read(object, position, range, 0, range.length);
-        return range;
-    }
-
     private static int copyRange(StoredObject object, long position, Path file) throws IOException {
-        byte[] range = read(object, position, Math.min(RANGE_BYTES, object.size() - position));
+        byte[] range = object.read(position, Math.min(RANGE_BYTES, object.size() - position));
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.seek(position);
             out.write(range);
@@ -202,7 +188,7 @@ public final class Lease implements AutoCloseable {
 
     /** A Parquet file ends in its footer, that footer's length, and the mark that it starts with. Of a small file, or one that does not, this copies the end. */
     private static void copyFooter(StoredObject object, Path file) throws IOException {
-        byte[] tail = read(object, Math.max(0, object.size() - TAIL_BYTES), Math.min(TAIL_BYTES, object.size()));
+        byte[] tail = object.read(Math.max(0, object.size() - TAIL_BYTES), Math.min(TAIL_BYTES, object.size()));
         long length = tail.length < object.size() && new String(tail, tail.length - 4, 4, US_ASCII).equals(PARQUET)
                 ? 8L + ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt(tail.length - 8)
                 : 0;
@@ -213,7 +199,7 @@ public final class Lease implements AutoCloseable {
             }
             int held = (int) Math.min(length, tail.length);
             out.write(PARQUET.getBytes(US_ASCII));
-            out.write(read(object, object.size() - length, length - held));
+            out.write(object.read(object.size() - length, length - held));
             out.write(tail, tail.length - held, held);
         }
     }

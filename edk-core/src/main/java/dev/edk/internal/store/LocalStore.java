@@ -73,9 +73,8 @@ final class LocalStore implements ObjectStore {
             @Override
             public FileVisitResult visitFile(Path path, BasicFileAttributes file) {
                 if (file.isRegularFile() && !path.equals(folder)) {
-                    found.put(
-                            folder.relativize(path).toString().replace(File.separatorChar, '/'),
-                            object(Address.of(path), file));
+                    String name = folder.relativize(path).toString().replace(File.separatorChar, '/');
+                    found.put(name, object(Address.of(path), file));
                 }
                 return FileVisitResult.CONTINUE;
             }

@@ -18,6 +18,13 @@ public record StoredObject(Address address, long size, String version) {
         return Sha256.of(version.isEmpty() ? address.text() : version, Long.toString(size));
     }
 
+    /** Exactly this range of exactly this version. */
+    public byte[] read(long position, long length) {
+        byte[] range = new byte[Math.toIntExact(length)];
+        address.store().read(this, position, range, 0, range.length);
+        return range;
+    }
+
     /** The error for one that has been replaced or deleted. */
     public EdkException changed() {
         return Code.FILE_CHANGED

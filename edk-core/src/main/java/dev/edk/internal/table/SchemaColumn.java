@@ -43,12 +43,7 @@ public record SchemaColumn(
 
     public static SchemaColumn map(
             String name, InFiles inFiles, boolean optional, SchemaColumn key, SchemaColumn value) {
-        return new SchemaColumn(
-                name,
-                inFiles,
-                optional,
-                Shape.MAP,
-                Optional.empty(),
-                List.of(struct("entry", InFiles.UNNAMED, false, List.of(key, value))));
+        SchemaColumn entry = struct("entry", InFiles.UNNAMED, false, List.of(key, value));
+        return new SchemaColumn(name, inFiles, optional, Shape.MAP, Optional.empty(), List.of(entry));
     }
 }

@@ -53,13 +53,9 @@ public record TableAccess(TableName table, Path base, Function<String, @Nullable
             }
         }
         Throwable root = causes.get(causes.size() - 1);
-        EdkException error = described
-                .apply(Objects.toString(root.getMessage(), root.getClass().getSimpleName())
-                        .strip()
-                        .lines()
-                        .findFirst()
-                        .orElse(""))
-                .error();
+        String message = Objects.toString(root.getMessage(), root.getClass().getSimpleName());
+        String firstLine = message.strip().lines().findFirst().orElse("");
+        EdkException error = described.apply(firstLine).error();
         error.initCause(thrown);
         return error;
     }

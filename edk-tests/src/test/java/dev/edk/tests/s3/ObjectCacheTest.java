@@ -143,7 +143,8 @@ class ObjectCacheTest {
                         + " FROM range(" + rows + ")");
         StoredObject object = found("a");
         try (Lease lease = new ObjectCache(folder, 0).lease()) {
-            assertThat(duck("SELECT sum(num_values) FROM parquet_metadata('" + lease.footer(object) + "')"))
+            Path footer = lease.footers(Map.of("a.parquet", object)).resolve("a.parquet");
+            assertThat(duck("SELECT sum(num_values) FROM parquet_metadata('" + footer + "')"))
                     .containsExactly("400000");
         }
         assertThat(bucket.requests().stream().mapToLong(Request::bytes).sum()).isLessThan(object.size() / 5);

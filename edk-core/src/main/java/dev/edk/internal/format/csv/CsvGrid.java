@@ -30,6 +30,8 @@ public record CsvGrid(TextFile file, char delimiter, long skipped) implements Gr
     /** Changes places with a separator that the parser would take for a space beside a quote. */
     private static final char STAND_IN = '\uFFFE';
 
+    private static final String OPEN_QUOTE = " Is a quote left open?";
+
     @Override
     public Optional<Character> separator() {
         return Optional.of(delimiter);
@@ -92,7 +94,7 @@ public record CsvGrid(TextFile file, char delimiter, long skipped) implements Gr
                         each.code(), each.message(), file.line(handler.line), each.help(), each.details()));
             }
             throw String.valueOf(cause.getMessage()).contains("maximum")
-                    ? file.tooLong(handler.line)
+                    ? file.tooLong(handler.line, OPEN_QUOTE)
                     : badQuote(handler.line, "Text follows the closing quote of a value, or a quote is left open.");
         }
     }
@@ -142,7 +144,7 @@ public record CsvGrid(TextFile file, char delimiter, long skipped) implements Gr
         protected void handleField(int index, char[] buffer, int offset, int count, boolean quoted) {
             length += count;
             if (length > Limits.ROW_LENGTH) {
-                throw file.tooLong(line);
+                throw file.tooLong(line, OPEN_QUOTE);
             }
             if (index >= Limits.COLUMNS) {
                 throw Code.BAD_FILE

@@ -118,15 +118,13 @@ public final class CsvHeading {
                 .filter(each -> each.line().cells().size() == wanted.size())
                 .toList();
         if (fitting.size() > 1 && wanted.size() > 1) {
+            String choices = fitting.stream()
+                    .map(each ->
+                            ".separator(" + Literals.of(each.grid().separator().orElseThrow()) + ")")
+                    .collect(Collectors.joining(" or "));
             throw Code.AMBIGUOUS_FILE
                     .because("Several separators split the first row into the declared columns.")
-                    .withHelp("Add "
-                            + fitting.stream()
-                                    .map(each -> ".separator("
-                                            + Literals.of(
-                                                    each.grid().separator().orElseThrow()) + ")")
-                                    .collect(Collectors.joining(" or "))
-                            + " to the source.")
+                    .withHelp("Add " + choices + " to the source.")
                     .at(place)
                     .error();
         }

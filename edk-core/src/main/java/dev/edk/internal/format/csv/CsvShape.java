@@ -2,12 +2,10 @@ package dev.edk.internal.format.csv;
 
 import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.format.totals.LabelSearch;
-import dev.edk.internal.format.totals.Totals;
 import dev.edk.type.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -27,7 +25,7 @@ public final class CsvShape {
     private static final int WITHIN_LINE = Integer.MIN_VALUE;
 
     private final byte separator;
-    private final Totals.Search search;
+    private final boolean checksTotals;
     private final int[] traits = new int[1 << Byte.SIZE];
     /** For each column, the traits that it must not hold. Its length is a power of two. */
     private final int[] forbidden;
@@ -37,10 +35,9 @@ public final class CsvShape {
     private boolean quoted;
     private boolean odd;
 
-    /** {@code numbers} gives the positions of the Integer and Float columns that must be spelt plainly. */
-    CsvShape(char separator, int columns, Map<Integer, Kind> numbers, Totals.Search search) {
-        this.separator = (byte) separator;
-        this.search = search;
+    CsvShape(CsvSql query) {
+        separator = (byte) query.separator();
+        checksTotals = query.checksTotals();
         Arrays.setAll(
                 traits,
                 value -> WITHIN_LINE
@@ -50,9 +47,11 @@ public final class CsvShape {
         traits['"'] = WITHIN_LINE | QUOTE;
         traits['\n'] = 0;
         traits['\r'] = 0;
-        traits[separator] = WITHIN_LINE | SEPARATOR;
-        forbidden = new int[2 * Integer.highestOneBit(columns)];
-        numbers.forEach((position, kind) -> forbidden[position] = kind == Kind.INTEGER ? NOT_IN_INTEGER : NOT_IN_FLOAT);
+        traits[query.separator()] = WITHIN_LINE | SEPARATOR;
+        forbidden = new int[2 * Integer.highestOneBit(query.found().size())];
+        query.plainColumns()
+                .forEach(
+                        (position, kind) -> forbidden[position] = kind == Kind.INTEGER ? NOT_IN_INTEGER : NOT_IN_FLOAT);
     }
 
     /** The separators outside quotes and below the header, or -1 if anything is odd. */
@@ -73,7 +72,7 @@ public final class CsvShape {
                 bytes[end] = '\n';
                 int whole = end <= chunk ? end : afterLastLine(bytes, chunk);
                 scan(bytes, from, whole);
-                odd |= search == Totals.Search.ON && LabelSearch.finds(bytes, from, whole, separator);
+                odd |= checksTotals && LabelSearch.finds(bytes, from, whole, separator);
                 int rest = end - whole;
                 System.arraycopy(bytes, whole, bytes, 1, rest);
                 end = 1 + rest + in.readNBytes(bytes, 1 + rest, chunk - rest);

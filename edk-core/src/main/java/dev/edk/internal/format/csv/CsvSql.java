@@ -70,8 +70,8 @@ record CsvSql(
         return new CsvSql(row, options, found, positions, separator, zipped, mark, false, lookalikes);
     }
 
-    Totals.Search search() {
-        return Totals.search(options, row);
+    boolean checksTotals() {
+        return Totals.checkedFor(options, row);
     }
 
     /** The kinds of the plain columns, by their places in the file. */
@@ -110,9 +110,7 @@ record CsvSql(
                 options.header(),
                 sql.text(Character.toString(separator)),
                 zipped ? "'gzip'" : "'none'",
-                Sql.list(IntStream.range(0, found.size())
-                        .mapToObj(i -> "'t" + i + "': 'VARCHAR'")
-                        .toList()));
+                CellSql.textColumns(found.size()));
     }
 
     List<String> values(Sql sql) {

@@ -12,7 +12,6 @@ import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.CellSql;
 import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.format.totals.SumSearch;
-import dev.edk.internal.format.totals.Totals;
 import dev.edk.internal.sql.Sql;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -28,11 +27,6 @@ import java.util.concurrent.CompletableFuture;
  * {@code body} is the file from its header on, in UTF-8.
  */
 public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql query) {
-    private static final int SAMPLE_ROWS = 1000;
-
-    public static Optional<Loaded> load(Reading reading, Heading heading) throws IOException {
-        return load(reading, heading, SAMPLE_ROWS);
-    }
 
     public static Optional<Loaded> load(Reading reading, Heading heading, int sampleRows) throws IOException {
         Optional<QuickCsv> file = of(reading, heading, sampleRows);
@@ -55,8 +49,8 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
         try {
             Survey survey = new Survey(reading, heading, sampleRows);
             TextFile body = body(reading, ((CsvGrid) heading.grid()).skipped());
-            return Optional.of(new QuickCsv(reading, body, survey, CsvSql.of(reading, heading, body, survey)))
-                    .filter(file -> survey.hasRows());
+            CsvSql query = CsvSql.of(reading, heading, body, survey);
+            return survey.hasRows() ? Optional.of(new QuickCsv(reading, body, survey, query)) : Optional.empty();
         } catch (EdkException | IOException reportedByTheReader) {
             reading.engine().checkCancelled();
             return Optional.empty();
@@ -97,8 +91,7 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
 
     /** The separators that a pass over the bytes counts, or -1 if it finds anything odd. */
     long separators() {
-        return new CsvShape(query.separator(), query.found().size(), query.plainColumns(), query.search())
-                .separators(body, reading.options().header());
+        return new CsvShape(query).separators(body, reading.options().header());
     }
 
     private Optional<Loaded> load() throws IOException {
@@ -109,10 +102,10 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
             long separators = checked().separators();
             loaded = separators < 0 ? loaded : checked().attempt(CompletableFuture.completedFuture(separators));
         }
-        return loaded.filter(each -> query.search() == Totals.Search.OFF
-                        || !new SumSearch(reading.engine(), reading.target(), reading.fields(reading.row()))
+        return loaded.filter(each -> !query.checksTotals()
+                        || !new SumSearch(reading.engine(), reading.target(), reading.fields())
                                 .finds(each.rows().rows()))
-                .map(each -> new Loaded(each.rows(), each.rejected(), survey.notes()));
+                .map(each -> each.withNotes(survey.notes()));
     }
 
     private Optional<Loaded> attempt(CompletableFuture<Long> separators) throws IOException {

@@ -7,7 +7,6 @@ import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.CellSql;
 import dev.edk.internal.format.totals.SumSearch;
-import dev.edk.internal.format.totals.Totals;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
@@ -42,7 +41,15 @@ public final class SmallCsvFiles {
     /** A Parquet file with the rows of some files in turn, and with {@link Layout#FILE_START}. */
     public record Pack(Path file, List<Part> parts) {}
 
-    private record Member(QuickCsv file, long bytes, long rows) {}
+    private record Member(QuickCsv file, long bytes, long rows) {
+        String name() {
+            return file.reading().member().orElseThrow();
+        }
+
+        Part part() {
+            return new Part(name(), rows, file.notes());
+        }
+    }
 
     private final DuckDb engine;
     private final Supplier<Path> scratch;
@@ -104,8 +111,7 @@ public final class SmallCsvFiles {
             return;
         }
         Reading first = members.get(0).file().reading();
-        Map<Long, SumSearch.Part> found =
-                new SumSearch(engine, file, first.fields(first.row())).parts(Layout.FILE_START.name());
+        Map<Long, SumSearch.Part> found = new SumSearch(engine, file, first.fields()).parts(Layout.FILE_START.name());
         List<Member> sound = IntStream.range(0, members.size())
                 .filter(i -> confirms(members.get(i), found.get(starts.get(i))))
                 .mapToObj(members::get)
@@ -114,12 +120,7 @@ public final class SmallCsvFiles {
             pack(sound);
         } else if (found.entrySet().stream()
                 .allMatch(part -> part.getKey() == part.getValue().first())) {
-            packs.add(new Pack(
-                    file,
-                    members.stream()
-                            .map(member -> new Part(
-                                    name(member), member.rows(), member.file().notes()))
-                            .toList()));
+            packs.add(new Pack(file, members.stream().map(Member::part).toList()));
         }
     }
 
@@ -127,11 +128,7 @@ public final class SmallCsvFiles {
         return stored != null
                 && stored.rows() == member.rows()
                 && member.file().survey().holds()
-                && !(stored.mayHaveTotal() && member.file().query().search() == Totals.Search.ON);
-    }
-
-    private static String name(Member member) {
-        return member.file().reading().member().orElseThrow();
+                && !(stored.mayHaveTotal() && member.file().query().checksTotals());
     }
 
     private boolean convert(List<Member> members, List<Long> starts, Path file) {
@@ -142,31 +139,16 @@ public final class SmallCsvFiles {
                 (index, column, text) -> members.get(index).file().survey().read(column, text));
         String ofFile = "[$0][CAST(file_index AS BIGINT) + 1]";
         List<String> values = new ArrayList<>(first.query().values(sql));
-        values.add(
-                0,
-                Sql.fill(
-                        ofFile,
-                        Sql.list(members.stream()
-                                .map(member -> sql.text(name(member)))
-                                .toList())));
+        List<String> names = members.stream().map(Member::name).map(sql::text).toList();
+        values.add(0, Sql.fill(ofFile, Sql.list(names)));
         values.add(sql.cast(Sql.fill(ofFile, Sql.list(starts)), Type.INTEGER));
-        List<Field> fields =
-                new ArrayList<>(first.reading().fields(first.reading().row()));
+        List<Field> fields = new ArrayList<>(first.reading().fields());
         fields.add(Layout.FILE_START);
+        List<Path> paths =
+                members.stream().map(member -> member.file().body().path()).toList();
+        String from = first.query().from(sql, paths);
         try {
-            return first.reading()
-                    .copy(
-                            values,
-                            fields,
-                            first.query()
-                                    .from(
-                                            sql,
-                                            members.stream()
-                                                    .map(member ->
-                                                            member.file().body().path())
-                                                    .toList()),
-                            file)
-                    .isPresent();
+            return first.reading().copy(values, fields, from, file).isPresent();
         } catch (IOException e) {
             throw EdkException.io("write to " + file, e);
         }

@@ -3,7 +3,6 @@ package dev.edk.internal.format.grid;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Location;
 import dev.edk.internal.format.intake.Intake;
 import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
@@ -22,7 +21,6 @@ import java.util.Optional;
 /** Reads a CSV file or a sheet in Java: in one pass if its first rows show how it spells its values, and otherwise in two. */
 public final class GridReading {
     private static final String IF_DATA = " If it is data, add .keepTotals().";
-    private static final int SAMPLE_ROWS = 1000;
 
     private final Reading reading;
     private final Heading heading;
@@ -50,13 +48,9 @@ public final class GridReading {
         this.heading = heading;
         this.survey = survey;
         ReadOptions options = reading.options();
-        seeksTotals = Totals.search(options, reading.row()) == Totals.Search.ON;
+        seeksTotals = Totals.checkedFor(options, reading.row());
         skipsTotals = options.totals().equals(Optional.of(ReadOptions.TotalRows.SKIP));
         totals = new Totals(reading.row().fields().size(), skipsTotals);
-    }
-
-    public static Loaded load(Reading reading, Heading heading) throws IOException {
-        return load(reading, heading, SAMPLE_ROWS);
     }
 
     /** Only a survey of all rows can say which problem is the file's first, and how to mend it. */
@@ -104,15 +98,11 @@ public final class GridReading {
             if (skippedTotals > 0) {
                 notes.add(Code.LOGGED
                         .because("Skipped " + Text.count(skippedTotals, "row") + " of totals, the first on this line.")
-                        .at(place(firstTotal)));
+                        .at(survey.place(firstTotal)));
             }
             totals.doubt().map(this::warning).ifPresent(notes::add);
             return intake.finish(notes);
         }
-    }
-
-    private Location place(long line) {
-        return survey.place(line);
     }
 
     private void takeNext(Intake intake) throws IOException {
@@ -130,7 +120,7 @@ public final class GridReading {
                         .because("This row looks like a total, which would be counted as data: "
                                 + Text.quote(heading.grid().text(line)))
                         .withHelp(leaveOutTotal() + IF_DATA)
-                        .at(place(line.number()))
+                        .at(survey.place(line.number()))
                         .error();
             }
             firstTotal = skippedTotals++ == 0 ? line.number() : firstTotal;
@@ -153,7 +143,7 @@ public final class GridReading {
             return problem.withHelp("If the rows end above this line, add " + skipBelow(left)
                     + " to the source. If not: " + problem.help());
         }
-        boolean heads = taken == 1 && line.cells().stream().noneMatch(Grid.Cell::valueLike);
+        boolean heads = taken == 1 && !line.hasValue();
         return heads
                 ? problem.withHelp(problem.help()
                         + " If this line belongs to the header, declare every column in the file's order, and add .skipAbove("
@@ -189,6 +179,6 @@ public final class GridReading {
                                         ? "add " + skipBelow(1) + " to the source."
                                         : "filter it out in a pipeline.")
                         + IF_DATA)
-                .at(place(doubt.line().number()));
+                .at(survey.place(doubt.line().number()));
     }
 }

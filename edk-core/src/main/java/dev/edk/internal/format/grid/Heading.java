@@ -28,13 +28,10 @@ public record Heading(
     public record Candidate(Grid grid, Grid.Line line, long matches, int titles) {}
 
     public static Candidate candidate(Grid grid, Grid.Line line, List<String> wanted, int titles) {
-        return new Candidate(
-                grid,
-                line,
-                Headers.candidates(wanted, line.texts()).stream()
-                        .filter(each -> !each.isEmpty())
-                        .count(),
-                titles);
+        long matches = Headers.candidates(wanted, line.texts()).stream()
+                .filter(each -> !each.isEmpty())
+                .count();
+        return new Candidate(grid, line, matches, titles);
     }
 
     public static Heading best(List<Candidate> candidates, List<String> wanted, String shown) {
@@ -47,28 +44,22 @@ public record Heading(
                         .withHelp("A file without rows still needs its header.")
                         .at(new Location(shown, 0))
                         .error());
+        Grid.Line header = best.line();
+        List<Grid.Line> titles = candidates.stream()
+                .filter(each -> each.line().number() < header.number()
+                        && each.grid().separator().equals(best.grid().separator()))
+                .map(Candidate::line)
+                .toList();
         try {
-            return new Heading(
-                    best.grid(),
-                    best.line().number(),
-                    best.line().texts(),
-                    Arrays.stream(Headers.locate(wanted, best.line().texts()))
-                            .boxed()
-                            .toList(),
-                    candidates.stream()
-                            .filter(each -> each.line().number() < best.line().number()
-                                    && each.grid()
-                                            .separator()
-                                            .equals(best.grid().separator()))
-                            .map(Candidate::line)
-                            .toList());
+            List<Integer> positions = Arrays.stream(Headers.locate(wanted, header.texts()))
+                    .boxed()
+                    .toList();
+            return new Heading(best.grid(), header.number(), header.texts(), positions, titles);
         } catch (EdkException e) {
-            throw e.at(new Location(shown, best.line().number()))
-                    .map(
-                            each -> best.matches() > 0
-                                    ? each
-                                    : each.withHelp(
-                                            "Correct the header or name it with @Column. For a file without one add .noHeader(), and for another separator .separator(...)."));
+            String help =
+                    "Correct the header or name it with @Column. For a file without one add .noHeader(), and for another separator .separator(...).";
+            throw e.at(new Location(shown, header.number()))
+                    .map(each -> best.matches() > 0 ? each : each.withHelp(help));
         }
     }
 

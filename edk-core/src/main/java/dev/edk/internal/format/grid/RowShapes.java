@@ -98,7 +98,7 @@ public final class RowShapes {
         return width > 1
                 && (line.filled() == 1 || (csv && line.cells().size() < width))
                 && !line.cell(0).text().isBlank()
-                && line.cells().stream().noneMatch(Grid.Cell::valueLike);
+                && !line.hasValue();
     }
 
     private int trailing(Predicate<Grid.Line> kind) {

@@ -17,11 +17,6 @@ final class RowsAhead {
 
     private static final int PARCELS = 4;
 
-    /** Hands rows to a visitor. */
-    interface Source {
-        void read(Grid.Visitor visitor) throws IOException;
-    }
-
     /** An empty one is the last. */
     private final BlockingQueue<List<Grid.Line>> parcels = new ArrayBlockingQueue<>(PARCELS);
 
@@ -31,7 +26,7 @@ final class RowsAhead {
 
     private RowsAhead() {}
 
-    static void read(Source source, Grid.Visitor visitor) throws IOException {
+    static void read(Grid.Rows source, Grid.Visitor visitor) throws IOException {
         RowsAhead rows = new RowsAhead();
         CompletableFuture<Void> parsing =
                 CompletableFuture.runAsync(() -> rows.parse(source), work -> new Thread(work, "edk-rows").start());
@@ -49,7 +44,7 @@ final class RowsAhead {
         }
     }
 
-    private void parse(Source source) {
+    private void parse(Grid.Rows source) {
         try {
             source.read(line -> {
                 parcel.add(line);

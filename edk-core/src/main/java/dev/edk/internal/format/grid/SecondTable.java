@@ -29,13 +29,8 @@ public final class SecondTable implements Grid.Visitor {
         this.file = file;
     }
 
-    /** Visits the rows below a header. */
-    public interface Rows {
-        void visit(Grid.Visitor visitor) throws IOException;
-    }
-
-    public static void refuse(Heading heading, Rows rows, String file) throws IOException {
-        rows.visit(new SecondTable(heading, file));
+    public static void refuse(Heading heading, Grid.Rows rows, String file) throws IOException {
+        rows.read(new SecondTable(heading, file));
     }
 
     @Override

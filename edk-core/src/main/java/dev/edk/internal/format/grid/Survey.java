@@ -133,11 +133,9 @@ public final class Survey {
     /** Whether the header, if it stood among the rows again, would be one of values. */
     public boolean headerReadsAsRow() {
         try {
-            IntStream.range(0, fields.size())
-                    .forEach(i -> value(
-                            i,
-                            new Grid.Cell(
-                                    heading.found().get(heading.positions().get(i)), Grid.Origin.BARE)));
+            for (int i = 0; i < fields.size(); i++) {
+                value(i, new Grid.Cell(heading.found().get(heading.positions().get(i)), Grid.Origin.BARE));
+            }
             return true;
         } catch (BadValue e) {
             return false;

@@ -27,13 +27,10 @@ public final class CutTimes {
 
     /** The notes on a file, and one more if there were such times. */
     public List<Diagnostic> after(List<Diagnostic> notes, String file) {
-        return Stream.concat(
-                        notes.stream(),
-                        Stream.of(Code.LOGGED
-                                        .because("Times that are finer than a microsecond were cut to the microsecond.")
-                                        .withHelp("To keep every digit, declare the column a String.")
-                                        .at(new Location(file, 0)))
-                                .filter(note -> seen))
-                .toList();
+        Diagnostic note = Code.LOGGED
+                .because("Times that are finer than a microsecond were cut to the microsecond.")
+                .withHelp("To keep every digit, declare the column a String.")
+                .at(new Location(file, 0));
+        return seen ? Stream.concat(notes.stream(), Stream.of(note)).toList() : notes;
     }
 }

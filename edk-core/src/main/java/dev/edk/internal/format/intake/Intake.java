@@ -10,6 +10,7 @@ import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,19 +31,12 @@ public final class Intake implements AutoCloseable {
 
     public Intake(Reading reading) throws IOException {
         this.reading = reading;
-        kept = new RowFile(
-                reading.engine(),
-                Stream.concat(
-                                reading.fields(reading.row()).stream(),
-                                Stream.of(Intake.LINE).filter(line -> reading.numbered()))
-                        .toList(),
-                reading.target());
-        rejected = reading.options().rejectedShare().isEmpty()
-                ? null
-                : new RowFile(
-                        reading.engine(),
-                        reading.fields(Intake.REJECTED_ROW),
-                        reading.folder().resolve("rejected.parquet"));
+        List<Field> fields = new ArrayList<>(reading.fields());
+        if (reading.numbered()) {
+            fields.add(LINE);
+        }
+        kept = new RowFile(reading.engine(), fields, reading.target());
+        rejected = reading.options().rejectedShare().isEmpty() ? null : reading.rejectedRows();
     }
 
     public void keep(long line, List<?> values) throws IOException {
@@ -82,18 +76,14 @@ public final class Intake implements AutoCloseable {
                                     + firstBad.message())
                     .error();
         }
-        return new Loaded(
-                good,
-                Optional.of(bad),
-                firstBad == null
-                        ? notes
-                        : Stream.concat(
-                                        notes.stream(),
-                                        Stream.of(Code.LOGGED
-                                                .because("Of " + Text.count(all, "row") + " read, " + good.rows()
-                                                        + " were kept and " + bad.rows() + " rejected.")
-                                                .at(new Location(reading.shown(), 0))))
-                                .toList());
+        List<Diagnostic> allNotes = new ArrayList<>(notes);
+        if (firstBad != null) {
+            allNotes.add(Code.LOGGED
+                    .because("Of " + Text.count(all, "row") + " read, " + good.rows() + " were kept and " + bad.rows()
+                            + " rejected.")
+                    .at(new Location(reading.shown(), 0)));
+        }
+        return new Loaded(good, Optional.of(bad), allNotes);
     }
 
     @Override

@@ -27,6 +27,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 
 /**
  * The reading of one file into a scratch folder. {@code shown} names the file in messages, and {@code member} is its path within
@@ -73,34 +74,18 @@ public record Reading(
 
     /** For the formats that are not read from start to end. */
     public Reading unpacked() throws IOException {
-        return new Reading(
-                engine,
-                text().unpacked(() -> folder.resolve("unpacked")),
-                shown,
-                member,
-                row,
-                options,
-                folder,
-                numbered,
-                cutTimes);
-    }
-
-    /** Does the reading. */
-    public interface Reader {
-        Loaded load() throws IOException;
+        Path unpacked = text().unpacked(() -> folder.resolve("unpacked"));
+        return new Reading(engine, unpacked, shown, member, row, options, folder, numbered, cutTimes);
     }
 
     /** Reads for a source that takes no options, such as a query. Advice to set one is reworded by {@code help}. */
-    public Loaded withoutOptions(Reader reader, UnaryOperator<String> help) {
+    public Loaded withoutOptions(IOSupplier<Loaded> reader, UnaryOperator<String> help) {
         UnaryOperator<Diagnostic> advised =
                 each -> OPTION.matcher(each.help()).find() ? each.withHelp(help.apply(each.help())) : each;
         try {
             Files.createDirectories(folder);
-            Loaded loaded = reader.load();
-            return new Loaded(
-                    loaded.rows(),
-                    loaded.rejected(),
-                    loaded.notes().stream().map(advised).toList());
+            Loaded loaded = reader.get();
+            return loaded.withNotes(loaded.notes().stream().map(advised).toList());
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
         } catch (EdkException e) {
@@ -123,11 +108,20 @@ public record Reading(
                 .toList();
     }
 
-    /** The stored columns of such rows from this file. */
-    public List<Field> fields(Type rows) {
+    /** The stored columns of the file's rows. */
+    public List<Field> fields() {
+        return fields(row);
+    }
+
+    private List<Field> fields(Type rows) {
         return Layout.positioned(StreamType.collection(
                         member.isPresent() ? StreamDefinition.FILE_AND_ROW : Type.INTEGER, Optional.empty(), rows))
                 .fields();
+    }
+
+    /** Opens the file of rejected rows. */
+    RowFile rejectedRows() throws IOException {
+        return new RowFile(engine, fields(Intake.REJECTED_ROW), folder.resolve("rejected.parquet"));
     }
 
     /** Lets the engine read the file by itself. Empty if it meets anything unusual, which the reader in Java then reads or explains. */
@@ -135,13 +129,13 @@ public record Reading(
         Sql sql = new Sql(engine.dialect());
         List<String> all =
                 Stream.concat(member.map(sql::text).stream(), values.stream()).toList();
-        OptionalLong rows = copy(all, fields(row), from, target());
+        OptionalLong rows = copy(all, fields(), from, target());
         if (rows.isEmpty()) {
             return Optional.empty();
         }
         Optional<Written> rejected = Optional.empty();
         if (options.rejectedShare().isPresent()) {
-            try (RowFile none = new RowFile(engine, fields(Intake.REJECTED_ROW), folder.resolve("rejected.parquet"))) {
+            try (RowFile none = rejectedRows()) {
                 rejected = Optional.of(none.finish());
             }
         }
@@ -150,17 +144,12 @@ public record Reading(
 
     /** As {@link #byEngine}, into any file. It gives the number of rows. */
     public OptionalLong copy(List<String> values, List<Field> fields, String from, Path target) throws IOException {
+        Sql sql = new Sql(engine.dialect());
+        List<String> named = IntStream.range(0, values.size())
+                .mapToObj(i -> values.get(i) + " AS " + sql.name(fields.get(i).name()))
+                .toList();
         try {
-            return OptionalLong.of(engine.copy(
-                    "SELECT "
-                            + Sql.list(IntStream.range(0, values.size())
-                                    .mapToObj(i -> values.get(i) + " AS "
-                                            + engine.dialect()
-                                                    .quoting()
-                                                    .name(fields.get(i).name()))
-                                    .toList())
-                            + " FROM " + from,
-                    target));
+            return OptionalLong.of(engine.copy("SELECT " + Sql.list(named) + " FROM " + from, target));
         } catch (EdkException e) {
             if (!QueryFailure.mayBeOfInput(e)) {
                 throw e;

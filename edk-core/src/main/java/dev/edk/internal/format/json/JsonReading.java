@@ -40,6 +40,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON Lines, or JSON that holds an array of objects. With {@code rowsAt}, each of its values has such an array at that pointer. */
@@ -66,22 +67,19 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
 
     private Loaded loadRows(Reading reading) throws IOException {
         ReadOptions options = reading.options();
-        Spellings spellings = new Spellings(options, Optional.of(','));
+        Spellings spellings = new Spellings(options);
         AtomicLong line = new AtomicLong();
         // Most files spell every value the standard way, and need one pass only.
         if (options.dateFormat().isEmpty() && options.decimalMark().isEmpty()) {
+            JsonValueReader.Scalars standard = (type, text) -> {
+                try {
+                    return ScalarText.parse(type, text, options.zoneId());
+                } catch (BadValue e) {
+                    throw new Unusual();
+                }
+            };
             try {
-                return convert(
-                        reading,
-                        (type, text) -> {
-                            try {
-                                return ScalarText.parse(type, text, options.zoneId());
-                            } catch (BadValue e) {
-                                throw new Unusual();
-                            }
-                        },
-                        List.of(),
-                        this::read);
+                return convert(reading, standard, List.of(), this::read);
             } catch (Unusual e) {
                 Files.deleteIfExists(reading.target());
             }
@@ -114,11 +112,6 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
 
     private static final class Unusual extends RuntimeException {
         private static final long serialVersionUID = 1;
-    }
-
-    /** Hands over each row. */
-    public interface Source {
-        void read(Rows rows) throws IOException;
     }
 
     private static JsonValueReader reader(Reading reading, JsonValueReader.Scalars scalars) {
@@ -158,11 +151,11 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
     }
 
     public static Loaded convert(
-            Reading reading, JsonValueReader.Scalars scalars, List<Diagnostic> notes, Source source)
+            Reading reading, JsonValueReader.Scalars scalars, List<Diagnostic> notes, IOConsumer<Rows> source)
             throws IOException {
         JsonValueReader reader = reader(reading, scalars);
         try (Intake intake = new Intake(reading)) {
-            source.read((line, json) -> {
+            source.accept((line, json) -> {
                 try {
                     intake.keep(line, Values.parts(reader.parse(json)));
                 } catch (BadValue e) {

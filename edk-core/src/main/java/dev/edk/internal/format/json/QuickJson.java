@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,25 +158,20 @@ public final class QuickJson {
             reading.cutTimes().observe(fields.get(column).type(), text);
             return text.isBlank() ? null : ScalarText.parse(fields.get(column).type(), text, cells.zone());
         });
-        List<String> values = IntStream.range(0, fields.size())
-                .mapToObj(i -> {
-                    Type type = fields.get(i).type();
-                    return cells.stored(
-                            type,
-                            cells.first(
-                                    type,
-                                    type.kind() == Kind.STRING
-                                            ? List.of("t" + i)
-                                            : List.of(cells.standard(type, "t" + i), cells.inJava(i, type, "t" + i))));
-                })
-                .toList();
+        List<String> values = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            Type type = fields.get(i).type();
+            String cell = "t" + i;
+            List<String> readings = type.kind() == Kind.STRING
+                    ? List.of(cell)
+                    : List.of(cells.standard(type, cell), cells.inJava(i, type, cell));
+            values.add(cells.stored(type, cells.first(type, readings)));
+        }
         String from = Sql.fill(
                 "read_csv($0, auto_detect = false, header = false, delim = ',', quote = '\"', escape = '\"', new_line = '\\n', comment = '', strict_mode = true,"
                         + " allow_quoted_nulls = false, hive_partitioning = false, columns = {'start': 'VARCHAR', $1})",
                 Quoting.STANDARD.path(file),
-                Sql.list(IntStream.range(0, fields.size())
-                        .mapToObj(i -> "'t" + i + "': 'VARCHAR'")
-                        .toList()));
+                CellSql.textColumns(fields.size()));
         return reading.byEngine(values, from).filter(loaded -> loaded.rows().rows() == rows);
     }
 }

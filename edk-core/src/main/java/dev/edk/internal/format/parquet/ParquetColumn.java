@@ -59,33 +59,29 @@ public record ParquetColumn(
 
     /** For a source that names its zone, since some writers put clock readings in INT96. */
     ParquetColumn withLocalTimes() {
-        return new ParquetColumn(
-                name,
-                shape,
-                engineType,
-                physicalType,
-                is("TIMESTAMP", "TIMESTAMP_NS"),
-                leaf,
-                id,
-                parts.stream().map(ParquetColumn::withLocalTimes).toList());
+        List<ParquetColumn> localParts =
+                parts.stream().map(ParquetColumn::withLocalTimes).toList();
+        return new ParquetColumn(name, shape, engineType, physicalType, withoutOffset(), leaf, id, localParts);
     }
 
     /** A scalar under its table's type, which says what it means where the file's annotation is missing or says otherwise. */
     public ParquetColumn declared(boolean uuid, boolean clock) {
-        return new ParquetColumn(
-                name,
-                shape,
-                uuid && is("BLOB") && physicalType.equals("FIXED_LEN_BYTE_ARRAY") ? BARE_UUID : engineType,
-                physicalType,
-                clock && is("TIMESTAMP", "TIMESTAMP_NS"),
-                leaf,
-                id,
-                parts);
+        String type = uuid && is("BLOB") && physicalType.equals("FIXED_LEN_BYTE_ARRAY") ? BARE_UUID : engineType;
+        return new ParquetColumn(name, shape, type, physicalType, clock && withoutOffset(), leaf, id, parts);
+    }
+
+    /** Whether the engine reads it as times without an offset. */
+    boolean withoutOffset() {
+        return is("TIMESTAMP", "TIMESTAMP_NS");
     }
 
     /** The SQL of a scalar, with bytes as what they stand for. */
     String decoded(String value) {
         return Sql.fill(is("BLOB") ? "decode($0)" : is(BARE_UUID) ? "CAST($0 AS UUID)" : "$0", value);
+    }
+
+    List<String> partNames() {
+        return parts.stream().map(ParquetColumn::name).toList();
     }
 
     public boolean is(String... engineTypes) {

@@ -23,9 +23,6 @@ import java.util.Optional;
  * from 1.
  */
 public record ParquetReading(Reading reading, Partitions partitions) {
-    public ParquetReading(Reading reading) {
-        this(reading, Partitions.of(""));
-    }
 
     public Loaded load() throws IOException {
         ParquetSchema schema = ParquetSchema.of(reading.engine(), reading.file(), reading.shown());
@@ -75,7 +72,7 @@ public record ParquetReading(Reading reading, Partitions partitions) {
     }
 
     private Loaded valueByValue(String query) throws IOException {
-        Spellings spellings = new Spellings(reading.options(), Optional.of(','));
+        Spellings spellings = new Spellings(reading.options());
         JsonValueReader.Scalars scalars = (type, text) -> {
             ParquetFlaw.refuse(text);
             // A word is no number or date in any spelling, and Spellings says how to read it as null.

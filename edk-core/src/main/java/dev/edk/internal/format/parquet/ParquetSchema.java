@@ -55,17 +55,16 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
             Map<String, Tree> trees = new HashMap<>();
             try (Cursor node = engine.open(Sql.fill(NODES, paths(files)))) {
                 while (node.next()) {
-                    trees.computeIfAbsent(node.text(0), file -> new Tree())
-                            .nodes
-                            .add(new Node(
-                                    node.text(1),
-                                    Integer.parseInt(node.text(2)),
-                                    node.text(3),
-                                    node.text(4),
-                                    Boolean.parseBoolean(node.text(5)),
-                                    node.get(6) == null
-                                            ? OptionalInt.empty()
-                                            : OptionalInt.of(Integer.parseInt(node.text(6)))));
+                    Tree tree = trees.computeIfAbsent(node.text(0), file -> new Tree());
+                    tree.nodes.add(new Node(
+                            node.text(1),
+                            Integer.parseInt(node.text(2)),
+                            node.text(3),
+                            node.text(4),
+                            Boolean.parseBoolean(node.text(5)),
+                            node.get(6) == null
+                                    ? OptionalInt.empty()
+                                    : OptionalInt.of(Integer.parseInt(node.text(6)))));
                 }
             }
             Set<String> julian = engine.query(Sql.fill(JULIAN, paths(files))).stream()
@@ -90,18 +89,14 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
     }
 
     public static EdkException damaged(EdkException e, String shown) {
-        return !QueryFailure.mayBeOfInput(e)
-                ? e
-                : Code.BAD_FILE
-                        .because("This is not a whole Parquet file: "
-                                + e.diagnostics()
-                                        .get(0)
-                                        .message()
-                                        .lines()
-                                        .findFirst()
-                                        .orElse(""))
-                        .at(new Location(shown, 0))
-                        .error();
+        if (!QueryFailure.mayBeOfInput(e)) {
+            return e;
+        }
+        String reason = e.diagnostics().get(0).message().lines().findFirst().orElse("");
+        return Code.BAD_FILE
+                .because("This is not a whole Parquet file: " + reason)
+                .at(new Location(shown, 0))
+                .error();
     }
 
     public List<String> names() {
@@ -177,22 +172,18 @@ public record ParquetSchema(List<ParquetColumn> columns, boolean julian) {
             String core = outer.core();
             List<ParquetColumn> parts = children(inner);
             ParquetColumn struct = ParquetColumn.nested(name, Shape.STRUCT, parts);
-            ParquetColumn column = core.startsWith("STRUCT(") || core.startsWith("TUPLE(")
-                    ? struct
-                    : core.startsWith("MAP(")
-                            ? ParquetColumn.nested(name, Shape.MAP, List.of(struct))
-                            : new ParquetColumn(
-                                    name,
-                                    Shape.SCALAR,
-                                    core.equals("DOUBLE")
-                                                    && !inner.physicalType().equals("DOUBLE")
-                                            ? ParquetColumn.WIDE_DECIMAL
-                                            : core,
-                                    inner.physicalType(),
-                                    inner.local(),
-                                    parts.isEmpty() ? leaves++ : -1,
-                                    OptionalInt.empty(),
-                                    List.of());
+            ParquetColumn column;
+            if (core.startsWith("STRUCT(") || core.startsWith("TUPLE(")) {
+                column = struct;
+            } else if (core.startsWith("MAP(")) {
+                column = ParquetColumn.nested(name, Shape.MAP, List.of(struct));
+            } else {
+                String physical = inner.physicalType();
+                String type = core.equals("DOUBLE") && !physical.equals("DOUBLE") ? ParquetColumn.WIDE_DECIMAL : core;
+                int leaf = parts.isEmpty() ? leaves++ : -1;
+                column = new ParquetColumn(
+                        name, Shape.SCALAR, type, physical, inner.local(), leaf, OptionalInt.empty(), List.of());
+            }
             for (int end = core.length(); end < outer.engineType().length(); end += 2) {
                 column = ParquetColumn.nested(name, Shape.LIST, List.of(column));
             }

@@ -43,31 +43,30 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
         return column.partsOf(value);
     }
 
+    private ParquetValue read(Part part, Type as, Map<String, String> innerNames) {
+        return new ParquetValue(part.column(), julian, part.value(), as, innerNames);
+    }
+
     /** A part, with the type that it is declared as. One that is not declared counts as text. */
     private ParquetValue part(Part part) {
         if (column.shape() != Shape.STRUCT) {
-            return new ParquetValue(
-                    part.column(),
-                    julian,
-                    part.value(),
-                    type.kind().sequence() ? type.element() : Type.STRING,
-                    renamed);
+            return read(part, type.kind().sequence() ? type.element() : Type.STRING, renamed);
         }
         if (type.kind() == Kind.DICT) {
-            return new ParquetValue(part.column(), julian, part.value(), type.value(), renamed);
+            return read(part, type.value(), renamed);
         }
         List<Field> fields = type.kind() == Kind.VARIANT ? Stored.fields(type) : type.fields();
         List<List<Integer>> matches = Headers.candidates(
                 fields.stream()
                         .map(field -> renamed.getOrDefault(field.name(), field.name()))
                         .toList(),
-                column.parts().stream().map(ParquetColumn::name).toList());
+                column.partNames());
         Field field = IntStream.range(0, fields.size())
                 .filter(i -> matches.get(i).contains(column.parts().indexOf(part.column())))
                 .mapToObj(fields::get)
                 .findFirst()
                 .orElse(new Field("", Type.STRING));
-        return new ParquetValue(part.column(), julian, part.value(), field.type(), within(renamed, field.name()));
+        return read(part, field.type(), within(renamed, field.name()));
     }
 
     /** Whether every engine reads it as it lies, and a cast that cannot fail gives the declared type. It may still be {@link #unusual}. */
@@ -83,10 +82,7 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
             case STRUCT ->
                 type.kind() == Kind.STRUCT
                         && renamed.isEmpty()
-                        && type.names()
-                                .equals(column.parts().stream()
-                                        .map(ParquetColumn::name)
-                                        .toList())
+                        && type.names().equals(column.partNames())
                         && partsInPlace();
             case MAP -> false;
         };
@@ -168,7 +164,7 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
                     case MAP -> mapJson();
                     case STRUCT ->
                         object(
-                                column.parts().stream().map(ParquetColumn::name).toList(),
+                                column.partNames(),
                                 parts().stream().map(part -> part(part).json()).toList());
                 };
         return Sql.when(value + " IS NULL", "'null'", body);
@@ -197,35 +193,18 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
         ParquetValue entry = part(parts().get(0));
         List<Part> pair = entry.parts();
         if (type.kind() == Kind.STRUCT) {
-            ParquetValue key =
-                    new ParquetValue(pair.get(0).column(), julian, pair.get(0).value(), Type.STRING, Map.of());
-            return joined(
-                    "{",
-                    Sql.fill(
-                            "concat($0, ':', $1)",
-                            key.asText(),
-                            entry.part(pair.get(1)).json()),
-                    "}");
+            String key = read(pair.get(0), Type.STRING, Map.of()).asText();
+            String member =
+                    Sql.fill("concat($0, ':', $1)", key, entry.part(pair.get(1)).json());
+            return joined("{", member, "}");
         }
-        return joined(
-                "[",
-                object(
-                        List.of("key", "value"),
-                        IntStream.range(0, 2)
-                                .mapToObj(i -> new ParquetValue(
-                                                pair.get(i).column(),
-                                                julian,
-                                                pair.get(i).value(),
-                                                entry.type().fields().size() == 2
-                                                        ? entry.type()
-                                                                .fields()
-                                                                .get(i)
-                                                                .type()
-                                                        : Type.STRING,
-                                                renamed)
-                                        .json())
-                                .toList()),
-                "]");
+        List<Field> declared = entry.type().fields();
+        List<String> values = IntStream.range(0, 2)
+                .mapToObj(i ->
+                        read(pair.get(i), declared.size() == 2 ? declared.get(i).type() : Type.STRING, renamed))
+                .map(ParquetValue::json)
+                .toList();
+        return joined("[", object(List.of("key", "value"), values), "]");
     }
 
     private String asText() {
@@ -235,7 +214,7 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
     private String scalarJson() {
         boolean text = type.kind() == Kind.STRING;
         String json = column.is("JSON") && text ? asText() : "CAST(to_json(" + column.decoded(value) + ") AS VARCHAR)";
-        if (type.kind() == Kind.DATE_TIME && !column.local() && column.is("TIMESTAMP", "TIMESTAMP_NS")) {
+        if (type.kind() == Kind.DATE_TIME && !column.local() && column.withoutOffset()) {
             json = "concat('\"', CAST(" + value + " AS VARCHAR), 'Z\"')";
         }
         for (ParquetFlaw flaw : ParquetFlaw.values()) {

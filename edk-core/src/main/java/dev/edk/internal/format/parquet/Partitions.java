@@ -51,12 +51,11 @@ public record Partitions(Map<String, Level> levels) {
     /** From the text of values that a table's log gives, which is empty for null. */
     public static Partitions ofValues(Map<String, Optional<String>> values) {
         Map<String, Level> levels = new LinkedHashMap<>();
-        values.forEach((name, value) -> levels.put(
-                name,
-                new Level(
-                        name,
-                        value.map(text -> text.replace("%", "%25").replace("_", "%5F"))
-                                .orElse(NULL))));
+        values.forEach((name, value) -> {
+            Optional<String> escaped =
+                    value.map(text -> text.replace("%", "%25").replace("_", "%5F"));
+            levels.put(name, new Level(name, escaped.orElse(NULL)));
+        });
         return new Partitions(levels);
     }
 

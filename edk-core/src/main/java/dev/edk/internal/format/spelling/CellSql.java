@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +61,14 @@ public record CellSql(Sql sql, ZoneId zone) {
         }
     }
 
+    /** Declares columns of text, named t0, t1 and so on, to the engine's CSV reader. */
+    public static String textColumns(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> "'t" + i + "': 'VARCHAR'")
+                .collect(Collectors.joining(", "));
+    }
+
+    /** Fails the query, which leaves the file to the reader in Java. */
     public String unusual() {
         return sql.of(Idiom.FAIL, "'unusual'");
     }

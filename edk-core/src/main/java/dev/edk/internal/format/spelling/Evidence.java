@@ -1,7 +1,7 @@
 package dev.edk.internal.format.spelling;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.text.Text;
 import java.util.Optional;
@@ -52,30 +52,26 @@ final class Evidence {
     /** Whether the second way is the file's. It is an error if the file mixes the two, or fits both with different values. */
     boolean secondWins(String file, String firstWay, String secondWay, String help) {
         if (first != null && second != null) {
-            throw problem(
-                            Code.AMBIGUOUS_FILE.because("The file mixes two spellings: " + first + " on line "
-                                    + first.line() + " has " + firstWay + ", and " + second + " on line "
-                                    + second.line() + " has " + secondWay + "."),
-                            file,
-                            first.line() > second.line() ? first : second)
-                    .withHelp("Correct the odd one. " + help)
-                    .error();
+            String message = "The file mixes two spellings: " + first + " on line " + first.line() + " has " + firstWay
+                    + ", and " + second + " on line " + second.line() + " has " + secondWay + ".";
+            throw ambiguous(
+                    message, "Correct the odd one. " + help, file, first.line() > second.line() ? first : second);
         }
         if (first == null && second == null && either != null) {
-            throw problem(
-                            Code.AMBIGUOUS_FILE.because(either + " may have " + firstWay + " or " + secondWay
-                                    + ", and nothing else in the file tells which."),
-                            file,
-                            either)
-                    .withHelp(help)
-                    .error();
+            String message = either + " may have " + firstWay + " or " + secondWay
+                    + ", and nothing else in the file tells which.";
+            throw ambiguous(message, help, file, either);
         }
         return second != null;
     }
 
-    private static Diagnostic problem(Diagnostic problem, String file, Sighting cell) {
-        return problem.at(new Location(file, cell.line()))
+    static EdkException ambiguous(String message, String help, String file, Sighting cell) {
+        return Code.AMBIGUOUS_FILE
+                .because(message)
+                .withHelp(help)
+                .at(new Location(file, cell.line()))
                 .withDetail("column", cell.column())
-                .withDetail("text", cell.text());
+                .withDetail("text", cell.text())
+                .error();
     }
 }

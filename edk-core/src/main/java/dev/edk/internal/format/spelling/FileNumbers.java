@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,8 +32,10 @@ final class FileNumbers {
     private final List<String> units;
     private final Evidence marks = new Evidence();
     private final Map<String, Unit> firstUnits = new HashMap<>();
-    private @Nullable Diagnostic mixedUnits;
-    private long mixedLine;
+
+    /** The first cell whose unit is not that of the cells above it. */
+    private @Nullable Unit oddUnit;
+
     private char mark;
 
     FileNumbers(ReadOptions options, Optional<Character> separator) {
@@ -66,21 +69,12 @@ final class FileNumbers {
     }
 
     void observeUnit(String name, Evidence.Sighting cell) {
-        if (name.isEmpty() || mixedUnits != null) {
+        if (name.isEmpty() || oddUnit != null) {
             return;
         }
         Unit first = firstUnits.computeIfAbsent(cell.column(), column -> new Unit(name, cell));
         if (!first.name().equals(name)) {
-            mixedLine = cell.line();
-            mixedUnits = Code.AMBIGUOUS_FILE
-                    .because("Column " + Text.quote(cell.column()) + " mixes two currencies or units: "
-                            + Text.quote(first.name()) + " on line "
-                            + first.cell().line() + ", and " + Text.quote(name)
-                            + " on line " + cell.line() + ". Such numbers do not add up.")
-                    .withHelp(
-                            "Give the unit a column of its own, or declare this one a String and take it apart in a pipeline.")
-                    .withDetail("column", cell.column())
-                    .withDetail("text", cell.text());
+            oddUnit = new Unit(name, cell);
         }
     }
 
@@ -93,7 +87,7 @@ final class FileNumbers {
     }
 
     boolean mixesUnits() {
-        return mixedUnits != null;
+        return oddUnit != null;
     }
 
     char mark() {
@@ -101,8 +95,17 @@ final class FileNumbers {
     }
 
     Optional<Diagnostic> settle(String file) {
-        if (mixedUnits != null) {
-            throw mixedUnits.at(new Location(file, mixedLine)).error();
+        if (oddUnit != null) {
+            Evidence.Sighting cell = oddUnit.cell();
+            Unit first = Objects.requireNonNull(firstUnits.get(cell.column()));
+            throw Evidence.ambiguous(
+                    "Column " + Text.quote(cell.column()) + " mixes two currencies or units: "
+                            + Text.quote(first.name()) + " on line "
+                            + first.cell().line() + ", and " + Text.quote(oddUnit.name()) + " on line " + cell.line()
+                            + ". Such numbers do not add up.",
+                    "Give the unit a column of its own, or declare this one a String and take it apart in a pipeline.",
+                    file,
+                    cell);
         }
         if (!marks.secondWins(
                 file,

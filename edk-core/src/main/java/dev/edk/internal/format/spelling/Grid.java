@@ -66,6 +66,11 @@ public interface Grid {
             return extent;
         }
 
+        /** Whether any cell is {@linkplain Cell#valueLike like a value}. */
+        public boolean hasValue() {
+            return cells.stream().anyMatch(Cell::valueLike);
+        }
+
         public boolean blank() {
             for (Cell cell : cells) {
                 if (!cell.text().isBlank()) {
@@ -79,6 +84,11 @@ public interface Grid {
     /** Takes rows, and says whether it wants more. */
     interface Visitor {
         boolean visit(Line line) throws IOException;
+    }
+
+    /** Hands some of a grid's rows to a visitor. */
+    interface Rows {
+        void read(Visitor visitor) throws IOException;
     }
 
     void read(Visitor visitor) throws IOException;

@@ -24,9 +24,9 @@ public final class Spellings implements JsonValueReader.Scalars {
     private final FileNumbers numbers;
     private final FileDates dates;
 
-    /** Where the separator is a comma, as in JSON, a lone point in a fraction is a decimal point. */
-    public Spellings(ReadOptions options, Optional<Character> separator) {
-        this(options, separator, DateSpelling.DAY_ZERO);
+    /** For JSON and Parquet. They count as separated by commas, so a lone point in a fraction is a decimal point. */
+    public Spellings(ReadOptions options) {
+        this(options, Optional.of(','), DateSpelling.DAY_ZERO);
     }
 
     public Spellings(ReadOptions options, Grid grid) {

@@ -136,16 +136,11 @@ public enum Compression {
                 .filter(entry -> !entry.isDirectory() && !entry.getName().matches("(?s)(.*/)?(\\.[^/]+|__MACOSX/.*)"))
                 .toList();
         if (files.size() != 1) {
+            List<String> names =
+                    files.stream().limit(5).map(ZipArchiveEntry::getName).toList();
             throw Code.BAD_FILE
                     .because("The zip archive holds " + Text.count(files.size(), "file") + ", and a source reads one"
-                            + (files.isEmpty()
-                                    ? "."
-                                    : ": "
-                                            + Text.quoteAll(files.stream()
-                                                    .limit(5)
-                                                    .map(ZipArchiveEntry::getName)
-                                                    .toList())
-                                            + "."))
+                            + (files.isEmpty() ? "." : ": " + Text.quoteAll(names) + "."))
                     .withHelp("Unpack it into a folder, and read one file with `file` or several with `files`.")
                     .at(place)
                     .error();

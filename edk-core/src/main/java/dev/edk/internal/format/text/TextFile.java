@@ -119,14 +119,9 @@ public record TextFile(Path path, String shown, Optional<String> encoding) {
         });
     }
 
-    public EdkException tooLong(long line) {
-        return tooLong(line, " Is a quote left open?");
-    }
-
-    public EdkException tooLong(long line, String guess) {
+    public EdkException tooLong(long line, String hint) {
         return Code.BAD_FILE
-                .because(
-                        "A row is longer than the limit of " + Text.count(Limits.ROW_LENGTH, "character") + "." + guess)
+                .because("A row is longer than the limit of " + Text.count(Limits.ROW_LENGTH, "character") + "." + hint)
                 .at(line(line))
                 .error();
     }

@@ -15,10 +15,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
     private static final int SAMPLE_ROWS = 200;
 
-    private List<Integer> numbers() {
+    private List<Integer> numberColumns() {
         return IntStream.range(0, fields.size())
                 .filter(i -> fields.get(i).type().kind().number())
                 .boxed()
@@ -44,7 +42,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
         Map<Long, Part> parts = new HashMap<>();
         Map<Long, List<@Nullable String>> ends = new HashMap<>();
         for (List<@Nullable String> sums :
-                engine.query(select(numbers(), "sum($0)::VARCHAR", part, "min(file_row_number)", "count(*)")
+                engine.query(select(numberColumns(), "sum($0)::VARCHAR", part, "min(file_row_number)", "count(*)")
                         + " GROUP BY " + part)) {
             long first = whole(sums.get(1));
             long rows = whole(sums.get(2));
@@ -52,7 +50,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
             ends.put(first, sums);
             LongStream.range(Math.max(0, rows - Totals.TAIL), rows).forEach(row -> ends.put(first + row, sums));
         }
-        for (List<@Nullable String> row : engine.query(select(numbers(), "$0::VARCHAR", "file_row_number")
+        for (List<@Nullable String> row : engine.query(select(numberColumns(), "$0::VARCHAR", "file_row_number")
                 + " WHERE file_row_number IN (SELECT unnest(CAST('" + ends.keySet() + "' AS BIGINT[])))")) {
             List<@Nullable String> sums = requireNonNull(ends.get(whole(row.get(0))));
             if (IntStream.range(1, row.size()).anyMatch(i -> halves(number(row.get(i)), number(sums.get(i + 2))))) {
@@ -71,7 +69,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
     }
 
     public boolean finds(long rows) {
-        List<Integer> numbers = numbers();
+        List<Integer> numbers = numberColumns();
         if (numbers.isEmpty()) {
             return false;
         }
@@ -117,21 +115,17 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
                 .query("SELECT DISTINCT column_id::VARCHAR FROM parquet_metadata(" + Quoting.STANDARD.path(file)
                         + ") WHERE coalesce(TRY_CAST(stats_min_value AS DOUBLE) < 0, true)")
                 .stream()
-                .map(row -> Integer.valueOf(Objects.requireNonNull(row.get(0))))
+                .map(row -> Integer.valueOf(requireNonNull(row.get(0))))
                 .toList();
     }
 
     private String select(List<Integer> columns, String form, String... before) {
         Sql sql = new Sql(engine.dialect());
-        return "SELECT "
-                + Sql.list(Stream.concat(
-                                Arrays.stream(before).map(value -> value + "::VARCHAR"),
-                                columns.stream()
-                                        .map(i -> Sql.fill(
-                                                form,
-                                                sql.cast(sql.name(fields.get(i).name()), Type.FLOAT))))
-                        .toList())
-                + " FROM " + DuckDb.parquet(List.of(file));
+        List<String> values = new ArrayList<>();
+        Arrays.stream(before).forEach(value -> values.add(value + "::VARCHAR"));
+        columns.forEach(i ->
+                values.add(Sql.fill(form, sql.cast(sql.name(fields.get(i).name()), Type.FLOAT))));
+        return "SELECT " + Sql.list(values) + " FROM " + DuckDb.parquet(List.of(file));
     }
 
     private static double number(@Nullable String text) {

@@ -42,12 +42,6 @@ public final class Totals {
 
     private static final Pattern FIRST_WORD = Pattern.compile("(?iu)\\s*(" + WORDS + "|" + SUBTOTALS + "):? .+");
 
-    /** Whether a file's rows are checked for totals. */
-    public enum Search {
-        ON,
-        OFF
-    }
-
     /** How a row speaks of a total, from not at all to outright. */
     private enum Label {
         NONE,
@@ -84,14 +78,13 @@ public final class Totals {
         return Pattern.compile("(?iu)[\\s\\p{Punct}]*(" + words + ")( \\(.*\\))?[\\s\\p{Punct}]*");
     }
 
-    /** Only numbers can be doubled, and skipBelow(0) says that every row is data. */
-    public static Search search(ReadOptions options, Type row) {
-        boolean wanted = options.totals()
+    /** Whether a file is checked for totals. Only numbers can be doubled, and skipBelow(0) says that every row is data. */
+    public static boolean checkedFor(ReadOptions options, Type row) {
+        boolean hasNumbers =
+                row.fields().stream().anyMatch(field -> field.type().kind().number());
+        return options.totals()
                 .map(ReadOptions.TotalRows.SKIP::equals)
-                .orElse(options.skipBelow().orElse(1) > 0
-                        && row.fields().stream()
-                                .anyMatch(field -> field.type().kind().number()));
-        return wanted ? Search.ON : Search.OFF;
+                .orElse(options.skipBelow().orElse(1) > 0 && hasNumbers);
     }
 
     /** Whether a cell with this text makes its row worth a closer look. */

@@ -148,10 +148,8 @@ public final class SheetGrid implements Grid {
                     if (range.top() < number) {
                         boolean counts =
                                 cell.format().filter(format -> !format.isDate()).isPresent();
-                        put(
-                                line.cells(),
-                                range.left(),
-                                counts ? new Cell(cell.text(), Origin.MERGED, cell.format()) : cell);
+                        Cell repeated = counts ? new Cell(cell.text(), Origin.MERGED, cell.format()) : cell;
+                        put(line.cells(), range.left(), repeated);
                     }
                 });
             }
@@ -261,10 +259,8 @@ public final class SheetGrid implements Grid {
                     ? Duration.parse(value)
                     : Duration.ofNanos(
                             LocalTime.parse(value.replaceAll("^T|Z$", "")).toNanoOfDay());
-            return number(
-                    Double.toString(
-                            (double) time.toMillis() / Duration.ofDays(1).toMillis()),
-                    format.showing(CellFormat.Shows.DURATION));
+            double days = (double) time.toMillis() / Duration.ofDays(1).toMillis();
+            return number(Double.toString(days), format.showing(CellFormat.Shows.DURATION));
         }
         boolean local = value.matches(ScalarText.DATE + "T[0-9:.]+");
         return nativeCell(

@@ -5,6 +5,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Message;
+import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.source.FileHashes;
 import dev.edk.internal.source.InputFile;
 import dev.edk.internal.source.ListedFiles;
@@ -59,18 +60,14 @@ public record ExternalFiles(Workspace workspace, ExternalSource stream, Path bas
         ExternalFolder folder = new ExternalFolder(stream, base);
         try {
             ExternalFolder.Checked checked = folder.check(loading.engine());
-            return checked.obstacle()
-                    .map(obstacle -> copies(folder, obstacle, loading, files))
-                    .orElseGet(() -> new Storage.External(
-                            checked.rows(),
-                            files.stream()
-                                    .map(file -> new Segment(
-                                            file.origin(),
-                                            file.content(),
-                                            List.of(),
-                                            checked.rows() / files.size(),
-                                            List.of()))
-                                    .toList()));
+            if (checked.obstacle().isPresent()) {
+                return copies(folder, checked.obstacle().get(), loading, files);
+            }
+            List<Segment> segments = files.stream()
+                    .map(file -> new Segment(
+                            file.origin(), file.content(), List.of(), checked.rows() / files.size(), List.of()))
+                    .toList();
+            return new Storage.External(checked.rows(), segments);
         } finally {
             // A file that is still being written looks damaged. If one has changed, that is the failure to report.
             confirm(loading.identity());
@@ -91,15 +88,11 @@ public record ExternalFiles(Workspace workspace, ExternalSource stream, Path bas
         List<InputFile> ordered = files.stream()
                 .sorted(Comparator.comparing(file -> !file.origin().equals(obstacle.file())))
                 .toList();
-        return Storage.InFiles.computed(loading
-                .eachFile(
-                        ordered,
-                        file -> loading.segment(
-                                file,
-                                folder.copy(file.origin(), loading.engine(), loading.scratchPath())
-                                        .rows(),
-                                List.of()))
-                .stream()
+        List<Segment> copies = loading.eachFile(ordered, file -> {
+            Loaded copy = folder.copy(file.origin(), loading.engine(), loading.scratchPath());
+            return loading.segment(file, copy.rows(), List.of());
+        });
+        return Storage.InFiles.computed(copies.stream()
                 .map(copy -> new Segment(
                         copy.origin(),
                         copy.content(),

@@ -20,7 +20,6 @@ import dev.edk.internal.source.ListedFiles;
 import dev.edk.internal.source.ParquetInPlace;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.store.Address;
-import dev.edk.internal.store.StoredObject;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import java.io.IOException;
@@ -73,27 +72,27 @@ public final class ExternalFolder {
         folder = Address.of(base, source.folder());
         Glob all = new Glob("**");
         String wanted = "is a finished Parquet file";
-        files = folder.local()
-                .<ListedFiles>map(path -> new ListedFiles.OnDisk(
-                        path,
-                        Listing.of(
-                                path,
-                                all,
-                                (name, file) -> holdsData(name, () -> start(file)),
-                                wanted,
-                                source.folder())))
-                .orElseGet(() -> new ListedFiles.InStore(
-                        ObjectListing.of(folder, all, (name, object) -> holdsData(name, () -> start(object)), wanted)));
-        files.names().stream()
-                .filter(name -> ("/" + name).contains("//"))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw Code.BAD_FILE
-                            .because("The key has two slashes in a row, which no engine reads in place.")
-                            .withHelp("Rename the object, or read the folder with `files`.")
-                            .at(new Location(shown(name), 0))
-                            .error();
-                });
+        if (folder.isRemote()) {
+            files = new ListedFiles.InStore(ObjectListing.of(
+                    folder,
+                    all,
+                    (name, object) -> holdsData(name, () -> object.read(0, Math.min(4, object.size()))),
+                    wanted));
+        } else {
+            Path path = folder.local().orElseThrow();
+            files = new ListedFiles.OnDisk(
+                    path,
+                    Listing.of(path, all, (name, file) -> holdsData(name, () -> start(file)), wanted, source.folder()));
+        }
+        for (String name : files.names()) {
+            if (("/" + name).contains("//")) {
+                throw Code.BAD_FILE
+                        .because("The key has two slashes in a row, which no engine reads in place.")
+                        .withHelp("Rename the object, or read the folder with `files`.")
+                        .at(new Location(shown(name), 0))
+                        .error();
+            }
+        }
     }
 
     /** {@code start} gives a file's first four bytes, or fewer. */
@@ -124,12 +123,6 @@ public final class ExternalFolder {
         } catch (IOException e) {
             throw EdkException.io("read " + file, e);
         }
-    }
-
-    private static byte[] start(StoredObject object) {
-        byte[] start = new byte[(int) Math.min(4, object.size())];
-        object.address().store().read(object, 0, start, 0, start.length);
-        return start;
     }
 
     /** The data files. */
@@ -200,11 +193,8 @@ public final class ExternalFolder {
                 return new Checked(0, obstacle);
             }
         }
-        return new Checked(
-                ParquetInPlace.rowCounts(local, paths(files.footers(local), files.names())).values().stream()
-                        .mapToLong(rows -> rows)
-                        .sum(),
-                Optional.empty());
+        Map<Path, Long> rows = ParquetInPlace.rowCounts(local, paths(files.footers(local), files.names()));
+        return new Checked(rows.values().stream().mapToLong(Long::longValue).sum(), Optional.empty());
     }
 
     private void checkPartitions(Group group, String file) {
@@ -240,11 +230,11 @@ public final class ExternalFolder {
         for (var doubt :
                 group.columns().doubts(local, paths(footers, group.files())).entrySet()) {
             String name = Listing.slashed(footers.relativize(doubt.getKey()));
+            ParquetSchema schema = group.columns().stored();
             if (files.read(
                     name,
                     local,
-                    file -> ParquetInPlace.confirms(
-                            local, group.columns().stored().table(file), doubt.getValue(), shown(name)))) {
+                    file -> ParquetInPlace.confirms(local, schema.table(file), doubt.getValue(), shown(name)))) {
                 return Optional.of(new Obstacle(name, "has a value that is not of its type"));
             }
         }

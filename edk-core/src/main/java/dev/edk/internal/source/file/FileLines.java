@@ -60,17 +60,15 @@ record FileLines(FileVersion version, LineSearch search) {
                     .map(key -> new TextSql(sql)
                             .json(sql.oneZero(OrderSql.value(sql, key, Layout.positioned(source.positioned())))))
                     .orElse(sql.cast(Layout.POSITION, Type.STRING));
-            Written written = search.engine()
-                    .write(
-                            Sql.fill(
-                                    "SELECT w.*, $0 AS shown, n.line FROM $1 w JOIN (SELECT $2 AS mark, $3 AS line FROM $4) n ON $5",
-                                    sql.text(file.shown()),
-                                    search.wanted(),
-                                    mark,
-                                    sql.name(Intake.LINE.name()),
-                                    NUMBERED,
-                                    match),
-                            version.at.scratchPath());
+            String query = Sql.fill(
+                    "SELECT w.*, $0 AS shown, n.line FROM $1 w JOIN (SELECT $2 AS mark, $3 AS line FROM $4) n ON $5",
+                    sql.text(file.shown()),
+                    search.wanted(),
+                    mark,
+                    sql.name(Intake.LINE.name()),
+                    NUMBERED,
+                    match);
+            Written written = search.engine().write(query, version.at.scratchPath());
             version.at.hashes().confirm(file);
             return written;
         } finally {

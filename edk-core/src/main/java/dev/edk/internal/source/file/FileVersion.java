@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -85,14 +86,8 @@ final class FileVersion implements SourceVersion {
 
     /** How one of the files is read into a scratch folder. */
     Reading reading(InputFile file, Lease lease, DuckDb engine, Path folder) {
-        return new Reading(
-                engine,
-                file.path(lease),
-                file.shown(),
-                source.glob().map(glob -> file.origin()),
-                source.row(),
-                source.options(),
-                folder);
+        Optional<String> member = source.glob().map(glob -> file.origin());
+        return new Reading(engine, file.path(lease), file.shown(), member, source.row(), source.options(), folder);
     }
 
     /** Reads small local files several at a time. Objects of a store are read one by one, as they arrive. */
@@ -106,13 +101,10 @@ final class FileVersion implements SourceVersion {
             return new Segment.Input(file.origin(), file.content(), part.rows());
         };
         try (Lease none = ObjectCache.standard().lease(engine::checkCancelled)) {
-            return SmallCsvFiles.load(
-                            local.values().stream()
-                                    .map(file -> reading(file, none, engine, loading.scratchPath()))
-                                    .toList(),
-                            engine,
-                            loading::scratchPath)
-                    .stream()
+            List<Reading> readings = local.values().stream()
+                    .map(file -> reading(file, none, engine, loading.scratchPath()))
+                    .toList();
+            return SmallCsvFiles.load(readings, engine, loading::scratchPath).stream()
                     .map(pack -> Segment.packing(
                             pack.parts().stream().map(input).toList(),
                             loading.transaction().adopt(List.of(pack.file()), "parquet"),
@@ -156,26 +148,17 @@ final class FileVersion implements SourceVersion {
         segments.forEach(segment -> loading.workspace()
                 .paths(List.of(segment))
                 .forEach(path -> origins.put(path.toString(), segment.origin())));
-        loading.engine()
-                .scan(
-                        "keyed",
-                        new Table(
-                                loading.workspace().paths(segments),
-                                loading.layout().fields()));
-        DuplicateKey.first(
-                        loading.engine(),
-                        "keyed",
-                        loading.layout(),
-                        "min(" + Table.PATH + ")",
-                        "max(" + Table.PATH + ")")
-                .ifPresent(twin -> {
+        DuckDb engine = loading.engine();
+        Layout layout = loading.layout();
+        engine.scan("keyed", new Table(loading.workspace().paths(segments), layout.fields()));
+        DuplicateKey.first(engine, "keyed", layout, "min(" + Table.PATH + ")", "max(" + Table.PATH + ")")
+                .ifPresent(duplicate -> {
+                    String both = duplicate.summaries().stream()
+                            .map(origins::get)
+                            .sorted()
+                            .collect(Collectors.joining(" and "));
                     throw Code.DUPLICATE_KEY
-                            .because("The key " + twin.json() + " is in both "
-                                    + twin.summaries().stream()
-                                            .map(origins::get)
-                                            .sorted()
-                                            .collect(Collectors.joining(" and "))
-                                    + ".")
+                            .because("The key " + duplicate.json() + " is in both " + both + ".")
                             .error();
                 });
     }

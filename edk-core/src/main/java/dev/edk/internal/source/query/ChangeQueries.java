@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The queries of a source with a key and a cursor, which all see the database at one moment. Each writes a JSON Lines file. */
 public final class ChangeQueries implements AutoCloseable {
@@ -47,13 +46,11 @@ public final class ChangeQueries implements AutoCloseable {
     /** The key's columns, the cursor, the literal of each, and the row's hash. */
     public Type listedRow() {
         List<String> marked = source.marks();
-        return Type.struct(Stream.concat(
-                        marked.stream().map(name -> new Field(name, source.row().field(name))),
-                        Stream.concat(
-                                        IntStream.range(0, marked.size()).mapToObj(ChangeQueries::literal),
-                                        Stream.of(ROW_HASH))
-                                .map(name -> new Field(name, Type.STRING)))
-                .toList());
+        List<Field> fields = new ArrayList<>();
+        marked.forEach(name -> fields.add(new Field(name, source.row().field(name))));
+        IntStream.range(0, marked.size()).forEach(i -> fields.add(new Field(literal(i), Type.STRING)));
+        fields.add(new Field(ROW_HASH, Type.STRING));
+        return Type.struct(fields);
     }
 
     public void all(Path file) {

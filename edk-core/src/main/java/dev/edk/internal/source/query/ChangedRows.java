@@ -81,18 +81,11 @@ final class ChangedRows {
         }
         return SourceVersion.of(
                 InputFile.contents(segments),
-                loading -> Storage.InFiles.computed(loading.eachFile(
-                        segments,
-                        file -> loading.segment(
-                                file,
-                                loading.engine()
-                                        .write(
-                                                "SELECT * FROM "
-                                                        + DuckDb.parquet(List.of(file.address()
-                                                                .local()
-                                                                .orElseThrow())),
-                                                loading.scratchPath()),
-                                List.of()))));
+                loading -> Storage.InFiles.computed(loading.eachFile(segments, file -> {
+                    String rows = DuckDb.parquet(List.of(file.address().local().orElseThrow()));
+                    Written copy = loading.engine().write("SELECT * FROM " + rows, loading.scratchPath());
+                    return loading.segment(file, copy, List.of());
+                })));
     }
 
     /** {@code stored} are the sound segments that the same definition made. With {@code reread}, every row is fetched and compared. */
@@ -170,14 +163,12 @@ final class ChangedRows {
                         hash),
                 scratch.get());
         int keyColumns = source.marks().size() - 1;
-        List<List<String>> late = engine
-                .query(Sql.fill(
-                        "SELECT $0 FROM wanted WHERE \"_is late\" LIMIT $1",
-                        Sql.list(IntStream.range(0, keyColumns)
-                                .mapToObj(i -> sql.name(ChangeQueries.literal(i)))
-                                .toList()),
-                        MOST_KEYS + 1))
-                .stream()
+        List<String> literals = IntStream.range(0, keyColumns)
+                .mapToObj(i -> sql.name(ChangeQueries.literal(i)))
+                .toList();
+        String lateKeys =
+                Sql.fill("SELECT $0 FROM wanted WHERE \"_is late\" LIMIT $1", Sql.list(literals), MOST_KEYS + 1);
+        List<List<String>> late = engine.query(lateKeys).stream()
                 .map(key -> key.stream().map(String::valueOf).toList())
                 .toList();
         boolean byKeys = late.size() <= MOST_KEYS;
@@ -210,9 +201,9 @@ final class ChangedRows {
     }
 
     private void refuseDuplicates(String view) {
-        DuplicateKey.first(engine, view, layout).ifPresent(twin -> {
+        DuplicateKey.first(engine, view, layout).ifPresent(duplicate -> {
             throw Code.DUPLICATE_KEY
-                    .because("The query gives several rows with the key " + Text.shorten(twin.json(), 200) + ".")
+                    .because("The query gives several rows with the key " + Text.shorten(duplicate.json(), 200) + ".")
                     .withHelp("Give `incremental` a key that is unique, such as the table's primary key.")
                     .error();
         });

@@ -53,14 +53,9 @@ final class DumpReading {
     }
 
     private static Loaded read(DatabaseQuery query, Type row, Path dump, DuckDb engine, Path folder) {
-        Reading reading = new Reading(
-                engine,
-                dump,
-                RESULT,
-                Optional.empty(),
-                row,
-                ReadOptions.defaults().withFormat(FileFormat.JSONL).withHeaders(query.headers()),
-                folder);
+        ReadOptions options =
+                ReadOptions.defaults().withFormat(FileFormat.JSONL).withHeaders(query.headers());
+        Reading reading = new Reading(engine, dump, RESULT, Optional.empty(), row, options, folder);
         try {
             return reading.withoutOptions(() -> FileFormats.load(reading), help -> ADVICE);
         } catch (EdkException e) {

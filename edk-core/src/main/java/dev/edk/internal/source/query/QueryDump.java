@@ -70,12 +70,8 @@ public final class QueryDump {
             while (next(rows, out)) {
                 for (int i = 0; i < positions.length; i++) {
                     out.writeFieldName(header(names.get(i)));
-                    value(
-                            out,
-                            rows,
-                            positions[i] + 1,
-                            columns.get(positions[i]),
-                            source.row().fields().get(i).type());
+                    Type declared = source.row().fields().get(i).type();
+                    value(out, rows, positions[i] + 1, columns.get(positions[i]), declared);
                 }
                 end(out);
             }

@@ -64,18 +64,17 @@ final class ColumnMapping {
             return stored.declared(type.name().equals("uuid"), type.clock()).with(name, stored.parts());
         }
         if (stored.shape() == Shape.STRUCT) {
-            column.parts().stream()
-                    .filter(part -> part.inFiles().initial().isPresent()
-                            && find(part, stored.parts()).isEmpty())
-                    .findFirst()
-                    .ifPresent(part -> {
-                        throw Code.UNSUPPORTED_TABLE
-                                .because("This data file lacks the field " + Text.quote(part.name()) + " of "
-                                        + Text.quote(name)
-                                        + ", and EDK does not support a default value within a struct.")
-                                .withHelp("Rewrite the table's data files, or leave the struct out of the record.")
-                                .error();
-                    });
+            for (SchemaColumn part : column.parts()) {
+                if (part.inFiles().initial().isPresent()
+                        && find(part, stored.parts()).isEmpty()) {
+                    throw Code.UNSUPPORTED_TABLE
+                            .because("This data file lacks the field " + Text.quote(part.name()) + " of "
+                                    + Text.quote(name)
+                                    + ", and EDK does not support a default value within a struct.")
+                            .withHelp("Rewrite the table's data files, or leave the struct out of the record.")
+                            .error();
+                }
+            }
         }
         return stored.with(
                 name,
@@ -83,14 +82,11 @@ final class ColumnMapping {
                     case SCALAR -> stored.parts();
                     case STRUCT -> renamed(stored.parts(), column.parts());
                     case LIST -> byPlace(stored, column);
-                    case MAP ->
-                        List.of(stored.parts()
-                                .get(0)
-                                .with(
-                                        stored.parts().get(0).name(),
-                                        byPlace(
-                                                stored.parts().get(0),
-                                                column.parts().get(0))));
+                    case MAP -> {
+                        ParquetColumn entry = stored.parts().get(0);
+                        yield List.of(entry.with(
+                                entry.name(), byPlace(entry, column.parts().get(0))));
+                    }
                 });
     }
 

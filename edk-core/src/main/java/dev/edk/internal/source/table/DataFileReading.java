@@ -85,6 +85,7 @@ final class DataFileReading {
     }
 
     TableFiles.Form form() {
+        // The text of the schema is hashed, so renaming a component of ParquetColumn changes every stored hash.
         return new TableFiles.Form(Sha256.of(columns.stored().toString()), columns.held());
     }
 
@@ -98,14 +99,9 @@ final class DataFileReading {
         table.columns().stream()
                 .filter(column -> !renamed.names().contains(column.name()))
                 .forEach(column -> absent.put(column.name(), table.constant(file, column)));
+        String shown = table.shown(file.origin());
         Reading reading = new Reading(
-                engine,
-                data,
-                table.shown(file.origin()),
-                Optional.of(file.origin()),
-                table.source().row(),
-                table.options(),
-                folder);
+                engine, data, shown, Optional.of(file.origin()), table.source().row(), table.options(), folder);
         return reading.withoutOptions(
                         () -> new ParquetReading(reading, Partitions.ofValues(absent))
                                 .load(renamed, DeletedRows.without(deleted, columns.stored(), data)),

@@ -18,11 +18,11 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.record.Storage;
-import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot as a source sees it: the table's column for each declared one, and the data files by their paths within the table. */
@@ -101,19 +100,15 @@ public record DeclaredTable(
 
     /** For each file, the hash of all that its rows depend on beside the source's definition. */
     SortedMap<String, String> hashes() {
+        // The text of the columns is hashed, so renaming a component of SchemaColumn changes every stored hash.
         String mapping = Sha256.of(columns.toString());
         SortedMap<String, String> contents = new TreeMap<>();
-        files.forEach((origin, file) -> contents.put(
-                origin,
-                Sha256.of(Stream.of(
-                                Stream.of(mapping, file.object().fingerprint(), file.stamp()),
-                                columns.stream()
-                                        .map(column -> constant(file, column).toString()),
-                                file.deletes().stream()
-                                        .map(TableFile.Deletes::id)
-                                        .sorted())
-                        .flatMap(parts -> parts)
-                        .toList())));
+        files.forEach((origin, file) -> {
+            List<String> parts = new ArrayList<>(List.of(mapping, file.object().fingerprint(), file.stamp()));
+            columns.forEach(column -> parts.add(constant(file, column).toString()));
+            file.deletes().stream().map(TableFile.Deletes::id).sorted().forEach(parts::add);
+            contents.put(origin, Sha256.of(parts));
+        });
         return contents;
     }
 
@@ -151,7 +146,7 @@ public record DeclaredTable(
 
     @Override
     public Storage storeChange(Loading at) {
-        return new TableLoad(this, at).load(at.before().map(StoredStream::storage));
+        return new TableLoad(this, at).load();
     }
 
     @Override

@@ -66,16 +66,14 @@ record DeletedRows(DuckDb engine, Lease lease, DeclaredTable table, TableFile fi
         }
         equalities.forEach((keys, values) -> selects.add(matches(keys, values)));
         Path target = folder.resolve("deleted.parquet");
-        long count = engine.copy(
-                Sql.fill(
-                        "SELECT DISTINCT $0 AS $1, CAST(pos AS BIGINT) AS $2 FROM ($3) WHERE pos < $4 ORDER BY 2",
-                        Quoting.STANDARD.text(file.origin()),
-                        Layout.FILE,
-                        POSITION,
-                        String.join(" UNION ALL ", selects),
-                        rows),
-                target,
-                "");
+        String query = Sql.fill(
+                "SELECT DISTINCT $0 AS $1, CAST(pos AS BIGINT) AS $2 FROM ($3) WHERE pos < $4 ORDER BY 2",
+                Quoting.STANDARD.text(file.origin()),
+                Layout.FILE,
+                POSITION,
+                String.join(" UNION ALL ", selects),
+                rows);
+        long count = engine.copy(query, target);
         return Optional.of(new Written(List.of(target), count)).filter(written -> count > 0);
     }
 
@@ -95,8 +93,7 @@ record DeletedRows(DuckDb engine, Lease lease, DeclaredTable table, TableFile fi
 
     /** Names a delete file that is damaged. */
     private ParquetSchema footer(StoredObject object, Path path) {
-        return ParquetSchema.of(engine, List.of(path), each -> object.address().text())
-                .get(0);
+        return ParquetSchema.of(engine, path, object.address().text());
     }
 
     private static String listed(TableFile.Vector vector, Path list) throws IOException {

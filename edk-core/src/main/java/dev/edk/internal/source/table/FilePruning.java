@@ -13,8 +13,8 @@ import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.step.row.FilterStep;
 import dev.edk.internal.table.SchemaColumn;
 import dev.edk.internal.table.TableFile;
-import dev.edk.internal.table.TableSnapshot;
 import dev.edk.internal.table.TableSnapshot.Comparison;
+import dev.edk.internal.table.TableSnapshot.Operator;
 import dev.edk.internal.value.BadValue;
 import dev.edk.type.Kind;
 import java.util.ArrayList;
@@ -29,15 +29,13 @@ import java.util.stream.Stream;
 /** Finds the files of a table that a pipeline needs, from the filters that come first wherever it reads the table. */
 public record FilePruning(DeclaredTable table, Graph graph) {
     /** How a column on the left compares, and one on the right. */
-    private static final Map<LogicFunction, List<TableSnapshot.Operator>> OPERATORS = Map.of(
-            LogicFunction.EQUAL_TO, List.of(TableSnapshot.Operator.IN, TableSnapshot.Operator.IN),
-            LogicFunction.IS_IN, List.of(TableSnapshot.Operator.IN, TableSnapshot.Operator.IN),
-            LogicFunction.LESS_THAN, List.of(TableSnapshot.Operator.LESS, TableSnapshot.Operator.MORE),
-            LogicFunction.LESS_THAN_OR_EQUAL_TO,
-                    List.of(TableSnapshot.Operator.AT_MOST, TableSnapshot.Operator.AT_LEAST),
-            LogicFunction.GREATER_THAN, List.of(TableSnapshot.Operator.MORE, TableSnapshot.Operator.LESS),
-            LogicFunction.GREATER_THAN_OR_EQUAL_TO,
-                    List.of(TableSnapshot.Operator.AT_LEAST, TableSnapshot.Operator.AT_MOST));
+    private static final Map<LogicFunction, List<Operator>> OPERATORS = Map.of(
+            LogicFunction.EQUAL_TO, List.of(Operator.IN, Operator.IN),
+            LogicFunction.IS_IN, List.of(Operator.IN, Operator.IN),
+            LogicFunction.LESS_THAN, List.of(Operator.LESS, Operator.MORE),
+            LogicFunction.LESS_THAN_OR_EQUAL_TO, List.of(Operator.AT_MOST, Operator.AT_LEAST),
+            LogicFunction.GREATER_THAN, List.of(Operator.MORE, Operator.LESS),
+            LogicFunction.GREATER_THAN_OR_EQUAL_TO, List.of(Operator.AT_LEAST, Operator.AT_MOST));
 
     /** Their paths within the table. */
     public Set<String> needed(Pipeline pipeline) {
@@ -126,17 +124,16 @@ public record FilePruning(DeclaredTable table, Graph graph) {
     /** A column whose declared values are the table's own. Statistics leave out NaN, and know no zone. */
     private Optional<SchemaColumn> column(Node operand) {
         Kind kind = operand.type().kind();
-        return operand instanceof Node.Variable variable && variable.name().startsWith(Scope.ROW) && kind != Kind.FLOAT
-                ? Optional.of(table.columns()
-                                .get(table.source()
-                                        .row()
-                                        .indexOf(variable.name().substring(Scope.ROW.length()))))
-                        .filter(column -> column.scalar()
-                                .filter(scalar -> !(scalar.clock()
-                                        && table.source().zone().isPresent()))
-                                .flatMap(SchemaColumn.Scalar::type)
-                                .filter(type -> type.kind() == kind)
-                                .isPresent())
-                : Optional.empty();
+        if (!(operand instanceof Node.Variable variable && variable.name().startsWith(Scope.ROW))
+                || kind == Kind.FLOAT) {
+            return Optional.empty();
+        }
+        int index = table.source().row().indexOf(variable.name().substring(Scope.ROW.length()));
+        SchemaColumn column = table.columns().get(index);
+        return column.scalar()
+                .filter(scalar -> !(scalar.clock() && table.source().zone().isPresent()))
+                .flatMap(SchemaColumn.Scalar::type)
+                .filter(type -> type.kind() == kind)
+                .map(type -> column);
     }
 }

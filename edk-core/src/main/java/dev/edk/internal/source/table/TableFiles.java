@@ -9,11 +9,11 @@ import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.table.TableAccess;
 import dev.edk.type.Field;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * What a workspace keeps of the files of a snapshot that are read in place, by their paths within the table. With it a reader needs
@@ -42,11 +42,7 @@ public record TableFiles(List<Form> forms, Map<String, Entry> files) {
     }
 
     byte[] bytes() {
-        try {
-            return JSON.writeValueAsBytes(this);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> JSON.writeValueAsBytes(this));
     }
 
     /** Refuses a local file that has gone. A store says so itself when the object is read. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
-import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.parquet.ParquetSchema;
@@ -14,10 +13,9 @@ import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.table.TableFile;
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -38,9 +37,7 @@ public final class TableLoad {
     private static final int BATCH = 256;
 
     private final DeclaredTable table;
-    private final Workspace workspace;
-    private final Transaction transaction;
-    private final Supplier<DuckDb> engine;
+    private final Loading at;
     private final SortedMap<String, String> contents;
     private final SortedMap<String, Segment> segments = new TreeMap<>();
     private final Map<TableFiles.Form, Integer> forms = new LinkedHashMap<>();
@@ -48,16 +45,13 @@ public final class TableLoad {
 
     TableLoad(DeclaredTable table, Loading at) {
         this.table = table;
-        workspace = at.workspace();
-        transaction = at.transaction();
-        engine = at.local();
+        this.at = at;
         contents = table.hashes();
     }
 
-    /** {@code before} is what the same definition stored last. */
-    public Storage load(Optional<Storage> before) {
-        if (before.orElse(null) instanceof Storage.InTable earlier
-                && workspace.damage(List.of(earlier.files())).isEmpty()) {
+    Storage load() {
+        if (at.before().map(StoredStream::storage).orElse(null) instanceof Storage.InTable earlier
+                && at.workspace().damage(List.of(earlier.files())).isEmpty()) {
             keep(earlier);
         }
         List<TableFile> unseen = table.files().values().stream()
@@ -68,37 +62,33 @@ public final class TableLoad {
         }
         return new Storage.InTable(
                 List.copyOf(segments.values()),
-                transaction.store(new TableFiles(List.copyOf(forms.keySet()), entries).bytes(), "json"));
+                at.transaction().store(new TableFiles(List.copyOf(forms.keySet()), entries).bytes(), "json"));
     }
 
     private void keep(Storage.InTable earlier) {
-        TableFiles known = TableFiles.read(workspace.path(earlier.files()));
+        TableFiles known = TableFiles.read(at.workspace().path(earlier.files()));
         for (Segment segment : earlier.segments()) {
             if (segment.content().equals(contents.get(segment.origin()))
-                    && workspace.damage(segment.files()).isEmpty()) {
+                    && at.workspace().damage(segment.files()).isEmpty()) {
                 segments.put(segment.origin(), segment);
-                Optional.ofNullable(known.files().get(segment.origin()))
-                        .ifPresent(entry -> enter(
-                                segment.origin(), entry.object(), known.forms().get(entry.form()), entry.constants()));
+                TableFiles.Entry entry = known.files().get(segment.origin());
+                if (entry != null) {
+                    enter(segment.origin(), entry.object(), known.forms().get(entry.form()), entry.constants());
+                }
             }
         }
     }
 
     private void enter(String origin, StoredObject object, TableFiles.Form form, Map<String, String> constants) {
-        entries.put(
-                origin,
-                new TableFiles.Entry(
-                        object.address().text(),
-                        object.size(),
-                        forms.computeIfAbsent(form, same -> forms.size()),
-                        constants));
+        int index = forms.computeIfAbsent(form, same -> forms.size());
+        entries.put(origin, new TableFiles.Entry(object.address().text(), object.size(), index, constants));
     }
 
     private void check(List<TableFile> files) {
         try (Lease lease = ObjectCache.standard().lease()) {
             List<Path> footers = footers(files, lease);
             List<ParquetSchema> schemas = ParquetSchema.of(
-                    engine.get(),
+                    at.engine(),
                     footers,
                     path -> table.shown(files.get(footers.indexOf(path)).origin()));
             List<DataFileReading> readings = new ArrayList<>();
@@ -114,19 +104,15 @@ public final class TableLoad {
                 }
             }
             Map<Path, String> doubts = new HashMap<>();
-            alike.forEach((columns, paths) -> doubts.putAll(columns.doubts(engine.get(), paths)));
-            Map<Path, Long> rows = ParquetInPlace.rowCounts(engine.get(), footers);
+            alike.forEach((columns, paths) -> doubts.putAll(columns.doubts(at.engine(), paths)));
+            Map<Path, Long> rows = ParquetInPlace.rowCounts(at.engine(), footers);
             for (int i = 0; i < files.size(); i++) {
                 Path footer = footers.get(i).toAbsolutePath();
                 DataFileReading reading = readings.get(i);
-                segments.put(
-                        reading.file().origin(),
-                        placed(
-                                reading.file(),
-                                () -> segment(
-                                        reading,
-                                        requireNonNull(rows.get(footer)),
-                                        Optional.ofNullable(doubts.get(footer)))));
+                Optional<String> doubt = Optional.ofNullable(doubts.get(footer));
+                Segment segment =
+                        placed(reading.file(), () -> segment(reading, requireNonNull(rows.get(footer)), doubt));
+                segments.put(reading.file().origin(), segment);
             }
         }
     }
@@ -158,25 +144,22 @@ public final class TableLoad {
     /** A file's values are read only if its statistics leave a doubt, and those of deleted rows never count. */
     private Segment segment(DataFileReading reading, long rows, Optional<String> doubt) {
         TableFile file = reading.file();
+        ParquetSchema schema = reading.columns().stored();
         try (Lease lease = ObjectCache.standard().lease()) {
-            Optional<Written> deleted = new DeletedRows(
-                            engine.get(), lease, table, file, reading.columns().stored())
-                    .write(rows, transaction.scratchPath());
-            if (reading.inPlace()
-                    && doubt.filter(condition -> ParquetInPlace.confirms(
-                                    engine.get(),
-                                    DeletedRows.without(
-                                            deleted, reading.columns().stored(), lease.file(file.object())),
-                                    condition,
-                                    table.shown(file.origin())))
-                            .isEmpty()) {
+            Optional<Written> deleted =
+                    new DeletedRows(at.engine(), lease, table, file, schema).write(rows, at.scratchPath());
+            Predicate<String> occurs = condition -> {
+                String kept = DeletedRows.without(deleted, schema, lease.file(file.object()));
+                return ParquetInPlace.confirms(at.engine(), kept, condition, table.shown(file.origin()));
+            };
+            if (reading.inPlace() && doubt.filter(occurs).isEmpty()) {
                 enter(file.origin(), file.object(), reading.form(), reading.constants());
                 return segment(
                         file,
                         deleted.map(Written::files).orElse(List.of()),
                         rows - deleted.map(Written::rows).orElse(0L));
             }
-            Written copy = reading.copy(engine.get(), lease.file(file.object()), deleted, transaction.scratchPath());
+            Written copy = reading.copy(at.engine(), lease.file(file.object()), deleted, at.scratchPath());
             return segment(file, copy.files(), copy.rows());
         }
     }
@@ -185,7 +168,7 @@ public final class TableLoad {
         return new Segment(
                 file.origin(),
                 requireNonNull(contents.get(file.origin())),
-                transaction.adopt(own, "parquet"),
+                at.transaction().adopt(own, "parquet"),
                 rows,
                 List.of());
     }

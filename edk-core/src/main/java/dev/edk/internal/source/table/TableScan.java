@@ -67,12 +67,12 @@ public final class TableScan {
         for (Segment segment : stored.segments()) {
             TableFiles.Entry entry = files.files().get(segment.origin());
             if (segment.rows() > 0 && at.needed().test(segment.origin())) {
-                (entry == null
-                                ? copies
-                                : groups.computeIfAbsent(
-                                        new Group(entry.form(), !segment.files().isEmpty()),
-                                        group -> new ArrayList<>()))
-                        .add(segment);
+                if (entry == null) {
+                    copies.add(segment);
+                } else {
+                    Group group = new Group(entry.form(), !segment.files().isEmpty());
+                    groups.computeIfAbsent(group, absent -> new ArrayList<>()).add(segment);
+                }
             }
         }
         List<Field> fields = Layout.positioned(

@@ -45,6 +45,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a new value for a writeable stream to Parquet, in a new folder. It refuses a repeated key. */
@@ -52,11 +53,6 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
     /** Takes the entries of a collection as [key, row], or the one value. */
     private interface Entries {
         void add(@Nullable Object entry) throws IOException;
-    }
-
-    /** Hands over canonical entries. */
-    private interface Source {
-        void read(Entries entries) throws IOException;
     }
 
     private static List<?> entries(StreamType type, Constant value) {
@@ -84,14 +80,12 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
     /** From JSON as {@code stream get} prints it, or for a collection from any flat format with the key's columns. */
     public Written of(Path file, Optional<String> zone) {
         ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
-        return type.keyed()
-                        && new TextFile(file, file.toString(), Optional.empty())
-                                .format()
-                                .filter(format -> format != FileFormat.JSON)
-                                .isPresent()
+        TextFile text = new TextFile(file, file.toString(), Optional.empty());
+        boolean flat = type.keyed()
+                && text.format().filter(format -> format != FileFormat.JSON).isPresent();
+        return flat
                 ? unique(flat(options, keyFields(), file))
-                : write(entries ->
-                        json(options.zoneId(), new TextFile(file, file.toString(), Optional.empty()), entries));
+                : write(entries -> json(options.zoneId(), text, entries));
     }
 
     private Map<String, Field> keyFields() {
@@ -139,25 +133,15 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
     /** Where the file lacks a key's column such as "key.id", the row's "id" is the key too. */
     private Written flat(ReadOptions options, Map<String, Field> keyColumns, Path file) {
         // As a nullable column, one that JSON lacks is reported as missing, and not as a bad value.
-        Type row = Type.struct(Stream.concat(
-                        keyColumns.entrySet().stream()
-                                .map(key -> new Field(
-                                        key.getKey(),
-                                        key.getValue()
-                                                .type()
-                                                .orNullIf(type.columns().contains(key.getValue())))),
-                        type.columns().stream())
-                .toList());
+        List<Field> columns = new ArrayList<>();
+        keyColumns.forEach((name, key) ->
+                columns.add(new Field(name, key.type().orNullIf(type.columns().contains(key)))));
+        columns.addAll(type.columns());
+        Type row = Type.struct(columns);
         Layout layout = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
         try {
-            Reading reading = new Reading(
-                    engine,
-                    file,
-                    file.toString(),
-                    Optional.empty(),
-                    row,
-                    options,
-                    folder.resolve("keys" + keyColumns.size()));
+            Path scratch = folder.resolve("keys" + keyColumns.size());
+            Reading reading = new Reading(engine, file, file.toString(), Optional.empty(), row, options, scratch);
             Loaded loaded = reading.withoutOptions(
                     () -> FileFormats.load(reading),
                     help ->
@@ -178,24 +162,16 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                 .toList();
         List<Term> cells = layout.columns(sql).stream().map(sql::oneZero).toList();
         List<Object> values = new ArrayList<>(cells.subList(keyColumns.size(), cells.size()));
-        values.add(
-                0,
-                key(
-                        sql,
-                        type.keyColumns().stream()
-                                .map(part -> parts.indexOf(part.field()))
-                                .map(cells::get)
-                                .toList()));
+        List<Term> keyCells = type.keyColumns().stream()
+                .map(part -> cells.get(parts.indexOf(part.field())))
+                .toList();
+        values.add(0, key(sql, keyCells));
         List<Field> stored = Layout.computed(type).fields();
-        return engine.write(
-                "SELECT "
-                        + Sql.list(IntStream.range(0, values.size())
-                                .mapToObj(i ->
-                                        sql.cast(values.get(i), stored.get(i).type()) + " AS "
-                                                + sql.name(stored.get(i).name()))
-                                .toList())
-                        + " FROM written",
-                folder);
+        List<String> named = IntStream.range(0, values.size())
+                .mapToObj(i -> sql.cast(values.get(i), stored.get(i).type()) + " AS "
+                        + sql.name(stored.get(i).name()))
+                .toList();
+        return engine.write("SELECT " + Sql.list(named) + " FROM written", folder);
     }
 
     /** The key that flat columns amount to. */
@@ -229,11 +205,12 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                 : cells.get(0).sql();
     }
 
-    private Written write(Source source) {
+    /** {@code source} hands over canonical entries. */
+    private Written write(IOConsumer<Entries> source) {
         Layout layout = Layout.computed(type);
         try (RowFile file = new RowFile(
                 engine, layout.fields(), Files.createDirectories(folder).resolve("value.parquet"))) {
-            source.read(entry -> file.add(
+            source.accept(entry -> file.add(
                     type.keyed()
                             ? Stream.concat(
                                             Values.parts(entry).stream().limit(1),
@@ -248,9 +225,9 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
 
     private Written unique(Written written) {
         DuplicateKey.first(engine, DuckDb.parquet(written.files()), Layout.computed(type))
-                .ifPresent(twin -> {
+                .ifPresent(duplicate -> {
                     throw Code.DUPLICATE_KEY
-                            .because("The key " + twin.json() + " occurs twice.")
+                            .because("The key " + duplicate.json() + " occurs twice.")
                             .withHelp("Remove one of the two entries.")
                             .error();
                 });
