@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.time.Duration;
@@ -77,14 +78,14 @@ public final class Connections {
     Connection open(Database database, Use use) throws SQLException {
         Properties login = new Properties();
         database.user().ifPresent(user -> login.setProperty("user", user));
-        database.passwordVariable()
-                .ifPresent(variable -> login.setProperty(
-                        "password",
-                        password(database)
-                                .orElseThrow(() -> Code.MISSING_VARIABLE
-                                        .because("The environment variable " + variable + " is not set.")
-                                        .withHelp("Set it to the password of " + database.shown() + ".")
-                                        .error())));
+        database.passwordVariable().ifPresent(variable -> {
+            String password = password(database)
+                    .orElseThrow(() -> Code.MISSING_VARIABLE
+                            .because("The environment variable " + variable + " is not set.")
+                            .withHelp("Set it to the password of " + database.shown() + ".")
+                            .error());
+            login.setProperty("password", password);
+        });
         String url = database.url();
         if (url.startsWith("jdbc:mariadb:")) {
             // In the replies to a plain statement, a FLOAT has only six digits.
@@ -94,12 +95,9 @@ public final class Connections {
             // The driver would give true for any TINYINT(1) but 0, and a date for a year.
             login.putAll(Map.of("tinyInt1isBit", "false", "yearIsDateType", "false"));
         }
-        return Drivers.of(database)
-                .connect(
-                        EmbeddedUrl.of(url, base)
-                                .map(file -> located(file, use))
-                                .orElse(url),
-                        login);
+        Driver driver = Drivers.of(database);
+        Optional<String> embedded = EmbeddedUrl.of(url, base).map(file -> located(file, use));
+        return driver.connect(embedded.orElse(url), login);
     }
 
     private static String located(EmbeddedUrl url, Use use) {

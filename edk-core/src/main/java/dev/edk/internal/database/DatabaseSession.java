@@ -64,11 +64,11 @@ public final class DatabaseSession implements AutoCloseable {
                 DatabaseSession session = new DatabaseSession(connections, database, connection);
                 // Before any transaction, whose rollback would undo these.
                 session.execute(Phrase.USE_UTC);
-                if (!reads) {
+                if (reads) {
+                    session.execute(Phrase.PREPARE_READER);
+                } else {
                     long seconds = Math.min(1_000_000, Math.max(1, lockTimeout.toSeconds()));
                     session.execute(Phrase.PREPARE_WRITER, seconds, seconds * 1000);
-                } else {
-                    session.execute(Phrase.PREPARE_READER);
                 }
                 connection.setAutoCommit(false);
                 // SQLite's driver refuses this on an open connection.
@@ -191,6 +191,15 @@ public final class DatabaseSession implements AutoCloseable {
         return (table.space().isEmpty() ? "" : quoted(table.space()) + ".") + quoted(table.name());
     }
 
+    /** The columns' names, for a SELECT or an INSERT. */
+    public String quoted(List<TableColumn> columns) throws SQLException {
+        List<String> names = new ArrayList<>();
+        for (TableColumn column : columns) {
+            names.add(quoted(column.name()));
+        }
+        return Sql.list(names);
+    }
+
     public boolean hasSchemas() throws SQLException {
         return metadata().supportsSchemasInTableDefinitions();
     }
@@ -224,13 +233,8 @@ public final class DatabaseSession implements AutoCloseable {
             TableName given = space.isPresent()
                     ? new TableName(space.get(), name)
                     : name(connection.getCatalog(), connection.getSchema(), name);
-            return rows(
-                            Phrase.SPELLING,
-                            given.space(),
-                            name,
-                            given.space().toUpperCase(Locale.ROOT),
-                            name.toUpperCase(Locale.ROOT))
-                    .stream()
+            String upperSpace = given.space().toUpperCase(Locale.ROOT);
+            return rows(Phrase.SPELLING, given.space(), name, upperSpace, name.toUpperCase(Locale.ROOT)).stream()
                     .map(row -> new TableName(row.get(0), row.get(1)))
                     .min(Comparator.comparing(found -> !found.equals(given)))
                     .orElse(given);

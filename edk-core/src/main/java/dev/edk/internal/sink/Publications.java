@@ -90,16 +90,19 @@ public final class Publications {
                         .isPresent();
     }
 
-    /** Notes a replacement that may or may not come to pass. Leave to overwrite does not outlast this command. */
+    public void begin(Target target, String next) {
+        begin(target, next, Optional.empty(), Optional.empty());
+    }
+
+    /** Notes a replacement that may still fail. Someone else's state is not noted, so --overwrite holds for this command only. */
     public void begin(Target target, String next, Optional<List<String>> columns, Optional<List<String>> comments) {
-        known.put(
-                target.name(),
-                new Published(
-                        "",
-                        Stream.concat(target.state().filter(state -> isOwn(target, state)).stream(), Stream.of(next))
-                                .toList(),
-                        columns,
-                        comments));
+        Optional<String> own = target.state().filter(state -> isOwn(target, state));
+        List<String> states = Stream.concat(own.stream(), Stream.of(next)).toList();
+        known.put(target.name(), new Published("", states, columns, comments));
+    }
+
+    public void complete(Target target, String state) {
+        complete(target, state, Optional.empty(), Optional.empty());
     }
 
     public void complete(Target target, String state, Optional<List<String>> columns, Optional<List<String>> comments) {

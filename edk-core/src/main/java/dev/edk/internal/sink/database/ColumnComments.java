@@ -84,14 +84,11 @@ public final class ColumnComments {
         Map<String, String> comments = new HashMap<>();
         String space = table.name().space();
         boolean schemas = session.hasSchemas();
-        try (ResultSet columns = session.metadata()
-                .getColumns(
-                        schemas ? null : space,
-                        schemas ? exactly(space) : null,
-                        exactly(table.name().name()),
-                        null)) {
+        String schema = schemas ? exactly(space) : null;
+        String name = table.name().name();
+        try (ResultSet columns = session.metadata().getColumns(schemas ? null : space, schema, exactly(name), null)) {
             while (columns.next()) {
-                if (table.name().name().equals(columns.getString("TABLE_NAME"))) {
+                if (name.equals(columns.getString("TABLE_NAME"))) {
                     comments.put(
                             columns.getString("COLUMN_NAME"),
                             Objects.requireNonNullElse(columns.getString("REMARKS"), ""));

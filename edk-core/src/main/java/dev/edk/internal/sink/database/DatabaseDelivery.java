@@ -6,7 +6,6 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.database.Database;
 import dev.edk.internal.database.DatabaseSession;
 import dev.edk.internal.database.DatabaseSession.TableName;
-import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -138,12 +136,10 @@ final class DatabaseDelivery implements Delivery {
 
     /** The last entry for the very table that is there now. */
     private Optional<Publications.Published> last(Publications.Target target) {
-        return publications
-                .last(target.name())
-                .filter(last -> target.state().isPresent()
-                        && last.hashes().stream()
-                                .allMatch(state -> DatabaseTable.sameTable(
-                                        state, target.state().get())));
+        return target.state()
+                .flatMap(now -> publications
+                        .last(target.name())
+                        .filter(last -> last.hashes().stream().allMatch(state -> DatabaseTable.sameTable(state, now))));
     }
 
     /** An entry that lists no columns claims them all. */
@@ -159,7 +155,7 @@ final class DatabaseDelivery implements Delivery {
     }
 
     @Override
-    public void prepare(Function<Sink, List<Map.Entry<String, StreamRows>>> sheets) {
+    public void prepare(Sheets sheets) {
         DatabaseSession session = at.command()
                 .connections()
                 .writing(database, at.command().settings().lockTimeout());
@@ -183,36 +179,35 @@ final class DatabaseDelivery implements Delivery {
         each(
                 parentsFirst,
                 table -> requireNonNull(writes.get(table))
-                        .fill(sheets.apply(sink(table)).get(0).getValue()));
+                        .fill(sheets.of(sink(table)).get(0).getValue()));
         each(due.subList(0, 1), first -> session.verify(due));
-        each(due, table -> {
-            Publications.Target target = target(table);
-            String state = new DatabaseTable(session, table).lockedState().orElseThrow();
-            List<String> own = requireNonNull(writes.get(table)).ownColumns();
-            Stream<String> before = last(target).flatMap(Publications.Published::columns).stream()
-                    .flatMap(List::stream);
-            List<String> commented =
-                    last(target).flatMap(Publications.Published::comments).orElse(List.of());
-            ColumnComments comments = new ColumnComments(
-                    new DatabaseTable(session, table),
-                    own,
-                    at.descriptions().apply(target.sink().sheets().get(0)),
-                    commented);
-            if (comments.commits()) {
-                completions.add(comments::write);
-            } else {
-                comments.write();
-            }
-            publications.begin(
-                    target,
-                    state,
-                    Optional.of(Stream.concat(before, own.stream()).distinct().toList()),
-                    Optional.of(Stream.concat(commented.stream(), comments.texts().stream())
-                            .distinct()
-                            .toList()));
-            completions.add(
-                    () -> publications.complete(target, state, Optional.of(own), Optional.of(comments.texts())));
-        });
+        each(due, table -> recordWrite(new DatabaseTable(session, table), requireNonNull(writes.get(table))));
+    }
+
+    /** Notes a filled table as pending, and writes its comments unless that would commit the transaction. */
+    private void recordWrite(DatabaseTable table, TableWrite write) {
+        Publications.Target target = target(table.name());
+        String state = table.lockedState().orElseThrow();
+        List<String> own = write.ownColumns();
+        List<String> ownBefore =
+                last(target).flatMap(Publications.Published::columns).orElse(List.of());
+        List<String> commented =
+                last(target).flatMap(Publications.Published::comments).orElse(List.of());
+        Map<String, String> descriptions =
+                at.descriptions().apply(target.sink().sheets().get(0));
+        ColumnComments comments = new ColumnComments(table, own, descriptions, commented);
+        if (comments.commits()) {
+            completions.add(comments::write);
+        } else {
+            comments.write();
+        }
+        publications.begin(target, state, union(ownBefore, own), union(commented, comments.texts()));
+        completions.add(() -> publications.complete(target, state, Optional.of(own), Optional.of(comments.texts())));
+    }
+
+    private static Optional<List<String>> union(List<String> first, List<String> second) {
+        return Optional.of(
+                Stream.concat(first.stream(), second.stream()).distinct().toList());
     }
 
     @Override

@@ -12,7 +12,6 @@ import dev.edk.internal.database.TableColumn;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.format.spelling.Spellings;
-import dev.edk.internal.sql.Sql;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.ScalarText;
@@ -26,7 +25,6 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.Temporal;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -104,12 +102,9 @@ final class ReadBack {
     /** Hands over each stored value with its column. */
     private void stored(ObjIntConsumer<String> each) throws SQLException {
         DatabaseSession session = table.session();
-        List<String> names = new ArrayList<>();
-        for (TableColumn column : columns) {
-            names.add(session.quoted(column.name()));
-        }
+        String query = "SELECT " + session.quoted(columns) + " FROM " + session.quoted(table.name());
         ResultValues values = new ResultValues(session);
-        try (ResultSet rows = session.query("SELECT " + Sql.list(names) + " FROM " + session.quoted(table.name()))) {
+        try (ResultSet rows = session.query(query)) {
             while (rows.next()) {
                 for (int i = 0; i < columns.size(); i++) {
                     Object value = values.fetch(rows, i + 1, columns.get(i));

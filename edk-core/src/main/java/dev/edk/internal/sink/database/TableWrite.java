@@ -197,16 +197,11 @@ public final class TableWrite {
             List<TableColumn> all = table.columns();
             List<TableColumn> columns =
                     fields.stream().map(field -> find(all, field).orElseThrow()).toList();
-            List<String> names = new ArrayList<>();
-            for (TableColumn column : columns) {
-                names.add(session.quoted(column.name()));
-            }
+            String statement = session.vendor().phrase(Phrase.INSERT).orElse("INSERT") + " INTO "
+                    + session.quoted(table.name()) + " (" + session.quoted(columns) + ") VALUES ("
+                    + Sql.list(Collections.nCopies(columns.size(), "?")) + ")";
             ReadBack check = new ReadBack(table, fields, columns);
-            try (PreparedStatement insert = session.connection()
-                            .prepareStatement(
-                                    session.vendor().phrase(Phrase.INSERT).orElse("INSERT") + " INTO "
-                                            + session.quoted(table.name()) + " (" + Sql.list(names) + ") VALUES ("
-                                            + Sql.list(Collections.nCopies(names.size(), "?")) + ")");
+            try (PreparedStatement insert = session.connection().prepareStatement(statement);
                     Cursor cursor = rows.cells()) {
                 for (long row = 1; cursor.next(); row++) {
                     for (int i = 0; i < fields.size(); i++) {

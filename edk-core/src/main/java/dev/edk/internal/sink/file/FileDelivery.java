@@ -2,17 +2,13 @@ package dev.edk.internal.sink.file;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.export.Draft;
-import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Publications;
-import dev.edk.internal.sink.Sink;
 import dev.edk.internal.value.Sha256;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** A sink's file: written beside its target before the commit, and renamed into place after it. */
 final class FileDelivery implements Delivery {
@@ -53,17 +49,17 @@ final class FileDelivery implements Delivery {
     }
 
     @Override
-    public void prepare(Function<Sink, List<Map.Entry<String, StreamRows>>> sheets) {
+    public void prepare(Sheets sheets) {
         written = content.write(file, draft, sheets);
         target.requireStill(state(file));
-        publications.begin(target, written, Optional.empty(), Optional.empty());
+        publications.begin(target, written);
     }
 
     @Override
     public void publish() {
         target.requireStill(state(file));
         draft.publish();
-        publications.complete(target, written, Optional.empty(), Optional.empty());
+        publications.complete(target, written);
     }
 
     @Override

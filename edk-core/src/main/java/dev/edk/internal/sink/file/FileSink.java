@@ -3,6 +3,7 @@ package dev.edk.internal.sink.file;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.FileFormat;
+import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Sink;
 import dev.edk.internal.store.Address;
@@ -50,23 +51,12 @@ public record FileSink(String name, Location at, String path, List<Sheet> sheets
                 ? inspection.descriptions().apply(sheets.get(0))
                 : Map.of();
         SinkContent content = new SinkContent(this, descriptions, inspection.messages()::add);
-        inspection
-                .fingerprint(this, address.text(), descriptions)
-                .ifPresent(fingerprint -> inspection
-                        .deliveries()
-                        .put(
-                                this,
-                                address.isRemote()
-                                        ? new ObjectDelivery(
-                                                content,
-                                                inspection.publications(),
-                                                inspection.command()::scratchPath,
-                                                address,
-                                                fingerprint)
-                                        : new FileDelivery(
-                                                content,
-                                                inspection.publications(),
-                                                address.local().orElseThrow(),
-                                                fingerprint)));
+        inspection.fingerprint(this, address.text(), descriptions).ifPresent(fingerprint -> {
+            Delivery delivery = address.isRemote()
+                    ? new ObjectDelivery(content, inspection, address, fingerprint)
+                    : new FileDelivery(
+                            content, inspection.publications(), address.local().orElseThrow(), fingerprint);
+            inspection.deliveries().put(this, delivery);
+        });
     }
 }

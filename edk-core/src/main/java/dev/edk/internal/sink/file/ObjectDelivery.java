@@ -3,10 +3,9 @@ package dev.edk.internal.sink.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.export.Draft;
-import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.sink.Delivery;
+import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
-import dev.edk.internal.sink.Sink;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
@@ -15,9 +14,7 @@ import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.value.Sha256;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,15 +33,10 @@ final class ObjectDelivery implements Delivery {
     private ObjectStore.@Nullable Upload upload;
 
     /** Refuses a sink that would destroy an object. */
-    ObjectDelivery(
-            SinkContent content,
-            Publications publications,
-            Supplier<Path> scratch,
-            Address address,
-            String fingerprint) {
+    ObjectDelivery(SinkContent content, Inspection at, Address address, String fingerprint) {
         this.content = content;
-        this.publications = publications;
-        this.scratch = scratch;
+        this.publications = at.publications();
+        this.scratch = at.command()::scratchPath;
         this.address = address;
         found = address.store().find(address);
         target = new Publications.Target(
@@ -73,7 +65,7 @@ final class ObjectDelivery implements Delivery {
     }
 
     @Override
-    public void prepare(Function<Sink, List<Map.Entry<String, StreamRows>>> sheets) {
+    public void prepare(Sheets sheets) {
         Path file = scratch.get().resolve("object" + address.extension());
         Draft draft = Draft.of(file);
         String written = content.write(file, draft, sheets);
@@ -81,13 +73,13 @@ final class ObjectDelivery implements Delivery {
         if (!address.store().find(address).equals(found)) {
             throw target.changed();
         }
-        publications.begin(target, CONTENT + written, Optional.empty(), Optional.empty());
+        publications.begin(target, CONTENT + written);
     }
 
     @Override
     public void publish() {
         StoredObject shown = requireNonNull(upload).publish(found).orElseThrow(target::changed);
-        publications.complete(target, shown.fingerprint(), Optional.empty(), Optional.empty());
+        publications.complete(target, shown.fingerprint());
     }
 
     @Override

@@ -83,17 +83,15 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
 
     /** A name for each partition's folder that no value can make too long, or the same as another's. */
     private String partitionKey(Sql sql) {
-        return "md5(json_array("
-                + Sql.list(partitions.stream()
-                        .map(partition -> partition
-                                .period()
-                                .map(period -> Sql.fill(
-                                        "date_trunc('$0', CAST($1 AS TIMESTAMP))",
-                                        period,
-                                        sql.name(partition.column())))
-                                .orElse(sql.name(partition.column())))
-                        .toList())
-                + "))";
+        List<String> values = new ArrayList<>();
+        for (TablePartition partition : partitions) {
+            String column = sql.name(partition.column());
+            values.add(partition
+                    .period()
+                    .map(period -> Sql.fill("date_trunc('$0', CAST($1 AS TIMESTAMP))", period, column))
+                    .orElse(column));
+        }
+        return "md5(json_array(" + Sql.list(values) + "))";
     }
 
     private List<WrittenFile> measured(Sql sql, List<Path> files) {
@@ -108,12 +106,8 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
             Type type = all.get(i).type().orNull();
             figures.add("(count(*) - count(c" + i + "))::VARCHAR");
             for (String bound : List.of("min", "max")) {
-                figures.add(
-                        type.kind() == Kind.FLOAT
-                                ? "NULL::VARCHAR"
-                                : new TextSql(sql)
-                                        .plain(new Term(bound + "(c" + i + ")", type))
-                                        .toString());
+                Term extreme = new Term(bound + "(c" + i + ")", type);
+                figures.add(type.kind() == Kind.FLOAT ? "NULL::VARCHAR" : new TextSql(sql).plain(extreme));
             }
         }
         List<String> order = Stream.concat(

@@ -8,7 +8,6 @@ import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
-import dev.edk.internal.sink.Sink;
 import dev.edk.internal.table.RowHash;
 import dev.edk.internal.table.TableAccess;
 import dev.edk.internal.table.TablePartition;
@@ -17,7 +16,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,13 +54,13 @@ final class IcebergDelivery implements Delivery {
     }
 
     @Override
-    public void prepare(Function<Sink, List<Map.Entry<String, StreamRows>>> sheets) {
-        StreamRows rows = sheets.apply(target.sink()).get(0).getValue();
+    public void prepare(Sheets sheets) {
+        StreamRows rows = sheets.of(target.sink()).get(0).getValue();
         List<TablePartition> partitions = sink.iceberg().partitions();
         next = writer.replace(table, hash, rows.flatFields(), descriptions, partitions);
         target.requireStill(next.replaces());
         written = next.stage(new DataFiles(rows, next.columns(), partitions).write(scratch.get()));
-        publications.begin(target, written, Optional.empty(), Optional.empty());
+        publications.begin(target, written);
     }
 
     @Override
@@ -74,7 +72,7 @@ final class IcebergDelivery implements Delivery {
                     .withHelp("Deploy again. If it changed the rows, replacing them takes --overwrite.")
                     .error();
         }
-        publications.complete(target, written, Optional.empty(), Optional.empty());
+        publications.complete(target, written);
     }
 
     @Override

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -49,16 +50,9 @@ public record IcebergSink(String name, Location at, String path, List<Sheet> she
     }
 
     public IcebergSink partitionedBy(TablePartition partition) {
-        return new IcebergSink(
-                name,
-                at,
-                path,
-                sheets,
-                exact,
-                new Placement(
-                        iceberg.catalog(),
-                        Stream.concat(iceberg.partitions().stream(), Stream.of(partition))
-                                .toList()));
+        List<TablePartition> all = Stream.concat(iceberg.partitions().stream(), Stream.of(partition))
+                .toList();
+        return new IcebergSink(name, at, path, sheets, exact, new Placement(iceberg.catalog(), all));
     }
 
     @Override
@@ -94,30 +88,19 @@ public record IcebergSink(String name, Location at, String path, List<Sheet> she
                 throw shared("reads as " + source.name());
             }
         }
-        table.location(command.base())
-                .ifPresent(folder -> inspection.refuseProtected(folder.resolve("data/part.parquet")));
+        Optional<Address> location = table.location(command.base());
+        location.ifPresent(folder -> inspection.refuseProtected(folder.resolve("data/part.parquet")));
         inspection.claim(
                 this,
-                table.location(command.base())
-                        .filter(folder -> !folder.isRemote())
-                        .map(Sink::real)
-                        .orElse(new Address(absolute)));
+                location.filter(folder -> !folder.isRemote()).map(Sink::real).orElse(new Address(absolute)));
         String shown = "the Iceberg table " + absolute;
+        Map<String, String> descriptions = inspection.descriptions().apply(sheets.get(0));
+        TableAccess access =
+                new TableAccess(table, command.base(), command.settings().environment());
         inspection
-                .fingerprint(this, shown, inspection.descriptions().apply(sheets.get(0)))
-                .ifPresent(fingerprint -> inspection
-                        .deliveries()
-                        .put(
-                                this,
-                                new IcebergDelivery(
-                                        this,
-                                        inspection,
-                                        new TableAccess(
-                                                table,
-                                                command.base(),
-                                                command.settings().environment()),
-                                        shown,
-                                        fingerprint)));
+                .fingerprint(this, shown, descriptions)
+                .map(fingerprint -> new IcebergDelivery(this, inspection, access, shown, fingerprint))
+                .ifPresent(delivery -> inspection.deliveries().put(this, delivery));
     }
 
     /** Refuses partitions that a table of these columns cannot have. */
@@ -138,15 +121,12 @@ public record IcebergSink(String name, Location at, String path, List<Sheet> she
                         "A table cannot be partitioned by " + column + ", which is " + type + ".",
                         "Choose a column of text, integers, decimals, booleans, dates or times.");
             }
-            if (partition
-                    .period()
-                    .filter(period -> !PERIODS.contains(period)
-                            || !(type.kind() == Kind.DATE_TIME
-                                    || (type.kind() == Kind.DATE && period != ChronoUnit.HOURS)))
-                    .isPresent()) {
+            ChronoUnit period = partition.period().orElse(null);
+            boolean divisible =
+                    type.kind() == Kind.DATE_TIME || (type.kind() == Kind.DATE && period != ChronoUnit.HOURS);
+            if (period != null && !(PERIODS.contains(period) && divisible)) {
                 throw refusal(
-                        column + " is " + type + ", and cannot be partitioned into "
-                                + partition.period().get().name() + ".",
+                        column + " is " + type + ", and cannot be partitioned into " + period.name() + ".",
                         "Dates take DAYS, MONTHS or YEARS, and times also HOURS. Other columns take no period.");
             }
         }
