@@ -1,6 +1,7 @@
 package dev.edk.delta;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.connector.Connector;
 import dev.edk.internal.connector.Connectors;
 import dev.edk.internal.format.parquet.Partitions;
@@ -68,28 +69,22 @@ final class DeltaSnapshot implements TableSnapshot {
             throw TableFolder.missing(access);
         }
         engine = DefaultEngine.create(new StoreFileIO(access.location()));
-        snapshot = guarded(connector, access, () -> withKnownTypes(load(access, engine, version), engine));
+        snapshot = guarded(() -> withKnownTypes(load(version)));
         String format = snapshot.getMetadata().getFormat().getProvider();
         if (!format.equalsIgnoreCase("parquet")) {
             throw access.unsupported(format + " data files", REWRITE);
         }
-        types = guarded(
-                connector,
-                access,
-                () -> new DeltaTypes(ColumnMapping.getColumnMappingMode(snapshot.getTableProperties())));
+        types = guarded(() -> new DeltaTypes(ColumnMapping.getColumnMappingMode(snapshot.getTableProperties())));
         partitions = snapshot.getSchema().fields().stream()
                 .filter(field ->
                         snapshot.getPartitionColumnNames().stream().anyMatch(field.getName()::equalsIgnoreCase))
                 .toList();
-        columns = guarded(
-                connector,
-                access,
-                () -> snapshot.getSchema().fields().stream()
-                        .map(field -> partitions.contains(field) ? types.partition(field) : types.column(field))
-                        .toList());
+        columns = guarded(() -> snapshot.getSchema().fields().stream()
+                .map(field -> partitions.contains(field) ? types.partition(field) : types.column(field))
+                .toList());
     }
 
-    private static Snapshot load(TableAccess access, Engine engine, Optional<Long> version) {
+    private Snapshot load(Optional<Long> version) {
         SnapshotBuilder latest = TableManager.loadSnapshot(StoreFileIO.ROOT);
         try {
             return version.map(latest::atVersion).orElse(latest).build(engine);
@@ -99,7 +94,7 @@ final class DeltaSnapshot implements TableSnapshot {
             if (version.isEmpty()) {
                 throw e;
             }
-            long current = load(access, engine, Optional.empty()).getVersion();
+            long current = load(Optional.empty()).getVersion();
             throw access.problem(
                             Code.FILE_NOT_FOUND,
                             "has no version " + version.get() + " in its log, whose latest is " + current + ".")
@@ -109,19 +104,18 @@ final class DeltaSnapshot implements TableSnapshot {
     }
 
     /** The library refuses a whole table for one column of a type that it does not know. */
-    private static Snapshot withKnownTypes(Snapshot snapshot, Engine engine) {
-        Metadata metadata = snapshot.getMetadata();
+    private Snapshot withKnownTypes(Snapshot loaded) {
+        Metadata metadata = loaded.getMetadata();
         return DeltaSchema.withKnownTypes(metadata.getSchemaString())
                 .map(schema -> TableManager.loadSnapshot(StoreFileIO.ROOT)
-                        .atVersion(snapshot.getVersion())
-                        .withProtocolAndMetadata(
-                                ((SnapshotImpl) snapshot).getProtocol(), metadata.withNewSchema(schema))
+                        .atVersion(loaded.getVersion())
+                        .withProtocolAndMetadata(((SnapshotImpl) loaded).getProtocol(), metadata.withNewSchema(schema))
                         .build(engine))
-                .orElse(snapshot);
+                .orElse(loaded);
     }
 
     /** Every call of the library is made within this. */
-    private static <T> T guarded(Connector connector, TableAccess access, Supplier<T> work) {
+    private <T> T guarded(Supplier<T> work) {
         try {
             return Connectors.within(connector, work);
         } catch (UnsupportedTableFeatureException e) {
@@ -134,17 +128,19 @@ final class DeltaSnapshot implements TableSnapshot {
         } catch (TableNotFoundException e) {
             throw TableFolder.missing(access);
         } catch (RuntimeException e) {
-            throw access.failure(
-                    e,
-                    words -> words.contains("catalogManaged")
-                            ? access.unsupported(
-                                            "the feature \"catalogManaged\"",
-                                            "Only its catalog knows its latest commits. " + REWRITE)
-                                    .diagnostics()
-                                    .get(0)
-                            : access.unreadable(words.replace(
-                                    StoreFileIO.ROOT, access.table().name())));
+            throw access.failure(e, this::problem);
         }
+    }
+
+    /** The problem that the library's own words stand for. */
+    private Diagnostic problem(String words) {
+        String help = "Only its catalog knows its latest commits. " + REWRITE;
+        return words.contains("catalogManaged")
+                ? access.unsupported("the feature \"catalogManaged\"", help)
+                        .diagnostics()
+                        .get(0)
+                : access.unreadable(
+                        words.replace(StoreFileIO.ROOT, access.table().name()));
     }
 
     @Override
@@ -154,7 +150,7 @@ final class DeltaSnapshot implements TableSnapshot {
 
     @Override
     public List<TableFile> files(List<Comparison> comparisons) {
-        return guarded(connector, access, () -> {
+        return guarded(() -> {
             // The library's own pruning reads partitions in the machine's zone, and trusts bounds that were cut short.
             var scan = (ScanImpl) snapshot.getScanBuilder().build();
             List<TableFile> files = new ArrayList<>();
@@ -203,14 +199,10 @@ final class DeltaSnapshot implements TableSnapshot {
     }
 
     private TableFile.Deletes deletes(DeletionVectorDescriptor vector) {
+        Supplier<long[]> positions = () -> DeletionVectorUtils.loadNewDvAndBitmap(engine, StoreFileIO.ROOT, vector)
+                ._2
+                .toArray();
         return new TableFile.Vector(
-                vector.getUniqueId(),
-                positions -> Arrays.stream(guarded(
-                                connector,
-                                access,
-                                () -> DeletionVectorUtils.loadNewDvAndBitmap(engine, StoreFileIO.ROOT, vector)
-                                        ._2
-                                        .toArray()))
-                        .forEach(positions));
+                vector.getUniqueId(), each -> Arrays.stream(guarded(positions)).forEach(each));
     }
 }

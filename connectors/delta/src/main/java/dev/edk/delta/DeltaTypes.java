@@ -2,6 +2,8 @@ package dev.edk.delta;
 
 import dev.edk.internal.format.parquet.Partitions;
 import dev.edk.internal.table.SchemaColumn;
+import dev.edk.internal.table.SchemaColumn.InFiles;
+import dev.edk.internal.table.SchemaColumn.Scalar;
 import dev.edk.type.Type;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.internal.util.ColumnMapping.ColumnMappingMode;
@@ -48,51 +50,39 @@ record DeltaTypes(ColumnMappingMode mode) {
 
     /** A partition's column comes from the log, even where a file holds it too. */
     SchemaColumn partition(StructField field) {
-        return column(field.getName(), SchemaColumn.InFiles.UNNAMED, field.isNullable(), field.getDataType());
+        return column(field.getName(), InFiles.UNNAMED, field.isNullable(), field.getDataType());
     }
 
     SchemaColumn column(StructField field) {
-        var inFiles = new SchemaColumn.InFiles(
+        var inFiles = new InFiles(
                 mode == ColumnMappingMode.ID ? OptionalInt.of(ColumnMapping.getColumnId(field)) : OptionalInt.empty(),
                 List.of(physicalName(field)),
                 Optional.empty());
         return field.getMetadata().get(DeltaSchema.UNKNOWN_TYPE) instanceof String type
-                ? SchemaColumn.scalar(
-                        field.getName(), inFiles, true, new SchemaColumn.Scalar(type, Optional.empty(), false))
+                ? SchemaColumn.scalar(field.getName(), inFiles, true, new Scalar(type, Optional.empty(), false))
                 : column(field.getName(), inFiles, field.isNullable(), field.getDataType());
     }
 
-    private SchemaColumn column(String name, SchemaColumn.InFiles inFiles, boolean optional, DataType type) {
+    private SchemaColumn column(String name, InFiles inFiles, boolean optional, DataType type) {
         if (type instanceof StructType struct) {
-            return SchemaColumn.struct(
-                    name,
-                    inFiles,
-                    optional,
-                    struct.fields().stream().map(this::column).toList());
+            List<SchemaColumn> fields =
+                    struct.fields().stream().map(this::column).toList();
+            return SchemaColumn.struct(name, inFiles, optional, fields);
         }
         if (type instanceof ArrayType array) {
-            return SchemaColumn.list(
-                    name,
-                    inFiles,
-                    optional,
-                    column("element", SchemaColumn.InFiles.UNNAMED, array.containsNull(), array.getElementType()));
+            SchemaColumn element = column("element", InFiles.UNNAMED, array.containsNull(), array.getElementType());
+            return SchemaColumn.list(name, inFiles, optional, element);
         }
         if (type instanceof MapType map) {
-            return SchemaColumn.map(
-                    name,
-                    inFiles,
-                    optional,
-                    column("key", SchemaColumn.InFiles.UNNAMED, false, map.getKeyType()),
-                    column("value", SchemaColumn.InFiles.UNNAMED, map.isValueContainsNull(), map.getValueType()));
+            SchemaColumn key = column("key", InFiles.UNNAMED, false, map.getKeyType());
+            SchemaColumn value = column("value", InFiles.UNNAMED, map.isValueContainsNull(), map.getValueType());
+            return SchemaColumn.map(name, inFiles, optional, key, value);
         }
         Type own = type instanceof DecimalType decimal
                 ? Type.decimal(decimal.getPrecision(), decimal.getScale())
                 : type instanceof StringType ? Type.STRING : SCALARS.get(type.getClass());
-        return SchemaColumn.scalar(
-                name,
-                inFiles,
-                optional,
-                new SchemaColumn.Scalar(type.toString(), Optional.ofNullable(own), type instanceof TimestampNTZType));
+        Scalar scalar = new Scalar(type.toString(), Optional.ofNullable(own), type instanceof TimestampNTZType);
+        return SchemaColumn.scalar(name, inFiles, optional, scalar);
     }
 
     /** The text of a partition's value as the log has it. The protocol makes the empty text null, and some writers log the name of the folder of nulls. */

@@ -76,7 +76,7 @@ record StoreFileIO(Address table) implements FileIO {
             @Override
             public SeekableInputStream newStream() throws IOException {
                 SeekableObject bytes = new SeekableObject(object(path));
-                return new Input(path.endsWith(".json") ? new SeekableObject(DeltaCommit.normalised(bytes)) : bytes);
+                return stream(path.endsWith(".json") ? new SeekableObject(DeltaCommit.normalised(bytes)) : bytes);
             }
         };
     }
@@ -101,38 +101,35 @@ record StoreFileIO(Address table) implements FileIO {
         throw new UnsupportedOperationException();
     }
 
-    private static final class Input extends SeekableInputStream {
-        private final SeekableObject bytes;
+    private static SeekableInputStream stream(SeekableObject bytes) {
+        return new SeekableInputStream() {
 
-        Input(SeekableObject bytes) {
-            this.bytes = bytes;
-        }
-
-        @Override
-        public long getPos() {
-            return bytes.position();
-        }
-
-        @Override
-        public void seek(long position) {
-            bytes.seek(position);
-        }
-
-        @Override
-        public void readFully(byte[] into, int offset, int length) throws IOException {
-            if (bytes.readNBytes(into, offset, length) < length) {
-                throw new EOFException("a file of its log ends too early");
+            @Override
+            public long getPos() {
+                return bytes.position();
             }
-        }
 
-        @Override
-        public int read() {
-            return bytes.read();
-        }
+            @Override
+            public void seek(long position) {
+                bytes.seek(position);
+            }
 
-        @Override
-        public int read(byte[] into, int offset, int length) {
-            return bytes.read(into, offset, length);
-        }
+            @Override
+            public void readFully(byte[] into, int offset, int length) throws IOException {
+                if (bytes.readNBytes(into, offset, length) < length) {
+                    throw new EOFException("a file of its log ends too early");
+                }
+            }
+
+            @Override
+            public int read() {
+                return bytes.read();
+            }
+
+            @Override
+            public int read(byte[] into, int offset, int length) {
+                return bytes.read(into, offset, length);
+            }
+        };
     }
 }

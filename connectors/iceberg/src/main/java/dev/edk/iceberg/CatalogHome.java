@@ -45,14 +45,14 @@ final class CatalogHome extends TableHome {
         super(connector, access);
         catalog = access.table().catalog().orElseThrow();
         name = TableIdentifier.parse(access.table().name());
-        catalog.secrets()
-                .forEach((key, variable) -> secrets.put(
-                        key,
-                        access.variable(variable)
-                                .orElseThrow(() -> Code.MISSING_VARIABLE
-                                        .because("The environment variable " + variable + " is not set.")
-                                        .withHelp("Set it to the " + key + " for " + catalog.uri() + ".")
-                                        .error())));
+        catalog.secrets().forEach((key, variable) -> {
+            String secret = access.variable(variable)
+                    .orElseThrow(() -> Code.MISSING_VARIABLE
+                            .because("The environment variable " + variable + " is not set.")
+                            .withHelp("Set it to the " + key + " for " + catalog.uri() + ".")
+                            .error());
+            secrets.put(key, secret);
+        });
     }
 
     private Catalog connected() {
@@ -108,11 +108,6 @@ final class CatalogHome extends TableHome {
     }
 
     @Override
-    String location(TableMetadata metadata) {
-        return metadata.location();
-    }
-
-    @Override
     Diagnostic problem(RuntimeException thrown, String words) {
         String said = Text.shorten(
                 secrets.values().stream()
@@ -128,15 +123,13 @@ final class CatalogHome extends TableHome {
                     .withHelp("Create the namespace, or correct the table's name.");
         }
         if (thrown instanceof NotAuthorizedException || thrown instanceof ForbiddenException) {
+            String variables = String.join(" and ", catalog.secrets().values());
+            String help = secrets.isEmpty()
+                    ? "Log in with .tokenFrom(\"VARIABLE\") or .credentialFrom(\"VARIABLE\")."
+                    : "Check " + variables + ", and that user's rights to the table.";
             return Code.CATALOG_FAILURE
                     .because(start + "denies access to " + name + ": " + said)
-                    .withHelp(
-                            secrets.isEmpty()
-                                    ? "Log in with .tokenFrom(\"VARIABLE\") or .credentialFrom(\"VARIABLE\")."
-                                    : "Check "
-                                            + String.join(
-                                                    " and ", catalog.secrets().values())
-                                            + ", and that user's rights to the table.");
+                    .withHelp(help);
         }
         if (thrown instanceof CommitStateUnknownException) {
             return Code.CATALOG_FAILURE

@@ -11,10 +11,12 @@ import dev.edk.internal.table.TableFolder;
 import dev.edk.internal.table.TableName;
 import dev.edk.internal.text.Text;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -154,8 +156,9 @@ final class FolderHome extends TableHome {
         return io.moved() ? folder.text() : metadata.location();
     }
 
-    private String latestNumber() {
-        return Long.toString(latest(listing()).map(Version::number).orElse(0L));
+    /** 0 if there is no version yet. */
+    private long latestNumber() {
+        return latest(listing()).map(Version::number).orElse(0L);
     }
 
     /** Some readers, such as DuckDB's, go by the hint alone. */
@@ -164,13 +167,13 @@ final class FolderHome extends TableHome {
         return folder.store()
                 .find(metadataFolder.resolve(HINT))
                 .map(hint -> new String(folder.store().bytes(hint), UTF_8).strip())
-                .equals(Optional.of(latestNumber()));
+                .equals(Optional.of(Long.toString(latestNumber())));
     }
 
     @Override
     void announce() {
-        StoreFileIO.through(
-                latestNumber().getBytes(UTF_8), file -> folder.store().put(metadataFolder.resolve(HINT), file));
+        byte[] hint = Long.toString(latestNumber()).getBytes(UTF_8);
+        StoreFileIO.through(hint, file -> folder.store().put(metadataFolder.resolve(HINT), file));
     }
 
     /** The commit that follows one version. */
@@ -195,14 +198,12 @@ final class FolderHome extends TableHome {
 
         @Override
         public void commit(@Nullable TableMetadata from, TableMetadata next) {
+            Address target = metadataFolder.resolve("v" + (version + 1) + ".metadata.json");
+            Function<Path, Optional<StoredObject>> create =
+                    file -> folder.store().create(target, file);
             // Other writers may compress their version under another name, or have deleted it since.
-            if (latest(listing()).map(Version::number).orElse(0L) != version
-                    || StoreFileIO.through(
-                                    TableMetadataParser.toJson(next).getBytes(UTF_8),
-                                    file -> folder.store()
-                                            .create(
-                                                    metadataFolder.resolve("v" + (version + 1) + ".metadata.json"),
-                                                    file))
+            if (latestNumber() != version
+                    || StoreFileIO.through(TableMetadataParser.toJson(next).getBytes(UTF_8), create)
                             .isEmpty()) {
                 throw new CommitFailedException("Version %s exists", version + 1);
             }

@@ -10,6 +10,7 @@ import dev.edk.internal.table.TablePartition;
 import dev.edk.internal.table.TableWriter;
 import dev.edk.internal.table.WrittenFile;
 import java.nio.ByteBuffer;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -67,23 +68,21 @@ final class IcebergReplacement implements TableWriter.Replacement {
         PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
         for (TablePartition partition : partitions) {
             String column = partition.column();
-            partition
-                    .period()
-                    .ifPresentOrElse(
-                            period -> {
-                                String name = column + "_"
-                                        + period.name().toLowerCase(Locale.ROOT).replaceFirst("s$", "");
-                                while (schema.findField(name) != null) {
-                                    name += "_";
-                                }
-                                switch (period) {
-                                    case HOURS -> spec.hour(column, name);
-                                    case DAYS -> spec.day(column, name);
-                                    case MONTHS -> spec.month(column, name);
-                                    default -> spec.year(column, name);
-                                }
-                            },
-                            () -> spec.identity(column));
+            if (partition.period().isEmpty()) {
+                spec.identity(column);
+                continue;
+            }
+            ChronoUnit period = partition.period().get();
+            String name = column + "_" + period.name().toLowerCase(Locale.ROOT).replaceFirst("s$", "");
+            while (schema.findField(name) != null) {
+                name += "_";
+            }
+            switch (period) {
+                case HOURS -> spec.hour(column, name);
+                case DAYS -> spec.day(column, name);
+                case MONTHS -> spec.month(column, name);
+                default -> spec.year(column, name);
+            }
         }
         return spec.build();
     }

@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -27,7 +26,6 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableScan;
@@ -53,8 +51,7 @@ final class IcebergSnapshot implements TableSnapshot {
     IcebergSnapshot(TableHome home, Optional<Long> snapshot, Optional<String> ref) {
         this.home = home;
         metadata = home.readable();
-        TableScan current =
-                new BaseTable(new StaticTableOperations(metadata, home.io), "table", report -> {}).newScan();
+        TableScan current = home.scan(metadata);
         scan = snapshot.map(id -> current.useSnapshot(known(id)))
                 .or(() -> ref.map(name -> current.useRef(known(name))))
                 .orElse(current);
@@ -101,11 +98,10 @@ final class IcebergSnapshot implements TableSnapshot {
     public List<TableFile> files(List<Comparison> comparisons) {
         return home.guarded(() -> {
             List<TableFile> files = new ArrayList<>();
-            try (CloseableIterable<FileScanTask> tasks = scan.filter(comparisons.stream()
-                            .map(this::condition)
-                            .reduce(Expressions.alwaysTrue(), Expressions::and))
-                    .ignoreResiduals()
-                    .planFiles()) {
+            Expression filter =
+                    comparisons.stream().map(this::condition).reduce(Expressions.alwaysTrue(), Expressions::and);
+            try (CloseableIterable<FileScanTask> tasks =
+                    scan.filter(filter).ignoreResiduals().planFiles()) {
                 tasks.forEach(task -> files.add(file(task)));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -199,8 +195,7 @@ final class IcebergSnapshot implements TableSnapshot {
         return new TableFile.Vector(
                 puffin.fingerprint() + "@" + file.contentOffset(),
                 positions -> home.guarded(() -> {
-                            byte[] vector = new byte[Math.toIntExact(file.contentSizeInBytes())];
-                            puffin.address().store().read(puffin, file.contentOffset(), vector, 0, vector.length);
+                            byte[] vector = puffin.read(file.contentOffset(), file.contentSizeInBytes());
                             return PositionDeleteIndex.deserialize(vector, file);
                         })
                         .forEach(positions));

@@ -43,11 +43,8 @@ final class IcebergTypes {
                         .toList(),
                 text(field.type(), field.initialDefault()));
         if (!field.type().isNestedType()) {
-            return SchemaColumn.scalar(
-                    field.name(),
-                    inFiles,
-                    field.isOptional(),
-                    new SchemaColumn.Scalar(field.type().toString(), scalar(field.type()), clock(field.type())));
+            var scalar = new SchemaColumn.Scalar(field.type().toString(), scalar(field.type()), clock(field.type()));
+            return SchemaColumn.scalar(field.name(), inFiles, field.isOptional(), scalar);
         }
         List<SchemaColumn> parts = columns(field.type().asNestedType().fields(), mapping);
         if (field.type().isMapType()) {

@@ -9,10 +9,13 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableScan;
 import org.apache.iceberg.Transaction;
 
 /** What keeps the pointer to a table's current metadata: its folder, or a catalog. */
@@ -46,7 +49,9 @@ abstract sealed class TableHome implements AutoCloseable permits FolderHome, Cat
     void announce() {}
 
     /** Where the table's new files belong. */
-    abstract String location(TableMetadata metadata);
+    String location(TableMetadata metadata) {
+        return metadata.location();
+    }
 
     /** The problem of an exception of the library, whose own words are given. */
     Diagnostic problem(RuntimeException thrown, String words) {
@@ -61,6 +66,11 @@ abstract sealed class TableHome implements AutoCloseable permits FolderHome, Cat
         } catch (RuntimeException e) {
             throw access.failure(e, words -> problem(e, words));
         }
+    }
+
+    /** A scan of the table as this metadata has it, which reports no metrics. */
+    final TableScan scan(TableMetadata metadata) {
+        return new BaseTable(new StaticTableOperations(metadata, io), "table", report -> {}).newScan();
     }
 
     final TableMetadata supported(TableMetadata metadata) {

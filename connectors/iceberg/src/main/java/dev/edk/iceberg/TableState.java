@@ -8,13 +8,11 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.io.CloseableIterable;
@@ -62,10 +60,7 @@ record TableState(TableHome home, RowHash hash) {
     /** Empty for a table with files that no maintenance of the sink's would give. */
     private Optional<String> rows(TableMetadata metadata) {
         List<StoredObject> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks = new BaseTable(
-                        new StaticTableOperations(metadata, home.io), "table", report -> {})
-                .newScan()
-                .planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks = home.scan(metadata).planFiles()) {
             for (FileScanTask task : tasks) {
                 if (!task.deletes().isEmpty() || task.file().format() != FileFormat.PARQUET) {
                     return Optional.empty();

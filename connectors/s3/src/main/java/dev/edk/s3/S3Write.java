@@ -101,8 +101,12 @@ final class S3Write {
                 .eTag();
     }
 
+    private <T> T request(Function<S3Client, T> request) {
+        return store.request(Access.WRITE, address, request);
+    }
+
     private StoredObject written(Function<S3Client, String> write) {
-        return S3Object.version(address, size, store.request(Access.WRITE, address, write));
+        return S3Object.version(address, size, request(write));
     }
 
     /**
@@ -133,12 +137,9 @@ final class S3Write {
 
     /** Sends the content as a multipart upload, which shows only once it is completed. */
     InParts inParts() {
-        InParts upload = new InParts(store.request(
-                Access.WRITE,
-                address,
-                client -> client.createMultipartUpload(
-                                ask -> ask.bucket(at.bucket()).key(at.key()))
-                        .uploadId()));
+        InParts upload = new InParts(request(client -> client.createMultipartUpload(
+                        ask -> ask.bucket(at.bucket()).key(at.key()))
+                .uploadId()));
         try {
             Requests.forEach(parts(), upload::send);
             return upload;
@@ -159,17 +160,14 @@ final class S3Write {
 
         private void send(int index) {
             byte[] bytes = part(index);
-            String eTag = store.request(
-                    Access.WRITE,
-                    address,
-                    client -> client.uploadPart(
-                                    ask -> ask.bucket(at.bucket())
-                                            .key(at.key())
-                                            .uploadId(id)
-                                            .partNumber(index + 1)
-                                            .contentMD5(md5(bytes)),
-                                    body(bytes))
-                            .eTag());
+            String eTag = request(client -> client.uploadPart(
+                            ask -> ask.bucket(at.bucket())
+                                    .key(at.key())
+                                    .uploadId(id)
+                                    .partNumber(index + 1)
+                                    .contentMD5(md5(bytes)),
+                            body(bytes))
+                    .eTag());
             sent.put(
                     index,
                     CompletedPart.builder().partNumber(index + 1).eTag(eTag).build());
@@ -203,11 +201,8 @@ final class S3Write {
         public void close() {
             try {
                 if (!completed) {
-                    store.request(
-                            Access.WRITE,
-                            address,
-                            client -> client.abortMultipartUpload(
-                                    ask -> ask.bucket(at.bucket()).key(at.key()).uploadId(id)));
+                    request(client -> client.abortMultipartUpload(
+                            ask -> ask.bucket(at.bucket()).key(at.key()).uploadId(id)));
                 }
             } catch (EdkException e) {
                 /* The parts never show, and are left to the bucket's rule for incomplete uploads. */
