@@ -2,7 +2,7 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.graph.FileFormat;
-import dev.edk.internal.format.intake.Intake;
+import dev.edk.internal.format.intake.RowCollector;
 import dev.edk.internal.format.text.ImmutableReadOptions;
 import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.StreamDefinition;
@@ -41,7 +41,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
     private static StreamDraft rejectedPart(CopiedFiles source, List<StreamDraft> needs) {
         return StreamDraft.of(
                 ImmutableRejectedRows.of(StreamDefinition.REJECTED + source.shortName(), source.at()),
-                source.positioned().withValue(Intake.REJECTED_ROW),
+                source.positioned().withValue(RowCollector.REJECTED_ROW),
                 needs);
     }
 

@@ -22,16 +22,17 @@ public final class IcebergConnector implements TableReader, TableWriter {
 
     @Override
     public TableSnapshot read(TableAccess table, Optional<Long> snapshot, Optional<String> ref) {
-        try (TableHome home = home(table)) {
-            return home.guarded(() -> new IcebergSnapshot(home, snapshot, ref));
+        try (TableBackend backend = backend(table)) {
+            return backend.guarded(() -> new IcebergSnapshot(backend, snapshot, ref));
         }
     }
 
     @Override
     public Optional<Found> find(TableAccess table, RowHash hash) {
-        try (TableHome home = home(table)) {
-            return home.guarded(() -> home.writeable()
-                    .map(found -> new Found(new TableState(home, hash).of(found.current()), home.announced())));
+        try (TableBackend backend = backend(table)) {
+            return backend.guarded(() -> backend.writeable()
+                    .map(found -> new Found(
+                            new TableState(backend, hash).of(found.current()), backend.versionHintIsCurrent())));
         }
     }
 
@@ -42,17 +43,17 @@ public final class IcebergConnector implements TableReader, TableWriter {
             List<Field> columns,
             Map<String, String> descriptions,
             List<TablePartition> partitions) {
-        TableHome home = home(table);
+        TableBackend backend = backend(table);
         try {
-            return home.guarded(
-                    () -> new IcebergReplacement(home, hash, IcebergTypes.schema(columns, descriptions), partitions));
+            return backend.guarded(() ->
+                    new IcebergReplacement(backend, hash, IcebergTypes.schema(columns, descriptions), partitions));
         } catch (EdkException e) {
-            home.close();
+            backend.close();
             throw e;
         }
     }
 
-    private TableHome home(TableAccess table) {
-        return table.table().catalog().isPresent() ? new CatalogHome(this, table) : new FolderHome(this, table);
+    private TableBackend backend(TableAccess table) {
+        return table.table().catalog().isPresent() ? new CatalogBackend(this, table) : new FolderBackend(this, table);
     }
 }

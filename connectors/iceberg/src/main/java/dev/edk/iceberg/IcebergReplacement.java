@@ -48,20 +48,20 @@ final class IcebergReplacement implements TableWriter.Replacement {
     /** Iceberg's own writers keep so much of a text's bounds. */
     private static final int BOUND_LENGTH = 16;
 
-    private final TableHome home;
+    private final TableBackend backend;
     private final TableState state;
     private final Optional<String> replaces;
     private final Transaction change;
     private boolean mayBeCommitted;
 
-    IcebergReplacement(TableHome home, RowHash hash, Schema schema, List<TablePartition> partitions) {
-        this.home = home;
-        state = new TableState(home, hash);
+    IcebergReplacement(TableBackend backend, RowHash hash, Schema schema, List<TablePartition> partitions) {
+        this.backend = backend;
+        state = new TableState(backend, hash);
         PartitionSpec spec = spec(schema, partitions);
-        Optional<TableOperations> table = home.writeable();
+        Optional<TableOperations> table = backend.writeable();
         replaces = table.map(found -> state.of(found.current()));
-        change = table.map(found -> change(new OneAttempt(found), schema, spec))
-                .orElseGet(() -> home.create(schema, spec));
+        change = table.map(found -> change(new NoRetryOperations(found), schema, spec))
+                .orElseGet(() -> backend.create(schema, spec));
     }
 
     private static PartitionSpec spec(Schema schema, List<TablePartition> partitions) {
@@ -89,7 +89,8 @@ final class IcebergReplacement implements TableWriter.Replacement {
 
     private Transaction change(TableOperations table, Schema schema, PartitionSpec spec) {
         TableMetadata base = table.current();
-        TableMetadata next = base.buildReplacement(schema, spec, SortOrder.unsorted(), home.location(base), Map.of());
+        TableMetadata next =
+                base.buildReplacement(schema, spec, SortOrder.unsorted(), backend.location(base), Map.of());
         boolean alike = next.currentSchemaId() == base.currentSchemaId()
                 && next.defaultSpecId() == base.defaultSpecId()
                 && next.location().equals(base.location());
@@ -110,7 +111,7 @@ final class IcebergReplacement implements TableWriter.Replacement {
 
     @Override
     public String stage(List<WrittenFile> files) {
-        return home.guarded(() -> {
+        return backend.guarded(() -> {
             OverwriteFiles overwrite = change.newOverwrite()
                     .overwriteByRowFilter(Expressions.alwaysTrue())
                     .set("engine-name", "edk");
@@ -140,14 +141,14 @@ final class IcebergReplacement implements TableWriter.Replacement {
                     i,
                     requireNonNull(file.columns().get(field.name()))
                             .least()
-                            .map(value -> apply(level.transform(), field, IcebergTypes.held(value)))
+                            .map(value -> apply(level.transform(), field, IcebergTypes.toIceberg(value)))
                             .orElse(null));
         }
         String location = change.table().locationProvider().newDataLocation(name);
         return DataFiles.builder(spec)
                 .withPath(location)
                 .withFormat(FileFormat.PARQUET)
-                .withFileSizeInBytes(home.io.upload(location, file.path()).size())
+                .withFileSizeInBytes(backend.io.upload(location, file.path()).size())
                 .withPartition(partition)
                 .withMetrics(metrics(schema, file))
                 .build();
@@ -163,13 +164,13 @@ final class IcebergReplacement implements TableWriter.Replacement {
         Map<Integer, Long> nulls = new HashMap<>();
         Map<Integer, ByteBuffer> lower = new HashMap<>();
         Map<Integer, ByteBuffer> upper = new HashMap<>();
-        file.columns().forEach((name, figures) -> {
+        file.columns().forEach((name, statistics) -> {
             Types.NestedField field = schema.asStruct().field(name);
             values.put(field.fieldId(), file.rows());
-            nulls.put(field.fieldId(), figures.nulls());
-            bound(field, figures.least(), UnicodeUtil::truncateStringMin)
+            nulls.put(field.fieldId(), statistics.nulls());
+            bound(field, statistics.least(), UnicodeUtil::truncateStringMin)
                     .ifPresent(bytes -> lower.put(field.fieldId(), bytes));
-            bound(field, figures.greatest(), UnicodeUtil::truncateStringMax)
+            bound(field, statistics.greatest(), UnicodeUtil::truncateStringMax)
                     .ifPresent(bytes -> upper.put(field.fieldId(), bytes));
         });
         return new Metrics(file.rows(), null, values, nulls, null, lower, upper);
@@ -177,8 +178,9 @@ final class IcebergReplacement implements TableWriter.Replacement {
 
     private static Optional<ByteBuffer> bound(
             Types.NestedField field, Optional<Object> extreme, BiFunction<String, Integer, String> shorten) {
-        return extreme.map(value ->
-                        value instanceof String text ? shorten.apply(text, BOUND_LENGTH) : IcebergTypes.held(value))
+        return extreme.map(value -> value instanceof String text
+                        ? shorten.apply(text, BOUND_LENGTH)
+                        : IcebergTypes.toIceberg(value))
                 .map(value -> Conversions.toByteBuffer(field.type(), value));
     }
 
@@ -186,28 +188,28 @@ final class IcebergReplacement implements TableWriter.Replacement {
     public boolean commit() {
         long snapshot = change.table().currentSnapshot().snapshotId();
         mayBeCommitted = true;
-        mayBeCommitted = home.guarded(() -> {
+        mayBeCommitted = backend.guarded(() -> {
             try {
                 change.commitTransaction();
                 return true;
-            } catch (OneAttempt.Overtaken | CommitFailedException | AlreadyExistsException e) {
-                // A request that was carried out and then retried has lost to itself.
-                return home.writeable().stream()
+            } catch (NoRetryOperations.CommitConflict | CommitFailedException | AlreadyExistsException e) {
+                // A request that succeeded and was then retried conflicts with its own commit.
+                return backend.writeable().stream()
                         .flatMap(table -> table.current().snapshots().stream())
                         .anyMatch(each -> each.snapshotId() == snapshot || Objects.equals(each.parentId(), snapshot));
             }
         });
         if (mayBeCommitted) {
-            home.announce();
+            backend.updateVersionHint();
         }
         return mayBeCommitted;
     }
 
     @Override
     public void close() {
-        try (home) {
+        try (backend) {
             if (!mayBeCommitted) {
-                home.io.discard();
+                backend.io.discard();
             }
         } catch (EdkException e) {
             /* No snapshot names the files that are left. */

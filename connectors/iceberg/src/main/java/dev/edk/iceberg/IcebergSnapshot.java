@@ -42,16 +42,16 @@ import org.apache.iceberg.types.Types;
 final class IcebergSnapshot implements TableSnapshot {
     private static final int MOST_NAMED = 5;
 
-    private final TableHome home;
+    private final TableBackend backend;
     private final TableMetadata metadata;
     private final TableScan scan;
     private final NameMapping mapping;
     private final List<SchemaColumn> columns;
 
-    IcebergSnapshot(TableHome home, Optional<Long> snapshot, Optional<String> ref) {
-        this.home = home;
-        metadata = home.readable();
-        TableScan current = home.scan(metadata);
+    IcebergSnapshot(TableBackend backend, Optional<Long> snapshot, Optional<String> ref) {
+        this.backend = backend;
+        metadata = backend.readable();
+        TableScan current = backend.scan(metadata);
         scan = snapshot.map(id -> current.useSnapshot(known(id)))
                 .or(() -> ref.map(name -> current.useRef(known(name))))
                 .orElse(current);
@@ -63,7 +63,7 @@ final class IcebergSnapshot implements TableSnapshot {
 
     private long known(long id) {
         if (metadata.snapshot(id) == null) {
-            throw home.access
+            throw backend.access
                     .problem(Code.FILE_NOT_FOUND, "has no snapshot " + id + ". It may have expired.")
                     .withHelp("Leave out .snapshot(...) for the current one, or give one of the latest: "
                             + metadata.snapshots().stream()
@@ -78,7 +78,7 @@ final class IcebergSnapshot implements TableSnapshot {
 
     private String known(String ref) {
         if (metadata.ref(ref) == null) {
-            throw home.access
+            throw backend.access
                     .problem(Code.FILE_NOT_FOUND, "has no tag or branch " + Text.quote(ref) + ".")
                     .withHelp("Give one of "
                             + Text.quoteAll(new TreeSet<>(metadata.refs().keySet()))
@@ -96,7 +96,7 @@ final class IcebergSnapshot implements TableSnapshot {
 
     @Override
     public List<TableFile> files(List<Comparison> comparisons) {
-        return home.guarded(() -> {
+        return backend.guarded(() -> {
             List<TableFile> files = new ArrayList<>();
             Expression filter =
                     comparisons.stream().map(this::condition).reduce(Expressions.alwaysTrue(), Expressions::and);
@@ -132,7 +132,7 @@ final class IcebergSnapshot implements TableSnapshot {
         List<Object> values = comparison.values().stream()
                 .map(value -> field.type() instanceof Types.DecimalType decimal
                         ? ((BigDecimal) value).setScale(decimal.scale())
-                        : IcebergTypes.held(value))
+                        : IcebergTypes.toIceberg(value))
                 .toList();
         return switch (comparison.operator()) {
             case IN -> Expressions.in(name, values);
@@ -156,8 +156,8 @@ final class IcebergSnapshot implements TableSnapshot {
                         IcebergTypes.text(field.type(), data.partition().get(i, Object.class)));
             }
         }
-        String root = StoreFileIO.plain(metadata.location()).replaceFirst("/*$", "/");
-        String path = StoreFileIO.plain(data.location());
+        String root = StoreFileIO.normalised(metadata.location()).replaceFirst("/*$", "/");
+        String path = StoreFileIO.normalised(data.location());
         return new TableFile(
                 path.startsWith(root) ? path.substring(root.length()) : path,
                 parquet(data, "data"),
@@ -168,14 +168,14 @@ final class IcebergSnapshot implements TableSnapshot {
 
     private StoredObject object(ContentFile<?> file) {
         if (file.keyMetadata() != null) {
-            throw home.encrypted();
+            throw backend.encrypted();
         }
-        return StoredObject.immutable(home.io.address(file.location()), file.fileSizeInBytes());
+        return StoredObject.immutable(backend.io.address(file.location()), file.fileSizeInBytes());
     }
 
     private StoredObject parquet(ContentFile<?> file, String kind) {
         if (file.format() != FileFormat.PARQUET) {
-            throw home.access.unsupported(
+            throw backend.access.unsupported(
                     file.format() + " " + kind + " files (" + file.location() + ")",
                     "Set the table's write.format.default to parquet, and rewrite its files.");
         }
@@ -194,7 +194,7 @@ final class IcebergSnapshot implements TableSnapshot {
         StoredObject puffin = object(file);
         return new TableFile.Vector(
                 puffin.fingerprint() + "@" + file.contentOffset(),
-                positions -> home.guarded(() -> {
+                positions -> backend.guarded(() -> {
                             byte[] vector = puffin.read(file.contentOffset(), file.contentSizeInBytes());
                             return PositionDeleteIndex.deserialize(vector, file);
                         })
@@ -206,7 +206,7 @@ final class IcebergSnapshot implements TableSnapshot {
         Schema having = Stream.concat(Stream.of(scan.schema()), metadata.schemas().stream())
                 .filter(schema -> schema.findField(id) != null)
                 .findFirst()
-                .orElseThrow(() -> home.access
+                .orElseThrow(() -> backend.access
                         .unreadable("it deletes rows by the field " + id + ", which none of its schemas has.")
                         .error());
         return IcebergTypes.column(TypeUtil.select(having, Set.of(id)).columns().get(0), mapping);

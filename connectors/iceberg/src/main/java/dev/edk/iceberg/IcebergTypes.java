@@ -43,7 +43,8 @@ final class IcebergTypes {
                         .toList(),
                 text(field.type(), field.initialDefault()));
         if (!field.type().isNestedType()) {
-            var scalar = new SchemaColumn.Scalar(field.type().toString(), scalar(field.type()), clock(field.type()));
+            var scalar =
+                    new SchemaColumn.Scalar(field.type().toString(), scalar(field.type()), withoutZone(field.type()));
             return SchemaColumn.scalar(field.name(), inFiles, field.isOptional(), scalar);
         }
         List<SchemaColumn> parts = columns(field.type().asNestedType().fields(), mapping);
@@ -55,7 +56,7 @@ final class IcebergTypes {
                 : SchemaColumn.struct(field.name(), inFiles, field.isOptional(), parts);
     }
 
-    private static boolean clock(org.apache.iceberg.types.Type type) {
+    private static boolean withoutZone(org.apache.iceberg.types.Type type) {
         return type.equals(Types.TimestampType.withoutZone()) || type.equals(Types.TimestampNanoType.withoutZone());
     }
 
@@ -81,8 +82,8 @@ final class IcebergTypes {
             case DECIMAL -> ((BigDecimal) value).toPlainString();
             case DATE -> DateTimeUtil.daysToIsoDate((Integer) value);
             case TIME -> DateTimeUtil.microsToIsoTime((Long) value);
-            case TIMESTAMP -> DateTimeUtil.microsToIsoTimestamp((Long) value) + (clock(type) ? "" : "Z");
-            case TIMESTAMP_NANO -> DateTimeUtil.nanosToIsoTimestamp((Long) value) + (clock(type) ? "" : "Z");
+            case TIMESTAMP -> DateTimeUtil.microsToIsoTimestamp((Long) value) + (withoutZone(type) ? "" : "Z");
+            case TIMESTAMP_NANO -> DateTimeUtil.nanosToIsoTimestamp((Long) value) + (withoutZone(type) ? "" : "Z");
             default ->
                 value instanceof ByteBuffer bytes
                         ? UTF_8.decode(bytes.duplicate()).toString()
@@ -91,7 +92,7 @@ final class IcebergTypes {
     }
 
     /** A canonical value as Iceberg holds it. */
-    static Object held(Object value) {
+    static Object toIceberg(Object value) {
         if (value instanceof LocalDate date) {
             return DateTimeUtil.daysFromDate(date);
         }

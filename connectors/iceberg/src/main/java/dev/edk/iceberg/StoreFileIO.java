@@ -36,7 +36,7 @@ final class StoreFileIO implements FileIO {
 
     /** Finds what the table has under a location in another folder. */
     void relocate(String location, Address folder) {
-        String from = plain(location).replaceFirst("/+$", "");
+        String from = normalised(location).replaceFirst("/+$", "");
         move = Optional.of(new Move(from + "/", folder)).filter(found -> !from.equals(folder.text()));
     }
 
@@ -45,12 +45,12 @@ final class StoreFileIO implements FileIO {
     }
 
     /** Without the schemes that mean the same. */
-    static String plain(String location) {
+    static String normalised(String location) {
         return location.replaceFirst("^file:(//)?(?=/)", "").replaceFirst("^s3[an]://", "s3://");
     }
 
     Address address(String location) {
-        String path = plain(location);
+        String path = normalised(location);
         return move.filter(found -> path.startsWith(found.from()) && !within(path, found))
                 .map(found -> found.to().resolve(path.substring(found.from().length())))
                 .orElseGet(() -> Address.of(base, path));
@@ -63,7 +63,7 @@ final class StoreFileIO implements FileIO {
     }
 
     /** Hands bytes to a store, which takes files. */
-    static <T> T through(byte[] content, Function<Path, T> upload) {
+    static <T> T withTempFile(byte[] content, Function<Path, T> upload) {
         try {
             Path file = Files.createTempDirectory("edk-").resolve("metadata");
             try {
@@ -215,7 +215,7 @@ final class StoreFileIO implements FileIO {
         public void close() {
             if (!closed) {
                 closed = true;
-                through(bytes.toByteArray(), file -> upload(location, file));
+                withTempFile(bytes.toByteArray(), file -> upload(location, file));
             }
         }
     }

@@ -19,10 +19,10 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 
 /**
- * Tells an edit of a table from its maintenance. A state names the last snapshot that changed rows. Where expiry has broken the way back to
- * that, the rows themselves tell whether it was the sink's.
+ * Tells an edit of a table from its maintenance. A state names the last snapshot that changed rows. If that snapshot has expired, a hash
+ * of the rows tells whether they are still the sink's.
  */
-record TableState(TableHome home, RowHash hash) {
+record TableState(TableBackend backend, RowHash hash) {
     /** The table property with the id of the sink's last snapshot, and the hash of its rows. */
     private static final String PUBLISHED = "edk.published";
 
@@ -60,13 +60,13 @@ record TableState(TableHome home, RowHash hash) {
     /** Empty for a table with files that no maintenance of the sink's would give. */
     private Optional<String> rows(TableMetadata metadata) {
         List<StoredObject> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks = home.scan(metadata).planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks = backend.scan(metadata).planFiles()) {
             for (FileScanTask task : tasks) {
                 if (!task.deletes().isEmpty() || task.file().format() != FileFormat.PARQUET) {
                     return Optional.empty();
                 }
                 files.add(StoredObject.immutable(
-                        home.io.address(task.file().location()), task.file().fileSizeInBytes()));
+                        backend.io.address(task.file().location()), task.file().fileSizeInBytes()));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -66,7 +66,7 @@ public final class S3Store implements ObjectStore {
         return given.orElseGet(Server::configured);
     }
 
-    <T> T request(Access access, Address address, Function<S3Client, T> request) {
+    <T> T request(RequestKind kind, Address address, Function<S3Client, T> request) {
         return Connectors.within(this, () -> {
             Server server = chosen();
             try {
@@ -78,7 +78,7 @@ public final class S3Store implements ObjectStore {
                         .filter(EdkException.class::isInstance)
                         .map(EdkException.class::cast)
                         .findFirst()
-                        .orElseGet(() -> access.failed(address, server, e));
+                        .orElseGet(() -> kind.failed(address, server, e));
             }
         });
     }
@@ -86,7 +86,7 @@ public final class S3Store implements ObjectStore {
     @Override
     public Optional<StoredObject> find(Address address) {
         S3Object at = S3Object.at(address);
-        return request(Access.READ, address, client -> {
+        return request(RequestKind.READ, address, client -> {
             if (!at.key().isEmpty()) {
                 try {
                     var head = client.headObject(ask -> ask.bucket(at.bucket()).key(at.key()));
@@ -122,7 +122,7 @@ public final class S3Store implements ObjectStore {
     private SortedMap<String, StoredObject> list(Address folder, @Nullable String delimiter) {
         S3Object at = S3Object.at(folder);
         String prefix = at.key().isEmpty() ? "" : at.key() + "/";
-        return request(Access.LIST, folder, client -> {
+        return request(RequestKind.LIST, folder, client -> {
             SortedMap<String, StoredObject> found = new TreeMap<>();
             // XML cannot carry every character of a key.
             var pages = client.listObjectsV2Paginator(ask ->
@@ -145,7 +145,7 @@ public final class S3Store implements ObjectStore {
         }
         S3Object at = S3Object.at(object.address());
         boolean versioned = !object.version().isEmpty();
-        request(Access.READ, object.address(), client -> {
+        request(RequestKind.READ, object.address(), client -> {
             try {
                 return client.getObject(
                         ask -> ask.bucket(at.bucket())
@@ -193,7 +193,7 @@ public final class S3Store implements ObjectStore {
 
     @Override
     public Upload stage(Address address, Path content) {
-        return new S3Write(this, address, content).inParts();
+        return new S3Write(this, address, content).uploadParts();
     }
 
     @Override
@@ -210,7 +210,7 @@ public final class S3Store implements ObjectStore {
     public void delete(Address address) {
         S3Object at = S3Object.at(address);
         request(
-                Access.DELETE,
+                RequestKind.DELETE,
                 address,
                 client -> client.deleteObject(ask -> ask.bucket(at.bucket()).key(at.key())));
     }

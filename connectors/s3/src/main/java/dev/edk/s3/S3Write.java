@@ -74,23 +74,23 @@ final class S3Write {
 
     StoredObject put() {
         if (size <= partBytes) {
-            return written(client -> whole(client, null));
+            return written(client -> putWhole(client, null));
         }
-        try (InParts upload = inParts()) {
+        try (MultipartUpload upload = uploadParts()) {
             return written(client -> upload.complete(client, null, null));
         }
     }
 
     Optional<StoredObject> create() {
         if (size <= partBytes) {
-            return settled(Optional.empty(), client -> whole(client, ABSENT));
+            return conditionalWrite(Optional.empty(), client -> putWhole(client, ABSENT));
         }
-        try (InParts upload = inParts()) {
+        try (MultipartUpload upload = uploadParts()) {
             return upload.publish(Optional.empty());
         }
     }
 
-    private String whole(S3Client client, @Nullable String ifNoneMatch) {
+    private String putWhole(S3Client client, @Nullable String ifNoneMatch) {
         byte[] bytes = part(0);
         return client.putObject(
                         ask -> ask.bucket(at.bucket())
@@ -102,7 +102,7 @@ final class S3Write {
     }
 
     private <T> T request(Function<S3Client, T> request) {
-        return store.request(Access.WRITE, address, request);
+        return store.request(RequestKind.WRITE, address, request);
     }
 
     private StoredObject written(Function<S3Client, String> write) {
@@ -113,7 +113,7 @@ final class S3Write {
      * A conditional write. Its failure proves nothing: the reply to a success may have been lost and the retry refused, and a
      * server may hang up on the loser of a race. What the object now holds decides.
      */
-    private Optional<StoredObject> settled(Optional<StoredObject> before, Function<S3Client, String> write) {
+    private Optional<StoredObject> conditionalWrite(Optional<StoredObject> before, Function<S3Client, String> write) {
         try {
             return Optional.of(written(write));
         } catch (EdkException failure) {
@@ -136,8 +136,8 @@ final class S3Write {
     }
 
     /** Sends the content as a multipart upload, which shows only once it is completed. */
-    InParts inParts() {
-        InParts upload = new InParts(request(client -> client.createMultipartUpload(
+    MultipartUpload uploadParts() {
+        MultipartUpload upload = new MultipartUpload(request(client -> client.createMultipartUpload(
                         ask -> ask.bucket(at.bucket()).key(at.key()))
                 .uploadId()));
         try {
@@ -149,12 +149,12 @@ final class S3Write {
         }
     }
 
-    final class InParts implements ObjectStore.Upload {
+    final class MultipartUpload implements ObjectStore.Upload {
         private final String id;
         private final Map<Integer, CompletedPart> sent = new ConcurrentSkipListMap<>();
         private boolean completed;
 
-        private InParts(String id) {
+        private MultipartUpload(String id) {
             this.id = id;
         }
 
@@ -191,7 +191,7 @@ final class S3Write {
             if (!store.find(address).equals(replaced)) {
                 return Optional.empty();
             }
-            return settled(
+            return conditionalWrite(
                     replaced,
                     client -> complete(
                             client, replaced.map(S3Object::eTag).orElse(null), replaced.isEmpty() ? ABSENT : null));

@@ -48,7 +48,7 @@ record Server(Region region, Optional<URI> endpoint) {
                 });
     }
 
-    /** Of the SDK's account, only the line's number is safe to repeat. */
+    /** The SDK's message may quote a secret, so only its line number is repeated. */
     private static void requireProfiles() {
         try {
             ProfileFile.defaultProfileFile();
@@ -104,7 +104,7 @@ record Server(Region region, Optional<URI> endpoint) {
                 .orElseGet(() -> Map.of("region", region.id()));
     }
 
-    /** The SDK's own account of a failure can quote a profile or what a credential process printed. */
+    /** The SDK's message is not repeated, since it can quote a profile or what a credential process printed. */
     void requireCredentials(Address address) {
         try {
             PROVIDER.resolveCredentials();

@@ -34,8 +34,8 @@ final class ColumnInference {
     private Optional<Diagnostic> doubt = Optional.empty();
     private Optional<String> unit = Optional.empty();
     private boolean uncalculated;
-    /** By how many its numbers outnumber its other values. */
-    private long lead;
+    /** Positive if most of its values are numbers. */
+    private long numbersMinusOthers;
 
     /** Of the cells that were taken, those that read as numbers or dates, the others, and those with a comma. */
     private final Cells values = new Cells();
@@ -79,7 +79,8 @@ final class ColumnInference {
         spellings.observe(Type.FLOAT, cell, line, name);
         spellings.observe(Type.DATE, cell, line, name);
         if (!cell.text().isBlank() && !NullMarkers.usual(cell.text())) {
-            lead += Amount.of(Spellings.strip(cell.text()), List.of()).isNumber() ? 1 : -1;
+            numbersMinusOthers +=
+                    Amount.of(Spellings.strip(cell.text()), List.of()).isNumber() ? 1 : -1;
         }
     }
 
@@ -92,7 +93,7 @@ final class ColumnInference {
     }
 
     boolean numeric() {
-        return lead > 0;
+        return numbersMinusOthers > 0;
     }
 
     /** NaN if the cell, or most of the column, holds no number. */
@@ -180,7 +181,7 @@ final class ColumnInference {
                     .ifPresent(each -> notes.add(Text.quote(name) + " is text only because of " + Text.quote(each)
                             + ". If that is its unit, declare a number, and add .units(" + Literals.of(each)
                             + ") to the source."));
-            doubtText().filter(note -> unit.isEmpty()).ifPresent(notes::add);
+            strayWordsNote().filter(note -> unit.isEmpty()).ifPresent(notes::add);
             return guessed;
         }
         if (spellings.mixesUnits()) {
@@ -197,13 +198,13 @@ final class ColumnInference {
                     + type.kind().label() + ".");
             return text;
         }
-        if (type.kind().number() && own().orElse(false) && 2 * commas.count < values.count) {
+        if (type.kind().number() && ownSpelling().orElse(false) && 2 * commas.count < values.count) {
             notes.add(Text.quote(name) + " has fractions only because of " + commas
                     + ", whose comma was taken for the decimal mark. If that is a list or a slip, declare a String.");
         }
         if (shown.isEmpty()) {
             doubt.ifPresent(problem -> notes.add(problem.message() + " " + problem.help()));
-        } else if (!own().orElse(shown.get()).equals(shown.get())) {
+        } else if (!ownSpelling().orElse(shown.get()).equals(shown.get())) {
             notes.add(
                     Text.quote(name)
                             + " is text, because it is spelt otherwise than the columns before it, and a file has one spelling.");
@@ -212,8 +213,8 @@ final class ColumnInference {
         return type;
     }
 
-    /** For a column of values that a few words make text, as lines that describe a series do above it. */
-    private Optional<String> doubtText() {
+    /** The note for a column that is text only because of a few words, such as lines above the data that describe it. */
+    private Optional<String> strayWordsNote() {
         boolean above = words.lastLine < values.firstLine;
         String advice = above
                 ? "If the lines down to " + words.lastLine + " describe the data, pass --skip-above " + words.lastLine
@@ -226,7 +227,7 @@ final class ColumnInference {
     }
 
     /** What the column shows about its choice: the decimal comma for numbers, and the month first for dates. */
-    Optional<Boolean> own() {
+    Optional<Boolean> ownSpelling() {
         return guessed().kind().number() ? spellings.decimalComma() : spellings.monthFirst();
     }
 }

@@ -112,8 +112,8 @@ public final class GridInference {
     private List<Field> fields() {
         List<String> names =
                 IntStream.range(0, columns.size()).mapToObj(heading::name).toList();
-        Optional<Boolean> decimalComma = shown(Kind::number);
-        Optional<Boolean> monthFirst = shown(kind -> !kind.number());
+        Optional<Boolean> decimalComma = fileSpelling(Kind::number);
+        Optional<Boolean> monthFirst = fileSpelling(kind -> !kind.number());
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             ColumnInference column = columns.get(i);
@@ -147,10 +147,10 @@ public final class GridInference {
     }
 
     /** A deploy reads all numbers in one way, and all dates. The first column that shows a way decides it. */
-    private Optional<Boolean> shown(Predicate<Kind> kinds) {
+    private Optional<Boolean> fileSpelling(Predicate<Kind> kinds) {
         return columns.stream()
                 .filter(column -> column.typed() && kinds.test(column.guessed().kind()))
-                .flatMap(column -> column.own().stream())
+                .flatMap(column -> column.ownSpelling().stream())
                 .findFirst();
     }
 }

@@ -26,21 +26,22 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
         grid.read(line -> line.blank() || line.number() <= skipAbove || (rows.add(line) && rows.size() < SAMPLED_ROWS));
         List<Grid.Line> wide = rows.stream().filter(line -> line.extent() > 1).toList();
         // Titles and notes have one cell. A single column whose values hold a separator has more such rows than others.
-        List<Grid.Line> table =
-                2 * wide.size() >= rows.size() || (grid.separator().isEmpty() && wide.size() > 1) || alike(rows, wide)
-                        ? wide
-                        : rows;
+        List<Grid.Line> table = 2 * wide.size() >= rows.size()
+                        || (grid.separator().isEmpty() && wide.size() > 1)
+                        || sameLengthBelow(rows, wide)
+                ? wide
+                : rows;
         int width = table.stream().mapToInt(Grid.Line::extent).max().orElse(0);
-        List<Integer> busy = IntStream.range(0, width)
+        List<Integer> filledColumns = IntStream.range(0, width)
                 .filter(i -> 2 * filledIn(table, i) >= table.size())
                 .boxed()
                 .toList();
-        int reach = busy.isEmpty() ? 1 : busy.get(busy.size() - 1) + 1;
+        int reach = filledColumns.isEmpty() ? 1 : filledColumns.get(filledColumns.size() - 1) + 1;
         int header = IntStream.range(0, rows.size())
                 .filter(i -> table.contains(rows.get(i))
                         && (rows.get(i).extent() >= reach || lacksLastName(rows, i, reach))
-                        && 2 * rows.get(i).filled() >= busy.size()
-                        && (rows.get(i).filled() > 1 || busy.size() == 1 || reach == 2))
+                        && 2 * rows.get(i).filled() >= filledColumns.size()
+                        && (rows.get(i).filled() > 1 || filledColumns.size() == 1 || reach == 2))
                 .findFirst()
                 .orElse(0);
         return rows.isEmpty() ? Optional.empty() : Optional.of(new HeaderSearch(grid, rows, header));
@@ -64,7 +65,7 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
     }
 
     /** Whether the first row of several values is as long as all rows below it, of which there is one at least. */
-    private static boolean alike(List<Grid.Line> rows, List<Grid.Line> wide) {
+    private static boolean sameLengthBelow(List<Grid.Line> rows, List<Grid.Line> wide) {
         List<Grid.Line> rest = wide.isEmpty() ? wide : rows.subList(rows.indexOf(wide.get(0)), rows.size());
         return rest.size() > 1
                 && rest.stream().map(line -> line.cells().size()).distinct().count() == 1;
@@ -138,7 +139,7 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
                     "looks like data, so the file seems to have no header",
                     "Pass " + asData + ". If it is the header, pass " + asHeader + ".");
         }
-        if (continues()) {
+        if (hasSecondHeaderRow()) {
             long next = body().get(0).number();
             throw unclear(
                     file,
@@ -207,7 +208,7 @@ public record HeaderSearch(Grid grid, List<Grid.Line> rows, int index) {
     }
 
     /** Whether the next row has no values, and has a word where the rest have nothing but values. */
-    private boolean continues() {
+    private boolean hasSecondHeaderRow() {
         return !body().isEmpty() && !body().get(0).hasValue() && wordsAboveValues(index + 1) > 0;
     }
 

@@ -64,7 +64,7 @@ public final class JsonInference {
     private boolean digits;
     private boolean currency;
     private boolean finerThanFloat;
-    private boolean notOnlyNo;
+    private boolean sawOtherThanNo;
 
     public void absent() {
         nulls = true;
@@ -90,7 +90,7 @@ public final class JsonInference {
         seen++;
         shapes.add(Kind.STRING);
         String text = Spellings.strip(cell);
-        notOnlyNo |= !text.equalsIgnoreCase("no");
+        sawOtherThanNo |= !text.equalsIgnoreCase("no");
         possible.removeIf(type -> {
             try {
                 return !allowed.test(type) || misleading(type, text) || reader.parse(type, cell) == null;
@@ -210,7 +210,7 @@ public final class JsonInference {
     private Optional<Type> scalar() {
         Optional<Type> first = possible.stream().findFirst();
         // NO is also a country, and Nan a name.
-        if (seen == 0 || !notOnlyNo || (first.equals(Optional.of(Type.FLOAT)) && !digits)) {
+        if (seen == 0 || !sawOtherThanNo || (first.equals(Optional.of(Type.FLOAT)) && !digits)) {
             return Optional.of(Type.STRING);
         }
         if (!first.equals(Optional.of(Type.FLOAT)) || scales.contains(-1)) {

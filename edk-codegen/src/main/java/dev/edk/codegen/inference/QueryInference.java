@@ -136,7 +136,7 @@ public final class QueryInference {
         boolean approximate = Set.of(Types.REAL, Types.FLOAT, Types.DOUBLE).contains(column.type());
         Kind kind = column.kind().orElse(approximate ? Kind.FLOAT : Kind.STRING);
         if (session.vendor() == Vendor.SQLITE) {
-            kind = held(column, kind, seen);
+            kind = sqliteKind(column, kind, seen);
         }
         // That is what MariaDB makes of a BOOLEAN.
         if (column.type() == Types.TINYINT && column.precision() == 1 && !seen.beyondOneBit) {
@@ -162,7 +162,7 @@ public final class QueryInference {
     }
 
     /** Any column of SQLite may hold anything. */
-    private Kind held(TableColumn column, Kind declared, Seen seen) {
+    private Kind sqliteKind(TableColumn column, Kind declared, Seen seen) {
         boolean text = seen.kinds.contains(Kind.STRING);
         if (declared == Kind.DATE || declared == Kind.DATE_TIME) {
             if (seen.kinds.stream().allMatch(Kind.STRING::equals)) {

@@ -35,7 +35,7 @@ public final class DatabaseSession implements AutoCloseable {
     private final Connection connection;
     private final Vendor vendor;
     /** Tables that a rollback would leave behind, since the database commits on DDL. */
-    private final List<String> provisional = new ArrayList<>();
+    private final List<String> dropOnRollback = new ArrayList<>();
 
     /** A table. Its space is its schema or, in a database without schemas, its catalog. */
     public record TableName(String space, String name) {
@@ -108,8 +108,8 @@ public final class DatabaseSession implements AutoCloseable {
         return connection.getMetaData();
     }
 
-    /** Before any query: makes them all see the database at one moment. That takes a higher level in H2, and SQLite has no lower one. */
-    public void holdOneMoment() throws SQLException {
+    /** Makes all queries see one snapshot, and must come before the first. That takes a higher level in H2, and SQLite has no lower one. */
+    public void useSnapshotIsolation() throws SQLException {
         int level = vendor == Vendor.H2 ? Connection.TRANSACTION_SERIALIZABLE : Connection.TRANSACTION_REPEATABLE_READ;
         if (metadata().supportsTransactionIsolationLevel(level)) {
             connection.setTransactionIsolation(level);
@@ -275,11 +275,11 @@ public final class DatabaseSession implements AutoCloseable {
 
     public void created(TableName table) throws SQLException {
         if (metadata().dataDefinitionCausesTransactionCommit()) {
-            provisional.add(quoted(table));
+            dropOnRollback.add(quoted(table));
         }
     }
 
-    /** Meets now whatever would stop the commit, and refuses a transaction that has changed any table but these. */
+    /** Runs the deferred constraint checks before the commit, and refuses a transaction that has changed any table but these. */
     public void verify(Collection<TableName> tables) {
         run(() -> {
             execute(Phrase.CHECK_DEFERRED);
@@ -307,7 +307,7 @@ public final class DatabaseSession implements AutoCloseable {
 
     public void commit() {
         // A commit whose answer is lost may still have happened.
-        provisional.clear();
+        dropOnRollback.clear();
         run(() -> {
             connection.commit();
             return this;
@@ -318,7 +318,7 @@ public final class DatabaseSession implements AutoCloseable {
     public void close() {
         try (connection) {
             connection.rollback();
-            for (String table : provisional) {
+            for (String table : dropOnRollback) {
                 execute("DROP TABLE " + table);
             }
         } catch (SQLException lost) {

@@ -81,7 +81,7 @@ public enum Vendor {
                     Map.entry(Phrase.PREPARE_WRITER, "PRAGMA foreign_keys = ON; PRAGMA busy_timeout = $1"),
                     Map.entry(Phrase.LOCK_DATABASE, "COMMIT; BEGIN EXCLUSIVE"),
                     Map.entry(Phrase.INSERT, "INSERT OR ABORT"),
-                    // It has no hash function, and no network to spare.
+                    // It has no hash function. It is local, so fetching the whole text instead costs little.
                     Map.entry(Phrase.CELL_HASH, "quote($0)"),
                     Map.entry(Phrase.ROW_HASH, "$0"),
                     Map.entry(
@@ -98,7 +98,7 @@ public enum Vendor {
                             "SELECT name FROM sqlite_master WHERE type = 'trigger' AND ? = '' AND tbl_name = ? COLLATE NOCASE"))),
     OTHER(Map.of());
 
-    /** SQL that a database may have. Parameters are a table's schema and name, unless said otherwise. */
+    /** A statement or a fragment of SQL that only some databases have. Parameters are a table's schema and name, unless said otherwise. */
     public enum Phrase {
         USE_UTC,
         /** Refuses writes, where {@link Connection#setReadOnly} is only a hint. */

@@ -35,7 +35,7 @@ public final class Draft implements AutoCloseable {
         return new Draft(target, String.valueOf(target.getFileName()));
     }
 
-    /** Refuses to write where a folder is, or without leave where a file is. */
+    /** Refuses a path that is a folder, and an existing file unless the options allow replacing it. */
     public static void refuseExisting(Path file, CopyOption... options) {
         if (Files.isDirectory(file)) {
             throw Code.FILE_EXISTS
@@ -56,7 +56,7 @@ public final class Draft implements AutoCloseable {
         return path;
     }
 
-    /** Makes way for the content, and gives the path to write it to. */
+    /** Creates the folder, deletes any earlier draft, and gives the path to write the content to. */
     public Path open() throws IOException {
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw new IOException("it is not a regular file");

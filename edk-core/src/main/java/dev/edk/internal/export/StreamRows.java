@@ -17,7 +17,7 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A stored stream on its way out: a view of its files, in an order, under some headers. */
+/** A stored stream to export or show: a view of its files, with the order, the headers and the row limit to apply. */
 public record StreamRows(
         DuckDb engine,
         String view,
@@ -133,7 +133,7 @@ public record StreamRows(
         return select(sql, List.of(new TextSql(sql).object(names, flatTerms(sql))));
     }
 
-    /** Whether these are many rows, of which the first is known only once all are sorted. */
+    /** Whether many rows must all be sorted before the first can be written. */
     public boolean largeSort() {
         return limit.isEmpty()
                 && (layout.keys() != Layout.Keys.POSITION || !order.isEmpty())

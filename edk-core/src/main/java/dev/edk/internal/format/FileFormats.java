@@ -34,7 +34,7 @@ public final class FileFormats {
     public static Loaded load(Reading reading) {
         try {
             Loaded loaded = read(reading);
-            return loaded.withNotes(reading.cutTimes().after(loaded.notes(), reading.shown()));
+            return loaded.withNotes(reading.truncatedTimes().addNoteTo(loaded.notes(), reading.shown()));
         } catch (EdkException e) {
             throw e.code() == Code.BAD_FILE || e.code() == Code.MISSING_COLUMN
                     ? OtherFormats.of(reading.text(), reading.options().format().or(reading.text()::format))

@@ -6,8 +6,8 @@ import dev.edk.graph.FileFormat;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.format.intake.Intake;
 import dev.edk.internal.format.intake.Reading;
+import dev.edk.internal.format.intake.RowCollector;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Reads a file again, to tell on which line each of its rows starts. A workbook's lines are its rows, and Parquet has none. */
 public record LineNumbers(Reading reading) {
 
-    /** Names a view of the file's rows as a scan gives them, with {@link Intake#LINE}. */
+    /** Names a view of the file's rows as a scan gives them, with {@link RowCollector#LINE}. */
     public void define(String view) {
         DuckDb engine = reading.engine();
         List<Field> fields = reading.fields();
@@ -37,14 +37,14 @@ public record LineNumbers(Reading reading) {
                         Sql.fill(
                                 "SELECT *, CAST($0 AS BIGINT) AS $1 FROM $2_rows",
                                 plain ? Table.POSITION + " + " + (header + 1) : "NULL",
-                                Quoting.STANDARD.name(Intake.LINE.name()),
+                                Quoting.STANDARD.name(RowCollector.LINE.name()),
                                 view));
                 return;
             }
         }
         Written numbered = FileFormats.load(reading.withLines()).rows();
         List<Field> withLine =
-                Stream.concat(fields.stream(), Stream.of(Intake.LINE)).toList();
+                Stream.concat(fields.stream(), Stream.of(RowCollector.LINE)).toList();
         engine.scan(view, new Table(numbered.files(), withLine));
     }
 

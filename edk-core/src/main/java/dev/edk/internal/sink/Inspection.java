@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * What a command offers its sinks while they look at their targets, and what they leave. A stream that waits or is stale is not among the
- * {@code fingerprints}.
+ * The context in which sinks inspect their targets. They add to {@code deliveries}, {@code claimed} and {@code messages}. A stream that
+ * waits or is stale is not among the {@code fingerprints}.
  */
 public record Inspection(
         Observation command,

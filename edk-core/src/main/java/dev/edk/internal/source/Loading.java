@@ -51,7 +51,7 @@ public record Loading(
         return transaction.scratchPath();
     }
 
-    /** The stored segments that still hold, by the origins of their files: those whose files are all as they were. */
+    /** The stored segments whose input files are all unchanged, under the origin of each of those files. */
     public Map<String, Segment> unchanged(List<InputFile> files) {
         Map<String, String> contents = files.stream().collect(Collectors.toMap(InputFile::origin, InputFile::content));
         Map<String, Segment> kept = new HashMap<>();

@@ -82,7 +82,7 @@ public record ParquetInPlace(
     }
 
     /** The files whose statistics do not rule out a value that is not of its type, in order, each with the condition that finds such a row. */
-    public Map<Path, String> doubts(DuckDb engine, List<Path> footers) {
+    public Map<Path, String> filesToCheck(DuckDb engine, List<Path> footers) {
         Map<Path, String> doubts = new LinkedHashMap<>();
         if (values.isEmpty()) {
             return doubts;
@@ -90,7 +90,7 @@ public record ParquetInPlace(
         for (var row : engine.query(Sql.fill(
                 "SELECT file_name, $0 FROM parquet_metadata($1) GROUP BY file_name ORDER BY file_name",
                 Sql.list(values.stream()
-                        .map(value -> "bool_or(" + value.unproved() + ")::VARCHAR")
+                        .map(value -> "bool_or(" + value.statisticsInconclusive() + ")::VARCHAR")
                         .toList()),
                 ParquetSchema.paths(footers)))) {
             List<String> conditions = IntStream.range(0, values.size())
@@ -105,10 +105,10 @@ public record ParquetInPlace(
         return doubts;
     }
 
-    /** Whether any of a file's rows meets the condition of a doubt. */
-    public static boolean confirms(DuckDb engine, String rows, String doubt, String shown) {
+    /** Whether any of a file's rows meets a condition from {@link #filesToCheck}. */
+    public static boolean anyRowMatches(DuckDb engine, String rows, String condition, String shown) {
         try {
-            return !engine.query("SELECT '' FROM " + rows + " WHERE " + doubt + " LIMIT 1")
+            return !engine.query("SELECT '' FROM " + rows + " WHERE " + condition + " LIMIT 1")
                     .isEmpty();
         } catch (EdkException e) {
             throw ParquetSchema.damaged(e, shown);

@@ -7,7 +7,7 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.store.Address;
 import java.nio.file.Path;
 
-/** Where nothing may be written, even with leave to overwrite. Real paths are compared. */
+/** Where nothing may be written, even with --overwrite. Real paths are compared. */
 public final class ProtectedPaths {
     private ProtectedPaths() {}
 

@@ -28,7 +28,7 @@ public record Scanning(
         engine.scan(view, new Table(workspace.paths(stored.segments()), stored.fieldsOf(stored.segments())));
     }
 
-    /** What the first scan of a stream has offered here. */
+    /** Keeps the value that the command's first scan of a stream passes, and gives that to every later scan. */
     public <T> T first(StoredStream stored, Class<T> kind, T offered) {
         return kind.cast(scanned.computeIfAbsent(stored.identity().fingerprint(), key -> offered));
     }

@@ -37,19 +37,19 @@ public final class Lease implements AutoCloseable {
     private static final String ELSEWHERE = "Name a place with more room in EDK_OBJECT_CACHE";
 
     private final ObjectCache cache;
-    private final Runnable interruption;
+    private final Runnable checkCancelled;
     private final Map<Map<String, StoredObject>, Path> mounted = new HashMap<>();
     private final Map<Map<String, StoredObject>, Path> mountedFooters = new HashMap<>();
-    private ObjectCache.@Nullable Room room;
+    private ObjectCache.@Nullable LeaseFolder leaseFolder;
     private int serial;
 
     private interface Download {
         void run() throws IOException;
     }
 
-    Lease(ObjectCache cache, Runnable interruption) {
+    Lease(ObjectCache cache, Runnable checkCancelled) {
         this.cache = cache;
-        this.interruption = interruption;
+        this.checkCancelled = checkCancelled;
     }
 
     /** A file with the object's extension. A local file is itself. */
@@ -64,7 +64,7 @@ public final class Lease implements AutoCloseable {
     public Path folder(Map<String, StoredObject> objects) {
         return mounted.computeIfAbsent(Map.copyOf(objects), all -> {
             Path folder = newFolder();
-            Map<Path, StoredObject> missing = borrow(folder, objects, "");
+            Map<Path, StoredObject> missing = linkCached(folder, objects, "");
             requireRoom(folder, List.copyOf(missing.values()));
             List<Download> ranges = new ArrayList<>();
             missing.forEach((file, object) -> {
@@ -88,7 +88,7 @@ public final class Lease implements AutoCloseable {
         return mountedFooters.computeIfAbsent(Map.copyOf(objects), all -> {
             Path folder = newFolder();
             List<Download> footers = new ArrayList<>();
-            borrow(folder, objects, "footer")
+            linkCached(folder, objects, "footer")
                     .forEach((file, object) -> footers.add(() -> {
                         copyFooter(object, file);
                         keep(key(object, "footer"), file);
@@ -111,7 +111,7 @@ public final class Lease implements AutoCloseable {
                         .filter(each -> each.getValue().version().isEmpty())
                         .toList(),
                 each -> {
-                    interruption.run();
+                    checkCancelled.run();
                     Address address = each.getValue().address();
                     StoredObject now = address.store().get(address);
                     if (now.size() != each.getValue().size()) {
@@ -124,17 +124,17 @@ public final class Lease implements AutoCloseable {
 
     private Path newFolder() {
         try {
-            if (room == null) {
-                room = cache.room();
+            if (leaseFolder == null) {
+                leaseFolder = cache.newLeaseFolder();
             }
-            return Files.createDirectory(room.folder().resolve(Integer.toString(++serial)));
+            return Files.createDirectory(leaseFolder.folder().resolve(Integer.toString(++serial)));
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    /** Links those that the cache has, and gives the others. */
-    private Map<Path, StoredObject> borrow(Path folder, Map<String, StoredObject> objects, String part) {
+    /** Links the cached objects into a folder, and gives the others, each with an empty file to download to. */
+    private Map<Path, StoredObject> linkCached(Path folder, Map<String, StoredObject> objects, String part) {
         Map<Path, StoredObject> missing = new LinkedHashMap<>();
         versioned(objects).forEach((name, object) -> {
             Path file = folder.resolve(name).normalize();
@@ -143,7 +143,7 @@ public final class Lease implements AutoCloseable {
             }
             try {
                 Files.createDirectories(requireNonNull(file.getParent()));
-                if (!cache.lend(key(object, part), file)) {
+                if (!cache.linkIfCached(key(object, part), file)) {
                     missing.put(Files.createFile(file), object);
                 }
             } catch (IOException e) {
@@ -168,7 +168,7 @@ public final class Lease implements AutoCloseable {
 
     private void run(List<Download> downloads) {
         Requests.forEach(downloads, download -> {
-            interruption.run();
+            checkCancelled.run();
             try {
                 download.run();
             } catch (IOException e) {
@@ -219,8 +219,8 @@ public final class Lease implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (room != null) {
-                room.close();
+            if (leaseFolder != null) {
+                leaseFolder.close();
             }
         } catch (IOException e) {
             /* A later command sweeps it. */

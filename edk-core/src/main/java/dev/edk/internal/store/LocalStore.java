@@ -111,8 +111,9 @@ final class LocalStore implements ObjectStore {
     }
 
     @Override
-    public Sibling stage(Address address, Path content) {
-        Sibling draft = new Sibling(address, path(address).resolveSibling("." + UUID.randomUUID() + ".edk-draft"));
+    public StagedFile stage(Address address, Path content) {
+        StagedFile draft =
+                new StagedFile(address, path(address).resolveSibling("." + UUID.randomUUID() + ".edk-draft"));
         try {
             Files.createDirectories(requireNonNull(draft.file().getParent()));
             try (FileChannel copy = FileChannel.open(Files.copy(content, draft.file()), StandardOpenOption.WRITE)) {
@@ -127,7 +128,7 @@ final class LocalStore implements ObjectStore {
 
     @Override
     public StoredObject put(Address address, Path content) {
-        try (Sibling draft = stage(address, content)) {
+        try (StagedFile draft = stage(address, content)) {
             return draft.replace();
         }
     }
@@ -142,7 +143,7 @@ final class LocalStore implements ObjectStore {
     }
 
     /** A hidden file beside its target. */
-    record Sibling(Address target, Path file) implements Upload {
+    record StagedFile(Address target, Path file) implements Upload {
         @Override
         public Optional<StoredObject> publish(Optional<StoredObject> replaced) {
             if (replaced.isPresent()) {

@@ -43,7 +43,7 @@ public final class ObjectCache {
     private static final Map<List<String>, ObjectCache> STANDARD = new ConcurrentHashMap<>();
 
     private final Path copies;
-    private final Path rooms;
+    private final Path leaseFolders;
     private final long limit;
 
     /** What the copies take, as far as this process knows, or negative before it has looked. */
@@ -51,7 +51,7 @@ public final class ObjectCache {
 
     public ObjectCache(Path folder, long limit) {
         this.copies = folder.toAbsolutePath().normalize().resolve("copies");
-        this.rooms = copies.resolveSibling("in-use");
+        this.leaseFolders = copies.resolveSibling("in-use");
         this.limit = limit;
     }
 
@@ -89,13 +89,13 @@ public final class ObjectCache {
         return lease(() -> {});
     }
 
-    /** {@code interruption} runs before each request, and stops the work by throwing. */
-    public Lease lease(Runnable interruption) {
-        return new Lease(this, interruption);
+    /** {@code checkCancelled} runs before each request, and stops the work by throwing. */
+    public Lease lease(Runnable checkCancelled) {
+        return new Lease(this, checkCancelled);
     }
 
-    /** A folder that is swept away once its process has died. */
-    record Room(Path folder, FileChannel lock) implements Closeable {
+    /** The folder of one lease. If its process dies, the lock is released and a later process deletes the folder. */
+    record LeaseFolder(Path folder, FileChannel lock) implements Closeable {
         @Override
         public void close() throws IOException {
             try (lock) {
@@ -105,8 +105,8 @@ public final class ObjectCache {
         }
     }
 
-    Room room() throws IOException {
-        for (Path folder : List.of(copies, rooms)) {
+    LeaseFolder newLeaseFolder() throws IOException {
+        for (Path folder : List.of(copies, leaseFolders)) {
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
                 if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
@@ -114,26 +114,26 @@ public final class ObjectCache {
                 }
             }
         }
-        Path folder = rooms.resolve(ProcessHandle.current().pid() + "-" + UUID.randomUUID());
+        Path folder = leaseFolders.resolve(ProcessHandle.current().pid() + "-" + UUID.randomUUID());
         FileChannel lock = FileChannel.open(Path.of(folder + ".lock"), CREATE_NEW, WRITE);
         lock.lock();
-        settle();
-        return new Room(Files.createDirectory(folder), lock);
+        cleanUpOnce();
+        return new LeaseFolder(Files.createDirectory(folder), lock);
     }
 
     /** Once in a process: clears up after killed commands, and heeds a limit that has been lowered. */
-    private synchronized void settle() {
+    private synchronized void cleanUpOnce() {
         if (bytes >= 0) {
             return;
         }
-        for (File lock : entries(rooms, LOCK)) {
+        for (File lock : entries(leaseFolders, LOCK)) {
             // Closing a channel to a file would drop this process's own lock on it.
             if (!lock.getName().startsWith(ProcessHandle.current().pid() + "-")
                     && Instant.ofEpochMilli(lock.lastModified())
                             .isBefore(Instant.now().minus(JUST_MADE))) {
                 try (FileChannel channel = FileChannel.open(lock.toPath(), WRITE)) {
                     if (channel.tryLock() != null) {
-                        new Room(Path.of(lock.getPath().replaceFirst("\\.lock$", "")), channel).close();
+                        new LeaseFolder(Path.of(lock.getPath().replaceFirst("\\.lock$", "")), channel).close();
                     }
                 } catch (IOException e) {
                     /* Another process is sweeping it. */
@@ -143,8 +143,8 @@ public final class ObjectCache {
         trim(limit);
     }
 
-    /** Gives a copy a second name, if the cache has it. */
-    boolean lend(String key, Path link) throws IOException {
+    /** Makes a hard link to a copy. False if the cache does not have it. */
+    boolean linkIfCached(String key, Path link) throws IOException {
         try {
             Files.createLink(link, copies.resolve(key));
         } catch (FileSystemException absent) {
@@ -161,7 +161,7 @@ public final class ObjectCache {
             return;
         }
         if (bytes + size > limit) {
-            // Making some more room spares a look at every copy for each next one.
+            // Freeing a tenth of the cache at once avoids listing all copies for every download.
             trim(Math.min(limit - size, limit - limit / 10));
         }
         Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
@@ -173,7 +173,7 @@ public final class ObjectCache {
         }
     }
 
-    private void trim(long room) {
+    private void trim(long targetBytes) {
         record Copy(File file, long size, long used) {}
         List<Copy> all = entries(copies, COPY).stream()
                 .map(file -> new Copy(file, file.length(), file.lastModified()))
@@ -181,7 +181,7 @@ public final class ObjectCache {
                 .toList();
         bytes = all.stream().mapToLong(Copy::size).sum();
         for (Copy copy : all) {
-            if (bytes > room) {
+            if (bytes > targetBytes) {
                 FileUtils.deleteQuietly(copy.file());
                 bytes -= copy.size();
             }

@@ -22,7 +22,7 @@ public record SchemaColumn(
      * value in the files that were written before it was added, if that is not null.
      */
     public record InFiles(OptionalInt id, List<String> names, Optional<String> initial) {
-        /** For what only its place identifies, and for what no file holds. */
+        /** For a part that is found by its position, such as a list's element, and for a column that no file holds. */
         public static final InFiles UNNAMED = new InFiles(OptionalInt.empty(), List.of(), Optional.empty());
     }
 

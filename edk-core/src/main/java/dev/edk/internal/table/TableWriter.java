@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Replaces the rows of a table. A state stands for a table's rows, columns and partitioning, and outlasts its maintenance. */
+/** Replaces the rows of a table. A state identifies a table's rows, columns and partitioning. Compaction and expiry do not change it. */
 public interface TableWriter extends Connector {
-    /** {@code announced} says that every reader finds this state, also one that goes by a table's version hint. */
-    record Found(String state, boolean announced) {}
+    /** {@code versionHintIsCurrent} says that every reader finds this state, also one that goes by a table's version hint. */
+    record Found(String state, boolean versionHintIsCurrent) {}
 
     /** Empty if there is no table yet. Refuses a place where none may be written. */
     Optional<Found> find(TableAccess table, RowHash hash);
@@ -32,7 +32,7 @@ public interface TableWriter extends Connector {
         /** Brings the files into the table, where they do not show yet, and gives the state that a commit leads to. */
         String stage(List<WrittenFile> files);
 
-        /** False, with nothing changed, if another writer has committed since it started. It throws if the outcome is unknown, or not announced. */
+        /** False, with nothing changed, if another writer has committed since it started. It throws if the outcome is unknown, or the version hint cannot be updated. */
         boolean commit();
 
         @Override

@@ -20,8 +20,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The query by which the engine reads CSV files of one form. In the {@code plain} columns, {@link CsvShape} vouches for the characters of
- * numbers. {@code lookalikes} says that a blank row or a second header would pass for values.
+ * The query by which the engine reads CSV files of one form. In the {@code plain} columns, {@link CsvPrescan} vouches for the characters of
+ * numbers. {@code needsRowCheck} says that a blank row or a second header would pass for values.
  */
 record CsvSql(
         Type row,
@@ -32,7 +32,7 @@ record CsvSql(
         boolean zipped,
         Mark mark,
         boolean plain,
-        boolean lookalikes) {
+        boolean needsRowCheck) {
     /** What is known of the decimal mark. */
     enum Mark {
         POINT,
@@ -65,9 +65,9 @@ record CsvSql(
                                         field.type().nullable() || field.type().kind() == Kind.STRING));
     }
 
-    /** The same for numbers in any spelling. */
-    CsvSql checked() {
-        return new CsvSql(row, options, found, positions, separator, zipped, mark, false, lookalikes);
+    /** The same query without plain columns, so that it checks each number itself and takes any spelling. */
+    CsvSql forAnySpelling() {
+        return new CsvSql(row, options, found, positions, separator, zipped, mark, false, needsRowCheck);
     }
 
     boolean checksTotals() {
@@ -126,7 +126,7 @@ record CsvSql(
             String header = found.get(positions.get(i));
             repeated.add(Sql.fill("$0 IN ($1, $2)", cell(i), sql.text(header), sql.text("\uFEFF" + header)));
         }
-        if (lookalikes) {
+        if (needsRowCheck) {
             values.set(
                     0,
                     Sql.when(

@@ -11,7 +11,7 @@ import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.CellSql;
 import dev.edk.internal.format.text.TextFile;
-import dev.edk.internal.format.totals.SumSearch;
+import dev.edk.internal.format.totals.TotalRowSearch;
 import dev.edk.internal.sql.Sql;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -82,16 +82,16 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
     }
 
     List<Diagnostic> notes() {
-        return reading.cutTimes().after(survey.notes(), reading.shown());
+        return reading.truncatedTimes().addNoteTo(survey.notes(), reading.shown());
     }
 
-    QuickCsv checked() {
-        return new QuickCsv(reading, body, survey, query.checked());
+    QuickCsv forAnySpelling() {
+        return new QuickCsv(reading, body, survey, query.forAnySpelling());
     }
 
     /** The separators that a pass over the bytes counts, or -1 if it finds anything odd. */
     long separators() {
-        return new CsvShape(query).separators(body, reading.options().header());
+        return new CsvPrescan(query).separators(body, reading.options().header());
     }
 
     private Optional<Loaded> load() throws IOException {
@@ -99,11 +99,11 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
         Optional<Loaded> loaded =
                 attempt(CompletableFuture.supplyAsync(this::separators, work -> new Thread(work, "edk-csv").start()));
         if (loaded.isEmpty() && !query.plainColumns().isEmpty()) {
-            long separators = checked().separators();
-            loaded = separators < 0 ? loaded : checked().attempt(CompletableFuture.completedFuture(separators));
+            long separators = forAnySpelling().separators();
+            loaded = separators < 0 ? loaded : forAnySpelling().attempt(CompletableFuture.completedFuture(separators));
         }
         return loaded.filter(each -> !query.checksTotals()
-                        || !new SumSearch(reading.engine(), reading.target(), reading.fields())
+                        || !new TotalRowSearch(reading.engine(), reading.target(), reading.fields())
                                 .finds(each.rows().rows()))
                 .map(each -> each.withNotes(survey.notes()));
     }
@@ -112,6 +112,6 @@ public record QuickCsv(Reading reading, TextFile body, Survey survey, CsvSql que
         Sql sql = new Sql(reading.engine().dialect());
         return reading.byEngine(query.values(sql), query.from(sql, List.of(body.path())))
                 .filter(each ->
-                        separators.join() == each.rows().rows() * (query.found().size() - 1) && survey.holds());
+                        separators.join() == each.rows().rows() * (query.found().size() - 1) && survey.stillValid());
     }
 }

@@ -6,7 +6,7 @@ import dev.edk.graph.FileFormat;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.spelling.CellSql;
-import dev.edk.internal.format.totals.SumSearch;
+import dev.edk.internal.format.totals.TotalRowSearch;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.type.Field;
@@ -29,7 +29,7 @@ public final class SmallCsvFiles {
     private static final long LARGEST_BYTES = 1 << 20;
     private static final int SAMPLE_ROWS = 20;
 
-    /** Fewer files are read one by one, so that a change to one costs no other. */
+    /** With fewer files than this, each is stored by itself, so that a change to one rereads no other. */
     private static final int MANY = 32;
 
     private static final int PACK_FILES = 250;
@@ -82,7 +82,7 @@ public final class SmallCsvFiles {
             }
             return QuickCsv.of(
                             reading, CsvHeading.of(reading.text(), reading.headers(), reading.options()), SAMPLE_ROWS)
-                    .flatMap(file -> counted(file, bytes).or(() -> counted(file.checked(), bytes)));
+                    .flatMap(file -> counted(file, bytes).or(() -> counted(file.forAnySpelling(), bytes)));
         } catch (EdkException | IOException reportedByTheReader) {
             return Optional.empty();
         }
@@ -111,23 +111,24 @@ public final class SmallCsvFiles {
             return;
         }
         Reading first = members.get(0).file().reading();
-        Map<Long, SumSearch.Part> found = new SumSearch(engine, file, first.fields()).parts(Layout.FILE_START.name());
-        List<Member> sound = IntStream.range(0, members.size())
+        Map<Long, TotalRowSearch.Part> found =
+                new TotalRowSearch(engine, file, first.fields()).parts(Layout.FILE_START.name());
+        List<Member> confirmed = IntStream.range(0, members.size())
                 .filter(i -> confirms(members.get(i), found.get(starts.get(i))))
                 .mapToObj(members::get)
                 .toList();
-        if (sound.size() < members.size()) {
-            pack(sound);
+        if (confirmed.size() < members.size()) {
+            pack(confirmed);
         } else if (found.entrySet().stream()
                 .allMatch(part -> part.getKey() == part.getValue().first())) {
             packs.add(new Pack(file, members.stream().map(Member::part).toList()));
         }
     }
 
-    private static boolean confirms(Member member, SumSearch.@Nullable Part stored) {
+    private static boolean confirms(Member member, TotalRowSearch.@Nullable Part stored) {
         return stored != null
                 && stored.rows() == member.rows()
-                && member.file().survey().holds()
+                && member.file().survey().stillValid()
                 && !(stored.mayHaveTotal() && member.file().query().checksTotals());
     }
 

@@ -3,9 +3,9 @@ package dev.edk.internal.format.grid;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.format.intake.Intake;
 import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
+import dev.edk.internal.format.intake.RowCollector;
 import dev.edk.internal.format.spelling.Grid;
 import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.format.totals.Totals;
@@ -55,16 +55,16 @@ public final class GridReading {
 
     /** Only a survey of all rows can say which problem is the file's first, and how to mend it. */
     public static Loaded load(Reading reading, Heading heading, long sampleRows) throws IOException {
-        boolean whole = sampleRows == Survey.ALL_ROWS;
+        boolean sawAllRows = sampleRows == Survey.ALL_ROWS;
         try {
             Survey survey = new Survey(reading, heading, sampleRows);
-            whole = survey.whole();
+            sawAllRows = survey.sawAllRows();
             Loaded loaded = new GridReading(reading, heading, survey).convert();
-            if (whole || survey.holds()) {
+            if (sawAllRows || survey.stillValid()) {
                 return loaded;
             }
         } catch (EdkException e) {
-            if (whole || e.code() == Code.CANCELLED) {
+            if (sawAllRows || e.code() == Code.CANCELLED) {
                 throw e;
             }
         }
@@ -73,7 +73,7 @@ public final class GridReading {
 
     private Loaded convert() throws IOException {
         long surveyed = survey.shapes().rows();
-        try (Intake intake = new Intake(reading)) {
+        try (RowCollector intake = new RowCollector(reading)) {
             Grid.Visitor each = line -> {
                 if (++seen > surveyed) {
                     survey.observe(line);
@@ -84,10 +84,10 @@ public final class GridReading {
                 }
                 return true;
             };
-            if (survey.whole()) {
+            if (survey.sawAllRows()) {
                 survey.rows(each);
             } else {
-                RowsAhead.read(survey::rows, each);
+                BackgroundParser.read(survey::rows, each);
             }
             footer = survey.shapes()
                     .footer(line -> survey.convert(line).problem().isEmpty());
@@ -105,13 +105,13 @@ public final class GridReading {
         }
     }
 
-    private void takeNext(Intake intake) throws IOException {
+    private void takeNext(RowCollector intake) throws IOException {
         left = ahead.size();
         taken++;
         Grid.Line line = ahead.remove();
         Survey.Converted row = survey.convert(line);
         boolean total = seeksTotals && totals.isTotal(line, numbers(row), left - 1, left - 1 <= footer);
-        // What is rejected anyway is not counted.
+        // A row that will be rejected anyway cannot inflate a sum, so it need not be reported as a total.
         boolean rejected =
                 row.problem().isPresent() && reading.options().rejectedShare().isPresent() && !Totals.labelled(line);
         if (total && (skipsTotals || !rejected)) {
@@ -130,15 +130,15 @@ public final class GridReading {
             }
             intake.reject(
                     line.number(),
-                    advised(row.problem().get(), line),
+                    withSkipAdvice(row.problem().get(), line),
                     heading.grid().text(line));
         } else {
             intake.keep(line.number(), row.values());
         }
     }
 
-    /** A bad row at either end may be no row at all. */
-    private Diagnostic advised(Diagnostic problem, Grid.Line line) {
+    /** A bad first or last row may be a heading or a footer, so its help also says how to skip it. */
+    private Diagnostic withSkipAdvice(Diagnostic problem, Grid.Line line) {
         if (left <= footer) {
             return problem.withHelp("If the rows end above this line, add " + skipBelow(left)
                     + " to the source. If not: " + problem.help());
@@ -168,7 +168,7 @@ public final class GridReading {
         return ".skipBelow(" + (rows + reading.options().skipBelow().orElse(0)) + ")";
     }
 
-    private Diagnostic warning(Totals.Doubt doubt) {
+    private Diagnostic warning(Totals.PossibleTotal doubt) {
         return Code.AMBIGUOUS_FILE
                 .because("This row " + doubt.reason() + ", so it may be a total, but was read as data: "
                         + Text.quote(heading.grid().text(doubt.line())))

@@ -18,7 +18,7 @@ public final class RowShapes {
     private final int width;
     private final boolean csv;
     private final Deque<Grid.Line> tail = new ArrayDeque<>();
-    private boolean even = true;
+    private boolean sameLength = true;
     private long rows;
 
     public RowShapes(Heading heading) {
@@ -28,7 +28,8 @@ public final class RowShapes {
     }
 
     public void observe(Grid.Line line) {
-        even &= rows++ == 0 || line.cells().size() == tail.getLast().cells().size();
+        sameLength &=
+                rows++ == 0 || line.cells().size() == tail.getLast().cells().size();
         tail.add(line);
         if (tail.size() > LONGEST_FOOTER) {
             tail.remove();
@@ -42,7 +43,7 @@ public final class RowShapes {
     /** Whether all rows so far have the same surplus of cells. */
     boolean allowsSurplus() {
         return csv
-                && even
+                && sameLength
                 && !tail.isEmpty()
                 && tail.getLast().cells().size() > heading.found().size();
     }
@@ -52,7 +53,7 @@ public final class RowShapes {
         int size = line.cells().size();
         int named = heading.found().size();
         // Empty surplus cells are a writer's habit only if every row has them. Otherwise a value holds the separator.
-        boolean surplus = size > named && (!even || line.extent() > named);
+        boolean surplus = size > named && (!sameLength || line.extent() > named);
         // Under a header that ends in a separator, a value in that last place has slipped there.
         boolean slipped = size == named && width == named - 1 && line.extent() == named;
         if (csv && (size < width || surplus || slipped)) {
@@ -78,7 +79,7 @@ public final class RowShapes {
 
     private String surplusHelp() {
         return "Put quotes around a value that holds the separator."
-                + (even && heading.line() > 0
+                + (sameLength && heading.line() > 0
                         ? " If it is the header that lacks a name, declare every column in the file's order, and add .skipAbove("
                                 + heading.line() + ").noHeader() to the source."
                         : "");
@@ -86,15 +87,15 @@ public final class RowShapes {
 
     /** How many rows at the end are notes: they have no number or date, are short of cells, and do not read as a row. */
     public int notes(Predicate<Grid.Line> readsAsRow) {
-        return trailing(line -> note(line) && !readsAsRow.test(line));
+        return trailing(line -> isNote(line) && !readsAsRow.test(line));
     }
 
-    /** How many are notes or labelled totals. */
+    /** How many rows at the end are notes or labelled totals. */
     int footer(Predicate<Grid.Line> readsAsRow) {
-        return trailing(line -> Totals.labelled(line) || (note(line) && !readsAsRow.test(line)));
+        return trailing(line -> Totals.labelled(line) || (isNote(line) && !readsAsRow.test(line)));
     }
 
-    private boolean note(Grid.Line line) {
+    private boolean isNote(Grid.Line line) {
         return width > 1
                 && (line.filled() == 1 || (csv && line.cells().size() < width))
                 && !line.cell(0).text().isBlank()

@@ -27,8 +27,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a grid's cells become values, as far as its first rows show. Whoever reads further rows has it {@link #observe} them, and in the
- * end asks whether it {@link #holds}. If so, a survey of all rows would have read them alike.
+ * Works out from a grid's first rows how its cells are spelt, and converts them. A reader passes every further row to {@link #observe}
+ * and finally asks {@link #stillValid}. If that is true, a survey of all rows would have given the same values.
  */
 public final class Survey {
     public static final long ALL_ROWS = Long.MAX_VALUE;
@@ -47,8 +47,8 @@ public final class Survey {
     private final ZoneId zone;
     private final List<Diagnostic> settled;
     private final List<Diagnostic> notes;
-    private final boolean lenient;
-    private boolean whole = true;
+    private final boolean allowedSurplus;
+    private boolean sawAllRows = true;
 
     /** Looks at so many rows, and at further ones for as long as a spelling is in doubt. */
     public Survey(Reading reading, Heading heading, long rows) throws IOException {
@@ -62,14 +62,14 @@ public final class Survey {
         markers = new NullMarkers(reading.options(), spellings::mark);
         zone = reading.options().zoneId();
         rows(line -> {
-            whole = shapes.rows() < rows || spellings.inDoubt();
-            if (whole) {
+            sawAllRows = shapes.rows() < rows || spellings.inDoubt();
+            if (sawAllRows) {
                 observe(line);
             }
-            return whole;
+            return sawAllRows;
         });
         settled = spellings.settle(reading.shown());
-        lenient = shapes.allowsSurplus();
+        allowedSurplus = shapes.allowsSurplus();
         notes = new ArrayList<>(settled);
         checkTitles();
     }
@@ -85,9 +85,9 @@ public final class Survey {
         });
     }
 
-    /** Whether it has seen every row by itself. */
-    boolean whole() {
-        return whole;
+    /** Whether the sample reached the end of the grid. */
+    boolean sawAllRows() {
+        return sawAllRows;
     }
 
     /** Of the rows that it has seen or was shown. */
@@ -130,7 +130,7 @@ public final class Survey {
         return value(column, cell);
     }
 
-    /** Whether the header, if it stood among the rows again, would be one of values. */
+    /** Whether a repeated header among the rows would convert without an error, and so pass for data. */
     public boolean headerReadsAsRow() {
         try {
             for (int i = 0; i < fields.size(); i++) {
@@ -142,10 +142,10 @@ public final class Survey {
         }
     }
 
-    /** Whether what it was shown later has changed nothing. */
-    public synchronized boolean holds() {
+    /** Whether the rows observed after the sample agree with what the sample showed. */
+    public synchronized boolean stillValid() {
         try {
-            return spellings.settle(reading.shown()).equals(settled) && shapes.allowsSurplus() == lenient;
+            return spellings.settle(reading.shown()).equals(settled) && shapes.allowsSurplus() == allowedSurplus;
         } catch (EdkException contradicted) {
             return false;
         }
@@ -219,17 +219,17 @@ public final class Survey {
     private @Nullable Object parse(int column, Grid.Cell cell) {
         Type type = fields.get(column).type();
         String text = cell.text();
-        reading.cutTimes().observe(type, text);
+        reading.truncatedTimes().observe(type, text);
         return switch (cell.origin()) {
             case BARE, QUOTED -> type.kind().nested() ? nested.get(column).parse(text) : spellings.parse(type, text);
-            case NATIVE -> natively(type, cell);
+            case NATIVE -> parseNative(type, cell);
             case MERGED -> {
                 if (type.kind().number() && !type.nullable()) {
                     throw new BadValue(text, "is merged with the cell above, and counts only there")
                             .withHelp("Declare the column " + NullMarkers.nullable(type)
                                     + ". If the number is a label for each of these rows, declare a String.");
                 }
-                yield type.kind().number() ? null : natively(type, cell);
+                yield type.kind().number() ? null : parseNative(type, cell);
             }
             case ERROR -> throw new BadValue(text, "is a formula's error").withHelp(NullMarkers.advice(type, text));
             case UNCALCULATED ->
@@ -237,7 +237,7 @@ public final class Survey {
         };
     }
 
-    private Object natively(Type type, Grid.Cell cell) {
+    private Object parseNative(Type type, Grid.Cell cell) {
         String text = cell.text();
         if (type.kind() == Kind.STRING) {
             return cell.format().map(format -> format.shown(text)).orElse(text);

@@ -42,7 +42,7 @@ public record Reading(
         ReadOptions options,
         Path folder,
         boolean numbered,
-        CutTimes cutTimes) {
+        TruncatedTimes truncatedTimes) {
 
     private static final Pattern OPTION = Pattern.compile("(^|\\s)\\.\\w+\\(");
 
@@ -54,11 +54,11 @@ public record Reading(
             Type row,
             ReadOptions options,
             Path folder) {
-        this(engine, file, shown, member, row, options, folder, false, new CutTimes());
+        this(engine, file, shown, member, row, options, folder, false, new TruncatedTimes());
     }
 
     public Reading withLines() {
-        return new Reading(engine, file, shown, member, row, options, folder.resolve("numbered"), true, cutTimes);
+        return new Reading(engine, file, shown, member, row, options, folder.resolve("numbered"), true, truncatedTimes);
     }
 
     public FileFormat format() {
@@ -75,7 +75,7 @@ public record Reading(
     /** For the formats that are not read from start to end. */
     public Reading unpacked() throws IOException {
         Path unpacked = text().unpacked(() -> folder.resolve("unpacked"));
-        return new Reading(engine, unpacked, shown, member, row, options, folder, numbered, cutTimes);
+        return new Reading(engine, unpacked, shown, member, row, options, folder, numbered, truncatedTimes);
     }
 
     /** Reads for a source that takes no options, such as a query. Advice to set one is reworded by {@code help}. */
@@ -121,7 +121,7 @@ public record Reading(
 
     /** Opens the file of rejected rows. */
     RowFile rejectedRows() throws IOException {
-        return new RowFile(engine, fields(Intake.REJECTED_ROW), folder.resolve("rejected.parquet"));
+        return new RowFile(engine, fields(RowCollector.REJECTED_ROW), folder.resolve("rejected.parquet"));
     }
 
     /** Lets the engine read the file by itself. Empty if it meets anything unusual, which the reader in Java then reads or explains. */

@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** Finds the rows of a JSON value that has other things around them. Nothing is held in memory. */
 public final class Envelope {
-    /** Beyond so many places, an object's names are data and no structure. */
+    /** An object with more arrays than this uses its names as data, so further ones are not listed. */
     private static final int MOST_PLACES = 100;
 
     private Envelope() {}

@@ -11,10 +11,10 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Limits;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.FileFormat;
-import dev.edk.internal.format.intake.CutTimes;
-import dev.edk.internal.format.intake.Intake;
 import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
+import dev.edk.internal.format.intake.RowCollector;
+import dev.edk.internal.format.intake.TruncatedTimes;
 import dev.edk.internal.format.spelling.NullMarkers;
 import dev.edk.internal.format.spelling.Spellings;
 import dev.edk.internal.format.text.Literals;
@@ -96,7 +96,7 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
         return convert(reading, spellings, spellings.settle(reading.shown()), this::read);
     }
 
-    /** Shows each text to the spellings, and reads nothing. */
+    /** The first of two passes: it shows each text to {@link Spellings}, and returns a placeholder for its value. */
     private record Survey(Spellings spellings, AtomicLong line, String path) implements JsonValueReader.Scalars {
         @Override
         public Object parse(Type type, String text) {
@@ -110,6 +110,7 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
         }
     }
 
+    /** Ends the single pass at the first value that is not in the standard spelling. */
     private static final class Unusual extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
@@ -118,15 +119,15 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
         NullMarkers markers = new NullMarkers(
                 reading.options(), () -> reading.options().decimalMark().orElse('.'));
         return new JsonValueReader(
-                reading.row(), reading.options().headers(), "", new Marked(markers, reading.cutTimes(), scalars));
+                reading.row(), reading.options().headers(), "", new Marked(markers, reading.truncatedTimes(), scalars));
     }
 
-    /** Takes the markers out before other values are read. */
-    private record Marked(NullMarkers markers, CutTimes cutTimes, JsonValueReader.Scalars scalars)
+    /** Turns null markers into null, and leaves every other value to {@code scalars}. */
+    private record Marked(NullMarkers markers, TruncatedTimes truncatedTimes, JsonValueReader.Scalars scalars)
             implements JsonValueReader.Scalars {
         @Override
         public @Nullable Object parse(Type type, String text) {
-            cutTimes.observe(type, text);
+            truncatedTimes.observe(type, text);
             boolean isText = type.kind() == Kind.STRING;
             return (markers.marks(text) && (type.nullable() || !isText)) || (!isText && text.isBlank())
                     ? NullMarkers.absent(type, text)
@@ -146,7 +147,7 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
 
         @Override
         public Marked at(String path) {
-            return new Marked(markers, cutTimes, scalars.at(path));
+            return new Marked(markers, truncatedTimes, scalars.at(path));
         }
     }
 
@@ -154,7 +155,7 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
             Reading reading, JsonValueReader.Scalars scalars, List<Diagnostic> notes, IOConsumer<Rows> source)
             throws IOException {
         JsonValueReader reader = reader(reading, scalars);
-        try (Intake intake = new Intake(reading)) {
+        try (RowCollector intake = new RowCollector(reading)) {
             source.accept((line, json) -> {
                 try {
                     intake.keep(line, Values.parts(reader.parse(json)));
@@ -215,7 +216,7 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
         }
     }
 
-    /** The value at hand as text again, with its numbers as they were written. */
+    /** The current value as JSON text, with its numbers as they were written. */
     private String copy(JsonParser in) throws IOException {
         StringWriter text = new StringWriter();
         long line = in.currentTokenLocation().getLineNr();

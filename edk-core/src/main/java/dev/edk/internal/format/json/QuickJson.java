@@ -155,7 +155,7 @@ public final class QuickJson {
         CellSql cells = new CellSql(
                 new Sql(reading.engine().dialect()), reading.options().zoneId());
         CellSql.readBy(reading.engine(), (only, column, text) -> {
-            reading.cutTimes().observe(fields.get(column).type(), text);
+            reading.truncatedTimes().observe(fields.get(column).type(), text);
             return text.isBlank() ? null : ScalarText.parse(fields.get(column).type(), text, cells.zone());
         });
         List<String> values = new ArrayList<>();

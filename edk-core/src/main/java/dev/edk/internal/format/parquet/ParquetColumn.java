@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /**
  * A column of a Parquet file, or a part of one, as the file's own schema gives it. A scalar has the embedded engine's name of its
  * type, Parquet's name of its encoding, and its number among the file's scalars. A map's one part is its {key, value} entry.
- * {@code local} marks readings of a clock. INT96 and the older annotations mean instants, though the engine gives them no offset.
+ * {@code local} marks local times, which have no zone. INT96 and the older annotations mean instants, though the engine gives them no offset.
  * {@code id} is the field id by which a table format knows a column or a field.
  */
 public record ParquetColumn(
@@ -57,7 +57,7 @@ public record ParquetColumn(
         return new ParquetColumn(name, shape, engineType, physicalType, local, leaf, fieldId, parts);
     }
 
-    /** For a source that names its zone, since some writers put clock readings in INT96. */
+    /** For a source that names its zone, since some writers put local times in INT96. */
     ParquetColumn withLocalTimes() {
         List<ParquetColumn> localParts =
                 parts.stream().map(ParquetColumn::withLocalTimes).toList();

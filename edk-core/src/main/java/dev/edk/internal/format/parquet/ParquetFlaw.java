@@ -58,7 +58,7 @@ public enum ParquetFlaw {
                 Sql.fill(this == NOT_TEXT ? "left(hex($0), 32)" : "CAST($0 AS VARCHAR)", value));
     }
 
-    /** Refuses the text of such JSON. */
+    /** Throws {@link BadValue} if a text is the marker that {@link #json} wrote for a flawed value. */
     static void refuse(String text) {
         if (!text.isEmpty() && text.charAt(0) == MARK) {
             int space = text.indexOf(' ');

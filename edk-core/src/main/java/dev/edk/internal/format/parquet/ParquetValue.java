@@ -140,7 +140,7 @@ public record ParquetValue(ParquetColumn column, boolean julian, String value, T
     }
 
     /** The condition on a row of parquet_metadata under which its statistics do not rule out an unusual value. */
-    public String unproved() {
+    public String statisticsInconclusive() {
         if (column.shape() != Shape.SCALAR
                 || column.is("BLOB")
                 || column.physicalType().equals("INT96")) {

@@ -21,7 +21,7 @@ final class Evidence {
     private @Nullable Sighting second;
     private @Nullable Sighting either;
 
-    /** Notes a cell by its two readings, null where it has none. */
+    /** Records a cell with its value under each of the two ways. A value is null if that way cannot read the cell. */
     void weigh(@Nullable Object firstReading, @Nullable Object secondReading, Sighting cell) {
         if (first == null && firstReading != null && secondReading == null) {
             first = cell;

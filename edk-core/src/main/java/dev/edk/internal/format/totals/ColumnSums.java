@@ -34,13 +34,13 @@ final class ColumnSums {
      * Whether a column of the row holds the sum of at least so many values. A sum of few counts only if each other column holds
      * its sum too, or repeats its last value as a year does.
      */
-    boolean heldBy(double[] row, int fewest) {
+    boolean matchesSum(double[] row, int fewest) {
         long most = 0;
         boolean contradicted = false;
         boolean lone =
                 fewest == 1 && Arrays.stream(row).filter(Double::isFinite).count() == 1;
         for (int i = 0; i < row.length; i++) {
-            // Rows that are numbered 1, 2, 3 are no sum, unless a clear label has no other number to stand for.
+            // In rows numbered 1, 2, 3, the 3 is not a sum, unless it is the only number beside a clear label.
             boolean counts = row[i] == 3 && last[i] == 2 && addends[i] == 2 && !lone;
             if (close(row[i], sums[i]) && !counts) {
                 most = Math.max(most, addends[i]);
@@ -52,15 +52,15 @@ final class ColumnSums {
     }
 
     /** Whether every number of the row is its column's sum, and that is no accident. */
-    boolean allHeldBy(double[] row) {
-        return heldBy(row, 2)
-                && !continuedBy(row)
+    boolean matchesEverySum(double[] row) {
+        return matchesSum(row, 2)
+                && !continuesSeries(row)
                 && IntStream.range(0, row.length)
                         .allMatch(i -> !Double.isFinite(row[i]) || row[i] == sums[i] || close(row[i], sums[i]));
     }
 
     /** Whether the row is only the third of evenly spaced values, such as 10, 20, 30, wherever it holds a sum. */
-    boolean continuedBy(double[] row) {
+    boolean continuesSeries(double[] row) {
         for (int i = 0; i < row.length; i++) {
             if (close(row[i], sums[i])
                     && addends[i] > 1
@@ -72,7 +72,7 @@ final class ColumnSums {
     }
 
     /** Whether a row that was added holds the sum of all the others in some column. */
-    boolean halfIn(List<Double> row) {
+    boolean isSumOfOthers(List<Double> row) {
         for (int i = 0; i < row.size(); i++) {
             if (addends[i] > CONVINCING && close(row.get(i), sums[i] - row.get(i))) {
                 return true;

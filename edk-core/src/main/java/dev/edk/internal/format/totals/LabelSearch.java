@@ -70,8 +70,8 @@ public final class LabelSearch {
 
     /** Whether the cell around a place is a label, whether it ends at separators or at quotes. */
     private static boolean inLabel(byte[] bytes, int place, int until, byte separator) {
-        return Totals.suspect(around(bytes, place, until, at -> bytes[at] == separator))
-                || Totals.suspect(around(
+        return Totals.isLabel(around(bytes, place, until, at -> bytes[at] == separator))
+                || Totals.isLabel(around(
                         bytes,
                         place,
                         until,

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * and a sum of the rows above it, or it is the last row and holds nothing but sums. Any other sum at an end is only doubtful.
  */
 public final class Totals {
-    /** How many rows at the end are near it: notes may follow a total. */
+    /** A total may be any of so many last rows, since notes may follow it. */
     static final int TAIL = 5;
 
     /** By what share a total may miss the sum. */
@@ -42,7 +42,7 @@ public final class Totals {
 
     private static final Pattern FIRST_WORD = Pattern.compile("(?iu)\\s*(" + WORDS + "|" + SUBTOTALS + "):? .+");
 
-    /** How a row speaks of a total, from not at all to outright. */
+    /** How clearly a row's text calls it a total, from the weakest sign to the strongest. */
     private enum Label {
         NONE,
         FIRST_WORD,
@@ -56,15 +56,15 @@ public final class Totals {
     }
 
     /** A row that may be a total, the number of rows below it, and why it may. */
-    public record Doubt(Grid.Line line, long below, String reason) {}
+    public record PossibleTotal(Grid.Line line, long below, String reason) {}
 
-    private record End(Grid.Line line, long below, List<Double> numbers) {}
+    private record EdgeRow(Grid.Line line, long below, List<Double> numbers) {}
 
     private final boolean skipping;
     private final ColumnSums all;
-    private final List<End> ends = new ArrayList<>();
+    private final List<EdgeRow> edgeRows = new ArrayList<>();
     private ColumnSums section;
-    private Optional<Doubt> doubt = Optional.empty();
+    private Optional<PossibleTotal> doubt = Optional.empty();
     private long seen;
 
     /** If totals are {@code skipping}, the author has said that the file has them, and a label counts wherever it stands. */
@@ -87,8 +87,8 @@ public final class Totals {
                 .orElse(options.skipBelow().orElse(1) > 0 && hasNumbers);
     }
 
-    /** Whether a cell with this text makes its row worth a closer look. */
-    static boolean suspect(String text) {
+    /** Whether a cell's text is, starts with or ends with a word for a total. */
+    static boolean isLabel(String text) {
         return label(text) != Label.NONE;
     }
 
@@ -144,14 +144,14 @@ public final class Totals {
             total = last
                     && words(line).isEmpty()
                     && line.filled() < line.cells().size()
-                    && all.allHeldBy(numbers);
+                    && all.matchesEverySum(numbers);
         } else {
             // Below a single row a sum is a mere repeat, which takes a clear label.
             int fewest = label.atLeast(Label.LAST_WORD) ? 1 : 2;
             total = (label.atLeast(Label.TOTAL) && (skipping || (nearEnd && seen + below > 1)))
                     || (last && seen > 1 && onlyLabelled(line, label, numbers))
-                    || all.heldBy(numbers, fewest)
-                    || section.heldBy(numbers, fewest);
+                    || all.matchesSum(numbers, fewest)
+                    || section.matchesSum(numbers, fewest);
         }
         if (total || label == Label.SUBTOTAL) {
             section = new ColumnSums(numbers.length);
@@ -161,10 +161,10 @@ public final class Totals {
         }
         if (label == Label.SUBTOTAL) {
             doubt(line, below, "is labelled as a subtotal");
-        } else if (last && all.heldBy(numbers, 2) && !all.continuedBy(numbers)) {
+        } else if (last && all.matchesSum(numbers, 2) && !all.continuesSeries(numbers)) {
             doubt(line, below, "holds the sum of the rows above it");
         } else if (nearEnd && below > 0) {
-            ends.add(new End(line, below, Arrays.stream(numbers).boxed().toList()));
+            edgeRows.add(new EdgeRow(line, below, Arrays.stream(numbers).boxed().toList()));
         }
         all.add(numbers);
         if (label != Label.SUBTOTAL) {
@@ -194,14 +194,14 @@ public final class Totals {
     }
 
     private void doubt(Grid.Line line, long below, String reason) {
-        doubt = doubt.or(() -> Optional.of(new Doubt(line, below, reason)));
+        doubt = doubt.or(() -> Optional.of(new PossibleTotal(line, below, reason)));
     }
 
     /** After the last row: the first one that was taken as data, but may be a total. */
-    public Optional<Doubt> doubt() {
-        return doubt.or(() -> ends.stream()
-                .filter(end -> all.halfIn(end.numbers()))
+    public Optional<PossibleTotal> doubt() {
+        return doubt.or(() -> edgeRows.stream()
+                .filter(end -> all.isSumOfOthers(end.numbers()))
                 .findFirst()
-                .map(end -> new Doubt(end.line(), end.below(), "holds the sum of all other rows")));
+                .map(end -> new PossibleTotal(end.line(), end.below(), "holds the sum of all other rows")));
     }
 }

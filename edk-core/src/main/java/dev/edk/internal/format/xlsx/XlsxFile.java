@@ -154,7 +154,7 @@ public final class XlsxFile implements AutoCloseable {
     private void readWorkbook() throws IOException {
         String main = linked(links(""), "officeDocument").orElseThrow(() -> damaged(place));
         Map<String, Link> links = links(main);
-        hold(main, element -> {
+        readInMemoryPart(main, element -> {
             switch (element.getLocalName()) {
                 case "workbookPr" -> dayZero = flag(element, "date1904") ? LocalDate.of(1904, 1, 1) : dayZero;
                 case "calcPr" ->
@@ -175,7 +175,8 @@ public final class XlsxFile implements AutoCloseable {
         });
         Optional<String> shared = linked(links, "sharedStrings");
         if (shared.isPresent()) {
-            hold(shared.get(), element -> !element.getLocalName().equals("si") || strings.add(richText(element)));
+            readInMemoryPart(
+                    shared.get(), element -> !element.getLocalName().equals("si") || strings.add(richText(element)));
         }
         Optional<String> formats = linked(links, "styles");
         if (formats.isPresent()) {
@@ -185,7 +186,7 @@ public final class XlsxFile implements AutoCloseable {
 
     private void readStyles(String part) throws IOException {
         Map<String, CellFormat> custom = new HashMap<>();
-        hold(part, element -> {
+        readInMemoryPart(part, element -> {
             if (element.getLocalName().equals("numFmt")) {
                 custom.put(attribute(element, "numFmtId"), CellFormat.of(attribute(element, "formatCode")));
             }
@@ -208,7 +209,7 @@ public final class XlsxFile implements AutoCloseable {
     private Map<String, Link> links(String part) throws IOException {
         String folder = FilenameUtils.getPath(part);
         Map<String, Link> links = new HashMap<>();
-        hold(folder + "_rels/" + FilenameUtils.getName(part) + ".rels", element -> {
+        readInMemoryPart(folder + "_rels/" + FilenameUtils.getName(part) + ".rels", element -> {
             String target = attribute(element, "Target").replace('\\', '/');
             String path = FilenameUtils.normalize(target.startsWith("/") ? target.substring(1) : folder + target, true);
             links.put(
@@ -231,7 +232,7 @@ public final class XlsxFile implements AutoCloseable {
     }
 
     /** Reads a part whose content stays in memory. */
-    private void hold(String part, Elements visitor) throws IOException {
+    private void readInMemoryPart(String part, Elements visitor) throws IOException {
         if (entry(part).getSize() > Limits.WORKBOOK_TEXT_BYTES) {
             throw oversized();
         }

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseTable(DatabaseSession session, TableName name) {
     private static final Set<String> PLAIN = Set.of("TABLE", "BASE TABLE", "PARTITIONED TABLE");
 
-    /** A foreign key to this table, named by its constraint or its column. It {@code spreads} if deleting a row here changes the child. */
-    public record Reference(String named, TableName child, boolean spreads) {}
+    /** A foreign key to this table, named by its constraint or its column. It {@code cascades} if deleting a row here changes the child. */
+    public record Reference(String named, TableName child, boolean cascades) {}
 
     private @Nullable String catalog() throws SQLException {
         return session.hasSchemas() || name.space().isEmpty() ? null : name.space();
@@ -149,7 +149,7 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
             return this;
         });
         for (Reference key : references()) {
-            if (key.spreads() && !replaced.contains(key.child())) {
+            if (key.cascades() && !replaced.contains(key.child())) {
                 throw refusal(
                         "the ON DELETE rule of " + key.named() + " would change table " + key.child(),
                         "A sink changes no other table. Give it a table of its own, or write both tables with sinks.");

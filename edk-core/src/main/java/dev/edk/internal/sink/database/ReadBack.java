@@ -65,7 +65,7 @@ final class ReadBack {
 
     /** Notes a cell, in its standard spelling. */
     void sent(int column, @Nullable String cell) {
-        add(column, spelt(column, cell), 1);
+        add(column, canonical(column, cell), 1);
     }
 
     /** Refuses a table whose values are not those that were sent. */
@@ -113,7 +113,8 @@ final class ReadBack {
                             || value instanceof Temporal
                             || value instanceof String;
                     each.accept(
-                            spelt(i, value == null ? null : plain ? ScalarText.print(value) : rows.getString(i + 1)),
+                            canonical(
+                                    i, value == null ? null : plain ? ScalarText.print(value) : rows.getString(i + 1)),
                             i);
                 }
             }
@@ -121,7 +122,7 @@ final class ReadBack {
     }
 
     /** One text for all the spellings of a value, and another for each that is not of the stream's type. */
-    private String spelt(int column, @Nullable String text) {
+    private String canonical(int column, @Nullable String text) {
         if (text == null) {
             return NULL;
         }
@@ -132,7 +133,7 @@ final class ReadBack {
             }
             String value =
                     switch (type.kind()) {
-                        case STRING -> asHeld(columns.get(column), text);
+                        case STRING -> canonicalText(columns.get(column), text);
                         case BOOLEAN -> text.equals("1") ? "true" : text.equals("0") ? "false" : text;
                         default -> ScalarText.print(Spellings.standard(type, text, ZoneOffset.UTC));
                     };
@@ -143,7 +144,7 @@ final class ReadBack {
     }
 
     /** A column of JSON, UUIDs or times of day holds the value that a text stands for, and spells it in its own way. */
-    private static String asHeld(TableColumn column, String text) throws JsonProcessingException {
+    private static String canonicalText(TableColumn column, String text) throws JsonProcessingException {
         if (column.json()) {
             return JSON.writeValueAsString(JSON.readTree(text));
         }
@@ -168,7 +169,7 @@ final class ReadBack {
         };
         try (Cursor cursor = rows.cells()) {
             while (cursor.next()) {
-                count.accept(spelt(column, cursor.get(column)), 1);
+                count.accept(canonical(column, cursor.get(column)), 1);
             }
         }
         stored((value, i) -> {

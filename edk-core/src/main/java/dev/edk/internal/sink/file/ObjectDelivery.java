@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A sink's object: uploaded unseen before the commit, and shown after it, on condition that the object is still as it was found. */
 final class ObjectDelivery implements Delivery {
-    /** A store gives no version before it shows an object, so one that is on its way goes by the hash of its content. */
+    /** A store assigns a version only on publishing, so a pending upload is noted by the hash of its content, after this prefix. */
     private static final String CONTENT = "content ";
 
     private final SinkContent content;
@@ -45,7 +45,7 @@ final class ObjectDelivery implements Delivery {
         due = !publications.isCurrent(target);
     }
 
-    /** Only after a command that ended before it could note the version is the object read. */
+    /** The object's version. Its content is hashed instead only if an earlier command ended before it could note the version. */
     private String state(StoredObject object) {
         List<String> own = publications
                 .last(address.text())

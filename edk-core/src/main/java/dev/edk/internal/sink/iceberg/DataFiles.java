@@ -64,7 +64,7 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
                 engine.copy(rows.flatQuery(), folder.resolve("rows.parquet"), options);
             }
             try (Stream<Path> files = Files.walk(folder)) {
-                return measured(sql, files.filter(Files::isRegularFile).toList());
+                return withStatistics(sql, files.filter(Files::isRegularFile).toList());
             }
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
@@ -94,20 +94,20 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
         return "md5(json_array(" + Sql.list(values) + "))";
     }
 
-    private List<WrittenFile> measured(Sql sql, List<Path> files) {
+    private List<WrittenFile> withStatistics(Sql sql, List<Path> files) {
         List<Field> all = rows.flatFields();
         List<String> names = all.stream().map(Field::name).toList();
         List<Integer> scalars = IntStream.range(0, all.size())
                 .filter(i -> !all.get(i).type().kind().nested())
                 .boxed()
                 .toList();
-        List<String> figures = new ArrayList<>(List.of("count(*)::VARCHAR"));
+        List<String> statistics = new ArrayList<>(List.of("count(*)::VARCHAR"));
         for (int i : scalars) {
             Type type = all.get(i).type().orNull();
-            figures.add("(count(*) - count(c" + i + "))::VARCHAR");
+            statistics.add("(count(*) - count(c" + i + "))::VARCHAR");
             for (String bound : List.of("min", "max")) {
                 Term extreme = new Term(bound + "(c" + i + ")", type);
-                figures.add(type.kind() == Kind.FLOAT ? "NULL::VARCHAR" : new TextSql(sql).plain(extreme));
+                statistics.add(type.kind() == Kind.FLOAT ? "NULL::VARCHAR" : new TextSql(sql).plain(extreme));
             }
         }
         List<String> order = Stream.concat(
@@ -118,20 +118,20 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
         for (var row : rows.engine()
                 .query(Sql.fill(
                         "SELECT $0, file_index::VARCHAR FROM read_parquet($1, hive_partitioning = false) AS t($2) GROUP BY file_index ORDER BY $3",
-                        Sql.list(figures),
+                        Sql.list(statistics),
                         ParquetSchema.paths(files),
                         Sql.list(IntStream.range(0, all.size())
                                 .mapToObj(i -> "c" + i)
                                 .toList()),
                         Sql.list(order)))) {
-            Map<String, WrittenFile.Figures> byColumn = new HashMap<>();
+            Map<String, WrittenFile.Statistics> byColumn = new HashMap<>();
             int next = 1;
             for (int i : scalars) {
                 Function<String, Object> parse =
                         text -> ScalarText.parse(all.get(i).type(), text, ZoneOffset.UTC);
                 byColumn.put(
                         names.get(i),
-                        new WrittenFile.Figures(
+                        new WrittenFile.Statistics(
                                 Long.parseLong(requireNonNull(row.get(next++))),
                                 Optional.ofNullable(row.get(next++)).map(parse),
                                 Optional.ofNullable(row.get(next++)).map(parse)));

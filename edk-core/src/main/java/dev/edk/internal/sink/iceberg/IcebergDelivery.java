@@ -45,7 +45,7 @@ final class IcebergDelivery implements Delivery {
         Optional<TableWriter.Found> found = writer.find(table, hash);
         target = new Publications.Target(sink, name, name, found.map(TableWriter.Found::state), fingerprint);
         publications.requireOwn(target);
-        due = !publications.isCurrent(target) || !found.orElseThrow().announced();
+        due = !publications.isCurrent(target) || !found.orElseThrow().versionHintIsCurrent();
     }
 
     @Override

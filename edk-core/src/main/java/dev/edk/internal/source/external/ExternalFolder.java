@@ -227,14 +227,15 @@ public final class ExternalFolder {
 
     private Optional<Obstacle> badValue(Group group, DuckDb local) {
         Path footers = files.footers(local);
-        for (var doubt :
-                group.columns().doubts(local, paths(footers, group.files())).entrySet()) {
+        for (var doubt : group.columns()
+                .filesToCheck(local, paths(footers, group.files()))
+                .entrySet()) {
             String name = Listing.slashed(footers.relativize(doubt.getKey()));
             ParquetSchema schema = group.columns().stored();
             if (files.read(
                     name,
                     local,
-                    file -> ParquetInPlace.confirms(local, schema.table(file), doubt.getValue(), shown(name)))) {
+                    file -> ParquetInPlace.anyRowMatches(local, schema.table(file), doubt.getValue(), shown(name)))) {
                 return Optional.of(new Obstacle(name, "has a value that is not of its type"));
             }
         }

@@ -6,7 +6,7 @@ import static dev.edk.internal.pipeline.failing.FailingRowsSql.ROW;
 import dev.edk.internal.duckdb.DuckDialect;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.LineNumbers;
-import dev.edk.internal.format.intake.Intake;
+import dev.edk.internal.format.intake.RowCollector;
 import dev.edk.internal.lower.OrderSql;
 import dev.edk.internal.source.InputFile;
 import dev.edk.internal.source.LineSearch;
@@ -65,7 +65,7 @@ record FileLines(FileVersion version, LineSearch search) {
                     sql.text(file.shown()),
                     search.wanted(),
                     mark,
-                    sql.name(Intake.LINE.name()),
+                    sql.name(RowCollector.LINE.name()),
                     NUMBERED,
                     match);
             Written written = search.engine().write(query, version.at.scratchPath());

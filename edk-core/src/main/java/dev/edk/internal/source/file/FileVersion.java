@@ -66,7 +66,7 @@ final class FileVersion implements SourceVersion {
             packs(loading, changed).forEach(pack -> pack.inputs().forEach(input -> kept.put(input.origin(), pack)));
         }
         List<Segment> segments = Loading.eachFile(kept, files, file -> {
-            file.object().ifPresent(ahead::reach);
+            file.object().ifPresent(ahead::prefetch);
             return read(loading, file);
         });
         if (source.key().isPresent() && segments.size() > 1) {

@@ -3,7 +3,7 @@ package dev.edk.internal.source.file;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.format.intake.Intake;
+import dev.edk.internal.format.intake.RowCollector;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.GraphStyle;
@@ -38,7 +38,7 @@ public interface RejectedRows extends Source {
     @Override
     default StreamType inferType(Graph graph) {
         requirePrefix(REJECTED);
-        return source(graph).positioned().withValue(Intake.REJECTED_ROW);
+        return source(graph).positioned().withValue(RowCollector.REJECTED_ROW);
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class ChangeQueries implements AutoCloseable {
     private final QueryDump dump;
 
     /** The SQL of the key's columns, and then of the cursor. */
-    private final List<String> marks = new ArrayList<>();
+    private final List<String> keyAndCursor = new ArrayList<>();
 
     public ChangeQueries(DatabaseQuery source, Connections connections, Runnable checkCancelled) {
         this.source = source;
@@ -45,10 +45,10 @@ public final class ChangeQueries implements AutoCloseable {
 
     /** The key's columns, the cursor, the literal of each, and the row's hash. */
     public Type listedRow() {
-        List<String> marked = source.marks();
+        List<String> names = source.keyAndCursor();
         List<Field> fields = new ArrayList<>();
-        marked.forEach(name -> fields.add(new Field(name, source.row().field(name))));
-        IntStream.range(0, marked.size()).forEach(i -> fields.add(new Field(literal(i), Type.STRING)));
+        names.forEach(name -> fields.add(new Field(name, source.row().field(name))));
+        IntStream.range(0, names.size()).forEach(i -> fields.add(new Field(literal(i), Type.STRING)));
         fields.add(new Field(ROW_HASH, Type.STRING));
         return Type.struct(fields);
     }
@@ -65,10 +65,10 @@ public final class ChangeQueries implements AutoCloseable {
     /** Lists the key, the cursor and the hash of every row. A column that is gone is noticed here, though no row has changed. */
     public void list(Path file) {
         String hash = session.run(() -> {
-            session.holdOneMoment();
+            session.useSnapshotIsolation();
             Map<String, TableColumn> columns = dump.declaredColumns();
-            for (String name : source.marks()) {
-                marks.add(
+            for (String name : source.keyAndCursor()) {
+                keyAndCursor.add(
                         "q." + session.quoted(requireNonNull(columns.get(name)).name()));
             }
             List<String> values = new ArrayList<>();
@@ -83,19 +83,19 @@ public final class ChangeQueries implements AutoCloseable {
                     .filter(sql -> !source.trustsCursor())
                     .orElse("NULL");
         });
-        dump.marks(select(Sql.list(marks) + ", " + hash), file);
+        dump.keyAndCursor(select(Sql.list(keyAndCursor) + ", " + hash), file);
     }
 
     /** After {@link #list}: the rows whose cursor is at least a literal, and those with some keys, each the literals of its columns. */
     public void some(Optional<String> from, List<List<String>> keys, Path file) {
         List<String> conditions = new ArrayList<>();
-        from.ifPresent(least -> conditions.add(marks.get(marks.size() - 1) + " >= " + least));
+        from.ifPresent(least -> conditions.add(keyAndCursor.get(keyAndCursor.size() - 1) + " >= " + least));
         for (int i = 0; i < keys.size(); i += KEYS_IN_A_QUERY) {
             conditions.add(Sql.chain(
                     "OR",
                     keys.subList(i, Math.min(keys.size(), i + KEYS_IN_A_QUERY)).stream()
                             .map(key -> IntStream.range(0, key.size())
-                                    .mapToObj(part -> marks.get(part) + " = " + key.get(part))
+                                    .mapToObj(part -> keyAndCursor.get(part) + " = " + key.get(part))
                                     .collect(Collectors.joining(" AND ", "(", ")")))
                             .toList()));
         }

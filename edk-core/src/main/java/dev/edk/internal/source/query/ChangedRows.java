@@ -162,7 +162,7 @@ final class ChangedRows {
                         newest,
                         hash),
                 scratch.get());
-        int keyColumns = source.marks().size() - 1;
+        int keyColumns = source.keyAndCursor().size() - 1;
         List<String> literals = IntStream.range(0, keyColumns)
                 .mapToObj(i -> sql.name(ChangeQueries.literal(i)))
                 .toList();

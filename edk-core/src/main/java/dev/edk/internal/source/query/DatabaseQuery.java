@@ -61,7 +61,7 @@ public interface DatabaseQuery extends Source {
     }
 
     /** The columns of the key, and then the cursor. */
-    default List<String> marks() {
+    default List<String> keyAndCursor() {
         return Stream.concat(
                         key().stream()
                                 .flatMap(key ->
@@ -92,11 +92,12 @@ public interface DatabaseQuery extends Source {
     @Override
     default StreamType inferType(Graph graph) {
         requirePrefix(SOURCE);
-        List<String> marks = marks();
+        List<String> keyAndCursor = keyAndCursor();
         Typing.require(
-                key().isPresent() == cursor().isPresent() && Set.copyOf(marks).size() == marks.size(),
+                key().isPresent() == cursor().isPresent()
+                        && Set.copyOf(keyAndCursor).size() == keyAndCursor.size(),
                 "A query has both a key and a cursor that is no part of it, or neither.");
-        for (String column : marks) {
+        for (String column : keyAndCursor) {
             Type type = row().field(column);
             boolean cursor = cursor().equals(Optional.of(column));
             if (type.nullable()

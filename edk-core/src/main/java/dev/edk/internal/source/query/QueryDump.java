@@ -83,8 +83,8 @@ public final class QueryDump {
      * The rows of a query for the key and the cursor, each as text and as a literal by which the database finds it again, and then for a text
      * that changes with the row.
      */
-    void marks(String query, Path file) {
-        List<String> names = source.marks();
+    void keyAndCursor(String query, Path file) {
+        List<String> names = source.keyAndCursor();
         write(List.of(query), file, (rows, out) -> {
             List<TableColumn> columns = TableColumn.of(rows);
             while (next(rows, out)) {

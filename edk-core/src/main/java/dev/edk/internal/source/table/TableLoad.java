@@ -96,7 +96,7 @@ public final class TableLoad {
             for (int i = 0; i < files.size(); i++) {
                 TableFile file = files.get(i);
                 ParquetSchema schema = schemas.get(i);
-                DataFileReading reading = placed(file, () -> new DataFileReading(table, file, schema));
+                DataFileReading reading = locatingErrorsIn(file, () -> new DataFileReading(table, file, schema));
                 readings.add(reading);
                 if (reading.inPlace()) {
                     alike.computeIfAbsent(reading.columns(), columns -> new ArrayList<>())
@@ -104,14 +104,14 @@ public final class TableLoad {
                 }
             }
             Map<Path, String> doubts = new HashMap<>();
-            alike.forEach((columns, paths) -> doubts.putAll(columns.doubts(at.engine(), paths)));
+            alike.forEach((columns, paths) -> doubts.putAll(columns.filesToCheck(at.engine(), paths)));
             Map<Path, Long> rows = ParquetInPlace.rowCounts(at.engine(), footers);
             for (int i = 0; i < files.size(); i++) {
                 Path footer = footers.get(i).toAbsolutePath();
                 DataFileReading reading = readings.get(i);
                 Optional<String> doubt = Optional.ofNullable(doubts.get(footer));
-                Segment segment =
-                        placed(reading.file(), () -> segment(reading, requireNonNull(rows.get(footer)), doubt));
+                Segment segment = locatingErrorsIn(
+                        reading.file(), () -> segment(reading, requireNonNull(rows.get(footer)), doubt));
                 segments.put(reading.file().origin(), segment);
             }
         }
@@ -130,7 +130,7 @@ public final class TableLoad {
                 .toList();
     }
 
-    private <T> T placed(TableFile file, Supplier<T> work) {
+    private <T> T locatingErrorsIn(TableFile file, Supplier<T> work) {
         String shown = table.shown(file.origin());
         try {
             return work.get();
@@ -150,7 +150,7 @@ public final class TableLoad {
                     new DeletedRows(at.engine(), lease, table, file, schema).write(rows, at.scratchPath());
             Predicate<String> occurs = condition -> {
                 String kept = DeletedRows.without(deleted, schema, lease.file(file.object()));
-                return ParquetInPlace.confirms(at.engine(), kept, condition, table.shown(file.origin()));
+                return ParquetInPlace.anyRowMatches(at.engine(), kept, condition, table.shown(file.origin()));
             };
             if (reading.inPlace() && doubt.filter(occurs).isEmpty()) {
                 enter(file.origin(), file.object(), reading.form(), reading.constants());

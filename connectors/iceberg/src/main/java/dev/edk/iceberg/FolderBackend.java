@@ -35,7 +35,7 @@ import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
 /** A table without a catalog, laid out as Iceberg's HadoopTables has it: whoever creates {@code vN.metadata.json} has committed version N. */
-final class FolderHome extends TableHome {
+final class FolderBackend extends TableBackend {
     private static final Pattern NUMBERED = Pattern.compile("v(\\d{1,18})(\\.gz)?\\.metadata\\.json(\\.gz)?");
 
     /** How the name of a version starts until its writer renames it, and of the hidden copies that some systems make. */
@@ -48,7 +48,7 @@ final class FolderHome extends TableHome {
 
     private record Version(long number, StoredObject file) {}
 
-    FolderHome(Connector connector, TableAccess access) {
+    FolderBackend(Connector connector, TableAccess access) {
         super(connector, access);
         folder = access.location();
         metadataFolder = folder.resolve("metadata");
@@ -163,7 +163,7 @@ final class FolderHome extends TableHome {
 
     /** Some readers, such as DuckDB's, go by the hint alone. */
     @Override
-    boolean announced() {
+    boolean versionHintIsCurrent() {
         return folder.store()
                 .find(metadataFolder.resolve(HINT))
                 .map(hint -> new String(folder.store().bytes(hint), UTF_8).strip())
@@ -171,9 +171,9 @@ final class FolderHome extends TableHome {
     }
 
     @Override
-    void announce() {
+    void updateVersionHint() {
         byte[] hint = Long.toString(latestNumber()).getBytes(UTF_8);
-        StoreFileIO.through(hint, file -> folder.store().put(metadataFolder.resolve(HINT), file));
+        StoreFileIO.withTempFile(hint, file -> folder.store().put(metadataFolder.resolve(HINT), file));
     }
 
     /** The commit that follows one version. */
@@ -203,7 +203,7 @@ final class FolderHome extends TableHome {
                     file -> folder.store().create(target, file);
             // Other writers may compress their version under another name, or have deleted it since.
             if (latestNumber() != version
-                    || StoreFileIO.through(TableMetadataParser.toJson(next).getBytes(UTF_8), create)
+                    || StoreFileIO.withTempFile(TableMetadataParser.toJson(next).getBytes(UTF_8), create)
                             .isEmpty()) {
                 throw new CommitFailedException("Version %s exists", version + 1);
             }

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * its cast would round or guess at, and rows with a surplus separator at their end, which is how a value with an unquoted
  * separator shows.
  */
-public final class CsvShape {
+public final class CsvPrescan {
     private static final int CHUNK = 1 << 18;
 
     // A byte's traits are bits, so that the loop over all bytes hardly branches.
@@ -35,7 +35,7 @@ public final class CsvShape {
     private boolean quoted;
     private boolean odd;
 
-    CsvShape(CsvSql query) {
+    CsvPrescan(CsvSql query) {
         separator = (byte) query.separator();
         checksTotals = query.checksTotals();
         Arrays.setAll(
@@ -54,7 +54,7 @@ public final class CsvShape {
                         (position, kind) -> forbidden[position] = kind == Kind.INTEGER ? NOT_IN_INTEGER : NOT_IN_FLOAT);
     }
 
-    /** The separators outside quotes and below the header, or -1 if anything is odd. */
+    /** Counts the separators outside quotes and below the header. It gives -1 if the engine might misread the file. */
     long separators(TextFile file, boolean header) {
         int chunk = file.packed()
                 ? CHUNK

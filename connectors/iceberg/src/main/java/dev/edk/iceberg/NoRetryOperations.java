@@ -6,13 +6,13 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
-/** A table that stays as it was found. Left alone, the library would retry a lost commit on top of the winner's, and drop its rows. */
-record OneAttempt(TableOperations table) implements TableOperations {
+/** Operations that never refresh and never retry. Otherwise the library would retry a lost commit on top of the winner's, and drop its rows. */
+record NoRetryOperations(TableOperations table) implements TableOperations {
     /** Another writer has committed. The library retries on no such exception. */
-    static final class Overtaken extends RuntimeException {
+    static final class CommitConflict extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        Overtaken(Throwable cause) {
+        CommitConflict(Throwable cause) {
             super(cause);
         }
     }
@@ -32,7 +32,7 @@ record OneAttempt(TableOperations table) implements TableOperations {
         try {
             table.commit(base, next);
         } catch (CommitFailedException e) {
-            throw new Overtaken(e);
+            throw new CommitConflict(e);
         }
     }
 

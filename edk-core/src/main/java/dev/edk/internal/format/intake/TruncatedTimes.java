@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Notices, on any thread, that a file has times which lose digits when they are read. */
-public final class CutTimes {
+public final class TruncatedTimes {
     private static final Pattern FINER = Pattern.compile(":[0-9]{2}[.,][0-9]{6}0*[1-9]");
     private static final int SHORTEST = "1/1/1 0:00:00.0000001".length();
 
@@ -26,7 +26,7 @@ public final class CutTimes {
     }
 
     /** The notes on a file, and one more if there were such times. */
-    public List<Diagnostic> after(List<Diagnostic> notes, String file) {
+    public List<Diagnostic> addNoteTo(List<Diagnostic> notes, String file) {
         Diagnostic note = Code.LOGGED
                 .because("Times that are finer than a microsecond were cut to the microsecond.")
                 .withHelp("To keep every digit, declare the column a String.")

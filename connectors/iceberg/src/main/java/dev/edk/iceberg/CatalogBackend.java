@@ -35,13 +35,13 @@ import org.apache.iceberg.rest.RESTUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A table of a REST catalog. Its files are reached as any others are, and not with credentials that the catalog offers. */
-final class CatalogHome extends TableHome {
+final class CatalogBackend extends TableBackend {
     private final RestCatalog catalog;
     private final TableIdentifier name;
     private final Map<String, String> secrets = new HashMap<>();
     private @Nullable RESTSessionCatalog session;
 
-    CatalogHome(Connector connector, TableAccess access) {
+    CatalogBackend(Connector connector, TableAccess access) {
         super(connector, access);
         catalog = access.table().catalog().orElseThrow();
         name = TableIdentifier.parse(access.table().name());

@@ -11,23 +11,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** Parses a grid on a thread of its own, while the calling one takes the rows. */
-final class RowsAhead {
-    /** A parcel is full at about so many characters and cells. */
-    private static final int PARCEL = 1 << 16;
+final class BackgroundParser {
+    /** A batch is full at about so many characters and cells. */
+    private static final int BATCH_SIZE = 1 << 16;
 
-    private static final int PARCELS = 4;
+    private static final int QUEUED_BATCHES = 4;
 
-    /** An empty one is the last. */
-    private final BlockingQueue<List<Grid.Line>> parcels = new ArrayBlockingQueue<>(PARCELS);
+    /** An empty batch marks the end. */
+    private final BlockingQueue<List<Grid.Line>> batches = new ArrayBlockingQueue<>(QUEUED_BATCHES);
 
     private volatile boolean wanted = true;
-    private List<Grid.Line> parcel = new ArrayList<>();
+    private List<Grid.Line> batch = new ArrayList<>();
     private long size;
 
-    private RowsAhead() {}
+    private BackgroundParser() {}
 
     static void read(Grid.Rows source, Grid.Visitor visitor) throws IOException {
-        RowsAhead rows = new RowsAhead();
+        BackgroundParser rows = new BackgroundParser();
         CompletableFuture<Void> parsing =
                 CompletableFuture.runAsync(() -> rows.parse(source), work -> new Thread(work, "edk-rows").start());
         rows.take(visitor);
@@ -47,37 +47,37 @@ final class RowsAhead {
     private void parse(Grid.Rows source) {
         try {
             source.read(line -> {
-                parcel.add(line);
+                batch.add(line);
                 for (Grid.Cell cell : line.cells()) {
                     size += 1 + cell.text().length();
                 }
-                if (size >= PARCEL) {
+                if (size >= BATCH_SIZE) {
                     send();
                 }
                 return wanted;
             });
-            if (!parcel.isEmpty()) {
+            if (!batch.isEmpty()) {
                 send();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            parcel = List.of();
+            batch = List.of();
             send();
         }
     }
 
     private void send() {
         try {
-            parcels.put(parcel);
+            batches.put(batch);
         } catch (InterruptedException e) {
             throw new IllegalStateException("Nothing else knows this thread", e);
         }
-        parcel = new ArrayList<>();
+        batch = new ArrayList<>();
         size = 0;
     }
 
-    /** It waits for the last parcel in any case, so that the parser has let go of the file. */
+    /** It waits for the last batch in any case, so that the parser has let go of the file. */
     private void take(Grid.Visitor visitor) throws IOException {
         List<Grid.Line> lines = next();
         try {
@@ -101,7 +101,7 @@ final class RowsAhead {
         try {
             while (true) {
                 try {
-                    return parcels.take();
+                    return batches.take();
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Finds a row near either end of a file of stored rows that holds half a column's sum, as a total does. It may raise a false
  * alarm: {@link Totals} then decides.
  */
-public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
+public record TotalRowSearch(DuckDb engine, Path file, List<Field> fields) {
     private static final int SAMPLE_ROWS = 200;
 
     private List<Integer> numberColumns() {
@@ -44,27 +44,28 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
         for (List<@Nullable String> sums :
                 engine.query(select(numberColumns(), "sum($0)::VARCHAR", part, "min(file_row_number)", "count(*)")
                         + " GROUP BY " + part)) {
-            long first = whole(sums.get(1));
-            long rows = whole(sums.get(2));
-            parts.put(whole(sums.get(0)), new Part(first, rows, false));
+            long first = parseLong(sums.get(1));
+            long rows = parseLong(sums.get(2));
+            parts.put(parseLong(sums.get(0)), new Part(first, rows, false));
             ends.put(first, sums);
             LongStream.range(Math.max(0, rows - Totals.TAIL), rows).forEach(row -> ends.put(first + row, sums));
         }
         for (List<@Nullable String> row : engine.query(select(numberColumns(), "$0::VARCHAR", "file_row_number")
                 + " WHERE file_row_number IN (SELECT unnest(CAST('" + ends.keySet() + "' AS BIGINT[])))")) {
-            List<@Nullable String> sums = requireNonNull(ends.get(whole(row.get(0))));
-            if (IntStream.range(1, row.size()).anyMatch(i -> halves(number(row.get(i)), number(sums.get(i + 2))))) {
-                parts.computeIfPresent(whole(sums.get(0)), (key, found) -> new Part(found.first(), found.rows(), true));
+            List<@Nullable String> sums = requireNonNull(ends.get(parseLong(row.get(0))));
+            if (IntStream.range(1, row.size()).anyMatch(i -> isHalfOf(number(row.get(i)), number(sums.get(i + 2))))) {
+                parts.computeIfPresent(
+                        parseLong(sums.get(0)), (key, found) -> new Part(found.first(), found.rows(), true));
             }
         }
         return parts;
     }
 
-    private static long whole(@Nullable String text) {
+    private static long parseLong(@Nullable String text) {
         return Long.parseLong(requireNonNull(text));
     }
 
-    private static boolean halves(double value, double sum) {
+    private static boolean isHalfOf(double value, double sum) {
         return !Double.isFinite(sum) || Math.abs(sum / value - 2) <= 2 * Totals.TOLERANCE;
     }
 
@@ -81,7 +82,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
         sample.addAll(
                 engine.query(all + " WHERE file_row_number >= " + (rows - SAMPLE_ROWS) + " ORDER BY file_row_number"));
         // Without negative values, a sum is at least the sample's. That spares most columns a scan.
-        List<Integer> signed = rows <= SAMPLE_ROWS ? List.of() : signed();
+        List<Integer> signedColumns = rows <= SAMPLE_ROWS ? List.of() : signedColumns();
         for (int i = 0; i < numbers.size(); i++) {
             int place = i;
             double[] values =
@@ -92,7 +93,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
                     .filter(value -> value != 0)
                     .toArray();
             double least = Arrays.stream(values).sum();
-            if (!signed.contains(numbers.get(i))
+            if (!signedColumns.contains(numbers.get(i))
                     && rows > SAMPLE_ROWS
                     && Arrays.stream(ends).allMatch(value -> 3 * value < least)) {
                 continue;
@@ -102,7 +103,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
                     : number(engine.query(select(List.of(numbers.get(i)), "sum($0)::VARCHAR"))
                             .get(0)
                             .get(0));
-            if (!Double.isFinite(sum) || Arrays.stream(ends).anyMatch(value -> halves(value, sum))) {
+            if (!Double.isFinite(sum) || Arrays.stream(ends).anyMatch(value -> isHalfOf(value, sum))) {
                 return true;
             }
         }
@@ -110,7 +111,7 @@ public record SumSearch(DuckDb engine, Path file, List<Field> fields) {
     }
 
     /** The columns that may hold a negative value, by the file's statistics. */
-    private List<Integer> signed() {
+    private List<Integer> signedColumns() {
         return engine
                 .query("SELECT DISTINCT column_id::VARCHAR FROM parquet_metadata(" + Quoting.STANDARD.path(file)
                         + ") WHERE coalesce(TRY_CAST(stats_min_value AS DOUBLE) < 0, true)")

@@ -17,7 +17,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /** The kinds of request, and what to say when one fails. A server's own words are never repeated, since they can quote a key or a token. */
-enum Access {
+enum RequestKind {
     LIST("s3:ListBucket"),
     READ("s3:GetObject and s3:ListBucket"),
     WRITE("s3:PutObject"),
@@ -25,7 +25,7 @@ enum Access {
 
     private final String permission;
 
-    Access(String permission) {
+    RequestKind(String permission) {
         this.permission = permission;
     }
 

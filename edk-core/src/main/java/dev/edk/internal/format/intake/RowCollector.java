@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of one file: the good ones to Parquet, and the bad ones to a second file or else to an error. */
-public final class Intake implements AutoCloseable {
+public final class RowCollector implements AutoCloseable {
     public static final Type REJECTED_ROW = Type.struct(
             new Field("line", Type.INTEGER), new Field("reason", Type.STRING), new Field("text", Type.STRING));
 
@@ -29,7 +29,7 @@ public final class Intake implements AutoCloseable {
     private final @Nullable RowFile rejected;
     private @Nullable Diagnostic firstBad;
 
-    public Intake(Reading reading) throws IOException {
+    public RowCollector(Reading reading) throws IOException {
         this.reading = reading;
         List<Field> fields = new ArrayList<>(reading.fields());
         if (reading.numbered()) {

@@ -19,7 +19,7 @@ import org.apache.iceberg.TableScan;
 import org.apache.iceberg.Transaction;
 
 /** What keeps the pointer to a table's current metadata: its folder, or a catalog. */
-abstract sealed class TableHome implements AutoCloseable permits FolderHome, CatalogHome {
+abstract sealed class TableBackend implements AutoCloseable permits FolderBackend, CatalogBackend {
     private static final int NEWEST_FORMAT = 3;
     private static final Pattern NEWER = Pattern.compile("(?i)unsupported (?:format )?version:? v?(\\d+)");
 
@@ -27,7 +27,7 @@ abstract sealed class TableHome implements AutoCloseable permits FolderHome, Cat
     final StoreFileIO io;
     private final Connector connector;
 
-    TableHome(Connector connector, TableAccess access) {
+    TableBackend(Connector connector, TableAccess access) {
         this.connector = connector;
         this.access = access;
         io = new StoreFileIO(access.base());
@@ -42,11 +42,11 @@ abstract sealed class TableHome implements AutoCloseable permits FolderHome, Cat
     abstract Transaction create(Schema schema, PartitionSpec spec);
 
     /** Whether all readers find the last commit. A catalog needs no more than the commit for that. */
-    boolean announced() {
+    boolean versionHintIsCurrent() {
         return true;
     }
 
-    void announce() {}
+    void updateVersionHint() {}
 
     /** Where the table's new files belong. */
     String location(TableMetadata metadata) {
