@@ -164,7 +164,8 @@
           <version>3.5.4</version>
           <configuration>
             <trimStackTrace>false</trimStackTrace>
-            <argLine>${quick.jvm}</argLine>
+            <!-- No result may depend on the machine's zone or locale. -->
+            <argLine>${quick.jvm} -Xss16m -XX:-OmitStackTraceInFastThrow -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
           </configuration>
         </plugin>
         <plugin>

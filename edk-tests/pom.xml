@@ -156,8 +156,6 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>spark</excludedGroups>
-              <!-- No result may depend on the machine's zone or locale. -->
-              <argLine>${quick.jvm} -Xss16m -XX:-OmitStackTraceInFastThrow -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
             </configuration>
           </execution>
           <execution>

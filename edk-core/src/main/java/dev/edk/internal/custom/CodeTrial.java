@@ -88,7 +88,7 @@ public final class CodeTrial {
                     .withHelp("Declare the type that it gives, with nullable() if need be.")
                     .at(at)
                     .error();
-        } catch (RuntimeException | AssertionError | LinkageError e) {
+        } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
             throw probe.refusal("threw " + e + " on sample values.")
                     .withHelp("If it takes only some values, list such in samples().")
                     .at(at)

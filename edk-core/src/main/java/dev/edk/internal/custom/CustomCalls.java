@@ -181,7 +181,7 @@ public final class CustomCalls {
                     }
                     S later = (S) code.deserialize(Base64.getDecoder().decode(item));
                     state = Optional.of(state.isEmpty() ? later : aggregator.merge(state.get(), later));
-                } catch (IOException | RuntimeException | AssertionError | LinkageError e) {
+                } catch (IOException | RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
                     return failed.apply(describe(e));
                 }
             }
@@ -200,7 +200,7 @@ public final class CustomCalls {
                         Values.canonical(result, aggregator.output().encode(aggregator.finish(last))),
                         listed,
                         null);
-            } catch (IOException | RuntimeException | AssertionError | LinkageError e) {
+            } catch (IOException | RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
                 return failed.apply(describe(e));
             }
         }

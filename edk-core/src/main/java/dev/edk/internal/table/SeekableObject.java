@@ -37,9 +37,9 @@ public final class SeekableObject extends InputStream {
     /** Whether there is a byte at the position. */
     private boolean fill() {
         if (object != null && position < size && (position < start || position >= start + window.length)) {
-            start = size <= WINDOW_BYTES ? 0 : position;
-            window = new byte[(int) Math.min(WINDOW_BYTES, size - start)];
-            object.address().store().read(object, start, window, 0, window.length);
+            long from = size <= WINDOW_BYTES ? 0 : position;
+            window = object.read(from, Math.min(WINDOW_BYTES, size - from));
+            start = from;
         }
         return position < size;
     }

@@ -3,11 +3,13 @@ package dev.edk.internal.pass;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.internal.render.Outline;
+import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Origin;
+import dev.edk.internal.tree.Over;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.ScanInput;
@@ -191,5 +193,23 @@ class PassesTest {
                 .isTrue();
         assertThat(join(SALES, JoinType.INNER, scan("Stock", "serial", "code")).isUniqueBy(List.of("id")))
                 .isFalse();
+    }
+
+    @Test
+    void pruningSeesTheKeysOfAWindow() {
+        Relation ranked = SALES.then(new Operation.Window(
+                List.of("shop"),
+                Map.of(
+                        integer("rank"),
+                        new Operation.WindowCall(
+                                scalar("rank()"), Over.ascending(new Term(Scalar.hole("qty"), Type.INTEGER))))));
+        assertThat(PruneColumns.apply(List.of(write(ranked, "rank")))
+                        .get(0)
+                        .input()
+                        .input()
+                        .columns())
+                .containsExactlyInAnyOrder("shop", "qty");
+        assertThat(plan(PruneColumns.apply(List.of(write(ranked, "note"))).get(0)))
+                .isEqualTo("Output < Scan");
     }
 }

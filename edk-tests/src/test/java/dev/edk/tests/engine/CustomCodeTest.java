@@ -71,6 +71,9 @@ class CustomCodeTest extends Sandboxed {
             if (value == -13) {
                 throw new IllegalArgumentException("unlucky");
             }
+            if (value == -14) {
+                return add(add(state, value), value);
+            }
             return new long[] {31 * state[0] + value, 31 * state[1], state[2] + value % 2};
         }
 
@@ -287,5 +290,13 @@ class CustomCodeTest extends Sandboxed {
                 .contains(
                         "Hash threw java.lang.IllegalArgumentException: unlucky at CustomCodeTest.java",
                         "key is \"b\"");
+    }
+
+    @Test
+    void endlessRecursionIsTheAuthorsFailure() {
+        var ticks = source("Ticks", TickFields.TYPE, List.of(new Tick("a", -14L)));
+        assertThat(box.failure(from("Out", ticks).aggregate(f -> Custom(new Hash(Aggregator.Mode.MERGES), f.n)))
+                        .message())
+                .contains("Hash threw java.lang.StackOverflowError");
     }
 }

@@ -1,5 +1,6 @@
-package dev.edk.tests.files;
+package dev.edk.internal.format;
 
+import static dev.edk.internal.format.QuickReaders.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.engine.Settings;
@@ -9,7 +10,6 @@ import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.json.JsonReading;
 import dev.edk.internal.format.json.QuickJson;
 import dev.edk.internal.format.text.ReadOptions;
-import dev.edk.tests.Sandbox;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.io.IOException;
@@ -84,8 +84,7 @@ class JsonReadersTest {
         try (DuckDb engine = new DuckDb(Settings.defaults(), folder.resolve("spill"))) {
             for (int round = 0; round < FILES; round++) {
                 Type row = Type.struct(IntStream.range(0, 1 + random.nextInt(3))
-                        .mapToObj(i ->
-                                new Field("c" + i, Sandbox.pick(random, types).orNullIf(random.nextBoolean())))
+                        .mapToObj(i -> new Field("c" + i, pick(random, types).orNullIf(random.nextBoolean())))
                         .toList());
                 FileFormat format = random.nextInt(4) == 0 ? FileFormat.JSON : FileFormat.JSONL;
                 String text = file(random, row, format);
@@ -115,9 +114,9 @@ class JsonReadersTest {
             List<String> members = new ArrayList<>();
             for (Field field : row.fields()) {
                 members.add("\""
-                        + (random.nextInt(40) == 0 ? Sandbox.pick(random, List.of("C0", "c0", "other")) : field.name())
+                        + (random.nextInt(40) == 0 ? pick(random, List.of("C0", "c0", "other")) : field.name())
                         + "\": "
-                        + Sandbox.pick(
+                        + pick(
                                 random,
                                 random.nextInt(20) == 0
                                         ? ODD
@@ -130,7 +129,7 @@ class JsonReadersTest {
                     .append("}");
             text.append(
                     random.nextInt(25) == 0
-                            ? Sandbox.pick(random, List.of(" ", "\n\n", "\r\n", "\n1\n", "\n[]\n"))
+                            ? pick(random, List.of(" ", "\n\n", "\r\n", "\n1\n", "\n[]\n"))
                             : format == FileFormat.JSON && count > 1 ? ",\n" : "\n");
         }
         return format == FileFormat.JSON ? "[" + text + "]" : text.toString();

@@ -1,4 +1,4 @@
-package dev.edk.tests.files;
+package dev.edk.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 
 /** Compares a reader on the engine with the reader in Java. */
 final class QuickReaders {
@@ -44,5 +45,9 @@ final class QuickReaders {
             assertThat(outcome(reading, loaded::get)).as(description).isEqualTo(expected);
         }
         return loaded.isPresent();
+    }
+
+    static <T> T pick(Random random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 }

@@ -1,6 +1,6 @@
-package dev.edk.tests.files;
+package dev.edk.internal.format;
 
-import static dev.edk.tests.Sandbox.pick;
+import static dev.edk.internal.format.QuickReaders.pick;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,8 +1,7 @@
-package dev.edk.tests.cli;
+package dev.edk.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.cli.Prepare;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

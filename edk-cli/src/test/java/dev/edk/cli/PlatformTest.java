@@ -1,4 +1,4 @@
-package dev.edk.tests.cli;
+package dev.edk.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,0 +1,111 @@
+package dev.edk.internal.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Commits, pins and sweeps, with no engine. Each commit holds one file of text. */
+class TransactionTest {
+    private Workspace workspace;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        workspace = new Workspace(folder.resolve("w"), Disk.REAL);
+    }
+
+    private static DataFile commit(Workspace to, String text) {
+        try (Transaction change = to.begin(Duration.ZERO, () -> {})) {
+            DataFile file = change.store(text.getBytes(UTF_8), "json");
+            change.commit(text, Optional.of(new Commit.Deployed(file, text, ".", Optional.empty())), List.of());
+            return file;
+        }
+    }
+
+    private Path current() {
+        return workspace.path(workspace.head().template().orElseThrow().file());
+    }
+
+    @Test
+    void aChangeThatIsNotCommittedLeavesNothing() {
+        commit(workspace, "first");
+        try (Transaction change = workspace.begin(Duration.ZERO, () -> {})) {
+            change.store("second".getBytes(UTF_8), "json");
+        }
+        assertThat(current()).hasContent("first");
+        assertThat(workspace.data().toFile().list()).hasSize(1);
+    }
+
+    @Test
+    void tenCommitsAreKeptAndAnOlderOneOnlyWhileItIsRead() {
+        Path first = workspace.path(commit(workspace, "1"));
+        try (Workspace.Pinned pinned = workspace.pin(OptionalLong.empty())) {
+            LongStream.rangeClosed(2, 12).forEach(number -> commit(workspace, Long.toString(number)));
+            assertThat(pinned.commit().number()).isEqualTo(1);
+            assertThat(first).hasContent("1");
+        }
+        commit(workspace, "13");
+        assertThat(workspace.history())
+                .extracting(Commit::number)
+                .containsExactly(13L, 12L, 11L, 10L, 9L, 8L, 7L, 6L, 5L, 4L);
+        assertThat(first).doesNotExist();
+        assertThat(workspace.data().toFile().list()).hasSize(10);
+    }
+
+    @Test
+    void aFailedRenameLeavesTheOldCommitWhole() {
+        commit(workspace, "old");
+        // The data file, the commit's file and the manifest.
+        for (int failing = 1; failing <= 3; failing++) {
+            AtomicInteger left = new AtomicInteger(failing);
+            Disk disk = new Disk() {
+                @Override
+                public void rename(Path from, Path to) throws IOException {
+                    if (left.decrementAndGet() == 0) {
+                        throw new IOException("unplugged");
+                    }
+                    Disk.super.rename(from, to);
+                }
+            };
+            assertThatThrownBy(() -> commit(new Workspace(workspace.folder(), disk), "new"))
+                    .hasMessageContaining("unplugged");
+            assertThat(current()).hasContent("old");
+            assertThat(workspace.data().toFile().list()).hasSize(1);
+        }
+    }
+
+    @Test
+    void anAlteredFileOfTheSameSizeIsDamage() throws IOException {
+        DataFile file = commit(workspace, "abc");
+        assertThat(workspace.damage(List.of(file))).isEmpty();
+        Files.writeString(workspace.path(file), "abd");
+        assertThat(workspace.damage(List.of(file)).orElseThrow().code()).isEqualTo(Code.DAMAGED_DATA);
+    }
+
+    @Test
+    void anotherProgramsFolderIsLeftAlone() throws IOException {
+        Path notes =
+                Files.writeString(Files.createDirectories(workspace.folder()).resolve("notes.txt"), "mine");
+        assertThatThrownBy(() -> commit(workspace, "first"))
+                .isInstanceOfSatisfying(
+                        EdkException.class, e -> assertThat(e.code()).isEqualTo(Code.FILE_EXISTS));
+        assertThat(workspace.folder().toFile().list()).containsExactly("notes.txt");
+        assertThat(notes).hasContent("mine");
+    }
+}
