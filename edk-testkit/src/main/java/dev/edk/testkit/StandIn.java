@@ -2,6 +2,7 @@ package dev.edk.testkit;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.read.Records;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.Values;
@@ -62,13 +63,9 @@ record StandIn(String name, StreamType stream, Type record) {
     }
 
     private void check(Field component, int column, List<Field> columns) {
-        List<String> names = columns.stream().map(Field::name).toList();
         if (column < 0) {
-            throw Code.UNKNOWN_COLUMN
-                    .because(name + " has no column " + Text.quote(component.name()) + ".")
-                    .withHelp("It has " + Text.quoteAll(names) + ".")
-                    .suggesting(component.name(), names)
-                    .error();
+            throw Records.unknownColumn(
+                    name, component.name(), columns.stream().map(Field::name).toList());
         }
         Type declared = columns.get(column).type();
         if (declared.tryUnion(component.type()).isEmpty()) {

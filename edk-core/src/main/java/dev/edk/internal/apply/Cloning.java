@@ -22,11 +22,10 @@ public final class Cloning {
         Commit commit = reader.commit();
         target.refuseExisting();
         ProtectedPaths.refuseWorkspace(target.folder(), source.folder());
-        source.damage(commit.files().distinct().toList()).ifPresent(problem -> {
-            throw problem.withHelp(
-                            "Deploy to " + Text.quote(source.name()) + " again to rebuild it, or clone another commit.")
-                    .error();
-        });
+        source.requireSound(
+                commit.files().distinct().toList(),
+                problem -> problem.withHelp(
+                        "Deploy to " + Text.quote(source.name()) + " again to rebuild it, or clone another commit."));
         List<Commit.Original> originals = OriginalSinks.forClone(source, commit);
         try (Transaction change = target.begin(reader.settings().lockTimeout(), () -> {})) {
             target.refuseExisting();

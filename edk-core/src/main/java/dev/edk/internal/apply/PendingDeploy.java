@@ -26,6 +26,7 @@ import dev.edk.internal.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A deploy that is observed and planned without the writer's lock. It holds the results of its queries until it is closed. */
@@ -58,14 +59,9 @@ public final class PendingDeploy implements PreparedDeploy {
             }
             due = new Publisher(observer, plan.fingerprints(), options).due();
             RefreshNotes refresh = new RefreshNotes(graph, dialect);
-            report = Reports.masked(
-                    Reports.planned(
-                            plan,
-                            due,
-                            item -> options.explain()
-                                    ? Explanation.of(graph, item.definition(), dialect, refresh)
-                                    : List.of()),
-                    graph.secrets());
+            Function<Plan.Item, List<String>> explain =
+                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect, refresh) : List.of();
+            report = new Reports(graph.secrets()).planned(plan, due, explain);
         } catch (RuntimeException e) {
             scratch.close();
             throw e;
@@ -94,15 +90,16 @@ public final class PendingDeploy implements PreparedDeploy {
         try (WorkspaceUpdate update = new WorkspaceUpdate(
                 workspace, settings, ImmutableOptions.copyOf(options).withListener(listener))) {
             refuseIfAny(facts.changesIn(observer.observe(update.head(), selection::observes)));
-            return update.deploy(
-                    observer,
-                    plan,
-                    now -> refuseIfAny(Stream.concat(due.stream(), now.stream())
-                            .filter(target -> !due.contains(target) || !now.contains(target))
-                            .map(target -> target.shown() + " has changed")
-                            .distinct()
-                            .toList()));
+            return update.deploy(observer, plan, this::refuseOtherTargets);
         }
+    }
+
+    private void refuseOtherTargets(List<Publications.Target> now) {
+        refuseIfAny(Stream.concat(due.stream(), now.stream())
+                .filter(target -> !due.contains(target) || !now.contains(target))
+                .map(target -> target.shown() + " has changed")
+                .distinct()
+                .toList());
     }
 
     private static void refuseIfAny(List<String> changes) {

@@ -7,6 +7,7 @@ import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.observe.Observer;
 import dev.edk.internal.plan.Plan;
@@ -163,15 +164,14 @@ final class PlanRun {
 
     private void refuseWarnings(List<StoredStream> outcomes) {
         Problems warnings = new Problems();
-        outcomes.stream()
-                .filter(stream -> stream.stale().isEmpty())
-                .forEach(stream -> stream.messages().stream()
-                        .filter(message -> message.level() == Level.WARNING)
-                        .forEach(message -> {
-                            tasks.ended(stream, TaskState.Status.FAILED);
-                            warnings.add(message.diagnostic()
-                                    .withHelp("Warnings fail this run because of --fail-on-warning."));
-                        }));
+        for (StoredStream stream : outcomes) {
+            for (Message message : stream.messages()) {
+                if (message.level() == Level.WARNING && stream.stale().isEmpty()) {
+                    tasks.ended(stream, TaskState.Status.FAILED);
+                    warnings.add(message.diagnostic().withHelp("Warnings fail this run because of --fail-on-warning."));
+                }
+            }
+        }
         warnings.throwIfAny();
     }
 }

@@ -14,126 +14,90 @@ import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Turns plans and their outcomes into reports. */
-final class Reports {
-    private Reports() {}
+/** Turns plans and their outcomes into reports. It masks the secrets, since a path may hold a hidden variable. */
+record Reports(Secrets secrets) {
+    Report planned(Plan plan, List<Publications.Target> due, Function<Plan.Item, List<String>> explain) {
+        Stream<Report.Change> changes =
+                plan.items().stream().map(item -> change(item, item.ready(), explain.apply(item)));
+        return report(changes, plan.removed().stream(), due, warnings(plan));
+    }
 
-    /** A path may hold a hidden variable. */
-    static Report masked(Report report, Secrets secrets) {
+    /** There is a stream for each item of the plan. One that was only kept repeats its warnings, but not its logs. */
+    Report done(Plan plan, List<StoredStream> streams, Publisher publisher) {
+        List<Report.Change> changes = new ArrayList<>();
+        List<Message> messages = new ArrayList<>(warnings(plan));
+        for (int i = 0; i < streams.size(); i++) {
+            Plan.Item item = plan.items().get(i);
+            changes.add(change(item, Optional.of(streams.get(i)), List.of()));
+            streams.get(i).messages().stream()
+                    .filter(message -> message.level() == Level.WARNING || isNew(item))
+                    .forEach(messages::add);
+        }
+        messages.addAll(publisher.messages());
+        return report(changes.stream(), plan.removed().stream(), publisher.due(), messages);
+    }
+
+    Report restored(Commit before, Commit after, Publisher publisher) {
+        return report(
+                after.streams().stream().map(stream -> restored(before.find(stream.name()), stream)),
+                before.streams().stream()
+                        .filter(stream -> after.find(stream.name()).isEmpty()),
+                publisher.due(),
+                publisher.messages());
+    }
+
+    private Report.Change restored(Optional<StoredStream> old, StoredStream stream) {
+        boolean same = old.isPresent() && old.get().fingerprint().equals(stream.fingerprint());
+        Action action = stream.stale().isPresent()
+                ? Action.STALE
+                : stream.waiting()
+                        ? Action.WAITING
+                        : stream.view() ? Action.VIEW : same ? Action.UNCHANGED : Action.RESTORED;
+        return withoutRun(stream, action, stream.stale().orElse(""), typeBefore(old, stream.type()), stream.rows());
+    }
+
+    private Report report(
+            Stream<Report.Change> changes,
+            Stream<StoredStream> removed,
+            List<Publications.Target> due,
+            List<Message> messages) {
+        Stream<Report.Change> removals = removed.map(stream -> withoutRun(
+                stream, Action.REMOVED, "the template no longer has it", Optional.empty(), OptionalLong.empty()));
         return new Report(
-                report.streams().stream()
-                        .map(each -> new Report.Change(
-                                each.name(),
-                                each.action(),
-                                secrets.mask(each.reason()),
-                                each.type(),
-                                each.typeBefore(),
-                                each.rows(),
-                                each.millis(),
-                                each.figures(),
-                                each.explanation()))
-                        .toList(),
-                report.published().stream().map(secrets::mask).toList(),
-                report.messages().stream()
+                Stream.concat(changes, removals).toList(),
+                due.stream().map(target -> secrets.mask(target.shown())).toList(),
+                messages.stream()
                         .map(each -> new Message(each.level(), secrets.mask(each.diagnostic())))
                         .toList());
     }
 
-    static Report planned(Plan plan, List<Publications.Target> due, Function<Plan.Item, List<String>> explain) {
-        return report(
-                plan,
-                plan.items().stream().map(item -> change(item, item.ready(), explain.apply(item))),
-                due,
-                Stream.empty());
+    private static List<Message> warnings(Plan plan) {
+        return plan.warnings().stream()
+                .map(warning -> new Message(Level.WARNING, warning))
+                .toList();
     }
 
-    static Report done(Plan plan, List<StoredStream> streams, Publisher publisher) {
-        return report(
-                plan,
-                IntStream.range(0, streams.size())
-                        .mapToObj(i -> change(plan.items().get(i), Optional.of(streams.get(i)), List.of())),
-                publisher.due(),
-                Stream.concat(
-                        IntStream.range(0, streams.size())
-                                .boxed()
-                                .flatMap(i -> streams.get(i).messages().stream()
-                                        .filter(message -> message.level() == Level.WARNING
-                                                || isNew(plan.items().get(i)))),
-                        publisher.messages().stream()));
-    }
-
-    static Report restored(Commit before, Commit after, Publisher publisher) {
-        Stream<Report.Change> kept = after.streams().stream().map(stream -> {
-            Optional<StoredStream> old = before.find(stream.name());
-            Action action = stream.stale().isPresent()
-                    ? Action.STALE
-                    : stream.waiting()
-                            ? Action.WAITING
-                            : stream.view()
-                                    ? Action.VIEW
-                                    : old.map(each -> each.identity().fingerprint())
-                                                    .equals(Optional.of(
-                                                            stream.identity().fingerprint()))
-                                            ? Action.UNCHANGED
-                                            : Action.RESTORED;
-            return new Report.Change(
-                    stream.name(),
-                    action,
-                    stream.stale().orElse(""),
-                    stream.type(),
-                    typeBefore(old, stream.type()),
-                    stream.rows(),
-                    0,
-                    List.of(),
-                    List.of());
-        });
-        return new Report(
-                Stream.concat(
-                                kept,
-                                before.streams().stream()
-                                        .filter(stream ->
-                                                after.find(stream.name()).isEmpty())
-                                        .map(Reports::removed))
-                        .toList(),
-                names(publisher.due()),
-                publisher.messages());
-    }
-
-    private static Report report(
-            Plan plan, Stream<Report.Change> changes, List<Publications.Target> due, Stream<Message> messages) {
-        return new Report(
-                Stream.concat(changes, plan.removed().stream().map(Reports::removed))
-                        .toList(),
-                names(due),
-                Stream.concat(plan.warnings().stream().map(warning -> new Message(Level.WARNING, warning)), messages)
-                        .toList());
-    }
-
-    private static List<String> names(List<Publications.Target> targets) {
-        return targets.stream().map(Publications.Target::shown).toList();
-    }
-
-    private static Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
+    private Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
         Optional<Run> run = outcome.filter(stream -> isNew(item)).map(StoredStream::run);
         // Only the run knows whether it could use what an earlier one kept.
-        Action action = run.filter(each -> item.work() instanceof Plan.Compute && item.action() != Action.VIEW)
-                .map(each -> each.figures().stream()
-                                .anyMatch(figure -> figure.name().equals(MergeRun.FILES_MERGED)
-                                        && !figure.value().equals("0"))
-                        ? Action.MERGED
-                        : Action.BUILT)
-                .orElse(item.action());
+        Action action = item.action();
+        if (run.isPresent() && item.work() instanceof Plan.Compute && action != Action.VIEW) {
+            boolean merged = run.get().figures().stream()
+                    .anyMatch(figure -> figure.name().equals(MergeRun.FILES_MERGED)
+                            && !figure.value().equals("0"));
+            action = merged ? Action.MERGED : Action.BUILT;
+        }
         return new Report.Change(
                 item.name(),
                 action,
-                item.reason(),
+                secrets.mask(item.reason()),
                 item.layout().type(),
                 typeBefore(item.before(), item.layout().type()),
                 outcome.map(StoredStream::rows).orElse(OptionalLong.empty()),
@@ -154,16 +118,9 @@ final class Reports {
         return item.ready().isEmpty() || item.action() == Action.BUILT;
     }
 
-    private static Report.Change removed(StoredStream stream) {
+    private Report.Change withoutRun(
+            StoredStream stream, Action action, String reason, Optional<StreamType> typeBefore, OptionalLong rows) {
         return new Report.Change(
-                stream.name(),
-                Action.REMOVED,
-                "the template no longer has it",
-                stream.type(),
-                Optional.empty(),
-                OptionalLong.empty(),
-                0,
-                List.of(),
-                List.of());
+                stream.name(), action, secrets.mask(reason), stream.type(), typeBefore, rows, 0, List.of(), List.of());
     }
 }

@@ -2,6 +2,7 @@ package dev.edk.internal.apply;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.plan.IrreplaceableData;
@@ -35,15 +36,11 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                                                 + " is not among the earlier commits that are kept.")
                         .withHelp("`edk workspace history` lists them.")
                         .error());
-        target.readable()
-                .streams()
-                .forEach(stream -> workspace
-                        .damage(stream.history().orElse(stream).files())
-                        .ifPresent(problem -> {
-                            throw problem.withHelp("Choose another commit.")
-                                    .inStream(stream.name())
-                                    .error();
-                        }));
+        for (StoredStream stream : target.readable().streams()) {
+            workspace.requireSound(
+                    stream.history().orElse(stream).files(),
+                    problem -> problem.withHelp("Choose another commit.").inStream(stream.name()));
+        }
         return new Rollback(workspace, target, TemplateJson.graphOf(workspace, target));
     }
 
@@ -75,21 +72,20 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
         if (now.files().equals(then.files())) {
             return 0;
         }
-        Map.of("held", now, "restored", then)
-                .forEach((view, stream) -> engines.local()
-                        .scan(
-                                view,
-                                new Table(
-                                        workspace.paths(stream.segments()),
-                                        stream.layout().fields())));
+        DuckDb engine = engines.local();
+        engine.scan(
+                "held", new Table(workspace.paths(now.segments()), now.layout().fields()));
+        engine.scan(
+                "restored",
+                new Table(workspace.paths(then.segments()), then.layout().fields()));
         // A corrected version is another version. Its end is not its own, but the start of the next.
         String missing = Sql.fill(
                 "(SELECT $0 FROM held EXCEPT SELECT $0 FROM restored)",
                 Sql.list(now.layout().fields().stream()
                         .map(Field::name)
                         .filter(name -> !name.equals(VersionsStep.TO))
-                        .map(new Sql(engines.local().dialect())::name)
+                        .map(new Sql(engine.dialect())::name)
                         .toList()));
-        return engines.local().count(missing);
+        return engine.count(missing);
     }
 }

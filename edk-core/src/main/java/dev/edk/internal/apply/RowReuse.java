@@ -25,16 +25,16 @@ record RowReuse(Graph graph, Function<String, StoredStream> streams, EqualRows e
 
     /** What the workspace had of a pipeline, if its inputs were rebuilt to the rows that they had. */
     Optional<StoredStream> stillValid(Plan.Item item) {
+        Optional<Identity.Content> content =
+                item.sound().flatMap(before -> before.identity().content());
+        if (content.isEmpty()
+                || !(item.work() instanceof Plan.Compute)
+                || !content.get().madeFrom().equals(madeFrom(item))) {
+            return Optional.empty();
+        }
         return item.sound()
-                .filter(before -> item.work() instanceof Plan.Compute
-                        && before.identity()
-                                .content()
-                                .map(Identity.Content::madeFrom)
-                                .equals(Optional.of(madeFrom(item))))
-                .map(before -> before.as(
-                        item.name(),
-                        item.layout(),
-                        item.identity().withContent(before.identity().content())));
+                .map(before ->
+                        before.as(item.name(), item.layout(), item.identity().withContent(content)));
     }
 
     /** Notes whether a stream was rebuilt to the rows that it had. That is worth comparing only if another stream reads it. */

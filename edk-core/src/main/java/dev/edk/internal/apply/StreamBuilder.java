@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Message;
@@ -156,13 +157,10 @@ record StreamBuilder(
                             .of(pipeline, lowering.history(), e)
                     : e;
         } finally {
-            run.messages()
-                    .forEach(message -> messages.add(new Message(
-                            message.level(),
-                            observer.graph()
-                                    .secrets()
-                                    .mask(message.diagnostic())
-                                    .inStream(item.name()))));
+            for (Message message : run.messages()) {
+                Diagnostic masked = observer.graph().secrets().mask(message.diagnostic());
+                messages.add(new Message(message.level(), masked.inStream(item.name())));
+            }
         }
     }
 }

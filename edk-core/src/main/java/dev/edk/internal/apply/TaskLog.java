@@ -1,6 +1,7 @@
 package dev.edk.internal.apply;
 
 import dev.edk.deploy.TaskState;
+import dev.edk.deploy.TaskState.Status;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
 public final class TaskLog {
     private static final String NOTE = "failure";
 
-    record Entry(String name, TaskState.Status status, Run run) {}
+    record Entry(String name, Status status, Run run) {}
 
     /** The runs of the last change, which failed and left the workspace at this commit. */
     record Note(long commit, List<Entry> tasks, Optional<Failure> failure) {}
@@ -59,18 +60,19 @@ public final class TaskLog {
         Optional<Note> failure = workspace.note(NOTE, Note.class);
         Commit head = (failure.isEmpty() ? workspace.existing() : workspace).head();
         TaskLog log = new TaskLog();
-        head.streams()
-                .forEach(stream -> log.ended(
-                        stream,
-                        stream.stale().isPresent()
-                                ? TaskState.Status.STALE
-                                : stream.waiting() ? TaskState.Status.WAITING : TaskState.Status.SUCCEEDED));
-        failure.filter(note -> note.commit() == head.number())
-                .ifPresent(note -> note.tasks()
-                        .forEach(task -> log.put(
-                                task.status() == TaskState.Status.SUCCEEDED
-                                        ? new Entry(task.name(), TaskState.Status.NOT_COMMITTED, task.run())
-                                        : task)));
+        for (StoredStream stream : head.streams()) {
+            log.ended(
+                    stream,
+                    stream.stale().isPresent() ? Status.STALE : stream.waiting() ? Status.WAITING : Status.SUCCEEDED);
+        }
+        if (failure.isPresent() && failure.get().commit() == head.number()) {
+            for (Entry task : failure.get().tasks()) {
+                log.put(
+                        task.status() == Status.SUCCEEDED
+                                ? new Entry(task.name(), Status.NOT_COMMITTED, task.run())
+                                : task);
+            }
+        }
         return log.entries.values().stream()
                 .map(task -> new TaskState(
                         task.name(),
@@ -99,12 +101,12 @@ public final class TaskLog {
             if (!errors.isEmpty()) {
                 failed(stream.name(), Instant.now(), List.of(), errors);
             } else if (stream instanceof Pipeline && !ready.contains(stream.name())) {
-                put(new Entry(stream.name(), TaskState.Status.NOT_RUN, Run.NONE));
+                put(new Entry(stream.name(), Status.NOT_RUN, Run.NONE));
             }
         }
     }
 
-    void ended(StoredStream stream, TaskState.Status status) {
+    void ended(StoredStream stream, Status status) {
         if (stream.name().startsWith(StreamDefinition.PIPELINE)
                 || !stream.messages().isEmpty()) {
             put(new Entry(
@@ -119,7 +121,7 @@ public final class TaskLog {
         List<Message> messages = Stream.concat(
                         earlier.stream(), errors.stream().map(each -> new Message(Level.ERROR, secrets.mask(each))))
                 .toList();
-        put(new Entry(stream, TaskState.Status.FAILED, Run.since(started, List.of(), messages)));
+        put(new Entry(stream, Status.FAILED, Run.since(started, List.of(), messages)));
     }
 
     void keep(StoredStream rows) {
@@ -129,19 +131,14 @@ public final class TaskLog {
     /** Leaves the note, and gives the failure back. A failure after the commit leaves the runs as that has them. */
     EdkException save(Workspace workspace, Transaction transaction, EdkException cause) {
         EdkException failure = cause.map(secrets::mask);
-        Optional<Long> committed = Optional.ofNullable(
-                        failure.diagnostics().get(0).details().get("committed"))
-                .map(Long::valueOf);
-        long commit = committed.orElse(transaction.head().number());
+        String committed = failure.diagnostics().get(0).details().get("committed");
+        long commit = committed == null ? transaction.head().number() : Long.parseLong(committed);
+        List<Entry> tasks = committed == null ? List.copyOf(entries.values()) : List.of();
         String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         try {
             FailedStreams.save(workspace, transaction, failedRows);
             transaction.note(
-                    NOTE,
-                    new Note(
-                            commit,
-                            committed.isPresent() ? List.of() : List.copyOf(entries.values()),
-                            Optional.of(new Failure(commit, time, failure.diagnostics()))));
+                    NOTE, new Note(commit, tasks, Optional.of(new Failure(commit, time, failure.diagnostics()))));
         } catch (EdkException unsaved) {
             failure.addSuppressed(unsaved);
         }
@@ -151,10 +148,8 @@ public final class TaskLog {
     /** For a change that succeeds and makes no commit. */
     static void clear(Workspace workspace, Transaction transaction) {
         FailedStreams.save(workspace, transaction, List.of());
-        if (workspace
-                .note(NOTE, Note.class)
-                .filter(note -> !note.tasks().isEmpty() || note.failure().isPresent())
-                .isPresent()) {
+        Note last = workspace.note(NOTE, Note.class).orElse(null);
+        if (last != null && (!last.tasks().isEmpty() || last.failure().isPresent())) {
             transaction.note(NOTE, new Note(transaction.head().number(), List.of(), Optional.empty()));
         }
     }

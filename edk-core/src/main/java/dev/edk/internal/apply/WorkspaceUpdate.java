@@ -91,13 +91,11 @@ public final class WorkspaceUpdate implements AutoCloseable {
                         && workspace.damage(List.of(old.file())).isEmpty())
                 .map(Commit.Deployed::file)
                 .orElseGet(() -> transaction.store(text, "json"));
+        Commit.Deployed template = new Commit.Deployed(
+                file, hash, observer.base().toString(), options.provenance().ifKnown());
         return apply(
                 "deploy",
-                new Commit.Deployed(
-                        file,
-                        hash,
-                        observer.base().toString(),
-                        options.provenance().ifKnown()),
+                template,
                 observer,
                 plan,
                 approval,
@@ -117,15 +115,13 @@ public final class WorkspaceUpdate implements AutoCloseable {
         } catch (EdkException e) {
             throw e.map(each -> each.inStream(name));
         }
-        StoredStream value = new StoredStream(
-                name,
-                old.layout(),
-                Identity.of(
-                        source.meaning(graph),
-                        WriteableSource.contents(Sha256.of(written.files().get(0)))),
-                new Storage.InFiles(
-                        Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows()))),
-                Run.since(started, List.of(), List.of()));
+        Identity identity = Identity.of(
+                source.meaning(graph),
+                WriteableSource.contents(Sha256.of(written.files().get(0))));
+        Storage rows = new Storage.InFiles(
+                Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows())));
+        StoredStream value =
+                new StoredStream(name, old.layout(), identity, rows, Run.since(started, List.of(), List.of()));
         if (new EqualRows(workspace, engines).test(old, value)) {
             value = old.written() ? old : value.as(name, old.layout(), old.identity());
         }
@@ -147,15 +143,12 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     private Report recompute(String reason, Map<String, StoredStream> written, Set<String> discard) {
-        Observer observer = observer(TemplateJson.graphOf(workspace, head()), head().base());
-        Selection selection = Selection.current(
-                observer.graph(), head(), name -> written.containsKey(name) || discard.contains(name));
-        Plan plan = Planner.plan(
-                observer.graph(),
-                observer.observe(head(), source -> source.observed() == Source.Observed.ALWAYS),
-                written,
-                discard,
-                selection);
+        Graph graph = TemplateJson.graphOf(workspace, head());
+        Observer observer = observer(graph, head().base());
+        Selection selection =
+                Selection.current(graph, head(), name -> written.containsKey(name) || discard.contains(name));
+        Facts facts = observer.observe(head(), source -> source.observed() == Source.Observed.ALWAYS);
+        Plan plan = Planner.plan(graph, facts, written, discard, selection);
         return apply(reason, head().template().orElseThrow(), observer, plan, due -> {}, () -> {});
     }
 
@@ -175,9 +168,8 @@ public final class WorkspaceUpdate implements AutoCloseable {
             List<StoredStream> streams = run.run(plan);
             saveHashes.run();
             commit(reason, Optional.of(template), streams, publisher, run.catalog());
-            return Reports.masked(
-                    Reports.done(plan.withSkipped(run.skipped(), streams), streams, publisher),
-                    observer.graph().secrets());
+            return new Reports(observer.graph().secrets())
+                    .done(plan.withSkipped(run.skipped(), streams), streams, publisher);
         } catch (EdkException e) {
             throw tasks.save(workspace, transaction, e);
         }
@@ -189,18 +181,11 @@ public final class WorkspaceUpdate implements AutoCloseable {
         rollback.guard(head(), options.discard(), engines);
         Map<String, String> fingerprints = target.streams().stream()
                 .filter(stream -> !stream.waiting() && stream.stale().isEmpty())
-                .collect(Collectors.toMap(
-                        StoredStream::name, stream -> stream.identity().fingerprint()));
+                .collect(Collectors.toMap(StoredStream::name, StoredStream::fingerprint));
         try (Publisher publisher = new Publisher(observer(rollback.graph(), target.base()), fingerprints, options)) {
-            commit(
-                    "rollback to " + target.number(),
-                    target.template(),
-                    target.streams(),
-                    publisher,
-                    Catalog.of(workspace, target, rollback::graph, engines));
-            return Reports.masked(
-                    Reports.restored(head(), target, publisher),
-                    rollback.graph().secrets());
+            Catalog catalog = Catalog.of(workspace, target, rollback::graph, engines);
+            commit("rollback to " + target.number(), target.template(), target.streams(), publisher, catalog);
+            return new Reports(rollback.graph().secrets()).restored(head(), target, publisher);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Diff;
 import dev.edk.deploy.DiffOptions;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.DuplicateKey;
 import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.read.CommitReader;
@@ -12,6 +13,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ final class RowDiff {
     private static final String DIFFERENT = "_edk_different";
 
     private final CommitReader.Session session;
+    private final DuckDb engine;
     private final Sql sql;
     private final Side before;
     private final Side after;
@@ -56,7 +59,8 @@ final class RowDiff {
     RowDiff(CommitReader.Session session, StreamRows before, StreamRows after, DiffOptions options) {
 
         this.session = session;
-        this.sql = new Sql(session.engine().dialect());
+        this.engine = session.engine();
+        this.sql = new Sql(engine.dialect());
         this.before = Side.of(before, "b");
         this.after = Side.of(after, "a");
         this.shared = this.after.columns().keySet().stream()
@@ -98,7 +102,7 @@ final class RowDiff {
     boolean unique(List<String> key) {
         return Stream.of(before, after)
                 .noneMatch(side -> DuplicateKey.occurs(
-                        session.engine(),
+                        engine,
                         side.from(),
                         key.stream().map(name -> comparable(side, name)).toList()));
     }
@@ -129,51 +133,23 @@ final class RowDiff {
         Map<String, Long> columns = new LinkedHashMap<>();
         IntStream.range(0, values.size()).forEach(i -> columns.put(values.get(i), counts.get(kinds.size() + i)));
         columns.values().removeIf(count -> count == 0);
-        Function<Side, List<Term>> order =
-                side -> key.stream().map(side::column).toList();
-        return new Diff.Rows(
-                key,
-                counts.get(0),
-                counts.get(1),
-                counts.get(2),
-                columns,
-                Stream.of(
-                                samples(
-                                        Diff.Status.ADDED,
-                                        kinds.get(0),
-                                        "1",
-                                        Map.of(),
-                                        after.columns(),
-                                        order.apply(after)),
-                                samples(
-                                        Diff.Status.REMOVED,
-                                        kinds.get(1),
-                                        "1",
-                                        before.columns(),
-                                        Map.of(),
-                                        order.apply(before)),
-                                samples(
-                                        Diff.Status.CHANGED,
-                                        kinds.get(2),
-                                        "1",
-                                        before.columns(),
-                                        after.columns(),
-                                        order.apply(after)))
-                        .flatMap(List::stream)
-                        .toList());
+        List<Term> oldKey = key.stream().map(before::column).toList();
+        List<Term> newKey = key.stream().map(after::column).toList();
+        List<Diff.Sample> samples = new ArrayList<>();
+        samples.addAll(samples(Diff.Status.ADDED, kinds.get(0), "1", Map.of(), after.columns(), newKey));
+        samples.addAll(samples(Diff.Status.REMOVED, kinds.get(1), "1", before.columns(), Map.of(), oldKey));
+        samples.addAll(samples(Diff.Status.CHANGED, kinds.get(2), "1", before.columns(), after.columns(), newKey));
+        return new Diff.Rows(key, counts.get(0), counts.get(1), counts.get(2), columns, List.copyOf(samples));
     }
 
     /** Counts how much more or less often each whole row occurs. With no column in common, no row is like another. */
     Diff.Rows byContent() {
         Map<String, Term> columns = new LinkedHashMap<>();
-        shared.forEach(name -> columns.put(
-                name,
-                new Term(
-                        "c" + columns.size(),
-                        comparable(after, name)
-                                .type()
-                                .tryUnion(comparable(before, name).type())
-                                .orElse(comparable(after, name).type().orNull()))));
+        for (String name : shared) {
+            Type now = comparable(after, name).type();
+            Type common = now.tryUnion(comparable(before, name).type()).orElse(now.orNull());
+            columns.put(name, new Term("c" + columns.size(), common));
+        }
         Function<Side, String> values = side -> shared.isEmpty()
                 ? sql.text(side.equals(before) ? "before" : "after") + " AS side"
                 : Sql.list(shared.stream()
@@ -188,38 +164,22 @@ final class RowDiff {
         List<Long> counts =
                 numbers(List.of("coalesce(sum(greatest(more, 0)), 0)", "coalesce(sum(greatest(-more, 0)), 0)"));
         List<Term> order = List.copyOf(columns.values());
-        return new Diff.Rows(
-                List.of(),
-                counts.get(0),
-                counts.get(1),
-                0,
-                Map.of(),
-                shared.isEmpty()
-                        ? List.of()
-                        : Stream.concat(
-                                        samples(Diff.Status.ADDED, "more > 0", "more", Map.of(), columns, order)
-                                                .stream(),
-                                        samples(Diff.Status.REMOVED, "more < 0", "-more", columns, Map.of(), order)
-                                                .stream())
-                                .toList());
+        List<Diff.Sample> samples = new ArrayList<>();
+        if (!shared.isEmpty()) {
+            samples.addAll(samples(Diff.Status.ADDED, "more > 0", "more", Map.of(), columns, order));
+            samples.addAll(samples(Diff.Status.REMOVED, "more < 0", "-more", columns, Map.of(), order));
+        }
+        return new Diff.Rows(List.of(), counts.get(0), counts.get(1), 0, Map.of(), List.copyOf(samples));
     }
 
     private void store(String query) {
-        session.engine()
-                .load(
-                        DIFFERENT,
-                        session.engine().write(query, session.scratchPath()).files());
+        engine.load(DIFFERENT, engine.write(query, session.scratchPath()).files());
     }
 
     private List<Long> numbers(List<String> aggregates) {
-        return session
-                .engine()
-                .query("SELECT "
-                        + Sql.list(aggregates.stream()
-                                .map(each -> sql.cast(each, Type.STRING))
-                                .toList()) + " FROM " + DIFFERENT)
-                .get(0)
-                .stream()
+        List<String> texts =
+                aggregates.stream().map(each -> sql.cast(each, Type.STRING)).toList();
+        return engine.query("SELECT " + Sql.list(texts) + " FROM " + DIFFERENT).get(0).stream()
                 .map(text -> Long.valueOf(requireNonNull(text)))
                 .toList();
     }
@@ -244,7 +204,7 @@ final class RowDiff {
                         : " ORDER BY "
                                 + Sql.list(order.stream().map(sql::ascending).toList()),
                 options.samples());
-        return session.engine().query(query).stream()
+        return engine.query(query).stream()
                 .map(row -> new Diff.Sample(
                         status,
                         Long.parseLong(requireNonNull(row.get(0))),

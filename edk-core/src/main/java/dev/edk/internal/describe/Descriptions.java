@@ -128,16 +128,11 @@ public final class Descriptions {
             variables.put(Scope.ROW + column.name(), declared(stream, written, column.name(), column));
         }
         variables.put(Scope.KEY, ColumnDescription.generated("The key of the row in " + stream.name(), stream.at()));
-        stream.allSteps()
-                .forEach(keyBy -> variables.put(
-                        Scope.KEY,
-                        new ValueDescriptions(
-                                        this,
-                                        variables,
-                                        new GeneratedText(", in " + stream.name(), text -> text),
-                                        stream.at(),
-                                        node -> node)
-                                .of(keyBy.expressions().get(0))));
+        stream.allSteps().forEach(keyBy -> {
+            GeneratedText words = new GeneratedText(", in " + stream.name(), text -> text);
+            ValueDescriptions values = new ValueDescriptions(this, variables, words, stream.at(), node -> node);
+            variables.put(Scope.KEY, values.of(keyBy.expressions().get(0)));
+        });
         return variables;
     }
 
@@ -145,10 +140,9 @@ public final class Descriptions {
             StreamDefinition stream, Map<String, String> written, String path, Field field) {
         Map<String, ColumnDescription> fields = new HashMap<>();
         if (field.type().kind() == Kind.STRUCT) {
-            field.type()
-                    .fields()
-                    .forEach(
-                            part -> fields.put(part.name(), declared(stream, written, path + "." + part.name(), part)));
+            for (Field part : field.type().fields()) {
+                fields.put(part.name(), declared(stream, written, path + "." + part.name(), part));
+            }
         }
         ColumnDescription bare = ColumnDescription.struct(fields, stream.at());
         return written.containsKey(path) ? bare.writtenAs(written.get(path), stream.at()) : bare;

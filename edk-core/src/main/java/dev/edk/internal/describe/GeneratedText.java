@@ -22,12 +22,9 @@ record GeneratedText(String context, UnaryOperator<String> inWords) {
 
     String of(String lead, Node value, Map<String, ColumnDescription> scope) {
         String inputs = Nodes.all(value)
-                .filter(node -> node instanceof Node.Variable variable
-                        && !scope.getOrDefault(variable.name(), ColumnDescription.NONE)
-                                .text()
-                                .isEmpty())
-                .distinct()
-                .map(node -> input(node, scope.getOrDefault(((Node.Variable) node).name(), ColumnDescription.NONE)))
+                .filter(Node.Variable.class::isInstance)
+                .map(Node.Variable.class::cast)
+                .map(variable -> input(variable, scope.getOrDefault(variable.name(), ColumnDescription.NONE)))
                 .distinct()
                 .collect(Collectors.joining());
         return limited(lead
@@ -37,8 +34,10 @@ record GeneratedText(String context, UnaryOperator<String> inWords) {
     }
 
     private static String input(Node variable, ColumnDescription description) {
-        return "; " + Formula.java(variable) + (description.written() ? ": " : " = ")
-                + limited(description.text(), MOST_BYTES_OF_A_PART);
+        return description.text().isEmpty()
+                ? ""
+                : "; " + Formula.java(variable) + (description.written() ? ": " : " = ")
+                        + limited(description.text(), MOST_BYTES_OF_A_PART);
     }
 
     static String limited(String text) {

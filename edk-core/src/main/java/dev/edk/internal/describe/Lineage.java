@@ -88,14 +88,15 @@ public final class Lineage {
     /** Only a source's key can be computed, and that is from its own columns. */
     private Map<String, ValueLineage> loaded(StreamDefinition stream) {
         Pipeline none = ImmutablePipeline.of(stream.name(), stream.at(), Pipeline.NOTHING, List.of());
-        return stream.allSteps()
-                .collect(Collectors.toMap(
-                        step -> Scope.KEY,
-                        step -> new StepLineage(graph, none, this::read)
-                                .key(
-                                        new ColumnTracker.Site<>(
-                                                none, step, graph.type(stream.name()), columns(stream.name())),
-                                        step.expressions().get(0))));
+        Map<String, ValueLineage> variables = new HashMap<>();
+        stream.allSteps().forEach(keyBy -> {
+            var site = new ColumnTracker.Site<>(none, keyBy, graph.type(stream.name()), columns(stream.name()));
+            variables.put(
+                    Scope.KEY,
+                    new StepLineage(graph, none, this::read)
+                            .key(site, keyBy.expressions().get(0)));
+        });
+        return variables;
     }
 
     private Map<String, ValueLineage> columns(String stream) {

@@ -52,13 +52,10 @@ public final class LocalEdk implements Edk {
     @Override
     public PreparedDeploy prepare(Template template, Path base, Options options) {
         Graph graph = Templates.graph(template);
+        Path start = base.toAbsolutePath().normalize();
         return new Wording(settings, graph.secrets())
                 .of(() -> new PendingDeploy(
-                        target(graph, options),
-                        settings,
-                        graph,
-                        base.toAbsolutePath().normalize(),
-                        recording(template, options)));
+                        target(graph, options), settings, graph, start, recording(template, options)));
     }
 
     @Override

@@ -44,10 +44,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot, over the reader that pins its commit. */
-public final class PinnedSnapshot implements Snapshot {
+final class PinnedSnapshot implements Snapshot {
     private final CommitReader reader;
 
-    public PinnedSnapshot(CommitReader reader) {
+    PinnedSnapshot(CommitReader reader) {
         this.reader = reader;
     }
 
@@ -143,23 +143,17 @@ public final class PinnedSnapshot implements Snapshot {
         if (stored.keyed() || stored.compound()) {
             Records.requireColumns(stream, type, columns);
         }
-        return read(
-                        stream,
-                        new JsonValueReader(type.type()),
-                        stored.keyed()
-                                ? rows -> rows.objects(
-                                        columns.stream().map(Field::name).toList())
-                                : StreamRows::entries)
+        List<String> names = columns.stream().map(Field::name).toList();
+        Function<StreamRows, Cursor> query = stored.keyed() ? rows -> rows.objects(names) : StreamRows::entries;
+        return read(stream, new JsonValueReader(type.type()), query)
                 .map(value -> Records.decoding(stream, () -> type.decode(value)));
     }
 
     @Override
     public <K, T> Stream<Map.Entry<K, T>> entries(String stream, DataType<?, K> key, DataType<?, T> row) {
         Records.requireColumns(stream, row, type(stream).columns());
-        return read(
-                        stream,
-                        new JsonValueReader(Type.dict(key.type(), row.type()).element()),
-                        StreamRows::entries)
+        Type pair = Type.dict(key.type(), row.type()).element();
+        return read(stream, new JsonValueReader(pair), StreamRows::entries)
                 .map(Values::parts)
                 .map(entry -> Records.decoding(
                         stream,

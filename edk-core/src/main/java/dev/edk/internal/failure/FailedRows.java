@@ -25,30 +25,14 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Keeps the rows on which the pipelines of a change have failed, as the streams "Failed.name". */
-public final class FailedRows {
+public record FailedRows(
+        Observer observer,
+        Function<String, StoredStream> streams,
+        Catalog catalog,
+        Engines engines,
+        Transaction transaction,
+        Consumer<StoredStream> keep) {
     private static final int SHOWN = 10;
-
-    private final Observer observer;
-    private final Function<String, StoredStream> streams;
-    private final Catalog catalog;
-    private final Engines engines;
-    private final Transaction transaction;
-    private final Consumer<StoredStream> keep;
-
-    public FailedRows(
-            Observer observer,
-            Function<String, StoredStream> streams,
-            Catalog catalog,
-            Engines engines,
-            Transaction transaction,
-            Consumer<StoredStream> keep) {
-        this.observer = observer;
-        this.streams = streams;
-        this.catalog = catalog;
-        this.engines = engines;
-        this.transaction = transaction;
-        this.keep = keep;
-    }
 
     /**
      * Gives the failure back with its first rows in full. {@code history} is the form of the versions that the pipeline holds. Rarely,
@@ -61,13 +45,9 @@ public final class FailedRows {
         }
         Instant started = Instant.now();
         String name = FailedStreams.PREFIX + pipeline.shortName();
-        RowFinder finder = new RowFinder(
-                Lowering.of(pipeline, observer.graph(), engines.computing().dialect())
-                        .withHistory(history),
-                observer,
-                streams,
-                catalog,
-                engines);
+        Lowering lowering =
+                Lowering.of(pipeline, observer.graph(), engines.computing().dialect());
+        RowFinder finder = new RowFinder(lowering.withHistory(history), observer, streams, catalog, engines);
         List<RowList> kept = new ArrayList<>();
         EdkException shown = failure.map(problem -> finder.find(problem)
                 .map(rows -> {

@@ -33,13 +33,12 @@ public record FullLog(Workspace workspace, Settings settings) {
         try (CommitReader reader = new CommitReader(workspace, settings);
                 Engines engines = Engines.ofReader(settings, new Cancellation())) {
             return tasks.stream()
-                    .map(task -> new TaskState(
-                            task.name(), task.status(), task.started(), task.millis(), messages(task, reader, engines)))
+                    .map(task -> withAllRows(task, reader, engines))
                     .toList();
         }
     }
 
-    private List<Message> messages(TaskState task, CommitReader reader, Engines engines) {
+    private TaskState withAllRows(TaskState task, CommitReader reader, Engines engines) {
         // Only the run that made the stored stream can be repeated.
         Optional<RowFinder> finder = reader.commit()
                 .find(task.name())
@@ -67,21 +66,20 @@ public record FullLog(Workspace workspace, Settings settings) {
             }
             messages.add(new Message(message.level(), reader.graph().secrets().mask(full)));
         }
-        return messages;
+        return new TaskState(task.name(), task.status(), task.started(), task.millis(), messages);
     }
 
     /** A read runs no stored code, and the commit lacks the versions that a run started from. */
     private Optional<RowFinder> finder(String name, CommitReader reader, Engines engines) {
         Graph graph = reader.graph();
         Commit commit = reader.commit();
-        return graph.stream(name) instanceof Pipeline pipeline && pipeline.repeatable()
-                ? Optional.of(new RowFinder(
-                        Lowering.of(pipeline, graph, DuckDialect.INSTANCE),
-                        new Observer(
-                                workspace, graph, commit.base(), settings, engines::scratchPath, Options.defaults()),
-                        commit::stream,
-                        Catalog.of(workspace, commit, reader::graph, engines),
-                        engines))
-                : Optional.empty();
+        if (!(graph.stream(name) instanceof Pipeline pipeline) || !pipeline.repeatable()) {
+            return Optional.empty();
+        }
+        Lowering lowering = Lowering.of(pipeline, graph, DuckDialect.INSTANCE);
+        Observer observer =
+                new Observer(workspace, graph, commit.base(), settings, engines::scratchPath, Options.defaults());
+        Catalog catalog = Catalog.of(workspace, commit, reader::graph, engines);
+        return Optional.of(new RowFinder(lowering, observer, commit::stream, catalog, engines));
     }
 }

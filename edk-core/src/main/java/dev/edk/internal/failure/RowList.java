@@ -49,29 +49,22 @@ public record RowList(DuckDb engine, List<Path> files, Layout layout) {
         engine.scan(VIEW, new Table(found.rows().files(), found.layout().fields()));
         Layout layout = layout(found.columns());
         Term key = found.layout().key(sql).orElseThrow();
-        List<String> values = Stream.concat(
-                        IntStream.range(0, found.columns().size()).mapToObj(FailingRowsSql::column),
-                        Stream.of(
-                                FailingRowsSql.MESSAGE,
-                                "shown",
-                                "line",
-                                "CAST(0 AS BIGINT)",
-                                new TextSql(sql).json(key)))
-                .toList();
+        List<String> values = new ArrayList<>();
+        IntStream.range(0, found.columns().size()).forEach(i -> values.add(FailingRowsSql.column(i)));
+        values.addAll(
+                List.of(FailingRowsSql.MESSAGE, "shown", "line", "CAST(0 AS BIGINT)", new TextSql(sql).json(key)));
         List<Field> fields = stored(layout);
         Path file = places.engines().scratchPath();
-        engine.copy(
-                Sql.fill(
-                        "SELECT $0 FROM (SELECT * FROM ($1) ORDER BY $2, $3)",
-                        Sql.list(IntStream.range(0, fields.size())
-                                .mapToObj(i -> values.get(i) + " AS "
-                                        + sql.name(fields.get(i).name()))
-                                .toList()),
-                        places.placed(VIEW),
-                        sql.ascending(key),
-                        FailingRowsSql.MESSAGE),
-                file,
-                "");
+        List<String> named = IntStream.range(0, fields.size())
+                .mapToObj(i -> values.get(i) + " AS " + sql.name(fields.get(i).name()))
+                .toList();
+        String query = Sql.fill(
+                "SELECT $0 FROM (SELECT * FROM ($1) ORDER BY $2, $3)",
+                Sql.list(named),
+                places.placed(VIEW),
+                sql.ascending(key),
+                FailingRowsSql.MESSAGE);
+        engine.copy(query, file, "");
         return new RowList(engine, List.of(file), layout);
     }
 

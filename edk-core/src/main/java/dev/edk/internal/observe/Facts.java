@@ -19,6 +19,11 @@ public record Facts(
         Map<String, List<Diagnostic>> failures,
         Map<String, Diagnostic> damage,
         Map<String, Node> versionKeys) {
+    /** Whether a stored file of this stream is missing or altered. */
+    public boolean damaged(String stream) {
+        return damage.containsKey(stream);
+    }
+
     /** What has changed by a later look at the same sources, in words. */
     public List<String> changesIn(Facts later) {
         if (!head.equals(later.head)) {
@@ -29,7 +34,7 @@ public record Facts(
                                 .filter(name -> !Objects.equals(contents.get(name), later.contents.get(name)))
                                 .map(name -> "the files of " + name + " have changed"),
                         later.damage.keySet().stream()
-                                .filter(name -> !damage.containsKey(name))
+                                .filter(name -> !damaged(name))
                                 .map(name -> "a data file of " + name + " has been damaged"))
                 .sorted()
                 .toList();

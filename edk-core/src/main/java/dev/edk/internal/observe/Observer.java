@@ -19,6 +19,7 @@ import dev.edk.internal.source.SourceVersion;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
@@ -88,12 +89,12 @@ public final class Observer implements Observation {
 
     /** A template that is damaged cannot tell, and the deploy replaces it. */
     private Map<String, Node> versionKeys(Commit head) {
-        return head.streams().stream().anyMatch(stream -> stream.history().isPresent())
-                        && workspace
-                                .damage(head.template().stream()
-                                        .map(Commit.Deployed::file)
-                                        .toList())
-                                .isEmpty()
+        if (head.streams().stream().noneMatch(stream -> stream.history().isPresent())) {
+            return Map.of();
+        }
+        List<DataFile> template =
+                head.template().stream().map(Commit.Deployed::file).toList();
+        return workspace.damage(template).isEmpty()
                 ? TemplateJson.graphOf(workspace, head).versionKeys()
                 : Map.of();
     }

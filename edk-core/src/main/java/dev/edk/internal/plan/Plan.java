@@ -7,12 +7,12 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces.
  * A stream that is among the {@code failures} has no item, nor have its readers: such a plan is run only to find what else fails. */
@@ -40,15 +40,9 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
         }
 
         private Item skipped(StoredStream kept) {
-            return new Item(
-                    definition,
-                    layout,
-                    identity,
-                    kept.view() ? Action.VIEW : Action.UNCHANGED,
-                    "its inputs have the rows that they had",
-                    before,
-                    intact,
-                    new Keep(kept));
+            Action outcome = kept.view() ? Action.VIEW : Action.UNCHANGED;
+            String why = "its inputs have the rows that they had";
+            return new Item(definition, layout, identity, outcome, why, before, intact, new Keep(kept));
         }
 
         /** Its outcome, where that takes no work. */
@@ -75,15 +69,13 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
 
     /** The plan after its run, which skipped some pipelines because their inputs came out with the rows that they had. There is an outcome for each item. */
     public Plan withSkipped(Set<String> pipelines, List<StoredStream> outcomes) {
-        return new Plan(
-                IntStream.range(0, items.size())
-                        .mapToObj(i -> pipelines.contains(items.get(i).name())
-                                ? items.get(i).skipped(outcomes.get(i))
-                                : items.get(i))
-                        .toList(),
-                removed,
-                warnings,
-                failures);
+        List<Item> done = new ArrayList<>(items);
+        for (int i = 0; i < items.size(); i++) {
+            if (pipelines.contains(items.get(i).name())) {
+                done.set(i, items.get(i).skipped(outcomes.get(i)));
+            }
+        }
+        return new Plan(List.copyOf(done), removed, warnings, failures);
     }
 
     /** The fingerprints that the streams will have. One that waits or is stale has none. */

@@ -63,19 +63,12 @@ public final class Planner {
         List<Diagnostic> failures = new ArrayList<>();
         for (StreamDefinition stream : graph.streams()) {
             try {
-                if (!selection.has(stream.name())) {
-                    if (items.keySet().containsAll(stream.reads())) {
-                        items.put(
-                                stream.name(),
-                                new Unselected(stream, graph, facts, this::planned).plan(() -> item(stream)));
-                    }
-                    continue;
-                }
-                if (facts.failures().containsKey(stream.name())) {
+                boolean selected = selection.has(stream.name());
+                if (selected && facts.failures().containsKey(stream.name())) {
                     throw new EdkException(facts.failures().get(stream.name()));
                 }
                 if (items.keySet().containsAll(stream.reads())) {
-                    items.put(stream.name(), item(stream));
+                    items.put(stream.name(), selected ? item(stream) : unselected(stream));
                 }
             } catch (EdkException e) {
                 failures.addAll(e.at(stream.at())
@@ -100,17 +93,17 @@ public final class Planner {
         return stream instanceof Pipeline pipeline ? pipeline(pipeline) : source((Source) stream);
     }
 
+    private Plan.Item unselected(StreamDefinition stream) {
+        return new Unselected(stream, graph, facts, this::planned).plan(() -> item(stream));
+    }
+
     private Plan.Item source(Source stream) {
+        String helpIfDamaged =
+                "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`.";
         Optional<StoredStream> value = Optional.ofNullable(written.get(stream.name()))
-                .or(
-                        () -> irreplaceable(
-                                stream,
-                                before(stream).filter(StoredStream::written),
-                                "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`."));
+                .or(() -> irreplaceable(stream, before(stream).filter(StoredStream::written), helpIfDamaged));
         if (value.isPresent()) {
-            return before(stream)
-                            .map(stored -> stored.identity().fingerprint())
-                            .equals(value.map(stored -> stored.identity().fingerprint()))
+            return before(stream).map(StoredStream::fingerprint).equals(value.map(StoredStream::fingerprint))
                     ? keep(stream, value.get(), Action.UNCHANGED, "it keeps the value written with `stream set`")
                     : keep(stream, value.get(), Action.BUILT, "its value was set");
         }
@@ -126,20 +119,13 @@ public final class Planner {
         }
         Identity identity = Identity.of(stream.meaning(graph), contents);
         Optional<StoredStream> earlier = storedUnderAnyName(stream, identity);
-        if (earlier.filter(stored -> stored.written()
-                        && stored.identity().equals(identity)
-                        && damage(stream).isEmpty())
-                .isPresent()) {
+        StoredStream old = earlier.orElse(null);
+        if (old != null && old.written() && old.identity().equals(identity) && !facts.damaged(stream.name())) {
             // A discarded value that equals the default keeps its rows, but no longer counts as written.
-            StoredStream stored = earlier.get();
+            Storage rows = Storage.InFiles.computed(old.segments());
             return keep(
                     stream,
-                    new StoredStream(
-                            stream.name(),
-                            stored.layout(),
-                            identity,
-                            Storage.InFiles.computed(stored.segments()),
-                            stored.run()),
+                    new StoredStream(stream.name(), old.layout(), identity, rows, old.run()),
                     Action.UNCHANGED,
                     "");
         }
@@ -164,21 +150,15 @@ public final class Planner {
                         && stored.identity().definition().equals(identity.definition())
                         && !graph.has(stored.name())
                         && !stored.written()
-                        && !facts.damage().containsKey(stored.name()))
-                .max(Comparator.comparing(
-                        stored -> stored.identity().fingerprint().equals(identity.fingerprint())))
+                        && !facts.damaged(stored.name()))
+                .max(Comparator.comparing(stored -> stored.fingerprint().equals(identity.fingerprint())))
                 .or(() -> own);
     }
 
     private Plan.Item unchanged(StreamDefinition stream, StoredStream stored, Identity identity, Action action) {
-        return keep(
-                stream,
-                stored.as(
-                        stream.name(),
-                        stored.layout(),
-                        identity.withContent(stored.identity().content())),
-                action,
-                stored.name().equals(stream.name()) ? "" : "it was " + stored.name());
+        Identity same = identity.withContent(stored.identity().content());
+        String reason = stored.name().equals(stream.name()) ? "" : "it was " + stored.name();
+        return keep(stream, stored.as(stream.name(), stored.layout(), same), action, reason);
     }
 
     private Plan.Item pipeline(Pipeline stream) {
@@ -207,16 +187,14 @@ public final class Planner {
         if (reason.isEmpty()) {
             return unchanged(stream, earlier.orElseThrow(), identity, stream.view() ? Action.VIEW : Action.UNCHANGED);
         }
-        history.ifPresent(stored -> inputs.put(HISTORY, stored.identity().fingerprint()));
+        history.ifPresent(stored -> inputs.put(HISTORY, stored.fingerprint()));
+        Action action = stream.view()
+                ? Action.VIEW
+                : earlier.isPresent() && likelyMerges(stream, earlier.get(), identity) ? Action.MERGED : Action.BUILT;
         return item(
                 stream,
                 Identity.ofOrdered(definition, inputs),
-                stream.view()
-                        ? Action.VIEW
-                        : earlier.filter(stored -> likelyMerges(stream, stored, identity))
-                                        .isPresent()
-                                ? Action.MERGED
-                                : Action.BUILT,
+                action,
                 discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
                 earlier,
                 new Plan.Compute(stream, history));
@@ -225,7 +203,7 @@ public final class Planner {
     /** Only a run can tell for sure, since only it learns which rows have changed. */
     private boolean likelyMerges(Pipeline stream, StoredStream stored, Identity identity) {
         return stored.batches().isPresent()
-                && !facts.damage().containsKey(stored.name())
+                && !facts.damaged(stored.name())
                 && stored.identity().definition().equals(identity.definition())
                 && stream.reads().stream().map(this::planned).allMatch(this::changesInPart);
     }
@@ -261,16 +239,9 @@ public final class Planner {
     }
 
     private Plan.Item waiting(StreamDefinition stream, List<String> sources, Optional<StoredStream> history) {
-        return keep(
-                stream,
-                new StoredStream(
-                        stream.name(),
-                        layout(stream),
-                        Identity.WAITING,
-                        new Storage.Waiting(sources, history),
-                        Run.NONE),
-                Action.WAITING,
-                "it waits for a value of " + String.join(" and ", sources));
+        Storage none = new Storage.Waiting(sources, history);
+        StoredStream stored = new StoredStream(stream.name(), layout(stream), Identity.WAITING, none, Run.NONE);
+        return keep(stream, stored, Action.WAITING, "it waits for a value of " + String.join(" and ", sources));
     }
 
     private Optional<String> reasonToBuild(StreamDefinition stream, Optional<StoredStream> before, Identity identity) {
@@ -283,9 +254,9 @@ public final class Planner {
         if (before.get().waiting()) {
             return before.get().stale().or(() -> Optional.of("it waits no longer"));
         }
-        return Optional.ofNullable(facts.damage().get(before.get().name()))
-                .map(problem -> "a data file is missing or damaged")
-                .or(() -> difference(before.get().identity(), identity));
+        return facts.damaged(before.get().name())
+                ? Optional.of("a data file is missing or damaged")
+                : difference(before.get().identity(), identity);
     }
 
     private static Optional<String> difference(Identity before, Identity after) {
@@ -312,13 +283,8 @@ public final class Planner {
     }
 
     private Plan.Item keep(StreamDefinition stream, StoredStream stored, Action action, String reason) {
-        return item(
-                stream,
-                stored.identity(),
-                action,
-                reason,
-                before(stream),
-                new Plan.Keep(stored.withLayout(layout(stream)).withStale(Optional.empty())));
+        StoredStream kept = stored.withLayout(layout(stream)).withStale(Optional.empty());
+        return item(stream, stored.identity(), action, reason, before(stream), new Plan.Keep(kept));
     }
 
     private Plan.Item item(
@@ -328,16 +294,8 @@ public final class Planner {
             String reason,
             Optional<StoredStream> before,
             Plan.Work work) {
-        return new Plan.Item(
-                stream,
-                layout(stream),
-                identity,
-                action,
-                reason,
-                before,
-                before.filter(stored -> facts.damage().containsKey(stored.name()))
-                        .isEmpty(),
-                work);
+        boolean intact = before.isEmpty() || !facts.damaged(before.get().name());
+        return new Plan.Item(stream, layout(stream), identity, action, reason, before, intact, work);
     }
 
     private Plan.Item planned(String name) {

@@ -11,9 +11,11 @@ import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Plans a stream that is outside the {@link Selection}: it takes no work, and is stale if it is out of date. */
 record Unselected(StreamDefinition stream, Graph graph, Facts facts, Function<String, Plan.Item> planned) {
@@ -33,19 +35,19 @@ record Unselected(StreamDefinition stream, Graph graph, Facts facts, Function<St
         if (before().isEmpty()) {
             return Optional.of("it is new");
         }
-        if (facts.damage().containsKey(stream.name())) {
+        if (facts.damaged(stream.name())) {
             return Optional.of("a data file is missing or damaged");
         }
         if (facts.failures().containsKey(stream.name())) {
             return Optional.of("its files cannot be read");
         }
         if (stream instanceof Source && !facts.contents().containsKey(stream.name())) {
-            Optional<String> known = before().get()
-                    .stale()
-                    .or(() -> Optional.of("its definition changed")
-                            .filter(reason -> !before().get().identity().isOf(stream.meaning(graph))));
-            if (known.isPresent()) {
-                return known;
+            StoredStream stored = before().get();
+            if (stored.stale().isPresent()) {
+                return stored.stale();
+            }
+            if (!stored.identity().isOf(stream.meaning(graph))) {
+                return Optional.of("its definition changed");
             }
         }
         return stream.reads().stream()
@@ -72,18 +74,18 @@ record Unselected(StreamDefinition stream, Graph graph, Facts facts, Function<St
         if (stored.storage() instanceof Storage.InFiles) {
             return true;
         }
+        Map<String, String> checked = stored.identity().inputs();
         return !stored.waiting()
                 && stored.identity().isOf(stream.meaning(graph))
-                && stream.reads().stream()
-                        .allMatch(name -> planned.apply(name)
-                                .ready()
-                                .filter(input -> input.layout().equals(layout(name))
-                                        && input.identity()
-                                                .fingerprint()
-                                                .equals(stored.identity()
-                                                        .inputs()
-                                                        .get(name)))
-                                .isPresent());
+                && stream.reads().stream().allMatch(name -> isReadyAs(name, checked.get(name)));
+    }
+
+    private boolean isReadyAs(String name, @Nullable String fingerprint) {
+        return planned.apply(name)
+                .ready()
+                .filter(input -> input.layout().equals(layout(name))
+                        && input.fingerprint().equals(fingerprint))
+                .isPresent();
     }
 
     private Layout layout(String name) {

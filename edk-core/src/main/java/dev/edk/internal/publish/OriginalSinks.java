@@ -1,6 +1,7 @@
 package dev.edk.internal.publish;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
@@ -96,14 +97,12 @@ public final class OriginalSinks {
             if (owner == null) {
                 own.add(sink);
             } else {
-                notes.accept(new Message(
-                        Level.LOG,
-                        Code.LOGGED
-                                .because("Sink " + Text.quote(sink.name())
-                                        + " is not published: this workspace is a clone, and " + sink.path()
-                                        + " belongs to " + Text.quote(owner) + ".")
-                                .withHelp("To publish from a clone, give the sink another target, as with a variable.")
-                                .at(sink.at())));
+                Diagnostic note = Code.LOGGED
+                        .because(
+                                "Sink " + Text.quote(sink.name()) + " is not published: this workspace is a clone, and "
+                                        + sink.path() + " belongs to " + Text.quote(owner) + ".")
+                        .withHelp("To publish from a clone, give the sink another target, as with a variable.");
+                notes.accept(new Message(Level.LOG, note.at(sink.at())));
             }
         }
         return own;

@@ -60,6 +60,7 @@ public final class Publisher implements AutoCloseable {
         deliveries.removeIf(delivery -> delivery.due().isEmpty());
     }
 
+    /** Gives a failure of the work the place where the sink is declared. */
     private static void placed(Sink sink, Runnable work) {
         try {
             work.run();

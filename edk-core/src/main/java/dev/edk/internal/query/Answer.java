@@ -66,10 +66,6 @@ public final class Answer implements QueryResult {
         release = reader.untilClosed(this::release);
     }
 
-    public CommitReader reader() {
-        return reader;
-    }
-
     private Map<List<String>, String> streamsOf(ParsedQuery query) {
         StreamNames names = StreamNames.of(reader.streams());
         Map<List<String>, String> tables = new LinkedHashMap<>();

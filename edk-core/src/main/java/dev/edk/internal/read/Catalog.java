@@ -21,6 +21,7 @@ import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -206,14 +207,10 @@ public final class Catalog implements Streams {
     /** Refuses to read these streams from files that are missing or damaged. */
     void verify(List<String> names) {
         for (StoredStream holder : holders(names)) {
-            workspace
-                    .damage(
-                            holder.storage() instanceof Storage.InTable
-                                    ? holder.allFiles().toList()
-                                    : holder.files())
-                    .ifPresent(problem -> {
-                        throw problem.inStream(holder.name()).error();
-                    });
+            List<DataFile> files = holder.storage() instanceof Storage.InTable
+                    ? holder.allFiles().toList()
+                    : holder.files();
+            workspace.requireSound(files, problem -> problem.inStream(holder.name()));
         }
     }
 

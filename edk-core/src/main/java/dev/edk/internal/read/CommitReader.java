@@ -159,8 +159,8 @@ public final class CommitReader implements AutoCloseable {
         private Session(Engines engines, AtomicInteger opened) {
             this.engines = engines;
             this.opened = opened;
-            catalog = new Catalog(
-                    workspace, CommitReader.this::stream, CommitReader.this::graph, commit().base(), engines);
+            CommitReader reader = CommitReader.this;
+            catalog = new Catalog(workspace, reader::stream, reader::graph, commit().base(), engines);
         }
 
         public DuckDb engine() {
@@ -342,20 +342,13 @@ public final class CommitReader implements AutoCloseable {
             List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
             for (String stream : streams) {
                 StreamRows rows = session.rows(stream);
-                sheets.add(Map.entry(
-                        stream.substring(stream.indexOf('.') + 1),
-                        rows.sorted(sort.stream()
-                                .map(term -> sortKey(rows.type(), term))
-                                .toList())));
+                List<SortKey> order =
+                        sort.stream().map(term -> sortKey(rows.type(), term)).toList();
+                sheets.add(Map.entry(stream.substring(stream.indexOf('.') + 1), rows.sorted(order)));
             }
-            Printer.Printed printed = new Export(
-                            file.toAbsolutePath(),
-                            sheets,
-                            csv,
-                            failed(streams.get(0)).isPresent()
-                                    ? Map.of()
-                                    : new Descriptions(graph()).of(streams.get(0)))
-                    .writeTo(draft);
+            String first = streams.get(0);
+            Map<String, String> comments = failed(first).isPresent() ? Map.of() : new Descriptions(graph()).of(first);
+            Printer.Printed printed = new Export(file.toAbsolutePath(), sheets, csv, comments).writeTo(draft);
             draft.publish();
             return printed;
         }

@@ -51,13 +51,9 @@ public final class Engines implements AutoCloseable {
 
     /** A writer works in the workspace's own scratch folder. */
     public static Engines ofWriter(Settings settings, Supplier<Path> scratch, Path log, Cancellation cancellation) {
-        return new Engines(
-                settings,
-                own -> new DuckDb(own, scratch.get()),
-                provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log)),
-                scratch,
-                () -> {},
-                cancellation);
+        Optional<Supplier<Engine>> other =
+                provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log));
+        return new Engines(settings, own -> new DuckDb(own, scratch.get()), other, scratch, () -> {}, cancellation);
     }
 
     /** A reader has only the embedded engine, and the system's temporary folder. */
@@ -106,15 +102,10 @@ public final class Engines implements AutoCloseable {
 
     /** A further embedded engine, for another thread. All of them together have as many threads as this one, and a quarter of its memory. */
     public Engines another() {
-        return new Engines(
-                ImmutableSettings.copyOf(settings)
-                        .withThreads(threads() / room())
-                        .withMemoryLimit(local().memoryLimit() / (4L * room())),
-                startLocal,
-                Optional.empty(),
-                scratch,
-                () -> {},
-                cancellation);
+        Settings share = ImmutableSettings.copyOf(settings)
+                .withThreads(threads() / room())
+                .withMemoryLimit(local().memoryLimit() / (4L * room()));
+        return new Engines(share, startLocal, Optional.empty(), scratch, () -> {}, cancellation);
     }
 
     /** A path that does not exist yet, and lasts as long as the command. */

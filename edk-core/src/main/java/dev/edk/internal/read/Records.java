@@ -1,6 +1,7 @@
 package dev.edk.internal.read;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.DataType;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.text.Text;
@@ -11,7 +12,6 @@ import dev.edk.type.Field;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,17 +76,19 @@ public final class Records {
         List<String> names = columns.stream().map(Field::name).toList();
         List<String> wanted = type.type().names();
         List<List<Integer>> found = Headers.candidates(wanted, names);
-        IntStream.range(0, wanted.size())
-                .filter(i -> found.get(i).isEmpty())
-                .mapToObj(wanted::get)
-                .findFirst()
-                .ifPresent(name -> {
-                    throw Code.UNKNOWN_COLUMN
-                            .because(stream + " has no column " + Text.quote(name) + ".")
-                            .withHelp("It has " + Text.quoteAll(names) + ".")
-                            .suggesting(name, names)
-                            .error();
-                });
+        for (int i = 0; i < wanted.size(); i++) {
+            if (found.get(i).isEmpty()) {
+                throw unknownColumn(stream, wanted.get(i), names);
+            }
+        }
+    }
+
+    public static EdkException unknownColumn(String stream, String name, List<String> names) {
+        return Code.UNKNOWN_COLUMN
+                .because(stream + " has no column " + Text.quote(name) + ".")
+                .withHelp("It has " + Text.quoteAll(names) + ".")
+                .suggesting(name, names)
+                .error();
     }
 
     public static <T extends @Nullable Object> T decoding(String stream, Supplier<T> work) {

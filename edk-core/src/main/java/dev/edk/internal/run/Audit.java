@@ -10,10 +10,12 @@ import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
 import dev.edk.internal.render.Statement;
+import dev.edk.internal.sql.Raised;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The audit figures of a program. One that would cost a query is left uncounted by a deploy, unless that asks for it. */
@@ -58,9 +60,8 @@ public final class Audit {
         try {
             queries.forEach((counts, statement) -> known.putAll(statements.count(counts, statement)));
         } catch (QueryFailure failure) {
-            if (failure.raised()
-                    .filter(raised -> program.failures().retryOf(raised).isEmpty())
-                    .isEmpty()) {
+            Optional<Raised> raised = failure.raised();
+            if (raised.isEmpty() || program.failures().retryOf(raised.get()).isPresent()) {
                 throw failure;
             }
             missing().forEach(count -> known.put(count, UNKNOWN));

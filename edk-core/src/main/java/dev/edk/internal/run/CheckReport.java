@@ -26,13 +26,8 @@ final class CheckReport {
                         + lines
                         + (count > samples.size() ? "\nand " + Text.count(count - samples.size(), "other") : "")
                 : String.valueOf(samples.get(0).get(1));
-        Diagnostic found = new Diagnostic(
-                        problem.code(),
-                        text,
-                        problem.location(),
-                        check.level() == Level.ERROR ? problem.help() : "",
-                        problem.details())
-                .withDetail("count", count);
+        String help = check.level() == Level.ERROR ? problem.help() : "";
+        Diagnostic found = problem.withMessage(text).withHelp(help).withDetail("count", count);
         return keyed && !samples.isEmpty()
                 ? found.withDetail("key", String.valueOf(samples.get(0).get(0)))
                 : found;

@@ -134,8 +134,7 @@ public final class ProgramRun {
                     samples(program, statements),
                     audit);
             audit.count(Queries.counts(program, audited ? audit.missing() : List.of()), statements);
-            return Stream.concat(audit.figures().stream(), Retries.figures(program.precautions()))
-                    .toList();
+            return figures(audit, program);
         });
     }
 
@@ -168,10 +167,12 @@ public final class ProgramRun {
         Written written = statements.write(queries.result());
         audit.put(resultRows, written.rows());
         audit.count(queries.counts(), statements);
-        return new Outcome<>(
-                written,
-                Stream.concat(audit.figures().stream(), Retries.figures(program.precautions()))
-                        .toList());
+        return new Outcome<>(written, figures(audit, program));
+    }
+
+    private static List<Figure> figures(Audit audit, Program program) {
+        return Stream.concat(audit.figures().stream(), Retries.figures(program.precautions()))
+                .toList();
     }
 
     private static IntFunction<List<List<@Nullable String>>> samples(Program program, Statements statements) {

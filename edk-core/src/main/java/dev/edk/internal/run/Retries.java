@@ -29,11 +29,8 @@ public final class Retries {
                         .filter(each -> !program.precautions().has(each))
                         .findFirst()
                         .orElseThrow(() -> failure);
-                System.getLogger("dev.edk")
-                        .log(
-                                System.Logger.Level.DEBUG,
-                                "A run is repeated for " + retry.reason().label(),
-                                failure);
+                String note = "A run is repeated for " + retry.reason().label();
+                System.getLogger("dev.edk").log(System.Logger.Level.DEBUG, note, failure);
                 taken = taken.and(retry);
             }
         }

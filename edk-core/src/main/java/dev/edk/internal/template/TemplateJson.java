@@ -64,17 +64,11 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
     }
 
     public String text() {
+        List<String> hidden = graph.secrets().values();
+        Document document =
+                new Document(FORMAT_VERSION, base, provenance.ifKnown(), graph.streams(), graph.sinks(), hidden);
         try {
-            return GraphJson.MAPPER
-                            .writerWithDefaultPrettyPrinter()
-                            .writeValueAsString(new Document(
-                                    FORMAT_VERSION,
-                                    base,
-                                    provenance.ifKnown(),
-                                    graph.streams(),
-                                    graph.sinks(),
-                                    graph.secrets().values()))
-                    + "\n";
+            return GraphJson.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(document) + "\n";
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
@@ -160,9 +154,7 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
             return new Graph(List.of(), List.of());
         }
         DataFile file = commit.template().get().file();
-        workspace.damage(List.of(file)).ifPresent(problem -> {
-            throw problem.error();
-        });
+        workspace.requireSound(List.of(file), problem -> problem);
         return read(workspace.path(file)).graph();
     }
 }

@@ -19,15 +19,13 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
 
     /** Empty for a stream that has neither files nor a view's definition to count from. */
     static Optional<String> fileName(StoredStream stream) {
-        return Optional.of(stream)
-                .filter(each -> each.view() || !each.files().isEmpty())
-                .map(each -> UUID.nameUUIDFromBytes(each.identity()
-                                .content()
-                                .map(Identity.Content::madeFrom)
-                                .orElse(each.identity().fingerprint())
-                                .concat(each.run().started() + each.run().millis())
-                                .getBytes(UTF_8))
-                        + EXTENSION);
+        if (!stream.view() && stream.files().isEmpty()) {
+            return Optional.empty();
+        }
+        String inputs =
+                stream.identity().content().map(Identity.Content::madeFrom).orElse(stream.fingerprint());
+        String run = inputs + stream.run().started() + stream.run().millis();
+        return Optional.of(UUID.nameUUIDFromBytes(run.getBytes(UTF_8)) + EXTENSION);
     }
 
     private Path file() {

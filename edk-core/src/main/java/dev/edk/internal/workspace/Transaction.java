@@ -110,15 +110,14 @@ public final class Transaction implements AutoCloseable {
     }
 
     private synchronized void syncLater(Path file) {
-        synced = synced.thenRunAsync(
-                () -> {
-                    try {
-                        disk.sync(file);
-                    } catch (IOException e) {
-                        throw failure(e);
-                    }
-                },
-                syncing);
+        Runnable sync = () -> {
+            try {
+                disk.sync(file);
+            } catch (IOException e) {
+                throw failure(e);
+            }
+        };
+        synced = synced.thenRunAsync(sync, syncing);
     }
 
     /** Adopts the Parquet files of a whole stream. */

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
@@ -252,9 +253,7 @@ public final class Workspace {
     /** Where a file is, for a change that is about to read it. Its contents are checked first, once. */
     public Path checkedPath(DataFile file) {
         if (!sound.contains(file)) {
-            damage(List.of(file)).ifPresent(problem -> {
-                throw problem.error();
-            });
+            requireSound(List.of(file), problem -> problem);
         }
         return path(file);
     }
@@ -266,6 +265,14 @@ public final class Workspace {
     /** What is wrong with the first of these files that is missing or altered. */
     public Optional<Diagnostic> damage(List<DataFile> files) {
         return damage(files, FileTime.from(Instant.MIN));
+    }
+
+    /** Throws the {@link #damage} of these files, if they have any. {@code explain} adds what only the caller knows. */
+    public void requireSound(List<DataFile> files, UnaryOperator<Diagnostic> explain) {
+        Optional<Diagnostic> damage = damage(files);
+        if (damage.isPresent()) {
+            throw explain.apply(damage.get()).error();
+        }
     }
 
     /** As {@link #damage}, but of the files that nothing has touched since the last commit, only the sizes are compared. */

@@ -67,13 +67,8 @@ public record Commit(
             return template.equals(next);
         }
         Provenance other = next.get().provenance().orElse(Provenance.UNKNOWN);
-        boolean committedSince = provenance()
-                        .revision()
-                        .filter(name -> name.endsWith(Provenance.DIRTY))
-                        .isPresent()
-                && other.revision()
-                        .filter(name -> !name.endsWith(Provenance.DIRTY))
-                        .isPresent();
+        boolean committedSince = provenance().revision().orElse("").endsWith(Provenance.DIRTY)
+                && !other.revision().orElse(Provenance.DIRTY).endsWith(Provenance.DIRTY);
         return template.get().file().equals(next.get().file())
                 && template.get().base().equals(next.get().base())
                 && provenance().withRevision("").equals(other.withRevision(""))

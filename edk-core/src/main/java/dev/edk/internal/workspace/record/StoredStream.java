@@ -37,6 +37,10 @@ public record StoredStream(
                 .withDetail("stream", name));
     }
 
+    public String fingerprint() {
+        return identity.fingerprint();
+    }
+
     public StreamType type() {
         return layout.type();
     }
@@ -74,11 +78,10 @@ public record StoredStream(
 
     /** The versions that it keeps, also while it waits. */
     public Optional<StoredStream> history() {
-        return storage instanceof Storage.Waiting waiting
-                ? waiting.history()
-                : Optional.of(this)
-                        .filter(self ->
-                                storage instanceof Storage.InFiles own && own.content() == Storage.Content.HISTORY);
+        if (storage instanceof Storage.InFiles own && own.content() == Storage.Content.HISTORY) {
+            return Optional.of(this);
+        }
+        return storage instanceof Storage.Waiting waiting ? waiting.history() : Optional.empty();
     }
 
     /** The same rows, for another name or definition that gives them too. */
@@ -106,31 +109,30 @@ public record StoredStream(
 
     /** The files of its rows. */
     public List<DataFile> files() {
-        if (storage instanceof Storage.InTable) {
-            return List.of();
-        }
-        return segments().stream().flatMap(segment -> segment.files().stream()).toList();
+        return storage instanceof Storage.InTable
+                ? List.of()
+                : filesOf(segments()).toList();
+    }
+
+    private static Stream<DataFile> filesOf(List<Segment> segments) {
+        return segments.stream().flatMap(segment -> segment.files().stream());
     }
 
     /** The columns to scan from the files of some of its segments. */
     public List<Field> fieldsOf(Collection<Segment> some) {
-        return Stream.concat(
-                        layout.fields().stream(),
-                        Stream.of(Layout.FILE_START)
-                                .filter(start -> some.stream()
-                                        .anyMatch(segment -> !segment.packed().isEmpty())))
+        boolean packed = some.stream().anyMatch(segment -> !segment.packed().isEmpty());
+        return Stream.concat(layout.fields().stream(), packed ? Stream.of(Layout.FILE_START) : Stream.empty())
                 .toList();
     }
 
     /** Every file that it keeps from being swept. */
     public Stream<DataFile> allFiles() {
         if (storage instanceof Storage.InTable table) {
-            return Stream.concat(
-                    Stream.of(table.files()), table.segments().stream().flatMap(segment -> segment.files().stream()));
+            return Stream.concat(Stream.of(table.files()), filesOf(table.segments()));
         }
         return waiting()
                 ? history().stream().flatMap(StoredStream::allFiles)
-                : Stream.concat(segments().stream(), partials().stream()).flatMap(segment -> segment.files().stream());
+                : Stream.concat(filesOf(segments()), filesOf(partials()));
     }
 
     public List<Message> messages() {
