@@ -62,11 +62,8 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
 
     private static boolean nullable(List<? extends AnnotationMirror> annotations) {
         return annotations.stream()
-                .anyMatch(annotation -> annotation
-                        .getAnnotationType()
-                        .asElement()
-                        .getSimpleName()
-                        .contentEquals("Nullable"));
+                .map(annotation -> annotation.getAnnotationType().asElement())
+                .anyMatch(type -> type.getSimpleName().contentEquals("Nullable"));
     }
 
     private ColumnType orNull() {
@@ -83,10 +80,9 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
         TypeName java = TypeName.get(type).box();
         String name = (java instanceof ParameterizedTypeName generic ? generic.rawType() : java).toString();
         if (SCALARS.containsKey(name)) {
+            var scalar = SCALARS.get(name);
             return new ColumnType(
-                    ClassName.get(SCALARS.get(name).getKey()),
-                    java,
-                    CodeBlock.of("$T.$L", Types.class, SCALARS.get(name).getValue()));
+                    ClassName.get(scalar.getKey()), java, CodeBlock.of("$T.$L", Types.class, scalar.getValue()));
         }
         if (name.equals("java.math.BigDecimal")) {
             return decimal(component, java);
@@ -120,16 +116,13 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
                         ? plain(component, part, nested).orNull()
                         : plain(component, part, nested))
                 .toList();
+        TypeName[] expressions = parts.stream().map(ColumnType::expression).toArray(TypeName[]::new);
+        String factory = container.getSimpleName().replace("Expr", "").toLowerCase(Locale.ROOT);
+        CodeBlock arguments = parts.stream().map(ColumnType::dataType).collect(CodeBlock.joining(", "));
         return new ColumnType(
-                ParameterizedTypeName.get(
-                        ClassName.get(container),
-                        parts.stream().map(ColumnType::expression).toArray(TypeName[]::new)),
+                ParameterizedTypeName.get(ClassName.get(container), expressions),
                 java,
-                CodeBlock.of(
-                        "$T.$L($L)",
-                        Types.class,
-                        container.getSimpleName().replace("Expr", "").toLowerCase(Locale.ROOT),
-                        parts.stream().map(ColumnType::dataType).collect(CodeBlock.joining(", "))));
+                CodeBlock.of("$T.$L($L)", Types.class, factory, arguments));
     }
 
     private static ColumnType decimal(Element component, TypeName java) {

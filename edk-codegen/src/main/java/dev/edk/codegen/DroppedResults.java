@@ -4,7 +4,6 @@ import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodInvocationTree;
-import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
@@ -18,17 +17,14 @@ import dev.edk.dsl.PipelineBuilder;
 import dev.edk.dsl.TemplatePart;
 import dev.edk.dsl.ValueStream;
 import java.util.List;
-import java.util.function.BiPredicate;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
-import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
-import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a builder call whose result is dropped. Builders are immutable, so such a call does nothing. */
@@ -44,14 +40,14 @@ final class DroppedResults extends TreePathScanner<@Nullable Void, @Nullable Voi
             Jdbc.class,
             PipelineBuilder.class);
 
+    private final RowChecks checks;
     private final Trees trees;
     private final Elements elements;
-    private final BiPredicate<TypeMirror, Class<?>> subtype;
 
-    DroppedResults(Trees trees, Elements elements, BiPredicate<TypeMirror, Class<?>> subtype) {
-        this.trees = trees;
-        this.elements = elements;
-        this.subtype = subtype;
+    DroppedResults(RowChecks checks) {
+        this.checks = checks;
+        this.trees = checks.trees();
+        this.elements = checks.elements();
     }
 
     @Override
@@ -93,16 +89,13 @@ final class DroppedResults extends TreePathScanner<@Nullable Void, @Nullable Voi
                 && method.getKind() == ElementKind.METHOD
                 && elements.getPackageOf(method).getQualifiedName().contentEquals(Expr.class.getPackageName())
                 && method.getReturnType().getKind() != TypeKind.VOID
-                && BUILT.stream().anyMatch(built -> subtype.test(method.getReturnType(), built))) {
-            Tree place = call.getLeaf();
-            trees.printMessage(
-                    Diagnostic.Kind.ERROR,
+                && BUILT.stream().anyMatch(built -> checks.isSubtype(method.getReturnType(), built))) {
+            checks.error(
+                    call,
                     "The result of `" + method.getSimpleName()
                             + "` is dropped, so the call does nothing: a builder gives a new value and leaves its own as it was."
                             + " Chain the call, or keep its result, as in var next = previous." + method.getSimpleName()
-                            + "(...).",
-                    place,
-                    call.getCompilationUnit());
+                            + "(...).");
         }
     }
 }

@@ -195,6 +195,9 @@ record GradleLibraries(Path cache) {
     private static EdkException refusal(Path project, String said) {
         Matcher cause = CAUSE.matcher(said);
         Matcher place = PLACE.matcher(said);
+        Location at = place.find() && !place.group(1).endsWith("libraries.gradle")
+                ? new Location(project.relativize(Path.of(place.group(1))).toString(), Long.parseLong(place.group(2)))
+                : wholeBuildFile(project);
         return Code.COMPILE_ERROR
                 .because("Gradle cannot resolve the project's dependencies:\n"
                         + (cause.find() ? cause.group(1) : said)
@@ -204,13 +207,7 @@ record GradleLibraries(Path cache) {
                                 .limit(20)
                                 .collect(Collectors.joining("\n")))
                 .withHelp("Run `gradle classes` there to see more.")
-                .at(
-                        place.find() && !place.group(1).endsWith("libraries.gradle")
-                                ? new Location(
-                                        project.relativize(Path.of(place.group(1)))
-                                                .toString(),
-                                        Long.parseLong(place.group(2)))
-                                : wholeBuildFile(project))
+                .at(at)
                 .error();
     }
 }

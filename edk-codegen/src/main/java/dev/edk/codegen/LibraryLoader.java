@@ -28,11 +28,7 @@ final class LibraryLoader extends URLClassLoader {
     /** The same one for as long as the libraries stay as they are, since a JDBC driver is loaded once. */
     static ClassLoader of(List<Path> libraries) {
         return LOADERS.computeIfAbsent(
-                libraries.stream()
-                        .map(Path::toFile)
-                        .map(file -> file + " " + file.length() + " " + file.lastModified())
-                        .toList(),
-                stamps -> new LibraryLoader(libraries));
+                libraries.stream().map(Project::stamp).toList(), stamps -> new LibraryLoader(libraries));
     }
 
     static URL url(Path path) {

@@ -63,6 +63,12 @@ public record Project(Path base, List<Path> sources, List<Path> libraries) {
         return new Project(absolute, sources.stream().sorted().toList(), List.of());
     }
 
+    /** A text that changes whenever the file is saved. */
+    public static String stamp(Path path) {
+        File file = path.toFile();
+        return file + " " + file.length() + " " + file.lastModified();
+    }
+
     /** A folder that has a pom too is Maven's. */
     private boolean builtByGradle() {
         return !Files.exists(base.resolve("pom.xml"))

@@ -45,18 +45,8 @@ import org.jspecify.annotations.Nullable;
  * Checks that need method bodies, which a processor never sees. Within a row, a bare name is the row's column even where a
  * variable around it has that name, so such a use is an error.
  */
-final class RowChecks implements TaskListener {
+record RowChecks(Trees trees, Elements elements, Types types) implements TaskListener {
     private static final String SCHEMA = Schema.class.getName();
-
-    private final Trees trees;
-    private final Elements elements;
-    private final Types types;
-
-    RowChecks(Trees trees, Elements elements, Types types) {
-        this.trees = trees;
-        this.elements = elements;
-        this.types = types;
-    }
 
     @Override
     public void finished(TaskEvent event) {
@@ -65,8 +55,8 @@ final class RowChecks implements TaskListener {
                 : null;
         if (path != null) {
             new Scanner().scan(path, null);
-            new ValueChecks(trees, this::is).scan(path, null);
-            new DroppedResults(trees, elements, this::is).scan(path, null);
+            new ValueChecks(this).scan(path, null);
+            new DroppedResults(this).scan(path, null);
         }
     }
 
@@ -78,7 +68,9 @@ final class RowChecks implements TaskListener {
                     && type.getAnnotationMirrors().stream()
                             .anyMatch(
                                     each -> each.getAnnotationType().toString().equals(SCHEMA))) {
-                error("@Schema " + type.getSimpleName() + " cannot be local. Declare it as a member of a class.");
+                error(
+                        getCurrentPath(),
+                        "@Schema " + type.getSimpleName() + " cannot be local. Declare it as a member of a class.");
             }
             return super.visitClass(tree, null);
         }
@@ -87,19 +79,13 @@ final class RowChecks implements TaskListener {
         public @Nullable Void visitIdentifier(IdentifierTree tree, @Nullable Void unused) {
             Element target = trees.getElement(getCurrentPath());
             if (target != null && target.getKind() == ElementKind.FIELD && isColumn(target) && hidesVariable(target)) {
-                error("`" + tree.getName()
-                        + "` is both a column of this row and a variable around it, and the column would win. Write this."
-                        + tree.getName() + " for the column, or rename the variable.");
+                error(
+                        getCurrentPath(),
+                        "`" + tree.getName()
+                                + "` is both a column of this row and a variable around it, and the column would win. Write this."
+                                + tree.getName() + " for the column, or rename the variable.");
             }
             return null;
-        }
-
-        private void error(String message) {
-            trees.printMessage(
-                    Diagnostic.Kind.ERROR,
-                    message,
-                    getCurrentPath().getLeaf(),
-                    getCurrentPath().getCompilationUnit());
         }
 
         /** Looks outwards from the class that has the column. */
@@ -129,8 +115,8 @@ final class RowChecks implements TaskListener {
         }
 
         private boolean isColumn(Element field) {
-            return is(Objects.requireNonNull(field.getEnclosingElement()).asType(), Row.class)
-                    && is(field.asType(), Expr.class);
+            return isSubtype(Objects.requireNonNull(field.getEnclosingElement()).asType(), Row.class)
+                    && isSubtype(field.asType(), Expr.class);
         }
     }
 
@@ -139,7 +125,11 @@ final class RowChecks implements TaskListener {
                 .anyMatch(each -> ((TypeElement) each).getNestingKind().compareTo(NestingKind.LOCAL) >= 0);
     }
 
-    private boolean is(TypeMirror type, Class<?> parent) {
+    void error(TreePath at, String message) {
+        trees.printMessage(Diagnostic.Kind.ERROR, message, at.getLeaf(), at.getCompilationUnit());
+    }
+
+    boolean isSubtype(TypeMirror type, Class<?> parent) {
         TypeElement element = elements.getTypeElement(parent.getName());
         return element != null
                 && type.getKind() != TypeKind.ERROR

@@ -19,9 +19,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
@@ -39,8 +39,7 @@ final class RowClass {
     /** What the first component stands for, if it is no column itself. */
     private @Nullable IncludedRow included;
 
-    private record Component(
-            String name, String accessor, Optional<String> header, Optional<String> description, ColumnType type) {}
+    private record Component(String name, String accessor, List<AnnotationSpec> annotations, ColumnType type) {}
 
     /** Reports each bad component, and goes on to the next. */
     RowClass(TypeElement type, Consumer<TypeElement> nested, Consumer<Mistake> report) {
@@ -55,17 +54,20 @@ final class RowClass {
                 } else {
                     refuseName(member, seen);
                 }
-                components.add(new Component(
-                        name,
-                        member.getSimpleName().toString(),
-                        Optional.ofNullable(member.getAnnotation(Column.class)).map(Column::value),
-                        Optional.ofNullable(member.getAnnotation(Description.class))
-                                .map(Description::value),
-                        ColumnType.of(member, SchemaMembers.type(member), nested)));
+                ColumnType column = ColumnType.of(member, SchemaMembers.type(member), nested);
+                components.add(new Component(name, member.getSimpleName().toString(), annotations(member), column));
             } catch (Mistake e) {
                 report.accept(e);
             }
         }
+    }
+
+    /** The annotations that the generated field repeats. */
+    private static List<AnnotationSpec> annotations(Element member) {
+        return Stream.of(member.getAnnotation(Column.class), member.getAnnotation(Description.class))
+                .filter(Objects::nonNull)
+                .map(AnnotationSpec::get)
+                .toList();
     }
 
     private void refuseName(Element member, Map<String, String> seen) {
@@ -132,16 +134,9 @@ final class RowClass {
                         .addStatement("super(source)")
                         .build());
         for (Component each : components.subList(included == null ? 0 : 1, components.size())) {
-            FieldSpec.Builder field = FieldSpec.builder(each.type().expression(), each.name(), Modifier.PUBLIC);
-            each.header()
-                    .ifPresent(header -> field.addAnnotation(AnnotationSpec.builder(Column.class)
-                            .addMember("value", "$S", header)
-                            .build()));
-            each.description()
-                    .ifPresent(text -> field.addAnnotation(AnnotationSpec.builder(Description.class)
-                            .addMember("value", "$S", text)
-                            .build()));
-            row.addField(field.build());
+            row.addField(FieldSpec.builder(each.type().expression(), each.name(), Modifier.PUBLIC)
+                    .addAnnotations(each.annotations())
+                    .build());
             whole.addParameter(each.type().expression(), each.name())
                     .addStatement("this.$N = $N", each.name(), each.name());
         }

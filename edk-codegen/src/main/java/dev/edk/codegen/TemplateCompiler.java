@@ -53,9 +53,7 @@ public record TemplateCompiler(Path cache) {
                 // A library may be a folder of classes, whose constants javac copies.
                 try (Stream<Path> files =
                         project.libraries().contains(library) ? Files.walk(library) : Stream.of(library)) {
-                    files.sorted()
-                            .map(Path::toFile)
-                            .forEachOrdered(file -> key.add(file + " " + file.length() + " " + file.lastModified()));
+                    files.sorted().forEachOrdered(file -> key.add(Project.stamp(file)));
                 }
             }
             Map<Path, String> hashes = hashes(project);

@@ -43,11 +43,8 @@ public record TemplateLoader(Path cache) {
         String name = (file.startsWith(built.base()) ? built.base().relativize(file) : file)
                 .toString()
                 .replace(File.separatorChar, '/');
-        return new Built(
-                built.template(),
-                built.base(),
-                built.libraries(),
-                built.provenance().withChannel(name));
+        Provenance provenance = built.provenance().withChannel(name);
+        return new Built(built.template(), built.base(), built.libraries(), provenance);
     }
 
     /** The path is a .java file, a project folder or a template.json. A class need be named only if the sources define several templates. */
@@ -71,13 +68,10 @@ public record TemplateLoader(Path cache) {
         Path jar = new TemplateCompiler(cache).compile(project);
         try (URLClassLoader loader = new URLClassLoader(new URL[] {LibraryLoader.url(jar)}, libraries)) {
             Template template = define(choose(templates(jar, loader), className), variables, project);
-            return new Built(
-                    template,
-                    project.base(),
-                    libraries,
-                    GitRevision.of(project.base())
-                            .map(template.provenance()::withRevision)
-                            .orElse(template.provenance()));
+            Provenance provenance = GitRevision.of(project.base())
+                    .map(template.provenance()::withRevision)
+                    .orElse(template.provenance());
+            return new Built(template, project.base(), libraries, provenance);
         } catch (IOException e) {
             throw EdkException.io("load the compiled template", e);
         }

@@ -13,14 +13,12 @@ import dev.edk.dsl.Expr;
 import dev.edk.dsl.Row;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
-import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses Java that takes an expression for its value, or a value for a column. It would compile, and give wrong rows. */
@@ -32,12 +30,12 @@ final class ValueChecks extends TreePathScanner<@Nullable Void, @Nullable Void> 
     private static final Set<String> TEXTS = Set.of("java.lang.String", "java.lang.StringBuilder");
     private static final Set<String> SEARCHES = Set.of("contains", "containsKey", "get", "getOrDefault", "indexOf");
 
+    private final RowChecks checks;
     private final Trees trees;
-    private final BiPredicate<TypeMirror, Class<?>> subtype;
 
-    ValueChecks(Trees trees, BiPredicate<TypeMirror, Class<?>> subtype) {
-        this.trees = trees;
-        this.subtype = subtype;
+    ValueChecks(RowChecks checks) {
+        this.checks = checks;
+        this.trees = checks.trees();
     }
 
     @Override
@@ -89,7 +87,7 @@ final class ValueChecks extends TreePathScanner<@Nullable Void, @Nullable Void> 
         if (field != null
                 && inRow(field)
                 && field.asType().getKind() != TypeKind.ERROR
-                && !subtype.test(field.asType(), Expr.class)
+                && !checks.isSubtype(field.asType(), Expr.class)
                 && !field.getModifiers().contains(Modifier.PRIVATE)) {
             error("`" + tree.getName() + "` is not an expression, so it would be no column. Write one, as in"
                     + " IntegerExpr n = Const(5), or make the field private.");
@@ -100,7 +98,7 @@ final class ValueChecks extends TreePathScanner<@Nullable Void, @Nullable Void> 
     private boolean inRow(Element field) {
         return field.getKind() == ElementKind.FIELD
                 && !field.getModifiers().contains(Modifier.STATIC)
-                && subtype.test(
+                && checks.isSubtype(
                         Objects.requireNonNull(field.getEnclosingElement()).asType(), Row.class);
     }
 
@@ -113,20 +111,16 @@ final class ValueChecks extends TreePathScanner<@Nullable Void, @Nullable Void> 
         TypeMirror type = trees.getTypeMirror(new TreePath(getCurrentPath(), tree));
         return type != null
                 && (type.getKind() == TypeKind.DECLARED || type.getKind() == TypeKind.TYPEVAR)
-                && subtype.test(type, Expr.class);
+                && checks.isSubtype(type, Expr.class);
     }
 
     /** Whether a collection's elements, or a map's keys, are plain values such as strings. */
     private boolean holdsValues(Tree collection) {
         return trees.getTypeMirror(new TreePath(getCurrentPath(), collection)) instanceof DeclaredType type
-                && type.getTypeArguments().stream().limit(1).anyMatch(held -> subtype.test(held, Comparable.class));
+                && type.getTypeArguments().stream().limit(1).anyMatch(held -> checks.isSubtype(held, Comparable.class));
     }
 
     private void error(String message) {
-        trees.printMessage(
-                Diagnostic.Kind.ERROR,
-                message,
-                getCurrentPath().getLeaf(),
-                getCurrentPath().getCompilationUnit());
+        checks.error(getCurrentPath(), message);
     }
 }

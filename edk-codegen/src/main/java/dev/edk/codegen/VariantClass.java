@@ -5,6 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.TypeVariableName;
 import dev.edk.dsl.Expr;
@@ -65,24 +66,18 @@ final class VariantClass {
                     .addStatement("return TYPE.make($S, value)", tag)
                     .build());
         }
-        return variant.addField(FieldSpec.builder(
-                                ParameterizedTypeName.get(ClassName.get(VariantType.class), name, ClassName.get(type)),
-                                "TYPE",
-                                Modifier.PUBLIC,
-                                Modifier.STATIC,
-                                Modifier.FINAL)
-                        .initializer(
-                                "$T.<$T, $T>of(new $T(), $T.of(\n$>$L))$<",
-                                VariantType.class,
-                                name,
-                                type,
-                                name,
-                                List.class,
-                                CodeBlock.join(cases, ",\n"))
-                        .build())
-                .addMethod(match.addStatement(
-                                "return TYPE.match(this, $T.of($L))", List.class, CodeBlock.join(branches, ", "))
-                        .build())
+        TypeName variantType = ParameterizedTypeName.get(ClassName.get(VariantType.class), name, ClassName.get(type));
+        FieldSpec field = FieldSpec.builder(variantType, "TYPE", Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
+                .initializer(
+                        "$T.<$T, $T>of(new $T(), $T.of(\n$>$L))$<",
+                        VariantType.class,
+                        name,
+                        type,
+                        name,
+                        List.class,
+                        CodeBlock.join(cases, ",\n"))
                 .build();
+        match.addStatement("return TYPE.match(this, $T.of($L))", List.class, CodeBlock.join(branches, ", "));
+        return variant.addField(field).addMethod(match.build()).build();
     }
 }
