@@ -146,7 +146,7 @@ public final class Main {
     }
 
     /** All commands, or only the one that the arguments name: building the others would slow every start. Completion needs them all. */
-    public static CommandLine commandLine(String... args) {
+    private static CommandLine commandLine(String... args) {
         // Its warnings repeat the arguments, which may be secrets.
         CommandLine.tracer().setLevel(CommandLine.TraceLevel.OFF);
         CommandLine line = new CommandLine(new Main());
@@ -202,11 +202,8 @@ public final class Main {
         } catch (IOException e) {
             return closedPipe(e) ? 0 : terminal.fail(false, EdkException.io("write the output", e));
         } catch (InvalidPathException e) {
-            return terminal.fail(
-                    json,
-                    Code.INVALID_USAGE
-                            .because(Text.quote(e.getInput()) + " is not a path: " + e.getReason())
-                            .error());
+            String problem = Text.quote(e.getInput()) + " is not a path: " + e.getReason();
+            return terminal.fail(json, Code.INVALID_USAGE.because(problem).error());
         } catch (OutOfMemoryError e) {
             return terminal.fail(
                     json,

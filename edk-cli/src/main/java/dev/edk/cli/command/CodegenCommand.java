@@ -12,7 +12,6 @@ import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.table.TableAccess;
 import dev.edk.internal.table.TableName;
-import dev.edk.internal.workspace.Workspaces;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -135,11 +134,9 @@ public final class CodegenCommand extends Leaf {
     }
 
     private String source(Terminal terminal) {
-        Matcher place = Pattern.compile(".*/src/(?:main|test)/java/(.+)/[^/]+")
-                .matcher(
-                        output == null
-                                ? ""
-                                : output.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/'));
+        String path = output == null ? "" : output.toAbsolutePath().normalize().toString();
+        Matcher place =
+                Pattern.compile(".*/src/(?:main|test)/java/(.+)/[^/]+").matcher(path.replace(File.separatorChar, '/'));
         String inPackage = packageName != null
                 ? packageName
                 : place.matches() ? place.group(1).replace('/', '.') : "";
@@ -156,18 +153,20 @@ public final class CodegenCommand extends Leaf {
                         ? String.valueOf(output.getFileName()).replaceFirst("\\.java$", "")
                         : RecordSource.typeName(stem);
         if (workspace != null) {
-            try (CommitReader reader =
-                    new CommitReader(Workspaces.in(terminal.home()).named(workspace), Settings.defaults())) {
+            try (CommitReader reader = new CommitReader(terminal.workspaces().named(workspace), Settings.defaults())) {
                 return RecordSource.ofStream(inPackage, record, reader.type(input));
             }
         }
+        return RecordSource.ofFile(inPackage, record, schema());
+    }
+
+    private SchemaInference schema() {
         if (DatabaseOption.isUrl(input)) {
-            return RecordSource.ofFile(inPackage, record, database.schema(input));
+            return database.schema(input);
         }
         Optional<TableName> table = tables.table(input);
         if (table.isPresent()) {
-            return RecordSource.ofFile(
-                    inPackage, record, TableInference.of(new TableAccess(table.get(), Path.of(""), System::getenv)));
+            return TableInference.of(new TableAccess(table.get(), Path.of(""), System::getenv));
         }
         ReadOptions options = ReadOptions.defaults()
                 .withEncoding(Optional.ofNullable(encoding))
@@ -176,11 +175,8 @@ public final class CodegenCommand extends Leaf {
                 .withSheet(Optional.ofNullable(sheet))
                 .withSkipAbove(Optional.ofNullable(skipAbove));
         Header first = header == null ? Header.SOUGHT : header ? Header.FIRST_ROW : Header.NONE;
-        return RecordSource.ofFile(
-                inPackage,
-                record,
-                Address.isRemote(input)
-                        ? SchemaInference.of(Address.of(Path.of(""), input), options, first)
-                        : SchemaInference.of(Path.of(input), options, first));
+        return Address.isRemote(input)
+                ? SchemaInference.of(Address.of(Path.of(""), input), options, first)
+                : SchemaInference.of(Path.of(input), options, first);
     }
 }

@@ -2,7 +2,6 @@ package dev.edk.cli.command;
 
 import dev.edk.cli.render.Terminal;
 import dev.edk.internal.read.CommitReader;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,9 +18,6 @@ final class CommitOption {
     Long number;
 
     CommitReader reader(Terminal terminal) {
-        return new CommitReader(
-                workspace.workspace(terminal),
-                workspace.settings(),
-                number == null ? OptionalLong.empty() : OptionalLong.of(number));
+        return new CommitReader(workspace.workspace(terminal), workspace.settings(), Leaf.optional(number));
     }
 }

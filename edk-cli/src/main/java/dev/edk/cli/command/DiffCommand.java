@@ -78,7 +78,7 @@ final class DiffCommand extends Leaf {
 
     @Override
     public Outcome run(Terminal terminal) {
-        Workspaces all = Workspaces.in(terminal.home());
+        Workspaces all = terminal.workspaces();
         DiffOptions options = DiffOptions.defaults()
                 .withStreams(streams)
                 .withKey(key)
@@ -124,9 +124,7 @@ final class DiffCommand extends Leaf {
                     .withHelp("Name another workspace to compare it with.")
                     .error();
         }
-        return new CommitReader(
-                now.workspace(),
-                engine.settings(),
-                OptionalLong.of(now.commit().kept().get(0)));
+        long number = now.commit().kept().get(0);
+        return new CommitReader(now.workspace(), engine.settings(), OptionalLong.of(number));
     }
 }

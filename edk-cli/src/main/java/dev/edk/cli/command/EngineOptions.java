@@ -5,7 +5,6 @@ import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import java.util.Locale;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +37,9 @@ final class EngineOptions {
             if (!parts.matches() || Double.parseDouble(parts.group(1)) == 0) {
                 throw new CommandLine.TypeConversionException("'" + text + "' is not a size such as 500MB or 2GB");
             }
-            return (long) (Double.parseDouble(parts.group(1))
-                    * Math.pow(
-                            parts.group(3).isEmpty() ? 1000 : 1024,
-                            2 + "MGT".indexOf(parts.group(2).toUpperCase(Locale.ROOT))));
+            int base = parts.group(3).isEmpty() ? 1000 : 1024;
+            int power = 2 + "MGT".indexOf(parts.group(2).toUpperCase(Locale.ROOT));
+            return (long) (Double.parseDouble(parts.group(1)) * Math.pow(base, power));
         }
     }
 
@@ -52,7 +50,7 @@ final class EngineOptions {
         return Settings.defaults()
                 .withCommandLine(true)
                 .withProfile(profile.read())
-                .withMemoryLimit(memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit))
+                .withMemoryLimit(Leaf.optional(memoryLimit))
                 .withThreads(threads == null ? OptionalInt.empty() : OptionalInt.of(threads));
     }
 }

@@ -29,15 +29,8 @@ public final class ErrorCommands {
     }
 
     public static Object data(Code code) {
-        return Outcome.object(
-                "code",
-                code.name(),
-                "exitCode",
-                code.category().exitCode(),
-                "meaning",
-                code.meaning(),
-                "fix",
-                code.fix());
+        int exitCode = code.category().exitCode();
+        return Outcome.object("code", code.name(), "exitCode", exitCode, "meaning", code.meaning(), "fix", code.fix());
     }
 
     @Command(name = "lookup", description = "Explain a code and its fix, or all of them.")

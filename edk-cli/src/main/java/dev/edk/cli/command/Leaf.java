@@ -4,11 +4,14 @@ import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.export.Draft;
+import dev.edk.internal.read.CommitReader;
 import java.io.IOException;
 import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that does something, as opposed to a group of commands. */
@@ -22,8 +25,18 @@ public abstract class Leaf {
         Draft.refuseExisting(file, replacing(overwrite));
     }
 
+    /** Refuses a protected path first, so that nobody is told to pass --overwrite in vain. */
+    static void refuseOutput(CommitReader reader, Path file, boolean overwrite) {
+        reader.refuseAsOutput(file);
+        refuseExisting(file, overwrite);
+    }
+
     public static CopyOption[] replacing(boolean overwrite) {
         return overwrite ? new CopyOption[] {StandardCopyOption.REPLACE_EXISTING} : new CopyOption[0];
+    }
+
+    static OptionalLong optional(@Nullable Long number) {
+        return number == null ? OptionalLong.empty() : OptionalLong.of(number);
     }
 
     /** Writes a whole file or nothing. */

@@ -31,18 +31,11 @@ public final class ManifestCommand extends Leaf {
     }
 
     private static String entry(Manifest operator) {
+        String example = operator.example().code() + " → " + operator.example().result();
+        String merge = operator.merge().isEmpty() ? "" : operator.merge() + "; with no values: " + operator.whenEmpty();
         return operator.kind() + " " + operator.name() + "(" + operator.signature() + "): " + operator.result() + "\n  "
-                + operator.description() + "\n"
-                + line("when", operator.use())
-                + line(
-                        "example",
-                        operator.example().code() + " → " + operator.example().result())
-                + line("cost", operator.cost())
-                + line(
-                        "merge class",
-                        operator.merge().isEmpty()
-                                ? ""
-                                : operator.merge() + "; with no values: " + operator.whenEmpty())
+                + operator.description() + "\n" + line("when", operator.use()) + line("example", example)
+                + line("cost", operator.cost()) + line("merge class", merge)
                 + line("audit figures", String.join(", ", operator.figures()));
     }
 

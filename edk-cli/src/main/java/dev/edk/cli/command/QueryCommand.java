@@ -53,8 +53,7 @@ public final class QueryCommand extends Leaf {
         try (CommitReader reader = commit.reader(terminal)) {
             if (output != null) {
                 // Before a query that may take long.
-                reader.refuseAsOutput(output);
-                refuseExisting(output, overwrite);
+                refuseOutput(reader, output, overwrite);
             }
             try (Answer answer = new Answer(reader, query, text.limit(), terminal.cancellation())) {
                 if (output == null) {

@@ -1,7 +1,6 @@
 package dev.edk.cli.command;
 
 import dev.edk.cli.render.Outcome;
-import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.StreamView;
 import dev.edk.cli.render.Terminal;
 import dev.edk.format.Printer;
@@ -73,12 +72,10 @@ public final class StreamCommands {
                 streams = reader.streams();
             }
             List<List<String>> table = new ArrayList<>(List.of(List.of("stream", "rows", "holds")));
-            streams.forEach(stream -> table.add(
-                    List.of(stream.name(), StreamView.size(stream, ReportView::number), StreamView.shape(stream))));
-            return new Outcome(
-                    Outcome.object(
-                            "streams", streams.stream().map(StreamView::summary).toList()),
-                    TextTable.of(table, Set.of(1)));
+            streams.forEach(
+                    stream -> table.add(List.of(stream.name(), StreamView.size(stream), StreamView.shape(stream))));
+            var data = streams.stream().map(StreamView::summary).toList();
+            return new Outcome(Outcome.object("streams", data), TextTable.of(table, Set.of(1)));
         }
     }
 
@@ -161,9 +158,7 @@ public final class StreamCommands {
         @Override
         public Outcome run(Terminal terminal) {
             try (CommitReader reader = commit.reader(terminal)) {
-                // First, so that nobody is told to pass --overwrite in vain.
-                reader.refuseAsOutput(output);
-                refuseExisting(output, overwrite);
+                refuseOutput(reader, output, overwrite);
                 if (strict) {
                     reader.requireDescriptions(names);
                 }

@@ -6,6 +6,7 @@ import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Message;
 import dev.edk.internal.apply.TaskLog;
 import dev.edk.internal.export.TextTable;
 import dev.edk.internal.graph.StreamDefinition;
@@ -15,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,27 +28,31 @@ import picocli.CommandLine.Parameters;
         subcommands = {TaskCommands.ListAll.class, TaskCommands.Logs.class})
 public final class TaskCommands {
     private static Object data(List<TaskState> tasks) {
+        return Outcome.object("tasks", tasks.stream().map(TaskCommands::data).toList());
+    }
+
+    private static Object data(TaskState task) {
+        List<Object> messages = new ArrayList<>();
+        for (Message message : task.messages()) {
+            var json = message.diagnostic().toJson();
+            json.put("level", message.level().label());
+            messages.add(json);
+        }
         return Outcome.object(
-                "tasks",
-                tasks.stream()
-                        .map(task -> Outcome.object(
-                                "name",
-                                task.name(),
-                                "status",
-                                task.status().label(),
-                                "started",
-                                task.started().map(Instant::toString).orElse(""),
-                                "millis",
-                                task.millis(),
-                                "messages",
-                                task.messages().stream()
-                                        .map(message -> {
-                                            var json = message.diagnostic().toJson();
-                                            json.put("level", message.level().label());
-                                            return json;
-                                        })
-                                        .toList()))
-                        .toList());
+                "name",
+                task.name(),
+                "status",
+                task.status().label(),
+                "started",
+                started(task),
+                "millis",
+                task.millis(),
+                "messages",
+                messages);
+    }
+
+    private static String started(TaskState task) {
+        return task.started().map(Instant::toString).orElse("");
     }
 
     @Command(name = "list", description = "List each pipeline's last run, a failed one too.")
@@ -64,8 +68,8 @@ public final class TaskCommands {
             tasks.forEach(task -> table.add(List.of(
                     task.name(),
                     task.status().label(),
-                    task.started().map(Instant::toString).orElse(""),
-                    task.started().map(Instant::toString).orElse("").isEmpty() ? "" : ReportView.time(task.millis()),
+                    started(task),
+                    task.started().isEmpty() ? "" : ReportView.time(task.millis()),
                     Integer.toString(task.messages().size()))));
             return new Outcome(data(tasks), TextTable.of(table, Set.of(3, 4)));
         }
@@ -99,21 +103,15 @@ public final class TaskCommands {
                         .suggesting(name, all.stream().map(TaskState::name).toList())
                         .error();
             }
-            return new Outcome(
-                    data(tasks),
-                    tasks.stream()
-                            .map(task -> (task.name() + ": " + task.status().label() + " "
-                                                    + task.started()
-                                                            .map(Instant::toString)
-                                                            .orElse(""))
-                                            .strip()
-                                    + "\n"
-                                    + task.messages().stream()
-                                            .map(message -> message.diagnostic()
-                                                    .render(message.level().label())
-                                                    .indent(2))
-                                            .collect(Collectors.joining()))
-                            .collect(Collectors.joining()));
+            StringBuilder text = new StringBuilder();
+            for (TaskState task : tasks) {
+                text.append((task.name() + ": " + task.status().label() + " " + started(task)).strip() + "\n");
+                for (Message message : task.messages()) {
+                    text.append(
+                            message.diagnostic().render(message.level().label()).indent(2));
+                }
+            }
+            return new Outcome(data(tasks), text.toString());
         }
     }
 }

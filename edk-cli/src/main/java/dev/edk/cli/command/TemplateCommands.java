@@ -13,6 +13,7 @@ import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Level;
 import dev.edk.internal.describe.KnownOperators;
 import dev.edk.internal.facade.Templates;
+import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.source.ProtectedPaths;
 import dev.edk.internal.template.TemplateJson;
@@ -160,38 +161,26 @@ public final class TemplateCommands {
         @Override
         public Outcome run(Terminal terminal) {
             TemplateLoader.Built built = template.load(terminal);
-            new KnownOperators(profile.read()).require(Templates.graph(built.template()));
+            Graph graph = Templates.graph(built.template());
+            new KnownOperators(profile.read()).require(graph);
             Path file = (output == null ? built.base().resolve("template.json") : output)
                     .toAbsolutePath()
                     .normalize();
-            ProtectedPaths.refuseSource(file, Templates.graph(built.template()), built.base());
+            ProtectedPaths.refuseSource(file, graph, built.base());
             refuseExisting(file, overwrite);
             String base = requireNonNull(file.getParent())
                     .relativize(built.base())
                     .toString()
                     .replace(File.separatorChar, '/');
-            write(
-                    file,
-                    new TemplateJson(Templates.graph(built.template()), base.isEmpty() ? "." : base, built.provenance())
-                            .text());
-            List<String> names = Templates.graph(built.template()).streams().stream()
+            write(file, new TemplateJson(graph, base.isEmpty() ? "." : base, built.provenance()).text());
+            var streams = graph.streams().stream()
                     .map(StreamDefinition::name)
+                    .map(name -> Outcome.object(
+                            "name", name, "type", graph.type(name).toString()))
                     .toList();
             return new Outcome(
-                    Outcome.object(
-                            "file",
-                            file.toString(),
-                            "streams",
-                            names.stream()
-                                    .map(name -> Outcome.object(
-                                            "name",
-                                            name,
-                                            "type",
-                                            Templates.graph(built.template())
-                                                    .type(name)
-                                                    .toString()))
-                                    .toList()),
-                    "✔ Wrote " + file + ", with " + Text.count(names.size(), "stream") + "\n");
+                    Outcome.object("file", file.toString(), "streams", streams),
+                    "✔ Wrote " + file + ", with " + Text.count(streams.size(), "stream") + "\n");
         }
     }
 }

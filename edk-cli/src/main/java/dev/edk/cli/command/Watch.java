@@ -86,10 +86,7 @@ final class Watch {
 
     private static List<String> stamps(Supplier<Stream<Path>> files) {
         try {
-            return files.get()
-                    .map(Path::toFile)
-                    .map(file -> file + " " + file.length() + " " + file.lastModified())
-                    .toList();
+            return files.get().map(Project::stamp).toList();
         } catch (EdkException missing) {
             return List.of();
         }

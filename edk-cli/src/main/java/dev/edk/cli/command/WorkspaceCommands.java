@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -74,7 +73,7 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            Workspaces.in(terminal.home()).create(name.get(), lock.timeout);
+            terminal.workspaces().create(name.get(), lock.timeout);
             return new Outcome(Outcome.object("workspace", name.get()), "✔ Created workspace " + name.get() + "\n");
         }
     }
@@ -83,18 +82,17 @@ public final class WorkspaceCommands {
     static final class ListAll extends Leaf {
         @Override
         public Outcome run(Terminal terminal) {
-            Workspaces workspaces = Workspaces.in(terminal.home());
+            Workspaces workspaces = terminal.workspaces();
             List<String> names = workspaces.names();
+            var data = names.stream()
+                    .map(name -> Outcome.object(
+                            "name",
+                            name,
+                            "folder",
+                            workspaces.named(name).folder().toString()))
+                    .toList();
             return new Outcome(
-                    Outcome.object(
-                            "workspaces",
-                            names.stream()
-                                    .map(name -> Outcome.object(
-                                            "name",
-                                            name,
-                                            "folder",
-                                            workspaces.named(name).folder().toString()))
-                                    .toList()),
+                    Outcome.object("workspaces", data),
                     names.stream().map(name -> name + "\n").collect(Collectors.joining()));
         }
     }
@@ -114,7 +112,7 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) throws IOException {
-            Workspaces workspaces = Workspaces.in(terminal.home());
+            Workspaces workspaces = terminal.workspaces();
             if (!yes) {
                 terminal.confirm("Delete workspace "
                         + Text.quote(workspaces.named(name.get()).existing().name()) + " for good?");
@@ -141,20 +139,12 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            Workspaces all = Workspaces.in(terminal.home());
-            try (CommitReader reader = new CommitReader(
-                    all.named(from),
-                    Settings.defaults(),
-                    commit == null ? OptionalLong.empty() : OptionalLong.of(commit))) {
+            Workspaces all = terminal.workspaces();
+            try (CommitReader reader = new CommitReader(all.named(from), Settings.defaults(), optional(commit))) {
                 Cloning.copy(reader, all.named(to));
+                long number = reader.commit().number();
                 return new Outcome(
-                        Outcome.object(
-                                "workspace",
-                                to,
-                                "original",
-                                from,
-                                "commit",
-                                reader.commit().number()),
+                        Outcome.object("workspace", to, "original", from, "commit", number),
                         "✔ Cloned " + CommitDiff.label(reader) + " as workspace " + to + "\n");
             }
         }
@@ -170,12 +160,9 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            List<Commit> commits =
-                    Workspaces.in(terminal.home()).named(name.get()).history();
-            return new Outcome(
-                    Outcome.object(
-                            "commits", commits.stream().map(HistoryView::data).toList()),
-                    HistoryView.table(commits));
+            List<Commit> commits = terminal.workspaces().named(name.get()).history();
+            var data = commits.stream().map(HistoryView::data).toList();
+            return new Outcome(Outcome.object("commits", data), HistoryView.table(commits));
         }
     }
 
@@ -203,9 +190,7 @@ public final class WorkspaceCommands {
             return change(
                     terminal,
                     "Rolled back workspace " + workspace.name,
-                    (edk, options) -> edk.rollback(
-                            commit == null ? OptionalLong.empty() : OptionalLong.of(commit),
-                            options.withDiscard(discard)));
+                    (edk, options) -> edk.rollback(optional(commit), options.withDiscard(discard)));
         }
     }
 
@@ -218,7 +203,7 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            long files = Verification.of(Workspaces.in(terminal.home()).named(name.get()));
+            long files = Verification.of(terminal.workspaces().named(name.get()));
             return new Outcome(
                     Outcome.object("workspace", name.get(), "files", files),
                     "✔ Workspace " + name.get() + " is sound: " + Text.count(files, "data file") + " checked\n");
@@ -245,8 +230,7 @@ public final class WorkspaceCommands {
         @Override
         public Outcome run(Terminal terminal) throws IOException {
             try (CommitReader reader = commit.reader(terminal)) {
-                reader.refuseAsOutput(output);
-                refuseExisting(output, overwrite);
+                refuseOutput(reader, output, overwrite);
                 write(output, ReportPage.of(reader));
             }
             return new Outcome(Outcome.object("file", output.toAbsolutePath().toString()), "✔ Wrote " + output + "\n");

@@ -4,7 +4,6 @@ import dev.edk.cli.render.Terminal;
 import dev.edk.engine.ImmutableSettings;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Workspaces;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -21,7 +20,7 @@ public final class WorkspaceOption {
     EngineOptions engine;
 
     public Workspace workspace(Terminal terminal) {
-        return Workspaces.in(terminal.home()).named(name);
+        return terminal.workspaces().named(name);
     }
 
     public ImmutableSettings settings() {

@@ -73,17 +73,14 @@ public final class McpCommand extends Leaf {
     }
 
     private static McpSchema.CallToolResult reply(McpTools.Tool tool, Map<String, Object> arguments) {
+        var result = McpSchema.CallToolResult.builder();
         try {
             McpTools.Reply reply = tool.call(arguments);
-            return McpSchema.CallToolResult.builder()
-                    .addTextContent(Envelope.of(reply.data(), List.of(), reply.warnings()))
-                    .isError(false)
-                    .build();
+            result.addTextContent(Envelope.of(reply.data(), List.of(), reply.warnings()))
+                    .isError(false);
         } catch (EdkException e) {
-            return McpSchema.CallToolResult.builder()
-                    .addTextContent(Envelope.of(null, e.diagnostics(), List.of()))
-                    .isError(true)
-                    .build();
+            result.addTextContent(Envelope.of(null, e.diagnostics(), List.of())).isError(true);
         }
+        return result.build();
     }
 }

@@ -30,7 +30,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The tools of {@code edk mcp}, apart from the protocol. None changes the workspace or runs the author's code. */
 final class McpTools {
@@ -47,10 +46,22 @@ final class McpTools {
             "string",
             true,
             "One DuckDB SELECT. Its tables are the streams, as in Pipeline.Totals or just Totals.");
+    private static final Parameter FILE = new Parameter(
+            "file", "string", true, "A relative path that ends in .parquet, .csv, .jsonl, .json or .xlsx.");
+    private static final Parameter OVERWRITE =
+            new Parameter("overwrite", "boolean", false, "Whether to replace a file that exists.");
 
     record Parameter(String name, String type, boolean required, String description) {
         Parameter optional() {
             return new Parameter(name, type, false, description);
+        }
+
+        boolean accepts(Object value) {
+            return switch (type) {
+                case "string" -> value instanceof String;
+                case "integer" -> value instanceof Integer;
+                default -> value instanceof Boolean;
+            };
         }
     }
 
@@ -63,21 +74,15 @@ final class McpTools {
     record Tool(
             String name, String description, List<Parameter> parameters, Function<Map<String, Object>, Reply> body) {
         Map<String, Object> schema() {
+            var required = parameters.stream()
+                    .filter(Parameter::required)
+                    .map(Parameter::name)
+                    .toList();
+            var properties = parameters.stream()
+                    .collect(Collectors.toMap(
+                            Parameter::name, each -> Map.of("type", each.type(), "description", each.description())));
             return Map.of(
-                    "type",
-                    "object",
-                    "additionalProperties",
-                    false,
-                    "required",
-                    parameters.stream()
-                            .filter(Parameter::required)
-                            .map(Parameter::name)
-                            .toList(),
-                    "properties",
-                    parameters.stream()
-                            .collect(Collectors.toMap(
-                                    Parameter::name,
-                                    each -> Map.of("type", each.type(), "description", each.description()))));
+                    "type", "object", "additionalProperties", false, "required", required, "properties", properties);
         }
 
         Reply call(Map<String, Object> arguments) {
@@ -85,13 +90,7 @@ final class McpTools {
             arguments.keySet().forEach(given -> known("argument", given, names));
             for (Parameter parameter : parameters) {
                 Object value = arguments.get(parameter.name());
-                if (value == null
-                        ? parameter.required()
-                        : !(parameter.type().equals("string")
-                                ? value instanceof String
-                                : parameter.type().equals("integer")
-                                        ? value instanceof Integer
-                                        : value instanceof Boolean)) {
+                if (value == null ? parameter.required() : !parameter.accepts(value)) {
                     throw usage(
                             "The argument " + Text.quote(parameter.name()) + " must be given as a JSON "
                                     + parameter.type() + ".",
@@ -145,13 +144,7 @@ final class McpTools {
                         "list",
                         "List the workspace's streams, with their types and row counts.",
                         List.of(),
-                        arguments -> {
-                            try (CommitReader reader = commits.get()) {
-                                return new Reply(reader.streams().stream()
-                                        .map(StreamView::summary)
-                                        .toList());
-                            }
-                        }),
+                        arguments -> list()),
                 new Tool(
                         "describe",
                         "Show a stream's type, column descriptions, inputs and the audit figures of its last run.",
@@ -188,23 +181,16 @@ final class McpTools {
                         profile.knowsTool("query")
                                 ? "Write a stream, or all rows of a query, to a file in the output folder."
                                 : "Write a stream to a file in the output folder.",
-                        Stream.concat(
-                                        profile.knowsTool("query")
-                                                ? Stream.of(STREAM.optional(), SQL.optional())
-                                                : Stream.of(STREAM),
-                                        Stream.of(
-                                                new Parameter(
-                                                        "file",
-                                                        "string",
-                                                        true,
-                                                        "A relative path that ends in .parquet, .csv, .jsonl, .json or .xlsx."),
-                                                new Parameter(
-                                                        "overwrite",
-                                                        "boolean",
-                                                        false,
-                                                        "Whether to replace a file that exists.")))
-                                .toList(),
+                        profile.knowsTool("query")
+                                ? List.of(STREAM.optional(), SQL.optional(), FILE, OVERWRITE)
+                                : List.of(STREAM, FILE, OVERWRITE),
                         this::materialize));
+    }
+
+    private Reply list() {
+        try (CommitReader reader = commits.get()) {
+            return new Reply(reader.streams().stream().map(StreamView::summary).toList());
+        }
     }
 
     private static String text(Map<String, Object> arguments, String name) {
@@ -265,21 +251,13 @@ final class McpTools {
             try {
                 List<Object> rows =
                         fitting(result.limited(OptionalLong.of(limit)).objects());
+                var columns = answer.columns().stream()
+                        .map(column -> Outcome.object(
+                                "name", column.name(), "type", column.type().toString()))
+                        .toList();
+                boolean truncated = rows.size() < answer.rows();
                 return new Reply(
-                        Outcome.object(
-                                "columns",
-                                answer.columns().stream()
-                                        .map(column -> Outcome.object(
-                                                "name",
-                                                column.name(),
-                                                "type",
-                                                column.type().toString()))
-                                        .toList(),
-                                "rows",
-                                rows,
-                                "truncated",
-                                rows.size() < answer.rows()),
-                        answer.warnings());
+                        Outcome.object("columns", columns, "rows", rows, "truncated", truncated), answer.warnings());
             } finally {
                 result.engine().close();
             }

@@ -6,6 +6,7 @@ import dev.edk.internal.export.TextTable;
 import dev.edk.internal.export.TypeTable;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
+import dev.edk.type.ColumnChange;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
@@ -23,15 +24,8 @@ public record DiffView(CommitReader before, CommitReader after, Diff diff) {
     private static final int WIDEST_CELL = 40;
 
     public Object data() {
-        return Outcome.object(
-                "before",
-                side(before),
-                "after",
-                side(after),
-                "same",
-                diff.same(),
-                "streams",
-                diff.streams().stream().map(DiffView::data).toList());
+        var streams = diff.streams().stream().map(DiffView::data).toList();
+        return Outcome.object("before", side(before), "after", side(after), "same", diff.same(), "streams", streams);
     }
 
     private static Object side(CommitReader reader) {
@@ -48,19 +42,7 @@ public record DiffView(CommitReader before, CommitReader after, Diff diff) {
                 "status", stream.status().label(),
                 "typeBefore", stream.typeBefore().map(StreamType::toString).orElse(null),
                 "type", stream.typeAfter().map(StreamType::toString).orElse(null),
-                "typeChanges",
-                        stream.typeChanges().stream()
-                                .map(change -> Outcome.object(
-                                        "column", change.column(),
-                                        "before",
-                                                change.before()
-                                                        .map(Type::toString)
-                                                        .orElse(null),
-                                        "after",
-                                                change.after()
-                                                        .map(Type::toString)
-                                                        .orElse(null)))
-                                .toList(),
+                "typeChanges", stream.typeChanges().stream().map(DiffView::data).toList(),
                 "key", rows.map(Diff.Rows::key).orElse(List.of()),
                 "added", rows.map(Diff.Rows::added).orElse(null),
                 "removed", rows.map(Diff.Rows::removed).orElse(null),
@@ -68,16 +50,21 @@ public record DiffView(CommitReader before, CommitReader after, Diff diff) {
                 "columns", rows.map(Diff.Rows::columns).orElse(Map.of()),
                 "samples",
                         rows.map(Diff.Rows::samples).orElse(List.of()).stream()
-                                .map(sample -> Outcome.object(
-                                        "status",
-                                        sample.status().label(),
-                                        "times",
-                                        sample.times(),
-                                        "before",
-                                        sample.before().isEmpty() ? null : sample.before(),
-                                        "after",
-                                        sample.after().isEmpty() ? null : sample.after()))
+                                .map(DiffView::data)
                                 .toList());
+    }
+
+    private static Object data(ColumnChange change) {
+        String before = change.before().map(Type::toString).orElse(null);
+        String after = change.after().map(Type::toString).orElse(null);
+        return Outcome.object("column", change.column(), "before", before, "after", after);
+    }
+
+    private static Object data(Diff.Sample sample) {
+        var before = sample.before().isEmpty() ? null : sample.before();
+        var after = sample.after().isEmpty() ? null : sample.after();
+        return Outcome.object(
+                "status", sample.status().label(), "times", sample.times(), "before", before, "after", after);
     }
 
     public String text() {
@@ -159,12 +146,11 @@ public record DiffView(CommitReader before, CommitReader after, Diff diff) {
         for (Diff.Sample sample : rows.samples()) {
             String sign =
                     sample.status() == Diff.Status.ADDED ? "+" : sample.status() == Diff.Status.REMOVED ? "-" : "~";
-            table.add(Stream.concat(
-                            Stream.of(sign + (sample.times() > 1 ? ReportView.number(sample.times()) : "")),
-                            columns.stream()
-                                    .map(column ->
-                                            cell(sample, column, rows.columns().containsKey(column))))
-                    .toList());
+            List<String> row =
+                    new ArrayList<>(List.of(sign + (sample.times() > 1 ? ReportView.number(sample.times()) : "")));
+            columns.forEach(
+                    column -> row.add(cell(sample, column, rows.columns().containsKey(column))));
+            table.add(row);
         }
         long more = rows.added()
                 + rows.removed()

@@ -4,6 +4,7 @@ import dev.edk.graph.Provenance;
 import dev.edk.internal.export.TextTable;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,15 +51,11 @@ public final class HistoryView {
                         "commit", "time", "streams", "made by", "template", "revision", "channel", "variables")
                 .filter(name -> rows.stream().anyMatch(row -> row.containsKey(name)))
                 .toList();
-        return TextTable.of(
-                Stream.concat(
-                                Stream.of(header),
-                                rows.stream()
-                                        .map(row -> header.stream()
-                                                .map(name -> row.getOrDefault(name, ""))
-                                                .toList()))
-                        .toList(),
-                Set.of(0, 2));
+        List<List<String>> table = new ArrayList<>(List.of(header));
+        for (Map<String, String> row : rows) {
+            table.add(header.stream().map(name -> row.getOrDefault(name, "")).toList());
+        }
+        return TextTable.of(table, Set.of(0, 2));
     }
 
     private static Map<String, String> cells(Commit commit) {

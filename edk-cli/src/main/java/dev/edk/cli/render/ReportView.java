@@ -6,12 +6,14 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Level;
+import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.export.TextTable;
 import dev.edk.internal.export.TypeTable;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.plan.Plan;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -20,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Shows what a change did or would do. */
 public final class ReportView {
@@ -43,30 +44,23 @@ public final class ReportView {
                 "workspace",
                 workspace,
                 "streams",
-                report.streams().stream()
-                        .map(change -> {
-                            var stream = Outcome.object(
-                                    "name",
-                                    change.name(),
-                                    "action",
-                                    change.action().label(),
-                                    "reason",
-                                    change.reason(),
-                                    "type",
-                                    change.type().toString());
-                            change.typeBefore().ifPresent(type -> stream.put("typeBefore", type.toString()));
-                            change.rows()
-                                    .ifPresent(rows -> stream.putAll(Map.of("rows", rows, "millis", change.millis())));
-                            if (!change.explanation().isEmpty()) {
-                                stream.put("explanation", change.explanation());
-                            }
-                            return stream;
-                        })
-                        .toList(),
+                report.streams().stream().map(ReportView::data).toList(),
                 "published",
                 report.published(),
                 "messages",
                 report.at(Level.LOG).stream().map(Diagnostic::toJson).toList());
+    }
+
+    private static Object data(Report.Change change) {
+        var stream =
+                Outcome.object("name", change.name(), "action", change.action().label(), "reason", change.reason());
+        stream.put("type", change.type().toString());
+        change.typeBefore().ifPresent(type -> stream.put("typeBefore", type.toString()));
+        change.rows().ifPresent(rows -> stream.putAll(Map.of("rows", rows, "millis", change.millis())));
+        if (!change.explanation().isEmpty()) {
+            stream.put("explanation", change.explanation());
+        }
+        return stream;
     }
 
     public static String planned(Report report) {
@@ -83,12 +77,8 @@ public final class ReportView {
                         case STALE -> "stale";
                         case REMOVED -> "remove";
                     };
-            text.append(String.format(
-                    Locale.ROOT,
-                    "%-7s%s%s\n",
-                    verb,
-                    change.name(),
-                    change.reason().isEmpty() ? "" : ": " + Text.printable(change.reason())));
+            String reason = change.reason().isEmpty() ? "" : ": " + Text.printable(change.reason());
+            text.append(String.format(Locale.ROOT, "%-7s%s%s\n", verb, change.name(), reason));
             typeLines(change).forEach(line -> text.append("       " + line + "\n"));
             change.explanation().forEach(line -> text.append("       " + Text.printable(line) + "\n"));
         }
@@ -159,23 +149,21 @@ public final class ReportView {
         }
         try (CommitReader reader = commit.get();
                 CommitReader.Session session = reader.session()) {
-            // Sorting a huge result for five rows is not worth the wait.
-            List<Report.Change> shown = fresh.subList(Math.max(0, fresh.size() - PREVIEWS), fresh.size()).stream()
-                    .filter(change -> change.rows().orElse(0) <= 1_000_000
-                            && reader.commit()
-                                    .find(change.name())
-                                    .filter(stream -> stream.rows().isPresent())
-                                    .isPresent())
-                    .toList();
-            return shown.stream()
-                    .map(change -> {
-                        long more = change.rows().orElse(0) - PREVIEW_ROWS;
-                        return "\n" + change.name() + "\n"
-                                + TextTable.preview(
-                                        session.rows(change.name()).limited(OptionalLong.of(PREVIEW_ROWS)), WIDEST_CELL)
-                                + (more > 0 ? "… and " + Text.count(more, "more row") + "\n" : "");
-                    })
-                    .collect(Collectors.joining());
+            StringBuilder text = new StringBuilder();
+            for (Report.Change change : fresh.subList(Math.max(0, fresh.size() - PREVIEWS), fresh.size())) {
+                long rows = change.rows().orElse(0);
+                Optional<StoredStream> stored = reader.commit().find(change.name());
+                // Sorting a huge result for five rows is not worth the wait.
+                if (rows <= 1_000_000
+                        && stored.isPresent()
+                        && stored.get().rows().isPresent()) {
+                    StreamRows first = session.rows(change.name()).limited(OptionalLong.of(PREVIEW_ROWS));
+                    text.append("\n" + change.name() + "\n" + TextTable.preview(first, WIDEST_CELL));
+                    text.append(
+                            rows > PREVIEW_ROWS ? "… and " + Text.count(rows - PREVIEW_ROWS, "more row") + "\n" : "");
+                }
+            }
+            return text.toString();
         } catch (EdkException e) {
             // The change is committed, and must not look as if it had failed.
             return "\nNo preview: " + Text.printable(e.diagnostics().get(0).message()) + "\n";

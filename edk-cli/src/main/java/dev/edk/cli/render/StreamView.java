@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a stream of a commit. {@code rows} is empty if it waits, and for a view that cannot be computed from the data. */
@@ -53,11 +52,11 @@ public record StreamView(
         }
     }
 
-    /** Its stored rows as a text, or why it has none. */
-    public static String size(StoredStream stream, LongFunction<String> rows) {
+    /** The number of its stored rows, or why it has none. */
+    public static String size(StoredStream stream) {
         return stream.waiting()
                 ? (stream.stale().isPresent() ? "none" : "waiting")
-                : stream.view() ? "view" : rows.apply(stream.rows().orElseThrow());
+                : stream.view() ? "view" : ReportView.number(stream.rows().orElseThrow());
     }
 
     private static @Nullable Long orNull(OptionalLong rows) {
@@ -96,7 +95,7 @@ public record StreamView(
                 "rows",
                 orNull(rows),
                 "fingerprint",
-                stream.identity().fingerprint(),
+                stream.fingerprint(),
                 "inputs",
                 inputs,
                 "builtAt",
@@ -145,7 +144,7 @@ public record StreamView(
     }
 
     /** The audit figures as a table with a header, one row for each step, aggregation and grouper. */
-    public static List<List<String>> table(List<Figure> all) {
+    private static List<List<String>> table(List<Figure> all) {
         Map<List<String>, List<String>> lines = new LinkedHashMap<>();
         all.forEach(figure -> lines.computeIfAbsent(
                         List.of(figure.step() + " " + figure.operation(), figure.subject()), key -> new ArrayList<>())

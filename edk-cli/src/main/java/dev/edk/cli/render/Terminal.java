@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.Workspaces;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -20,6 +21,10 @@ import java.util.List;
 /** What a command has of its process. {@code interactive} says that a person is there to see progress and to answer. */
 public record Terminal(
         InputStream in, OutputStream out, PrintWriter err, Path home, boolean interactive, Cancellation cancellation) {
+    public Workspaces workspaces() {
+        return Workspaces.in(home);
+    }
+
     public Writer text() {
         return new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
     }

@@ -1,7 +1,6 @@
 package dev.edk.cli.report;
 
 import dev.edk.internal.describe.Derivation;
-import dev.edk.internal.graph.SinkDefinition;
 import java.util.regex.Pattern;
 
 /** The ids of places in the page. They are made from names, so a link to one holds for the next report too. */
@@ -19,9 +18,5 @@ final class Anchors {
 
     static String of(Derivation.Column column) {
         return of(column.stream()) + "/" + of(column.name());
-    }
-
-    static String of(SinkDefinition sink) {
-        return of(Subject.name(sink));
     }
 }

@@ -4,7 +4,6 @@ import dev.edk.cli.render.ReportView;
 import dev.edk.internal.export.ColumnProfile;
 import dev.edk.internal.text.Text;
 import dev.edk.type.Kind;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -13,20 +12,24 @@ import java.util.Optional;
 record Chart(Html html) {
     void write(ColumnProfile profile) {
         html.raw("<div class=chart>");
-        List<String> notes = new ArrayList<>();
+
         if (profile.spread() instanceof ColumnProfile.Histogram histogram) {
             histogram(histogram, profile.column().type().kind());
             if (histogram.notFinite() > 0) {
-                notes.add(ReportView.number(histogram.notFinite()) + " NaN or infinite");
+                note(ReportView.number(histogram.notFinite()) + " NaN or infinite");
             }
         } else if (profile.spread() instanceof ColumnProfile.Counts counts) {
-            counts(counts, profile.nulls()).ifPresent(notes::add);
+            counts(counts, profile.nulls()).ifPresent(this::note);
         }
-        notes.forEach(note -> html.add("<p class=quiet>$0</p>", note));
+
         if (profile.nulls() > 0) {
             html.raw("<p class='nulls quiet'>").value(null).add(" in $0</p>", Text.count(profile.nulls(), "row"));
         }
         html.raw("</div>");
+    }
+
+    private void note(String text) {
+        html.add("<p class=quiet>$0</p>", text);
     }
 
     private void histogram(ColumnProfile.Histogram histogram, Kind kind) {
@@ -34,11 +37,10 @@ record Chart(Html html) {
         html.add(
                 "<div class=steps role=img aria-label='Rows by value'><span class=peak>tallest bar: $0</span>",
                 Text.count(most, "row"));
-        histogram
-                .steps()
-                .forEach(rows -> html.add(
-                        "<i style='height:$0%' title='$1'></i>",
-                        rows == 0 ? 0 : Math.max(3, 100.0 * rows / most), Text.count(rows, "row")));
+        for (long rows : histogram.steps()) {
+            double height = rows == 0 ? 0 : Math.max(3, 100.0 * rows / most);
+            html.add("<i style='height:$0%' title='$1'></i>", height, Text.count(rows, "row"));
+        }
         html.raw("</div><p class=ends>");
         for (String end : List.of(histogram.least(), histogram.greatest())) {
             html.add(

@@ -2,8 +2,6 @@ package dev.edk.cli.report;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.apply.TaskLog;
 import dev.edk.internal.describe.Descriptions;
 import dev.edk.internal.describe.KnownOperators;
@@ -21,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** All that a page tells of, gathered before any of it is written, because the status at its top depends on the rest. */
 final class Contents {
@@ -61,24 +58,23 @@ final class Contents {
     }
 
     private Optional<Notice> heldBack(SinkDefinition sink) {
-        Function<String, Diagnostic> because =
-                reason -> Code.LOGGED.because("Not published from this commit, because " + reason + ".");
         if (failure.stream()
                 .flatMap(last -> last.errors().stream())
                 .anyMatch(error ->
                         error.details().getOrDefault("behind", "").lines().anyMatch(sink.name()::equals))) {
-            return Optional.of(
-                    new Notice(Notice.Severity.STALE, Subject.name(sink), because.apply("writing it failed")));
+            return Optional.of(unpublished(sink, Notice.Severity.STALE, "writing it failed"));
         }
         return sink.sheets().stream()
                 .map(sheet -> reader.stream(sheet.stream()))
                 .filter(stream -> stream.stale().isPresent() || stream.waiting())
                 .findFirst()
                 .map(stream -> stream.stale().isPresent()
-                        ? new Notice(
-                                Notice.Severity.STALE, Subject.name(sink), because.apply(stream.name() + " is stale"))
-                        : new Notice(
-                                Notice.Severity.WAITING, Subject.name(sink), because.apply(stream.name() + " waits")));
+                        ? unpublished(sink, Notice.Severity.STALE, stream.name() + " is stale")
+                        : unpublished(sink, Notice.Severity.WAITING, stream.name() + " waits"));
+    }
+
+    private static Notice unpublished(SinkDefinition sink, Notice.Severity severity, String reason) {
+        return Notice.of(severity, Subject.name(sink), "Not published from this commit, because " + reason + ".");
     }
 
     CommitReader reader() {

@@ -45,11 +45,10 @@ record Diagram(Contents contents, Html html) {
                         layout.size().x(),
                         layout.size().y());
         layout.routes().forEach(this::edge);
-        contents.subjects()
-                .forEach(subject -> box(
-                        subject,
-                        requireNonNull(layout.corners().get(subject.name())),
-                        requireNonNull(sizes.get(subject.name()))));
+        for (Subject subject : contents.subjects()) {
+            Point corner = requireNonNull(layout.corners().get(subject.name()));
+            box(subject, corner, requireNonNull(sizes.get(subject.name())));
+        }
         html.raw("</svg></div><div id=chosen aria-live=polite></div></section>\n");
     }
 
@@ -107,12 +106,9 @@ record Diagram(Contents contents, Html html) {
         List<Line> lines = lines(subject);
         double top = (size.y() - lines.size() * LINE_HEIGHT) / 2 - 3.5;
         for (int i = 0; i < lines.size(); i++) {
-            html.add(
-                    "<text class=$0 x=$1 y=$2>$3</text>",
-                    lines.get(i).style(),
-                    PADDING,
-                    top + (i + 1) * LINE_HEIGHT,
-                    lines.get(i).text());
+            Line line = lines.get(i);
+            double y = top + (i + 1) * LINE_HEIGHT;
+            html.add("<text class=$0 x=$1 y=$2>$3</text>", line.style(), PADDING, y, line.text());
         }
         html.raw("</g></a>");
     }

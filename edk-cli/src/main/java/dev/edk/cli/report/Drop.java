@@ -45,11 +45,9 @@ record Drop(String stream, StepSummary step, long rows, Optional<RowTable> first
         try {
             long rows = Long.parseLong(requireNonNull(
                     RowTable.of(session.rows(dropped.count())).rows().get(0).get(0)));
-            return Optional.of(new Drop(
-                    dropped.rows().name(),
-                    step,
-                    rows,
-                    rows == 0 ? Optional.empty() : Optional.of(RowTable.of(session.rows(dropped.first(FIRST_ROWS))))));
+            Optional<RowTable> first =
+                    rows == 0 ? Optional.empty() : Optional.of(RowTable.of(session.rows(dropped.first(FIRST_ROWS))));
+            return Optional.of(new Drop(dropped.rows().name(), step, rows, first));
         } catch (EdkException e) {
             // A column of a dropped row may fail, which is why the row was dropped.
             if (!Sample.ofTheData(e)) {

@@ -3,6 +3,7 @@ package dev.edk.cli.report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -37,6 +38,10 @@ record Notice(Severity severity, String stream, Diagnostic diagnostic) {
         }
     }
 
+    static Notice of(Severity severity, String stream, String message) {
+        return new Notice(severity, stream, Code.LOGGED.because(message));
+    }
+
     static Notice ofFailure(Diagnostic error) {
         return new Notice(Severity.FAILED, error.details().getOrDefault("stream", ""), error);
     }
@@ -45,28 +50,20 @@ record Notice(Severity severity, String stream, Diagnostic diagnostic) {
         List<Notice> notices = new ArrayList<>();
         stream.staleness().ifPresent(stale -> notices.add(new Notice(Severity.STALE, stream.name(), stale)));
         if (!stream.waitingFor().isEmpty()) {
-            notices.add(new Notice(
-                    Severity.WAITING,
-                    stream.name(),
-                    Code.LOGGED.because(
-                            stream.waitingFor().contains(stream.name())
-                                    ? "Has no value until `edk stream set` gives it one."
-                                    : "Waits for " + String.join(" and ", stream.waitingFor()) + ".")));
+            String why = stream.waitingFor().contains(stream.name())
+                    ? "Has no value until `edk stream set` gives it one."
+                    : "Waits for " + String.join(" and ", stream.waitingFor()) + ".";
+            notices.add(of(Severity.WAITING, stream.name(), why));
         }
-        long rejected = stream.name().startsWith(StreamDefinition.REJECTED)
-                ? stream.rows().orElse(0)
-                : 0;
-        if (rejected > 0) {
-            notices.add(new Notice(
-                    Severity.WARNING,
-                    stream.name(),
-                    Code.LOGGED.because("Holds " + Text.count(rejected, "rejected row") + ": late, or not readable.")));
+        long rejected = stream.rows().orElse(0);
+        if (stream.name().startsWith(StreamDefinition.REJECTED) && rejected > 0) {
+            String what = "Holds " + Text.count(rejected, "rejected row") + ": late, or not readable.";
+            notices.add(of(Severity.WARNING, stream.name(), what));
         }
-        stream.messages()
-                .forEach(message -> notices.add(new Notice(
-                        message.level() == Level.LOG ? Severity.LOG : Severity.WARNING,
-                        stream.name(),
-                        message.diagnostic())));
+        for (Message message : stream.messages()) {
+            Severity severity = message.level() == Level.LOG ? Severity.LOG : Severity.WARNING;
+            notices.add(new Notice(severity, stream.name(), message.diagnostic()));
+        }
         return notices;
     }
 

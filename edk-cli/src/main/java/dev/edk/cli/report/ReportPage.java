@@ -56,11 +56,10 @@ public final class ReportPage {
                 .collect(Collectors.groupingBy(Subject::kind, LinkedHashMap::new, Collectors.toList()))
                 .forEach((kind, subjects) -> {
                     html.add("<h3>$0</h3>", kind);
-                    subjects.forEach(subject -> html.add(
-                            "<a class='$0' href='#$1'>$2</a>",
-                            contents.mark(subject.name()),
-                            subject.anchor(),
-                            subject.shortName()));
+                    for (Subject subject : subjects) {
+                        String mark = contents.mark(subject.name());
+                        html.add("<a class='$0' href='#$1'>$2</a>", mark, subject.anchor(), subject.shortName());
+                    }
                 });
         html.raw("</nav>\n");
     }

@@ -36,13 +36,11 @@ record Sample(
         try (CommitReader.Session session = reader.session()) {
             StreamRows rows = session.rows(stream.name());
             RowTable first = RowTable.of(rows.limited(OptionalLong.of(FIRST_ROWS)));
-            Optional<List<@Nullable String>> total = subtotals
-                    .step()
-                    .filter(step -> first.rows().stream().noneMatch(subtotals::isTotal))
-                    .flatMap(step ->
-                            RowTable.of(rows.sorted(subtotals.totalFirst()).limited(OptionalLong.of(1))).rows().stream()
-                                    .findFirst())
-                    .filter(subtotals::isTotal);
+            Optional<List<@Nullable String>> total = Optional.empty();
+            if (subtotals.step().isPresent() && first.rows().stream().noneMatch(subtotals::isTotal)) {
+                RowTable top = RowTable.of(rows.sorted(subtotals.totalFirst()).limited(OptionalLong.of(1)));
+                total = top.rows().stream().findFirst().filter(subtotals::isTotal);
+            }
             Sample sample = new Sample(
                     ColumnProfile.of(rows),
                     session.count(stream.name()),

@@ -174,10 +174,11 @@ record Sections(Contents contents, Html html) {
                 .toList();
         Map<String, Long> byOrigin = inputs.stream()
                 .collect(Collectors.groupingBy(Segment.Input::origin, Collectors.summingLong(Segment.Input::rows)));
-        Map<String, Long> rows = new HashMap<>();
+        Map<String, String> rows = new HashMap<>();
         // Of a folder that is read in place, only the total is known.
         if (!(stored.storage() instanceof Storage.External)) {
-            inputs.forEach(input -> rows.put(input.content(), byOrigin.getOrDefault(input.origin(), 0L)));
+            inputs.forEach(
+                    input -> rows.put(input.content(), ReportView.number(byOrigin.getOrDefault(input.origin(), 0L))));
         }
         html.add(
                 "<details class=files$0><summary>$1</summary><div class=scroll><table><tr><th>File<th class=number>Rows<th>Content",
@@ -188,9 +189,7 @@ record Sections(Contents contents, Html html) {
                 .forEach(file -> html.add(
                         "<tr><td class=place>$0<td class=number>$1<td><code>$2</code>",
                         file.getKey(),
-                        Optional.ofNullable(rows.get(file.getValue()))
-                                .map(ReportView::number)
-                                .orElse(""),
+                        rows.getOrDefault(file.getValue(), ""),
                         Text.shorten(file.getValue(), 13)));
         html.add(
                 "</table></div><p class=quiet>$0</p></details>",

@@ -7,7 +7,6 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.Commit;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The top of the page: whether its figures are current, and what made them. */
@@ -109,14 +108,13 @@ record Status(Contents contents, Html html) {
         html.raw("<div class='notice failed'><p>");
         subject(notice).add("$0</p>", notice.headline());
         notice.details(html);
-        Optional.ofNullable(notice.diagnostic().details().get("failed")).ifPresent(this::failedRows);
+        String failedRows = notice.diagnostic().details().get("failed");
+        if (failedRows != null) {
+            html.add(
+                    "<p class=quiet>Every row that failed is in the stream <code>$0</code>, until the next deploy.</p>",
+                    failedRows);
+        }
         html.raw("</div>");
-    }
-
-    private void failedRows(String stream) {
-        html.add(
-                "<p class=quiet>Every row that failed is in the stream <code>$0</code>, until the next deploy.</p>",
-                stream);
     }
 
     private Html subject(Notice notice) {

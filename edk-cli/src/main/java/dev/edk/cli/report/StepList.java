@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** A stream's steps, each with its audit figures: what was kept, dropped and joined on the way to its rows. */
 record StepList(Contents contents, StreamDefinition stream, Html html) {
@@ -54,15 +53,15 @@ record StepList(Contents contents, StreamDefinition stream, Html html) {
 
     /** The rows that went into a step and that came out, if both were counted. */
     static Optional<List<Long>> rowCounts(List<Figure> figures, StepSummary step) {
-        return Optional.of(ROW_COUNTS.stream()
-                        .flatMap(name -> figures.stream()
-                                .filter(figure -> figure.step() == step.number()
-                                        && figure.subject().isEmpty()
-                                        && figure.name().equals(name)
-                                        && figure.value().matches("\\d+")))
-                        .map(figure -> Long.valueOf(figure.value()))
-                        .toList())
-                .filter(counts -> counts.size() == 2);
+        List<Long> counts = ROW_COUNTS.stream()
+                .flatMap(name -> figures.stream()
+                        .filter(figure -> figure.step() == step.number()
+                                && figure.subject().isEmpty()
+                                && figure.name().equals(name)
+                                && figure.value().matches("\\d+")))
+                .map(figure -> Long.valueOf(figure.value()))
+                .toList();
+        return counts.size() == 2 ? Optional.of(counts) : Optional.empty();
     }
 
     private void step(StepSummary step, List<Figure> figures) {
@@ -82,15 +81,12 @@ record StepList(Contents contents, StreamDefinition stream, Html html) {
     }
 
     private void figures(List<Figure> figures) {
-        figures.stream()
-                .collect(Collectors.groupingBy(
-                        Figure::subject,
-                        LinkedHashMap::new,
-                        Collectors.mapping(
-                                figure -> WORDS.getOrDefault(
-                                                figure.name(), figure.name().replace('_', ' ')) + ": " + figure.value(),
-                                Collectors.joining(" · "))))
-                .forEach((subject, values) -> html.add(
-                        "<p class='figures quiet'>$0$1</p>", subject.isEmpty() ? "" : subject + " — ", values));
+        Map<String, String> bySubject = new LinkedHashMap<>();
+        for (Figure figure : figures) {
+            String words = WORDS.getOrDefault(figure.name(), figure.name().replace('_', ' '));
+            bySubject.merge(figure.subject(), words + ": " + figure.value(), (a, b) -> a + " · " + b);
+        }
+        bySubject.forEach((subject, values) ->
+                html.add("<p class='figures quiet'>$0$1</p>", subject.isEmpty() ? "" : subject + " — ", values));
     }
 }

@@ -29,15 +29,11 @@ record Subject(String name, String kind, String size, String place, List<String>
     }
 
     static Subject of(SinkDefinition sink) {
-        return new Subject(
-                name(sink),
-                SINK,
-                sink.noun(),
-                sink.place(),
-                sink.sheets().stream()
-                        .map(SinkDefinition.Sheet::stream)
-                        .distinct()
-                        .toList());
+        List<String> reads = sink.sheets().stream()
+                .map(SinkDefinition.Sheet::stream)
+                .distinct()
+                .toList();
+        return new Subject(name(sink), SINK, sink.noun(), sink.place(), reads);
     }
 
     static String name(SinkDefinition sink) {
