@@ -7,7 +7,7 @@ import dev.edk.cli.command.CompletionCommand;
 import dev.edk.cli.command.ErrorCommands;
 import dev.edk.cli.command.FetchCommand;
 import dev.edk.cli.command.InitCommand;
-import dev.edk.cli.command.Leaf;
+import dev.edk.cli.command.LeafCommand;
 import dev.edk.cli.command.ManifestCommand;
 import dev.edk.cli.command.QueryCommand;
 import dev.edk.cli.command.StreamCommands;
@@ -86,7 +86,7 @@ public final class Main {
     public static void main(String[] args) throws InterruptedException {
         // Libraries would say that nobody takes their logs.
         System.setProperty("slf4j.internal.verbosity", "ERROR");
-        Thread ahead = warmUp(args);
+        Thread warming = warmUp(args);
         PrintWriter err = new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8));
         Terminal terminal = new Terminal(
                 System.in,
@@ -99,7 +99,7 @@ public final class Main {
         System.setOut(System.err);
         AtomicInteger exitCode = new AtomicInteger(Category.ENGINE.exitCode());
         Thread work = new Thread(null, () -> exitCode.set(run(terminal, args)), "edk", STACK_BYTES);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(ahead, work, terminal)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(warming, work, terminal)));
         work.start();
         work.join();
         System.exit(exitCode.get());
@@ -107,7 +107,7 @@ public final class Main {
 
     /** Uses a second core while the first parses the command and builds its graph. It pays only where the start script has unpacked the engine. */
     private static Thread warmUp(String[] args) {
-        Thread ahead = new Thread(() -> {
+        Thread warming = new Thread(() -> {
             if (Boolean.getBoolean("edk.prepared")
                     && args.length > 1
                     && (args[0].equals("query")
@@ -120,9 +120,9 @@ public final class Main {
             }
         });
         // The command meets the same failure if it needs the engine, and reports it.
-        ahead.setUncaughtExceptionHandler((thread, failure) -> {});
-        ahead.start();
-        return ahead;
+        warming.setUncaughtExceptionHandler((thread, failure) -> {});
+        warming.start();
+        return warming;
     }
 
     /** The start script knows whether stdin and stderr are terminals. Java alone can tell only of stdin and stdout. */
@@ -133,10 +133,10 @@ public final class Main {
     }
 
     /** On a signal, lets a change stop its engine and sweep up. A command that is only reading has nothing to finish. */
-    private static void windDown(Thread ahead, Thread work, Terminal terminal) {
+    private static void windDown(Thread warming, Thread work, Terminal terminal) {
         try {
             // A native library must not be loading while the process exits.
-            ahead.join(WIND_DOWN_MILLIS);
+            warming.join(WIND_DOWN_MILLIS);
             if (work.isAlive() && terminal.cancellation().cancel()) {
                 work.join(WIND_DOWN_MILLIS);
             }
@@ -187,7 +187,7 @@ public final class Main {
                 terminal.print(help.toString());
                 return 0;
             }
-            if (!(last.getCommand() instanceof Leaf leaf)) {
+            if (!(last.getCommand() instanceof LeafCommand leaf)) {
                 if (!json) {
                     terminal.status(last.getUsageMessage(CommandLine.Help.Ansi.OFF));
                 }

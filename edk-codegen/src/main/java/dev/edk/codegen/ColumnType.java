@@ -72,7 +72,7 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
 
     private static ColumnType plain(Element component, TypeMirror type, Consumer<TypeElement> nested) {
         if (type.getKind() == TypeKind.ERROR) {
-            throw new Mistake.Unresolved();
+            throw new SchemaException.Unresolved();
         }
         if (!type.getKind().isPrimitive() && type.getKind() != TypeKind.DECLARED) {
             throw unsupported(component, type);
@@ -128,7 +128,7 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
     private static ColumnType decimal(Element component, TypeName java) {
         Decimal digits = component.getAnnotation(Decimal.class);
         if (digits == null) {
-            throw new Mistake(
+            throw new SchemaException(
                     component,
                     "BigDecimal " + component.getSimpleName()
                             + " needs its digits, as in @Decimal(precision = 18, scale = 2).");
@@ -136,7 +136,7 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
         try {
             Type.decimal(digits.precision(), digits.scale());
         } catch (EdkException e) {
-            throw new Mistake(
+            throw new SchemaException(
                     component, "In @Decimal, precision runs from 1 to 38, and scale from 0 to the precision.");
         }
         return new ColumnType(
@@ -145,11 +145,11 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
                 CodeBlock.of("$T.decimal($L, $L)", Types.class, digits.precision(), digits.scale()));
     }
 
-    private static Mistake unsupported(Element component, TypeMirror type) {
+    private static SchemaException unsupported(Element component, TypeMirror type) {
         boolean record = type instanceof DeclaredType declared
                 && declared.asElement() instanceof TypeElement element
                 && (element.getKind() == ElementKind.RECORD || SchemaNames.variant(element));
-        return new Mistake(
+        return new SchemaException(
                 component,
                 component.getSimpleName() + " cannot be a column of type " + type + ". "
                         + (record

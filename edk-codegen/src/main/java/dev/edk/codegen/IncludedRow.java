@@ -21,7 +21,7 @@ record IncludedRow(TypeElement type, List<String> columns) {
     static IncludedRow of(TypeElement owner, Element member, Element first) {
         String name = SchemaMembers.name(member);
         if (!member.equals(first)) {
-            throw new Mistake(
+            throw new SchemaException(
                     member,
                     first.getAnnotation(Include.class) == null
                             ? "@Include goes on the first component, since the included columns come first. Move "
@@ -32,21 +32,21 @@ record IncludedRow(TypeElement type, List<String> columns) {
         }
         TypeElement type = rowType(member);
         if (type == null) {
-            throw new Mistake(
+            throw new SchemaException(
                     member,
                     "@Include takes a record with @Schema, and " + name + " is a " + SchemaMembers.type(member)
                             + ". Add @Schema to its record, or drop @Include.");
         }
         if (ColumnType.markedNullable(member, SchemaMembers.type(member))
                 || member.getAnnotation(Column.class) != null) {
-            throw new Mistake(
+            throw new SchemaException(
                     member,
                     name
                             + " is included and is no column itself, so it takes neither @Nullable nor @Column. Put that on the components of "
                             + type.getSimpleName() + ".");
         }
         if (member.getAnnotation(Description.class) != null) {
-            throw new Mistake(
+            throw new SchemaException(
                     member,
                     name
                             + " is included and is no column itself, so it takes no @Description. Put that on the components of "
@@ -58,7 +58,7 @@ record IncludedRow(TypeElement type, List<String> columns) {
     private static @Nullable TypeElement rowType(Element member) {
         TypeMirror java = SchemaMembers.type(member);
         if (java.getKind() == TypeKind.ERROR) {
-            throw new Mistake.Unresolved();
+            throw new SchemaException.Unresolved();
         }
         return java instanceof DeclaredType declared
                         && declared.asElement() instanceof TypeElement type
@@ -70,7 +70,7 @@ record IncludedRow(TypeElement type, List<String> columns) {
 
     private static List<String> columns(TypeElement type, Element blamed, Set<TypeElement> including) {
         if (!including.add(type)) {
-            throw new Mistake(
+            throw new SchemaException(
                     blamed,
                     "@Schema " + type.getSimpleName()
                             + " includes itself. Move the shared columns to a record of their own, and include that.");
@@ -89,7 +89,7 @@ record IncludedRow(TypeElement type, List<String> columns) {
         String name = SchemaMembers.name(member);
         for (String column : columns) {
             if (column.equalsIgnoreCase(name)) {
-                throw new Mistake(
+                throw new SchemaException(
                         member,
                         "The included " + type.getSimpleName() + " already has a column " + column + ". Remove " + name
                                 + " here, or rename it.");

@@ -42,7 +42,7 @@ final class RowClass {
     private record Component(String name, String accessor, List<AnnotationSpec> annotations, ColumnType type) {}
 
     /** Reports each bad component, and goes on to the next. */
-    RowClass(TypeElement type, Consumer<TypeElement> nested, Consumer<Mistake> report) {
+    RowClass(TypeElement type, Consumer<TypeElement> nested, Consumer<SchemaException> report) {
         this.type = type;
         Map<String, String> seen = new HashMap<>();
         List<? extends Element> members = SchemaMembers.of(type);
@@ -56,7 +56,7 @@ final class RowClass {
                 }
                 ColumnType column = ColumnType.of(member, SchemaMembers.type(member), nested);
                 components.add(new Component(name, member.getSimpleName().toString(), annotations(member), column));
-            } catch (Mistake e) {
+            } catch (SchemaException e) {
                 report.accept(e);
             }
         }
@@ -77,10 +77,11 @@ final class RowClass {
         }
         String twin = seen.put(name.toLowerCase(Locale.ROOT), name);
         if (twin != null) {
-            throw new Mistake(member, "Columns " + twin + " and " + name + " differ only in case. Rename one of them.");
+            throw new SchemaException(
+                    member, "Columns " + twin + " and " + name + " differ only in case. Rename one of them.");
         }
         if (name.equals("TYPE")) {
-            throw new Mistake(member, "A column cannot be named TYPE. Rename it, and add @Column(\"TYPE\").");
+            throw new SchemaException(member, "A column cannot be named TYPE. Rename it, and add @Column(\"TYPE\").");
         }
     }
 

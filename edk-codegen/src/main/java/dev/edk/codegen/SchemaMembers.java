@@ -37,7 +37,7 @@ final class SchemaMembers {
                     .toList();
         }
         if (!annotated(type, "org.immutables.value.Value.Immutable")) {
-            throw new Mistake(
+            throw new SchemaException(
                     type, "@Schema goes on a record, a @Value.Immutable interface, or a sealed interface of records.");
         }
         Map<String, ExecutableElement> attributes = new LinkedHashMap<>();

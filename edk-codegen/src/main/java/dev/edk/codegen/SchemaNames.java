@@ -23,7 +23,7 @@ final class SchemaNames {
         String given = requireNonNull(type.getAnnotation(Schema.class)).name();
         String name = (given.isEmpty() ? type.getSimpleName().toString() : given) + (variant(type) ? "Expr" : "Fields");
         if (!SourceVersion.isIdentifier(name)) {
-            throw new Mistake(type, "@Schema(name = \"" + given + "\") is not a Java name.");
+            throw new SchemaException(type, "@Schema(name = \"" + given + "\") is not a Java name.");
         }
         return ClassName.get(ClassName.get(type).packageName(), name);
     }

@@ -62,11 +62,11 @@ public final class SchemaProcessor extends AbstractProcessor {
         for (TypeElement type : types) {
             try {
                 generate(type);
-            } catch (Mistake e) {
+            } catch (SchemaException e) {
                 report(e);
             }
             // If it stays unresolved, the compiler says so itself.
-            catch (Mistake.Unresolved e) {
+            catch (SchemaException.Unresolved e) {
                 deferred.add(type.getQualifiedName().toString());
             }
         }
@@ -76,31 +76,31 @@ public final class SchemaProcessor extends AbstractProcessor {
     private void generate(TypeElement type) {
         String qualified = type.getQualifiedName().toString();
         if (SchemaNames.nesting(type).anyMatch(each -> each.getModifiers().contains(Modifier.PRIVATE))) {
-            throw new Mistake(
+            throw new SchemaException(
                     type,
                     "@Schema " + type.getSimpleName()
                             + " cannot be private or lie within a private class, because the generated class must reach it.");
         }
         if (!type.getTypeParameters().isEmpty()) {
-            throw new Mistake(type, "@Schema " + type.getSimpleName() + " cannot have type parameters.");
+            throw new SchemaException(type, "@Schema " + type.getSimpleName() + " cannot have type parameters.");
         }
         ClassName name = SchemaNames.generated(type);
         String first = generated.computeIfAbsent(name, each -> qualified);
         if (!first.equals(qualified)) {
-            throw new Mistake(
+            throw new SchemaException(
                     type,
                     qualified + " and " + first + " would both generate " + name.simpleName()
                             + ". Settle it with @Schema(name = \"...\") on one of them.");
         }
         Consumer<TypeElement> nested = inner -> holds.computeIfAbsent(qualified, each -> new HashSet<>())
                 .add(inner.getQualifiedName().toString());
-        List<Mistake> mistakes = new ArrayList<>();
+        List<SchemaException> mistakes = new ArrayList<>();
         TypeSpec spec = SchemaNames.variant(type)
                 ? VariantClass.generate(type, nested)
                 : new RowClass(type, nested, mistakes::add).generate();
         mistakes.forEach(this::report);
         if (reaches(qualified, qualified, new HashSet<>())) {
-            throw new Mistake(
+            throw new SchemaException(
                     type, "@Schema " + type.getSimpleName() + " holds itself, and a column's type cannot be endless.");
         }
         try {
@@ -110,7 +110,7 @@ public final class SchemaProcessor extends AbstractProcessor {
                     .build()
                     .writeTo(processingEnv.getFiler());
         } catch (IOException e) {
-            throw new Mistake(
+            throw new SchemaException(
                     type,
                     "Cannot write " + name.simpleName() + ": " + e.getMessage()
                             + ". If another class has that name, use @Schema(name = \"...\").");
@@ -122,7 +122,7 @@ public final class SchemaProcessor extends AbstractProcessor {
                 .anyMatch(inner -> inner.equals(to) || (visited.add(inner) && reaches(inner, to, visited)));
     }
 
-    private void report(Mistake mistake) {
+    private void report(SchemaException mistake) {
         processingEnv.getMessager().printMessage(Diagnostic.Kind.ERROR, mistake.getMessage(), mistake.element());
     }
 }

@@ -122,7 +122,8 @@ public record TemplateCompiler(Path cache) {
             files.setLocationFromPaths(
                     StandardLocation.SOURCE_OUTPUT, List.of(Files.createDirectories(work.resolve("generated"))));
             List<JavaFileObject> sources = new ArrayList<>();
-            files.getJavaFileObjectsFromPaths(project.sources()).forEach(file -> sources.add(new WithoutMark(file)));
+            files.getJavaFileObjectsFromPaths(project.sources())
+                    .forEach(file -> sources.add(new WithoutByteOrderMark(file)));
             JavaCompiler.CompilationTask task =
                     compiler.getTask(Writer.nullWriter(), files, found, List.of("-g", "-nowarn"), null, sources);
             List<Processor> processors = new ArrayList<>(List.of(new SchemaProcessor()));
@@ -144,8 +145,8 @@ public record TemplateCompiler(Path cache) {
     }
 
     /** Some editors start a file with a byte-order mark, which javac takes for a stray character. */
-    private static final class WithoutMark extends ForwardingJavaFileObject<JavaFileObject> {
-        WithoutMark(JavaFileObject file) {
+    private static final class WithoutByteOrderMark extends ForwardingJavaFileObject<JavaFileObject> {
+        WithoutByteOrderMark(JavaFileObject file) {
             super(file);
         }
 

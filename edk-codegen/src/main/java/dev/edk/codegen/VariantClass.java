@@ -51,7 +51,8 @@ final class VariantClass {
         for (TypeMirror permitted : type.getPermittedSubclasses()) {
             TypeElement each = (TypeElement) ((DeclaredType) permitted).asElement();
             if (each.getKind() != ElementKind.RECORD || each.getAnnotation(Schema.class) == null) {
-                throw new Mistake(each, "Each case of " + type.getSimpleName() + " must be a record with @Schema.");
+                throw new SchemaException(
+                        each, "Each case of " + type.getSimpleName() + " must be a record with @Schema.");
             }
             nested.accept(each);
             String tag = each.getSimpleName().toString();

@@ -25,14 +25,14 @@ record Diff(Type type, double tolerance, List<@Nullable Object> expected, List<@
         int e = 0;
         int a = 0;
         while ((e < expected.size() || a < actual.size()) && lines.size() < REACH) {
-            boolean comes = e < expected.size() && ahead(actual, a, expected.get(e));
-            boolean wanted = a < actual.size() && ahead(expected, e, actual.get(a));
+            boolean expectedComesLater = e < expected.size() && ahead(actual, a, expected.get(e));
+            boolean actualIsExpectedLater = a < actual.size() && ahead(expected, e, actual.get(a));
             if (e < expected.size() && a < actual.size() && same(expected.get(e), actual.get(a))) {
                 e++;
                 a++;
-            } else if (e == expected.size() || (comes && !wanted)) {
+            } else if (e == expected.size() || (expectedComesLater && !actualIsExpectedLater)) {
                 lines.add(line("+", a, actual.get(a++)));
-            } else if (a == actual.size() || wanted) {
+            } else if (a == actual.size() || actualIsExpectedLater) {
                 lines.add(line("-", e, expected.get(e++)));
             } else {
                 String columns = columns(expected.get(e), actual.get(a));

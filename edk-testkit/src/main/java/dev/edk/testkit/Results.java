@@ -15,28 +15,28 @@ import org.opentest4j.AssertionFailedError;
 public final class Results {
     private static final double DEFAULT_TOLERANCE = 1e-9;
 
-    private final Bench bench;
+    private final TestWorkspace workspace;
     private final double tolerance;
 
-    Results(Bench bench) {
-        this(bench, DEFAULT_TOLERANCE);
+    Results(TestWorkspace workspace) {
+        this(workspace, DEFAULT_TOLERANCE);
     }
 
-    private Results(Bench bench, double tolerance) {
-        this.bench = bench;
+    private Results(TestWorkspace workspace, double tolerance) {
+        this.workspace = workspace;
         this.tolerance = tolerance;
     }
 
     /** Lets floats differ by this much, or above 1 by this fraction of the expected value. The default is 1e-9. */
     public Results within(double otherTolerance) {
-        return new Results(bench, otherTolerance);
+        return new Results(workspace, otherTolerance);
     }
 
     /** A collection's rows, in its order or else by key, or the one value. */
     public <T> List<T> rows(String stream, DataType<?, T> type) {
-        String name = bench.fullName(stream);
-        bench.run(List.of(name));
-        try (Snapshot snapshot = bench.snapshot();
+        String name = workspace.fullName(stream);
+        workspace.run(List.of(name));
+        try (Snapshot snapshot = workspace.snapshot();
                 Stream<T> rows = snapshot.read(name, type)) {
             return rows.toList();
         }
@@ -44,12 +44,12 @@ public final class Results {
 
     /** The messages of the {@code warn} steps that fire in the whole template, which is run for this. */
     public List<String> warnings() {
-        return bench.run(List.of()).stream().map(Diagnostic::message).toList();
+        return workspace.run(List.of()).stream().map(Diagnostic::message).toList();
     }
 
     /** Those of one stream, and of what it needs. */
     public List<String> warnings(String stream) {
-        return bench.run(List.of(bench.fullName(stream))).stream()
+        return workspace.run(List.of(workspace.fullName(stream))).stream()
                 .map(Diagnostic::message)
                 .toList();
     }

@@ -2,7 +2,7 @@ package dev.edk.testkit;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.read.Records;
+import dev.edk.internal.read.RowDecoding;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.Values;
@@ -64,7 +64,7 @@ record StandIn(String name, StreamType stream, Type record) {
 
     private void check(Field component, int column, List<Field> columns) {
         if (column < 0) {
-            throw Records.unknownColumn(
+            throw RowDecoding.unknownColumn(
                     name, component.name(), columns.stream().map(Field::name).toList());
         }
         Type declared = columns.get(column).type();

@@ -147,17 +147,17 @@ public final class TemplateTester {
 
     /** Works in a folder such as a {@code @TempDir}, and runs nothing yet: each assertion runs only what its stream needs. */
     public Results in(Path folder) {
-        return new Results(bench(folder));
+        return new Results(workspace(folder));
     }
 
     /** As {@link #in}, but runs the whole template now, and so throws if any check fails. */
     public Results run(Path folder) {
-        Bench bench = bench(folder);
-        bench.run(List.of());
-        return new Results(bench);
+        TestWorkspace workspace = workspace(folder);
+        workspace.run(List.of());
+        return new Results(workspace);
     }
 
-    private Bench bench(Path folder) {
+    private TestWorkspace workspace(Path folder) {
         Graph graph = Templates.graph(Template.define(definition, variables));
         List<StreamDefinition> named = graph.streams().stream()
                 .filter(stream -> !(stream instanceof RejectedRows))
@@ -180,7 +180,7 @@ public final class TemplateTester {
                 streams.addAll(standIn(stream, graph.type(stream.name()).withOrder(List.of())));
             }
         }
-        return new Bench(new Graph(streams, List.of()), forbidden, own.resolve("workspace"));
+        return new TestWorkspace(new Graph(streams, List.of()), forbidden, own.resolve("workspace"));
     }
 
     private static void require(Set<String> given, List<StreamDefinition> streams, String kind) {

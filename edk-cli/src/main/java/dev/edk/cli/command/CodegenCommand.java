@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description =
                 "Write a @Schema record for a CSV, JSON, Parquet or xlsx file, for an Iceberg or Delta table, for a database, or with -w for a deployed stream.")
-public final class CodegenCommand extends Leaf {
+public final class CodegenCommand extends LeafCommand {
     @Parameters(
             paramLabel = "FILE|TABLE|URL|STREAM",
             description = "A path, s3://bucket/key or a JDBC URL. The whole file is read to choose the types.")

@@ -18,6 +18,6 @@ final class CommitOption {
     Long number;
 
     CommitReader reader(Terminal terminal) {
-        return new CommitReader(workspace.workspace(terminal), workspace.settings(), Leaf.optional(number));
+        return new CommitReader(workspace.workspace(terminal), workspace.settings(), LeafCommand.optional(number));
     }
 }

@@ -8,7 +8,7 @@ import picocli.CommandLine.Spec;
 
 /** {@code edk completion}. */
 @Command(description = "Print the completion script for bash and zsh: source <(edk completion)")
-public final class CompletionCommand extends Leaf {
+public final class CompletionCommand extends LeafCommand {
     @Spec
     CommandSpec spec;
 

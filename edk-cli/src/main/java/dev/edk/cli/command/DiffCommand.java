@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "diff",
         description = "Show what differs between two commits, or two workspaces: types, rows and columns.")
-final class DiffCommand extends Leaf {
+final class DiffCommand extends LeafCommand {
     private static final Pattern SIDE = Pattern.compile("(?:(.+)@)?([0-9]{1,18})");
 
     @Parameters(

@@ -50,7 +50,7 @@ final class EngineOptions {
         return Settings.defaults()
                 .withCommandLine(true)
                 .withProfile(profile.read())
-                .withMemoryLimit(Leaf.optional(memoryLimit))
+                .withMemoryLimit(LeafCommand.optional(memoryLimit))
                 .withThreads(threads == null ? OptionalInt.empty() : OptionalInt.of(threads));
     }
 }

@@ -34,7 +34,7 @@ public final class ErrorCommands {
     }
 
     @Command(name = "lookup", description = "Explain a code and its fix, or all of them.")
-    static final class Lookup extends Leaf {
+    static final class Lookup extends LeafCommand {
         @Parameters(arity = "0..1", paramLabel = "CODE", description = "As in FAN_OUT.")
         @Nullable
         String name;

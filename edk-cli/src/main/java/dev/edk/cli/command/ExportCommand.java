@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code edk workspace export}. */
 @Command(name = "export", description = "Write streams as the named tables of a DuckDB file, for BI tools.")
-final class ExportCommand extends Leaf {
+final class ExportCommand extends LeafCommand {
     @Mixin
     CommitOption commit;
 

@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 /** The help of {@code edk fetch}, which the start script carries out before Java starts. */
 @Command(description = "Fetch optional modules now, and not on their first use, and list their jars.")
-public final class FetchCommand extends Leaf {
+public final class FetchCommand extends LeafCommand {
     @Parameters(paramLabel = "NAME", arity = "1..*", description = "spark, s3, iceberg, delta, mariadb, sqlite or h2.")
     List<String> names;
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code edk init}. */
 @Command(description = "Make a Maven or Gradle project with a template, sample data and a test.")
-public final class InitCommand extends Leaf {
+public final class InitCommand extends LeafCommand {
     /** Each file of any project, and the resource that it is made from. */
     private static final Map<String, String> FILES = Map.of(
             "README.md", "README.md",

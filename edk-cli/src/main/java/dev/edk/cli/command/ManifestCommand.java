@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code edk manifest}. */
 @Command(description = "List the operators, with their parameters, an example, when to use each and what it costs.")
-public final class ManifestCommand extends Leaf {
+public final class ManifestCommand extends LeafCommand {
     @Parameters(arity = "0..1", paramLabel = "OPERATOR", description = "Only this one.")
     @Nullable
     String name;

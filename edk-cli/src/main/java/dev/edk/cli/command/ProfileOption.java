@@ -16,9 +16,9 @@ final class ProfileOption {
     Path file;
 
     Profile read() {
-        String standing = System.getenv().getOrDefault("EDK_PROFILE", "");
+        String fromEnvironment = System.getenv().getOrDefault("EDK_PROFILE", "");
         return file != null
                 ? Profile.read(file)
-                : standing.isEmpty() ? Profile.EVERYTHING : Profile.read(Path.of(standing));
+                : fromEnvironment.isEmpty() ? Profile.EVERYTHING : Profile.read(Path.of(fromEnvironment));
     }
 }

@@ -6,7 +6,7 @@ import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.diagnostic.Code;
 import dev.edk.format.Printer;
-import dev.edk.internal.query.Answer;
+import dev.edk.internal.query.StoredResult;
 import dev.edk.internal.read.CommitReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code edk query}. */
 @Command(description = "Run a DuckDB SELECT over a workspace's streams, and print its rows as a table.")
-public final class QueryCommand extends Leaf {
+public final class QueryCommand extends LeafCommand {
     @Mixin
     CommitOption commit;
 
@@ -55,7 +55,7 @@ public final class QueryCommand extends Leaf {
                 // Before a query that may take long.
                 refuseOutput(reader, output, overwrite);
             }
-            try (Answer answer = new Answer(reader, query, text.limit(), terminal.cancellation())) {
+            try (StoredResult answer = new StoredResult(reader, query, text.limit(), terminal.cancellation())) {
                 if (output == null) {
                     TextOptions.print(terminal, json, format, answer::print, answer.warnings());
                     return Outcome.SILENT;

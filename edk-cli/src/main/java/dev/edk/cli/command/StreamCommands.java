@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class StreamCommands {
     @Command(name = "get", description = "Print a stream's value as JSON, in its own order or else by key.")
-    static final class Get extends Leaf {
+    static final class Get extends LeafCommand {
         @Mixin
         CommitOption commit;
 
@@ -61,7 +61,7 @@ public final class StreamCommands {
     }
 
     @Command(name = "list", description = "List a workspace's streams.")
-    static final class ListAll extends Leaf {
+    static final class ListAll extends LeafCommand {
         @Mixin
         CommitOption commit;
 
@@ -80,7 +80,7 @@ public final class StreamCommands {
     }
 
     @Command(name = "describe", description = "Show a stream's type, its files and the audit figures of its last run.")
-    static final class Describe extends Leaf {
+    static final class Describe extends LeafCommand {
         @Mixin
         CommitOption commit;
 
@@ -97,7 +97,7 @@ public final class StreamCommands {
     }
 
     @Command(name = "set", description = "Write a value to a writeable stream, and recompute what depends on it.")
-    static final class SetValue extends Changing {
+    static final class SetValue extends ChangeCommand {
         @Parameters(index = "0", paramLabel = "STREAM", description = "As in \"Writeable.Threshold\".")
         String name;
 
@@ -114,7 +114,7 @@ public final class StreamCommands {
     }
 
     @Command(name = "delete", description = "Drop a writeable stream's written value, and restore its default.")
-    static final class Delete extends Changing {
+    static final class Delete extends ChangeCommand {
         @Parameters(paramLabel = "STREAM", description = "As in \"Writeable.Threshold\".")
         String name;
 
@@ -125,7 +125,7 @@ public final class StreamCommands {
     }
 
     @Command(name = "materialize", description = "Write streams to a file, atomically.")
-    static final class Materialize extends Leaf {
+    static final class Materialize extends LeafCommand {
         @Mixin
         CommitOption commit;
 

@@ -56,7 +56,7 @@ public final class TaskCommands {
     }
 
     @Command(name = "list", description = "List each pipeline's last run, a failed one too.")
-    static final class ListAll extends Leaf {
+    static final class ListAll extends LeafCommand {
         @Mixin
         WorkspaceOption workspace;
 
@@ -76,7 +76,7 @@ public final class TaskCommands {
     }
 
     @Command(name = "logs", description = "Show the messages of a pipeline's last run, or of all.")
-    static final class Logs extends Leaf {
+    static final class Logs extends LeafCommand {
         @Mixin
         WorkspaceOption workspace;
 

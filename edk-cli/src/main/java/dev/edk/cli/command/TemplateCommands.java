@@ -36,7 +36,7 @@ public final class TemplateCommands {
     @Command(
             name = "deploy",
             description = "Compile, validate and run a template into a workspace, rebuilding only what changed.")
-    static final class Deploy extends Changing {
+    static final class Deploy extends ChangeCommand {
         @Mixin
         TemplateOption template;
 
@@ -105,10 +105,10 @@ public final class TemplateCommands {
                 outcome = change(
                         terminal,
                         headline,
-                        (edk, options) -> edk.deploy(built.template(), built.base(), own(options, built)));
+                        (edk, options) -> edk.deploy(built.template(), built.base(), deployOptions(options, built)));
             } else {
-                try (PreparedDeploy prepared =
-                        open(terminal).prepare(built.template(), built.base(), own(options(terminal), built))) {
+                try (PreparedDeploy prepared = open(terminal)
+                        .prepare(built.template(), built.base(), deployOptions(options(terminal), built))) {
                     Report plan = prepared.report();
                     if (dryRun || explain) {
                         return new Outcome(
@@ -127,7 +127,7 @@ public final class TemplateCommands {
             return outcome;
         }
 
-        private Options own(ImmutableOptions options, TemplateLoader.Built built) {
+        private Options deployOptions(ImmutableOptions options, TemplateLoader.Built built) {
             return options.withCreate(create)
                     .withProvenance(built.provenance())
                     .withChangeChannel(changeChannel)
@@ -141,7 +141,7 @@ public final class TemplateCommands {
     }
 
     @Command(name = "build", description = "Compile and validate a template, and write it as template.json.")
-    static final class Build extends Leaf {
+    static final class Build extends LeafCommand {
         @Mixin
         ProfileOption profile;
 

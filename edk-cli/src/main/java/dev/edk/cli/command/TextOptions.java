@@ -46,7 +46,7 @@ final class TextOptions {
         if (limit != null && limit < 0) {
             throw Code.INVALID_USAGE.because("--limit cannot be negative.").error();
         }
-        return Leaf.optional(limit);
+        return LeafCommand.optional(limit);
     }
 
     Printer printer(boolean json, Format usual) {

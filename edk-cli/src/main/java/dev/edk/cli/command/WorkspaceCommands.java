@@ -64,7 +64,7 @@ public final class WorkspaceCommands {
     }
 
     @Command(name = "create", description = "Create an empty workspace.")
-    static final class Create extends Leaf {
+    static final class Create extends LeafCommand {
         @Mixin
         Name name;
 
@@ -79,7 +79,7 @@ public final class WorkspaceCommands {
     }
 
     @Command(name = "list", description = "List the workspaces.")
-    static final class ListAll extends Leaf {
+    static final class ListAll extends LeafCommand {
         @Override
         public Outcome run(Terminal terminal) {
             Workspaces workspaces = terminal.workspaces();
@@ -98,7 +98,7 @@ public final class WorkspaceCommands {
     }
 
     @Command(name = "delete", description = "Delete a workspace, with all its streams and history.")
-    static final class Delete extends Leaf {
+    static final class Delete extends LeafCommand {
         @Mixin
         Name name;
 
@@ -126,7 +126,7 @@ public final class WorkspaceCommands {
             name = "clone",
             description =
                     "Make a workspace of another's commit. It shares the data files, and publishes to no sink of the original.")
-    static final class Clone extends Leaf {
+    static final class Clone extends LeafCommand {
         @Parameters(index = "0", paramLabel = "FROM", description = "The original.")
         String from;
 
@@ -154,7 +154,7 @@ public final class WorkspaceCommands {
             name = "history",
             description =
                     "List the last ten commits, newest first, each with its template, revision, channel and variables.")
-    static final class History extends Leaf {
+    static final class History extends LeafCommand {
         @Mixin
         Name name;
 
@@ -169,7 +169,7 @@ public final class WorkspaceCommands {
     @Command(
             name = "rollback",
             description = "Restore an earlier commit. This is a new commit, so it can be undone too.")
-    static final class Rollback extends Changing {
+    static final class Rollback extends ChangeCommand {
         @Parameters(
                 arity = "0..1",
                 paramLabel = "COMMIT",
@@ -197,7 +197,7 @@ public final class WorkspaceCommands {
     @Command(
             name = "verify",
             description = "Check the contents of every data file. A deploy checks only those that it reads.")
-    static final class Verify extends Leaf {
+    static final class Verify extends LeafCommand {
         @Mixin
         Name name;
 
@@ -214,7 +214,7 @@ public final class WorkspaceCommands {
             name = "report",
             description =
                     "Write one self-contained page: the status, the graph, and each column with its formula and its files.")
-    static final class Page extends Leaf {
+    static final class Page extends LeafCommand {
         @Mixin
         CommitOption commit;
 

@@ -1,7 +1,7 @@
 package dev.edk.cli.mcp;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.edk.cli.command.Leaf;
+import dev.edk.cli.command.LeafCommand;
 import dev.edk.cli.command.TimeConverter;
 import dev.edk.cli.command.WorkspaceOption;
 import dev.edk.cli.render.Envelope;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
 
 /** {@code edk mcp}. */
 @Command(description = "Serve a workspace to an assistant over stdio, by the Model Context Protocol.")
-public final class McpCommand extends Leaf {
+public final class McpCommand extends LeafCommand {
     @Mixin
     WorkspaceOption workspace;
 

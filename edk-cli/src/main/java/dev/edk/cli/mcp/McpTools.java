@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.edk.cli.command.ErrorCommands;
-import dev.edk.cli.command.Leaf;
+import dev.edk.cli.command.LeafCommand;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.StreamView;
 import dev.edk.diagnostic.Code;
@@ -16,7 +16,7 @@ import dev.edk.format.Printer;
 import dev.edk.internal.describe.KnownOperators;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.export.StreamRows;
-import dev.edk.internal.query.Answer;
+import dev.edk.internal.query.StoredResult;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -246,7 +246,7 @@ final class McpTools {
     private Reply query(Map<String, Object> arguments) {
         int limit = limit(arguments);
         try (CommitReader reader = commits.get();
-                Answer answer = timeLimit.run(reader, text(arguments, "sql"), OptionalLong.of(limit + 1L))) {
+                StoredResult answer = timeLimit.run(reader, text(arguments, "sql"), OptionalLong.of(limit + 1L))) {
             StreamRows result = answer.open();
             try {
                 List<Object> rows =
@@ -272,12 +272,14 @@ final class McpTools {
         }
         Path file = new OutputFolder(folder.orElseThrow()).file(text(arguments, "file"));
         boolean overwrite = Boolean.TRUE.equals(arguments.get("overwrite"));
-        Leaf.refuseExisting(file, overwrite);
+        LeafCommand.refuseExisting(file, overwrite);
         try (CommitReader reader = commits.get()) {
             if (arguments.get("sql") instanceof String sql) {
-                try (Answer answer = timeLimit.run(reader, sql, OptionalLong.empty())) {
+                try (StoredResult answer = timeLimit.run(reader, sql, OptionalLong.empty())) {
                     return written(
-                            file, answer.materialize(file, Printer.CSV, Leaf.replacing(overwrite)), answer.warnings());
+                            file,
+                            answer.materialize(file, Printer.CSV, LeafCommand.replacing(overwrite)),
+                            answer.warnings());
                 }
             }
             List<String> stream =

@@ -4,7 +4,7 @@ import dev.edk.cli.render.ReportView;
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.query.Answer;
+import dev.edk.internal.query.StoredResult;
 import dev.edk.internal.read.CommitReader;
 import java.time.Duration;
 import java.util.OptionalLong;
@@ -18,13 +18,13 @@ record TimeLimit(Duration most) {
     /** An engine misses a request to stop that comes between two of its statements. */
     private static final long REPEAT_MILLIS = 100;
 
-    Answer run(CommitReader reader, String sql, OptionalLong limit) {
+    StoredResult run(CommitReader reader, String sql, OptionalLong limit) {
         Cancellation cancellation = new Cancellation();
         ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
         ScheduledFuture<?> alarm = clock.scheduleWithFixedDelay(
                 cancellation::cancel, most.toMillis(), REPEAT_MILLIS, TimeUnit.MILLISECONDS);
         try {
-            return new Answer(reader, sql, limit, cancellation);
+            return new StoredResult(reader, sql, limit, cancellation);
         } catch (EdkException e) {
             throw e.code() == Code.CANCELLED
                     ? Code.CANCELLED

@@ -105,7 +105,7 @@ public final class ReportView {
             typeLines(change).forEach(line -> text.append("  " + line + "\n"));
             change.figures().stream()
                     .filter(figure -> !figure.value().equals("0"))
-                    .forEach(figure -> noteworthy(figure).ifPresent(line -> text.append("  " + line + "\n")));
+                    .forEach(figure -> lostRowsNote(figure).ifPresent(line -> text.append("  " + line + "\n")));
         }
         report.at(Level.LOG).forEach(message -> text.append("\n" + message.render("note") + "\n"));
         text.append(previews(report, commit)).append("\n");
@@ -123,7 +123,7 @@ public final class ReportView {
     }
 
     /** The figures of rows that a step left out or left unmatched. */
-    private static Optional<String> noteworthy(Figure figure) {
+    private static Optional<String> lostRowsNote(Figure figure) {
         return Optional.ofNullable(Map.of(
                                 "unmatched_left",
                                 "of the left found no match",

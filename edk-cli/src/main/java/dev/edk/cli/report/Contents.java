@@ -28,7 +28,7 @@ final class Contents {
     private final Descriptions descriptions;
     private final Map<String, Subject> subjects = new LinkedHashMap<>();
     private final Map<String, Sample> samples = new HashMap<>();
-    private final Map<String, List<Drop>> drops = new HashMap<>();
+    private final Map<String, List<DroppingStep>> drops = new HashMap<>();
     private final List<Notice> notices = new ArrayList<>();
 
     Contents(CommitReader reader) {
@@ -43,7 +43,7 @@ final class Contents {
             StoredStream stored = reader.stream(stream.name());
             Sample sample = Sample.of(reader, stored, subtotals(stream.name()));
             if (stream instanceof Pipeline pipeline && sample.problem().isEmpty()) {
-                drops.put(stream.name(), Drop.of(reader, pipeline, sample.figures()));
+                drops.put(stream.name(), DroppingStep.of(reader, pipeline, sample.figures()));
             }
             subjects.put(stream.name(), Subject.of(stream, stored));
             samples.put(stream.name(), sample);
@@ -53,11 +53,11 @@ final class Contents {
         }
         for (SinkDefinition sink : reader.graph().sinks()) {
             subjects.put(Subject.name(sink), Subject.of(sink));
-            heldBack(sink).ifPresent(notices::add);
+            whyUnpublished(sink).ifPresent(notices::add);
         }
     }
 
-    private Optional<Notice> heldBack(SinkDefinition sink) {
+    private Optional<Notice> whyUnpublished(SinkDefinition sink) {
         if (failure.stream()
                 .flatMap(last -> last.errors().stream())
                 .anyMatch(error ->
@@ -111,7 +111,7 @@ final class Contents {
         return requireNonNull(samples.get(stream));
     }
 
-    List<Drop> drops(String stream) {
+    List<DroppingStep> drops(String stream) {
         return drops.getOrDefault(stream, List.of());
     }
 
@@ -146,6 +146,6 @@ final class Contents {
 
     /** Whether the profile lets the page name all operators of a stream. */
     boolean showsFormulas(String stream) {
-        return new KnownOperators(reader.settings().profile()).suffice(reader.graph(), stream, input -> false);
+        return new KnownOperators(reader.settings().profile()).allKnownIn(reader.graph(), stream, input -> false);
     }
 }

@@ -51,7 +51,7 @@ record Sample(
             session.confirm(List.of(stream.name()));
             return sample;
         } catch (EdkException e) {
-            if (!ofTheData(e)) {
+            if (!isDataProblem(e)) {
                 throw e;
             }
             return none(Optional.of(e.diagnostics().get(0)));
@@ -63,7 +63,7 @@ record Sample(
     }
 
     /** Whether a failure is one of a stream's rows or files, and not of the machine. */
-    static boolean ofTheData(EdkException failure) {
+    static boolean isDataProblem(EdkException failure) {
         return failure.code().category() == Category.DATA
                 || Set.of(Code.FILE_CHANGED, Code.FILE_NOT_FOUND, Code.DAMAGED_DATA, Code.STALE_STREAM)
                         .contains(failure.code());

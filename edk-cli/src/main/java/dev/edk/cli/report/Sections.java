@@ -45,7 +45,9 @@ record Sections(Contents contents, Html html) {
                 && contents.showsFormulas(stream.name())) {
             RowMeaning row = RowMeaning.of(contents.reader().graph(), stream.name());
             boolean some = row.each().startsWith("row of ")
-                    && !new LeftOut(contents, stream.name(), html).dropping().isEmpty();
+                    && !new DroppedRowsList(contents, stream.name(), html)
+                            .dropping()
+                            .isEmpty();
             html.add(
                     "<dt>A row<dd>One row for each $0$1.", row.each(), some ? " that was not left out on the way" : "");
         }
@@ -58,7 +60,7 @@ record Sections(Contents contents, Html html) {
         if (stored.type().keyed() && !sample.first().rows().isEmpty()) {
             rows(sample, contents.subtotals(stream.name()));
         }
-        new LeftOut(contents, stream.name(), html).write();
+        new DroppedRowsList(contents, stream.name(), html).write();
         Optional<String> query = stream instanceof Source source ? source.query() : Optional.empty();
         if (query.isPresent()) {
             html.raw("<h3>Query</h3>").block(query.get());

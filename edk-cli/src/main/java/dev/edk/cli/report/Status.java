@@ -19,7 +19,7 @@ record Status(Contents contents, Html html) {
 
     /** The few words that stay in view while the page scrolls. */
     void badge() {
-        List<String> doubts = doubts();
+        List<String> noticeCounts = noticeCounts();
         html.add(
                 "<a class='badge $0' href=#status>$1</a>",
                 tone(),
@@ -29,20 +29,20 @@ record Status(Contents contents, Html html) {
                                 ? "Earlier commit"
                                 : commit().streams().isEmpty()
                                         ? "Empty"
-                                        : doubts.isEmpty() ? "Deployed" : doubts.get(0));
+                                        : noticeCounts.isEmpty() ? "Deployed" : noticeCounts.get(0));
     }
 
     private String tone() {
         return contents.failure().isPresent()
                 ? "failed"
-                : doubts().isEmpty()
+                : noticeCounts().isEmpty()
                                 && contents.reader().current()
                                 && !commit().streams().isEmpty()
                         ? "good"
                         : "warning";
     }
 
-    private List<String> doubts() {
+    private List<String> noticeCounts() {
         return Stream.of(Notice.Severity.STALE, Notice.Severity.WAITING, Notice.Severity.WARNING)
                 .filter(severity -> !contents.notices(severity).isEmpty())
                 .map(this::count)
@@ -91,14 +91,16 @@ record Status(Contents contents, Html html) {
             html.raw("<h2>Nothing is deployed</h2>");
             return;
         }
-        List<String> doubts = doubts();
+        List<String> noticeCounts = noticeCounts();
         html.add(
                         "<h2>$0</h2><p>The figures are those of commit $1, of ",
                         !contents.reader().current()
                                 ? "This is an earlier commit, and not the workspace as it is now"
                                 : "The last " + (commit().reason().equals("deploy") ? "deploy" : "change")
                                         + " succeeded"
-                                        + (doubts.isEmpty() ? ", with no warning" : ": " + String.join(", ", doubts)),
+                                        + (noticeCounts.isEmpty()
+                                                ? ", with no warning"
+                                                : ": " + String.join(", ", noticeCounts)),
                         commit().number())
                 .time(commit().time())
                 .raw(". A source may have changed since.</p>");

@@ -18,7 +18,7 @@ import dev.edk.internal.plan.Planner;
 import dev.edk.internal.plan.Selection;
 import dev.edk.internal.publish.Publisher;
 import dev.edk.internal.read.Engines;
-import dev.edk.internal.read.Wording;
+import dev.edk.internal.read.ErrorWording;
 import dev.edk.internal.sink.Publications;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.store.ScratchFolder;
@@ -83,7 +83,7 @@ public final class PendingDeploy implements PreparedDeploy {
         if (closed) {
             throw new IllegalStateException("The prepared deploy is closed");
         }
-        return new Wording(settings, observer.graph().secrets()).of(() -> update(listener));
+        return new ErrorWording(settings, observer.graph().secrets()).run(() -> update(listener));
     }
 
     private Report update(Listener listener) {

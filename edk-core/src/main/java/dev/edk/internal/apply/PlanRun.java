@@ -43,7 +43,7 @@ final class PlanRun {
     private final UniqueKeyNotes uniqueKeys;
     private final StreamBuilder builder;
     private final RowReuse reuse;
-    private final HeadStart<StoredStream> ahead;
+    private final EarlyBuilds<StoredStream> ahead;
 
     PlanRun(
             Workspace workspace,
@@ -60,7 +60,7 @@ final class PlanRun {
         uniqueKeys = new UniqueKeyNotes(workspace, this::stream);
         builder = new StreamBuilder(observer, transaction, engines, options, streams, catalog, uniqueKeys, tasks);
         reuse = new RowReuse(observer.graph(), this::stream, new EqualRows(workspace, engines));
-        ahead = new HeadStart<>(engines);
+        ahead = new EarlyBuilds<>(engines);
     }
 
     private StoredStream stream(String name) {
@@ -116,7 +116,7 @@ final class PlanRun {
     /** Starts the small pipelines whose inputs are done. One with custom code, versions or a table's files waits for its turn. */
     private void startAhead(List<Plan.Item> later, Set<String> done) {
         for (Plan.Item item : later) {
-            if (engines.room() > 0
+            if (engines.maxWorkers() > 0
                     && item.work() instanceof Plan.Compute work
                     && !ahead.has(item.name())
                     && done.containsAll(work.pipeline().reads())

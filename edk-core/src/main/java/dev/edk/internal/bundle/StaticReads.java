@@ -45,18 +45,18 @@ final class StaticReads {
     }
 
     /** Visits a stored class and its stored supertypes. */
-    private void lineage(String name, BiConsumer<String, ClassFile> visit) {
+    private void visitHierarchy(String name, BiConsumer<String, ClassFile> visit) {
         byte[] bytes = classes.get(name);
         if (bytes != null) {
             ClassFile file = parsed.computeIfAbsent(name, key -> ClassFile.of(bytes));
             visit.accept(name, file);
-            file.parents().forEach(parent -> lineage(parent, visit));
+            file.parents().forEach(parent -> visitHierarchy(parent, visit));
         }
     }
 
     /** Java's own classes may call any method of an object. */
     private void create(String name) {
-        lineage(
+        visitHierarchy(
                 name,
                 (owner, file) -> file.methods().forEach((signature, method) -> {
                     if (!method.isStatic() && !signature.startsWith("<init>")) {
@@ -66,7 +66,7 @@ final class StaticReads {
     }
 
     private void call(Member target) {
-        lineage(target.owner(), (owner, file) -> {
+        visitHierarchy(target.owner(), (owner, file) -> {
             ClassFile.Method method = file.methods().get(target.name());
             if (method != null && reached.add(new Member(owner, target.name()))) {
                 pending.add(() -> follow(owner, target.name(), method));
@@ -88,7 +88,7 @@ final class StaticReads {
     }
 
     private void read(Member field) {
-        lineage(field.owner(), (owner, file) -> {
+        visitHierarchy(field.owner(), (owner, file) -> {
             if (file.fields().contains(field.name())) {
                 reads.add(new Member(owner, field.name()));
                 call(new Member(owner, INITIALIZER));

@@ -69,18 +69,18 @@ public record KnownOperators(Profile profile) {
     }
 
     /** Whether a stream uses known operators only, and so does each stream that it reads, at any remove, for which {@code follow} holds. */
-    public boolean suffice(Graph graph, String stream, Predicate<StreamDefinition> follow) {
-        return profile.operators().isEmpty() || suffice(graph, graph.stream(stream), follow, new HashSet<>());
+    public boolean allKnownIn(Graph graph, String stream, Predicate<StreamDefinition> follow) {
+        return profile.operators().isEmpty() || allKnownIn(graph, graph.stream(stream), follow, new HashSet<>());
     }
 
-    private boolean suffice(
+    private boolean allKnownIn(
             Graph graph, StreamDefinition stream, Predicate<StreamDefinition> follow, Set<String> seen) {
         return !seen.add(stream.name())
                 || (hidden(stream).findAny().isEmpty()
                         && stream.reads().stream()
                                 .map(graph::stream)
                                 .filter(follow)
-                                .allMatch(input -> suffice(graph, input, follow, seen)));
+                                .allMatch(input -> allKnownIn(graph, input, follow, seen)));
     }
 
     private Stream<Use> hidden(StreamDefinition stream) {

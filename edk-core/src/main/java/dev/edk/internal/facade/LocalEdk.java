@@ -20,7 +20,7 @@ import dev.edk.internal.describe.KnownOperators;
 import dev.edk.internal.failure.FullLog;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.read.CommitReader;
-import dev.edk.internal.read.Wording;
+import dev.edk.internal.read.ErrorWording;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Verification;
@@ -53,23 +53,23 @@ public final class LocalEdk implements Edk {
     public PreparedDeploy prepare(Template template, Path base, Options options) {
         Graph graph = Templates.graph(template);
         Path start = base.toAbsolutePath().normalize();
-        return new Wording(settings, graph.secrets())
-                .of(() -> new PendingDeploy(
-                        target(graph, options), settings, graph, start, recording(template, options)));
+        return new ErrorWording(settings, graph.secrets())
+                .run(() -> new PendingDeploy(
+                        target(graph, options), settings, graph, start, withProvenance(template, options)));
     }
 
     @Override
     public Report deploy(Template template, Path base, Options options) {
         Graph graph = Templates.graph(template);
-        return new Wording(settings, graph.secrets()).of(() -> {
+        return new ErrorWording(settings, graph.secrets()).run(() -> {
             try (WorkspaceUpdate update =
-                    new WorkspaceUpdate(target(graph, options), settings, recording(template, options))) {
+                    new WorkspaceUpdate(target(graph, options), settings, withProvenance(template, options))) {
                 return update.deploy(graph, base.toAbsolutePath().normalize());
             }
         });
     }
 
-    private static Options recording(Template template, Options options) {
+    private static Options withProvenance(Template template, Options options) {
         return ImmutableOptions.copyOf(options)
                 .withProvenance(options.provenance().ifKnown().orElse(template.provenance()));
     }
@@ -124,30 +124,30 @@ public final class LocalEdk implements Edk {
     }
 
     private Report change(Options options, Function<WorkspaceUpdate, Report> work) {
-        return worded(() -> {
+        return reworded(() -> {
             try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
                 return work.apply(update);
             }
         });
     }
 
-    private <T> T worded(Supplier<T> work) {
-        return new Wording(settings).of(work);
+    private <T> T reworded(Supplier<T> work) {
+        return new ErrorWording(settings).run(work);
     }
 
     @Override
     public long verify() {
-        return worded(() -> Verification.of(workspace));
+        return reworded(() -> Verification.of(workspace));
     }
 
     @Override
     public List<CommitInfo> history() {
-        return worded(workspace::history).stream().map(PinnedSnapshot::info).toList();
+        return reworded(workspace::history).stream().map(PinnedSnapshot::info).toList();
     }
 
     @Override
     public List<TaskState> tasks() {
-        return worded(() -> TaskLog.read(workspace));
+        return reworded(() -> TaskLog.read(workspace));
     }
 
     @Override
@@ -158,11 +158,11 @@ public final class LocalEdk implements Edk {
 
     @Override
     public Snapshot snapshot() {
-        return worded(() -> new PinnedSnapshot(new CommitReader(workspace, settings)));
+        return reworded(() -> new PinnedSnapshot(new CommitReader(workspace, settings)));
     }
 
     @Override
     public Snapshot snapshot(long commit) {
-        return worded(() -> new PinnedSnapshot(new CommitReader(workspace, settings, OptionalLong.of(commit))));
+        return reworded(() -> new PinnedSnapshot(new CommitReader(workspace, settings, OptionalLong.of(commit))));
     }
 }

@@ -14,11 +14,11 @@ import dev.edk.internal.apply.Cloning;
 import dev.edk.internal.compare.CommitDiff;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.export.StreamRows;
-import dev.edk.internal.query.Answer;
 import dev.edk.internal.query.DatabaseExport;
+import dev.edk.internal.query.StoredResult;
 import dev.edk.internal.read.CommitReader;
-import dev.edk.internal.read.Records;
-import dev.edk.internal.read.Wording;
+import dev.edk.internal.read.ErrorWording;
+import dev.edk.internal.read.RowDecoding;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
 import dev.edk.internal.workspace.Disk;
@@ -103,13 +103,14 @@ final class PinnedSnapshot implements Snapshot {
 
     @Override
     public QueryResult query(String sql, Cancellation cancellation) {
-        return new Wording(reader.settings()).of(() -> new Answer(reader, sql, OptionalLong.empty(), cancellation));
+        return new ErrorWording(reader.settings())
+                .run(() -> new StoredResult(reader, sql, OptionalLong.empty(), cancellation));
     }
 
     @Override
     public Exported export(List<String> streams, Path file, CopyOption... options) {
-        return new Wording(reader.settings())
-                .of(() -> new DatabaseExport(reader, new Cancellation()).write(streams, file, options));
+        return new ErrorWording(reader.settings())
+                .run(() -> new DatabaseExport(reader, new Cancellation()).write(streams, file, options));
     }
 
     @Override
@@ -141,21 +142,21 @@ final class PinnedSnapshot implements Snapshot {
             }
         }
         if (stored.keyed() || stored.compound()) {
-            Records.requireColumns(stream, type, columns);
+            RowDecoding.requireColumns(stream, type, columns);
         }
         List<String> names = columns.stream().map(Field::name).toList();
         Function<StreamRows, Cursor> query = stored.keyed() ? rows -> rows.objects(names) : StreamRows::entries;
         return read(stream, new JsonValueReader(type.type()), query)
-                .map(value -> Records.decoding(stream, () -> type.decode(value)));
+                .map(value -> RowDecoding.decoding(stream, () -> type.decode(value)));
     }
 
     @Override
     public <K, T> Stream<Map.Entry<K, T>> entries(String stream, DataType<?, K> key, DataType<?, T> row) {
-        Records.requireColumns(stream, row, type(stream).columns());
+        RowDecoding.requireColumns(stream, row, type(stream).columns());
         Type pair = Type.dict(key.type(), row.type()).element();
         return read(stream, new JsonValueReader(pair), StreamRows::entries)
                 .map(Values::parts)
-                .map(entry -> Records.decoding(
+                .map(entry -> RowDecoding.decoding(
                         stream,
                         () -> new AbstractMap.SimpleImmutableEntry<>(
                                 key.decode(entry.get(0)), row.decode(entry.get(1)))));
@@ -163,7 +164,7 @@ final class PinnedSnapshot implements Snapshot {
 
     private Stream<@Nullable Object> read(String stream, JsonValueReader parser, Function<StreamRows, Cursor> query) {
         CommitReader.Session session = reader.session();
-        return Records.parsed(reader, stream, parser, () -> query.apply(session.rows(stream)), session::close);
+        return RowDecoding.parsed(reader, stream, parser, () -> query.apply(session.rows(stream)), session::close);
     }
 
     @Override

@@ -61,7 +61,7 @@ public record RowList(DuckDb engine, List<Path> files, Layout layout) {
         String query = Sql.fill(
                 "SELECT $0 FROM (SELECT * FROM ($1) ORDER BY $2, $3)",
                 Sql.list(named),
-                places.placed(VIEW),
+                places.withFileAndLine(VIEW),
                 sql.ascending(key),
                 FailingRowsSql.MESSAGE);
         engine.copy(query, file, "");

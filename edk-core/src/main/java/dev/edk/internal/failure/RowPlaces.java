@@ -38,7 +38,7 @@ record RowPlaces(Observer observer, Function<String, StoredStream> streams, Engi
             new Field("line", Type.INTEGER.orNull()));
 
     /** The query of a view of found rows with two more columns, "shown" for the file and "line". */
-    String placed(String found) {
+    String withFileAndLine(String found) {
         Sql sql = new Sql(DuckDialect.INSTANCE);
         Map<String, Set<String>> files = new TreeMap<>();
         engines.local()

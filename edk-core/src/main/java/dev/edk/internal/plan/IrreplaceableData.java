@@ -39,13 +39,13 @@ public final class IrreplaceableData {
         head.streams().stream()
                 .filter(stream -> !discard.contains(stream.name()))
                 .flatMap(stream -> stream.written() ? Stream.of(stream) : stream.history().stream())
-                .forEach(held -> threat(held, next)
-                        .or(() -> otherVersions(held.name(), versionKeys, next))
-                        .ifPresent(threat -> problems.add(wouldDiscard(held, cause + " " + threat))));
+                .forEach(held -> loss(held, next)
+                        .or(() -> changedVersionKey(held.name(), versionKeys, next))
+                        .ifPresent(loss -> problems.add(wouldDiscard(held, cause + " " + loss))));
     }
 
     /** Versions by another key or time would stand beside those that are kept, as if they were alike. */
-    private static Optional<String> otherVersions(String name, Map<String, Node> kept, Graph next) {
+    private static Optional<String> changedVersionKey(String name, Map<String, Node> kept, Graph next) {
         return Optional.ofNullable(kept.get(name))
                 .flatMap(before -> Optional.ofNullable(next.versionKeys().get(name))
                         .filter(after -> !after.equals(before))
@@ -53,7 +53,7 @@ public final class IrreplaceableData {
                                 "changes their key or time from " + Formula.of(before) + " to " + Formula.of(after)));
     }
 
-    private static Optional<String> threat(StoredStream held, Graph next) {
+    private static Optional<String> loss(StoredStream held, Graph next) {
         if (!next.has(held.name())) {
             return Optional.of("removes it");
         }

@@ -94,7 +94,7 @@ public final class Planner {
     }
 
     private Plan.Item unselected(StreamDefinition stream) {
-        return new Unselected(stream, graph, facts, this::planned).plan(() -> item(stream));
+        return new UnselectedPlanner(stream, graph, facts, this::planned).plan(() -> item(stream));
     }
 
     private Plan.Item source(Source stream) {

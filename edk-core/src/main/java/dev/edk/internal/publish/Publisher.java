@@ -49,7 +49,7 @@ public final class Publisher implements AutoCloseable {
         Problems problems = new Problems();
         for (Sink sink :
                 OriginalSinks.of(command.workspace()).own(OriginalSinks.sinks(graph), command.base(), messages::add)) {
-            problems.attempt(() -> placed(sink, () -> sink.inspect(at)));
+            problems.attempt(() -> atSink(sink, () -> sink.inspect(at)));
         }
         at.deliveries().values().stream()
                 .distinct()
@@ -61,7 +61,7 @@ public final class Publisher implements AutoCloseable {
     }
 
     /** Gives a failure of the work the place where the sink is declared. */
-    private static void placed(Sink sink, Runnable work) {
+    private static void atSink(Sink sink, Runnable work) {
         try {
             work.run();
         } catch (EdkException e) {
@@ -79,7 +79,7 @@ public final class Publisher implements AutoCloseable {
 
     public void prepare(Catalog catalog, Transaction change) {
         for (Delivery delivery : deliveries) {
-            placed(delivery.due().get(0).sink(), () -> delivery.prepare(sink -> sheets(catalog, sink)));
+            atSink(delivery.due().get(0).sink(), () -> delivery.prepare(sink -> sheets(catalog, sink)));
         }
         if (!deliveries.isEmpty()) {
             publications.save(change);
@@ -104,7 +104,7 @@ public final class Publisher implements AutoCloseable {
         List<Diagnostic> causes = new ArrayList<>();
         for (Delivery delivery : deliveries) {
             try {
-                placed(delivery.due().get(0).sink(), delivery::publish);
+                atSink(delivery.due().get(0).sink(), delivery::publish);
             } catch (EdkException e) {
                 behind.add(delivery);
                 causes.addAll(e.diagnostics());

@@ -179,7 +179,7 @@ public final class CommitReader implements AutoCloseable {
 
         /** A view is computed for this, once in a session. */
         public StreamRows rows(String stream) {
-            return advising(() -> {
+            return withHelpForReader(() -> {
                 catalog.verify(List.of(stream));
                 return catalog.open(stream, "_edk_read" + opened.getAndIncrement())
                         .typed(type(stream));
@@ -193,7 +193,7 @@ public final class CommitReader implements AutoCloseable {
         }
 
         public long count(String stream) {
-            return advising(() -> {
+            return withHelpForReader(() -> {
                 if (stream(stream).view()) {
                     catalog.verify(List.of(stream));
                 }
@@ -208,9 +208,9 @@ public final class CommitReader implements AutoCloseable {
     }
 
     /** No deploy mends an earlier commit, so that is no advice for its reader. */
-    private <T> T advising(Supplier<T> read) {
+    private <T> T withHelpForReader(Supplier<T> read) {
         try {
-            return new Wording(settings).of(read);
+            return new ErrorWording(settings).run(read);
         } catch (EdkException e) {
             throw current
                     ? e
@@ -272,7 +272,7 @@ public final class CommitReader implements AutoCloseable {
         // A view's steps show in those of its readers.
         boolean known = known(stream, StreamDefinition::view);
         try (Session session = session()) {
-            return new LateAudit(workspace, session.catalog, this::graph, session.engines)
+            return new DeferredAudit(workspace, session.catalog, this::graph, session.engines)
                     .figures(stream(stream)).stream()
                             .filter(figure -> known || figure.subject().isEmpty())
                             .toList();
@@ -284,7 +284,7 @@ public final class CommitReader implements AutoCloseable {
         return settings.profile().operators().isEmpty()
                 || failed(stream).isPresent()
                 || new KnownOperators(settings.profile())
-                        .suffice(graph(), commit().stream(stream).name(), follow);
+                        .allKnownIn(graph(), commit().stream(stream).name(), follow);
     }
 
     /** The description of each flat column that has one. A generated one may name an operator of any earlier pipeline. */

@@ -89,8 +89,8 @@ public final class Engines implements AutoCloseable {
         return computing;
     }
 
-    /** How many pipelines may run side by side, each on {@link #another} engine. A stated memory limit is all for one. */
-    public int room() {
+    /** How many pipelines may run side by side, each on {@link #forWorker} engine. A stated memory limit is all for one. */
+    public int maxWorkers() {
         return startOther.isPresent() || settings.memoryLimit().isPresent() || threads() < 2
                 ? 0
                 : Math.min(threads(), MOST_OTHERS);
@@ -101,10 +101,10 @@ public final class Engines implements AutoCloseable {
     }
 
     /** A further embedded engine, for another thread. All of them together have as many threads as this one, and a quarter of its memory. */
-    public Engines another() {
+    public Engines forWorker() {
         Settings share = ImmutableSettings.copyOf(settings)
-                .withThreads(threads() / room())
-                .withMemoryLimit(local().memoryLimit() / (4L * room()));
+                .withThreads(threads() / maxWorkers())
+                .withMemoryLimit(local().memoryLimit() / (4L * maxWorkers()));
         return new Engines(share, startLocal, Optional.empty(), scratch, () -> {}, cancellation);
     }
 

@@ -33,7 +33,7 @@ public final class RowSearch {
     private final Supplier<Path> scratch;
 
     /** The searches that have served a problem, by its code, its line and their number. */
-    private final Set<List<Object>> spent = new HashSet<>();
+    private final Set<List<Object>> used = new HashSet<>();
 
     /** {@code earlier} gives the stored pipelines through which rows may be followed back. */
     public RowSearch(
@@ -55,12 +55,12 @@ public final class RowSearch {
         int searches = lowering.failing(first, earlier).searches(problem).size();
         for (int i = 0; i < searches; i++) {
             List<Object> search = List.of(problem.code(), problem.location(), i);
-            if (!spent.contains(search)) {
+            if (!used.contains(search)) {
                 Found found = run(problem, i, first);
                 String count = Long.toString(found.rows().rows());
                 if (found.rows().rows() > 0
                         && problem.details().getOrDefault("count", count).equals(count)) {
-                    spent.add(search);
+                    used.add(search);
                     return Optional.of(found);
                 }
             }

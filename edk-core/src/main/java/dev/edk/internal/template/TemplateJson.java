@@ -110,7 +110,7 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
         Problems problems = new Problems();
         List<StreamDefinition> streams = new ArrayList<>();
         List<SinkDefinition> sinks = new ArrayList<>();
-        (version == 1 ? FirstFormat.migrated(json) : json)
+        (version == 1 ? Format1Migration.migrated(json) : json)
                 .path("streams")
                 .forEach(each -> problems.attempt(() -> streams.add(part(each, StreamDefinition.class))));
         json.path("sinks").forEach(each -> problems.attempt(() -> sinks.add(part(each, Kinds.sinkOf(each)))));

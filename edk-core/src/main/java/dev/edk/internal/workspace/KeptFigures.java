@@ -36,7 +36,7 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
     public Optional<List<Figure>> read() {
         try {
             return Optional.ofNullable(
-                    Documents.MAPPER.readValue(Files.readAllBytes(file()), new TypeReference<List<Figure>>() {}));
+                    WorkspaceJson.MAPPER.readValue(Files.readAllBytes(file()), new TypeReference<List<Figure>>() {}));
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -46,7 +46,7 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
     public void write(List<Figure> figures) {
         Path draft = workspace.data().resolve(UUID.randomUUID() + EXTENSION);
         try {
-            workspace.disk().write(draft, Documents.MAPPER.writeValueAsBytes(figures));
+            workspace.disk().write(draft, WorkspaceJson.MAPPER.writeValueAsBytes(figures));
             workspace.disk().rename(draft, file());
         } catch (IOException e) {
             /* The next writer sweeps a draft. */

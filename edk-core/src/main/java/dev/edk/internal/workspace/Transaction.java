@@ -100,7 +100,7 @@ public final class Transaction implements AutoCloseable {
                                 : OptionalLong.empty());
                 disk.rename(file, workspace.path(data));
                 syncLater(workspace.path(data));
-                workspace.written(data);
+                workspace.markSound(data);
                 adopted.add(data);
             }
             return adopted;
@@ -176,7 +176,7 @@ public final class Transaction implements AutoCloseable {
                 streams,
                 originals);
         try {
-            byte[] json = Documents.MAPPER.writeValueAsBytes(commit);
+            byte[] json = WorkspaceJson.MAPPER.writeValueAsBytes(commit);
             syncFailure().ifPresent(failure -> {
                 throw failure;
             });
@@ -192,7 +192,7 @@ public final class Transaction implements AutoCloseable {
     /** Replaces a side file that no commit depends on. */
     public void note(String name, Object content) {
         try {
-            replace(workspace.folder().resolve(name + ".json"), Documents.MAPPER.writeValueAsBytes(content));
+            replace(workspace.folder().resolve(name + ".json"), WorkspaceJson.MAPPER.writeValueAsBytes(content));
         } catch (IOException e) {
             throw failure(e);
         }
@@ -247,7 +247,7 @@ public final class Transaction implements AutoCloseable {
         for (long number : workspace.commitNumbers()) {
             try {
                 if (number != current.number()) {
-                    Documents.commit(workspace.commitFile(number)).ifPresent(keep);
+                    WorkspaceJson.commit(workspace.commitFile(number)).ifPresent(keep);
                 }
             } catch (EdkException unreadable) {
                 // Its files are not known, and it may yet be restored from a backup.

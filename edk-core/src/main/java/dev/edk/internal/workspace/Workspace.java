@@ -54,7 +54,7 @@ public final class Workspace {
 
     /** Does ahead of time what the first use of any workspace would. */
     public static void warmUp() {
-        Documents.warmUp();
+        WorkspaceJson.warmUp();
     }
 
     public Path folder() {
@@ -90,11 +90,11 @@ public final class Workspace {
     }
 
     public boolean exists() {
-        return Files.exists(manifest()) && (Files.isDirectory(commits()) || written());
+        return Files.exists(manifest()) && (Files.isDirectory(commits()) || hasLockFile());
     }
 
     /** Whether EDK has ever written here: its lock is the first thing that it makes. */
-    private boolean written() {
+    private boolean hasLockFile() {
         return Files.isRegularFile(folder.resolve(WriterLock.FILE));
     }
 
@@ -111,7 +111,7 @@ public final class Workspace {
                 .map(entry -> entry.getFileName().toString())
                 .toList();
         List<String> others = OwnFiles.others(folder);
-        boolean started = written() && (others.isEmpty() || lostManifest());
+        boolean started = hasLockFile() && (others.isEmpty() || lostManifest());
         if (!entries.isEmpty() && !started && !exists()) {
             throw foreign("no workspace, and holds " + Text.quote((others.isEmpty() ? entries : others).get(0)));
         }
@@ -150,7 +150,7 @@ public final class Workspace {
     /** The current commit, or {@link Commit#NONE}. */
     public Commit head() {
         refuseForeign();
-        Optional<Commit> head = Documents.commit(manifest());
+        Optional<Commit> head = WorkspaceJson.commit(manifest());
         if (head.isEmpty() && lostManifest()) {
             throw Code.DAMAGED_DATA
                     .because("The workspace has commits, but has lost its manifest.")
@@ -186,7 +186,7 @@ public final class Workspace {
 
     private Commit earlier(long number) {
         try {
-            return Documents.commit(commitFile(number))
+            return WorkspaceJson.commit(commitFile(number))
                     .filter(commit -> commit.number() == number)
                     .orElseGet(() -> Commit.unreadable(number));
         } catch (EdkException e) {
@@ -258,7 +258,7 @@ public final class Workspace {
         return path(file);
     }
 
-    void written(DataFile file) {
+    void markSound(DataFile file) {
         sound.add(file);
     }
 
@@ -290,7 +290,7 @@ public final class Workspace {
             try {
                 if (!Files.exists(path)
                         || Files.size(path) != file.bytes()
-                        || (Files.getLastModifiedTime(path).compareTo(readFrom) >= 0 && !hasItsContents(file))) {
+                        || (Files.getLastModifiedTime(path).compareTo(readFrom) >= 0 && !matchesChecksum(file))) {
                     return Optional.of(Code.DAMAGED_DATA.because(
                             "The data file " + path + " is " + (Files.exists(path) ? "damaged." : "missing.")));
                 }
@@ -302,7 +302,7 @@ public final class Workspace {
     }
 
     /** A file that has not is dated years ahead, so that the damage is evident to every later deploy. */
-    private boolean hasItsContents(DataFile file) throws IOException {
+    private boolean matchesChecksum(DataFile file) throws IOException {
         if (file.checksum().isEmpty() || checksum(path(file)) == file.checksum().getAsLong()) {
             sound.add(file);
             return true;
@@ -326,7 +326,7 @@ public final class Workspace {
     public <T> Optional<T> note(String name, Class<T> kind) {
         try {
             return Optional.ofNullable(
-                    Documents.MAPPER.readValue(Files.readAllBytes(folder.resolve(name + ".json")), kind));
+                    WorkspaceJson.MAPPER.readValue(Files.readAllBytes(folder.resolve(name + ".json")), kind));
         } catch (IOException e) {
             return Optional.empty();
         }

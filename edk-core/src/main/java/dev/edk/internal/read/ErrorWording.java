@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Words a failure for whoever has called: without the template's secrets, and for a Java caller with methods in place of flags and commands. */
-public record Wording(Settings settings, Secrets secrets) {
+public record ErrorWording(Settings settings, Secrets secrets) {
     private static final List<Map.Entry<String, String>> IN_JAVA = List.of(
             Map.entry(
                     "Create it with `edk workspace create`, or deploy with -c",
@@ -37,11 +37,12 @@ public record Wording(Settings settings, Secrets secrets) {
             Map.entry("`edk stream get`", "Snapshot.print"),
             Map.entry("`edk stream describe`", "Snapshot.type"));
 
-    public Wording(Settings settings) {
+    public ErrorWording(Settings settings) {
         this(settings, Secrets.NONE);
     }
 
-    public <T> T of(Supplier<T> work) {
+    /** Gives the result of the work, or throws its failure reworded. */
+    public <T> T run(Supplier<T> work) {
         try {
             return work.get();
         } catch (EdkException e) {

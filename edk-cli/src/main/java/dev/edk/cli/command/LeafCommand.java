@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that does something, as opposed to a group of commands. */
-public abstract class Leaf {
+public abstract class LeafCommand {
     @Option(names = "--json", description = "Print one JSON envelope instead of text.")
     boolean json;
 

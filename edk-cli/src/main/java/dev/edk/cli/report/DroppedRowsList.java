@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The steps that dropped rows on the way to a stream. Each step's rows are written once, in its own stream, and the script copies them. */
-record LeftOut(Contents contents, String stream, Html html) {
+record DroppedRowsList(Contents contents, String stream, Html html) {
     /** This stream and those before it, as far as they have dropped rows. */
     List<String> dropping() {
         Set<String> before = new HashSet<>();
@@ -34,7 +34,7 @@ record LeftOut(Contents contents, String stream, Html html) {
         }
     }
 
-    private void write(Drop drop) {
+    private void write(DroppingStep drop) {
         boolean own = drop.stream().equals(stream);
         String anchor =
                 Anchors.of(drop.stream()) + ":" + contents.drops(drop.stream()).indexOf(drop);

@@ -17,7 +17,7 @@ import java.util.function.Function;
  * Does work before its turn, on threads and engines of its own. A small pipeline spends much of its time on one core, being lowered and
  * planned, so several get on side by side. Work that fails here gives nothing, and is done again in its turn, which reports why.
  */
-final class HeadStart<T> implements AutoCloseable {
+final class EarlyBuilds<T> implements AutoCloseable {
     /** The lowering and the engine walk deep expressions recursively. */
     private static final long STACK_BYTES = 256L << 20;
 
@@ -28,10 +28,10 @@ final class HeadStart<T> implements AutoCloseable {
     private final Map<String, CompletableFuture<Optional<T>>> started = new HashMap<>();
     private volatile boolean closed;
 
-    HeadStart(Engines engines) {
+    EarlyBuilds(Engines engines) {
         this.engines = engines;
         threads = Executors.newFixedThreadPool(
-                Math.max(1, engines.room()), work -> new Thread(null, work, "edk-ahead", STACK_BYTES));
+                Math.max(1, engines.maxWorkers()), work -> new Thread(null, work, "edk-ahead", STACK_BYTES));
     }
 
     boolean has(String name) {
@@ -39,8 +39,8 @@ final class HeadStart<T> implements AutoCloseable {
     }
 
     void start(String name, Function<Engines, T> work) {
-        if (all.size() < engines.room()) {
-            all.add(engines.another());
+        if (all.size() < engines.maxWorkers()) {
+            all.add(engines.forWorker());
             idle.add(all.get(all.size() - 1));
         }
         started.put(

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The JSON files of a workspace. */
-final class Documents {
+final class WorkspaceJson {
     static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new Jdk8Module())
             .enable(
@@ -28,7 +28,7 @@ final class Documents {
                     DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
-    private Documents() {}
+    private WorkspaceJson() {}
 
     /** Jackson studies a type when it is first asked for a reader or a writer of it. */
     static void warmUp() {

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Counts the audit figures that a deploy has left, from its commit's own inputs, and keeps them. */
-record LateAudit(Workspace workspace, Catalog catalog, Supplier<Graph> graph, Engines engines) {
+record DeferredAudit(Workspace workspace, Catalog catalog, Supplier<Graph> graph, Engines engines) {
     List<Figure> figures(StoredStream stream) {
         List<Figure> stored = stream.run().figures();
         if (stored.stream().allMatch(Figure::counted)) {

@@ -22,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that changes a workspace's streams. */
-abstract class Changing extends Leaf {
+abstract class ChangeCommand extends LeafCommand {
     static final String DISCARD =
             "Drop the value that `stream set` wrote to this stream, or the versions that it keeps.";
 

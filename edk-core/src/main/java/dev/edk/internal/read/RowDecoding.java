@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns rows into Java values. {@code stream} names them in messages. */
-public final class Records {
-    private Records() {}
+public final class RowDecoding {
+    private RowDecoding() {}
 
     /**
      * The values of a cursor of JSON. {@code release} runs after the last of them, when the result or its reader is closed, or if it fails to

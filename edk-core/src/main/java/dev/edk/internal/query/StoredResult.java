@@ -15,8 +15,8 @@ import dev.edk.internal.export.Export;
 import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.export.TextExport;
 import dev.edk.internal.read.CommitReader;
-import dev.edk.internal.read.Records;
-import dev.edk.internal.read.Wording;
+import dev.edk.internal.read.ErrorWording;
+import dev.edk.internal.read.RowDecoding;
 import dev.edk.internal.store.ScratchFolder;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.JsonValueReader;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a user's query, in a temporary file until it is closed. It is thread-safe: each read has its own engine. */
-public final class Answer implements QueryResult {
+public final class StoredResult implements QueryResult {
     private static final String NAME = "The query's result";
 
     private final CommitReader reader;
@@ -46,7 +46,7 @@ public final class Answer implements QueryResult {
     private volatile boolean closed;
 
     /** Runs the query, and keeps its first rows up to the limit. Only the streams that it names are opened. */
-    public Answer(CommitReader reader, String sql, OptionalLong limit, Cancellation cancellation) {
+    public StoredResult(CommitReader reader, String sql, OptionalLong limit, Cancellation cancellation) {
         this.reader = reader;
         try (CommitReader.Session session = reader.session(cancellation)) {
             ConfinedQuery query = new ConfinedQuery(session.engine(), ParsedQuery.of(session.engine(), sql));
@@ -133,7 +133,7 @@ public final class Answer implements QueryResult {
 
     @Override
     public Printer.Printed materialize(Path file, Printer csv, CopyOption... options) {
-        return new Wording(reader.settings()).of(() -> write(file, csv, options));
+        return new ErrorWording(reader.settings()).run(() -> write(file, csv, options));
     }
 
     private Printer.Printed write(Path file, Printer csv, CopyOption... options) {
@@ -163,8 +163,8 @@ public final class Answer implements QueryResult {
 
     @Override
     public <T> Stream<T> read(DataType<?, T> type) {
-        Records.requireColumns(NAME, type, columns());
-        return values(type.type()).map(value -> Records.decoding(NAME, () -> type.decode(value)));
+        RowDecoding.requireColumns(NAME, type, columns());
+        return values(type.type()).map(value -> RowDecoding.decoding(NAME, () -> type.decode(value)));
     }
 
     @Override
@@ -174,6 +174,6 @@ public final class Answer implements QueryResult {
 
     private Stream<@Nullable Object> values(Type row) {
         StreamRows rows = open();
-        return Records.parsed(reader, NAME, new JsonValueReader(row), rows::objects, rows.engine()::close);
+        return RowDecoding.parsed(reader, NAME, new JsonValueReader(row), rows::objects, rows.engine()::close);
     }
 }

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Brings the JSON of a format 1 template up to date. */
-final class FirstFormat {
+final class Format1Migration {
     /** A regression had no others, and later steps are typed by these. */
     private static final List<String> REGRESSION_FIELDS =
             List.of("intercept", "coefficients", "standardErrors", "rSquared", "n");
 
-    private FirstFormat() {}
+    private Format1Migration() {}
 
     static JsonNode migrated(JsonNode json) {
         if (json instanceof ArrayNode items) {

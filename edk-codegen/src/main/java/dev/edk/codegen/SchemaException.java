@@ -3,7 +3,7 @@ package dev.edk.codegen;
 import javax.lang.model.element.Element;
 
 /** Why a {@code @Schema} cannot be generated, and the element to blame. */
-final class Mistake extends RuntimeException {
+final class SchemaException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     /** A type that is not resolved yet, and that another processor may still generate. */
@@ -13,7 +13,7 @@ final class Mistake extends RuntimeException {
 
     private final transient Element element;
 
-    Mistake(Element element, String message) {
+    SchemaException(Element element, String message) {
         super(message);
         this.element = element;
     }

@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** A step of a stream that has dropped rows, with the first of them where they can be found again. */
-record Drop(String stream, StepSummary step, long rows, Optional<RowTable> first) {
+record DroppingStep(String stream, StepSummary step, long rows, Optional<RowTable> first) {
     private static final int FIRST_ROWS = 3;
 
     /** {@code figures} are the pipeline's audit figures, which still give a count where the rows cannot be computed. */
-    static List<Drop> of(CommitReader reader, Pipeline pipeline, List<Figure> figures) {
-        List<Drop> drops = new ArrayList<>();
+    static List<DroppingStep> of(CommitReader reader, Pipeline pipeline, List<Figure> figures) {
+        List<DroppingStep> drops = new ArrayList<>();
         if (reader.stream(pipeline.name()).stale().isPresent()
                 || reader.stream(pipeline.name()).waiting()
                 || pipeline.name().startsWith(StreamDefinition.REJECTED)) {
@@ -41,25 +41,26 @@ record Drop(String stream, StepSummary step, long rows, Optional<RowTable> first
         return drops;
     }
 
-    private static Optional<Drop> computed(CommitReader.Session session, StepSummary step, DroppedRows dropped) {
+    private static Optional<DroppingStep> computed(
+            CommitReader.Session session, StepSummary step, DroppedRows dropped) {
         try {
             long rows = Long.parseLong(requireNonNull(
                     RowTable.of(session.rows(dropped.count())).rows().get(0).get(0)));
             Optional<RowTable> first =
                     rows == 0 ? Optional.empty() : Optional.of(RowTable.of(session.rows(dropped.first(FIRST_ROWS))));
-            return Optional.of(new Drop(dropped.rows().name(), step, rows, first));
+            return Optional.of(new DroppingStep(dropped.rows().name(), step, rows, first));
         } catch (EdkException e) {
             // A column of a dropped row may fail, which is why the row was dropped.
-            if (!Sample.ofTheData(e)) {
+            if (!Sample.isDataProblem(e)) {
                 throw e;
             }
             return Optional.empty();
         }
     }
 
-    private static Optional<Drop> counted(String stream, StepSummary step, List<Figure> figures) {
+    private static Optional<DroppingStep> counted(String stream, StepSummary step, List<Figure> figures) {
         return StepList.rowCounts(figures, step)
                 .filter(counts -> step.choosesRows())
-                .map(counts -> new Drop(stream, step, counts.get(0) - counts.get(1), Optional.empty()));
+                .map(counts -> new DroppingStep(stream, step, counts.get(0) - counts.get(1), Optional.empty()));
     }
 }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A test's workspace, into which the streams of its graph are deployed as they are asked for. */
-final class Bench {
+final class TestWorkspace {
     private final Graph graph;
     private final Set<String> forbidden;
     private final Edk edk;
@@ -27,7 +27,7 @@ final class Bench {
     private List<Diagnostic> warnings = List.of();
 
     /** {@code forbidden} are the sources that would read real data without leave. */
-    Bench(Graph graph, Set<String> forbidden, Path folder) {
+    TestWorkspace(Graph graph, Set<String> forbidden, Path folder) {
         this.graph = graph;
         this.forbidden = forbidden;
         this.edk = Edk.open(folder);

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a stream that is outside the {@link Selection}: it takes no work, and is stale if it is out of date. */
-record Unselected(StreamDefinition stream, Graph graph, Facts facts, Function<String, Plan.Item> planned) {
+record UnselectedPlanner(StreamDefinition stream, Graph graph, Facts facts, Function<String, Plan.Item> planned) {
     /** {@code ifSelected} plans it as if it were selected. */
     Plan.Item plan(Supplier<Plan.Item> ifSelected) {
         return evidentlyStale().map(this::stale).orElseGet(() -> {
