@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The fixes of the mistakes that the compiler words only in terms of symbols and generics. */
+/** Suggests fixes for common mistakes, which javac reports only in terms of symbols and generics. */
 final class CompileHints {
     private static final Pattern MISSING_METHOD = Pattern.compile("symbol: +method (\\w+)\\(");
     private static final Pattern MISSING_FIELDS =

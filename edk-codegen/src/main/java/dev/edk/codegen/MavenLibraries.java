@@ -26,7 +26,10 @@ import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** The libraries of a Maven project, which Maven is asked for once for each content of its pom and those above it, or each time if they have a range of versions. */
+/**
+ * The libraries of a Maven project. Maven is asked again only when the pom or one above it changes, or each time
+ * if they have a range of versions.
+ */
 record MavenLibraries(Path cache) {
     private static final String NEEDS_MAVEN =
             "count(/project/parent | /project/profiles//dependency | /project/dependencies/dependency[groupId != 'dev.edk' and not(scope = 'test')]) > 0";

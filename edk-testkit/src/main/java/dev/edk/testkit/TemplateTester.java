@@ -43,7 +43,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a template on the embedded engine with some of its sources or pipelines replaced. Sinks do not run, and a real file or database is read only by leave of {@link #allow}. Each call gives a new tester. */
+/** Runs a template on the embedded engine with some of its sources or pipelines replaced. Sinks do not run, and a real file or database is read only if {@link #allow} names it. Each call gives a new tester. */
 public final class TemplateTester {
     private final TemplateDefinition definition;
     private final Map<String, String> variables;

@@ -26,7 +26,7 @@ final class TestWorkspace {
     private final Set<String> deployed = new HashSet<>();
     private List<Diagnostic> warnings = List.of();
 
-    /** {@code forbidden} are the sources that would read real data without leave. */
+    /** {@code forbidden} are the sources that would read real data, and that the test has not allowed. */
     TestWorkspace(Graph graph, Set<String> forbidden, Path folder) {
         this.graph = graph;
         this.forbidden = forbidden;

@@ -169,7 +169,7 @@ public record DiffView(CommitReader before, CommitReader after, Diff diff) {
         if (values.size() < 2 || !changes) {
             return values.isEmpty() ? "" : Text.shorten(values.get(values.size() - 1), WIDEST_CELL);
         }
-        // Two long values are shown from near where they part.
+        // Two long values are shown from shortly before their first difference.
         int same = Arrays.mismatch(
                 values.get(0).codePoints().toArray(), values.get(1).codePoints().toArray());
         int skipped = same < WIDEST_CELL - 1 ? 0 : same - WIDEST_CELL / 2;

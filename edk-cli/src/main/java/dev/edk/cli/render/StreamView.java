@@ -26,7 +26,7 @@ public record StreamView(
         Map<String, String> descriptions,
         String description,
         List<String> inputs) {
-    /** It computes a view, and counts the audit figures that are left. */
+    /** This computes a view to count its rows, and counts any audit figures that the deploy left uncounted. */
     public static StreamView of(CommitReader reader, String name) {
         StoredStream stream = reader.stream(name);
         return new StreamView(

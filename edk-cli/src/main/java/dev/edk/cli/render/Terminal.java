@@ -18,7 +18,10 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What a command has of its process. {@code interactive} says that a person is there to see progress and to answer. */
+/**
+ * A command's standard streams, home folder and cancellation. {@code interactive} says that a person is there to
+ * see progress and to answer.
+ */
 public record Terminal(
         InputStream in, OutputStream out, PrintWriter err, Path home, boolean interactive, Cancellation cancellation) {
     public Workspaces workspaces() {
@@ -61,7 +64,7 @@ public record Terminal(
         return error.code().category().exitCode();
     }
 
-    /** Asks before something is done, unless the answer was given beforehand. */
+    /** Asks a question, and throws unless the answer is yes. */
     public void confirm(String question) throws IOException {
         if (!interactive) {
             throw Code.INVALID_USAGE

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** All that a page tells of, gathered before any of it is written, because the status at its top depends on the rest. */
+/** All that the page shows. It is gathered first, because the status at the top depends on the rest. */
 final class Contents {
     private final CommitReader reader;
     private final Optional<TaskLog.Failure> failure;

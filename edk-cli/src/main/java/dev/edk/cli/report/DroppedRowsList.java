@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** The steps that dropped rows on the way to a stream. Each step's rows are written once, in its own stream, and the script copies them. */
 record DroppedRowsList(Contents contents, String stream, Html html) {
-    /** This stream and those before it, as far as they have dropped rows. */
+    /** Those that have dropped rows, among this stream and all streams that it is computed from. */
     List<String> dropping() {
         Set<String> before = new HashSet<>();
         for (Deque<String> next = new ArrayDeque<>(List.of(stream)); !next.isEmpty(); ) {

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Builds markup in which text stays text. */
+/** Builds HTML, and escapes every text that is put into it. */
 final class Html {
     private static final int LONGEST_VALUE = 300;
 

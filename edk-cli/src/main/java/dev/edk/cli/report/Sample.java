@@ -62,7 +62,7 @@ record Sample(
         return new Sample(List.of(), 0, RowTable.NONE, Optional.empty(), List.of(), problem);
     }
 
-    /** Whether a failure is one of a stream's rows or files, and not of the machine. */
+    /** Whether a failure is caused by a stream's rows or files, and not by the machine. */
     static boolean isDataProblem(EdkException failure) {
         return failure.code().category() == Category.DATA
                 || Set.of(Code.FILE_CHANGED, Code.FILE_NOT_FOUND, Code.DAMAGED_DATA, Code.STALE_STREAM)

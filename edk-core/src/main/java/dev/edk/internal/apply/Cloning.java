@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Makes a new workspace whose first commit is one of another's. */
 public final class Cloning {
-    /** What is known of inputs, and spares the clone's first deploy from reading them all again. */
+    /** Cached facts about the inputs, so that the clone's first deploy need not read them all again. */
     private static final List<String> CARRIED_NOTES = List.of("file-hashes", "unique-keys");
 
     private Cloning() {}

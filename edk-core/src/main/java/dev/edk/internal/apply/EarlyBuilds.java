@@ -14,8 +14,9 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /**
- * Does work before its turn, on threads and engines of its own. A small pipeline spends much of its time on one core, being lowered and
- * planned, so several get on side by side. Work that fails here gives nothing, and is done again in its turn, which reports why.
+ * Builds streams ahead of their turn, on worker threads with their own engines. A small pipeline spends much of
+ * its time on one core, being lowered and planned, so several can run in parallel. A build that fails here is
+ * dropped and repeated in its turn, which reports the failure.
  */
 final class EarlyBuilds<T> implements AutoCloseable {
     /** The lowering and the engine walk deep expressions recursively. */

@@ -52,7 +52,10 @@ record StreamBuilder(
         return requireNonNull(streams.get(name));
     }
 
-    /** With other engines than the command's own, the work is ahead of its turn, and a failure is not explained. */
+    /**
+     * {@code own} is the command's engines, or a worker's for one of the {@link EarlyBuilds}. A worker neither logs
+     * a failure nor searches for its rows.
+     */
     StoredStream build(Plan.Item item, Engines own) {
         Instant started = Instant.now();
         List<Figure> figures = new ArrayList<>();

@@ -48,7 +48,7 @@ abstract class ColumnTracker<T> {
     /** Of a key that the step puts together. */
     abstract T keyOf(Site<T> at, Map<String, T> fields);
 
-    /** Of a value that comes from no input. */
+    /** Of a value that the step makes up, from no input. */
     abstract T made(Site<T> at, String description);
 
     abstract T added(Site<T> at, RowMapping.Added column);

@@ -29,7 +29,7 @@ public record KnownOperators(Profile profile) {
                 .toList();
     }
 
-    /** Alike for an operator that is hidden and for one that does not exist. */
+    /** A hidden operator gives the same error as one that does not exist. */
     public Manifest named(String name) {
         return manifest().stream()
                 .filter(each -> each.name().equals(name))
@@ -68,7 +68,10 @@ public record KnownOperators(Profile profile) {
                 .distinct();
     }
 
-    /** Whether a stream uses known operators only, and so does each stream that it reads, at any remove, for which {@code follow} holds. */
+    /**
+     * Whether a stream uses only known operators, as do the streams behind it. The search goes back through the
+     * inputs that {@code follow} accepts.
+     */
     public boolean allKnownIn(Graph graph, String stream, Predicate<StreamDefinition> follow) {
         return profile.operators().isEmpty() || allKnownIn(graph, graph.stream(stream), follow, new HashSet<>());
     }

@@ -67,7 +67,7 @@ public final class Lineage {
         return origins.getOrDefault(column, List.of(column));
     }
 
-    /** The column itself, or if it only passes another on, the first one back that does more. */
+    /** Follows a column that is only passed on back to the one that computes or loads its values. */
     public Derivation.Column computedAs(Derivation.Column column) {
         Derivation own = derivation(column);
         return own.formulas().isEmpty() && own.inputs().size() == 1

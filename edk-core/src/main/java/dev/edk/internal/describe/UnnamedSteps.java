@@ -4,7 +4,7 @@ import dev.edk.internal.graph.Pipeline;
 import java.util.List;
 import java.util.Optional;
 
-/** The chains of steps without a name that a pipeline reads. The names made for them are not for people. */
+/** The chains of unnamed steps that a pipeline reads. Their generated names are never shown to a user. */
 record UnnamedSteps(Pipeline owner) {
     Optional<Pipeline> find(String name) {
         return owner.unnamed().stream()

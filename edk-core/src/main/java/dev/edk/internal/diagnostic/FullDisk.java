@@ -11,7 +11,7 @@ public final class FullDisk {
 
     private FullDisk() {}
 
-    /** Whether that is what the system's words for a failure say. */
+    /** Whether the operating system's message says that the disk is full. */
     public static boolean saidBy(String words) {
         return words.matches("(?s).*(No space left on device|Disk quota exceeded|not enough space on the disk).*");
     }

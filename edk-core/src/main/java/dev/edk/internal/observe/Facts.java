@@ -24,7 +24,7 @@ public record Facts(
         return damage.containsKey(stream);
     }
 
-    /** What has changed by a later look at the same sources, in words. */
+    /** Says in words what differs in a later observation of the same sources. */
     public List<String> changesIn(Facts later) {
         if (!head.equals(later.head)) {
             return List.of("another command has changed the workspace");

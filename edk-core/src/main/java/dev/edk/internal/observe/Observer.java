@@ -87,7 +87,7 @@ public final class Observer implements Observation {
         return new Facts(head, contents, failures, damage, versionKeys(head));
     }
 
-    /** A template that is damaged cannot tell, and the deploy replaces it. */
+    /** Read from the stored template. If that is damaged there are none, and the deploy replaces it. */
     private Map<String, Node> versionKeys(Commit head) {
         if (head.streams().stream().noneMatch(stream -> stream.history().isPresent())) {
             return Map.of();

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 public final class IrreplaceableData {
     private IrreplaceableData() {}
 
-    /** Adds a problem for each that the next graph has no place for, unless it may be discarded. {@code cause} names that graph. */
+    /**
+     * Adds a problem for each written value or history that the next graph would lose, unless its stream is in
+     * {@code discard}. {@code cause} names that graph, as in "this template".
+     */
     public static void guard(
             Commit head,
             Map<String, Node> versionKeys,
@@ -44,7 +47,7 @@ public final class IrreplaceableData {
                         .ifPresent(loss -> problems.add(wouldDiscard(held, cause + " " + loss))));
     }
 
-    /** Versions by another key or time would stand beside those that are kept, as if they were alike. */
+    /** Versions under another key or time cannot be added to those that are kept. */
     private static Optional<String> changedVersionKey(String name, Map<String, Node> kept, Graph next) {
         return Optional.ofNullable(kept.get(name))
                 .flatMap(before -> Optional.ofNullable(next.versionKeys().get(name))

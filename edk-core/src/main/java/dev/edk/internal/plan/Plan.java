@@ -30,7 +30,7 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
             Optional<StoredStream> before,
             boolean intact,
             Work work) {
-        /** What the workspace had, if it can be built upon. */
+        /** The stored stream, if it has a value and its files are intact. */
         public Optional<StoredStream> sound() {
             return before.filter(stored -> intact && !stored.waiting());
         }
@@ -45,7 +45,7 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
             return new Item(definition, layout, identity, outcome, why, before, intact, new Keep(kept));
         }
 
-        /** Its outcome, where that takes no work. */
+        /** The stream that it will commit, if that takes no work. */
         public Optional<StoredStream> ready() {
             return work instanceof Keep keep ? Optional.of(keep.stream()) : Optional.empty();
         }
@@ -56,7 +56,7 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
         }
     }
 
-    /** What it takes to have a stream. */
+    /** The work that brings a stream up to date. */
     public sealed interface Work {}
 
     public record Keep(StoredStream stream) implements Work {}

@@ -200,7 +200,7 @@ public final class Planner {
                 new Plan.Compute(stream, history));
     }
 
-    /** Only a run can tell for sure, since only it learns which rows have changed. */
+    /** A forecast for the report: only the run learns which rows have changed. */
     private boolean likelyMerges(Pipeline stream, StoredStream stored, Identity identity) {
         return stored.batches().isPresent()
                 && !facts.damaged(stored.name())
@@ -228,7 +228,10 @@ public final class Planner {
                         && input.before().filter(Merging::inSegments).isPresent());
     }
 
-    /** What nothing can rebuild, unless it is to go. It must be sound. */
+    /**
+     * Gives the written value or the versions that a stream holds, unless they are discarded. It throws if they are
+     * damaged, since nothing can rebuild them.
+     */
     private Optional<StoredStream> irreplaceable(
             StreamDefinition stream, Optional<StoredStream> held, String helpIfDamaged) {
         Optional<StoredStream> kept = held.filter(each -> !discard.contains(stream.name()));

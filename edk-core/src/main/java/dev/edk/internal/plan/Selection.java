@@ -54,7 +54,7 @@ public record Selection(Set<String> streams) {
         return needing(graph, chosen);
     }
 
-    /** For a change that looks at no source anew: what is stale stays so, but for the writeable streams that it sets. */
+    /** For a change that reads no source again: all streams that are not stale, and those that it sets. */
     public static Selection current(Graph graph, Commit head, Predicate<String> set) {
         return new Selection(all(graph).streams().stream()
                 .filter(name -> set.test(name)
@@ -62,7 +62,7 @@ public record Selection(Set<String> streams) {
                 .collect(Collectors.toSet()));
     }
 
-    /** A source's rejected rows come of the same reading, and so go with it. */
+    /** Adds all that the chosen streams read, and each source's rejected rows, which the same load produces. */
     private static Selection needing(Graph graph, Set<String> chosen) {
         Set<String> needed = new HashSet<>();
         for (Deque<String> next = new ArrayDeque<>(chosen); !next.isEmpty(); ) {

@@ -69,7 +69,10 @@ record UnselectedPlanner(StreamDefinition stream, Graph graph, Facts facts, Func
                 stream, kept.layout(), kept.identity(), Action.STALE, reason, before(), false, new Plan.Keep(kept));
     }
 
-    /** What is not in the workspace's files is read by its definition, and a view's checks hold only for the inputs that they saw. */
+    /**
+     * Whether a stale stream can still be read. Rows in the workspace's own files always can. Any other stream needs
+     * its definition unchanged, and a view also needs the very inputs that its checks ran on.
+     */
     private boolean readable(StoredStream stored) {
         if (stored.storage() instanceof Storage.InFiles) {
             return true;

@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The files and tables that a clone leaves to the workspaces that it stems from: those that they wrote then, and those that they write now. */
+/**
+ * The files and tables that a clone must not publish to: those that its originals wrote when it was cloned, and
+ * those that they write now.
+ */
 public final class OriginalSinks {
     /** Each target, with the name of its workspace. */
     private final Map<String, String> owners = new HashMap<>();
@@ -48,7 +51,7 @@ public final class OriginalSinks {
                 .toList();
     }
 
-    /** A clone that stands where its original stood has taken its place. */
+    /** The originals, except one in the workspace's own folder: a clone that was moved there has replaced it. */
     private static Stream<Commit.Original> others(Workspace workspace, Commit commit) {
         return commit.originals().stream()
                 .filter(original -> !workspace(original).folder().equals(workspace.folder()));

@@ -25,7 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Brings a template's sinks up to date: all that can fail comes before the commit, and the last step after it. */
+/**
+ * Brings a template's sinks up to date. Their content is prepared before the commit, where a failure changes
+ * nothing, and made visible after it.
+ */
 public final class Publisher implements AutoCloseable {
 
     private final Graph graph;

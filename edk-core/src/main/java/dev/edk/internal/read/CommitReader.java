@@ -111,7 +111,7 @@ public final class CommitReader implements AutoCloseable {
         });
     }
 
-    /** Such a stream is in no template. */
+    /** A stream of failed rows, which no template defines. */
     private Optional<StoredStream> failed(String name) {
         return failed.stream().filter(stream -> stream.name().equals(name)).findFirst();
     }
@@ -207,7 +207,7 @@ public final class CommitReader implements AutoCloseable {
         }
     }
 
-    /** No deploy mends an earlier commit, so that is no advice for its reader. */
+    /** Rewords a failure. The usual help is to deploy again, which cannot repair an earlier commit. */
     private <T> T withHelpForReader(Supplier<T> read) {
         try {
             return new ErrorWording(settings).run(read);
@@ -235,13 +235,18 @@ public final class CommitReader implements AutoCloseable {
         return new Session(Engines.ofReader(settings, cancellation), new AtomicInteger());
     }
 
-    /** A read on the engine of another commit's, so that one query sees both. It ends with that one. */
+    /**
+     * A session that shares the engine of another commit's session, so that one query can see both commits. Closing
+     * either ends both.
+     */
     public Session sessionBeside(Session other) {
         requireOpen();
         return new Session(other.engines, other.opened);
     }
 
-    /** Ties something that was opened for a caller to this reader. The result releases it, as closing the reader does, and only once. */
+    /**
+     * Has {@code release} run once: when the returned action runs or when this reader closes, whichever is first.
+     */
     public Runnable untilClosed(Runnable release) {
         Runnable once = new Runnable() {
             @Override
@@ -267,7 +272,7 @@ public final class CommitReader implements AutoCloseable {
         }
     }
 
-    /** Those that the deploy has not counted are counted now. */
+    /** A stream's audit figures. Those that the deploy has not counted are counted now. */
     public List<Figure> figures(String stream) {
         // A view's steps show in those of its readers.
         boolean known = known(stream, StreamDefinition::view);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Counts the audit figures that a deploy has left, from its commit's own inputs, and keeps them. */
+/** Counts the audit figures that a deploy left uncounted, from the commit's own inputs, and stores them. */
 record DeferredAudit(Workspace workspace, Catalog catalog, Supplier<Graph> graph, Engines engines) {
     List<Figure> figures(StoredStream stream) {
         List<Figure> stored = stream.run().figures();

@@ -89,7 +89,7 @@ public final class Engines implements AutoCloseable {
         return computing;
     }
 
-    /** How many pipelines may run side by side, each on {@link #forWorker} engine. A stated memory limit is all for one. */
+    /** How many pipelines may run side by side, each on an engine from {@link #forWorker}. None if a memory limit is set. */
     public int maxWorkers() {
         return startOther.isPresent() || settings.memoryLimit().isPresent() || threads() < 2
                 ? 0

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Words a failure for whoever has called: without the template's secrets, and for a Java caller with methods in place of flags and commands. */
+/**
+ * Rewords failures for the caller: it masks the template's secrets, and for a Java caller the help names methods
+ * in place of flags and commands.
+ */
 public record ErrorWording(Settings settings, Secrets secrets) {
     private static final List<Map.Entry<String, String>> IN_JAVA = List.of(
             Map.entry(

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The audit figures of a program. One that would cost a query is left uncounted by a deploy, unless that asks for it. */
+/** The audit figures of a program. A deploy counts one that needs its own query only if it is audited. */
 public final class Audit {
     /** The value of a figure whose own query fails, on a row that the result does not need. */
     private static final String UNKNOWN = "unknown";

@@ -32,7 +32,7 @@ public final class RowSearch {
     private final Streams streams;
     private final Supplier<Path> scratch;
 
-    /** The searches that have served a problem, by its code, its line and their number. */
+    /** The searches that have been matched to a problem: the problem's code and place, and the search's index. */
     private final Set<List<Object>> used = new HashSet<>();
 
     /** {@code earlier} gives the stored pipelines through which rows may be followed back. */

@@ -21,11 +21,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The system's locks on ranges of a file. It drops all of a process's locks on a file when any channel to it closes, so a channel
- * stays open while the JVM has a lock on its file, even one taken by a copy of this class in another class loader.
+ * The operating system's locks on ranges of a file. The system drops all of a process's locks on a file when any
+ * channel to that file closes. A channel therefore stays open while the JVM has any lock on its file, even one
+ * taken by a copy of this class in another class loader.
  */
 final class FileLocks {
-    /** A literal is one object for all class loaders. */
+    /** The monitor of all copies of this class: a string literal is one object for all class loaders. */
     private static final Object JVM = "dev.edk.workspace.FileLocks";
 
     private static final Map<Object, FileLocks> OPEN = new HashMap<>();

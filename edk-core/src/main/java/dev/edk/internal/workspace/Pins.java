@@ -5,7 +5,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Readers' locks. Each commit has a range of one file, and each reader a byte of its own there, since a JVM cannot lock one twice. */
+/**
+ * The locks by which readers keep a commit from being swept. Each commit has a byte range of one file. Each
+ * reader locks a random byte of that range, since one JVM cannot lock the same byte twice.
+ */
 final class Pins {
     static final String FILE = "pins";
 
@@ -21,7 +24,7 @@ final class Pins {
                 1);
     }
 
-    /** Keeps readers from a commit. Empty if one has it. */
+    /** Locks readers out of a commit. Empty if a reader has pinned it. */
     static Optional<FileLocks.Held> exclude(Path folder, long commit) throws IOException {
         return FileLocks.tryExclusive(folder.resolve(FILE), commit * RANGE, RANGE);
     }

@@ -73,7 +73,7 @@ public final class Transaction implements AutoCloseable {
         return workspace.folder().resolve("scratch");
     }
 
-    /** One folder takes in whatever engines write beside the paths that they are given. */
+    /** Holds all scratch paths, so that deleting it also deletes whatever an engine wrote beside them. */
     private Path work() {
         return scratch().resolve("0");
     }

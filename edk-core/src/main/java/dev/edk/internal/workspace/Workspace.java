@@ -30,7 +30,10 @@ import java.util.zip.CRC32C;
 
 /** A folder of immutable data files, and the manifest that says which of them are current. It exists once it has a manifest. */
 public final class Workspace {
-    /** Checking more than this would have one machine read all that a cluster wrote. */
+    /**
+     * Files that are adopted together get no checksums above this many bytes, since one machine would have to read
+     * all that a cluster wrote.
+     */
     static final long LARGEST_CHECKED = 2L << 30;
 
     private final Path folder;
@@ -98,7 +101,7 @@ public final class Workspace {
         return Files.isRegularFile(folder.resolve(WriterLock.FILE));
     }
 
-    /** Refuses a folder that is neither a workspace, nor empty but for what an unfinished first commit left. */
+    /** Accepts only a workspace, an empty or missing folder, or what an unfinished first commit left behind. */
     void refuseForeign() {
         if (exists()) {
             return;
@@ -106,7 +109,7 @@ public final class Workspace {
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw foreign("a file, and no workspace");
         }
-        // In this order, so that another command that creates the workspace meanwhile is no stranger.
+        // The order of these reads keeps a workspace that is being created right now from looking foreign.
         List<String> entries = OwnFiles.entries(folder)
                 .map(entry -> entry.getFileName().toString())
                 .toList();
@@ -194,7 +197,10 @@ public final class Workspace {
         }
     }
 
-    /** Pins a commit that is kept, or by default the current one, which is none after a first deploy that failed on rows. It never waits for a writer. */
+    /**
+     * Pins a kept commit, or by default the current one, without waiting for a writer. If the first deploy failed on
+     * some rows, it pins {@link Commit#NONE}, so that those rows can be read.
+     */
     public Pinned pin(OptionalLong number) {
         try {
             while (true) {
@@ -301,7 +307,10 @@ public final class Workspace {
         return Optional.empty();
     }
 
-    /** A file that has not is dated years ahead, so that the damage is evident to every later deploy. */
+    /**
+     * A file that fails gets a modification time years ahead, so that {@link #evidentDamage} reads it again on every
+     * later deploy.
+     */
     private boolean matchesChecksum(DataFile file) throws IOException {
         if (file.checksum().isEmpty() || checksum(path(file)) == file.checksum().getAsLong()) {
             sound.add(file);

@@ -61,7 +61,10 @@ public record Commit(
         return template.flatMap(Deployed::provenance).orElse(Provenance.UNKNOWN);
     }
 
-    /** Whether it says all that is worth a commit of a template. Another revision is not, unless it is the first to have that code. */
+    /**
+     * Whether it already records this template, so that deploying it needs no new commit. Another Git revision alone
+     * needs none, unless it replaces a revision that had uncommitted changes by a clean one.
+     */
     public boolean records(Optional<Deployed> next) {
         if (template.isEmpty() || next.isEmpty()) {
             return template.equals(next);

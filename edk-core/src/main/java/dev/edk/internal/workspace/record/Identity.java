@@ -46,7 +46,7 @@ public record Identity(
         return new Identity(Sha256.of(Stream.concat(Stream.of(hash), parts).toList()), hash, inputs, Optional.empty());
     }
 
-    /** Whether it comes of a definition with this text. */
+    /** Whether it was made from a definition with this text. */
     public boolean isOf(String meaning) {
         return definition.equals(Sha256.of(SEMANTICS, meaning));
     }
@@ -55,7 +55,7 @@ public record Identity(
         return new Identity(fingerprint, definition, inputs, found);
     }
 
-    /** Equal for equal rows, where a deploy has seen that they are. */
+    /** A hash that stays the same when a deploy rebuilds the stream and finds its rows unchanged. */
     public String rows() {
         return content.map(Content::rows).orElse(fingerprint);
     }
