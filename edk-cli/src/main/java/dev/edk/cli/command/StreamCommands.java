@@ -162,8 +162,8 @@ public final class StreamCommands {
                 if (strict) {
                     reader.requireDescriptions(names);
                 }
-                Printer.Printed printed =
-                        reader.materialize(names, output, sort, exact ? Printer.EXACT_CSV : Printer.CSV);
+                Printer.Printed printed = reader.materialize(
+                        names, output, sort, exact ? Printer.EXACT_CSV : Printer.CSV, replacing(overwrite));
                 return TextOptions.written(terminal, output, printed, reader.staleness(names));
             }
         }

@@ -284,7 +284,10 @@ final class McpTools {
             }
             List<String> stream =
                     List.of(reader.stream(text(arguments, "stream")).name());
-            return written(file, reader.materialize(stream, file, List.of(), Printer.CSV), reader.staleness(stream));
+            return written(
+                    file,
+                    reader.materialize(stream, file, List.of(), Printer.CSV, LeafCommand.replacing(overwrite)),
+                    reader.staleness(stream));
         }
     }
 

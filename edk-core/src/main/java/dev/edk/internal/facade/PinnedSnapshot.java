@@ -32,6 +32,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.CopyOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.AbstractMap;
 import java.util.ArrayList;
@@ -98,7 +99,7 @@ final class PinnedSnapshot implements Snapshot {
 
     @Override
     public Printer.Printed materialize(List<String> streams, Path file, List<String> sort, Printer csv) {
-        return reader.materialize(streams, file, sort, csv);
+        return reader.materialize(streams, file, sort, csv, StandardCopyOption.REPLACE_EXISTING);
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** One figure over all rows of a relation. */
 public record Count(Relation rows, Kind kind, String value) {
-    /** What is made of {@code value}, which is a template of {@link Scalar}. */
+    /** What is made of {@code value}, which is a template of {@code Scalar}. */
     public enum Kind {
         /** The number of rows. There is no value. */
         ROWS,

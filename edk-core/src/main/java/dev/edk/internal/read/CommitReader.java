@@ -36,6 +36,7 @@ import dev.edk.type.KeyPart;
 import dev.edk.type.StreamType;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.CopyOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -268,7 +269,10 @@ public final class CommitReader implements AutoCloseable {
 
     public Printer.Printed print(String stream, Printer format, OptionalLong limit, Writer out) throws IOException {
         try (Session session = session()) {
-            return new TextExport(format).print(session.rows(stream).limited(limit), out);
+            Printer.Printed printed =
+                    new TextExport(format).print(session.rows(stream).limited(limit), out);
+            session.confirm(List.of(stream));
+            return printed;
         }
     }
 
@@ -340,7 +344,8 @@ public final class CommitReader implements AutoCloseable {
     }
 
     /** Each term of the sort is a column, or "column:desc". */
-    public Printer.Printed materialize(List<String> streams, Path file, List<String> sort, Printer csv) {
+    public Printer.Printed materialize(
+            List<String> streams, Path file, List<String> sort, Printer csv, CopyOption... options) {
         refuseAsOutput(file);
         try (Draft draft = Draft.of(file);
                 Session session = session()) {
@@ -354,6 +359,8 @@ public final class CommitReader implements AutoCloseable {
             String first = streams.get(0);
             Map<String, String> comments = failed(first).isPresent() ? Map.of() : new Descriptions(graph()).of(first);
             Printer.Printed printed = new Export(file.toAbsolutePath(), sheets, csv, comments).writeTo(draft);
+            session.confirm(streams);
+            Draft.refuseExisting(file, options);
             draft.publish();
             return printed;
         }

@@ -3,11 +3,14 @@ package dev.edk.tests.engine;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.edk.deploy.Action;
+import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.*;
 import dev.edk.dsl.ArrayExpr;
 import dev.edk.dsl.CollectionStream;
@@ -20,11 +23,14 @@ import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.TemplatePart;
+import dev.edk.format.Printer;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -33,6 +39,8 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import org.apache.commons.io.output.ProxyWriter;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -247,5 +255,22 @@ class ExternalTest extends Sandboxed {
         Files.delete(box.root.resolve("trips/year=2023/k=a/2.parquet"));
         file("year=20.5/k=a/1.parquet", "1 AS rider_count, 1.5::DOUBLE AS fare");
         assertThat(box.failure(totals()).message()).contains("\"20.5\" is not an Integer");
+    }
+
+    @Test
+    void aFolderThatChangesWhileItIsPrintedFailsTheRead() {
+        counts("in/a.parquet", 1);
+        box.deploy(sum("in"));
+        Writer meddling = new ProxyWriter(new StringWriter()) {
+            @Override
+            protected void beforeWrite(int length) {
+                counts("in/b.parquet", 2);
+            }
+        };
+        try (Snapshot snapshot = box.edk.snapshot()) {
+            assertThatThrownBy(() -> snapshot.print("Source.Counts", Printer.CSV, OptionalLong.empty(), meddling))
+                    .isInstanceOfSatisfying(
+                            EdkException.class, e -> assertThat(e.code()).isEqualTo(Code.FILE_CHANGED));
+        }
     }
 }

@@ -60,7 +60,7 @@ public final class SmallCsvFiles {
         this.scratch = scratch;
     }
 
-    /** It leaves out any file that is not small CSV, or is unusual: those are for {@link Reading#load}. */
+    /** It leaves out any file that is not small CSV, or is unusual: those are for the reader of one file. */
     public static List<Pack> load(List<Reading> readings, DuckDb engine, Supplier<Path> scratch) {
         SmallCsvFiles files = new SmallCsvFiles(engine, scratch);
         for (int from = 0; readings.size() >= MANY && from < readings.size(); from += PACK_FILES) {
