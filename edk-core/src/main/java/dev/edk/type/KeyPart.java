@@ -1,8 +1,8 @@
 package dev.edk.type;
 
+import dev.edk.internal.value.Lists;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A value within a stream's key. Each of {@code paths} lists the fields that lead from the key to it, and the first that is not null counts:
@@ -19,20 +19,17 @@ public record KeyPart(String name, Type type, List<List<String>> paths, boolean 
     /** What {@link StreamType#keyCopies} has for a column that holds this part. For several paths it leads nowhere, and only names them. */
     public List<String> place() {
         List<String> first = paths.get(0);
+        if (paths.size() == 1) {
+            return first;
+        }
         int shared = 0;
         while (shared < first.size() && allStartWith(first.subList(0, shared + 1))) {
             shared++;
         }
         int start = shared;
-        return paths.size() == 1
-                ? first
-                : Stream.concat(
-                                first.stream().limit(shared),
-                                Stream.of("either "
-                                        + paths.stream()
-                                                .map(path -> path.subList(start, path.size()))
-                                                .toList()))
-                        .toList();
+        List<List<String>> ends =
+                paths.stream().map(path -> path.subList(start, path.size())).toList();
+        return Lists.append(first.subList(0, shared), "either " + ends);
     }
 
     private boolean allStartWith(List<String> fields) {
@@ -43,14 +40,9 @@ public record KeyPart(String name, Type type, List<List<String>> paths, boolean 
 
     /** This part, once its key has become a field of another. */
     public KeyPart within(String field) {
-        return new KeyPart(
-                name,
-                type,
-                paths.stream()
-                        .map(path ->
-                                Stream.concat(Stream.of(field), path.stream()).toList())
-                        .toList(),
-                shown);
+        List<List<String>> longer =
+                paths.stream().map(path -> Lists.concat(List.of(field), path)).toList();
+        return new KeyPart(name, type, longer, shown);
     }
 
     /** The paths as fields of the key, whatever the input. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.edk.diagnostic.Code;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -110,17 +111,15 @@ public record StreamType(
         if (composite.isPresent() || key.isEmpty() || keyName.isEmpty()) {
             return composite.orElse(new KeyParts(List.of(), keyed()));
         }
-        return new KeyParts(
-                keySpreads()
-                        ? key.get().fields().stream()
-                                .map(field -> new KeyPart(
-                                        field.name(),
-                                        field.type().orNullIf(key.get().nullable()),
-                                        List.of(List.of(field.name())),
-                                        true))
-                                .toList()
-                        : List.of(new KeyPart(keyName.get(), key.get(), List.of(List.of()), true)),
-                false);
+        Type type = key.get();
+        if (!keySpreads()) {
+            return new KeyParts(List.of(new KeyPart(keyName.get(), type, List.of(List.of()), true)), false);
+        }
+        List<KeyPart> parts = type.fields().stream()
+                .map(field -> new KeyPart(
+                        field.name(), field.type().orNullIf(type.nullable()), List.of(List.of(field.name())), true))
+                .toList();
+        return new KeyParts(parts, false);
     }
 
     /** The columns that the key amounts to in flat output. */
@@ -199,14 +198,12 @@ public record StreamType(
 
     /** As {@link #flatColumns()}, with some of the row's columns under other headers. */
     public List<Field> flatColumns(Map<String, String> headers) {
-        return Stream.concat(
-                        shownKeyColumns(headers).entrySet().stream()
-                                .map(each ->
-                                        new Field(each.getKey(), each.getValue().type())),
-                        columns().stream()
-                                .map(column ->
-                                        new Field(headers.getOrDefault(column.name(), column.name()), column.type())))
-                .toList();
+        List<Field> flat = new ArrayList<>();
+        shownKeyColumns(headers).forEach((name, part) -> flat.add(new Field(name, part.type())));
+        columns()
+                .forEach(column ->
+                        flat.add(new Field(headers.getOrDefault(column.name(), column.name()), column.type())));
+        return Collections.unmodifiableList(flat);
     }
 
     @Override

@@ -175,16 +175,15 @@ public final class Graph {
         for (StreamDefinition stream : streams()) {
             stream.allSteps()
                     .flatMap(step -> step.versionKey().stream())
-                    .forEach(key -> keys.put(
-                            stream.name(),
-                            Nodes.rewrite(
-                                    key,
-                                    node -> node instanceof Node.Variable variable
-                                            ? Optional.of(Nodes.variable(
-                                                    Nodes.originalName(variable.name()),
-                                                    variable.type().orNull()))
-                                            : Optional.empty())));
+                    .forEach(key -> keys.put(stream.name(), Nodes.rewrite(key, Graph::bareVariable)));
         }
         return keys;
+    }
+
+    private static Optional<Node> bareVariable(Node node) {
+        return node instanceof Node.Variable variable
+                ? Optional.of(Nodes.variable(
+                        Nodes.originalName(variable.name()), node.type().orNull()))
+                : Optional.empty();
     }
 }

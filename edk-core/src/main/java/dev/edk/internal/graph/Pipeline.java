@@ -76,11 +76,8 @@ public interface Pipeline extends StreamDefinition {
         }
         List<Step> versions =
                 allSteps().filter(step -> step.versionKey().isPresent()).toList();
-        if (!versions.isEmpty()
-                && (view()
-                        || versions.size() > 1
-                        || !steps().subList(Math.max(0, steps().size() - 1), steps().size())
-                                .equals(versions))) {
+        List<Step> lastStep = steps().subList(Math.max(0, steps().size() - 1), steps().size());
+        if (!versions.isEmpty() && (view() || !versions.equals(lastStep))) {
             throw Code.MISPLACED
                     .because(
                             "`versions` adds to what its pipeline has stored, so it is the last step of a named pipeline that is no view.")

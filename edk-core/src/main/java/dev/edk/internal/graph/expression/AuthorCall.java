@@ -1,12 +1,12 @@
 package dev.edk.internal.graph.expression;
 
+import dev.edk.internal.value.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * The builder method that an author called, where it expands into other operators. It serves only to show the expression as it was written.
@@ -34,18 +34,16 @@ public record AuthorCall(String method, List<List<Integer>> paths) {
             }
             List<Node> children = next.getKey().children();
             for (int i = 0; i < children.size(); i++) {
-                waiting.add(Map.entry(
-                        children.get(i),
-                        Stream.concat(next.getValue().stream(), Stream.of(i)).toList()));
+                waiting.add(Map.entry(children.get(i), Lists.append(next.getValue(), i)));
             }
         }
-        return expansion instanceof Node.Call call
-                        && !operands.contains(call)
-                        && found.keySet().containsAll(operands)
-                ? ImmutableNode.Call.copyOf(call)
-                        .withAuthorCall(new AuthorCall(
-                                method, operands.stream().map(found::get).toList()))
-                : expansion;
+        if (!(expansion instanceof Node.Call call)
+                || operands.contains(call)
+                || !found.keySet().containsAll(operands)) {
+            return expansion;
+        }
+        List<List<Integer>> paths = operands.stream().map(found::get).toList();
+        return ImmutableNode.Call.copyOf(call).withAuthorCall(new AuthorCall(method, paths));
     }
 
     /** The operands as they are now, or none if a rewrite has taken the expansion apart. */

@@ -8,13 +8,12 @@ import java.util.List;
 /** The depth and the number of nodes of an expression. Both are limited, which keeps every walk over it bounded. */
 public record Extent(int depth, long size) {
     public static Extent above(List<Node> children) {
-        int depth = 1
-                + children.stream()
-                        .mapToInt(child -> child.extent().depth())
-                        .max()
-                        .orElse(0);
-        long size =
-                1 + children.stream().mapToLong(child -> child.extent().size()).sum();
+        int depth = 1;
+        long size = 1;
+        for (Node child : children) {
+            depth = Math.max(depth, 1 + child.extent().depth());
+            size += child.extent().size();
+        }
         if (depth > Limits.EXPRESSION_DEPTH || size > Limits.EXPRESSION_SIZE) {
             throw Code.TOO_COMPLEX
                     .because("An expression may have " + Limits.EXPRESSION_DEPTH + " levels and "

@@ -11,6 +11,7 @@ import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.function.summary.Analytic;
 import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.graph.expression.AuthorCall.Operand;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
@@ -163,18 +164,16 @@ public final class Formula implements Node.Visitor<String> {
             return including(edge.struct(), start);
         }
         List<String> values = node.values().stream().map(this::print).toList();
-        IntStream places = IntStream.range(0, values.size());
         if (!signs.isEmpty()) {
-            return places.mapToObj(i -> (values.get(i).equals(node.names().get(i))
-                                    ? ""
-                                    : node.names().get(i) + ": ")
-                            + values.get(i))
-                    .collect(Collectors.joining(", ", "{", "}"));
+            List<String> fields =
+                    Lists.zip(node.names(), values, (name, value) -> value.equals(name) ? name : name + ": " + value);
+            return "{" + String.join(", ", fields) + "}";
         }
-        return values.equals(node.names())
-                ? "Row.of(" + String.join(", ", values) + ")"
-                : places.mapToObj(i -> node.names().get(i) + " = " + values.get(i) + "; ")
-                        .collect(Collectors.joining("", "new Row() { ", "}"));
+        if (values.equals(node.names())) {
+            return "Row.of(" + String.join(", ", values) + ")";
+        }
+        List<String> fields = Lists.zip(node.names(), values, (name, value) -> name + " = " + value + "; ");
+        return "new Row() { " + String.join("", fields) + "}";
     }
 
     @Override
@@ -220,26 +219,28 @@ public final class Formula implements Node.Visitor<String> {
         Node last = nodes.get(nodes.size() - 1);
         return switch (method(node)) {
             case AuthorCall.IMPLICIT -> print(last);
-            case "When" ->
-                "When(" + print(nodes.subList(0, nodes.size() - 1)) + ")"
-                        + (last instanceof Node.Call next
-                                        && method(next).equals("When")
-                                        && !written(next).isEmpty()
-                                ? "." + uncapitalized(print(last))
-                                : ".otherwise(" + print(last) + ")");
-            case "plus" ->
-                receiver(nodes.get(0)) + ".plus("
-                        + (last instanceof Node.Literal elapsed
-                                        && !elapsed.hidden()
-                                        && elapsed.constant().value() instanceof Long micros
-                                ? JavaConstants.duration(micros)
-                                : print(last))
-                        + ")";
+            case "When" -> "When(" + print(nodes.subList(0, nodes.size() - 1)) + ")" + restOfChoice(last);
+            case "plus" -> receiver(nodes.get(0)) + ".plus(" + duration(last) + ")";
             case "match" -> match(nodes);
             default ->
                 overEntries(method(node), nodes)
                         .orElseGet(() -> invocation(method(node), operands) + modifiers(node, nodes));
         };
+    }
+
+    private String restOfChoice(Node rest) {
+        boolean continues = rest instanceof Node.Call next
+                && method(next).equals("When")
+                && !written(next).isEmpty();
+        return continues ? "." + uncapitalized(print(rest)) : ".otherwise(" + print(rest) + ")";
+    }
+
+    private String duration(Node node) {
+        return node instanceof Node.Literal literal
+                        && !literal.hidden()
+                        && literal.constant().value() instanceof Long micros
+                ? JavaConstants.duration(micros)
+                : print(node);
     }
 
     /** What {@code where}, a weight or {@code over} has added to the aggregations within an expansion. */
@@ -361,14 +362,10 @@ public final class Formula implements Node.Visitor<String> {
         // Counting rows counts a constant, and collecting without an order sorts by one.
         boolean unsaid = (function == Aggregation.COUNT || function == Aggregation.COLLECT_ARRAY)
                 && operands.get(operands.size() - 1) instanceof Node.Literal;
-        boolean decimals = (function == Aggregation.SPARSE_DICT_MEAN || function == Aggregation.ARRAY_MEAN)
-                && operands.get(0)
-                                .type()
-                                .fields()
-                                .get(function == Aggregation.ARRAY_MEAN ? 0 : 1)
-                                .type()
-                                .kind()
-                        == Kind.DECIMAL;
+        Type first = operands.get(0).type();
+        boolean decimals = (function == Aggregation.SPARSE_DICT_MEAN
+                        && first.value().kind() == Kind.DECIMAL)
+                || (function == Aggregation.ARRAY_MEAN && first.element().kind() == Kind.DECIMAL);
         return (decimals ? function.label().replace("Mean", "DecimalMean") : function.label())
                 + arguments(children(node, 0, operands.size() - (unsaid ? 1 : 0)));
     }
@@ -379,13 +376,10 @@ public final class Formula implements Node.Visitor<String> {
     }
 
     private String partition(Node.Over node) {
-        return "PartitionBy(" + print(node.partition()) + ")"
-                + (node.order().isEmpty()
-                        ? ""
-                        : node.order().stream()
-                                .map(key ->
-                                        key.descending() ? receiver(key.value()) + ".descending()" : print(key.value()))
-                                .collect(Collectors.joining(", ", ".orderBy(", ")")))
+        String order = node.order().stream()
+                .map(key -> key.descending() ? receiver(key.value()) + ".descending()" : print(key.value()))
+                .collect(Collectors.joining(", ", ".orderBy(", ")"));
+        return "PartitionBy(" + print(node.partition()) + ")" + (node.order().isEmpty() ? "" : order)
                 + JavaConstants.frame(node.frame());
     }
 

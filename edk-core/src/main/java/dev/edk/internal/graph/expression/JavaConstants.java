@@ -51,17 +51,18 @@ final class JavaConstants {
         if (!(value instanceof String text)) {
             return Optional.empty();
         }
-        if (role == Accepts.ZONE && text.equals(Accepts.TEMPLATE_ZONE)) {
-            return Optional.of("");
-        }
-        if (role == Accepts.TIME_PATTERN) {
-            return Optional.of(
-                    constant.toString().replaceFirst("\\{date}\"$", "\"").replaceFirst("\\{(\\d+)}\"$", "\", $1"));
-        }
-        return Optional.ofNullable(
-                role == Accepts.ROUNDING
-                        ? text
-                        : role != Accepts.ZONE ? null : text.equals("Z") ? UTC : "ZoneId.of(" + constant + ")");
+        return switch (role) {
+            case ROUNDING -> Optional.of(text);
+            case TIME_PATTERN ->
+                Optional.of(
+                        constant.toString().replaceFirst("\\{date}\"$", "\"").replaceFirst("\\{(\\d+)}\"$", "\", $1"));
+            case ZONE ->
+                Optional.of(
+                        text.equals(Accepts.TEMPLATE_ZONE)
+                                ? ""
+                                : text.equals("Z") ? UTC : "ZoneId.of(" + constant + ")");
+            default -> Optional.empty();
+        };
     }
 
     /** Empty where the operand is an ordinary value, and empty text where the author gives none. */
@@ -120,17 +121,19 @@ final class JavaConstants {
     private static String ranges(Constant list) {
         Type edge = list.type().element().field("from");
         return Values.parts(list.value()).stream()
-                .map(Values::parts)
-                .map(range ->
-                        "Range." + (range.get(1) == null ? "below" : range.get(2) == null ? "atLeast" : "of") + "("
-                                + of(new Constant(Type.STRING, range.get(0)))
-                                + range.stream()
-                                        .skip(1)
-                                        .filter(end -> end != null)
-                                        .map(end -> ", " + of(new Constant(edge, end)))
-                                        .collect(Collectors.joining())
-                                + ")")
+                .map(range -> range(Values.parts(range), edge))
                 .collect(Collectors.joining(", "));
+    }
+
+    /** The parts are the name and the two ends, of which an open one is null. */
+    private static String range(List<?> parts, Type edge) {
+        String factory = parts.get(1) == null ? "below" : parts.get(2) == null ? "atLeast" : "of";
+        String ends = parts.stream()
+                .skip(1)
+                .filter(end -> end != null)
+                .map(end -> ", " + of(new Constant(edge, end)))
+                .collect(Collectors.joining());
+        return "Range." + factory + "(" + of(new Constant(Type.STRING, parts.get(0))) + ends + ")";
     }
 
     static String duration(long micros) {

@@ -12,13 +12,13 @@ import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Constant;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
 
@@ -196,14 +196,8 @@ public interface Node {
         @Value.Derived
         @Value.Auxiliary
         default Type type() {
-            if (names().size() != values().size()) {
-                throw Code.TYPE_MISMATCH
-                        .because("A struct needs one name for each value.")
-                        .error();
-            }
-            return Type.struct(IntStream.range(0, names().size())
-                    .mapToObj(i -> new Field(names().get(i), values().get(i).type()))
-                    .toList());
+            Typing.require(names().size() == values().size(), "A struct needs one name for each value.");
+            return Type.struct(Lists.zip(names(), values(), (name, value) -> new Field(name, value.type())));
         }
 
         @Override
@@ -380,10 +374,10 @@ public interface Node {
         @Override
         default Node rebuild(List<Node> children) {
             int sorted = 1 + partition().size();
-            List<SortKey> keys = IntStream.range(0, order().size())
-                    .mapToObj(i ->
-                            new SortKey(children.get(sorted + i), order().get(i).descending()))
-                    .toList();
+            List<SortKey> keys = Lists.zip(
+                    order(),
+                    children.subList(sorted, children.size()),
+                    (key, value) -> new SortKey(value, key.descending()));
             return ImmutableNode.Over.of(children.get(0), children.subList(1, sorted), keys, frame());
         }
 

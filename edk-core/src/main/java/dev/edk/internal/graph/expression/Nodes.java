@@ -37,6 +37,15 @@ public final class Nodes {
         return ImmutableNode.Literal.of(new Constant(type, value));
     }
 
+    /** A null of a node's type. */
+    public static Node nullLike(Node node) {
+        return literal(node.type().orNull(), null);
+    }
+
+    public static boolean isVariable(Node node, String name) {
+        return node instanceof Node.Variable variable && variable.name().equals(name);
+    }
+
     public static Node variable(String name, Type type) {
         return ImmutableNode.Variable.of(name, type);
     }
@@ -65,21 +74,18 @@ public final class Nodes {
     }
 
     private static Node follow(Node whole, String step) {
-        return KeyPart.input(whole.type(), step)
-                .map(label -> {
-                    Node mark = get(whole, whole.type().names().get(0));
-                    Node key = get(whole, "key");
-                    Node own = key.type().kind() == Kind.VARIANT
-                                    && key.type().names().contains(label)
-                            ? call(LogicFunction.VARIANT_VALUE, key, literal(Type.STRING, label))
-                            : key;
-                    return call(
-                            LogicFunction.IF_ELSE,
-                            call(LogicFunction.EQUAL_TO, mark, literal(mark.type(), KeyPart.mark(whole.type(), label))),
-                            own,
-                            literal(own.type().orNull(), null));
-                })
-                .orElseGet(() -> get(whole, step));
+        Optional<String> input = KeyPart.input(whole.type(), step);
+        if (input.isEmpty()) {
+            return get(whole, step);
+        }
+        String label = input.get();
+        Node mark = get(whole, whole.type().names().get(0));
+        Node key = get(whole, "key");
+        Node own = key.type().kind() == Kind.VARIANT && key.type().names().contains(label)
+                ? call(LogicFunction.VARIANT_VALUE, key, literal(Type.STRING, label))
+                : key;
+        Node fromInput = call(LogicFunction.EQUAL_TO, mark, literal(mark.type(), KeyPart.mark(whole.type(), label)));
+        return call(LogicFunction.IF_ELSE, fromInput, own, nullLike(own));
     }
 
     private static Node call(Operator function, Node... operands) {

@@ -4,6 +4,7 @@ import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.function.summary.Aggregation;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Finds from a checked step's mapping which columns hold a part of its key, as {@link StreamType#keyCopies} has them. */
 public final class KeyCopies {
@@ -73,19 +73,15 @@ public final class KeyCopies {
         return node instanceof Node.Variable variable ? variable.name() : node;
     }
 
-    private static List<String> joined(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
-    }
-
     /** Notes that a variable becomes a part of the output's key, and with it whatever repeats that variable. */
     private void pass(String variable, List<String> part) {
         known.put(variable, part);
         if (variable.equals(Scope.KEY)) {
-            copiesBefore.forEach((column, path) -> known.put(Scope.ROW + column, joined(part, path)));
+            copiesBefore.forEach((column, path) -> known.put(Scope.ROW + column, Lists.concat(part, path)));
         } else if (variable.equals(Scope.RIGHT_KEY)) {
             input.collection(mapping.joined().orElseThrow().stream())
                     .keyCopies()
-                    .forEach((column, path) -> known.put(Scope.RIGHT + column, joined(part, path)));
+                    .forEach((column, path) -> known.put(Scope.RIGHT + column, Lists.concat(part, path)));
         } else if (mapping.items().orElseThrow().type().kind() == Kind.SET) {
             known.put(Scope.ITEM, part);
         }
@@ -95,7 +91,7 @@ public final class KeyCopies {
     public void note(Node key, List<String> part) {
         known.putIfAbsent(identity(key), part);
         if (key instanceof Node.Struct struct) {
-            struct.names().forEach(name -> note(Nodes.get(struct, name), joined(part, List.of(name))));
+            struct.names().forEach(name -> note(Nodes.get(struct, name), Lists.append(part, name)));
         }
     }
 
@@ -111,7 +107,7 @@ public final class KeyCopies {
             return Optional.of(found);
         }
         if (node instanceof Node.Get get) {
-            return path(get.struct()).map(path -> joined(path, List.of(get.field())));
+            return path(get.struct()).map(path -> Lists.append(path, get.field()));
         }
         if (node instanceof Node.Call call && call.function() == LogicFunction.OR_FAIL) {
             return path(call.operands().get(0));
@@ -136,16 +132,17 @@ public final class KeyCopies {
 
     public Map<String, List<String>> columns() {
         Map<String, List<String>> copies = new HashMap<>();
-        mapping.row()
-                .ifPresent(row -> row.type()
-                        .names()
-                        .forEach(name -> path(Nodes.get(row, name)).ifPresent(path -> copies.put(name, path))));
-        for (Field column : mapping.row().isEmpty() ? input.type().columns() : List.<Field>of()) {
-            path(Nodes.variable(Scope.ROW + column.name(), column.type()))
-                    .or(() -> Optional.ofNullable(copiesBefore.get(column.name()))
-                            .flatMap(this::oldKey)
-                            .flatMap(this::path))
-                    .ifPresent(path -> copies.put(column.name(), path));
+        if (mapping.row().isPresent()) {
+            Node row = mapping.row().get();
+            row.type().names().forEach(name -> path(Nodes.get(row, name)).ifPresent(path -> copies.put(name, path)));
+        } else {
+            for (Field column : input.type().columns()) {
+                path(Nodes.variable(Scope.ROW + column.name(), column.type()))
+                        .or(() -> Optional.ofNullable(copiesBefore.get(column.name()))
+                                .flatMap(this::oldKey)
+                                .flatMap(this::path))
+                        .ifPresent(path -> copies.put(column.name(), path));
+            }
         }
         mapping.added().stream()
                 .filter(column -> column.rule().isEmpty())

@@ -3,11 +3,10 @@ package dev.edk.internal.graph.step;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.SortKey;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.StreamType;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Where the key and each column of a step's rows come from. It serves {@code of}, the known keys, lineage, descriptions and failing rows.
@@ -65,14 +64,7 @@ public record RowMapping(
     }
 
     public RowMapping adding(Added column) {
-        return new RowMapping(
-                effect,
-                key,
-                row,
-                Stream.concat(added.stream(), Stream.of(column)).toList(),
-                joined,
-                items,
-                order);
+        return new RowMapping(effect, key, row, Lists.append(added, column), joined, items, order);
     }
 
     public RowMapping withJoined(Joined other) {
@@ -103,17 +95,16 @@ public record RowMapping(
 
     /** A value of the row with the author's own expressions in place of what it reads from its group's key. */
     public Node withoutGroup(Node value) {
-        Predicate<Node> group = node ->
-                node instanceof Node.Variable variable && variable.name().equals(Scope.GROUP);
+        if (!(key instanceof NewKey.Totalled totals)) {
+            return Nodes.rewrite(value, node -> keyExpression().filter(any -> Nodes.isVariable(node, Scope.GROUP)));
+        }
         return Nodes.rewrite(
                 value,
-                node -> key instanceof NewKey.Totalled totals
-                        ? node instanceof Node.Get get
-                                        && group.test(get.struct())
-                                        && !totals.marks().containsKey(get.field())
-                                ? Optional.of(Nodes.get(totals.parts(), get.field()))
-                                : Optional.empty()
-                        : keyExpression().filter(any -> group.test(node)));
+                node -> node instanceof Node.Get get
+                                && Nodes.isVariable(get.struct(), Scope.GROUP)
+                                && !totals.marks().containsKey(get.field())
+                        ? Optional.of(Nodes.get(totals.parts(), get.field()))
+                        : Optional.empty());
     }
 
     /** The author's expression for the new key, if there is one. */

@@ -33,16 +33,11 @@ public record VisibleRows(StreamType type, Map<String, Type> earlier, int stage)
         }
         Map<String, Type> nullable = new LinkedHashMap<>(earlier);
         nullable.replaceAll((name, each) -> each.orNull());
-        return new VisibleRows(
-                new StreamType(
-                        type.key().map(Type::orNull),
-                        type.keyName(),
-                        Type.struct(type.columns().stream()
-                                .map(column ->
-                                        new Field(column.name(), column.type().orNull()))
-                                .toList())),
-                nullable,
-                stage);
+        List<Field> columns = type.columns().stream()
+                .map(column -> new Field(column.name(), column.type().orNull()))
+                .toList();
+        StreamType optional = new StreamType(type.key().map(Type::orNull), type.keyName(), Type.struct(columns));
+        return new VisibleRows(optional, nullable, stage);
     }
 
     /** Checks a step, and infers what the next one sees. */
@@ -56,15 +51,12 @@ public record VisibleRows(StreamType type, Map<String, Type> earlier, int stage)
                         .map(key -> new OrderTerm(key.value().type(), key.descending()))
                         .toList())
                 .orElse(mapping.effect() == RowMapping.Effect.REPLACES || leftMissing ? List.of() : type.order());
-        Map<String, Type> next = EarlierRows.after(
-                mapping.effect(),
-                stage,
-                optionalIf(leftMissing).variables(),
-                mapping.joined()
-                        .map(other -> streams.apply(other.stream())
-                                .optionalIf(optional.contains(Scope.HAS_RIGHT))
-                                .variables())
-                        .orElse(Map.of()));
+        Map<String, Type> left = optionalIf(leftMissing).variables();
+        Map<String, Type> right = mapping.joined()
+                .map(other -> streams.apply(other.stream()).optionalIf(optional.contains(Scope.HAS_RIGHT)))
+                .map(VisibleRows::variables)
+                .orElse(Map.of());
+        Map<String, Type> next = EarlierRows.after(mapping.effect(), stage, left, right);
         optional.forEach(side -> next.put(EarlierRows.marker(stage, side), Type.BOOLEAN.orNull()));
         return new VisibleRows(output.withOrder(order), next, mapping.stageAfter(stage));
     }
