@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.internal.function.summary.Aggregation;
+import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.program.Count;
 import java.util.Arrays;
@@ -300,7 +301,7 @@ public final class Aggregations {
 
     /** In a step's new row, the input's column that has the name of the one being declared: {@code IntegerExpr qty = Sum(Namesake(Types.INTEGER))}. */
     public static <E extends Expr<?>> E Namesake(DataType<E, ?> type) {
-        return type.expression(Nodes.variable(Namesakes.VARIABLE, type.type()));
+        return type.expression(Nodes.variable(Binder.NAMESAKE, type.type()));
     }
 
     /** Least squares with an intercept, over the rows without nulls. */
@@ -312,18 +313,9 @@ public final class Aggregations {
 
     /** The author's own aggregation, over the values that are not null. */
     public static <I extends Expr<?>, O extends Expr<?>> O Custom(Aggregator<I, ?, ?, O, ?> aggregator, I value) {
-        return aggregator
-                .output()
-                .expression(Calls.aggregate(
-                        Aggregation.CUSTOM,
-                        value,
-                        Calls.custom(
-                                aggregator,
-                                aggregator.input(),
-                                value,
-                                aggregator.output().type(),
-                                aggregator.mode() == Aggregator.Mode.MERGES,
-                                aggregator.figureNames())));
+        boolean merges = aggregator.mode() == Aggregator.Mode.MERGES;
+        Node code = Calls.custom(aggregator, value, aggregator.output().type(), merges, aggregator.figureNames());
+        return aggregator.output().expression(Calls.aggregate(Aggregation.CUSTOM, value, code));
     }
 
     private static <E extends Expr<?>> E same(Aggregation function, E value) {

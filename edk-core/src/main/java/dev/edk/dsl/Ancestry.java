@@ -7,6 +7,7 @@ import dev.edk.internal.graph.step.NewKey;
 import dev.edk.internal.graph.step.RowMapping;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.StreamType;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +35,13 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
             Map<String, Object> more = new HashMap<>(tokens);
             more.putIfAbsent(PRESENT, marker);
             return new Met(more, depth, twice);
+        }
+
+        Met nearer(Met other) {
+            if (depth == other.depth) {
+                return new Met(tokens, depth, true);
+            }
+            return depth < other.depth ? this : other;
         }
     }
 
@@ -81,18 +88,18 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
 
     private static Optional<List<String>> path(Node node) {
         return node instanceof Node.Get get
-                ? path(get.struct()).map(whole -> joined(whole, List.of(get.field())))
+                ? path(get.struct()).map(whole -> Lists.append(whole, get.field()))
                 : node instanceof Node.Variable variable ? Optional.of(List.of(variable.name())) : Optional.empty();
     }
 
-    private static List<String> joined(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+    /** The same fields within another variable. */
+    private static List<String> under(String variable, List<String> place) {
+        return Lists.concat(List.of(variable), place.subList(1, place.size()));
     }
 
     private Map<List<String>, Object> renamed(UnaryOperator<String> variable) {
         Map<List<String>, Object> moved = new LinkedHashMap<>();
-        places.forEach((place, token) ->
-                moved.put(joined(List.of(variable.apply(place.get(0))), place.subList(1, place.size())), token));
+        places.forEach((place, token) -> moved.put(under(variable.apply(place.get(0)), place), token));
         return moved;
     }
 
@@ -132,17 +139,16 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
                 }
             });
         }
-        key.forEach((place, token) -> scope.put(joined(List.of(Scope.GROUP), place.subList(1, place.size())), token));
+        key.forEach((place, token) -> scope.put(under(Scope.GROUP, place), token));
 
         Map<List<String>, Object> next = new LinkedHashMap<>(of(output).places());
         Optional<List<Node>> values = mapping.row().map(Nodes::spread);
         for (int i = 0; i < output.columns().size(); i++) {
             List<String> column = List.of(Scope.ROW + output.columns().get(i).name());
-            int index = i;
-            (values.isPresent()
-                            ? within.tokenOf(values.get().get(index))
-                            : Optional.ofNullable(places.get(column)).filter(token -> newKey.isPresent()))
-                    .ifPresent(token -> next.put(column, token));
+            Optional<Object> kept = values.isPresent()
+                    ? within.tokenOf(values.get().get(i))
+                    : Optional.ofNullable(places.get(column)).filter(token -> newKey.isPresent());
+            kept.ifPresent(token -> next.put(column, token));
         }
         next.putAll(key);
         if (effect == RowMapping.Effect.DERIVES) {
@@ -156,18 +162,17 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
             next.put(List.of(EarlierRows.marker(stage, side)), marker);
             (side.equals(Scope.HAS_LEFT) ? streams : others).replaceAll((stream, row) -> row.markedBy(marker));
         }
-        others.forEach((stream, row) -> streams.merge(
-                stream,
-                new Met(row.tokens(), stream.equals(joined.orElseThrow()) ? 0 : row.depth() + 1, row.twice()),
-                (a, b) ->
-                        a.depth() == b.depth() ? new Met(a.tokens(), a.depth(), true) : a.depth() < b.depth() ? a : b));
+        others.forEach((stream, row) -> {
+            int depth = stream.equals(joined.orElseThrow()) ? 0 : row.depth() + 1;
+            streams.merge(stream, new Met(row.tokens(), depth, row.twice()), Met::nearer);
+        });
         return new Ancestry(next, streams);
     }
 
     private void noteParts(Node part, List<String> place, Map<List<String>, Object> into) {
         into.put(place, tokenOf(part).orElseGet(Object::new));
         if (part instanceof Node.Struct struct) {
-            struct.names().forEach(name -> noteParts(Nodes.get(struct, name), joined(place, List.of(name)), into));
+            struct.names().forEach(name -> noteParts(Nodes.get(struct, name), Lists.append(place, name), into));
         }
     }
 }

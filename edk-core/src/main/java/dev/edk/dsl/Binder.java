@@ -8,9 +8,11 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.expression.SortKey;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * smuggled in from another step is refused instead of silently reading this step's row.
  */
 final class Binder {
+    /** The variable that {@link Aggregations#Namesake} gives, until the names of a step's columns are known. */
+    static final String NAMESAKE = "#0:namesake";
+
     private static final AtomicLong SERIAL = new AtomicLong();
 
     private final String prefix = "#" + SERIAL.incrementAndGet() + ":";
@@ -78,14 +83,13 @@ final class Binder {
         VisibleRows visible = rows.optionalIf(side.isPresent());
         StreamType type = visible.type();
         Map<String, Node> fields = new LinkedHashMap<>();
-        type.columns()
-                .forEach(column ->
-                        fields.put(column.name(), variable(names.apply(Scope.ROW + column.name()), column.type())));
-        E bound = Calls.like(
-                model,
-                type.compound()
-                        ? Nodes.struct(fields)
-                        : fields.values().iterator().next());
+        for (Field column : type.columns()) {
+            fields.put(column.name(), variable(names.apply(Scope.ROW + column.name()), column.type()));
+        }
+        Node whole = type.compound()
+                ? Nodes.struct(fields)
+                : fields.values().iterator().next();
+        E bound = Calls.like(model, whole);
         if (bound instanceof Row row) {
             type.key().ifPresent(each -> row.keyWith(variable(names.apply(Scope.KEY), each)));
             if (first == null) {
@@ -111,8 +115,8 @@ final class Binder {
     /** The node as the graph holds it. */
     Node close(Object expression) {
         Node open = Calls.node(expression);
-        return Nodes.rewrite(first == null ? open : Namesakes.resolve(open, first), node -> {
-            if (node instanceof Node.Variable variable && variable.name().equals(Namesakes.VARIABLE)) {
+        return Nodes.rewrite(first == null ? open : withNamesakes(open, first), node -> {
+            if (Nodes.isVariable(node, NAMESAKE)) {
                 throw Caller.error(Code.MISPLACED, "Namesake(...) stands only in a column of a step's new row.");
             }
             if (node instanceof Node.Variable && refusals.containsKey(node)) {
@@ -125,6 +129,21 @@ final class Binder {
                     ? Optional.of(Nodes.variable(variable.name().substring(prefix.length()), variable.type()))
                     : Optional.empty();
         });
+    }
+
+    /** Replaces each {@link #NAMESAKE} in a column of the new row with the input's column of that name. */
+    private static Node withNamesakes(Node output, Row input) {
+        if (!(output instanceof Node.Struct row)) {
+            return output;
+        }
+        return row.rebuild(Lists.zip(
+                row.names(),
+                row.values(),
+                (name, value) -> Nodes.rewrite(
+                        value,
+                        node -> Nodes.isVariable(node, NAMESAKE)
+                                ? Optional.of(input.checkedColumn(name, node.type()))
+                                : Optional.empty())));
     }
 
     List<SortKey> closeOrder(Sortable order) {
@@ -141,13 +160,13 @@ final class Binder {
                 .toList();
         Node body = Calls.node(function.apply(open));
         int height = height(body) + 1;
-        List<Field> parameters = IntStream.range(0, types.size())
-                .mapToObj(i -> new Field((i == types.size() - 1 ? "x" : "state") + height, types.get(i)))
-                .toList();
+        List<Field> parameters = new ArrayList<>();
         Map<Node, Node> closed = new HashMap<>();
-        IntStream.range(0, types.size())
-                .forEach(i ->
-                        closed.put(open.get(i), Nodes.variable(parameters.get(i).name(), types.get(i))));
+        for (int i = 0; i < types.size(); i++) {
+            String name = (i == types.size() - 1 ? "x" : "state") + height;
+            parameters.add(new Field(name, types.get(i)));
+            closed.put(open.get(i), Nodes.variable(name, types.get(i)));
+        }
         return ImmutableNode.Lambda.of(parameters, Nodes.substitute(body, closed));
     }
 

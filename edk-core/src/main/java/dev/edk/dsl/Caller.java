@@ -41,6 +41,10 @@ final class Caller {
         return code.because(problem).at(location()).error();
     }
 
+    static EdkException error(Code code, String problem, String help) {
+        return code.because(problem).withHelp(help).at(location()).error();
+    }
+
     /** Runs something that can refuse its arguments, and blames the author's line if it does. */
     static <T> T placing(Supplier<T> work) {
         try {

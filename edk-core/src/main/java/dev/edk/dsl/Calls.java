@@ -20,12 +20,20 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes nodes from expressions and plain Java values. */
 final class Calls {
+    private static final Map<Class<?>, Type> PLAIN_TYPES = Map.of(
+            Boolean.class, Type.BOOLEAN,
+            Double.class, Type.FLOAT,
+            String.class, Type.STRING,
+            LocalDate.class, Type.DATE,
+            Instant.class, Type.DATE_TIME);
+
     private Calls() {}
 
     static Node call(Operator function, Object... operands) {
@@ -101,20 +109,12 @@ final class Calls {
                     Type.decimalHolding(Math.max(0, number.precision() - number.scale()), Math.max(0, number.scale())),
                     number);
         }
-        Type type = value instanceof Boolean
-                ? Type.BOOLEAN
-                : value instanceof Double
-                        ? Type.FLOAT
-                        : value instanceof String
-                                ? Type.STRING
-                                : value instanceof LocalDate
-                                        ? Type.DATE
-                                        : value instanceof Instant ? Type.DATE_TIME : null;
+        Type type = value == null ? null : PLAIN_TYPES.get(value.getClass());
         if (type == null) {
+            String given =
+                    value == null ? "Java's null" : "A " + value.getClass().getSimpleName();
             throw Code.TYPE_MISMATCH
-                    .because((value == null
-                                    ? "Java's null"
-                                    : "A " + value.getClass().getSimpleName()) + " cannot stand for a value here.")
+                    .because(given + " cannot stand for a value here.")
                     .withHelp("Use isNull(), Null(type), or Const(type, value).")
                     .error();
         }
@@ -172,21 +172,13 @@ final class Calls {
     }
 
     /** The operand that stands for the author's own code in a call. */
-    static Node custom(
-            Custom<?, ?, ?, ?> code,
-            DataType<?, ?> input,
-            Expr<?> operand,
-            Type result,
-            boolean merges,
-            List<String> figures) {
+    static Node custom(Custom<?, ?, ?, ?> code, Expr<?> operand, Type result, boolean merges, List<String> figures) {
         String name =
                 code.getClass().isAnonymousClass() ? "Custom" : code.getClass().getSimpleName();
+        DataType<?, ?> input = code.input();
+        Type wanted = input.type().required();
         Type given = operand.node().type().required();
-        if (input.type()
-                .required()
-                .tryUnion(given)
-                .filter(input.type().required()::equals)
-                .isEmpty()) {
+        if (wanted.tryUnion(given).filter(wanted::equals).isEmpty()) {
             throw Caller.error(Code.TYPE_MISMATCH, name + " takes " + input + ", but was given " + given + ".");
         }
         try {
@@ -194,14 +186,13 @@ final class Calls {
                     new CustomCode(name, result, merges, figures, CodeBundle.pack(name, code, Caller.location()))
                             .constant());
         } catch (IOException e) {
-            throw Code.INVALID_CUSTOM_CODE
-                    .because(name + " cannot be stored: "
-                            + (e instanceof NotSerializableException
-                                    ? "it holds a " + e.getMessage() + ", which is not serializable."
-                                    : e.getMessage()))
-                    .withHelp("Make it a record or a static class, with serializable fields only.")
-                    .at(Caller.location())
-                    .error();
+            String reason = e instanceof NotSerializableException
+                    ? "it holds a " + e.getMessage() + ", which is not serializable."
+                    : e.getMessage();
+            throw Caller.error(
+                    Code.INVALID_CUSTOM_CODE,
+                    name + " cannot be stored: " + reason,
+                    "Make it a record or a static class, with serializable fields only.");
         }
     }
 }

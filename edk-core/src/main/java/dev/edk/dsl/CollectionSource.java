@@ -1,10 +1,14 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.expression.Node;
+import dev.edk.type.StreamType;
 import java.time.Duration;
 import java.time.Period;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -14,6 +18,10 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
 
     CollectionSource(CollectionStream<R> stream) {
         this.stream = stream;
+    }
+
+    CollectionSource(StreamDraft part, Supplier<R> model) {
+        this(new CollectionStream<>(part, model, Optional.empty()));
     }
 
     public final CollectionStream<R> outputStream() {
@@ -51,6 +59,17 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
         });
         return new CollectionSource<>(
                 new CollectionStream<>(part, stream.model, marks.stream().findFirst()));
+    }
+
+    /** A draft made from this source's definition. It is broken if this source is, or if the change is refused. */
+    final <D extends StreamDefinition> StreamDraft redefined(Class<D> kind, Function<D, StreamDraft> change) {
+        return StreamDraft.attempt(stream.name(), () -> change.apply(kind.cast(stream.part.definition())));
+    }
+
+    /** The node of a value of each row, for rows of this type. */
+    final Node rowValue(Function<R, ? extends Expr<?>> value, StreamType rows) {
+        Binder binder = new Binder();
+        return binder.close(value.apply(binder.input(stream.model(), rows)));
     }
 
     @Override

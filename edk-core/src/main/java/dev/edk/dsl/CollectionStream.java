@@ -182,14 +182,9 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
             BiFunction<R, R, O> row) {
         return select(fields -> {
             R neighbour = places < 0 ? Analytics.Lag(fields, -places) : Analytics.Lead(fields, places);
+            Partition partition = Analytics.PartitionBy(group.apply(fields)).orderBy(order.apply(fields));
             return row.apply(
-                    fields,
-                    Calls.like(
-                            fields,
-                            neighbour
-                                    .over(Analytics.PartitionBy(group.apply(fields))
-                                            .orderBy(order.apply(fields)))
-                                    .node()));
+                    fields, Calls.like(fields, neighbour.over(partition).node()));
         });
     }
 
@@ -206,13 +201,11 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     /** Keeps the first rows of each group in an order, ties going by row key. For the greatest, order by {@code descending()}. */
     public final CollectionPipeline<R> topBy(
             Function<R, ? extends Expr<?>> group, Function<R, ? extends Sortable> order, long count) {
-        return with(then((binder, fields) -> {
-            return new TopByStep(
-                    Caller.location(),
-                    Nodes.spread(binder.close(group.apply(fields))),
-                    binder.closeOrder(order.apply(fields)),
-                    count);
-        }));
+        return with(then((binder, fields) -> new TopByStep(
+                Caller.location(),
+                Nodes.spread(binder.close(group.apply(fields))),
+                binder.closeOrder(order.apply(fields)),
+                count)));
     }
 
     /** Keeps the first rows of all. */
@@ -293,11 +286,10 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
         return with(then((binder, fields) -> {
             List<Step> steps = open().part.steps();
             if (steps.isEmpty() || !(steps.get(steps.size() - 1) instanceof OrderByStep last)) {
-                throw Code.MISPLACED
-                        .because("limit needs an order, so it comes right after orderBy.")
-                        .withHelp("Write .orderBy(f -> ...).limit(" + count + "), or .topBy(f -> ..., " + count + ").")
-                        .at(Caller.location())
-                        .error();
+                throw Caller.error(
+                        Code.MISPLACED,
+                        "limit needs an order, so it comes right after orderBy.",
+                        "Write .orderBy(f -> ...).limit(" + count + "), or .topBy(f -> ..., " + count + ").");
             }
             return new TopByStep(Caller.location(), List.of(), last.order(), count);
         }));

@@ -63,10 +63,9 @@ public abstract sealed class ContainerExpr<S extends ContainerExpr<S, K, E>, K e
                 return Calls.like(initial, Calls.call(CollectionFunction.REDUCE, this, initial, lambda));
             }
         }
-        throw Code.TYPE_MISMATCH
-                .because("The state of this reduce gains decimal places with each element.")
-                .withHelp("Round it within the lambda.")
-                .at(Caller.location())
-                .error();
+        throw Caller.error(
+                Code.TYPE_MISMATCH,
+                "The state of this reduce gains decimal places with each element.",
+                "Round it within the lambda.");
     }
 }

@@ -5,6 +5,7 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 
 /** An exact number of up to 38 digits. Its arithmetic never passes through a float. */
 public final class DecimalExpr extends NumberExpr<DecimalExpr, BigDecimal> {
@@ -56,18 +57,15 @@ public final class DecimalExpr extends NumberExpr<DecimalExpr, BigDecimal> {
     /** With {@code UNNECESSARY}, a value that needs rounding fails the deploy. */
     public DecimalExpr round(int scale, RoundingMode rounding) {
         // A product whose places leave little room for whole digits is rounded as it is made.
-        return node() instanceof Node.Call product
-                        && product.function() == NumberFunction.TIMES
-                        && product.type().precision() == Type.MAX_PRECISION
-                        && product.type().wholeDigits() < ROOMY_DIGITS
-                        && scale < product.type().scale()
-                ? Calls.decimal(
-                        NumberFunction.TIMES_ROUNDED,
-                        product.operands().get(0),
-                        product.operands().get(1),
-                        scale,
-                        rounding)
-                : Calls.decimal(NumberFunction.ROUND, this, scale, rounding);
+        if (node() instanceof Node.Call product
+                && product.function() == NumberFunction.TIMES
+                && product.type().precision() == Type.MAX_PRECISION
+                && product.type().wholeDigits() < ROOMY_DIGITS
+                && scale < product.type().scale()) {
+            List<Node> factors = product.operands();
+            return Calls.decimal(NumberFunction.TIMES_ROUNDED, factors.get(0), factors.get(1), scale, rounding);
+        }
+        return Calls.decimal(NumberFunction.ROUND, this, scale, rounding);
     }
 
     /** A value that does not fit fails the deploy. */

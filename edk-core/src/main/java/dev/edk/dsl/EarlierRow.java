@@ -3,12 +3,14 @@ package dev.edk.dsl;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.text.Text;
+import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,19 +26,16 @@ record EarlierRow(
         StreamDraft part = stream.part.checked();
         Ancestry.Met met = ancestry.met().get(part);
         if (met == null) {
-            throw Code.UNKNOWN_COLUMN
-                    .because("This row has not come from " + part.shown() + ".")
-                    .withHelp(
-                            "Join that stream in an earlier step, and call of(row) on the very stream that the step was given.")
-                    .at(Caller.location())
-                    .error();
+            throw Caller.error(
+                    Code.UNKNOWN_COLUMN,
+                    "This row has not come from " + part.shown() + ".",
+                    "Join that stream in an earlier step, and call of(row) on the very stream that the step was given.");
         }
         if (met.twice()) {
-            throw Code.UNKNOWN_COLUMN
-                    .because("This row has come from two rows of " + part.shown() + ".")
-                    .withHelp("Join the second as var other = stream.alias(), and read it with other.of(row).")
-                    .at(Caller.location())
-                    .error();
+            throw Caller.error(
+                    Code.UNKNOWN_COLUMN,
+                    "This row has come from two rows of " + part.shown() + ".",
+                    "Join the second as var other = stream.alias(), and read it with other.of(row).");
         }
         Map<String, Type> types = visible.variables();
         Function<String, Optional<Node>> find =
@@ -45,19 +44,9 @@ record EarlierRow(
                     return place.stream().skip(1).reduce(node, Nodes::get, (a, b) -> b);
                 });
         Map<String, Node> columns = new LinkedHashMap<>();
-        part.type()
-                .columns()
-                .forEach(column -> columns.put(
-                        column.name(),
-                        find.apply(Scope.ROW + column.name())
-                                .orElseGet(() -> binder.refused(
-                                        column.type(),
-                                        Code.UNKNOWN_COLUMN
-                                                .because("Column " + Text.quote(column.name()) + " of " + part.shown()
-                                                        + " is out of reach here.")
-                                                .withHelp(
-                                                        "Past a named pipeline only the columns that it kept are left, and past an `aggregate` those of its key. Keep the column there, or aggregate it.")
-                                                .at(Caller.location())))));
+        for (Field column : part.type().columns()) {
+            columns.put(column.name(), find.apply(Scope.ROW + column.name()).orElseGet(() -> lostColumn(part, column)));
+        }
         R row = Calls.like(stream.model(), Nodes.struct(columns));
         find.apply(Scope.KEY).ifPresent(row::keyWith);
         // A value that is never null in its stream is null only where an outer join found no row.
@@ -70,18 +59,27 @@ record EarlierRow(
                 .filter(node -> node.type().nullable())
                 .findFirst()
                 .map(witness -> Calls.call(LogicFunction.NOT, Calls.call(LogicFunction.IS_NULL, witness)))
-                .or(() -> met.tokens().containsKey(Ancestry.Met.PRESENT) ? Optional.of(forgotten(part)) : present)
+                .or(() -> met.tokens().containsKey(Ancestry.Met.PRESENT) ? Optional.of(lostMatch(part)) : present)
                 .ifPresent(row::presentIf);
         return row;
     }
 
-    private Node forgotten(StreamDraft part) {
-        return binder.refused(
+    private Node lostColumn(StreamDraft part, Field column) {
+        return outOfReach(
+                column.type(),
+                "Column " + Text.quote(column.name()) + " of " + part.shown(),
+                "Past a named pipeline only the columns that it kept are left, and past an `aggregate` those of its key. Keep the column there, or aggregate it.");
+    }
+
+    private Node lostMatch(StreamDraft part) {
+        return outOfReach(
                 Type.BOOLEAN,
-                Code.UNKNOWN_COLUMN
-                        .because("Whether this row had a match in " + part.shown() + " is out of reach here.")
-                        .withHelp(
-                                "Keep that as a column in the step after the join, as in BooleanExpr missing = stream.of(row).isNull().")
-                        .at(Caller.location()));
+                "Whether this row had a match in " + part.shown(),
+                "Keep that as a column in the step after the join, as in BooleanExpr missing = stream.of(row).isNull().");
+    }
+
+    private Node outOfReach(Type type, String what, String help) {
+        Diagnostic problem = Code.UNKNOWN_COLUMN.because(what + " is out of reach here.");
+        return binder.refused(type, problem.withHelp(help).at(Caller.location()));
     }
 }

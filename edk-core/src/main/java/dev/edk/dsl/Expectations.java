@@ -96,17 +96,12 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
         return input.with(WrittenChecks.note(input.part.then(binder -> {
             CheckStep.Reference reference = new CheckStep.Reference(
                     binder.read(other.part), input.joining(JoinKind.ANTI, other).matches(binder, key, otherKey));
-            return Checks.step(
-                            binder,
-                            input.input(binder),
-                            level,
-                            false,
-                            row -> complete(key.apply(row)),
-                            row -> Expressions.StringJoin(
-                                    shown(key.apply(row)), " is in no row of " + other.part.name()))
+            String stream = other.part.name();
+            Function<R, StringExpr> message =
+                    row -> Expressions.StringJoin(shown(key.apply(row)), " is in no row of " + stream);
+            return Checks.step(binder, input.input(binder), level, false, row -> complete(key.apply(row)), message)
                     .explained(
-                            named(key.apply(input.input(binder))) + " is found in " + other.part.name(),
-                            Optional.of(reference));
+                            named(key.apply(input.input(binder))) + " is found in " + stream, Optional.of(reference));
         })));
     }
 }

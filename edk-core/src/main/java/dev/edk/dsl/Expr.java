@@ -59,12 +59,10 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
     /** The name of the column that this is. */
     final String columnName() {
         if (columnName == null) {
-            throw Code.INVALID_ARGUMENT
-                    .because("Only a row's column has a name, and " + Text.shorten(Formula.of(node()), 80)
-                            + " is computed.")
-                    .withHelp("Name it as a field: new Row() { IntegerExpr name = ...; }")
-                    .at(Caller.location())
-                    .error();
+            throw Caller.error(
+                    Code.INVALID_ARGUMENT,
+                    "Only a row's column has a name, and " + Text.shorten(Formula.of(node()), 80) + " is computed.",
+                    "Name it as a field: new Row() { IntegerExpr name = ...; }");
         }
         return columnName;
     }

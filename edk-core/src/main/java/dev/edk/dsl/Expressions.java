@@ -127,8 +127,7 @@ public final class Expressions {
 
     /** The author's own function of a value, or of a row of several. It is null where the value is. */
     public static <I extends Expr<?>, O extends Expr<?>> O Apply(ScalarFunction<I, ?, O, ?> function, I value) {
-        Node code = Calls.custom(
-                function, function.input(), value, function.output().type(), false, List.of());
+        Node code = Calls.custom(function, value, function.output().type(), false, List.of());
         return function.output().expression(Calls.call(CustomFunction.APPLY, value, code));
     }
 
@@ -180,11 +179,10 @@ public final class Expressions {
     /** The path, within its folder, of the file that a row of a {@code files} or {@code external} source came from. */
     public static StringExpr FileOf(Row row) {
         if (!row.rowKey().type().required().equals(StreamDefinition.FILE_AND_ROW)) {
-            throw Code.TYPE_MISMATCH
-                    .because("This row's key is " + row.rowKey().type() + ", which names no file.")
-                    .withHelp("Take FileOf(row) from a `files` source, before any step that changes the key.")
-                    .at(Caller.location())
-                    .error();
+            throw Caller.error(
+                    Code.TYPE_MISMATCH,
+                    "This row's key is " + row.rowKey().type() + ", which names no file.",
+                    "Take FileOf(row) from a `files` source, before any step that changes the key.");
         }
         return new StringExpr(Nodes.get(row.rowKey(), "file"));
     }

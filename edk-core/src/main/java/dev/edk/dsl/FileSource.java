@@ -9,12 +9,12 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.source.file.CopiedFiles;
 import dev.edk.internal.source.file.ImmutableCopiedFiles;
 import dev.edk.internal.source.file.ImmutableRejectedRows;
+import dev.edk.internal.value.Lists;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** A source of rows from files. No option is needed where a file allows one reading only. */
 public final class FileSource<R extends Row> extends CollectionSource<R> {
@@ -28,11 +28,11 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
     }
 
     FileSource(StreamDraft part, R model) {
-        super(new CollectionStream<>(part, () -> model, Optional.empty()));
+        super(part, () -> model);
     }
 
     static StreamDraft part(CopiedFiles definition) {
-        StreamDraft part = SourceBuilder.alone(definition);
+        StreamDraft part = StreamDraft.source(definition);
         return definition.options().rejectedShare().isEmpty()
                 ? part
                 : part.along(definition, rejectedPart(definition, List.of()));
@@ -45,13 +45,9 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
                 needs);
     }
 
-    private ImmutableCopiedFiles definition() {
-        return ImmutableCopiedFiles.copyOf((CopiedFiles) outputStream().part.definition());
-    }
-
     private FileSource<R> change(UnaryOperator<ImmutableCopiedFiles> change) {
         return new FileSource<>(
-                StreamDraft.attempt(outputStream().name(), () -> part(change.apply(definition()))),
+                redefined(CopiedFiles.class, files -> part(change.apply(ImmutableCopiedFiles.copyOf(files)))),
                 outputStream().model());
     }
 
@@ -61,11 +57,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
 
     /** Keys the rows by a value instead of their position. A duplicate fails the deploy. */
     public FileSource<R> keyBy(Function<R, ? extends Expr<?>> key) {
-        return change(source -> {
-            Binder binder = new Binder();
-            return source.withKey(Pending.refusingNullableExtremes(
-                    binder.close(key.apply(binder.input(outputStream().model(), source.positioned())))));
-        });
+        return change(source -> source.withKey(Pending.refusingNullableExtremes(rowValue(key, source.positioned()))));
     }
 
     /** For a file whose name does not say its format. */
@@ -109,7 +101,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
 
     /** Units that may stand before or after a number, so that with "%" the text 12% is 12. A column has one unit at most. Calls add up. */
     public FileSource<R> units(String... units) {
-        return option(options -> options.withUnits(added(options.units(), units)));
+        return option(options -> options.withUnits(Lists.concat(options.units(), List.of(units))));
     }
 
     /** The text 12% is 0.12, as a workbook's cell that shows it is. */
@@ -117,16 +109,12 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return option(options -> options.withPercentAsFraction(true));
     }
 
-    private static List<String> added(List<String> earlier, String... more) {
-        return Stream.concat(earlier.stream(), Stream.of(more)).toList();
-    }
-
     /**
      * Values that mean null, such as "NA", besides the empty cell. A number counts in any spelling. In a column that is not nullable
      * a marker is an error, except that text stays text. Calls add up.
      */
     public FileSource<R> nullMarkers(String... markers) {
-        return option(options -> options.withNullMarkers(added(options.nullMarkers(), markers)));
+        return option(options -> options.withNullMarkers(Lists.concat(options.nullMarkers(), List.of(markers))));
     }
 
     /** The file has no header, and holds the declared columns in their order. */
@@ -171,15 +159,12 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
 
     /** The rows that {@link #rejectBadRows} turned away. */
     public CollectionStream<RejectedRow> rejectedStream() {
-        return new CollectionStream<>(
-                StreamDraft.attempt(outputStream().name(), () -> {
-                    if (definition().options().rejectedShare().isEmpty()) {
-                        throw Caller.error(
-                                Code.INVALID_ARGUMENT, "It has no rejected rows without rejectBadRows(...).");
-                    }
-                    return rejectedPart(definition(), List.of(outputStream().part));
-                }),
-                RejectedRow::new,
-                Optional.empty());
+        StreamDraft rejected = redefined(CopiedFiles.class, files -> {
+            if (files.options().rejectedShare().isEmpty()) {
+                throw Caller.error(Code.INVALID_ARGUMENT, "It has no rejected rows without rejectBadRows(...).");
+            }
+            return rejectedPart(files, List.of(outputStream().part));
+        });
+        return new CollectionStream<>(rejected, RejectedRow::new, Optional.empty());
     }
 }

@@ -123,21 +123,16 @@ public final class Groupers {
     /** Keeps only the listed buckets. The audit figures count the rows that this leaves out. */
     public static <S extends ScalarExpr<S, L>, L> S Including(S bucket, Collection<L> buckets) {
         if (buckets.isEmpty()) {
-            return bucket.on(Calls.call(
-                    Grouper.INCLUDING,
-                    bucket,
-                    Nodes.literal(Type.set(bucket.node().type()), List.of())));
+            Node none = Nodes.literal(Type.set(bucket.node().type()), List.of());
+            return bucket.on(Calls.call(Grouper.INCLUDING, bucket, none));
         }
-        // A set's order may differ from run to run, and must not reach the fingerprint.
         Stream<Node> listed = buckets.stream().map(Calls::node);
-        return bucket.on(Calls.call(
-                Grouper.INCLUDING,
-                Calls.prepend(
-                        bucket,
-                        buckets instanceof List
-                                ? listed
-                                : listed.sorted(Comparator.comparing(
-                                        node -> ((Node.Literal) node).constant().toString())))));
+        if (!(buckets instanceof List)) {
+            // A set's order may differ from run to run, and must not reach the fingerprint.
+            listed = listed.sorted(Comparator.comparing(
+                    node -> ((Node.Literal) node).constant().toString()));
+        }
+        return bucket.on(Calls.call(Grouper.INCLUDING, Calls.prepend(bucket, listed)));
     }
 
     /** Keeps only the buckets in a set, such as another stream's value. A null set keeps none, and the null bucket is never kept. */
@@ -185,7 +180,7 @@ public final class Groupers {
     private static <I extends Expr<?>, O extends Expr<?>> O buckets(
             Custom<I, ?, O, ?> code, boolean several, List<String> figures, I value, Optional<Node> firstPass) {
         Type key = code.output().type();
-        Node packed = Calls.custom(code, code.input(), value, several ? Type.set(key) : key, false, figures);
+        Node packed = Calls.custom(code, value, several ? Type.set(key) : key, false, figures);
         Node keys = firstPass
                 .map(first -> Calls.call(Grouper.CUSTOM_TWO_PASS, value, packed, first))
                 .orElseGet(() -> Calls.call(Grouper.CUSTOM_KEY, value, packed));

@@ -4,6 +4,7 @@ import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Scope;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.step.summary.AggregateStep;
 import dev.edk.internal.step.summary.CrosstabStep;
 import dev.edk.internal.step.summary.RollupStep;
@@ -20,18 +21,13 @@ final class Grouping {
 
     static <R extends Row, K extends Expr<?>, O extends Row> CollectionPipeline<O> aggregate(
             CollectionPipeline<R> input, Function<R, K> group, BiFunction<R, K, O> summary) {
-        Output<O> output = new Output<>();
-        return new CollectionPipeline<>(
-                Lateness.onTime(input, binder -> {
-                    R row = input.input(binder);
-                    K key = group.apply(row);
-                    Node keyNode = binder.close(key);
-                    Node value = output.keepRow(
-                            binder, summary.apply(row, Calls.like(key, binder.variable(Scope.GROUP, keyNode.type()))));
-                    return new AggregateStep(Caller.location(), Optional.of(keyNode), grouped(value, keyNode));
-                }),
-                output,
-                Optional.empty());
+        return withGroupingStep(input, (binder, row, output) -> {
+            K key = group.apply(row);
+            Node keyNode = binder.close(key);
+            K groupKey = Calls.like(key, binder.variable(Scope.GROUP, keyNode.type()));
+            Node value = output.keepRow(binder, summary.apply(row, groupKey));
+            return new AggregateStep(Caller.location(), Optional.of(keyNode), grouped(value, keyNode));
+        });
     }
 
     static <R extends Row, O extends Row> CollectionPipeline<O> crosstab(
@@ -39,41 +35,35 @@ final class Grouping {
             Function<R, ? extends Expr<?>> row,
             Function<R, ? extends Expr<?>> column,
             Function<R, O> summary) {
-        Output<O> output = new Output<>();
-        return new CollectionPipeline<>(
-                Lateness.onTime(input, binder -> {
-                    R fields = input.input(binder);
-                    return new CrosstabStep(
-                            Caller.location(),
-                            binder.close(row.apply(fields)),
-                            binder.close(column.apply(fields)),
-                            output.keepRow(binder, summary.apply(fields)));
-                }),
-                output,
-                Optional.empty());
+        return withGroupingStep(input, (binder, fields, output) -> {
+            Node rowKey = binder.close(row.apply(fields));
+            Node columnKey = binder.close(column.apply(fields));
+            return new CrosstabStep(
+                    Caller.location(), rowKey, columnKey, output.keepRow(binder, summary.apply(fields)));
+        });
     }
 
     static <R extends Row, O extends Row> CollectionPipeline<O> rollup(
             CollectionPipeline<R> input, Function<R, ? extends Expr<?>> keys, Function<R, O> summary, boolean cube) {
+        return withGroupingStep(input, (binder, row, output) -> {
+            Expr<?> given = keys.apply(row);
+            Node key = Nodes.struct(namedParts(binder, given), describedParts(given));
+            Node group = Nodes.variable(Scope.GROUP, RollupStep.keyType(key.type(), cube));
+            Map<Node, Node> parts = new HashMap<>();
+            key.type().names().forEach(name -> keyParts(Nodes.get(key, name), Nodes.get(group, name), parts));
+            // Within an aggregation a part is still each row's own, also in a total over it.
+            Node value = Nodes.rewrite(
+                    output.keepRow(binder, summary.apply(row)),
+                    node -> node instanceof Node.Aggregate ? Optional.of(node) : Optional.ofNullable(parts.get(node)));
+            return new RollupStep(Caller.location(), key, value, cube);
+        });
+    }
+
+    private static <R extends Row, O extends Row> CollectionPipeline<O> withGroupingStep(
+            CollectionPipeline<R> input, TriFunction<Binder, R, Output<O>, Step> step) {
         Output<O> output = new Output<>();
-        return new CollectionPipeline<>(
-                Lateness.onTime(input, binder -> {
-                    R row = input.input(binder);
-                    Expr<?> given = keys.apply(row);
-                    Node key = Nodes.struct(namedParts(binder, given), describedParts(given));
-                    Node group = Nodes.variable(Scope.GROUP, RollupStep.keyType(key.type(), cube));
-                    Map<Node, Node> parts = new HashMap<>();
-                    key.type().names().forEach(name -> keyParts(Nodes.get(key, name), Nodes.get(group, name), parts));
-                    // Within an aggregation a part is still each row's own, also in a total over it.
-                    Node value = Nodes.rewrite(
-                            output.keepRow(binder, summary.apply(row)),
-                            node -> node instanceof Node.Aggregate
-                                    ? Optional.of(node)
-                                    : Optional.ofNullable(parts.get(node)));
-                    return new RollupStep(Caller.location(), key, value, cube);
-                }),
-                output,
-                Optional.empty());
+        StreamDraft part = Lateness.onTime(input, binder -> step.apply(binder, input.input(binder), output));
+        return new CollectionPipeline<>(part, output, Optional.empty());
     }
 
     /** What the author says of the parts of a key. */
@@ -82,10 +72,14 @@ final class Grouping {
     }
 
     /** The parts of a key by name. One value is its only part. */
+    static Map<String, Expr<?>> keyColumns(Expr<?> key) {
+        return key instanceof Row row ? row.columns() : Map.of(key.nameOr("key"), key);
+    }
+
+    /** The nodes of {@link #keyColumns}. */
     static Map<String, Node> namedParts(Binder binder, Expr<?> key) {
         Map<String, Node> parts = new LinkedHashMap<>();
-        (key instanceof Row row ? row.columns() : Map.of(key.nameOr("key"), key))
-                .forEach((name, part) -> parts.put(name, binder.close(part)));
+        keyColumns(key).forEach((name, part) -> parts.put(name, binder.close(part)));
         return parts;
     }
 

@@ -5,11 +5,11 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.step.join.KeyMatch;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Kind;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Lines up the two keys of a join. */
 final class JoinKeys {
@@ -37,9 +37,9 @@ final class JoinKeys {
                             + ".")
                     .error();
         }
-        return IntStream.range(0, lefts.size())
-                .boxed()
-                .flatMap(i -> paired(Nodes.get(left, lefts.get(i)), Nodes.get(right, rights.get(i))).stream())
+        return Lists.zip(lefts, rights, (ours, theirs) -> paired(Nodes.get(left, ours), Nodes.get(right, theirs)))
+                .stream()
+                .flatMap(List::stream)
                 .toList();
     }
 
@@ -52,11 +52,11 @@ final class JoinKeys {
     }
 
     private static String renamed(Node key, List<String> names) {
-        List<String> own = key.type().names();
-        return IntStream.range(0, own.size())
-                .mapToObj(i ->
-                        Calls.untyped(Nodes.get(key, own.get(i))).getClass().getSimpleName() + " " + names.get(i)
-                                + " = r." + own.get(i) + "; ")
-                .collect(Collectors.joining("", "new Row() { ", "}"));
+        List<String> fields = Lists.zip(
+                key.type().names(),
+                names,
+                (own, name) -> Calls.untyped(Nodes.get(key, own)).getClass().getSimpleName() + " " + name + " = r."
+                        + own + "; ");
+        return "new Row() { " + String.join("", fields) + "}";
     }
 }

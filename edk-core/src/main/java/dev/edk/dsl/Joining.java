@@ -54,16 +54,10 @@ record Joining<R extends Row, Q extends Row>(
 
     /** The right side is the first stream that the step reads. */
     private JoinStep step(Binder binder) {
-        return matching.apply(
-                binder,
-                new JoinStep(
-                        Caller.location(),
-                        kind,
-                        binder.read(right.part),
-                        List.of(),
-                        Optional.empty(),
-                        Optional.empty(),
-                        Optional.empty()));
+        String other = binder.read(right.part);
+        var unmatched = new JoinStep(
+                Caller.location(), kind, other, List.of(), Optional.empty(), Optional.empty(), Optional.empty());
+        return matching.apply(binder, unmatched);
     }
 
     CollectionPipeline<R> filtering() {
@@ -72,19 +66,13 @@ record Joining<R extends Row, Q extends Row>(
 
     <O extends Row> CollectionPipeline<O> into(BiFunction<R, Q, O> row) {
         Output<O> output = new Output<>();
-        return new CollectionPipeline<>(
-                left.part.then(binder -> {
-                    JoinStep step = step(binder);
-                    R ours = binder.rows(
-                            left.model(),
-                            left.part.ancestry(),
-                            left.part.visible(),
-                            name -> name,
-                            Optional.of(Scope.HAS_LEFT).filter(side -> kind.keepsUnmatchedRight()));
-                    Q theirs = rightRow(binder, kind.keepsUnmatchedLeft());
-                    return step.into(output.keepRow(binder, row.apply(ours, theirs)));
-                }),
-                output,
-                left.watermark);
+        StreamDraft joined = left.part.then(binder -> {
+            JoinStep step = step(binder);
+            Optional<String> present = Optional.of(Scope.HAS_LEFT).filter(side -> kind.keepsUnmatchedRight());
+            R ours = binder.rows(left.model(), left.part.ancestry(), left.part.visible(), name -> name, present);
+            Q theirs = rightRow(binder, kind.keepsUnmatchedLeft());
+            return step.into(output.keepRow(binder, row.apply(ours, theirs)));
+        });
+        return new CollectionPipeline<>(joined, output, left.watermark);
     }
 }

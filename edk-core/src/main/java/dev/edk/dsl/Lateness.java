@@ -9,10 +9,12 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.graph.step.NewKey;
+import dev.edk.internal.graph.step.RowMapping;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.step.check.CheckStep;
 import dev.edk.internal.step.summary.LatenessStep;
+import dev.edk.internal.value.Lists;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,34 +53,29 @@ final class Lateness {
             requireSourceKeys(input.part, mark.source());
             var drops =
                     new LatenessStep(step.at(), mark.source().name(), mark.time(), mark.allowedMicros(), key, false);
-            StreamDraft late = StreamDraft.of(
-                    pipeline.withName(StreamDefinition.REJECTED + pipeline.shortName())
-                            .withView(false)
-                            .withSteps(Stream.concat(
-                                            before.stream().filter(each -> !(each instanceof CheckStep)),
-                                            Stream.of(drops.opposite().orElseThrow()))
-                                    .toList()),
-                    input.part.type(),
-                    plain.needs());
-            return plain.along(
-                    pipeline.withSteps(Stream.concat(before.stream(), Stream.of(drops, step))
-                            .toList()),
-                    late);
+            List<Step> withoutChecks =
+                    before.stream().filter(each -> !(each instanceof CheckStep)).toList();
+            Pipeline rejected = pipeline.withName(StreamDefinition.REJECTED + pipeline.shortName())
+                    .withView(false)
+                    .withSteps(Lists.append(withoutChecks, drops.opposite().orElseThrow()));
+            StreamDraft late = StreamDraft.of(rejected, input.part.type(), plain.needs());
+            return plain.along(pipeline.withSteps(Lists.concat(before, List.of(drops, step))), late);
         });
     }
 
     private static boolean reads(Node node, Set<String> variables) {
-        return Nodes.all(node)
-                .anyMatch(part -> part instanceof Node.Variable variable && variables.contains(variable.name()));
+        return variableNames(node).anyMatch(variables::contains);
+    }
+
+    private static Stream<String> variableNames(Node root) {
+        return Nodes.all(root)
+                .flatMap(node -> node instanceof Node.Variable variable ? Stream.of(variable.name()) : Stream.empty());
     }
 
     /** The columns that derive from the watermark's time. A window over any other time is never late. */
     private static Set<String> timeColumns(StreamDraft part, Watermark mark) {
         if (!(part.definition() instanceof Pipeline pipeline)) {
-            return Nodes.all(mark.time())
-                    .flatMap(node ->
-                            node instanceof Node.Variable variable ? Stream.of(variable.name()) : Stream.empty())
-                    .collect(Collectors.toSet());
+            return variableNames(mark.time()).collect(Collectors.toSet());
         }
         Set<String> timed = timeColumns(part.needs().get(0), mark).stream()
                 .filter(name -> !EarlierRows.isEarlier(name))
@@ -86,20 +83,17 @@ final class Lateness {
         int stage = 0;
         for (Step step : pipeline.steps()) {
             Set<String> before = timed;
-            timed = new HashSet<>(EarlierRows.after(
-                            step.mapping().effect(),
-                            stage,
-                            before.stream().collect(Collectors.toMap(name -> name, name -> true)),
-                            Map.of())
-                    .keySet());
-            timed.addAll(step.mapping()
-                    .row()
+            RowMapping mapping = step.mapping();
+            Map<String, Boolean> marked = before.stream().collect(Collectors.toMap(name -> name, name -> true));
+            timed = new HashSet<>(
+                    EarlierRows.after(mapping.effect(), stage, marked, Map.of()).keySet());
+            timed.addAll(mapping.row()
                     .map(row -> row.type().names().stream()
                             .filter(name -> reads(Nodes.get(row, name), before))
                             .map(name -> Scope.ROW + name))
                     .orElseGet(() -> before.stream().filter(name -> !EarlierRows.isEarlier(name)))
                     .toList());
-            stage = step.mapping().stageAfter(stage);
+            stage = mapping.stageAfter(stage);
         }
         return timed;
     }

@@ -32,12 +32,7 @@ public final class Margins<S extends Row> {
     }
 
     private S find(BooleanExpr condition, Partition partition) {
-        return Calls.like(
-                cell,
-                Aggregations.Maximum(cell)
-                        .where(condition)
-                        .over(partition)
-                        .orFail()
-                        .node());
+        Row margin = Aggregations.Maximum(cell).where(condition).over(partition).orFail();
+        return Calls.like(cell, margin.node());
     }
 }

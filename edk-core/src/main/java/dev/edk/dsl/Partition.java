@@ -12,9 +12,9 @@ import java.util.Optional;
 
 /** The rows that an analytic column sees. Null order values come last, and ties go by row key. */
 public final class Partition {
-    private final List<Node> keys;
-    private final List<SortKey> order;
-    private final Frame frame;
+    final List<Node> keys;
+    final List<SortKey> order;
+    final Frame frame;
 
     Partition(List<Node> keys, List<SortKey> order, Frame frame) {
         this.keys = keys;
@@ -82,17 +82,5 @@ public final class Partition {
     private Partition range(Frame.Unit unit, BigDecimal before, BigDecimal after) {
         return new Partition(
                 keys, order, Caller.placing(() -> new Frame(0, 0, Optional.of(new Frame.Range(unit, before, after)))));
-    }
-
-    List<Node> keys() {
-        return keys;
-    }
-
-    List<SortKey> order() {
-        return order;
-    }
-
-    Frame frame() {
-        return frame;
     }
 }

@@ -18,66 +18,72 @@ final class Pending {
     private Pending() {}
 
     static Node where(Node root, Node condition) {
-        return settle(
+        String problem = "where(...) narrows an aggregation, but this expression has none.";
+        return changeAggregations(
                 root,
-                "where(...) narrows an aggregation, but this expression has none.",
-                node -> node instanceof Node.Aggregate aggregate
-                        ? Optional.of(ImmutableNode.Aggregate.copyOf(aggregate)
-                                .withWhere(aggregate
-                                        .where()
-                                        .map(earlier -> Calls.call(LogicFunction.AND, earlier, condition))
-                                        .orElse(condition)))
-                        : Optional.empty());
+                problem,
+                aggregate -> aggregate.withWhere(aggregate
+                        .where()
+                        .map(earlier -> Calls.call(LogicFunction.AND, earlier, condition))
+                        .orElse(condition)));
     }
 
     static Node weighted(Node root, Weight weight) {
-        return settle(
-                root, "A weight goes on an aggregation, before any over(...), but this expression has none.", node -> {
-                    if (!(node instanceof Node.Aggregate aggregate)) {
-                        return Optional.empty();
-                    }
-                    if (aggregate.weight().isPresent()) {
-                        throw Caller.error(
-                                Code.MISPLACED,
-                                aggregate.function().label() + " has a weight already. Multiply the two into one.");
-                    }
-                    return Optional.of(ImmutableNode.Aggregate.copyOf(aggregate).withWeight(weight));
-                });
+        String problem = "A weight goes on an aggregation, before any over(...), but this expression has none.";
+        return changeAggregations(root, problem, aggregate -> {
+            if (aggregate.weight().isPresent()) {
+                throw Caller.error(
+                        Code.MISPLACED,
+                        aggregate.function().label() + " has a weight already. Multiply the two into one.");
+            }
+            return aggregate.withWeight(weight);
+        });
     }
 
     static Node over(Node root, Partition partition) {
-        return settle(
-                root, "over(...) takes an aggregation or an analytic function, but this expression has none.", node -> {
-                    if (node instanceof Node.Aggregate aggregate) {
-                        boolean ordered = !partition.frame().equals(Frame.WHOLE)
-                                || aggregate.function() == Aggregation.COLLECT_ARRAY
-                                || aggregate.function() == Aggregation.CUSTOM;
-                        if (!ordered && !partition.order().isEmpty()) {
-                            throw Code.MISPLACED
-                                    .because(
-                                            aggregate.function().label()
-                                                    + " is over a partition that has an order and no frame, so it could cover the rows so far or all of them.")
-                                    .withHelp(
-                                            "For the rows so far, write PartitionBy(...).orderBy(...).cumulative(). For all, write PartitionBy(...) without an order.")
-                                    .at(Caller.location())
-                                    .error();
-                        }
-                        return Optional.of(Caller.placing(() ->
-                                ImmutableNode.Over.of(node, partition.keys(), partition.order(), partition.frame())));
-                    }
-                    if (node instanceof Node.Call call
-                            && call.function() == Analytic.EWMA
-                            && partition.frame().before() != Frame.UNBOUNDED) {
-                        throw Caller.error(
-                                Code.MISPLACED,
-                                "Ewma weighs all earlier rows, so it takes no rows(before, after) and no range.");
-                    }
-                    return Nodes.analytic(node)
-                            ? Optional.of(ImmutableNode.Over.of(node, partition.keys(), partition.order(), Frame.WHOLE))
-                            : Optional.empty();
-                });
+        String problem = "over(...) takes an aggregation or an analytic function, but this expression has none.";
+        return settle(root, problem, node -> {
+            if (node instanceof Node.Aggregate aggregate) {
+                return Optional.of(aggregationOver(aggregate, partition));
+            }
+            if (node instanceof Node.Call call
+                    && call.function() == Analytic.EWMA
+                    && partition.frame.before() != Frame.UNBOUNDED) {
+                throw Caller.error(
+                        Code.MISPLACED,
+                        "Ewma weighs all earlier rows, so it takes no rows(before, after) and no range.");
+            }
+            return Nodes.analytic(node)
+                    ? Optional.of(ImmutableNode.Over.of(node, partition.keys, partition.order, Frame.WHOLE))
+                    : Optional.empty();
+        });
     }
 
+    private static Node aggregationOver(Node.Aggregate aggregate, Partition partition) {
+        Aggregation function = aggregate.function();
+        boolean usesOrder = !partition.frame.equals(Frame.WHOLE)
+                || function == Aggregation.COLLECT_ARRAY
+                || function == Aggregation.CUSTOM;
+        if (!usesOrder && !partition.order.isEmpty()) {
+            throw Caller.error(
+                    Code.MISPLACED,
+                    function.label()
+                            + " is over a partition that has an order and no frame, so it could cover the rows so far or all of them.",
+                    "For the rows so far, write PartitionBy(...).orderBy(...).cumulative(). For all, write PartitionBy(...) without an order.");
+        }
+        return Caller.placing(() -> ImmutableNode.Over.of(aggregate, partition.keys, partition.order, partition.frame));
+    }
+
+    private static Node changeAggregations(Node root, String problem, Function<ImmutableNode.Aggregate, Node> change) {
+        return settle(
+                root,
+                problem,
+                node -> node instanceof Node.Aggregate aggregate
+                        ? Optional.of(change.apply(ImmutableNode.Aggregate.copyOf(aggregate)))
+                        : Optional.empty());
+    }
+
+    /** Applies a rule outside every {@code over(...)}, and fails with the problem if that changes nothing. */
     private static Node settle(Node root, String problem, Function<Node, Optional<Node>> rule) {
         Node settled = Nodes.rewrite(root, node -> node instanceof Node.Over ? Optional.of(node) : rule.apply(node));
         if (settled.equals(root)) {

@@ -25,21 +25,16 @@ final class Reshaping {
             TriFunction<E, K, I, O> row,
             Optional<Watermark> watermark) {
         Output<O> output = new Output<>();
-        return new CollectionPipeline<>(
-                part.then(binder -> {
-                    E input = binder.input(model.get(), part);
-                    ContainerExpr<?, K, I> container = items.apply(input);
-                    Type type = container.node().type();
-                    K key = Calls.like(
-                            container.keyModel, binder.variable(Scope.ITEM_KEY, DisaggregateStep.itemKey(type)));
-                    I item = Calls.like(container.itemModel, binder.variable(Scope.ITEM, DisaggregateStep.item(type)));
-                    return new DisaggregateStep(
-                            Caller.location(),
-                            binder.close(container),
-                            output.keepRow(binder, row.apply(input, key, item)));
-                }),
-                output,
-                watermark);
+        StreamDraft next = part.then(binder -> {
+            E input = binder.input(model.get(), part);
+            ContainerExpr<?, K, I> container = items.apply(input);
+            Type type = container.node().type();
+            K key = Calls.like(container.keyModel, binder.variable(Scope.ITEM_KEY, DisaggregateStep.itemKey(type)));
+            I item = Calls.like(container.itemModel, binder.variable(Scope.ITEM, DisaggregateStep.item(type)));
+            return new DisaggregateStep(
+                    Caller.location(), binder.close(container), output.keepRow(binder, row.apply(input, key, item)));
+        });
+        return new CollectionPipeline<>(next, output, watermark);
     }
 
     static <V extends Expr<V>> DictExpr<StringExpr, V> byName(List<V> columns) {
@@ -70,10 +65,8 @@ final class Reshaping {
                         "The pivot declares no column for ",
                         column.apply(row),
                         ". Declare it, or filter such rows out first."));
-        return new CollectionPipeline<>(declared, input.model, input.watermark).aggregate(group, row -> {
-            Expr<?> key = group.apply(row);
-            Map<String, Expr<?>> columns =
-                    new LinkedHashMap<>(key instanceof Row parts ? parts.columns() : Map.of(key.nameOr("key"), key));
+        return input.with(declared).aggregate(group, row -> {
+            Map<String, Expr<?>> columns = new LinkedHashMap<>(Grouping.keyColumns(group.apply(row)));
             for (String value : values) {
                 if (columns.put(value, cell.apply(row).where(column.apply(row).equalTo(value))) != null) {
                     throw Caller.error(Code.DUPLICATE_NAME, "Two columns are named " + Text.quote(value) + ".");

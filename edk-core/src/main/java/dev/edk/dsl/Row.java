@@ -204,11 +204,7 @@ public non-sealed class Row extends Expr<Row> {
 
     /** Makes the row as a whole null where it is absent, as on the outer side of a join. */
     final void presentIf(Node present) {
-        whole = Calls.call(
-                LogicFunction.IF_ELSE,
-                present,
-                node(),
-                Nodes.literal(node().type().orNull(), null));
+        whole = Calls.call(LogicFunction.IF_ELSE, present, node(), Nodes.nullLike(node()));
     }
 
     final Node rowKey() {

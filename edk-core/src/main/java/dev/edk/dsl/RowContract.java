@@ -24,10 +24,8 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
         CollectionPipeline<R> rows = input.with(StreamDraft.attempt(input.part.name(), () -> {
             StreamDraft checked = input.part;
             for (Field wanted : type.type().fields()) {
-                checked = checked(
-                        checked,
-                        wanted,
-                        column(input.input(new Binder()), wanted).node().type());
+                Expr<?> given = column(input.input(new Binder()), wanted);
+                checked = checked(checked, wanted, given.node().type());
             }
             return checked;
         }));

@@ -103,20 +103,18 @@ final class RowFields {
     private static Expr<?> fitting(Field field, Map<String, Expr<?>> columns) {
         Expr<?> column = columns.get(field.getName());
         if (column == null) {
-            throw Code.UNKNOWN_COLUMN
-                    .because("Column " + Text.quote(field.getName()) + " has no expression.")
-                    .withHelp("Give the field a value where it is declared.")
-                    .at(Caller.location())
-                    .error();
+            throw Caller.error(
+                    Code.UNKNOWN_COLUMN,
+                    "Column " + Text.quote(field.getName()) + " has no expression.",
+                    "Give the field a value where it is declared.");
         }
         if (!field.getType().isInstance(column)) {
-            throw Code.TYPE_MISMATCH
-                    .because("Column " + Text.quote(field.getName()) + " of "
+            throw Caller.error(
+                    Code.TYPE_MISMATCH,
+                    "Column " + Text.quote(field.getName()) + " of "
                             + field.getDeclaringClass().getSimpleName() + " is replaced with another type, "
-                            + column.node().type() + ".")
-                    .withHelp("Give the new column another name, or start from `new Row(fields)`.")
-                    .at(Caller.location())
-                    .error();
+                            + column.node().type() + ".",
+                    "Give the new column another name, or start from `new Row(fields)`.");
         }
         return column;
     }

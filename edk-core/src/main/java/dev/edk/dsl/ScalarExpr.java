@@ -7,6 +7,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Values;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * An expression whose methods also take plain Java values.
@@ -85,16 +86,14 @@ public abstract sealed class ScalarExpr<S extends ScalarExpr<S, L>, L> extends E
 
     /** Never null: a null is in no list of plain values. */
     public final BooleanExpr isIn(Collection<L> values) {
-        return values.isEmpty()
-                ? Expressions.Const(false)
-                : Calls.bool(
-                        LogicFunction.IS_IN,
-                        Calls.prepend(
-                                this,
-                                values.stream()
-                                        .map(Calls::constant)
-                                        .sorted((a, b) -> Values.compare(a.type(), a.value(), b.value()))
-                                        .map(ImmutableNode.Literal::of)));
+        if (values.isEmpty()) {
+            return Expressions.Const(false);
+        }
+        Stream<Node> sorted = values.stream()
+                .map(Calls::constant)
+                .sorted((a, b) -> Values.compare(a.type(), a.value(), b.value()))
+                .map(ImmutableNode.Literal::of);
+        return Calls.bool(LogicFunction.IS_IN, Calls.prepend(this, sorted));
     }
 
     public final S orElse(L fallback) {
@@ -103,22 +102,14 @@ public abstract sealed class ScalarExpr<S extends ScalarExpr<S, L>, L> extends E
 
     /** Null where this equals the marker. */
     public final S nullIf(L marker) {
-        return on(Calls.call(
-                        LogicFunction.IF_ELSE,
-                        equalTo(marker),
-                        Nodes.literal(node().type().orNull(), null),
-                        this))
-                .written("nullIf", this, marker);
+        Node value = Calls.call(LogicFunction.IF_ELSE, equalTo(marker), Nodes.nullLike(node()), this);
+        return on(value).written("nullIf", this, marker);
     }
 
     /** {@code between}, from the comparisons with its two ends. */
     static BooleanExpr both(BooleanExpr atLeast, BooleanExpr atMost) {
         List<Node> lower = atLeast.node().children();
-        return atLeast.and(atMost)
-                .written(
-                        "between",
-                        lower.get(0),
-                        lower.get(1),
-                        atMost.node().children().get(1));
+        List<Node> upper = atMost.node().children();
+        return atLeast.and(atMost).written("between", lower.get(0), lower.get(1), upper.get(1));
     }
 }

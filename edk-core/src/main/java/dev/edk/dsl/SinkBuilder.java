@@ -21,16 +21,12 @@ public final class SinkBuilder {
     /** The path's extension gives the format: .csv, .json, .jsonl, .parquet or .xlsx. */
     public SinkPart file(String path) {
         Caller.placing(() -> Address.checked(path));
-        return new SinkPart(name, sheets -> new FileSink(name, at, path, sheets, false), List.of(), List.of());
+        return new SinkPart(name, sheets -> new FileSink(name, at, path, sheets, false));
     }
 
     /** A table, as "name" or "schema.name" in its exact case, whose rows are replaced in one transaction with those of the database's other sinks. */
     public SinkPart table(Jdbc database, String table) {
-        return new SinkPart(
-                name,
-                sheets -> new DatabaseSink(name, at, table, sheets, false, database.database),
-                List.of(),
-                List.of());
+        return new SinkPart(name, sheets -> new DatabaseSink(name, at, table, sheets, false, database.database));
     }
 
     /** An Iceberg table in a folder of its own, whose rows are replaced in one snapshot. */
@@ -46,8 +42,7 @@ public final class SinkBuilder {
     private SinkPart iceberg(String path, Optional<RestCatalog> catalog) {
         return new SinkPart(
                 name,
-                sheets -> new IcebergSink(name, at, path, sheets, false, new IcebergSink.Placement(catalog, List.of())),
-                List.of(),
-                List.of());
+                sheets ->
+                        new IcebergSink(name, at, path, sheets, false, new IcebergSink.Placement(catalog, List.of())));
     }
 }

@@ -7,6 +7,7 @@ import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sink.Sink;
 import dev.edk.internal.sink.iceberg.IcebergSink;
 import dev.edk.internal.table.TablePartition;
+import dev.edk.internal.value.Lists;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** A sink and the streams that it writes: one, or for a workbook a sheet for each. */
 public final class SinkPart extends TemplatePart {
@@ -23,7 +23,11 @@ public final class SinkPart extends TemplatePart {
     private final List<StreamDraft> parts;
     private final List<SinkDefinition.Sheet> sheets;
 
-    SinkPart(
+    SinkPart(String name, Function<List<SinkDefinition.Sheet>, Sink> sink) {
+        this(name, sink, List.of(), List.of());
+    }
+
+    private SinkPart(
             String name,
             Function<List<SinkDefinition.Sheet>, Sink> sink,
             List<StreamDraft> parts,
@@ -43,15 +47,14 @@ public final class SinkPart extends TemplatePart {
     public <R extends Row> SinkPart from(CollectionStream<R> stream, Function<R, ? extends Sortable> order) {
         return add(stream.part, named -> {
             Binder binder = new Binder();
+            R row = binder.rows(
+                    stream.model(),
+                    stream.part.ancestry().stored(),
+                    named.read(),
+                    variable -> variable,
+                    Optional.empty());
             return new SinkDefinition.Sheet(
-                    named.name(),
-                    binder.closeOrder(order.apply(binder.rows(
-                            stream.model(),
-                            stream.part.ancestry().stored(),
-                            named.read(),
-                            variable -> variable,
-                            Optional.empty()))),
-                    RowFields.headers(stream.model()));
+                    named.name(), binder.closeOrder(order.apply(row)), RowFields.headers(stream.model()));
         });
     }
 
@@ -97,23 +100,15 @@ public final class SinkPart extends TemplatePart {
 
     /** Steps without a name become a view, under the sink's name. */
     private SinkPart add(StreamDraft given, Function<StreamDraft, SinkDefinition.Sheet> sheet) {
-        StreamDraft stream = given.named()
-                ? given
-                : given.continued(
-                        StreamDefinition.PIPELINE
-                                + name
-                                + (sheets.isEmpty() ? " rows" : " rows " + (sheets.size() + 1)),
-                        true,
-                        Caller.location(),
-                        true,
-                        Map.of());
+        String viewName =
+                StreamDefinition.PIPELINE + name + (sheets.isEmpty() ? " rows" : " rows " + (sheets.size() + 1));
+        StreamDraft stream = given.named() ? given : given.continued(viewName, true, Caller.location(), true, Map.of());
         List<SinkDefinition.Sheet> more = new ArrayList<>(sheets);
         StreamDraft part = StreamDraft.attempt(stream.name(), () -> {
             more.add(sheet.apply(stream.checked()));
             return stream;
         });
-        return new SinkPart(
-                name, sink, Stream.concat(parts.stream(), Stream.of(part)).toList(), more);
+        return new SinkPart(name, sink, Lists.append(parts, part), more);
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.format.text.ReadOptions;
-import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.ImmutablePipeline;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
@@ -91,68 +90,44 @@ public final class SourceBuilder {
 
     /** One value of any type. */
     public <E extends Expr<?>, T> SingleSource<E> value(DataType<E, T> type, @Nullable T value) {
-        return new SingleSource<>(
-                written(
-                        type,
-                        () -> StreamType.single(type.type()),
-                        whole -> Optional.of(new Constant(whole, type.encode(value)))),
-                type.model());
+        return single(type, whole -> Optional.of(new Constant(whole, type.encode(value))));
     }
 
     /** Rows keyed by position. */
     public <R extends Row, T> CollectionSource<R> value(RowType<R, T> type, List<T> rows) {
-        return collection(
-                type,
-                written(
-                        type,
-                        () -> StreamType.collection(Type.INTEGER, Optional.empty(), type.type()),
-                        whole -> Optional.of(new Constant(
-                                whole,
-                                IntStream.range(0, rows.size())
-                                        .mapToObj(i -> Values.tuple((long) i, type.encode(rows.get(i))))
-                                        .toList()))));
+        Supplier<List<?>> entries = () -> IntStream.range(0, rows.size())
+                .mapToObj(i -> Values.tuple((long) i, type.encode(rows.get(i))))
+                .toList();
+        return withRows(type, () -> StreamType.collection(Type.INTEGER, Optional.empty(), type.type()), entries);
     }
 
     /** Rows under plain keys: strings, numbers, dates or times. An empty map has String keys. */
     public <R extends Row, T> CollectionSource<R> value(RowType<R, T> type, Map<?, T> rows) {
-        return collection(
-                type,
-                written(
-                        type,
-                        () -> keyed(
-                                rows.keySet().stream()
-                                        .map(key -> Calls.constant(key).type())
-                                        .reduce(Type::union)
-                                        .orElse(Type.STRING),
-                                type),
-                        whole -> Optional.of(new Constant(
-                                whole,
-                                rows.entrySet().stream()
-                                        .map(row -> Values.tuple(
-                                                Calls.constant(row.getKey()).value(), type.encode(row.getValue())))
-                                        .toList()))));
+        Supplier<Type> keyType = () -> rows.keySet().stream()
+                .map(key -> Calls.constant(key).type())
+                .reduce(Type::union)
+                .orElse(Type.STRING);
+        Supplier<List<?>> entries = () -> rows.entrySet().stream()
+                .map(row -> Values.tuple(Calls.constant(row.getKey()).value(), type.encode(row.getValue())))
+                .toList();
+        return withRows(type, () -> keyed(keyType.get(), type), entries);
     }
 
     /** Rows under keys of any type. */
     public <K, R extends Row, T> CollectionSource<R> value(DataType<?, K> key, RowType<R, T> type, Map<K, T> rows) {
-        return collection(
-                type,
-                written(
-                        type,
-                        () -> keyed(key.type(), type),
-                        whole -> Optional.of(
-                                new Constant(whole, Types.dict(key, type).encode(rows)))));
+        return withRows(
+                type, () -> keyed(key.type(), type), () -> Types.dict(key, type).encode(rows));
     }
 
     /** One value without a default. What reads it waits until it is set. */
     public <E extends Expr<?>> SingleSource<E> writeable(DataType<E, ?> type) {
-        return new SingleSource<>(
-                written(type, () -> StreamType.single(type.type()), whole -> Optional.empty()), type.model());
+        return single(type, whole -> Optional.empty());
     }
 
     /** Rows without a default. What reads them waits until they are set. */
     public <R extends Row> CollectionSource<R> writeable(DataType<?, ?> key, RowType<R, ?> type) {
-        return collection(type, written(type, () -> keyed(key.type(), type), whole -> Optional.empty()));
+        return new CollectionSource<>(
+                written(type, () -> keyed(key.type(), type), whole -> Optional.empty()), type::model);
     }
 
     /** A CSV, JSON, JSON Lines, Parquet or xlsx file, copied in at deploy and keyed by position from 0. */
@@ -167,14 +142,10 @@ public final class SourceBuilder {
 
     /** A folder of Parquet files, Hive partitions included, that is read where it lies and keyed {file, row}. */
     public <R extends Row> CollectionSource<R> external(RowType<R, ?> type, String folder) {
-        String full = StreamDefinition.SOURCE + name;
-        return collection(
-                type,
-                StreamDraft.attempt(
-                        full,
-                        () -> alone(ImmutableExternalSource.of(
-                                        full, at, type.type(), Address.checked(folder), type.headers())
-                                .withDescriptions(descriptions(type)))));
+        StreamDraft part = source(
+                full -> ImmutableExternalSource.of(full, at, type.type(), Address.checked(folder), type.headers())
+                        .withDescriptions(descriptions(type)));
+        return new CollectionSource<>(part, type::model);
     }
 
     /** An Iceberg table by its folder, or by one of its metadata files. It is read where it lies, and keyed {file, row}. */
@@ -193,25 +164,17 @@ public final class SourceBuilder {
     }
 
     private <R extends Row> TableSource<R> table(RowType<R, ?> type, Supplier<TableName> table) {
-        String full = StreamDefinition.SOURCE + name;
-        return new TableSource<>(
-                StreamDraft.attempt(
-                        full,
-                        () -> alone(ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
-                                .withDescriptions(descriptions(type)))),
-                type::model);
+        StreamDraft part = source(full -> ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
+                .withDescriptions(descriptions(type)));
+        return new TableSource<>(part, type::model);
     }
 
     /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY, or else a key with {@link QuerySource#incremental}. */
     public <R extends Row> QuerySource<R> query(RowType<R, ?> type, Jdbc database, String sql) {
-        String full = StreamDefinition.SOURCE + name;
-        return new QuerySource<>(
-                StreamDraft.attempt(
-                        full,
-                        () -> alone(
-                                ImmutableDatabaseQuery.of(full, at, type.type(), database.database, sql, type.headers())
-                                        .withDescriptions(descriptions(type)))),
-                type.model());
+        StreamDraft part =
+                source(full -> ImmutableDatabaseQuery.of(full, at, type.type(), database.database, sql, type.headers())
+                        .withDescriptions(descriptions(type)));
+        return new QuerySource<>(part, type.model());
     }
 
     /**
@@ -237,40 +200,44 @@ public final class SourceBuilder {
 
     private <R extends Row> FileSource<R> read(RowType<R, ?> type, String path, Optional<String> glob) {
         String full = StreamDefinition.SOURCE + name;
-        return new FileSource<>(
-                StreamDraft.attempt(
-                        full,
-                        () -> FileSource.part(ImmutableCopiedFiles.of(
-                                        full,
-                                        at,
-                                        type.type(),
-                                        Address.checked(path),
-                                        glob,
-                                        ReadOptions.defaults().withHeaders(type.headers()),
-                                        Optional.empty())
-                                .withDescriptions(descriptions(type)))),
-                type.model());
+        StreamDraft part = StreamDraft.attempt(full, () -> {
+            ReadOptions options = ReadOptions.defaults().withHeaders(type.headers());
+            var files = ImmutableCopiedFiles.of(
+                    full, at, type.type(), Address.checked(path), glob, options, Optional.empty());
+            return FileSource.part(files.withDescriptions(descriptions(type)));
+        });
+        return new FileSource<>(part, type.model());
+    }
+
+    /** The draft of {@code Source.<name>}. The function is given that full name. */
+    private StreamDraft source(Function<String, StreamDefinition> define) {
+        String full = StreamDefinition.SOURCE + name;
+        return StreamDraft.attempt(full, () -> StreamDraft.source(define.apply(full)));
     }
 
     private static StreamType keyed(Type key, RowType<?, ?> rows) {
         return StreamType.collection(key, Optional.of("key"), rows.type());
     }
 
-    private static <R extends Row> CollectionSource<R> collection(RowType<R, ?> type, StreamDraft part) {
-        return new CollectionSource<>(new CollectionStream<>(part, type::model, Optional.empty()));
+    private <E extends Expr<?>> SingleSource<E> single(
+            DataType<E, ?> type, Function<Type, Optional<Constant>> initial) {
+        return new SingleSource<>(written(type, () -> StreamType.single(type.type()), initial), type.model());
     }
 
+    private <R extends Row> CollectionSource<R> withRows(
+            RowType<R, ?> row, Supplier<StreamType> type, Supplier<? extends @Nullable Object> entries) {
+        return new CollectionSource<>(
+                written(row, type, whole -> Optional.of(new Constant(whole, entries.get()))), row::model);
+    }
+
+    /** The draft of {@code Writeable.<name>}. Its type and its default are computed within the draft, which keeps a mistake in either. */
     private StreamDraft written(
             DataType<?, ?> declared, Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {
         String full = StreamDefinition.WRITEABLE + name;
         return StreamDraft.attempt(full, () -> {
             StreamType known = type.get();
-            return alone(ImmutableWriteableSource.of(full, at, known, initial.apply(known.whole()))
+            return StreamDraft.source(ImmutableWriteableSource.of(full, at, known, initial.apply(known.whole()))
                     .withDescriptions(descriptions(declared)));
         });
-    }
-
-    static StreamDraft alone(StreamDefinition definition) {
-        return StreamDraft.of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
     }
 }

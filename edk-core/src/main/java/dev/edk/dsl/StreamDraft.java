@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.graph.ImmutablePipeline;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.graph.step.VisibleRows;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
 import dev.edk.type.StreamType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -55,6 +59,11 @@ final class StreamDraft {
                 new Sound(definition, true, VisibleRows.of(type), Ancestry.of(type), List.copyOf(needs)));
     }
 
+    /** Of a stream that reads no other. */
+    static StreamDraft source(StreamDefinition definition) {
+        return of(definition, new Graph(List.of(definition), List.of()).type(definition.name()), List.of());
+    }
+
     /** Keeps a mistake for {@link Template#of}, which reports it together with those of other streams. */
     static StreamDraft attempt(String name, Supplier<StreamDraft> build) {
         try {
@@ -71,12 +80,13 @@ final class StreamDraft {
 
     /** For messages. */
     String shown() {
-        return named()
-                ? name
-                : "the steps on " + name + " that end at "
-                        + (steps().isEmpty()
-                                ? definition().at()
-                                : steps().get(steps().size() - 1).at());
+        if (named()) {
+            return name;
+        }
+        Location end = steps().isEmpty()
+                ? definition().at()
+                : steps().get(steps().size() - 1).at();
+        return "the steps on " + name + " that end at " + end;
     }
 
     boolean named() {
@@ -151,31 +161,22 @@ final class StreamDraft {
 
     /** A pipeline that starts with these rows. It reads a named stream, and takes over steps that have no name. */
     StreamDraft continued(String as, boolean named, Location at, boolean view, Map<String, String> descriptions) {
-        return attempt(
-                as,
-                () -> new StreamDraft(new Sound(
-                        (named()
-                                        ? ImmutablePipeline.of(as, at, name, List.of())
-                                        : pipeline().withName(as).withAt(at))
-                                .withView(view)
-                                .withDescriptions(descriptions),
-                        named,
-                        read(),
-                        seen(),
-                        Stream.concat(named() ? Stream.empty() : needs().stream(), Stream.of(this))
-                                .toList())));
+        return attempt(as, () -> {
+            var start = named()
+                    ? ImmutablePipeline.of(as, at, name, List.of())
+                    : pipeline().withName(as).withAt(at);
+            List<StreamDraft> needs = named() ? List.of(this) : Lists.append(needs(), this);
+            return new StreamDraft(
+                    new Sound(start.withView(view).withDescriptions(descriptions), named, read(), seen(), needs));
+        });
     }
 
     /** The same rows, as if of another stream. */
     StreamDraft alias() {
         return attempt(
                 name,
-                () -> new StreamDraft(new Sound(
-                        definition(),
-                        named(),
-                        visible(),
-                        Ancestry.of(type()),
-                        Stream.concat(needs().stream(), Stream.of(this)).toList())));
+                () -> new StreamDraft(
+                        new Sound(definition(), named(), visible(), Ancestry.of(type()), Lists.append(needs(), this))));
     }
 
     /** This pipeline with one more step. */
@@ -191,45 +192,37 @@ final class StreamDraft {
                     .orElseThrow();
             VisibleRows output =
                     visible().then(step, wanted -> read.apply(wanted).read());
-            Map<String, Pipeline> unnamed = new LinkedHashMap<>();
-            Stream.concat(
-                            pipeline.unnamed().stream(),
-                            binder.reads().stream()
-                                    .filter(part -> !part.named())
-                                    .flatMap(part -> Stream.concat(
-                                            part.pipeline().unnamed().stream(),
-                                            Stream.of(part.pipeline()
-                                                    .withName(part.reference())
-                                                    .withUnnamed(List.of())))))
-                    .forEach(each -> unnamed.putIfAbsent(each.name(), each));
-            return new StreamDraft(new Sound(
-                    pipeline.withSteps(Stream.concat(pipeline.steps().stream(), Stream.of(step))
-                                    .toList())
-                            .withUnnamed(unnamed.values()),
-                    named(),
-                    output,
-                    ancestry()
-                            .then(
-                                    step,
-                                    visible().stage(),
-                                    output.type(),
-                                    step.mapping()
-                                            .joined()
-                                            .map(other ->
-                                                    binder.reads().iterator().next())),
-                    Stream.concat(needs().stream(), binder.reads().stream())
-                            .distinct()
-                            .toList()));
+            Pipeline longer =
+                    pipeline.withSteps(Lists.append(pipeline.steps(), step)).withUnnamed(unnamedWith(binder.reads()));
+            // The right side of a join is the first stream that its step reads.
+            Optional<StreamDraft> right = step.mapping()
+                    .joined()
+                    .map(joined -> binder.reads().iterator().next());
+            Ancestry ancestry = ancestry().then(step, visible().stage(), output.type(), right);
+            List<StreamDraft> needs = Stream.concat(needs().stream(), binder.reads().stream())
+                    .distinct()
+                    .toList();
+            return new StreamDraft(new Sound(longer, named(), output, ancestry, needs));
         });
+    }
+
+    /** The unnamed pipelines that this one reads once it also reads these streams. Each comes once, after those that it reads. */
+    private Collection<Pipeline> unnamedWith(Collection<StreamDraft> reads) {
+        List<Pipeline> all = new ArrayList<>(pipeline().unnamed());
+        for (StreamDraft read : reads) {
+            if (!read.named()) {
+                all.addAll(read.pipeline().unnamed());
+                all.add(read.pipeline().withName(read.reference()).withUnnamed(List.of()));
+            }
+        }
+        Map<String, Pipeline> byName = new LinkedHashMap<>();
+        all.forEach(each -> byName.putIfAbsent(each.name(), each));
+        return byName.values();
     }
 
     /** The same rows by other steps, pulling another stream into the template with them. */
     StreamDraft along(StreamDefinition definition, StreamDraft companion) {
-        return new StreamDraft(new Sound(
-                definition,
-                named(),
-                visible(),
-                sound().ancestry(),
-                Stream.concat(needs().stream(), Stream.of(companion)).toList()));
+        return new StreamDraft(
+                new Sound(definition, named(), visible(), sound().ancestry(), Lists.append(needs(), companion)));
     }
 }

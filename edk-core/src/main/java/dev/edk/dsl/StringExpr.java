@@ -247,13 +247,11 @@ public final class StringExpr extends ScalarExpr<StringExpr, String> {
 
     private static String unambiguous(String pattern) {
         if (TimePattern.lacksCentury(pattern)) {
-            throw Code.INVALID_ARGUMENT
-                    .because("The pattern " + Text.quote(pattern)
-                            + " has a year of two digits, and its century is not stated.")
-                    .withHelp("Add the century's first year as the last argument, centuryFrom, as in parseDate("
-                            + Text.quote(pattern) + ", 1950), where 50 is 1950 and 49 is 2049.")
-                    .at(Caller.location())
-                    .error();
+            throw Caller.error(
+                    Code.INVALID_ARGUMENT,
+                    "The pattern " + Text.quote(pattern) + " has a year of two digits, and its century is not stated.",
+                    "Add the century's first year as the last argument, centuryFrom, as in parseDate("
+                            + Text.quote(pattern) + ", 1950), where 50 is 1950 and 49 is 2049.");
         }
         return pattern;
     }

@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 /** The rows of an Iceberg or a Delta table, by default as they are at each deploy. */
 public final class TableSource<R extends Row> extends CollectionSource<R> {
     TableSource(StreamDraft part, Supplier<R> model) {
-        super(new CollectionStream<>(part, model, Optional.empty()));
+        super(part, model);
     }
 
     /** The table as it was in an Iceberg snapshot of this id, or in this version of a Delta table, with the columns that it had then. */
@@ -36,12 +36,8 @@ public final class TableSource<R extends Row> extends CollectionSource<R> {
     }
 
     private TableSource<R> change(UnaryOperator<ImmutableLakeTable> change) {
-        CollectionStream<R> stream = outputStream();
         return new TableSource<>(
-                StreamDraft.attempt(
-                        stream.name(),
-                        () -> SourceBuilder.alone(
-                                change.apply(ImmutableLakeTable.copyOf((LakeTable) stream.part.definition())))),
-                stream.model);
+                redefined(LakeTable.class, table -> StreamDraft.source(change.apply(ImmutableLakeTable.copyOf(table)))),
+                outputStream().model);
     }
 }

@@ -33,34 +33,34 @@ public final class Template {
     private final Provenance provenance;
 
     private Template(
-            List<StreamDefinition> streams, List<SinkDefinition> sinks, ZoneId zone, Set<StreamDraft> reached) {
+            List<StreamDefinition> streams,
+            List<SinkDefinition> sinks,
+            ZoneId zone,
+            Graph graph,
+            Set<StreamDraft> reached,
+            Provenance provenance) {
         this.streams = streams;
         this.sinks = sinks;
         this.zone = zone;
-        this.graph = new TemplateZone(zone).graph(streams, sinks);
+        this.graph = graph;
         this.reached = reached;
-        this.provenance = Provenance.UNKNOWN;
+        this.provenance = provenance;
     }
 
     /** Of a finished graph, whose zones are settled. */
     Template(Graph graph) {
-        this.streams = List.of();
-        this.sinks = List.of();
-        this.zone = ZoneOffset.UTC;
-        this.graph = graph;
-        this.reached = Set.of();
-        this.provenance = Provenance.UNKNOWN;
+        this(List.of(), List.of(), ZoneOffset.UTC, graph, Set.of(), Provenance.UNKNOWN);
     }
 
-    private Template(Template defined, Provenance provenance, Secrets secrets) {
-        this.streams = defined.streams;
-        this.sinks = defined.sinks;
-        this.zone = defined.zone;
-        this.graph = secrets.equals(Secrets.NONE)
-                ? defined.graph
-                : new Graph(defined.graph.streams(), defined.graph.sinks(), secrets);
-        this.reached = defined.reached;
-        this.provenance = provenance;
+    private static Template zoned(
+            List<StreamDefinition> streams, List<SinkDefinition> sinks, ZoneId zone, Set<StreamDraft> reached) {
+        return new Template(
+                streams, sinks, zone, new TemplateZone(zone).graph(streams, sinks), reached, Provenance.UNKNOWN);
+    }
+
+    private Template with(Provenance origin, Secrets secrets) {
+        Graph marked = secrets.equals(Secrets.NONE) ? graph : new Graph(graph.streams(), graph.sinks(), secrets);
+        return new Template(streams, sinks, zone, marked, reached, origin);
     }
 
     /** The given parts and all that they read. Every mistake made in building them is reported here, together. */
@@ -89,7 +89,7 @@ public final class Template {
         }
         problems.addAll(Graph.duplicates(List.copyOf(streams)));
         problems.throwIfAny();
-        Template template = new Template(List.copyOf(streams), sinks, ZoneOffset.UTC, seen);
+        Template template = zoned(List.copyOf(streams), sinks, ZoneOffset.UTC, seen);
         StaticState.confirm(template.graph);
         return template;
     }
@@ -102,7 +102,7 @@ public final class Template {
         if (streams.size() < graph.streams().size()) {
             throw Caller.error(Code.INVALID_ARGUMENT, "The zone of a template.json was fixed when it was built.");
         }
-        return new Template(new Template(streams, sinks, zone, reached), provenance, graph.secrets());
+        return zoned(streams, sinks, zone, reached).with(provenance, graph.secrets());
     }
 
     private static void gather(
@@ -127,8 +127,7 @@ public final class Template {
             // A lambda or an anonymous class has no name that lasts.
             Optional<String> name = Optional.ofNullable(definition.getClass().getCanonicalName())
                     .map(any -> definition.getClass().getName());
-            return new Template(
-                    template,
+            return template.with(
                     new Provenance(name, variables, Optional.empty(), Optional.empty()),
                     Secrets.of(variables).within(template.graph));
         } catch (EdkException e) {

@@ -36,53 +36,46 @@ final class TimeSteps {
             Function<R, DateExpr> date,
             ChronoUnit period,
             List<DateExpr> bounds) {
-        return new CollectionPipeline<>(
-                input.part.then(binder -> {
-                    DatePeriod counted = Arrays.stream(DatePeriod.values())
-                            .filter(each -> each.name().equals(period.name()))
+        StreamDraft filled = input.part.then(binder -> {
+            DatePeriod counted = Arrays.stream(DatePeriod.values())
+                    .filter(each -> each.name().equals(period.name()))
+                    .findFirst()
+                    .orElseThrow(() -> Caller.error(Code.INVALID_ARGUMENT, "A calendar counts DAYS, WEEKS or MONTHS."));
+            R row = input.input(binder);
+            DateExpr day = date.apply(row);
+            Node key = key(binder, group.apply(row), day.nameOr("date"), day);
+            Ancestry ancestry = input.part.ancestry();
+            Map<String, String> copies = new TreeMap<>();
+            row.columns()
+                    .forEach((name, column) -> key.type().names().stream()
+                            .filter(part -> ancestry.tokenOf(Nodes.get(key, part))
+                                    .equals(ancestry.tokenOf(binder.close(column))))
                             .findFirst()
-                            .orElseThrow(() ->
-                                    Caller.error(Code.INVALID_ARGUMENT, "A calendar counts DAYS, WEEKS or MONTHS."));
-                    R row = input.input(binder);
-                    DateExpr day = date.apply(row);
-                    Node key = key(binder, group.apply(row), day.nameOr("date"), day);
-                    Ancestry ancestry = input.part.ancestry();
-                    Map<String, String> copies = new TreeMap<>();
-                    row.columns()
-                            .forEach((name, column) -> key.type().names().stream()
-                                    .filter(part -> ancestry.tokenOf(Nodes.get(key, part))
-                                            .equals(ancestry.tokenOf(binder.close(column))))
-                                    .findFirst()
-                                    .ifPresent(part -> copies.put(name, part)));
-                    return new FillGapsStep(
-                            Caller.location(),
-                            key,
-                            counted,
-                            bounds.stream().map(binder::close).toList(),
-                            copies);
-                }),
-                input.model,
-                Optional.empty());
+                            .ifPresent(part -> copies.put(name, part)));
+            return new FillGapsStep(
+                    Caller.location(),
+                    key,
+                    counted,
+                    bounds.stream().map(binder::close).toList(),
+                    copies);
+        });
+        return new CollectionPipeline<>(filled, input.model, Optional.empty());
     }
 
     static <R extends Row, T extends ScalarExpr<T, ?>> VersionedStream<R, T> versions(
             CollectionPipeline<R> input, Function<R, ? extends Expr<?>> key, Function<R, T> time) {
         Output<T> when = new Output<>();
-        return new VersionedStream<>(
-                input.part.then(binder -> {
-                    if (!input.part.named()) {
-                        throw Code.MISPLACED
-                                .because(
-                                        "`versions` adds to what its pipeline has stored, so that pipeline needs a name.")
-                                .withHelp("Write new PipelineBuilder(\"History\").from(rows).versions(...).")
-                                .error();
-                    }
-                    R row = input.input(binder);
-                    when.keep(binder, time.apply(row));
-                    return new VersionsStep(
-                            Caller.location(), key(binder, key.apply(row), VersionsStep.FROM, when.get()));
-                }),
-                input.model,
-                when);
+        StreamDraft versions = input.part.then(binder -> {
+            if (!input.part.named()) {
+                throw Code.MISPLACED
+                        .because("`versions` adds to what its pipeline has stored, so that pipeline needs a name.")
+                        .withHelp("Write new PipelineBuilder(\"History\").from(rows).versions(...).")
+                        .error();
+            }
+            R row = input.input(binder);
+            when.keep(binder, time.apply(row));
+            return new VersionsStep(Caller.location(), key(binder, key.apply(row), VersionsStep.FROM, when.get()));
+        });
+        return new VersionedStream<>(versions, input.model, when);
     }
 }

@@ -75,11 +75,7 @@ public final class VariantType<E extends VariantExpr, T> extends DataType<E, T> 
             chosen = Calls.call(LogicFunction.IF_ELSE, variant.type().equalTo(branch.name()), branch.result(), chosen);
         }
         if (variant.node().type().nullable()) {
-            chosen = Calls.call(
-                    LogicFunction.IF_ELSE,
-                    variant.isNull(),
-                    Nodes.literal(chosen.type().orNull(), null),
-                    chosen);
+            chosen = Calls.call(LogicFunction.IF_ELSE, variant.isNull(), Nodes.nullLike(chosen), chosen);
         }
         written.add(last.result());
         return Calls.like(last.result(), AuthorCall.record(chosen, "match", Calls.nodes(written.toArray())));
