@@ -35,117 +35,117 @@ public final class Aggregations {
 
     /** The value if there is only one different value, else null. */
     public static <E extends Expr<?>> E Unique(E value) {
-        return same(Aggregation.UNIQUE, value);
+        return sameType(Aggregation.UNIQUE, value);
     }
 
     /** The total; 0 without values. A decimal widens to 38 digits, and only the final total can overflow. */
     public static <N extends NumberExpr<N, ?>> N Sum(N value) {
-        return same(Aggregation.SUM, value);
+        return sameType(Aggregation.SUM, value);
     }
 
     /** Null without values. */
     public static FloatExpr Mean(IntegerExpr value) {
-        return real(Aggregation.MEAN, value);
+        return floating(Aggregation.MEAN, value);
     }
 
     /** Null without values. */
     public static FloatExpr Mean(FloatExpr value) {
-        return real(Aggregation.MEAN, value);
+        return floating(Aggregation.MEAN, value);
     }
 
     /** With six more places, rounded half to even; null without values. */
     public static DecimalExpr Mean(DecimalExpr value) {
-        return same(Aggregation.MEAN, value);
+        return sameType(Aggregation.MEAN, value);
     }
 
     /** The nth root of the product of n values: 0 if one is zero, NaN if one is negative, and null without values. */
     public static FloatExpr GeometricMean(NumberExpr<?, ?> value) {
-        return real(Aggregation.GEOMETRIC_MEAN, value);
+        return floating(Aggregation.GEOMETRIC_MEAN, value);
     }
 
     /** The mean less the minimum, which keeps its digits however far from zero the values lie; null without values. */
     public static FloatExpr MeanAboveMinimum(NumberExpr<?, ?> value) {
-        return real(Aggregation.MEAN_ABOVE_MINIMUM, value);
+        return floating(Aggregation.MEAN_ABOVE_MINIMUM, value);
     }
 
     /** Null without values, or if the weights add up to zero. */
     public static FloatExpr WeightedMean(NumberExpr<?, ?> value, NumberExpr<?, ?> weight) {
-        return real(Aggregation.WEIGHTED_MEAN, value, weight);
+        return floating(Aggregation.WEIGHTED_MEAN, value, weight);
     }
 
     /** The sample standard deviation; null below two values. */
     public static FloatExpr StdDev(NumberExpr<?, ?> value) {
-        return real(Aggregation.STD_DEV, value);
+        return floating(Aggregation.STD_DEV, value);
     }
 
     /** The sample variance; null below two values. */
     public static FloatExpr Variance(NumberExpr<?, ?> value) {
-        return real(Aggregation.VARIANCE, value);
+        return floating(Aggregation.VARIANCE, value);
     }
 
     /** Null without values. */
     public static FloatExpr PopulationStdDev(NumberExpr<?, ?> value) {
-        return real(Aggregation.POPULATION_STD_DEV, value);
+        return floating(Aggregation.POPULATION_STD_DEV, value);
     }
 
     /** Null without values. */
     public static FloatExpr PopulationVariance(NumberExpr<?, ?> value) {
-        return real(Aggregation.POPULATION_VARIANCE, value);
+        return floating(Aggregation.POPULATION_VARIANCE, value);
     }
 
     /** The sample covariance; null below two pairs. */
     public static FloatExpr Covariance(NumberExpr<?, ?> x, NumberExpr<?, ?> y) {
-        return real(Aggregation.COVARIANCE, x, y);
+        return floating(Aggregation.COVARIANCE, x, y);
     }
 
     /** Null without values. */
     public static FloatExpr PopulationCovariance(NumberExpr<?, ?> x, NumberExpr<?, ?> y) {
-        return real(Aggregation.POPULATION_COVARIANCE, x, y);
+        return floating(Aggregation.POPULATION_COVARIANCE, x, y);
     }
 
     /** Pearson's correlation; null below two pairs, or if either side is constant. */
     public static FloatExpr Correlation(NumberExpr<?, ?> x, NumberExpr<?, ?> y) {
-        return real(Aggregation.CORRELATION, x, y);
+        return floating(Aggregation.CORRELATION, x, y);
     }
 
     /** The adjusted sample skewness G1; null below three values, or if all are equal. */
     public static FloatExpr Skewness(NumberExpr<?, ?> value) {
-        return real(Aggregation.SKEWNESS, value);
+        return floating(Aggregation.SKEWNESS, value);
     }
 
     /** The adjusted sample excess kurtosis G2; null below four values, or if all are equal. */
     public static FloatExpr Kurtosis(NumberExpr<?, ?> value) {
-        return real(Aggregation.KURTOSIS, value);
+        return floating(Aggregation.KURTOSIS, value);
     }
 
     /** Interpolates as R's type 7 does, at a fraction from 0 to 1; null without values. */
     public static FloatExpr Percentile(NumberExpr<?, ?> value, double fraction) {
-        return real(Aggregation.PERCENTILE, value, fraction);
+        return floating(Aggregation.PERCENTILE, value, fraction);
     }
 
     /** The middle value, the greater of two; null without values. */
     public static <E extends Expr<?>> E Median(E value) {
-        return same(Aggregation.MEDIAN, value);
+        return sameType(Aggregation.MEDIAN, value);
     }
 
     /** The most common value, the smallest of a tie; null without values. */
     public static <E extends Expr<?>> E Mode(E value) {
-        return same(Aggregation.MODE, value);
+        return sameType(Aggregation.MODE, value);
     }
 
     /** Null without values. */
     public static <E extends Expr<?>> E Minimum(E value) {
-        return same(Aggregation.MINIMUM, value);
+        return sameType(Aggregation.MINIMUM, value);
     }
 
     /** Null without values. */
     public static <E extends Expr<?>> E Maximum(E value) {
-        return same(Aggregation.MAXIMUM, value);
+        return sameType(Aggregation.MAXIMUM, value);
     }
 
     /** The maximum minus the minimum; null without values. */
     public static <N extends NumberExpr<N, ?>> N Span(N value) {
-        return same(Aggregation.SPAN, value);
+        return sameType(Aggregation.SPAN, value);
     }
 
     /** The days from the first date to the last; null without values. */
@@ -155,7 +155,7 @@ public final class Aggregations {
 
     /** The seconds from the first time to the last; null without values. */
     public static FloatExpr Span(DateTimeExpr value) {
-        return real(Aggregation.SPAN, value);
+        return floating(Aggregation.SPAN, value);
     }
 
     /** The key at the least value, the smallest key of a tie; null without values. */
@@ -180,12 +180,12 @@ public final class Aggregations {
 
     /** False without values. */
     public static BooleanExpr Any(BooleanExpr value) {
-        return same(Aggregation.ANY_TRUE, value);
+        return sameType(Aggregation.ANY_TRUE, value);
     }
 
     /** True without values. */
     public static BooleanExpr Every(BooleanExpr value) {
-        return same(Aggregation.EVERY, value);
+        return sameType(Aggregation.EVERY, value);
     }
 
     /** The different values. */
@@ -220,11 +220,11 @@ public final class Aggregations {
 
     /** The mean for each key that is not null; null for one whose values are all null. */
     public static <K extends Expr<?>> DictExpr<K, FloatExpr> CollectDictMean(K key, IntegerExpr value) {
-        return reals(Aggregation.COLLECT_DICT_MEAN, key, key, value);
+        return floatDict(Aggregation.COLLECT_DICT_MEAN, key, key, value);
     }
 
     public static <K extends Expr<?>> DictExpr<K, FloatExpr> CollectDictMean(K key, FloatExpr value) {
-        return reals(Aggregation.COLLECT_DICT_MEAN, key, key, value);
+        return floatDict(Aggregation.COLLECT_DICT_MEAN, key, key, value);
     }
 
     public static <K extends Expr<?>> DictExpr<K, DecimalExpr> CollectDictMean(K key, DecimalExpr value) {
@@ -233,25 +233,25 @@ public final class Aggregations {
 
     /** The total for each key of the dicts. */
     public static <K extends Expr<?>, N extends NumberExpr<N, ?>> DictExpr<K, N> SparseDictSum(DictExpr<K, N> dict) {
-        return same(Aggregation.SPARSE_DICT_SUM, dict);
+        return sameType(Aggregation.SPARSE_DICT_SUM, dict);
     }
 
     /** The mean for each key over the dicts that are not null, a missing entry counting as zero. */
     public static <K extends Expr<?>> DictExpr<K, FloatExpr> SparseDictMean(
             DictExpr<K, ? extends NumberExpr<?, ?>> dict) {
         Object operand = dict.itemModel instanceof DecimalExpr ? dict.map((key, value) -> value.toFloat()) : dict;
-        return reals(Aggregation.SPARSE_DICT_MEAN, dict.keyModel, operand);
+        return floatDict(Aggregation.SPARSE_DICT_MEAN, dict.keyModel, operand);
     }
 
     /** As {@link #SparseDictMean}, but exact: with six more places, rounded half to even. */
     public static <K extends Expr<?>> DictExpr<K, DecimalExpr> SparseDictDecimalMean(DictExpr<K, DecimalExpr> dict) {
-        return same(Aggregation.SPARSE_DICT_MEAN, dict);
+        return sameType(Aggregation.SPARSE_DICT_MEAN, dict);
     }
 
     /** The sample variance for each key, a missing entry counting as zero; null below two dicts. */
     public static <K extends Expr<?>> DictExpr<K, FloatExpr> SparseDictVariance(
             DictExpr<K, ? extends NumberExpr<?, ?>> dict) {
-        return reals(Aggregation.SPARSE_DICT_VARIANCE, dict.keyModel, dict);
+        return floatDict(Aggregation.SPARSE_DICT_VARIANCE, dict.keyModel, dict);
     }
 
     /** The sample covariance for each pair of keys, a missing entry counting as zero; null below two dicts. */
@@ -263,7 +263,7 @@ public final class Aggregations {
 
     /** The total at each index, as long as the longest array. */
     public static <N extends NumberExpr<N, ?>> ArrayExpr<N> ArraySum(ArrayExpr<N> array) {
-        return same(Aggregation.ARRAY_SUM, array);
+        return sameType(Aggregation.ARRAY_SUM, array);
     }
 
     /** The mean at each index, over the arrays that have a value there. */
@@ -274,7 +274,7 @@ public final class Aggregations {
 
     /** As {@link #ArrayMean}, but exact: with six more places, rounded half to even. */
     public static ArrayExpr<DecimalExpr> ArrayDecimalMean(ArrayExpr<DecimalExpr> array) {
-        return same(Aggregation.ARRAY_MEAN, array);
+        return sameType(Aggregation.ARRAY_MEAN, array);
     }
 
     /** The sample standard deviation at each index, over the arrays that have a value there; null below two. */
@@ -318,15 +318,16 @@ public final class Aggregations {
         return aggregator.output().expression(Calls.aggregate(Aggregation.CUSTOM, value, code));
     }
 
-    private static <E extends Expr<?>> E same(Aggregation function, E value) {
+    private static <E extends Expr<?>> E sameType(Aggregation function, E value) {
         return Calls.like(value, Calls.aggregate(function, value));
     }
 
-    private static FloatExpr real(Aggregation function, Object... operands) {
+    private static FloatExpr floating(Aggregation function, Object... operands) {
         return new FloatExpr(Calls.aggregate(function, operands));
     }
 
-    private static <K extends Expr<?>> DictExpr<K, FloatExpr> reals(Aggregation function, K key, Object... operands) {
+    private static <K extends Expr<?>> DictExpr<K, FloatExpr> floatDict(
+            Aggregation function, K key, Object... operands) {
         return new DictExpr<>(Calls.aggregate(function, operands), key, Types.FLOAT.model());
     }
 }

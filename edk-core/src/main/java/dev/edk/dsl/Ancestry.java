@@ -22,24 +22,24 @@ import org.jspecify.annotations.Nullable;
  * Which streams a row has come from, and where their columns can still be read. Each value has a token. {@code places} gives the token of
  * what a variable holds, or with further names a field within it, and {@code met} the tokens of each stream's row.
  */
-record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
+record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Origin> origins) {
     /**
      * A stream's row, by its own variables. {@code depth} counts the joins' right sides that it lies within: as in SQL, a nearer one hides a
      * deeper one. {@code twice} says that the nearest are two.
      */
-    record Met(Map<String, Object> tokens, int depth, boolean twice) {
+    record Origin(Map<String, Object> tokens, int depth, boolean ambiguous) {
         /** Among the tokens of a row that an outer join may have found missing, that of the nearest such join's marker. */
         static final String PRESENT = "present";
 
-        Met markedBy(Object marker) {
+        Origin markedBy(Object marker) {
             Map<String, Object> more = new HashMap<>(tokens);
             more.putIfAbsent(PRESENT, marker);
-            return new Met(more, depth, twice);
+            return new Origin(more, depth, ambiguous);
         }
 
-        Met nearer(Met other) {
+        Origin nearer(Origin other) {
             if (depth == other.depth) {
-                return new Met(tokens, depth, true);
+                return new Origin(tokens, depth, true);
             }
             return depth < other.depth ? this : other;
         }
@@ -54,15 +54,15 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
     }
 
     /** Notes that the rows as they stand are those of a stream. */
-    Ancestry being(StreamDraft stream) {
+    Ancestry withOrigin(StreamDraft stream) {
         Map<String, Object> tokens = new HashMap<>();
         places.forEach((place, token) -> {
             if (place.size() == 1 && !EarlierRows.isEarlier(place.get(0))) {
                 tokens.put(place.get(0), token);
             }
         });
-        Map<StreamDraft, Met> more = new HashMap<>(met);
-        more.put(stream, new Met(tokens, 0, false));
+        Map<StreamDraft, Origin> more = new HashMap<>(origins);
+        more.put(stream, new Origin(tokens, 0, false));
         return new Ancestry(places, more);
     }
 
@@ -70,7 +70,7 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
     Ancestry stored() {
         Map<List<String>, Object> kept = new LinkedHashMap<>(places);
         kept.keySet().removeIf(place -> EarlierRows.isEarlier(place.get(0)));
-        return new Ancestry(kept, met);
+        return new Ancestry(kept, origins);
     }
 
     /** The nearest place that holds a value. */
@@ -104,16 +104,16 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
     }
 
     /** The rows of a join's right side are others than the left's, even if they are of the same stream. */
-    private Ancestry apart() {
+    private Ancestry asRightSide() {
         Object side = new Object();
         Map<List<String>, Object> own = new LinkedHashMap<>(places);
         own.replaceAll((place, token) -> List.of(side, token));
-        Map<StreamDraft, Met> streams = new HashMap<>(met);
-        streams.replaceAll((stream, row) -> new Met(
+        Map<StreamDraft, Origin> streams = new HashMap<>(origins);
+        streams.replaceAll((stream, row) -> new Origin(
                 row.tokens().entrySet().stream()
                         .collect(Collectors.toMap(Map.Entry::getKey, each -> List.of(side, each.getValue()))),
                 row.depth(),
-                row.twice()));
+                row.ambiguous()));
         return new Ancestry(own, streams);
     }
 
@@ -124,10 +124,11 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
         if (effect == RowMapping.Effect.SAME) {
             return this;
         }
-        Ancestry right = joined.map(part -> part.seen().apart()).orElse(new Ancestry(Map.of(), Map.of()));
+        Ancestry right =
+                joined.map(draft -> draft.ancestryForReaders().asRightSide()).orElse(new Ancestry(Map.of(), Map.of()));
         Map<List<String>, Object> scope = new LinkedHashMap<>(places);
         scope.putAll(right.renamed(variable -> EarlierRows.withinJoin(stage, variable)));
-        Ancestry within = new Ancestry(scope, met);
+        Ancestry within = new Ancestry(scope, origins);
 
         Map<List<String>, Object> key = new LinkedHashMap<>();
         Optional<Node> newKey = mapping.keyExpression();
@@ -155,8 +156,8 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
             next.putAll(renamed(variable -> EarlierRows.left(stage, variable)));
             next.putAll(right.renamed(variable -> EarlierRows.right(stage, variable)));
         }
-        Map<StreamDraft, Met> streams = new HashMap<>(met);
-        Map<StreamDraft, Met> others = new HashMap<>(right.met());
+        Map<StreamDraft, Origin> streams = new HashMap<>(origins);
+        Map<StreamDraft, Origin> others = new HashMap<>(right.origins());
         for (String side : mapping.optionalSides()) {
             Object marker = new Object();
             next.put(List.of(EarlierRows.marker(stage, side)), marker);
@@ -164,14 +165,14 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Met> met) {
         }
         others.forEach((stream, row) -> {
             int depth = stream.equals(joined.orElseThrow()) ? 0 : row.depth() + 1;
-            streams.merge(stream, new Met(row.tokens(), depth, row.twice()), Met::nearer);
+            streams.merge(stream, new Origin(row.tokens(), depth, row.ambiguous()), Origin::nearer);
         });
         return new Ancestry(next, streams);
     }
 
-    private void noteParts(Node part, List<String> place, Map<List<String>, Object> into) {
-        into.put(place, tokenOf(part).orElseGet(Object::new));
-        if (part instanceof Node.Struct struct) {
+    private void noteParts(Node draft, List<String> place, Map<List<String>, Object> into) {
+        into.put(place, tokenOf(draft).orElseGet(Object::new));
+        if (draft instanceof Node.Struct struct) {
             struct.names().forEach(name -> noteParts(Nodes.get(struct, name), Lists.append(place, name), into));
         }
     }

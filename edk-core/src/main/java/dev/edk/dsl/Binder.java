@@ -44,15 +44,15 @@ final class Binder {
     private @Nullable Row first;
 
     /** A stream's value that still knows its stream, so that the dependency follows it. */
-    record Read(StreamDraft part) implements Node.StreamValue {
+    record Read(StreamDraft draft) implements Node.StreamValue {
         @Override
         public String stream() {
-            return part.name();
+            return draft.name();
         }
 
         @Override
         public Type type() {
-            return part.type().whole();
+            return draft.type().whole();
         }
     }
 
@@ -103,9 +103,9 @@ final class Binder {
     }
 
     /** Notes a stream that the step names, and gives its name. */
-    String read(StreamDraft part) {
-        reads.add(part.checked());
-        return part.reference();
+    String read(StreamDraft draft) {
+        reads.add(draft.checked());
+        return draft.reference();
     }
 
     Set<StreamDraft> reads() {
@@ -123,7 +123,7 @@ final class Binder {
                 throw refusals.get(node).error();
             }
             if (node instanceof Read value) {
-                return Optional.of(ImmutableNode.StreamValue.of(read(value.part()), value.type()));
+                return Optional.of(ImmutableNode.StreamValue.of(read(value.draft()), value.type()));
             }
             return node instanceof Node.Variable variable && variable.name().startsWith(prefix)
                     ? Optional.of(Nodes.variable(variable.name().substring(prefix.length()), variable.type()))
@@ -148,7 +148,8 @@ final class Binder {
 
     List<SortKey> closeOrder(Sortable order) {
         return Order.keys(order).stream()
-                .map(key -> new SortKey(Pending.refusingNullableExtremes(close(key.value())), key.descending()))
+                .map(key ->
+                        new SortKey(OpenAggregations.refusingNullableExtremes(close(key.value())), key.descending()))
                 .toList();
     }
 

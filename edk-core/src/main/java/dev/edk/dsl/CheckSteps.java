@@ -9,12 +9,12 @@ import java.util.function.Supplier;
 
 /** The checks of a {@link CollectionStream}. Each passes all rows on, and checks in a row all report. */
 public abstract sealed class CheckSteps<R extends Row> extends TemplatePart permits JoinSteps {
-    final StreamDraft part;
+    final StreamDraft draft;
     final Supplier<R> model;
     final Optional<Watermark> watermark;
 
-    CheckSteps(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
-        this.part = part;
+    CheckSteps(StreamDraft draft, Supplier<R> model, Optional<Watermark> watermark) {
+        this.draft = draft;
         this.model = model;
         this.watermark = watermark;
     }
@@ -23,7 +23,7 @@ public abstract sealed class CheckSteps<R extends Row> extends TemplatePart perm
     abstract CollectionPipeline<R> open();
 
     final R model() {
-        part.checked();
+        draft.checked();
         return model.get();
     }
 
@@ -32,38 +32,38 @@ public abstract sealed class CheckSteps<R extends Row> extends TemplatePart perm
     }
 
     @Override
-    final List<StreamDraft> parts() {
-        return List.of(part);
+    final List<StreamDraft> drafts() {
+        return List.of(draft);
     }
 
     /** Fails the deploy for each row where the condition is true. The first messages in key order are shown, with the count of all. */
     public final CollectionPipeline<R> errorEvery(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
-        return with(Checks.each(open().part, model, Level.ERROR, condition, message));
+        return with(Checks.each(open().draft, model, Level.ERROR, condition, message));
     }
 
     /** Fails the deploy if a condition on the whole collection, written with aggregations, is true. */
     public final CollectionPipeline<R> error(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
-        return with(Checks.summary(open().part, model, Level.ERROR, condition, message));
+        return with(Checks.summary(open().draft, model, Level.ERROR, condition, message));
     }
 
     /** Warns for each row where the condition is true. The first messages in key order are shown, with the count of all. */
     public final CollectionPipeline<R> warnEvery(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
-        return with(Checks.each(open().part, model, Level.WARNING, condition, message));
+        return with(Checks.each(open().draft, model, Level.WARNING, condition, message));
     }
 
     /** Warns if a condition on the whole collection, written with aggregations, is true. */
     public final CollectionPipeline<R> warn(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
-        return with(Checks.summary(open().part, model, Level.WARNING, condition, message));
+        return with(Checks.summary(open().draft, model, Level.WARNING, condition, message));
     }
 
     /** Logs for each row where the condition is true. The first messages in key order are shown, with the count of all. */
     public final CollectionPipeline<R> logEvery(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
-        return with(Checks.each(open().part, model, Level.LOG, condition, message));
+        return with(Checks.each(open().draft, model, Level.LOG, condition, message));
     }
 
     /** Logs if a condition on the whole collection, written with aggregations, is true. */
     public final CollectionPipeline<R> log(Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
-        return with(Checks.summary(open().part, model, Level.LOG, condition, message));
+        return with(Checks.summary(open().draft, model, Level.LOG, condition, message));
     }
 
     /** Fails the deploy where rows share a key. A row with a null in its key shares it with none. */

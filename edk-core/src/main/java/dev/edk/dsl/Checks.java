@@ -14,34 +14,34 @@ final class Checks {
     private Checks() {}
 
     static <E extends Expr<?>> StreamDraft each(
-            StreamDraft part,
+            StreamDraft draft,
             Supplier<E> model,
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
         return WrittenChecks.note(
-                part.then(binder -> step(binder, binder.input(model.get(), part), level, false, condition, message)));
+                draft.then(binder -> step(binder, binder.input(model.get(), draft), level, false, condition, message)));
     }
 
     /** A check of each row that another step brings with it. */
     static <E extends Expr<?>> StreamDraft implied(
-            StreamDraft part,
+            StreamDraft draft,
             Supplier<E> model,
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
-        return part.then(binder -> step(binder, binder.input(model.get(), part), level, false, condition, message)
+        return draft.then(binder -> step(binder, binder.input(model.get(), draft), level, false, condition, message)
                 .explained("", Optional.empty()));
     }
 
     static <E extends Expr<?>> StreamDraft summary(
-            StreamDraft part,
+            StreamDraft draft,
             Supplier<E> model,
             Level level,
             Function<E, BooleanExpr> condition,
             Function<E, StringExpr> message) {
         return WrittenChecks.note(
-                part.then(binder -> step(binder, binder.input(model.get(), part), level, true, condition, message)));
+                draft.then(binder -> step(binder, binder.input(model.get(), draft), level, true, condition, message)));
     }
 
     static <E> CheckStep step(

@@ -20,8 +20,8 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
         this.stream = stream;
     }
 
-    CollectionSource(StreamDraft part, Supplier<R> model) {
-        this(new CollectionStream<>(part, model, Optional.empty()));
+    CollectionSource(StreamDraft draft, Supplier<R> model) {
+        this(new CollectionStream<>(draft, model, Optional.empty()));
     }
 
     public final CollectionStream<R> outputStream() {
@@ -43,27 +43,27 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
 
     private CollectionSource<R> marked(Function<R, ? extends Expr<?>> time, Supplier<Duration> allowed) {
         List<Watermark> marks = new ArrayList<>();
-        StreamDraft part = StreamDraft.attempt(stream.name(), () -> {
+        StreamDraft draft = StreamDraft.attempt(stream.name(), () -> {
             Duration lateness = allowed.get();
             Binder binder = new Binder();
             marks.add(new Watermark(
-                    stream.part,
-                    binder.close(time.apply(binder.input(stream.model(), stream.part.type()))),
+                    stream.draft,
+                    binder.close(time.apply(binder.input(stream.model(), stream.draft.type()))),
                     Calls.micros(lateness)));
             if (lateness.isNegative() || !binder.reads().isEmpty()) {
                 throw Caller.error(
                         Code.INVALID_ARGUMENT,
                         "A watermark's time comes from the row alone, and its lateness is not negative.");
             }
-            return stream.part;
+            return stream.draft;
         });
         return new CollectionSource<>(
-                new CollectionStream<>(part, stream.model, marks.stream().findFirst()));
+                new CollectionStream<>(draft, stream.model, marks.stream().findFirst()));
     }
 
     /** A draft made from this source's definition. It is broken if this source is, or if the change is refused. */
     final <D extends StreamDefinition> StreamDraft redefined(Class<D> kind, Function<D, StreamDraft> change) {
-        return StreamDraft.attempt(stream.name(), () -> change.apply(kind.cast(stream.part.definition())));
+        return StreamDraft.attempt(stream.name(), () -> change.apply(kind.cast(stream.draft.definition())));
     }
 
     /** The node of a value of each row, for rows of this type. */
@@ -73,7 +73,7 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
     }
 
     @Override
-    final List<StreamDraft> parts() {
-        return List.of(stream.part);
+    final List<StreamDraft> drafts() {
+        return List.of(stream.draft);
     }
 }

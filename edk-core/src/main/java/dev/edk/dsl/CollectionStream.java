@@ -28,37 +28,37 @@ import java.util.function.Supplier;
  */
 public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R>
         permits CollectionPipeline, VersionedStream {
-    CollectionStream(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
-        super(part, model, watermark);
+    CollectionStream(StreamDraft draft, Supplier<R> model, Optional<Watermark> watermark) {
+        super(draft, model, watermark);
     }
 
     @Override
     CollectionPipeline<R> open() {
-        return with(part.continued(part.name(), false, Caller.location(), false, Map.of()));
+        return with(draft.startPipeline(draft.name(), false, Caller.location(), false, Map.of()));
     }
 
     private StreamDraft then(BiFunction<Binder, R, Step> step) {
         CollectionPipeline<R> pipeline = open();
-        return pipeline.part.then(binder -> step.apply(binder, pipeline.input(binder)));
+        return pipeline.draft.then(binder -> step.apply(binder, pipeline.input(binder)));
     }
 
     /** The full name, as in "Pipeline.Totals". */
     public final String name() {
-        return part.name();
+        return draft.name();
     }
 
     /** The whole collection as one dict, for use in any lambda. Each lookup searches it, so join a large collection instead. */
     public final DictExpr<Expr<?>, R> value() {
-        return new DictExpr<>(new Binder.Read(part), keyModel(), model());
+        return new DictExpr<>(new Binder.Read(draft), keyModel(), model());
     }
 
     /** As {@link #value()}, with typed keys, as in {@code value(StringExpr.class)}. */
     public final <K extends Expr<?>> DictExpr<K, R> value(Class<K> key) {
-        return new DictExpr<>(new Binder.Read(part), Expressions.keyAs(keyModel(), key), model());
+        return new DictExpr<>(new Binder.Read(draft), Expressions.keyAs(keyModel(), key), model());
     }
 
     private Expr<?> keyModel() {
-        return Calls.untyped(Calls.blank(part.type().key().orElseThrow()));
+        return Calls.untyped(Calls.blank(draft.type().key().orElseThrow()));
     }
 
     /**
@@ -72,7 +72,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
 
     /** A second handle on the same rows, to tell them apart with {@link #of} where a stream is joined twice. */
     public final CollectionStream<R> alias() {
-        return new CollectionStream<>(part.alias(), model, watermark);
+        return new CollectionStream<>(draft.alias(), model, watermark);
     }
 
     /**
@@ -90,7 +90,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
 
     /** Replaces each row, under its key. */
     public final <O extends Row> CollectionPipeline<O> select(Function<R, O> row) {
-        Output<O> output = new Output<>();
+        OutputModel<O> output = new OutputModel<>();
         return new CollectionPipeline<>(
                 then((binder, fields) -> new SelectStep(Caller.location(), output.keepRow(binder, row.apply(fields)))),
                 output,
@@ -99,7 +99,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
 
     /** Summarises all rows into one value, even if there are none. */
     public final <O extends Expr<?>> ValuePipeline<O> aggregate(Function<R, O> summary) {
-        Output<O> output = new Output<>();
+        OutputModel<O> output = new OutputModel<>();
         return new ValuePipeline<>(
                 then((binder, fields) -> new AggregateStep(
                         Caller.location(), Optional.empty(), output.keep(binder, summary.apply(fields)))),
@@ -155,13 +155,13 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     public final <K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
             Function<R, ? extends ContainerExpr<?, K, I>> items, BiFunction<R, I, O> row) {
         return Reshaping.disaggregate(
-                open().part, model, items, (R fields, K key, I item) -> row.apply(fields, item), watermark);
+                open().draft, model, items, (R fields, K key, I item) -> row.apply(fields, item), watermark);
     }
 
     /** As {@link #disaggregate(Function, BiFunction)}, with the index, the element or the dict key at hand. */
     public final <K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
             Function<R, ? extends ContainerExpr<?, K, I>> items, TriFunction<R, K, I, O> row) {
-        return Reshaping.disaggregate(open().part, model, items, row, watermark);
+        return Reshaping.disaggregate(open().draft, model, items, row, watermark);
     }
 
     /** Adds the rows of other streams with the same columns. The new column holds each row's label, and the key is {source, key}. */
@@ -169,7 +169,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
             String column, String label, Map<String, ? extends CollectionStream<?>> others) {
         return with(then((binder, fields) -> {
             Map<String, String> streams = new TreeMap<>();
-            new TreeMap<>(others).forEach((name, stream) -> streams.put(name, binder.read(stream.part)));
+            new TreeMap<>(others).forEach((name, stream) -> streams.put(name, binder.read(stream.draft)));
             return new ConcatenateStep(Caller.location(), column, label, streams);
         }));
     }
@@ -230,7 +230,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     public final CollectionPipeline<R> union(CollectionStream<?>... others) {
         return with(then((binder, fields) -> new UnionStep(
                 Caller.location(),
-                Arrays.stream(others).map(other -> binder.read(other.part)).toList())));
+                Arrays.stream(others).map(other -> binder.read(other.draft)).toList())));
     }
 
     /**
@@ -284,7 +284,7 @@ public sealed class CollectionStream<R extends Row> extends ConditionJoinSteps<R
     /** Keeps the first rows in the order of the {@link #orderBy} just before it, as {@link #topBy(Function, long)} does. */
     public final CollectionPipeline<R> limit(long count) {
         return with(then((binder, fields) -> {
-            List<Step> steps = open().part.steps();
+            List<Step> steps = open().draft.steps();
             if (steps.isEmpty() || !(steps.get(steps.size() - 1) instanceof OrderByStep last)) {
                 throw Caller.error(
                         Code.MISPLACED,

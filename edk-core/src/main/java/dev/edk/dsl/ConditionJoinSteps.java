@@ -10,8 +10,8 @@ import java.util.function.Supplier;
  * null. The rest is as in the {@link JoinSteps joins by key}.
  */
 public abstract sealed class ConditionJoinSteps<R extends Row> extends JoinSteps<R> permits CollectionStream {
-    ConditionJoinSteps(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
-        super(part, model, watermark);
+    ConditionJoinSteps(StreamDraft draft, Supplier<R> model, Optional<Watermark> watermark) {
+        super(draft, model, watermark);
     }
 
     /** Keeps the rows that have a match, under their keys. A second match fails the deploy. */

@@ -23,58 +23,60 @@ import java.util.stream.Stream;
 record EarlierRow(
         Binder binder, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names, Optional<Node> present) {
     <R extends Row> R of(CollectionStream<R> stream) {
-        StreamDraft part = stream.part.checked();
-        Ancestry.Met met = ancestry.met().get(part);
-        if (met == null) {
+        StreamDraft draft = stream.draft.checked();
+        Ancestry.Origin origin = ancestry.origins().get(draft);
+        if (origin == null) {
             throw Caller.error(
                     Code.UNKNOWN_COLUMN,
-                    "This row has not come from " + part.shown() + ".",
+                    "This row has not come from " + draft.shown() + ".",
                     "Join that stream in an earlier step, and call of(row) on the very stream that the step was given.");
         }
-        if (met.twice()) {
+        if (origin.ambiguous()) {
             throw Caller.error(
                     Code.UNKNOWN_COLUMN,
-                    "This row has come from two rows of " + part.shown() + ".",
+                    "This row has come from two rows of " + draft.shown() + ".",
                     "Join the second as var other = stream.alias(), and read it with other.of(row).");
         }
         Map<String, Type> types = visible.variables();
         Function<String, Optional<Node>> find =
-                variable -> ancestry.placeOf(met.tokens().get(variable)).map(place -> {
+                variable -> ancestry.placeOf(origin.tokens().get(variable)).map(place -> {
                     Node node = binder.variable(names.apply(place.get(0)), requireNonNull(types.get(place.get(0))));
                     return place.stream().skip(1).reduce(node, Nodes::get, (a, b) -> b);
                 });
         Map<String, Node> columns = new LinkedHashMap<>();
-        for (Field column : part.type().columns()) {
-            columns.put(column.name(), find.apply(Scope.ROW + column.name()).orElseGet(() -> lostColumn(part, column)));
+        for (Field column : draft.type().columns()) {
+            columns.put(
+                    column.name(), find.apply(Scope.ROW + column.name()).orElseGet(() -> lostColumn(draft, column)));
         }
         R row = Calls.like(stream.model(), Nodes.struct(columns));
         find.apply(Scope.KEY).ifPresent(row::keyWith);
         // A value that is never null in its stream is null only where an outer join found no row.
         Stream.concat(
-                        VisibleRows.of(part.type()).variables().entrySet().stream()
+                        VisibleRows.of(draft.type()).variables().entrySet().stream()
                                 .filter(each -> !each.getValue().nullable())
                                 .map(Map.Entry::getKey),
-                        Stream.of(Ancestry.Met.PRESENT))
+                        Stream.of(Ancestry.Origin.PRESENT))
                 .flatMap(variable -> find.apply(variable).stream())
                 .filter(node -> node.type().nullable())
                 .findFirst()
                 .map(witness -> Calls.call(LogicFunction.NOT, Calls.call(LogicFunction.IS_NULL, witness)))
-                .or(() -> met.tokens().containsKey(Ancestry.Met.PRESENT) ? Optional.of(lostMatch(part)) : present)
+                .or(() ->
+                        origin.tokens().containsKey(Ancestry.Origin.PRESENT) ? Optional.of(lostMatch(draft)) : present)
                 .ifPresent(row::presentIf);
         return row;
     }
 
-    private Node lostColumn(StreamDraft part, Field column) {
+    private Node lostColumn(StreamDraft draft, Field column) {
         return outOfReach(
                 column.type(),
-                "Column " + Text.quote(column.name()) + " of " + part.shown(),
+                "Column " + Text.quote(column.name()) + " of " + draft.shown(),
                 "Past a named pipeline only the columns that it kept are left, and past an `aggregate` those of its key. Keep the column there, or aggregate it.");
     }
 
-    private Node lostMatch(StreamDraft part) {
+    private Node lostMatch(StreamDraft draft) {
         return outOfReach(
                 Type.BOOLEAN,
-                "Whether this row had a match in " + part.shown(),
+                "Whether this row had a match in " + draft.shown(),
                 "Keep that as a column in the step after the join, as in BooleanExpr missing = stream.of(row).isNull().");
     }
 

@@ -45,7 +45,7 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
             String claim,
             Function<R, BooleanExpr> condition,
             Function<R, StringExpr> message) {
-        return input.with(WrittenChecks.note(input.part.then(binder -> {
+        return input.with(WrittenChecks.note(input.draft.then(binder -> {
             R row = input.input(binder);
             return Checks.step(binder, row, level, false, condition, message)
                     .explained(named(value.apply(row)) + " " + claim, Optional.empty());
@@ -93,10 +93,11 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
 
     <Q extends Row> CollectionPipeline<R> references(
             CollectionStream<Q> other, Function<R, ? extends Expr<?>> key, Function<Q, ? extends Expr<?>> otherKey) {
-        return input.with(WrittenChecks.note(input.part.then(binder -> {
+        return input.with(WrittenChecks.note(input.draft.then(binder -> {
             CheckStep.Reference reference = new CheckStep.Reference(
-                    binder.read(other.part), input.joining(JoinKind.ANTI, other).matches(binder, key, otherKey));
-            String stream = other.part.name();
+                    binder.read(other.draft),
+                    input.joining(JoinKind.ANTI, other).matches(binder, key, otherKey));
+            String stream = other.draft.name();
             Function<R, StringExpr> message =
                     row -> Expressions.StringJoin(shown(key.apply(row)), " is in no row of " + stream);
             return Checks.step(binder, input.input(binder), level, false, row -> complete(key.apply(row)), message)

@@ -109,7 +109,7 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
 
     /** Makes each aggregation in this expression take only the rows where the condition is true. */
     public S where(BooleanExpr condition) {
-        return on(Pending.where(node(), condition.node()));
+        return on(OpenAggregations.where(node(), condition.node()));
     }
 
     /**
@@ -117,17 +117,17 @@ public abstract sealed class Expr<S extends Expr<S>> implements Sortable, Clonea
      * count, or a sum of integers or decimals, needs whole weights.
      */
     public S weightedBy(NumberExpr<?, ?> weight) {
-        return on(Pending.weighted(node(), new Weight(weight.node(), false)));
+        return on(OpenAggregations.weighted(node(), new Weight(weight.node(), false)));
     }
 
     /** As {@link #weightedBy}, for weights of any scale: the size of the sample is its effective size, (Σw)² / Σw². */
     public S surveyWeightedBy(NumberExpr<?, ?> weight) {
-        return on(Pending.weighted(node(), new Weight(weight.node(), true)));
+        return on(OpenAggregations.weighted(node(), new Weight(weight.node(), true)));
     }
 
     /** Evaluates each aggregation and analytic function in this expression for every row, over the row's partition. */
     public S over(Partition partition) {
-        return on(Pending.over(node(), partition));
+        return on(OpenAggregations.over(node(), partition));
     }
 
     /** Shows the expression. It is not the value, which only the engine knows. */

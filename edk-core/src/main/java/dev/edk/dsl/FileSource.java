@@ -27,18 +27,18 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         RejectedRow() {}
     }
 
-    FileSource(StreamDraft part, R model) {
-        super(part, () -> model);
+    FileSource(StreamDraft draft, R model) {
+        super(draft, () -> model);
     }
 
-    static StreamDraft part(CopiedFiles definition) {
-        StreamDraft part = StreamDraft.source(definition);
+    static StreamDraft draft(CopiedFiles definition) {
+        StreamDraft draft = StreamDraft.source(definition);
         return definition.options().rejectedShare().isEmpty()
-                ? part
-                : part.along(definition, rejectedPart(definition, List.of()));
+                ? draft
+                : draft.withCompanion(definition, rejectedDraft(definition, List.of()));
     }
 
-    private static StreamDraft rejectedPart(CopiedFiles source, List<StreamDraft> needs) {
+    private static StreamDraft rejectedDraft(CopiedFiles source, List<StreamDraft> needs) {
         return StreamDraft.of(
                 ImmutableRejectedRows.of(StreamDefinition.REJECTED + source.shortName(), source.at()),
                 source.positioned().withValue(RowCollector.REJECTED_ROW),
@@ -47,7 +47,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
 
     private FileSource<R> change(UnaryOperator<ImmutableCopiedFiles> change) {
         return new FileSource<>(
-                redefined(CopiedFiles.class, files -> part(change.apply(ImmutableCopiedFiles.copyOf(files)))),
+                redefined(CopiedFiles.class, files -> draft(change.apply(ImmutableCopiedFiles.copyOf(files)))),
                 outputStream().model());
     }
 
@@ -57,7 +57,8 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
 
     /** Keys the rows by a value instead of their position. A duplicate fails the deploy. */
     public FileSource<R> keyBy(Function<R, ? extends Expr<?>> key) {
-        return change(source -> source.withKey(Pending.refusingNullableExtremes(rowValue(key, source.positioned()))));
+        return change(source ->
+                source.withKey(OpenAggregations.refusingNullableExtremes(rowValue(key, source.positioned()))));
     }
 
     /** For a file whose name does not say its format. */
@@ -163,7 +164,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
             if (files.options().rejectedShare().isEmpty()) {
                 throw Caller.error(Code.INVALID_ARGUMENT, "It has no rejected rows without rejectBadRows(...).");
             }
-            return rejectedPart(files, List.of(outputStream().part));
+            return rejectedDraft(files, List.of(outputStream().draft));
         });
         return new CollectionStream<>(rejected, RejectedRow::new, Optional.empty());
     }

@@ -60,10 +60,10 @@ final class Grouping {
     }
 
     private static <R extends Row, O extends Row> CollectionPipeline<O> withGroupingStep(
-            CollectionPipeline<R> input, TriFunction<Binder, R, Output<O>, Step> step) {
-        Output<O> output = new Output<>();
-        StreamDraft part = Lateness.onTime(input, binder -> step.apply(binder, input.input(binder), output));
-        return new CollectionPipeline<>(part, output, Optional.empty());
+            CollectionPipeline<R> input, TriFunction<Binder, R, OutputModel<O>, Step> step) {
+        OutputModel<O> output = new OutputModel<>();
+        StreamDraft draft = Lateness.onTime(input, binder -> step.apply(binder, input.input(binder), output));
+        return new CollectionPipeline<>(draft, output, Optional.empty());
     }
 
     /** What the author says of the parts of a key. */

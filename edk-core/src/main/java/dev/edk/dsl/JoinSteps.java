@@ -11,8 +11,8 @@ import java.util.function.Supplier;
  * Without a lambda for the new row, the left's columns are the output, and {@link CollectionStream#of} reads the right's.
  */
 public abstract sealed class JoinSteps<R extends Row> extends CheckSteps<R> permits ConditionJoinSteps {
-    JoinSteps(StreamDraft part, Supplier<R> model, Optional<Watermark> watermark) {
-        super(part, model, watermark);
+    JoinSteps(StreamDraft draft, Supplier<R> model, Optional<Watermark> watermark) {
+        super(draft, model, watermark);
     }
 
     final <Q extends Row> Joining<R, Q> joining(JoinKind kind, CollectionStream<Q> right) {

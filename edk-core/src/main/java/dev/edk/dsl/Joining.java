@@ -43,33 +43,33 @@ record Joining<R extends Row, Q extends Row>(
     }
 
     private Q rightRow(Binder binder, boolean missing) {
-        int stage = left.part.visible().stage();
+        int stage = left.draft.visible().stage();
         return binder.rows(
                 right.model(),
-                right.part.seen(),
-                right.part.read(),
+                right.draft.ancestryForReaders(),
+                right.draft.visibleToReaders(),
                 name -> EarlierRows.withinJoin(stage, name),
                 Optional.of(Scope.HAS_RIGHT).filter(side -> missing));
     }
 
     /** The right side is the first stream that the step reads. */
     private JoinStep step(Binder binder) {
-        String other = binder.read(right.part);
+        String other = binder.read(right.draft);
         var unmatched = new JoinStep(
                 Caller.location(), kind, other, List.of(), Optional.empty(), Optional.empty(), Optional.empty());
         return matching.apply(binder, unmatched);
     }
 
     CollectionPipeline<R> filtering() {
-        return left.with(left.part.then(this::step));
+        return left.with(left.draft.then(this::step));
     }
 
     <O extends Row> CollectionPipeline<O> into(BiFunction<R, Q, O> row) {
-        Output<O> output = new Output<>();
-        StreamDraft joined = left.part.then(binder -> {
+        OutputModel<O> output = new OutputModel<>();
+        StreamDraft joined = left.draft.then(binder -> {
             JoinStep step = step(binder);
             Optional<String> present = Optional.of(Scope.HAS_LEFT).filter(side -> kind.keepsUnmatchedRight());
-            R ours = binder.rows(left.model(), left.part.ancestry(), left.part.visible(), name -> name, present);
+            R ours = binder.rows(left.model(), left.draft.ancestry(), left.draft.visible(), name -> name, present);
             Q theirs = rightRow(binder, kind.keepsUnmatchedLeft());
             return step.into(output.keepRow(binder, row.apply(ours, theirs)));
         });

@@ -29,7 +29,7 @@ final class Lateness {
 
     /** Adds a grouping step. Under a watermark, one that groups by time first sends the late rows to a stream of their own. */
     static StreamDraft onTime(CollectionPipeline<?> input, Function<Binder, Step> make) {
-        StreamDraft plain = input.part.then(make);
+        StreamDraft plain = input.draft.then(make);
         if (input.watermark.isEmpty() || !plain.problems().isEmpty()) {
             return plain;
         }
@@ -38,7 +38,7 @@ final class Lateness {
         List<Step> before = pipeline.steps().subList(0, pipeline.steps().size() - 1);
         Step step = pipeline.steps().get(before.size());
         Node key = step.mapping().keyExpression().orElseThrow();
-        Set<String> timed = timeColumns(input.part, mark);
+        Set<String> timed = timeColumns(input.draft, mark);
         if (Nodes.groupers(key).stream().noneMatch(call -> ((Grouper) call.function()).timed() && reads(call, timed))) {
             return plain;
         }
@@ -50,7 +50,7 @@ final class Lateness {
                         .withHelp("Start them with new PipelineBuilder(name).from(stream).")
                         .error();
             }
-            requireSourceKeys(input.part, mark.source());
+            requireSourceKeys(input.draft, mark.source());
             var drops =
                     new LatenessStep(step.at(), mark.source().name(), mark.time(), mark.allowedMicros(), key, false);
             List<Step> withoutChecks =
@@ -58,8 +58,8 @@ final class Lateness {
             Pipeline rejected = pipeline.withName(StreamDefinition.REJECTED + pipeline.shortName())
                     .withView(false)
                     .withSteps(Lists.append(withoutChecks, drops.opposite().orElseThrow()));
-            StreamDraft late = StreamDraft.of(rejected, input.part.type(), plain.needs());
-            return plain.along(pipeline.withSteps(Lists.concat(before, List.of(drops, step))), late);
+            StreamDraft late = StreamDraft.of(rejected, input.draft.type(), plain.needs());
+            return plain.withCompanion(pipeline.withSteps(Lists.concat(before, List.of(drops, step))), late);
         });
     }
 
@@ -73,11 +73,11 @@ final class Lateness {
     }
 
     /** The columns that derive from the watermark's time. A window over any other time is never late. */
-    private static Set<String> timeColumns(StreamDraft part, Watermark mark) {
-        if (!(part.definition() instanceof Pipeline pipeline)) {
+    private static Set<String> timeColumns(StreamDraft draft, Watermark mark) {
+        if (!(draft.definition() instanceof Pipeline pipeline)) {
             return variableNames(mark.time()).collect(Collectors.toSet());
         }
-        Set<String> timed = timeColumns(part.needs().get(0), mark).stream()
+        Set<String> timed = timeColumns(draft.needs().get(0), mark).stream()
                 .filter(name -> !EarlierRows.isEarlier(name))
                 .collect(Collectors.toSet());
         int stage = 0;
@@ -98,8 +98,8 @@ final class Lateness {
         return timed;
     }
 
-    private static void requireSourceKeys(StreamDraft part, StreamDraft source) {
-        if (!(part.definition() instanceof Pipeline pipeline)) {
+    private static void requireSourceKeys(StreamDraft draft, StreamDraft source) {
+        if (!(draft.definition() instanceof Pipeline pipeline)) {
             return;
         }
         for (Step step : pipeline.steps()) {
@@ -111,6 +111,6 @@ final class Lateness {
                         .error();
             }
         }
-        requireSourceKeys(part.needs().get(0), source);
+        requireSourceKeys(draft.needs().get(0), source);
     }
 }

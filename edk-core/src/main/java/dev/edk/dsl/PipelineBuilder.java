@@ -35,18 +35,18 @@ public final class PipelineBuilder {
 
     /** Reads a named stream, or goes on from steps that have no name. */
     public <R extends Row> CollectionPipeline<R> from(CollectionStream<R> input) {
-        return new CollectionPipeline<>(start(input.part), input.model, input.watermark);
+        return new CollectionPipeline<>(start(input.draft), input.model, input.watermark);
     }
 
     public <E extends Expr<?>> ValuePipeline<E> from(ValueStream<E> input) {
-        return new ValuePipeline<>(start(input.part), input::model);
+        return new ValuePipeline<>(start(input.draft), input::model);
     }
 
     private StreamDraft start(StreamDraft input) {
         String full = StreamDefinition.PIPELINE + name;
         return StreamDraft.attempt(full, () -> {
             Names.check("pipeline", name);
-            return input.checked().continued(full, true, at, view, descriptions);
+            return input.checked().startPipeline(full, true, at, view, descriptions);
         });
     }
 }

@@ -8,8 +8,8 @@ import java.util.function.UnaryOperator;
 
 /** The rows of a database query. */
 public final class QuerySource<R extends Row> extends CollectionSource<R> {
-    QuerySource(StreamDraft part, R model) {
-        super(part, () -> model);
+    QuerySource(StreamDraft draft, R model) {
+        super(draft, () -> model);
     }
 
     /**

@@ -19,14 +19,14 @@ final class Reshaping {
     private Reshaping() {}
 
     static <E extends Expr<?>, K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
-            StreamDraft part,
+            StreamDraft draft,
             Supplier<E> model,
             Function<E, ? extends ContainerExpr<?, K, I>> items,
             TriFunction<E, K, I, O> row,
             Optional<Watermark> watermark) {
-        Output<O> output = new Output<>();
-        StreamDraft next = part.then(binder -> {
-            E input = binder.input(model.get(), part);
+        OutputModel<O> output = new OutputModel<>();
+        StreamDraft next = draft.then(binder -> {
+            E input = binder.input(model.get(), draft);
             ContainerExpr<?, K, I> container = items.apply(input);
             Type type = container.node().type();
             K key = Calls.like(container.keyModel, binder.variable(Scope.ITEM_KEY, DisaggregateStep.itemKey(type)));
@@ -57,7 +57,7 @@ final class Reshaping {
             List<String> values,
             Function<R, ? extends Expr<?>> cell) {
         StreamDraft declared = Checks.implied(
-                input.part,
+                input.draft,
                 input.model,
                 Level.ERROR,
                 row -> column.apply(row).isIn(values).not(),

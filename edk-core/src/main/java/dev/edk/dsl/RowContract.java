@@ -21,8 +21,8 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
     }
 
     CollectionPipeline<O> apply() {
-        CollectionPipeline<R> rows = input.with(StreamDraft.attempt(input.part.name(), () -> {
-            StreamDraft checked = input.part;
+        CollectionPipeline<R> rows = input.with(StreamDraft.attempt(input.draft.name(), () -> {
+            StreamDraft checked = input.draft;
             for (Field wanted : type.type().fields()) {
                 Expr<?> given = column(input.input(new Binder()), wanted);
                 checked = checked(checked, wanted, given.node().type());
@@ -40,7 +40,7 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
 
     /** The row's column of that name or header, or else the key's. */
     private Expr<?> column(R row, Field wanted) {
-        StreamType given = input.part.type();
+        StreamType given = input.draft.type();
         Map<String, Expr<?>> columns = new LinkedHashMap<>(row.columns());
         given.keyColumns()
                 .forEach(part -> columns.putIfAbsent(part.name(), Calls.untyped(Nodes.get(row.rowKey(), part))));

@@ -46,7 +46,7 @@ final class RowFields {
             }
         }
         for (Field field : fields) {
-            fitting(field, columns);
+            checkedColumn(field, columns);
         }
         return columns;
     }
@@ -100,7 +100,7 @@ final class RowFields {
         return texts;
     }
 
-    private static Expr<?> fitting(Field field, Map<String, Expr<?>> columns) {
+    private static Expr<?> checkedColumn(Field field, Map<String, Expr<?>> columns) {
         Expr<?> column = columns.get(field.getName());
         if (column == null) {
             throw Caller.error(
@@ -129,7 +129,7 @@ final class RowFields {
 
     private static void set(Field field, Row row, Map<String, Expr<?>> columns) {
         try {
-            field.set(row, fitting(field, columns));
+            field.set(row, checkedColumn(field, columns));
         } catch (IllegalAccessException e) {
             throw new LinkageError(field.toString(), e);
         }

@@ -6,8 +6,8 @@ import java.util.List;
 public final class SingleSource<E extends Expr<?>> extends TemplatePart {
     private final ValueStream<E> stream;
 
-    SingleSource(StreamDraft part, E model) {
-        stream = new ValueStream<>(part, () -> model);
+    SingleSource(StreamDraft draft, E model) {
+        stream = new ValueStream<>(draft, () -> model);
     }
 
     public ValueStream<E> outputStream() {
@@ -15,7 +15,7 @@ public final class SingleSource<E extends Expr<?>> extends TemplatePart {
     }
 
     @Override
-    List<StreamDraft> parts() {
-        return List.of(stream.part);
+    List<StreamDraft> drafts() {
+        return List.of(stream.draft);
     }
 }

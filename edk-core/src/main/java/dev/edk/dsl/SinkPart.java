@@ -20,7 +20,7 @@ import java.util.function.UnaryOperator;
 public final class SinkPart extends TemplatePart {
     private final Function<List<SinkDefinition.Sheet>, Sink> sink;
     private final String name;
-    private final List<StreamDraft> parts;
+    private final List<StreamDraft> drafts;
     private final List<SinkDefinition.Sheet> sheets;
 
     SinkPart(String name, Function<List<SinkDefinition.Sheet>, Sink> sink) {
@@ -30,11 +30,11 @@ public final class SinkPart extends TemplatePart {
     private SinkPart(
             String name,
             Function<List<SinkDefinition.Sheet>, Sink> sink,
-            List<StreamDraft> parts,
+            List<StreamDraft> drafts,
             List<SinkDefinition.Sheet> sheets) {
         this.name = name;
         this.sink = sink;
-        this.parts = parts;
+        this.drafts = drafts;
         this.sheets = sheets;
     }
 
@@ -45,12 +45,12 @@ public final class SinkPart extends TemplatePart {
 
     /** Writes the rows in an order, ties going by key. */
     public <R extends Row> SinkPart from(CollectionStream<R> stream, Function<R, ? extends Sortable> order) {
-        return add(stream.part, named -> {
+        return add(stream.draft, named -> {
             Binder binder = new Binder();
             R row = binder.rows(
                     stream.model(),
-                    stream.part.ancestry().stored(),
-                    named.read(),
+                    stream.draft.ancestry().stored(),
+                    named.visibleToReaders(),
                     variable -> variable,
                     Optional.empty());
             return new SinkDefinition.Sheet(
@@ -61,7 +61,7 @@ public final class SinkPart extends TemplatePart {
     /** Writes the value as one row. */
     public SinkPart from(ValueStream<?> stream) {
         return add(
-                stream.part,
+                stream.draft,
                 named -> new SinkDefinition.Sheet(
                         named.name(),
                         List.of(),
@@ -70,7 +70,7 @@ public final class SinkPart extends TemplatePart {
 
     /** Writes CSV text untouched, even where a spreadsheet would run it as a formula. */
     public SinkPart exact() {
-        return new SinkPart(name, sink.andThen(made -> made.with(made.sheets(), true)), parts, sheets);
+        return new SinkPart(name, sink.andThen(made -> made.with(made.sheets(), true)), drafts, sheets);
     }
 
     /** Partitions an Iceberg table by the values of a column, under its name in the table. Calls add up. */
@@ -95,30 +95,31 @@ public final class SinkPart extends TemplatePart {
                     .at(at)
                     .error();
         };
-        return new SinkPart(name, sink.andThen(change), parts, sheets);
+        return new SinkPart(name, sink.andThen(change), drafts, sheets);
     }
 
     /** Steps without a name become a view, under the sink's name. */
     private SinkPart add(StreamDraft given, Function<StreamDraft, SinkDefinition.Sheet> sheet) {
         String viewName =
                 StreamDefinition.PIPELINE + name + (sheets.isEmpty() ? " rows" : " rows " + (sheets.size() + 1));
-        StreamDraft stream = given.named() ? given : given.continued(viewName, true, Caller.location(), true, Map.of());
+        StreamDraft stream =
+                given.named() ? given : given.startPipeline(viewName, true, Caller.location(), true, Map.of());
         List<SinkDefinition.Sheet> more = new ArrayList<>(sheets);
-        StreamDraft part = StreamDraft.attempt(stream.name(), () -> {
+        StreamDraft draft = StreamDraft.attempt(stream.name(), () -> {
             more.add(sheet.apply(stream.checked()));
             return stream;
         });
-        return new SinkPart(name, sink, Lists.append(parts, part), more);
+        return new SinkPart(name, sink, Lists.append(drafts, draft), more);
     }
 
     @Override
-    List<StreamDraft> parts() {
-        return parts;
+    List<StreamDraft> drafts() {
+        return drafts;
     }
 
     @Override
     Optional<SinkDefinition> sink() {
-        parts.forEach(StreamDraft::checked);
+        drafts.forEach(StreamDraft::checked);
         return Optional.of(sink.apply(sheets));
     }
 }

@@ -127,7 +127,7 @@ public final class SourceBuilder {
     /** Rows without a default. What reads them waits until they are set. */
     public <R extends Row> CollectionSource<R> writeable(DataType<?, ?> key, RowType<R, ?> type) {
         return new CollectionSource<>(
-                written(type, () -> keyed(key.type(), type), whole -> Optional.empty()), type::model);
+                writeableDraft(type, () -> keyed(key.type(), type), whole -> Optional.empty()), type::model);
     }
 
     /** A CSV, JSON, JSON Lines, Parquet or xlsx file, copied in at deploy and keyed by position from 0. */
@@ -142,10 +142,10 @@ public final class SourceBuilder {
 
     /** A folder of Parquet files, Hive partitions included, that is read where it lies and keyed {file, row}. */
     public <R extends Row> CollectionSource<R> external(RowType<R, ?> type, String folder) {
-        StreamDraft part = source(
+        StreamDraft draft = source(
                 full -> ImmutableExternalSource.of(full, at, type.type(), Address.checked(folder), type.headers())
                         .withDescriptions(descriptions(type)));
-        return new CollectionSource<>(part, type::model);
+        return new CollectionSource<>(draft, type::model);
     }
 
     /** An Iceberg table by its folder, or by one of its metadata files. It is read where it lies, and keyed {file, row}. */
@@ -164,17 +164,17 @@ public final class SourceBuilder {
     }
 
     private <R extends Row> TableSource<R> table(RowType<R, ?> type, Supplier<TableName> table) {
-        StreamDraft part = source(full -> ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
+        StreamDraft draft = source(full -> ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
                 .withDescriptions(descriptions(type)));
-        return new TableSource<>(part, type::model);
+        return new TableSource<>(draft, type::model);
     }
 
     /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY, or else a key with {@link QuerySource#incremental}. */
     public <R extends Row> QuerySource<R> query(RowType<R, ?> type, Jdbc database, String sql) {
-        StreamDraft part =
+        StreamDraft draft =
                 source(full -> ImmutableDatabaseQuery.of(full, at, type.type(), database.database, sql, type.headers())
                         .withDescriptions(descriptions(type)));
-        return new QuerySource<>(part, type.model());
+        return new QuerySource<>(draft, type.model());
     }
 
     /**
@@ -200,13 +200,13 @@ public final class SourceBuilder {
 
     private <R extends Row> FileSource<R> read(RowType<R, ?> type, String path, Optional<String> glob) {
         String full = StreamDefinition.SOURCE + name;
-        StreamDraft part = StreamDraft.attempt(full, () -> {
+        StreamDraft draft = StreamDraft.attempt(full, () -> {
             ReadOptions options = ReadOptions.defaults().withHeaders(type.headers());
             var files = ImmutableCopiedFiles.of(
                     full, at, type.type(), Address.checked(path), glob, options, Optional.empty());
-            return FileSource.part(files.withDescriptions(descriptions(type)));
+            return FileSource.draft(files.withDescriptions(descriptions(type)));
         });
-        return new FileSource<>(part, type.model());
+        return new FileSource<>(draft, type.model());
     }
 
     /** The draft of {@code Source.<name>}. The function is given that full name. */
@@ -221,17 +221,17 @@ public final class SourceBuilder {
 
     private <E extends Expr<?>> SingleSource<E> single(
             DataType<E, ?> type, Function<Type, Optional<Constant>> initial) {
-        return new SingleSource<>(written(type, () -> StreamType.single(type.type()), initial), type.model());
+        return new SingleSource<>(writeableDraft(type, () -> StreamType.single(type.type()), initial), type.model());
     }
 
     private <R extends Row> CollectionSource<R> withRows(
             RowType<R, ?> row, Supplier<StreamType> type, Supplier<? extends @Nullable Object> entries) {
         return new CollectionSource<>(
-                written(row, type, whole -> Optional.of(new Constant(whole, entries.get()))), row::model);
+                writeableDraft(row, type, whole -> Optional.of(new Constant(whole, entries.get()))), row::model);
     }
 
     /** The draft of {@code Writeable.<name>}. Its type and its default are computed within the draft, which keeps a mistake in either. */
-    private StreamDraft written(
+    private StreamDraft writeableDraft(
             DataType<?, ?> declared, Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {
         String full = StreamDefinition.WRITEABLE + name;
         return StreamDraft.attempt(full, () -> {

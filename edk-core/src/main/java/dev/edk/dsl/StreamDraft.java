@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamDraft {
     /** {@code ancestry} is that of its rows, apart from itself. */
-    private record Sound(
+    private record Valid(
             StreamDefinition definition,
             boolean named,
             VisibleRows visible,
@@ -40,23 +40,23 @@ final class StreamDraft {
             List<StreamDraft> needs) {}
 
     private final String name;
-    private final @Nullable Sound sound;
+    private final @Nullable Valid valid;
     private final List<Diagnostic> problems;
     private @Nullable String reference;
 
-    private StreamDraft(String name, @Nullable Sound sound, List<Diagnostic> problems) {
+    private StreamDraft(String name, @Nullable Valid valid, List<Diagnostic> problems) {
         this.name = name;
-        this.sound = sound;
+        this.valid = valid;
         this.problems = problems;
     }
 
-    private StreamDraft(Sound sound) {
-        this(sound.definition().name(), sound, List.of());
+    private StreamDraft(Valid valid) {
+        this(valid.definition().name(), valid, List.of());
     }
 
     static StreamDraft of(StreamDefinition definition, StreamType type, Collection<StreamDraft> needs) {
         return new StreamDraft(
-                new Sound(definition, true, VisibleRows.of(type), Ancestry.of(type), List.copyOf(needs)));
+                new Valid(definition, true, VisibleRows.of(type), Ancestry.of(type), List.copyOf(needs)));
     }
 
     /** Of a stream that reads no other. */
@@ -90,11 +90,11 @@ final class StreamDraft {
     }
 
     boolean named() {
-        return sound == null || sound.named();
+        return valid == null || valid.named();
     }
 
     List<StreamDraft> needs() {
-        return sound == null ? List.of() : sound.needs();
+        return valid == null ? List.of() : valid.needs();
     }
 
     List<Diagnostic> problems() {
@@ -108,12 +108,12 @@ final class StreamDraft {
         return this;
     }
 
-    private Sound sound() {
-        return requireNonNull(checked().sound);
+    private Valid valid() {
+        return requireNonNull(checked().valid);
     }
 
     StreamDefinition definition() {
-        return sound().definition();
+        return valid().definition();
     }
 
     StreamType type() {
@@ -122,26 +122,26 @@ final class StreamDraft {
 
     /** What its next step sees. */
     VisibleRows visible() {
-        return sound().visible();
+        return valid().visible();
     }
 
     Ancestry ancestry() {
-        return sound().ancestry().being(this);
+        return valid().ancestry().withOrigin(this);
     }
 
     /** What another pipeline sees of its rows. */
-    VisibleRows read() {
+    VisibleRows visibleToReaders() {
         return named() ? VisibleRows.of(type()) : visible();
     }
 
     /** Where another pipeline can read what its rows came from. */
-    Ancestry seen() {
+    Ancestry ancestryForReaders() {
         return named() ? ancestry().stored() : ancestry();
     }
 
     /** None for a source, or for a pipeline that is broken. */
     List<Step> steps() {
-        return sound != null && sound.definition() instanceof Pipeline pipeline ? pipeline.steps() : List.of();
+        return valid != null && valid.definition() instanceof Pipeline pipeline ? pipeline.steps() : List.of();
     }
 
     private ImmutablePipeline pipeline() {
@@ -160,14 +160,18 @@ final class StreamDraft {
     }
 
     /** A pipeline that starts with these rows. It reads a named stream, and takes over steps that have no name. */
-    StreamDraft continued(String as, boolean named, Location at, boolean view, Map<String, String> descriptions) {
+    StreamDraft startPipeline(String as, boolean named, Location at, boolean view, Map<String, String> descriptions) {
         return attempt(as, () -> {
             var start = named()
                     ? ImmutablePipeline.of(as, at, name, List.of())
                     : pipeline().withName(as).withAt(at);
             List<StreamDraft> needs = named() ? List.of(this) : Lists.append(needs(), this);
-            return new StreamDraft(
-                    new Sound(start.withView(view).withDescriptions(descriptions), named, read(), seen(), needs));
+            return new StreamDraft(new Valid(
+                    start.withView(view).withDescriptions(descriptions),
+                    named,
+                    visibleToReaders(),
+                    ancestryForReaders(),
+                    needs));
         });
     }
 
@@ -176,7 +180,7 @@ final class StreamDraft {
         return attempt(
                 name,
                 () -> new StreamDraft(
-                        new Sound(definition(), named(), visible(), Ancestry.of(type()), Lists.append(needs(), this))));
+                        new Valid(definition(), named(), visible(), Ancestry.of(type()), Lists.append(needs(), this))));
     }
 
     /** This pipeline with one more step. */
@@ -185,13 +189,13 @@ final class StreamDraft {
             Binder binder = new Binder();
             var pipeline = pipeline();
             Step step = make.apply(binder);
-            step.expressions().forEach(Pending::refusingNullableExtremes);
+            step.expressions().forEach(OpenAggregations::refusingNullableExtremes);
             Function<String, StreamDraft> read = wanted -> binder.reads().stream()
-                    .filter(part -> part.reference().equals(wanted))
+                    .filter(draft -> draft.reference().equals(wanted))
                     .findFirst()
                     .orElseThrow();
             VisibleRows output =
-                    visible().then(step, wanted -> read.apply(wanted).read());
+                    visible().then(step, wanted -> read.apply(wanted).visibleToReaders());
             Pipeline longer =
                     pipeline.withSteps(Lists.append(pipeline.steps(), step)).withUnnamed(unnamedWith(binder.reads()));
             // The right side of a join is the first stream that its step reads.
@@ -202,7 +206,7 @@ final class StreamDraft {
             List<StreamDraft> needs = Stream.concat(needs().stream(), binder.reads().stream())
                     .distinct()
                     .toList();
-            return new StreamDraft(new Sound(longer, named(), output, ancestry, needs));
+            return new StreamDraft(new Valid(longer, named(), output, ancestry, needs));
         });
     }
 
@@ -221,8 +225,8 @@ final class StreamDraft {
     }
 
     /** The same rows by other steps, pulling another stream into the template with them. */
-    StreamDraft along(StreamDefinition definition, StreamDraft companion) {
+    StreamDraft withCompanion(StreamDefinition definition, StreamDraft companion) {
         return new StreamDraft(
-                new Sound(definition, named(), visible(), sound().ancestry(), Lists.append(needs(), companion)));
+                new Valid(definition, named(), visible(), valid().ancestry(), Lists.append(needs(), companion)));
     }
 }

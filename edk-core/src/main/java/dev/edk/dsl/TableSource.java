@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
 
 /** The rows of an Iceberg or a Delta table, by default as they are at each deploy. */
 public final class TableSource<R extends Row> extends CollectionSource<R> {
-    TableSource(StreamDraft part, Supplier<R> model) {
-        super(part, model);
+    TableSource(StreamDraft draft, Supplier<R> model) {
+        super(draft, model);
     }
 
     /** The table as it was in an Iceberg snapshot of this id, or in this version of a Delta table, with the columns that it had then. */

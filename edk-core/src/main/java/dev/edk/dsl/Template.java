@@ -74,7 +74,7 @@ public final class Template {
         Set<StreamDefinition> streams = new LinkedHashSet<>();
         List<SinkDefinition> sinks = new ArrayList<>();
         for (TemplatePart part : parts) {
-            for (StreamDraft each : part.parts()) {
+            for (StreamDraft each : part.drafts()) {
                 if (!each.named()) {
                     problems.add(Code.INVALID_ARGUMENT
                             .because("A template holds named streams, and these steps on " + each.name()
@@ -106,11 +106,11 @@ public final class Template {
     }
 
     private static void gather(
-            StreamDraft part, Set<StreamDraft> seen, Set<StreamDefinition> streams, Problems problems) {
-        if (seen.add(part)) {
-            part.needs().forEach(needed -> gather(needed, seen, streams, problems));
-            if (part.named()) {
-                problems.attempt(() -> streams.add(part.definition()));
+            StreamDraft draft, Set<StreamDraft> seen, Set<StreamDefinition> streams, Problems problems) {
+        if (seen.add(draft)) {
+            draft.needs().forEach(needed -> gather(needed, seen, streams, problems));
+            if (draft.named()) {
+                problems.attempt(() -> streams.add(draft.definition()));
             }
         }
     }

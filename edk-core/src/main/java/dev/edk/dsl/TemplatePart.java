@@ -9,7 +9,7 @@ public abstract class TemplatePart {
     TemplatePart() {}
 
     /** The streams that it brings. */
-    abstract List<StreamDraft> parts();
+    abstract List<StreamDraft> drafts();
 
     Optional<SinkDefinition> sink() {
         return Optional.empty();

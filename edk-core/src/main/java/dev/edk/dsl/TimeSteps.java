@@ -36,7 +36,7 @@ final class TimeSteps {
             Function<R, DateExpr> date,
             ChronoUnit period,
             List<DateExpr> bounds) {
-        StreamDraft filled = input.part.then(binder -> {
+        StreamDraft filled = input.draft.then(binder -> {
             DatePeriod counted = Arrays.stream(DatePeriod.values())
                     .filter(each -> each.name().equals(period.name()))
                     .findFirst()
@@ -44,7 +44,7 @@ final class TimeSteps {
             R row = input.input(binder);
             DateExpr day = date.apply(row);
             Node key = key(binder, group.apply(row), day.nameOr("date"), day);
-            Ancestry ancestry = input.part.ancestry();
+            Ancestry ancestry = input.draft.ancestry();
             Map<String, String> copies = new TreeMap<>();
             row.columns()
                     .forEach((name, column) -> key.type().names().stream()
@@ -64,9 +64,9 @@ final class TimeSteps {
 
     static <R extends Row, T extends ScalarExpr<T, ?>> VersionedStream<R, T> versions(
             CollectionPipeline<R> input, Function<R, ? extends Expr<?>> key, Function<R, T> time) {
-        Output<T> when = new Output<>();
-        StreamDraft versions = input.part.then(binder -> {
-            if (!input.part.named()) {
+        OutputModel<T> when = new OutputModel<>();
+        StreamDraft versions = input.draft.then(binder -> {
+            if (!input.draft.named()) {
                 throw Code.MISPLACED
                         .because("`versions` adds to what its pipeline has stored, so that pipeline needs a name.")
                         .withHelp("Write new PipelineBuilder(\"History\").from(rows).versions(...).")

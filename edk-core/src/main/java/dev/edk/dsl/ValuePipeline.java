@@ -8,27 +8,27 @@ import java.util.function.Supplier;
 
 /** A pipeline whose result so far is one value. */
 public final class ValuePipeline<E extends Expr<?>> extends ValueStream<E> {
-    ValuePipeline(StreamDraft part, Supplier<E> model) {
-        super(part, model);
+    ValuePipeline(StreamDraft draft, Supplier<E> model) {
+        super(draft, model);
     }
 
     public ValueStream<E> outputStream() {
-        return new ValueStream<>(part, model);
+        return new ValueStream<>(draft, model);
     }
 
     /** Replaces the value. */
     public <T extends Expr<?>> ValuePipeline<T> transform(Function<E, T> function) {
-        Output<T> output = new Output<>();
+        OutputModel<T> output = new OutputModel<>();
         return new ValuePipeline<>(
-                part.then(binder -> new SelectStep(
-                        Caller.location(), output.keep(binder, function.apply(binder.input(model.get(), part))))),
+                draft.then(binder -> new SelectStep(
+                        Caller.location(), output.keep(binder, function.apply(binder.input(model.get(), draft))))),
                 output);
     }
 
     /** Makes a collection with a row for each item, keyed by the index, the element or the dict key. */
     public <K extends Expr<?>, I extends Expr<?>, O extends Row> CollectionPipeline<O> disaggregate(
             Function<E, ? extends ContainerExpr<?, K, I>> items, TriFunction<E, K, I, O> row) {
-        return Reshaping.disaggregate(part, model, items, row, Optional.empty());
+        return Reshaping.disaggregate(draft, model, items, row, Optional.empty());
     }
 
     /** Fails the deploy if the condition is true. */
@@ -45,6 +45,6 @@ public final class ValuePipeline<E extends Expr<?>> extends ValueStream<E> {
     }
 
     private ValuePipeline<E> check(Level level, Function<E, BooleanExpr> condition, Function<E, StringExpr> message) {
-        return new ValuePipeline<>(Checks.each(part, model, level, condition, message), model);
+        return new ValuePipeline<>(Checks.each(draft, model, level, condition, message), model);
     }
 }

@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 public final class VersionedStream<R extends Row, T extends ScalarExpr<T, ?>> extends CollectionStream<R> {
     private final Supplier<T> time;
 
-    VersionedStream(StreamDraft part, Supplier<R> model, Supplier<T> time) {
-        super(part, model, Optional.empty());
+    VersionedStream(StreamDraft draft, Supplier<R> model, Supplier<T> time) {
+        super(draft, model, Optional.empty());
         this.time = time;
     }
 

@@ -37,7 +37,7 @@ final class WrittenChecks implements AutoCloseable {
 
     void refuseUnreached(Collection<StreamDraft> reached) {
         Set<Step> steps = Collections.newSetFromMap(new IdentityHashMap<>());
-        reached.forEach(part -> steps.addAll(part.steps()));
+        reached.forEach(draft -> steps.addAll(draft.steps()));
         Problems problems = new Problems();
         for (Entry entry : entries) {
             List<Step> own = entry.pipeline().steps();

@@ -21,11 +21,11 @@ public final class CallChain {
         while (callee + 1 < frames.size()
                 && callers.size() < MOST_CALLERS
                 && !frames.get(callee).getMethodName().equals("<clinit>")) {
-            int around = around(frames, callee);
-            if (around < 0) {
+            int enclosing = enclosingFrame(frames, callee);
+            if (enclosing < 0) {
                 callers.add(line(frames.get(callee + 1)));
             }
-            callee = Math.max(around, callee + 1);
+            callee = Math.max(enclosing, callee + 1);
         }
         Location first = line(frames.get(0));
         return new Location(first.file(), first.line(), first.line() == 0 ? List.of() : callers);
@@ -38,7 +38,7 @@ public final class CallChain {
     }
 
     /** The frame of the method that a frame is only a part of, or -1. An overload or a bridge counts as the same method. */
-    private static int around(List<StackTraceElement> frames, int index) {
+    private static int enclosingFrame(List<StackTraceElement> frames, int index) {
         StackTraceElement inner = frames.get(index);
         if (inner.getMethodName().equals("<init>") && inner.getClassName().matches(".*\\$\\d+")) {
             return index + 1;
@@ -59,11 +59,11 @@ public final class CallChain {
         if (!name.startsWith("lambda$")) {
             return name;
         }
-        String around = name.substring("lambda$".length(), Math.max("lambda$".length(), name.lastIndexOf('$')));
-        return switch (around) {
+        String enclosing = name.substring("lambda$".length(), Math.max("lambda$".length(), name.lastIndexOf('$')));
+        return switch (enclosing) {
             case "new", "" -> "<init>";
             case "static" -> "<clinit>";
-            default -> around;
+            default -> enclosing;
         };
     }
 }

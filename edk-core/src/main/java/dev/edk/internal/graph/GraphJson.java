@@ -47,13 +47,13 @@ public final class GraphJson {
             .build();
 
     @JsonIgnoreProperties({"at", "authorCall", "descriptions", "purpose"})
-    private interface Unplaced {}
+    private interface MeaningOnly {}
 
     private static final ObjectMapper CANONICAL = MAPPER.copy()
-            .addMixIn(Node.class, Unplaced.class)
-            .addMixIn(Step.class, Unplaced.class)
-            .addMixIn(StreamDefinition.class, Unplaced.class)
-            .addMixIn(SinkDefinition.class, Unplaced.class);
+            .addMixIn(Node.class, MeaningOnly.class)
+            .addMixIn(Step.class, MeaningOnly.class)
+            .addMixIn(StreamDefinition.class, MeaningOnly.class)
+            .addMixIn(SinkDefinition.class, MeaningOnly.class);
 
     private GraphJson() {}
 

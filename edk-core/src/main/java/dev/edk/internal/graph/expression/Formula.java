@@ -61,7 +61,7 @@ public final class Formula implements Node.Visitor<String> {
             NumberFunction.DIVIDED_EXACTLY, "dividedBy");
 
     /** The operators whose last operand chooses between a method and its twin that ends in "OrNull". */
-    private static final Map<Operator, String> TWINS = Map.of(
+    private static final Map<Operator, String> OR_NULL_PAIRS = Map.of(
             CollectionFunction.ELEMENT, "get",
             CollectionFunction.LOOKUP, "get",
             TextFunction.PARSE, "parse",
@@ -203,10 +203,10 @@ public final class Formula implements Node.Visitor<String> {
             return "StringJoin("
                     + print(operands.stream().map(Formula::beforeToText).toList()) + ")";
         }
-        if (TWINS.containsKey(function)) {
+        if (OR_NULL_PAIRS.containsKey(function)) {
             int last = operands.size() - 1;
             boolean lenient = operands.get(last).equals(Nodes.literal(Type.BOOLEAN, true));
-            return invocation(TWINS.get(function) + (lenient ? "OrNull" : ""), children(node, 0, last));
+            return invocation(OR_NULL_PAIRS.get(function) + (lenient ? "OrNull" : ""), children(node, 0, last));
         }
         boolean isStatic = STATIC.contains(function) || function instanceof Grouper || function instanceof Analytic;
         return invocation(
@@ -360,14 +360,14 @@ public final class Formula implements Node.Visitor<String> {
                     + print(operands.subList(0, 2)) + ")";
         }
         // Counting rows counts a constant, and collecting without an order sorts by one.
-        boolean unsaid = (function == Aggregation.COUNT || function == Aggregation.COLLECT_ARRAY)
+        boolean implicitLast = (function == Aggregation.COUNT || function == Aggregation.COLLECT_ARRAY)
                 && operands.get(operands.size() - 1) instanceof Node.Literal;
         Type first = operands.get(0).type();
         boolean decimals = (function == Aggregation.SPARSE_DICT_MEAN
                         && first.value().kind() == Kind.DECIMAL)
                 || (function == Aggregation.ARRAY_MEAN && first.element().kind() == Kind.DECIMAL);
         return (decimals ? function.label().replace("Mean", "DecimalMean") : function.label())
-                + arguments(children(node, 0, operands.size() - (unsaid ? 1 : 0)));
+                + arguments(children(node, 0, operands.size() - (implicitLast ? 1 : 0)));
     }
 
     @Override

@@ -131,9 +131,9 @@ public final class Nodes {
                 && call.operands().get(0).type().kind() == Kind.INTEGER) {
             return call.type().wholeDigits() < Type.INTEGER.wholeDigits();
         }
-        boolean roomy = call.type().kind() == Kind.FLOAT
+        boolean hasRoom = call.type().kind() == Kind.FLOAT
                 || (call.type().kind() == Kind.DECIMAL && call.type().precision() < Type.MAX_PRECISION);
-        return function.descriptor().fallible() && !(roomy && ARITHMETIC.contains(function));
+        return function.descriptor().fallible() && !(hasRoom && ARITHMETIC.contains(function));
     }
 
     /** Every node, operands before what uses them. */

@@ -41,7 +41,7 @@ public final class Typing {
             for (int i = 0; i < operands.size(); i++) {
                 require(
                         function.descriptor().operand(i) == Accepts.LAMBDA
-                                ? fits(call, operands.get(i))
+                                ? lambdaFits(call, operands.get(i))
                                 : !(operands.get(i) instanceof Node.Lambda),
                         "Operand " + (i + 1) + " of " + function.label() + " has the wrong parameters.");
             }
@@ -51,7 +51,7 @@ public final class Typing {
         }
     }
 
-    private static boolean fits(Node.Call call, Node operand) {
+    private static boolean lambdaFits(Node.Call call, Node operand) {
         if (!(operand instanceof Node.Lambda lambda)) {
             return false;
         }
@@ -70,7 +70,7 @@ public final class Typing {
         try {
             node.where().ifPresent(Typing::condition);
             List<Operand> operands = Nodes.operands(node.operands()).all();
-            node.weight().ifPresent(weight -> weighable(node.function(), weight));
+            node.weight().ifPresent(weight -> checkWeight(node.function(), weight));
             return node.grouped() && node.where().isEmpty() && node.weight().isEmpty()
                     ? node.function().resultTypeOfRows(operands)
                     : node.function().resultType(operands);
@@ -79,7 +79,7 @@ public final class Typing {
         }
     }
 
-    private static void weighable(Aggregation function, Weight weight) {
+    private static void checkWeight(Aggregation function, Weight weight) {
         require(
                 weight.value().type().kind().number(),
                 "A weight must be a number, but is " + weight.value().type() + ".");
@@ -92,7 +92,7 @@ public final class Typing {
         }
     }
 
-    private static void range(Frame.Range range, List<SortKey> order) {
+    private static void checkRange(Frame.Range range, List<SortKey> order) {
         require(
                 order.size() == 1,
                 "A range is measured along one value, so its partition needs orderBy with one term.");
@@ -109,7 +109,7 @@ public final class Typing {
     }
 
     static Type over(Node.Over node) {
-        node.frame().range().ifPresent(range -> range(range, node.order()));
+        node.frame().range().ifPresent(range -> checkRange(range, node.order()));
         if (node.function() instanceof Node.Aggregate aggregate) {
             Aggregation function = aggregate.function();
             if (!node.frame().equals(Frame.WHOLE)

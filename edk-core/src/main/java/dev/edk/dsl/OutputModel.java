@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers the row that a step's lambda gave, as the model of the next step's. It stays empty if the step is broken. */
-final class Output<E extends Expr<?>> implements Supplier<E> {
+final class OutputModel<E extends Expr<?>> implements Supplier<E> {
     private @Nullable E model;
 
     Node keep(Binder binder, E result) {

@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Settles the aggregations and analytic functions of an expression that no partition has claimed yet. */
-final class Pending {
-    private Pending() {}
+final class OpenAggregations {
+    private OpenAggregations() {}
 
     static Node where(Node root, Node condition) {
         String problem = "where(...) narrows an aggregation, but this expression has none.";
