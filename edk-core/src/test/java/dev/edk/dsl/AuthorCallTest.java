@@ -11,6 +11,7 @@ import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,6 +44,7 @@ class AuthorCallTest {
                         "t.plusDays(2).toDate().endOfMonth()",
                         T.plusDays(2).toDate().endOfMonth()),
                 Map.entry("t", T.plusDays(0)),
+                Map.entry("Count(null)", Aggregations.Count(Expressions.Null(Types.INTEGER))),
                 Map.entry("ZScore(n).over(PartitionBy(s))", ZScore(N).over(PartitionBy(S))),
                 Map.entry(
                         "Share(n).where(x.isNaN()).over(PartitionBy(s))",
@@ -89,5 +91,13 @@ class AuthorCallTest {
         assertThat(Formula.java(Nodes.substitute(
                         S.trim().node(), Map.of(S.trimStart().node(), Nodes.variable("left", Type.STRING)))))
                 .isEqualTo("left.trimEnd()");
+    }
+
+    @Test
+    void aPartOfAGroupKeyIsNotTakenForAnOperand() {
+        Node day = Nodes.get(Nodes.variable("group", Type.struct(new Field("day", Type.DATE))), "day");
+        assertThat(Formula.java(
+                        Nodes.substitute(T.year().node(), Map.of(T.toDate().node(), day))))
+                .isEqualTo("group.day.year()");
     }
 }

@@ -55,7 +55,10 @@ public record AuthorCall(String method, List<List<Integer>> paths) {
             for (int index : path) {
                 // over(...) wraps the expansion's aggregations after the call was recorded.
                 parent = node instanceof Node.Over over ? over.function() : node;
-                if (index < 0 || index >= parent.children().size()) {
+                // No expansion reads a field on the way to an operand. A read of a group's key has replaced that part.
+                if (parent instanceof Node.Get
+                        || index < 0
+                        || index >= parent.children().size()) {
                     return List.of();
                 }
                 node = parent.children().get(index);

@@ -160,7 +160,9 @@ public final class Formula implements Node.Visitor<String> {
         if (node.names().equals(List.of("start", "end"))
                 && node.values().get(0) instanceof Node.Call start
                 && start.function() == Grouper.INCLUDING
-                && start.operands().get(0) instanceof Node.Get edge) {
+                && start.operands().get(0) instanceof Node.Get edge
+                && node.values().get(1) instanceof Node.Get end
+                && end.struct().equals(edge.struct())) {
             return including(edge.struct(), start);
         }
         List<String> values = node.values().stream().map(this::print).toList();
@@ -205,7 +207,8 @@ public final class Formula implements Node.Visitor<String> {
         }
         if (OR_NULL_PAIRS.containsKey(function)) {
             int last = operands.size() - 1;
-            boolean lenient = operands.get(last).equals(Nodes.literal(Type.BOOLEAN, true));
+            boolean lenient = operands.get(last) instanceof Node.Literal flag
+                    && Boolean.TRUE.equals(flag.constant().value());
             return invocation(OR_NULL_PAIRS.get(function) + (lenient ? "OrNull" : ""), children(node, 0, last));
         }
         boolean isStatic = STATIC.contains(function) || function instanceof Grouper || function instanceof Analytic;
@@ -361,7 +364,8 @@ public final class Formula implements Node.Visitor<String> {
         }
         // Counting rows counts a constant, and collecting without an order sorts by one.
         boolean implicitLast = (function == Aggregation.COUNT || function == Aggregation.COLLECT_ARRAY)
-                && operands.get(operands.size() - 1) instanceof Node.Literal;
+                && operands.get(operands.size() - 1) instanceof Node.Literal last
+                && last.constant().value() != null;
         Type first = operands.get(0).type();
         boolean decimals = (function == Aggregation.SPARSE_DICT_MEAN
                         && first.value().kind() == Kind.DECIMAL)
