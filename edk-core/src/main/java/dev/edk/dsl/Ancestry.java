@@ -19,16 +19,22 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which streams a row has come from, and where their columns can still be read. Each value has a token. {@code places} gives the token of
- * what a variable holds, or with further names a field within it, and {@code met} the tokens of each stream's row.
+ * Which streams a row has come from, and where their columns can still be read. Each value has a token, an object that stays the same
+ * as steps move the value about. A place is the name of a variable, followed by those of any fields within it.
+ *
+ * @param places the token of the value that each place holds now
+ * @param origins the tokens of the row of each stream that this row has come from
  */
 record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Origin> origins) {
     /**
-     * A stream's row, by its own variables. {@code depth} counts the joins' right sides that it lies within: as in SQL, a nearer one hides a
-     * deeper one. {@code twice} says that the nearest are two.
+     * The row of an earlier stream.
+     *
+     * @param tokens the token of each of that stream's own variables
+     * @param depth how many right sides of joins it lies within. As in SQL, a nearer row hides a deeper one of the same stream
+     * @param ambiguous whether two rows of the stream are equally near
      */
     record Origin(Map<String, Object> tokens, int depth, boolean ambiguous) {
-        /** Among the tokens of a row that an outer join may have found missing, that of the nearest such join's marker. */
+        /** The name, among the tokens, of the marker that says whether the nearest outer join found this row. */
         static final String PRESENT = "present";
 
         Origin markedBy(Object marker) {
@@ -103,7 +109,7 @@ record Ancestry(Map<List<String>, Object> places, Map<StreamDraft, Origin> origi
         return moved;
     }
 
-    /** The rows of a join's right side are others than the left's, even if they are of the same stream. */
+    /** Gives every value a new token, so that a join's right row differs from its left one even if both are of the same stream. */
     private Ancestry asRightSide() {
         Object side = new Object();
         Map<List<String>, Object> own = new LinkedHashMap<>(places);

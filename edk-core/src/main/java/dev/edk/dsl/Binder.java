@@ -43,7 +43,7 @@ final class Binder {
     /** The step's own input, which is the first row that it binds. */
     private @Nullable Row first;
 
-    /** A stream's value that still knows its stream, so that the dependency follows it. */
+    /** Another stream's value. It holds that stream's draft, so that the step which uses it comes to depend on the stream. */
     record Read(StreamDraft draft) implements Node.StreamValue {
         @Override
         public String stream() {
@@ -67,7 +67,7 @@ final class Binder {
         return node;
     }
 
-    /** A row that knows no earlier ones. */
+    /** An input row that has come from no earlier rows. */
     <E extends Expr<?>> E input(E model, StreamType type) {
         return rows(model, Ancestry.of(type), VisibleRows.of(type), name -> name, Optional.empty());
     }
@@ -112,7 +112,7 @@ final class Binder {
         return reads;
     }
 
-    /** The node as the graph holds it. */
+    /** The node as the graph holds it: with this step's variables under their final names, and with the streams that it reads noted. */
     Node close(Object expression) {
         Node open = Calls.node(expression);
         return Nodes.rewrite(first == null ? open : withNamesakes(open, first), node -> {

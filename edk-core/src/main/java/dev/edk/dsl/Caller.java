@@ -24,7 +24,7 @@ final class Caller {
                 .toList()));
     }
 
-    /** What lies beyond is a loader, a test framework or a container. */
+    /** Whether the class is one that calls the author's code. The frames beyond it are of a loader, a test framework or a container. */
     private static boolean startsAuthorsCode(Class<?> type) {
         return type == Template.class || type == Method.class;
     }

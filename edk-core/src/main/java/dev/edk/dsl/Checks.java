@@ -23,7 +23,7 @@ final class Checks {
                 draft.then(binder -> step(binder, binder.input(model.get(), draft), level, false, condition, message)));
     }
 
-    /** A check of each row that another step brings with it. */
+    /** A check of each row that the author did not write, and that another step such as {@code pivot} needs. */
     static <E extends Expr<?>> StreamDraft implied(
             StreamDraft draft,
             Supplier<E> model,
@@ -61,7 +61,7 @@ final class Checks {
                 Optional.empty());
     }
 
-    /** One null part must not swallow a whole message. */
+    /** Prints each null part of a message as "null". Otherwise one null part would make the whole message null. */
     private static Node spellNulls(Node text) {
         if (text instanceof Node.Call call && call.function() == TextFunction.STRING_JOIN) {
             return call.rebuild(call.operands().stream().map(Checks::spellNulls).toList());

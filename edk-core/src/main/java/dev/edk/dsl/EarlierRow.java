@@ -19,7 +19,12 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Finds, for the row that a step has passed to its lambda, the row of a stream that it came from. {@code names} gives a variable's name within the step, and {@code present} whether the passed row is there, on the outer side of a join. */
+/**
+ * Finds the row of an earlier stream that the row passed to a lambda has come from.
+ *
+ * @param names gives the name that a variable has within the step
+ * @param present whether the passed row exists, if it is on the outer side of a join
+ */
 record EarlierRow(
         Binder binder, Ancestry ancestry, VisibleRows visible, UnaryOperator<String> names, Optional<Node> present) {
     <R extends Row> R of(CollectionStream<R> stream) {

@@ -83,7 +83,7 @@ final class Grouping {
         return parts;
     }
 
-    /** Reads whatever is grouped by from the key, and tells each aggregation that its group has a row. */
+    /** Replaces each expression that is grouped by with a read of the key, and marks each aggregation as having at least one row. */
     private static Node grouped(Node value, Node key) {
         Map<Node, Node> parts = new HashMap<>();
         keyParts(key, Nodes.variable(Scope.GROUP, key.type()), parts);

@@ -13,7 +13,7 @@ import dev.edk.internal.graph.expression.Weight;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Settles the aggregations and analytic functions of an expression that no partition has claimed yet. */
+/** Applies {@code where}, a weight or {@code over} to the aggregations and analytic functions that are not yet within an {@code over}. */
 final class OpenAggregations {
     private OpenAggregations() {}
 
@@ -92,7 +92,10 @@ final class OpenAggregations {
         return settled;
     }
 
-    /** Only a finished expression can tell, since an aggregation is null on no rows until it is known to have a group. */
+    /**
+     * Refuses a Least or a Greatest whose operand may be null. It needs the finished expression, because an aggregation counts as nullable
+     * until it is known to have a group.
+     */
     static Node refusingNullableExtremes(Node root) {
         Nodes.all(root).forEach(node -> {
             if (node instanceof Node.Call call

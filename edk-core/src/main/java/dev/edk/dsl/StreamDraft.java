@@ -27,11 +27,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream under construction, with all that it pulls into a template. One that is broken holds its problems instead. Steps without a name
- * go by the name of the stream that they start from. Each is its own handle for {@link CollectionStream#of}.
+ * A stream under construction, with all that it pulls into a template. A broken draft holds its problems instead. Steps without a name
+ * go by the name of the stream that they start from. {@link CollectionStream#of} tells drafts apart by identity.
  */
 final class StreamDraft {
-    /** {@code ancestry} is that of its rows, apart from itself. */
+    /** What a draft without problems holds. {@code ancestry} does not yet list the draft itself as an origin. */
     private record Valid(
             StreamDefinition definition,
             boolean named,

@@ -37,7 +37,7 @@ public final class CallChain {
                 Math.max(0, frame.getLineNumber()));
     }
 
-    /** The frame of the method that a frame is only a part of, or -1. An overload or a bridge counts as the same method. */
+    /** The index of the frame of the method whose body holds a lambda or an anonymous class, or -1. An overload or a bridge counts as the same method. */
     private static int enclosingFrame(List<StackTraceElement> frames, int index) {
         StackTraceElement inner = frames.get(index);
         if (inner.getMethodName().equals("<init>") && inner.getClassName().matches(".*\\$\\d+")) {

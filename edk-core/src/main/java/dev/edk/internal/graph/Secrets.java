@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record Secrets(List<String> values) {
     public static final Secrets NONE = new Secrets(List.of());
 
-    /** A shorter one is hidden only where it is a whole constant, since any text may hold it by chance. */
+    /** A secret shorter than this is hidden only where it is a whole constant, since any text may hold it by chance. */
     private static final int SHORTEST_IN_TEXT = 4;
 
     public Secrets {
@@ -53,7 +53,10 @@ public record Secrets(List<String> values) {
                 : value;
     }
 
-    /** Those that have found their way into a graph. No other is stored. One that names a column or a stream, as a sort key may, is no secret. */
+    /**
+     * The secrets that occur in a graph, which are the only ones to be stored. A value that is the name of a column or of a stream, as that of
+     * a variable "sortKey" may be, is no secret.
+     */
     public Secrets within(Graph graph) {
         if (values.isEmpty()) {
             return this;

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A file or a table that is published after each commit, as data. Its kinds are in the room {@code sink}. */
+/** A file or a table that is published after each commit, as data. Its kinds are in the package {@code sink}. */
 public interface SinkDefinition {
     /** A stream in an order, ties going by key, with the headers of its renamed columns. */
     record Sheet(String stream, List<SortKey> order, Map<String, String> headers) {

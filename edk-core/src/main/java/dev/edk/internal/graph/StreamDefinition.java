@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
 
-/** How a datastream gets its value: as a {@link Pipeline}, or as one of the kinds in the room {@code source}. */
+/** How a datastream gets its value: as a {@link Pipeline}, or as one of the kinds in the package {@code source}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 public interface StreamDefinition {
     String WRITEABLE = "Writeable.";
@@ -28,7 +28,7 @@ public interface StreamDefinition {
     /** The start of each kind's name in template.json. Stored templates depend on it. */
     String STORED_AS = "ImmutableStreamDefinition$";
 
-    /** Among a stream's descriptions, the name of that of the stream itself. */
+    /** The key in {@link #descriptions} of the text that describes the stream itself. */
     String ITSELF = "";
 
     /** The key of a folder's rows. */

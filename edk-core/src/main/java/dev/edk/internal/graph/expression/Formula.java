@@ -105,7 +105,7 @@ public final class Formula implements Node.Visitor<String> {
         return nodes.stream().map(this::print).collect(Collectors.joining(", "));
     }
 
-    /** Before a dot. */
+    /** A node as the receiver of a method call. */
     private String receiver(Node node) {
         return node instanceof Node.Literal ? "Const(" + print(node) + ")" : bracketed(node);
     }

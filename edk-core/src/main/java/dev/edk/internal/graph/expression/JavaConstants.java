@@ -65,7 +65,7 @@ final class JavaConstants {
         };
     }
 
-    /** Empty where the operand is an ordinary value, and empty text where the author gives none. */
+    /** How an author spells an operand that is a setting, such as a zone. It is absent for an ordinary value, and "" for a default that the author leaves out. */
     static Optional<String> setting(AuthorCall.Operand operand) {
         if (!(operand.node() instanceof Node.Literal literal) || literal.hidden()) {
             return Optional.empty();

@@ -1,4 +1,4 @@
 package dev.edk.internal.graph.expression;
 
-/** How much each row counts in an aggregation: as so many rows, or in a {@code survey} only beside the others. */
+/** How much each row counts in an aggregation. It counts as so many rows, or for a {@code survey} only relative to the other rows. */
 public record Weight(Node value, boolean survey) {}

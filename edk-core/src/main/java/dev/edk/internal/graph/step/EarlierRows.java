@@ -33,7 +33,7 @@ public final class EarlierRows {
                 : variable.equals(Scope.KEY) ? Scope.RIGHT_KEY : Scope.RIGHT + variable.substring(Scope.ROW.length());
     }
 
-    /** Whatever is known of each earlier variable after a step, from that of all variables of its input and of its right side. */
+    /** Carries a fact about each variable, such as its type, over a step. It gives the facts of the step's input and right side under their earlier names. */
     public static <T> Map<String, T> after(
             RowMapping.Effect effect, int stage, Map<String, T> input, Map<String, T> joined) {
         Map<String, T> earlier = new LinkedHashMap<>();

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** One operation of a pipeline, as data. Its kinds are in the room {@code step}. */
+/** One operation of a pipeline, as data. Its kinds are in the package {@code step}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "step")
 public interface Step {
     /** The start of each kind's name in template.json. Stored templates depend on it. */
