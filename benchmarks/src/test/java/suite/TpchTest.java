@@ -52,7 +52,8 @@ class TpchTest {
 
     @Test
     void allQueriesShareOneTemplate() {
-        assertThat(Templates.graph(load(Map.of("data", "tables"))).streams()).hasSize(8 + TpchReference.QUERIES);
+        assertThat(Templates.graph(load(Map.of("data", "tables")).template()).streams())
+                .hasSize(8 + TpchReference.QUERIES);
     }
 
     /** At the shipped scale no row counts towards these answers. */

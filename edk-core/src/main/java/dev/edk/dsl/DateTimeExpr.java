@@ -17,7 +17,7 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     public DateExpr toDate() {
-        return dateIn(TemplateZone.UNNAMED);
+        return dateIn(TemplateZone.UNNAMED).written("toDate", this);
     }
 
     /** The date in a zone, and through it the year, month and day there. */
@@ -51,39 +51,39 @@ public final class DateTimeExpr extends ScalarExpr<DateTimeExpr, Instant> {
     }
 
     public IntegerExpr hour() {
-        return hourIn(TemplateZone.UNNAMED);
+        return hourIn(TemplateZone.UNNAMED).written("hour", this);
     }
 
     public IntegerExpr hour(ZoneId zone) {
-        return hourIn(Calls.node(zone));
+        return hourIn(Calls.node(zone)).written("hour", this, zone);
     }
 
     private IntegerExpr hourIn(Node zone) {
-        return microOfDay(zone).quotient(3600 * SECOND).written("hour", this, zone);
+        return microOfDay(zone).quotient(3600 * SECOND);
     }
 
     public IntegerExpr minute() {
-        return minuteIn(TemplateZone.UNNAMED);
+        return minuteIn(TemplateZone.UNNAMED).written("minute", this);
     }
 
     public IntegerExpr minute(ZoneId zone) {
-        return minuteIn(Calls.node(zone));
+        return minuteIn(Calls.node(zone)).written("minute", this, zone);
     }
 
     private IntegerExpr minuteIn(Node zone) {
-        return microOfDay(zone).quotient(60 * SECOND).remainder(60).written("minute", this, zone);
+        return microOfDay(zone).quotient(60 * SECOND).remainder(60);
     }
 
     public IntegerExpr second() {
-        return secondIn(TemplateZone.UNNAMED);
+        return secondIn(TemplateZone.UNNAMED).written("second", this);
     }
 
     public IntegerExpr second(ZoneId zone) {
-        return secondIn(Calls.node(zone));
+        return secondIn(Calls.node(zone)).written("second", this, zone);
     }
 
     private IntegerExpr secondIn(Node zone) {
-        return microOfDay(zone).quotient(SECOND).remainder(60).written("second", this, zone);
+        return microOfDay(zone).quotient(SECOND).remainder(60);
     }
 
     private IntegerExpr microOfDay(Node zone) {

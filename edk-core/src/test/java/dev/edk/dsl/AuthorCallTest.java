@@ -16,6 +16,7 @@ import dev.edk.type.Type;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,7 @@ class AuthorCallTest {
                 Map.entry(
                         "t.plusDays(2).toDate().endOfMonth()",
                         T.plusDays(2).toDate().endOfMonth()),
+                Map.entry("t.toDate(ZoneOffset.UTC)", T.toDate(ZoneOffset.UTC)),
                 Map.entry("t", T.plusDays(0)),
                 Map.entry("Count(null)", Aggregations.Count(Expressions.Null(Types.INTEGER))),
                 Map.entry("ZScore(n).over(PartitionBy(s))", ZScore(N).over(PartitionBy(S))),

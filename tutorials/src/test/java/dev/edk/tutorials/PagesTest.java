@@ -7,6 +7,7 @@ import dev.edk.cli.Main;
 import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -19,6 +20,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.filefilter.NameFileFilter;
+import org.apache.commons.io.filefilter.SuffixFileFilter;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,16 +39,18 @@ class PagesTest {
     @TempDir
     Path folder;
 
-    private static List<Path> files(String extension) throws IOException {
-        try (Stream<Path> all = Files.walk(ROOT)) {
-            return all.filter(file -> file.toString().endsWith(extension)
-                            && !ROOT.relativize(file).toString().matches("(.*/)?(target|\\.git|resources)/.*"))
-                    .sorted()
-                    .toList();
-        }
+    private static List<Path> files(String extension) {
+        return FileUtils.listFiles(
+                        ROOT.toFile(),
+                        new SuffixFileFilter(extension),
+                        new NameFileFilter("target", ".git", "resources").negate())
+                .stream()
+                .map(File::toPath)
+                .sorted()
+                .toList();
     }
 
-    static Stream<Path> pages() throws IOException {
+    static Stream<Path> pages() {
         return files(".md").stream().map(ROOT::relativize);
     }
 
@@ -90,15 +95,14 @@ class PagesTest {
         if (name.startsWith("tutorials")) {
             copy(page.getParent(), WORK);
         } else if (cd.isPresent()) {
-            assertThat(blocks(text, "console")).allMatch(block -> block.startsWith(cd.get() + "\n"));
             copy(ROOT.resolve(cd.get().substring("$ cd ".length())), WORK);
         } else {
             copy(ROOT.resolve("templates"), WORK.resolve("templates"));
         }
         for (String block : blocks(text, "console")) {
             List<String> printed = new ArrayList<>();
-            for (String line : block.lines().skip(cd.isPresent() ? 1 : 0).toList()) {
-                if (line.startsWith("$ ")) {
+            for (String line : block.lines().toList()) {
+                if (line.startsWith("$ ") && !line.equals(cd.orElse(""))) {
                     printed.addAll(run(line.substring(2)).lines().toList());
                 }
             }

@@ -78,11 +78,17 @@ public record Secrets(List<String> values) {
                 .toList());
     }
 
+    /** Also hides the start of a secret that was cut short, which an ellipsis follows. */
     public String mask(String text) {
         String masked = text;
         for (String value : values) {
             if (value.length() >= SHORTEST_IN_TEXT) {
                 masked = masked.replace(value, Provenance.HIDDEN).replace(value.replace("'", "''"), Provenance.HIDDEN);
+            }
+        }
+        for (String value : masked.contains("…") ? values : List.<String>of()) {
+            for (int cut = Math.min(value.length(), masked.length()); cut >= SHORTEST_IN_TEXT; cut--) {
+                masked = masked.replace(value.substring(0, cut) + "…", Provenance.HIDDEN + "…");
             }
         }
         return masked;

@@ -85,9 +85,7 @@ final class JavaConstants {
         if (function == TextFunction.PARSE && index == 1) {
             return Optional.of(type(constant.type()));
         }
-        boolean defaultZone =
-                (function == TimeFunction.TO_DATE || function == TimeFunction.MICRO_OF_DAY) && "Z".equals(value);
-        if (defaultZone || (function == TextFunction.LIKE && index == 2 && "".equals(value))) {
+        if (function == TextFunction.LIKE && index == 2 && "".equals(value)) {
             return Optional.of("");
         }
         if (function instanceof Grouper
