@@ -160,6 +160,8 @@
           </execution>
           <execution>
             <id>spark</id>
+            <!-- First, while other modules keep the second core busy. -->
+            <phase>process-test-classes</phase>
             <goals>
               <goal>test</goal>
             </goals>

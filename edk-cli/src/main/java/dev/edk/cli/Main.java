@@ -203,24 +203,20 @@ public final class Main {
             return closedPipe(e) ? 0 : terminal.fail(false, EdkException.io("write the output", e));
         } catch (InvalidPathException e) {
             String problem = Text.quote(e.getInput()) + " is not a path: " + e.getReason();
-            return terminal.fail(json, Code.INVALID_USAGE.because(problem).error());
+            return terminal.fail(json, Code.INVALID_USAGE.error(problem));
         } catch (OutOfMemoryError e) {
             return terminal.fail(
                     json,
-                    Code.OUT_OF_MEMORY
-                            .because("Java ran out of memory.")
-                            .withHelp("Give it more, as in EDK_JAVA_OPTS=-Xmx4g.")
-                            .error());
+                    Code.OUT_OF_MEMORY.error("Java ran out of memory.", "Give it more, as in EDK_JAVA_OPTS=-Xmx4g."));
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
             if (System.getenv("EDK_DEBUG") != null) {
                 e.printStackTrace(terminal.err());
             }
             return terminal.fail(
                     json,
-                    Code.INTERNAL_ERROR
-                            .because("EDK failed unexpectedly: " + e)
-                            .withHelp("This is a fault in EDK. Set EDK_DEBUG=1 to see where it arose.")
-                            .error());
+                    Code.INTERNAL_ERROR.error(
+                            "EDK failed unexpectedly: " + e,
+                            "This is a fault in EDK. Set EDK_DEBUG=1 to see where it arose."));
         }
     }
 

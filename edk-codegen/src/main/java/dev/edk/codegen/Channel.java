@@ -23,10 +23,8 @@ public final class Channel {
         try (Reader in = text.open()) {
             properties.load(in);
         } catch (NoSuchFileException e) {
-            throw Code.INVALID_USAGE
-                    .because("There is no channel file " + file + ".")
-                    .withHelp("Correct the path, which starts at the current folder.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    "There is no channel file " + file + ".", "Correct the path, which starts at the current folder.");
         } catch (CharacterCodingException e) {
             throw text.explain(e).map(each -> each.withHelp("Save it as UTF-8."));
         } catch (IOException e) {

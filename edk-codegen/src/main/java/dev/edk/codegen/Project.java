@@ -24,10 +24,9 @@ public record Project(Path base, List<Path> sources, List<Path> libraries) {
             return new Project(requireNonNull(absolute.getParent()), List.of(absolute), List.of());
         }
         if (!Files.isDirectory(absolute)) {
-            throw Code.INVALID_USAGE
-                    .because(Files.exists(absolute) ? path + " is not a template." : "There is no " + path + ".")
-                    .withHelp("Give a .java file, a project folder or a template.json.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    Files.exists(absolute) ? path + " is not a template." : "There is no " + path + ".",
+                    "Give a .java file, a project folder or a template.json.");
         }
         Path root = Files.isDirectory(absolute.resolve("src/main/java")) ? absolute.resolve("src/main/java") : absolute;
         List<Path> sources = new ArrayList<>();
@@ -55,10 +54,9 @@ public record Project(Path base, List<Path> sources, List<Path> libraries) {
             throw EdkException.io("list " + root, e);
         }
         if (sources.isEmpty()) {
-            throw Code.NO_TEMPLATE
-                    .because("There is no Java source in " + root + ".")
-                    .withHelp("Give a .java file, a project folder or a template.json.")
-                    .error();
+            throw Code.NO_TEMPLATE.error(
+                    "There is no Java source in " + root + ".",
+                    "Give a .java file, a project folder or a template.json.");
         }
         return new Project(absolute, sources.stream().sorted().toList(), List.of());
     }

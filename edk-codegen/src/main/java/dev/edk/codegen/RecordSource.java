@@ -71,10 +71,8 @@ public final class RecordSource {
         if (!SourceVersion.isName(name)
                 || name.contains(".")
                 || !(packageName.isEmpty() || SourceVersion.isName(packageName))) {
-            throw Code.INVALID_USAGE
-                    .because(Text.quote(packageName.isEmpty() ? name : packageName + "." + name)
-                            + " is not the name of a Java class.")
-                    .error();
+            throw Code.INVALID_USAGE.error(Text.quote(packageName.isEmpty() ? name : packageName + "." + name)
+                    + " is not the name of a Java class.");
         }
         return ClassName.get(packageName, name);
     }

@@ -11,6 +11,7 @@ import dev.edk.diagnostic.Location;
 import dev.edk.dsl.Row;
 import dev.edk.internal.connector.Jars;
 import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Disk;
 import java.io.File;
@@ -46,8 +47,7 @@ public record TemplateCompiler(Path cache) {
     /** Reports every compile error together. */
     public Path compile(Project project) {
         try {
-            List<Path> classPath = Stream.concat(ownClassPath().stream(), project.libraries().stream())
-                    .toList();
+            List<Path> classPath = Lists.concat(ownClassPath(), project.libraries());
             List<String> key = new ArrayList<>(List.of(Runtime.version().toString()));
             for (Path library : classPath) {
                 // A library may be a folder of classes, whose constants javac copies.
@@ -108,10 +108,8 @@ public record TemplateCompiler(Path cache) {
     private static void javac(Project project, List<Path> classPath, Path work) throws IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) {
-            throw Code.ENGINE_FAILURE
-                    .because("This Java has no compiler.")
-                    .withHelp("Run edk on a JDK, or deploy a template.json.")
-                    .error();
+            throw Code.ENGINE_FAILURE.error(
+                    "This Java has no compiler.", "Run edk on a JDK, or deploy a template.json.");
         }
         DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(found, Locale.ROOT, UTF_8)) {

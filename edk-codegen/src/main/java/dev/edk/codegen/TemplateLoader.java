@@ -51,10 +51,9 @@ public record TemplateLoader(Path cache) {
     public Built load(Path path, Optional<String> className, Map<String, String> variables) {
         if (path.toString().toLowerCase(Locale.ROOT).endsWith(".json") && Files.isRegularFile(path)) {
             if (!variables.isEmpty() || className.isPresent()) {
-                throw Code.UNKNOWN_VARIABLE
-                        .because("A template.json takes no variables and no class: they were fixed when it was built.")
-                        .withHelp("Pass them to `edk template build`.")
-                        .error();
+                throw Code.UNKNOWN_VARIABLE.error(
+                        "A template.json takes no variables and no class: they were fixed when it was built.",
+                        "Pass them to `edk template build`.");
             }
             TemplateJson json = TemplateJson.read(path);
             return new Built(
@@ -107,17 +106,13 @@ public record TemplateLoader(Path cache) {
         }
         String names = Text.quoteAll(templates.stream().map(Class::getName).toList());
         throw templates.isEmpty()
-                ? Code.NO_TEMPLATE
-                        .because("No class in the sources implements TemplateDefinition.")
-                        .error()
-                : Code.NO_TEMPLATE
-                        .because(
-                                chosen.isEmpty()
-                                        ? "No template is named " + Text.quote(className.orElse("")) + ". There are "
-                                                + names + "."
-                                        : "The sources define several templates: " + names + ".")
-                        .withHelp("Choose one with --class, or give its .java file.")
-                        .error();
+                ? Code.NO_TEMPLATE.error("No class in the sources implements TemplateDefinition.")
+                : Code.NO_TEMPLATE.error(
+                        chosen.isEmpty()
+                                ? "No template is named " + Text.quote(className.orElse("")) + ". There are " + names
+                                        + "."
+                                : "The sources define several templates: " + names + ".",
+                        "Choose one with --class, or give its .java file.");
     }
 
     private static Template define(Class<?> type, Map<String, String> variables, Project project) {
@@ -126,9 +121,7 @@ public record TemplateLoader(Path cache) {
             constructor.setAccessible(true);
             return Template.define((TemplateDefinition) constructor.newInstance(), variables);
         } catch (NoSuchMethodException e) {
-            throw Code.NO_TEMPLATE
-                    .because(type.getName() + " has no constructor without arguments.")
-                    .error();
+            throw Code.NO_TEMPLATE.error(type.getName() + " has no constructor without arguments.");
         } catch (ReflectiveOperationException
                 | RuntimeException
                 | LinkageError

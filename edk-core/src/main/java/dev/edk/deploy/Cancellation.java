@@ -35,7 +35,7 @@ public final class Cancellation {
     /** Fails with {@code CANCELLED} if it is. */
     public synchronized void check() {
         if (cancelled) {
-            throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
+            throw Code.CANCELLED.error("Interrupted. Nothing was changed.");
         }
     }
 }

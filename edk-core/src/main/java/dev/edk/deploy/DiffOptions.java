@@ -40,12 +40,10 @@ public interface DiffOptions {
     @Value.Check
     default void check() {
         if (samples() < 0 || !(tolerance() >= 0 && tolerance() < 1)) {
-            throw Code.INVALID_USAGE
-                    .because(
-                            samples() < 0
-                                    ? "The number of samples cannot be negative."
-                                    : "The tolerance is a fraction from 0 to below 1, such as 1e-9.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    samples() < 0
+                            ? "The number of samples cannot be negative."
+                            : "The tolerance is a fraction from 0 to below 1, such as 1e-9.");
         }
     }
 }

@@ -230,4 +230,14 @@ public enum Code {
     public Diagnostic because(String message) {
         return new Diagnostic(this, message, Location.UNKNOWN, fix, Map.of());
     }
+
+    /** An error of this kind, with the usual fix and no place yet. */
+    public EdkException error(String message) {
+        return because(message).error();
+    }
+
+    /** An error of this kind, with a fix of its own and no place yet. */
+    public EdkException error(String message, String help) {
+        return because(message).withHelp(help).error();
+    }
 }

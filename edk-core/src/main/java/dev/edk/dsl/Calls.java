@@ -113,10 +113,8 @@ final class Calls {
         if (type == null) {
             String given =
                     value == null ? "Java's null" : "A " + value.getClass().getSimpleName();
-            throw Code.TYPE_MISMATCH
-                    .because(given + " cannot stand for a value here.")
-                    .withHelp("Use isNull(), Null(type), or Const(type, value).")
-                    .error();
+            throw Code.TYPE_MISMATCH.error(
+                    given + " cannot stand for a value here.", "Use isNull(), Null(type), or Const(type, value).");
         }
         return new Constant(type, value);
     }

@@ -24,18 +24,15 @@ final class JoinKeys {
         List<String> rights = right.type().names();
         String keys = "The keys " + Text.quoteAll(lefts) + " and " + Text.quoteAll(rights);
         if (lefts.size() != rights.size()) {
-            throw Code.TYPE_MISMATCH
-                    .because(keys + " do not line up.")
-                    .withHelp("List the same number of parts, in the same order.")
-                    .error();
+            throw Code.TYPE_MISMATCH.error(
+                    keys + " do not line up.", "List the same number of parts, in the same order.");
         }
         if (lefts.stream().anyMatch(name -> rights.contains(name) && rights.indexOf(name) != lefts.indexOf(name))) {
-            throw Code.TYPE_MISMATCH
-                    .because(keys + " have the same names in another order, so they could pair by name or by position.")
-                    .withHelp("To pair equal names, write the right key as r -> " + alignedByName(lefts, rights)
+            throw Code.TYPE_MISMATCH.error(
+                    keys + " have the same names in another order, so they could pair by name or by position.",
+                    "To pair equal names, write the right key as r -> " + alignedByName(lefts, rights)
                             + ". To pair by position, give its parts the left's names: r -> " + renamed(right, lefts)
-                            + ".")
-                    .error();
+                            + ".");
         }
         return Lists.zip(lefts, rights, (ours, theirs) -> paired(Nodes.get(left, ours), Nodes.get(right, theirs)))
                 .stream()

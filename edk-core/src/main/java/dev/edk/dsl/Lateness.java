@@ -44,11 +44,9 @@ final class Lateness {
         }
         return StreamDraft.attempt(plain.name(), () -> {
             if (!plain.named()) {
-                throw Code.MISPLACED
-                        .because(
-                                "Late rows go to Rejected.<pipeline>, so steps that group by a watermarked time need a name.")
-                        .withHelp("Start them with new PipelineBuilder(name).from(stream).")
-                        .error();
+                throw Code.MISPLACED.error(
+                        "Late rows go to Rejected.<pipeline>, so steps that group by a watermarked time need a name.",
+                        "Start them with new PipelineBuilder(name).from(stream).");
             }
             requireSourceKeys(input.draft, mark.source());
             var drops =
@@ -104,11 +102,10 @@ final class Lateness {
         }
         for (Step step : pipeline.steps()) {
             if (!step.mapping().key().equals(NewKey.SAME)) {
-                throw Code.MISPLACED
-                        .because("Lateness is judged in the key order of " + source.name() + ", which the "
-                                + step.name() + " at " + step.at() + " gives up.")
-                        .withHelp("Group by time before that step, or read the source without its watermark.")
-                        .error();
+                throw Code.MISPLACED.error(
+                        "Lateness is judged in the key order of " + source.name() + ", which the " + step.name()
+                                + " at " + step.at() + " gives up.",
+                        "Group by time before that step, or read the source without its watermark.");
             }
         }
         requireSourceKeys(draft.needs().get(0), source);

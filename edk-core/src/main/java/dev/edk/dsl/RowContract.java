@@ -57,10 +57,8 @@ record RowContract<R extends Row, O extends Row>(CollectionPipeline<R> input, Ro
         Type actual = found.node().type().required();
         if (!wanted.type().admits(actual)
                 && !(actual.kind() == Kind.DECIMAL && wanted.type().kind() == Kind.DECIMAL)) {
-            throw Code.TYPE_MISMATCH
-                    .because("Column " + Text.quote(wanted.name()) + " is " + actual + ", but " + owner() + " declares "
-                            + wanted.type() + ".")
-                    .error();
+            throw Code.TYPE_MISMATCH.error("Column " + Text.quote(wanted.name()) + " is " + actual + ", but " + owner()
+                    + " declares " + wanted.type() + ".");
         }
         return found;
     }

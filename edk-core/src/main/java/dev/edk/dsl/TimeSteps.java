@@ -67,10 +67,9 @@ final class TimeSteps {
         OutputModel<T> when = new OutputModel<>();
         StreamDraft versions = input.draft.then(binder -> {
             if (!input.draft.named()) {
-                throw Code.MISPLACED
-                        .because("`versions` adds to what its pipeline has stored, so that pipeline needs a name.")
-                        .withHelp("Write new PipelineBuilder(\"History\").from(rows).versions(...).")
-                        .error();
+                throw Code.MISPLACED.error(
+                        "`versions` adds to what its pipeline has stored, so that pipeline needs a name.",
+                        "Write new PipelineBuilder(\"History\").from(rows).versions(...).");
             }
             R row = input.input(binder);
             when.keep(binder, time.apply(row));

@@ -71,10 +71,9 @@ public record Profile(Optional<Set<String>> operators, Optional<Set<String>> too
     }
 
     private static EdkException malformed() {
-        return Code.INVALID_USAGE
-                .because("A profile is a JSON object with the lists \"tools\" and \"operators\", and nothing else.")
-                .withHelp("Write it as in {\"operators\": [\"Count\", \"Sum\"]}.")
-                .error();
+        return Code.INVALID_USAGE.error(
+                "A profile is a JSON object with the lists \"tools\" and \"operators\", and nothing else.",
+                "Write it as in {\"operators\": [\"Count\", \"Sum\"]}.");
     }
 
     public boolean knowsOperator(String name) {

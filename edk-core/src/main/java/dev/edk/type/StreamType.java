@@ -44,11 +44,9 @@ public record StreamType(
                 && (value.kind() != Kind.STRUCT
                         || value.nullable()
                         || value.fields().isEmpty())) {
-            throw Code.TYPE_MISMATCH
-                    .because(
-                            "The rows of a collection must be structs with at least one column, and never null, but these are "
-                                    + value + ".")
-                    .error();
+            throw Code.TYPE_MISMATCH.error(
+                    "The rows of a collection must be structs with at least one column, and never null, but these are "
+                            + value + ".");
         }
         keyCopies = Collections.unmodifiableMap(new TreeMap<>(keyCopies));
     }

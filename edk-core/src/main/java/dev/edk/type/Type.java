@@ -39,11 +39,9 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<F
 
     public static Type decimal(int precision, int scale) {
         if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
-            throw Code.TYPE_MISMATCH
-                    .because("A Decimal cannot have precision " + precision + " and scale " + scale + ".")
-                    .withHelp(
-                            "Precision runs from 1 to 38, and scale from 0 to the precision. Round the operands to fewer places.")
-                    .error();
+            throw Code.TYPE_MISMATCH.error(
+                    "A Decimal cannot have precision " + precision + " and scale " + scale + ".",
+                    "Precision runs from 1 to 38, and scale from 0 to the precision. Round the operands to fewer places.");
         }
         return new Type(Kind.DECIMAL, false, precision, scale, List.of());
     }
@@ -75,9 +73,7 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<F
 
     public static Type variant(List<Field> cases) {
         if (cases.isEmpty()) {
-            throw Code.TYPE_MISMATCH
-                    .because("A Variant needs at least one case.")
-                    .error();
+            throw Code.TYPE_MISMATCH.error("A Variant needs at least one case.");
         }
         return nest(
                 Kind.VARIANT,
@@ -90,21 +86,17 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<F
             Names.check("column", field.name());
             String twin = seen.put(field.name().toLowerCase(Locale.ROOT), field.name());
             if (twin != null) {
-                throw Code.DUPLICATE_NAME
-                        .because(
-                                twin.equals(field.name())
-                                        ? "Two columns are named " + Text.quote(twin) + "."
-                                        : "Columns " + Text.quote(twin) + " and " + Text.quote(field.name())
-                                                + " differ only in case.")
-                        .error();
+                throw Code.DUPLICATE_NAME.error(
+                        twin.equals(field.name())
+                                ? "Two columns are named " + Text.quote(twin) + "."
+                                : "Columns " + Text.quote(twin) + " and " + Text.quote(field.name())
+                                        + " differ only in case.");
             }
         }
         Type type = new Type(kind, false, 0, 0, fields);
         if (fields.size() > Limits.COLUMNS || type.depth() > Limits.NESTING) {
-            throw Code.TOO_COMPLEX
-                    .because("A type may have " + Text.count(Limits.COLUMNS, "column") + " and " + Limits.NESTING
-                            + " levels at most.")
-                    .error();
+            throw Code.TOO_COMPLEX.error("A type may have " + Text.count(Limits.COLUMNS, "column") + " and "
+                    + Limits.NESTING + " levels at most.");
         }
         return type;
     }
@@ -209,9 +201,8 @@ public record Type(Kind kind, boolean nullable, int precision, int scale, List<F
 
     public Type union(Type other) {
         return tryUnion(other)
-                .orElseThrow(() -> Code.TYPE_MISMATCH
-                        .because("These must be of one type, but are " + this + " and " + other + ".")
-                        .error());
+                .orElseThrow(() ->
+                        Code.TYPE_MISMATCH.error("These must be of one type, but are " + this + " and " + other + "."));
     }
 
     /** Whether a value of the other type is one of this type as it stands, with no conversion. */

@@ -41,11 +41,9 @@ final class FolderStaging implements Staging {
         String marker =
                 Files.createFile(shared.resolve("seen-" + UUID.randomUUID())).toString();
         if (!Staging.everywhere(session, marker, path -> new File(path).exists())) {
-            throw Code.ENGINE_FAILURE
-                    .because("The executors do not see " + shared + ".")
-                    .withHelp(
-                            "Pass --staging with s3://bucket/prefix, or with a folder that every machine mounts under one path.")
-                    .error();
+            throw Code.ENGINE_FAILURE.error(
+                    "The executors do not see " + shared + ".",
+                    "Pass --staging with s3://bucket/prefix, or with a folder that every machine mounts under one path.");
         }
     }
 

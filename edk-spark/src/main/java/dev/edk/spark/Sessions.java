@@ -45,19 +45,17 @@ final class Sessions {
     static synchronized SparkSession open(Settings settings) {
         settings.engineOptions().forEach((key, value) -> {
             if (SEMANTICS.containsKey(key) && !SEMANTICS.get(key).equalsIgnoreCase(value)) {
-                throw Code.INVALID_USAGE
-                        .because(key + " must stay " + SEMANTICS.get(key) + ": results depend on it.")
-                        .withHelp("Leave that setting out.")
-                        .error();
+                throw Code.INVALID_USAGE.error(
+                        key + " must stay " + SEMANTICS.get(key) + ": results depend on it.",
+                        "Leave that setting out.");
             }
         });
         List<Object> wanted = List.of(settings.master(), settings.threads(), settings.engineOptions());
         if (owned != null && (owned.sparkContext().isStopped() || !wanted.equals(ownedFor))) {
             if (users > 0) {
-                throw Code.WORKSPACE_BUSY
-                        .because("Spark is running in this process with other settings.")
-                        .withHelp("Wait for that deploy, or use the same settings.")
-                        .error();
+                throw Code.WORKSPACE_BUSY.error(
+                        "Spark is running in this process with other settings.",
+                        "Wait for that deploy, or use the same settings.");
             }
             stop();
         }

@@ -328,7 +328,7 @@ final class SparkEngine implements Engine {
         } finally {
             session.sparkContext().clearJobGroup();
         }
-        throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
+        throw Code.CANCELLED.error("Interrupted. Nothing was changed.");
     }
 
     @Override

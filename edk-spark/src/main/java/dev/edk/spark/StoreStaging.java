@@ -74,10 +74,9 @@ final class StoreStaging implements Staging {
             Address address = new Address(text);
             return server.request(address, store -> store.find(address)).isPresent();
         })) {
-            throw Code.ENGINE_FAILURE
-                    .because("The executors do not see " + folder + ".")
-                    .withHelp("Set AWS_ENDPOINT_URL to an address that means the same server on every machine.")
-                    .error();
+            throw Code.ENGINE_FAILURE.error(
+                    "The executors do not see " + folder + ".",
+                    "Set AWS_ENDPOINT_URL to an address that means the same server on every machine.");
         }
     }
 

@@ -36,10 +36,9 @@ record StandIn(String name, StreamType stream, Type record) {
                 .mapToObj(i -> columns.get(i).name() + " (" + columns.get(i).type() + ")")
                 .toList();
         if (!missing.isEmpty()) {
-            throw Code.MISSING_COLUMN
-                    .because("The records for " + name + " lack " + String.join(", ", missing) + ".")
-                    .withHelp("Add these to the record. Only a column that may be null can be left out.")
-                    .error();
+            throw Code.MISSING_COLUMN.error(
+                    "The records for " + name + " lack " + String.join(", ", missing) + ".",
+                    "Add these to the record. Only a column that may be null can be left out.");
         }
         for (int i = 0; i < record.fields().size(); i++) {
             check(record.fields().get(i), components.indexOf(List.of(i)), columns);
@@ -69,10 +68,8 @@ record StandIn(String name, StreamType stream, Type record) {
         }
         Type declared = columns.get(column).type();
         if (declared.tryUnion(component.type()).isEmpty()) {
-            throw Code.TYPE_MISMATCH
-                    .because("Column " + Text.quote(component.name()) + " of " + name + " is " + declared
-                            + ", but was given " + component.type() + ".")
-                    .error();
+            throw Code.TYPE_MISMATCH.error("Column " + Text.quote(component.name()) + " of " + name + " is " + declared
+                    + ", but was given " + component.type() + ".");
         }
     }
 
@@ -114,9 +111,6 @@ record StandIn(String name, StreamType stream, Type record) {
     }
 
     private static EdkException mismatch(String message) {
-        return Code.TYPE_MISMATCH
-                .because(message)
-                .withHelp("Replace it with value(...).")
-                .error();
+        return Code.TYPE_MISMATCH.error(message, "Replace it with value(...).");
     }
 }

@@ -90,10 +90,8 @@ public final class TemplateTester {
             if (stream.key()
                     .filter(key -> textKeys || key.kind() == Kind.INTEGER)
                     .isEmpty()) {
-                throw Code.TYPE_MISMATCH
-                        .because("Source " + Text.quote(name) + " is " + stream + ".")
-                        .withHelp("Replace it with value(...).")
-                        .error();
+                throw Code.TYPE_MISMATCH.error(
+                        "Source " + Text.quote(name) + " is " + stream + ".", "Replace it with value(...).");
             }
             return IntStream.range(0, rows.size())
                     .mapToObj(i -> Values.tuple(
@@ -126,9 +124,7 @@ public final class TemplateTester {
 
     private static void check(String name, Type declared, Type given) {
         if (declared.tryUnion(given).isEmpty()) {
-            throw Code.TYPE_MISMATCH
-                    .because(Text.quote(name) + " holds " + declared + ", but was given " + given + ".")
-                    .error();
+            throw Code.TYPE_MISMATCH.error(Text.quote(name) + " holds " + declared + ", but was given " + given + ".");
         }
     }
 

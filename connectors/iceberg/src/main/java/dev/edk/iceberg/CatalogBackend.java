@@ -47,10 +47,9 @@ final class CatalogBackend extends TableBackend {
         name = TableIdentifier.parse(access.table().name());
         catalog.secrets().forEach((key, variable) -> {
             String secret = access.variable(variable)
-                    .orElseThrow(() -> Code.MISSING_VARIABLE
-                            .because("The environment variable " + variable + " is not set.")
-                            .withHelp("Set it to the " + key + " for " + catalog.uri() + ".")
-                            .error());
+                    .orElseThrow(() -> Code.MISSING_VARIABLE.error(
+                            "The environment variable " + variable + " is not set.",
+                            "Set it to the " + key + " for " + catalog.uri() + "."));
             secrets.put(key, secret);
         });
     }
@@ -83,10 +82,9 @@ final class CatalogBackend extends TableBackend {
     @Override
     TableMetadata readable() {
         return writeable()
-                .orElseThrow(() -> Code.FILE_NOT_FOUND
-                        .because("The catalog " + catalog.uri() + " has no table " + Text.quote(name.toString()) + ".")
-                        .withHelp("Correct its namespace and name, or the catalog's warehouse.")
-                        .error())
+                .orElseThrow(() -> Code.FILE_NOT_FOUND.error(
+                        "The catalog " + catalog.uri() + " has no table " + Text.quote(name.toString()) + ".",
+                        "Correct its namespace and name, or the catalog's warehouse."))
                 .current();
     }
 

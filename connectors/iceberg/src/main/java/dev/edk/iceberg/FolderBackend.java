@@ -121,10 +121,7 @@ final class FolderBackend extends TableBackend {
                     .error();
         }
         if (folder.local().filter(Files::isRegularFile).isPresent()) {
-            throw Code.FILE_EXISTS
-                    .because(folder + " is a file.")
-                    .withHelp("Give the table a new or empty folder.")
-                    .error();
+            throw Code.FILE_EXISTS.error(folder + " is a file.", "Give the table a new or empty folder.");
         }
         Optional<Version> latest = latest(listing);
         if (latest.isEmpty()) {
@@ -134,10 +131,9 @@ final class FolderBackend extends TableBackend {
                             "(?s)(data|metadata)/[^/]*[0-9a-f]{8}-[0-9a-f-]{27}[^/]*|(.*/)?\\.[^/]*|(.*/)?"))
                     .findFirst()
                     .ifPresent(name -> {
-                        throw Code.FILE_EXISTS
-                                .because(folder + " is no Iceberg table, and holds other files, such as " + name + ".")
-                                .withHelp("Give the table a new or empty folder.")
-                                .error();
+                        throw Code.FILE_EXISTS.error(
+                                folder + " is no Iceberg table, and holds other files, such as " + name + ".",
+                                "Give the table a new or empty folder.");
                     });
         }
         return latest.map(version -> new Commits(version.number(), read(version.file())));

@@ -54,12 +54,10 @@ record Server(Region region, Optional<URI> endpoint) {
             ProfileFile.defaultProfileFile();
         } catch (RuntimeException e) {
             Matcher line = Pattern.compile(" on line \\d+").matcher(String.valueOf(e.getMessage()));
-            throw Code.STORE_FAILURE
-                    .because("The AWS config or credentials file cannot be read" + (line.find() ? line.group() : "")
-                            + ".")
-                    .withHelp("Correct ~/.aws/config and ~/.aws/credentials, or the files in AWS_CONFIG_FILE and"
-                            + " AWS_SHARED_CREDENTIALS_FILE. A line is `[profile]` or `name = value`.")
-                    .error();
+            throw Code.STORE_FAILURE.error(
+                    "The AWS config or credentials file cannot be read" + (line.find() ? line.group() : "") + ".",
+                    "Correct ~/.aws/config and ~/.aws/credentials, or the files in AWS_CONFIG_FILE and"
+                            + " AWS_SHARED_CREDENTIALS_FILE. A line is `[profile]` or `name = value`.");
         }
     }
 
@@ -67,10 +65,9 @@ record Server(Region region, Optional<URI> endpoint) {
         try {
             return new DefaultAwsRegionProviderChain().getRegion();
         } catch (SdkException e) {
-            throw Code.STORE_FAILURE
-                    .because("No region is set for S3.")
-                    .withHelp("Set AWS_REGION, or `region` in the AWS profile. Most other stores take us-east-1.")
-                    .error();
+            throw Code.STORE_FAILURE.error(
+                    "No region is set for S3.",
+                    "Set AWS_REGION, or `region` in the AWS profile. Most other stores take us-east-1.");
         }
     }
 
@@ -87,10 +84,9 @@ record Server(Region region, Optional<URI> endpoint) {
         } catch (SdkException | IllegalArgumentException e) {
             /* Its message would repeat the address, with any password in it. */
         }
-        throw Code.INVALID_USAGE
-                .because("The endpoint for S3 is not a plain http:// or https:// address.")
-                .withHelp("Write it as in AWS_ENDPOINT_URL=https://minio.example.com:9000, with no user or password.")
-                .error();
+        throw Code.INVALID_USAGE.error(
+                "The endpoint for S3 is not a plain http:// or https:// address.",
+                "Write it as in AWS_ENDPOINT_URL=https://minio.example.com:9000, with no user or password.");
     }
 
     static Server of(Map<String, String> properties) {

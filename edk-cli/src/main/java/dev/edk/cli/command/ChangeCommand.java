@@ -68,9 +68,7 @@ abstract class ChangeCommand extends LeafCommand {
     final Edk open(Terminal terminal) {
         String chosen = engine != null ? engine : master != null ? "spark" : Settings.EMBEDDED;
         if (chosen.equals(Settings.EMBEDDED) && (master != null || staging != null || !conf.isEmpty())) {
-            throw Code.INVALID_USAGE
-                    .because("--master, --conf and --staging go with --engine spark.")
-                    .error();
+            throw Code.INVALID_USAGE.error("--master, --conf and --staging go with --engine spark.");
         }
         return Edk.open(
                 workspace.workspace(terminal).folder(),

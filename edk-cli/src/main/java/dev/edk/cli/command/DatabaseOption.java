@@ -52,9 +52,7 @@ final class DatabaseOption {
         if (query != null && table == null) {
             return QueryInference.ofQuery(connections, database, query);
         }
-        throw Code.INVALID_USAGE
-                .because("A database takes either --table or --query.")
-                .withHelp("Name what the record is for, as in --table orders.")
-                .error();
+        throw Code.INVALID_USAGE.error(
+                "A database takes either --table or --query.", "Name what the record is for, as in --table orders.");
     }
 }

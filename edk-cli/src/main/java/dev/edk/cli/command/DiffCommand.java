@@ -86,11 +86,9 @@ final class DiffCommand extends LeafCommand {
                 .withTolerance(tolerance)
                 .withCancellation(terminal.cancellation());
         if (workspace == null && after == null) {
-            throw Code.INVALID_USAGE
-                    .because("There must be two things to compare.")
-                    .withHelp(
-                            "Name two workspaces, or one with -w and any of its commits, as in `edk workspace diff 1 2 -w NAME`.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    "There must be two things to compare.",
+                    "Name two workspaces, or one with -w and any of its commits, as in `edk workspace diff 1 2 -w NAME`.");
         }
         try (CommitReader now = after != null
                         ? open(all, after)
@@ -109,20 +107,18 @@ final class DiffCommand extends LeafCommand {
                     all.named(name), engine.settings(), OptionalLong.of(Long.parseLong(parts.group(2))));
         }
         if (parts.matches() && !all.named(side).exists()) {
-            throw Code.UNKNOWN_WORKSPACE
-                    .because("There is no workspace " + Text.quote(side) + ".")
-                    .withHelp("If that is a commit, name its workspace with -w.")
-                    .error();
+            throw Code.UNKNOWN_WORKSPACE.error(
+                    "There is no workspace " + Text.quote(side) + ".",
+                    "If that is a commit, name its workspace with -w.");
         }
         return new CommitReader(all.named(side), engine.settings());
     }
 
     private CommitReader previous(CommitReader now) {
         if (now.commit().kept().isEmpty()) {
-            throw Code.INVALID_USAGE
-                    .because("Workspace " + Text.quote(now.workspace().name()) + " has no earlier commit.")
-                    .withHelp("Name another workspace to compare it with.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    "Workspace " + Text.quote(now.workspace().name()) + " has no earlier commit.",
+                    "Name another workspace to compare it with.");
         }
         long number = now.commit().kept().get(0);
         return new CommitReader(now.workspace(), engine.settings(), OptionalLong.of(number));

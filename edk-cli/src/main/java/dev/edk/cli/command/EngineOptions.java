@@ -45,7 +45,7 @@ final class EngineOptions {
 
     ImmutableSettings settings() {
         if (threads != null && threads < 1) {
-            throw Code.INVALID_USAGE.because("--threads must be at least 1.").error();
+            throw Code.INVALID_USAGE.error("--threads must be at least 1.");
         }
         return Settings.defaults()
                 .withCommandLine(true)

@@ -15,9 +15,8 @@ public final class FetchCommand extends LeafCommand {
 
     @Override
     public Outcome run(Terminal terminal) {
-        throw Code.INVALID_USAGE
-                .because("Only the start script bin/edk fetches, and it takes no options for that.")
-                .withHelp("Run `bin/edk fetch " + String.join(" ", names) + "`. docs/connectors.md shows other ways.")
-                .error();
+        throw Code.INVALID_USAGE.error(
+                "Only the start script bin/edk fetches, and it takes no options for that.",
+                "Run `bin/edk fetch " + String.join(" ", names) + "`. docs/connectors.md shows other ways.");
     }
 }

@@ -55,22 +55,16 @@ public final class InitCommand extends LeafCommand {
         Path project = folder.toAbsolutePath().normalize();
         String name = String.valueOf(project.getFileName());
         if (!name.matches("[A-Za-z]([A-Za-z0-9_-]{0,62}[A-Za-z0-9])?")) {
-            throw Code.INVALID_USAGE
-                    .because(Text.quote(name) + " cannot name a project.")
-                    .withHelp("Start with a letter, and go on with letters, digits, hyphens and underscores.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    Text.quote(name) + " cannot name a project.",
+                    "Start with a letter, and go on with letters, digits, hyphens and underscores.");
         }
         if (Files.exists(project) && !Arrays.equals(project.toFile().list(), new String[0])) {
-            throw Code.FILE_EXISTS
-                    .because(folder + " exists and is not an empty folder.")
-                    .withHelp("Choose another name.")
-                    .error();
+            throw Code.FILE_EXISTS.error(folder + " exists and is not an empty folder.", "Choose another name.");
         }
         ToolProvider javadoc = ToolProvider.findFirst("javadoc")
-                .orElseThrow(() -> Code.ENGINE_FAILURE
-                        .because("This Java has no tools to build a project with.")
-                        .withHelp("Run edk on a JDK.")
-                        .error());
+                .orElseThrow(() -> Code.ENGINE_FAILURE.error(
+                        "This Java has no tools to build a project with.", "Run edk on a JDK."));
         BuildTool tool = gradle ? GRADLE : MAVEN;
         try {
             writeSources(project, name, tool);

@@ -83,9 +83,7 @@ record ProjectRepository(Path folder) {
             }
             StringWriter said = new StringWriter();
             if (javadoc.run(new PrintWriter(said), new PrintWriter(said), arguments.toArray(String[]::new)) != 0) {
-                throw Code.INTERNAL_ERROR
-                        .because("Cannot write the Javadoc of " + module + ": " + said)
-                        .error();
+                throw Code.INTERNAL_ERROR.error("Cannot write the Javadoc of " + module + ": " + said);
             }
             Jars.pack(sources, artifact(module, "-sources.jar"));
             Jars.pack(pages, artifact(module, "-javadoc.jar"));

@@ -44,10 +44,7 @@ public final class QueryCommand extends LeafCommand {
     public Outcome run(Terminal terminal) throws IOException {
         Printer format = text.printer(json, TextOptions.Format.TABLE);
         if (output != null && text.format != null) {
-            throw Code.INVALID_USAGE
-                    .because("With -o, the file's extension gives the format.")
-                    .withHelp("Leave out --format.")
-                    .error();
+            throw Code.INVALID_USAGE.error("With -o, the file's extension gives the format.", "Leave out --format.");
         }
         String query = sql.equals("-") ? new String(terminal.in().readAllBytes(), UTF_8) : sql;
         try (CommitReader reader = commit.reader(terminal)) {

@@ -53,10 +53,7 @@ final class TableOption {
                     TableName.Format.ICEBERG, input, Optional.of(new RestCatalog(catalog, properties, secrets))));
         }
         if (!secrets.isEmpty() || !properties.isEmpty()) {
-            throw Code.INVALID_USAGE
-                    .because("A catalog's options are given, but no catalog.")
-                    .withHelp("Add --catalog URL.")
-                    .error();
+            throw Code.INVALID_USAGE.error("A catalog's options are given, but no catalog.", "Add --catalog URL.");
         }
         // Reading an object takes no right to list its bucket.
         return FileFormat.of(input).isPresent() && !TableFolder.isMetadata(input)

@@ -44,7 +44,7 @@ final class TextOptions {
 
     OptionalLong limit() {
         if (limit != null && limit < 0) {
-            throw Code.INVALID_USAGE.because("--limit cannot be negative.").error();
+            throw Code.INVALID_USAGE.error("--limit cannot be negative.");
         }
         return LeafCommand.optional(limit);
     }
@@ -52,9 +52,7 @@ final class TextOptions {
     Printer printer(boolean json, Format usual) {
         Format chosen = format != null ? format : json ? Format.JSON : usual;
         if (json && chosen != Format.JSON) {
-            throw Code.INVALID_USAGE
-                    .because("--json wraps the json format only.")
-                    .error();
+            throw Code.INVALID_USAGE.error("--json wraps the json format only.");
         }
         return chosen == Format.CSV && exact ? Printer.EXACT_CSV : Printer.valueOf(chosen.name());
     }

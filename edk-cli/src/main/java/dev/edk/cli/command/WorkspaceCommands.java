@@ -57,7 +57,7 @@ public final class WorkspaceCommands {
 
         String get() {
             if ((plain == null) == (flagged == null)) {
-                throw Code.INVALID_USAGE.because("Name one workspace.").error();
+                throw Code.INVALID_USAGE.error("Name one workspace.");
             }
             return plain != null ? plain : requireNonNull(flagged);
         }

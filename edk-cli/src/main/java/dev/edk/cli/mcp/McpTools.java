@@ -118,7 +118,7 @@ final class McpTools {
     }
 
     private static EdkException usage(String problem, String help) {
-        return Code.INVALID_USAGE.because(problem).withHelp(help).error();
+        return Code.INVALID_USAGE.error(problem, help);
     }
 
     private static void known(String what, String name, List<String> names) {

@@ -30,9 +30,6 @@ record OutputFolder(Path folder) {
     }
 
     private static EdkException refusal(String problem) {
-        return Code.INVALID_USAGE
-                .because(problem)
-                .withHelp("Give a relative path.")
-                .error();
+        return Code.INVALID_USAGE.error(problem, "Give a relative path.");
     }
 }

@@ -27,10 +27,9 @@ record TimeLimit(Duration most) {
             return new StoredResult(reader, sql, limit, cancellation);
         } catch (EdkException e) {
             throw e.code() == Code.CANCELLED
-                    ? Code.CANCELLED
-                            .because("The query was stopped after " + ReportView.time(most.toMillis()) + ".")
-                            .withHelp("Ask for less, or have the server started with a longer --query-timeout.")
-                            .error()
+                    ? Code.CANCELLED.error(
+                            "The query was stopped after " + ReportView.time(most.toMillis()) + ".",
+                            "Ask for less, or have the server started with a longer --query-timeout.")
                     : e;
         } finally {
             alarm.cancel(false);

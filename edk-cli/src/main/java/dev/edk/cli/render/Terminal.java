@@ -67,19 +67,14 @@ public record Terminal(
     /** Asks a question, and throws unless the answer is yes. */
     public void confirm(String question) throws IOException {
         if (!interactive) {
-            throw Code.INVALID_USAGE
-                    .because("This needs a confirmation, and there is no terminal to ask on.")
-                    .withHelp("Pass -y.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    "This needs a confirmation, and there is no terminal to ask on.", "Pass -y.");
         }
         err.print(question + " [y/N] ");
         err.flush();
         String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
         if (answer == null || !answer.strip().matches("(?i)y(es)?")) {
-            throw Code.CANCELLED
-                    .because("Not confirmed. Nothing was changed.")
-                    .withHelp("")
-                    .error();
+            throw Code.CANCELLED.error("Not confirmed. Nothing was changed.", "");
         }
     }
 }

@@ -71,10 +71,7 @@ public record SchemaInference(Type row, List<String> notes) {
     public static SchemaInference of(Path file, ReadOptions options, Header header) {
         TextFile text = new TextFile(file, file.toString(), options.encoding());
         if (!Files.isRegularFile(file)) {
-            throw Code.FILE_NOT_FOUND
-                    .because("There is no file " + file + ".")
-                    .withHelp("Correct the path.")
-                    .error();
+            throw Code.FILE_NOT_FOUND.error("There is no file " + file + ".", "Correct the path.");
         }
         Optional<FileFormat> named = text.format();
         // Whoever names a separator knows the file for text.
@@ -97,7 +94,7 @@ public record SchemaInference(Type row, List<String> notes) {
                         case XLSX, PARQUET -> binary(text, format, options, header);
                     };
             if (found.row().kind() != Kind.STRUCT || found.row().fields().isEmpty()) {
-                throw Code.BAD_FILE.because("The file shows no columns.").error();
+                throw Code.BAD_FILE.error("The file shows no columns.");
             }
             return found;
         } catch (IOException e) {
@@ -160,9 +157,7 @@ public record SchemaInference(Type row, List<String> notes) {
                 in.nextToken();
                 guess.json(in);
             } catch (JsonProcessingException e) {
-                throw Code.BAD_FILE
-                        .because("Line " + line + " is not valid JSON: " + ValueJson.reason(e))
-                        .error();
+                throw Code.BAD_FILE.error("Line " + line + " is not valid JSON: " + ValueJson.reason(e));
             }
         });
         return withOptions(guess.type(notes).orElse(Type.STRING).required(), notes, needed);
@@ -218,10 +213,9 @@ public record SchemaInference(Type row, List<String> notes) {
         HeaderSearch widest = widest(highest);
         if (header == Header.NONE
                 && found.stream().filter(HeaderSearch::splitsEveryRow).count() > 1) {
-            throw Code.AMBIGUOUS_FILE
-                    .because("Several separators split the rows, and there is no header to tell which is the file's.")
-                    .withHelp("Name it, as in --separator ';'.")
-                    .error();
+            throw Code.AMBIGUOUS_FILE.error(
+                    "Several separators split the rows, and there is no header to tell which is the file's.",
+                    "Name it, as in --separator ';'.");
         }
         options.separator().ifPresent(separator -> needed.add(".separator(" + Literals.of(separator) + ")"));
         return grid(widest, file.shown(), options, header, needed);
@@ -235,7 +229,7 @@ public record SchemaInference(Type row, List<String> notes) {
     private static HeaderSearch widest(List<HeaderSearch> found) {
         return found.stream()
                 .min(Comparator.comparingInt(each -> -each.header().extent()))
-                .orElseThrow(() -> Code.BAD_FILE.because("The file is empty.").error());
+                .orElseThrow(() -> Code.BAD_FILE.error("The file is empty."));
     }
 
     private static SchemaInference grid(

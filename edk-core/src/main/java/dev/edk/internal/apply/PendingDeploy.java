@@ -104,9 +104,8 @@ public final class PendingDeploy implements PreparedDeploy {
 
     private static void refuseIfAny(List<String> changes) {
         if (!changes.isEmpty()) {
-            throw Code.PLAN_OUTDATED
-                    .because("Since the plan was made, " + String.join(", and ", changes) + ". Nothing was deployed.")
-                    .error();
+            throw Code.PLAN_OUTDATED.error(
+                    "Since the plan was made, " + String.join(", and ", changes) + ". Nothing was deployed.");
         }
     }
 

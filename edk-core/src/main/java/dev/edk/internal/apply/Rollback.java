@@ -28,14 +28,11 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
         Commit target = earlier.stream()
                 .filter(commit -> number.isEmpty() || commit.number() == number.getAsLong())
                 .findFirst()
-                .orElseThrow(() -> Code.INVALID_USAGE
-                        .because(
-                                earlier.isEmpty()
-                                        ? "The workspace has no earlier commit."
-                                        : "Commit " + number.orElse(0)
-                                                + " is not among the earlier commits that are kept.")
-                        .withHelp("`edk workspace history` lists them.")
-                        .error());
+                .orElseThrow(() -> Code.INVALID_USAGE.error(
+                        earlier.isEmpty()
+                                ? "The workspace has no earlier commit."
+                                : "Commit " + number.orElse(0) + " is not among the earlier commits that are kept.",
+                        "`edk workspace history` lists them."));
         for (StoredStream stream : target.readable().streams()) {
             workspace.requireSound(
                     stream.history().orElse(stream).files(),

@@ -135,9 +135,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     private StoredStream writeable(String name) {
         StoredStream stream = head().stream(name);
         if (!name.startsWith(StreamDefinition.WRITEABLE)) {
-            throw Code.NOT_WRITEABLE
-                    .because(name + " is not a writeable stream.")
-                    .error();
+            throw Code.NOT_WRITEABLE.error(name + " is not a writeable stream.");
         }
         return stream;
     }

@@ -79,10 +79,9 @@ public final class CodeBundle {
                 ClassLoader loader = new Loader(classes);
                 return new CodeBundle(loader, deserialize((byte[]) requireNonNull(classes.get("")), loader));
             } catch (IOException | IllegalArgumentException | LinkageError e) {
-                throw Code.INVALID_CUSTOM_CODE
-                        .because("The stored code cannot be loaded: " + e)
-                        .withHelp("Build and deploy the template again, for this version of Java.")
-                        .error();
+                throw Code.INVALID_CUSTOM_CODE.error(
+                        "The stored code cannot be loaded: " + e,
+                        "Build and deploy the template again, for this version of Java.");
             }
         });
     }

@@ -52,10 +52,9 @@ public final class CommitDiff {
                         .distinct()
                         .toList();
         if (!options.key().isEmpty() && names.stream().noneMatch(this::hasGivenKey)) {
-            throw Code.INVALID_USAGE
-                    .because("No stream has " + Text.quoteAll(options.key()) + " among its columns in both commits.")
-                    .withHelp("`edk stream describe` shows a stream's columns.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    "No stream has " + Text.quoteAll(options.key()) + " among its columns in both commits.",
+                    "`edk stream describe` shows a stream's columns.");
         }
         Stream.of(before, after).forEach(side -> side.staleness(names).forEach(warning -> warn(side, warning)));
         List<Diff.Entry> streams = names.stream().map(this::compare).toList();

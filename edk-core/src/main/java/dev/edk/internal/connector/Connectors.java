@@ -80,11 +80,10 @@ public final class Connectors {
                 jars.add(Path.of(line).toUri().toURL());
             }
             if (script.onExit().join().exitValue() != 0) {
-                throw Code.MISSING_CONNECTOR
-                        .because("This needs the connector edk-" + name + ", which could not be fetched.")
-                        .withHelp("Fetching needs Maven and its repository, once. Run `edk fetch " + name
-                                + "` to see why it fails.")
-                        .error();
+                throw Code.MISSING_CONNECTOR.error(
+                        "This needs the connector edk-" + name + ", which could not be fetched.",
+                        "Fetching needs Maven and its repository, once. Run `edk fetch " + name
+                                + "` to see why it fails.");
             }
             return new URLClassLoader("edk-" + name, jars.toArray(URL[]::new), Connectors.class.getClassLoader());
         } catch (IOException e) {
@@ -94,10 +93,9 @@ public final class Connectors {
 
     private static EdkException missing(String name, String reason) {
         String version = Objects.toString(Connectors.class.getPackage().getImplementationVersion(), "VERSION");
-        return Code.MISSING_CONNECTOR
-                .because("This needs the connector edk-" + name + ", " + reason + ".")
-                .withHelp("Add the dependency dev.edk:edk-" + name + ":" + version + ", or the jars that `edk fetch "
-                        + name + "` lists.")
-                .error();
+        return Code.MISSING_CONNECTOR.error(
+                "This needs the connector edk-" + name + ", " + reason + ".",
+                "Add the dependency dev.edk:edk-" + name + ":" + version + ", or the jars that `edk fetch " + name
+                        + "` lists.");
     }
 }

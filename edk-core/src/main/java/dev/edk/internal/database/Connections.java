@@ -80,10 +80,9 @@ public final class Connections {
         database.user().ifPresent(user -> login.setProperty("user", user));
         database.passwordVariable().ifPresent(variable -> {
             String password = password(database)
-                    .orElseThrow(() -> Code.MISSING_VARIABLE
-                            .because("The environment variable " + variable + " is not set.")
-                            .withHelp("Set it to the password of " + database.shown() + ".")
-                            .error());
+                    .orElseThrow(() -> Code.MISSING_VARIABLE.error(
+                            "The environment variable " + variable + " is not set.",
+                            "Set it to the password of " + database.shown() + "."));
             login.setProperty("password", password);
         });
         String url = database.url();
@@ -105,9 +104,7 @@ public final class Connections {
             return url.absolute();
         }
         if (use == Use.READ) {
-            throw Code.FILE_NOT_FOUND
-                    .because("There is no database " + url.file() + ".")
-                    .error();
+            throw Code.FILE_NOT_FOUND.error("There is no database " + url.file() + ".");
         }
         if (use == Use.INSPECT) {
             return url.inMemory();

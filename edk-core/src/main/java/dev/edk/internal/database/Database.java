@@ -8,16 +8,13 @@ import java.util.Optional;
 public record Database(String url, Optional<String> user, Optional<String> passwordVariable) {
     public Database {
         if (url.matches("(?is).*(password|pwd)\\s*=.*|.*//[^/@]*:[^/@]*@.*|jdbc:oracle:\\w+:[^@]+/[^@]+@.*")) {
-            throw Code.INVALID_ARGUMENT
-                    .because("The JDBC URL holds a password, which would be stored with the template.")
-                    .withHelp("Take it out, and name its environment variable with .passwordFrom(...).")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "The JDBC URL holds a password, which would be stored with the template.",
+                    "Take it out, and name its environment variable with .passwordFrom(...).");
         }
         if (passwordVariable.filter(name -> !name.matches("[A-Z_][A-Z0-9_]*")).isPresent()) {
-            throw Code.INVALID_ARGUMENT
-                    .because(
-                            "passwordFrom takes the name of an environment variable, in capitals, and not the password.")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "passwordFrom takes the name of an environment variable, in capitals, and not the password.");
         }
     }
 

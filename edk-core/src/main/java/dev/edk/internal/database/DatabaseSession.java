@@ -244,11 +244,10 @@ public final class DatabaseSession implements AutoCloseable {
     /** PostgreSQL would cut the name short without a word. */
     public void refuseLong(String what, String name, int limit, String help) {
         if (limit > 0 && vendor.length(name) > limit) {
-            throw Code.INVALID_NAME
-                    .because("The " + what + " name " + Text.quote(name) + " has " + vendor.length(name) + " "
-                            + vendor.lengthUnit() + ", and this database takes " + limit + " at most.")
-                    .withHelp(help)
-                    .error();
+            throw Code.INVALID_NAME.error(
+                    "The " + what + " name " + Text.quote(name) + " has " + vendor.length(name) + " "
+                            + vendor.lengthUnit() + ", and this database takes " + limit + " at most.",
+                    help);
         }
     }
 
@@ -292,13 +291,12 @@ public final class DatabaseSession implements AutoCloseable {
             }
             allowed.forEach((changed, own) -> {
                 if (!own) {
-                    throw Code.DATABASE_FAILURE
-                            .because("Replacing the rows of "
+                    throw Code.DATABASE_FAILURE.error(
+                            "Replacing the rows of "
                                     + tables.stream().map(TableName::toString).collect(Collectors.joining(", "))
                                     + " would also change table " + changed
-                                    + ", through a trigger, a rule or inheritance.")
-                            .withHelp("A sink changes no other table. Give it a table of its own.")
-                            .error();
+                                    + ", through a trigger, a rule or inheritance.",
+                            "A sink changes no other table. Give it a table of its own.");
                 }
             });
             return this;

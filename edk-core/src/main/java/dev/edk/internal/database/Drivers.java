@@ -29,13 +29,12 @@ final class Drivers {
             Optional<ClassLoader> fetched = module.flatMap(Connectors::libraries);
             driver = fetched.isPresent() ? among(ServiceLoader.load(Driver.class, fetched.get()), url) : driver;
         }
-        return driver.orElseThrow(() -> Code.DATABASE_FAILURE
-                .because("No JDBC driver takes " + database.shown() + ".")
-                .withHelp(
+        return driver.orElseThrow(
+                () -> Code.DATABASE_FAILURE.error(
+                        "No JDBC driver takes " + database.shown() + ".",
                         module.map(name -> "Add the dependency " + FETCHABLE.get(name) + ".")
                                 .orElse(
-                                        "Correct the URL, or add the driver to the project's dependencies or to EDK_CLASSPATH."))
-                .error());
+                                        "Correct the URL, or add the driver to the project's dependencies or to EDK_CLASSPATH.")));
     }
 
     private static Optional<Driver> among(Iterable<Driver> drivers, String url) throws SQLException {

@@ -55,11 +55,10 @@ public final class ResultValues {
             Object value = rows.getObject(position, kind);
             return value != null ? value : rows.getString(position);
         } catch (SQLDataException | DateTimeException e) {
-            throw Code.BAD_VALUE
-                    .because("Column " + Text.quote(rows.getMetaData().getColumnLabel(position))
-                            + " holds no day of the calendar: " + e.getMessage())
-                    .withHelp("Correct the row, or turn the value into text or null in the query's SQL.")
-                    .error();
+            throw Code.BAD_VALUE.error(
+                    "Column " + Text.quote(rows.getMetaData().getColumnLabel(position))
+                            + " holds no day of the calendar: " + e.getMessage(),
+                    "Correct the row, or turn the value into text or null in the query's SQL.");
         }
     }
 

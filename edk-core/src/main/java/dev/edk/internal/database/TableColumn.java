@@ -101,11 +101,10 @@ public record TableColumn(String name, int type, String typeName, int precision,
     }
 
     RuntimeException unfit(String value, String help) {
-        return Code.BAD_VALUE
-                .because(Text.quote(Text.shorten(value, 80)) + " does not fit column " + Text.quote(name)
-                        + ", which is " + described() + ".")
-                .withHelp(help)
-                .error();
+        return Code.BAD_VALUE.error(
+                Text.quote(Text.shorten(value, 80)) + " does not fit column " + Text.quote(name) + ", which is "
+                        + described() + ".",
+                help);
     }
 
     public String described() {

@@ -405,7 +405,7 @@ public final class DuckDb implements Engine {
     /** Lets a long loop in Java stop when the engine has been told to. */
     public void checkCancelled() {
         if (cancelled) {
-            throw Code.CANCELLED.because("Interrupted. Nothing was changed.").error();
+            throw Code.CANCELLED.error("Interrupted. Nothing was changed.");
         }
     }
 

@@ -102,36 +102,28 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
             throw new UncheckedIOException(e);
         }
         if (parsed.path("error_type").asText().equals("parser")) {
-            throw Code.INVALID_QUERY
-                    .because("The SQL cannot be parsed"
+            throw Code.INVALID_QUERY.error(
+                    "The SQL cannot be parsed"
                             + place(sql, parsed.path("position").asInt(-1)) + ": "
-                            + parsed.path("error_message").asText())
-                    .withHelp(
-                            "Correct the SQL, which is DuckDB's. A name that is a keyword, or has a space, goes in double quotes.")
-                    .error();
+                            + parsed.path("error_message").asText(),
+                    "Correct the SQL, which is DuckDB's. A name that is a keyword, or has a space, goes in double quotes.");
         }
         if (parsed.path("error").asBoolean()) {
             // The parser turns such a PIVOT into statements that create a type.
             throw sql.toLowerCase(Locale.ROOT).contains("pivot")
-                    ? Code.INVALID_QUERY
-                            .because("A query is one SELECT, or a PIVOT that lists its values.")
-                            .withHelp("List them, as in ON shop IN ('x', 'y').")
-                            .error()
+                    ? Code.INVALID_QUERY.error(
+                            "A query is one SELECT, or a PIVOT that lists its values.",
+                            "List them, as in ON shop IN ('x', 'y').")
                     : notAQuery("To write the result to a file, add -o FILE.");
         }
         if (parsed.path("statements").size() != 1) {
-            throw Code.INVALID_QUERY
-                    .because("The SQL has "
-                            + Text.count(parsed.path("statements").size(), "statement") + ".")
-                    .withHelp("Give one SELECT. WITH names its parts.")
-                    .error();
+            throw Code.INVALID_QUERY.error(
+                    "The SQL has " + Text.count(parsed.path("statements").size(), "statement") + ".",
+                    "Give one SELECT. WITH names its parts.");
         }
         JsonNode statement = parsed.path("statements").get(0);
         if (!statement.path("named_param_map").isEmpty()) {
-            throw Code.INVALID_QUERY
-                    .because("The SQL has a parameter.")
-                    .withHelp("Write its value in its place.")
-                    .error();
+            throw Code.INVALID_QUERY.error("The SQL has a parameter.", "Write its value in its place.");
         }
         return statement;
     }
@@ -148,10 +140,7 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
     }
 
     private static EdkException notAQuery(String help) {
-        return Code.INVALID_QUERY
-                .because("A query is one SELECT: it writes nothing, and changes no setting.")
-                .withHelp(help)
-                .error();
+        return Code.INVALID_QUERY.error("A query is one SELECT: it writes nothing, and changes no setting.", help);
     }
 
     private static void check(JsonNode node) {
@@ -160,24 +149,19 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
             throw notAQuery("Leave out the part that writes.");
         }
         if (type.equals("SHOW_REF") && !node.hasNonNull("query")) {
-            throw Code.INVALID_QUERY
-                    .because("A query cannot list the engine's tables.")
-                    .withHelp("`edk stream list` shows the streams.")
-                    .error();
+            throw Code.INVALID_QUERY.error(
+                    "A query cannot list the engine's tables.", "`edk stream list` shows the streams.");
         }
         boolean table = type.equals("TABLE_FUNCTION");
         String function = folded(
                 (table ? node.path("function") : node).path("function_name").asText());
         if (table ? !ROW_MAKERS.contains(function) : INTROSPECTION.contains(function)) {
-            throw Code.INVALID_QUERY
-                    .because("A query reads only the workspace's streams, so it cannot call " + Text.quote(function)
-                            + ".")
-                    .withHelp(
-                            table
-                                    ? "To read a file, make it a source of the template. FROM takes streams, and "
-                                            + String.join(", ", ROW_MAKERS) + "."
-                                    : "Leave that call out.")
-                    .error();
+            throw Code.INVALID_QUERY.error(
+                    "A query reads only the workspace's streams, so it cannot call " + Text.quote(function) + ".",
+                    table
+                            ? "To read a file, make it a source of the template. FROM takes streams, and "
+                                    + String.join(", ", ROW_MAKERS) + "."
+                            : "Leave that call out.");
         }
     }
 }

@@ -25,9 +25,8 @@ public interface EngineProvider {
         return found.stream()
                 .filter(provider -> provider.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> Code.INVALID_USAGE
-                        .because("There is no engine " + Text.quote(name) + " on the class path.")
-                        .withHelp("The engines are duckdb and, with the edk-spark library, spark.")
-                        .error());
+                .orElseThrow(() -> Code.INVALID_USAGE.error(
+                        "There is no engine " + Text.quote(name) + " on the class path.",
+                        "The engines are duckdb and, with the edk-spark library, spark."));
     }
 }

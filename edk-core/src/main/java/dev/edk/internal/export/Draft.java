@@ -38,17 +38,12 @@ public final class Draft implements AutoCloseable {
     /** Refuses a path that is a folder, and an existing file unless the options allow replacing it. */
     public static void refuseExisting(Path file, CopyOption... options) {
         if (Files.isDirectory(file)) {
-            throw Code.FILE_EXISTS
-                    .because(file + " is a folder.")
-                    .withHelp("Give the path of a file.")
-                    .error();
+            throw Code.FILE_EXISTS.error(file + " is a folder.", "Give the path of a file.");
         }
         if (!List.of(options).contains(StandardCopyOption.REPLACE_EXISTING)
                 && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw Code.FILE_EXISTS
-                    .because(file + " exists.")
-                    .withHelp("Choose another path, or pass --overwrite to replace the file.")
-                    .error();
+            throw Code.FILE_EXISTS.error(
+                    file + " exists.", "Choose another path, or pass --overwrite to replace the file.");
         }
     }
 

@@ -35,11 +35,10 @@ public record Export(
     public Printer.Printed writeTo(Draft next) {
         FileFormat format = FileFormat.of(target.toString())
                 .filter(found -> found == FileFormat.XLSX || sheets.size() == 1)
-                .orElseThrow(() -> Code.INVALID_USAGE
-                        .because(Text.quote(target.toString()) + " names no format for "
-                                + Text.count(sheets.size(), "stream") + ".")
-                        .withHelp("End the name in .parquet, .csv, .jsonl or .json, or for several streams in .xlsx.")
-                        .error());
+                .orElseThrow(() -> Code.INVALID_USAGE.error(
+                        Text.quote(target.toString()) + " names no format for " + Text.count(sheets.size(), "stream")
+                                + ".",
+                        "End the name in .parquet, .csv, .jsonl or .json, or for several streams in .xlsx."));
         try {
             Path draft = next.open();
             Printer.Printed printed =

@@ -135,9 +135,8 @@ public final class Workbooks {
     }
 
     private static EdkException tooBig(Worksheet sheet, String limit) {
-        return Code.BAD_VALUE
-                .because("Sheet " + Text.quote(sheet.getName()) + " passes Excel's limit of " + limit + ".")
-                .withHelp("Write CSV or Parquet instead, or aggregate first.")
-                .error();
+        return Code.BAD_VALUE.error(
+                "Sheet " + Text.quote(sheet.getName()) + " passes Excel's limit of " + limit + ".",
+                "Write CSV or Parquet instead, or aggregate first.");
     }
 }

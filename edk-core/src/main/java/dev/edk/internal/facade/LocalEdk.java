@@ -90,10 +90,8 @@ public final class LocalEdk implements Edk {
     @Override
     public Report set(String stream, Path file, Options options) {
         if (!Files.exists(file) || Files.isDirectory(file)) {
-            throw Code.FILE_NOT_FOUND
-                    .because("There is no file " + file + ".")
-                    .withHelp("Give the path of a file that holds the value.")
-                    .error();
+            throw Code.FILE_NOT_FOUND.error(
+                    "There is no file " + file + ".", "Give the path of a file that holds the value.");
         }
         return change(options, update -> update.set(stream, (target, values) -> values.of(file, target.zone())));
     }
@@ -105,9 +103,7 @@ public final class LocalEdk implements Edk {
                 update -> update.set(stream, (target, values) -> {
                     StreamType stored = target.type();
                     if (stored.whole().tryUnion(type.type()).isEmpty()) {
-                        throw Code.TYPE_MISMATCH
-                                .because("The stream is " + stored + ", but the value is " + type + ".")
-                                .error();
+                        throw Code.TYPE_MISMATCH.error("The stream is " + stored + ", but the value is " + type + ".");
                     }
                     return values.of(new Constant(stored.whole(), type.encode(value)));
                 }));

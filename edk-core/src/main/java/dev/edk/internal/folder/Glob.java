@@ -27,9 +27,7 @@ public final class Glob {
             asWritten = matchers(text);
             lowered = matchers(lowerExtension(text));
         } catch (PatternSyntaxException e) {
-            throw Code.INVALID_ARGUMENT
-                    .because(Text.quote(text) + " is not a glob: " + e.getDescription())
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(Text.quote(text) + " is not a glob: " + e.getDescription());
         }
     }
 

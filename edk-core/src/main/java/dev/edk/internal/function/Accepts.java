@@ -68,9 +68,8 @@ public enum Accepts {
     void check(String operator, Operand operand) {
         Object value = operand.constant().map(Constant::value).orElse(null);
         if (!kinds.contains(operand.type().kind()) || (setting() && value == null)) {
-            throw Code.TYPE_MISMATCH
-                    .because(operator + " takes " + label + " here, but was given " + operand.type() + ".")
-                    .error();
+            throw Code.TYPE_MISMATCH.error(
+                    operator + " takes " + label + " here, but was given " + operand.type() + ".");
         }
         try {
             if (value != null) {

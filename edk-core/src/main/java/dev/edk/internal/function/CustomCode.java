@@ -27,9 +27,7 @@ public record CustomCode(String name, Type result, boolean merges, List<String> 
     static CustomCode of(Constant constant) {
         Type list = constant.type().field("result");
         if (list.kind() != Kind.ARRAY || !constant.type().equals(shape(list.element()))) {
-            throw Code.TYPE_MISMATCH
-                    .because("This is not the code of a ScalarFunction, an Aggregator or a Bucketer.")
-                    .error();
+            throw Code.TYPE_MISMATCH.error("This is not the code of a ScalarFunction, an Aggregator or a Bucketer.");
         }
         List<?> parts = Values.parts(constant.value());
         return new CustomCode(

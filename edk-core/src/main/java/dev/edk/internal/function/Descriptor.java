@@ -70,10 +70,8 @@ public record Descriptor(
 
     Type check(String operator, Operands given) {
         if (repeatsLast() ? given.size() < operands.size() : given.size() != operands.size()) {
-            throw Code.TYPE_MISMATCH
-                    .because(operator + " takes " + (repeatsLast() ? "at least " : "")
-                            + Text.count(operands.size(), "operand") + ", but was given " + given.size() + ".")
-                    .error();
+            throw Code.TYPE_MISMATCH.error(operator + " takes " + (repeatsLast() ? "at least " : "")
+                    + Text.count(operands.size(), "operand") + ", but was given " + given.size() + ".");
         }
         boolean anyNull = false;
         for (int i = 0; i < given.size(); i++) {

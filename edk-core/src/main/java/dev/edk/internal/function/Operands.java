@@ -70,7 +70,7 @@ public record Operands(List<Operand> all) {
 
     public void require(boolean condition, String problem) {
         if (!condition) {
-            throw Code.INVALID_ARGUMENT.because(problem).error();
+            throw Code.INVALID_ARGUMENT.error(problem);
         }
     }
 }

@@ -28,11 +28,10 @@ public record Replacement(List<String> pieces, List<Integer> groups) {
                 piece.setLength(0);
                 groups.add(next - '0');
             } else {
-                throw Code.INVALID_ARGUMENT
-                        .because("In the replacement " + Text.quote(text) + ", " + c + " is followed by no "
-                                + (c == '$' ? "group of the pattern." : "character."))
-                        .withHelp("Write a backslash before a literal $ or backslash.")
-                        .error();
+                throw Code.INVALID_ARGUMENT.error(
+                        "In the replacement " + Text.quote(text) + ", " + c + " is followed by no "
+                                + (c == '$' ? "group of the pattern." : "character."),
+                        "Write a backslash before a literal $ or backslash.");
             }
         }
         pieces.add(piece.toString());

@@ -63,9 +63,7 @@ public final class Graph {
         for (SinkDefinition sink : sinks) {
             try {
                 if (!sinkNames.add(sink.name())) {
-                    throw Code.DUPLICATE_NAME
-                            .because("Two sinks are named " + Text.quote(sink.name()) + ".")
-                            .error();
+                    throw Code.DUPLICATE_NAME.error("Two sinks are named " + Text.quote(sink.name()) + ".");
                 }
 
                 sink.sheets().forEach(this::checkSheet);
@@ -83,9 +81,7 @@ public final class Graph {
         resolve(sheet.stream(), streams.keySet());
         if (types.containsKey(sheet.stream())) {
             Scope scope = Scope.of(VisibleRows.of(type(sheet.stream())), other -> {
-                throw Code.MISPLACED
-                        .because("A sink's order cannot read another stream.")
-                        .error();
+                throw Code.MISPLACED.error("A sink's order cannot read another stream.");
             });
             sheet.order().forEach(key -> scope.check(key.value(), Scope.Place.ROW));
         }

@@ -68,11 +68,9 @@ public interface Pipeline extends StreamDefinition {
     default StreamType inferType(Graph graph) {
         requirePrefix(PIPELINE, REJECTED, SOURCE);
         if (view() && runsCode()) {
-            throw Code.MISPLACED
-                    .because(
-                            "A view cannot call custom code, because its readers compute it, and a read never runs stored code.")
-                    .withHelp("Store it, as a named pipeline without view().")
-                    .error();
+            throw Code.MISPLACED.error(
+                    "A view cannot call custom code, because its readers compute it, and a read never runs stored code.",
+                    "Store it, as a named pipeline without view().");
         }
         List<Step> versions =
                 allSteps().filter(step -> step.versionKey().isPresent()).toList();

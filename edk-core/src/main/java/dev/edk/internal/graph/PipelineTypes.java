@@ -26,9 +26,8 @@ public final class PipelineTypes {
                 pipeline.unnamed().stream().map(StreamDefinition::name).collect(Collectors.toCollection(HashSet::new));
         for (Pipeline each : pipeline.unnamed()) {
             if (!each.unnamed().isEmpty() || !Collections.disjoint(each.reads(), later)) {
-                throw Code.INVALID_TEMPLATE
-                        .because("Steps without a name must be listed flat, each after those that it reads.")
-                        .error();
+                throw Code.INVALID_TEMPLATE.error(
+                        "Steps without a name must be listed flat, each after those that it reads.");
             }
             unnamed.put(each.name(), result(each));
             later.remove(each.name());

@@ -99,9 +99,8 @@ public interface StreamDefinition {
     default void requirePrefix(String... prefixes) {
         Names.check("stream", shortName());
         if (Arrays.stream(prefixes).noneMatch(name()::startsWith)) {
-            throw Code.INVALID_NAME
-                    .because("The name of this kind of stream starts with " + Text.quote(prefixes[0]) + ".")
-                    .error();
+            throw Code.INVALID_NAME.error(
+                    "The name of this kind of stream starts with " + Text.quote(prefixes[0]) + ".");
         }
     }
 }

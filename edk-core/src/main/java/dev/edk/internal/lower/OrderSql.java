@@ -48,10 +48,8 @@ public final class OrderSql {
                 Location.UNKNOWN,
                 Optional.empty(),
                 (name, code) -> {
-                    throw Code.MISPLACED
-                            .because("An order cannot call a ScalarFunction or a Bucketer.")
-                            .withHelp("Make its result a column first.")
-                            .error();
+                    throw Code.MISPLACED.error(
+                            "An order cannot call a ScalarFunction or a Bucketer.", "Make its result a column first.");
                 });
         Term value = new ExpressionSql(site, variables).lower(expression);
         return value.with(Scalar.of(value).toString());

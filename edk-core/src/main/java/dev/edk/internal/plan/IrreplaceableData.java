@@ -33,10 +33,9 @@ public final class IrreplaceableData {
             Problems problems) {
         discard.forEach(name -> problems.attempt(() -> {
             if (head.stream(name).history().isEmpty() && !name.startsWith(StreamDefinition.WRITEABLE)) {
-                throw Code.NOT_WRITEABLE
-                        .because(name + " is not a writeable stream, and holds no versions.")
-                        .withHelp("It has nothing to discard, so leave it out of --discard.")
-                        .error();
+                throw Code.NOT_WRITEABLE.error(
+                        name + " is not a writeable stream, and holds no versions.",
+                        "It has nothing to discard, so leave it out of --discard.");
             }
         }));
         head.streams().stream()

@@ -32,11 +32,9 @@ public record DatabaseExport(CommitReader reader, Cancellation cancellation) {
     /** With no stream named, it takes all that have a value. */
     public Exported write(List<String> chosen, Path file, CopyOption... options) {
         if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".duckdb")) {
-            throw Code.INVALID_USAGE
-                    .because("An export is a DuckDB database, and " + Text.quote(file.toString())
-                            + " is not named like one.")
-                    .withHelp("End the name in .duckdb. `edk stream materialize` writes the other formats.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    "An export is a DuckDB database, and " + Text.quote(file.toString()) + " is not named like one.",
+                    "End the name in .duckdb. `edk stream materialize` writes the other formats.");
         }
         reader.refuseAsOutput(file);
         refuseTarget(file, options);
@@ -70,12 +68,9 @@ public record DatabaseExport(CommitReader reader, Cancellation cancellation) {
         Draft.refuseExisting(file, options);
         Path log = DatabaseFile.log(Listing.real(file));
         if (Files.exists(log)) {
-            throw Code.FILE_EXISTS
-                    .because(
-                            log
-                                    + " holds changes that a program has not yet saved, and DuckDB would apply them to the export.")
-                    .withHelp("Close the program that has the database open, or choose another path.")
-                    .error();
+            throw Code.FILE_EXISTS.error(
+                    log + " holds changes that a program has not yet saved, and DuckDB would apply them to the export.",
+                    "Close the program that has the database open, or choose another path.");
         }
     }
 

@@ -74,17 +74,12 @@ public final class StoredResult implements QueryResult {
             List<String> folded = table.stream().map(ParsedQuery::folded).toList();
             String other = tables.put(folded, stream);
             if (other != null && !other.equals(stream)) {
-                throw Code.INVALID_QUERY
-                        .because("SQL ignores case, and so takes " + Text.quoteAll(List.of(other, stream))
-                                + " for one table.")
-                        .withHelp("Write one of them with its full name, and the other with its bare name.")
-                        .error();
+                throw Code.INVALID_QUERY.error(
+                        "SQL ignores case, and so takes " + Text.quoteAll(List.of(other, stream)) + " for one table.",
+                        "Write one of them with its full name, and the other with its bare name.");
             }
             if (table.size() > 2) {
-                throw Code.INVALID_QUERY
-                        .because("The name " + stream + " has several dots.")
-                        .withHelp("Put it in double quotes.")
-                        .error();
+                throw Code.INVALID_QUERY.error("The name " + stream + " has several dots.", "Put it in double quotes.");
             }
         }
         return tables;

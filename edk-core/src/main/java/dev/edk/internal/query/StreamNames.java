@@ -36,10 +36,9 @@ public record StreamNames(List<String> names) {
                         .suggesting(given, names)
                         .error());
         if (found.size() > 1) {
-            throw Code.UNKNOWN_STREAM
-                    .because(Text.quote(given) + " may mean any of " + Text.quoteAll(found) + ".")
-                    .withHelp("Give the full name, in its own case.")
-                    .error();
+            throw Code.UNKNOWN_STREAM.error(
+                    Text.quote(given) + " may mean any of " + Text.quoteAll(found) + ".",
+                    "Give the full name, in its own case.");
         }
         return found.get(0);
     }

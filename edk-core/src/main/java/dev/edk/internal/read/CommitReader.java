@@ -27,6 +27,7 @@ import dev.edk.internal.source.ProtectedPaths;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
@@ -51,7 +52,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one commit, which it pins. It is thread-safe: each read has its own engine. */
@@ -94,7 +94,7 @@ public final class CommitReader implements AutoCloseable {
 
     /** All that a read can name: the commit's streams, and the rows on which a change since has failed. */
     public List<StoredStream> streams() {
-        return Stream.concat(commit().streams().stream(), failed.stream()).toList();
+        return Lists.concat(commit().streams(), failed);
     }
 
     public StoredStream stream(String name) {
@@ -321,10 +321,8 @@ public final class CommitReader implements AutoCloseable {
 
     public List<String> explain(String stream) {
         if (!known(stream, StreamDefinition::view)) {
-            throw Code.INVALID_USAGE
-                    .because(stream + " uses an operator that is not known here.")
-                    .withHelp("The manifest lists those that are.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    stream + " uses an operator that is not known here.", "The manifest lists those that are.");
         }
         Dialect dialect = Engines.dialect(settings);
         return Explanation.of(

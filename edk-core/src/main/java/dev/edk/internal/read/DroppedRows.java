@@ -10,6 +10,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.step.pick.TopByStep;
 import dev.edk.internal.step.summary.AggregateStep;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,6 @@ public record DroppedRows(Pipeline rows) {
     }
 
     private Pipeline then(Step step) {
-        return ImmutablePipeline.copyOf(rows)
-                .withSteps(Stream.concat(rows.steps().stream(), Stream.of(step)).toList());
+        return ImmutablePipeline.copyOf(rows).withSteps(Lists.append(rows.steps(), step));
     }
 }

@@ -47,10 +47,8 @@ public final class Retries {
             case BAD_VALUE -> Stream.of(Retry.WIDE_NUMBERS, Retry.BLAME);
             case OUT_OF_MEMORY -> Stream.of(Retry.SPILL);
             case INVALID_QUERY -> {
-                EdkException fault = Code.INTERNAL_ERROR
-                        .because("The engine refused the SQL that EDK wrote. "
-                                + failure.diagnostics().get(0).message())
-                        .error();
+                EdkException fault = Code.INTERNAL_ERROR.error("The engine refused the SQL that EDK wrote. "
+                        + failure.diagnostics().get(0).message());
                 fault.initCause(failure);
                 throw fault;
             }

@@ -19,20 +19,18 @@ public final class ProtectedPaths {
     public static void refuseSource(Address file, Graph graph, Path base) {
         for (StreamDefinition stream : graph.streams()) {
             if (stream instanceof Source source && source.covers(file, base)) {
-                throw Code.INVALID_ARGUMENT
-                        .because("This writes " + file + ", which the template also reads as " + stream.name() + ".")
-                        .withHelp("Choose a path that no source reads.")
-                        .error();
+                throw Code.INVALID_ARGUMENT.error(
+                        "This writes " + file + ", which the template also reads as " + stream.name() + ".",
+                        "Choose a path that no source reads.");
             }
         }
     }
 
     public static void refuseWorkspace(Path file, Path workspace) {
         if (Listing.real(file).startsWith(Listing.real(workspace))) {
-            throw Code.INVALID_ARGUMENT
-                    .because("This writes " + file + ", which is within the workspace.")
-                    .withHelp("Choose a path outside " + workspace + ".")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "This writes " + file + ", which is within the workspace.",
+                    "Choose a path outside " + workspace + ".");
         }
     }
 }

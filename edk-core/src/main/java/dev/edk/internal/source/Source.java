@@ -119,9 +119,7 @@ public interface Source extends StreamDefinition {
     static StreamType keyed(StreamType rows, Optional<Step> keyBy) {
         return keyBy.map(step -> VisibleRows.of(rows)
                         .then(step, other -> {
-                            throw Code.MISPLACED
-                                    .because("A source's key cannot read another stream.")
-                                    .error();
+                            throw Code.MISPLACED.error("A source's key cannot read another stream.");
                         })
                         .type())
                 .orElse(rows);

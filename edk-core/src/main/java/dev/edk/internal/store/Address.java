@@ -45,18 +45,15 @@ public record Address(String text) {
         Matcher url = URL.matcher(written);
         String scheme = url.matches() ? url.group(1).toLowerCase(Locale.ROOT) : "";
         if (!scheme.matches("s3[an]?")) {
-            throw Code.INVALID_ARGUMENT
-                    .because("A path cannot start with " + scheme + "://.")
-                    .withHelp(
-                            "Give a local path or s3://bucket/key. For another store that speaks S3's protocol, set AWS_ENDPOINT_URL.")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "A path cannot start with " + scheme + "://.",
+                    "Give a local path or s3://bucket/key. For another store that speaks S3's protocol, set AWS_ENDPOINT_URL.");
         }
         if (!BUCKET.matcher(url.group(2)).matches()) {
-            throw Code.INVALID_ARGUMENT
-                    .because("What follows s3:// is not the name of a bucket.")
-                    .withHelp("Write s3://bucket/key. Credentials and a server's address go in the environment:"
-                            + " AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL.")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "What follows s3:// is not the name of a bucket.",
+                    "Write s3://bucket/key. Credentials and a server's address go in the environment:"
+                            + " AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL.");
         }
         return new Address(S3 + url.group(2) + url.group(3));
     }

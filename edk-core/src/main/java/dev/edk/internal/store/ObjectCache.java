@@ -65,10 +65,9 @@ public final class ObjectCache {
                         .toString());
         String megabytes = setting("EDK_OBJECT_CACHE_MB").orElse(DEFAULT_MEGABYTES);
         if (!megabytes.matches("\\d{1,12}")) {
-            throw Code.INVALID_USAGE
-                    .because("EDK_OBJECT_CACHE_MB is " + Text.quote(megabytes) + ", which is not a whole number.")
-                    .withHelp("Give the cache's limit in megabytes, as in EDK_OBJECT_CACHE_MB=50000.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    "EDK_OBJECT_CACHE_MB is " + Text.quote(megabytes) + ", which is not a whole number.",
+                    "Give the cache's limit in megabytes, as in EDK_OBJECT_CACHE_MB=50000.");
         }
         return STANDARD.computeIfAbsent(
                 List.of(folder, megabytes),

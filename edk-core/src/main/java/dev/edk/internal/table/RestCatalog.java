@@ -12,26 +12,20 @@ public record RestCatalog(String uri, Map<String, String> properties, Map<String
         properties = Collections.unmodifiableMap(new TreeMap<>(properties));
         secrets = Collections.unmodifiableMap(new TreeMap<>(secrets));
         if (!uri.matches("(?i)https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
-            throw Code.INVALID_ARGUMENT
-                    .because("A catalog's address is an http or https URL with no user, password or query.")
-                    .withHelp(
-                            "Write it as in https://catalog.example.com/api, and log in with .tokenFrom(...) or .credentialFrom(...).")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "A catalog's address is an http or https URL with no user, password or query.",
+                    "Write it as in https://catalog.example.com/api, and log in with .tokenFrom(...) or .credentialFrom(...).");
         }
         for (String key : properties.keySet()) {
             if (key.matches("(?i).*(token|credential|secret.*|password|authorization|api.?key)")) {
-                throw Code.INVALID_ARGUMENT
-                        .because("The property " + Text.quote(key)
-                                + " is a secret, which would be stored with the template.")
-                        .withHelp("Name its environment variable with .tokenFrom(...) or .credentialFrom(...).")
-                        .error();
+                throw Code.INVALID_ARGUMENT.error(
+                        "The property " + Text.quote(key) + " is a secret, which would be stored with the template.",
+                        "Name its environment variable with .tokenFrom(...) or .credentialFrom(...).");
             }
         }
         if (!secrets.values().stream().allMatch(name -> name.matches("[A-Z_][A-Z0-9_]*"))) {
-            throw Code.INVALID_ARGUMENT
-                    .because(
-                            "tokenFrom and credentialFrom take the name of an environment variable, in capitals, and not the secret.")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "tokenFrom and credentialFrom take the name of an environment variable, in capitals, and not the secret.");
         }
     }
 }

@@ -44,14 +44,13 @@ public final class TableFolder {
     public static EdkException missing(TableAccess table) {
         TableName.Format wanted = table.table().format();
         String log = wanted == TableName.Format.DELTA ? "_delta_log" : "metadata";
-        return Code.FILE_NOT_FOUND
-                .because("There is no " + wanted.label() + " table at " + table.location() + ".")
-                .withHelp(format(table.location())
+        return Code.FILE_NOT_FOUND.error(
+                "There is no " + wanted.label() + " table at " + table.location() + ".",
+                format(table.location())
                         .filter(found -> found != wanted)
                         .map(found ->
                                 "It is a table of " + found.label() + ", so read it with ." + found.method() + "(...).")
                         .orElse("Give the folder that holds the table's folder " + log
-                                + ". A relative path starts at the project's folder."))
-                .error();
+                                + ". A relative path starts at the project's folder."));
     }
 }

@@ -32,10 +32,9 @@ public record TableName(Format format, String name, Optional<RestCatalog> catalo
 
     public TableName {
         if (catalog.isPresent() && !name.matches("[^./]+(\\.[^./]+)+")) {
-            throw Code.INVALID_ARGUMENT
-                    .because(Text.quote(name) + " is not the name of a table in a catalog.")
-                    .withHelp("Give its namespace and its name, as in \"sales.orders\".")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    Text.quote(name) + " is not the name of a table in a catalog.",
+                    "Give its namespace and its name, as in \"sales.orders\".");
         }
         Address.checked(name);
     }

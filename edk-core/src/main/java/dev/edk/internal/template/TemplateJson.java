@@ -97,15 +97,11 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
     private static TemplateJson of(JsonNode json) {
         int version = json.path("formatVersion").asInt(0);
         if (version > FORMAT_VERSION) {
-            throw Code.NEWER_FORMAT
-                    .because("This template has format " + version + ", and this EDK reads up to " + FORMAT_VERSION
-                            + ".")
-                    .error();
+            throw Code.NEWER_FORMAT.error(
+                    "This template has format " + version + ", and this EDK reads up to " + FORMAT_VERSION + ".");
         }
         if (version < 1 || !json.path("streams").isArray()) {
-            throw Code.INVALID_TEMPLATE
-                    .because("This is not a template: it needs \"formatVersion\" and \"streams\".")
-                    .error();
+            throw Code.INVALID_TEMPLATE.error("This is not a template: it needs \"formatVersion\" and \"streams\".");
         }
         Problems problems = new Problems();
         List<StreamDefinition> streams = new ArrayList<>();
@@ -125,23 +121,19 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
 
     private static <T> T part(JsonNode json, Class<T> kind) {
         if (!json.isObject()) {
-            throw Code.INVALID_TEMPLATE
-                    .because("A stream or a sink must be a JSON object.")
-                    .error();
+            throw Code.INVALID_TEMPLATE.error("A stream or a sink must be a JSON object.");
         }
         try {
             return Kinds.READER.treeToValue(json, kind);
         } catch (JsonProcessingException e) {
             EdkException error = e.getCause() instanceof EdkException known
                     ? known
-                    : Code.INVALID_TEMPLATE
-                            .because("This definition is malformed: "
-                                    + e.getOriginalMessage()
-                                            .lines()
-                                            .findFirst()
-                                            .orElse("")
-                                            .replaceAll("(dev\\.edk|java)\\.([a-z]+\\.)+(Immutable)?", ""))
-                            .error();
+                    : Code.INVALID_TEMPLATE.error("This definition is malformed: "
+                            + e.getOriginalMessage()
+                                    .lines()
+                                    .findFirst()
+                                    .orElse("")
+                                    .replaceAll("(dev\\.edk|java)\\.([a-z]+\\.)+(Immutable)?", ""));
             Location place =
                     json.path("at").isTextual() ? Location.parse(json.path("at").asText()) : Location.UNKNOWN;
             throw error.at(place).map(each -> each.inStream(json.path("name").asText("A stream")));

@@ -71,14 +71,13 @@ public final class Headers {
         List<String> missing = new ArrayList<>();
         for (int i = 0; i < wanted.size(); i++) {
             if (candidates.get(i).size() > 1) {
-                throw Code.MISSING_COLUMN
-                        .because("Column " + Text.quote(wanted.get(i)) + " fits several headers: "
+                throw Code.MISSING_COLUMN.error(
+                        "Column " + Text.quote(wanted.get(i)) + " fits several headers: "
                                 + Text.quoteAll(candidates.get(i).stream()
                                         .map(found::get)
-                                        .toList()) + ".")
-                        .withHelp("Rename one in the file. Headers that are equal go by their place, as in @Column(\""
-                                + place(candidates.get(i).get(0)) + "\").")
-                        .error();
+                                        .toList()) + ".",
+                        "Rename one in the file. Headers that are equal go by their place, as in @Column(\""
+                                + place(candidates.get(i).get(0)) + "\").");
             }
             if (candidates.get(i).isEmpty()) {
                 missing.add(wanted.get(i));

@@ -9,9 +9,7 @@ public final class Names {
 
     public static String check(String what, String name) {
         if (name.isBlank() || name.codePoints().anyMatch(Character::isISOControl) || !Values.wellFormed(name)) {
-            throw Code.INVALID_NAME
-                    .because(Text.quote(name) + " cannot name a " + what + ".")
-                    .error();
+            throw Code.INVALID_NAME.error(Text.quote(name) + " cannot name a " + what + ".");
         }
         return name;
     }

@@ -141,10 +141,9 @@ public final class TimePattern {
     /** The text of a pattern whose years of two digits lie in the hundred years from the given one. */
     public static String withCentury(String pattern, int firstYear) {
         if (firstYear < CENTURY || firstYear + CENTURY - 1 > LAST_YEAR) {
-            throw Code.INVALID_ARGUMENT
-                    .because("A century cannot start in the year " + firstYear + ".")
-                    .withHelp("Give its first year in full: with 1950, 50 is 1950 and 49 is 2049.")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "A century cannot start in the year " + firstYear + ".",
+                    "Give its first year in full: with 1950, 50 is 1950 and 49 is 2049.");
         }
         return pattern + "{" + firstYear + "}";
     }

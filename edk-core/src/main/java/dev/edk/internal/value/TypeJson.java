@@ -49,9 +49,7 @@ public final class TypeJson {
         Kind kind = Arrays.stream(Kind.values())
                 .filter(each -> each.label().equals(tag))
                 .findFirst()
-                .orElseThrow(() -> Code.TYPE_MISMATCH
-                        .because(Text.shorten(json.toString(), 80) + " is not a type.")
-                        .error());
+                .orElseThrow(() -> Code.TYPE_MISMATCH.error(Text.shorten(json.toString(), 80) + " is not a type."));
         return switch (kind) {
             case BOOLEAN, INTEGER, FLOAT, STRING, DATE, DATE_TIME -> Type.plain(kind);
             case DECIMAL -> Type.decimal(body.path(0).asInt(-1), body.path(1).asInt(-1));

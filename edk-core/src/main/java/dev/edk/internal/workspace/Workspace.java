@@ -121,10 +121,9 @@ public final class Workspace {
     }
 
     private EdkException foreign(String what) {
-        return Code.FILE_EXISTS
-                .because(folder + " is " + what + ". It was left as it is.")
-                .withHelp("A workspace needs a folder of its own: choose one that is new or empty.")
-                .error();
+        return Code.FILE_EXISTS.error(
+                folder + " is " + what + ". It was left as it is.",
+                "A workspace needs a folder of its own: choose one that is new or empty.");
     }
 
     private boolean lostManifest() {
@@ -133,9 +132,7 @@ public final class Workspace {
 
     public void refuseExisting() {
         if (exists()) {
-            throw Code.WORKSPACE_EXISTS
-                    .because("Workspace " + Text.quote(name()) + " exists.")
-                    .error();
+            throw Code.WORKSPACE_EXISTS.error("Workspace " + Text.quote(name()) + " exists.");
         }
     }
 
@@ -225,14 +222,13 @@ public final class Workspace {
         Commit commit = commits.stream()
                 .filter(each -> each.number() == number)
                 .findFirst()
-                .orElseThrow(() -> Code.INVALID_USAGE
-                        .because("Workspace " + Text.quote(name()) + " keeps no commit " + number + ". It has "
+                .orElseThrow(() -> Code.INVALID_USAGE.error(
+                        "Workspace " + Text.quote(name()) + " keeps no commit " + number + ". It has "
                                 + (commits.size() > 1
                                         ? commits.get(commits.size() - 1).number() + " to "
                                         : "only ")
-                                + commits.get(0).number() + ".")
-                        .withHelp("`edk workspace history` lists them.")
-                        .error());
+                                + commits.get(0).number() + ".",
+                        "`edk workspace history` lists them."));
         return commit.readable();
     }
 

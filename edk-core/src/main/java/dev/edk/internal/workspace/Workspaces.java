@@ -34,11 +34,9 @@ public record Workspaces(Path folder) {
     /** It need not exist. */
     public Workspace named(String name) {
         if (!NAME.matcher(name).matches()) {
-            throw Code.INVALID_USAGE
-                    .because(Text.quote(name) + " cannot name a workspace.")
-                    .withHelp(
-                            "Use up to 64 letters, digits and underscores, with spaces, dots or hyphens between them.")
-                    .error();
+            throw Code.INVALID_USAGE.error(
+                    Text.quote(name) + " cannot name a workspace.",
+                    "Use up to 64 letters, digits and underscores, with spaces, dots or hyphens between them.");
         }
         return new Workspace(folder.resolve(name), Disk.REAL);
     }
@@ -94,12 +92,11 @@ public record Workspaces(Path folder) {
     private static void refuseOthers(Workspace workspace) {
         List<String> others = OwnFiles.others(workspace.folder());
         if (!others.isEmpty()) {
-            throw Code.FILE_EXISTS
-                    .because("Workspace " + Text.quote(workspace.name()) + " holds " + Text.quote(others.get(0))
+            throw Code.FILE_EXISTS.error(
+                    "Workspace " + Text.quote(workspace.name()) + " holds " + Text.quote(others.get(0))
                             + (others.size() > 1 ? " and " + (others.size() - 1) + " more" : "")
-                            + ", which EDK did not make. Nothing was deleted.")
-                    .withHelp("Move that out of " + workspace.folder() + " first.")
-                    .error();
+                            + ", which EDK did not make. Nothing was deleted.",
+                    "Move that out of " + workspace.folder() + " first.");
         }
     }
 }

@@ -29,19 +29,15 @@ final class WriterLock {
                 lock.get().close();
             }
             if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
-                throw Code.WORKSPACE_BUSY
-                        .because("Workspace " + Text.quote(String.valueOf(folder.getFileName()))
-                                + " is busy: another command is writing to it.")
-                        .error();
+                throw Code.WORKSPACE_BUSY.error("Workspace " + Text.quote(String.valueOf(folder.getFileName()))
+                        + " is busy: another command is writing to it.");
             }
             whileWaiting.run();
             try {
                 Thread.sleep(POLL_MILLIS);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw Code.CANCELLED
-                        .because("Interrupted while waiting for the workspace.")
-                        .error();
+                throw Code.CANCELLED.error("Interrupted while waiting for the workspace.");
             }
         }
     }

@@ -147,9 +147,8 @@ public record CsvGrid(TextFile file, char delimiter, long skipped) implements Gr
                 throw file.tooLong(line, OPEN_QUOTE);
             }
             if (index >= Limits.COLUMNS) {
-                throw Code.BAD_FILE
-                        .because("A row has more than the limit of " + Text.count(Limits.COLUMNS, "column") + ".")
-                        .error();
+                throw Code.BAD_FILE.error(
+                        "A row has more than the limit of " + Text.count(Limits.COLUMNS, "column") + ".");
             }
             swapStandIn(buffer, offset, count);
             cells.add(new Cell(new String(buffer, offset, count), quoted ? Origin.QUOTED : Origin.BARE));

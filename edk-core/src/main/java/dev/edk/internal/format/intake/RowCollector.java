@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Location;
 import dev.edk.internal.duckdb.RowFile;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.io.IOException;
@@ -40,10 +41,7 @@ public final class RowCollector implements AutoCloseable {
     }
 
     public void keep(long line, List<?> values) throws IOException {
-        kept.add(named(
-                reading.numbered()
-                        ? Stream.concat(values.stream(), Stream.of(line)).toList()
-                        : values));
+        kept.add(named(reading.numbered() ? Lists.append(values, line) : values));
     }
 
     public void reject(long line, Diagnostic problem, String text) throws IOException {

@@ -3,11 +3,11 @@ package dev.edk.internal.format.intake;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Notices, on any thread, that a file has times which lose digits when they are read. */
 public final class TruncatedTimes {
@@ -31,6 +31,6 @@ public final class TruncatedTimes {
                 .because("Times that are finer than a microsecond were cut to the microsecond.")
                 .withHelp("To keep every digit, declare the column a String.")
                 .at(new Location(file, 0));
-        return seen ? Stream.concat(notes.stream(), Stream.of(note)).toList() : notes;
+        return seen ? Lists.append(notes, note) : notes;
     }
 }

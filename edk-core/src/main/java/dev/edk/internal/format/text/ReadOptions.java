@@ -105,9 +105,7 @@ public interface ReadOptions {
             encoding().ifPresent(Charset::forName);
             dateFormat().ifPresent(TimePattern::of);
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw Code.INVALID_ARGUMENT
-                    .because("This zone, encoding or date format is unknown: " + e.getMessage())
-                    .error();
+            throw Code.INVALID_ARGUMENT.error("This zone, encoding or date format is unknown: " + e.getMessage());
         }
         require(
                 separator().filter(c -> c == '"' || c == '\n' || c == '\r').isEmpty(),
@@ -133,7 +131,7 @@ public interface ReadOptions {
 
     private static void require(boolean condition, String problem) {
         if (!condition) {
-            throw Code.INVALID_ARGUMENT.because(problem).error();
+            throw Code.INVALID_ARGUMENT.error(problem);
         }
     }
 }

@@ -13,11 +13,10 @@ public final class LikePattern {
         for (int i = 0; i < pattern.length(); i++) {
             boolean escaped = !escape.isEmpty() && pattern.charAt(i) == escape.charAt(0);
             if (escaped && (++i == pattern.length() || ("%_" + escape).indexOf(pattern.charAt(i)) < 0)) {
-                throw Code.INVALID_ARGUMENT
-                        .because("In the pattern " + Text.quote(pattern) + ", the escape " + Text.quote(escape)
-                                + " must come before %, _ or itself.")
-                        .withHelp("Write it twice to match the character itself.")
-                        .error();
+                throw Code.INVALID_ARGUMENT.error(
+                        "In the pattern " + Text.quote(pattern) + ", the escape " + Text.quote(escape)
+                                + " must come before %, _ or itself.",
+                        "Write it twice to match the character itself.");
             }
             char next = pattern.charAt(i);
             if (next == '\\' || (escaped && (next == '%' || next == '_'))) {

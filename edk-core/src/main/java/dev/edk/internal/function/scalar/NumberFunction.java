@@ -122,11 +122,10 @@ public enum NumberFunction implements Operator {
 
     private static Type product(Type a, Type b) {
         if (a.scale() + b.scale() > Type.MAX_PRECISION) {
-            throw Code.INVALID_ARGUMENT
-                    .because("The product would have " + (a.scale() + b.scale())
-                            + " decimal places, and a Decimal has 38 digits.")
-                    .withHelp(ROUND_PRODUCT)
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "The product would have " + (a.scale() + b.scale())
+                            + " decimal places, and a Decimal has 38 digits.",
+                    ROUND_PRODUCT);
         }
         return Type.decimalHolding(a.wholeDigits() + b.wholeDigits(), a.scale() + b.scale());
     }

@@ -38,11 +38,10 @@ public enum Grouper implements Operator {
                                 o.integer(2) <= o.integer(1),
                                 "The slide is longer than the size, so some rows would be in no window.");
                         if ((o.integer(1) - 1) / o.integer(2) >= Limits.WINDOWS_PER_ROW) {
-                            throw Code.TOO_COMPLEX
-                                    .because("Each row would be in more than "
-                                            + Text.count(Limits.WINDOWS_PER_ROW, "window") + ".")
-                                    .withHelp("Choose a longer slide.")
-                                    .error();
+                            throw Code.TOO_COMPLEX.error(
+                                    "Each row would be in more than " + Text.count(Limits.WINDOWS_PER_ROW, "window")
+                                            + ".",
+                                    "Choose a longer slide.");
                         }
                         return span(o);
                     })),

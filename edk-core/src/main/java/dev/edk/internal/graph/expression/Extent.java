@@ -15,11 +15,10 @@ public record Extent(int depth, long size) {
             size += child.extent().size();
         }
         if (depth > Limits.EXPRESSION_DEPTH || size > Limits.EXPRESSION_SIZE) {
-            throw Code.TOO_COMPLEX
-                    .because("An expression may have " + Limits.EXPRESSION_DEPTH + " levels and "
-                            + Text.count(Limits.EXPRESSION_SIZE, "node") + " at most.")
-                    .withHelp("Compute a part of it as a column in an earlier `select`.")
-                    .error();
+            throw Code.TOO_COMPLEX.error(
+                    "An expression may have " + Limits.EXPRESSION_DEPTH + " levels and "
+                            + Text.count(Limits.EXPRESSION_SIZE, "node") + " at most.",
+                    "Compute a part of it as a column in an earlier `select`.");
         }
         return new Extent(depth, size);
     }

@@ -19,9 +19,8 @@ public record Frame(int before, int after, Optional<Range> range) {
     public record Range(Unit unit, BigDecimal before, BigDecimal after) {
         public Range {
             if (before.signum() < 0 || after.signum() < 0) {
-                throw Code.INVALID_ARGUMENT
-                        .because("A range is a distance before and after this row, so neither can be negative.")
-                        .error();
+                throw Code.INVALID_ARGUMENT.error(
+                        "A range is a distance before and after this row, so neither can be negative.");
             }
         }
 
@@ -42,9 +41,8 @@ public record Frame(int before, int after, Optional<Range> range) {
 
     public Frame {
         if (before < 0 || after < 0) {
-            throw Code.INVALID_ARGUMENT
-                    .because("A frame counts the rows before and after this one, so neither can be negative.")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "A frame counts the rows before and after this one, so neither can be negative.");
         }
     }
 

@@ -153,9 +153,7 @@ public interface Node {
         default Type type() {
             Type whole = struct().type();
             if (whole.kind() != Kind.STRUCT) {
-                throw Code.TYPE_MISMATCH
-                        .because(whole + " has no field " + Text.quote(field()) + ".")
-                        .error();
+                throw Code.TYPE_MISMATCH.error(whole + " has no field " + Text.quote(field()) + ".");
             }
             return whole.field(field()).orNullIf(whole.nullable());
         }

@@ -32,11 +32,10 @@ public final class Typing {
                     && !(operands.get(0) instanceof Node.Over over
                             && over.function() instanceof Node.Aggregate fit
                             && fit.function().regression())) {
-                throw Code.MISPLACED
-                        .because(function.label() + " is read off a regression over a partition, in the same step.")
-                        .withHelp("In a `select`, write LinearRegression(y, x).over(PartitionBy(...))."
-                                + function.name().toLowerCase(Locale.ROOT) + "().")
-                        .error();
+                throw Code.MISPLACED.error(
+                        function.label() + " is read off a regression over a partition, in the same step.",
+                        "In a `select`, write LinearRegression(y, x).over(PartitionBy(...))."
+                                + function.name().toLowerCase(Locale.ROOT) + "().");
             }
             for (int i = 0; i < operands.size(); i++) {
                 require(
@@ -84,11 +83,9 @@ public final class Typing {
                 weight.value().type().kind().number(),
                 "A weight must be a number, but is " + weight.value().type() + ".");
         if (!function.takesWeights()) {
-            throw Code.MISPLACED
-                    .because(function.label() + " takes no weights.")
-                    .withHelp(
-                            "Weight only the other aggregations. To leave out the rows without weight, use where(weight.greaterThan(0)).")
-                    .error();
+            throw Code.MISPLACED.error(
+                    function.label() + " takes no weights.",
+                    "Weight only the other aggregations. To leave out the rows without weight, use where(weight.greaterThan(0)).");
         }
     }
 
@@ -137,7 +134,7 @@ public final class Typing {
 
     public static void require(boolean condition, String problem) {
         if (!condition) {
-            throw Code.TYPE_MISMATCH.because(problem).error();
+            throw Code.TYPE_MISMATCH.error(problem);
         }
     }
 

@@ -118,9 +118,8 @@ public final class Scope {
         } else if (node instanceof Node.Variable variable
                 && variables.containsKey(variable.name())
                 && !variable.name().equals(GROUP)) {
-            throw Code.NOT_AGGREGATED
-                    .because(Text.quote(Formula.of(variable)) + where + " is neither aggregated nor grouped by.")
-                    .error();
+            throw Code.NOT_AGGREGATED.error(
+                    Text.quote(Formula.of(variable)) + where + " is neither aggregated nor grouped by.");
         } else if (node instanceof Node.Lambda lambda) {
             summary(lambda.body(), outer.inside(lambda), grouped, where);
         } else {
@@ -155,9 +154,8 @@ public final class Scope {
         if (node instanceof Node.Variable variable) {
             Type actual = variables.get(variable.name());
             if (actual == null) {
-                throw Code.UNKNOWN_COLUMN
-                        .because(Text.quote(Formula.of(variable)) + where + " does not belong to this step.")
-                        .error();
+                throw Code.UNKNOWN_COLUMN.error(
+                        Text.quote(Formula.of(variable)) + where + " does not belong to this step.");
             }
             Typing.require(
                     variable.type().admits(actual),
@@ -177,12 +175,10 @@ public final class Scope {
                     .at(aggregate.at())
                     .error();
         } else if (node instanceof Node.Over && place != Place.COLUMN) {
-            throw Code.MISPLACED
-                    .because(
-                            "over(...)" + where
-                                    + " can stand only in a column of `select` or the condition of `filter` or of a check, and not inside a function of elements.")
-                    .withHelp("Compute it as a column in an earlier `select`.")
-                    .error();
+            throw Code.MISPLACED.error(
+                    "over(...)" + where
+                            + " can stand only in a column of `select` or the condition of `filter` or of a check, and not inside a function of elements.",
+                    "Compute it as a column in an earlier `select`.");
         } else if (node instanceof Node.Call call) {
             if (call.function() instanceof Analytic) {
                 throw Code.MISPLACED

@@ -158,10 +158,7 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
     }
 
     EdkException refusal(String reason, String help) {
-        return Code.DATABASE_FAILURE
-                .because("The rows of " + name + " cannot be replaced: " + reason + ".")
-                .withHelp(help)
-                .error();
+        return Code.DATABASE_FAILURE.error("The rows of " + name + " cannot be replaced: " + reason + ".", help);
     }
 
     /** The table's identity and a hash of its rows in any order, if it exists. */

@@ -178,17 +178,16 @@ final class ReadBack {
             }
         });
         TableColumn target = columns.get(column);
-        return Code.BAD_VALUE
-                .because(example(surplus, 1).orElse("A value") + " does not fit column " + Text.quote(target.name())
+        return Code.BAD_VALUE.error(
+                example(surplus, 1).orElse("A value") + " does not fit column " + Text.quote(target.name())
                         + " of " + table.name()
                         + ", which is " + target.described() + ": "
                         + example(surplus, -1)
                                 .map(value -> "the table gives back " + value + ", which was not sent.")
-                                .orElse("the table does not give it back."))
-                .withHelp("Alter the column to "
+                                .orElse("the table does not give it back."),
+                "Alter the column to "
                         + table.session().vendor().columnType(fields.get(column).type())
-                        + ", without a default or a trigger that replaces values. Or change the value in the pipeline.")
-                .error();
+                        + ", without a default or a trigger that replaces values. Or change the value in the pipeline.");
     }
 
     private static Optional<String> example(Map<String, Long> surplus, int sign) {

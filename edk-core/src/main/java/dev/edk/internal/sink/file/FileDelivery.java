@@ -35,10 +35,7 @@ final class FileDelivery implements Delivery {
 
     private static Optional<String> state(Path file) {
         if (Files.isDirectory(file)) {
-            throw Code.FILE_EXISTS
-                    .because(file + " is a folder.")
-                    .withHelp("Give the sink the path of a file.")
-                    .error();
+            throw Code.FILE_EXISTS.error(file + " is a folder.", "Give the sink the path of a file.");
         }
         return Optional.of(file).filter(Files::exists).map(Sha256::of);
     }

@@ -66,11 +66,9 @@ final class IcebergDelivery implements Delivery {
     @Override
     public void publish() {
         if (!requireNonNull(next).commit()) {
-            throw Code.FILE_EXISTS
-                    .because("Another writer committed to " + target.name()
-                            + " while this command ran, and its work stands.")
-                    .withHelp("Deploy again. If it changed the rows, replacing them takes --overwrite.")
-                    .error();
+            throw Code.FILE_EXISTS.error(
+                    "Another writer committed to " + target.name() + " while this command ran, and its work stands.",
+                    "Deploy again. If it changed the rows, replacing them takes --overwrite.");
         }
         publications.complete(target, written);
     }

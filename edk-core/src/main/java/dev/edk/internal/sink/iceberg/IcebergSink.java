@@ -15,6 +15,7 @@ import dev.edk.internal.table.TableAccess;
 import dev.edk.internal.table.TableName;
 import dev.edk.internal.table.TablePartition;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** An Iceberg table, whose {@code path} is its location or its name in a catalog. */
 public record IcebergSink(String name, Location at, String path, List<Sheet> sheets, boolean exact, Placement iceberg)
@@ -50,8 +50,7 @@ public record IcebergSink(String name, Location at, String path, List<Sheet> she
     }
 
     public IcebergSink partitionedBy(TablePartition partition) {
-        List<TablePartition> all = Stream.concat(iceberg.partitions().stream(), Stream.of(partition))
-                .toList();
+        List<TablePartition> all = Lists.append(iceberg.partitions(), partition);
         return new IcebergSink(name, at, path, sheets, exact, new Placement(iceberg.catalog(), all));
     }
 
@@ -133,6 +132,6 @@ public record IcebergSink(String name, Location at, String path, List<Sheet> she
     }
 
     private static EdkException refusal(String problem, String help) {
-        return Code.INVALID_ARGUMENT.because(problem).withHelp(help).error();
+        return Code.INVALID_ARGUMENT.error(problem, help);
     }
 }

@@ -105,10 +105,9 @@ public final class ExternalFolder {
         }
         String mark = new String(start.get(), US_ASCII);
         if (mark.equals("PAR1") && RENAMED.matcher(name).matches()) {
-            throw Code.AMBIGUOUS_FILE
-                    .because(folder.resolve(name) + " holds Parquet, but is named like a copy that was set aside.")
-                    .withHelp("End its name in .parquet to read it, or move it out of the folder.")
-                    .error();
+            throw Code.AMBIGUOUS_FILE.error(
+                    folder.resolve(name) + " holds Parquet, but is named like a copy that was set aside.",
+                    "End its name in .parquet to read it, or move it out of the folder.");
         }
         return mark.equals("PAR1") || (!mark.isEmpty() && DATA.matcher(name).matches());
     }

@@ -157,9 +157,7 @@ final class FileVersion implements SourceVersion {
                             .map(origins::get)
                             .sorted()
                             .collect(Collectors.joining(" and "));
-                    throw Code.DUPLICATE_KEY
-                            .because("The key " + duplicate.json() + " is in both " + both + ".")
-                            .error();
+                    throw Code.DUPLICATE_KEY.error("The key " + duplicate.json() + " is in both " + both + ".");
                 });
     }
 }

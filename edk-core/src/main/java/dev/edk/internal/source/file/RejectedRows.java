@@ -32,7 +32,7 @@ public interface RejectedRows extends Source {
                 && source.options().rejectedShare().isPresent()) {
             return source;
         }
-        throw Code.INVALID_TEMPLATE.because("Its source does not reject rows.").error();
+        throw Code.INVALID_TEMPLATE.error("Its source does not reject rows.");
     }
 
     @Override

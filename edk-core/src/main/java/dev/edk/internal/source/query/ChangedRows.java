@@ -202,10 +202,9 @@ final class ChangedRows {
 
     private void refuseDuplicates(String view) {
         DuplicateKey.first(engine, view, layout).ifPresent(duplicate -> {
-            throw Code.DUPLICATE_KEY
-                    .because("The query gives several rows with the key " + Text.shorten(duplicate.json(), 200) + ".")
-                    .withHelp("Give `incremental` a key that is unique, such as the table's primary key.")
-                    .error();
+            throw Code.DUPLICATE_KEY.error(
+                    "The query gives several rows with the key " + Text.shorten(duplicate.json(), 200) + ".",
+                    "Give `incremental` a key that is unique, such as the table's primary key.");
         });
     }
 

@@ -77,11 +77,10 @@ public interface DatabaseQuery extends Source {
         if (value instanceof Node.Variable variable && variable.name().startsWith(Scope.ROW)) {
             return variable.name().substring(Scope.ROW.length());
         }
-        throw Code.INVALID_ARGUMENT
-                .because("The " + role + " of a query must be "
-                        + (role.equals("key") ? "a column, or Row.of columns." : "a column."))
-                .withHelp("Compute the value in the query's SQL, and declare it as a column.")
-                .error();
+        throw Code.INVALID_ARGUMENT.error(
+                "The " + role + " of a query must be "
+                        + (role.equals("key") ? "a column, or Row.of columns." : "a column."),
+                "Compute the value in the query's SQL, and declare it as a column.");
     }
 
     /** The rows as the query gives them, keyed by position. */
@@ -104,13 +103,11 @@ public interface DatabaseQuery extends Source {
                     || !(Set.of(Kind.INTEGER, Kind.DECIMAL, Kind.DATE, Kind.DATE_TIME)
                                     .contains(type.kind())
                             || (!cursor && type.kind() == Kind.STRING))) {
-                throw Code.TYPE_MISMATCH
-                        .because("Column " + Text.quote(column) + " is " + type + ", but a query's "
+                throw Code.TYPE_MISMATCH.error(
+                        "Column " + Text.quote(column) + " is " + type + ", but a query's "
                                 + (cursor ? "cursor is" : "key is a String,")
-                                + " an Integer, a Decimal, a Date or a DateTime, and never null.")
-                        .withHelp(
-                                "Convert it in the query's SQL, as with coalesce(updated_at, created_at), and declare it so.")
-                        .error();
+                                + " an Integer, a Decimal, a Date or a DateTime, and never null.",
+                        "Convert it in the query's SQL, as with coalesce(updated_at, created_at), and declare it so.");
             }
         }
         return Source.keyed(positioned(), key().map(key -> new KeyByStep(at(), key)));

@@ -150,13 +150,11 @@ public final class QueryDump {
     private void refuseWarnings() throws SQLException {
         for (List<String> warning : session.rows(Vendor.Phrase.WARNINGS)) {
             if (!DEPRECATIONS.contains(warning.get(1))) {
-                throw Code.DATABASE_FAILURE
-                        .because(source.database().shown() + " warns that the query's result is incomplete or changed: "
-                                + warning.get(2))
-                        .withHelp(
-                                "Change the query so that it gives no warning. Raise a limit that the warning names in the URL, as in"
-                                        + " ?sessionVariables=max_recursive_iterations=100000 or ?sessionVariables=group_concat_max_len=100000000.")
-                        .error();
+                throw Code.DATABASE_FAILURE.error(
+                        source.database().shown() + " warns that the query's result is incomplete or changed: "
+                                + warning.get(2),
+                        "Change the query so that it gives no warning. Raise a limit that the warning names in the URL, as in"
+                                + " ?sessionVariables=max_recursive_iterations=100000 or ?sessionVariables=group_concat_max_len=100000000.");
             }
         }
     }
@@ -218,10 +216,9 @@ public final class QueryDump {
                 && number.toString().matches("[01]")) {
             out.writeBoolean(number.intValue() == 1);
         } else if (value instanceof byte[] && session.vendor() == Vendor.SQLITE) {
-            throw Code.BAD_VALUE
-                    .because("Column " + Text.quote(column.name()) + " holds bytes.")
-                    .withHelp("Turn them into text in the query, with hex(x) or CAST(x AS TEXT).")
-                    .error();
+            throw Code.BAD_VALUE.error(
+                    "Column " + Text.quote(column.name()) + " holds bytes.",
+                    "Turn them into text in the query, with hex(x) or CAST(x AS TEXT).");
         } else if (value instanceof Number number) {
             out.writeNumber(ScalarText.print(number));
         } else if (value instanceof Array array && declared.kind().sequence()) {

@@ -37,11 +37,9 @@ final class ColumnMapping {
     static void requireIdentifiable(List<SchemaColumn> columns, List<ParquetColumn> stored) {
         if (stored.stream().allMatch(each -> each.id().isEmpty())
                 && columns.stream().allMatch(each -> each.inFiles().names().isEmpty())) {
-            throw Code.UNSUPPORTED_TABLE
-                    .because(
-                            "This data file has no field ids, and its table has no name mapping, so its columns cannot be told apart.")
-                    .withHelp("Set the table's property schema.name-mapping.default, or rewrite its data files.")
-                    .error();
+            throw Code.UNSUPPORTED_TABLE.error(
+                    "This data file has no field ids, and its table has no name mapping, so its columns cannot be told apart.",
+                    "Set the table's property schema.name-mapping.default, or rewrite its data files.");
         }
     }
 
@@ -67,12 +65,11 @@ final class ColumnMapping {
             for (SchemaColumn part : column.parts()) {
                 if (part.inFiles().initial().isPresent()
                         && find(part, stored.parts()).isEmpty()) {
-                    throw Code.UNSUPPORTED_TABLE
-                            .because("This data file lacks the field " + Text.quote(part.name()) + " of "
+                    throw Code.UNSUPPORTED_TABLE.error(
+                            "This data file lacks the field " + Text.quote(part.name()) + " of "
                                     + Text.quote(name)
-                                    + ", and EDK does not support a default value within a struct.")
-                            .withHelp("Rewrite the table's data files, or leave the struct out of the record.")
-                            .error();
+                                    + ", and EDK does not support a default value within a struct.",
+                            "Rewrite the table's data files, or leave the struct out of the record.");
                 }
             }
         }

@@ -47,11 +47,10 @@ public record DeclaredTable(
         SortedMap<String, TableFile> files = new TreeMap<>();
         for (TableFile file : snapshot.files(List.of())) {
             if (files.put(file.origin(), file) != null) {
-                throw Code.BAD_FILE
-                        .because("The " + source.table() + " lists " + file.origin()
-                                + " twice, so that its rows would count twice.")
-                        .withHelp("Remove one of the two from the table.")
-                        .error();
+                throw Code.BAD_FILE.error(
+                        "The " + source.table() + " lists " + file.origin()
+                                + " twice, so that its rows would count twice.",
+                        "Remove one of the two from the table.");
             }
         }
         return new DeclaredTable(source, snapshot, columns, files);

@@ -65,10 +65,8 @@ public interface LakeTable extends Source {
     default StreamType inferType(Graph graph) {
         requirePrefix(SOURCE);
         if (ref().isPresent() && table().format() == TableName.Format.DELTA) {
-            throw Code.INVALID_ARGUMENT
-                    .because("A Delta table has no tags or branches.")
-                    .withHelp("Give the number of a version, as in .snapshot(12).")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error(
+                    "A Delta table has no tags or branches.", "Give the number of a version, as in .snapshot(12).");
         }
         return StreamType.collection(FILE_AND_ROW, Optional.empty(), row());
     }

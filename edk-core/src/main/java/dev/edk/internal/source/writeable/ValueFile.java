@@ -25,6 +25,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.JsonValueReader;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.value.ValueJson;
@@ -158,8 +159,7 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
             return flat(options, others, file);
         }
         Sql sql = new Sql(engine.dialect());
-        List<Field> parts = Stream.concat(keyColumns.values().stream(), type.columns().stream())
-                .toList();
+        List<Field> parts = Lists.concat(keyColumns.values(), type.columns());
         List<Term> cells = layout.columns(sql).stream().map(sql::oneZero).toList();
         List<Object> values = new ArrayList<>(cells.subList(keyColumns.size(), cells.size()));
         List<Term> keyCells = type.keyColumns().stream()
@@ -226,10 +226,8 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
     private Written unique(Written written) {
         DuplicateKey.first(engine, DuckDb.parquet(written.files()), Layout.computed(type))
                 .ifPresent(duplicate -> {
-                    throw Code.DUPLICATE_KEY
-                            .because("The key " + duplicate.json() + " occurs twice.")
-                            .withHelp("Remove one of the two entries.")
-                            .error();
+                    throw Code.DUPLICATE_KEY.error(
+                            "The key " + duplicate.json() + " occurs twice.", "Remove one of the two entries.");
                 });
         return written;
     }

@@ -49,9 +49,7 @@ public record TopByStep(Location at, List<Node> group, List<SortKey> order, long
     @Override
     public StreamType type(StepInput input) {
         if (count < 0) {
-            throw Code.INVALID_ARGUMENT
-                    .because("The number of rows to keep cannot be negative.")
-                    .error();
+            throw Code.INVALID_ARGUMENT.error("The number of rows to keep cannot be negative.");
         }
         expressions().forEach(node -> input.scope().check(node, Place.ROW));
         return input.type();

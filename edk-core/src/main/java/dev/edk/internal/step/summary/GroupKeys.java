@@ -24,19 +24,16 @@ final class GroupKeys {
                         && call.type().kind() != Kind.STRUCT)
                 .toList();
         if (Set.copyOf(elements).size() < elements.size()) {
-            throw Code.MISPLACED
-                    .because("A key uses PerElement of one set twice, and both would stand for the same element.")
-                    .withHelp("For pairs of elements, `disaggregate` the set first.")
-                    .error();
+            throw Code.MISPLACED.error(
+                    "A key uses PerElement of one set twice, and both would stand for the same element.",
+                    "For pairs of elements, `disaggregate` the set first.");
         }
         if (Nodes.groupers(key).stream()
                         .filter(call -> call.function() == Grouper.SESSION)
                         .count()
                 > 1) {
-            throw Code.MISPLACED
-                    .because(
-                            "A group key can hold one Session only, because a session is found within the rest of the key.")
-                    .error();
+            throw Code.MISPLACED.error(
+                    "A group key can hold one Session only, because a session is found within the rest of the key.");
         }
     }
 
@@ -47,12 +44,9 @@ final class GroupKeys {
         if (groupers.contains(Grouper.SESSION)
                 || (groupers.contains(Grouper.INCLUDING)
                         && (groupers.contains(Grouper.QUANTILES) || groupers.contains(Grouper.CUSTOM_TWO_PASS)))) {
-            throw Code.MISPLACED
-                    .because(
-                            "With Session, or with Quantiles or a TwoPassBucketer beside Including, the margins would have other buckets than the groups that they total.")
-                    .withHelp(
-                            "Make the session a column with SessionId, or leave rows out with `filter`, in an earlier step.")
-                    .error();
+            throw Code.MISPLACED.error(
+                    "With Session, or with Quantiles or a TwoPassBucketer beside Including, the margins would have other buckets than the groups that they total.",
+                    "Make the session a column with SessionId, or leave rows out with `filter`, in an earlier step.");
         }
     }
 }

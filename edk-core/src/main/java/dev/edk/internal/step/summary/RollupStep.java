@@ -57,11 +57,10 @@ public record RollupStep(Location at, Node key, Node value, boolean cube) implem
     public StreamType type(StepInput input) {
         int parts = Typing.namedParts(key).fields().size();
         if (cube && parts > MOST_CUBE_PARTS) {
-            throw Code.TOO_COMPLEX
-                    .because("A cube summarises the rows once for each choice of its key's parts, so it takes "
-                            + MOST_CUBE_PARTS + " at most.")
-                    .withHelp("Use `rollup`, or several cubes.")
-                    .error();
+            throw Code.TOO_COMPLEX.error(
+                    "A cube summarises the rows once for each choice of its key's parts, so it takes " + MOST_CUBE_PARTS
+                            + " at most.",
+                    "Use `rollup`, or several cubes.");
         }
         GroupKeys.checkWithTotals(input.scope(), key);
         Type whole = keyType(key.type(), cube);

@@ -81,11 +81,9 @@ public record Commit(
     /** Refuses one that is {@link #damaged}. */
     public Commit readable() {
         if (damaged()) {
-            throw Code.DAMAGED_DATA
-                    .because("Commit " + number
-                            + " is damaged: its file in the workspace's commits folder cannot be read.")
-                    .withHelp("Name another commit. `edk workspace history` lists them.")
-                    .error();
+            throw Code.DAMAGED_DATA.error(
+                    "Commit " + number + " is damaged: its file in the workspace's commits folder cannot be read.",
+                    "Name another commit. `edk workspace history` lists them.");
         }
         return this;
     }
