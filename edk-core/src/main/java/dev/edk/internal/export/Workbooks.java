@@ -116,7 +116,7 @@ public final class Workbooks {
                 && time.equals(time.truncatedTo(ChronoUnit.MILLIS))
                 && !LocalDate.ofInstant(time, ZoneOffset.UTC).isBefore(FIRST_DAY)) {
             sheet.value(row, column, LocalDateTime.ofInstant(time, ZoneOffset.UTC));
-            String fraction = time.getNano() == 0 ? "" : ".000";
+            String fraction = time.equals(time.truncatedTo(ChronoUnit.SECONDS)) ? "" : ".000";
             sheet.style(row, column).format("yyyy-mm-dd hh:mm:ss" + fraction).set();
         } else {
             text(sheet, row, column, text);
