@@ -102,4 +102,15 @@ class AuthorCallTest {
                         Nodes.substitute(T.year().node(), Map.of(T.toDate().node(), day))))
                 .isEqualTo("group.day.year()");
     }
+
+    @Test
+    void theStoredFormStaysReadable() throws IOException {
+        Node stored = GraphJson.MAPPER.readValue("""
+                {"node": "ImmutableNode$Call", "function": "NOT", "at": {"file": "A.java", "line": 1, "callers": []},
+                 "authorCall": {"method": "isNotNull", "paths": [[0, 0]]},
+                 "operands": [{"node": "ImmutableNode$Call", "function": "IS_NULL", "at": {"file": "A.java", "line": 1, "callers": []},
+                               "operands": [{"node": "ImmutableNode$Variable", "name": "n", "type": "Integer"}]}]}
+                """, Node.class);
+        assertThat(Formula.java(stored)).isEqualTo("n.isNotNull()");
+    }
 }
