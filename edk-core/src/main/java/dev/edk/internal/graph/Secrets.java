@@ -86,12 +86,29 @@ public record Secrets(List<String> values) {
                 masked = masked.replace(value, Provenance.HIDDEN).replace(value.replace("'", "''"), Provenance.HIDDEN);
             }
         }
-        for (String value : masked.contains("…") ? values : List.<String>of()) {
-            for (int cut = Math.min(value.length(), masked.length()); cut >= SHORTEST_IN_TEXT; cut--) {
-                masked = masked.replace(value.substring(0, cut) + "…", Provenance.HIDDEN + "…");
-            }
+        for (String value : values) {
+            masked = maskCutShort(masked, value);
         }
         return masked;
+    }
+
+    /** Looks only before each ellipsis, since the text may be a whole page. It goes backwards, so that earlier places stay put. */
+    private static String maskCutShort(String text, String secret) {
+        StringBuilder masked = new StringBuilder(text);
+        int end = text.lastIndexOf('…');
+        while (end >= 0) {
+            int length = Math.min(secret.length(), end);
+            while (length >= SHORTEST_IN_TEXT && !text.regionMatches(end - length, secret, 0, length)) {
+                length--;
+            }
+            int start = end;
+            if (length >= SHORTEST_IN_TEXT) {
+                start -= length;
+                masked.replace(start, end, Provenance.HIDDEN);
+            }
+            end = text.lastIndexOf('…', start - 1);
+        }
+        return masked.toString();
     }
 
     public Diagnostic mask(Diagnostic problem) {
