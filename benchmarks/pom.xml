@@ -59,6 +59,7 @@
           <includes>
             <include>template/*.java</include>
             <include>cliffs/*.java</include>
+            <include>bookings/*.java</include>
             <include>suite/*.java</include>
           </includes>
         </configuration>

@@ -22,6 +22,11 @@ record Bench(Path root, Path folder, int runs) {
         double seconds() throws IOException, SQLException;
     }
 
+    /** The value of an environment variable, or else the default. */
+    static String setting(String name, String otherwise) {
+        return System.getenv().getOrDefault(name, otherwise);
+    }
+
     /** Rows in the shape of the db-benchmark's group-by task, from a hash of their number. */
     String data(String name, long from, long rows) throws IOException, SQLException {
         Path file = folder.resolve(name);
@@ -75,6 +80,11 @@ record Bench(Path root, Path folder, int runs) {
             throw new IOException(builder.command() + " failed: " + Files.readString(folder.resolve("err")));
         }
         return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** What the last process printed. */
+    String output() throws IOException {
+        return Files.readString(folder.resolve("out"));
     }
 
     /** The last process's greatest resident size, in GB. */
@@ -132,6 +142,13 @@ record Bench(Path root, Path folder, int runs) {
         return Long.parseLong(millis.results().findFirst().orElseThrow().group(1)) / 1e3;
     }
 
+    /** What the last deploy did to a stream, by its report. */
+    String streamAction(String stream) throws IOException {
+        Matcher action = Pattern.compile("\"name\":\"" + Pattern.quote(stream) + "\",\"action\":\"([^\"]+)")
+                .matcher(output());
+        return action.results().findFirst().orElseThrow().group(1);
+    }
+
     /** What each statement of the last {@link #sql} took. */
     List<Double> statementSeconds() throws IOException {
         return Files.readAllLines(folder.resolve("out")).stream()
@@ -141,6 +158,12 @@ record Bench(Path root, Path folder, int runs) {
 
     static void report(String measure, double ours, double theirs) {
         System.out.printf(Locale.ROOT, "| %s | %.2f s | %.2f s | %.2f |%n", measure, ours, theirs, ours / theirs);
+    }
+
+    double megabytes(String workspace) throws IOException {
+        try (Stream<Path> files = Files.walk(folder.resolve("home/workspaces/" + workspace))) {
+            return files.mapToLong(file -> file.toFile().length()).sum() / 1e6;
+        }
     }
 
     void remove(String workspace) throws IOException {

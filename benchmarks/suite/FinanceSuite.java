@@ -104,9 +104,7 @@ record FinanceSuite(Bench bench) {
     }
 
     private double size() throws IOException {
-        try (Stream<Path> files = Files.walk(bench.folder().resolve("home/workspaces/finance"))) {
-            return files.mapToLong(file -> file.toFile().length()).sum();
-        }
+        return bench.megabytes("finance");
     }
 
     private void check(Path project) throws SQLException {

@@ -71,6 +71,11 @@ public final class Suite {
                         "diff",
                         "large",
                         "operators",
+                        "bookings",
+                        "sizes",
+                        "aged",
+                        "history",
+                        "tpchChanges",
                         "tpch",
                         "finance");
         List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
@@ -88,6 +93,11 @@ public final class Suite {
                 case "lookups" -> new CliffSuite(bench).lookups();
                 case "floats" -> new CliffSuite(bench).floats();
                 case "functions" -> new CliffSuite(bench).functions();
+                case "bookings" -> new BookingsSuite(bench).bookings();
+                case "sizes" -> new BookingsSuite(bench).sizes();
+                case "aged" -> new AgedSuite(bench).run();
+                case "history" -> new BookingsSuite(bench).history();
+                case "tpchChanges" -> new TpchChanges(bench).run();
                 default -> {
                     if (!part.startsWith("tpch") && !part.equals("finance")) {
                         new Suite(bench).run(part);

@@ -29,6 +29,10 @@ record TpchReference(int number) {
         }
     }
 
+    private String sql() throws IOException {
+        return shipped("sql").collect(Collectors.joining("\n"));
+    }
+
     List<List<String>> shippedAnswer() throws IOException {
         return shipped("result")
                 .map(line -> List.of(line.replaceFirst("\\|$", "").split("\\|", -1)))
@@ -37,9 +41,15 @@ record TpchReference(int number) {
 
     /** The statements that run it over a folder of tables. The last is the query, within a format such as "DESCRIBE %s". */
     List<String> statements(Path tables, String format) throws IOException {
-        String sql = shipped("sql").collect(Collectors.joining("\n"));
-        List<String> statements = new ArrayList<>(TpchData.views(tables, sql));
-        statements.addAll(List.of(sql.replaceFirst(";\\s*$", "").split(";", -1)));
+        List<String> statements = new ArrayList<>(TpchData.views(tables, sql()));
+        statements.addAll(statements(format));
+        return statements;
+    }
+
+    /** The same, for a connection that has the tables already. */
+    List<String> statements(String format) throws IOException {
+        List<String> statements =
+                new ArrayList<>(List.of(sql().replaceFirst(";\\s*$", "").split(";", -1)));
         statements.add(format.formatted(statements.remove(statements.size() - 1)));
         return statements;
     }

@@ -1,7 +1,5 @@
 package dev.edk.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.workspace.Disk;
@@ -17,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -75,21 +73,19 @@ final class FolderStaging implements Staging {
     }
 
     @Override
-    public Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException {
+    public Written save(Dataset<Row> rows, Path local) throws IOException {
         Path target = folder.map(root -> root.resolve("out-" + ++serial)).orElse(local);
-        rows.parquet("file:" + target.toAbsolutePath());
-        Map<String, Written> parts = new HashMap<>();
-        try (Stream<Path> all = Files.walk(target)) {
-            for (Path file : all.filter(each -> each.getFileName().toString().matches("part-.*\\.parquet"))
+        rows.write().parquet("file:" + target.toAbsolutePath());
+        try (Stream<Path> all = Files.list(target)) {
+            List<Path> parts = all.filter(each -> each.getFileName().toString().matches("part-.*\\.parquet"))
                     .sorted()
-                    .toList()) {
-                parts.merge(
-                        target.relativize(requireNonNull(file.getParent())).toString(),
-                        new Written(List.of(file), Staging.rowsIn(file)),
-                        Written::and);
+                    .toList();
+            long count = 0;
+            for (Path part : parts) {
+                count += Staging.rowsIn(part);
             }
+            return new Written(parts, count);
         }
-        return parts;
     }
 
     @Override

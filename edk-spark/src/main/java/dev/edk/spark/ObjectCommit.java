@@ -10,7 +10,6 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -44,10 +43,7 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
     /** On an executor, where each task has a copy of this object. */
     private transient @Nullable File local;
 
-    /** There too: the partition of each file, by its name. */
-    private final HashMap<String, String> partitions = new HashMap<>();
-
-    public record Part(String partition, String address, long size, String version, long rows) implements Serializable {
+    public record Part(String address, long size, String version, long rows) implements Serializable {
         StoredObject object() {
             return new StoredObject(new Address(address), size, version);
         }
@@ -73,7 +69,7 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
     @Override
     public String newTaskTempFile(TaskAttemptContext task, Option<String> partition, FileNameSpec name) {
         String file = UUID.randomUUID() + ".parquet";
-        partitions.put(file, partition.isDefined() ? partition.get() : "");
+
         return "file:" + new File(local, file).toURI().getPath();
     }
 
@@ -86,12 +82,7 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
             for (File file : requireNonNull(requireNonNull(local).listFiles((in, name) -> name.endsWith(".parquet")))) {
                 Address address = folder.resolve(file.getName());
                 StoredObject object = server.request(address, store -> store.put(address, file.toPath()));
-                parts.add(new Part(
-                        requireNonNull(partitions.get(file.getName())),
-                        address.text(),
-                        object.size(),
-                        object.version(),
-                        Staging.rowsIn(file.toPath())));
+                parts.add(new Part(address.text(), object.size(), object.version(), Staging.rowsIn(file.toPath())));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

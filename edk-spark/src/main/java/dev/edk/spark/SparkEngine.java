@@ -13,7 +13,6 @@ import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Groups;
 import dev.edk.internal.sql.Helper;
-import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
@@ -32,7 +31,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Spliterator;
 import java.util.Spliterators;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -187,27 +185,6 @@ final class SparkEngine implements Engine {
     }
 
     @Override
-    public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
-        act(() -> {
-            List<Path> staged = staging.inputs(List.copyOf(files.keySet()));
-            Iterator<Long> batches = files.values().iterator();
-            List<Row> numbers = staged.stream()
-                    .map(file -> RowFactory.create(String.valueOf(file.getFileName()), batches.next()))
-                    .toList();
-            read(staged, schema(fields))
-                    .selectExpr("*", position(fields), "_metadata.file_name AS " + Table.PATH)
-                    .join(
-                            functions.broadcast(session.createDataFrame(
-                                    numbers,
-                                    new StructType()
-                                            .add(Table.PATH, DataTypes.StringType)
-                                            .add(Layout.BATCH, DataTypes.LongType))),
-                            Table.PATH)
-                    .createOrReplaceTempView(view);
-        });
-    }
-
-    @Override
     public String version() {
         return "Spark " + session.version();
     }
@@ -241,26 +218,14 @@ final class SparkEngine implements Engine {
     }
 
     @Override
-    public Map<Long, Written> writeBatches(String query, Path folder) {
-        return run(() -> {
-            Dataset<Row> rows = session.sql(query)
-                    .withColumn(Table.PATH, functions.col(sql.name(Layout.BATCH)))
-                    .hint("rebalance", Table.PATH);
-            Map<Long, Written> batches = new TreeMap<>();
-            for (Map.Entry<String, Written> part :
-                    staging.save(rows.write().partitionBy(Table.PATH), folder).entrySet()) {
-                batches.put(
-                        Written.batchOf(part.getKey()),
-                        new Written(
-                                staging.fetch(part.getValue().files(), folder.resolve(part.getKey())),
-                                part.getValue().rows()));
-            }
-            return batches;
-        });
+    public long hold(String view, String query, long most, Path folder) {
+        return run(() -> saveAsView(view, session.sql(query), folder));
     }
 
-    private void saveAsView(String view, Dataset<Row> rows, Path folder) throws IOException {
-        read(staging.save(rows, folder).files(), rows.schema()).createOrReplaceTempView(view);
+    private long saveAsView(String view, Dataset<Row> rows, Path folder) throws IOException {
+        Written saved = staging.save(rows, folder);
+        read(saved.files(), rows.schema()).createOrReplaceTempView(view);
+        return saved.rows();
     }
 
     @Override

@@ -1,21 +1,17 @@
 package dev.edk.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.value.Sha256;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
-import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -29,15 +25,8 @@ interface Staging {
     /** A workspace's files where executors can read them. */
     List<Path> inputs(List<Path> files) throws IOException;
 
-    /**
-     * Has the executors write rows to the shared place, from which {@link #fetch} brings them to {@code local}. The
-     * result is keyed by partition folder, or by "" without partitions.
-     */
-    Map<String, Written> save(DataFrameWriter<Row> rows, Path local) throws IOException;
-
-    default Written save(Dataset<Row> rows, Path local) throws IOException {
-        return requireNonNull(save(rows.write(), local).get(""));
-    }
+    /** Has the executors write rows to the shared place, from which {@link #fetch} brings them to {@code local}. */
+    Written save(Dataset<Row> rows, Path local) throws IOException;
 
     /** Brings saved files to that local folder. */
     List<Path> fetch(List<Path> files, Path local) throws IOException;

@@ -22,8 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.slf4j.LoggerFactory;
@@ -102,20 +101,11 @@ final class StoreStaging implements Staging {
     }
 
     @Override
-    public Map<String, Written> save(DataFrameWriter<Row> rows, Path local) {
-        Map<String, Written> saved = new HashMap<>();
-        ObjectCommit.write(rows, folder.resolve("out-" + ++serial), local).stream()
-                .collect(Collectors.groupingBy(ObjectCommit.Part::partition))
-                .forEach((partition, parts) -> saved.put(
-                        partition,
-                        new Written(
-                                mounts.paths(parts.stream()
-                                        .map(ObjectCommit.Part::object)
-                                        .toList()),
-                                parts.stream()
-                                        .mapToLong(ObjectCommit.Part::rows)
-                                        .sum())));
-        return saved;
+    public Written save(Dataset<Row> rows, Path local) {
+        List<ObjectCommit.Part> parts = ObjectCommit.write(rows.write(), folder.resolve("out-" + ++serial), local);
+        return new Written(
+                mounts.paths(parts.stream().map(ObjectCommit.Part::object).toList()),
+                parts.stream().mapToLong(ObjectCommit.Part::rows).sum());
     }
 
     @Override

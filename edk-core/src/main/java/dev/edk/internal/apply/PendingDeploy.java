@@ -9,7 +9,6 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.describe.Explanation;
-import dev.edk.internal.describe.RefreshNotes;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.observe.Facts;
 import dev.edk.internal.observe.Observer;
@@ -58,9 +57,9 @@ public final class PendingDeploy implements PreparedDeploy {
                 throw new EdkException(plan.failures());
             }
             due = new Publisher(observer, plan.fingerprints(), options).due();
-            RefreshNotes refresh = new RefreshNotes(graph, dialect);
+
             Function<Plan.Item, List<String>> explain =
-                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect, refresh) : List.of();
+                    item -> options.explain() ? Explanation.of(graph, item.definition(), dialect) : List.of();
             report = new Reports(graph.secrets()).planned(plan, due, explain);
         } catch (RuntimeException e) {
             scratch.close();

@@ -2,23 +2,27 @@ package dev.edk.internal.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.deploy.Action;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
+import dev.edk.internal.change.Sizes;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.observe.Observer;
 import dev.edk.internal.plan.Plan;
 import dev.edk.internal.read.Catalog;
 import dev.edk.internal.read.Engines;
+import dev.edk.internal.workspace.Compaction;
+import dev.edk.internal.workspace.StoredRows;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,12 +42,14 @@ final class PlanRun {
     private final Options options;
     private final TaskLog tasks;
     private final Map<String, StoredStream> streams = new ConcurrentHashMap<>();
-    private final Set<String> skipped = new HashSet<>();
+    private final Map<String, Plan.Item> byName = new HashMap<>();
+    private final Map<String, Action> actions = new HashMap<>();
+    private final Workspace workspace;
     private final Catalog catalog;
     private final UniqueKeyNotes uniqueKeys;
     private final StreamBuilder builder;
-    private final RowReuse reuse;
-    private final EarlyBuilds<StoredStream> ahead;
+
+    private final EarlyBuilds<StreamBuilder.Built> ahead;
 
     PlanRun(
             Workspace workspace,
@@ -52,14 +58,16 @@ final class PlanRun {
             Observer observer,
             Options options,
             TaskLog tasks) {
+        this.workspace = workspace;
         this.transaction = transaction;
         this.engines = engines;
         this.options = options;
         this.tasks = tasks;
         catalog = new Catalog(workspace, this::stream, observer::graph, observer.base(), engines);
         uniqueKeys = new UniqueKeyNotes(workspace, this::stream);
-        builder = new StreamBuilder(observer, transaction, engines, options, streams, catalog, uniqueKeys, tasks);
-        reuse = new RowReuse(observer.graph(), this::stream, new EqualRows(workspace, engines));
+        builder =
+                new StreamBuilder(observer, transaction, engines, options, streams, catalog, byName, uniqueKeys, tasks);
+
         ahead = new EarlyBuilds<>(engines);
     }
 
@@ -74,6 +82,7 @@ final class PlanRun {
 
     /** Gives the outcome of each item. After a failure it goes on with whatever does not depend on that, and then throws them all. */
     List<StoredStream> run(Plan plan) {
+        plan.items().forEach(item -> byName.put(item.name(), item));
         Problems failures = new Problems();
         failures.addAll(plan.failures());
         Map<String, StoredStream> done = new LinkedHashMap<>();
@@ -86,7 +95,7 @@ final class PlanRun {
                     continue;
                 }
                 try {
-                    Optional<StoredStream> ready = item.ready().or(() -> skip(item));
+                    Optional<StoredStream> ready = item.ready();
                     if (ready.isEmpty()) {
                         startAhead(items.subList(i + 1, Math.min(items.size(), i + LOOKED_AHEAD)), done.keySet());
                     }
@@ -110,7 +119,21 @@ final class PlanRun {
         }
         failures.throwIfAny();
         uniqueKeys.save(transaction, outcomes);
-        return outcomes;
+        return outcomes.stream().map(this::compacted).toList();
+    }
+
+    /** Only now, because until all its readers are done they find a stream's change among its files. */
+    private StoredStream compacted(StoredStream stream) {
+        if (actions.containsKey(stream.name()) && stream.kept().isPresent()) {
+            streams.put(
+                    stream.name(),
+                    new Compaction(
+                                    new StoredRows(workspace, engines.computing()),
+                                    transaction,
+                                    Sizes.of(0).few())
+                            .of(stream));
+        }
+        return stream(stream.name());
     }
 
     /** Starts the small pipelines whose inputs are done. One with custom code, versions or a table's files waits for its turn. */
@@ -121,8 +144,7 @@ final class PlanRun {
                     && !ahead.has(item.name())
                     && done.containsAll(work.pipeline().reads())
                     && work.pipeline().repeatable()
-                    && isSmall(catalog.holders(work.pipeline().reads()))
-                    && reuse.stillValid(item).isEmpty()) {
+                    && isSmall(catalog.holders(work.pipeline().reads()))) {
                 ahead.start(item.name(), own -> builder.build(item, own));
             }
         }
@@ -136,27 +158,18 @@ final class PlanRun {
                         < MANY_ROWS;
     }
 
-    private Optional<StoredStream> skip(Plan.Item item) {
-        Optional<StoredStream> kept = reuse.stillValid(item);
-        kept.ifPresent(stream -> {
-            skipped.add(item.name());
-            tasks.ended(stream, TaskState.Status.SUCCEEDED);
-        });
-        return kept;
-    }
-
-    /** The pipelines that were to be computed, and did not have to be. */
-    Set<String> skipped() {
-        return Set.copyOf(skipped);
+    /** What became of each stream that took work. */
+    Map<String, Action> actions() {
+        return Map.copyOf(actions);
     }
 
     private StoredStream build(Plan.Item item) {
         options.listener().started(item.name(), engines::progress);
         try {
-            StoredStream stream =
-                    reuse.withContent(item, ahead.result(item.name()).orElseGet(() -> builder.build(item, engines)));
-            tasks.ended(stream, TaskState.Status.SUCCEEDED);
-            return stream;
+            StreamBuilder.Built built = ahead.result(item.name()).orElseGet(() -> builder.build(item, engines));
+            actions.put(item.name(), built.action());
+            tasks.ended(built.stream(), TaskState.Status.SUCCEEDED);
+            return built.stream();
         } finally {
             options.listener().finished(item.name());
         }

@@ -8,7 +8,6 @@ import dev.edk.diagnostic.Message;
 import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.plan.Plan;
 import dev.edk.internal.publish.Publisher;
-import dev.edk.internal.run.MergeRun;
 import dev.edk.internal.sink.Publications;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Run;
@@ -86,17 +85,9 @@ record Reports(Secrets secrets) {
 
     private Report.Change change(Plan.Item item, Optional<StoredStream> outcome, List<String> explanation) {
         Optional<Run> run = outcome.filter(stream -> isNew(item)).map(StoredStream::run);
-        // Only the run knows whether it could use what an earlier one kept.
-        Action action = item.action();
-        if (run.isPresent() && item.work() instanceof Plan.Compute && action != Action.VIEW) {
-            boolean merged = run.get().figures().stream()
-                    .anyMatch(figure -> figure.name().equals(MergeRun.FILES_MERGED)
-                            && !figure.value().equals("0"));
-            action = merged ? Action.MERGED : Action.BUILT;
-        }
         return new Report.Change(
                 item.name(),
-                action,
+                item.action(),
                 secrets.mask(item.reason()),
                 item.layout().type(),
                 typeBefore(item.before(), item.layout().type()),

@@ -3,7 +3,6 @@ package dev.edk.internal.apply;
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.duckdb.DuckDb;
-import dev.edk.internal.engine.Table;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.plan.IrreplaceableData;
 import dev.edk.internal.read.Engines;
@@ -11,6 +10,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.step.time.VersionsStep;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.StoredRows;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -70,11 +70,8 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
             return 0;
         }
         DuckDb engine = engines.local();
-        engine.scan(
-                "held", new Table(workspace.paths(now.segments()), now.layout().fields()));
-        engine.scan(
-                "restored",
-                new Table(workspace.paths(then.segments()), then.layout().fields()));
+        new StoredRows(workspace, engine).scan("held", now);
+        new StoredRows(workspace, engine).scan("restored", then);
         // A corrected version is another version. Its end is not its own, but the start of the next.
         String missing = Sql.fill(
                 "(SELECT $0 FROM held EXCEPT SELECT $0 FROM restored)",

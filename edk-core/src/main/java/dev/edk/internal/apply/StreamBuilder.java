@@ -2,12 +2,13 @@ package dev.edk.internal.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.deploy.Action;
 import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Message;
+import dev.edk.internal.change.Sizes;
 import dev.edk.internal.custom.CodeTrial;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
@@ -22,12 +23,13 @@ import dev.edk.internal.plan.Plan;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.read.Catalog;
 import dev.edk.internal.read.Engines;
-import dev.edk.internal.run.Merging;
 import dev.edk.internal.run.ProgramRun;
+import dev.edk.internal.run.Refresh;
 import dev.edk.internal.run.Retries;
 import dev.edk.internal.run.Streams;
 import dev.edk.internal.source.Loading;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Storage;
@@ -46,35 +48,54 @@ record StreamBuilder(
         Options options,
         Map<String, StoredStream> streams,
         Catalog catalog,
+        Map<String, Plan.Item> items,
         UniqueKeyNotes uniqueKeys,
         TaskLog tasks) {
     private StoredStream stream(String name) {
         return requireNonNull(streams.get(name));
     }
 
-    /**
-     * {@code own} is the command's engines, or a worker's for one of the {@link EarlyBuilds}. A worker neither logs
-     * a failure nor searches for its rows.
-     */
-    StoredStream build(Plan.Item item, Engines own) {
+    /** A stream, and how it came about. */
+    record Built(StoredStream stream, Action action) {}
+
+    /** {@code own} is the command's engines, or a worker's for one of the {@link EarlyBuilds}. A worker neither logs a failure nor searches for its rows. */
+    Built build(Plan.Item item, Engines own) {
         Instant started = Instant.now();
-        List<Figure> figures = new ArrayList<>();
         List<Message> messages = new ArrayList<>();
         try {
-            Storage storage = item.work() instanceof Plan.Compute work
-                    ? compute(item, work, own, figures, messages)
-                    : observer.version(item.name())
-                            .storeChange(new Loading(
-                                    item.layout(),
-                                    item.identity(),
-                                    item.beforeWithSameDefinition(),
-                                    item.sound().isPresent(),
-                                    observer.workspace(),
-                                    transaction,
-                                    engines::local,
-                                    (step, input, rows) -> run(item.name(), step, input, rows)));
-            return new StoredStream(
-                    item.name(), item.layout(), item.identity(), storage, Run.since(started, figures, messages));
+            if (item.work() instanceof Plan.Compute work) {
+                ProgramRun.Outcome outcome = compute(item, work, own, messages);
+                Storage.Content content =
+                        work.pipeline().keepsVersions() ? Storage.Content.HISTORY : Storage.Content.COMPUTED;
+                Storage storage = outcome.written()
+                        .<Storage>map(rows ->
+                                new Storage.InFiles(content, List.of(transaction.adopt(rows.files(), rows.rows()))))
+                        .or(outcome::merged)
+                        .orElseGet(Storage.View::new);
+                Run run = Run.since(started, outcome.figures(), messages);
+                return new Built(
+                        new StoredStream(item.name(), item.layout(), item.identity(), storage, run)
+                                .with(storage, Optional.of(outcome.kept().get())),
+                        outcome.action());
+            }
+            Storage storage = observer.version(item.name())
+                    .storeChange(new Loading(
+                            item.layout(),
+                            item.identity(),
+                            item.beforeWithSameDefinition(),
+                            item.sound().isPresent(),
+                            observer.workspace(),
+                            transaction,
+                            engines::local,
+                            (step, input, rows) -> run(item.name(), step, input, rows)));
+            return new Built(
+                    new StoredStream(
+                            item.name(),
+                            item.layout(),
+                            item.identity(),
+                            storage,
+                            Run.since(started, List.of(), List.of())),
+                    Action.BUILT);
         } catch (EdkException e) {
             EdkException placed = e.code() == Code.CANCELLED
                     ? e
@@ -103,61 +124,68 @@ record StreamBuilder(
                 ImmutablePipeline.of(source, step.at(), source, List.of(step)),
                 name -> layout,
                 name -> Optional.empty(),
-                Optional.empty(),
                 engines.local().dialect());
-        return new ProgramRun(engines.local(), input, uniqueKeys, engines::scratchPath)
-                .run(lowering, Precautions.NONE, false)
-                .rows();
+        Refresh plain = new Refresh(
+                observer.workspace(),
+                transaction,
+                new InputChanges(items, this::stream, catalog),
+                new Sizes(0, false),
+                Optional.empty());
+        return new ProgramRun(engines.local(), input, uniqueKeys, engines::scratchPath, new ArrayList<>())
+                .run(lowering, Precautions.NONE, false, plain)
+                .written()
+                .orElseThrow();
     }
 
     /** It adds what the run reports to {@code messages} even if the run then fails. */
-    private Storage compute(
-            Plan.Item item, Plan.Compute work, Engines own, List<Figure> figures, List<Message> messages) {
+    private ProgramRun.Outcome compute(Plan.Item item, Plan.Compute work, Engines own, List<Message> messages) {
         Pipeline pipeline = work.pipeline();
         CodeTrial.check(pipeline);
-        // While it runs, its own name stands for the versions that it adds to.
-        work.history().ifPresent(earlier -> streams.put(item.name(), earlier));
+        List<String> read = pipeline.reads();
+        Optional<StoredStream> before =
+                item.beforeWithSameDefinition().filter(stored -> item.sound().isPresent());
+        if (pipeline.keepsVersions()) {
+            // While it runs, its own name stands for the versions that it adds to.
+            streams.put(
+                    item.name(),
+                    work.history()
+                            .orElseGet(() -> new StoredStream(
+                                    item.name(),
+                                    item.layout(),
+                                    item.identity(),
+                                    Storage.InFiles.computed(List.of()),
+                                    Run.NONE)));
+            read = Lists.append(read, item.name());
+            before = before.filter(stored -> work.history().isPresent());
+        }
         Engine engine = own.computing();
         boolean inTurn = own.equals(engines);
-        Lowering lowering = Lowering.of(pipeline, observer.graph(), engine.dialect())
-                .withHistory(work.history().map(StoredStream::layout));
         Precautions precautions = options.careful()
                 ? Precautions.ALL
                 : Retries.learnedFrom(item.beforeWithSameDefinition()
-                        .map(before -> before.run().figures())
+                        .map(stored -> stored.run().figures())
                         .orElse(List.of()));
         // A reader could not count these later: it runs no stored code, and no longer has the earlier versions.
         boolean audited = options.audit() || !pipeline.repeatable();
-        Catalog inputs = !inTurn ? catalog.on(own) : audited ? catalog : catalog.pruned(observer.neededBy(pipeline));
-        ProgramRun run = new ProgramRun(engine, inputs, uniqueKeys, engines::scratchPath);
+        Catalog scanned = !inTurn ? catalog.on(own) : audited ? catalog : catalog.pruned(observer.neededBy(pipeline));
+        Sizes sizes = Sizes.of(catalog.holders(read).stream()
+                .mapToLong(input -> input.rows().orElseThrow())
+                .sum());
+        Refresh refresh = new Refresh(
+                observer.workspace(),
+                transaction,
+                new InputChanges(items, this::stream, catalog.on(own)),
+                sizes,
+                before);
+        ProgramRun run = new ProgramRun(engine, scanned, uniqueKeys, engines::scratchPath, new ArrayList<>());
         try {
-            Storage storage = new Storage.View();
-            if (pipeline.view()) {
-                figures.addAll(run.check(lowering, precautions, audited));
-            } else if (!pipeline.keepsVersions()
-                    && catalog.holders(pipeline.reads()).stream().anyMatch(Merging::inSegments)) {
-                ProgramRun.Outcome<Storage.InFiles> outcome = run.merge(
-                        lowering,
-                        precautions,
-                        audited,
-                        new Merging(
-                                observer.workspace(), transaction, this::stream, inputs::scanSegments, item.sound()));
-                figures.addAll(outcome.figures());
-                storage = outcome.rows();
-            } else {
-                ProgramRun.Outcome<Written> outcome = run.run(lowering, precautions, audited);
-                figures.addAll(outcome.figures());
-                storage = new Storage.InFiles(
-                        pipeline.keepsVersions() ? Storage.Content.HISTORY : Storage.Content.COMPUTED,
-                        List.of(transaction.adopt(
-                                outcome.rows().files(), outcome.rows().rows())));
-            }
+            ProgramRun.Outcome outcome =
+                    run.run(Lowering.of(pipeline, observer.graph(), engine.dialect()), precautions, audited, refresh);
             catalog.confirmExternal(pipeline.reads());
-            return storage;
+            return outcome;
         } catch (EdkException e) {
             throw inTurn
-                    ? new FailedRows(observer, this::stream, catalog, engines, transaction, tasks::keep)
-                            .of(pipeline, lowering.history(), e)
+                    ? new FailedRows(observer, this::stream, catalog, engines, transaction, tasks::keep).of(pipeline, e)
                     : e;
         } finally {
             for (Message message : run.messages()) {

@@ -41,7 +41,7 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
     @Override
     public boolean holds(Check.Premise premise, BooleanSupplier find) {
         List<String> contents = premise.reads().stream()
-                .map(name -> streams.apply(name).identity().rows())
+                .map(name -> streams.apply(name).fingerprint())
                 .toList();
         String key = Sha256.of(contents.toString(), premise.key());
         return Optional.ofNullable(stored().get(key))
@@ -53,7 +53,7 @@ final class UniqueKeyNotes implements ProgramRun.Premises {
     void save(Transaction change, List<StoredStream> current) {
         if (!found.isEmpty()) {
             Set<String> contents =
-                    current.stream().map(stream -> stream.identity().rows()).collect(Collectors.toSet());
+                    current.stream().map(stream -> stream.fingerprint()).collect(Collectors.toSet());
             found.putAll(stored());
             found.values().removeIf(entry -> !contents.containsAll(entry.contents()));
             change.note(NOTE, new Note(new TreeMap<>(found)));

@@ -7,6 +7,7 @@ import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
@@ -122,10 +123,20 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows())));
         StoredStream value =
                 new StoredStream(name, old.layout(), identity, rows, Run.since(started, List.of(), List.of()));
-        if (new EqualRows(workspace, engines).test(old, value)) {
+        if (sameRows(old, value)) {
             value = old.written() ? old : value.as(name, old.layout(), old.identity());
         }
         return recompute("set " + name, Map.of(name, value), Set.of());
+    }
+
+    private boolean sameRows(StoredStream old, StoredStream value) {
+        if (!old.rows().equals(value.rows()) || workspace.damage(old.files()).isPresent()) {
+            return false;
+        }
+        DuckDb engine = engines.local();
+        engine.load("rows_before", workspace.paths(old.segments()));
+        engine.load("rows_after", workspace.paths(value.segments()));
+        return engine.count("(FROM rows_before EXCEPT FROM rows_after)") == 0;
     }
 
     public Report reset(String name) {
@@ -166,8 +177,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
             List<StoredStream> streams = run.run(plan);
             saveHashes.run();
             commit(reason, Optional.of(template), streams, publisher, run.catalog());
-            return new Reports(observer.graph().secrets())
-                    .done(plan.withSkipped(run.skipped(), streams), streams, publisher);
+            return new Reports(observer.graph().secrets()).done(plan.after(run.actions(), streams), streams, publisher);
         } catch (EdkException e) {
             throw tasks.save(workspace, transaction, e);
         }

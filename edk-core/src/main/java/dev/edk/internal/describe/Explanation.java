@@ -1,5 +1,6 @@
 package dev.edk.internal.describe;
 
+import dev.edk.internal.change.Rule;
 import dev.edk.internal.export.TypeTable;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Pipeline;
@@ -13,21 +14,27 @@ import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
 import dev.edk.internal.render.Outline;
+import dev.edk.internal.render.Renderer;
 import dev.edk.internal.sql.Dialect;
-import dev.edk.internal.sql.Layout;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Trees;
 import dev.edk.type.StreamType;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What {@code --explain} shows of a stream: a pipeline's steps with their types, how it refreshes, its plan and its SQL. */
 public final class Explanation {
     private Explanation() {}
 
-    public static List<String> of(Graph graph, StreamDefinition stream, Dialect dialect, RefreshNotes refresh) {
+    public static List<String> of(Graph graph, StreamDefinition stream, Dialect dialect) {
         if (!(stream instanceof Pipeline pipeline)) {
             return TypeTable.lines(graph.type(stream.name()));
         }
@@ -38,22 +45,22 @@ public final class Explanation {
             steps(chain, types).forEach(line -> lines.add("  " + line));
         }
         lines.addAll(steps(pipeline, types));
-        lines.add("refresh: " + refresh.of(pipeline));
-        if (holdsSecret(graph, pipeline)) {
-            lines.add("The plan and the SQL are left out, because they hold a hidden variable.");
-            return lines.stream().map(new UnnamedSteps(pipeline)::inWords).toList();
-        }
-        Program program = Lowering.of(pipeline, graph, dialect)
-                .withHistory(Optional.of(Layout.of(pipeline, graph.type(pipeline.name())))
-                        .filter(own -> pipeline.keepsVersions()))
-                .lower(Precautions.NONE, false);
+        Program program = Lowering.of(pipeline, graph, dialect).lower(Precautions.NONE);
         Set<Integer> premised = IntStream.range(0, program.checks().size())
                 .boxed()
                 .filter(i -> program.checks().get(i).premise().isPresent())
                 .collect(Collectors.toSet());
-        Queries queries = Queries.of(program, premised, List.of());
+        Queries trees = Queries.of(program, premised, List.of());
+        lines.add("refresh:");
+        rules(trees).forEach((step, rule) -> lines.add("  " + step + " " + rule.words()));
+        if (holdsSecret(graph, pipeline)) {
+            lines.add("The plan and the SQL are left out, because they hold a hidden variable.");
+            return lines.stream().map(new UnnamedSteps(pipeline)::inWords).toList();
+        }
+        Queries queries = trees.finished(program);
+        Renderer renderer = new Renderer(dialect);
         lines.add("plan:");
-        Outline.of(queries.tree()).forEach(line -> lines.add("  " + line));
+        Outline.of(queries.result().orElseThrow()).forEach(line -> lines.add("  " + line));
         program.checks()
                 .forEach(check -> check.premise()
                         .ifPresent(premise -> lines.add("  once for its content: that the key of "
@@ -61,11 +68,29 @@ public final class Explanation {
                                 + check.problem().location() + ")")));
         lines.add("SQL:");
         queries.checks()
-                .forEach((index, query) -> query.lines("the check at "
+                .forEach((index, query) -> renderer.render(query)
+                        .lines("the check at "
                                 + program.checks().get(index).problem().location())
                         .forEach(line -> lines.add("  " + line)));
-        queries.result().lines("the result").forEach(line -> lines.add("  " + line));
+        renderer.render(queries.result().orElseThrow()).lines("the result").forEach(line -> lines.add("  " + line));
         return lines.stream().map(new UnnamedSteps(pipeline)::inWords).toList();
+    }
+
+    /** For each step, the dearest rule among its nodes. */
+    private static Map<String, Rule> rules(Queries trees) {
+        List<Relation> roots = Stream.concat(
+                        trees.result().stream(),
+                        trees.checks().values().stream().map(Queries::counted))
+                .toList();
+        return Trees.inputsFirst(roots).stream()
+                .filter(node -> node.origin().at().known() && !node.inputs().isEmpty())
+                .sorted(Comparator.comparingInt(node -> node.origin().step()))
+                .collect(Collectors.toMap(
+                        node -> node.origin().operation() + " at "
+                                + node.origin().at(),
+                        Rule::of,
+                        BinaryOperator.maxBy(Comparator.<Rule>naturalOrder()),
+                        LinkedHashMap::new));
     }
 
     /** A view's steps are within the SQL of its readers. */

@@ -10,7 +10,6 @@ import dev.edk.internal.engine.Written;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Footprint;
-import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
@@ -18,7 +17,6 @@ import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.text.Text;
-import dev.edk.type.Field;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -39,10 +37,9 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.LongSupplier;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
@@ -134,16 +131,6 @@ public final class DuckDb implements Engine {
     }
 
     @Override
-    public void scanBatches(String view, Map<Path, Long> files, List<Field> fields) {
-        List<String> columns = new ArrayList<>(List.of(
-                Table.position("file_row_number", fields, QUOTING) + " AS " + Table.POSITION,
-                "CAST([" + Sql.list(files.values()) + "] AS BIGINT[])[CAST(file_index AS BIGINT) + 1] AS "
-                        + QUOTING.name(Layout.BATCH)));
-        fields.forEach(field -> columns.add(QUOTING.name(field.name())));
-        define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(List.copyOf(files.keySet())));
-    }
-
-    @Override
     public String version() {
         return "DuckDB " + query("SELECT version()").get(0).get(0);
     }
@@ -178,43 +165,26 @@ public final class DuckDb implements Engine {
     @Override
     public Written write(String sql, Path folder) {
         Path file = folder.resolve("rows.parquet");
-        return new Written(List.of(file), unordered(folder, () -> copy(sql, file)));
-    }
-
-    @Override
-    public Map<Long, Written> writeBatches(String sql, Path folder) {
-        String rows = "SELECT *, " + QUOTING.name(Layout.BATCH) + " AS " + Table.PATH + " FROM (" + storable(sql) + ")";
-        return unordered(
-                folder,
-                () -> partition(
-                        copying(rows, folder.resolve("batches"), ", PARTITION_BY (" + Table.PATH + "), RETURN_STATS")));
-    }
-
-    /** Each row of the statement's result names a file and counts its rows. */
-    private Map<Long, Written> partition(String copy) {
-        return select(copy, files -> {
-            Map<Long, Written> batches = new TreeMap<>();
-            while (files.next()) {
-                Path file = Path.of(files.getString(1));
-                batches.merge(
-                        Written.batchOf(String.valueOf(file.getName(file.getNameCount() - 2))),
-                        new Written(List.of(file), files.getLong(2)),
-                        Written::and);
-            }
-            return batches;
-        });
-    }
-
-    /** Lets the engine write rows into a new folder in any order. */
-    private <T> T unordered(Path folder, Supplier<T> writing) {
         try {
             Files.createDirectories(folder);
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
         }
+        return new Written(List.of(file), unordered(() -> copy(sql, file)));
+    }
+
+    @Override
+    public long hold(String view, String sql, long most, Path folder) {
+        String rows = most == Long.MAX_VALUE ? sql : "FROM (" + sql + ") LIMIT " + (most + 1);
+        unordered(() -> execute("CREATE OR REPLACE TEMP TABLE " + view + " AS " + rows));
+        return count(view);
+    }
+
+    /** Lets the engine write rows in any order. */
+    private long unordered(LongSupplier writing) {
         execute("SET preserve_insertion_order = false");
         try {
-            return writing.get();
+            return writing.getAsLong();
         } finally {
             if (!cancelled) {
                 execute("SET preserve_insertion_order = true");
@@ -234,7 +204,8 @@ public final class DuckDb implements Engine {
     }
 
     /** Parquet would hold a sum of integers as a float. */
-    private String storable(String sql) {
+    @Override
+    public String storable(String sql) {
         List<String> sums = new ArrayList<>();
         try (PreparedStatement statement = prepare(sql)) {
             ResultSetMetaData columns = statement.getMetaData();

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Folding;
 import dev.edk.internal.sql.Footprint;
-import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.store.StoredObject;
-import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.io.File;
 import java.nio.file.Path;
@@ -44,9 +42,6 @@ public interface Engine extends AutoCloseable {
                 .toList();
     }
 
-    /** As {@link #scan}, of a workspace's own files, with the number that each is given as {@link Layout#BATCH}. */
-    void scanBatches(String view, Map<Path, Long> files, List<Field> fields);
-
     /** The SQL that turns {@link Table#PATH} into the path within a folder, with slashes. */
     default String pathWithin(Path folder) {
         return Table.pathWithin(folder.toString(), File.separator, dialect().quoting());
@@ -64,9 +59,6 @@ public interface Engine extends AutoCloseable {
     /** Runs a query into files within a new folder. Rows come in no particular order. */
     Written write(String sql, Path folder);
 
-    /** As {@link #store}, but into files of their own for each value of the column {@link Layout#BATCH}, and without a view. */
-    Map<Long, Written> writeBatches(String sql, Path folder);
-
     /** The engine's name and version. Its hashes and stored files may differ between versions. */
     String version();
 
@@ -81,8 +73,19 @@ public interface Engine extends AutoCloseable {
                         .get(0)));
     }
 
+    /** The same query, with columns that files hold exactly. */
+    default String storable(String sql) {
+        return sql;
+    }
+
     /** Runs a query into scratch files, and names a view of exactly its columns. */
     void store(String view, String sql, Path folder);
+
+    /**
+     * Holds a query's rows under a name, to be read several times in the next queries, and counts them. It may stop once there are more
+     * than {@code most}.
+     */
+    long hold(String view, String sql, long most, Path folder);
 
     /** Makes a function of one text, which gives null for null, available under a name. */
     void register(String name, TextCode function);

@@ -7,7 +7,6 @@ import dev.edk.internal.observe.Observer;
 import dev.edk.internal.pipeline.Lowering;
 import dev.edk.internal.read.Catalog;
 import dev.edk.internal.read.Engines;
-import dev.edk.internal.sql.Layout;
 import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.record.Identity;
@@ -20,7 +19,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -35,10 +33,10 @@ public record FailedRows(
     private static final int SHOWN = 10;
 
     /**
-     * Gives the failure back with its first rows in full. {@code history} is the form of the versions that the pipeline holds. Rarely,
+     * Gives the failure back with its first rows in full. Rarely,
      * checks of rows with different columns fail at once, and then those of the first are kept.
      */
-    public EdkException of(Pipeline pipeline, Optional<Layout> history, EdkException failure) {
+    public EdkException of(Pipeline pipeline, EdkException failure) {
         if (failure.code().category() != Category.DATA
                 || !failure.diagnostics().get(0).location().known()) {
             return failure;
@@ -47,7 +45,7 @@ public record FailedRows(
         String name = FailedStreams.PREFIX + pipeline.shortName();
         Lowering lowering =
                 Lowering.of(pipeline, observer.graph(), engines.computing().dialect());
-        RowFinder finder = new RowFinder(lowering.withHistory(history), observer, streams, catalog, engines);
+        RowFinder finder = new RowFinder(lowering, observer, streams, catalog, engines);
         List<RowList> kept = new ArrayList<>();
         EdkException shown = failure.map(problem -> finder.find(problem)
                 .map(rows -> {

@@ -132,8 +132,7 @@ public final class DeferFailures {
         boolean passesOn = passesOn(operation);
         List<Deferred> ready = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
-            boolean needsAll =
-                    operation instanceof Operation.Keep || (operation instanceof Join && (i > 0 || !passesOn));
+            boolean needsAll = operation instanceof Join && (i > 0 || !passesOn);
             ready.add(settle.apply(inputs.get(i), needsAll ? inputs.get(i).names() : read));
         }
         return new Deferred(
@@ -149,7 +148,6 @@ public final class DeferFailures {
                 || operation instanceof Unnest
                 || operation instanceof Limit
                 || operation instanceof Store
-                || operation instanceof Operation.ByBatch
                 || (operation instanceof Join join && !join.keepsUnmatchedRight());
     }
 }

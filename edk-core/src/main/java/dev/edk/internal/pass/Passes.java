@@ -1,5 +1,6 @@
 package dev.edk.internal.pass;
 
+import dev.edk.internal.sql.Sql;
 import dev.edk.internal.tree.Relation;
 import java.util.List;
 
@@ -15,5 +16,10 @@ public final class Passes {
         List<Relation> deferred = DeferFailures.apply(roots);
         List<Relation> pruned = PruneColumns.apply(deferred);
         return blaming ? FenceFailures.apply(pruned) : pruned;
+    }
+
+    /** The last passes, which ready queries that run in this order for the renderer. */
+    public static List<Relation> finish(List<Relation> roots, Sql sql) {
+        return ChooseStores.apply(ExpandLatest.apply(roots, sql));
     }
 }

@@ -27,7 +27,7 @@ public final class PlaceChecks {
     }
 
     private static boolean readsAllRows(Relation node) {
-        return node.keepsRows() || node.operation() instanceof Aggregate || node.operation() instanceof Operation.Keep;
+        return node.keepsRows() || node.operation() instanceof Aggregate;
     }
 
     /** A lookup's guard reads both sides of an outer join, and cannot move below that. */

@@ -12,13 +12,13 @@ import java.util.function.Function;
 
 /**
  * Lowers a pipeline to a {@link Program}. {@code layouts} gives the form of each named stream that it reads, and {@code views} the
- * definition of those that are not stored. {@code history} is the form of what it holds itself, if it keeps versions.
+ * definition of those that are not stored.
  */
 public record Lowering(
         Pipeline pipeline,
         Function<String, Layout> layouts,
         Function<String, Optional<Pipeline>> views,
-        Optional<Layout> history,
+
         Dialect dialect) {
     public static Lowering of(Pipeline pipeline, Graph graph, Dialect dialect) {
         return new Lowering(
@@ -27,21 +27,15 @@ public record Lowering(
                 name -> graph.stream(name) instanceof Pipeline other && other.view()
                         ? Optional.of(other)
                         : Optional.empty(),
-                Optional.empty(),
                 dialect);
-    }
-
-    public Lowering withHistory(Optional<Layout> stored) {
-        return new Lowering(pipeline, layouts, views, stored, dialect);
     }
 
     /** The searches for failing rows. {@code earlier} gives the stored pipelines through which a row may be followed to its file. */
     public FailingRowsSql failing(Precautions precautions, Function<String, Optional<Pipeline>> earlier) {
-        return new StepChains(this, precautions, false).failing(earlier);
+        return new StepChains(this, precautions).failing(earlier);
     }
 
-    /** With {@code batched}, it reads its input in batches, so that a later run can merge. */
-    public Program lower(Precautions precautions, boolean batched) {
-        return new StepChains(this, precautions, batched).program();
+    public Program lower(Precautions precautions) {
+        return new StepChains(this, precautions).program();
     }
 }

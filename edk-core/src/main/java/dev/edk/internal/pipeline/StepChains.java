@@ -13,8 +13,6 @@ import dev.edk.internal.lower.rows.Stage;
 import dev.edk.internal.lower.rows.StepInputs;
 import dev.edk.internal.pipeline.failing.FailingRowsSql;
 import dev.edk.internal.pipeline.failing.RowOrigins;
-import dev.edk.internal.pipeline.refresh.BatchedSteps;
-import dev.edk.internal.program.Batching;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
@@ -23,6 +21,7 @@ import dev.edk.internal.sql.Term;
 import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.StepSite;
 import dev.edk.internal.step.check.CheckStep;
+import dev.edk.type.StreamType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,55 +43,43 @@ final class StepChains implements StepInputs {
     /** Chains that begin alike share that work, and run its checks once. */
     private final Map<Beginning, Stage> lowered = new HashMap<>();
 
-    private final Optional<BatchedSteps> batches;
+    private record Beginning(String input, List<Step> steps) {}
 
-    private record Beginning(String input, boolean batched, List<Step> steps) {}
-
-    StepChains(Lowering lowering, Precautions precautions, boolean batched) {
+    StepChains(Lowering lowering, Precautions precautions) {
         this.lowering = lowering;
-        this.script = new Script(lowering.dialect(), precautions, this, batched);
-        this.batches = batched ? Optional.of(new BatchedSteps(script)) : Optional.empty();
+        this.script = new Script(lowering.dialect(), precautions, this);
     }
 
     Program program() {
-        Stage result = chain(lowering.pipeline(), batches.isPresent());
-        return script.finish(result, batches.map(steps -> steps.finish(result)).orElse(Batching.NONE));
+        return script.finish(chain(lowering.pipeline()));
     }
 
     FailingRowsSql failing(Function<String, Optional<Pipeline>> earlier) {
         script.failures().tolerate();
-        chain(lowering.pipeline(), false);
+        chain(lowering.pipeline());
         return new FailingRowsSql(
                 script,
                 new RowOrigins(
                         script,
                         lowering.layouts(),
                         name -> earlier.apply(name)
-                                .map(stored -> script.within(Script.Role.VIEW, () -> chain(stored, false)))));
+                                .map(stored -> script.within(Script.Role.VIEW, () -> chain(stored)))));
     }
 
     @Override
     public Stage read(String stream) {
-        return read(stream, false);
-    }
-
-    private Stage read(String stream, boolean batched) {
         if (stream.equals(Pipeline.NOTHING)) {
             return Stage.oneRow(script);
         }
         Pipeline steps = unnamed.get(stream);
         if (steps != null) {
-            return script.within(Script.Role.UNNAMED, () -> chain(steps, batched));
+            return script.within(Script.Role.UNNAMED, () -> chain(steps));
         }
         return lowering.views()
                 .apply(stream)
-                .map(view -> script.within(Script.Role.VIEW, () -> chain(view, batched)))
-                .map(rows -> new Stage(rows.relation(), rows.type(), rows.key(), rows.columns()).in(rows.batched()))
-                .orElseGet(() -> {
-                    Layout layout = lowering.layouts().apply(stream);
-                    return batches.map(each -> each.scan(stream, layout, batched))
-                            .orElseGet(() -> Stage.scan(script, stream, layout, false));
-                });
+                .map(view -> script.within(Script.Role.VIEW, () -> chain(view)))
+                .map(rows -> new Stage(rows.relation(), rows.type(), rows.key(), rows.columns()))
+                .orElseGet(() -> Stage.scan(script, stream, lowering.layouts().apply(stream)));
     }
 
     @Override
@@ -115,12 +102,11 @@ final class StepChains implements StepInputs {
     }
 
     @Override
-    public Optional<Stage> history() {
-        return lowering.history()
-                .map(layout -> Stage.scan(script, lowering.pipeline().name(), layout, false));
+    public Stage history(StreamType type) {
+        return Stage.scan(script, lowering.pipeline().name(), Layout.computed(type));
     }
 
-    private Stage chain(Pipeline pipeline, boolean batched) {
+    private Stage chain(Pipeline pipeline) {
         PipelineTypes types = Optional.ofNullable(owners.get(pipeline.name()))
                 .orElseGet(() -> new PipelineTypes(
                         pipeline, name -> lowering.layouts().apply(name).type()));
@@ -129,24 +115,20 @@ final class StepChains implements StepInputs {
             owners.put(each.name(), types);
         }
         List<Step> steps = pipeline.steps();
-        IntFunction<Beginning> first = count -> new Beginning(pipeline.input(), batched, steps.subList(0, count));
+        IntFunction<Beginning> first = count -> new Beginning(pipeline.input(), steps.subList(0, count));
         int done = IntStream.rangeClosed(1, steps.size())
                 .filter(count -> lowered.containsKey(first.apply(count)))
                 .max()
                 .orElse(0);
-        Stage stage = done > 0
-                ? requireNonNull(lowered.get(first.apply(done))).renamed(script)
-                : read(pipeline.input(), batched);
+        Stage stage =
+                done > 0 ? requireNonNull(lowered.get(first.apply(done))).renamed(script) : read(pipeline.input());
         for (int i = done; i < steps.size(); i++) {
             script.begin(i + 1, steps.get(i));
             if (!(steps.get(i) instanceof CheckStep)) {
                 script.checks().endGroup();
             }
             script.figures().add("", "rows_in", Count.rows(stage.relation()));
-            Step step = steps.get(i);
-            Stage input = stage;
-            stage = batches.map(each -> each.lower(step, input, rows -> step(step, rows, types)))
-                    .orElseGet(() -> step(step, input, types));
+            stage = step(steps.get(i), stage, types);
             script.figures().add("", "rows_out", Count.rows(stage.relation()));
             lowered.put(first.apply(i + 1), stage);
         }
@@ -157,14 +139,12 @@ final class StepChains implements StepInputs {
         RowMapping mapping = step.mapping();
         Optional<Stage> right = mapping.joined().map(other -> read(other.stream()));
         VisibleRows next = input.visible().then(step, types::of);
-        Function<String, Stage> added = stream ->
-                input.batched().isPresent() ? batches.orElseThrow().settled(read(stream, true)) : read(stream);
         Stage output = script.loweredSteps()
                 .watch(
                         step,
                         input,
                         right,
-                        () -> ((PipelineStep) step).lower(new StepSite(script, input, right, next.type(), added)));
+                        () -> ((PipelineStep) step).lower(new StepSite(script, input, right, next.type())));
         Map<String, Term> earlier = EarlierRows.after(
                 mapping.effect(),
                 input.visible().stage(),
@@ -179,7 +159,6 @@ final class StepChains implements StepInputs {
                 earlier,
                 mapping.order().isPresent()
                         ? output.order()
-                        : next.type().order().isEmpty() ? List.of() : input.order(),
-                output.batched());
+                        : next.type().order().isEmpty() ? List.of() : input.order());
     }
 }

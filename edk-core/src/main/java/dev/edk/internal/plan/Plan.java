@@ -5,13 +5,12 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.StoredStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What a change will do, as plain data, in the order of doing it. {@code warnings} name the damaged files that it replaces.
@@ -39,10 +38,18 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
             return definition.name();
         }
 
-        private Item skipped(StoredStream kept) {
-            Action outcome = kept.view() ? Action.VIEW : Action.UNCHANGED;
-            String why = "its inputs have the rows that they had";
-            return new Item(definition, layout, identity, outcome, why, before, intact, new Keep(kept));
+        private Item after(Action outcome, StoredStream stream) {
+            return outcome == Action.UNCHANGED && ready().isEmpty()
+                    ? new Item(
+                            definition,
+                            layout,
+                            identity,
+                            outcome,
+                            "the columns that it reads have the rows that they had",
+                            before,
+                            intact,
+                            new Keep(stream))
+                    : new Item(definition, layout, identity, outcome, reason, before, intact, work);
         }
 
         /** The stream that it will commit, if that takes no work. */
@@ -67,15 +74,16 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
     /** Runs a pipeline, or the checks of a view. {@code history} has the versions that it adds to. */
     public record Compute(Pipeline pipeline, Optional<StoredStream> history) implements Work {}
 
-    /** The plan after its run, which skipped some pipelines because their inputs came out with the rows that they had. There is an outcome for each item. */
-    public Plan withSkipped(Set<String> pipelines, List<StoredStream> outcomes) {
-        List<Item> done = new ArrayList<>(items);
-        for (int i = 0; i < items.size(); i++) {
-            if (pipelines.contains(items.get(i).name())) {
-                done.set(i, items.get(i).skipped(outcomes.get(i)));
-            }
-        }
-        return new Plan(List.copyOf(done), removed, warnings, failures);
+    /** The plan after its run, which alone knows what became of the streams that took work. There is an outcome for each item. */
+    public Plan after(Map<String, Action> actions, List<StoredStream> outcomes) {
+        return new Plan(
+                Lists.zip(
+                        items,
+                        outcomes,
+                        (item, outcome) -> item.after(actions.getOrDefault(item.name(), item.action()), outcome)),
+                removed,
+                warnings,
+                failures);
     }
 
     /** The fingerprints that the streams will have. One that waits or is stale has none. */

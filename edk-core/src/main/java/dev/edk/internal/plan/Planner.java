@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.change.Sizes;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.observe.Facts;
-import dev.edk.internal.run.Merging;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.text.Text;
@@ -156,9 +156,9 @@ public final class Planner {
     }
 
     private Plan.Item unchanged(StreamDefinition stream, StoredStream stored, Identity identity, Action action) {
-        Identity same = identity.withContent(stored.identity().content());
+
         String reason = stored.name().equals(stream.name()) ? "" : "it was " + stored.name();
-        return keep(stream, stored.as(stream.name(), stored.layout(), same), action, reason);
+        return keep(stream, stored.as(stream.name(), stored.layout(), identity), action, reason);
     }
 
     private Plan.Item pipeline(Pipeline stream) {
@@ -200,32 +200,22 @@ public final class Planner {
                 new Plan.Compute(stream, history));
     }
 
-    /** A forecast for the report: only the run learns which rows have changed. */
+    /** A forecast for the report: only the run learns how many rows have changed. */
     private boolean likelyMerges(Pipeline stream, StoredStream stored, Identity identity) {
-        return stored.batches().isPresent()
+        return stored.kept().isPresent()
                 && !facts.damaged(stored.name())
                 && stored.identity().definition().equals(identity.definition())
-                && stream.reads().stream().map(this::planned).allMatch(this::changesInPart);
+                && Sizes.of(earlierRows(stream)).merges();
     }
 
-    private boolean changesInPart(Plan.Item input) {
-        if (input.work() instanceof Plan.Load) {
-            Set<String> contents = Set.copyOf(
-                    requireNonNull(facts.contents().get(input.name())).values());
-            return input.beforeWithSameDefinition().stream()
-                    .flatMap(stored -> stored.segments().stream())
-                    .anyMatch(segment -> segment.inputs().stream().allMatch(file -> contents.contains(file.content())));
-        }
-        if (input.action() == Action.VIEW) {
-            return input.ready().isPresent()
-                    || (input.beforeWithSameDefinition().isPresent()
-                            && input.definition().reads().stream()
-                                    .map(this::planned)
-                                    .allMatch(this::changesInPart));
-        }
-        return input.action() == Action.UNCHANGED
-                || (input.action() == Action.MERGED
-                        && input.before().filter(Merging::inSegments).isPresent());
+    /** How many rows a pipeline's inputs have in the last commit. */
+    private long earlierRows(StreamDefinition pipeline) {
+        return pipeline.reads().stream()
+                .map(this::planned)
+                .mapToLong(input -> input.action() == Action.VIEW
+                        ? earlierRows(input.definition())
+                        : input.sound().map(stored -> stored.rows().orElse(0)).orElse(0L))
+                .sum();
     }
 
     /**

@@ -1,6 +1,5 @@
 package dev.edk.internal.program;
 
-import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
@@ -42,11 +41,7 @@ public record Count(Relation rows, Kind kind, String value) {
         return switch (kind) {
             case ROWS -> Measure.count("*");
             case VALUES -> Measure.count(value);
-            case TOTAL ->
-                Measure.merging(
-                        new Term("coalesce(sum(" + value + "), 0)", wide),
-                        "coalesce(sum($0), 0)",
-                        new Term("CAST(sum(" + value + ") AS DECIMAL(38, 0))", wide.orNull()));
+            case TOTAL -> Measure.of(Measure.Kind.COUNT, "coalesce(sum(" + value + "), 0)", wide);
             case TEXT -> Measure.indivisible("max(" + value + ")", Type.STRING.orNull());
         };
     }

@@ -20,5 +20,4 @@ public record Program(
         Failures failures,
         Footprint footprint,
         ColumnNames names,
-        Dialect dialect,
-        Batching batching) {}
+        Dialect dialect) {}

@@ -1,105 +1,119 @@
 package dev.edk.internal.program;
 
-import dev.edk.internal.pass.ChooseStores;
+import dev.edk.diagnostic.Level;
 import dev.edk.internal.pass.Passes;
 import dev.edk.internal.pass.PlaceChecks;
-import dev.edk.internal.render.Renderer;
-import dev.edk.internal.render.Statement;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Measure;
-import dev.edk.internal.tree.Operation.*;
+import dev.edk.internal.tree.Operation.Aggregate;
+import dev.edk.internal.tree.Operation.Output;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * The queries of a program, in the order to run them. They share stored subqueries. A check whose index is not in
- * {@code checks} runs within the result, or has passed already.
+ * The trees of a program's queries, which share their common parts. {@code checks} count the offenders of the checks that neither run
+ * within the result nor have passed already, and {@code samples} show those of the checks that only warn. Both go by a check's index.
  */
 public record Queries(
-        Map<Integer, Statement> checks, Statement result, Relation tree, Map<List<Count>, Statement> counts) {
+        Map<Integer, Relation> checks,
+        Map<Integer, Relation> samples,
+        Optional<Relation> result,
+        Map<List<Count>, Relation> counts) {
     /** {@code passed} are the checks that need no query, and {@code wanted} the audit counts to take along. */
     public static Queries of(Program program, Set<Integer> passed, List<Count> wanted) {
-        boolean blaming = program.precautions().has(Retry.BLAME);
+        Set<Integer> within = program.precautions().has(Retry.BLAME) ? Set.of() : PlaceChecks.within(program.result());
+        return of(program, passed, within, Optional.of(program.result()), wanted);
+    }
 
-        Set<Integer> within = blaming ? Set.of() : PlaceChecks.within(program.result());
-        List<Integer> separate = checksToQuery(program, passed, within);
-        List<List<Count>> groups = byRows(wanted);
-        List<Relation> roots = new ArrayList<>(offenderCounts(program, separate));
-        roots.add(program.result());
-        groups.forEach(group -> roots.add(counting(program, group)));
-        Renderer renderer = new Renderer(program.dialect());
-        List<Relation> chosen = ChooseStores.apply(Passes.simplify(PlaceChecks.apply(roots, within), blaming));
-        Iterator<Statement> statements =
-                chosen.stream().map(renderer::render).toList().iterator();
-        Map<Integer, Statement> checks = take(separate, statements);
-        Statement result = statements.next();
-        return new Queries(checks, result, chosen.get(separate.size()), take(groups, statements));
+    /** As {@link #of}, of a view, whose result is not wanted. */
+    public static Queries ofView(Program program, Set<Integer> passed, List<Count> wanted) {
+        return of(program, passed, Set.of(), Optional.empty(), wanted);
+    }
+
+    private static Queries of(
+            Program program, Set<Integer> passed, Set<Integer> within, Optional<Relation> result, List<Count> wanted) {
+        Map<Integer, Relation> checks = new TreeMap<>();
+        Map<Integer, Relation> samples = new TreeMap<>();
+        for (int i = 0; i < program.checks().size(); i++) {
+            Check check = program.checks().get(i);
+            if (!passed.contains(i) && !within.contains(i)) {
+                checks.put(i, counting(program, List.of(check.offenders())));
+                if (check.level() != Level.ERROR) {
+                    samples.put(i, check.samples());
+                }
+            }
+        }
+        Map<List<Count>, Relation> counts = new LinkedHashMap<>();
+        byRows(wanted).forEach(group -> counts.put(group, counting(program, group)));
+        return new Queries(checks, samples, result, counts).map(roots -> simplified(program, roots, within));
     }
 
     /** Counts on their own, of a program whose checks have passed. */
-    public static Map<List<Count>, Statement> counts(Program program, List<Count> wanted) {
-        List<List<Count>> groups = byRows(wanted);
-        List<Relation> roots =
-                groups.stream().map(group -> counting(program, group)).toList();
-        return take(groups, alone(program, "aside", roots).iterator());
+    public static Map<List<Count>, Relation> counts(Program program, List<Count> wanted) {
+        Set<Integer> all = IntStream.range(0, program.checks().size()).boxed().collect(Collectors.toSet());
+        return ofView(program, all, wanted).finished(program).counts();
     }
 
-    /** The query for sample offenders. Only a check that fired needs it, so it shares nothing with other queries. */
-    public static Statement samples(Program program, Check check) {
-        return alone(program, "aside", List.of(check.samples())).get(0);
+    /** The tree of one count, which shares nothing with other queries. */
+    public static Relation count(Program program, Count count) {
+        return alone(program, counting(program, List.of(count)));
     }
 
-    /** The checks that have not passed yet, by index and in order, of a program whose result is not wanted. */
-    public static Map<Integer, Statement> checksAlone(Program program, Set<Integer> passed) {
-        List<Integer> open = checksToQuery(program, passed, Set.of());
-        return take(
-                open, alone(program, "checked", offenderCounts(program, open)).iterator());
+    /** One of the program's trees on its own, with all checks taken as passed. */
+    public static Relation alone(Program program, Relation root) {
+        return simplified(program, List.of(root), Set.of()).get(0);
     }
 
-    /** The result of a program whose checks have passed. */
-    public static Statement resultAlone(Program program) {
-        return alone(program, "", List.of(program.result())).get(0);
+    /** The rows that the tree of a count counts. */
+    public static Relation counted(Relation count) {
+        return count.input().input();
     }
 
-    private static List<Statement> alone(Program program, String prefix, List<Relation> roots) {
-        Renderer renderer = new Renderer(program.dialect(), prefix);
-        return ChooseStores.apply(Passes.simplify(
-                        PlaceChecks.apply(roots, Set.of()),
-                        program.precautions().has(Retry.BLAME)))
-                .stream()
-                .map(renderer::render)
+    private static List<Relation> simplified(Program program, List<Relation> roots, Set<Integer> guarded) {
+        return Passes.simplify(
+                PlaceChecks.apply(roots, guarded), program.precautions().has(Retry.BLAME));
+    }
+
+    /** Ready for the renderer. */
+    public Queries finished(Program program) {
+        return map(roots -> Passes.finish(roots, new Sql(program.dialect())));
+    }
+
+    /** Without some checks, and with or without the result. */
+    public Queries rest(Set<Integer> settled, Optional<Relation> openResult) {
+        Queries rest = new Queries(new TreeMap<>(checks), new TreeMap<>(samples), openResult, counts);
+        rest.checks.keySet().removeAll(settled);
+        rest.samples.keySet().removeAll(settled);
+        return rest;
+    }
+
+    /** Rewrites all trees together. */
+    public Queries map(UnaryOperator<List<Relation>> pass) {
+        List<Relation> roots = Stream.of(
+                        checks.values().stream(), samples.values().stream(), result.stream(), counts.values().stream())
+                .flatMap(each -> each)
                 .toList();
+        Iterator<Relation> next = pass.apply(roots).iterator();
+        return new Queries(take(checks, next), take(samples, next), result.map(any -> next.next()), take(counts, next));
     }
 
-    /** The indexes of the checks that have not passed and do not run within the result. */
-    static List<Integer> checksToQuery(Program program, Set<Integer> passed, Set<Integer> within) {
-        return IntStream.range(0, program.checks().size())
-                .filter(i -> !passed.contains(i) && !within.contains(i))
-                .boxed()
-                .toList();
-    }
-
-    static List<Relation> offenderCounts(Program program, List<Integer> checks) {
-        return checks.stream()
-                .map(i -> counting(program, List.of(program.checks().get(i).offenders())))
-                .toList();
-    }
-
-    /** Gives each key the next statement, in order. */
-    static <K> Map<K, Statement> take(List<K> keys, Iterator<Statement> statements) {
-        Map<K, Statement> taken = new LinkedHashMap<>();
-        keys.forEach(key -> taken.put(key, statements.next()));
+    private static <K> Map<K, Relation> take(Map<K, Relation> earlier, Iterator<Relation> next) {
+        Map<K, Relation> taken = new LinkedHashMap<>(earlier);
+        taken.replaceAll((key, tree) -> next.next());
         return taken;
     }
 
@@ -114,7 +128,6 @@ public record Queries(
     private static Relation counting(Program program, List<Count> counts) {
         Sql sql = new Sql(program.dialect());
         Map<String, Measure> measures = new LinkedHashMap<>();
-        // The names in one query must not depend on which others were run, since kept rows are known by their SQL.
         ColumnNames names = program.names().copy();
         counts.forEach(count -> measures.put(names.fresh("n"), count.measure()));
         Map<Field, Scalar> texts = new LinkedHashMap<>();

@@ -11,18 +11,15 @@ import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.PipelineTypes;
 import dev.edk.internal.pipeline.Lowering;
 import dev.edk.internal.program.Precautions;
-import dev.edk.internal.run.Merging;
 import dev.edk.internal.run.ProgramRun;
 import dev.edk.internal.run.Retries;
 import dev.edk.internal.run.Streams;
 import dev.edk.internal.source.Scanning;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.sql.Layout;
-import dev.edk.internal.sql.Sql;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
@@ -33,12 +30,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** The streams of a commit, or of one in the making, for engines to scan. The graph is asked for only by a view or an external source. */
 public final class Catalog implements Streams {
@@ -93,9 +88,20 @@ public final class Catalog implements Streams {
     /** A pipeline has its views within its own SQL, so only a reader or a sink has one computed here. */
     @Override
     public void scan(Engine engine, String view, String name) {
-        StoredStream stream = available(name);
+        scan(engine, view, available(name));
+    }
+
+    /** Of a stream or a part of one, under the name that the graph has for it. */
+    public void scan(Engine engine, String view, StoredStream stream) {
         Scanning at = new Scanning(
-                workspace, base, engine, view, neededFiles.apply(name), engines::local, engines::scratchPath, scanned);
+                workspace,
+                base,
+                engine,
+                view,
+                neededFiles.apply(stream.name()),
+                engines::local,
+                engines::scratchPath,
+                scanned);
         if (stream.view()) {
             engine.scan(
                     view, new Table(computed(stream).files(), stream.layout().fields()));
@@ -104,41 +110,6 @@ public final class Catalog implements Streams {
         } else {
             source(stream).scan(stream, at);
         }
-    }
-
-    /** As {@link Merging.Segments#scan}. An engine skips the files of a folder that a filter on their names rules out. */
-    public void scanSegments(Engine engine, String view, String name, Map<Segment, Long> batches) {
-        StoredStream stream = available(name);
-        if (stream.storage() instanceof Storage.InFiles && !batches.isEmpty()) {
-            Map<Path, Long> files = new LinkedHashMap<>();
-            batches.forEach(
-                    (segment, batch) -> workspace.paths(List.of(segment)).forEach(file -> files.put(file, batch)));
-            engine.scanBatches(view, files, stream.fieldsOf(batches.keySet()));
-            return;
-        }
-        Set<String> origins = batches.keySet().stream().map(Segment::origin).collect(Collectors.toSet());
-        pruned(table -> neededFiles.apply(table).and(origins::contains)).scan(engine, view + "_all", name);
-        Sql sql = new Sql(engine.dialect());
-        Function<Segment, String> origin = segment -> sql.text(segment.origin());
-        engine.define(
-                view,
-                batches.isEmpty() || stream.segments().isEmpty()
-                        ? Sql.fill(
-                                "SELECT *, $0 AS $1 FROM $2_all WHERE $3",
-                                sql.integer(batches.values().stream().findAny().orElse(0L)),
-                                sql.name(Layout.BATCH),
-                                view,
-                                !batches.isEmpty())
-                        : Sql.fill(
-                                "SELECT l.*, r.batch AS $0 FROM $1_all l JOIN (VALUES $2) r(origin, batch) ON l.$3 = r.origin WHERE l.$3 IN ($4)",
-                                sql.name(Layout.BATCH),
-                                view,
-                                Sql.list(batches.entrySet().stream()
-                                        .map(each -> "(" + origin.apply(each.getKey()) + ", "
-                                                + sql.integer(each.getValue()) + ")")
-                                        .toList()),
-                                Layout.FILE,
-                                Sql.list(batches.keySet().stream().map(origin).toList())));
     }
 
     /** A stream's rows on the embedded engine, under the name of an SQL view. */

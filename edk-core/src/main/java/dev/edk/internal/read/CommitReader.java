@@ -10,7 +10,6 @@ import dev.edk.format.Printer;
 import dev.edk.internal.describe.Descriptions;
 import dev.edk.internal.describe.Explanation;
 import dev.edk.internal.describe.KnownOperators;
-import dev.edk.internal.describe.RefreshNotes;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.export.Draft;
 import dev.edk.internal.export.Export;
@@ -325,8 +324,7 @@ public final class CommitReader implements AutoCloseable {
                     stream + " uses an operator that is not known here.", "The manifest lists those that are.");
         }
         Dialect dialect = Engines.dialect(settings);
-        return Explanation.of(
-                graph(), graph().stream(commit().stream(stream).name()), dialect, new RefreshNotes(graph(), dialect));
+        return Explanation.of(graph(), graph().stream(commit().stream(stream).name()), dialect);
     }
 
     /** Refuses to have a file written that a source of the template reads, or that is within the workspace. */

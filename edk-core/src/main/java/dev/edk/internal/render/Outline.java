@@ -6,7 +6,6 @@ import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
-import dev.edk.internal.tree.ScanInput;
 import dev.edk.internal.tree.SortColumn;
 import dev.edk.type.Field;
 import java.util.ArrayList;
@@ -60,11 +59,8 @@ public final class Outline implements Operation.Visitor<String> {
 
     @Override
     public String scan(Scan scan) {
-        return "scan "
-                + (scan.input() instanceof ScanInput.KeptRows kept
-                        ? "kept rows " + (kept.table() + 1)
-                        : scan.input().streamName().orElse(""))
-                + ": " + Sql.list(node.fields().map(scan.stored()::get).toList());
+        return "scan " + scan.input().streamName().orElse("") + ": "
+                + Sql.list(node.fields().map(scan.stored()::get).toList());
     }
 
     @Override
@@ -130,16 +126,6 @@ public final class Outline implements Operation.Visitor<String> {
     @Override
     public String store(Store store) {
         return "store";
-    }
-
-    @Override
-    public String byBatch(Operation.ByBatch mark) {
-        return "batch by batch";
-    }
-
-    @Override
-    public String keep(Operation.Keep keep) {
-        return "keep for later runs";
     }
 
     @Override

@@ -22,7 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,41 +33,47 @@ public final class Renderer {
     private final Map<Relation, String> stored = new HashMap<>();
     private int views;
 
-    private final String prefix;
-    private final UnaryOperator<String> hints;
+    /** Where names must not show: what stands for each column's. */
+    private final Optional<Map<String, String>> serials;
 
     public Renderer(Dialect dialect) {
-        this(dialect, "");
+        this(dialect, Optional.empty());
     }
 
-    /** The prefix keeps its views apart from those of other renderers that are in use. */
-    public Renderer(Dialect dialect, String prefix) {
-        this(dialect, prefix, stream -> stream.substring(stream.indexOf('.') + 1));
-    }
-
-    private Renderer(Dialect dialect, String prefix, UnaryOperator<String> hints) {
+    private Renderer(Dialect dialect, Optional<Map<String, String>> serials) {
         this.sql = new Sql(dialect);
-        this.prefix = prefix.isEmpty() ? "" : prefix + "_";
-        this.hints = hints;
+        this.serials = serials;
     }
 
-    /** One whose SQL names no stream, and so stays the same when one is renamed. */
-    public static Renderer anonymous(Dialect dialect, String prefix) {
-        return new Renderer(dialect, prefix, stream -> "input");
+    /** SQL that says what a root computes, and stays the same when streams or the program's own columns are named otherwise. */
+    public static Statement anonymous(Relation root, Dialect dialect) {
+        Map<String, String> serials = new HashMap<>();
+        Trees.inputsFirst(List.of(root))
+                .forEach(node -> node.operation()
+                        .columns(node.inputs())
+                        .forEach(column -> serials.putIfAbsent(column.name(), "#" + serials.size())));
+        return new Renderer(dialect, Optional.of(serials)).render(root);
+    }
+
+    private String quoted(String column) {
+        return sql.name(serials.map(names -> names.get(column)).orElse(column));
     }
 
     public Statement render(Relation root) {
         List<Task> tasks = new ArrayList<>();
         for (Relation node : Trees.inputsFirst(List.of(root))) {
-            if (node.operation() instanceof Scan scan && !(scan.input() instanceof ScanInput.OneRow)) {
-                scans.computeIfAbsent(scan.input(), input -> {
-                    String view = view(input.streamName().map(hints).orElse("input"));
-                    tasks.add(new Task.Scan(view, input));
+            if (node.operation() instanceof Scan scan && scan.input() instanceof ScanInput.Named named) {
+                scans.computeIfAbsent(named, input -> {
+                    String view = view(
+                            serials.isPresent()
+                                    ? "input"
+                                    : named.stream().substring(named.stream().indexOf('.') + 1));
+                    tasks.add(new Task.Scan(view, named.stream()));
                     return view;
                 });
-            } else if (node.operation() instanceof Store && !stored.containsKey(node)) {
+            } else if (node.operation() instanceof Store store && !stored.containsKey(node)) {
                 stored.put(node, view("stored"));
-                tasks.add(new Task.Store(viewOf(node), new Query().text(node.input(), node.columns())));
+                tasks.add(new Task.Store(viewOf(node), new Query().text(node.input(), node.columns()), store.keptAs()));
             } else if (node.operation() instanceof Fold fold && !stored.containsKey(node)) {
                 stored.put(node, view("folded"));
                 Map<Field, Scalar> values = Map.of(
@@ -87,7 +93,7 @@ public final class Renderer {
     }
 
     private String view(String hint) {
-        return prefix + new ColumnNames().fresh(hint).toLowerCase(Locale.ROOT) + "_" + ++views;
+        return new ColumnNames().fresh(hint).toLowerCase(Locale.ROOT) + "_" + ++views;
     }
 
     private String viewOf(Relation node) {
@@ -113,7 +119,7 @@ public final class Renderer {
         }
 
         private String item(String value, String column) {
-            String name = sql.name(column);
+            String name = quoted(column);
             return value.equals(name) || value.equals("l." + name) || value.equals("r." + name)
                     ? value
                     : value + " AS " + name;
@@ -146,7 +152,8 @@ public final class Renderer {
         }
 
         private Select from(String name, Collection<String> columns) {
-            return Select.from(name, columns.stream().collect(Collectors.toMap(column -> column, sql::name)));
+            return Select.from(
+                    name, columns.stream().collect(Collectors.toMap(column -> column, Renderer.this::quoted)));
         }
 
         /** A new SELECT over a node's named query. */
@@ -172,12 +179,15 @@ public final class Renderer {
                 if (scan.input() instanceof ScanInput.OneRow) {
                     return Select.from("(SELECT 1 AS one) t", Map.of());
                 }
-                String view = requireNonNull(scans.get(scan.input()));
+                String view = scan.input() instanceof ScanInput.View defined
+                        ? defined.name()
+                        : requireNonNull(scans.get(scan.input()));
                 Map<String, String> columns = new HashMap<>();
                 // A stored name could be that of a lambda's parameter.
                 scan.stored()
                         .forEach((column, own) -> columns.put(
-                                column.name(), (column.name().equals(own) ? "" : view + ".") + sql.name(own)));
+                                column.name(),
+                                (serials.isEmpty() && column.name().equals(own) ? "" : view + ".") + sql.name(own)));
                 return Select.from(view, columns);
             }
 
@@ -200,12 +210,12 @@ public final class Renderer {
             public Select join(Join join) {
                 Relation right = node.inputs().get(1);
                 Map<String, String> columns = new HashMap<>();
-                right.columns().forEach(column -> columns.put(column, "r." + sql.name(column)));
-                node.input().columns().forEach(column -> columns.put(column, "l." + sql.name(column)));
+                right.columns().forEach(column -> columns.put(column, "r." + quoted(column)));
+                node.input().columns().forEach(column -> columns.put(column, "l." + quoted(column)));
                 List<String> conditions = new ArrayList<>();
                 for (Operation.Match match : join.on()) {
-                    conditions.add("l." + sql.name(match.left())
-                            + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.") + sql.name(match.right()));
+                    conditions.add("l." + quoted(match.left())
+                            + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.") + quoted(match.right()));
                 }
                 join.condition()
                         .ifPresent(rest -> conditions.add(rest.render(column -> requireNonNull(columns.get(column)))));
@@ -270,7 +280,7 @@ public final class Renderer {
             @Override
             public Select spread(Operation.Spread spread) {
                 return from(
-                                sql.of(Idiom.SPREAD_BY_RANGE, name(node.input()), sql.name(spread.column())),
+                                sql.of(Idiom.SPREAD_BY_RANGE, name(node.input()), quoted(spread.column())),
                                 node.input().columns())
                         .adding(Map.of(spread.range(), Scalar.of(sql.of(Idiom.RANGE_NUMBER))))
                         .closedBy("");
@@ -285,8 +295,8 @@ public final class Renderer {
                 String elements = sql.of(
                         Idiom.UNNEST,
                         input.sql(unnest.list()),
-                        sql.name(unnest.element().name()),
-                        sql.name(unnest.index().name()));
+                        quoted(unnest.element().name()),
+                        quoted(unnest.index().name()));
                 return from(
                         define(
                                 node,
@@ -331,16 +341,6 @@ public final class Renderer {
             }
 
             @Override
-            public Select byBatch(Operation.ByBatch mark) {
-                return select(node.input());
-            }
-
-            @Override
-            public Select keep(Operation.Keep keep) {
-                return select(node.input());
-            }
-
-            @Override
             public Select output(Output output) {
                 // An output's name could otherwise pass for a column in its order.
                 String input = output.order().isEmpty() ? "" : name(node.input());
@@ -350,7 +350,7 @@ public final class Renderer {
                                 input,
                                 node.input().columns().stream()
                                         .collect(Collectors.toMap(
-                                                column -> column, column -> input + "." + sql.name(column))));
+                                                column -> column, column -> input + "." + quoted(column))));
                 return rows.adding(output.values()).closedBy(rows.sql(Scalar.of(orderBy(output.order()))));
             }
         }

@@ -1,6 +1,5 @@
 package dev.edk.internal.render;
 
-import dev.edk.internal.tree.ScanInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -15,8 +14,8 @@ public record Statement(List<Task> tasks, String sql) {
             lines.addAll(query.lines().toList());
         };
         for (Task task : tasks) {
-            if (task instanceof Task.Scan scan && scan.input() instanceof ScanInput.Named input) {
-                add.accept(scan.view() + " is " + (input.batched() ? "batches of " : "") + input.stream(), "");
+            if (task instanceof Task.Scan scan) {
+                add.accept(scan.view() + " is " + scan.stream(), "");
             } else if (task instanceof Task.Store store) {
                 add.accept("stored as " + store.view(), store.sql());
             } else if (task instanceof Task.Fold fold) {

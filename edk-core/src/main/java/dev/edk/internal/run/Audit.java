@@ -9,14 +9,16 @@ import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
-import dev.edk.internal.render.Statement;
 import dev.edk.internal.sql.Raised;
+import dev.edk.internal.tree.Relation;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The audit figures of a program. A deploy counts one that needs its own query only if it is audited. */
 public final class Audit {
@@ -37,9 +39,9 @@ public final class Audit {
     /** All figures of a pipeline that has run, counted now. */
     public static List<Figure> of(
             Lowering lowering, Precautions precautions, Engine engine, Streams streams, Supplier<Path> scratch) {
-        return Retries.run(precautions, taken -> lowering.lower(taken, false), program -> {
+        return Retries.run(precautions, taken -> lowering.lower(taken), program -> {
             Audit audit = new Audit(program, streams);
-            audit.count(Queries.counts(program, audit.missing()), Statements.over(streams, engine, program, scratch));
+            audit.count(Queries.counts(program, audit.missing()), new Statements(engine, program, streams, scratch));
             return audit.figures();
         });
     }
@@ -56,9 +58,12 @@ public final class Audit {
         known.put(count, Long.toString(value));
     }
 
-    void count(Map<List<Count>, Statement> queries, Statements statements) {
+    void count(Map<List<Count>, Relation> queries, Statements statements) {
         try {
-            queries.forEach((counts, statement) -> known.putAll(statements.count(counts, statement)));
+            queries.forEach((counts, tree) -> {
+                List<@Nullable String> row = statements.query(tree).get(0);
+                IntStream.range(0, counts.size()).forEach(i -> known.put(counts.get(i), String.valueOf(row.get(i))));
+            });
         } catch (QueryFailure failure) {
             Optional<Raised> raised = failure.raised();
             if (raised.isEmpty() || program.failures().retryOf(raised.get()).isPresent()) {

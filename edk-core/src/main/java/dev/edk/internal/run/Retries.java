@@ -56,6 +56,15 @@ public final class Retries {
         };
     }
 
+    /** Whether a failure only asks for the exact form of one operator. */
+    static boolean needsExactForm(EdkException failure, Program program) {
+        return failure instanceof QueryFailure query
+                && query.raised()
+                        .flatMap(program.failures()::retryOf)
+                        .filter(retry -> retry.reason() == Retry.Reason.EXACT)
+                        .isPresent();
+    }
+
     /** Gives up on a run that has met a fault, for one that can report it in full. */
     static QueryFailure blame() {
         return new QueryFailure(QueryFailure.Kind.RAISED, Code.ENGINE_FAILURE.because(Raised.message(0, "CHECK")));

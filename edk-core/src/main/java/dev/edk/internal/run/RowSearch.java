@@ -7,7 +7,6 @@ import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.pipeline.Lowering;
 import dev.edk.internal.pipeline.failing.FailingRowsSql;
 import dev.edk.internal.program.Precautions;
-import dev.edk.internal.program.Queries;
 import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Layout;
 import dev.edk.type.Field;
@@ -79,7 +78,7 @@ public final class RowSearch {
                             .get());
                     return tried.element().program();
                 },
-                program -> Statements.over(streams, engine, program, scratch).write(Queries.resultAlone(program)));
+                program -> new Statements(engine, program, streams, scratch).writeResult());
         return new Found(
                 rows,
                 Layout.computed(tried.element().written()),

@@ -1,85 +1,96 @@
 package dev.edk.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.internal.custom.CustomCalls;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.program.Count;
+import dev.edk.internal.pass.Passes;
 import dev.edk.internal.program.Program;
+import dev.edk.internal.program.Queries;
+import dev.edk.internal.render.Renderer;
 import dev.edk.internal.render.Statement;
 import dev.edk.internal.render.Task;
-import dev.edk.internal.sql.Footprint;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.tree.Relation;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the statements of one attempt, each after its tasks. */
+/** Runs the queries of one attempt. What an earlier one has scanned or stored is not done again. */
 final class Statements {
+    /** Stores a query's rows as the table of a signature, and names a view of them. */
+    interface Keeper {
+        void keep(String signature, String view, String sql);
+    }
+
     private final Engine engine;
-    private final Footprint footprint;
+    private final Program program;
+    private final Streams streams;
     private final Supplier<Path> scratch;
-    private final ToLongFunction<Task.Scan> scanner;
+    private final Renderer renderer;
+    private Optional<Keeper> keeper = Optional.empty();
     private long mostRows = -1;
 
-    /** The scanner names the view, and gives its row count. */
-    Statements(Engine engine, Program program, Supplier<Path> scratch, ToLongFunction<Task.Scan> scanner) {
+    Statements(Engine engine, Program program, Streams streams, Supplier<Path> scratch) {
         this.engine = engine;
-        this.footprint = program.footprint();
+        this.program = program;
+        this.streams = streams;
         this.scratch = scratch;
-        this.scanner = scanner;
+        renderer = new Renderer(program.dialect());
         program.functions().forEach((name, bundle) -> engine.register(name, new CustomCalls.OfValue(bundle)));
     }
 
-    static Statements over(Streams streams, Engine engine, Program program, Supplier<Path> scratch) {
-        return new Statements(engine, program, scratch, scan -> {
-            String stream = scan.input().streamName().orElseThrow();
-            streams.scan(engine, scan.view(), stream);
-            return streams.rows(stream);
-        });
+    void keepWith(Keeper other) {
+        keeper = Optional.of(other);
     }
 
-    /** The SQL of a statement, once its tasks are done. */
-    String prepared(Statement statement) {
-        prepare(statement);
+    /** Readies a tree that shares nothing with others. */
+    Relation finished(Relation root) {
+        return Passes.finish(List.of(root), new Sql(program.dialect())).get(0);
+    }
+
+    /** The SQL of a finished tree, once all that it reads is there. */
+    String prepared(Relation root) {
+        Statement statement = renderer.render(root);
+        System.getLogger("dev.edk").log(System.Logger.Level.TRACE, () -> String.join("\n", statement.lines("query")));
+        statement.tasks().forEach(this::perform);
         return statement.sql();
     }
 
-    Written write(Statement statement) {
-        prepare(statement);
-        return engine.write(statement.sql(), scratch.get());
+    Written write(Relation root) {
+        return engine.write(prepared(root), scratch.get());
     }
 
-    List<List<@Nullable String>> query(Statement statement) {
-        prepare(statement);
-        return engine.query(statement.sql());
+    /** The result of a program whose checks have passed. */
+    Written writeResult() {
+        return write(finished(Queries.alone(program, program.result())));
     }
 
-    /** The values of counts that one statement takes. */
-    Map<Count, String> count(List<Count> counts, Statement statement) {
-        List<@Nullable String> row = query(statement).get(0);
-        return IntStream.range(0, counts.size())
-                .boxed()
-                .collect(Collectors.toMap(counts::get, i -> String.valueOf(row.get(i))));
+    List<List<@Nullable String>> query(Relation root) {
+        return engine.query(prepared(root));
     }
 
-    private void prepare(Statement statement) {
-        System.getLogger("dev.edk").log(System.Logger.Level.TRACE, () -> String.join("\n", statement.lines("query")));
-        statement.tasks().forEach(this::perform);
+    /** The value of a tree that counts rows. */
+    long count(Relation root) {
+        return Long.parseLong(requireNonNull(query(root).get(0).get(0)));
     }
 
     private void perform(Task task) {
         if (task instanceof Task.Scan scan) {
-            long rows = scanner.applyAsLong(scan);
+            streams.scan(engine, scan.view(), scan.stream());
+            long rows = streams.rows(scan.stream());
             if (rows > mostRows) {
                 mostRows = rows;
-                engine.expect(footprint, rows);
+                engine.expect(program.footprint(), rows);
             }
         } else if (task instanceof Task.Store store) {
-            engine.store(store.view(), store.sql(), scratch.get());
+            store.keptAs()
+                    .ifPresentOrElse(
+                            signature -> keeper.orElseThrow().keep(signature, store.view(), store.sql()),
+                            () -> engine.store(store.view(), store.sql(), scratch.get()));
         } else if (task instanceof Task.Fold fold) {
             engine.define(fold.view() + "_in", fold.sql());
             engine.fold(

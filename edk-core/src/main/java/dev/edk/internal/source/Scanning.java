@@ -2,7 +2,7 @@ package dev.edk.internal.source;
 
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Engine;
-import dev.edk.internal.engine.Table;
+import dev.edk.internal.workspace.StoredRows;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ public record Scanning(
         Map<String, Object> scanned) {
     /** Scans rows that are in the workspace's own files. */
     public void ownFiles(StoredStream stored) {
-        engine.scan(view, new Table(workspace.paths(stored.segments()), stored.fieldsOf(stored.segments())));
+        new StoredRows(workspace, engine).scan(view, stored);
     }
 
     /** Keeps the value that the command's first scan of a stream passes, and gives that to every later scan. */

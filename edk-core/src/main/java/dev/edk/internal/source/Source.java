@@ -1,7 +1,6 @@
 package dev.edk.internal.source;
 
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.step.Step;
@@ -10,6 +9,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.step.Phrases;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Difference;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
 import java.nio.file.Path;
@@ -40,6 +40,11 @@ public interface Source extends StreamDefinition {
         at.ownFiles(stored);
     }
 
+    /** How a stored version differs from an earlier one, as parts to {@link #scan}. Empty if the rows that left can no longer be read. */
+    default Optional<Difference> changeSince(StoredStream before, StoredStream now) {
+        return Optional.of(Difference.between(before, now)).filter(Difference::leftIsStored);
+    }
+
     /** Refuses what was scanned, if the rows lie outside the workspace and have changed meanwhile. */
     default void confirm(StoredStream stored, Workspace workspace, Path base) {}
 
@@ -60,11 +65,6 @@ public interface Source extends StreamDefinition {
     @Override
     default boolean keyedByPosition() {
         return key().isEmpty();
-    }
-
-    /** Whether some of its segments can change while others stay. */
-    default boolean changesInParts(Graph graph) {
-        return keyedByPosition() && graph.type(name()).key().equals(Optional.of(FILE_AND_ROW));
     }
 
     /** What it reads, for people. Empty text if that is within the template. */

@@ -23,16 +23,15 @@ public record Layout(StreamType type, Keys keys) {
     public static final String POSITION = "_position";
     public static final String PATH = "_path";
 
-    /** The columns by which a refresh finds the rows to replace: the number of a row's batch, and the hash of its group. Readers ignore them. */
-    public static final String BATCH = "_batch number";
-
-    public static final String KEY_HASH = "_hash of group";
+    /** In a file of changes: the number of the change, which is negative for a row that left. */
+    public static final Field CHANGE = new Field("_number of change", Type.INTEGER);
 
     /** Where several input files share a Parquet file: the number of the row at which each one's rows start. Positions count from there. */
     public static final Field FILE_START = new Field("_first row of file", Type.INTEGER.orNull());
 
+    /** Stored files depend on every one of these, also on those that only earlier formats wrote. */
     private static final Pattern RESERVED = Pattern.compile(
-            "(_key|_file|_position|_path|_metadata|file_row_number|file_index|filename|_batch number|_hash of group|_first row of file)_*",
+            "(_key|_file|_position|_path|_metadata|file_row_number|file_index|filename|_batch number|_hash of group|_first row of file|_number of change)_*",
             Pattern.CASE_INSENSITIVE);
 
     /** Where the keys are. */

@@ -5,11 +5,9 @@ import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
 import dev.edk.type.StreamType;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** Where a step is lowered: after its input, to rows of its output's type. {@code right} is a join's other side, and {@code added} reads the other streams of a union. */
-public record StepSite(
-        Script script, Stage input, Optional<Stage> right, StreamType output, Function<String, Stage> added) {
+/** Where a step is lowered: after its input, to rows of its output's type. {@code right} is a join's other side. */
+public record StepSite(Script script, Stage input, Optional<Stage> right, StreamType output) {
     /** The input's rows, for the step to add operations to. */
     public Rows rows() {
         return Rows.of(script, input);

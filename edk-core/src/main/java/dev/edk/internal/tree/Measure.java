@@ -4,27 +4,61 @@ import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
 
-/**
- * An SQL aggregate and the type of its result. One that merges also has {@code partials}, the aggregates to keep of each part of a
- * group, and {@code combine}, which gives the whole from those, with $0 and $1 in their places.
- */
-public record Measure(Scalar whole, Type type, List<Term> partials, String combine) {
-    /** One that needs all of its group at once. */
-    public static Measure indivisible(Object aggregate, Type type) {
-        return new Measure(Scalar.of(aggregate), type, List.of(), "");
+/** An SQL aggregate, the type of its result, and how that follows a change of its group's rows, with the help of the measures that it {@code needs}. */
+public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs) {
+    /** What the aggregate computes, as far as a change is concerned. */
+    public enum Kind {
+        /** An exact total that is zero without rows. */
+        COUNT,
+        /** An exact total that is null without values. It needs their count. */
+        SUM,
+        /** The least value. */
+        LEAST,
+        /** The greatest value. */
+        GREATEST,
+        /** The value at the extreme that it needs. */
+        AT_EXTREME,
+        /** The engine's own mean of floats. It needs their count. */
+        MEAN,
+        /** The engine's own population covariance of floats. It needs their count and both means. */
+        COVARIANCE,
+        /** Any other that adds up floats. */
+        ROUNDED,
+        /** Any other. */
+        INDIVISIBLE
     }
 
-    public static Measure merging(Term aggregate, String combine, Term... partials) {
-        return new Measure(Scalar.of(aggregate), aggregate.type(), List.of(partials), combine);
+    public static Measure of(Kind kind, Object aggregate, Type type, Measure... needs) {
+        return new Measure(Scalar.of(aggregate), type, kind, List.of(needs));
+    }
+
+    /** One that needs all of its group at once. */
+    public static Measure indivisible(Object aggregate, Type type) {
+        return of(Kind.INDIVISIBLE, aggregate, type);
     }
 
     /** A count of rows or of values. */
     public static Measure count(Object value) {
-        Term count = new Term("count(" + value + ")", Type.INTEGER);
-        return merging(count, "CAST(coalesce(sum($0), 0) AS BIGINT)", count);
+        return of(Kind.COUNT, "count(" + value + ")", Type.INTEGER);
     }
 
+    /** The number of values that are not null. */
+    public static Measure countOf(Term value) {
+        return count(value.type().nullable() ? value : "*");
+    }
+
+    /** The function is "min" or "max". */
+    public static Measure extreme(String function, Object value, Type type) {
+        return of(function.equals("min") ? Kind.LEAST : Kind.GREATEST, function + "(" + value + ")", type);
+    }
+
+    /** Whether the result for some rows can be combined with that for others. */
     public boolean merges() {
-        return !partials.isEmpty();
+        return kind != Kind.ROUNDED && kind != Kind.INDIVISIBLE;
+    }
+
+    /** Whether its last bits depend on the order in which an engine meets the rows. */
+    public boolean rounds() {
+        return kind == Kind.MEAN || kind == Kind.COVARIANCE || kind == Kind.ROUNDED;
     }
 }

@@ -61,10 +61,6 @@ public sealed interface Operation {
 
         R store(Store store);
 
-        R byBatch(ByBatch byBatch);
-
-        R keep(Keep keep);
-
         R output(Output output);
     }
 
@@ -76,7 +72,10 @@ public sealed interface Operation {
         return order.stream().map(SortColumn::name);
     }
 
-    /** Which rows a join keeps. SEMI and ANTI give only the left's columns, and CROSS meets a right side of exactly one row. */
+    /**
+     * Which rows a join keeps. SEMI and ANTI give only the left's columns, and CROSS meets a right side of exactly one row. LATEST
+     * compares the last of its matches as times: it gives each left row the latest right time at or before its own, and no other column.
+     */
     enum JoinType {
         INNER,
         LEFT,
@@ -84,14 +83,19 @@ public sealed interface Operation {
         FULL,
         SEMI,
         ANTI,
-        CROSS
+        CROSS,
+        LATEST
     }
 
     /** Two columns that must be equal. */
-    record Match(String left, String right, boolean nullsMatch) {}
+    record Match(String left, String right, boolean nullsMatch) {
+        public Match flipped() {
+            return new Match(right, left, nullsMatch);
+        }
+    }
 
-    /** A function, as in "lag(x, 1)", and the rows that it covers. */
-    record WindowCall(Scalar function, Over over) {}
+    /** A function, as in "lag(x, 1)", and the rows that it covers. It {@code rounds} if it adds up floats, in an order that may vary. */
+    record WindowCall(Scalar function, Over over, boolean rounds) {}
 
     /** One level of the author's aggregation: from values or from states, to a state or to the reply. */
     record CustomFold(String bundle, boolean fromStates, boolean toState) {}
@@ -170,6 +174,12 @@ public sealed interface Operation {
         @Override
         public Stream<Field> columns(List<Relation> inputs) {
             Stream<Field> left = nullableIf(keepsUnmatchedRight(), inputs.get(0));
+            if (type == JoinType.LATEST) {
+                return Stream.concat(
+                        left,
+                        nullableIf(true, inputs.get(1))
+                                .filter(column -> column.name().equals(times().right())));
+            }
             return type == JoinType.SEMI || type == JoinType.ANTI
                     ? left
                     : Stream.concat(left, nullableIf(type == JoinType.LEFT || type == JoinType.FULL, inputs.get(1)));
@@ -178,6 +188,16 @@ public sealed interface Operation {
         private static Stream<Field> nullableIf(boolean missing, Relation side) {
             return side.fields()
                     .map(column -> new Field(column.name(), column.type().orNullIf(missing)));
+        }
+
+        /** The matches on which rows must be equal. */
+        public List<Match> equalities() {
+            return type == JoinType.LATEST ? on.subList(0, on.size() - 1) : on;
+        }
+
+        /** Of a LATEST join. */
+        public Match times() {
+            return on.get(on.size() - 1);
         }
 
         public boolean keepsUnmatchedRight() {
@@ -190,12 +210,13 @@ public sealed interface Operation {
                     || type == JoinType.SEMI
                     || type == JoinType.ANTI
                     || type == JoinType.CROSS
+                    || type == JoinType.LATEST
                     || right.isUniqueBy(on.stream().map(Match::right).toList());
         }
 
         /** Whether each left row comes out exactly once. */
         public boolean keepsLeftRows(Relation right) {
-            return (type == JoinType.LEFT || type == JoinType.CROSS) && matchesOnce(right);
+            return (type == JoinType.LEFT || type == JoinType.CROSS || type == JoinType.LATEST) && matchesOnce(right);
         }
 
         @Override
@@ -335,34 +356,13 @@ public sealed interface Operation {
         }
     }
 
-    /** Computes its input once, into scratch files. */
-    record Store() implements Operation {
-        public static final Store SCRATCH = new Store();
+    /** Computes its input once: into scratch files, or into a table that is kept for the next run under a signature. */
+    record Store(Optional<String> keptAs) implements Operation {
+        public static final Store SCRATCH = new Store(Optional.empty());
 
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.store(this);
-        }
-    }
-
-    /** Passes every row on, and states that those of a batch can be brought up to date without the other batches. */
-    record ByBatch(String batch) implements Operation {
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.byBatch(this);
-        }
-    }
-
-    /** Keeps its input for later runs, which replace the rows of changed batches, or with {@code keyHash} those of affected keys. */
-    record Keep(Optional<String> batch, Optional<String> keyHash) implements Operation {
-        @Override
-        public List<Scalar> reads() {
-            return reading(Stream.empty(), Stream.concat(batch.stream(), keyHash.stream()));
-        }
-
-        @Override
-        public <R> R accept(Visitor<R> visitor) {
-            return visitor.keep(this);
         }
     }
 

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A node of the tree: an operation on inputs. It knows its columns and their types, its unique keys and how it splits by batch. Several nodes may
+ * A node of the tree: an operation on inputs. It knows its columns, their types and its unique keys. Several nodes may
  * share an input, so a node equals only itself.
  */
 public final class Relation {
@@ -28,7 +28,6 @@ public final class Relation {
     private final Map<String, Type> types = new LinkedHashMap<>();
     private final boolean narrowed;
     private final List<Set<String>> unique;
-    private final BatchSplit split;
 
     private Relation(Operation operation, List<Relation> inputs, Origin origin, Optional<Set<String>> kept) {
         this.operation = operation;
@@ -45,7 +44,6 @@ public final class Relation {
         kept.ifPresent(types.keySet()::retainAll);
         narrowed = kept.isPresent();
         unique = UniqueKeys.of(operation, inputs);
-        split = BatchSplit.of(operation, inputs);
     }
 
     public static Relation of(Operation operation, List<Relation> inputs, Origin origin) {
@@ -116,10 +114,6 @@ public final class Relation {
         return unique.stream().anyMatch(keys::containsAll);
     }
 
-    public BatchSplit split() {
-        return split;
-    }
-
     /** Whether it gives exactly one row for each of its first input's. */
     public boolean keepsRows() {
         return operation instanceof Project
@@ -127,7 +121,6 @@ public final class Relation {
                 || operation instanceof Operation.Spread
                 || operation instanceof Guard
                 || operation instanceof Store
-                || operation instanceof Operation.ByBatch
                 || operation instanceof Output
                 || (operation instanceof Join join && join.keepsLeftRows(inputs.get(1)));
     }

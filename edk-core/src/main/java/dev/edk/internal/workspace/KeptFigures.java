@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.edk.diagnostic.Figure;
-import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,10 +21,8 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
         if (!stream.view() && stream.files().isEmpty()) {
             return Optional.empty();
         }
-        String inputs =
-                stream.identity().content().map(Identity.Content::madeFrom).orElse(stream.fingerprint());
-        String run = inputs + stream.run().started() + stream.run().millis();
-        return Optional.of(UUID.nameUUIDFromBytes(run.getBytes(UTF_8)) + EXTENSION);
+
+        return Optional.of(UUID.nameUUIDFromBytes(stream.version().getBytes(UTF_8)) + EXTENSION);
     }
 
     private Path file() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.internal.render.Outline;
 import dev.edk.internal.sql.Term;
-import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
@@ -23,7 +22,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,8 +39,7 @@ class PassesTest {
     private static Relation scan(String stream, String key, String... others) {
         Map<Field, String> stored = new LinkedHashMap<>(Map.of(integer(key), key));
         Arrays.stream(others).forEach(column -> stored.put(integer(column), column));
-        return Relation.of(
-                new Scan(new ScanInput.Named(stream, false), stored, List.of(Set.of(key))), List.of(), Origin.NONE);
+        return Relation.of(new Scan(new ScanInput.Named(stream), stored, List.of(Set.of(key))), List.of(), Origin.NONE);
     }
 
     private static final Relation SALES = scan("Sales", "id", "shop", "qty", "note");
@@ -153,40 +150,6 @@ class PassesTest {
     }
 
     @Test
-    void anAggregateOverBatchesBecomesPartialResultsAndAMerge() {
-        Relation rows = join(
-                scan("Sales", "id", "batch", "shop", "qty").then(new Operation.ByBatch("batch")),
-                JoinType.INNER,
-                SHOPS);
-        Function<Relation, CutKeptRows> cut = root ->
-                CutKeptRows.of(Passes.simplify(AggregateByBatch.apply(List.of(root), new ColumnNames()), false));
-        CutKeptRows halves = cut.apply(write(rows.then(countBy("name")), "name", "n"));
-        assertThat(Outline.of(halves.tables().get(0)))
-                .containsExactly(
-                        "write _batch number, name, n_part",
-                        "aggregate by batch, name",
-                        "inner join on shop = code",
-                        "├ batch by batch",
-                        "│ scan Sales: batch, shop",
-                        "└ scan Shops: code, name");
-        assertThat(Outline.of(halves.roots().get(0)))
-                .containsExactly("write name, n", "aggregate by name", "scan kept rows 1: name, n_part");
-
-        Aggregate median = new Aggregate(
-                List.of(),
-                Map.of("middle", Measure.indivisible(scalar("median([qty])").template(), Type.INTEGER)));
-        assertThat(cut.apply(write(rows.then(median), "middle")).tables()).isEmpty();
-    }
-
-    @Test
-    void liftingTheAffectedKeysLeavesTheRowsAsTheyWere() {
-        Relation affected = write(AffectedKeys.only(SALES, "id", 0, "key"), "qty");
-        assertThat(Outline.of(affected)).contains("semi join on id = key");
-        assertThat(Outline.of(AffectedKeys.lifted(List.of(affected)).get(0)))
-                .containsExactly("write qty", "scan Sales: id, shop, qty, note");
-    }
-
-    @Test
     void keysStayUniqueThroughCopiesAndSingleMatchesOnly() {
         assertThat(join(SALES.then(project("copy", "[id]")), JoinType.INNER, SHOPS)
                         .isUniqueBy(List.of("copy")))
@@ -202,7 +165,7 @@ class PassesTest {
                 Map.of(
                         integer("rank"),
                         new Operation.WindowCall(
-                                scalar("rank()"), Over.ascending(new Term(Scalar.hole("qty"), Type.INTEGER))))));
+                                scalar("rank()"), Over.ascending(new Term(Scalar.hole("qty"), Type.INTEGER)), false))));
         assertThat(PruneColumns.apply(List.of(write(ranked, "rank")))
                         .get(0)
                         .input()

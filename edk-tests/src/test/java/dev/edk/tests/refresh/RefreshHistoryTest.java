@@ -152,7 +152,7 @@ class RefreshHistoryTest extends Sandboxed {
     private void assertMergedAfterANewFile(Map<String, Action> actions) {
         Graph graph = Templates.graph(template());
         box.workspace().head().streams().stream()
-                .filter(stream -> stream.batches().isPresent()
+                .filter(stream -> stream.kept().isPresent()
                         && graph.stream(stream.name()).reads().stream().noneMatch(name -> name.startsWith("Pipeline.")))
                 .forEach(stream ->
                         assertThat(actions.get(stream.name())).as(stream.name()).isIn(Action.MERGED, Action.UNCHANGED));

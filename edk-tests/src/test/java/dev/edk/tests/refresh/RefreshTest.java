@@ -183,10 +183,7 @@ class RefreshTest extends Sandboxed {
     @Test
     void aDamagedKeptFileIsNotBuiltUpon() throws IOException {
         box.deploy(totals("Current"));
-        Files.writeString(
-                box.workspace()
-                        .path(box.stored("Current").partials().get(0).files().get(0)),
-                "damaged");
+        Files.writeString(box.workspace().path(box.stored("Current").files().get(0)), "damaged");
         box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
         assertThat(deploy(totals("Current"), "Current")).containsExactly(Action.BUILT);
         assertThat(box.rows("Totals")).containsExactly("north,121", "south,240");

@@ -8,7 +8,6 @@ import static dev.edk.tests.Sandbox.*;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.deploy.Action;
 import dev.edk.dsl.*;
 import dev.edk.internal.engine.EngineProvider;
 import dev.edk.internal.sql.Dialect;
@@ -216,8 +215,6 @@ class IdiomsAndNodesTest {
             entry(Operation.Union.class, "union"),
             entry(Operation.Fold.class, "fold in Java"),
             entry(Operation.Store.class, "store"),
-            entry(Operation.ByBatch.class, Action.MERGED.name()),
-            entry(Operation.Keep.class, Action.MERGED.name()),
             entry(Operation.Output.class, "write "));
 
     private static final List<String> REPORTED = new ArrayList<>();

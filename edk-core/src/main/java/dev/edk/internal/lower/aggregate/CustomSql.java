@@ -1,7 +1,6 @@
 package dev.edk.internal.lower.aggregate;
 
 import dev.edk.internal.function.CustomCode;
-import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
@@ -35,29 +34,12 @@ record CustomSql(CallSite site, Node.Aggregate node, Summary summary) {
     }
 
     String lower(Term value, Term rowKey) {
-        if (!code().merges()) {
-            return result(
-                    new Items(summary.forkInput(), group(summary), site.sql().innerSortKey(rowKey), json(value)),
-                    false);
-        }
-        if (!summary.byBatch()) {
-            return result(runs(summary, value, rowKey), true);
-        }
-        Term leading = rowKey;
-        while (!leading.type().required().equals(StreamDefinition.FILE_AND_ROW)) {
-            leading = site.sql().field(leading, leading.type().names().get(0));
-        }
-        Rows rows = summary.forkInput();
-        Term file = rows.column(site.sql().field(leading, "file"));
-        Summary pieces = summary.pieces(rows, file);
-        Folded states = fold(runs(pieces, value, rowKey), true, true);
-        return result(
-                new Items(
-                        summary.pooling(withKeys(pieces, states)).input(),
-                        group(summary),
-                        file.sql(),
-                        states.text().sql()),
-                true);
+        return code().merges()
+                ? result(runs(summary, value, rowKey), true)
+                : result(
+                        new Items(
+                                summary.forkInput(), group(summary), site.sql().innerSortKey(rowKey), json(value)),
+                        false);
     }
 
     private String json(Term value) {

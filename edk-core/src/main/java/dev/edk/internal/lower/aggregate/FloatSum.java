@@ -73,7 +73,7 @@ record FloatSum(CallSite site, Measures measures) {
     }
 
     private boolean handlesAllFloats() {
-        return site.exact(OPERATOR) || measures.byBatch();
+        return site.exact(OPERATOR);
     }
 
     private String ratio(Sum above, Sum below) {

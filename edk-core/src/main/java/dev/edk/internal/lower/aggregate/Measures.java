@@ -23,17 +23,13 @@ public interface Measures {
         return of(Measure.indivisible(aggregate, type));
     }
 
+    /** Of an aggregate that adds up floats. */
     default String ofFloats(String aggregate) {
-        return of(aggregate, Type.FLOAT.orNull());
+        return of(Measure.of(Measure.Kind.ROUNDED, aggregate, Type.FLOAT.orNull()));
     }
 
     default Sql sql() {
         return input().script().sql();
-    }
-
-    /** Whether states are kept for each input file. The choice of states must then not depend on the data. */
-    default boolean byBatch() {
-        return false;
     }
 
     /** How many measures it has been asked for so far. */
@@ -49,7 +45,7 @@ public interface Measures {
 
     /** The number of values that are not null. */
     default String count(Term value) {
-        return of(Measure.count(value.type().nullable() ? value : "*"));
+        return of(Measure.countOf(value));
     }
 
     /** A total, null without values: {@code exact} with 38 digits, {@code small} as an Integer where it is one that fits, and {@code raw} in the engine's own type. */
@@ -60,7 +56,7 @@ public interface Measures {
         Sql sql = sql();
         Type wide = Type.decimal(Type.MAX_PRECISION, value.type().scale()).orNull();
         String sum = "sum(" + (value.is(Kind.INTEGER) ? sql.of(Idiom.SUMMAND, value) : value) + ")";
-        String total = of(Measure.merging(new Term(sum, wide), "sum($0)", new Term(sql.cast(sum, wide), wide)));
+        String total = of(Measure.of(Measure.Kind.SUM, sum, wide, Measure.countOf(value)));
         return new Total(
                 new Term(sql.cast(total, wide), wide),
                 value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL",
@@ -69,18 +65,19 @@ public interface Measures {
 
     /** The function is "min" or "max". */
     default String extreme(String function, Term value) {
-        Term plain = new Term(function + "(" + value + ")", value.type().orNull());
+
         return sql().sortsNatively(value.type())
-                ? of(Measure.merging(plain, function + "($0)", plain))
+                ? of(Measure.extreme(function, value, value.type().orNull()))
                 : at(function, value, sql().sortKey(value));
     }
 
     /** The value at the least or the greatest of an order, which must be null where the value is. */
     default String at(String function, Term value, String order) {
-        Term chosen = new Term(
-                Sql.fill("$0_by($1, $2)", function, value, order), value.type().orNull());
-        return of(Measure.merging(
-                chosen, function + "_by($0, $1)", chosen, new Term(function + "(" + order + ")", Relation.SORT_KEY)));
+        return of(Measure.of(
+                Measure.Kind.AT_EXTREME,
+                Sql.fill("$0_by($1, $2)", function, value, order),
+                value.type().orNull(),
+                Measure.extreme(function, order, Relation.SORT_KEY)));
     }
 
     /** The column that will hold the smallest key at the greatest value. Key and value are null in the same rows. */

@@ -63,13 +63,11 @@ record MomentSql(CallSite site, Summary summary, Optional<Weighting> weighting) 
     /** The column of each group's pieces; null without values. {@code shape} asks for third and fourth powers too. */
     String pieces(List<Term> operands, boolean shape) {
         return summary.shared(List.of("moments", operands, shape, weighting.map(Weighting::weight)), () -> {
-            Summary pieces = summary.pieces();
+            Summary pieces = summary.within(summary.forkInput());
             String text = piece(pieces, pieces.input().columns(operands), shape);
             Rows rows = pieces.finish();
             Term piece = rows.column("moments", text, Type.STRING.orNull());
-            return summary.byBatch()
-                    ? summary.joinTexts(summary.pooling(rows), piece.sql())
-                    : summary.joinBackAll(rows, piece.sql(), piece.type());
+            return summary.joinBackAll(rows, piece.sql(), piece.type());
         });
     }
 

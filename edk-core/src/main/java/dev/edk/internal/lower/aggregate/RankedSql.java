@@ -62,7 +62,7 @@ public record RankedSql(AggregateSql aggregate, Type result) {
         String below = sql.of(Idiom.FLOAT_FLOOR, place);
         Term low = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below)));
         Term high = NumberSql.toFloat(sql, value.with(at(picked, ranking, value, below + " + 1")));
-        String part = picked.ofFloats("max(" + place + " - " + below + ")");
+        String part = picked.of("max(" + place + " - " + below + ")", Type.FLOAT.orNull());
         return summary.joinBack(
                 picked.finish(),
                 Sql.fill("CASE WHEN $2 = 0 OR $0 = $1 THEN $0 ELSE (1 - $2) * $0 + $2 * $1 END", low, high, part),

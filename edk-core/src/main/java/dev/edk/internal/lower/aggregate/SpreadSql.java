@@ -5,15 +5,14 @@ import dev.edk.internal.function.summary.Definition;
 import dev.edk.internal.function.summary.PartialState;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.NumberSql;
-import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -28,9 +27,8 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
     /** The greatest count times size over deviation, at which the error stays below 1e-9. */
     private static final double WORST_CONDITION = 2e6;
 
-    /** The count of some floats, the first one's mean, and the population covariance of any two. {@code roundings} is how many can have added up in those. */
-    public record Running(
-            String count, String roundings, Supplier<String> mean, BiFunction<Integer, Integer, String> covariance) {}
+    /** The count of some floats, the first one's mean, and the population covariance of any two. */
+    public record Running(String count, Supplier<String> mean, BiFunction<Integer, Integer, String> covariance) {}
 
     public static boolean takesExactForm(CallSite site, Aggregation function) {
         return function.definition().equals(Definition.fromState(PartialState.SPREAD)) && site.exact(OPERATOR);
@@ -47,76 +45,17 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
     }
 
     public static Running running(Measures measures, List<Term> floats) {
-        return new Running(
-                measures.count(floats.get(0)),
-                measures.count(floats.get(0)),
-                () -> measures.ofFloats("avg(" + floats.get(0) + ")"),
-                (i, j) -> measures.ofFloats(
-                        i.equals(j)
-                                ? "var_pop(" + floats.get(i) + ")"
-                                : Sql.fill("covar_pop($0, $1)", floats.get(i), floats.get(j))));
-    }
-
-    /** Keeps the moments of each file, and combines them about the whole group's means. */
-    Running pooled(Summary summary) {
-        Sql sql = site.sql();
-        List<Term> floats = floats();
-        int last = floats.size() - 1;
-        String all = summary.shared(List.of("spread", floats), () -> {
-            Summary pieces = summary.pieces();
-            Running each = running(pieces, floats);
-            List<String> means =
-                    floats.stream().map(x -> pieces.ofFloats("avg(" + x + ")")).toList();
-            List<String> covariances = List.of(
-                    each.covariance().apply(0, 0),
-                    each.covariance().apply(0, last),
-                    each.covariance().apply(last, last));
-            Summary groups = summary.pooling(pieces.finish());
-            BiFunction<Summary, String, String> weighted = (over, value) -> Sql.fill(
-                    "($0 / nullif($1, 0))",
-                    over.ofFloats(Sql.fill("sum($0 * $1)", each.count(), value)),
-                    over.of("sum(" + each.count() + ")", Type.INTEGER));
-            List<String> centres = groups.firstPass(
-                    first -> means.stream()
-                            .map(mean -> weighted.apply(first, mean))
-                            .toList(),
-                    (rows, columns) -> {});
-            List<String> figures = new ArrayList<>();
-            for (int pair = 0; pair < covariances.size(); pair++) {
-                int i = pair < 2 ? 0 : last;
-                int j = pair < 1 ? 0 : last;
-                figures.add(weighted.apply(
-                        groups,
-                        Sql.fill(
-                                "($0 + ($1 - $2) * ($3 - $4))",
-                                covariances.get(pair),
-                                means.get(i),
-                                centres.get(i),
-                                means.get(j),
-                                centres.get(j))));
-            }
-            figures.add(weighted.apply(groups, means.get(0)));
-            // Rounding errors add up only within a file. In a variance, each file's are weighted by how far its values
-            // lie from the centre.
-            String longest = groups.of("max(" + each.count() + ")", Type.INTEGER);
-            figures.add(sql.cast(longest + " + " + groups.of("count(*)", Type.INTEGER), Type.FLOAT));
-            figures.add(weighted.apply(
-                    groups,
-                    Sql.fill(
-                            "($0 * (sqrt(abs($1)) + abs($2 - $3)))",
-                            each.count(),
-                            covariances.get(0),
-                            means.get(0),
-                            centres.get(0))));
-            return summary.joinBack(
-                    groups.finish(), sql.of(Idiom.LIST, Sql.list(figures)), Type.array(Type.FLOAT.orNull()));
+        Type type = Type.FLOAT.orNull();
+        Measure count = Measure.countOf(floats.get(0));
+        List<Measure> means = floats.stream()
+                .map(x -> Measure.of(Measure.Kind.MEAN, "avg(" + x + ")", type, count))
+                .toList();
+        return new Running(measures.of(count), () -> measures.of(means.get(0)), (i, j) -> {
+            String covariance =
+                    Sql.fill(i.equals(j) ? "var_pop($0)" : "covar_pop($0, $1)", floats.get(i), floats.get(j));
+            return measures.of(
+                    Measure.of(Measure.Kind.COVARIANCE, covariance, type, count, means.get(i), means.get(j)));
         });
-        IntFunction<String> figure = index -> sql.of(Idiom.LIST_ELEMENT, all, index);
-        String roundings = last > 0 || function == Aggregation.MEAN_ABOVE_MINIMUM
-                ? figure.apply(4)
-                : "(1 + " + sql.of(Idiom.FLOAT_DIVIDE, figure.apply(5), "sqrt(abs(" + figure.apply(0) + "))") + ")";
-        return new Running(
-                summary.count(floats.get(0)), roundings, () -> figure.apply(3), (i, j) -> figure.apply(i + j));
     }
 
     /** The statistic from the moments of the raw operands. It asks for a retry if those may be too imprecise. */
@@ -131,7 +70,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
                     size,
                     sql.real(1e-100),
                     sql.real(1e100),
-                    running.roundings(),
+                    running.count(),
                     sql.real(WORST_CONDITION),
                     running.covariance().apply(i, i)));
         }

@@ -7,15 +7,12 @@ import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
-import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.*;
 import dev.edk.internal.tree.Relation;
-import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.Trees;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,10 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** One grouping of some rows, with side relations for what needs further passes. */
 public final class Summary implements Measures {
@@ -91,35 +86,6 @@ public final class Summary implements Measures {
         return requireNonNull(shared.get(what));
     }
 
-    @Override
-    public boolean byBatch() {
-        return batch().isPresent();
-    }
-
-    /** The column of each row's batch, unless the groups are those of one batch already. */
-    private Optional<Term> batch() {
-        return input.relation()
-                .split()
-                .batch()
-                .filter(name -> !Script.names(keys).contains(name))
-                .map(name -> new Term(Scalar.hole(name), Type.INTEGER));
-    }
-
-    /** A summary of the same rows that splits each group by batch if states are kept by batch. */
-    Summary pieces() {
-        return pieces(forkInput());
-    }
-
-    /** As {@link #pieces()}, over a fork of the input, with further columns to split by. */
-    Summary pieces(Rows rows, Term... more) {
-        return within(rows, Stream.concat(batch().stream(), Arrays.stream(more)).toArray(Term[]::new));
-    }
-
-    /** A summary that merges the finished {@link #pieces()} back into these groups. */
-    Summary pooling(Rows pieces) {
-        return within(pieces.then(new Operation.Keep(batch().map(Script::name), Optional.empty())));
-    }
-
     /** Summarises the groups in an earlier pass, and joins the results to each input row of the group. */
     <T> T firstPass(Function<Summary, T> measure, BiConsumer<Rows, T> derive) {
         Summary first = within(forkInput());
@@ -132,19 +98,10 @@ public final class Summary implements Measures {
 
     @Override
     public String keyAtGreatest(Term key, Term value) {
-        BiFunction<Summary, List<Term>, String> best = (groups, pair) -> {
-            String most = groups.firstPass(first -> first.extreme("max", pair.get(1)), (rows, column) -> {});
-            return groups.extreme("min", pair.get(0).onlyIf(pair.get(1) + " = " + most));
-        };
-        Summary pieces = pieces();
-        String found = best.apply(pieces, List.of(key, value));
-        if (!byBatch()) {
-            return joinBackAll(pieces.finish(), found, key.type());
-        }
-        Term most = new Term(pieces.extreme("max", value), value.type().orNull());
-        Summary pooled = pooling(pieces.finish());
-        String overall = best.apply(pooled, List.of(key.with(found), most));
-        return joinBackAll(pooled.finish(), overall, key.type());
+        Summary groups = within(forkInput());
+        String most = groups.firstPass(first -> first.extreme("max", value), (rows, column) -> {});
+        String found = groups.extreme("min", key.onlyIf(value + " = " + most));
+        return joinBackAll(groups.finish(), found, key.type());
     }
 
     @Override
@@ -152,8 +109,7 @@ public final class Summary implements Measures {
         if (statistic.exact()) {
             return new MomentSql(statistic.site(), this).statistic(statistic.function(), statistic.operands());
         }
-        return statistic.checked(
-                this, byBatch() ? statistic.pooled(this) : SpreadSql.running(this, statistic.floats()));
+        return statistic.checked(this, SpreadSql.running(this, statistic.floats()));
     }
 
     @Override

@@ -15,7 +15,7 @@ record TallySql(AggregateSql aggregate, Type result) {
     String lower(Aggregation function, Term value) {
         Sql sql = aggregate.site().sql();
         Summary summary = aggregate.summary();
-        if (function == Aggregation.DISTINCT_COUNT && !summary.byBatch()) {
+        if (function == Aggregation.DISTINCT_COUNT) {
             return summary.of("count(DISTINCT " + value + ")", Type.INTEGER);
         }
         Summary tally = summary.within(CollectingSql.present(summary, value), value);
@@ -31,16 +31,9 @@ record TallySql(AggregateSql aggregate, Type result) {
                     .collect(values, value, list -> sql.sorted(new Term(list, result)));
         }
         Summary groups = summary.within(values);
-        String figure =
-                switch (function) {
-                    case DISTINCT_COUNT -> groups.of(Measure.count("*"));
-                    case MODE ->
-                        groups.at("min", value, sql.untyped(List.of("(- " + occurrences + ")", sql.sortKey(value))));
-                    default -> throw new IllegalArgumentException(function.name());
-                };
-        String column = value.type().nullable()
-                ? summary.joinBack(groups.finish(), figure, result)
-                : summary.joinBackAll(groups.finish(), figure, result);
-        return function == Aggregation.MODE ? column : "coalesce(" + column + ", 0)";
+        String mode = groups.at("min", value, sql.untyped(List.of("(- " + occurrences + ")", sql.sortKey(value))));
+        return value.type().nullable()
+                ? summary.joinBack(groups.finish(), mode, result)
+                : summary.joinBackAll(groups.finish(), mode, result);
     }
 }

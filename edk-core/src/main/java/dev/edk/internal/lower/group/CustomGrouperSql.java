@@ -37,8 +37,7 @@ record CustomGrouperSql(Rows rows, Node.Call call) {
                 "reply", Sql.unlessNull(given, asked.sql()), asked.type().orNull());
         // The figures read the replies too, and storing a reply is cheaper than a second call. But storing evaluates
         // every column, so it is skipped if one could fail.
-        if (!rows.relation().split().readsBatches()
-                && Trees.inputsFirst(List.of(rows.relation())).stream().noneMatch(Relation::canFail)) {
+        if (Trees.inputsFirst(List.of(rows.relation())).stream().noneMatch(Relation::canFail)) {
             rows.then(Operation.Store.SCRATCH);
         }
         rows.addTotals(Formula.of(call), replies.figures(reply));

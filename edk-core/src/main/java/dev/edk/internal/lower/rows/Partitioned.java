@@ -9,9 +9,9 @@ import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Over;
-import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.tree.SortColumn;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Values;
@@ -120,13 +120,17 @@ public final class Partitioned {
 
     /** The column that {@link #flush} will give a window function. */
     public Term later(String function, Type type, Over over) {
-        return later(Rows.hintOfCall(function), function, type, over);
+        return later(Measure.indivisible(function, type), over);
     }
 
-    private Term later(String hint, String function, Type type, Over over) {
-        return columns.computeIfAbsent(List.of(function, over), call -> {
-            Term column = rows.script().column(hint, type);
-            pending.put(Script.field(column), new Operation.WindowCall(Scalar.of(function), over));
+    public Term later(Measure measure, Over over) {
+        return later(Rows.hintOfCall(measure.whole().template()), measure, over);
+    }
+
+    private Term later(String hint, Measure measure, Over over) {
+        return columns.computeIfAbsent(List.of(measure.whole().template(), over), call -> {
+            Term column = rows.script().column(hint, measure.type());
+            pending.put(Script.field(column), new Operation.WindowCall(measure.whole(), over, measure.rounds()));
             return column;
         });
     }
@@ -146,7 +150,7 @@ public final class Partitioned {
     /** Adds the column of one window function at once. */
     public Term column(String hint, String function, Type type, Over over) {
         Partitioned alone = new Partitioned(rows, keys, order);
-        Term column = alone.later(hint, function, type, over);
+        Term column = alone.later(hint, Measure.indivisible(function, type), over);
         alone.flush();
         return column;
     }

@@ -325,7 +325,7 @@ public final class Rows {
             other.then(new Aggregate(List.of(), Map.of(Script.name(entries), all)));
             value = sql.sortedOrEmpty(entries);
         }
-        bind(node, other.column(script.hint(node.stream()), value, node.type()).sql());
+        bind(node, other.column(Script.hint(node.stream()), value, node.type()).sql());
         join(new Join(JoinType.CROSS, List.of(), false), other);
     }
 

@@ -3,7 +3,6 @@ package dev.edk.internal.lower.rows;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.lower.scalar.CallSite;
-import dev.edk.internal.program.Batching;
 import dev.edk.internal.program.Failures;
 import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
@@ -45,8 +44,6 @@ public final class Script {
     private Origin origin = Origin.NONE;
     private Role role = Role.OWN;
 
-    private final boolean batching;
-
     /** Whose steps are being lowered, which decides what is kept of them. */
     public enum Role {
         /** The pipeline's own: their checks and their audit figures. */
@@ -57,8 +54,8 @@ public final class Script {
         VIEW
     }
 
-    public Script(Dialect dialect, Precautions precautions, StepInputs inputs, boolean batching) {
-        this.batching = batching;
+    public Script(Dialect dialect, Precautions precautions, StepInputs inputs) {
+
         this.dialect = dialect;
         this.sql = new Sql(dialect);
         this.precautions = precautions;
@@ -95,18 +92,15 @@ public final class Script {
         Role outer = role;
         Origin at = origin;
         role = Collections.max(List.of(role, other));
-        Stage stage = checks.locally(Optional.empty(), lowering);
+        Stage stage = lowering.get();
         role = outer;
         origin = at;
         return stage;
     }
 
-    /**
-     * The word for a stream in column names. A batched program uses a fixed word, so that its kept rows stay valid when
-     * the stream is renamed.
-     */
-    public String hint(String stream) {
-        return batching ? "other" : stream.substring(stream.indexOf('.') + 1);
+    /** The word for a stream in column names. */
+    static String hint(String stream) {
+        return stream.substring(stream.indexOf('.') + 1);
     }
 
     /** Starts the step of this number in its chain. */
@@ -162,7 +156,7 @@ public final class Script {
                 new Footprint(Math.max(footprint.measures(), measures), Math.max(footprint.heldValues(), heldValues));
     }
 
-    public Program finish(Stage result, Batching batches) {
+    public Program finish(Stage result) {
         List<Field> fields = Layout.computed(result.type()).fields();
         List<Term> values = Lists.concat(result.keyAndColumns(), result.order());
         Map<Field, Scalar> written = new LinkedHashMap<>();
@@ -171,7 +165,7 @@ public final class Script {
                     fields.get(i),
                     Scalar.of(sql.cast(sql.oneZero(values.get(i)), fields.get(i).type())));
         }
-        result.batched().ifPresent(rows -> written.putAll(rows.stored()));
+
         return new Program(
                 result.relation().then(new Output(written), Origin.NONE),
                 checks.all(),
@@ -181,7 +175,6 @@ public final class Script {
                 failures,
                 footprint,
                 names,
-                dialect,
-                batches);
+                dialect);
     }
 }

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
 
 /**
  * The rows between two steps: a relation, and the columns of it that hold the key, the row, the variables of the earlier rows, and the terms
- * of the readers' order. {@code batched} is there while they can be refreshed by merging.
+ * of the readers' order.
  */
 public record Stage(
         Relation relation,
@@ -35,11 +34,10 @@ public record Stage(
         Optional<Term> key,
         List<Term> columns,
         Map<String, Term> earlier,
-        List<Term> order,
-        Optional<Batched> batched) {
+        List<Term> order) {
     /** Rows that a step has just made. */
     public Stage(Relation relation, StreamType type, Optional<Term> key, List<Term> columns) {
-        this(relation, VisibleRows.of(type), key, columns, Map.of(), List.of(), Optional.empty());
+        this(relation, VisibleRows.of(type), key, columns, Map.of(), List.of());
     }
 
     public StreamType type() {
@@ -77,23 +75,11 @@ public record Stage(
         List<Term> columns = type.columns().stream()
                 .map(column -> script.column(column.name(), column.type()))
                 .toList();
-        Optional<Batched> batched =
-                parts.stream().allMatch(part -> part.batched().isPresent())
-                        ? Optional.of(new Batched(script.column("batch", Type.INTEGER), false, Optional.empty()))
-                        : Optional.empty();
-        Function<Stage, List<Term>> carried = stage -> Stream.concat(
-                        stage.keyAndColumns().stream(),
-                        batched.flatMap(all -> stage.batched()).map(Batched::batch).stream())
-                .toList();
-        Stage shape = new Stage(parts.get(0).relation(), type, Optional.of(key), columns).in(batched);
+        Stage shape = new Stage(parts.get(0).relation(), type, Optional.of(key), columns);
         return shape.over(Rows.union(
                 parts.stream().map(part -> Rows.of(script, part)).toList(),
-                parts.stream().map(carried).toList(),
-                carried.apply(shape)));
-    }
-
-    public Stage in(Optional<Batched> batches) {
-        return new Stage(relation, visible, key, columns, earlier, order, batches);
+                parts.stream().map(Stage::keyAndColumns).toList(),
+                shape.keyAndColumns()));
     }
 
     List<Term> keyAndColumns() {
@@ -102,7 +88,7 @@ public record Stage(
 
     /** The same columns, of other rows. */
     public Stage over(Relation other) {
-        return new Stage(other, visible, key, columns, earlier, order, batched);
+        return new Stage(other, visible, key, columns, earlier, order);
     }
 
     public Stage over(Rows rows) {
@@ -111,11 +97,11 @@ public record Stage(
 
     /** With variables of earlier rows that the step itself has made. */
     public Stage withEarlier(Map<String, Term> variables) {
-        return new Stage(relation, visible, key, columns, variables, order, batched);
+        return new Stage(relation, visible, key, columns, variables, order);
     }
 
     public Stage orderedBy(List<Term> terms) {
-        return new Stage(relation, visible, key, columns, earlier, terms, batched);
+        return new Stage(relation, visible, key, columns, earlier, terms);
     }
 
     /** The same rows under new names, so that they can meet themselves in a join. */
@@ -135,8 +121,7 @@ public record Stage(
                 key.map(copy),
                 columns.stream().map(copy).toList(),
                 others,
-                order.stream().map(copy).toList(),
-                batched);
+                order.stream().map(copy).toList());
     }
 
     /** The input of a pipeline that reads no rows. */
@@ -145,12 +130,11 @@ public record Stage(
         return new Rows(script, one).toStage(List.of(new Term("true", Type.BOOLEAN)), StreamType.single(Type.BOOLEAN));
     }
 
-    /** With {@code batched}, the rows come with the number of their batch. */
-    public static Stage scan(Script script, String stream, Layout layout, boolean batched) {
+    public static Stage scan(Script script, String stream, Layout layout) {
         StreamType type = layout.type();
         Map<Field, String> stored = new LinkedHashMap<>();
         BiFunction<String, Type, Term> read = (name, held) -> {
-            Term column = script.column(name, script.hint(stream), held);
+            Term column = script.column(name, Script.hint(stream), held);
             stored.put(Script.field(column), name);
             return column;
         };
@@ -164,18 +148,12 @@ public record Stage(
         layout.keyHolders()
                 .ifPresent(holders -> unique.add(Set.copyOf(
                         Script.names(holders.stream().map(columns::get).toList()))));
-        Optional<Batched> batches = batched
-                ? Optional.of(new Batched(
-                        read.apply(Layout.BATCH, Type.INTEGER),
-                        layout.keys() == Layout.Keys.FILE_AND_POSITION,
-                        Optional.empty()))
-                : Optional.empty();
-        Rows rows =
-                new Rows(script, Relation.scan(new ScanInput.Named(stream, batched), stored, unique, script.origin()));
+
+        Rows rows = new Rows(script, Relation.scan(new ScanInput.Named(stream), stored, unique, script.origin()));
         Optional<Term> key = type.key()
                 .map(whole -> keyParts.size() == 1
                         ? keyParts.get(0)
                         : rows.column("key", script.sql().struct(whole, keyParts), whole));
-        return new Stage(rows.relation(), type, key, columns).in(batches);
+        return new Stage(rows.relation(), type, key, columns);
     }
 }

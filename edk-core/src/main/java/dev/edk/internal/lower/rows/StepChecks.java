@@ -13,14 +13,11 @@ import dev.edk.internal.tree.SortColumn;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.function.Supplier;
 
 /** The checks of a program in the making. Each method that adds one gives its index, or nothing within a view, whose own deploy has run it. */
 public final class StepChecks {
@@ -28,8 +25,7 @@ public final class StepChecks {
 
     private final Script script;
     private final List<Check> checks = new ArrayList<>();
-    private final Set<Integer> localChecks = new HashSet<>();
-    private Optional<Batched> local = Optional.empty();
+
     private int group;
 
     StepChecks(Script script) {
@@ -76,9 +72,7 @@ public final class StepChecks {
                 offenders.count(),
                 first.then(new Operation.Output(shown, sorted)).relation(),
                 premise));
-        if (level == Level.ERROR && local.isPresent()) {
-            localChecks.add(checks.size() - 1);
-        }
+
         return OptionalInt.of(checks.size() - 1);
     }
 
@@ -101,24 +95,5 @@ public final class StepChecks {
                 check,
                 Scalar.of(Sql.when(violated, script.failures().retry(Retry.BLAME, Type.BOOLEAN), "true")),
                 known.map(Scalar::of));
-    }
-
-    /** Lowers a step whose checks look no further than a batch, or than a group. */
-    public Stage locally(Optional<Batched> rows, Supplier<Stage> lowering) {
-        Optional<Batched> outer = local;
-        local = rows;
-        Stage stage = lowering.get();
-        local = outer;
-        return stage;
-    }
-
-    /** The checks that were made {@link #locally}, and that fail a deploy. */
-    public Set<Integer> localChecks() {
-        return Set.copyOf(localChecks);
-    }
-
-    /** Keeps the rows that a warning fires on, so that later runs need not look at all rows to report them. */
-    public Rows remembered(Rows offenders) {
-        return local.map(rows -> offenders.then(rows.keep())).orElse(offenders);
     }
 }

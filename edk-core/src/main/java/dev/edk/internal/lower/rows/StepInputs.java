@@ -1,8 +1,8 @@
 package dev.edk.internal.lower.rows;
 
 import dev.edk.internal.graph.Pipeline;
+import dev.edk.type.StreamType;
 import java.util.List;
-import java.util.Optional;
 
 /** The other streams that a step reads: stored ones, views, and steps without a name. */
 public interface StepInputs {
@@ -15,6 +15,6 @@ public interface StepInputs {
     /** The steps without a name that make its rows from those. */
     List<Pipeline> steps(String stream);
 
-    /** What its own pipeline holds from earlier deploys, if anything. */
-    Optional<Stage> history();
+    /** What its own pipeline holds from earlier deploys. */
+    Stage history(StreamType type);
 }

@@ -6,6 +6,7 @@ import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Over;
 import dev.edk.type.Type;
 import java.util.function.BiFunction;
@@ -66,7 +67,12 @@ record EwmaSql(Partitioned partitions, CallSite site, double weight) {
                     Sql.when(index + " = 0", sql.real(1), sql.real(weight)),
                     condition,
                     scale);
-            return Sql.fill("pow($0, $1) * $2 / $3", keep, place, blocks.later(sum, Type.FLOAT, soFar), scale);
+            return Sql.fill(
+                    "pow($0, $1) * $2 / $3",
+                    keep,
+                    place,
+                    blocks.later(Measure.of(Measure.Kind.ROUNDED, sum, Type.FLOAT), soFar),
+                    scale);
         };
         String parts = exact
                 ? "(" + part.apply("abs(" + x + ") < 1", ROOM) + " + "

@@ -37,9 +37,7 @@ record FrameMeasures(Partitioned partitions, Frame frame, Function<Partitioned, 
 
     @Override
     public String of(Measure measure) {
-        return partitions
-                .later(measure.whole().template(), measure.type(), over.apply(partitions))
-                .sql();
+        return partitions.later(measure, over.apply(partitions)).sql();
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.edk.internal.lower.rows.LoweredSteps;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.lower.rows.Script;
 import dev.edk.internal.lower.rows.Stage;
-import dev.edk.internal.program.Batching;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Operation.JoinType;
@@ -74,6 +73,6 @@ public record FailingRowsSql(Script script, RowOrigins origins) {
         columns.forEach(column -> fields.add(new Field(column(fields.size()), column.type())));
         Stream.of(MESSAGE, SOURCE, FILE, ROW).forEach(name -> fields.add(new Field(name, Type.STRING.orNull())));
         StreamType written = StreamType.collection(key.type(), Optional.empty(), Type.struct(fields));
-        return new Search(script.finish(rows.toStage(values, written), Batching.NONE), written, columns);
+        return new Search(script.finish(rows.toStage(values, written)), written, columns);
     }
 }

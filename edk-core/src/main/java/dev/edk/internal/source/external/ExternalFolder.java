@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -256,18 +257,21 @@ public final class ExternalFolder {
      * Names a view in the layout of a folder source, of files that were checked and had no obstacle. A filter on a partition's column
      * lets the engine skip files.
      */
-    public void scan(Engine engine, String view, DuckDb local) {
+    public void scan(Engine engine, String view, DuckDb local, Predicate<String> wanted) {
         Sql sql = new Sql(engine.dialect());
         Path root = files.mount(engine);
         String relative = engine.pathWithin(root);
         List<String> selects = new ArrayList<>();
         for (Group group : groups(local)) {
-            List<Partitions> partitions =
-                    group.files().stream().map(Partitions::of).toList();
+            List<String> names = group.files().stream().filter(wanted).toList();
+            if (names.isEmpty()) {
+                continue;
+            }
+            List<Partitions> partitions = names.stream().map(Partitions::of).toList();
             selects.add(ParquetInPlace.select(
                     engine,
                     view + "_files" + selects.size(),
-                    paths(root, group.files()),
+                    paths(root, names),
                     source.row(),
                     group.columns().held(),
                     relative,

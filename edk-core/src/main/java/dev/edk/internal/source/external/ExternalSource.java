@@ -15,6 +15,7 @@ import dev.edk.internal.source.SourceVersion;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -22,6 +23,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
 
@@ -71,9 +74,11 @@ public interface ExternalSource extends Source {
     @Override
     default void scan(StoredStream stored, Scanning at) {
         ExternalFolder listed = new ExternalFiles(at.workspace(), this, at.base()).confirm(stored.identity());
+        // Format 1 lists no segments.
+        Set<String> wanted = stored.segments().stream().map(Segment::origin).collect(Collectors.toSet());
         // The first scan has read the footers.
         at.first(stored, ExternalFolder.class, listed)
-                .scan(at.engine(), at.view(), at.local().get());
+                .scan(at.engine(), at.view(), at.local().get(), file -> wanted.isEmpty() || wanted.contains(file));
     }
 
     @Override

@@ -85,11 +85,6 @@ public interface CopiedFiles extends Source {
     }
 
     @Override
-    default boolean changesInParts(Graph graph) {
-        return glob().isPresent();
-    }
-
-    @Override
     default String place() {
         return glob().map(glob -> Source.within(path()) + glob).orElse(path());
     }

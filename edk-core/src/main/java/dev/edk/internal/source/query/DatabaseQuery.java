@@ -124,11 +124,6 @@ public interface DatabaseQuery extends Source {
     }
 
     @Override
-    default boolean changesInParts(Graph graph) {
-        return cursor().isPresent();
-    }
-
-    @Override
     default String place() {
         return database().shown();
     }

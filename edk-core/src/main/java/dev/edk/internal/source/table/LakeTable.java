@@ -17,6 +17,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.table.TableFolder;
 import dev.edk.internal.table.TableName;
+import dev.edk.internal.workspace.record.Difference;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;
@@ -84,6 +85,14 @@ public interface LakeTable extends Source {
     @Override
     default void scan(StoredStream stored, Scanning at) {
         new TableScan(this, at).define((Storage.InTable) stored.storage());
+    }
+
+    /** A table keeps the files of its earlier snapshots for a while. */
+    @Override
+    default Optional<Difference> changeSince(StoredStream before, StoredStream now) {
+        return Optional.of(Difference.between(before, now))
+                .filter(parts -> parts.leftIsStored()
+                        || before.identity().definition().equals(now.identity().definition()));
     }
 
     @Override

@@ -109,9 +109,7 @@ public record CheckStep(
         Rows offenders = rows.fork().filter(fires);
         reference.ifPresent(
                 other -> JoinSql.keepUnmatched(offenders, site.input().visible().stage(), other.stream(), other.on()));
-        if (level != Level.ERROR) {
-            checks.remembered(offenders);
-        }
+
         site.script().figures().add("", "fired", offenders.count());
         OptionalInt check = checks.add(
                 level,

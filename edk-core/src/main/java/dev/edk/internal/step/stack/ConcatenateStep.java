@@ -70,7 +70,8 @@ public record ConcatenateStep(Location at, String column, String label, Map<Stri
     @Override
     public Stage lower(StepSite site) {
         Map<String, Stage> parts = new LinkedHashMap<>(Map.of(label, site.input()));
-        streams.forEach((other, stream) -> parts.put(other, site.added().apply(stream)));
+        streams.forEach(
+                (other, stream) -> parts.put(other, site.script().inputs().read(stream)));
         return Stacking.lower(
                 site, parts, (own, index) -> new Term(site.script().sql().text(own), Type.STRING));
     }

@@ -151,7 +151,7 @@ final class Stacking {
                             ? sql.widen(part.columns().get(own.indexOf(column.name())), column.type())
                             : mark)
                     .toList();
-            marked.add(rows.toStage(values, output).in(part.batched()));
+            marked.add(rows.toStage(values, output));
         });
         return Stage.union(script, marked);
     }

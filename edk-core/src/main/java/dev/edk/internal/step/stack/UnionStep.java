@@ -59,7 +59,8 @@ public record UnionStep(Location at, List<String> streams) implements PipelineSt
     @Override
     public Stage lower(StepSite site) {
         Map<String, Stage> parts = new LinkedHashMap<>(Map.of("part0", site.input()));
-        streams.forEach(stream -> parts.put("part" + parts.size(), site.added().apply(stream)));
+        streams.forEach(stream ->
+                parts.put("part" + parts.size(), site.script().inputs().read(stream)));
         return Stacking.lower(
                 site, parts, (label, index) -> new Term(site.script().sql().integer(index), Type.INTEGER));
     }

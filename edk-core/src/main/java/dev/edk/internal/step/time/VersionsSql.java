@@ -49,10 +49,9 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
         Stage now = current.toStage(
                 Lists.concat(input.columns(), List.of(time, time.with(sql.literal(time.type(), null)))), output);
 
-        Optional<Stage> history = script.inputs().history();
-        history.ifPresent(stored -> warnOfReturns(now.renamed(script), stored.renamed(script)));
-        Stage all = history.map(stored -> Stage.union(script, List.of(now, without(stored, now))))
-                .orElse(now);
+        Stage history = script.inputs().history(output);
+        warnOfReturns(now.renamed(script), history.renamed(script));
+        Stage all = Stage.union(script, List.of(now, without(history, now)));
         Rows rows = Rows.of(script, all);
         List<Term> keys = keysWithoutTime(rows);
         List<Term> columns = new ArrayList<>(all.columns());

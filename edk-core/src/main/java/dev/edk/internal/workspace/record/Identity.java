@@ -1,28 +1,18 @@
 package dev.edk.internal.workspace.record;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.edk.internal.value.Sha256;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What a stream's value depends on: the hash of its definition, and of each input stream or file. Equal fingerprints mean equal values. A
- * plan can tell the fingerprint, but only a run the {@code content}.
+ * What a stream's value depends on: the hash of its definition, and of each input stream or file. Equal fingerprints mean equal values.
  */
-public record Identity(
-        String fingerprint,
-        String definition,
-        Map<String, String> inputs,
-        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Content> content) {
+@JsonIgnoreProperties("content") // Format 2 noted equal rows here.
+public record Identity(String fingerprint, String definition, Map<String, String> inputs) {
     /** Rises whenever the same template and data would give another result, so that stored streams are rebuilt. */
     private static final String SEMANTICS = "3";
-
-    /** {@code rows} stays for as long as the stream is rebuilt to the same rows. {@code madeFrom} is the hash of its definition and of its inputs' rows. */
-    public record Content(
-            String rows, @JsonProperty("basis") String madeFrom) {}
 
     /** Of a stream that has no value. */
     public static final Identity WAITING = of("waiting", Map.of());
@@ -43,20 +33,11 @@ public record Identity(
 
     private static Identity of(String definition, Map<String, String> inputs, Stream<String> parts) {
         String hash = Sha256.of(SEMANTICS, definition);
-        return new Identity(Sha256.of(Stream.concat(Stream.of(hash), parts).toList()), hash, inputs, Optional.empty());
+        return new Identity(Sha256.of(Stream.concat(Stream.of(hash), parts).toList()), hash, inputs);
     }
 
     /** Whether it was made from a definition with this text. */
     public boolean isOf(String meaning) {
         return definition.equals(Sha256.of(SEMANTICS, meaning));
-    }
-
-    public Identity withContent(Optional<Content> found) {
-        return new Identity(fingerprint, definition, inputs, found);
-    }
-
-    /** A hash that stays the same when a deploy rebuilds the stream and finds its rows unchanged. */
-    public String rows() {
-        return content.map(Content::rows).orElse(fingerprint);
     }
 }

@@ -1,5 +1,6 @@
 package dev.edk.internal.workspace.record;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where a stream's rows are. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -27,19 +29,38 @@ public sealed interface Storage {
         HISTORY
     }
 
-    /** In the workspace's own files. A pipeline that merges has {@code batches}, and {@code partials}: its kept rows, each segment with the number of its batch as origin and that of its table as content. */
+    /** In the workspace's own files: the segments, and after them the changes in their order. Earlier formats kept other things for a refresh. */
+    @JsonIgnoreProperties({"partials", "batches"})
     record InFiles(
             Content content,
             List<Segment> segments,
-            List<Segment> partials,
-            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Batches> batches)
+
+            @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            List<ChangeFiles> changes)
             implements Storage {
         public InFiles(Content content, List<Segment> segments) {
-            this(content, segments, List.of(), Optional.empty());
+            this(content, segments, List.of());
         }
 
         public static InFiles computed(List<Segment> segments) {
             return new InFiles(Content.COMPUTED, segments);
+        }
+
+        public long rows() {
+            return segments.stream().mapToLong(Segment::rows).sum()
+                    + changes.stream()
+                            .mapToLong(change -> change.came() - change.left())
+                            .sum();
+        }
+
+        public Stream<DataFile> files() {
+            return Stream.concat(
+                    segments.stream().flatMap(segment -> segment.files().stream()),
+                    changes.stream().flatMap(change -> change.files().stream()));
+        }
+
+        public InFiles with(List<ChangeFiles> others) {
+            return new InFiles(content, segments, others);
         }
     }
 

@@ -20,13 +20,14 @@ public record StoredStream(
         Identity identity,
         Storage storage,
         Run run,
-        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> stale) {
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> stale,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Kept> kept) {
     public StoredStream(String name, Layout layout, Identity identity, Storage storage, Run run) {
-        this(name, layout, identity, storage, run, Optional.empty());
+        this(name, layout, identity, storage, run, Optional.empty(), Optional.empty());
     }
 
     public StoredStream withStale(Optional<String> reason) {
-        return new StoredStream(name, layout, identity, storage, run, reason);
+        return new StoredStream(name, layout, identity, storage, run, reason, kept);
     }
 
     /** What to tell whoever reads it, if it is stale. */
@@ -41,12 +42,39 @@ public record StoredStream(
         return identity.fingerprint();
     }
 
+    /** Names these very rows. Two builds with one fingerprint can differ in the last bits of a statistic. */
+    public String version() {
+        return identity.fingerprint() + run.started() + run.millis();
+    }
+
+    public StoredStream with(Storage other, Optional<Kept> otherKept) {
+        return new StoredStream(name, layout, identity, other, run, stale, otherKept);
+    }
+
+    /** The changes that follow its segments. */
+    public List<ChangeFiles> changes() {
+        return storage instanceof Storage.InFiles own ? own.changes() : List.of();
+    }
+
+    /** Only some of its segments, of a stream without changes. */
+    public StoredStream only(List<Segment> some) {
+        if (storage instanceof Storage.InTable table) {
+            return with(new Storage.InTable(some, table.files()), kept);
+        }
+        return with(
+                storage instanceof Storage.External
+                        ? new Storage.External(
+                                some.stream().mapToLong(Segment::rows).sum(), some)
+                        : Storage.InFiles.computed(some),
+                kept);
+    }
+
     public StreamType type() {
         return layout.type();
     }
 
     public StoredStream withLayout(Layout other) {
-        return new StoredStream(name, other, identity, storage, run, stale);
+        return new StoredStream(name, other, identity, storage, run, stale, kept);
     }
 
     /** Empty for a view, and for a stream that waits. */
@@ -54,7 +82,10 @@ public record StoredStream(
         if (storage instanceof Storage.External external) {
             return OptionalLong.of(external.rows());
         }
-        return storage instanceof Storage.InFiles || storage instanceof Storage.InTable
+        if (storage instanceof Storage.InFiles own) {
+            return OptionalLong.of(own.rows());
+        }
+        return storage instanceof Storage.InTable
                 ? OptionalLong.of(segments().stream().mapToLong(Segment::rows).sum())
                 : OptionalLong.empty();
     }
@@ -86,11 +117,7 @@ public record StoredStream(
 
     /** The same rows, for another name or definition that gives them too. */
     public StoredStream as(String other, Layout otherLayout, Identity otherIdentity) {
-        return new StoredStream(other, otherLayout, otherIdentity, storage, run);
-    }
-
-    public Optional<Batches> batches() {
-        return storage instanceof Storage.InFiles own ? own.batches() : Optional.empty();
+        return new StoredStream(other, otherLayout, otherIdentity, storage, run, Optional.empty(), kept);
     }
 
     public List<Segment> segments() {
@@ -103,15 +130,9 @@ public record StoredStream(
         return storage instanceof Storage.InFiles own ? own.segments() : List.of();
     }
 
-    public List<Segment> partials() {
-        return storage instanceof Storage.InFiles own ? own.partials() : List.of();
-    }
-
     /** The files of its rows. */
     public List<DataFile> files() {
-        return storage instanceof Storage.InTable
-                ? List.of()
-                : filesOf(segments()).toList();
+        return storage instanceof Storage.InFiles own ? own.files().toList() : List.of();
     }
 
     private static Stream<DataFile> filesOf(List<Segment> segments) {
@@ -132,7 +153,11 @@ public record StoredStream(
         }
         return waiting()
                 ? history().stream().flatMap(StoredStream::allFiles)
-                : Stream.concat(filesOf(segments()), filesOf(partials()));
+                : Stream.concat(
+                        files().stream(),
+                        kept.stream()
+                                .flatMap(each -> each.tables().values().stream())
+                                .flatMap(table -> table.rows().files()));
     }
 
     public List<Message> messages() {
