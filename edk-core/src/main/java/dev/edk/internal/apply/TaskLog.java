@@ -139,6 +139,7 @@ public final class TaskLog {
             FailedStreams.save(workspace, transaction, failedRows);
             transaction.note(
                     NOTE, new Note(commit, tasks, Optional.of(new Failure(commit, time, failure.diagnostics()))));
+            transaction.saveNotes();
         } catch (EdkException unsaved) {
             failure.addSuppressed(unsaved);
         }

@@ -103,6 +103,8 @@ public final class Publisher implements AutoCloseable {
 
     /** Publishes all that it can, and then reports the sinks that are behind the commit. */
     public void publish(Transaction change, long commit) {
+        // No sink may show before the note that claims it is safe. A commit has saved that note already.
+        change.saveNotes();
         List<Delivery> behind = new ArrayList<>();
         List<Diagnostic> causes = new ArrayList<>();
         for (Delivery delivery : deliveries) {
@@ -116,6 +118,7 @@ public final class Publisher implements AutoCloseable {
         try {
             if (!deliveries.isEmpty()) {
                 publications.save(change);
+                change.saveNotes();
             }
         } catch (EdkException unsaved) {
             /* The note from before the commit knows the new states too, so the next deploy only publishes again. */

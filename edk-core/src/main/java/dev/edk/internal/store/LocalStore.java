@@ -26,17 +26,17 @@ import java.util.UUID;
 import org.apache.commons.io.FileUtils;
 
 /** The file system as a store. A file's version is its identity and the time of its last change. */
-final class LocalStore implements ObjectStore {
+public class LocalStore implements ObjectStore {
     static final LocalStore INSTANCE = new LocalStore();
 
-    private LocalStore() {}
+    protected LocalStore() {}
 
     @Override
     public String name() {
         return "local";
     }
 
-    private static Path path(Address address) {
+    protected static Path path(Address address) {
         return address.local().orElseThrow();
     }
 
@@ -111,7 +111,22 @@ final class LocalStore implements ObjectStore {
     }
 
     @Override
-    public StagedFile stage(Address address, Path content) {
+    public Optional<byte[]> bytes(Address address) {
+        try {
+            return Optional.of(Files.readAllBytes(path(address)));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw EdkException.io("read " + address, e);
+        }
+    }
+
+    @Override
+    public Upload stage(Address address, Path content) {
+        return draft(address, content);
+    }
+
+    private static StagedFile draft(Address address, Path content) {
         StagedFile draft =
                 new StagedFile(address, path(address).resolveSibling("." + UUID.randomUUID() + ".edk-draft"));
         try {
@@ -128,7 +143,7 @@ final class LocalStore implements ObjectStore {
 
     @Override
     public StoredObject put(Address address, Path content) {
-        try (StagedFile draft = stage(address, content)) {
+        try (StagedFile draft = draft(address, content)) {
             return draft.replace();
         }
     }

@@ -54,6 +54,28 @@ public interface ObjectStore extends Connector {
         }
     }
 
+    /**
+     * As the other {@code create}, for a small object. False if there is one already. After a failure the object may
+     * show all the same.
+     */
+    default boolean create(Address address, byte[] content) {
+        try (ScratchFolder scratch = new ScratchFolder()) {
+            return create(address, scratch.fileOf(content)).isPresent();
+        }
+    }
+
+    /** Writes small objects into one folder, under new names that nothing reads before this returns. */
+    default void putNew(Map<Address, byte[]> objects) {
+        Requests.forEach(objects.entrySet(), object -> create(object.getKey(), object.getValue()));
+    }
+
+    /** Replaces a small object, which a power cut may take back or leave empty. */
+    default void putHint(Address address, byte[] content) {
+        try (ScratchFolder scratch = new ScratchFolder()) {
+            put(address, scratch.fileOf(content));
+        }
+    }
+
     default StoredObject get(Address address) {
         return find(address)
                 .orElseThrow(() -> Code.FILE_NOT_FOUND
@@ -68,6 +90,11 @@ public interface ObjectStore extends Connector {
         byte[] content = new byte[Math.toIntExact(object.size())];
         read(object, 0, content, 0, content.length);
         return content;
+    }
+
+    /** The whole of a small object, if there is one. */
+    default Optional<byte[]> bytes(Address address) {
+        return find(address).map(this::bytes);
     }
 
     /** What another machine must know to reach the same server. It holds no credentials. */

@@ -35,6 +35,15 @@ public final class ScratchFolder implements Supplier<Path>, AutoCloseable {
         return made.resolve(Integer.toString(++serial));
     }
 
+    Path fileOf(byte[] content) {
+        Path file = get();
+        try {
+            return Files.write(file, content);
+        } catch (IOException e) {
+            throw EdkException.io("write " + file, e);
+        }
+    }
+
     private void delete() {
         Optional.ofNullable(folder).map(Path::toFile).ifPresent(FileUtils::deleteQuietly);
     }

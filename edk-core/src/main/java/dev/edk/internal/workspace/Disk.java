@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -36,6 +38,22 @@ public interface Disk {
     /** Replaces the target in one step. */
     default void rename(Path from, Path to) throws IOException {
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /**
+     * Gives a file a name that nothing has yet, in one step. It may keep its old name too.
+     *
+     * @throws FileAlreadyExistsException if the name is taken
+     */
+    default void create(Path from, Path to) throws IOException {
+        try {
+            Files.createLink(to, from);
+        } catch (FileAlreadyExistsException taken) {
+            throw taken;
+        } catch (UnsupportedOperationException | FileSystemException noLinks) {
+            // This looks and then renames. The writer's lock keeps others out between the two.
+            Files.move(from, to);
+        }
     }
 
     /** Deletes a file or a whole folder, if it is there, without following links. */

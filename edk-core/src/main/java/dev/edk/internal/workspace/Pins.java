@@ -24,8 +24,8 @@ final class Pins {
                 1);
     }
 
-    /** Locks readers out of a commit. Empty if a reader has pinned it. */
-    static Optional<FileLocks.Held> exclude(Path folder, long commit) throws IOException {
-        return FileLocks.tryExclusive(folder.resolve(FILE), commit * RANGE, RANGE);
+    /** Locks readers out of some commits. Empty if a reader has pinned one of them. */
+    static Optional<FileLocks.Held> exclude(Path folder, long first, long last) throws IOException {
+        return FileLocks.tryExclusive(folder.resolve(FILE), first * RANGE, (last - first + 1) * RANGE);
     }
 }

@@ -3,64 +3,125 @@ package dev.edk.internal.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.LogEntry;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one writer's change. Nothing that it does shows until {@link #commit} swaps the manifest. */
+/** The one writer's change. Nothing that it does shows until it adds an entry to the log. */
 public final class Transaction implements AutoCloseable {
     private static final int KEPT_COMMITS = 10;
 
     private final Workspace workspace;
     private final Disk disk;
     private final FileLocks.Held lock;
+    private final CommitLog log;
     private final Commit head;
+
+    /** The end of the log, which moves with each entry of this change. */
+    private Head end;
+
+    /** The notes that are in no entry yet. */
+    private final Map<String, byte[]> notes = new TreeMap<>();
+
+    /** The data files that this change has made. */
+    private final Set<String> made = ConcurrentHashMap.newKeySet();
+
+    /** The files of the rows on which the change before this one failed. */
+    private final List<String> failedRows;
+
+    /** Whether there may be unneeded files that only a full sweep finds. */
+    private boolean debris;
+
+    private boolean closed;
+
     /** Data files reach the disk while later streams are computed. */
     private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
 
     private final ExecutorService syncing = Executors.newSingleThreadExecutor(work -> new Thread(work, "edk-sync"));
     private final AtomicLong serial = new AtomicLong();
 
-    private Transaction(Workspace workspace, FileLocks.Held lock) {
+    private Transaction(Workspace workspace, FileLocks.Held lock, Head end) {
         this.workspace = workspace;
         this.disk = workspace.disk();
         this.lock = lock;
-        this.head = workspace.head();
+        this.log = workspace.log();
+        this.head = end.commit();
+        this.end = end;
+        this.failedRows = Sweep.failedRows(workspace, head).toList();
     }
 
-    static Transaction begin(Workspace workspace, FileLocks.Held lock) throws IOException {
+    static Transaction begin(Workspace workspace, History history, FileLocks.Held lock) throws IOException {
         try {
-            Transaction change = new Transaction(workspace, lock);
-            Files.createDirectories(workspace.data());
-            Files.createDirectories(workspace.commits());
-            change.sweep();
-            Files.createDirectories(change.work());
+            // A workspace that cannot be read is refused before anything in it changes.
+            workspace.head();
+            boolean logged = history.logged();
+            boolean interrupted = Files.exists(unswept(workspace));
+            prepareFolders(workspace);
+            if (!logged) {
+                new OldFormat(workspace).migrate();
+            }
+            Transaction change = new Transaction(workspace, lock, history.head());
+            change.mark();
+            if (interrupted || !logged || !change.end.whole()) {
+                change.debris = !new Sweep(workspace, change.end).everything();
+            }
             return change;
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
+        }
+    }
+
+    /** This file is there from a writer's start until it has swept, so it tells the next one of debris. */
+    private static Path unswept(Workspace workspace) {
+        return workspace.folder().resolve("unswept");
+    }
+
+    private static void prepareFolders(Workspace workspace) throws IOException {
+        OwnFiles.delete(workspace.scratch(), workspace.disk());
+        workspace.disk().write(unswept(workspace), new byte[0]);
+        Files.createDirectories(workspace.work());
+        Path folder = workspace.folder();
+        for (Path each :
+                List.of(workspace.data(), folder.resolve(Manifests.FOLDER), folder.resolve(CommitLog.FOLDER))) {
+            Files.createDirectories(each);
+        }
+        if (workspace.log().reached() == 0) {
+            workspace.disk().sync(folder);
+        }
+    }
+
+    /** A workspace gets its marker with its first commit. */
+    private void mark() {
+        if (end.commit().number() > 0 && !Files.exists(workspace.manifest())) {
+            workspace.mark();
         }
     }
 
@@ -69,18 +130,9 @@ public final class Transaction implements AutoCloseable {
         return head;
     }
 
-    private Path scratch() {
-        return workspace.folder().resolve("scratch");
-    }
-
-    /** Holds all scratch paths, so that deleting it also deletes whatever an engine wrote beside them. */
-    private Path work() {
-        return scratch().resolve("0");
-    }
-
     /** A path that does not exist yet, and is deleted with the change. */
     public Path scratchPath() {
-        return work().resolve(Long.toString(serial.incrementAndGet()));
+        return workspace.work().resolve(Long.toString(serial.incrementAndGet()));
     }
 
     /** Moves finished files into the data folder, under names of their own. */
@@ -98,6 +150,7 @@ public final class Transaction implements AutoCloseable {
                         total <= Workspace.LARGEST_CHECKED
                                 ? OptionalLong.of(Workspace.checksum(file))
                                 : OptionalLong.empty());
+                made.add(data.name());
                 disk.rename(file, workspace.path(data));
                 syncLater(workspace.path(data));
                 workspace.markSound(data);
@@ -135,7 +188,7 @@ public final class Transaction implements AutoCloseable {
         return adopt(List.of(file), extension).get(0);
     }
 
-    /** Makes a new state current, in one atomic step. */
+    /** Makes a new state current, with the notes given so far, in one atomic step. */
     public Commit commit(String reason, Optional<Commit.Deployed> template, List<StoredStream> streams) {
         return commit(reason, template, streams, head.originals());
     }
@@ -143,6 +196,7 @@ public final class Transaction implements AutoCloseable {
     /** Makes another workspace's commit current here. Its files are immutable, so each is shared by a hard link where there can be one. */
     public Commit commitCopy(Workspace source, Commit commit, List<Commit.Original> originals) {
         for (DataFile file : commit.files().distinct().toList()) {
+            made.add(file.name());
             try {
                 try {
                     Files.createLink(workspace.path(file), source.path(file));
@@ -157,53 +211,97 @@ public final class Transaction implements AutoCloseable {
                 "clone of " + source.name() + "@" + commit.number(), commit.template(), commit.streams(), originals);
     }
 
-    private Commit commit(
+    private synchronized Commit commit(
             String reason,
             Optional<Commit.Deployed> template,
             List<StoredStream> streams,
             List<Commit.Original> originals) {
-        List<Long> kept = Stream.concat(Stream.of(head.number()), head.kept().stream())
-                .filter(number -> number > 0)
-                .limit(KEPT_COMMITS - 1)
-                .toList();
+        List<LogEntry.Kept> earlier =
+                end.commits().stream().limit(KEPT_COMMITS - 1).toList();
         Commit commit = new Commit(
                 Commit.FORMAT_VERSION,
-                head.number() + 1,
+                end.commit().number() + 1,
                 Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
                 reason,
-                kept,
+                earlier.stream().map(LogEntry.Kept::commit).toList(),
                 template,
                 streams,
                 originals);
+        // Only the entry of a commit that drops out tells which manifests go with it.
+        debris |= end.commits().stream()
+                .skip(earlier.size())
+                .anyMatch(kept -> log.entry(kept).isEmpty());
+        Manifests.Draft draft = log.manifests().draft();
+        if (made.isEmpty()) {
+            // A change without new files, such as a rollback, may return to streams that have manifests already.
+            earlier.forEach(kept -> log.entry(kept).ifPresent(draft::reuse));
+        } else {
+            syncData();
+        }
+        Map<String, StoredStream> before =
+                end.commit().streams().stream().collect(Collectors.toMap(StoredStream::name, stream -> stream));
+        LogEntry.Change change = LogEntry.Change.of(
+                commit,
+                stream -> stream.equals(before.get(stream.name()))
+                        ? requireNonNull(end.manifests().get(stream.name()))
+                        : draft.add(log.manifests().json(stream)),
+                Sweep.released(end.commit(), commit));
+        LogEntry.Kept own = new LogEntry.Kept(commit.number(), end.last() + 1);
+        List<LogEntry.Kept> commits =
+                Stream.concat(Stream.of(own), earlier.stream()).toList();
+        append(draft, LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change)), commit);
+        mark();
+        return commit;
+    }
+
+    private void syncData() {
+        syncFailure().ifPresent(failure -> {
+            throw failure;
+        });
         try {
-            byte[] json = WorkspaceJson.MAPPER.writeValueAsBytes(commit);
-            syncFailure().ifPresent(failure -> {
-                throw failure;
-            });
             disk.sync(workspace.data());
-            replace(workspace.commitFile(commit.number()), json);
-            replace(workspace.manifest(), json);
-            return commit;
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    /** Replaces a side file that no commit depends on. */
-    public void note(String name, Object content) {
+    /**
+     * Replaces a note: a fact that belongs to no commit. It shows and lasts from the next {@link #commit} or
+     * {@link #saveNotes}. Closing tries to save what is left.
+     */
+    public synchronized void note(String name, Object content) {
+        notes.put(name, log.manifests().json(content));
+    }
+
+    /** Saves the notes given so far, in an entry that makes no commit. It writes nothing if they are as they were. */
+    public synchronized void saveNotes() {
+        Manifests.Draft draft = log.manifests().draft();
+        Map<String, LogEntry.Part> all = allNotes(draft);
+        if (!all.equals(end.newest().notes())) {
+            append(draft, LogEntry.of(end.last() + 1, end.commits(), all, Optional.empty()), end.commit());
+        }
+    }
+
+    private Map<String, LogEntry.Part> allNotes(Manifests.Draft draft) {
+        draft.reuse(end.newest());
+        Map<String, LogEntry.Part> all = new TreeMap<>(end.newest().notes());
+        notes.forEach((name, content) -> all.put(name, draft.add(content)));
+        return all;
+    }
+
+    private void append(Manifests.Draft draft, LogEntry entry, Commit current) {
         try {
-            replace(workspace.folder().resolve(name + ".json"), WorkspaceJson.MAPPER.writeValueAsBytes(content));
-        } catch (IOException e) {
-            throw failure(e);
+            draft.write();
+            log.append(entry);
+        } catch (EdkException e) {
+            debris = true;
+            if (log.holds(entry)) {
+                end = end.after(entry, current);
+            }
+            throw e;
         }
-    }
-
-    private void replace(Path target, byte[] content) throws IOException {
-        Path draft = scratchPath();
-        disk.write(draft, content);
-        disk.sync(draft);
-        disk.rename(draft, target);
-        disk.sync(requireNonNull(target.getParent()));
+        end = end.after(entry, current);
+        notes.clear();
     }
 
     /** Waits for the data files. */
@@ -214,62 +312,41 @@ public final class Transaction implements AutoCloseable {
     }
 
     private EdkException failure(IOException cause) {
-        return EdkException.io("write to workspace " + workspace.name(), cause);
-    }
-
-    /** Deletes scratch files, the commits that are neither kept nor pinned, and the data files that no commit names. */
-    private void sweep() throws IOException {
-        for (Path entry : OwnFiles.entries(scratch()).filter(OwnFiles::isOwn).toList()) {
-            disk.delete(entry);
-        }
-        if (Files.isDirectory(scratch(), LinkOption.NOFOLLOW_LINKS)
-                && OwnFiles.entries(scratch()).findAny().isEmpty()) {
-            Files.delete(scratch());
-        }
-        Commit current = workspace.head();
-        for (long number : workspace.commitNumbers()) {
-            if (number != current.number() && !current.kept().contains(number)) {
-                try (FileLocks.Held unread =
-                        Pins.exclude(workspace.folder(), number).orElse(null)) {
-                    if (unread != null) {
-                        disk.delete(workspace.commitFile(number));
-                    }
-                }
-            }
-        }
-        Set<String> needed = new HashSet<>();
-        Consumer<Commit> keep = commit -> {
-            commit.files().map(DataFile::name).forEach(needed::add);
-            commit.streams().forEach(stream -> KeptFigures.fileName(stream).ifPresent(needed::add));
-        };
-        keep.accept(current);
-        FailedStreams.of(workspace, current).forEach(stream -> stream.files().forEach(file -> needed.add(file.name())));
-        for (long number : workspace.commitNumbers()) {
-            try {
-                if (number != current.number()) {
-                    WorkspaceJson.commit(workspace.commitFile(number)).ifPresent(keep);
-                }
-            } catch (EdkException unreadable) {
-                // Its files are not known, and it may yet be restored from a backup.
-                return;
-            }
-        }
-        for (Path file :
-                OwnFiles.entries(workspace.data()).filter(OwnFiles::isOwn).toList()) {
-            if (!needed.contains(file.getFileName().toString())) {
-                disk.delete(file);
-            }
-        }
+        return workspace.writeFailure(cause);
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         try (lock) {
             syncFailure();
             syncing.shutdown();
-            sweep();
-        } catch (IOException e) {
+            try {
+                saveNotes();
+            } catch (EdkException unsaved) {
+                /* Whoever depends on a note has saved it. */
+            }
+            if (sweep()) {
+                disk.delete(unswept(workspace));
+            }
+        } catch (IOException | EdkException e) {
             /* The outcome stands, and the next writer sweeps again. */
+        }
+    }
+
+    /** False if it left something for the next writer. */
+    private boolean sweep() throws IOException {
+        try {
+            Sweep sweep = new Sweep(workspace, end);
+            return debris
+                    ? sweep.everything()
+                    : sweep.latest(
+                            Stream.concat(made.stream(), failedRows.stream()).toList());
+        } finally {
+            OwnFiles.delete(workspace.scratch(), disk);
         }
     }
 }

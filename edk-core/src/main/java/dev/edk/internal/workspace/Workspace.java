@@ -1,13 +1,15 @@
 package dev.edk.internal.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Location;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.FileParts;
+import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Segment;
@@ -25,10 +27,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
-/** A folder of immutable data files, and the manifest that says which of them are current. It exists once it has a manifest. */
+/** A folder of immutable data files, and the log that says which of them are current. It exists once it has a commit. */
 public final class Workspace {
     /**
      * Files that are adopted together get no checksums above this many bytes, since one machine would have to read
@@ -38,6 +39,12 @@ public final class Workspace {
 
     private final Path folder;
     private final Disk disk;
+    private final DiskStore store;
+    private final CommitLog log;
+    private final History history;
+
+    /** When the commit that was last read as the current one was written. */
+    private volatile FileTime committed = FileTime.from(Instant.MIN);
 
     /** The files whose contents the running change has checked or written. */
     private final Set<DataFile> sound = ConcurrentHashMap.newKeySet();
@@ -53,6 +60,9 @@ public final class Workspace {
     public Workspace(Path folder, Disk disk) {
         this.folder = folder.toAbsolutePath().normalize();
         this.disk = disk;
+        store = new DiskStore(this, disk);
+        log = new CommitLog(store, Address.of(this.folder), WorkspaceJson.MAPPER);
+        history = new History(this, log);
     }
 
     /** Does ahead of time what the first use of any workspace would. */
@@ -72,16 +82,34 @@ public final class Workspace {
         return disk;
     }
 
+    DiskStore store() {
+        return store;
+    }
+
+    CommitLog log() {
+        return log;
+    }
+
+    /** Since format 3 this file is a marker, which only states the format. An older EDK reads it first, and stops. */
     Path manifest() {
         return folder.resolve("manifest.json");
     }
 
-    Path commits() {
-        return folder.resolve("commits");
+    void mark() {
+        store.replace(manifest(), ("{\"formatVersion\":" + Commit.FORMAT_VERSION + "}\n").getBytes(UTF_8));
     }
 
-    Path commitFile(long number) {
-        return commits().resolve(number + ".json");
+    Path scratch() {
+        return folder.resolve("scratch");
+    }
+
+    /** Holds all scratch paths, so that deleting it also deletes whatever an engine wrote beside them. */
+    Path work() {
+        return scratch().resolve("0");
+    }
+
+    EdkException writeFailure(IOException cause) {
+        return EdkException.io("write to workspace " + name(), cause);
     }
 
     Path data() {
@@ -93,7 +121,12 @@ public final class Workspace {
     }
 
     public boolean exists() {
-        return Files.exists(manifest()) && (Files.isDirectory(commits()) || hasLockFile());
+        if (!Files.exists(manifest())) {
+            return hasLockFile() && history.hasLoggedCommit();
+        }
+        return hasLockFile()
+                || Files.exists(folder.resolve(CommitLog.REACHED))
+                || Files.isDirectory(folder.resolve(OldFormat.FOLDER));
     }
 
     /** Whether EDK has ever written here: its lock is the first thing that it makes. */
@@ -114,7 +147,7 @@ public final class Workspace {
                 .map(entry -> entry.getFileName().toString())
                 .toList();
         List<String> others = OwnFiles.others(folder);
-        boolean started = hasLockFile() && (others.isEmpty() || lostManifest());
+        boolean started = hasLockFile() && (others.isEmpty() || new OldFormat(this).lostManifest());
         if (!entries.isEmpty() && !started && !exists()) {
             throw foreign("no workspace, and holds " + Text.quote((others.isEmpty() ? entries : others).get(0)));
         }
@@ -124,10 +157,6 @@ public final class Workspace {
         return Code.FILE_EXISTS.error(
                 folder + " is " + what + ". It was left as it is.",
                 "A workspace needs a folder of its own: choose one that is new or empty.");
-    }
-
-    private boolean lostManifest() {
-        return !Files.exists(manifest()) && commitNumbers().stream().anyMatch(number -> number > 1);
     }
 
     public void refuseExisting() {
@@ -149,49 +178,25 @@ public final class Workspace {
 
     /** The current commit, or {@link Commit#NONE}. */
     public Commit head() {
-        refuseForeign();
-        Optional<Commit> head = WorkspaceJson.commit(manifest());
-        if (head.isEmpty() && lostManifest()) {
-            throw Code.DAMAGED_DATA
-                    .because("The workspace has commits, but has lost its manifest.")
-                    .withHelp("Copy the newest file of its commits folder to manifest.json.")
-                    .at(new Location(manifest().toString(), 0))
-                    .error();
-        }
-        return head.orElse(Commit.NONE);
+        return current().commit();
     }
 
-    List<Long> commitNumbers() {
-        if (!Files.isDirectory(commits())) {
-            return List.of();
+    private History.Found current() {
+        refuseForeign();
+        History.Found current = history.current();
+        try {
+            committed = Files.getLastModifiedTime(current.file());
+        } catch (IOException gone) {
+            committed = FileTime.from(Instant.MIN);
         }
-        try (Stream<Path> files = Files.list(commits())) {
-            return files.filter(OwnFiles::isOwn)
-                    .map(file -> Long.valueOf(file.getFileName().toString().replace(".json", "")))
-                    .toList();
-        } catch (IOException e) {
-            throw EdkException.io("list " + commits(), e);
-        }
+        return current;
     }
 
     /** The current commit and those kept before it, newest first. An earlier one may be {@link Commit#damaged}. */
     public List<Commit> history() {
-        Commit head = existing().head();
-        List<Commit> earlier = head.kept().stream().map(this::earlier).toList();
-        // A writer may have swept the oldest meanwhile.
-        return earlier.stream().anyMatch(Commit::damaged) && head().number() != head.number()
-                ? history()
-                : Stream.concat(Stream.of(head), earlier.stream()).toList();
-    }
-
-    private Commit earlier(long number) {
-        try {
-            return WorkspaceJson.commit(commitFile(number))
-                    .filter(commit -> commit.number() == number)
-                    .orElseGet(() -> Commit.unreadable(number));
-        } catch (EdkException e) {
-            return Commit.unreadable(number);
-        }
+        return existing().history.commits(number -> true).stream()
+                .map(History.Found::commit)
+                .toList();
     }
 
     /**
@@ -201,13 +206,15 @@ public final class Workspace {
     public Pinned pin(OptionalLong number) {
         try {
             while (true) {
-                Commit commit = number.isPresent()
+                History.Found found = number.isPresent()
                         ? kept(number.getAsLong())
-                        : (FailedStreams.of(this, Commit.NONE).isEmpty() ? existing() : this).head();
+                        : (exists() || !FailedStreams.of(this, Commit.NONE).isEmpty() ? this : existing()).current();
+                Commit commit = found.commit().readable();
                 Optional<FileLocks.Held> pin = Pins.pin(folder, commit.number());
                 // A sweep may have taken the commit between the reading and the pinning, but never the current one.
                 if (pin.isPresent()
-                        && (Files.exists(commitFile(commit.number())) || head().number() == commit.number())) {
+                        && ((commit.number() > 0 && Files.exists(found.file()))
+                                || head().number() == commit.number())) {
                     return new Pinned(commit, () -> release(pin.get()));
                 }
                 pin.ifPresent(this::release);
@@ -217,19 +224,19 @@ public final class Workspace {
         }
     }
 
-    private Commit kept(long number) {
-        List<Commit> commits = history();
-        Commit commit = commits.stream()
-                .filter(each -> each.number() == number)
+    private History.Found kept(long number) {
+        List<History.Found> found = existing().history.commits(each -> each == number);
+        Commit head = found.get(0).commit();
+        return found.stream()
+                .filter(each -> each.commit().number() == number)
                 .findFirst()
                 .orElseThrow(() -> Code.INVALID_USAGE.error(
                         "Workspace " + Text.quote(name()) + " keeps no commit " + number + ". It has "
-                                + (commits.size() > 1
-                                        ? commits.get(commits.size() - 1).number() + " to "
-                                        : "only ")
-                                + commits.get(0).number() + ".",
+                                + (head.kept().isEmpty()
+                                        ? "only "
+                                        : head.kept().get(head.kept().size() - 1) + " to ")
+                                + head.number() + ".",
                         "`edk workspace history` lists them."));
-        return commit.readable();
     }
 
     private void release(FileLocks.Held pin) {
@@ -246,9 +253,9 @@ public final class Workspace {
         try {
             FileLocks.Held lock = WriterLock.acquire(folder, timeout, whileWaiting);
             sound.clear();
-            return Transaction.begin(this, lock);
+            return Transaction.begin(this, history, lock);
         } catch (IOException e) {
-            throw EdkException.io("write to workspace " + name(), e);
+            throw writeFailure(e);
         }
     }
 
@@ -279,11 +286,7 @@ public final class Workspace {
 
     /** As {@link #damage}, but of the files that nothing has touched since the last commit, only the sizes are compared. */
     public Optional<Diagnostic> evidentDamage(List<DataFile> files) {
-        try {
-            return damage(files, Files.getLastModifiedTime(manifest()));
-        } catch (IOException e) {
-            throw EdkException.io("read " + manifest(), e);
-        }
+        return damage(files, committed);
     }
 
     private Optional<Diagnostic> damage(List<DataFile> files, FileTime readFrom) {
@@ -327,12 +330,11 @@ public final class Workspace {
         return crc.getValue();
     }
 
-    /** A side file that no commit depends on; empty if it is missing or unreadable. */
+    /** A note as it was last saved; empty if it is missing or unreadable. */
     public <T> Optional<T> note(String name, Class<T> kind) {
         try {
-            return Optional.ofNullable(
-                    WorkspaceJson.MAPPER.readValue(Files.readAllBytes(folder.resolve(name + ".json")), kind));
-        } catch (IOException e) {
+            return history.note(name).flatMap(content -> log.manifests().parse(content, kind));
+        } catch (EdkException e) {
             return Optional.empty();
         }
     }

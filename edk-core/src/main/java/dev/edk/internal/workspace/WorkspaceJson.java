@@ -11,6 +11,8 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,22 +34,40 @@ final class WorkspaceJson {
 
     /** Jackson studies a type when it is first asked for a reader or a writer of it. */
     static void warmUp() {
-        MAPPER.readerFor(Commit.class);
-        MAPPER.writerFor(Commit.class);
+        for (Class<?> kind : List.of(LogEntry.class, StoredStream.class)) {
+            MAPPER.readerFor(kind);
+            MAPPER.writerFor(kind);
+        }
     }
 
-    /** Empty if there is no such file. */
+    /** The format that a manifest.json states, or 0 if it is damaged. It refuses a newer one. */
+    static int formatOf(Path file) {
+        try {
+            return formatOf(MAPPER.readTree(Files.readAllBytes(file)), file);
+        } catch (JsonProcessingException | CharConversionException e) {
+            return 0;
+        } catch (IOException e) {
+            throw EdkException.io("read " + file, e);
+        }
+    }
+
+    private static int formatOf(JsonNode json, Path file) {
+        int version = json.path("formatVersion").asInt(0);
+        if (version > Commit.FORMAT_VERSION) {
+            throw Code.NEWER_FORMAT
+                    .because("This workspace has format " + version + ", and this EDK reads up to "
+                            + Commit.FORMAT_VERSION + ".")
+                    .at(new Location(file.toString(), 0))
+                    .error();
+        }
+        return version;
+    }
+
+    /** A whole commit, as formats 1 and 2 store it. Empty if there is no such file. */
     static Optional<Commit> commit(Path file) {
         try {
             JsonNode json = MAPPER.readTree(Files.readAllBytes(file));
-            int version = json.path("formatVersion").asInt(0);
-            if (version > Commit.FORMAT_VERSION) {
-                throw Code.NEWER_FORMAT
-                        .because("This workspace has format " + version + ", and this EDK reads up to "
-                                + Commit.FORMAT_VERSION + ".")
-                        .at(new Location(file.toString(), 0))
-                        .error();
-            }
+            int version = formatOf(json, file);
             if (version < 1) {
                 throw damaged(file);
             }

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,25 +68,19 @@ class TransactionTest {
     }
 
     @Test
-    void aFailedRenameLeavesTheOldCommitWhole() {
+    void aWriterThatCannotCreateItsEntrySweepsItsOwnFiles() {
         commit(workspace, "old");
-        // The data file, the commit's file and the manifest.
-        for (int failing = 1; failing <= 3; failing++) {
-            AtomicInteger left = new AtomicInteger(failing);
-            Disk disk = new Disk() {
-                @Override
-                public void rename(Path from, Path to) throws IOException {
-                    if (left.decrementAndGet() == 0) {
-                        throw new IOException("unplugged");
-                    }
-                    Disk.super.rename(from, to);
-                }
-            };
-            assertThatThrownBy(() -> commit(new Workspace(workspace.folder(), disk), "new"))
-                    .hasMessageContaining("unplugged");
-            assertThat(current()).hasContent("old");
-            assertThat(workspace.data().toFile().list()).hasSize(1);
-        }
+        Disk disk = new Disk() {
+            @Override
+            public void create(Path from, Path to) throws IOException {
+                throw new IOException("unplugged");
+            }
+        };
+        assertThatThrownBy(() -> Commits.set(new Workspace(workspace.folder(), disk), "new", "A"))
+                .hasMessageContaining("unplugged");
+        assertThat(current()).hasContent("old");
+        assertThat(workspace.data().toFile().list()).hasSize(1);
+        assertThat(Commits.list(workspace, "manifests")).isEmpty();
     }
 
     @Test

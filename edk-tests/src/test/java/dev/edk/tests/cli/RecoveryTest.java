@@ -39,7 +39,7 @@ class RecoveryTest {
         for (long value = 1; value <= 3; value++) {
             box.deploy(new SourceBuilder("V").value(value));
         }
-        box.write("home/workspaces/w/commits/2.json", content);
+        box.write("home/workspaces/w/log/2.json", content);
         assertThat(shell.ok("workspace", "history", "w").lines().skip(2).map(line -> line.replaceAll(".* ", "")))
                 .containsExactly("deploy", "damaged", "deploy");
         shell.fails(5, "Commit 2 is damaged", "workspace", "rollback", "-w", "w");

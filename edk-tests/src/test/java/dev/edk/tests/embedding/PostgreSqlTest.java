@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
+import dev.edk.internal.workspace.Transaction;
 import dev.edk.tests.Sandbox;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -96,11 +96,12 @@ class PostgreSqlTest extends SourceCases {
     }
 
     @Test
-    void aTableFromANoteWithoutStatesStaysOurs() throws IOException {
+    void aTableFromANoteWithoutStatesStaysOurs() {
         box.deploy(sink("inherited", 1));
-        Files.writeString(
-                box.root.resolve("workspace/published.json"),
-                "{\"files\":{\"table inherited of " + server.url() + "\":{\"fingerprint\":\"0\",\"hashes\":[]}}}");
+        try (Transaction change = box.workspace().begin(Duration.ZERO, () -> {})) {
+            Map<String, Object> stateless = Map.of("fingerprint", "0", "hashes", List.of());
+            change.note("published", Map.of("files", Map.of("table inherited of " + server.url(), stateless)));
+        }
         box.deploy(sink("inherited", 2));
         assertThat(rows("inherited")).containsExactly("2,n2");
         server.sql("DELETE FROM inherited");

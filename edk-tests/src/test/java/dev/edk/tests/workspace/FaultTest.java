@@ -2,6 +2,8 @@ package dev.edk.tests.workspace;
 
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
@@ -29,6 +31,7 @@ import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.tests.Sandboxed;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +46,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,6 +104,12 @@ class FaultTest extends Sandboxed {
         public void rename(Path from, Path to) throws IOException {
             step();
             Disk.super.rename(from, to);
+        }
+
+        @Override
+        public void create(Path from, Path to) throws IOException {
+            step();
+            Disk.super.create(from, to);
         }
 
         @Override
@@ -163,6 +174,29 @@ class FaultTest extends Sandboxed {
                                 commit.streams().stream().flatMap(StoredStream::allFiles)))
                         .map(DataFile::name)
                         .toList());
+    }
+
+    /** A deploy that only publishes makes no commit, so the claim on the sink's file needs an entry of its own. */
+    @Test
+    void aSinkThatShowsIsTheWorkspacesOwnWhereverTheDeployDies() throws IOException {
+        deploy(1);
+        for (int step = 0; ; step++) {
+            Files.delete(box.root.resolve("out.csv"));
+            try (Transaction change = box.workspace().begin(Duration.ZERO, () -> {})) {
+                change.note("published", Map.of("files", Map.of()));
+            }
+            Failing disk = new Failing(step, true);
+            try {
+                new LocalEdk(new Workspace(folder(), disk), Settings.defaults()).deploy(TEMPLATE, box.root);
+            } catch (EdkException e) {
+                assertThat(e.code()).isEqualTo(Code.IO_FAILURE);
+            }
+            assertThat(deploy(1)).isEqualTo(1);
+            if (disk.countdown >= 0) {
+                break;
+            }
+        }
+        assertThat(box.edk.history()).hasSize(1);
     }
 
     @Test
@@ -233,26 +267,74 @@ class FaultTest extends Sandboxed {
     }
 
     @Test
-    void aNewerOrDamagedManifestIsRefusedUntouched() throws IOException {
+    void aNewerOrDamagedMarkerIsRefusedUntouched() throws IOException {
         deploy(1);
         deploy(2);
-        String manifest = Files.readString(folder().resolve("manifest.json"));
+        Path marker = folder().resolve("manifest.json");
+        assertThat(marker).hasContent("{\"formatVersion\":3}");
         String[] data = folder().resolve("data").toFile().list();
         Map.of(
-                        manifest.replaceFirst("\"formatVersion\":2", "\"formatVersion\":3"),
-                        Code.NEWER_FORMAT,
-                        manifest.substring(0, 99),
-                        Code.DAMAGED_DATA,
-                        manifest.replaceFirst("[0-9a-f-]{36}\\.parquet", "../../in.csv"),
-                        Code.DAMAGED_DATA)
+                        "{\"formatVersion\":4}", Code.NEWER_FORMAT,
+                        "{\"formatVersion\":2}", Code.DAMAGED_DATA,
+                        "{\"formatVer", Code.DAMAGED_DATA)
                 .forEach((content, code) -> {
-                    Path file = box.write("workspace/manifest.json", content);
+                    box.write("workspace/manifest.json", content);
                     assertThat(problem(() -> deploy(3)).code()).isEqualTo(code);
-                    assertThat(file).hasContent(content);
+                    assertThat(marker).hasContent(content);
                 });
-        Files.delete(folder().resolve("manifest.json"));
-        assertThat(problem(() -> deploy(3)).message()).contains("lost its manifest");
         assertThat(folder().resolve("data").toFile().list()).containsExactlyInAnyOrder(data);
+        box.write("workspace/manifest.json", "");
+        assertThat(problem(() -> deploy(3)).help()).startsWith("Delete it.");
+        Files.delete(marker);
+        assertThat(wholeTotal()).isEqualTo(2);
+        assertThat(deploy(2)).isEqualTo(2);
+        assertThat(marker).hasContent("{\"formatVersion\":3}");
+    }
+
+    /** Does what the error's help says. */
+    private void giveUp(Diagnostic damage) throws IOException {
+        Matcher help =
+                Pattern.compile("add the line (\\S+) to the file (.+\\.txt)\\.").matcher(damage.help());
+        assertThat(help.find()).as(damage.help()).isTrue();
+        Files.writeString(Path.of(help.group(2)), help.group(1) + "\n", CREATE, APPEND);
+    }
+
+    @Test
+    void aDeployWorksOnceTheLostEntriesAreGivenUp() throws IOException {
+        deploy(1);
+        box.edk.set("Writeable.Extra", Types.INTEGER, 10L, options());
+        deploy(2);
+        // The last entry notes that the sink was published, and the one before it is the commit.
+        Files.delete(folder().resolve("log/6.json"));
+        box.write("workspace/log/5.json", "torn");
+        Diagnostic lost = problem(() -> deploy(3));
+        assertThat(lost.message()).isEqualTo("Entry 6 of the workspace's log is missing.");
+        giveUp(lost);
+        Diagnostic damaged = problem(() -> box.get("Total"));
+        assertThat(damaged.message()).isEqualTo("Entry 5 of the workspace's log is damaged.");
+        giveUp(damaged);
+        assertThat(wholeTotal()).isEqualTo(11);
+        // Only the lost entries knew what was last published.
+        assertThat(problem(() -> deploy(3)).help()).contains("--overwrite");
+        box.edk.deploy(TEMPLATE, box.root, options().withOverwrite(true));
+        assertThat(wholeTotal()).isEqualTo(13);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Source.Entries, 11", "Pipeline.Total, 11", "Writeable.Extra, 1"})
+    void aDeployBuildsAStreamWhoseManifestIsGivenUp(String stream, long total) throws IOException {
+        deploy(1);
+        box.edk.set("Writeable.Extra", Types.INTEGER, 10L, options());
+        for (File file : folder().resolve("manifests").toFile().listFiles()) {
+            if (Files.readString(file.toPath()).startsWith("{\"name\":\"" + stream)) {
+                Files.delete(file.toPath());
+            }
+        }
+        Diagnostic lost = problem(() -> deploy(1));
+        assertThat(lost.message()).isEqualTo("The manifest of " + stream + " is missing.");
+        giveUp(lost);
+        assertThat(problem(() -> box.get(stream)).code()).isEqualTo(Code.UNKNOWN_STREAM);
+        assertThat(deploy(1)).isEqualTo(total);
     }
 
     @ParameterizedTest

@@ -20,7 +20,6 @@ import dev.edk.internal.program.Count;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -136,10 +135,7 @@ class FlatKeyTest extends Sandboxed {
     @Test
     void aManifestThatDoesNotSayWhatHoldsTheKeyReadsAlike() throws IOException {
         box.deploy(held("Held"), clashing());
-        Path manifest = box.root.resolve("workspace/manifest.json");
-        String text = Files.readString(manifest);
-        assertThat(text).contains("keyCopies");
-        Files.writeString(manifest, text.replaceAll(",\"keyCopies\":\\{[^}]*}", ""));
+        StoredManifests.edit(box.workspace(), ",\"keyCopies\":\\{[^}]*}", "");
         assertThat(box.rows("Held")).containsExactly("2,101", "3,7");
         assertThat(box.rows("P")).containsExactly("2,101", "3,7");
     }

@@ -13,7 +13,6 @@ import dev.edk.internal.program.Count;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -142,9 +141,7 @@ class HistoryTest extends Sandboxed {
 
     @Test
     void aRebuildAfterAnUpgradeKeepsThemAndDamageIsNotRebuiltOver() throws IOException {
-        Path manifest = box.root.resolve("workspace/manifest.json");
-        Files.writeString(
-                manifest, Files.readString(manifest).replaceAll("\"definition\":\"\\w+\"", "\"definition\":\"older\""));
+        StoredManifests.edit(box.workspace(), "\"definition\":\"\\w+\"", "\"definition\":\"older\"");
         assertThat(box.deploy(count).action(NAME)).isEqualTo(Action.BUILT);
         assertThat(box.rows("Homes")).isEqualTo(MOVED);
 

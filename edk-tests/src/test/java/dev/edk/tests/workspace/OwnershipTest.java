@@ -74,15 +74,21 @@ class OwnershipTest extends Sandboxed {
         Workspaces workspaces = Workspaces.in(box.root);
         Files.createDirectories(box.root.resolve("workspaces/w"));
         workspaces.create("w", Duration.ZERO);
-        List<Path> mine = Stream.of("data/sales.csv", "data/2024.parquet", "scratch/notes.txt", "commits/007.json")
+        List<Path> mine = Stream.of(
+                        "data/sales.csv",
+                        "data/2024.parquet",
+                        "scratch/notes.txt",
+                        "log/007.json",
+                        "manifests/mine.json")
                 .map(name -> box.write("workspaces/w/" + name, "mine"))
                 .toList();
         Path debris = box.write("workspaces/w/data/" + UUID.randomUUID() + ".parquet", "");
+        box.write("workspaces/w/unswept", "");
         Path neighbour = box.write("workspaces/.deleted-drafts/a.txt", "mine");
         Edk.open(box.root.resolve("workspaces/w")).deploy(VALUE, box.root);
         assertThat(debris).doesNotExist();
         assertThat(problem(() -> workspaces.delete("w", Duration.ZERO)).message())
-                .contains("007.json", "3 more");
+                .contains("2024.parquet", "4 more");
         for (Path file : mine) {
             assertThat(file).hasContent("mine");
             Files.delete(file);
@@ -185,13 +191,12 @@ class OwnershipTest extends Sandboxed {
         void run() throws IOException;
     }
 
-    /** Deploys with something happening just after the commit shows. */
+    /** Deploys with something happening each time that an entry of the log has just begun to show. */
     private List<Diagnostic> afterTheCommit(Template template, Event event) {
         Disk disk = new Disk() {
             @Override
-            public void rename(Path from, Path to) throws IOException {
-                Disk.super.rename(from, to);
-                if (to.endsWith("manifest.json")) {
+            public void sync(Path path) throws IOException {
+                if (path.endsWith("log")) {
                     event.run();
                 }
             }

@@ -26,7 +26,7 @@ public record Commit(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         List<Original> originals) {
-    public static final int FORMAT_VERSION = 2;
+    public static final int FORMAT_VERSION = 3;
 
     /** What a workspace holds before its first commit. */
     public static final Commit NONE =
@@ -42,12 +42,12 @@ public record Commit(
     /** A workspace that was cloned, and the files and tables that its sinks wrote then. */
     public record Original(String folder, List<String> targets) {}
 
-    /** Stands in the history for a commit whose file cannot be read. */
+    /** Stands in the history for a commit that cannot be read. */
     public static Commit unreadable(long number) {
         return new Commit(0, number, "", "damaged", List.of(), Optional.empty(), List.of(), List.of());
     }
 
-    /** Whether its file is lost or unreadable, so that only its number is known. */
+    /** Whether its entry or one of its manifests is lost or unreadable, so that only its number is known. */
     public boolean damaged() {
         return formatVersion == 0;
     }
@@ -82,7 +82,8 @@ public record Commit(
     public Commit readable() {
         if (damaged()) {
             throw Code.DAMAGED_DATA.error(
-                    "Commit " + number + " is damaged: its file in the workspace's commits folder cannot be read.",
+                    "Commit " + number
+                            + " is damaged: its entry in the log, or a manifest that it names, cannot be read.",
                     "Name another commit. `edk workspace history` lists them.");
         }
         return this;

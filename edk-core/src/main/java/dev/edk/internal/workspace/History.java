@@ -1,0 +1,148 @@
+package dev.edk.internal.workspace;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.LogEntry;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Reads the commits and notes of a workspace of any format, while a writer may add, sweep or migrate them. */
+final class History {
+    private final Workspace workspace;
+    private final CommitLog log;
+    private final OldFormat old;
+
+    /** A commit, and the file that the sweep deletes before any of its data. */
+    record Found(Commit commit, Path file) {}
+
+    History(Workspace workspace, CommitLog log) {
+        this.workspace = workspace;
+        this.log = log;
+        this.old = new OldFormat(workspace);
+    }
+
+    /** Whether the log is in force. It is not in a new workspace, nor in an old one until that is migrated. */
+    boolean logged() {
+        // A migration replaces the manifest before it notes what the log has reached, so this order sees no mixture.
+        boolean reached = log.reached() > 0;
+        Path manifest = workspace.manifest();
+        if (!Files.exists(manifest)) {
+            if (!reached && old.lostManifest()) {
+                throw Code.DAMAGED_DATA
+                        .because("The workspace has commits, but has lost its manifest.")
+                        .withHelp("Copy the newest file of its commits folder to manifest.json.")
+                        .at(new Location(manifest.toString(), 0))
+                        .error();
+            }
+            return reached || !log.numbers().isEmpty();
+        }
+        boolean marked = WorkspaceJson.formatOf(manifest) == Commit.FORMAT_VERSION;
+        if (reached && !marked) {
+            throw Code.DAMAGED_DATA
+                    .because("This manifest is damaged, or older than the workspace's log.")
+                    .withHelp("Delete it. The log has every commit, and the next write makes this file again.")
+                    .at(new Location(manifest.toString(), 0))
+                    .error();
+        }
+        return marked;
+    }
+
+    /** The marker follows the first commit, so a log beside it cannot be empty. */
+    Head head() {
+        return log.head(Files.exists(workspace.manifest()) ? 1 : 0);
+    }
+
+    /** Reads again whenever a writer may be the cause of a failure, or of a result that is not sound. */
+    private <T> T settled(Supplier<T> read, Predicate<T> sound) {
+        while (true) {
+            List<Long> before = progress();
+            try {
+                T result = read.get();
+                if (sound.test(result) || before.equals(progress())) {
+                    return result;
+                }
+            } catch (EdkException e) {
+                if (before.equals(progress())) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Changes before a writer deletes or replaces anything that a reader may be reading. */
+    private List<Long> progress() {
+        return List.of(log.reached(), workspace.manifest().toFile().length());
+    }
+
+    Found current() {
+        return commits(number -> false).get(0);
+    }
+
+    /** The current commit, and the wanted ones of those kept before it, newest first. These may be damaged. */
+    List<Found> commits(Predicate<Long> wanted) {
+        return settled(
+                () -> logged() ? loggedCommits(wanted) : oldCommits(wanted),
+                commits -> commits.stream().noneMatch(found -> found.commit().damaged()));
+    }
+
+    private List<Found> loggedCommits(Predicate<Long> wanted) {
+        Head head = head();
+        if (head.commits().isEmpty()) {
+            return List.of(new Found(Commit.NONE, workspace.folder()));
+        }
+        Function<LogEntry.Kept, Commit> read =
+                kept -> kept.commit() == head.commit().number()
+                        ? head.commit()
+                        : earlier(kept.commit(), () -> log.entry(kept).flatMap(log::commit));
+        return head.commits().stream()
+                .filter(kept -> kept.commit() == head.commit().number() || wanted.test(kept.commit()))
+                .map(kept -> new Found(
+                        read.apply(kept), log.address(kept.entry()).local().orElseThrow()))
+                .toList();
+    }
+
+    private List<Found> oldCommits(Predicate<Long> wanted) {
+        Commit head = old.head();
+        List<Found> found = new ArrayList<>(List.of(new Found(head, old.file(head.number()))));
+        head.kept().stream()
+                .filter(wanted)
+                .forEach(number -> found.add(new Found(earlier(number, () -> old.commit(number)), old.file(number))));
+        return found;
+    }
+
+    private static Commit earlier(long number, Supplier<Optional<Commit>> read) {
+        try {
+            return read.get().orElseGet(() -> Commit.unreadable(number));
+        } catch (EdkException e) {
+            return Commit.unreadable(number);
+        }
+    }
+
+    /** Empty if there is none, or if it is damaged. */
+    Optional<byte[]> note(String name) {
+        return settled(
+                () -> logged()
+                        ? Optional.ofNullable(log.newest().notes().get(name)).flatMap(log.manifests()::bytes)
+                        : old.note(name),
+                Optional::isPresent);
+    }
+
+    /** Whether the log has a commit. One that cannot be read may have. */
+    boolean hasLoggedCommit() {
+        try {
+            return !settled(log::newest, entry -> true).commits().isEmpty();
+        } catch (EdkException unreadable) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package dev.edk.internal.workspace;
+
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Deletes the entries that are neither kept nor pinned, and then the files that only they needed. It deletes no such
+ * file while an entry that stays cannot be read, since that may yet be restored from a backup. Each sweep runs once.
+ */
+final class Sweep {
+    private final Workspace workspace;
+    private final CommitLog log;
+    private final Head head;
+
+    private final List<LogEntry> dropped = new ArrayList<>();
+    private final List<Long> pinned = new ArrayList<>();
+    private boolean droppedDamaged;
+
+    Sweep(Workspace workspace, Head head) {
+        this.workspace = workspace;
+        this.log = workspace.log();
+        this.head = head;
+    }
+
+    /** The names in the data folder that a commit needs, with those of the figures that a reader may yet put there. */
+    private static Stream<String> names(Commit commit) {
+        return Stream.concat(
+                commit.files().map(DataFile::name),
+                commit.streams().stream().flatMap(stream -> KeptFigures.fileName(stream).stream()));
+    }
+
+    /** The names that one commit needs and the next does not. */
+    static List<String> released(Commit before, Commit after) {
+        Set<String> needed = names(after).collect(Collectors.toSet());
+        return names(before).filter(name -> !needed.contains(name)).distinct().toList();
+    }
+
+    /** The files of the rows on which the last change failed. */
+    static Stream<String> failedRows(Workspace workspace, Commit head) {
+        return FailedStreams.of(workspace, head).stream()
+                .flatMap(StoredStream::allFiles)
+                .map(DataFile::name);
+    }
+
+    /** Looks at every file, and reads every manifest. False if it had to leave something for a later sweep. */
+    boolean everything() throws IOException {
+        new OldFormat(workspace).delete();
+        return dropEntries() && deleteUnneeded();
+    }
+
+    /**
+     * Looks only at these data files, and at what the commit that has just dropped out needed. It reads no manifest of a
+     * kept commit. False if it had to leave something for a later sweep.
+     */
+    boolean latest(Collection<String> dataFiles) throws IOException {
+        if (!dropEntries()) {
+            return false;
+        }
+        if (droppedDamaged) {
+            return deleteUnneeded();
+        }
+        Set<String> unneeded = new HashSet<>(dataFiles);
+        if (dropped.isEmpty() && unneeded.isEmpty()) {
+            return true;
+        }
+        Optional<List<LogEntry>> staying = staying();
+        if (staying.isEmpty()) {
+            return false;
+        }
+        List<LogEntry> kept = staying.get().subList(0, head.commits().size());
+        for (LogEntry entry : dropped) {
+            if (entry.change().isPresent()) {
+                if (kept.isEmpty() || !follows(kept.get(kept.size() - 1), entry)) {
+                    // It was pinned, and the sweeps since then have spared its files.
+                    return deleteUnneeded();
+                }
+                unneeded.addAll(released(kept.get(kept.size() - 1)));
+            }
+        }
+        // A file of a kept commit is either one of the current commit, or released by a later kept one.
+        kept.stream()
+                .limit(Math.max(0, kept.size() - 1))
+                .forEach(entry -> released(entry).forEach(unneeded::remove));
+        Stream<String> parts = dropped.stream().flatMap(LogEntry::parts).map(LogEntry.Part::file);
+        return delete(
+                unneeded,
+                parts.collect(Collectors.toSet()),
+                staying.get(),
+                staying.get().stream().filter(entry -> pinned.contains(entry.number())));
+    }
+
+    private static boolean follows(LogEntry later, LogEntry earlier) {
+        return later.commits().indexOf(earlier.commits().get(0)) == 1;
+    }
+
+    private static List<String> released(LogEntry entry) {
+        return entry.change().orElseThrow().released();
+    }
+
+    /** False if the log has an entry that this writer does not know. */
+    private boolean dropEntries() throws IOException {
+        NavigableSet<Long> numbers = log.numbers();
+        if (numbers.higher(head.last()) != null) {
+            return false;
+        }
+        if (log.reached() < head.last()) {
+            log.reach(head.last());
+        }
+        numbers.remove(head.newest().number());
+        head.commits().forEach(kept -> numbers.remove(kept.entry()));
+        long oldest =
+                head.commits().stream().mapToLong(LogEntry.Kept::commit).min().orElse(1);
+        for (long number : numbers) {
+            Optional<LogEntry> entry = log.entry(number);
+            // A damaged entry may be that of any commit which is no longer kept.
+            long first = entry.map(Sweep::commitOf).orElse(1L);
+            long last = entry.map(Sweep::commitOf).orElse(oldest - 1);
+            Optional<FileLocks.Held> unread =
+                    last == 0 ? Optional.of(() -> {}) : Pins.exclude(workspace.folder(), first, last);
+            if (unread.isEmpty()) {
+                pinned.add(number);
+                continue;
+            }
+            FileLocks.Held lock = unread.get();
+            try (lock) {
+                log.delete(number);
+            }
+            entry.ifPresent(dropped::add);
+            droppedDamaged |= entry.isEmpty();
+        }
+        return true;
+    }
+
+    /** 0 for an entry that only replaces notes. */
+    private static long commitOf(LogEntry entry) {
+        return entry.change().isPresent() ? entry.commits().get(0).commit() : 0;
+    }
+
+    /** The entries of the kept commits, newest first, and then the pinned ones. Empty if one cannot be read. */
+    private Optional<List<LogEntry>> staying() {
+        List<LogEntry> entries = Stream.concat(
+                        head.commits().stream().map(log::entry), pinned.stream().map(log::entry))
+                .flatMap(Optional::stream)
+                .toList();
+        return Optional.of(entries).filter(read -> read.size() == head.commits().size() + pinned.size());
+    }
+
+    private boolean deleteUnneeded() throws IOException {
+        Set<String> data = OwnFiles.entries(workspace.data())
+                .map(file -> file.getFileName().toString())
+                .collect(Collectors.toSet());
+        Optional<List<LogEntry>> staying = staying();
+        return staying.isPresent()
+                && delete(data, new HashSet<>(log.manifests().names()), staying.get(), staying.get().stream());
+    }
+
+    /**
+     * Deletes those of these data files and manifests that nothing needs. It looks for data files in the current commit,
+     * and in the commits of the entries {@code toRead}.
+     */
+    private boolean delete(Set<String> data, Set<String> parts, List<LogEntry> staying, Stream<LogEntry> toRead)
+            throws IOException {
+        for (LogEntry entry : toRead.toList()) {
+            Optional<Commit> commit = log.commit(entry);
+            if (commit.isEmpty()) {
+                return false;
+            }
+            names(commit.get()).forEach(data::remove);
+        }
+        names(head.commit()).forEach(data::remove);
+        failedRows(workspace, head.commit()).forEach(data::remove);
+        Stream.concat(staying.stream(), Stream.of(head.newest()))
+                .flatMap(LogEntry::parts)
+                .forEach(part -> parts.remove(part.file()));
+        for (String name : data) {
+            Path file = workspace.data().resolve(name);
+            if (OwnFiles.isOwn(file)) {
+                workspace.disk().delete(file);
+            }
+        }
+        parts.stream().filter(OwnFiles.MANIFEST.asMatchPredicate()).forEach(log.manifests()::delete);
+        return true;
+    }
+}

@@ -1,0 +1,135 @@
+package dev.edk.internal.workspace.log;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectStore;
+import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.record.LogEntry.Part;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
+
+/** The immutable files that the log's entries name: the manifests of streams, and notes. */
+public final class Manifests {
+    public static final String FOLDER = "manifests";
+
+    private final ObjectStore store;
+    private final Address folder;
+    private final ObjectMapper json;
+
+    private record Parsed(StoredObject file, StoredStream stream) {}
+
+    /** By file name. A manifest is parsed again only if its file was touched. */
+    private final Map<String, Parsed> parsed = new ConcurrentHashMap<>();
+
+    Manifests(ObjectStore store, Address folder, ObjectMapper json) {
+        this.store = store;
+        this.folder = folder;
+        this.json = json;
+    }
+
+    public byte[] json(Object value) {
+        try {
+            return json.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Empty if it is not the JSON of that kind. */
+    public <T> Optional<T> parse(byte[] content, Class<T> kind) {
+        try {
+            return Optional.ofNullable(json.readValue(content, kind));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static long checksum(byte[] content) {
+        CRC32C crc = new CRC32C();
+        crc.update(content);
+        return crc.getValue();
+    }
+
+    /** Empty if it is missing or damaged. */
+    public Optional<byte[]> bytes(Part part) {
+        return store.bytes(folder.resolve(part.file())).filter(content -> checksum(content) == part.checksum());
+    }
+
+    Optional<StoredStream> stream(Part part) {
+        return store.find(folder.resolve(part.file())).flatMap(file -> {
+            Parsed known = parsed.get(part.file());
+            if (known != null && known.file().equals(file)) {
+                return Optional.of(known.stream());
+            }
+            Optional<StoredStream> read = bytes(part).flatMap(content -> parse(content, StoredStream.class));
+            read.ifPresent(stream -> parsed.put(part.file(), new Parsed(file, stream)));
+            return read;
+        });
+    }
+
+    void forgetAllBut(Collection<Part> parts) {
+        parsed.keySet().retainAll(parts.stream().map(Part::file).collect(Collectors.toSet()));
+    }
+
+    /** Everything in the folder, also what EDK did not make. */
+    public Set<String> names() {
+        return store.children(folder).keySet();
+    }
+
+    public void delete(String name) {
+        store.delete(folder.resolve(name));
+    }
+
+    public Draft draft() {
+        return new Draft();
+    }
+
+    /** New files, which are written together. */
+    public final class Draft {
+        private final Map<Long, Part> known = new HashMap<>();
+        private final Map<Address, byte[]> unwritten = new HashMap<>();
+
+        private Draft() {}
+
+        /** Lets the files of an entry stand for equal content. */
+        public void reuse(LogEntry entry) {
+            entry.parts().forEach(part -> known.put(part.checksum(), part));
+        }
+
+        /** A file with this content: a new one, unless the draft knows one. */
+        public Part add(byte[] content) {
+            long checksum = checksum(content);
+            Part part = known.get(checksum);
+            if (part == null || !holds(part, content)) {
+                part = new Part(UUID.randomUUID() + ".json", checksum);
+                known.put(checksum, part);
+                unwritten.put(folder.resolve(part.file()), content);
+            }
+            return part;
+        }
+
+        private boolean holds(Part part, byte[] content) {
+            return Optional.ofNullable(unwritten.get(folder.resolve(part.file())))
+                    .or(() -> bytes(part))
+                    .filter(found -> Arrays.equals(found, content))
+                    .isPresent();
+        }
+
+        public void write() {
+            store.putNew(unwritten);
+        }
+    }
+}
