@@ -4,6 +4,8 @@ import static dev.edk.tests.Sandbox.problem;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.connector.Connectors;
@@ -13,6 +15,9 @@ import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.store.Requests;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Manifests;
+import dev.edk.internal.workspace.record.LogEntry;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.s3.Relay.Fate;
 import dev.edk.tests.s3.Relay.Request;
@@ -97,6 +102,25 @@ class ObjectStoreTest extends Sandboxed {
                 writer -> address.store().create(address, file(writer)).ifPresent(won -> winners.add(writer)));
         assertThat(winners).containsExactly(text(address));
         assertThat(address.store().list(root(kind))).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "s3"})
+    void aCommitLogNeedsNothingButTheStore(String kind) {
+        CommitLog log =
+                new CommitLog(root(kind).store(), root(kind), new ObjectMapper().registerModule(new Jdk8Module()));
+        Manifests.Draft draft = log.manifests().draft();
+        LogEntry.Part note = draft.add(new byte[] {7});
+        draft.write();
+        LogEntry entry = LogEntry.of(1, List.of(), Map.of("published", note), Optional.empty());
+        log.append(entry);
+        assertThat(problem(() -> log.append(LogEntry.of(1, List.of(), Map.of(), Optional.empty())))
+                        .code())
+                .isEqualTo(Code.WORKSPACE_BUSY);
+        assertThat(log.newest()).isEqualTo(entry);
+        assertThat(log.manifests().bytes(note).orElseThrow()).containsExactly(7);
+        log.delete(1);
+        assertThat(problem(log::newest).code()).isEqualTo(Code.DAMAGED_DATA);
     }
 
     @ParameterizedTest
