@@ -69,7 +69,7 @@ public final class PruneColumns {
             return new Project(only(project.values(), read));
         }
         if (operation instanceof Window window) {
-            return new Window(window.partition(), only(window.calls(), read));
+            return new Window(window.partition(), only(window.calls(), read), window.mostlyAlone());
         }
         if (operation instanceof Aggregate aggregate) {
             return new Aggregate(aggregate.keys(), only(aggregate.measures(), wanted::contains));

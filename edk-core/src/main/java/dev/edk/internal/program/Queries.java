@@ -3,6 +3,7 @@ package dev.edk.internal.program;
 import dev.edk.diagnostic.Level;
 import dev.edk.internal.pass.Passes;
 import dev.edk.internal.pass.PlaceChecks;
+import dev.edk.internal.pass.SkipLoneRows;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.tree.ColumnNames;
 import dev.edk.internal.tree.Measure;
@@ -88,9 +89,10 @@ public record Queries(
                 PlaceChecks.apply(roots, guarded), program.precautions().has(Retry.BLAME));
     }
 
-    /** Ready for the renderer. */
+    /** Ready for the renderer, as queries over all rows. */
     public Queries finished(Program program) {
-        return map(roots -> Passes.finish(roots, new Sql(program.dialect())));
+        Sql sql = new Sql(program.dialect());
+        return map(roots -> Passes.finish(SkipLoneRows.apply(roots, sql), sql));
     }
 
     /** Without some checks, and with or without the result. */

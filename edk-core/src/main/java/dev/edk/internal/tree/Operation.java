@@ -247,8 +247,15 @@ public sealed interface Operation {
         }
     }
 
-    /** Adds columns that depend on the other rows of the same partition. */
-    record Window(List<String> partition, Map<Field, WindowCall> calls) implements Operation {
+    /**
+     * Adds columns that depend on the other rows of the same partition. {@code mostlyAlone} says that few rows are likely to share one, and
+     * that every call gives 1 for a row that does not.
+     */
+    record Window(List<String> partition, Map<Field, WindowCall> calls, boolean mostlyAlone) implements Operation {
+        public Window(List<String> partition, Map<Field, WindowCall> calls) {
+            this(partition, calls, false);
+        }
+
         @Override
         public List<Scalar> reads() {
             return reading(

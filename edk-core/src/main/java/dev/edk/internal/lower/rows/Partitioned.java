@@ -140,8 +140,17 @@ public final class Partitioned {
     }
 
     public void flush() {
+        flush(false);
+    }
+
+    /** See {@link Operation.Window}. */
+    public void flushMostlyAlone() {
+        flush(true);
+    }
+
+    private void flush(boolean mostlyAlone) {
         if (!pending.isEmpty()) {
-            rows.then(new Operation.Window(Script.names(keys), new LinkedHashMap<>(pending)));
+            rows.then(new Operation.Window(Script.names(keys), new LinkedHashMap<>(pending), mostlyAlone));
         }
         pending.clear();
         columns.clear();

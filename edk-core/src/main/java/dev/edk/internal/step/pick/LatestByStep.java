@@ -20,10 +20,11 @@ import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.step.Phrases;
 import dev.edk.internal.step.StepSite;
 import dev.edk.internal.step.SubsetStep;
-import dev.edk.internal.tree.Measure;
+import dev.edk.internal.tree.Over;
 import dev.edk.internal.tree.SortColumn;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
+import dev.edk.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -71,12 +72,15 @@ public record LatestByStep(Location at, Node key, Node order) implements SubsetS
                 "concat('its key for latestBy is ', " + shown + ")",
                 List.of(rowKey));
 
-        rows.filter(new Partitioned(rows, keys, List.of(SortColumn.descending(latest))).rank("rank") + " <= 1");
-        Summary tied = new Summary(rows.fork(), keys);
+        Partitioned revisions = new Partitioned(rows, keys, List.of(SortColumn.descending(latest)));
+        Term place = revisions.later("row_number()", Type.INTEGER, revisions.inTotalOrder());
+        Term rank = revisions.later("rank()", Type.INTEGER, Over.ordered(revisions.order()));
+        Term asLate = revisions.later("count(*)", Type.INTEGER, Over.ordered(revisions.order()));
+        revisions.flushMostlyAlone();
+        Summary tied = new Summary(rows.fork().filter(Sql.fill("($0 = 1 AND $1 > 1)", rank, asLate)), keys);
         String row = sql.struct(site.input().type().value(), site.input().columns());
         String differ = Sql.fill(
-                "$0 > 1 AND $1 <> $2",
-                tied.of(Measure.count("*")),
+                "$0 <> $1",
                 tied.of("min(" + row + ")", site.input().type().value()),
                 tied.of("max(" + row + ")", site.input().type().value()));
         Term at = latest.with(tied.of("min(" + latest + ")", latest.type()));
@@ -89,7 +93,7 @@ public record LatestByStep(Location at, Node key, Node order) implements SubsetS
                 ties,
                 Sql.fill("concat($0, ' is tied at ', $1)", shown, text.json(at)),
                 List.of(least));
-        return site.input().over(rows.filter(new Partitioned(rows, keys).rowNumber() + " <= 1"));
+        return site.input().over(rows.filter(place + " = 1"));
     }
 
     @Override
