@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 public interface Snapshot extends AutoCloseable {
     CommitInfo commit();
 
-    /** The Parquet files that hold a stream, for other tools to read. A view has none. */
+    /**
+     * The Parquet files that hold exactly a stream's rows, for other tools to read. A view has none. Of a stream that was merged, the first
+     * call may write a copy into the workspace.
+     */
     List<Path> files(String stream);
 
     /** Why a stream is out of date, if a deploy with {@link Options#select} left it so. */

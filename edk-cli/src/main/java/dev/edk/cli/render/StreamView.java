@@ -8,6 +8,7 @@ import dev.edk.internal.export.TypeTable;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,13 +33,21 @@ public record StreamView(
         return new StreamView(
                 stream,
                 stream.view() ? computedRows(reader, name) : stream.rows(),
-                reader.files(name),
+                files(reader, name),
                 reader.figures(name),
                 reader.descriptions(name),
                 reader.graph().has(name) ? reader.graph().stream(name).description() : "",
                 stream.identity().inputs().keySet().stream()
                         .map(reader.graph().secrets()::mask)
                         .toList());
+    }
+
+    /** None if a copy is needed, and this user may not write to the workspace. */
+    private static List<Path> files(CommitReader reader, String name) {
+        return Files.isWritable(reader.workspace().folder())
+                        || reader.stream(name).changes().isEmpty()
+                ? reader.files(name)
+                : List.of();
     }
 
     private static OptionalLong computedRows(CommitReader reader, String view) {

@@ -10,6 +10,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.change.Sizes;
 import dev.edk.internal.custom.CodeTrial;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
@@ -36,9 +37,11 @@ import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Loads one source or runs one pipeline, into a transaction's files. {@code streams} has those that are done. */
 record StreamBuilder(
@@ -87,6 +90,7 @@ record StreamBuilder(
                             observer.workspace(),
                             transaction,
                             engines::local,
+                            this::sideBySide,
                             (step, input, rows) -> run(item.name(), step, input, rows)));
             return new Built(
                     new StoredStream(
@@ -105,6 +109,17 @@ record StreamBuilder(
             }
             throw placed;
         }
+    }
+
+    private <T> Map<String, T> sideBySide(Map<String, Function<DuckDb, T>> work) {
+        Map<String, T> results = new HashMap<>();
+        if (engines.maxWorkers() > 0) {
+            try (EarlyBuilds<T> workers = new EarlyBuilds<>(engines)) {
+                work.forEach((name, piece) -> workers.start(name, own -> piece.apply(own.local())));
+                work.keySet().forEach(name -> workers.result(name).ifPresent(result -> results.put(name, result)));
+            }
+        }
+        return results;
     }
 
     /** Runs one step of a source on rows that are in no stream yet. */

@@ -71,10 +71,7 @@ public final class Changes {
     /** Whether rows that were none are certain to be none still. */
     public boolean staysEmpty(Relation rows) {
         try {
-            return known(rows)
-                    .came()
-                    .map(came -> rowsOf(store.hold(came, 0)) == 0)
-                    .orElse(true);
+            return known(rows).came().map(this::isEmpty).orElse(true);
         } catch (Unknown e) {
             return false;
         }
@@ -152,9 +149,15 @@ public final class Changes {
                         change.came().flatMap(any -> halves.came()));
     }
 
+    boolean isEmpty(Relation rows) {
+        return rowsOf(store.hold(rows, 0)) == 0;
+    }
+
     /** Computes a few rows once. */
     Relation hold(Relation rows) {
-        Relation held = store.hold(rows, sizes.mostHeld());
+        Relation held = rows.operation() instanceof Scan scan && scan.input() instanceof ScanInput.View
+                ? rows
+                : store.hold(rows, sizes.mostHeld());
         if (rowsOf(held) > sizes.mostHeld()) {
             throw new Unknown();
         }
@@ -232,7 +235,7 @@ public final class Changes {
         String hash = sql.of(Idiom.SUMMAND, sql.of(Idiom.HASH, Sql.list(columns)));
         Measure total = Measure.indivisible(Sql.fill("sum($0 * $1)", hash, Scalar.hole(Change.SIGN)), Type.INTEGER);
         Relation digest = parts.signed().then(new Aggregate(List.of(), Map.of("all hashes", total)));
-        return rowsOf(store.hold(Bags.where(digest, Scalar.hole("all hashes") + " <> 0"), 1)) > 0;
+        return !isEmpty(Bags.where(digest, Scalar.hole("all hashes") + " <> 0"));
     }
 
     private static Change stacked(Relation node, Union union, List<Change> inputs) {

@@ -32,15 +32,17 @@ record GroupCount(Changes changes) {
                         ? isLow(
                                 size -> count(
                                         sample(input, Set.copyOf(columns), size).orElseThrow(), columns),
+                                changes.rowsOf(sample(input, Set.copyOf(columns), SAMPLE)
+                                        .orElseThrow()),
                                 rows)
                         : Trees.inputsFirst(List.of(input)).stream()
                                 .noneMatch(node -> node.operation() instanceof Operation.Window));
     }
 
-    /** Values that are scattered recur between two samples, the more the fewer there are. Values that are sorted grow with the rows. */
-    static boolean isLow(LongUnaryOperator distinctInFirst, long rows) {
+    /** Values that are scattered recur between two samples, the more the fewer there are. Values that are sorted grow with the rows that are scanned. */
+    static boolean isLow(LongUnaryOperator distinctInFirst, long scanned, long rows) {
         double both = (double) distinctInFirst.applyAsLong(2 * SAMPLE);
-        if (both * ROWS_IN_A_GROUP <= Math.min(rows, 2 * SAMPLE)) {
+        if (both * Math.max(1, scanned / (2.0 * SAMPLE)) * ROWS_IN_A_GROUP <= rows) {
             return true;
         }
         double one = (double) distinctInFirst.applyAsLong(SAMPLE);

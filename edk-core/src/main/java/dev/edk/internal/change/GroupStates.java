@@ -72,8 +72,11 @@ record GroupStates(Changes changes, Relation state, Relation earlier) {
     Change change() {
         Relation input = state.input();
         List<String> keys = aggregate().keys();
-        if (Rule.of(state).compareTo(Rule.MERGE) > 0
-                || !changes.rounding.of(input).isEmpty()) {
+        Optional<List<Relation>> gains = Rule.of(state).compareTo(Rule.MERGE) > 0
+                        || !changes.rounding.of(input).isEmpty()
+                ? Optional.empty()
+                : gains();
+        if (gains.isEmpty()) {
             Optional<Relation> touched = keys.isEmpty() ? Optional.of(earlier) : changes.slices.touched(input, keys);
             return changes.net(input).none()
                     ? Change.NONE
@@ -86,7 +89,7 @@ record GroupStates(Changes changes, Relation state, Relation earlier) {
         if (rows.none()) {
             return rows;
         }
-        Relation merged = changes.store.hold(merged(rows), Long.MAX_VALUE);
+        Relation merged = changes.store.hold(merged(rows, gains.get()), Long.MAX_VALUE);
         String doubt = Scalar.hole(DOUBT.name());
         String exists = keys.isEmpty() ? "true" : Scalar.hole(name(ROWS)) + " > 0";
         List<Relation> came = new ArrayList<>(
@@ -99,6 +102,33 @@ record GroupStates(Changes changes, Relation state, Relation earlier) {
             }
         }
         return new Change(Optional.of(before(merged)), Optional.of(Bags.union(came)));
+    }
+
+    /** For each count of different values, how many each group has gained. Empty if too many rows have those values to find out. */
+    private Optional<List<Relation>> gains() {
+        List<Relation> gains = new ArrayList<>();
+        for (Map.Entry<String, Measure> each : aggregate().measures().entrySet()) {
+            if (each.getValue().kind() == Measure.Kind.DISTINCT) {
+                String column = each.getValue().whole().columns().get(0);
+                Relation values = Bags.distinct(
+                        Bags.where(state.input(), Scalar.hole(column) + " IS NOT NULL"),
+                        Lists.append(aggregate().keys(), column).stream()
+                                .distinct()
+                                .toList());
+                changes.keepNothingOf(values);
+                Optional<Change> change = changes.of(values);
+                if (change.isEmpty()) {
+                    return Optional.empty();
+                }
+                Relation signed = change.get().none()
+                        ? Bags.where(changes.known(state.input()).signed(), "false")
+                        : change.get().signed();
+                Measure gained = Measure.indivisible("sum(" + Scalar.hole(Change.SIGN) + ")", Type.INTEGER);
+                gains.add(signed.then(
+                        new Aggregate(aggregate().keys(), Map.of(MergedMeasure.GAINED + each.getKey(), gained))));
+            }
+        }
+        return Optional.of(gains);
     }
 
     private Relation before(Relation groups) {
@@ -115,7 +145,7 @@ record GroupStates(Changes changes, Relation state, Relation earlier) {
     }
 
     /** For each group that was touched, its measures as merged, and whether they are in doubt. */
-    private Relation merged(Change rows) {
+    private Relation merged(Change rows, List<Relation> gains) {
         List<String> keys = aggregate().keys();
         Map<String, Measure> halves = new LinkedHashMap<>();
         Map<Field, Scalar> old = new LinkedHashMap<>();
@@ -141,6 +171,10 @@ record GroupStates(Changes changes, Relation state, Relation earlier) {
                 Lists.concat(keys, old.keySet().stream().map(Field::name).toList()));
         Relation both = Bags.join(
                 Operation.JoinType.LEFT, parts, states, Keys.of(states, keys).on());
+        for (Relation gain : gains) {
+            both = Bags.join(
+                    Operation.JoinType.LEFT, both, gain, Keys.of(gain, keys).on());
+        }
         return Bags.only(both.then(new Project(values)), Lists.append(state.columns(), DOUBT.name()));
     }
 }

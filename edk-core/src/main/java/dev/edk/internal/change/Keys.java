@@ -26,6 +26,10 @@ public record Keys(Relation rows, List<Match> on) {
         return on.stream().map(Match::left).distinct().toList();
     }
 
+    boolean findsNullIn(String column) {
+        return on.stream().anyMatch(match -> match.left().equals(column) && match.nullsMatch());
+    }
+
     /** The rows that have one of the keys. */
     Relation restrict(Relation others) {
         return Bags.join(JoinType.SEMI, others, rows, on);

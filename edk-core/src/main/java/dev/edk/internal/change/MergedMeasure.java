@@ -17,6 +17,9 @@ record MergedMeasure(Sql sql, Function<Measure, String> names) {
     static final String CAME = "came ";
     static final String LEFT = "left ";
 
+    /** Of a count of different values: how many more a group has now. */
+    static final String GAINED = "gained ";
+
     /** $0, $1 and $2 stand for the three columns of a measure, and $3 and so on for what follows. */
     private static String of(String name, String template, Object... more) {
         Stream<String> own = Stream.of(OLD, CAME, LEFT).map(part -> Scalar.hole(part + name));
@@ -35,6 +38,8 @@ record MergedMeasure(Sql sql, Function<Measure, String> names) {
         String total = "(coalesce($0, 0) + (coalesce($1, 0) - coalesce($2, 0)))";
         return switch (measure.kind()) {
             case COUNT -> sql.cast(of(name, total), measure.type());
+            case DISTINCT ->
+                sql.cast(of(name, "(coalesce($0, 0) + coalesce($3, 0))", Scalar.hole(GAINED + name)), Type.INTEGER);
             case SUM -> Sql.when(needed(measure, 0, total) + " > 0", sql.cast(of(name, total), measure.type()));
             case LEAST, GREATEST -> of(name, pick(measure) + "($0, $1)");
             case AT_EXTREME ->
@@ -66,7 +71,7 @@ record MergedMeasure(Sql sql, Function<Measure, String> names) {
     /** The condition under which {@link #value} may be wrong because of a row that left, if there is one. A measure that it needs has its own. */
     Optional<String> doubt(String name, Measure measure) {
         return switch (measure.kind()) {
-            case COUNT, SUM, AT_EXTREME, ROUNDED, INDIVISIBLE -> Optional.empty();
+            case COUNT, DISTINCT, SUM, AT_EXTREME, ROUNDED, INDIVISIBLE -> Optional.empty();
             case LEAST, GREATEST ->
                 Optional.of(of(
                         name,

@@ -4,14 +4,17 @@ import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
 import java.util.Collection;
+import java.util.Set;
 
 /** How a node's change follows from the changes of its inputs, from the cheapest way to the dearest. */
 public enum Rule {
     ROWS("takes only the rows that left and came"),
     LEFT_ROWS("takes only the rows that left and came, and is computed whole once what it joins them to changes"),
-    TOTALS("adds what came to each group's state, and subtracts what left"),
+    TOTALS(
+            "adds what came to each group's state and subtracts what left, or with many groups recomputes those that were touched"),
     FIRST_ROWS("merges the change into the first rows"),
-    MERGE("merges what came into each group's state, and recomputes a group where what left may matter"),
+    MERGE(
+            "merges what came into each group's state, and recomputes a group where what left may matter, or with many groups all that were touched"),
     MATCHES("recomputes the matches of the keys that were touched on either side"),
     KEYS("recomputes the keys that were touched"),
     WHOLE("is computed whole once its input changes");
@@ -70,7 +73,8 @@ public enum Rule {
                 return aggregate.keys().isEmpty() ? WHOLE : KEYS;
             }
             return measures.stream()
-                            .allMatch(each -> each.kind() == Measure.Kind.COUNT || each.kind() == Measure.Kind.SUM)
+                            .allMatch(each -> Set.of(Measure.Kind.COUNT, Measure.Kind.SUM, Measure.Kind.DISTINCT)
+                                    .contains(each.kind()))
                     ? TOTALS
                     : MERGE;
         }

@@ -14,6 +14,7 @@ import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,10 @@ final class Slices {
     private final Map<List<Object>, Optional<Relation>> keys = new HashMap<>();
     private final Map<List<Object>, Change> widened = new HashMap<>();
     private final Map<Relation, Relation> named = new HashMap<>();
+
+    private final Map<Relation, List<Slice>> scanned = new HashMap<>();
+
+    private record Slice(Keys keys, Relation rows) {}
 
     Slices(Changes changes) {
         this.changes = changes;
@@ -142,19 +147,7 @@ final class Slices {
             return changes.states.now(node);
         }
         if (operation instanceof Operation.Scan) {
-            // An engine skips more where it need not match nulls.
-            return new Keys(
-                            wanted.rows(),
-                            wanted.on().stream()
-                                    .map(match -> {
-                                        Type type = node.field(match.left()).type();
-                                        return new Match(
-                                                match.left(),
-                                                match.right(),
-                                                match.nullsMatch() && (type.nullable() || type.holds(Type::nullable)));
-                                    })
-                                    .toList())
-                    .restrict(node);
+            return withinScan(node, wanted);
         }
         if (changes.states.has(node) || operation instanceof Operation.Limit || operation instanceof Operation.Spread) {
             return wanted.restrict(changes.states.now(node));
@@ -182,6 +175,38 @@ final class Slices {
                 ? Bags.only(within(input, below), node.columns())
                 : node.over(List.of(within(input, below)));
         return below.on().size() == wanted.on().size() ? rows : wanted.restrict(rows);
+    }
+
+    /** A scan's rows are held if they are few, since the next rule often wants some of the same. */
+    private Relation withinScan(Relation scan, Keys wanted) {
+        // An engine skips more where it need not match nulls.
+        Keys keys = new Keys(
+                wanted.rows(),
+                wanted.on().stream()
+                        .map(match -> {
+                            Type type = scan.field(match.left()).type();
+                            return new Match(
+                                    match.left(),
+                                    match.right(),
+                                    match.nullsMatch() && (type.nullable() || type.holds(Type::nullable)));
+                        })
+                        .toList());
+        List<Slice> earlier = scanned.computeIfAbsent(scan, any -> new ArrayList<>());
+        for (Slice slice : earlier) {
+            if (keys.columns().containsAll(slice.keys().columns())
+                    && slice.keys().on().stream()
+                            .allMatch(match -> match.nullsMatch() || !keys.findsNullIn(match.left()))
+                    && changes.isEmpty(keys.without(slice.keys()))) {
+                return keys.restrict(slice.rows());
+            }
+        }
+        try {
+            Relation rows = changes.hold(keys.restrict(scan));
+            earlier.add(new Slice(keys, rows));
+            return rows;
+        } catch (Changes.Unknown many) {
+            return keys.restrict(scan);
+        }
     }
 
     /** The column of a node's input by which its rows can be chosen in place of one of its own. */
@@ -242,13 +267,9 @@ final class Slices {
     /** Whether the keys would find a row that an outer join has padded with nulls. */
     private boolean hasNull(Keys wanted) {
         return wanted.on().stream().allMatch(Match::nullsMatch)
-                && changes.rowsOf(changes.store.hold(
-                                Bags.where(
-                                        wanted.rows(),
-                                        Sql.chain(
-                                                "AND", wanted.on(), match -> Scalar.hole(match.right()) + " IS NULL")),
-                                0))
-                        > 0;
+                && !changes.isEmpty(Bags.where(
+                        wanted.rows(),
+                        Sql.chain("AND", wanted.on(), match -> Scalar.hole(match.right()) + " IS NULL")));
     }
 
     /** As {@code computeIfAbsent}, for work that may use the same map. */

@@ -28,6 +28,7 @@ import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.FailedStreams;
+import dev.edk.internal.workspace.PlainCopy;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -128,9 +129,11 @@ public final class CommitReader implements AutoCloseable {
         return graph;
     }
 
-    /** The Parquet files that hold a stream. A view has none. */
+    /** The Parquet files that hold exactly a stream's rows. A view has none. */
     public List<Path> files(String stream) {
-        return stream(stream).files().stream().map(workspace::path).toList();
+        try (Session session = session()) {
+            return new PlainCopy(workspace, stream(stream)).files(session::engine);
+        }
     }
 
     /** A stream's type. A commit may not say which columns hold the key, and then its template does. */

@@ -49,8 +49,7 @@ public final class Renderer {
     public static Statement anonymous(Relation root, Dialect dialect) {
         Map<String, String> serials = new HashMap<>();
         Trees.inputsFirst(List.of(root))
-                .forEach(node -> node.operation()
-                        .columns(node.inputs())
+                .forEach(node -> Stream.concat(node.fields(), node.operation().added().stream())
                         .forEach(column -> serials.putIfAbsent(column.name(), "#" + serials.size())));
         return new Renderer(dialect, Optional.of(serials)).render(root);
     }

@@ -37,7 +37,14 @@ public record Loading(
         Workspace workspace,
         Transaction transaction,
         Supplier<DuckDb> local,
+        Workers workers,
         Steps steps) {
+    /** Further embedded engines, each with a share of the cores. */
+    public interface Workers {
+        /** The results by name of the pieces of work that succeeded. There are none if the engine may not be shared. */
+        <T> Map<String, T> attempt(Map<String, Function<DuckDb, T>> work);
+    }
+
     /** Runs a step on the embedded engine, with its checks. */
     public interface Steps {
         Written run(Step step, Layout input, Written rows);

@@ -37,7 +37,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Where each kind of source, step and sink is registered, so that a stored template can name it. */
-final class Kinds {
+public final class Kinds {
     private static final List<Class<? extends Source>> SOURCES = List.of(
             WriteableSource.class,
             CopiedFiles.class,
@@ -46,7 +46,7 @@ final class Kinds {
             LakeTable.class,
             DatabaseQuery.class);
 
-    private static final List<Class<? extends PipelineStep>> STEPS = List.of(
+    public static final List<Class<? extends PipelineStep>> STEPS = List.of(
             FilterStep.class,
             SelectStep.class,
             DisaggregateStep.class,

@@ -12,6 +12,8 @@ public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs) {
         COUNT,
         /** An exact total that is null without values. It needs their count. */
         SUM,
+        /** The number of different values of one column. */
+        DISTINCT,
         /** The least value. */
         LEAST,
         /** The greatest value. */

@@ -37,11 +37,13 @@ final class Sweep {
         this.head = head;
     }
 
-    /** The names in the data folder that a commit needs, with those of the figures that a reader may yet put there. */
+    /** The names in the data folder that a commit needs, with those of the figures and copies that a reader may yet put there. */
     private static Stream<String> names(Commit commit) {
         return Stream.concat(
                 commit.files().map(DataFile::name),
-                commit.streams().stream().flatMap(stream -> KeptFigures.fileName(stream).stream()));
+                commit.streams().stream()
+                        .flatMap(stream -> Stream.concat(
+                                KeptFigures.fileName(stream).stream(), PlainCopy.fileName(stream).stream())));
     }
 
     /** The names that one commit needs and the next does not. */

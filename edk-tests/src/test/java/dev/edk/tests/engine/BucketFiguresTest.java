@@ -16,6 +16,7 @@ import dev.edk.dsl.Template;
 import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.program.Count;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandboxed;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -91,6 +92,7 @@ class BucketFiguresTest extends Sandboxed {
     }
 
     @Test
+    @AlwaysMerging
     void ofManyBucketsTheFullestAreListedAlsoWhenFilesMerge() {
         box.write(
                 "in/a.csv",

@@ -9,6 +9,7 @@ import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
 import dev.edk.dsl.*;
 import dev.edk.internal.program.Count;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandboxed;
 import java.util.List;
 import java.util.Map;
@@ -171,6 +172,7 @@ class CustomGrouperTest extends Sandboxed {
     }
 
     @Test
+    @AlwaysMerging
     void onlyAGrouperOfOnePassMergesByFile() {
         var folder =
                 new SourceBuilder("In").files(ScoredFields.TYPE, "in", "*.csv").outputStream();

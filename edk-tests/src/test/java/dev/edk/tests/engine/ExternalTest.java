@@ -26,6 +26,7 @@ import dev.edk.dsl.TemplatePart;
 import dev.edk.format.Printer;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.sql.Quoting;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -77,6 +78,7 @@ class ExternalTest extends Sandboxed {
     }
 
     @Test
+    @AlwaysMerging
     void partitionsAreColumnsAndTheFilesAreTheFingerprint() {
         file("year=2023/k=a%2Fb+c/p.parquet", "1::INTEGER AS rider_count, 1.5::FLOAT AS fare");
         file("year=2024.0/k=__HIVE_DEFAULT_PARTITION__/p.parquet", "5000000000 AS rider_count, 0.1::DOUBLE AS fare");

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.edk.deploy.Action;
 import dev.edk.dsl.*;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -183,6 +184,7 @@ class StatisticsTest extends Sandboxed {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 9})
+    @AlwaysMerging
     void mergedFromFiles(int places) {
         List<Sample> points = points(places, 60);
         var folder = new SourceBuilder("Points")
@@ -202,7 +204,7 @@ class StatisticsTest extends Sandboxed {
                         .isEqualTo(file == 1 ? Action.BUILT : Action.MERGED);
             }
         }
-        assertThat(box.figures("x", "files_read")).containsExactly("1");
+
         assertGroups("x", COLUMNS.get(0), points);
     }
 

@@ -26,6 +26,7 @@ import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.program.Count;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -217,6 +218,7 @@ class WeightTest extends Sandboxed {
     }
 
     @Test
+    @AlwaysMerging
     void filesMerge() {
         var files = new SourceBuilder("Files")
                 .files(WeighedFields.TYPE, "in", "*.csv")

@@ -92,9 +92,10 @@ class SmallFilesTest extends Sandboxed {
                 .filteredOn(note -> note.diagnostic().message().contains("decimal comma"))
                 .hasSize(FILES / 4);
 
+        var packs = box.stored("Source.Drops").files();
         write(FILES, 6, 1000);
         deployAndCheck();
-        assertThat(box.figures("Total", "files_read")).containsExactly("1");
+        assertThat(box.stored("Source.Drops").files()).containsAll(packs).hasSize(4);
 
         write(7, 9, 50_000);
         Files.delete(box.root.resolve("in/11.csv"));

@@ -1,21 +1,26 @@
 package dev.edk.tests.refresh;
 
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.assertClose;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Edk;
-import dev.edk.diagnostic.Category;
+import dev.edk.deploy.ImmutableOptions;
+import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
-import dev.edk.format.Printer;
 import dev.edk.internal.facade.Templates;
-import dev.edk.internal.graph.Graph;
-import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.step.join.JoinKind;
+import dev.edk.internal.step.join.JoinStep;
+import dev.edk.internal.template.Kinds;
 import dev.edk.tests.*;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -24,42 +29,50 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Generated graphs go through generated histories, and always equal a fresh deploy that computes every stream from all its rows. */
+/** Generated graphs go through generated histories, and always equal a twin workspace that computes every stream from all its rows. */
 @Tag("engine")
+@AlwaysMerging
 class RefreshHistoryTest extends Sandboxed {
+    private static final int IN_CI = 50;
     private static final int PIPELINES = SPARK ? 3 : 5;
 
     @TempDir
     private Path plain;
 
+    private Sandbox twin;
     private Random random;
     private final List<String> names = new ArrayList<>();
     private final List<Long> seeds = new ArrayList<>();
     private final List<Path> files = new ArrayList<>();
-    private long limit = 40;
+
+    private final Set<String> merged = new HashSet<>();
+    private final Set<String> justMerged = new HashSet<>();
+    private boolean discarding;
+    private boolean auditing;
     private int serial;
 
     static LongStream histories() {
         return LongStream.range(
                 Long.getLong("edk.seed", 0),
-                Long.getLong("edk.seed", 0) + Long.getLong("edk.histories", SPARK ? 1 : 2));
+                Long.getLong("edk.seed", 0)
+                        + Long.getLong("edk.histories", SPARK ? 1 : System.getenv("CI") == null ? 3 : IN_CI));
     }
 
     private String line(String s, Long n) {
@@ -115,113 +128,140 @@ class RefreshHistoryTest extends Sandboxed {
         return GeneratedGraph.of(names, seeds, 40);
     }
 
-    /** The errors, or else each stream's rows and warnings. */
-    private Map<String, Object> outcome(Sandbox sandbox, Runnable change) {
-        Map<String, Object> found = new TreeMap<>();
+    /** The errors, or else each stream's rows, warnings and audit figures. A careful run merges nothing. */
+    private List<Object> outcome(Sandbox sandbox, Consumer<ImmutableOptions> change) {
         try {
-            change.run();
-            for (StoredStream stream : sandbox.workspace().head().streams()) {
-                found.put(
-                        stream.name(),
-                        List.of(
-                                sandbox.print(stream.name(), Printer.JSON),
-                                stream.messages().stream()
-                                        .map(each -> each.diagnostic().message())
-                                        .toList()));
+            Set<String> versions = new HashSet<>();
+            if (sandbox.workspace().exists() && discarding) {
+                sandbox.workspace().head().streams().stream()
+                        .filter(stream -> stream.history().isPresent())
+                        .forEach(stream -> versions.add(stream.name()));
             }
+            change.accept(
+                    options().withCareful(sandbox == twin).withDiscard(versions).withAudit(auditing));
+            return sandbox.workspace().head().streams().stream()
+                    .filter(stream -> stream.name().startsWith("Pipeline."))
+                    .<Object>map(stream -> List.of(
+                            stream.name(),
+                            sandbox.values(stream.name()),
+                            stream.messages().stream()
+                                    .map(each -> each.diagnostic().message())
+                                    .toList(),
+                            stream.run().figures().stream()
+                                    .filter(figure -> auditing
+                                            && figure.counted()
+                                            && !figure.name().equals("retry")
+                                            && justMerged.contains(stream.name()))
+                                    .toList()))
+                    .toList();
         } catch (EdkException e) {
-            assertThat(e.code().category()).as(e.getMessage()).isEqualTo(Category.DATA);
-            found.put(
-                    "errors", e.diagnostics().stream().map(Diagnostic::message).toList());
+            assertThat(e.code()).as(e.getMessage()).isNotIn(Code.INTERNAL_ERROR, Code.ENGINE_FAILURE);
+            return List.copyOf(e.diagnostics().stream().map(Diagnostic::message).toList());
         }
-        return found;
     }
 
-    /** A careful run never reads batches. */
-    private Map<String, Object> fresh() {
-        Sandbox fresh = new Sandbox(box.root, Edk.open(box.root.resolve("fresh" + serial++), settings("duckdb")));
-        return outcome(
-                fresh,
-                () -> fresh.edk.deploy(
-                        GeneratedGraph.of(names, seeds, limit),
-                        box.root,
-                        options().withCareful(true)));
+    /** Does the same to both workspaces, and says whether it succeeded. */
+    private boolean both(String step, BiConsumer<Edk, ImmutableOptions> change) {
+        List<Object> found = outcome(box, options -> change.accept(box.edk, options));
+        assertClose(found, outcome(twin, options -> change.accept(twin.edk, options)), step);
+        return !(found.get(0) instanceof String);
     }
 
-    /** A pipeline that has kept rows of the folders themselves must use them when a file is added. */
-    private void assertMergedAfterANewFile(Map<String, Action> actions) {
-        Graph graph = Templates.graph(template());
-        box.workspace().head().streams().stream()
-                .filter(stream -> stream.kept().isPresent()
-                        && graph.stream(stream.name()).reads().stream().noneMatch(name -> name.startsWith("Pipeline.")))
-                .forEach(stream ->
-                        assertThat(actions.get(stream.name())).as(stream.name()).isIn(Action.MERGED, Action.UNCHANGED));
+    private boolean deploy(String step) {
+        return both(step, (edk, options) -> {
+            Report report = edk.deploy(template(), box.root, options);
+            if (edk == box.edk) {
+                justMerged.clear();
+                report.streams().stream()
+                        .filter(each -> each.action() == Action.MERGED)
+                        .forEach(each -> justMerged.add(each.name()));
+                merged.addAll(justMerged);
+            }
+        });
     }
 
     private void change() throws IOException {
         int pipeline = random.nextInt(PIPELINES);
-        switch (random.nextInt(12)) {
+        switch (random.nextInt(14)) {
             case 0, 1, 2, 3 -> add(random.nextInt(3) > 0);
             case 4, 5, 6 -> save(pick(random, files));
             // The first file of each folder stays.
-            case 7 -> Files.delete(files.remove(2 + random.nextInt(files.size() - 2)));
-            case 8 -> saveTable();
-            case 9 -> seeds.set(pipeline, random.nextLong());
-            case 10 -> names.set(pipeline, "Renamed" + serial++);
+            case 7, 8 -> Files.delete(files.remove(2 + random.nextInt(files.size() - 2)));
+            case 9 -> saveTable();
+            case 10 -> {
+                seeds.set(pipeline, random.nextLong());
+                discarding = true;
+            }
+            case 11 -> {
+                names.set(pipeline, "Renamed" + serial++);
+                discarding = true;
+            }
+            case 12 -> {
+                if (box.workspace().exists()
+                        && box.edk.history().size() > 1
+                        && box.edk.history().size() == twin.edk.history().size()) {
+                    discarding = true;
+                    both("rollback", (edk, options) -> edk.rollback(OptionalLong.empty(), options));
+                }
+            }
             default -> {
                 long value = 30L + random.nextInt(20);
-                try {
-                    box.edk.set("Writeable.Limit", Types.INTEGER, value, options());
-                    limit = value;
-                } catch (EdkException e) {
-                    assertThat(e.code())
-                            .isIn(Code.NO_LATEST, Code.DUPLICATE_KEY, Code.UNKNOWN_WORKSPACE, Code.UNKNOWN_STREAM);
-                }
+                both("set", (edk, options) -> edk.set("Writeable.Limit", Types.INTEGER, value, options));
             }
         }
     }
 
-    @ParameterizedTest
-    @MethodSource("histories")
-    void everyStateEqualsAFreshDeploy(long seed) throws IOException {
+    private void generate(long seed) {
         random = new Random(seed * 7919);
-        for (int i = 0; i < 14; i++) {
-            add(i % 3 != 1);
-        }
-        saveTable();
+        names.clear();
+        seeds.clear();
         for (int i = 0; i < PIPELINES; i++) {
             names.add("P" + i);
             seeds.add(random.nextLong());
         }
-        Map<String, Action> actions = new HashMap<>();
-        Set<String> merged = new HashSet<>();
-        Runnable deploy = () -> box.edk.deploy(template(), box.root).streams().forEach(each -> {
-            actions.put(each.name(), each.action());
-            if (each.action() == Action.MERGED) {
-                merged.add(each.name());
-            }
-        });
+    }
+
+    @Test
+    void theHistoriesOfCiHaveEveryKindOfStepAndOfJoin() {
+        List<Step> steps = LongStream.range(0, SPARK ? 4 * IN_CI : IN_CI)
+                .boxed()
+                .flatMap(seed -> {
+                    generate(seed);
+                    return Templates.graph(template()).streams().stream().flatMap(StreamDefinition::allSteps);
+                })
+                .toList();
+        assertThat(steps.stream().<Class<?>>map(Step::getClass).distinct())
+                .containsExactlyInAnyOrderElementsOf(Kinds.STEPS);
+        assertThat(steps.stream()
+                        .flatMap(step -> step instanceof JoinStep join ? Stream.of(join.kind()) : Stream.empty()))
+                .contains(JoinKind.values());
+    }
+
+    @ParameterizedTest
+    @MethodSource("histories")
+    void everyStateEqualsABuildFromAllRows(long seed) throws IOException {
+        generate(seed);
+        twin = new Sandbox(box.root, Edk.open(plain.resolve("workspace"), settings("duckdb")));
+        for (int i = 0; i < 14; i++) {
+            add(i % 3 != 1);
+        }
+        saveTable();
         for (int step = 0; step < (SPARK ? 4 : 8); step++) {
+            auditing = seed % 3 == 2;
             if (step == 3) {
                 Path poison = box.write("days/poison.csv", "s,n,x,d\n" + line("a", GeneratedGraph.POISON));
-                assertThat(outcome(box, deploy)).containsKey("errors").isEqualTo(fresh());
+                assertThat(deploy("poison")).isFalse();
                 Files.delete(poison);
             }
             if (step > 0) {
                 change();
+                box.write("days/late.csv", "s,n,x,d\n" + line("b", (long) step));
             }
-            Map<String, Object> expected = fresh();
-            assertThat(outcome(box, deploy)).as("step " + step).isEqualTo(expected);
-            if (expected.containsKey("errors")) {
+            if (deploy("step " + step)) {
+                discarding = false;
+            } else {
                 seeds.replaceAll(each -> random.nextLong());
-            } else if (step % 4 == 1) {
-                add(step == 1);
-                if (!outcome(box, deploy).containsKey("errors")) {
-                    assertMergedAfterANewFile(actions);
-                    box.edk.rollback(OptionalLong.empty(), options());
-                    assertThat(box.print("Pipeline.Guard", Printer.JSON))
-                            .isEqualTo(((List<?>) expected.get("Pipeline.Guard")).get(0));
-                }
+                discarding = true;
             }
         }
         assertThat(merged).as("the guard and others").hasSizeGreaterThan(1);

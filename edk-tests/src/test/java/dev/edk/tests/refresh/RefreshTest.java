@@ -3,16 +3,30 @@ package dev.edk.tests.refresh;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.duck;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
+import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
 import dev.edk.dsl.Aggregations;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.internal.change.Rule;
 import dev.edk.internal.program.Count;
+import dev.edk.internal.workspace.record.ChangeFiles;
+import dev.edk.internal.workspace.record.KeptTable;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.tests.*;
+import dev.edk.tests.AlwaysMerging;
+import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,6 +41,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a small change costs. Each of twelve days has the invoices "day-0" and "day-1", of 10 and 20. */
+@AlwaysMerging
 class RefreshTest extends Sandboxed {
     @Schema
     record Bill(String id, long revision, String shop, long cents) {}
@@ -72,17 +86,19 @@ class RefreshTest extends Sandboxed {
 
     @Test
     @Tag("engine")
-    void aCorrectionRewritesOnlyTheFileThatItCorrects() throws IOException {
+    void aCorrectionStoresOnlyTheRowsThatLeftAndCame() throws IOException {
         box.deploy(totals("Current"));
         List<Segment> before = box.stored("Current").segments();
         Path late = box.write("in/late.csv", HEADER + "3-0,2,y,500\n7-0,0,y,900\n");
         assertThat(deploy(totals("Current"), "Current", "Totals")).containsOnly(Action.MERGED);
         assertThat(box.rows("Totals")).containsExactly("north,110", "south,740");
-        assertThat(box.stored("Current").segments())
-                .filteredOn(before::contains)
-                .hasSize(11);
+        assertThat(box.stored("Current").segments()).isEqualTo(before);
+        assertThat(box.stored("Current").changes())
+                .singleElement()
+                .extracting(ChangeFiles::left, ChangeFiles::came)
+                .containsExactly(1L, 1L);
         assertThat(box.stored("Current").messages()).singleElement().asString().contains("fired on 1 row", "3-0");
-        assertThat(box.figures("Totals", "files_read")).containsExactly("2");
+
         assertThat(box.figures("Current", "rows_in")).containsExactly("26", "26", "24");
 
         Files.delete(late);
@@ -91,16 +107,18 @@ class RefreshTest extends Sandboxed {
         assertThat(box.stored("Current").messages()).isEmpty();
     }
 
-    /** A run that had to change to the exact form of the moments would start afresh. */
+    /** The mean and the variance of the rows that came merge with those that are kept. */
     @Test
-    void aFirstOutlierAmongManyEqualValuesMerges() {
-        IntStream.range(0, 12).forEach(day -> box.write("in/" + day + ".csv", HEADER + "a,1,x,10\n".repeat(10_000)));
+    void aVarianceMerges() {
+
         var spread = from("Spread", BILLS).aggregate(f -> Aggregations.PopulationVariance(f.cents));
         box.deploy(spread);
-        box.write("in/late.csv", HEADER + "b,1,x,25\n");
+        box.write("in/late.csv", HEADER + "b,1,x,45\nc,1,x,55\n");
         assertThat(deploy(spread, "Spread")).containsOnly(Action.MERGED);
         assertThat((Double) box.values("Spread").get(0))
-                .isCloseTo(15.0 * 15 * 120_000 / 120_001 / 120_001, Assertions.withinPercentage(1e-7));
+                .isCloseTo(
+                        (12 * 500 + 45 * 45 + 55 * 55) / 26.0 - Math.pow(460 / 26.0, 2),
+                        Assertions.withinPercentage(1e-7));
     }
 
     @Test
@@ -136,7 +154,7 @@ class RefreshTest extends Sandboxed {
         box.write("in/12.csv", HEADER + "12-0,1,x,1\n");
         assertThat(deploy(totals("Current"), "Current", "Totals")).containsOnly(Action.MERGED);
         box.write("shops.csv", "shop,region\nx,south\ny,north\n");
-        assertThat(deploy(totals("Current"), "Current", "Totals")).containsOnly(Action.BUILT);
+        assertThat(deploy(totals("Current"), "Current", "Totals")).containsOnly(Action.MERGED);
         assertThat(box.rows("Totals")).containsExactly("north,240", "south,121");
     }
 
@@ -145,7 +163,7 @@ class RefreshTest extends Sandboxed {
         TemplatePart copy = from("Copy", SHOPS).filter(f -> f.shop.notEqualTo(""));
         box.deploy(copy);
         box.write("shops.csv", "shop,region\ny,south\nx,north\n");
-        assertThat(deploy(copy, "Copy")).containsExactly(Action.BUILT);
+        assertThat(deploy(copy, "Copy")).containsExactly(Action.MERGED);
         assertThat(box.rows("Copy")).containsExactly("y,south", "x,north");
     }
 
@@ -182,42 +200,132 @@ class RefreshTest extends Sandboxed {
 
     @Test
     void aDamagedKeptFileIsNotBuiltUpon() throws IOException {
-        box.deploy(totals("Current"));
-        Files.writeString(box.workspace().path(box.stored("Current").files().get(0)), "damaged");
+        TemplatePart total = from("Total", BILLS).aggregate(f -> Sum(f.cents));
+        box.deploy(total);
+        KeptTable state = box.stored("Total")
+                .kept()
+                .orElseThrow()
+                .tables()
+                .values()
+                .iterator()
+                .next();
+        Files.writeString(box.workspace().path(state.rows().files().findFirst().orElseThrow()), "damaged");
         box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
-        assertThat(deploy(totals("Current"), "Current")).containsExactly(Action.BUILT);
-        assertThat(box.rows("Totals")).containsExactly("north,121", "south,240");
+        assertThat(deploy(total, "Total")).containsExactly(Action.BUILT);
+        assertThat(box.values("Total")).containsExactly(371L);
     }
 
     @Test
-    void explainSaysHowEachPipelineRefreshes() {
-        var top = from("Top", current("Current")).topBy(f -> f.cents, 3).outputStream();
+    void aRowAtTheTopIsOneRowToAReaderThatSeesNoPositions() {
+        TemplatePart totals = totals("Current");
+        box.deploy(totals);
+        box.write("shops.csv", "shop,region\nz,east\nx,north\ny,south\n");
+        assertThat(deploy(totals, "Current", "Totals")).containsExactly(Action.MERGED, Action.UNCHANGED);
+        assertThat(box.stored("Current").changes()).isEmpty();
+    }
+
+    @Test
+    void aColumnThatIsAddedOrEditedLeavesOtherReadersUnchanged() {
+        Function<Long, TemplatePart[]> taxed = rate -> {
+            var rows = from("Taxed", BILLS)
+                    .select(f -> new BillFields(f) {
+                        IntegerExpr tax = f.cents.times(rate);
+                    })
+                    .outputStream();
+            return new TemplatePart[] {
+                from("Cents", rows).aggregate(f -> Sum(f.cents)),
+                from("Tax", rows).aggregate(f -> Sum(f.tax))
+            };
+        };
+        box.deploy(from("Cents", from("Taxed", BILLS).select(f -> f).outputStream())
+                .aggregate(f -> Sum(f.cents)));
+        assertThat(box.deploy(taxed.apply(2L)).action("Pipeline.Cents")).isEqualTo(Action.UNCHANGED);
+        assertThat(box.deploy(taxed.apply(3L)).action("Pipeline.Cents")).isEqualTo(Action.UNCHANGED);
+        assertThat(box.values("Tax")).containsExactly(3 * 360L);
+    }
+
+    @Test
+    void theChecksOfAViewLookOnlyAtWhatCame() {
+        TemplatePart view = new PipelineBuilder("Seen").view().from(BILLS).latestBy(f -> f.id, f -> f.revision);
+        box.deploy(view);
+        box.write("in/late.csv", HEADER + "3-0,2,x,11\n");
+        assertThat(queriesOf(() -> box.deploy(view))).isNotEmpty().noneMatch(sql -> sql.contains("hash of partition"));
+        box.write("in/tie.csv", HEADER + "4-0,1,x,11\n");
+        assertThat(box.failure(view).code()).isEqualTo(Code.NO_LATEST);
+    }
+
+    @Test
+    void otherToolsGetPlainFilesWhichGoWithTheirCommit() throws IOException {
+        box.deploy(totals("Current"));
+        box.write("in/late.csv", HEADER + "3-0,2,x,11\n");
+        box.deploy(totals("Current"));
+        Path file;
+        try (Snapshot snapshot = box.edk.snapshot()) {
+            file = assertThat(snapshot.files("Pipeline.Current"))
+                    .singleElement()
+                    .actual();
+        }
+        Path copy = Files.copy(
+                file, Files.createTempDirectory(box.root.getParent(), "plain").resolve("rows.parquet"));
+        assertThat(duck("SELECT count(*) || ' ' || sum(cents) FROM '" + copy + "'"))
+                .containsExactly("24 361");
+        for (int revision = 3; revision <= 12; revision++) {
+            assertThat(file).exists();
+            box.write("in/late.csv", HEADER + "3-0," + revision + ",x,11\n");
+            box.deploy(totals("Current"));
+        }
+        assertThat(file).doesNotExist();
+    }
+
+    /** The rows that left an external folder cannot be read. */
+    @Test
+    void aReplacedExternalFileRebuildsItsReaderAndNoMore() throws IOException {
+        Path file = Files.createDirectories(box.root.resolve("lake")).resolve("a.parquet");
+        Path written = box.root.resolveSibling("written.parquet");
+        var copy = from(
+                        "Copy",
+                        new SourceBuilder("Lake")
+                                .external(BranchFields.TYPE, "lake")
+                                .outputStream())
+                .filter(f -> f.shop.notEqualTo(""))
+                .outputStream();
+        TemplatePart regions = from("Regions", copy).aggregate(f -> Aggregations.Maximum(f.region));
+        for (String region : List.of("east", "west")) {
+            duck("COPY (SELECT 'x' AS shop, '" + region + "' AS region) TO '" + written + "'");
+            Files.write(file, Files.readAllBytes(written));
+            assertThat(deploy(regions, "Copy", "Regions"))
+                    .containsExactly(Action.BUILT, region.equals("east") ? Action.BUILT : Action.MERGED);
+        }
+        assertThat(box.values("Regions")).containsExactly("west");
+    }
+
+    @Test
+    void explainTellsTheRuleOfEachStep() {
         Template template = Template.of(
                 totals("Current"),
-                from("After", top).filter(f -> f.cents.greaterThan(0)),
-                from("Middle", BILLS).aggregate(f -> f.shop, f -> new Row() {
-                    IntegerExpr cents = Median(f.cents);
+                from("Top", BILLS).topBy(f -> f.cents, 3),
+                from("Largest", BILLS).aggregate(f -> f.shop, f -> new Row() {
+                    IntegerExpr cents = Aggregations.Maximum(f.cents);
                 }),
-                from("Used", SHOPS).semiJoin(BILLS, f -> f.shop, r -> r.shop));
-        Map<String, String> notes = new TreeMap<>();
-        box.edk
-                .plan(template, box.root, options().withExplain(true))
-                .streams()
-                .forEach(stream -> stream.explanation().stream()
-                        .filter(line -> line.startsWith("refresh: "))
-                        .forEach(line -> notes.put(
-                                stream.name().substring(9),
-                                line.substring(9).replaceAll(" at RefreshTest.java:\\d+", ""))));
-        assertThat(notes)
-                .isEqualTo(
-                        Map.of(
-                                "Current", "by merging: the changed files, then the affected keys for the latestBy",
-                                "Totals",
-                                        "by merging: the changed files, then a merge of partial results for the aggregate",
-                                "Middle", "by merging: the changed files, then the affected groups for the aggregate",
-                                "Top", "in full, because the topBy compares the rows of all files",
-                                "After", "in full, because no input of it changes file by file",
-                                "Used",
-                                        "in full, because what changes file by file is the right side of a join, or is read as one value"));
+                from("Middle", BILLS).aggregate(f -> Median(f.cents)));
+        Map<String, List<String>> rules = new TreeMap<>();
+        for (Report.Change stream :
+                box.edk.plan(template, box.root, options().withExplain(true)).streams()) {
+            rules.put(
+                    stream.name(),
+                    stream.explanation().stream()
+                            .dropWhile(line -> !line.equals("refresh:"))
+                            .skip(1)
+                            .takeWhile(line -> line.startsWith(" "))
+                            .map(line -> line.strip().replaceAll(" at RefreshTest.java:\\d+", ""))
+                            .toList());
+        }
+        assertThat(rules.get("Pipeline.Current"))
+                .containsExactly(
+                        "lookup " + Rule.MATCHES.words(), "latestBy " + Rule.KEYS.words(), "warn " + Rule.ROWS.words());
+        assertThat(rules.get("Pipeline.Totals")).containsExactly("aggregate " + Rule.TOTALS.words());
+        assertThat(rules.get("Pipeline.Top")).containsExactly("topBy " + Rule.FIRST_ROWS.words());
+        assertThat(rules.get("Pipeline.Largest")).containsExactly("aggregate " + Rule.MERGE.words());
+        assertThat(rules.get("Pipeline.Middle")).containsExactly("aggregate " + Rule.WHOLE.words());
     }
 }

@@ -14,6 +14,7 @@ import dev.edk.internal.table.TableAccess;
 import dev.edk.internal.table.TableFile;
 import dev.edk.internal.table.TableName;
 import dev.edk.internal.table.TableSnapshot;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import dev.edk.tests.cli.Shell;
@@ -96,6 +97,7 @@ class DeltaTest extends Sandboxed {
 
     @Test
     @Tag("engine")
+    @AlwaysMerging
     void anAppendedFileRefreshesByMerging() throws IOException {
         Files.delete(log("orders", 5).resolveSibling("00000000000000000005.crc"));
         Path held = Files.move(log("orders", 5), box.root.resolve("held"));

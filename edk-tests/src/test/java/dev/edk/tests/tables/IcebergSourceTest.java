@@ -14,6 +14,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
 import dev.edk.internal.sql.Quoting;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -321,6 +322,7 @@ class IcebergSourceTest extends Sandboxed {
 
     @Test
     @Tag("engine")
+    @AlwaysMerging
     void appendedFilesAndDeletesRefreshByMerging() {
         OtherWriter other = plain();
         List<DataFile> files = IntStream.range(0, 12)

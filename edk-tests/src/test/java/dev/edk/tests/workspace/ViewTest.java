@@ -25,6 +25,7 @@ import dev.edk.internal.describe.Descriptions;
 import dev.edk.internal.describe.Lineage;
 import dev.edk.internal.facade.Templates;
 import dev.edk.internal.program.Count;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,6 +147,7 @@ class ViewTest extends Sandboxed {
     }
 
     @Test
+    @AlwaysMerging
     void aMergeNoticesAChangeBehindStepsWithoutAName() {
         var folder = new SourceBuilder("Days")
                 .files(ParcelFields.TYPE, "days", "*.csv")

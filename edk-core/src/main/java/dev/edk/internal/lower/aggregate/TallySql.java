@@ -16,7 +16,8 @@ record TallySql(AggregateSql aggregate, Type result) {
         Sql sql = aggregate.site().sql();
         Summary summary = aggregate.summary();
         if (function == Aggregation.DISTINCT_COUNT) {
-            return summary.of("count(DISTINCT " + value + ")", Type.INTEGER);
+            return summary.of(Measure.of(
+                    Measure.Kind.DISTINCT, "count(DISTINCT " + summary.input().column(value) + ")", Type.INTEGER));
         }
         Summary tally = summary.within(CollectingSql.present(summary, value), value);
         String occurrences = aggregate

@@ -36,9 +36,16 @@ import java.util.stream.Collectors;
 
 /** The files of a source as they were listed and hashed, and their copying into the workspace. */
 final class FileVersion implements SourceVersion {
+    private static final long LEAST_EARLY_BYTES = 1 << 18;
+    private static final long MOST_EARLY_BYTES = 16 << 20;
+    private static final int LEAST_EARLY_FILES = 4;
+
     final CopiedFiles source;
     final Observation at;
     final List<InputFile> files;
+
+    /** What was read of files ahead of their turn, by origin. */
+    private final Map<String, Loaded> early = new HashMap<>();
 
     /** The bad rows of the files that were read, by origin. */
     private final Map<String, Segment> rejected = new HashMap<>();
@@ -65,6 +72,11 @@ final class FileVersion implements SourceVersion {
         if (source.key().isEmpty() && source.options().rejectedShare().isEmpty()) {
             packs(loading, changed).forEach(pack -> pack.inputs().forEach(input -> kept.put(input.origin(), pack)));
         }
+        readEarly(
+                loading,
+                changed.stream()
+                        .filter(file -> !kept.containsKey(file.origin()))
+                        .toList());
         List<Segment> segments = Loading.eachFile(kept, files, file -> {
             file.object().ifPresent(ahead::prefetch);
             return read(loading, file);
@@ -114,10 +126,32 @@ final class FileVersion implements SourceVersion {
         }
     }
 
+    /** One file of moderate size keeps only one core busy, so several are read side by side. One that fails is read again in its turn. */
+    private void readEarly(Loading loading, List<InputFile> changed) {
+        Map<String, Function<DuckDb, Loaded>> work = new LinkedHashMap<>();
+        changed.stream()
+                .filter(file -> file.address()
+                        .local()
+                        .map(path -> path.toFile().length())
+                        .filter(bytes -> bytes >= LEAST_EARLY_BYTES && bytes <= MOST_EARLY_BYTES)
+                        .isPresent())
+                .forEach(file -> work.put(file.origin(), engine -> load(loading, file, engine)));
+        if (work.size() >= LEAST_EARLY_FILES) {
+            early.putAll(loading.workers().attempt(work));
+        }
+    }
+
+    private Loaded load(Loading loading, InputFile file, DuckDb engine) {
+        try (Lease lease = ObjectCache.standard().lease(engine::checkCancelled)) {
+            return FileFormats.load(reading(file, lease, engine, loading.scratchPath()));
+        }
+    }
+
     private Segment read(Loading loading, InputFile file) {
         Loaded loaded;
-        try (Lease lease = ObjectCache.standard().lease(loading.engine()::checkCancelled)) {
-            loaded = FileFormats.load(reading(file, lease, loading.engine(), loading.scratchPath()));
+        try {
+            loaded = Optional.ofNullable(early.remove(file.origin()))
+                    .orElseGet(() -> load(loading, file, loading.engine()));
         } catch (EdkException e) {
             // A file that is still being written looks damaged. If it has changed, report that instead.
             at.hashes().confirm(file);
