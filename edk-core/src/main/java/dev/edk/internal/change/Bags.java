@@ -80,15 +80,8 @@ final class Bags {
         return only(repeated, Lists.append(columns, Change.SIGN));
     }
 
-    /** The rows less some others. Any of those that is not among them is ignored. */
+    /** The rows less some others. The query fails unless all of those are among the rows, as when a list came out in another order. */
     static Relation less(Relation rows, Relation others, Sql sql) {
-        return Change.ofSigned(net(new Change(Optional.of(others), Optional.of(rows)), sql))
-                .came()
-                .orElseThrow();
-    }
-
-    /** As {@link #less}, but the query fails unless all of the others are among the rows, as when a list came out in another order. */
-    static Relation lessExactly(Relation rows, Relation others, Sql sql) {
         String fail = sql.cast(sql.of(Idiom.FAIL, Raised.message(0, "UNSTABLE")), Type.BOOLEAN);
         Relation net = net(new Change(Optional.of(others), Optional.of(rows)), sql);
         return only(where(net, Sql.when(Scalar.hole(Change.SIGN) + " < 0", fail, true)), rows.columns());

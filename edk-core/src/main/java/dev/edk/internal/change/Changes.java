@@ -43,7 +43,7 @@ public final class Changes {
     final Sizes sizes;
     final Sql sql;
     final States states;
-    final Rounding rounding;
+    final Rounding rounding = new Rounding();
     final Slices slices = new Slices(this);
 
     private final Map<Relation, Optional<Change>> derived = new HashMap<>();
@@ -55,7 +55,6 @@ public final class Changes {
         this.sizes = sizes;
         sql = new Sql(dialect);
         states = new States(this, dialect);
-        rounding = new Rounding(states::has);
     }
 
     /** The same nodes, which read their kept states where they have any, and keep new ones where that pays. */
@@ -130,13 +129,13 @@ public final class Changes {
     Change net(Relation node) {
         Change net = nets.get(node);
         if (net == null) {
-            net = node.inputs().isEmpty() ? known(node) : settled(known(node));
+            net = node.inputs().isEmpty() ? known(node) : cancelled(known(node));
             nets.put(node, net);
         }
         return net;
     }
 
-    private Change settled(Change change) {
+    private Change cancelled(Change change) {
         if (change.none()) {
             return change;
         }
@@ -220,7 +219,7 @@ public final class Changes {
                 || (left + came > sizes.mostCompared() && (left != came || differ(parts)))) {
             throw new Unknown();
         }
-        Change change = settled(parts);
+        Change change = cancelled(parts);
         inputsChanged = earlier || !change.none();
         return change;
     }

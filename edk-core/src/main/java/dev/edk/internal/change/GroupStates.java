@@ -72,10 +72,11 @@ record GroupStates(Changes changes, Relation state, Relation earlier) {
     Change change() {
         Relation input = state.input();
         List<String> keys = aggregate().keys();
-        Optional<List<Relation>> gains = Rule.of(state).compareTo(Rule.MERGE) > 0
-                        || !changes.rounding.of(input).isEmpty()
-                ? Optional.empty()
-                : gains();
+        Optional<List<Relation>> gains =
+                !aggregate().measures().values().stream().allMatch(Measure::merges)
+                                || !changes.rounding.of(input).isEmpty()
+                        ? Optional.empty()
+                        : gains();
         if (gains.isEmpty()) {
             Optional<Relation> touched = keys.isEmpty() ? Optional.of(earlier) : changes.slices.touched(input, keys);
             return changes.net(input).none()

@@ -36,9 +36,9 @@ record JoinChange(Changes changes, Relation node) {
             Optional<Relation> all = Optional.of(changes.states.now(right));
             return joined(changes.known(left), new Change(all, all));
         }
-        Relation base = Slices.fork(left, leftKeys);
+        Relation base = Slices.belowProjections(left, leftKeys);
         Change lefts =
-                moved.map(keys -> slices.widened(base, new Keys(keys, on))).orElseGet(() -> slices.settled(base));
+                moved.map(keys -> slices.widened(base, new Keys(keys, on))).orElseGet(() -> slices.rereadable(base));
         Optional<Relation> wanted = slices.keysOf(lefts, leftKeys);
         return wanted.map(keys -> joined(
                         Slices.lifted(lefts, base, left),

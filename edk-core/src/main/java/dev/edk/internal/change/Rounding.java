@@ -14,25 +14,20 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Knows the columns that come from adding up floats, whose last bits may differ when they are computed again. The rows that left can
- * be told by their other columns only. {@code kept} tests the nodes whose earlier rows are stored, and so exact.
+ * be told by their other columns only.
  */
 final class Rounding {
-    private final Predicate<Relation> kept;
-    private final Map<Relation, Set<String>> found = new HashMap<>();
 
-    Rounding(Predicate<Relation> kept) {
-        this.kept = kept;
-    }
+    private final Map<Relation, Set<String>> found = new HashMap<>();
 
     Set<String> of(Relation node) {
         Set<String> known = found.get(node);
         if (known == null) {
-            known = kept.test(node) ? Set.of() : find(node);
+            known = find(node);
             found.put(node, known);
         }
         return known;

@@ -1,10 +1,12 @@
 package dev.edk.internal.change;
 
+import dev.edk.internal.pass.ChooseStores;
 import dev.edk.internal.pass.PruneColumns;
 import dev.edk.internal.render.Renderer;
 import dev.edk.internal.render.Statement;
 import dev.edk.internal.render.Task;
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Trees;
 import dev.edk.internal.value.Sha256;
@@ -20,7 +22,8 @@ import java.util.stream.Stream;
 public record Signature(String query, List<String> streams) {
     public static Signature of(Relation node, Dialect dialect) {
         Relation alone = PruneColumns.apply(List.of(node)).get(0);
-        Statement statement = Renderer.anonymous(alone, dialect);
+        Statement statement =
+                Renderer.anonymous(ChooseStores.apply(List.of(alone)).get(0), dialect);
         List<String> parts = new ArrayList<>(List.of(statement.sql()));
         List<String> streams = new ArrayList<>();
         for (Task task : statement.tasks()) {
@@ -34,6 +37,10 @@ public record Signature(String query, List<String> streams) {
                 .filter(each -> each.inputs().isEmpty())
                 .flatMap(Relation::fields)
                 .forEach(column -> parts.add(column.type().toString()));
+        // A result's files hold its columns by name.
+        if (node.operation() instanceof Operation.Output) {
+            node.fields().forEach(column -> parts.add(column.name() + " " + column.type()));
+        }
         return new Signature(Sha256.of(parts), streams);
     }
 

@@ -38,7 +38,7 @@ final class Slices {
     }
 
     /** The deepest node with the same rows that has these columns. Its readers share their work there. A value that can fail is not skipped. */
-    static Relation fork(Relation node, List<String> columns) {
+    static Relation belowProjections(Relation node, List<String> columns) {
         Relation base = node;
         while (base.operation() instanceof Project
                 && !base.canFail()
@@ -48,7 +48,7 @@ final class Slices {
         return base;
     }
 
-    /** Takes a change from a node's {@link #fork} up to the node. */
+    /** Takes a change from a node's {@link #belowProjections} up to the node. */
     static Change lifted(Change change, Relation base, Relation node) {
         return node.equals(base) ? change : lifted(change, base, node.input()).through(node);
     }
@@ -63,7 +63,7 @@ final class Slices {
     }
 
     /** A node's change, which is cheap to read several times. */
-    Change settled(Relation node) {
+    Change rereadable(Relation node) {
         Change change = changes.known(node);
         return change.closed().isPresent() ? change : changes.net(node);
     }
@@ -82,7 +82,7 @@ final class Slices {
 
     /** The values of some columns in the rows of a node that did change. */
     Optional<Relation> touched(Relation node, List<String> columns) {
-        return keysOf(changes.net(fork(node, columns)), columns);
+        return keysOf(changes.net(belowProjections(node, columns)), columns);
     }
 
     /** All rows of the groups that a node's change touches. */
@@ -93,7 +93,7 @@ final class Slices {
         return touched(node, columns)
                 .map(rows -> Keys.of(rows, columns))
                 .map(all -> {
-                    Relation base = fork(node, columns);
+                    Relation base = belowProjections(node, columns);
                     return lifted(widened(base, all).closedUnder(Optional.of(all)), base, node);
                 })
                 .orElse(Change.NONE);
@@ -101,7 +101,7 @@ final class Slices {
 
     /** A node's change, with the unchanged rows that have some keys in both halves. */
     Change widened(Relation node, Keys wanted) {
-        Relation base = fork(node, wanted.columns());
+        Relation base = belowProjections(node, wanted.columns());
         return lifted(remembered(widened, List.of(base, wanted), () -> widen(base, wanted)), base, node);
     }
 
@@ -119,7 +119,7 @@ final class Slices {
         return plus(
                 net,
                 net.came()
-                        .map(came -> Bags.lessExactly(now, wanted.restrict(came), changes.sql))
+                        .map(came -> Bags.less(now, wanted.restrict(came), changes.sql))
                         .orElse(now));
     }
 

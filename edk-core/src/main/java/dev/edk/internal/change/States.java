@@ -3,18 +3,19 @@ package dev.edk.internal.change;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.Aggregate;
 import dev.edk.internal.tree.Operation.Limit;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.SortColumn;
 import dev.edk.internal.tree.Trees;
+import dev.edk.internal.value.Lists;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** What is kept of nodes between runs: a state for each group of an aggregate that has few, and the first rows of a limit. */
 final class States {
@@ -115,31 +116,35 @@ final class States {
         return signed;
     }
 
-    /** The kept rows are the first of all. They stay so if as many are taken of them and those that came, before those that left go. */
+    /** The kept rows that stay are the first of all that stay. So as many of them and of the rows that came are the first of all. */
     private Change updateFirstRows(Relation node, Limit limit, State state, ChangeStore.Table earlier) {
-        if (!changes.rounding.of(node.input()).isEmpty()) {
-            throw new Changes.Unknown();
-        }
         Change input = changes.net(node.input());
         if (input.none()) {
             carry(node);
             return input;
         }
-        long room = earlier.partial() ? changes.rowsOf(earlier.rows().get()) : state.most();
-        Relation pool = changes.store.hold(
-                Bags.union(Stream.concat(Stream.of(earlier.rows().get()), input.came().stream())
-                                .toList())
-                        .then(new Limit(limit.order(), room)),
-                room);
-        Relation first = input.left()
-                .map(left -> changes.store.hold(Bags.less(pool, left, changes.sql), room))
-                .orElse(pool);
-        boolean partial = changes.rowsOf(pool) == room;
-        if (partial && changes.rowsOf(first) < limit.count()) {
+        Relation before = earlier.rows().get();
+        Relation staying = input.left()
+                .map(left -> changes.store.hold(
+                        Bags.join(
+                                Operation.JoinType.ANTI,
+                                before,
+                                left,
+                                Keys.of(left, state.keys()).on()),
+                        state.most()))
+                .orElse(before);
+        long room = earlier.partial() ? changes.rowsOf(staying) : state.most();
+        if (room < limit.count()) {
             throw new Changes.Unknown();
         }
-        Change kept = new Change(Optional.of(earlier.rows().get()), Optional.of(first));
-        return stored(node, kept, partial).isEmpty() ? Change.NONE : kept.map(rows -> node.over(List.of(rows)));
+        Relation first = changes.store.hold(
+                Bags.union(Lists.concat(List.of(staying), input.came().stream().toList()))
+                        .then(new Limit(limit.order(), room)),
+                room);
+        Change kept = new Change(Optional.of(before), Optional.of(first));
+        return stored(node, kept, changes.rowsOf(first) == room).isEmpty()
+                ? Change.NONE
+                : kept.map(rows -> node.over(List.of(rows)));
     }
 
     Relation now(Relation node) {

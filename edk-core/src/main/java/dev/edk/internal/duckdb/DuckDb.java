@@ -52,6 +52,7 @@ public final class DuckDb implements Engine {
     private final Memory memory;
     private final Path spill;
     private final JavaFunctions functions;
+    private final Set<String> held = new HashSet<>();
     private final Set<Path> scanned = new HashSet<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
@@ -177,7 +178,16 @@ public final class DuckDb implements Engine {
     public long hold(String view, String sql, long most, Path folder) {
         String rows = most == Long.MAX_VALUE ? sql : "FROM (" + sql + ") LIMIT " + (most + 1);
         unordered(() -> execute("CREATE OR REPLACE TEMP TABLE " + view + " AS " + rows));
+        held.add(view);
         return count(view);
+    }
+
+    @Override
+    public void release() {
+        if (!cancelled) {
+            held.forEach(table -> execute("DROP TABLE " + table));
+        }
+        held.clear();
     }
 
     /** Lets the engine write rows in any order. */

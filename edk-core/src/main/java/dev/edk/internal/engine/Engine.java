@@ -87,6 +87,9 @@ public interface Engine extends AutoCloseable {
      */
     long hold(String view, String sql, long most, Path folder);
 
+    /** Frees what {@link #hold} holds. */
+    default void release() {}
+
     /** Makes a function of one text, which gives null for null, available under a name. */
     void register(String name, TextCode function);
 

@@ -19,6 +19,9 @@ public record Facts(
         Map<String, List<Diagnostic>> failures,
         Map<String, Diagnostic> damage,
         Map<String, Node> versionKeys) {
+    /** The detail of a damage that has spared a stream's versions. */
+    public static final String VERSIONS = "versions";
+
     /** Whether a stored file of this stream is missing or altered. */
     public boolean damaged(String stream) {
         return damage.containsKey(stream);

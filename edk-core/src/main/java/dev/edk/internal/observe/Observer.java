@@ -64,7 +64,7 @@ public final class Observer implements Observation {
         head.streams().parallelStream()
                 .forEach(stored -> workspace
                         .evidentDamage(stored.allFiles().distinct().toList())
-                        .ifPresent(problem -> damage.put(stored.name(), problem)));
+                        .ifPresent(problem -> damage.put(stored.name(), placed(stored, problem))));
         head.streams().stream()
                 .filter(stored -> !damage.containsKey(stored.name()))
                 .forEach(stored -> sound.put(stored.name(), stored));
@@ -85,6 +85,16 @@ public final class Observer implements Observation {
             }
         }
         return new Facts(head, contents, failures, damage, versionKeys(head));
+    }
+
+    /** Versions are not lost with a table that was only kept for a refresh. */
+    private Diagnostic placed(StoredStream stored, Diagnostic damage) {
+        return stored.history()
+                        .filter(versions ->
+                                workspace.evidentDamage(versions.files()).isEmpty())
+                        .isPresent()
+                ? damage.withDetail(Facts.VERSIONS, "intact")
+                : damage;
     }
 
     /** Read from the stored template. If that is damaged there are none, and the deploy replaces it. */

@@ -225,14 +225,17 @@ public final class Planner {
     private Optional<StoredStream> irreplaceable(
             StreamDefinition stream, Optional<StoredStream> held, String helpIfDamaged) {
         Optional<StoredStream> kept = held.filter(each -> !discard.contains(stream.name()));
-        kept.flatMap(each -> damage(stream)).ifPresent(problem -> {
-            throw problem.withHelp(helpIfDamaged).error();
-        });
+        kept.flatMap(each -> damage(stream))
+                .filter(problem -> !problem.details().containsKey(Facts.VERSIONS))
+                .ifPresent(problem -> {
+                    throw problem.withHelp(helpIfDamaged).error();
+                });
         return kept;
     }
 
     private Plan.Item waiting(StreamDefinition stream, List<String> sources, Optional<StoredStream> history) {
-        Storage none = new Storage.Waiting(sources, history);
+        Storage none = new Storage.Waiting(
+                sources, history.map(versions -> versions.with(versions.storage(), Optional.empty())));
         StoredStream stored = new StoredStream(stream.name(), layout(stream), Identity.WAITING, none, Run.NONE);
         return keep(stream, stored, Action.WAITING, "it waits for a value of " + String.join(" and ", sources));
     }

@@ -15,6 +15,8 @@ import dev.edk.internal.program.Precautions;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
 import dev.edk.internal.program.Retry;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Trees;
 import dev.edk.internal.workspace.record.Kept;
 import dev.edk.internal.workspace.record.Storage;
 import java.nio.file.Path;
@@ -29,6 +31,8 @@ import java.util.function.Supplier;
  */
 public record ProgramRun(
         Engine engine, Streams streams, Premises premises, Supplier<Path> scratch, List<Message> messages) {
+    private static final int DEEPEST = 400;
+
     /** What the steps gave: rows that are {@code written} whole, or the stored ones as {@code merged}, or for a view neither. */
     public record Outcome(
             Action action,
@@ -44,20 +48,29 @@ public record ProgramRun(
 
     /** {@code audited} counts every audit figure on the way. Of a view it computes no more than the checks need. */
     public Outcome run(Lowering lowering, Precautions first, boolean audited, Refresh refresh) {
-        // A run that blames a row needs them all at hand.
-        return Retries.run(
+        Outcome outcome = Retries.run(
                 first,
                 lowering::lower,
-                program -> attempt(
-                        lowering.pipeline(),
-                        program,
-                        audited,
-                        program.precautions().has(Retry.BLAME) ? refresh.plain() : refresh));
+                program ->
+                        attempt(lowering.pipeline(), program, audited, canMerge(program) ? refresh : refresh.plain()));
+        engine.release();
+        return outcome;
+    }
+
+    /** A run that blames a row needs them all at hand, and the derivation takes some of the stack for each level of the tree. */
+    private static boolean canMerge(Program program) {
+        int depth = Trees.rewrite(
+                        List.of(program.result()),
+                        (Relation node, List<Integer> inputs) ->
+                                1 + inputs.stream().reduce(0, Math::max))
+                .get(0);
+        return !program.precautions().has(Retry.BLAME) && depth <= DEEPEST;
     }
 
     /** A merge that fails in any way gives way to a build from all rows, which reports whatever is wrong as it always would. */
     private Outcome attempt(Pipeline pipeline, Program program, boolean audited, Refresh refresh) {
         messages.clear();
+        engine.release();
         Attempt attempt;
         Queries rest;
         try {

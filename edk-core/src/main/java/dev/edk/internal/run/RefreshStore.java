@@ -59,6 +59,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     private final List<Signature> quiet = new ArrayList<>();
     private final Map<String, Planned> planned = new HashMap<>();
     private final Map<Object, ScanInput.View> views = new HashMap<>();
+    /** Numbers its views, whose names start with an underscore so that none is a scan's. */
     private int serial;
 
     RefreshStore(Refresh refresh, String own, Engine engine, Program program, Statements statements) {
@@ -177,7 +178,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
 
     private ScanInput.View view(Object content, long rows, Consumer<String> define) {
         return views.computeIfAbsent(content, any -> {
-            String name = "changed_" + ++serial;
+            String name = "_changed_" + ++serial;
             define.accept(name);
             return new ScanInput.View(name, rows);
         });
@@ -201,7 +202,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
 
     @Override
     public Relation hold(Relation rows, long most) {
-        String name = "held_" + ++serial;
+        String name = "_held_" + ++serial;
         return scan(
                 new ScanInput.View(
                         name,
@@ -257,7 +258,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
                 Layout.CHANGE,
                 Scalar.of(Scalar.hole(Layout.CHANGE.name()) + " * " + new Sql(engine.dialect()).integer(number)));
         columns.put(Layout.CHANGE, Layout.CHANGE.name());
-        String view = "changed_" + ++serial;
+        String view = "_changed_" + ++serial;
         Optional<ChangeFiles> change =
                 stored.write(view, prepared(signed.then(new Operation.Output(values))), number, refresh.transaction());
         tables.put(

@@ -41,9 +41,12 @@ public final class Verification {
             String help = stream.written() || stream.history().isPresent()
                     ? "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."
                     : Code.DAMAGED_DATA.fix();
-            damage(stream.allFiles())
+            damage(stream.history().orElse(stream).files().stream())
                     .forEach(problem -> problems.add(
                             problem.withHelp(current ? help : earlier).inStream(stream.name())));
+            damage(stream.allFiles())
+                    .forEach(problem ->
+                            problems.add((current ? problem : problem.withHelp(earlier)).inStream(stream.name())));
         }
         damage(commit.files()).forEach(problem -> problems.add(current ? problem : problem.withHelp(earlier)));
     }

@@ -30,6 +30,8 @@ import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -327,5 +329,59 @@ class RefreshTest extends Sandboxed {
         assertThat(rules.get("Pipeline.Top")).containsExactly("topBy " + Rule.FIRST_ROWS.words());
         assertThat(rules.get("Pipeline.Largest")).containsExactly("aggregate " + Rule.MERGE.words());
         assertThat(rules.get("Pipeline.Middle")).containsExactly("aggregate " + Rule.WHOLE.words());
+    }
+
+    @Test
+    void columnsThatSwapNamesInAViewAreAChange() {
+        Function<Boolean, TemplatePart> reader = swapped -> from(
+                        "Reader",
+                        new PipelineBuilder("Named")
+                                .view()
+                                .from(SHOPS)
+                                .select(f -> {
+                                    Map<String, Expr<?>> columns = new LinkedHashMap<>();
+                                    columns.put(swapped ? "b" : "a", f.shop);
+                                    columns.put(swapped ? "a" : "b", f.region);
+                                    return Row.of(columns);
+                                })
+                                .outputStream())
+                .limit(1);
+        box.deploy(reader.apply(false));
+        box.deploy(reader.apply(true));
+        assertThat(box.records("Reader")).containsExactly(Map.of("b", "x", "a", "north"));
+    }
+
+    @Test
+    void aLostStateLosesNoVersions() throws IOException {
+        TemplatePart past = from("Past", BILLS)
+                .topBy(f -> f.revision.descending(), 1)
+                .versions(f -> Const("all"), f -> Const(LocalDate.EPOCH).plusDays(f.revision));
+        box.deploy(past);
+        box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
+        box.deploy(past);
+        for (KeptTable state : box.stored("Past").kept().orElseThrow().tables().values()) {
+            Files.delete(box.workspace().path(state.rows().files().findFirst().orElseThrow()));
+        }
+        assertThat(deploy(past, "Past")).containsExactly(Action.BUILT);
+        assertThat(box.records("Past")).extracting(row -> row.get("revision")).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void streamsMayBeNamedLikeTheViewsOfAMerge() {
+        var changed = from("Changed", SHOPS).filter(f -> f.shop.notEqualTo("")).outputStream();
+        var held = from("Held", BILLS).filter(f -> f.cents.greaterThan(0)).outputStream();
+        TemplatePart north = from("North", held)
+                .lookup(
+                        changed,
+                        f -> f.shop,
+                        s -> s.shop,
+                        (f, s) -> new BillFields(f.id, f.revision, s.region, f.cents))
+                .filter(f -> f.shop.equalTo("north"))
+                .aggregate(f -> Sum(f.cents));
+        box.deploy(north);
+        box.write("shops.csv", "shop,region\nx,north\ny,north\n");
+        box.write("in/late.csv", HEADER + "z,1,x,1\n");
+        assertThat(deploy(north, "North")).containsExactly(Action.MERGED);
+        assertThat(box.values("North")).containsExactly(361L);
     }
 }

@@ -84,6 +84,13 @@ class FrozenFormatTest {
         for (Map.Entry<Path, String> each : texts.entrySet()) {
             Files.writeString(each.getKey(), each.getValue());
         }
+        for (Path folder : texts.keySet().stream()
+                .map(Path::getParent)
+                .filter(parent -> parent.endsWith("log"))
+                .distinct()
+                .toList()) {
+            StoredManifests.correctChecksums(folder.getParent());
+        }
     }
 
     private void unpackFormat1() throws IOException {
@@ -274,6 +281,27 @@ class FrozenFormatTest {
             shell.ok("template", "deploy", project.resolve(template), "-yw", workspace);
             assertFormat2(workspace);
         }
+    }
+
+    /** The tanks 10 to 49 each hold as many litres as their number, until the first holds 1,010 and then 110. A litre is worth 3. */
+    @Test
+    void aWorkspaceOfFormat3IsReadMergedAndRolledBack() throws IOException {
+        unpack("3", "Tanks");
+        long others = (11 + 49) * 39 / 2;
+        assertThat(rows("Pipeline.Current", "tanks")).hasSize(40).contains("10,2024-01-03,110");
+        assertThat(rows("Pipeline.Worth", "tanks")).containsExactly("" + 3 * (others + 110));
+        assertThat(rows("Pipeline.Past", "tanks"))
+                .hasSize(42)
+                .startsWith(
+                        "10,2024-01-01,10,2024-01-01,2024-01-02",
+                        "10,2024-01-02,1010,2024-01-02,2024-01-03",
+                        "10,2024-01-03,110,2024-01-03,");
+        Files.writeString(project.resolve("levels/3.csv"), "tank,day,litres\n11,2024-01-04,0\n");
+        shell.ok("template", "deploy", project.resolve("Tanks.java"), "-yw", "tanks");
+        assertThat(project.resolve("out/worth.csv")).content().contains("" + 3 * (others + 110 - 11));
+        assertThat(rows("Pipeline.Past", "tanks")).hasSize(43);
+        shell.ok("workspace", "rollback", "3", "-w", "tanks", "--discard", "Pipeline.Past");
+        assertThat(rows("Pipeline.Worth", "tanks")).containsExactly("" + 3 * (others + 1010));
     }
 
     private List<String> sqlite(String file, String sql) throws SQLException {
