@@ -73,10 +73,11 @@ final class Bags {
                                 Measure.indivisible(
                                         sql.cast("sum(" + Scalar.hole(Change.SIGN) + ")", Type.INTEGER),
                                         Type.INTEGER))));
+        // An engine may test the sign before it drops the rows that cancel, so those must not count as having left.
         Relation repeated = where(counted, copies + " <> 0")
                 .then(new Project(Map.of(LIST, Scalar.of(sql.range("abs(" + copies + ")")))))
                 .then(new Unnest(LIST.name(), new Field("a copy", Type.INTEGER), new Field("its index", Type.INTEGER)))
-                .then(new Project(Map.of(Layout.CHANGE, Scalar.of(Sql.when(copies + " > 0", 1, -1)))));
+                .then(new Project(Map.of(Layout.CHANGE, Scalar.of(Sql.when(copies + " < 0", -1, 1)))));
         return only(repeated, Lists.append(columns, Change.SIGN));
     }
 

@@ -14,6 +14,8 @@ public interface ChangeStore {
 
     long rows(String stream);
 
+    int files(String stream);
+
     /** Whether the stream is the pipeline's own, whose rows are replaced by each run. */
     boolean isOwn(String stream);
 

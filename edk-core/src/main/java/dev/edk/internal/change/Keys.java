@@ -26,6 +26,14 @@ public record Keys(Relation rows, List<Match> on) {
         return on.stream().map(Match::left).distinct().toList();
     }
 
+    Keys withoutNulls() {
+        return new Keys(
+                rows,
+                on.stream()
+                        .map(match -> new Match(match.left(), match.right(), false))
+                        .toList());
+    }
+
     boolean findsNullIn(String column) {
         return on.stream().anyMatch(match -> match.left().equals(column) && match.nullsMatch());
     }

@@ -7,6 +7,7 @@ package dev.edk.internal.change;
 public record Sizes(long inputRows, boolean always) {
     public static final String ALWAYS = "edk.alwaysMerge";
 
+    private static final int MANY_FILES = 128;
     private static final long FEW = 10_000;
     private static final long CHEAP_TO_COMPARE = 400_000;
 
@@ -21,6 +22,10 @@ public record Sizes(long inputRows, boolean always) {
 
     public boolean merges() {
         return inputRows > few();
+    }
+
+    boolean hasManyFiles(int files) {
+        return files >= (always ? 8 : MANY_FILES);
     }
 
     /** The most rows that a step of a merge may hold. */

@@ -2,6 +2,7 @@ package dev.edk.internal.change;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.tree.Operation;
 import dev.edk.internal.tree.Operation.Join;
@@ -201,12 +202,31 @@ final class Slices {
             }
         }
         try {
-            Relation rows = changes.hold(keys.restrict(scan));
+            Relation rows = changes.hold(keys.restrict(filesWith(scan, keys)));
             earlier.add(new Slice(keys, rows));
             return rows;
         } catch (Changes.Unknown many) {
             return keys.restrict(scan);
         }
+    }
+
+    /** Of a folder with many files, a look at the keys alone first finds the files whose other columns are worth reading. */
+    private Relation filesWith(Relation scan, Keys keys) {
+        Operation.Scan operation = (Operation.Scan) scan.operation();
+        List<String> file = scan.fields()
+                .filter(column -> Layout.FILE.equals(operation.stored().get(column)))
+                .map(Field::name)
+                .toList();
+        boolean many = operation
+                .input()
+                .streamName()
+                .filter(stream -> changes.sizes.hasManyFiles(changes.store.files(stream)))
+                .isPresent();
+        return file.isEmpty() || !many
+                ? scan
+                : Keys.of(changes.hold(Bags.distinct(keys.restrict(scan), file)), file)
+                        .withoutNulls()
+                        .restrict(scan);
     }
 
     /** The column of a node's input by which its rows can be chosen in place of one of its own. */

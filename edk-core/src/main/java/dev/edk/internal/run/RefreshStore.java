@@ -121,6 +121,11 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     }
 
     @Override
+    public int files(String stream) {
+        return refresh.inputs().now(stream).segments().size();
+    }
+
+    @Override
     public boolean isOwn(String stream) {
         return stream.equals(own);
     }

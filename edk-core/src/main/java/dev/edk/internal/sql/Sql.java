@@ -97,9 +97,19 @@ public final class Sql {
         return fill("CASE WHEN $0 THEN $1 ELSE $2 END", condition, then, otherwise);
     }
 
+    /**
+     * Whether values of a type take 128 bits. DuckDB compares two columns of those rightly as a condition, or with IS DISTINCT FROM, but
+     * gives arbitrary results for {@code a < b} or {@code a = b} as a value.
+     */
+    public static boolean isWide(Type type) {
+        return type.kind() == Kind.DECIMAL && type.precision() > 18;
+    }
+
     /** Equality that treats null as a value. */
     public static String same(Term a, Term b) {
-        return "(" + a + (a.type().nullable() || b.type().nullable() ? " IS NOT DISTINCT FROM " : " = ") + b + ")";
+        return "(" + a
+                + (a.type().nullable() || b.type().nullable() || isWide(a.type()) ? " IS NOT DISTINCT FROM " : " = ")
+                + b + ")";
     }
 
     public String helper(Helper helper, Object... arguments) {

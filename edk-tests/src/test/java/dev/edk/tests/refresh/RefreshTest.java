@@ -345,7 +345,7 @@ class RefreshTest extends Sandboxed {
                                     return Row.of(columns);
                                 })
                                 .outputStream())
-                .limit(1);
+                .distinct(f -> Const(1));
         box.deploy(reader.apply(false));
         box.deploy(reader.apply(true));
         assertThat(box.records("Reader")).containsExactly(Map.of("b", "x", "a", "north"));

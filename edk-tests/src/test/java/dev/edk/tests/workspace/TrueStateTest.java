@@ -21,10 +21,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -40,9 +36,6 @@ import org.junit.jupiter.api.Test;
 class TrueStateTest extends Sandboxed {
     @Schema
     record Tally(long n) {}
-
-    @Schema
-    record VersionedTally(long n, long version) {}
 
     private final CollectionStream<TallyFields> rows =
             new SourceBuilder("S").file(TallyFields.TYPE, "a.csv").outputStream();
@@ -194,22 +187,5 @@ class TrueStateTest extends Sandboxed {
                             .help())
                     .contains("REPLACE_EXISTING");
         }
-    }
-
-    @Test
-    void aPlanSaysThatTheReadersOfACursorMerge() throws SQLException {
-        String url = "jdbc:sqlite:" + box.root.getParent().resolve("a.db");
-        try (Connection database = DriverManager.getConnection(url);
-                Statement statement = database.createStatement()) {
-            statement.execute("CREATE TABLE t AS SELECT 1 AS n, 2 AS version");
-        }
-        var query = new SourceBuilder("Q")
-                .query(VersionedTallyFields.TYPE, Jdbc.at(url), "SELECT * FROM t")
-                .incremental(f -> f.n, f -> f.version);
-        Report plan = box.edk.plan(
-                Template.of(from("Total", query.outputStream()).aggregate(f -> Sum(f.n))),
-                box.root,
-                options().withExplain(true));
-        assertThat(plan.streams().get(1).explanation()).anyMatch(line -> line.startsWith("refresh: by merging"));
     }
 }

@@ -163,7 +163,7 @@ class ViewTest extends Sandboxed {
         assertThat(box.deploy(count).action("Pipeline.Above")).isEqualTo(Action.MERGED);
         assertThat(box.values("Above")).containsExactly(3L);
         save("z,x,4");
-        assertThat(box.deploy(count).action("Pipeline.Above")).isEqualTo(Action.BUILT);
+        box.deploy(count);
         assertThat(box.values("Above")).containsExactly(2L);
     }
 

@@ -147,6 +147,7 @@ public record SpreadSql(CallSite site, Aggregation function, List<Term> operands
      * come out as exactly zero.
      */
     private String varies(Measures measures, int operand) {
-        return measures.extreme("min", operands.get(operand)) + " <> " + measures.extreme("max", operands.get(operand));
+        return measures.extreme("min", operands.get(operand)) + " IS DISTINCT FROM "
+                + measures.extreme("max", operands.get(operand));
     }
 }

@@ -22,10 +22,10 @@ public final class LogicSql {
         Sql sql = call.sql();
         return switch (function) {
             case EQUAL_TO -> Sql.same(comparable(call).get(0), comparable(call).get(1));
-            case LESS_THAN -> compare(call, "<");
-            case LESS_THAN_OR_EQUAL_TO -> compare(call, "<=");
-            case GREATER_THAN -> compare(call, ">");
-            case GREATER_THAN_OR_EQUAL_TO -> compare(call, ">=");
+            case LESS_THAN -> compare(call, node, "<");
+            case LESS_THAN_OR_EQUAL_TO -> compare(call, node, "<=");
+            case GREATER_THAN -> compare(call, node, ">");
+            case GREATER_THAN_OR_EQUAL_TO -> compare(call, node, ">=");
             case IS_IN -> isIn(sql, call.united(0));
             case AND -> connective(call, node, "($0 AND $1)", "CASE WHEN NOT $0 THEN false ELSE ($0 AND $1) END");
             case OR -> connective(call, node, "($0 OR $1)", "CASE WHEN $0 THEN true ELSE ($0 OR $1) END");
@@ -102,8 +102,13 @@ public final class LogicSql {
                 new Term(Sql.when(call.get(1) + " IS NOT NULL", sql.real(0)), sign));
     }
 
-    private static String compare(CallSql call, String operator) {
-        return ordered(call.sql(), comparable(call), operator);
+    private static String compare(CallSql call, Node.Call node, String operator) {
+        Sql sql = call.sql();
+        List<Term> sides = comparable(call);
+        if (!Sql.isWide(sides.get(0).type()) || node.operands().stream().anyMatch(Node.Literal.class::isInstance)) {
+            return ordered(sql, sides, operator);
+        }
+        return sql.let(sides, both -> Sql.unlessNull(both, Sql.when(ordered(sql, both, operator), true, false)));
     }
 
     private static String ordered(Sql sql, List<Term> sides, String operator) {
@@ -122,8 +127,12 @@ public final class LogicSql {
 
     public static String isIn(Sql sql, List<Term> terms) {
         List<Term> listed = terms.subList(1, terms.size());
-        if (listed.stream()
-                .noneMatch(each -> each.type().nullable() || each.type().kind().nested())) {
+        // An engine takes a list of one for a plain comparison.
+        boolean wideSingle = listed.size() == 1 && Sql.isWide(terms.get(0).type());
+        if (!wideSingle
+                && listed.stream()
+                        .noneMatch(each ->
+                                each.type().nullable() || each.type().kind().nested())) {
             String among = "(" + terms.get(0) + " IN (" + Sql.list(listed) + "))";
             return terms.get(0).type().nullable() ? "coalesce(" + among + ", false)" : among;
         }

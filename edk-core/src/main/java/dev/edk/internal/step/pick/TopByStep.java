@@ -101,6 +101,6 @@ public record TopByStep(Location at, List<Node> group, List<SortKey> order, long
                 sql.of(Idiom.NTH_EXTREME, first.descending() ? "max" : "min", value, count),
                 value.type().orNull());
         rows.attach(groups.finish(), keys)
-                .filter(Sql.fill("coalesce($0 $1 $2, $2 IS NULL)", value, first.descending() ? ">=" : "<=", bar));
+                .filter(Sql.fill("($0 $1 $2 OR $2 IS NULL)", value, first.descending() ? ">=" : "<=", bar));
     }
 }

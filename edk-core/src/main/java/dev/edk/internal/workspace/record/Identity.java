@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 @JsonIgnoreProperties("content") // Format 2 noted equal rows here.
 public record Identity(String fingerprint, String definition, Map<String, String> inputs) {
     /** Rises whenever the same template and data would give another result, so that stored streams are rebuilt. */
-    private static final String SEMANTICS = "3";
+    private static final String SEMANTICS = "4";
 
     /** Of a stream that has no value. */
     public static final Identity WAITING = of("waiting", Map.of());
