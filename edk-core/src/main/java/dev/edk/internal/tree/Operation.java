@@ -90,7 +90,7 @@ public sealed interface Operation {
     /** Two columns that must be equal. */
     record Match(String left, String right, boolean nullsMatch) {
         public Match flipped() {
-            return new Match(right, left, nullsMatch);
+            return new Match(/* left= */ right, /* right= */ left, nullsMatch);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.edk.tests.engine;
 
 import static dev.edk.dsl.Expressions.*;
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,7 +36,7 @@ class WideDecimalTest extends Sandboxed {
 
     @Test
     void twoColumnsCompareAsInJava() {
-        box.deploy(from("Out", ROWS).select(f -> new Row() {
+        box.deploy(new PipelineBuilder("Out").from(ROWS).select(f -> new Row() {
             BooleanExpr less = f.a.lessThan(f.b),
                     atMost = f.a.lessThanOrEqualTo(f.b),
                     more = f.a.greaterThan(f.b),
@@ -65,7 +64,7 @@ class WideDecimalTest extends Sandboxed {
 
     @Test
     void topByKeepsTheGreatestOfEachGroup() {
-        box.deploy(from("Top", ROWS).topBy(f -> f.group, f -> f.a.descending(), 20));
+        box.deploy(new PipelineBuilder("Top").from(ROWS).topBy(f -> f.group, f -> f.a.descending(), 20));
         assertThat(box.records("Top"))
                 .extracting(row -> row.get("id"))
                 .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 3)

@@ -1,7 +1,6 @@
 package dev.edk.tests.refresh;
 
 import static dev.edk.dsl.Aggregations.*;
-import static dev.edk.tests.Sandbox.from;
 import static dev.edk.tests.Sandbox.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,12 +37,15 @@ class KilledWriterTest {
         var readings = new SourceBuilder("Readings")
                 .files(ReadingFields.TYPE, "in", "*.csv")
                 .outputStream();
-        var current =
-                from("Current", readings).latestBy(f -> f.meter, f -> f.round).outputStream();
+        var current = new PipelineBuilder("Current")
+                .from(readings)
+                .latestBy(f -> f.meter, f -> f.round)
+                .outputStream();
         return Template.of(
-                from("Total", current).aggregate(f -> Sum(f.round)),
-                from("Last", current).aggregate(f -> Maximum(f.round)),
-                from("All", current)
+                new PipelineBuilder("Total").from(current).aggregate(f -> Sum(f.round)),
+                new PipelineBuilder("Last").from(current).aggregate(f -> Maximum(f.round)),
+                new PipelineBuilder("All")
+                        .from(current)
                         .versions(
                                 f -> f.meter,
                                 f -> Expressions.Const(LocalDate.EPOCH).plusDays(f.round)));
