@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
-/** What the derivation asks of the run around it. Every relation that it gets back scans a {@link ScanInput.View}. */
+/** What the derivation asks of the run around it. Every relation that it gets back scans a view that the run has defined. */
 public interface ChangeStore {
     /** A table that is kept between runs, under the columns that were asked for. See {@code KeptTable}. */
     record Table(Supplier<Relation> rows, boolean partial) {}
