@@ -76,4 +76,30 @@ class WideDecimalTest extends Sandboxed {
                         .map(Amounts::id)
                         .toList());
     }
+
+    @Test
+    void filtersAndJoinsCompareThemToo() {
+        box.deploy(
+                new PipelineBuilder("Less")
+                        .from(ROWS)
+                        .filter(f -> f.a.lessThan(f.b))
+                        .aggregate(f -> Aggregations.Count()),
+                new PipelineBuilder("Joined")
+                        .from(ROWS)
+                        .leftJoinMany(
+                                ROWS.alias(),
+                                (l, r) -> l.group.equalTo(r.group).and(l.a.lessThan(r.b)),
+                                (l, r) -> new Row() {
+                                    IntegerExpr id = r.id;
+                                })
+                        .aggregate(f -> Aggregations.Count(f.id)));
+        assertThat(box.values("Less"))
+                .containsExactly(PAIRS.stream()
+                        .filter(pair -> pair.a().compareTo(pair.b()) < 0)
+                        .count());
+        assertThat(box.values("Joined"))
+                .containsExactly(PAIRS.stream()
+                        .flatMap(l -> PAIRS.stream().filter(r -> l.group() == r.group() && l.a().compareTo(r.b()) < 0))
+                        .count());
+    }
 }

@@ -114,6 +114,11 @@ public final class Rows {
         return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, lookups).lower(node);
     }
 
+    /** As {@link #lower}, for a WHERE or an ON alone. */
+    public String condition(Node node) {
+        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, lookups).condition(node);
+    }
+
     /** As {@link #lower}, but null where that would fail. */
     Term lowerOrNull(Node node) {
         CallSite site = script.site(script.origin().at(), key);

@@ -14,6 +14,7 @@ import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.value.Constant;
@@ -57,6 +58,28 @@ public record ExpressionSql(
     public Term lower(Node node) {
         String column = columns.get(node);
         return new Term(column == null ? node.accept(this) : column, node.type());
+    }
+
+    /** For a WHERE or an ON alone. Its comparisons stay plain, for an engine to push down or to join by: see {@link Sql#isWide}. */
+    public String condition(Node node) {
+        if (columns.containsKey(node) || !(node instanceof Node.Call call)) {
+            return lower(node).sql();
+        }
+        if (call.function() == LogicFunction.AND
+                && !Nodes.fallible(call.operands().get(1))) {
+            return Sql.chain("AND", call.operands(), this::condition);
+        }
+        String operator = LogicSql.ORDERINGS.get(call.function());
+        if (operator == null) {
+            return lower(node).sql();
+        }
+        CallSql sides = new CallSql(
+                site.at(call.at()),
+                call.operands().stream().map(this::lower).toList(),
+                Nodes.operands(call.operands()),
+                call.type());
+        return (Nodes.canFail(call) ? Scalar.CAN_FAIL : "")
+                + LogicSql.ordered(site.sql(), LogicSql.comparable(sides), operator);
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.edk.internal.lower.scalar;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Code;
+import dev.edk.internal.function.Operator;
 import dev.edk.internal.function.scalar.LogicFunction;
 import dev.edk.internal.graph.expression.Formula;
 import dev.edk.internal.graph.expression.Node;
@@ -12,20 +15,29 @@ import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Lowers comparison, logic, null handling and variants. */
 public final class LogicSql {
+    static final Map<Operator, String> ORDERINGS = Map.of(
+            LogicFunction.LESS_THAN,
+            "<",
+            LogicFunction.LESS_THAN_OR_EQUAL_TO,
+            "<=",
+            LogicFunction.GREATER_THAN,
+            ">",
+            LogicFunction.GREATER_THAN_OR_EQUAL_TO,
+            ">=");
+
     private LogicSql() {}
 
     static String lower(LogicFunction function, CallSql call, Node.Call node) {
         Sql sql = call.sql();
         return switch (function) {
             case EQUAL_TO -> Sql.same(comparable(call).get(0), comparable(call).get(1));
-            case LESS_THAN -> compare(call, node, "<");
-            case LESS_THAN_OR_EQUAL_TO -> compare(call, node, "<=");
-            case GREATER_THAN -> compare(call, node, ">");
-            case GREATER_THAN_OR_EQUAL_TO -> compare(call, node, ">=");
+            case LESS_THAN, LESS_THAN_OR_EQUAL_TO, GREATER_THAN, GREATER_THAN_OR_EQUAL_TO ->
+                compare(call, node, requireNonNull(ORDERINGS.get(function)));
             case IS_IN -> isIn(sql, call.united(0));
             case AND -> connective(call, node, "($0 AND $1)", "CASE WHEN NOT $0 THEN false ELSE ($0 AND $1) END");
             case OR -> connective(call, node, "($0 OR $1)", "CASE WHEN $0 THEN true ELSE ($0 OR $1) END");
@@ -83,7 +95,7 @@ public final class LogicSql {
     }
 
     /** Two operands in one type. Decimals that no 38 digits hold together are compared by the sign of their exact difference. */
-    private static List<Term> comparable(CallSql call) {
+    static List<Term> comparable(CallSql call) {
         Type a = call.get(0).type();
         Type b = call.get(1).type();
         boolean tooWide = a.kind() == Kind.DECIMAL
@@ -111,7 +123,7 @@ public final class LogicSql {
         return sql.let(sides, both -> Sql.unlessNull(both, Sql.when(ordered(sql, both, operator), true, false)));
     }
 
-    private static String ordered(Sql sql, List<Term> sides, String operator) {
+    static String ordered(Sql sql, List<Term> sides, String operator) {
         Type both = sides.get(0).type().union(sides.get(1).type());
         return "(" + sql.sortKey(new Term(sides.get(0).sql(), both)) + " " + operator + " "
                 + sql.sortKey(new Term(sides.get(1).sql(), both)) + ")";

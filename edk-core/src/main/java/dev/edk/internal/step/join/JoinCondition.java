@@ -8,7 +8,6 @@ import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.lower.rows.Rows;
 import dev.edk.internal.sql.Sql;
-import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
@@ -183,11 +182,11 @@ final class JoinCondition {
         columns.forEach(both::bind);
         List<String> parts = new ArrayList<>();
         for (Node part : rest) {
-            Term test = both.lower(part);
+            String test = both.condition(part);
             parts.add(
                     Scalar.of(test).canFail() && !parts.isEmpty()
-                            ? Sql.when(Sql.chain("AND", parts), test, "false")
-                            : test.sql());
+                            ? Sql.when(Sql.chain("AND", parts), both.lower(part), "false")
+                            : test);
         }
         return Optional.of(parts).filter(all -> !all.isEmpty()).map(all -> Scalar.of(Sql.chain("AND", all)));
     }

@@ -48,7 +48,7 @@ public record FilterStep(Location at, Node condition) implements SubsetStep {
     public Stage lower(StepSite site) {
         // The parts of a conjunction are separate filters, so that an engine can move each on its own.
         Rows rows = WindowSql.lower(site.rows().prepare(condition), condition);
-        conjuncts(condition).forEach(part -> rows.filter(rows.layer(part).lower(part)));
+        conjuncts(condition).forEach(part -> rows.filter(rows.layer(part).condition(part)));
         return site.input().over(rows);
     }
 
