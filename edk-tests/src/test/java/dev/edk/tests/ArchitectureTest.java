@@ -33,7 +33,7 @@ class ArchitectureTest {
 
     /** Types and their values are one room. */
     private static final List<String> LOWEST_FIRST = List.of(
-            "text,diagnostic,type value,connector,store,function,numeric,graph,bundle,sql,tree,pass,render,change,program,lower,step,pipeline,engine,duckdb,workspace,format,folder,export,database,table,source,sink,template,dsl,custom,run,deploy,observe,plan,describe,read,query,compare,failure,publish,apply,facade,codegen,testkit,cli,s3,iceberg,delta,spark"
+            "text,diagnostic,type value,connector,store,function,numeric,graph,bundle,sql,tree,pass,render,change,program,lower,step,pipeline,engine,duckdb,workspace,stored,format,folder,export,database,table,source,sink,template,dsl,custom,run,deploy,observe,plan,describe,read,query,compare,failure,publish,apply,facade,codegen,testkit,cli,s3,iceberg,delta,spark"
                     .split(",", -1));
 
     private static String[] packages(List<String> rooms) {

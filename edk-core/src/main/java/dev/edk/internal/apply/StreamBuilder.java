@@ -79,7 +79,7 @@ record StreamBuilder(
                 return new Built(
                         new StoredStream(item.name(), item.layout(), item.identity(), storage, run)
                                 .with(storage, Optional.of(outcome.kept().get())),
-                        outcome.action());
+                        work.pipeline().view() ? Action.VIEW : action(outcome.work()));
             }
             Storage storage = observer.version(item.name())
                     .storeChange(new Loading(
@@ -208,5 +208,13 @@ record StreamBuilder(
                 messages.add(new Message(message.level(), masked.inStream(item.name())));
             }
         }
+    }
+
+    private static Action action(ProgramRun.Work work) {
+        return switch (work) {
+            case NONE -> Action.UNCHANGED;
+            case CHANGE -> Action.MERGED;
+            case WHOLE -> Action.BUILT;
+        };
     }
 }

@@ -69,7 +69,8 @@ public final class DuckDb implements Engine {
         Properties options = new Properties();
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
-        // Without a projection above its right side, an outer join is taken to have at most that side's rows, and sums get wrong bounds.
+        // Without a projection above its right side, an outer join is taken to have at most that side's rows, and sums
+        // get wrong bounds.
         options.setProperty("disabled_optimizers", "projection_pullup");
         options.setProperty("temp_directory", this.spill.toString());
         settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));

@@ -24,6 +24,7 @@ import dev.edk.internal.graph.expression.SortKey;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.source.ProtectedPaths;
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
@@ -132,7 +133,11 @@ public final class CommitReader implements AutoCloseable {
     /** The Parquet files that hold exactly a stream's rows. A view has none. */
     public List<Path> files(String stream) {
         try (Session session = session()) {
-            return new PlainCopy(workspace, stream(stream)).files(session::engine);
+            StoredStream stored = stream(stream);
+            return new PlainCopy(workspace, stored).files(file -> {
+                new StoredRows(workspace, session.engine()).scan("plain", stored);
+                session.engine().copy("FROM plain", file);
+            });
         }
     }
 

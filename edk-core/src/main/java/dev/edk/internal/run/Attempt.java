@@ -2,7 +2,6 @@ package dev.edk.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.change.Changes;
@@ -14,6 +13,7 @@ import dev.edk.internal.program.Check;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.program.Queries;
+import dev.edk.internal.run.ProgramRun.Work;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.workspace.record.Storage;
@@ -117,13 +117,11 @@ final class Attempt {
                 .or(() -> stored.map(Storage.InFiles::rows))
                 .ifPresent(rows -> audit.put(Count.rows(program.result()), rows));
         audit.count(rest.counts(), statements);
-        Action action = pipeline.view()
-                ? Action.VIEW
-                : merged && !changes.inputsChanged()
-                        ? Action.UNCHANGED
-                        : merged || changes.mergedStates() ? Action.MERGED : Action.BUILT;
+        Work work = merged && !changes.inputsChanged()
+                ? Work.NONE
+                : merged || changes.mergedStates() ? Work.CHANGE : Work.WHOLE;
         return new ProgramRun.Outcome(
-                action,
+                work,
                 written,
                 stored,
                 () -> store.kept(result),

@@ -1,6 +1,5 @@
 package dev.edk.internal.run;
 
-import dev.edk.deploy.Action;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
@@ -33,9 +32,16 @@ public record ProgramRun(
         Engine engine, Streams streams, Premises premises, Supplier<Path> scratch, List<Message> messages) {
     private static final int DEEPEST = 400;
 
+    /** How much of its inputs a run had to compute with. */
+    public enum Work {
+        NONE,
+        CHANGE,
+        WHOLE
+    }
+
     /** What the steps gave: rows that are {@code written} whole, or the stored ones as {@code merged}, or for a view neither. */
     public record Outcome(
-            Action action,
+            Work work,
             Optional<Written> written,
             Optional<Storage.InFiles> merged,
             Supplier<Kept> kept,

@@ -2,7 +2,7 @@ package dev.edk.internal.source;
 
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Engine;
-import dev.edk.internal.workspace.StoredRows;
+import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;

@@ -2,7 +2,6 @@ package dev.edk.internal.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -25,14 +24,13 @@ public record PlainCopy(Workspace workspace, StoredStream stream) {
                 .map(any -> UUID.nameUUIDFromBytes(stream.files().toString().getBytes(UTF_8)) + ".parquet");
     }
 
-    /** It takes no lock. {@code engine} is asked for only if there is a copy to make. */
-    public List<Path> files(Supplier<DuckDb> engine) {
+    /** It takes no lock. {@code write} puts the rows in a file, if there is a copy to make. */
+    public List<Path> files(Consumer<Path> write) {
         Optional<Path> copy = fileName(stream).map(workspace.data()::resolve);
         if (copy.isPresent() && !Files.exists(copy.get())) {
             Path draft = workspace.data().resolve(UUID.randomUUID() + ".parquet");
-            new StoredRows(workspace, engine.get()).scan("plain", stream);
             try {
-                engine.get().copy("FROM plain", draft);
+                write.accept(draft);
                 workspace.disk().sync(draft);
                 workspace.disk().rename(draft, copy.get());
             } catch (IOException e) {

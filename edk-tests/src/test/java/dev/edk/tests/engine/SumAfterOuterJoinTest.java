@@ -16,8 +16,8 @@ class SumAfterOuterJoinTest extends Sandboxed {
     @Schema
     record Movement(long account, long amount) {}
 
-    private static final CollectionStream<MovementFields> MOVEMENTS =
-            source("Movements", MovementFields.TYPE, List.of(new Movement(1, -1), new Movement(1, 5), new Movement(1, 5)));
+    private static final CollectionStream<MovementFields> MOVEMENTS = source(
+            "Movements", MovementFields.TYPE, List.of(new Movement(1, -1), new Movement(1, 5), new Movement(1, 5)));
     private static final CollectionStream<MovementFields> LIMITS =
             source("Limits", MovementFields.TYPE, List.of(new Movement(1, 2), new Movement(2, 3)));
 
@@ -27,7 +27,10 @@ class SumAfterOuterJoinTest extends Sandboxed {
                 .from(MOVEMENTS)
                 .leftJoinMany(
                         LIMITS,
-                        (l, r) -> l.account.equalTo(r.account).and(r.amount.greaterThan(70)).and(r.amount.greaterThan(5).or(r.account.greaterThan(9))),
+                        (l, r) -> l.account
+                                .equalTo(r.account)
+                                .and(r.amount.greaterThan(70))
+                                .and(r.amount.greaterThan(5).or(r.account.greaterThan(9))),
                         (l, r) -> new Row() {
                             IntegerExpr account = l.account, amount = l.amount, limit = r.amount;
                         })

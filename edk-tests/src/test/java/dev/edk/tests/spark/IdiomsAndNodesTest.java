@@ -153,6 +153,10 @@ class IdiomsAndNodesTest {
                     "0.5",
                     "1.0"),
             new Steps(
+                    from("Latest", SAMPLES).latestBy(f -> f.name, f -> f.n).select(f -> Row.of(Map.of("n", f.n))),
+                    "7",
+                    "3"),
+            new Steps(
                     from("Thirds", SAMPLES).aggregate(f -> Quantiles(f.n, 3), f -> Row.of(Map.of("n", Sum(f.n)))),
                     "1,2",
                     "2,3",

@@ -1,6 +1,7 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.stored;
 
 import dev.edk.internal.engine.Written;
+import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.record.ChangeFiles;
 import dev.edk.internal.workspace.record.Kept;
 import dev.edk.internal.workspace.record.KeptTable;

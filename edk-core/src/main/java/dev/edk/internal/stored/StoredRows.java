@@ -1,4 +1,4 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.stored;
 
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
@@ -6,6 +6,8 @@ import dev.edk.internal.engine.Written;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.value.Lists;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.ChangeFiles;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.KeptTable;
