@@ -29,7 +29,6 @@ import java.util.stream.Stream;
 
 /** One run of a lowered program: it merges what it can, computes the rest whole, and runs the checks. */
 final class Attempt {
-    private final Pipeline pipeline;
     private final Program program;
     private final Statements statements;
     private final RefreshStore store;
@@ -41,7 +40,6 @@ final class Attempt {
     private boolean merged;
 
     Attempt(Pipeline pipeline, Program program, boolean audited, Refresh refresh, ProgramRun at) {
-        this.pipeline = pipeline;
         this.program = program;
         statements = new Statements(at.engine(), program, at.streams(), at.scratch());
         store = new RefreshStore(refresh, pipeline.name(), at.engine(), program, statements);
