@@ -39,7 +39,7 @@ public final class Audit {
     /** All figures of a pipeline that has run, counted now. */
     public static List<Figure> of(
             Lowering lowering, Precautions precautions, Engine engine, Streams streams, Supplier<Path> scratch) {
-        return Retries.run(precautions, taken -> lowering.lower(taken), program -> {
+        return Retries.run(precautions, lowering::lower, program -> {
             Audit audit = new Audit(program, streams);
             audit.count(Queries.counts(program, audit.missing()), new Statements(engine, program, streams, scratch));
             return audit.figures();

@@ -386,4 +386,10 @@ public final class Sql {
                 (element, index) -> untyped(List.of(innerSortKey(key.apply(element)), index, element.sql())));
         return each(Idiom.LIST_MAP, list.with(of(Idiom.LIST_SORT, decorated)), entry -> entry + ".f2");
     }
+
+    /** The query of some columns, without any rows. */
+    public String noRows(List<Field> columns) {
+        return "SELECT " + list(columns, column -> literal(column.type(), null) + " AS " + name(column.name()))
+                + " WHERE false";
+    }
 }

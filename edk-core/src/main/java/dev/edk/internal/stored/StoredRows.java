@@ -25,11 +25,7 @@ public record StoredRows(Workspace workspace, Engine engine) {
     public void scan(String view, StoredStream stream) {
         List<Field> fields = stream.fieldsOf(stream.segments());
         if (stream.segments().isEmpty()) {
-            Sql sql = new Sql(engine.dialect());
-            engine.define(
-                    view,
-                    "SELECT " + Sql.list(fields, field -> sql.literal(field.type(), null) + " AS " + name(field.name()))
-                            + " WHERE false");
+            engine.define(view, new Sql(engine.dialect()).noRows(fields));
             return;
         }
         engine.scan(

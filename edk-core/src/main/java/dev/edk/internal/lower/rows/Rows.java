@@ -111,12 +111,16 @@ public final class Rows {
     }
 
     public Term lower(Node node) {
-        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, lookups).lower(node);
+        return expressions().lower(node);
     }
 
     /** As {@link #lower}, for a WHERE or an ON alone. */
     public String condition(Node node) {
-        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, lookups).condition(node);
+        return expressions().condition(node);
+    }
+
+    private ExpressionSql expressions() {
+        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, lookups);
     }
 
     /** As {@link #lower}, but null where that would fail. */

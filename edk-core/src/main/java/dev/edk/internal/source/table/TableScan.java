@@ -15,6 +15,7 @@ import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.table.TableAccess;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.type.Field;
@@ -31,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,21 +83,14 @@ public final class TableScan {
                 (group, segments) -> selects.add(inPlace(view + "_files" + selects.size(), files, group, segments)));
         if (!copies.isEmpty()) {
             engine.scan(view + "_copies", new Table(at.workspace().paths(copies), fields));
-            selects.add(select(Table.POSITION, fields, field -> sql.name(field.name())) + " FROM " + view + "_copies");
+            selects.add("SELECT " + Table.POSITION + ", " + Sql.list(fields, field -> sql.name(field.name())) + " FROM "
+                    + view + "_copies");
         }
         engine.define(
                 view,
                 selects.isEmpty()
-                        ? select(sql.literal(Type.INTEGER, null), fields, field -> sql.literal(field.type(), null))
-                                + " WHERE false"
+                        ? sql.noRows(Lists.concat(List.of(new Field(Table.POSITION, Type.INTEGER)), fields))
                         : String.join(" UNION ALL ", selects));
-    }
-
-    private String select(String position, List<Field> fields, Function<Field, String> value) {
-        return "SELECT " + position + " AS " + Table.POSITION + ", "
-                + Sql.list(fields.stream()
-                        .map(field -> value.apply(field) + " AS " + sql.name(field.name()))
-                        .toList());
     }
 
     private String inPlace(String view, TableFiles files, Group group, List<Segment> segments) {
