@@ -14,15 +14,23 @@ import dev.edk.dsl.DecimalExpr;
 import dev.edk.dsl.DictExpr;
 import dev.edk.dsl.FloatExpr;
 import dev.edk.dsl.IntegerExpr;
-import dev.edk.dsl.Schema;
+import dev.edk.dsl.SchemaOf;
 import dev.edk.dsl.SetExpr;
 import dev.edk.dsl.StringExpr;
 import dev.edk.dsl.Types;
 import dev.edk.type.Type;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.YearMonth;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.UUID;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -33,26 +41,37 @@ import javax.lang.model.type.TypeMirror;
 
 /** A component's type as generated code needs it: its expression class, its boxed Java type, and the code of its {@code DataType}. */
 record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
-    private static final Map<String, Map.Entry<Class<?>, String>> SCALARS = Map.of(
-            "java.lang.Boolean",
-            Map.entry(BooleanExpr.class, "BOOLEAN"),
-            "java.lang.Long",
-            Map.entry(IntegerExpr.class, "INTEGER"),
-            "java.lang.Integer",
-            Map.entry(IntegerExpr.class, "INT"),
-            "java.lang.Double",
-            Map.entry(FloatExpr.class, "FLOAT"),
-            "java.lang.String",
-            Map.entry(StringExpr.class, "STRING"),
-            "java.time.LocalDate",
-            Map.entry(DateExpr.class, "DATE"),
-            "java.time.Instant",
-            Map.entry(DateTimeExpr.class, "DATE_TIME"));
+    private static final Map<String, Map.Entry<Class<?>, String>> SCALARS = Map.ofEntries(
+            scalar(Boolean.class, BooleanExpr.class, "BOOLEAN"),
+            scalar(Long.class, IntegerExpr.class, "INTEGER"),
+            scalar(Integer.class, IntegerExpr.class, "INT"),
+            scalar(Short.class, IntegerExpr.class, "SHORT"),
+            scalar(Double.class, FloatExpr.class, "FLOAT"),
+            scalar(Float.class, FloatExpr.class, "SINGLE"),
+            scalar(String.class, StringExpr.class, "STRING"),
+            scalar(UUID.class, StringExpr.class, "UUID"),
+            scalar(LocalTime.class, StringExpr.class, "LOCAL_TIME"),
+            scalar(LocalDate.class, DateExpr.class, "DATE"),
+            scalar(YearMonth.class, DateExpr.class, "YEAR_MONTH"),
+            scalar(Instant.class, DateTimeExpr.class, "DATE_TIME"),
+            scalar(OffsetDateTime.class, DateTimeExpr.class, "OFFSET_DATE_TIME"),
+            scalar(LocalDateTime.class, DateTimeExpr.class, "LOCAL_DATE_TIME"),
+            scalar(Duration.class, DecimalExpr.class, "DURATION"));
+
+    /** Gives the generated class of a type within a schema. Empty if it can have none. */
+    interface Nested {
+        Optional<ClassName> generated(TypeElement type);
+    }
+
+    private static Map.Entry<String, Map.Entry<Class<?>, String>> scalar(
+            Class<?> java, Class<?> expression, String constant) {
+        return Map.entry(java.getName(), Map.entry(expression, constant));
+    }
 
     /** A component is nullable if it is boxed or marked; within a collection, where all are boxed, only if it is marked. */
-    static ColumnType of(Element component, TypeMirror type, Consumer<TypeElement> nested) {
-        boolean marked = markedNullable(component, type);
-        ColumnType plain = plain(component, type, nested);
+    static ColumnType of(Element component, TypeMirror type, DeclaredSchema owner, Nested nested) {
+        boolean marked = markedNullable(component, type) || owner.nullable().contains(SchemaMembers.name(component));
+        ColumnType plain = plain(component, type, owner, nested);
         return marked || (!type.getKind().isPrimitive() && plain.java().isBoxedPrimitive()) ? plain.orNull() : plain;
     }
 
@@ -70,7 +89,7 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
         return new ColumnType(expression, java, CodeBlock.of("$L.nullable()", dataType));
     }
 
-    private static ColumnType plain(Element component, TypeMirror type, Consumer<TypeElement> nested) {
+    private static ColumnType plain(Element component, TypeMirror type, DeclaredSchema owner, Nested nested) {
         if (type.getKind() == TypeKind.ERROR) {
             throw new SchemaException.Unresolved();
         }
@@ -85,7 +104,7 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
                     ClassName.get(scalar.getKey()), java, CodeBlock.of("$T.$L", Types.class, scalar.getValue()));
         }
         if (name.equals("java.math.BigDecimal")) {
-            return decimal(component, java);
+            return decimal(component, owner, java);
         }
         if (!(type instanceof DeclaredType declared)) {
             throw unsupported(component, type);
@@ -95,10 +114,14 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
             return new ColumnType(
                     ClassName.get(StringExpr.class), java, CodeBlock.of("$T.enumeration($T.class)", Types.class, java));
         }
-        if (element.getAnnotation(Schema.class) != null) {
-            nested.accept(element);
+        Optional<ClassName> generated = nested.generated(element);
+        if (generated.isPresent()) {
+            return new ColumnType(generated.get(), java, CodeBlock.of("$T.TYPE", generated.get()));
+        }
+        if (name.equals("java.util.Optional") && !declared.getTypeArguments().isEmpty()) {
+            ColumnType value = plain(component, declared.getTypeArguments().get(0), owner, nested);
             return new ColumnType(
-                    SchemaNames.generated(element), java, CodeBlock.of("$T.TYPE", SchemaNames.generated(element)));
+                    value.expression(), java, CodeBlock.of("$T.optional($L)", Types.class, value.dataType()));
         }
         Class<?> container = Map.of(
                         "java.util.List",
@@ -113,8 +136,8 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
         }
         List<ColumnType> parts = declared.getTypeArguments().stream()
                 .map(part -> nullable(part.getAnnotationMirrors())
-                        ? plain(component, part, nested).orNull()
-                        : plain(component, part, nested))
+                        ? plain(component, part, owner, nested).orNull()
+                        : plain(component, part, owner, nested))
                 .toList();
         TypeName[] expressions = parts.stream().map(ColumnType::expression).toArray(TypeName[]::new);
         String factory = container.getSimpleName().replace("Expr", "").toLowerCase(Locale.ROOT);
@@ -125,13 +148,18 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
                 CodeBlock.of("$T.$L($L)", Types.class, factory, arguments));
     }
 
-    private static ColumnType decimal(Element component, TypeName java) {
-        Decimal digits = component.getAnnotation(Decimal.class);
+    private static ColumnType decimal(Element component, DeclaredSchema owner, TypeName java) {
+        Decimal digits = Optional.ofNullable(component.getAnnotation(Decimal.class))
+                .or(owner::decimal)
+                .orElse(null);
         if (digits == null) {
             throw new SchemaException(
                     component,
-                    "BigDecimal " + component.getSimpleName()
-                            + " needs its digits, as in @Decimal(precision = 18, scale = 2).");
+                    "BigDecimal " + component.getSimpleName() + " needs its digits, as in "
+                            + (owner.origin().getAnnotationsByType(SchemaOf.class).length > 0
+                                            && !owner.origin().equals(owner.type())
+                                    ? "@SchemaOf(..., decimal = @Decimal(precision = 18, scale = 2))."
+                                    : "@Decimal(precision = 18, scale = 2)."));
         }
         try {
             Type.decimal(digits.precision(), digits.scale());
@@ -146,14 +174,17 @@ record ColumnType(TypeName expression, TypeName java, CodeBlock dataType) {
     }
 
     private static SchemaException unsupported(Element component, TypeMirror type) {
-        boolean record = type instanceof DeclaredType declared
-                && declared.asElement() instanceof TypeElement element
-                && (element.getKind() == ElementKind.RECORD || SchemaNames.variant(element));
+        Optional<TypeElement> element = type instanceof DeclaredType declared
+                ? Optional.of((TypeElement) declared.asElement())
+                : Optional.empty();
         return new SchemaException(
                 component,
                 component.getSimpleName() + " cannot be a column of type " + type + ". "
-                        + (record
+                        + (element.filter(SchemaNames::variant).isPresent()
                                 ? "Add @Schema to that type."
-                                : "Use boolean, long, int, double, BigDecimal, String, an enum, LocalDate, Instant, List, Set, Map or another @Schema type."));
+                                : element.filter(SchemaMembers::isBean).isPresent()
+                                                && !type.toString().startsWith("java.")
+                                        ? "Give that bean a schema, with @Schema or @SchemaOf."
+                                        : "Use boolean, a number, String, an enum, UUID, a date or a time of java.time, Duration, Optional, List, Set, Map or a record."));
     }
 }

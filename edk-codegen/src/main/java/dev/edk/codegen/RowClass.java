@@ -28,11 +28,12 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import org.jspecify.annotations.Nullable;
 
-/** Generates the row class of a record or an Immutables interface. */
+/** Generates the row class of a record, a bean or an Immutables interface. */
 final class RowClass {
     /** Java allows a constructor no more parameters. */
     private static final int MOST_PARAMETERS = 254;
 
+    private final DeclaredSchema schema;
     private final TypeElement type;
     private final List<Component> components = new ArrayList<>();
 
@@ -42,8 +43,9 @@ final class RowClass {
     private record Component(String name, String accessor, List<AnnotationSpec> annotations, ColumnType type) {}
 
     /** Reports each bad component, and goes on to the next. */
-    RowClass(TypeElement type, Consumer<TypeElement> nested, Consumer<SchemaException> report) {
-        this.type = type;
+    RowClass(DeclaredSchema schema, ColumnType.Nested nested, Consumer<SchemaException> report) {
+        this.schema = schema;
+        type = schema.type();
         Map<String, String> seen = new HashMap<>();
         List<? extends Element> members = SchemaMembers.of(type);
         for (Element member : members) {
@@ -54,7 +56,7 @@ final class RowClass {
                 } else {
                     refuseName(member, seen);
                 }
-                ColumnType column = ColumnType.of(member, SchemaMembers.type(member), nested);
+                ColumnType column = ColumnType.of(member, SchemaMembers.type(member), schema, nested);
                 components.add(new Component(name, member.getSimpleName().toString(), annotations(member), column));
             } catch (SchemaException e) {
                 report.accept(e);
@@ -86,7 +88,7 @@ final class RowClass {
     }
 
     TypeSpec generate() {
-        ClassName name = SchemaNames.generated(type);
+        ClassName name = schema.generated();
         ClassName java = ClassName.get(type);
         CodeBlock members = components.stream()
                 .map(each -> CodeBlock.of(
@@ -113,7 +115,7 @@ final class RowClass {
         TypeSpec.Builder row = TypeSpec.classBuilder(name)
                 .addModifiers(SchemaNames.visibility(type))
                 .superclass(parent)
-                .addOriginatingElement(type)
+                .addOriginatingElement(schema.origin())
                 .addJavadoc("The columns of {@code $T}.\n", java)
                 .addField(FieldSpec.builder(rowType, "TYPE", Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
                         .initializer(
@@ -152,6 +154,15 @@ final class RowClass {
                 .toList();
         if (type.getKind() == ElementKind.RECORD) {
             return CodeBlock.of("new $T($L)", java, CodeBlock.join(values, ", "));
+        }
+        if (SchemaMembers.isBean(type)) {
+            CodeBlock.Builder bean = CodeBlock.builder().add("{\n$T $$bean = new $T();\n", java, java);
+            IntStream.range(0, values.size())
+                    .forEach(i -> bean.add(
+                            "$$bean.$N($L);\n",
+                            components.get(i).accessor().replaceFirst("^(get|is)", "set"),
+                            values.get(i)));
+            return bean.add("return $$bean;\n}").build();
         }
         Element outer = Objects.requireNonNull(type.getEnclosingElement());
         ClassName immutable = SchemaMembers.annotated(outer, "org.immutables.value.Value.Enclosing")

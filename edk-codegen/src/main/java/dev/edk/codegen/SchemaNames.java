@@ -20,12 +20,19 @@ final class SchemaNames {
     }
 
     static ClassName generated(TypeElement type) {
-        String given = requireNonNull(type.getAnnotation(Schema.class)).name();
+        return generated(
+                type,
+                requireNonNull(type.getAnnotation(Schema.class)).name(),
+                ClassName.get(type).packageName());
+    }
+
+    /** {@code given} stands for the type's own name, unless it is empty. */
+    static ClassName generated(TypeElement type, String given, String packageName) {
         String name = (given.isEmpty() ? type.getSimpleName().toString() : given) + (variant(type) ? "Expr" : "Fields");
         if (!SourceVersion.isIdentifier(name)) {
             throw new SchemaException(type, "@Schema(name = \"" + given + "\") is not a Java name.");
         }
-        return ClassName.get(ClassName.get(type).packageName(), name);
+        return ClassName.get(packageName, name);
     }
 
     /** The type and those around it. */

@@ -14,7 +14,6 @@ import dev.edk.dsl.VariantExpr;
 import dev.edk.dsl.VariantType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
@@ -26,7 +25,7 @@ import javax.lang.model.type.TypeMirror;
 final class VariantClass {
     private VariantClass() {}
 
-    static TypeSpec generate(TypeElement type, Consumer<TypeElement> nested) {
+    static TypeSpec generate(TypeElement type, ColumnType.Nested nested) {
         ClassName name = SchemaNames.generated(type);
         TypeVariableName self = TypeVariableName.get(
                 "S", ParameterizedTypeName.get(ClassName.get(Expr.class), TypeVariableName.get("S")));
@@ -54,9 +53,8 @@ final class VariantClass {
                 throw new SchemaException(
                         each, "Each case of " + type.getSimpleName() + " must be a record with @Schema.");
             }
-            nested.accept(each);
             String tag = each.getSimpleName().toString();
-            ClassName row = SchemaNames.generated(each);
+            ClassName row = nested.generated(each).orElseThrow();
             cases.add(CodeBlock.of("new $T<>($S, $T.class, $T.TYPE)", VariantType.Case.class, tag, each, row));
             branches.add(CodeBlock.of("TYPE.branch(this, $S, $T.TYPE, $N)", tag, row, "if" + tag));
             match.addParameter(ParameterizedTypeName.get(ClassName.get(Function.class), row, result), "if" + tag);

@@ -14,16 +14,31 @@ import org.jspecify.annotations.Nullable;
  * A workspace, and all that the command line does to one. It is thread-safe, never prints and never exits: every failure is an
  * {@link EdkException}, after which the workspace is as it was, unless its code is {@code NOT_PUBLISHED}: then
  * only the sinks in the detail "behind" are left to publish.
+ *
+ * <p>It keeps one engine warm, with one memory limit for all its reads and writes. Writers take turns, and no reader waits for one.
  */
-public interface Edk {
+public interface Edk extends AutoCloseable {
     /** The workspace in a folder of its own. It may be new or empty, but hold nothing else: see {@link Options#create}. */
     static Edk open(Path folder, Settings settings) {
+        return made(List.of(Path.class, Settings.class), folder, settings);
+    }
+
+    /** An empty workspace in the system's temporary folder, which closing deletes. */
+    static Edk temporary(Settings settings) {
+        return made(List.of(Settings.class), settings);
+    }
+
+    static Edk temporary() {
+        return temporary(Settings.defaults());
+    }
+
+    private static Edk made(List<Class<?>> kinds, Object... arguments) {
         try {
             // By name, so that this package imports nothing of what implements it.
             return Class.forName("dev.edk.internal.facade.LocalEdk")
                     .asSubclass(Edk.class)
-                    .getConstructor(Path.class, Settings.class)
-                    .newInstance(folder, settings);
+                    .getConstructor(kinds.toArray(Class<?>[]::new))
+                    .newInstance(arguments);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("edk-core is incomplete", e);
         }
@@ -57,6 +72,16 @@ public interface Edk {
     /** As {@link #set(String, Path, Options)}, with a Java value. A collection's type is {@code Types.dict(key, row)}. */
     <T> Report set(String stream, DataType<?, T> type, @Nullable T value, Options options);
 
+    /** Commits a batch of rows together with all that depends on them. If a check fails, nothing changes. The rows are on the disk when it returns. */
+    Report write(Batch batch, Options options);
+
+    default Report write(Batch batch) {
+        return write(batch, Options.defaults());
+    }
+
+    /** A clone of the current commit to try changes on. It publishes to no sink, shares this one's engine, and is deleted when it is closed. */
+    Edk trial();
+
     /** Gives a writeable stream its default again, or without one makes it wait. */
     Report reset(String stream, Options options);
 
@@ -86,4 +111,8 @@ public interface Edk {
 
     /** As {@link #snapshot()}, of any commit in the {@link #history}. */
     Snapshot snapshot(long commit);
+
+    /** Lets go of the engine, as it does by itself after half a minute without work. Open snapshots stay readable. */
+    @Override
+    void close();
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One commit, pinned. Rows are read from disk as they are asked for, and a view is computed for each read. They come in the order of their
- * stream's {@code orderBy}, and otherwise in key order. It is thread-safe, and each read has its own engine, which is freed
+ * stream's {@code orderBy}, and otherwise in key order. It is thread-safe, and a read frees what it holds
  * after its last row, or when its stream or the snapshot is closed.
  */
 public interface Snapshot extends AutoCloseable {
@@ -68,7 +68,31 @@ public interface Snapshot extends AutoCloseable {
     }
 
     /** As {@link #query(String)}, which another thread may stop. */
-    QueryResult query(String sql, Cancellation cancellation);
+    default QueryResult query(String sql, Cancellation cancellation) {
+        return query(sql, List.of(), cancellation);
+    }
+
+    /** As {@link #query(String)}, with a value for each "?", or for "$1", "$2" and so on. A collection is a list, as for "tenant IN ?". */
+    default QueryResult query(String sql, List<?> parameters) {
+        return query(sql, parameters, new Cancellation());
+    }
+
+    QueryResult query(String sql, List<?> parameters, Cancellation cancellation);
+
+    /**
+     * The row with a key, as {@link #read} gives it. A key of several columns is a list or a record of their values. That of a feed without a
+     * {@code keyBy} is the row's number.
+     */
+    <T> Optional<T> get(String stream, DataType<?, T> type, @Nullable Object key);
+
+    /** Each row that differs from an earlier commit's, in key order. That commit must be in the {@link Edk#history}. */
+    <T> Stream<RowChange<T>> changes(String stream, DataType<?, T> type, long commit);
+
+    /** The same, since a snapshot of this workspace that is still open, however old it is. */
+    <T> Stream<RowChange<T>> changes(String stream, DataType<?, T> type, Snapshot earlier);
+
+    /** The sequence of a producer's last {@link Batch} in this commit. */
+    OptionalLong position(String producer);
 
     /**
      * Writes streams as the tables of a .duckdb file, atomically: with none named, all that have a value. A file that exists is

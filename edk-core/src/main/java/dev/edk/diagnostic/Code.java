@@ -77,11 +77,11 @@ public enum Code {
             "Replace the source with `source`, or name it in `allow`."),
     NOT_WRITEABLE(
             USAGE,
-            "Only streams named Writeable.<name> can be set or reset.",
+            "Only streams named Writeable.<name> can be set or reset, and only feeds take batches.",
             "Change the stream's input and deploy again."),
     WOULD_DISCARD(
             USAGE,
-            "The change would drop a value written with `edk stream set`, or the versions that a pipeline keeps.",
+            "The change would drop a value written with `edk stream set`, the rows of a feed, or the versions that a pipeline keeps.",
             "Save them with `edk stream get`, then name the stream with --discard."),
     OTHER_CHANNEL(
             USAGE,

@@ -9,30 +9,21 @@ import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Constant;
+import dev.edk.internal.value.JavaValues;
 import dev.edk.type.Type;
 import java.io.IOException;
 import java.io.NotSerializableException;
-import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.Period;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes nodes from expressions and plain Java values. */
 final class Calls {
-    private static final Map<Class<?>, Type> PLAIN_TYPES = Map.of(
-            Boolean.class, Type.BOOLEAN,
-            Double.class, Type.FLOAT,
-            String.class, Type.STRING,
-            LocalDate.class, Type.DATE,
-            Instant.class, Type.DATE_TIME);
 
     private Calls() {}
 
@@ -98,25 +89,15 @@ final class Calls {
 
     /** The constant of a plain Java scalar. */
     static Constant constant(@Nullable Object value) {
-        if (value instanceof Long || value instanceof Integer) {
-            return new Constant(Type.INTEGER, ((Number) value).longValue());
-        }
-        if (value instanceof Enum<?> name) {
-            return new Constant(Type.STRING, name.name());
-        }
-        if (value instanceof BigDecimal number) {
-            return new Constant(
-                    Type.decimalHolding(Math.max(0, number.precision() - number.scale()), Math.max(0, number.scale())),
-                    number);
-        }
-        Type type = value == null ? null : PLAIN_TYPES.get(value.getClass());
+        Object plain = value == null ? null : JavaValues.plain(value);
+        Type type = plain == null ? null : JavaValues.typeOf(plain).orElse(null);
         if (type == null) {
             String given =
                     value == null ? "Java's null" : "A " + value.getClass().getSimpleName();
             throw Code.TYPE_MISMATCH.error(
                     given + " cannot stand for a value here.", "Use isNull(), Null(type), or Const(type, value).");
         }
-        return new Constant(type, value);
+        return new Constant(type, plain);
     }
 
     @SuppressWarnings("JavaPeriodGetDays") // Months are refused.

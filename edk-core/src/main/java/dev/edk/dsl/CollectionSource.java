@@ -13,7 +13,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A source of rows. */
-public sealed class CollectionSource<R extends Row> extends TemplatePart permits FileSource, QuerySource, TableSource {
+public sealed class CollectionSource<R extends Row> extends TemplatePart
+        permits FeedSource, FileSource, QuerySource, TableSource {
     private final CollectionStream<R> stream;
 
     CollectionSource(CollectionStream<R> stream) {
@@ -63,7 +64,8 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart permits
 
     /** A draft made from this source's definition. It is broken if this source is, or if the change is refused. */
     final <D extends StreamDefinition> StreamDraft redefined(Class<D> kind, Function<D, StreamDraft> change) {
-        return StreamDraft.attempt(stream.name(), () -> change.apply(kind.cast(stream.draft.definition())));
+        return StreamDraft.attempt(stream.name(), () -> change.apply(kind.cast(stream.draft.definition())))
+                .withLocalTimes(stream.draft.hasLocalTimes());
     }
 
     /** The node of a value of each row, for rows of this type. */

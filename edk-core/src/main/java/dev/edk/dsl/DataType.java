@@ -2,6 +2,7 @@ package dev.edk.dsl;
 
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +17,43 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
     private final Type type;
     private final E model;
     private final Map<String, String> headers;
-    private final Function<T, Object> encoder;
+    private final Function<T, @Nullable Object> encoder;
     private final Function<Object, T> decoder;
+    private final @Nullable T absent;
+    private final boolean localTimes;
 
+    /** {@code parts} are the types that it is made of. */
     DataType(
-            Type type, E model, Map<String, String> headers, Function<T, Object> encoder, Function<Object, T> decoder) {
+            Type type,
+            E model,
+            Map<String, String> headers,
+            Function<T, @Nullable Object> encoder,
+            Function<Object, T> decoder,
+            List<? extends DataType<?, ?>> parts) {
+        this(type, model, headers, encoder, decoder, null, parts.stream().anyMatch(DataType::hasLocalTimes));
+    }
+
+    /** {@code absent} is the Java value of null. */
+    DataType(
+            Type type,
+            E model,
+            Map<String, String> headers,
+            Function<T, @Nullable Object> encoder,
+            Function<Object, T> decoder,
+            @Nullable T absent,
+            boolean localTimes) {
         this.type = type;
         this.model = model;
         this.headers = headers;
         this.encoder = encoder;
         this.decoder = decoder;
+        this.absent = absent;
+        this.localTimes = localTimes;
+    }
+
+    /** Whether it has a {@code LocalDateTime} anywhere. */
+    final boolean hasLocalTimes() {
+        return localTimes;
     }
 
     public final Type type() {
@@ -33,7 +61,7 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
     }
 
     public final DataType<E, T> nullable() {
-        return new DataType<>(type.orNull(), model, headers, encoder, decoder);
+        return new DataType<>(type.orNull(), model, headers, encoder, decoder, absent, localTimes);
     }
 
     /** A Java value in the form of {@link dev.edk.internal.value.Values}, not yet checked. */
@@ -43,7 +71,7 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
 
     /** The Java value of one in the form of {@link dev.edk.internal.value.Values}. */
     public final @Nullable T decode(@Nullable Object value) {
-        return value == null ? null : decoder.apply(value);
+        return value == null ? absent : decoder.apply(value);
     }
 
     final E model() {

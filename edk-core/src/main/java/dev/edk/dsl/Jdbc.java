@@ -17,6 +17,11 @@ public final class Jdbc {
         return new Jdbc(() -> new Database(url, Optional.empty(), Optional.empty()));
     }
 
+    /** The program's own connections, which {@code Settings.withDataSource} gives under this name. Each is given back as it was found. */
+    public static Jdbc named(String name) {
+        return new Jdbc(() -> Database.named(name));
+    }
+
     public Jdbc user(String name) {
         return new Jdbc(() -> new Database(database.url(), Optional.of(name), database.passwordVariable()));
     }

@@ -67,7 +67,8 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
                 value -> constructor.apply(new Components(IntStream.range(0, members.size())
                         .mapToObj(i ->
                                 members.get(i).type().decode(Values.parts(value).get(i)))
-                        .toList())));
+                        .toList())),
+                members.stream().map(Member::type).toList());
         this.members = members;
         this.constructor = constructor;
     }

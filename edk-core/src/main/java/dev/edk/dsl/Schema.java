@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /**
  * Generates the row class {@code <Name>Fields} for a record or an Immutables interface, or the variant class
- * {@code <Name>Expr} for a sealed interface of such records. A component is nullable if it is boxed or {@code @Nullable}.
+ * {@code <Name>Expr} for a sealed interface of such records. A component is nullable if it is boxed, an {@code Optional} or {@code @Nullable}. A record within it needs no annotation of its own.
  */
 @Documented
 @Target(ElementType.TYPE)

@@ -18,18 +18,18 @@ public final class SinkBuilder {
         this.name = name;
     }
 
-    /** The path's extension gives the format: .csv, .json, .jsonl, .parquet or .xlsx. */
+    /** The path's extension gives the format: .csv, .json, .jsonl, .parquet or .xlsx. With a column in it, as in "out/{tenant}.csv", there is a file for each value. */
     public SinkPart file(String path) {
         Caller.placing(() -> Address.checked(path));
         return new SinkPart(name, sheets -> new FileSink(name, at, path, sheets, false));
     }
 
-    /** A table, as "name" or "schema.name" in its exact case, whose rows are replaced in one transaction with those of the database's other sinks. */
+    /** A table, as "name" or "schema.name" in its exact case, whose changed rows are written by key, in one transaction with those of the database's other sinks. */
     public SinkPart table(Jdbc database, String table) {
         return new SinkPart(name, sheets -> new DatabaseSink(name, at, table, sheets, false, database.database));
     }
 
-    /** An Iceberg table in a folder of its own, whose rows are replaced in one snapshot. */
+    /** An Iceberg table in a folder of its own, whose changed partitions are replaced in one snapshot. */
     public SinkPart iceberg(String location) {
         return iceberg(location, Optional.empty());
     }

@@ -1,10 +1,12 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sink.Sink;
+import dev.edk.internal.sink.file.FileSink;
 import dev.edk.internal.sink.iceberg.IcebergSink;
 import dev.edk.internal.table.TablePartition;
 import dev.edk.internal.value.Lists;
@@ -120,6 +122,14 @@ public final class SinkPart extends TemplatePart {
     @Override
     Optional<SinkDefinition> sink() {
         drafts.forEach(StreamDraft::checked);
-        return Optional.of(sink.apply(sheets));
+        Sink made = sink.apply(sheets);
+        if (made instanceof FileSink file) {
+            try {
+                file.checkPattern(drafts.get(0).type());
+            } catch (EdkException e) {
+                throw e.at(file.at());
+            }
+        }
+        return Optional.of(made);
     }
 }

@@ -119,6 +119,21 @@ public final class SourceBuilder {
                 type, () -> keyed(key.type(), type), () -> Types.dict(key, type).encode(rows));
     }
 
+    /** Rows that arrive in batches, from {@code Edk.write} or {@code edk stream append}. It starts empty. */
+    public <R extends Row> FeedSource<R> feed(RowType<R, ?> type) {
+        String full = StreamDefinition.WRITEABLE + name;
+        StreamType rows = StreamType.collection(Type.INTEGER, Optional.empty(), type.type());
+        return new FeedSource<>(
+                StreamDraft.attempt(
+                                full,
+                                () -> StreamDraft.source(ImmutableWriteableSource.of(
+                                                full, at, rows, Optional.of(new Constant(rows.whole(), List.of())))
+                                        .withHeaders(type.headers())
+                                        .withDescriptions(descriptions(type))))
+                        .withLocalTimes(type.hasLocalTimes()),
+                type::model);
+    }
+
     /** One value without a default. What reads it waits until it is set. */
     public <E extends Expr<?>> SingleSource<E> writeable(DataType<E, ?> type) {
         return single(type, whole -> Optional.empty());
@@ -143,6 +158,7 @@ public final class SourceBuilder {
     /** A folder of Parquet files, Hive partitions included, that is read where it lies and keyed {file, row}. */
     public <R extends Row> CollectionSource<R> external(RowType<R, ?> type, String folder) {
         StreamDraft draft = source(
+                type,
                 full -> ImmutableExternalSource.of(full, at, type.type(), Address.checked(folder), type.headers())
                         .withDescriptions(descriptions(type)));
         return new CollectionSource<>(draft, type::model);
@@ -164,15 +180,18 @@ public final class SourceBuilder {
     }
 
     private <R extends Row> TableSource<R> table(RowType<R, ?> type, Supplier<TableName> table) {
-        StreamDraft draft = source(full -> ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
-                .withDescriptions(descriptions(type)));
+        StreamDraft draft = source(
+                type,
+                full -> ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
+                        .withDescriptions(descriptions(type)));
         return new TableSource<>(draft, type::model);
     }
 
     /** The rows of a query, which runs at each deploy. They are keyed by position, so give it an ORDER BY, or else a key with {@link QuerySource#incremental}. */
     public <R extends Row> QuerySource<R> query(RowType<R, ?> type, Jdbc database, String sql) {
-        StreamDraft draft =
-                source(full -> ImmutableDatabaseQuery.of(full, at, type.type(), database.database, sql, type.headers())
+        StreamDraft draft = source(
+                type,
+                full -> ImmutableDatabaseQuery.of(full, at, type.type(), database.database, sql, type.headers())
                         .withDescriptions(descriptions(type)));
         return new QuerySource<>(draft, type.model());
     }
@@ -206,13 +225,14 @@ public final class SourceBuilder {
                     full, at, type.type(), Address.checked(path), glob, options, Optional.empty());
             return FileSource.draft(files.withDescriptions(descriptions(type)));
         });
-        return new FileSource<>(draft, type.model());
+        return new FileSource<>(draft.withLocalTimes(type.hasLocalTimes()), type.model());
     }
 
     /** The draft of {@code Source.<name>}. The function is given that full name. */
-    private StreamDraft source(Function<String, StreamDefinition> define) {
+    private StreamDraft source(DataType<?, ?> type, Function<String, StreamDefinition> define) {
         String full = StreamDefinition.SOURCE + name;
-        return StreamDraft.attempt(full, () -> StreamDraft.source(define.apply(full)));
+        return StreamDraft.attempt(full, () -> StreamDraft.source(define.apply(full)))
+                .withLocalTimes(type.hasLocalTimes());
     }
 
     private static StreamType keyed(Type key, RowType<?, ?> rows) {
@@ -235,9 +255,10 @@ public final class SourceBuilder {
             DataType<?, ?> declared, Supplier<StreamType> type, Function<Type, Optional<Constant>> initial) {
         String full = StreamDefinition.WRITEABLE + name;
         return StreamDraft.attempt(full, () -> {
-            StreamType known = type.get();
-            return StreamDraft.source(ImmutableWriteableSource.of(full, at, known, initial.apply(known.whole()))
-                    .withDescriptions(descriptions(declared)));
-        });
+                    StreamType known = type.get();
+                    return StreamDraft.source(ImmutableWriteableSource.of(full, at, known, initial.apply(known.whole()))
+                            .withDescriptions(descriptions(declared)));
+                })
+                .withLocalTimes(declared.hasLocalTimes());
     }
 }

@@ -43,6 +43,7 @@ final class StreamDraft {
     private final @Nullable Valid valid;
     private final List<Diagnostic> problems;
     private @Nullable String reference;
+    private boolean localTimes;
 
     private StreamDraft(String name, @Nullable Valid valid, List<Diagnostic> problems) {
         this.name = name;
@@ -72,6 +73,16 @@ final class StreamDraft {
             return new StreamDraft(
                     name, null, e.map(each -> each.inStream(name)).diagnostics());
         }
+    }
+
+    /** Notes, of a source's new draft, whether it was declared with a {@code LocalDateTime}. */
+    StreamDraft withLocalTimes(boolean declared) {
+        localTimes = declared;
+        return this;
+    }
+
+    boolean hasLocalTimes() {
+        return localTimes;
     }
 
     String name() {

@@ -102,6 +102,18 @@ public final class Template {
         if (streams.size() < graph.streams().size()) {
             throw Caller.error(Code.INVALID_ARGUMENT, "The zone of a template.json was fixed when it was built.");
         }
+        reached.stream()
+                .filter(draft -> draft.hasLocalTimes() && !zone.normalized().equals(ZoneOffset.UTC))
+                .map(StreamDraft::name)
+                .sorted()
+                .findFirst()
+                .ifPresent(source -> {
+                    throw Caller.error(
+                            Code.INVALID_ARGUMENT,
+                            source + " has a LocalDateTime, which is a clock in UTC, and would show other hours in "
+                                    + zone + ".",
+                            "Declare it as an Instant or an OffsetDateTime. Or leave out inZone, and every clock stays as it was written.");
+                });
         return zoned(streams, sinks, zone, reached).with(provenance, graph.secrets());
     }
 

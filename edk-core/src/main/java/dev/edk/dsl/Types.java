@@ -1,18 +1,30 @@
 package dev.edk.dsl;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.value.BadValue;
+import dev.edk.internal.value.JavaValues;
+import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Type;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Arrays;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -20,15 +32,6 @@ import java.util.function.Function;
 public final class Types {
     public static final DataType<BooleanExpr, Boolean> BOOLEAN = scalar(Type.BOOLEAN, BooleanExpr::new, Boolean.class);
     public static final DataType<IntegerExpr, Long> INTEGER = scalar(Type.INTEGER, IntegerExpr::new, Long.class);
-    /** The Integer type, for values held in a Java {@code int}. */
-    public static final DataType<IntegerExpr, Integer> INT =
-            new DataType<>(Type.INTEGER, INTEGER.model(), Map.of(), Integer::longValue, value -> {
-                long number = (Long) value;
-                if (number != (int) number) {
-                    throw new BadValue(value.toString(), "does not fit an int");
-                }
-                return (int) number;
-            });
 
     public static final DataType<FloatExpr, Double> FLOAT = scalar(Type.FLOAT, FloatExpr::new, Double.class);
     public static final DataType<StringExpr, String> STRING = scalar(Type.STRING, StringExpr::new, String.class);
@@ -36,11 +39,102 @@ public final class Types {
     public static final DataType<DateTimeExpr, Instant> DATE_TIME =
             scalar(Type.DATE_TIME, DateTimeExpr::new, Instant.class);
 
+    /** The Integer type, for values held in a Java {@code int}. */
+    public static final DataType<IntegerExpr, Integer> INT = heldIn(INTEGER, "does not fit an int", Math::toIntExact);
+
+    /** The Integer type, for values held in a Java {@code short}. */
+    public static final DataType<IntegerExpr, Short> SHORT =
+            heldIn(INTEGER, "does not fit a short", number -> Short.valueOf(number.toString()));
+
+    /** The Float type, for values held in a Java {@code float}. They go by their digits, so 0.1f is 0.1, and come back as the nearest float. */
+    public static final DataType<FloatExpr, Float> SINGLE = heldIn(FLOAT, "does not fit a float", number -> {
+        float nearest = Float.parseFloat(ScalarText.print(number));
+        return Optional.of(nearest)
+                .filter(any -> Float.isFinite(nearest) || !Double.isFinite(number))
+                .orElseThrow();
+    });
+
+    /** The String type, in lower case. */
+    public static final DataType<StringExpr, java.util.UUID> UUID = heldIn(
+            STRING,
+            "is not a UUID",
+            text -> Optional.of(java.util.UUID.fromString(text))
+                    .filter(id -> id.toString().equalsIgnoreCase(text))
+                    .orElseThrow());
+
+    /** The String type, as in "09:30:00", which sorts by time. */
+    public static final DataType<StringExpr, LocalTime> LOCAL_TIME =
+            heldIn(STRING, "is not a time of day", LocalTime::parse);
+
+    /** The Date type: the month's first day. */
+    public static final DataType<DateExpr, YearMonth> YEAR_MONTH = heldIn(
+            DATE,
+            "is not the first day of a month",
+            day -> Optional.of(YearMonth.from(day))
+                    .filter(any -> day.getDayOfMonth() == 1)
+                    .orElseThrow());
+
+    /** The DateTime type. It keeps the instant, which comes back with the offset of UTC. */
+    public static final DataType<DateTimeExpr, OffsetDateTime> OFFSET_DATE_TIME =
+            heldIn(DATE_TIME, "", time -> time.atOffset(ZoneOffset.UTC));
+
+    /** The DateTime type, as a clock in UTC shows it. So a template with another zone cannot have a source with it. */
+    public static final DataType<DateTimeExpr, LocalDateTime> LOCAL_DATE_TIME = new DataType<>(
+            Type.DATE_TIME,
+            DATE_TIME.model(),
+            Map.of(),
+            JavaValues::plain,
+            time -> LocalDateTime.ofInstant((Instant) time, ZoneOffset.UTC),
+            null,
+            true);
+
+    /** A Decimal of seconds, with nine places. */
+    public static final DataType<DecimalExpr, Duration> DURATION = heldIn(
+            scalar(JavaValues.SECONDS, DecimalExpr::new, BigDecimal.class),
+            "does not fit a Duration",
+            seconds -> Duration.ofSeconds(
+                    seconds.toBigInteger().longValueExact(),
+                    seconds.remainder(BigDecimal.ONE).movePointRight(9).longValueExact()));
+
     private Types() {}
+
+    /** A type for values of another Java class. {@code otherwise} is said of a value that the conversion throws on. */
+    private static <E extends Expr<?>, P, T> DataType<E, T> heldIn(
+            DataType<E, P> plain, String otherwise, Function<P, T> conversion) {
+        return new DataType<>(
+                plain.type(),
+                plain.model(),
+                Map.of(),
+                JavaValues::plain,
+                value -> {
+                    try {
+                        return conversion.apply(requireNonNull(plain.decode(value)));
+                    } catch (ArithmeticException
+                            | IllegalArgumentException
+                            | DateTimeException
+                            | NoSuchElementException e) {
+                        throw new BadValue(ScalarText.print(value), otherwise);
+                    }
+                },
+                List.of());
+    }
+
+    /** The nullable form of a type, for values held in an {@link Optional}. */
+    public static <E extends Expr<?>, T> DataType<E, Optional<T>> optional(DataType<E, T> value) {
+        return new DataType<>(
+                value.type().orNull(),
+                value.model(),
+                value.headers(),
+                optional -> value.encode(optional.orElse(null)),
+                plain -> Optional.ofNullable(value.decode(plain)),
+                Optional.empty(),
+                value.hasLocalTimes());
+    }
 
     private static <E extends Expr<?>, T> DataType<E, T> scalar(
             Type type, Function<Node, E> expression, Class<T> java) {
-        return new DataType<>(type, expression.apply(Calls.blank(type)), Map.of(), value -> value, java::cast);
+        return new DataType<>(
+                type, expression.apply(Calls.blank(type)), Map.of(), value -> value, java::cast, List.of());
     }
 
     public static DataType<DecimalExpr, BigDecimal> decimal(int precision, int scale) {
@@ -49,16 +143,7 @@ public final class Types {
 
     /** The String type, for values held in an enum. */
     public static <N extends Enum<N>> DataType<StringExpr, N> enumeration(Class<N> names) {
-        return new DataType<>(
-                Type.STRING,
-                STRING.model(),
-                Map.of(),
-                Enum::name,
-                value -> Arrays.stream(names.getEnumConstants())
-                        .filter(name -> name.name().equals(value))
-                        .findFirst()
-                        .orElseThrow(
-                                () -> new BadValue(value.toString(), "is not a constant of " + names.getSimpleName())));
+        return heldIn(STRING, "is not a constant of " + names.getSimpleName(), name -> Enum.valueOf(names, name));
     }
 
     public static <E extends Expr<?>, T> DataType<ArrayExpr<E>, List<T>> array(DataType<E, T> element) {
@@ -68,7 +153,8 @@ public final class Types {
                 new ArrayExpr<>(Calls.blank(type), element.model()),
                 element.headers(),
                 list -> list.stream().map(element::encode).toList(),
-                value -> Values.parts(value).stream().map(element::decode).toList());
+                value -> Values.parts(value).stream().map(element::decode).toList(),
+                List.of(element));
     }
 
     public static <E extends Expr<?>, T> DataType<SetExpr<E>, Set<T>> set(DataType<E, T> element) {
@@ -79,7 +165,8 @@ public final class Types {
                 element.headers(),
                 set -> set.stream().map(element::encode).toList(),
                 value -> Collections.unmodifiableSet(new LinkedHashSet<>(
-                        Values.parts(value).stream().map(element::decode).toList())));
+                        Values.parts(value).stream().map(element::decode).toList())),
+                List.of(element));
     }
 
     public static <K extends Expr<?>, A, V extends Expr<?>, B> DataType<DictExpr<K, V>, Map<A, B>> dict(
@@ -98,6 +185,7 @@ public final class Types {
                             .map(Values::parts)
                             .forEach(entry -> map.put(key.decode(entry.get(0)), value.decode(entry.get(1))));
                     return Collections.unmodifiableMap(map);
-                });
+                },
+                List.of(key, value));
     }
 }

@@ -43,7 +43,8 @@ public final class VariantType<E extends VariantExpr, T> extends DataType<E, T> 
                         .findFirst()
                         .orElseThrow()
                         .type()
-                        .decode(Values.parts(value).get(1))));
+                        .decode(Values.parts(value).get(1))),
+                cases.stream().map(Case::type).toList());
     }
 
     public static <E extends VariantExpr, T> VariantType<E, T> of(E blank, List<Case<?, ? extends T>> cases) {

@@ -2,11 +2,13 @@ package dev.edk.engine;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.immutables.value.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +30,13 @@ public interface Settings {
         return EMBEDDED;
     }
 
-    /** Bytes of memory for the embedded engine, past which it spills. The default is 80% of the machine's. */
+    /** Bytes of memory for the embedded engine, which all reads and writes of an {@code Edk} share, and past which it spills. The default is 80% of the machine's. */
     OptionalLong memoryLimit();
 
     /** The default is one for each core. */
     OptionalInt threads();
 
-    /** Where the embedded engine spills. The default is within the workspace, and for a reader the system's temporary folder. */
+    /** Where the embedded engine spills. The default is within the workspace, or if that cannot be written the system's temporary folder. */
     Optional<Path> spillFolder();
 
     /** The cluster of an engine that has one. */
@@ -53,6 +55,16 @@ public interface Settings {
     @Value.Default
     default Function<String, @Nullable String> environment() {
         return System::getenv;
+    }
+
+    /** The program's own connections, by the names that {@code Jdbc.named} gives. */
+    Map<String, DataSource> dataSources();
+
+    /** Adds one of the {@link #dataSources}, or replaces that of its name. */
+    default ImmutableSettings withDataSource(String name, DataSource source) {
+        Map<String, DataSource> more = new HashMap<>(dataSources());
+        more.put(name, source);
+        return ImmutableSettings.copyOf(this).withDataSources(more);
     }
 
     /** The operators that are known. A deploy refuses any other, and no explanation, figure or description of a stream names one. */

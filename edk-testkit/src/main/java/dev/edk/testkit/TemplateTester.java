@@ -85,6 +85,12 @@ public final class TemplateTester {
     public <T> TemplateTester source(String name, RowType<?, T> type, List<T> rows) {
         return replace(name, stream -> {
             check(name, stream.value(), type.type());
+            if (!stream.keyCopies().isEmpty()) {
+                return new StandIn(name, stream, type.type())
+                        .entries(rows.stream()
+                                .<@Nullable Object>map(type::encode)
+                                .toList());
+            }
             boolean textKeys =
                     stream.key().filter(key -> key.kind() == Kind.STRING).isPresent();
             if (stream.key()

@@ -6,13 +6,19 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
+import dev.edk.engine.Settings;
 import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.duckdb.EmbeddedEngine;
+import dev.edk.internal.facade.LocalEdk;
 import dev.edk.internal.facade.Templates;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.plan.Selection;
 import dev.edk.internal.source.Source;
+import dev.edk.internal.store.SpillFolder;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -20,6 +26,10 @@ import java.util.Set;
 
 /** A test's workspace, into which the streams of its graph are deployed as they are asked for. */
 final class TestWorkspace {
+    /** All tests of a JVM share it. */
+    private static final EmbeddedEngine ENGINE =
+            new EmbeddedEngine(Settings.defaults(), EmbeddedEngine.IDLE, SpillFolder::temporary);
+
     private final Graph graph;
     private final Set<String> forbidden;
     private final Edk edk;
@@ -30,7 +40,7 @@ final class TestWorkspace {
     TestWorkspace(Graph graph, Set<String> forbidden, Path folder) {
         this.graph = graph;
         this.forbidden = forbidden;
-        this.edk = Edk.open(folder);
+        this.edk = new LocalEdk(new Workspace(folder, Disk.TEMPORARY), ENGINE, () -> {});
     }
 
     /** A name without a prefix is a pipeline's. */

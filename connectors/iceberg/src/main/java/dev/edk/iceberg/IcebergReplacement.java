@@ -9,8 +9,11 @@ import dev.edk.internal.table.SchemaColumn;
 import dev.edk.internal.table.TablePartition;
 import dev.edk.internal.table.TableWriter;
 import dev.edk.internal.table.WrittenFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,9 +22,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.OverwriteFiles;
@@ -37,13 +42,15 @@ import org.apache.iceberg.Transactions;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.UnicodeUtil;
+import org.jspecify.annotations.Nullable;
 
-/** One snapshot that replaces all rows of a table. Where the columns or partitions change too, it is what SQL calls REPLACE TABLE. */
+/** One snapshot that gives a table its rows, and keeps the files of partitions that have not changed. Where the columns or partitions change too, it is what SQL calls REPLACE TABLE. */
 final class IcebergReplacement implements TableWriter.Replacement {
     /** Iceberg's own writers keep so much of a text's bounds. */
     private static final int BOUND_LENGTH = 16;
@@ -53,6 +60,7 @@ final class IcebergReplacement implements TableWriter.Replacement {
     private final Optional<String> replaces;
     private final Transaction change;
     private boolean mayBeCommitted;
+    private @Nullable TableMetadata alikeBefore;
 
     IcebergReplacement(TableBackend backend, RowHash hash, Schema schema, List<TablePartition> partitions) {
         this.backend = backend;
@@ -94,6 +102,7 @@ final class IcebergReplacement implements TableWriter.Replacement {
         boolean alike = next.currentSchemaId() == base.currentSchemaId()
                 && next.defaultSpecId() == base.defaultSpecId()
                 && next.location().equals(base.location());
+        alikeBefore = alike ? base : null;
         return alike
                 ? Transactions.newTransaction("table", table, report -> {})
                 : Transactions.replaceTableTransaction("table", table, next, report -> {});
@@ -112,13 +121,25 @@ final class IcebergReplacement implements TableWriter.Replacement {
     @Override
     public String stage(List<WrittenFile> files) {
         return backend.guarded(() -> {
-            OverwriteFiles overwrite = change.newOverwrite()
-                    .overwriteByRowFilter(Expressions.alwaysTrue())
-                    .set("engine-name", "edk");
+            OverwriteFiles overwrite = change.newOverwrite().set("engine-name", "edk");
+            List<DataFile> old = new ArrayList<>(comparableFiles());
+            if (old.isEmpty()) {
+                overwrite.overwriteByRowFilter(Expressions.alwaysTrue());
+            }
             UUID write = UUID.randomUUID();
             for (int i = 0; i < files.size(); i++) {
-                overwrite.addFile(upload(files.get(i), String.format(Locale.ROOT, "%s-%05d.parquet", write, i)));
+                String ending = files.get(i).content().map(hash -> "-" + hash).orElse("") + ".parquet";
+                Optional<DataFile> same = files.get(i)
+                        .content()
+                        .flatMap(any -> old.stream()
+                                .filter(file -> file.location().endsWith(ending))
+                                .findFirst());
+                same.ifPresent(old::remove);
+                if (same.isEmpty()) {
+                    overwrite.addFile(upload(files.get(i), String.format(Locale.ROOT, "%s-%05d%s", write, i, ending)));
+                }
             }
+            old.forEach(overwrite::deleteFile);
             overwrite.commit();
             state.note(
                     change,
@@ -128,6 +149,22 @@ final class IcebergReplacement implements TableWriter.Replacement {
                             .toList());
             return state.of(((HasTableOperations) change.table()).operations().current());
         });
+    }
+
+    /** The files that may stay where their rows have. There are none if the columns or partitions change, or another writer has deleted rows. */
+    private List<DataFile> comparableFiles() {
+        if (alikeBefore == null || alikeBefore.spec().isUnpartitioned()) {
+            return List.of();
+        }
+        try (CloseableIterable<FileScanTask> planned = backend.scan(alikeBefore).planFiles()) {
+            List<FileScanTask> tasks =
+                    StreamSupport.stream(planned.spliterator(), false).toList();
+            return tasks.stream().allMatch(task -> task.deletes().isEmpty())
+                    ? tasks.stream().map(FileScanTask::file).toList()
+                    : List.of();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private DataFile upload(WrittenFile file, String name) {

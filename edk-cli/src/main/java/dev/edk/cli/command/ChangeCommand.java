@@ -91,9 +91,9 @@ abstract class ChangeCommand extends LeafCommand {
 
     /** Makes the change with progress on a terminal, and reports it. */
     final Outcome change(Terminal terminal, String headline, BiFunction<Edk, ImmutableOptions, Report> work) {
-        Edk edk = open(terminal);
         Report report;
-        try (Progress progress = new Progress(terminal)) {
+        try (Edk edk = open(terminal);
+                Progress progress = new Progress(terminal)) {
             report = work.apply(edk, options(terminal).withListener(progress));
         }
         return new Outcome(

@@ -3,6 +3,7 @@ package dev.edk.cli.command;
 import dev.edk.codegen.inference.QueryInference;
 import dev.edk.codegen.inference.SchemaInference;
 import dev.edk.diagnostic.Code;
+import dev.edk.engine.Settings;
 import dev.edk.internal.database.Connections;
 import dev.edk.internal.database.Database;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ final class DatabaseOption {
 
     SchemaInference schema(String url) {
         Database database = new Database(url, Optional.ofNullable(user), Optional.ofNullable(password));
-        Connections connections = new Connections(System::getenv, Path.of(""));
+        Connections connections = new Connections(Settings.defaults(), Path.of(""));
         if (table != null && query == null) {
             return QueryInference.ofTable(connections, database, table);
         }

@@ -10,6 +10,7 @@ import dev.edk.internal.query.StoredResult;
 import dev.edk.internal.read.CommitReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,7 +53,8 @@ public final class QueryCommand extends LeafCommand {
                 // Before a query that may take long.
                 refuseOutput(reader, output, overwrite);
             }
-            try (StoredResult answer = new StoredResult(reader, query, text.limit(), terminal.cancellation())) {
+            try (StoredResult answer =
+                    new StoredResult(reader, query, List.of(), text.limit(), terminal.cancellation())) {
                 if (output == null) {
                     TextOptions.print(terminal, json, format, answer::print, answer.warnings());
                     return Outcome.SILENT;

@@ -26,6 +26,9 @@ import picocli.CommandLine.Parameters;
             StreamCommands.ListAll.class,
             StreamCommands.Describe.class,
             StreamCommands.SetValue.class,
+            FeedCommand.Append.class,
+            FeedCommand.Upsert.class,
+            FeedCommand.Remove.class,
             StreamCommands.Delete.class,
             StreamCommands.Materialize.class
         })

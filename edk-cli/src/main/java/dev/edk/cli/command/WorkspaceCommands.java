@@ -141,7 +141,7 @@ public final class WorkspaceCommands {
         public Outcome run(Terminal terminal) {
             Workspaces all = terminal.workspaces();
             try (CommitReader reader = new CommitReader(all.named(from), Settings.defaults(), optional(commit))) {
-                Cloning.copy(reader, all.named(to));
+                Cloning.copy(reader, all.named(to), List.of());
                 long number = reader.commit().number();
                 return new Outcome(
                         Outcome.object("workspace", to, "original", from, "commit", number),

@@ -7,6 +7,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.query.StoredResult;
 import dev.edk.internal.read.CommitReader;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -24,7 +25,7 @@ record TimeLimit(Duration most) {
         ScheduledFuture<?> alarm = clock.scheduleWithFixedDelay(
                 cancellation::cancel, most.toMillis(), REPEAT_MILLIS, TimeUnit.MILLISECONDS);
         try {
-            return new StoredResult(reader, sql, limit, cancellation);
+            return new StoredResult(reader, sql, List.of(), limit, cancellation);
         } catch (EdkException e) {
             throw e.code() == Code.CANCELLED
                     ? Code.CANCELLED.error(

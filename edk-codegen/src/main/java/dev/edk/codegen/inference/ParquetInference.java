@@ -3,6 +3,7 @@ package dev.edk.codegen.inference;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.format.parquet.ParquetColumn;
 import dev.edk.internal.format.parquet.ParquetColumn.Part;
 import dev.edk.internal.format.parquet.ParquetFlaw;
@@ -32,7 +33,7 @@ public final class ParquetInference {
     }
 
     public static SchemaInference of(Path file) {
-        try (DuckDb engine = DuckDb.reader(Settings.defaults())) {
+        try (DuckDb engine = EmbeddedEngine.cold(Settings.defaults()).connect()) {
             ParquetSchema schema = ParquetSchema.of(engine, file, file.toString());
             ParquetInference inference = new ParquetInference(engine, schema.table(file));
             List<Part> columns = IntStream.range(0, schema.columns().size())

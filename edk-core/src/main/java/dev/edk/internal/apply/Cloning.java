@@ -5,6 +5,7 @@ import dev.edk.internal.publish.OriginalSinks;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.source.ProtectedPaths;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
@@ -17,7 +18,8 @@ public final class Cloning {
 
     private Cloning() {}
 
-    public static void copy(CommitReader reader, Workspace target) {
+    /** The clone keeps away from the sinks of its originals, and from the {@code others}. */
+    public static void copy(CommitReader reader, Workspace target, List<Commit.Original> others) {
         Workspace source = reader.workspace();
         Commit commit = reader.commit();
         target.refuseExisting();
@@ -26,7 +28,7 @@ public final class Cloning {
                 commit.files().distinct().toList(),
                 problem -> problem.withHelp(
                         "Deploy to " + Text.quote(source.name()) + " again to rebuild it, or clone another commit."));
-        List<Commit.Original> originals = OriginalSinks.forClone(source, commit);
+        List<Commit.Original> originals = Lists.concat(OriginalSinks.forClone(source, commit), others);
         try (Transaction change = target.begin(reader.settings().lockTimeout(), () -> {})) {
             target.refuseExisting();
             CARRIED_NOTES.forEach(name -> source.note(name, JsonNode.class).ifPresent(note -> change.note(name, note)));

@@ -14,7 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /**
- * Builds streams ahead of their turn, on worker threads with their own engines. A small pipeline spends much of
+ * Builds streams ahead of their turn, on worker threads with their own sessions. A small pipeline spends much of
  * its time on one core, being lowered and planned, so several can run in parallel. A build that fails here is
  * dropped and repeated in its turn, which reports the failure.
  */

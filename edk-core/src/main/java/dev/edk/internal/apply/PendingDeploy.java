@@ -7,8 +7,8 @@ import dev.edk.deploy.PreparedDeploy;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.engine.Settings;
 import dev.edk.internal.describe.Explanation;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.observe.Facts;
 import dev.edk.internal.observe.Observer;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 /** A deploy that is observed and planned without the writer's lock. It holds the results of its queries until it is closed. */
 public final class PendingDeploy implements PreparedDeploy {
     private final Workspace workspace;
-    private final Settings settings;
+    private final EmbeddedEngine engine;
     private final Options options;
     private final ScratchFolder scratch = new ScratchFolder();
     private final Observer observer;
@@ -42,21 +42,21 @@ public final class PendingDeploy implements PreparedDeploy {
     private final Report report;
     private boolean closed;
 
-    public PendingDeploy(Workspace workspace, Settings settings, Graph graph, Path base, Options options) {
+    public PendingDeploy(Workspace workspace, EmbeddedEngine engine, Graph graph, Path base, Options options) {
         this.workspace = workspace;
-        this.settings = settings;
+        this.engine = engine;
         this.options = options;
-        Dialect dialect = Engines.dialect(settings);
+        Dialect dialect = Engines.dialect(engine.settings());
         ProvenanceGuard.check(workspace, workspace.head(), base, options);
         selection = Selection.of(graph, options.select(), options.discard());
-        observer = new Observer(workspace, graph, base, settings, scratch, options);
+        observer = new Observer(workspace, graph, base, engine, scratch, options);
         try {
             facts = observer.observe(workspace.head(), selection::observes);
             plan = Planner.plan(graph, facts, Map.of(), options.discard(), selection);
             if (!plan.failures().isEmpty()) {
                 throw new EdkException(plan.failures());
             }
-            due = new Publisher(observer, plan.fingerprints(), options).due();
+            due = new Publisher(observer, facts.head(), plan.fingerprints(), options).due();
 
             Function<Plan.Item, List<String>> explain =
                     item -> options.explain() ? Explanation.of(graph, item.definition(), dialect) : List.of();
@@ -82,12 +82,12 @@ public final class PendingDeploy implements PreparedDeploy {
         if (closed) {
             throw new IllegalStateException("The prepared deploy is closed");
         }
-        return new ErrorWording(settings, observer.graph().secrets()).run(() -> update(listener));
+        return new ErrorWording(engine.settings(), observer.graph().secrets()).run(() -> update(listener));
     }
 
     private Report update(Listener listener) {
         try (WorkspaceUpdate update = new WorkspaceUpdate(
-                workspace, settings, ImmutableOptions.copyOf(options).withListener(listener))) {
+                workspace, engine, ImmutableOptions.copyOf(options).withListener(listener))) {
             refuseIfAny(facts.changesIn(observer.observe(update.head(), selection::observes)));
             return update.deploy(observer, plan, this::refuseOtherTargets);
         }

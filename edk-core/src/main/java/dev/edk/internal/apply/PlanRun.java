@@ -11,6 +11,7 @@ import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.change.Sizes;
 import dev.edk.internal.diagnostic.Problems;
+import dev.edk.internal.engine.Engine;
 import dev.edk.internal.observe.Observer;
 import dev.edk.internal.plan.Plan;
 import dev.edk.internal.read.Catalog;
@@ -125,15 +126,21 @@ final class PlanRun {
     /** Only now, because until all its readers are done they find a stream's change among its files. */
     private StoredStream compacted(StoredStream stream) {
         if (actions.containsKey(stream.name()) && stream.kept().isPresent()) {
-            streams.put(
-                    stream.name(),
-                    new Compaction(
-                                    new StoredRows(workspace, engines.computing()),
-                                    transaction,
-                                    Sizes.of(0).few())
-                            .of(stream));
+            compact(stream, engines.computing());
+        } else if (stream.fed() && requireNonNull(byName.get(stream.name())).action() == Action.MERGED) {
+            compact(stream, engines.local());
         }
         return stream(stream.name());
+    }
+
+    private void compact(StoredStream stream, Engine writer) {
+        streams.put(
+                stream.name(),
+                new Compaction(
+                                new StoredRows(workspace, writer),
+                                transaction,
+                                Sizes.of(0).few())
+                        .of(stream));
     }
 
     /** Starts the small pipelines whose inputs are done. One with custom code, versions or a table's files waits for its turn. */

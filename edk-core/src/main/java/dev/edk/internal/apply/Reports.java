@@ -106,7 +106,7 @@ record Reports(Secrets secrets) {
 
     /** Whether its run belongs to this change. */
     private static boolean isNew(Plan.Item item) {
-        return item.ready().isEmpty() || item.action() == Action.BUILT;
+        return item.ready().isEmpty() || item.action() == Action.BUILT || item.action() == Action.MERGED;
     }
 
     private Report.Change withoutRun(

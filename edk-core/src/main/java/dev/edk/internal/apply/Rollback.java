@@ -17,8 +17,10 @@ import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** An earlier commit that is whole, and its template. */
 record Rollback(Workspace workspace, Commit target, Graph graph) {
@@ -41,31 +43,31 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
         return new Rollback(workspace, target, TemplateJson.graphOf(workspace, target));
     }
 
-    /** Refuses to lose a written value's stream or any version, unless that may be discarded. */
+    /** Refuses to lose a written value's stream, any row of a feed or any version, unless that may be discarded. */
     void guard(Commit head, Set<String> discard, Engines engines) {
         String cause = "a rollback to commit " + target.number();
         Problems problems = new Problems();
         IrreplaceableData.guard(head, Map.of(), graph, cause, discard, problems);
         problems.throwIfAny();
         head.streams().stream()
-                .flatMap(stream -> stream.history().stream())
-                // A history that is damaged is lost already, and a rollback saves what can be saved.
+                .flatMap(stream -> stream.fed() ? Stream.of(stream) : stream.history().stream())
+                // What is damaged is lost already, and a rollback saves what can be saved.
                 .filter(now -> !discard.contains(now.name())
                         && workspace.damage(now.files()).isEmpty())
                 .forEach(now -> {
-                    long lost = target.stream(now.name())
-                            .history()
-                            .map(then -> versionsMissing(now, then, engines))
+                    StoredStream earlier = target.stream(now.name());
+                    long lost = (now.fed() ? Optional.of(earlier).filter(any -> !any.waiting()) : earlier.history())
+                            .map(then -> rowsMissing(now, then, engines))
                             .orElse(now.rows().orElseThrow());
                     if (lost > 0) {
-                        problems.add(
-                                IrreplaceableData.wouldDiscard(now, cause + " drops " + Text.count(lost, "version")));
+                        problems.add(IrreplaceableData.wouldDiscard(
+                                now, cause + " drops " + Text.count(lost, now.fed() ? "row" : "version")));
                     }
                 });
         problems.throwIfAny();
     }
 
-    private long versionsMissing(StoredStream now, StoredStream then, Engines engines) {
+    private long rowsMissing(StoredStream now, StoredStream then, Engines engines) {
         if (now.files().equals(then.files())) {
             return 0;
         }
@@ -77,7 +79,7 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                 "(SELECT $0 FROM held EXCEPT SELECT $0 FROM restored)",
                 Sql.list(now.layout().fields().stream()
                         .map(Field::name)
-                        .filter(name -> !name.equals(VersionsStep.TO))
+                        .filter(name -> now.fed() || !name.equals(VersionsStep.TO))
                         .map(new Sql(engine.dialect())::name)
                         .toList()));
         return engine.count(missing);

@@ -2,13 +2,19 @@ package dev.edk.internal.apply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.edk.deploy.Batch;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.observe.Facts;
@@ -21,9 +27,12 @@ import dev.edk.internal.read.Catalog;
 import dev.edk.internal.read.Engines;
 import dev.edk.internal.sink.Publications;
 import dev.edk.internal.source.Source;
+import dev.edk.internal.source.writeable.Feed;
 import dev.edk.internal.source.writeable.ValueFile;
 import dev.edk.internal.source.writeable.WriteableSource;
 import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -35,36 +44,43 @@ import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** One deploy, {@code stream set}, reset or rollback, under the writer's lock: observe, plan, run, commit and publish. */
+/** One deploy, batch, {@code stream set}, reset or rollback, under the writer's lock: observe, plan, run, commit and publish. */
 public final class WorkspaceUpdate implements AutoCloseable {
     private final Workspace workspace;
-    private final Settings settings;
+    private final EmbeddedEngine engine;
     private final Options options;
     private final Transaction transaction;
     private final Engines engines;
     private final TaskLog tasks = new TaskLog();
+    private final Map<String, Long> positions = new TreeMap<>();
 
-    public WorkspaceUpdate(Workspace workspace, Settings settings, Options options) {
+    public WorkspaceUpdate(Workspace workspace, EmbeddedEngine engine, Options options) {
+        Settings settings = engine.settings();
         Engines.dialect(settings);
         this.workspace = workspace;
-        this.settings = settings;
+        this.engine = engine;
         this.options = options;
         transaction = workspace.begin(settings.lockTimeout(), () -> {
             options.cancellation().check();
             options.listener().waiting();
         });
         engines = Engines.ofWriter(
-                settings, transaction::scratchPath, workspace.folder().resolve("engine.log"), options.cancellation());
+                engine, transaction::scratchPath, workspace.folder().resolve("engine.log"), options.cancellation());
+        positions.putAll(transaction.head().positions());
     }
 
     Commit head() {
@@ -72,7 +88,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     private Observer observer(Graph graph, Path base) {
-        return new Observer(workspace, graph, base, settings, transaction::scratchPath, options);
+        return new Observer(workspace, graph, base, engine, transaction::scratchPath, options);
     }
 
     public Report deploy(Graph graph, Path base) {
@@ -139,6 +155,53 @@ public final class WorkspaceUpdate implements AutoCloseable {
         return engine.count("(FROM rows_before EXCEPT FROM rows_after)") == 0;
     }
 
+    /** A batch that has counted already writes nothing, but still publishes the sinks that are behind. */
+    public Report write(Batch batch) {
+        Map<String, List<Feed.Edit>> edits = new LinkedHashMap<>();
+        for (Batch.Edit edit : batch.edits()) {
+            edits.computeIfAbsent(writeable(edit.stream()).name(), name -> new ArrayList<>())
+                    .add(new Feed.Edit(Feed.Verb.valueOf(edit.verb().name()), edit.file(), edit.type(), edit.values()));
+        }
+        String reason = "write" + (edits.isEmpty() ? "" : " " + String.join(", ", edits.keySet()));
+        Optional<Batch.Origin> origin = batch.origin();
+        Optional<Long> last = origin.map(from -> positions.get(from.producer()));
+        if (last.isPresent() && last.get() >= origin.get().sequence()) {
+            Report report = recompute(reason, Map.of(), Set.of());
+            Diagnostic note = Code.LOGGED.because("Batch " + origin.get().sequence() + " of "
+                    + Text.quote(origin.get().producer()) + " was passed over: that producer is at " + last.get()
+                    + " already.");
+            return new Report(
+                    report.streams(),
+                    report.published(),
+                    Lists.append(report.messages(), new Message(Level.LOG, note)));
+        }
+        origin.ifPresent(from -> positions.put(from.producer(), from.sequence()));
+        Map<String, StoredStream> written = new HashMap<>();
+        edits.forEach((name, own) -> written.put(name, edited(name, own)));
+        return recompute(reason, written, Set.of());
+    }
+
+    private StoredStream edited(String name, List<Feed.Edit> edits) {
+        StoredStream stored = head().stream(name);
+        stored.staleness().ifPresent(stale -> {
+            throw stale.withHelp("Deploy without --select, and write again.").error();
+        });
+        WriteableSource source = (WriteableSource) TemplateJson.graphOf(workspace, head()).stream(name);
+        try {
+            return new Feed(
+                            stored,
+                            ReadOptions.defaults()
+                                    .withTemplateZone(source.zone())
+                                    .withHeaders(source.headers()),
+                            engines.local(),
+                            workspace,
+                            transaction)
+                    .after(edits);
+        } catch (EdkException e) {
+            throw e.map(each -> each.inStream(name));
+        }
+    }
+
     public Report reset(String name) {
         return recompute("reset " + writeable(name).name(), Map.of(), Set.of(name));
     }
@@ -171,7 +234,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
         tasks.expect(observer.graph(), plan);
         // A plan that has failures publishes nothing, so no target is looked at.
         Map<String, String> fingerprints = plan.failures().isEmpty() ? plan.fingerprints() : Map.of();
-        try (Publisher publisher = new Publisher(observer, fingerprints, options)) {
+        try (Publisher publisher = new Publisher(observer, head(), fingerprints, options)) {
             approval.accept(publisher.due());
             PlanRun run = new PlanRun(workspace, transaction, engines, observer, options, tasks);
             List<StoredStream> streams = run.run(plan);
@@ -187,10 +250,13 @@ public final class WorkspaceUpdate implements AutoCloseable {
         Rollback rollback = Rollback.to(workspace, number);
         Commit target = rollback.target();
         rollback.guard(head(), options.discard(), engines);
+        positions.clear();
+        positions.putAll(target.positions());
         Map<String, String> fingerprints = target.streams().stream()
                 .filter(stream -> !stream.waiting() && stream.stale().isEmpty())
                 .collect(Collectors.toMap(StoredStream::name, StoredStream::fingerprint));
-        try (Publisher publisher = new Publisher(observer(rollback.graph(), target.base()), fingerprints, options)) {
+        try (Publisher publisher =
+                new Publisher(observer(rollback.graph(), target.base()), head(), fingerprints, options)) {
             Catalog catalog = Catalog.of(workspace, target, rollback::graph, engines);
             commit("rollback to " + target.number(), target.template(), target.streams(), publisher, catalog);
             return new Reports(rollback.graph().secrets()).restored(head(), target, publisher);
@@ -204,15 +270,18 @@ public final class WorkspaceUpdate implements AutoCloseable {
             List<StoredStream> streams,
             Publisher publisher,
             Catalog catalog) {
-        publisher.prepare(catalog, transaction);
+        publisher.prepare(
+                catalog,
+                Catalog.of(workspace, head(), () -> TemplateJson.graphOf(workspace, head()), engines),
+                transaction);
         options.cancellation().check();
         long commit = head().number();
-        if (streams.equals(head().streams()) && head().records(template)) {
+        if (streams.equals(head().streams()) && head().records(template) && positions.equals(head().positions())) {
             TaskLog.clear(workspace, transaction);
         } else {
             commit++;
             try {
-                transaction.commit(reason, template, streams);
+                transaction.commit(reason, template, streams, new TreeMap<>(positions));
             } catch (EdkException e) {
                 // The last step of a commit comes after it shows.
                 throw workspace.head().number() == commit ? publisher.unpublished(commit, e) : e;

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.engine.Settings;
 import dev.edk.internal.database.DatabaseSession.TableName;
 import dev.edk.internal.folder.Listing;
+import dev.edk.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +23,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Opens the JDBC connections of one command, remembers the tables that its queries read, and keeps passwords out of failures. */
 public final class Connections {
@@ -33,13 +33,13 @@ public final class Connections {
         WRITE
     }
 
-    private final Function<String, @Nullable String> environment;
+    private final Settings settings;
     private final Path base;
     private final Set<Map.Entry<String, TableName>> read = ConcurrentHashMap.newKeySet();
 
     /** The relative path of a database file starts at {@code base}. */
-    public Connections(Function<String, @Nullable String> environment, Path base) {
-        this.environment = environment;
+    public Connections(Settings settings, Path base) {
+        this.settings = settings;
         this.base = base;
     }
 
@@ -72,10 +72,21 @@ public final class Connections {
     }
 
     private Optional<String> password(Database database) {
-        return database.passwordVariable().map(environment);
+        return database.passwordVariable().map(settings.environment());
     }
 
     Connection open(Database database, Use use) throws SQLException {
+        if (database.dataSourceName().isPresent()) {
+            String name = database.dataSourceName().get();
+            return Optional.ofNullable(settings.dataSources().get(name))
+                    .orElseThrow(() -> Code.MISSING_VARIABLE
+                            .because("There is no data source " + Text.quote(name) + ".")
+                            .withHelp("Only a program has one. Make this change there, with Settings.withDataSource("
+                                    + Text.quote(name) + ", source).")
+                            .suggesting(name, settings.dataSources().keySet())
+                            .error())
+                    .getConnection();
+        }
         Properties login = new Properties();
         database.user().ifPresent(user -> login.setProperty("user", user));
         database.passwordVariable().ifPresent(variable -> {
@@ -141,6 +152,9 @@ public final class Connections {
         if (state.matches("(08|57P0|70100).*") || failure instanceof SQLNonTransientConnectionException) {
             return Optional.of(
                     "The connection could not be made, or was lost. Check that the database is running at this URL, and deploy again.");
+        }
+        if (state.equals("54000")) {
+            return Optional.of("If a key is too long for an index, drop that index.");
         }
         if (state.matches("(?s)(2[23]|\\[SQLITE_CONSTRAINT).*")) {
             return Optional.of("Correct the values, or the column or the constraint that refuses them.");

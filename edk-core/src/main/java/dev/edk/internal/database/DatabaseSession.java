@@ -37,6 +37,12 @@ public final class DatabaseSession implements AutoCloseable {
     /** Tables that a rollback would leave behind, since the database commits on DDL. */
     private final List<String> dropOnRollback = new ArrayList<>();
 
+    /** What gives a borrowed connection its settings back. */
+    private @Nullable Work<?> restoration;
+
+    /** The rows of {@link Phrase#CHANGED_TABLES} at the start. A borrowed connection may still count those of earlier transactions. */
+    private List<List<String>> changedBefore = List.of();
+
     /** A table. Its space is its schema or, in a database without schemas, its catalog. */
     public record TableName(String space, String name) {
         @Override
@@ -60,8 +66,13 @@ public final class DatabaseSession implements AutoCloseable {
         boolean reads = use == Connections.Use.READ;
         try {
             Connection connection = connections.open(database, use);
+            DatabaseSession opened = null;
             try {
                 DatabaseSession session = new DatabaseSession(connections, database, connection);
+                opened = session;
+                if (database.dataSourceName().isPresent()) {
+                    session.rememberSettings();
+                }
                 // Before any transaction, whose rollback would undo these.
                 session.execute(Phrase.USE_UTC);
                 if (reads) {
@@ -77,15 +88,37 @@ public final class DatabaseSession implements AutoCloseable {
                 }
                 if (use == Connections.Use.WRITE) {
                     session.execute(Phrase.LOCK_DATABASE);
+                    session.changedBefore = session.rows(Phrase.CHANGED_TABLES);
                 }
                 return session;
             } catch (SQLException e) {
-                connection.close();
+                try (connection) {
+                    Optional.ofNullable(opened).ifPresent(DatabaseSession::close);
+                }
                 throw e;
             }
         } catch (SQLException e) {
             throw connections.failure(database, e);
         }
+    }
+
+    private void rememberSettings() throws SQLException {
+        boolean autoCommit = connection.getAutoCommit();
+        boolean readOnly = connection.isReadOnly();
+        int isolation = connection.getTransactionIsolation();
+        connection.setAutoCommit(true);
+        Optional<String> statements = first(Phrase.RESTORE_SETTINGS);
+        restoration = () -> {
+            connection.setAutoCommit(true);
+            connection.setReadOnly(readOnly);
+            connection.setTransactionIsolation(isolation);
+            for (String statement :
+                    statements.map(all -> List.of(all.split("; ", -1))).orElse(List.of())) {
+                execute(statement);
+            }
+            connection.setAutoCommit(autoCommit);
+            return this;
+        };
     }
 
     public <T extends @Nullable Object> T run(Work<T> work) {
@@ -133,7 +166,26 @@ public final class DatabaseSession implements AutoCloseable {
         PreparedStatement statement = connection.prepareStatement(sql);
         statement.setFetchSize(FETCHED_ROWS);
         statement.closeOnCompletion();
-        return statement.executeQuery();
+        ResultSet rows = statement.executeQuery();
+        if (restoration != null && connection.isReadOnly()) {
+            refuseInexact(TableColumn.of(rows));
+        }
+        return rows;
+    }
+
+    /** MariaDB's driver reads these types exactly only with options that a borrowed connection may lack. */
+    private void refuseInexact(List<TableColumn> columns) throws SQLException {
+        Map<String, String> needs = Map.of(
+                "FLOAT", "useServerPrepStmts=true", "BOOLEAN", "tinyInt1isBit=false", "YEAR", "yearIsDateType=false");
+        for (TableColumn column : columns) {
+            String option = needs.get(column.typeName().replace(" UNSIGNED", ""));
+            if (option != null && !metadata().getURL().contains(option)) {
+                throw Code.DATABASE_FAILURE.error(
+                        "The driver of " + database.shown() + " would not give column " + Text.quote(column.name())
+                                + " exactly.",
+                        "Add " + option + " to that data source's URL, or cast the column in the query.");
+            }
+        }
     }
 
     /** Says whether the statement gave rows. */
@@ -283,7 +335,9 @@ public final class DatabaseSession implements AutoCloseable {
         run(() -> {
             execute(Phrase.CHECK_DEFERRED);
             Map<TableName, Boolean> allowed = new LinkedHashMap<>();
-            for (List<String> row : rows(Phrase.CHANGED_TABLES)) {
+            for (List<String> row : rows(Phrase.CHANGED_TABLES).stream()
+                    .filter(now -> !changedBefore.contains(now))
+                    .toList()) {
                 allowed.merge(
                         new TableName(row.get(0), row.get(1)),
                         tables.contains(new TableName(row.get(2), row.get(3))),
@@ -318,6 +372,9 @@ public final class DatabaseSession implements AutoCloseable {
             connection.rollback();
             for (String table : dropOnRollback) {
                 execute("DROP TABLE " + table);
+            }
+            if (restoration != null) {
+                restoration.run();
             }
         } catch (SQLException lost) {
             /* A lost connection has rolled back by itself. */

@@ -17,6 +17,9 @@ public enum Vendor {
     POSTGRESQL(Map.ofEntries(
             Map.entry(Phrase.USE_UTC, "SET TIME ZONE 'UTC'"),
             Map.entry(Phrase.PREPARE_WRITER, "SET lock_timeout = '$0s'"),
+            Map.entry(
+                    Phrase.RESTORE_SETTINGS,
+                    "SELECT format('SET TIME ZONE %L; SET lock_timeout = %L', current_setting('TimeZone'), current_setting('lock_timeout'))"),
             Map.entry(Phrase.DATABASE_ID, "SELECT concat_ws(' ', pg_postmaster_start_time(), current_database())"),
             Map.entry(Phrase.CELL_HASH, "quote_nullable(CAST($0 AS text))"),
             Map.entry(Phrase.ROW_HASH, "md5($0)"),
@@ -29,7 +32,7 @@ public enum Vendor {
             Map.entry(Phrase.RETYPE_SUFFIX, " USING NULL"),
             Map.entry(Phrase.CHECK_DEFERRED, "SET CONSTRAINTS ALL IMMEDIATE"),
             Map.entry(Phrase.CHANGED_TABLES, """
-                    SELECT s.schemaname, s.relname, nspname, c.relname FROM pg_stat_xact_user_tables s
+                    SELECT s.schemaname, s.relname, nspname, c.relname, n_tup_ins + n_tup_upd + n_tup_del FROM pg_stat_xact_user_tables s
                     CROSS JOIN LATERAL (SELECT s.relid UNION SELECT relid FROM pg_partition_ancestors(s.relid)) whole
                     JOIN pg_class c ON c.oid = whole.relid
                     JOIN pg_namespace n ON n.oid = relnamespace WHERE n_tup_ins + n_tup_upd + n_tup_del > 0"""),
@@ -45,6 +48,12 @@ public enum Vendor {
             Map.entry(
                     Phrase.PREPARE_READER,
                     "SET SESSION TRANSACTION READ ONLY; SET sql_select_limit = 18446744073709551615, sql_notes = 0, max_error_count = 64"),
+            Map.entry(Phrase.RESTORE_SETTINGS, """
+                    SELECT concat('SET time_zone = ', quote(@@time_zone), ', sql_mode = ', quote(@@sql_mode), ', lock_wait_timeout = ', @@lock_wait_timeout,
+                      ', innodb_lock_wait_timeout = ', @@innodb_lock_wait_timeout, ', sql_select_limit = ', @@sql_select_limit, ', sql_notes = ', @@sql_notes + 0,
+                      ', max_error_count = ', @@max_error_count, ', foreign_key_checks = ', @@foreign_key_checks + 0, ', tx_read_only = ', @@tx_read_only + 0)"""),
+            Map.entry(Phrase.SAME_TEXT, "$0 = ? AND CAST(CONVERT($0 USING utf8mb4) AS BINARY) = CAST(? AS BINARY)"),
+            Map.entry(Phrase.INDEXED_TEXT, "$0(100)"),
             Map.entry(Phrase.WARNINGS, "SHOW WARNINGS"),
             Map.entry(Phrase.CELL_HASH, "coalesce(md5($0), '')"),
             Map.entry(Phrase.ROW_HASH, "md5($0)"),
@@ -53,32 +62,49 @@ public enum Vendor {
             Map.entry(Phrase.CREATE_SUFFIX, " ENGINE = InnoDB CHARACTER SET utf8mb4"),
             Map.entry(
                     Phrase.DELETE_WITHOUT_CASCADES,
-                    "SAVEPOINT trial; DELETE FROM $0; ROLLBACK TO SAVEPOINT trial;"
-                            + " SET foreign_key_checks = 0; DELETE FROM $0; SET foreign_key_checks = 1"),
+                    "SAVEPOINT trial; $0; ROLLBACK TO SAVEPOINT trial;"
+                            + " SET foreign_key_checks = 0; $0; SET foreign_key_checks = 1"),
             Map.entry(Phrase.OBSTACLES, """
                     SELECT concat('its engine ', engine, ' cannot undo a write that fails')
                     FROM information_schema.tables JOIN information_schema.engines USING (engine)
                     WHERE table_schema = ? AND table_name = ? AND transactions <> 'YES'"""),
             Map.entry(Phrase.TRIGGERS, """
-                    SELECT trigger_name FROM information_schema.triggers
-                    WHERE event_object_schema = ? AND event_object_table = ? AND event_manipulation <> 'UPDATE'"""))),
+                    SELECT trigger_name, event_manipulation FROM information_schema.triggers
+                    WHERE event_object_schema = ? AND event_object_table = ?"""))),
     H2(Map.of(
-            Phrase.USE_UTC, "SET TIME ZONE 'UTC'",
-            Phrase.PREPARE_WRITER, "SET LOCK_TIMEOUT $1",
-            Phrase.CELL_HASH, "COALESCE(RAWTOHEX(HASH('MD5', CAST($0 AS VARCHAR))), '')",
-            Phrase.ROW_HASH, "RAWTOHEX(HASH('MD5', $0))",
-            Phrase.LOCKING_SUFFIX, " FOR UPDATE",
-            Phrase.SPELLING, """
+            Phrase.USE_UTC,
+            "SET TIME ZONE 'UTC'",
+            Phrase.PREPARE_WRITER,
+            "SET LOCK_TIMEOUT $1",
+            Phrase.RESTORE_SETTINGS,
+            "SELECT 'SET TIME ZONE ''' || SETTING_VALUE || '''; SET LOCK_TIMEOUT ' || LOCK_TIMEOUT() FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'TIME ZONE'",
+            Phrase.CELL_HASH,
+            "COALESCE(RAWTOHEX(HASH('MD5', CAST($0 AS VARCHAR))), '')",
+            Phrase.ROW_HASH,
+            "RAWTOHEX(HASH('MD5', $0))",
+            Phrase.LOCKING_SUFFIX,
+            " FOR UPDATE",
+            Phrase.SPELLING,
+            """
             SELECT SCHEMA_NAME, COALESCE(TABLE_NAME, ?2) FROM INFORMATION_SCHEMA.SCHEMATA
             LEFT JOIN INFORMATION_SCHEMA.TABLES ON TABLE_SCHEMA = SCHEMA_NAME AND TABLE_NAME IN (?2, ?4)
             WHERE SCHEMA_NAME IN (?1, ?3)""",
-            Phrase.TRIGGERS, """
-            SELECT TRIGGER_NAME FROM INFORMATION_SCHEMA.TRIGGERS
-            WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ? AND EVENT_MANIPULATION IN ('INSERT', 'DELETE')""")),
+            Phrase.TRIGGERS,
+            """
+            SELECT TRIGGER_NAME, EVENT_MANIPULATION FROM INFORMATION_SCHEMA.TRIGGERS
+            WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ? AND EVENT_MANIPULATION IN ('INSERT', 'DELETE', 'UPDATE')""")),
     SQLITE(
             Map.ofEntries(
                     Map.entry(Phrase.PREPARE_READER, "PRAGMA query_only = ON"),
                     Map.entry(Phrase.PREPARE_WRITER, "PRAGMA foreign_keys = ON; PRAGMA busy_timeout = $1"),
+                    Map.entry(
+                            Phrase.RESTORE_SETTINGS,
+                            "SELECT 'PRAGMA query_only = ' || query_only || '; PRAGMA foreign_keys = ' || foreign_keys || '; PRAGMA busy_timeout = ' || timeout FROM pragma_query_only, pragma_foreign_keys, pragma_busy_timeout"),
+                    Map.entry(Phrase.SAME_TEXT, "$0 = ? AND $0 = ? COLLATE BINARY"),
+                    Map.entry(Phrase.UPDATE, "UPDATE OR ABORT"),
+                    Map.entry(
+                            Phrase.LEADING_COLUMNS,
+                            "SELECT c.name FROM pragma_index_list(?2) i, pragma_index_info(i.name) c WHERE ?1 = '' AND seqno = 0 UNION SELECT name FROM pragma_table_info(?2) WHERE pk = 1"),
                     Map.entry(Phrase.LOCK_DATABASE, "COMMIT; BEGIN EXCLUSIVE"),
                     Map.entry(Phrase.INSERT, "INSERT OR ABORT"),
                     // It has no hash function. It is local, so fetching the whole text instead costs little.
@@ -95,24 +121,33 @@ public enum Vendor {
                     WHERE t.type = 'table' AND ? = '' AND k."table" = ? COLLATE NOCASE"""),
                     Map.entry(
                             Phrase.TRIGGERS,
-                            "SELECT name FROM sqlite_master WHERE type = 'trigger' AND ? = '' AND tbl_name = ? COLLATE NOCASE"))),
+                            "SELECT name, 'ANY' FROM sqlite_master WHERE type = 'trigger' AND ? = '' AND tbl_name = ? COLLATE NOCASE"))),
     OTHER(Map.of());
 
     /** A statement or a fragment of SQL that only some databases have. Parameters are a table's schema and name, unless said otherwise. */
     public enum Phrase {
         USE_UTC,
+        /** The statements that set all that a session changes to what it is now. */
+        RESTORE_SETTINGS,
+        /** Whether the column $0 has exactly the text that is both its parameters, whatever its collation. */
+        SAME_TEXT,
+        /** The column $0 in an index, if its texts are of any length. */
+        INDEXED_TEXT,
         /** Refuses writes, where {@link Connection#setReadOnly} is only a hint. */
         PREPARE_READER,
         /** Starts a writer's transaction so that nothing can keep it from its commit. */
         LOCK_DATABASE,
-        /** An INSERT that fails where a table's own rule would skip or replace a row. */
+        /** An INSERT and an UPDATE that fail where a table's own rule would skip or replace a row. */
         INSERT,
+        UPDATE,
         /** The schema and name of each table that SQL without quotes could mean by these. The parameters come again in capitals. */
         SPELLING,
         /** These stand in for metadata that the driver gets wrong: "TABLE" or "VIEW", and each column's name, its type and 1 if it is of the primary key. */
         KIND,
         COLUMNS,
         INDEXES,
+        /** The first column of each index. */
+        LEADING_COLUMNS,
         /** The column, the table and the ON DELETE rule of each foreign key to a table. */
         REFERENCES,
         /** Refuses values that do not fit, and waits for a lock for $0 seconds or $1 milliseconds at most. */
@@ -125,7 +160,7 @@ public enum Vendor {
         CELL_HASH,
         ROW_HASH,
         /**
-         * Empties the table $0 where a foreign key to it may be hidden from the user. A first try, which is undone, meets any key that
+         * Runs the deletion $0 where a foreign key to its table may be hidden from the user. A first try, which is undone, meets any key that
          * forbids that. The second changes no other table.
          */
         DELETE_WITHOUT_CASCADES,
@@ -145,9 +180,9 @@ public enum Vendor {
         CHECK_DEFERRED,
         /** Why a table cannot be replaced whole or not at all. */
         OBSTACLES,
-        /** The triggers that a replacement fires, where {@link #CHANGED_TABLES} cannot tell what they did. */
+        /** The name and the event of each trigger, where {@link #CHANGED_TABLES} cannot tell what they did. */
         TRIGGERS,
-        /** The schema and name of each table that this transaction has changed, beside its own again or those of a table that it is a partition of. */
+        /** The schema and name of each table that this transaction has changed, beside its own again or those of a table that it is a partition of, and the number of its changes. */
         CHANGED_TABLES,
         /** The schema and name of each table that this transaction has read. */
         READ_TABLES

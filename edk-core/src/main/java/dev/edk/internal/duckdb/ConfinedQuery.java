@@ -18,34 +18,43 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a user's query. {@link ParsedQuery} has refused all that reads anything but a table. Beyond that, the engine is locked for
- * good to the files of its views, and to the one file of the result.
+ * Runs a user's query. {@link ParsedQuery} has refused all that reads anything but a table. Beyond that, the query is first bound to empty
+ * tables on the {@code confined} engine, which can open no file, and so is known to name none.
  */
-public record ConfinedQuery(DuckDb engine, ParsedQuery query) {
+public record ConfinedQuery(DuckDb engine, DuckDb confined, ParsedQuery query) {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
     /** A file of rows in the query's order. */
     public record Stored(Path file, Layout layout, long rows) {}
 
-    /** Defines one of the query's tables, whose name has one part or two. */
-    public void define(List<String> table, String select) {
-        if (table.size() > 1) {
-            engine.execute("CREATE SCHEMA IF NOT EXISTS " + QUOTING.name(table.get(0)));
+    public ConfinedQuery {
+        if (query.tables().stream().anyMatch(table -> table.size() > 1)) {
+            List.of(engine, confined).forEach(DuckDb::useOwnCatalog);
         }
-        engine.execute("CREATE OR REPLACE " + (table.size() > 1 ? "" : "TEMP ") + "VIEW "
+    }
+
+    /** Defines one of the query's tables, whose name has one part or two. */
+    public void define(List<String> table, String select, List<Field> columns) {
+        define(engine, table, select);
+        define(confined, table, new Sql(confined.dialect()).noRows(columns));
+    }
+
+    private static void define(DuckDb on, List<String> table, String select) {
+        if (table.size() > 1) {
+            on.execute("CREATE SCHEMA IF NOT EXISTS " + QUOTING.name(table.get(0)));
+        }
+        on.execute("CREATE OR REPLACE " + (table.size() > 1 ? "" : "TEMP ") + "VIEW "
                 + table.stream().map(QUOTING::name).collect(Collectors.joining(".")) + " AS " + select);
     }
 
     public Stored run(OptionalLong limit, Path file) {
-        confine(file);
         String rows = "query(" + QUOTING.text(query.sql()) + ")";
         try {
             List<List<@Nullable String>> columns =
-                    engine.query("SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + rows + ")");
+                    confined.query("SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM " + rows + ")");
             List<ResultType> types = columns.stream()
                     .map(column -> ResultType.of(requireNonNull(column.get(1))))
                     .toList();
@@ -73,17 +82,6 @@ public record ConfinedQuery(DuckDb engine, ParsedQuery query) {
         } catch (QueryFailure e) {
             throw e.code() == Code.ENGINE_FAILURE ? e.map(problem -> invalidQuery(problem.message())) : e;
         }
-    }
-
-    /** A path is checked both as the pattern that names it and as the file that this matches. */
-    private void confine(Path output) {
-        List<String> paths = Stream.concat(engine.scanned().stream(), Stream.of(output))
-                .flatMap(file -> Stream.of(
-                        QUOTING.path(file), QUOTING.text(file.toAbsolutePath().toString())))
-                .distinct()
-                .toList();
-        engine.execute("SET allowed_paths = [" + Sql.list(paths)
-                + "]; SET enable_external_access = false; SET lock_configuration = true");
     }
 
     /** Leaves out the engine's advice to change a setting or load an extension, which cannot be followed. */

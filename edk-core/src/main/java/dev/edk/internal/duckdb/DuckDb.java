@@ -1,8 +1,9 @@
 package dev.edk.internal.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.engine.Settings;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Table;
@@ -28,75 +29,54 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
-import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
-/** A DuckDB in this process, with no file of its own, no server and no network. One thread uses it at a time. */
+/** A session of the {@link EmbeddedEngine}, with views, tables and functions of its own. One thread uses it at a time. */
 public final class DuckDb implements Engine {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
+    private final Instance instance;
     private final Connection connection;
     private final Memory memory;
-    private final Path spill;
-    private final JavaFunctions functions;
+    private final Path temporary;
     private final Set<String> held = new HashSet<>();
-    private final Set<Path> scanned = new HashSet<>();
+    private final Map<String, JavaFunctions.Slot> functions = new HashMap<>();
+    private final Deque<Runnable> atClose = new ArrayDeque<>();
     private volatile @Nullable DuckDBPreparedStatement running;
     private volatile boolean cancelled;
     private @Nullable Lease lease;
     private int perfectHashBits = Memory.DEFAULT_PERFECT_HASH_BITS;
+    private boolean ordered = true;
 
-    /** The spill folder is made only if it is needed. */
-    public DuckDb(Settings settings, Path spill) {
-        NativeLibrary.require();
-        this.spill = settings.spillFolder()
-                .map(folder -> folder.resolve("edk-" + UUID.randomUUID()))
-                .orElse(spill)
-                .toAbsolutePath();
-        Properties options = new Properties();
-        options.setProperty("autoinstall_known_extensions", "false");
-        options.setProperty("autoload_known_extensions", "false");
-        // Without a projection above its right side, an outer join is taken to have at most that side's rows, and sums
-        // get wrong bounds.
-        options.setProperty("disabled_optimizers", "projection_pullup");
-        options.setProperty("temp_directory", this.spill.toString());
-        settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
-        memory = new Memory(
-                settings.memoryLimit(),
-                settings.threads().orElse(Runtime.getRuntime().availableProcessors()));
-        options.setProperty("threads", Integer.toString(memory.threads()));
-        try {
-            connection = new DuckDBDriver().connect("jdbc:duckdb:", options);
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-        functions = new JavaFunctions(connection);
-        execute(
-                "SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 20000; SET enable_external_file_cache = false;"
-                        + " SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+    DuckDb(Instance instance, Path temporary, Runnable ended) {
+        this.instance = instance;
+        this.temporary = temporary;
+        connection = instance.connect();
+        memory = instance.memory;
+        atClose.push(ended);
+    }
+
+    /** Lets {@link #progress} tell how far a query is. */
+    public DuckDb trackingProgress() {
+        execute("SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+        return this;
     }
 
     /** Loads the driver and its native library, without starting an engine. */
     public static void warmUp() {
         NativeLibrary.require();
-    }
-
-    /** An engine for a reader, which has no folder in the workspace to spill to. */
-    public static DuckDb reader(Settings settings) {
-        return new DuckDb(settings, Path.of(System.getProperty("java.io.tmpdir"), "edk-spill-" + UUID.randomUUID()));
     }
 
     @Override
@@ -113,7 +93,6 @@ public final class DuckDb implements Engine {
 
     @Override
     public void scan(String view, Table table) {
-        scanned.addAll(table.files());
         List<String> columns = new ArrayList<>(List.of(
                 Table.position("file_row_number", table.fields(), QUOTING) + " AS " + Table.POSITION,
                 "filename AS " + Table.PATH));
@@ -130,21 +109,14 @@ public final class DuckDb implements Engine {
     public Lease objects() {
         if (lease == null) {
             lease = ObjectCache.standard().lease(this::checkCancelled);
+            atClose.push(lease::close);
         }
         return lease;
     }
 
     @Override
     public String version() {
-        return "DuckDB " + query("SELECT version()").get(0).get(0);
-    }
-
-    /** In bytes. */
-    public long memoryLimit() {
-        return Long.parseLong(
-                Objects.requireNonNull(query("SELECT parse_formatted_bytes(current_setting('memory_limit'))::VARCHAR")
-                        .get(0)
-                        .get(0)));
+        return "DuckDB " + instance.version();
     }
 
     @Override
@@ -156,14 +128,14 @@ public final class DuckDb implements Engine {
         }
         int bits = memory.perfectHashBits(footprint, rows);
         if (bits != perfectHashBits) {
-            execute("SET perfect_ht_threshold = " + bits);
+            execute("SET SESSION perfect_ht_threshold = " + bits);
             perfectHashBits = bits;
         }
     }
 
     @Override
     public void define(String view, String sql) {
-        execute("CREATE OR REPLACE TEMP VIEW " + view + " AS " + sql);
+        update("CREATE OR REPLACE TEMP VIEW " + view + " AS " + sql);
     }
 
     @Override
@@ -174,40 +146,33 @@ public final class DuckDb implements Engine {
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
         }
-        return new Written(List.of(file), unordered(() -> copy(sql, file)));
+        return new Written(List.of(file), executeUnordered(copying(sql, file, ", USE_TMP_FILE false")));
     }
 
     @Override
     public long hold(String view, String sql, long most, Path folder) {
         String rows = most == Long.MAX_VALUE ? sql : "FROM (" + sql + ") LIMIT " + (most + 1);
-        unordered(() -> execute("CREATE OR REPLACE TEMP TABLE " + view + " AS " + rows));
+        executeUnordered("CREATE OR REPLACE TEMP TABLE " + view + " AS " + rows);
         held.add(view);
         return count(view);
+    }
+
+    /** As {@link #hold}, of all rows and in the query's order. */
+    public void holdInOrder(String view, String sql) {
+        execute("CREATE OR REPLACE TEMP TABLE " + view + " AS " + sql);
+        held.add(view);
     }
 
     @Override
     public void release() {
         if (!cancelled) {
-            held.forEach(table -> execute("DROP TABLE " + table));
+            held.forEach(table -> update("DROP TABLE " + table));
         }
         held.clear();
     }
 
-    /** Lets the engine write rows in any order. */
-    private long unordered(LongSupplier writing) {
-        execute("SET preserve_insertion_order = false");
-        try {
-            return writing.getAsLong();
-        } finally {
-            if (!cancelled) {
-                execute("SET preserve_insertion_order = true");
-            }
-        }
-    }
-
     @Override
     public void load(String view, List<Path> files) {
-        scanned.addAll(files);
         define(view, "SELECT * FROM " + parquet(files));
     }
 
@@ -257,11 +222,11 @@ public final class DuckDb implements Engine {
     }
 
     /**
-     * Writes a query's one column of text to a writer, a line for each row, and counts them. It goes through a file beside the
-     * spill folder, because the engine computes a cursor's rows on one thread and a file's on all.
+     * Writes a query's one column of text to a writer, a line for each row, and counts them. It goes through a temporary
+     * file, because the engine computes a cursor's rows on one thread and a file's on all.
      */
     public long copyLines(String sql, Writer out) throws IOException {
-        Path folder = spill.resolveSibling("");
+        Path folder = temporary;
         Path file;
         try {
             file = Files.createTempFile(Files.createDirectories(folder), "edk-", ".lines");
@@ -283,14 +248,35 @@ public final class DuckDb implements Engine {
         }
     }
 
-    /** The files that its views read. */
-    Set<Path> scanned() {
-        return scanned;
+    long execute(String sql) {
+        keepOrder(true);
+        return update(sql);
     }
 
-    long execute(String sql) {
-        try (Statement statement = direct(sql)) {
-            return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
+    /** Lets the engine write rows in any order. */
+    private long executeUnordered(String sql) {
+        keepOrder(false);
+        return update(sql);
+    }
+
+    private void keepOrder(boolean wanted) {
+        if (wanted != ordered) {
+            update("SET SESSION preserve_insertion_order = " + wanted);
+            ordered = wanted;
+        }
+    }
+
+    private long update(String sql) {
+        return run(() -> {
+            try (Statement statement = direct(sql)) {
+                return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
+            }
+        });
+    }
+
+    private <T> T run(Instance.Work<T> statement) {
+        try {
+            return instance.run(statement);
         } catch (SQLException e) {
             throw failure(e);
         } finally {
@@ -299,7 +285,8 @@ public final class DuckDb implements Engine {
     }
 
     public Cursor open(String sql) {
-        try {
+        keepOrder(true);
+        return run(() -> {
             DuckDBPreparedStatement statement = prepare(sql);
             try {
                 return new Cursor(this, statement, statement.query());
@@ -307,48 +294,43 @@ public final class DuckDb implements Engine {
                 statement.close();
                 throw e;
             }
-        } catch (SQLException e) {
-            throw failure(e);
-        } finally {
-            running = null;
-        }
+        });
     }
 
     @Override
     public List<List<@Nullable String>> query(String sql) {
-        return select(sql, result -> {
-            List<List<@Nullable String>> rows = new ArrayList<>();
-            int columns = result.getMetaData().getColumnCount();
-            while (result.next()) {
-                List<@Nullable String> row = new ArrayList<>(columns);
-                for (int i = 1; i <= columns; i++) {
-                    row.add(result.getString(i));
+        keepOrder(true);
+        return select(sql);
+    }
+
+    @Override
+    public long count(String from) {
+        return Long.parseLong(
+                requireNonNull(select("SELECT count(*) FROM " + from).get(0).get(0)));
+    }
+
+    private List<List<@Nullable String>> select(String sql) {
+        return run(() -> {
+            try (Statement statement = direct(sql);
+                    ResultSet result = statement.executeQuery(sql)) {
+                List<List<@Nullable String>> rows = new ArrayList<>();
+                int columns = result.getMetaData().getColumnCount();
+                while (result.next()) {
+                    List<@Nullable String> row = new ArrayList<>(columns);
+                    for (int i = 1; i <= columns; i++) {
+                        row.add(result.getString(i));
+                    }
+                    rows.add(row);
                 }
-                rows.add(row);
+                return rows;
             }
-            return rows;
         });
-    }
-
-    private interface ResultReader<T> {
-        T read(ResultSet result) throws SQLException;
-    }
-
-    private <T> T select(String sql, ResultReader<T> reader) {
-        try (Statement statement = direct(sql);
-                ResultSet result = statement.executeQuery(sql)) {
-            return reader.read(result);
-        } catch (SQLException e) {
-            throw failure(e);
-        } finally {
-            running = null;
-        }
     }
 
     /** The engine plans a prepared query over files twice, and this one once. */
     private Statement direct(String sql) throws SQLException {
         checkCancelled();
-        functions.provide(sql);
+        instance.functions.provide(sql);
         DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.createStatement();
         running = statement;
         return statement;
@@ -356,7 +338,7 @@ public final class DuckDb implements Engine {
 
     private DuckDBPreparedStatement prepare(String sql) throws SQLException {
         checkCancelled();
-        functions.provide(sql);
+        instance.functions.provide(sql);
         DuckDBPreparedStatement statement = (DuckDBPreparedStatement) connection.prepareStatement(sql);
         running = statement;
         return statement;
@@ -369,12 +351,21 @@ public final class DuckDb implements Engine {
 
     /** As {@link #register}, of a function that may give null. It replaces any other of that name. */
     public void registerNullable(String name, Function<String, @Nullable String> function) {
-        try {
-            functions.register(
-                    name, 1, arguments -> arguments.get(0) == null ? null : function.apply(arguments.get(0)));
-        } catch (SQLException e) {
-            throw failure(e);
+        JavaFunctions.Slot slot = functions.get(name);
+        if (slot == null) {
+            slot = run(instance.functions::borrow);
+            functions.put(name, slot);
+            atClose.push(slot::giveBack);
+            update("CREATE TEMP MACRO " + name + "(text) AS " + slot.name() + "(text)");
         }
+        slot.fill(function);
+    }
+
+    /** Gives the session schemas of its own. */
+    void useOwnCatalog() {
+        String name = QUOTING.name(UUID.randomUUID().toString());
+        update("ATTACH ':memory:' AS " + name + "; USE " + name);
+        atClose.push(() -> instance.detach(name));
     }
 
     @Override
@@ -395,7 +386,7 @@ public final class DuckDb implements Engine {
 
     EdkException failure(Exception cause) {
         checkCancelled();
-        return DuckErrors.translate(cause, spill);
+        return DuckErrors.translate(cause, instance.spill);
     }
 
     @Override
@@ -431,7 +422,9 @@ public final class DuckDb implements Engine {
         } catch (SQLException e) {
             throw failure(e);
         } finally {
-            Optional.ofNullable(lease).ifPresent(Lease::close);
+            while (!atClose.isEmpty()) {
+                atClose.pop().run();
+            }
         }
     }
 }

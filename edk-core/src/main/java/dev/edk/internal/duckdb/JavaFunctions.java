@@ -1,16 +1,17 @@
 package dev.edk.internal.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.internal.numeric.FloatTotals;
 import dev.edk.internal.sql.Helper;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.duckdb.DuckDBColumnType;
@@ -21,10 +22,12 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
-/** The functions in Java that one connection's SQL can call. */
+/** The functions in Java that the SQL of one DuckDB can call. The engine has one name space for them, whatever the connection. */
 final class JavaFunctions {
     private final Connection connection;
-    private final Map<String, Function<List<@Nullable String>, @Nullable String>> bodies = new ConcurrentHashMap<>();
+    private final Set<String> registered = new HashSet<>();
+    private final Queue<Slot> free = new ConcurrentLinkedQueue<>();
+    private int slots;
     private boolean roundsFloats;
 
     JavaFunctions(Connection connection) {
@@ -32,7 +35,7 @@ final class JavaFunctions {
     }
 
     /** Registers the product's own functions that a statement names. */
-    void provide(String sql) throws SQLException {
+    synchronized void provide(String sql) throws SQLException {
         for (Helper helper : Helper.values()) {
             if (sql.contains(helper.sqlName())) {
                 register(helper.sqlName(), helper.arity(), helper::apply);
@@ -51,9 +54,36 @@ final class JavaFunctions {
         }
     }
 
-    /** A function from texts to text. A name may be given another body. */
-    void register(String name, int arity, Function<List<@Nullable String>, @Nullable String> body) throws SQLException {
-        if (bodies.put(name, body) != null) {
+    /** A function of one text that a session has to itself, until it gives it back. */
+    final class Slot {
+        private final String name = "edk_slot_" + slots++;
+        private volatile Function<String, @Nullable String> body = text -> null;
+
+        String name() {
+            return name;
+        }
+
+        /** Null gives null. */
+        void fill(Function<String, @Nullable String> function) {
+            body = function;
+        }
+
+        void giveBack() {
+            fill(text -> null);
+            free.add(this);
+        }
+    }
+
+    synchronized Slot borrow() throws SQLException {
+        Slot slot = Optional.ofNullable(free.poll()).orElseGet(Slot::new);
+        register(slot.name, 1, arguments -> arguments.get(0) == null ? null : slot.body.apply(arguments.get(0)));
+        return slot;
+    }
+
+    /** A function from texts to text, unless there is one of that name. */
+    private void register(String name, int arity, Function<List<@Nullable String>, @Nullable String> body)
+            throws SQLException {
+        if (!registered.add(name)) {
             return;
         }
         try (var function = DuckDBFunctions.scalarFunction()) {
@@ -61,7 +91,7 @@ final class JavaFunctions {
                     .withParameters(
                             Collections.nCopies(arity, DuckDBColumnType.VARCHAR).toArray(DuckDBColumnType[]::new))
                     .withReturnType(DuckDBColumnType.VARCHAR)
-                    .withVectorizedFunction((in, out) -> apply(requireNonNull(bodies.get(name)), in, out))
+                    .withVectorizedFunction((in, out) -> apply(body, in, out))
                     .register(connection);
         }
     }

@@ -13,12 +13,17 @@ import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.text.Text;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A user's SQL that the engine's parser has found to be one query, which reads only named tables. Each of {@code tables} is the
@@ -51,13 +56,19 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
         }
     }
 
-    public static ParsedQuery of(DuckDb engine, String sql) {
+    /** {@code parameters} has the SQL of the value of each "?", or of "$1", "$2" and so on. */
+    public static ParsedQuery of(DuckDb engine, String sql, List<String> parameters) {
+        JsonNode statement = statement(engine, sql, parameters.size());
+        List<JsonNode> holes = new ArrayList<>();
         Set<List<String>> tables = new LinkedHashSet<>();
-        Deque<Scoped> next = new ArrayDeque<>(List.of(new Scoped(statement(engine, sql), Set.of())));
+        Deque<Scoped> next = new ArrayDeque<>(List.of(new Scoped(statement, Set.of())));
         while (!next.isEmpty()) {
             Scoped part = next.remove();
             JsonNode node = part.node();
             check(node);
+            if (node.path("class").asText().equals("PARAMETER")) {
+                holes.add(node);
+            }
             if (node.path("type").asText().equals("BASE_TABLE")) {
                 List<String> name = node.at("/qualified_name/path")
                         .valueStream()
@@ -81,7 +92,24 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
                 }
             }
         }
-        return new ParsedQuery(sql, List.copyOf(tables));
+        return new ParsedQuery(filled(sql, holes, parameters), List.copyOf(tables));
+    }
+
+    /** The parser says where each parameter stands, in bytes. */
+    private static String filled(String sql, List<JsonNode> holes, List<String> parameters) {
+        Map<Integer, JsonNode> inOrder = new TreeMap<>();
+        holes.forEach(hole -> inOrder.put(hole.path("query_location").asInt(), hole));
+        byte[] bytes = sql.getBytes(UTF_8);
+        StringBuilder text = new StringBuilder();
+        int done = 0;
+        for (Map.Entry<Integer, JsonNode> hole : inOrder.entrySet()) {
+            text.append(new String(bytes, done, hole.getKey() - done, UTF_8))
+                    .append(' ')
+                    .append(parameters.get(hole.getValue().path("identifier").asInt() - 1))
+                    .append(' ');
+            done = hole.getKey() + hole.getValue().path("query_location_length").asInt();
+        }
+        return text + new String(bytes, done, bytes.length - done, UTF_8);
     }
 
     /** A name as the engine compares it, which ignores the case of only the ASCII letters. */
@@ -91,7 +119,7 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
         return out.toString();
     }
 
-    private static JsonNode statement(DuckDb engine, String sql) {
+    private static JsonNode statement(DuckDb engine, String sql, int parameters) {
         JsonNode parsed;
         try {
             parsed = MAPPER.readTree(
@@ -122,8 +150,17 @@ public record ParsedQuery(String sql, List<List<String>> tables) {
                     "Give one SELECT. WITH names its parts.");
         }
         JsonNode statement = parsed.path("statements").get(0);
-        if (!statement.path("named_param_map").isEmpty()) {
-            throw Code.INVALID_QUERY.error("The SQL has a parameter.", "Write its value in its place.");
+        Set<String> found = statement
+                .path("named_param_map")
+                .valueStream()
+                .map(each -> each.path("key").asText())
+                .collect(Collectors.toSet());
+        if (!found.equals(
+                IntStream.rangeClosed(1, parameters).mapToObj(Integer::toString).collect(Collectors.toSet()))) {
+            throw Code.INVALID_QUERY.error(
+                    "The SQL has " + Text.count(found.size(), "parameter") + ", and was given "
+                            + Text.count(parameters, "value") + ".",
+                    "Write each value in its place. From Java, write ? or $1, $2 and so on, and pass a value for each.");
         }
         return statement;
     }

@@ -56,6 +56,12 @@ public final class RowFile implements AutoCloseable {
 
     /** Writes the Parquet file. */
     public Written finish() throws IOException {
+        engine.copy(query(), target);
+        return new Written(List.of(target), rows);
+    }
+
+    /** In place of that file, the query of the rows. It can be run until this is closed. */
+    public String query() throws IOException {
         out.close();
         Sql sql = new Sql(engine.dialect());
         String columns = Sql.list(IntStream.range(0, fields.size())
@@ -64,15 +70,12 @@ public final class RowFile implements AutoCloseable {
         String select = Sql.list(IntStream.range(0, fields.size())
                 .mapToObj(i -> "\"" + i + "\" AS " + sql.name(fields.get(i).name()))
                 .toList());
-        engine.copy(
-                Sql.fill(
-                        "SELECT $0 FROM read_json($1, format = 'newline_delimited', columns = {$2}, hive_partitioning = false, maximum_object_size = $3)",
-                        select,
-                        Quoting.STANDARD.path(scratch),
-                        columns,
-                        Math.max(1 << 20, 2 * longest)),
-                target);
-        return new Written(List.of(target), rows);
+        return Sql.fill(
+                "SELECT $0 FROM read_json($1, format = 'newline_delimited', columns = {$2}, hive_partitioning = false, maximum_object_size = $3)",
+                select,
+                Quoting.STANDARD.path(scratch),
+                columns,
+                Math.max(1 << 20, 2 * longest));
     }
 
     @Override

@@ -49,6 +49,12 @@ public record StreamRows(
         return new StreamRows(engine, view, layout, order, headers, most);
     }
 
+    /** Those for which a condition over the stored columns holds. */
+    public StreamRows where(String condition) {
+        return new StreamRows(
+                engine, "(SELECT * FROM " + view + " WHERE " + condition + ")", layout, order, headers, limit);
+    }
+
     public StreamType type() {
         return layout.type();
     }
@@ -89,22 +95,26 @@ public record StreamRows(
 
     /** The query of some values of each row, in order. */
     String select(Sql sql, List<?> values) {
-        List<String> terms = new ArrayList<>(OrderSql.terms(sql, order, layout));
-        terms.addAll(layout.order(sql));
+        List<String> terms = orderTerms(sql);
         // One file is read in the order of its positions.
-        if (layout.keys() != Layout.Keys.POSITION || !terms.isEmpty()) {
-            layout.key(sql)
-                    .ifPresent(key -> terms.addAll(
-                            layout.keys() == Layout.Keys.FILE_AND_POSITION
-                                    ? List.of(Layout.FILE, Layout.POSITION)
-                                    : List.of(sql.ascending(key))));
-        }
+        boolean sorted = terms.size() > (layout.keys() == Layout.Keys.POSITION ? 1 : 0);
         return Sql.fill(
                 "SELECT $0 FROM (SELECT * FROM $1$2$3)",
                 Sql.list(values),
                 view,
-                terms.isEmpty() ? "" : " ORDER BY " + Sql.list(terms),
+                sorted ? " ORDER BY " + Sql.list(terms) : "",
                 limit.isPresent() ? " LIMIT " + limit.getAsLong() : "");
+    }
+
+    List<String> orderTerms(Sql sql) {
+        List<String> terms = new ArrayList<>(OrderSql.terms(sql, order, layout));
+        terms.addAll(layout.order(sql));
+        layout.key(sql)
+                .ifPresent(key -> terms.addAll(
+                        layout.keys() == Layout.Keys.FILE_AND_POSITION
+                                ? List.of(Layout.FILE, Layout.POSITION)
+                                : List.of(sql.ascending(key))));
+        return terms;
     }
 
     /** The flat columns as plain text, null for null. */
@@ -119,18 +129,20 @@ public record StreamRows(
         return engine.open(objectQuery());
     }
 
-    /** As {@link #objects()}, under other names. */
-    public Cursor objects(List<String> names) {
-        return engine.open(objectQuery(names));
+    /** Some texts of each row, in order. */
+    public Cursor texts(List<String> values) {
+        return engine.open(select(sql(), values));
     }
 
     public String objectQuery() {
-        return objectQuery(flatFields().stream().map(Field::name).toList());
+        return select(
+                sql(), List.of(object(flatFields().stream().map(Field::name).toList())));
     }
 
-    private String objectQuery(List<String> names) {
+    /** The SQL of a row as one flat JSON object with these names. */
+    public String object(List<String> names) {
         Sql sql = sql();
-        return select(sql, List.of(new TextSql(sql).object(names, flatTerms(sql))));
+        return new TextSql(sql).object(names, flatTerms(sql));
     }
 
     /** Whether many rows must all be sorted before the first can be written. */
@@ -144,13 +156,20 @@ public record StreamRows(
     public Cursor entries() {
         Sql sql = sql();
         TextSql text = new TextSql(sql);
-        String value = type().compound()
-                ? text.object(type().value().names(), layout.columns(sql))
-                : text.json(layout.columns(sql).get(0));
+        String value = value();
         return engine.open(select(
                 sql,
                 List.of(layout.key(sql)
                         .map(key -> text.members(List.of("key", "value"), List.of(text.json(key), value)))
                         .orElse(value))));
+    }
+
+    /** The SQL of the JSON of a row without its key, or of the one value. */
+    public String value() {
+        Sql sql = sql();
+        TextSql text = new TextSql(sql);
+        return type().compound()
+                ? text.object(type().value().names(), layout.columns(sql))
+                : text.json(layout.columns(sql).get(0));
     }
 }

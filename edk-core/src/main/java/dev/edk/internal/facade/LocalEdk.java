@@ -1,5 +1,6 @@
 package dev.edk.internal.facade;
 
+import dev.edk.deploy.Batch;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.ImmutableOptions;
@@ -12,17 +13,24 @@ import dev.edk.diagnostic.Code;
 import dev.edk.dsl.DataType;
 import dev.edk.dsl.Template;
 import dev.edk.engine.Settings;
+import dev.edk.internal.apply.Cloning;
 import dev.edk.internal.apply.PendingDeploy;
 import dev.edk.internal.apply.TaskLog;
 import dev.edk.internal.apply.WorkspaceUpdate;
 import dev.edk.internal.describe.Descriptions;
 import dev.edk.internal.describe.KnownOperators;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.failure.FullLog;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.publish.OriginalSinks;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.read.ErrorWording;
+import dev.edk.internal.read.KeyedReads;
+import dev.edk.internal.store.ScratchFolder;
+import dev.edk.internal.store.SpillFolder;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.Spills;
 import dev.edk.internal.workspace.Verification;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.type.StreamType;
@@ -30,6 +38,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -38,15 +47,43 @@ import org.jspecify.annotations.Nullable;
 /** A workspace in a local folder. */
 public final class LocalEdk implements Edk {
     private final Workspace workspace;
+    private final EmbeddedEngine engine;
     private final Settings settings;
+    private final Runnable release;
+    private final KeyedReads keyed = new KeyedReads();
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     public LocalEdk(Path folder, Settings settings) {
         this(new Workspace(folder, Disk.REAL), settings);
     }
 
     public LocalEdk(Workspace workspace, Settings settings) {
+        this(workspace, new EmbeddedEngine(settings, EmbeddedEngine.IDLE, new Spills(workspace)::take));
+    }
+
+    private LocalEdk(Workspace workspace, EmbeddedEngine own) {
+        this(workspace, own, own::close);
+    }
+
+    /** A temporary one. */
+    public LocalEdk(Settings settings) {
+        this(new ScratchFolder(), new EmbeddedEngine(settings, EmbeddedEngine.IDLE, SpillFolder::temporary));
+    }
+
+    private LocalEdk(ScratchFolder scratch, EmbeddedEngine own) {
+        this(new Workspace(scratch.get().resolve("temporary"), Disk.TEMPORARY), own, () -> {
+            try (scratch) {
+                own.close();
+            }
+        });
+    }
+
+    /** On an engine that others may share. {@code release} runs when it is closed. */
+    public LocalEdk(Workspace workspace, EmbeddedEngine engine, Runnable release) {
         this.workspace = workspace;
-        this.settings = settings;
+        this.engine = engine;
+        this.settings = engine.settings();
+        this.release = release;
     }
 
     @Override
@@ -55,7 +92,7 @@ public final class LocalEdk implements Edk {
         Path start = base.toAbsolutePath().normalize();
         return new ErrorWording(settings, graph.secrets())
                 .run(() -> new PendingDeploy(
-                        target(graph, options), settings, graph, start, withProvenance(template, options)));
+                        target(graph, options), engine, graph, start, withProvenance(template, options)));
     }
 
     @Override
@@ -63,7 +100,7 @@ public final class LocalEdk implements Edk {
         Graph graph = Templates.graph(template);
         return new ErrorWording(settings, graph.secrets()).run(() -> {
             try (WorkspaceUpdate update =
-                    new WorkspaceUpdate(target(graph, options), settings, withProvenance(template, options))) {
+                    new WorkspaceUpdate(target(graph, options), engine, withProvenance(template, options))) {
                 return update.deploy(graph, base.toAbsolutePath().normalize());
             }
         });
@@ -80,6 +117,7 @@ public final class LocalEdk implements Edk {
 
     /** Refuses a graph that the profile or the options do not allow, before a workspace is made for it. */
     private Workspace target(Graph graph, Options options) {
+        requireOpen();
         new KnownOperators(settings.profile()).require(graph);
         if (options.strict()) {
             new Descriptions(graph).requireOfSinks();
@@ -89,10 +127,7 @@ public final class LocalEdk implements Edk {
 
     @Override
     public Report set(String stream, Path file, Options options) {
-        if (!Files.exists(file) || Files.isDirectory(file)) {
-            throw Code.FILE_NOT_FOUND.error(
-                    "There is no file " + file + ".", "Give the path of a file that holds the value.");
-        }
+        requireFile(file, "the value");
         return change(options, update -> update.set(stream, (target, values) -> values.of(file, target.zone())));
     }
 
@@ -109,6 +144,32 @@ public final class LocalEdk implements Edk {
                 }));
     }
 
+    private static void requireFile(Path file, String content) {
+        if (!Files.exists(file) || Files.isDirectory(file)) {
+            throw Code.FILE_NOT_FOUND.error(
+                    "There is no file " + file + ".", "Give the path of a file that holds " + content + ".");
+        }
+    }
+
+    @Override
+    public Report write(Batch batch, Options options) {
+        batch.edits().forEach(edit -> edit.file().ifPresent(file -> requireFile(file, "the rows")));
+        return change(options, update -> update.write(batch));
+    }
+
+    @Override
+    public Edk trial() {
+        ScratchFolder scratch = new ScratchFolder();
+        try (CommitReader reader = reworded(() -> new CommitReader(workspace, engine, OptionalLong.empty()))) {
+            Workspace copy = new Workspace(scratch.get().resolve("trial"), Disk.TEMPORARY);
+            Cloning.copy(reader, copy, List.of(OriginalSinks.EVERYTHING));
+            return new LocalEdk(copy, engine, scratch::close);
+        } catch (RuntimeException e) {
+            scratch.close();
+            throw e;
+        }
+    }
+
     @Override
     public Report reset(String stream, Options options) {
         return change(options, update -> update.reset(stream));
@@ -121,13 +182,20 @@ public final class LocalEdk implements Edk {
 
     private Report change(Options options, Function<WorkspaceUpdate, Report> work) {
         return reworded(() -> {
-            try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), settings, options)) {
+            try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), engine, options)) {
                 return work.apply(update);
             }
         });
     }
 
+    private void requireOpen() {
+        if (closed.get()) {
+            throw new IllegalStateException("The Edk is closed");
+        }
+    }
+
     private <T> T reworded(Supplier<T> work) {
+        requireOpen();
         return new ErrorWording(settings).run(work);
     }
 
@@ -148,17 +216,24 @@ public final class LocalEdk implements Edk {
 
     @Override
     public List<TaskState> tasksWithAllRows(Predicate<String> named) {
-        return new FullLog(workspace, settings)
+        return new FullLog(workspace, engine)
                 .of(tasks().stream().filter(task -> named.test(task.name())).toList());
     }
 
     @Override
     public Snapshot snapshot() {
-        return reworded(() -> new PinnedSnapshot(new CommitReader(workspace, settings)));
+        return reworded(() -> new PinnedSnapshot(new CommitReader(workspace, engine, OptionalLong.empty()), keyed));
     }
 
     @Override
     public Snapshot snapshot(long commit) {
-        return reworded(() -> new PinnedSnapshot(new CommitReader(workspace, settings, OptionalLong.of(commit))));
+        return reworded(() -> new PinnedSnapshot(new CommitReader(workspace, engine, OptionalLong.of(commit)), keyed));
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            release.run();
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.edk.deploy.Diff;
 import dev.edk.deploy.DiffOptions;
 import dev.edk.deploy.Exported;
 import dev.edk.deploy.QueryResult;
+import dev.edk.deploy.RowChange;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Figure;
 import dev.edk.dsl.DataType;
@@ -13,11 +14,14 @@ import dev.edk.format.Printer;
 import dev.edk.internal.apply.Cloning;
 import dev.edk.internal.compare.CommitDiff;
 import dev.edk.internal.duckdb.Cursor;
+import dev.edk.internal.export.RowChanges;
 import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.query.DatabaseExport;
 import dev.edk.internal.query.StoredResult;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.read.ErrorWording;
+import dev.edk.internal.read.KeyedReads;
+import dev.edk.internal.read.RecordReading;
 import dev.edk.internal.read.RowDecoding;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
@@ -25,7 +29,6 @@ import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
-import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.io.IOException;
@@ -35,20 +38,22 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.AbstractMap;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot, over the reader that pins its commit. */
 final class PinnedSnapshot implements Snapshot {
     private final CommitReader reader;
+    private final KeyedReads keyed;
 
-    PinnedSnapshot(CommitReader reader) {
+    PinnedSnapshot(CommitReader reader, KeyedReads keyed) {
+        this.keyed = keyed;
         this.reader = reader;
     }
 
@@ -103,9 +108,9 @@ final class PinnedSnapshot implements Snapshot {
     }
 
     @Override
-    public QueryResult query(String sql, Cancellation cancellation) {
+    public QueryResult query(String sql, List<?> parameters, Cancellation cancellation) {
         return new ErrorWording(reader.settings())
-                .run(() -> new StoredResult(reader, sql, OptionalLong.empty(), cancellation));
+                .run(() -> new StoredResult(reader, sql, parameters, OptionalLong.empty(), cancellation));
     }
 
     @Override
@@ -121,7 +126,7 @@ final class PinnedSnapshot implements Snapshot {
 
     @Override
     public void cloneTo(Path folder) {
-        Cloning.copy(reader, new Workspace(folder, Disk.REAL));
+        Cloning.copy(reader, new Workspace(folder, Disk.REAL), List.of());
     }
 
     @Override
@@ -133,22 +138,53 @@ final class PinnedSnapshot implements Snapshot {
 
     @Override
     public <T> Stream<T> read(String stream, DataType<?, T> type) {
-        StreamType stored = type(stream);
-        List<Field> columns = new ArrayList<>(stored.flatColumns());
-        int keyColumns = stored.shownKeyColumns(Map.of()).size();
-        for (int i = 0; i < keyColumns; i++) {
-            Field flat = columns.get(i);
-            if (!type.type().names().contains(flat.name())) {
-                columns.set(i, new Field(flat.name().replace('.', '_'), flat.type()));
-            }
+        RecordReading<T> reading = RecordReading.of(stream, type(stream), type);
+        return read(stream, new JsonValueReader(type.type()), rows -> rows.texts(List.of(reading.json(rows))))
+                .map(reading::decode);
+    }
+
+    @Override
+    public <T> Optional<T> get(String stream, DataType<?, T> type, @Nullable Object key) {
+        reader.requireOpen();
+        return new ErrorWording(reader.settings()).run(() -> keyed.get(reader, stream, type, key));
+    }
+
+    @Override
+    public <T> Stream<RowChange<T>> changes(String stream, DataType<?, T> type, long commit) {
+        try (CommitReader earlier = new ErrorWording(reader.settings())
+                .run(() -> new CommitReader(reader.workspace(), reader.engine(), OptionalLong.of(commit)))) {
+            return changes(stream, type, earlier);
         }
-        if (stored.keyed() || stored.compound()) {
-            RowDecoding.requireColumns(stream, type, columns);
-        }
-        List<String> names = columns.stream().map(Field::name).toList();
-        Function<StreamRows, Cursor> query = stored.keyed() ? rows -> rows.objects(names) : StreamRows::entries;
-        return read(stream, new JsonValueReader(type.type()), query)
-                .map(value -> RowDecoding.decoding(stream, () -> type.decode(value)));
+    }
+
+    @Override
+    public <T> Stream<RowChange<T>> changes(String stream, DataType<?, T> type, Snapshot earlier) {
+        return changes(stream, type, ((PinnedSnapshot) earlier).reader);
+    }
+
+    private <T> Stream<RowChange<T>> changes(String stream, DataType<?, T> type, CommitReader earlier) {
+        RecordReading<T> reading = RecordReading.of(stream, type(stream), type);
+        CommitReader.Session session = reader.session();
+        Supplier<Cursor> pairs = () -> {
+            RowChanges changes = session.changesSince(earlier, stream);
+            return changes.pairs(reading.json(changes.signed()));
+        };
+        return RowDecoding.parsed(
+                        reader,
+                        stream,
+                        new JsonValueReader(Type.array(type.type().orNull())),
+                        pairs,
+                        session::close)
+                .map(Values::parts)
+                .map(pair -> new RowChange<>(
+                        Optional.ofNullable(pair.get(0)).map(reading::decode),
+                        Optional.ofNullable(pair.get(1)).map(reading::decode)));
+    }
+
+    @Override
+    public OptionalLong position(String producer) {
+        Long sequence = reader.commit().positions().get(producer);
+        return sequence == null ? OptionalLong.empty() : OptionalLong.of(sequence);
     }
 
     @Override

@@ -5,8 +5,8 @@ import dev.edk.deploy.Options;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Message;
-import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDialect;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.observe.Observer;
@@ -20,9 +20,10 @@ import dev.edk.internal.workspace.record.Commit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Gives the messages of tasks with all their rows. Those of errors were kept, and those of warnings are found again from the commit. */
-public record FullLog(Workspace workspace, Settings settings) {
+public record FullLog(Workspace workspace, EmbeddedEngine engine) {
     /** The text is held in memory. */
     private static final long MOST_ROWS = 1_000_000;
 
@@ -30,8 +31,8 @@ public record FullLog(Workspace workspace, Settings settings) {
         if (!workspace.exists() && FailedStreams.of(workspace, Commit.NONE).isEmpty()) {
             return tasks;
         }
-        try (CommitReader reader = new CommitReader(workspace, settings);
-                Engines engines = Engines.ofReader(settings, new Cancellation())) {
+        try (CommitReader reader = new CommitReader(workspace, engine, OptionalLong.empty());
+                Engines engines = Engines.ofReader(engine, new Cancellation())) {
             return tasks.stream()
                     .map(task -> withAllRows(task, reader, engines))
                     .toList();
@@ -78,7 +79,7 @@ public record FullLog(Workspace workspace, Settings settings) {
         }
         Lowering lowering = Lowering.of(pipeline, graph, DuckDialect.INSTANCE);
         Observer observer =
-                new Observer(workspace, graph, commit.base(), settings, engines::scratchPath, Options.defaults());
+                new Observer(workspace, graph, commit.base(), engine, engines::scratchPath, Options.defaults());
         Catalog catalog = Catalog.of(workspace, commit, reader::graph, engines);
         return Optional.of(new RowFinder(lowering, observer, commit::stream, catalog, engines));
     }

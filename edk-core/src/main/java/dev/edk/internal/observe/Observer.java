@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.engine.Settings;
 import dev.edk.internal.database.Connections;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
@@ -40,21 +40,26 @@ public final class Observer implements Observation {
     private final FileHashes hashes;
     private final Connections connections;
     private final Supplier<Path> scratch;
-    private final Settings settings;
+    private final EmbeddedEngine engine;
     private final Options options;
     private final Map<String, SourceVersion> versions = new HashMap<>();
     private final Map<String, StoredStream> sound = new HashMap<>();
 
     /** The results of queries go to {@code scratch}, and are read from there when the plan is applied. */
     public Observer(
-            Workspace workspace, Graph graph, Path base, Settings settings, Supplier<Path> scratch, Options options) {
+            Workspace workspace,
+            Graph graph,
+            Path base,
+            EmbeddedEngine engine,
+            Supplier<Path> scratch,
+            Options options) {
         this.workspace = workspace;
         this.graph = graph;
         this.base = base;
         this.hashes = new FileHashes(workspace);
-        this.connections = new Connections(settings.environment(), base);
+        this.connections = new Connections(engine.settings(), base);
         this.scratch = scratch;
-        this.settings = settings;
+        this.engine = engine;
         this.options = options;
     }
 
@@ -133,8 +138,8 @@ public final class Observer implements Observation {
     }
 
     @Override
-    public Settings settings() {
-        return settings;
+    public EmbeddedEngine engine() {
+        return engine;
     }
 
     @Override
@@ -177,11 +182,11 @@ public final class Observer implements Observation {
 
     @Override
     public <T> T withEngine(Function<DuckDb, T> work) {
-        try (DuckDb engine = new DuckDb(settings, scratch.get())) {
-            Runnable stop = engine::cancel;
+        try (DuckDb session = engine.connect(scratch.get())) {
+            Runnable stop = session::cancel;
             options.cancellation().whenCancelled(stop);
             try {
-                return work.apply(engine);
+                return work.apply(session);
             } finally {
                 options.cancellation().forget(stop);
             }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Guards what nothing can rebuild: the values of {@code stream set}, and the versions that pipelines keep. */
+/** Guards what nothing can rebuild: the values of {@code stream set}, the rows of feeds, and the versions that pipelines keep. */
 public final class IrreplaceableData {
     private IrreplaceableData() {}
 
@@ -65,7 +65,9 @@ public final class IrreplaceableData {
         StreamType type = next.type(held.name());
         return type.whole().equals(held.type().whole())
                         && type.keyed() == held.type().keyed()
-                ? Optional.empty()
+                ? Optional.of("changes its key")
+                        .filter(any -> held.written()
+                                && !type.keyCopies().equals(held.type().keyCopies()))
                 : Optional.of("changes its type");
     }
 
@@ -73,11 +75,13 @@ public final class IrreplaceableData {
     public static Diagnostic wouldDiscard(StoredStream held, String loss) {
         return Code.WOULD_DISCARD
                 .because(held.name() + " holds "
-                        + (held.written()
-                                ? "a value written with `edk stream set`"
-                                : "versions that cannot be computed again")
+                        + (held.fed()
+                                ? "rows that were written to it"
+                                : held.written()
+                                        ? "a value written with `edk stream set`"
+                                        : "versions that cannot be computed again")
                         + ", and " + loss + ".")
-                .withHelp("Save the " + (held.written() ? "value" : "history")
+                .withHelp("Save the " + (held.fed() ? "rows" : held.written() ? "value" : "history")
                         + " with `edk stream get` if you need it, then add --discard " + Text.quote(held.name()) + ".")
                 .withDetail("stream", held.name());
     }

@@ -104,8 +104,16 @@ public final class Planner {
                 .or(() -> irreplaceable(stream, before(stream).filter(StoredStream::written), helpIfDamaged));
         if (value.isPresent()) {
             return before(stream).map(StoredStream::fingerprint).equals(value.map(StoredStream::fingerprint))
-                    ? keep(stream, value.get(), Action.UNCHANGED, "it keeps the value written with `stream set`")
-                    : keep(stream, value.get(), Action.BUILT, "its value was set");
+                    ? keep(
+                            stream,
+                            value.get(),
+                            Action.UNCHANGED,
+                            value.get().fed() ? "" : "it keeps the value written with `stream set`")
+                    : keep(
+                            stream,
+                            value.get(),
+                            value.get().fed() ? Action.MERGED : Action.BUILT,
+                            value.get().fed() ? "rows were written to it" : "its value was set");
         }
         if (stream.awaitsValue()) {
             return waiting(stream, List.of(stream.name()), Optional.empty());

@@ -26,13 +26,15 @@ import java.util.stream.Stream;
  * those that they write now.
  */
 public final class OriginalSinks {
+    /** The original of a trial, which has every target there is. */
+    public static final Commit.Original EVERYTHING = new Commit.Original("", List.of());
+
     /** Each target, with the name of its workspace. */
     private final Map<String, String> owners = new HashMap<>();
 
     private OriginalSinks() {}
 
-    static OriginalSinks of(Workspace workspace) {
-        Commit head = workspace.head();
+    static OriginalSinks of(Workspace workspace, Commit head) {
         OriginalSinks sinks = recorded(workspace, head);
         others(workspace, head)
                 .map(OriginalSinks::workspace)
@@ -54,7 +56,8 @@ public final class OriginalSinks {
     /** The originals, except one in the workspace's own folder: a clone that was moved there has replaced it. */
     private static Stream<Commit.Original> others(Workspace workspace, Commit commit) {
         return commit.originals().stream()
-                .filter(original -> !workspace(original).folder().equals(workspace.folder()));
+                .filter(original -> !original.equals(EVERYTHING)
+                        && !workspace(original).folder().equals(workspace.folder()));
     }
 
     private static Workspace workspace(Commit.Original original) {

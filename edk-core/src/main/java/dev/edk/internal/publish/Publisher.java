@@ -7,16 +7,21 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.describe.Descriptions;
 import dev.edk.internal.diagnostic.Problems;
-import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.read.Catalog;
 import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
 import dev.edk.internal.sink.Sink;
 import dev.edk.internal.source.Observation;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -38,20 +43,23 @@ public final class Publisher implements AutoCloseable {
     private final List<Message> messages = new ArrayList<>();
 
     /** Finds the sinks that are due, and refuses one that would destroy anything. A stream that waits has no fingerprint. */
-    public Publisher(Observation command, Map<String, String> fingerprints, Options options) {
+    public Publisher(Observation command, Commit head, Map<String, String> fingerprints, Options options) {
         graph = command.graph();
         publications = new Publications(command.workspace(), options.overwrite());
         Inspection at = new Inspection(
                 command,
                 publications,
                 fingerprints,
+                stream -> head.find(stream)
+                        .filter(stored -> isComparable(stored, command.workspace()))
+                        .map(StoredStream::version),
                 new Descriptions(graph)::of,
                 new LinkedHashMap<>(),
                 new HashSet<>(),
                 messages);
         Problems problems = new Problems();
-        for (Sink sink :
-                OriginalSinks.of(command.workspace()).own(OriginalSinks.sinks(graph), command.base(), messages::add)) {
+        List<Sink> sinks = head.originals().contains(OriginalSinks.EVERYTHING) ? List.of() : OriginalSinks.sinks(graph);
+        for (Sink sink : OriginalSinks.of(command.workspace(), head).own(sinks, command.base(), messages::add)) {
             problems.attempt(() -> atSink(sink, () -> sink.inspect(at)));
         }
         at.deliveries().values().stream()
@@ -61,6 +69,14 @@ public final class Publisher implements AutoCloseable {
         deliveries.forEach(delivery -> problems.attempt(delivery::finishInspection));
         problems.throwIfAny();
         deliveries.removeIf(delivery -> delivery.due().isEmpty());
+    }
+
+    private boolean isComparable(StoredStream stored, Workspace workspace) {
+        StreamDefinition next = graph.stream(stored.name());
+        return stored.storage() instanceof Storage.InFiles
+                && !next.view()
+                && stored.layout().equals(Layout.of(next, graph.type(next.name())))
+                && workspace.evidentDamage(stored.files()).isEmpty();
     }
 
     /** Gives a failure of the work the place where the sink is declared. */
@@ -80,25 +96,14 @@ public final class Publisher implements AutoCloseable {
         return messages;
     }
 
-    public void prepare(Catalog catalog, Transaction change) {
+    /** {@code earlier} has the streams of the last commit. */
+    public void prepare(Catalog catalog, Catalog earlier, Transaction change) {
         for (Delivery delivery : deliveries) {
-            atSink(delivery.due().get(0).sink(), () -> delivery.prepare(sink -> sheets(catalog, sink)));
+            atSink(delivery.due().get(0).sink(), () -> delivery.prepare(new SinkRows(graph, catalog, earlier)));
         }
         if (!deliveries.isEmpty()) {
             publications.save(change);
         }
-    }
-
-    private List<Map.Entry<String, StreamRows>> sheets(Catalog catalog, Sink sink) {
-        List<Map.Entry<String, StreamRows>> sheets = new ArrayList<>();
-        sink.sheets()
-                .forEach(sheet -> sheets.add(Map.entry(
-                        graph.stream(sheet.stream()).shortName(),
-                        catalog.open(sheet.stream(), "sheet" + sheets.size())
-                                .typed(graph.type(sheet.stream()))
-                                .sorted(sheet.order())
-                                .renamed(sheet.headers()))));
-        return sheets;
     }
 
     /** Publishes all that it can, and then reports the sinks that are behind the commit. */

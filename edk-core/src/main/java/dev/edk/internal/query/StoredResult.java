@@ -17,8 +17,10 @@ import dev.edk.internal.export.TextExport;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.read.ErrorWording;
 import dev.edk.internal.read.RowDecoding;
+import dev.edk.internal.sql.Sql;
 import dev.edk.internal.store.ScratchFolder;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.JavaValues;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
@@ -27,6 +29,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.CopyOption;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +37,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The result of a user's query, in a temporary file until it is closed. It is thread-safe: each read has its own engine. */
+/** The result of a user's query, in a temporary file until it is closed. It is thread-safe: each read has its own session. */
 public final class StoredResult implements QueryResult {
     private static final String NAME = "The query's result";
 
@@ -46,14 +49,22 @@ public final class StoredResult implements QueryResult {
     private volatile boolean closed;
 
     /** Runs the query, and keeps its first rows up to the limit. Only the streams that it names are opened. */
-    public StoredResult(CommitReader reader, String sql, OptionalLong limit, Cancellation cancellation) {
+    public StoredResult(
+            CommitReader reader, String sql, List<?> parameters, OptionalLong limit, Cancellation cancellation) {
         this.reader = reader;
         try (CommitReader.Session session = reader.session(cancellation)) {
-            ConfinedQuery query = new ConfinedQuery(session.engine(), ParsedQuery.of(session.engine(), sql));
+            List<String> values = parameters.stream()
+                    .map(value -> literal(new Sql(session.engine().dialect()), value))
+                    .toList();
+            ConfinedQuery query = new ConfinedQuery(
+                    session.engine(), session.confined(), ParsedQuery.of(session.engine(), sql, values));
             Map<List<String>, String> tables = streamsOf(query.query());
             tables.forEach((table, stream) -> {
                 StreamRows rows = session.rows(stream);
-                query.define(table, rows.type().order().isEmpty() ? rows.unsortedQuery() : rows.flatQuery());
+                query.define(
+                        table,
+                        rows.type().order().isEmpty() ? rows.unsortedQuery() : rows.flatQuery(),
+                        rows.flatFields());
             });
             result = query.run(limit, scratch.get());
             List<String> streams = tables.values().stream().distinct().toList();
@@ -64,6 +75,15 @@ public final class StoredResult implements QueryResult {
             throw e;
         }
         release = reader.untilClosed(this::release);
+    }
+
+    private static String literal(Sql sql, @Nullable Object value) {
+        if (value instanceof Collection<?> list) {
+            return "[" + Sql.list(list, each -> literal(sql, each)) + "]";
+        }
+        return JavaValues.constant(value)
+                .map(constant -> "(" + sql.literal(constant.type(), constant.value()) + ")")
+                .orElse("(NULL)");
     }
 
     private Map<List<String>, String> streamsOf(ParsedQuery query) {
@@ -100,12 +120,12 @@ public final class StoredResult implements QueryResult {
         return warnings;
     }
 
-    /** The rows on an engine of their own, which the caller closes. */
+    /** The rows in a session of their own, which the caller closes. */
     public StreamRows open() {
         if (closed) {
             throw new IllegalStateException("The query's result is closed");
         }
-        DuckDb engine = DuckDb.reader(reader.settings());
+        DuckDb engine = reader.engine().connect();
         try {
             engine.scan(
                     "answer", new Table(List.of(result.file()), result.layout().fields()));

@@ -2,9 +2,11 @@ package dev.edk.internal.read;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
+import dev.edk.internal.export.RowChanges;
 import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Pipeline;
@@ -17,7 +19,10 @@ import dev.edk.internal.run.Streams;
 import dev.edk.internal.source.Scanning;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.ChangeFiles;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Storage;
@@ -30,6 +35,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -78,6 +84,10 @@ public final class Catalog implements Streams {
         return catalog;
     }
 
+    public StoredStream stream(String name) {
+        return streams.apply(name);
+    }
+
     /** A view is computed for this. */
     @Override
     public long rows(String name) {
@@ -116,6 +126,39 @@ public final class Catalog implements Streams {
     public StreamRows open(String name, String view) {
         scan(engines.local(), view, name);
         return new StreamRows(engines.local(), view, streams.apply(name).layout());
+    }
+
+    /** How a stream differs from that of an earlier catalog, which has the same type or, if it is absent, no rows. It is held under the name of a view. */
+    public RowChanges changes(String name, Optional<Catalog> earlier, String view) {
+        StoredStream now = available(name);
+        Optional<StoredStream> before = earlier.map(catalog -> catalog.available(name));
+        return RowChanges.between(
+                earlier.map(catalog -> catalog.unshared(before.orElseThrow(), Optional.of(now), view + "_before"))
+                        .orElse(List.of()),
+                unshared(now, before, view + "_now"),
+                now.layout(),
+                engines.local(),
+                view);
+    }
+
+    /** A table is its segments, plus the rows that came, less those that left. So the files that two versions share need not be read. */
+    private List<RowChanges.Part> unshared(StoredStream own, Optional<StoredStream> other, String view) {
+        DuckDb engine = engines.local();
+        if (!(own.storage() instanceof Storage.InFiles)
+                || other.filter(stream -> stream.storage() instanceof Storage.InFiles
+                                && stream.segments().equals(own.segments()))
+                        .isEmpty()) {
+            scan(engine, view, own);
+            return List.of(new RowChanges.Part(view, "1"));
+        }
+        List<ChangeFiles> changes = own.changes().stream()
+                .filter(change -> !other.orElseThrow().changes().contains(change))
+                .toList();
+        if (changes.isEmpty()) {
+            return List.of();
+        }
+        new StoredRows(workspace, engine).scanChanges(view, changes, own.layout());
+        return List.of(new RowChanges.Part(view, "sign(" + new Sql(engine.dialect()).name(Layout.CHANGE.name()) + ")"));
     }
 
     private StoredStream available(String name) {

@@ -11,8 +11,10 @@ import dev.edk.internal.describe.Descriptions;
 import dev.edk.internal.describe.Explanation;
 import dev.edk.internal.describe.KnownOperators;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.export.Draft;
 import dev.edk.internal.export.Export;
+import dev.edk.internal.export.RowChanges;
 import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.export.TextExport;
 import dev.edk.internal.graph.Graph;
@@ -55,9 +57,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one commit, which it pins. It is thread-safe: each read has its own engine. */
+/** Reads one commit, which it pins. It is thread-safe: each read has its own session. */
 public final class CommitReader implements AutoCloseable {
     private final Workspace workspace;
+    private final EmbeddedEngine engine;
     private final Settings settings;
     private final Workspace.Pinned pinned;
     private final boolean current;
@@ -72,8 +75,13 @@ public final class CommitReader implements AutoCloseable {
 
     /** A commit that is kept, or by default the current one. */
     public CommitReader(Workspace workspace, Settings settings, OptionalLong number) {
+        this(workspace, EmbeddedEngine.cold(settings), number);
+    }
+
+    public CommitReader(Workspace workspace, EmbeddedEngine engine, OptionalLong number) {
         this.workspace = workspace;
-        this.settings = settings;
+        this.engine = engine;
+        this.settings = engine.settings();
         long head = number.isPresent() ? workspace.existing().head().number() : 0;
         this.current = number.orElse(head) == head;
         this.pinned = workspace.pin(number);
@@ -82,6 +90,10 @@ public final class CommitReader implements AutoCloseable {
 
     public Workspace workspace() {
         return workspace;
+    }
+
+    public EmbeddedEngine engine() {
+        return engine;
     }
 
     public Settings settings() {
@@ -175,6 +187,10 @@ public final class CommitReader implements AutoCloseable {
             return engines.local();
         }
 
+        public DuckDb confined() {
+            return engines.confined();
+        }
+
         /** A path that does not exist yet, and lasts as long as the session. */
         public Path scratchPath() {
             return engines.scratchPath();
@@ -198,6 +214,27 @@ public final class CommitReader implements AutoCloseable {
         public StreamRows rows(Pipeline steps) {
             catalog.verify(steps.reads());
             return catalog.compute(steps, "_edk_read" + opened.getAndIncrement());
+        }
+
+        /** How a stream differs from that of another commit. */
+        public RowChanges changesSince(CommitReader earlier, String stream) {
+            Optional<StoredStream> before = earlier.commit().find(stream).filter(found -> !found.waiting());
+            if (before.filter(found ->
+                            !found.type().whole().equals(stream(stream).type().whole()))
+                    .isPresent()) {
+                throw Code.TYPE_MISMATCH.error(
+                        stream + " had another type in commit "
+                                + earlier.commit().number() + ".",
+                        "Read all its rows again.");
+            }
+            return withHelpForReader(() -> {
+                RowChanges changes = catalog.changes(
+                        stream,
+                        before.map(any -> earlier.sessionBeside(this).catalog),
+                        "_edk_read" + opened.getAndIncrement());
+                confirm(List.of(stream));
+                return new RowChanges(changes.signed().typed(type(stream).withOrder(List.of())));
+            });
         }
 
         public long count(String stream) {
@@ -240,7 +277,7 @@ public final class CommitReader implements AutoCloseable {
 
     public Session session(Cancellation cancellation) {
         requireOpen();
-        return new Session(Engines.ofReader(settings, cancellation), new AtomicInteger());
+        return new Session(Engines.ofReader(engine, cancellation), new AtomicInteger());
     }
 
     /**
@@ -268,7 +305,7 @@ public final class CommitReader implements AutoCloseable {
         return once;
     }
 
-    private void requireOpen() {
+    public void requireOpen() {
         if (closed.get()) {
             throw new IllegalStateException("The snapshot is closed");
         }

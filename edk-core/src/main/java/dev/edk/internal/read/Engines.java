@@ -1,10 +1,10 @@
 package dev.edk.internal.read;
 
 import dev.edk.deploy.Cancellation;
-import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.DuckDialect;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.EngineProvider;
 import dev.edk.internal.sql.Dialect;
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Engines implements AutoCloseable {
     private static final int MOST_OTHERS = 4;
 
-    private final Settings settings;
-    private final Function<Settings, DuckDb> startLocal;
+    private final EmbeddedEngine embedded;
+    private final Supplier<DuckDb> startLocal;
     private final Optional<Supplier<Engine>> startOther;
     private final Supplier<Path> scratch;
     private final Runnable cleanUp;
@@ -34,13 +33,13 @@ public final class Engines implements AutoCloseable {
     private @Nullable Engine computing;
 
     private Engines(
-            Settings settings,
-            Function<Settings, DuckDb> startLocal,
+            EmbeddedEngine embedded,
+            Supplier<DuckDb> startLocal,
             Optional<Supplier<Engine>> startOther,
             Supplier<Path> scratch,
             Runnable cleanUp,
             Cancellation cancellation) {
-        this.settings = settings;
+        this.embedded = embedded;
         this.startLocal = startLocal;
         this.startOther = startOther;
         this.scratch = scratch;
@@ -50,16 +49,24 @@ public final class Engines implements AutoCloseable {
     }
 
     /** A writer works in the workspace's own scratch folder. */
-    public static Engines ofWriter(Settings settings, Supplier<Path> scratch, Path log, Cancellation cancellation) {
+    public static Engines ofWriter(
+            EmbeddedEngine embedded, Supplier<Path> scratch, Path log, Cancellation cancellation) {
+        Settings settings = embedded.settings();
         Optional<Supplier<Engine>> other =
                 provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log));
-        return new Engines(settings, own -> new DuckDb(own, scratch.get()), other, scratch, () -> {}, cancellation);
+        return new Engines(
+                embedded,
+                () -> embedded.connect(scratch.get()).trackingProgress(),
+                other,
+                scratch,
+                () -> {},
+                cancellation);
     }
 
     /** A reader has only the embedded engine, and the system's temporary folder. */
-    public static Engines ofReader(Settings settings, Cancellation cancellation) {
+    public static Engines ofReader(EmbeddedEngine embedded, Cancellation cancellation) {
         ScratchFolder scratch = new ScratchFolder();
-        return new Engines(settings, DuckDb::reader, Optional.empty(), scratch, scratch::close, cancellation);
+        return new Engines(embedded, embedded::connect, Optional.empty(), scratch, scratch::close, cancellation);
     }
 
     private static Optional<EngineProvider> provider(Settings settings) {
@@ -76,9 +83,14 @@ public final class Engines implements AutoCloseable {
     /** The engine that reads and writes local files. */
     public DuckDb local() {
         if (local == null) {
-            local = keep(startLocal.apply(settings));
+            local = keep(startLocal.get());
         }
         return local;
+    }
+
+    /** A session that can open no file. */
+    public DuckDb confined() {
+        return keep(embedded.connectConfined());
     }
 
     /** The engine that runs pipelines. */
@@ -91,21 +103,18 @@ public final class Engines implements AutoCloseable {
 
     /** How many pipelines may run side by side, each on an engine from {@link #forWorker}. None if a memory limit is set. */
     public int maxWorkers() {
-        return startOther.isPresent() || settings.memoryLimit().isPresent() || threads() < 2
+        return startOther.isPresent() || embedded.settings().memoryLimit().isPresent() || threads() < 2
                 ? 0
                 : Math.min(threads(), MOST_OTHERS);
     }
 
     private int threads() {
-        return settings.threads().orElse(Runtime.getRuntime().availableProcessors());
+        return embedded.settings().threads().orElse(Runtime.getRuntime().availableProcessors());
     }
 
-    /** A further embedded engine, for another thread. All of them together have as many threads as this one, and a quarter of its memory. */
+    /** A further session of the embedded engine, for another thread. */
     public Engines forWorker() {
-        Settings share = ImmutableSettings.copyOf(settings)
-                .withThreads(threads() / maxWorkers())
-                .withMemoryLimit(local().memoryLimit() / (4L * maxWorkers()));
-        return new Engines(share, startLocal, Optional.empty(), scratch, () -> {}, cancellation);
+        return new Engines(embedded, startLocal, Optional.empty(), scratch, () -> {}, cancellation);
     }
 
     /** A path that does not exist yet, and lasts as long as the command. */

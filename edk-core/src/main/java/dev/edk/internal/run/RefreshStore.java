@@ -250,7 +250,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     public Optional<Relation> append(Signature signature, Relation shape, Relation signed, boolean partial) {
         KeptTable table = requireNonNull(earlierTables.get(before(signature)));
         List<ChangeFiles> changes = table.rows().changes();
-        long number = changes.isEmpty() ? 1 : changes.get(changes.size() - 1).number() + 1;
+        long number = table.rows().nextChange();
         Map<Field, Scalar> values = new LinkedHashMap<>();
         Map<Field, String> columns = new LinkedHashMap<>();
         Iterator<String> names = table.columns().iterator();

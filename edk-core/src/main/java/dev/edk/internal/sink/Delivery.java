@@ -1,5 +1,6 @@
 package dev.edk.internal.sink;
 
+import dev.edk.internal.export.RowChanges;
 import dev.edk.internal.export.StreamRows;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,15 @@ public interface Delivery extends AutoCloseable {
     /** Gives the rows of a sink's streams, each under its sheet's name. */
     interface Sheets {
         List<Map.Entry<String, StreamRows>> of(Sink sink);
+    }
+
+    /** What the commit in the making has for the sinks. */
+    interface Content extends Sheets {
+        /** Names the very rows of a stream. */
+        String version(String stream);
+
+        /** How the stream of a sink differs from the last commit's, which must be among {@link Inspection#versions}. */
+        RowChanges changes(Sink sink);
     }
 
     /** Called once all sinks are inspected. */
@@ -23,7 +33,7 @@ public interface Delivery extends AutoCloseable {
     List<Publications.Target> due();
 
     /** Before the commit: writes the content where it does not show yet. */
-    void prepare(Sheets sheets);
+    void prepare(Content content);
 
     /** After the commit: makes it show. */
     void publish();

@@ -19,12 +19,13 @@ import java.util.function.Function;
 
 /**
  * The context in which sinks inspect their targets. They add to {@code deliveries}, {@code claimed} and {@code messages}. A stream that
- * waits or is stale is not among the {@code fingerprints}.
+ * waits or is stale is not among the {@code fingerprints}. {@code versions} has the last commit's version of a stream, if its rows can be compared with the next.
  */
 public record Inspection(
         Observation command,
         Publications publications,
         Map<String, String> fingerprints,
+        Function<String, Optional<String>> versions,
         Function<SinkDefinition.Sheet, Map<String, String>> descriptions,
         Map<Object, Delivery> deliveries,
         Set<Address> claimed,

@@ -1,5 +1,6 @@
 package dev.edk.internal.sink;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.text.Text;
@@ -17,15 +18,24 @@ public final class Publications {
 
     /**
      * What a target was last made from, and the states that it may be in: two while it is being replaced. {@code columns} are those
-     * that the sink made in a table, and {@code comments} the texts that it gave them.
+     * that the sink made in a table, and {@code comments} the texts that it gave them. {@code version} names the very rows of a table, and {@code files} are those of a path with a column in it.
      */
     public record Published(
-            String fingerprint, List<String> hashes, Optional<List<String>> columns, Optional<List<String>> comments) {}
+            String fingerprint,
+            List<String> hashes,
+            Optional<List<String>> columns,
+            Optional<List<String>> comments,
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> version,
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<List<String>> files) {}
 
     record Note(Map<String, Published> files) {}
 
     /** A sink's file or table as it was found, with no state if there is none, and the fingerprint of what belongs there. {@code name} is what the workspace's notes call it, which may hold a secret. */
     public record Target(Sink sink, String name, String shown, Optional<String> state, String fingerprint) {
+
+        public Target in(Optional<String> other) {
+            return new Target(sink, name, shown, other, fingerprint);
+        }
 
         /** Refuses a target that someone has written to since it was found. */
         public void requireStill(Optional<String> now) {
@@ -58,7 +68,7 @@ public final class Publications {
     }
 
     /** An entry may have no state, as older notes have for tables. It then claims whatever is there. */
-    private boolean isOwn(Target target, String state) {
+    public boolean isOwn(Target target, String state) {
         return last(target.name())
                 .filter(last -> last.hashes().isEmpty() || last.hashes().contains(state))
                 .isPresent();
@@ -98,15 +108,43 @@ public final class Publications {
     public void begin(Target target, String next, Optional<List<String>> columns, Optional<List<String>> comments) {
         Optional<String> own = target.state().filter(state -> isOwn(target, state));
         List<String> states = Stream.concat(own.stream(), Stream.of(next)).toList();
-        known.put(target.name(), new Published("", states, columns, comments));
+        known.put(target.name(), new Published("", states, columns, comments, Optional.empty(), Optional.empty()));
     }
 
     public void complete(Target target, String state) {
-        complete(target, state, Optional.empty(), Optional.empty());
+        complete(target, state, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
-    public void complete(Target target, String state, Optional<List<String>> columns, Optional<List<String>> comments) {
-        known.put(target.name(), new Published(target.fingerprint(), List.of(state), columns, comments));
+    public void complete(
+            Target target,
+            String state,
+            Optional<List<String>> columns,
+            Optional<List<String>> comments,
+            Optional<String> version) {
+        known.put(
+                target.name(),
+                new Published(target.fingerprint(), List.of(state), columns, comments, version, Optional.empty()));
+    }
+
+    /** Notes the files of a path with a column in it. An empty fingerprint says that they are being changed. */
+    public void list(String name, String fingerprint, List<String> files) {
+        known.put(
+                name,
+                new Published(
+                        fingerprint,
+                        List.of(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        Optional.of(files)));
+    }
+
+    public void forget(String name) {
+        known.remove(name);
+    }
+
+    public boolean overwrites() {
+        return overwrite;
     }
 
     public void save(Transaction change) {

@@ -3,6 +3,7 @@ package dev.edk.internal.source;
 import dev.edk.engine.Settings;
 import dev.edk.internal.database.Connections;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
@@ -19,7 +20,11 @@ public interface Observation {
     /** Where the graph's relative paths start. */
     Path base();
 
-    Settings settings();
+    EmbeddedEngine engine();
+
+    default Settings settings() {
+        return engine().settings();
+    }
 
     /** It knows each file as it was when it was looked at. */
     FileHashes hashes();
@@ -41,6 +46,6 @@ public interface Observation {
 
     void checkCancelled();
 
-    /** Does some work on an embedded engine of its own. */
+    /** Does some work in a session of its own. */
     <T> T withEngine(Function<DuckDb, T> work);
 }

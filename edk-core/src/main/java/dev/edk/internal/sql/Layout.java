@@ -3,6 +3,8 @@ package dev.edk.internal.sql;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
+import dev.edk.type.KeyPart;
+import dev.edk.type.KeyParts;
 import dev.edk.type.Kind;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -117,6 +119,16 @@ public record Layout(StreamType type, Keys keys) {
                         && !part.fields().isEmpty()
                         && part.fields().stream()
                                 .allMatch(field -> covered(field.type(), Lists.append(path, field.name()), held)));
+    }
+
+    /** The values that tell the rows apart: the key's flat columns, or a row's number. Empty if these do not make up the whole key. */
+    public Optional<List<KeyPart>> namedKey() {
+        KeyParts parts = type.keyParts();
+        if (parts.values().isEmpty() && type.key().equals(Optional.of(Type.INTEGER))) {
+            return Optional.of(List.of(new KeyPart("key", Type.INTEGER, List.of(List.of()), true)));
+        }
+        return Optional.of(parts.values())
+                .filter(all -> !parts.positional() && all.stream().allMatch(KeyPart::shown));
     }
 
     /** The key, over a scan. */

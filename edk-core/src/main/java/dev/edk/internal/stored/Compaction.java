@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * Keeps tables with changes quick to read and small. A table is written anew once it has few rows, or once an eighth of them have left.
- * Otherwise its newest changes are combined while there are many, so that a row is rewritten only a few times.
+ * Otherwise its newest changes are combined once many of them are alike in size, so that a row is rewritten only a few times.
  */
 public record Compaction(StoredRows stored, Transaction transaction, long fewRows) {
     private static final int MOST_CHANGES = 8;
@@ -41,10 +41,10 @@ public record Compaction(StoredRows stored, Transaction transaction, long fewRow
             Written all = stored.engine().write("SELECT * FROM compacted", transaction.scratchPath());
             return new Storage.InFiles(rows.content(), List.of(transaction.adopt(all.files(), all.rows())));
         }
-        if (changes.size() <= MOST_CHANGES) {
+        int first = changes.size() <= MOST_CHANGES ? 0 : firstToCombine(changes);
+        if (changes.size() - first <= MOST_CHANGES) {
             return rows;
         }
-        int first = firstToCombine(changes);
         String query = stored.combined("compacted", table, changes.subList(first, changes.size()));
         Optional<ChangeFiles> combined =
                 stored.write("combined", query, changes.get(changes.size() - 1).number(), transaction);

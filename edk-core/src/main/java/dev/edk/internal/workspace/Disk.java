@@ -18,6 +18,12 @@ import java.util.stream.Stream;
 public interface Disk {
     Disk REAL = new Disk() {};
 
+    /** For a workspace that need not outlast its program. */
+    Disk TEMPORARY = new Disk() {
+        @Override
+        public void sync(Path path) {}
+    };
+
     default void write(Path file, byte[] content) throws IOException {
         Files.write(file, content);
     }

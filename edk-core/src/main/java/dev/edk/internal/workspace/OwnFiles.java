@@ -32,6 +32,8 @@ final class OwnFiles {
             MANIFEST,
             OldFormat.FOLDER,
             CommitLog.ENTRY,
+            Spills.FOLDER,
+            Spills.NAME,
             "scratch",
             Pattern.compile("[0-9]+(\\.jsonl)?|edk-[0-9]+\\.lines"));
 

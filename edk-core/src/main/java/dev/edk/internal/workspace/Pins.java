@@ -28,4 +28,9 @@ final class Pins {
     static Optional<FileLocks.Held> exclude(Path folder, long first, long last) throws IOException {
         return FileLocks.tryExclusive(folder.resolve(FILE), first * RANGE, (last - first + 1) * RANGE);
     }
+
+    /** The lock of one of the {@link Spills}, which lies beyond those of all commits. Empty if it is held. */
+    static Optional<FileLocks.Held> holdSpill(Path folder, long number) throws IOException {
+        return FileLocks.tryExclusive(folder.resolve(FILE), (1L << 62) + number, 1);
+    }
 }

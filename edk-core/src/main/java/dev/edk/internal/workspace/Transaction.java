@@ -107,10 +107,14 @@ public final class Transaction implements AutoCloseable {
     private static void prepareFolders(Workspace workspace) throws IOException {
         OwnFiles.delete(workspace.scratch(), workspace.disk());
         workspace.disk().write(unswept(workspace), new byte[0]);
+        new Spills(workspace).deleteAbandoned();
         Files.createDirectories(workspace.work());
         Path folder = workspace.folder();
-        for (Path each :
-                List.of(workspace.data(), folder.resolve(Manifests.FOLDER), folder.resolve(CommitLog.FOLDER))) {
+        for (Path each : List.of(
+                workspace.data(),
+                folder.resolve(Manifests.FOLDER),
+                folder.resolve(CommitLog.FOLDER),
+                folder.resolve(Spills.FOLDER))) {
             Files.createDirectories(each);
         }
         if (workspace.log().reached() == 0) {
@@ -190,7 +194,15 @@ public final class Transaction implements AutoCloseable {
 
     /** Makes a new state current, with the notes given so far, in one atomic step. */
     public Commit commit(String reason, Optional<Commit.Deployed> template, List<StoredStream> streams) {
-        return commit(reason, template, streams, head.originals());
+        return commit(reason, template, streams, head.positions());
+    }
+
+    public Commit commit(
+            String reason,
+            Optional<Commit.Deployed> template,
+            List<StoredStream> streams,
+            Map<String, Long> positions) {
+        return commit(reason, template, streams, head.originals(), positions);
     }
 
     /** Makes another workspace's commit current here. Its files are immutable, so each is shared by a hard link where there can be one. */
@@ -208,14 +220,19 @@ public final class Transaction implements AutoCloseable {
             }
         }
         return commit(
-                "clone of " + source.name() + "@" + commit.number(), commit.template(), commit.streams(), originals);
+                "clone of " + source.name() + "@" + commit.number(),
+                commit.template(),
+                commit.streams(),
+                originals,
+                commit.positions());
     }
 
     private synchronized Commit commit(
             String reason,
             Optional<Commit.Deployed> template,
             List<StoredStream> streams,
-            List<Commit.Original> originals) {
+            List<Commit.Original> originals,
+            Map<String, Long> positions) {
         List<LogEntry.Kept> earlier =
                 end.commits().stream().limit(KEPT_COMMITS - 1).toList();
         Commit commit = new Commit(
@@ -226,7 +243,8 @@ public final class Transaction implements AutoCloseable {
                 earlier.stream().map(LogEntry.Kept::commit).toList(),
                 template,
                 streams,
-                originals);
+                originals,
+                positions);
         // Only the entry of a commit that drops out tells which manifests go with it.
         debris |= end.commits().stream()
                 .skip(earlier.size())

@@ -22,10 +22,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import java.util.zip.CRC32C;
 
@@ -46,8 +47,13 @@ public final class Workspace {
     /** When the commit that was last read as the current one was written. */
     private volatile FileTime committed = FileTime.from(Instant.MIN);
 
-    /** The files whose contents the running change has checked or written. */
-    private final Set<DataFile> sound = ConcurrentHashMap.newKeySet();
+    /** The files whose contents were checked or written, as they were then. */
+    private final Map<DataFile, Map<String, Object>> sound = new ConcurrentHashMap<>();
+
+    private volatile int mostRemembered;
+
+    /** This program's writers wait here, in their order. Only the first of them waits for the lock. */
+    private final Semaphore turn = new Semaphore(1, true);
 
     /** A commit whose files stay until this is closed. */
     public record Pinned(Commit commit, Runnable release) implements AutoCloseable {
@@ -251,24 +257,35 @@ public final class Workspace {
     public Transaction begin(Duration timeout, Runnable whileWaiting) {
         head();
         try {
-            FileLocks.Held lock = WriterLock.acquire(folder, timeout, whileWaiting);
-            sound.clear();
+            FileLocks.Held lock = WriterLock.acquire(folder, turn, timeout, whileWaiting);
             return Transaction.begin(this, history, lock);
         } catch (IOException e) {
             throw writeFailure(e);
         }
     }
 
-    /** Where a file is, for a change that is about to read it. Its contents are checked first, once. */
+    /** Where a file is, for whoever is about to read it. Its contents are checked first. */
     public Path checkedPath(DataFile file) {
-        if (!sound.contains(file)) {
-            requireSound(List.of(file), problem -> problem);
-        }
+        requireSound(List.of(file), problem -> problem);
         return path(file);
     }
 
     void markSound(DataFile file) {
-        sound.add(file);
+        if (sound.size() > mostRemembered) {
+            sound.keySet().removeIf(known -> !Files.exists(path(known)));
+            mostRemembered = 2 * sound.size() + 256;
+        }
+        Optional.of(stamp(file)).filter(stamp -> !stamp.isEmpty()).ifPresent(stamp -> sound.put(file, stamp));
+    }
+
+    /** What changes whenever a file does. It is empty for a missing one. */
+    private Map<String, Object> stamp(DataFile file) {
+        boolean unix = folder.getFileSystem().supportedFileAttributeViews().contains("unix");
+        try {
+            return Files.readAttributes(path(file), unix ? "unix:size,ctime" : "size,lastModifiedTime");
+        } catch (IOException missing) {
+            return Map.of();
+        }
     }
 
     /** What is wrong with the first of these files that is missing or altered. */
@@ -276,9 +293,11 @@ public final class Workspace {
         return damage(files, FileTime.from(Instant.MIN));
     }
 
-    /** Throws the {@link #damage} of these files, if they have any. {@code explain} adds what only the caller knows. */
+    /** Throws the {@link #damage} of these files, if they have any. One that is untouched since its last check is not read again. {@code explain} adds what only the caller knows. */
     public void requireSound(List<DataFile> files, UnaryOperator<Diagnostic> explain) {
-        Optional<Diagnostic> damage = damage(files);
+        Optional<Diagnostic> damage = damage(files.stream()
+                .filter(file -> !stamp(file).equals(sound.get(file)))
+                .toList());
         if (damage.isPresent()) {
             throw explain.apply(damage.get()).error();
         }
@@ -312,7 +331,7 @@ public final class Workspace {
      */
     private boolean matchesChecksum(DataFile file) throws IOException {
         if (file.checksum().isEmpty() || checksum(path(file)) == file.checksum().getAsLong()) {
-            sound.add(file);
+            markSound(file);
             return true;
         }
         sound.remove(file);

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -74,7 +75,7 @@ public record Workspaces(Path folder) {
         }
         refuseOthers(workspace);
         try {
-            FileLocks.Held lock = WriterLock.acquire(workspace.folder(), lockTimeout, () -> {});
+            FileLocks.Held lock = WriterLock.acquire(workspace.folder(), new Semaphore(1), lockTimeout, () -> {});
             try (lock) {
                 refuseOthers(workspace);
                 Disk.REAL.rename(workspace.folder(), folder.resolve(DELETED + UUID.randomUUID()));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.format.csv.CsvHeading;
 import dev.edk.internal.format.csv.QuickCsv;
 import dev.edk.internal.format.grid.GridReading;
@@ -152,7 +153,7 @@ class CsvReadersTest {
     void theReadersAgreeOnWholeFiles(@TempDir Path folder) throws IOException {
         Random random = new Random(Long.getLong("edk.seed", 21));
         int compared = 0;
-        try (DuckDb engine = new DuckDb(Settings.defaults(), folder.resolve("spill"))) {
+        try (DuckDb engine = EmbeddedEngine.cold(Settings.defaults()).connect()) {
             for (int round = 0; round < FILES; round++) {
                 List<Field> columns = IntStream.range(0, 1 + random.nextInt(4))
                         .mapToObj(i -> new Field("c" + i, pick(random, TYPES).orNullIf(random.nextBoolean())))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.edk.engine.Settings;
 import dev.edk.graph.FileFormat;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.json.JsonReading;
 import dev.edk.internal.format.json.QuickJson;
@@ -81,7 +82,7 @@ class JsonReadersTest {
                 .sorted(Comparator.comparing(Type::kind))
                 .toList();
         int compared = 0;
-        try (DuckDb engine = new DuckDb(Settings.defaults(), folder.resolve("spill"))) {
+        try (DuckDb engine = EmbeddedEngine.cold(Settings.defaults()).connect()) {
             for (int round = 0; round < FILES; round++) {
                 Type row = Type.struct(IntStream.range(0, 1 + random.nextInt(3))
                         .mapToObj(i -> new Field("c" + i, pick(random, types).orNullIf(random.nextBoolean())))

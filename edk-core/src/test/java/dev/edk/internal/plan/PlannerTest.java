@@ -84,7 +84,8 @@ class PlannerTest {
                                                         List.of()),
                                         Run.NONE)))
                         .toList(),
-                List.of());
+                List.of(),
+                Map.of());
     }
 
     private static List<String> told(Plan plan) {

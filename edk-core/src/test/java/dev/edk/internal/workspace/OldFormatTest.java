@@ -66,7 +66,8 @@ class OldFormatTest {
                             .toList(),
                     Optional.empty(),
                     List.of(oldStream("A", number), same),
-                    List.of(new Commit.Original("/original", List.of("out.csv"))));
+                    List.of(new Commit.Original("/original", List.of("out.csv"))),
+                    Map.of());
             write("commits/" + number + ".json", commit);
             write("manifest.json", commit);
         }

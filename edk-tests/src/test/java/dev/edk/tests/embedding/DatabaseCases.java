@@ -320,7 +320,7 @@ abstract class DatabaseCases {
         server.sql(
                 "CREATE TABLE narrow (label varchar(3), origin varchar(9) DEFAULT 'edk', id integer)",
                 "CREATE UNIQUE INDEX narrow_id ON narrow (id)",
-                "INSERT INTO narrow VALUES ('old', 'hand', 0)");
+                "INSERT INTO narrow VALUES ('old', NULL, 0)");
         assertThat(refusal(sink("narrow", 1, 1)).code()).isEqualTo(Code.DATABASE_FAILURE);
         assertThat(box.failure(sink("narrow", 1)).code())
                 .as("a failed overwrite claims nothing")
@@ -347,8 +347,9 @@ abstract class DatabaseCases {
         assertThat(refusal(sink("coarse", source("P", PriceFields.TYPE, List.of(new Price(new BigDecimal("0.25"))))))
                         .message())
                 .contains("\"amount\"", "(19, 1)");
+        server.sql("CREATE TABLE seconds_only (seen timestamp(0) NULL)");
         assertThat(refusal(sink(
-                                "coarse",
+                                "seconds_only",
                                 source("M", MomentFields.TYPE, List.of(new Moment(Instant.ofEpochMilli(1500))))))
                         .message())
                 .contains("does not fit column \"seen\"");

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** What holds on every database of sources with a cursor, of changed schemas and of generated records. */
-abstract class SourceCases extends DatabaseCases {
+abstract class SourceCases extends KeyedSinkCases {
     @Schema
     record Sale(
             String shop,
@@ -186,7 +186,7 @@ abstract class SourceCases extends DatabaseCases {
                 "CREATE TABLE typed (id bigint NOT NULL, label varchar(9), price decimal(9, 2) NOT NULL, score double precision,"
                         + " sold boolean, since date, seen timestamp NULL)",
                 "INSERT INTO typed VALUES (1, '007', 2.50, 0.5, true, '2024-02-29', " + at(1) + ")");
-        Connections connections = new Connections(Server.settings().environment(), box.root);
+        Connections connections = new Connections(Server.settings(), box.root);
         Database login = new Database(server.url(), Optional.of("edk"), Optional.of("TEST_PASSWORD"));
         assertThat(QueryInference.ofTable(connections, login, "typed").row().fields())
                 .containsExactly(

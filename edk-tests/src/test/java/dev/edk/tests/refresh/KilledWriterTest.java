@@ -5,9 +5,13 @@ import static dev.edk.tests.Sandbox.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.dsl.*;
-import dev.edk.internal.change.Sizes;
+import dev.edk.dsl.Expressions;
+import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.tests.Killing;
 import dev.edk.tests.Sandbox;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +22,6 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -79,7 +82,8 @@ class KilledWriterTest {
         Random random = new Random(1);
         long last = METERS - 1;
         for (int kill = 0; kill < KILLS; kill++) {
-            long acknowledged = runAndKill(folder, last + 1, random);
+            long acknowledged =
+                    Killing.run(KilledWriterTest.class, folder, random, 2, folder.toString(), Long.toString(last + 1));
             last = (Long) box.values("Last").get(0);
             assertThat(last).isBetween(acknowledged, acknowledged + 1);
             assertThat(box.values("Total"))
@@ -98,36 +102,6 @@ class KilledWriterTest {
                 .toList();
         try (Stream<Path> files = Files.list(folder.resolve("workspace/data"))) {
             assertThat(files.map(file -> file.getFileName().toString())).hasSameElementsAs(needed);
-        }
-    }
-
-    /** Kills the writer within the time that its next round is likely to take, and gives the last round that it acknowledged. */
-    private static long runAndKill(Path folder, long first, Random random) throws IOException, InterruptedException {
-        Process writer = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-D" + Sizes.ALWAYS + "=true",
-                        "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        KilledWriterTest.class.getName(),
-                        folder.toString(),
-                        Long.toString(first))
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        try (BufferedReader rounds = writer.inputReader()) {
-            assertThat(rounds.readLine()).isEqualTo(Long.toString(first));
-            long start = System.nanoTime();
-            assertThat(rounds.readLine()).isEqualTo(Long.toString(first + 1));
-            // Compacting, committing and sweeping come last, so every second kill aims there.
-            double share = random.nextBoolean() ? random.nextDouble() : 0.7 + 0.3 * random.nextDouble();
-            Thread.sleep((long) (share * (System.nanoTime() - start) / 1_000_000));
-            writer.toHandle().destroyForcibly();
-            writer.waitFor();
-            return first + 1 + rounds.lines().count();
-        } finally {
-            writer.destroyForcibly();
-            FileUtils.deleteQuietly(folder.resolve("tmp").toFile());
         }
     }
 }

@@ -11,7 +11,19 @@ import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.Column;
+import dev.edk.dsl.Decimal;
+import dev.edk.dsl.Description;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SinkPart;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.StringExpr;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
 import dev.edk.internal.connector.Connectors;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.table.RowHash;
 import dev.edk.internal.table.TableAccess;
 import dev.edk.internal.table.TableName;
@@ -207,6 +219,28 @@ class IcebergSinkTest extends Sandboxed {
     }
 
     @Test
+    void onlyThePartitionsThatChangedAreReplaced() {
+        Function<List<Reserved>, List<String>> publish = rows -> {
+            box.deploy(new SinkBuilder("Out")
+                    .iceberg("t")
+                    .from(source("Given", ReservedFields.TYPE, rows))
+                    .partitionBy("a.b"));
+            return files(Expressions.alwaysTrue()).stream()
+                    .map(DataFile::location)
+                    .toList();
+        };
+        List<String> before = publish.apply(
+                List.of(new Reserved("x", 1, 7, 1), new Reserved("y", 0, 7, 2), new Reserved("z", 5, 8, 3)));
+        List<String> after = publish.apply(
+                List.of(new Reserved("new", 0, 0, 4), new Reserved("y", 9, 7, 2), new Reserved("x", 1, 7, 1)));
+        assertThat(after).hasSize(3).filteredOn(before::contains).hasSize(1);
+        assertThat(other().read()).containsExactlyInAnyOrder("new,0,0,4", "y,9,7,2", "x,1,7,1");
+        assertThat(publish.apply(
+                        List.of(new Reserved("x", 1, 7, 1), new Reserved("y", 9, 7, 2), new Reserved("new", 0, 0, 4))))
+                .hasSameElementsAs(after);
+    }
+
+    @Test
     void aValueIsOneRow() {
         box.deploy(new SinkBuilder("Out")
                 .iceberg("t")
@@ -335,7 +369,7 @@ class IcebergSinkTest extends Sandboxed {
                                 new TableName(TableName.Format.ICEBERG, location, Optional.empty()),
                                 base,
                                 name -> null),
-                        new RowHash(settings("duckdb")),
+                        new RowHash(EmbeddedEngine.cold(settings("duckdb"))),
                         List.of(new Field("id", Type.INTEGER)),
                         Map.of(),
                         List.of());

@@ -14,10 +14,18 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.dsl.*;
+import dev.edk.dsl.Description;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.Types;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.duckdb.ConfinedQuery;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.duckdb.ParsedQuery;
 import dev.edk.tests.Care;
 import dev.edk.tests.Sandbox;
@@ -242,8 +250,11 @@ class QueryTest extends Sandboxed {
                 .doesNotContain("SET");
 
         // The engine's own lock, without the check of the syntax before it.
-        try (DuckDb engine = DuckDb.reader(Settings.defaults())) {
-            var unchecked = new ConfinedQuery(engine, new ParsedQuery("FROM read_parquet(" + earlier + ")", List.of()));
+        EmbeddedEngine embedded = EmbeddedEngine.cold(Settings.defaults());
+        try (DuckDb engine = embedded.connect();
+                DuckDb confined = embedded.connectConfined()) {
+            var unchecked = new ConfinedQuery(
+                    engine, confined, new ParsedQuery("FROM read_parquet(" + earlier + ")", List.of()));
             assertThat(problem(() -> unchecked.run(OptionalLong.empty(), out)).message())
                     .contains("disabled by configuration");
         }

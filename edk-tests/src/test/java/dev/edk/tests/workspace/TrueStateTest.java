@@ -8,13 +8,27 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.edk.deploy.*;
+import dev.edk.deploy.Action;
+import dev.edk.deploy.Edk;
+import dev.edk.deploy.Listener;
+import dev.edk.deploy.Options;
+import dev.edk.deploy.QueryResult;
+import dev.edk.deploy.Snapshot;
+import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.*;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
@@ -160,7 +174,7 @@ class TrueStateTest extends Sandboxed {
     void aFullDiskIsNamedAndBlamesNoInput() {
         Path full = Path.of("/dev/full");
         assumeTrue(Files.exists(full), "Only Linux has a device that is always full");
-        try (DuckDb engine = DuckDb.reader(Settings.defaults())) {
+        try (DuckDb engine = EmbeddedEngine.cold(Settings.defaults()).connect()) {
             assertThatThrownBy(() -> engine.copy("SELECT * FROM range(500000)", full))
                     .isInstanceOfSatisfying(
                             EdkException.class,

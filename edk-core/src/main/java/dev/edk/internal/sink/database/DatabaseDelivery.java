@@ -6,11 +6,10 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.database.Database;
 import dev.edk.internal.database.DatabaseSession;
 import dev.edk.internal.database.DatabaseSession.TableName;
-import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
-import dev.edk.internal.sink.Sink;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,19 +19,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sinks of one database. Their tables are filled in one transaction before the workspace's commit, and committed after it. */
+/** The sinks of one database. Their tables are written in one transaction before the workspace's commit, and committed after it. */
 final class DatabaseDelivery implements Delivery {
     private final Inspection at;
     private final Database database;
     private final Publications publications;
     private final Map<Database, DatabaseSession> inspecting = new HashMap<>();
 
-    private final Map<TableName, Publications.Target> targets = new LinkedHashMap<>();
+    private final Map<TableName, TableTarget> targets = new LinkedHashMap<>();
+    private final Map<TableName, List<DatabaseTable.Reference>> references = new HashMap<>();
     /** Each table comes before those that it refers to. */
     private final List<TableName> due = new ArrayList<>();
 
@@ -75,19 +74,15 @@ final class DatabaseDelivery implements Delivery {
         if (table.session().wasRead(table.name())) {
             throw sink.shared("reads");
         }
-        Publications.Target target = new Publications.Target(
-                sink, noted, "table " + sink.path() + " of " + sink.database().shown(), table.state(), fingerprint);
-        if (targets.putIfAbsent(table.name(), target) != null) {
+        if (targets.containsKey(table.name())) {
             throw sink.shared("writes");
         }
-        publications.requireOwn(target);
+        Publications.Target unread = new Publications.Target(
+                sink, noted, "table " + sink.path() + " of " + sink.database().shown(), Optional.empty(), fingerprint);
+        targets.put(table.name(), session.run(() -> TableTarget.inspect(table, unread, at)));
     }
 
-    private Sink sink(TableName table) {
-        return target(table).sink();
-    }
-
-    private Publications.Target target(TableName table) {
+    private TableTarget target(TableName table) {
         return requireNonNull(targets.get(table));
     }
 
@@ -98,116 +93,112 @@ final class DatabaseDelivery implements Delivery {
         try {
             Set<TableName> seen = new HashSet<>();
             targets.forEach((table, target) -> {
-                if (!publications.isCurrent(target)) {
+                if (!publications.isCurrent(target.target())) {
                     addDue(session, table, seen);
                 }
             });
-            each(due, table -> write(session, table));
+            each(due, session, table -> {
+                new DatabaseTable(session, table).refuseSideEffects(references(table), due);
+                target(table).write(new DatabaseTable(session, table));
+            });
         } finally {
             inspecting.values().forEach(DatabaseSession::close);
         }
     }
 
-    /** A table cannot be emptied while another sink's rows refer to it, so that one is written anew too. */
+    /** What is deleted from a table may concern the rows of another sink that refer to it, so that one is written too. */
     private void addDue(DatabaseSession session, TableName table, Set<TableName> seen) {
         if (targets.containsKey(table) && seen.add(table)) {
-            new DatabaseTable(session, table).references().forEach(key -> addDue(session, key.child(), seen));
+            references.put(table, new DatabaseTable(session, table).references());
+            references(table).forEach(key -> addDue(session, key.child(), seen));
             due.add(table);
         }
     }
 
-    private void each(List<TableName> tables, Consumer<TableName> work) {
+    private List<DatabaseTable.Reference> references(TableName table) {
+        return requireNonNull(references.get(table));
+    }
+
+    private interface Step {
+        void on(TableName table) throws SQLException;
+    }
+
+    private void each(List<TableName> tables, DatabaseSession session, Step step) {
         for (TableName table : tables) {
             try {
-                work.accept(table);
+                session.run(() -> {
+                    step.on(table);
+                    return table;
+                });
             } catch (EdkException e) {
-                throw e.at(sink(table).at());
+                throw e.at(target(table).sink().at());
             }
         }
     }
 
-    private TableWrite write(DatabaseSession session, TableName name) {
-        DatabaseTable table = new DatabaseTable(session, name);
-        table.refuseSideEffects(due);
-        SinkDefinition.Sheet sheet = sink(name).sheets().get(0);
-        return new TableWrite(
-                table, at.command().graph().type(sheet.stream()).flatColumns(sheet.headers()), made(target(name)));
-    }
-
-    /** The last entry for the very table that is there now. */
-    private Optional<Publications.Published> last(Publications.Target target) {
-        return target.state()
-                .flatMap(now -> publications
-                        .last(target.name())
-                        .filter(last -> last.hashes().stream().allMatch(state -> DatabaseTable.sameTable(state, now))));
-    }
-
-    /** An entry that lists no columns claims them all. */
-    private Predicate<String> made(Publications.Target target) {
-        return column -> last(target)
-                .filter(last -> last.columns().map(own -> own.contains(column)).orElse(true))
-                .isPresent();
-    }
-
     @Override
     public List<Publications.Target> due() {
-        return targets.keySet().stream().filter(due::contains).map(this::target).toList();
+        return targets.keySet().stream()
+                .filter(due::contains)
+                .map(table -> target(table).target())
+                .toList();
     }
 
     @Override
-    public void prepare(Sheets sheets) {
+    public void prepare(Content content) {
         DatabaseSession session = at.command()
                 .connections()
                 .writing(database, at.command().settings().lockTimeout());
         writer = session;
         List<TableName> parentsFirst = new ArrayList<>(due);
         Collections.reverse(parentsFirst);
-        Map<TableName, TableWrite> writes = new LinkedHashMap<>();
-        Set<TableName> created = new HashSet<>();
-        each(due, table -> {
-            writes.put(table, write(session, table));
-            if (requireNonNull(writes.get(table)).create()) {
-                created.add(table);
+        Map<TableName, TableUpdate> updates = new HashMap<>();
+        Function<TableName, TableUpdate> update = table -> updates.computeIfAbsent(
+                table, any -> new TableUpdate(new DatabaseTable(session, table), target(table), at));
+        each(due, session, table -> update.apply(table).create());
+        Set<TableName> underEmptied = new HashSet<>();
+        each(parentsFirst, session, table -> {
+            update.apply(table).plan(content, underEmptied.contains(table));
+            if (!update.apply(table).writesByKey()) {
+                references(table).forEach(key -> underEmptied.add(key.child()));
             }
         });
-        each(due, table -> {
-            if (!created.contains(table)) {
-                target(table).requireStill(new DatabaseTable(session, table).lockedState());
-            }
-        });
-        each(due, table -> requireNonNull(writes.get(table)).clear());
+        // Rows that others refer to can go only once those refer to their successors.
+        Predicate<TableName> removesLast = table -> update.apply(table).writesByKey()
+                && references(table).stream().anyMatch(key -> due.contains(key.child()));
         each(
-                parentsFirst,
-                table -> requireNonNull(writes.get(table))
-                        .fill(sheets.of(sink(table)).get(0).getValue()));
-        each(due.subList(0, 1), first -> session.verify(due));
-        each(due, table -> recordWrite(new DatabaseTable(session, table), requireNonNull(writes.get(table))));
+                due.stream().filter(removesLast.negate()).toList(),
+                session,
+                table -> update.apply(table).remove());
+        each(parentsFirst, session, table -> update.apply(table).add(content));
+        each(
+                due.stream().filter(removesLast).toList(),
+                session,
+                table -> removeSparingChildren(new DatabaseTable(session, table), update.apply(table)));
+        each(due.subList(0, 1), session, first -> session.verify(due));
+        each(due, session, table -> completions.add(update.apply(table).finish(content)));
     }
 
-    /** Notes a filled table as pending, and writes its comments unless that would commit the transaction. */
-    private void recordWrite(DatabaseTable table, TableWrite write) {
-        Publications.Target target = target(table.name());
-        String state = table.lockedState().orElseThrow();
-        List<String> own = write.ownColumns();
-        List<String> ownBefore =
-                last(target).flatMap(Publications.Published::columns).orElse(List.of());
-        List<String> commented =
-                last(target).flatMap(Publications.Published::comments).orElse(List.of());
-        Map<String, String> descriptions =
-                at.descriptions().apply(target.sink().sheets().get(0));
-        ColumnComments comments = new ColumnComments(table, own, descriptions, commented);
-        if (comments.commits()) {
-            completions.add(comments::write);
-        } else {
-            comments.write();
+    /** The tables of other sinks have their rows by now, so a cascade would take one that its stream still has. */
+    private void removeSparingChildren(DatabaseTable table, TableUpdate update) throws SQLException {
+        if (!update.removesAny()) {
+            return;
         }
-        publications.begin(target, state, union(ownBefore, own), union(commented, comments.texts()));
-        completions.add(() -> publications.complete(target, state, Optional.of(own), Optional.of(comments.texts())));
-    }
-
-    private static Optional<List<String>> union(List<String> first, List<String> second) {
-        return Optional.of(
-                Stream.concat(first.stream(), second.stream()).distinct().toList());
+        List<DatabaseTable.Reference> cascades = references(table.name()).stream()
+                .filter(key -> key.cascades() && !key.child().equals(table.name()))
+                .toList();
+        Function<DatabaseTable.Reference, TableState> state =
+                key -> TableState.locked(new DatabaseTable(table.session(), key.child()), List.of());
+        List<TableState> before = cascades.stream().map(state).toList();
+        update.remove();
+        for (int i = 0; i < cascades.size(); i++) {
+            if (!state.apply(cascades.get(i)).equals(before.get(i))) {
+                throw table.refusal(
+                        "rows of " + cascades.get(i).child() + " still refer to one that is gone, by "
+                                + cascades.get(i).named(),
+                        "Keep that row in its stream, or drop those that refer to it from theirs.");
+            }
+        }
     }
 
     @Override

@@ -1,22 +1,20 @@
 package dev.edk.internal.sink.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.database.DatabaseSession;
 import dev.edk.internal.database.DatabaseSession.TableName;
+import dev.edk.internal.database.ResultValues;
 import dev.edk.internal.database.SqliteValues;
 import dev.edk.internal.database.TableColumn;
 import dev.edk.internal.database.Vendor.Phrase;
 import dev.edk.internal.text.Text;
-import dev.edk.internal.value.Sha256;
-import java.math.BigInteger;
-import java.security.MessageDigest;
+import dev.edk.internal.value.ScalarText;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -24,6 +22,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -132,7 +131,7 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
     }
 
     /** Refuses a table whose rows cannot be replaced whole or not at all, and without a change to any table but these. */
-    public void refuseSideEffects(Collection<TableName> replaced) {
+    public void refuseSideEffects(List<Reference> references, Collection<TableName> replaced) {
         session.run(() -> {
             Optional<String> kind = kind().filter(found -> !PLAIN.contains(found));
             if (kind.isPresent()) {
@@ -141,14 +140,17 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
             session.first(Phrase.OBSTACLES, name.space(), name.name()).ifPresent(reason -> {
                 throw refusal(reason, "Convert the table to an engine with transactions, such as InnoDB.");
             });
-            session.first(Phrase.TRIGGERS, name.space(), name.name()).ifPresent(trigger -> {
-                throw refusal(
-                        "its trigger " + Text.quote(trigger) + " may change other tables",
-                        "Drop the trigger, or give the sink a table of its own.");
-            });
+            triggers()
+                    .filter(trigger -> !trigger.get(1).equals("UPDATE"))
+                    .findFirst()
+                    .ifPresent(trigger -> {
+                        throw refusal(
+                                "its trigger " + Text.quote(trigger.get(0)) + " may change other tables",
+                                "Drop the trigger, or give the sink a table of its own.");
+                    });
             return this;
         });
-        for (Reference key : references()) {
+        for (Reference key : references) {
             if (key.cascades() && !replaced.contains(key.child())) {
                 throw refusal(
                         "the ON DELETE rule of " + key.named() + " would change table " + key.child(),
@@ -161,45 +163,76 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
         return Code.DATABASE_FAILURE.error("The rows of " + name + " cannot be replaced: " + reason + ".", help);
     }
 
-    /** The table's identity and a hash of its rows in any order, if it exists. */
-    public Optional<String> state() {
-        return session.run(() -> exists() ? Optional.of(state("")) : Optional.<String>empty());
+    private Stream<List<String>> triggers() throws SQLException {
+        return ask(Phrase.TRIGGERS);
     }
 
-    /** As {@link #state()}, and keeps other writers away until the transaction ends. */
-    public Optional<String> lockedState() {
-        return session.run(() -> {
-            if (!exists()) {
-                return Optional.<String>empty();
-            }
-            session.execute(Phrase.LOCK_TABLE, session.quoted(name));
-            return Optional.of(
-                    state(session.vendor().phrase(Phrase.LOCKING_SUFFIX).orElse("")));
-        });
+    /** Whether an update may change other tables, where the database cannot tell afterwards. */
+    boolean hasTriggers() throws SQLException {
+        return triggers().findAny().isPresent();
     }
 
-    /** Whether two states are of one table, as far as the database tells. */
-    public static boolean sameTable(String state, String other) {
-        return other.startsWith(state.substring(0, state.indexOf(':') + 1));
-    }
-
-    private String state(String suffix) throws SQLException {
-        BigInteger sum = BigInteger.ZERO;
-        MessageDigest digest = Sha256.digest();
-        try (Statement statement = session.streaming()) {
-            ResultSet rows = statement.executeQuery("SELECT * FROM " + session.quoted(name) + suffix);
-            int width = rows.getMetaData().getColumnCount();
-            while (rows.next()) {
-                for (int i = 1; i <= width; i++) {
-                    // Nulls count for nothing, so that a column added without values is no edit.
-                    String cell = rows.getString(i);
-                    if (cell != null) {
-                        digest.update((i + " " + cell.length() + ":" + cell).getBytes(UTF_8));
-                    }
+    boolean hasIndexOnOneOf(Collection<String> columns) throws SQLException {
+        if (session.has(Phrase.LEADING_COLUMNS)) {
+            return ask(Phrase.LEADING_COLUMNS).anyMatch(row -> columns.contains(row.get(0)));
+        }
+        try (ResultSet indexes = session.metadata().getIndexInfo(catalog(), schema(), name.name(), false, true)) {
+            while (indexes.next()) {
+                if (indexes.getInt("ORDINAL_POSITION") == 1
+                        && columns.contains(String.valueOf(indexes.getString("COLUMN_NAME")))) {
+                    return true;
                 }
-                sum = sum.add(new BigInteger(1, digest.digest()));
+            }
+            return false;
+        }
+    }
+
+    boolean hasRow(String condition) throws SQLException {
+        try (Statement statement = session.connection().createStatement()) {
+            statement.setMaxRows(1);
+            try (ResultSet rows =
+                    statement.executeQuery("SELECT 1 FROM " + session.quoted(name) + " WHERE " + condition)) {
+                return rows.next();
             }
         }
-        return session.first(Phrase.TABLE_ID, name.space(), name.name()).orElse("") + ":" + sum.toString(16);
+    }
+
+    String select(List<TableColumn> columns) throws SQLException {
+        return "SELECT " + session.quoted(columns) + " FROM " + session.quoted(name);
+    }
+
+    /** Hands over some columns of all rows. {@code suffix} ends the query. */
+    void eachRow(List<TableColumn> columns, String suffix, Consumer<List<@Nullable String>> each) throws SQLException {
+        try (ResultSet rows = session.query(select(columns) + suffix)) {
+            eachRow(rows, columns, each);
+        }
+    }
+
+    /** The text of a cell does not depend on the query that fetched it. */
+    void eachRow(ResultSet rows, List<TableColumn> columns, Consumer<List<@Nullable String>> each) throws SQLException {
+        ResultValues values = new ResultValues(session);
+        while (rows.next()) {
+            List<@Nullable String> row = new ArrayList<>(columns.size());
+            for (TableColumn column : columns) {
+                Object value = values.fetch(rows, row.size() + 1, column);
+                boolean plain = value instanceof Number
+                        || value instanceof Boolean
+                        || value instanceof Temporal
+                        || value instanceof String;
+                row.add(value == null ? null : plain ? ScalarText.print(value) : rows.getString(row.size() + 1));
+            }
+            each.accept(row);
+        }
+    }
+
+    /** Runs a deletion so that it sets off no cascade of a foreign key that is hidden from the user. */
+    void deleteWithoutCascades(DatabaseSession.Work<?> deletion) throws SQLException {
+        // A foreign key needs an index on the table that it refers to.
+        String steps = session.has(Phrase.DELETE_WITHOUT_CASCADES) && !indexes().isEmpty()
+                ? session.vendor().phrase(Phrase.DELETE_WITHOUT_CASCADES).orElseThrow()
+                : "$0";
+        for (String step : steps.split("; ", -1)) {
+            Object unused = step.equals("$0") ? deletion.run() : session.execute(step);
+        }
     }
 }

@@ -1,9 +1,7 @@
 package dev.edk.internal.sink.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.edk.internal.database.DatabaseSession;
-import dev.edk.internal.database.SqliteValues;
+import dev.edk.internal.database.DatabaseSession.TableName;
 import dev.edk.internal.database.TableColumn;
 import dev.edk.internal.database.Vendor;
 import dev.edk.internal.database.Vendor.Phrase;
@@ -11,24 +9,22 @@ import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.text.Text;
-import dev.edk.internal.value.ScalarText;
+import dev.edk.internal.value.Sha256;
 import dev.edk.type.Field;
-import dev.edk.type.Type;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Types;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The replacement of a table's rows: {@link #create}, {@link #clear} and {@link #fill}, in its session's transaction. A table is
+ * Makes or alters a table, and replaces all its rows, in its session's transaction. A table is
  * never dropped, and only the columns that the sink made are altered.
  */
 public final class TableWrite {
@@ -40,6 +36,8 @@ public final class TableWrite {
     private final Set<String> own = new TreeSet<>();
     private final List<String> alterations = new ArrayList<>();
     private final boolean exists;
+    private final Set<String> altered = new HashSet<>();
+    private final List<TableColumn> others = new ArrayList<>();
 
     /** Refuses columns that the table can neither take nor be given. {@code made} tells which of its columns the sink made. */
     public TableWrite(DatabaseTable table, List<Field> fields, Predicate<String> made) {
@@ -65,6 +63,9 @@ public final class TableWrite {
             } else {
                 planAlterations(columns);
             }
+            others.addAll(columns);
+            others.removeIf(column -> made.test(column.name()));
+            fields.forEach(field -> find(columns, field).ifPresent(others::remove));
             return true;
         });
     }
@@ -84,7 +85,7 @@ public final class TableWrite {
                 .findFirst();
     }
 
-    private static Optional<TableColumn> find(List<TableColumn> columns, Field field) {
+    static Optional<TableColumn> find(List<TableColumn> columns, Field field) {
         return exactly(columns, field)
                 .or(() -> columns.stream()
                         .filter(column -> column.name().equalsIgnoreCase(field.name()))
@@ -117,6 +118,7 @@ public final class TableWrite {
         for (Field field : fields) {
             Optional<TableColumn> column = exactly(columns, field);
             column.ifPresent(unused::remove);
+            int planned = alterations.size();
             if (column.isEmpty()) {
                 alterations.add("ADD COLUMN " + definition(field));
                 own.add(field.name());
@@ -134,6 +136,9 @@ public final class TableWrite {
                 alterations.add("ALTER COLUMN " + session.quoted(field.name()) + " SET DATA TYPE "
                         + session.vendor().columnType(field.type())
                         + session.vendor().phrase(Phrase.RETYPE_SUFFIX).orElse(""));
+            }
+            if (alterations.size() > planned) {
+                altered.add(field.name());
             }
         }
         for (TableColumn column : unused) {
@@ -163,20 +168,76 @@ public final class TableWrite {
         });
     }
 
-    public void clear() {
-        session.run(() -> {
-            // A foreign key needs an index on the table that it refers to.
-            if (session.has(Phrase.DELETE_WITHOUT_CASCADES) && !table.indexes().isEmpty()) {
-                session.execute(Phrase.DELETE_WITHOUT_CASCADES, session.quoted(table.name()));
-                return true;
-            }
-            return session.execute("DELETE FROM " + session.quoted(table.name()));
-        });
+    boolean alters() {
+        return !alterations.isEmpty();
     }
 
-    private void alter() throws SQLException {
+    /** Whether it adds the column of a field, or changes its type, which leaves it without values. */
+    boolean empties(Field field) {
+        return altered.contains(field.name());
+    }
+
+    /** The table's columns that are neither the stream's nor the sink's. */
+    List<TableColumn> otherColumns() {
+        return others;
+    }
+
+    void clear() throws SQLException {
+        table.deleteWithoutCascades(() -> session.execute("DELETE FROM " + session.quoted(table.name())));
+    }
+
+    /** The name of the index that a sink makes on its key. */
+    private String indexName() {
+        return "edk_" + Sha256.of(table.name().space(), table.name().name()).substring(0, 16);
+    }
+
+    /** Indexes key columns that the sink made, where the database can. The sink works without it, only more slowly. */
+    void index(List<TableColumn> key) throws SQLException {
+        List<String> names = key.stream().map(TableColumn::name).toList();
+        if (key.isEmpty() || !own.containsAll(names) || table.hasIndexOnOneOf(names)) {
+            return;
+        }
+        List<String> parts = new ArrayList<>();
+        for (TableColumn column : key) {
+            parts.add(Sql.fill(
+                    session.vendor()
+                            .phrase(Phrase.INDEXED_TEXT)
+                            .filter(any -> column.typeName().endsWith("TEXT"))
+                            .orElse("$0"),
+                    session.quoted(column.name())));
+        }
+        Savepoint before = session.metadata().dataDefinitionCausesTransactionCommit()
+                ? null
+                : session.connection().setSavepoint();
+        try {
+            session.execute("CREATE INDEX " + session.quoted(indexName()) + " ON " + session.quoted(table.name()) + " ("
+                    + Sql.list(parts) + ")");
+        } catch (SQLException keyTooLongOrNoPrivilege) {
+            if (before != null) {
+                session.connection().rollback(before);
+            }
+        }
+    }
+
+    /** Gives the table the stream's columns. */
+    TableCells alter() throws SQLException {
+        if (alters()) {
+            runAlterations();
+        }
+        List<TableColumn> all = table.columns();
+        return new TableCells(
+                table,
+                fields,
+                fields.stream().map(field -> find(all, field).orElseThrow()).toList());
+    }
+
+    private void runAlterations() throws SQLException {
         Set<String> indexes = table.indexes();
         session.execute(Phrase.CHECK_DEFERRED);
+        if (indexes.remove(indexName())) {
+            session.execute(
+                    "DROP INDEX " + session.quoted(new TableName(table.name().space(), indexName())));
+        }
         for (String alteration : alterations) {
             session.execute("ALTER TABLE " + session.quoted(table.name()) + " " + alteration);
         }
@@ -188,51 +249,24 @@ public final class TableWrite {
         }
     }
 
-    /** Gives the emptied table its columns and its rows, and refuses one that does not give them back. */
-    public void fill(StreamRows rows) {
-        session.run(() -> {
-            if (!alterations.isEmpty()) {
-                alter();
-            }
-            List<TableColumn> all = table.columns();
-            List<TableColumn> columns =
-                    fields.stream().map(field -> find(all, field).orElseThrow()).toList();
-            String statement = session.vendor().phrase(Phrase.INSERT).orElse("INSERT") + " INTO "
-                    + session.quoted(table.name()) + " (" + session.quoted(columns) + ") VALUES ("
-                    + Sql.list(Collections.nCopies(columns.size(), "?")) + ")";
-            ReadBack check = new ReadBack(table, fields, columns);
-            try (PreparedStatement insert = session.connection().prepareStatement(statement);
-                    Cursor cursor = rows.cells()) {
-                for (long row = 1; cursor.next(); row++) {
-                    for (int i = 0; i < fields.size(); i++) {
-                        String cell = cursor.get(i);
-                        bind(insert, i + 1, columns.get(i), fields.get(i).type(), cell);
-                        check.sent(i, cell);
-                    }
-                    insert.addBatch();
-                    if (row % BATCH_ROWS == 0) {
-                        insert.executeBatch();
-                    }
+    /** Gives the emptied table its rows, and refuses one that does not give them back. */
+    void fill(TableCells cells, StreamRows rows) throws SQLException {
+        ReadBack check = new ReadBack(cells);
+        try (PreparedStatement insert = session.connection().prepareStatement(cells.insert());
+                Cursor cursor = rows.cells()) {
+            for (long row = 1; cursor.next(); row++) {
+                for (int i = 0; i < fields.size(); i++) {
+                    String cell = cursor.get(i);
+                    cells.bind(insert, i + 1, i, cell);
+                    check.sent(i, cell);
                 }
-                insert.executeBatch();
+                insert.addBatch();
+                if (row % BATCH_ROWS == 0) {
+                    insert.executeBatch();
+                }
             }
-            check.verify(rows);
-            return this;
-        });
-    }
-
-    private void bind(PreparedStatement insert, int position, TableColumn column, Type type, @Nullable String cell)
-            throws SQLException {
-        Object value = column.parameter(
-                cell == null || type.kind().nested() ? cell : ScalarText.parse(type, cell, ZoneOffset.UTC));
-        if (value instanceof String text && session.vendor() == Vendor.POSTGRESQL) {
-            // Without a type, so that a column of uuid, jsonb, time or an enum takes it.
-            insert.setObject(position, text, Types.OTHER);
-        } else if (value instanceof String text && column.json() && session.vendor() == Vendor.H2) {
-            // It would take a text for one JSON string.
-            insert.setBytes(position, text.getBytes(UTF_8));
-        } else {
-            insert.setObject(position, sqlite() ? SqliteValues.parameter(column, value) : value);
+            insert.executeBatch();
         }
+        check.verify(rows);
     }
 }

@@ -2,7 +2,6 @@ package dev.edk.internal.sink.file;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.export.Draft;
-import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Publications;
 import dev.edk.internal.value.Sha256;
 import java.nio.file.Files;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A sink's file: written beside its target before the commit, and renamed into place after it. */
-final class FileDelivery implements Delivery {
+final class FileDelivery implements OneFile {
     private final SinkContent content;
     private final Publications publications;
 
@@ -33,7 +32,7 @@ final class FileDelivery implements Delivery {
         due = !publications.isCurrent(target);
     }
 
-    private static Optional<String> state(Path file) {
+    static Optional<String> state(Path file) {
         if (Files.isDirectory(file)) {
             throw Code.FILE_EXISTS.error(file + " is a folder.", "Give the sink the path of a file.");
         }
@@ -46,7 +45,7 @@ final class FileDelivery implements Delivery {
     }
 
     @Override
-    public void prepare(Sheets sheets) {
+    public void prepareFrom(Sheets sheets) {
         written = content.write(file, draft, sheets);
         target.requireStill(state(file));
         publications.begin(target, written);

@@ -3,11 +3,14 @@ package dev.edk.internal.sink.file;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.graph.FileFormat;
-import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Sink;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.text.Text;
+import dev.edk.type.Field;
+import dev.edk.type.Kind;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,21 +45,54 @@ public record FileSink(String name, Location at, String path, List<Sheet> sheets
         return Sink.real(Address.of(base, path)).text();
     }
 
+    /** Refuses braces that name no column. In a folder of an absolute path they may be part of its name. */
+    public void checkPattern(StreamType type) {
+        List<Field> flat = type.flatColumns(sheets.get(0).headers());
+        boolean absolute = path.matches("(/|\\w+:).*");
+        PathPattern.names(absolute ? path.replaceFirst(".*[/\\\\]", "") : path)
+                .forEach(new Type(Kind.STRUCT, false, 0, 0, flat)::indexOf);
+        List<Field> columns = PathPattern.of(path, flat).columns();
+        if (!columns.isEmpty()
+                && (sheets.size() > 1
+                        || columns.stream()
+                                .anyMatch(column -> column.type().kind().nested()))) {
+            throw Code.INVALID_ARGUMENT.error(
+                    "A file for each value takes one stream, and columns that are not nested.");
+        }
+    }
+
     @Override
     public void inspect(Inspection inspection) {
         Address address = Address.of(inspection.command().base(), path);
-        inspection.refuseProtected(address);
-        inspection.claim(this, Sink.real(address));
+        claim(inspection, address);
+        Sheet sheet = sheets.get(0);
+        PathPattern pattern = PathPattern.of(
+                path, inspection.command().graph().type(sheet.stream()).flatColumns(sheet.headers()));
         Map<String, String> descriptions = format(path, at) == FileFormat.PARQUET
-                ? inspection.descriptions().apply(sheets.get(0))
+                ? inspection.descriptions().apply(sheet)
                 : Map.of();
+        inspection
+                .fingerprint(this, address.text(), descriptions)
+                .ifPresent(fingerprint -> inspection
+                        .deliveries()
+                        .put(
+                                this,
+                                pattern.columns().isEmpty() || sheets.size() > 1
+                                        ? delivery(inspection, descriptions, address, fingerprint)
+                                        : new SplitDelivery(
+                                                this, pattern, descriptions, inspection, address.text(), fingerprint)));
+    }
+
+    void claim(Inspection inspection, Address file) {
+        inspection.refuseProtected(file);
+        inspection.claim(this, Sink.real(file));
+    }
+
+    OneFile delivery(Inspection inspection, Map<String, String> descriptions, Address file, String fingerprint) {
         SinkContent content = new SinkContent(this, descriptions, inspection.messages()::add);
-        inspection.fingerprint(this, address.text(), descriptions).ifPresent(fingerprint -> {
-            Delivery delivery = address.isRemote()
-                    ? new ObjectDelivery(content, inspection, address, fingerprint)
-                    : new FileDelivery(
-                            content, inspection.publications(), address.local().orElseThrow(), fingerprint);
-            inspection.deliveries().put(this, delivery);
-        });
+        return file.isRemote()
+                ? new ObjectDelivery(content, inspection, file, fingerprint)
+                : new FileDelivery(
+                        content, inspection.publications(), file.local().orElseThrow(), fingerprint);
     }
 }

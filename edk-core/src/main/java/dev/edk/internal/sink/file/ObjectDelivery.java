@@ -3,7 +3,6 @@ package dev.edk.internal.sink.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.export.Draft;
-import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
 import dev.edk.internal.store.Address;
@@ -19,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A sink's object: uploaded unseen before the commit, and shown after it, on condition that the object is still as it was found. */
-final class ObjectDelivery implements Delivery {
+final class ObjectDelivery implements OneFile {
     /** A store assigns a version only on publishing, so a pending upload is noted by the hash of its content, after this prefix. */
     private static final String CONTENT = "content ";
 
@@ -65,7 +64,7 @@ final class ObjectDelivery implements Delivery {
     }
 
     @Override
-    public void prepare(Sheets sheets) {
+    public void prepareFrom(Sheets sheets) {
         Path file = scratch.get().resolve("object" + address.extension());
         Draft draft = Draft.of(file);
         String written = content.write(file, draft, sheets);

@@ -101,7 +101,14 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
                 .filter(i -> !all.get(i).type().kind().nested())
                 .boxed()
                 .toList();
-        List<String> statistics = new ArrayList<>(List.of("count(*)::VARCHAR"));
+        List<String> statistics = new ArrayList<>(List.of(
+                "count(*)::VARCHAR",
+                partitions.isEmpty()
+                        ? "NULL::VARCHAR"
+                        : "md5(sum(md5_number_lower(json_array("
+                                + Sql.list(IntStream.range(0, all.size())
+                                        .mapToObj(i -> "c" + i)
+                                        .toList()) + ")))::VARCHAR)"));
         for (int i : scalars) {
             Type type = all.get(i).type().orNull();
             statistics.add("(count(*) - count(c" + i + "))::VARCHAR");
@@ -125,7 +132,7 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
                                 .toList()),
                         Sql.list(order)))) {
             Map<String, WrittenFile.Statistics> byColumn = new HashMap<>();
-            int next = 1;
+            int next = 2;
             for (int i : scalars) {
                 Function<String, Object> parse =
                         text -> ScalarText.parse(all.get(i).type(), text, ZoneOffset.UTC);
@@ -139,6 +146,7 @@ public record DataFiles(StreamRows rows, List<SchemaColumn> columns, List<TableP
             written.add(new WrittenFile(
                     files.get(Integer.parseInt(requireNonNull(row.get(next)))),
                     Long.parseLong(requireNonNull(row.get(0))),
+                    Optional.ofNullable(row.get(1)),
                     byColumn));
         }
         return written;

@@ -37,7 +37,7 @@ final class IcebergDelivery implements Delivery {
     IcebergDelivery(IcebergSink sink, Inspection at, TableAccess table, String name, String fingerprint) {
         this.sink = sink;
         this.table = table;
-        hash = new RowHash(at.command().settings());
+        hash = new RowHash(at.command().engine());
         descriptions = at.descriptions().apply(sink.sheets().get(0));
         publications = at.publications();
         scratch = at.command()::scratchPath;
@@ -54,7 +54,7 @@ final class IcebergDelivery implements Delivery {
     }
 
     @Override
-    public void prepare(Sheets sheets) {
+    public void prepare(Content sheets) {
         StreamRows rows = sheets.of(target.sink()).get(0).getValue();
         List<TablePartition> partitions = sink.iceberg().partitions();
         next = writer.replace(table, hash, rows.flatFields(), descriptions, partitions);

@@ -14,7 +14,6 @@ import dev.edk.internal.duckdb.RowFile;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.FileFormats;
-import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.json.JsonReading;
 import dev.edk.internal.format.text.ReadOptions;
@@ -22,6 +21,7 @@ import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.value.JsonValueReader;
@@ -138,16 +138,9 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
         keyColumns.forEach((name, key) ->
                 columns.add(new Field(name, key.type().orNullIf(type.columns().contains(key)))));
         columns.addAll(type.columns());
-        Type row = Type.struct(columns);
-        Layout layout = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
+        Layout layout = positioned(columns);
         try {
-            Path scratch = folder.resolve("keys" + keyColumns.size());
-            Reading reading = new Reading(engine, file, file.toString(), Optional.empty(), row, options, scratch);
-            Loaded loaded = reading.withoutOptions(
-                    () -> FileFormats.load(reading),
-                    help ->
-                            "Save the file as UTF-8, with one header, no totals, and values as `edk stream get` prints them.");
-            engine.scan("written", new Table(loaded.rows().files(), layout.fields()));
+            scan("written", file, columns, options);
         } catch (EdkException e) {
             Map<String, Field> others = new LinkedHashMap<>(keyColumns);
             Field absent = others.remove(e.diagnostics().get(0).details().get("column"));
@@ -172,6 +165,29 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                         + sql.name(stored.get(i).name()))
                 .toList();
         return engine.write("SELECT " + Sql.list(named) + " FROM written", folder);
+    }
+
+    private static Layout positioned(List<Field> columns) {
+        return Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(columns)));
+    }
+
+    /** Names a view of some columns of a file's rows, and counts those. */
+    long scan(String view, Path file, List<Field> columns, ReadOptions options) {
+        Reading reading = new Reading(
+                engine,
+                file,
+                file.toString(),
+                Optional.empty(),
+                Type.struct(columns),
+                options,
+                folder.resolve("columns" + columns.size()));
+        Written rows = reading.withoutOptions(
+                        () -> FileFormats.load(reading),
+                        help ->
+                                "Save the file as UTF-8, with one header, no totals, and values as `edk stream get` prints them.")
+                .rows();
+        engine.scan(view, new Table(rows.files(), positioned(columns).fields()));
+        return rows.rows();
     }
 
     /** The key that flat columns amount to. */
@@ -229,6 +245,17 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                     throw Code.DUPLICATE_KEY.error(
                             "The key " + duplicate.json() + " occurs twice.", "Remove one of the two entries.");
                 });
+        if (!Feed.keyColumns(type).isEmpty()
+                && engine.count(DuckDb.parquet(written.files()) + " WHERE " + Layout.KEY + " IS DISTINCT FROM "
+                                + Feed.key(new Sql(engine.dialect()), type))
+                        > 0) {
+            throw Code.BAD_VALUE.error(
+                    "An entry has another key than its row's "
+                            + Text.quoteAll(Feed.keyColumns(type).stream()
+                                    .map(Field::name)
+                                    .toList()) + ".",
+                    "Give each row under the key that it holds.");
+        }
         return written;
     }
 }

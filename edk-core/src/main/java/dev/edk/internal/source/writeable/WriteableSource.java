@@ -1,5 +1,6 @@
 package dev.edk.internal.source.writeable;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.edk.internal.engine.Written;
@@ -20,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** A value that {@code stream set} can replace. Without a default it waits for that. */
+/** A value that {@code stream set} can replace, or rows that batches edit. Without a default it waits for that. */
 @Value.Immutable
 @GraphStyle
 @SuppressWarnings("immutables:subtype") // Its factory takes the inherited name and place first.
@@ -34,6 +35,12 @@ public interface WriteableSource extends Source {
     /** The zone of the times without an offset in a file that it is set from, if that is not UTC. */
     @Value.Parameter(false)
     Optional<String> zone();
+
+    /** The names of a feed's renamed columns in the files that are appended to it. */
+    @Override
+    @Value.Parameter(false)
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    Map<String, String> headers();
 
     @Override
     default StreamType inferType(Graph graph) {
@@ -67,7 +74,7 @@ public interface WriteableSource extends Source {
 
     @Override
     default String meaning(Graph graph) {
-        return GraphJson.canonical(type().whole());
+        return GraphJson.canonical(type().whole()) + (type().keyCopies().isEmpty() ? "" : type().keyCopies());
     }
 
     /** The inputs of the identity of a value with this hash, be it the default or a written one. */

@@ -114,7 +114,8 @@ public final class CommitLog {
                 entry.commits().stream().skip(1).map(Kept::commit).toList(),
                 change.template(),
                 streams,
-                change.originals());
+                change.originals(),
+                change.positions());
     }
 
     /** The numbers that the log has, and the one that it is known to have reached. */

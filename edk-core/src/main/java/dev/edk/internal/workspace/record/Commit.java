@@ -8,12 +8,13 @@ import dev.edk.graph.Provenance;
 import dev.edk.internal.text.Text;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * One whole state of a workspace. {@code kept} lists the earlier commits that can be restored, newest first. A clone has {@code originals}:
- * the workspace that it was made from, and those of that one.
+ * the workspace that it was made from, and those of that one. {@code positions} has the sequence of each producer's last batch.
  */
 public record Commit(
         int formatVersion,
@@ -25,12 +26,15 @@ public record Commit(
         List<StoredStream> streams,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
-        List<Original> originals) {
+        List<Original> originals,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, Long> positions) {
     public static final int FORMAT_VERSION = 3;
 
     /** What a workspace holds before its first commit. */
     public static final Commit NONE =
-            new Commit(FORMAT_VERSION, 0, "", "", List.of(), Optional.empty(), List.of(), List.of());
+            new Commit(FORMAT_VERSION, 0, "", "", List.of(), Optional.empty(), List.of(), List.of(), Map.of());
 
     /** A stored template.json, the hash of its text, where its relative paths start, and where it came from. */
     public record Deployed(
@@ -44,7 +48,7 @@ public record Commit(
 
     /** Stands in the history for a commit that cannot be read. */
     public static Commit unreadable(long number) {
-        return new Commit(0, number, "", "damaged", List.of(), Optional.empty(), List.of(), List.of());
+        return new Commit(0, number, "", "damaged", List.of(), Optional.empty(), List.of(), List.of(), Map.of());
     }
 
     /** Whether its entry or one of its manifests is lost or unreadable, so that only its number is known. */

@@ -36,6 +36,12 @@ public record Identity(String fingerprint, String definition, Map<String, String
         return new Identity(Sha256.of(Stream.concat(Stream.of(hash), parts).toList()), hash, inputs);
     }
 
+    /** Of the same definition, with other inputs whose names matter. */
+    public Identity with(Map<String, String> others) {
+        Map<String, String> sorted = new TreeMap<>(others);
+        return new Identity(Sha256.of(definition, sorted.toString()), definition, sorted);
+    }
+
     /** Whether it was made from a definition with this text. */
     public boolean isOf(String meaning) {
         return definition.equals(Sha256.of(SEMANTICS, meaning));

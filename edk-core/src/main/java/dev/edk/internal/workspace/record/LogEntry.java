@@ -3,6 +3,8 @@ package dev.edk.internal.workspace.record;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,10 @@ public record LogEntry(
             Optional<Commit.Deployed> template,
             Map<String, Part> streams,
             List<Commit.Original> originals,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            Map<String, Long> positions,
+
             List<String> released) {
         public Change {
             streams.values().forEach(part -> requireNonNull(part));
@@ -56,7 +62,14 @@ public record LogEntry(
         public static Change of(Commit commit, Function<StoredStream, Part> manifest, List<String> released) {
             Map<String, Part> streams = new LinkedHashMap<>();
             commit.streams().forEach(stream -> streams.put(stream.name(), manifest.apply(stream)));
-            return new Change(commit.time(), commit.reason(), commit.template(), streams, commit.originals(), released);
+            return new Change(
+                    commit.time(),
+                    commit.reason(),
+                    commit.template(),
+                    streams,
+                    commit.originals(),
+                    commit.positions(),
+                    released);
         }
     }
 

@@ -25,6 +25,8 @@ public sealed interface Storage {
         COMPUTED,
         /** A value from {@code stream set}. */
         WRITTEN,
+        /** Rows that batches have written. */
+        FED,
         /** The versions that deploys have added up. */
         HISTORY
     }
@@ -57,6 +59,10 @@ public sealed interface Storage {
             return Stream.concat(
                     segments.stream().flatMap(segment -> segment.files().stream()),
                     changes.stream().flatMap(change -> change.files().stream()));
+        }
+
+        public long nextChange() {
+            return changes.isEmpty() ? 1 : changes.get(changes.size() - 1).number() + 1;
         }
 
         public InFiles with(List<ChangeFiles> others) {

@@ -102,9 +102,13 @@ public record StoredStream(
         return storage instanceof Storage.Waiting waiting ? waiting.sources() : List.of();
     }
 
-    /** Whether it holds a value from {@code stream set}. */
+    /** Whether it holds a value from {@code stream set}, or rows from batches. */
     public boolean written() {
-        return storage instanceof Storage.InFiles own && own.content() == Storage.Content.WRITTEN;
+        return fed() || (storage instanceof Storage.InFiles own && own.content() == Storage.Content.WRITTEN);
+    }
+
+    public boolean fed() {
+        return storage instanceof Storage.InFiles own && own.content() == Storage.Content.FED;
     }
 
     /** The versions that it keeps, also while it waits. */

@@ -1,0 +1,213 @@
+package dev.edk.internal.source.writeable;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.duckdb.DuckDb;
+import dev.edk.internal.format.text.ReadOptions;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.sql.TextSql;
+import dev.edk.internal.stored.StoredRows;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.ChangeFiles;
+import dev.edk.internal.workspace.record.Identity;
+import dev.edk.internal.workspace.record.Run;
+import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.Field;
+import dev.edk.type.StreamType;
+import dev.edk.type.Type;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Stores the edits of one batch to one writeable collection, as one change of its rows. {@code options} are for reading files. */
+public record Feed(
+        StoredStream stored, ReadOptions options, DuckDb engine, Workspace workspace, Transaction transaction) {
+    /** The input of its identity that holds the number of the next row to arrive, since that of a row that left is not used again. */
+    private static final String NEXT = "the number of its next row";
+
+    static final Field VERB = new Field("_verb of edit", Type.INTEGER);
+    static final Field ORDER = new Field("_place of edit", Type.INTEGER);
+    private static final int SHOWN = 10;
+
+    /** What an edit does, by its number in SQL. */
+    public enum Verb {
+        APPEND,
+        UPSERT,
+        REMOVE
+    }
+
+    /** It has a {@code file}, or else {@code values}: encoded rows of a {@code type}, or keys. */
+    public record Edit(Verb verb, Optional<Path> file, Optional<Type> type, List<?> values) {}
+
+    /** The columns that make up the key, in its order. There are none unless the rows hold all of it. */
+    public static List<Field> keyColumns(StreamType type) {
+        List<Field> columns = type.keyColumns().stream()
+                .flatMap(part -> type.columns().stream()
+                        .filter(column -> !column.type().kind().nested()
+                                && part.place().equals(type.keyCopies().get(column.name())))
+                        .limit(1))
+                .toList();
+        return columns.size() == type.keyColumns().size() ? columns : List.of();
+    }
+
+    /** The SQL of the key that a row's {@link #keyColumns} amount to. */
+    static String key(Sql sql, StreamType type) {
+        List<String> names = keyColumns(type).stream()
+                .map(column -> sql.name(Layout.columnName(column.name())))
+                .toList();
+        return type.keySpreads() ? sql.struct(type.key().orElseThrow(), names) : names.get(0);
+    }
+
+    private StreamType type() {
+        return stored.type();
+    }
+
+    private boolean numbered() {
+        return type().key().equals(Optional.of(Type.INTEGER))
+                && type().keyName().isEmpty();
+    }
+
+    /** The stream after the edits. It is the stored one if they change no row. */
+    public StoredStream after(List<Edit> edits) {
+        refuseUnfit(edits);
+        Instant started = Instant.now();
+        Sql sql = new Sql(engine.dialect());
+        Storage.InFiles rows = (Storage.InFiles) stored.storage();
+        String columns = Sql.list(stored.layout().fields(), field -> sql.name(field.name()));
+        try (EditRows given = new EditRows(this, numbered(), numbered() ? nextNumber() : 0)) {
+            String all = "(" + given.query(edits) + ")";
+            String number = sql.integer(rows.nextChange());
+            String change = numbered() && edits.stream().allMatch(edit -> edit.verb() == Verb.APPEND)
+                    ? withNumber(sql, columns, number, all)
+                    : netChange(sql, columns, number, all, edits);
+            Optional<ChangeFiles> files =
+                    new StoredRows(workspace, engine).write("fed", change, rows.nextChange(), transaction);
+            engine.release();
+            return files.map(written -> new StoredStream(
+                            stored.name(),
+                            stored.layout(),
+                            identity(written, given.nextNumber()),
+                            new Storage.InFiles(
+                                    Storage.Content.FED, rows.segments(), Lists.append(rows.changes(), written)),
+                            Run.since(started, List.of(), List.of())))
+                    .orElse(stored);
+        } catch (IOException e) {
+            throw EdkException.io("store the rows", e);
+        }
+    }
+
+    private Identity identity(ChangeFiles change, long next) {
+        Map<String, String> inputs = new HashMap<>(WriteableSource.contents(Sha256.of(
+                stored.fingerprint(), Sha256.of(workspace.path(change.files().get(0))))));
+        inputs.put(NEXT, Long.toString(next));
+        return stored.identity().with(inputs);
+    }
+
+    private void refuseUnfit(List<Edit> edits) {
+        if (stored.waiting() || !(numbered() || !keyColumns(type()).isEmpty())) {
+            throw Code.NOT_WRITEABLE.error(
+                    stored.name() + " is no feed.",
+                    "Declare it with feed(TYPE), or replace its whole value with `edk stream set`.");
+        }
+        if (numbered() && edits.stream().anyMatch(edit -> edit.verb() == Verb.UPSERT)) {
+            throw Code.NOT_WRITEABLE.error(
+                    stored.name() + " is keyed by arrival, so a row has no key to replace another by.",
+                    "Append the rows, or add keyBy to the feed.");
+        }
+        workspace.requireSound(
+                stored.files(),
+                problem -> problem.withHelp(
+                        "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."));
+    }
+
+    private long nextNumber() {
+        return Long.parseLong(Optional.ofNullable(stored.identity().inputs().get(NEXT))
+                .orElseGet(() -> {
+                    new StoredRows(workspace, engine).scan("feed", stored);
+                    return engine.query("SELECT coalesce(max(" + Layout.KEY + ") + 1, 0) FROM feed")
+                            .get(0)
+                            .get(0);
+                }));
+    }
+
+    private static String withNumber(Sql sql, String columns, String number, String rows) {
+        return "SELECT " + columns + ", " + number + " AS " + sql.name(Layout.CHANGE.name()) + " FROM " + rows;
+    }
+
+    /** The stored rows that the edits have touched leave, and the last row for each key comes, unless the two are the same. */
+    private String netChange(Sql sql, String columns, String number, String all, List<Edit> edits) {
+        engine.hold("edits", "FROM " + all, Long.MAX_VALUE, transaction.scratchPath());
+        new StoredRows(workspace, engine).scan("feed", stored);
+        String same = hasNullInKey() ? "IS NOT DISTINCT FROM" : "=";
+        engine.hold(
+                "touched",
+                Sql.fill("SELECT $0 FROM feed SEMI JOIN edits ON feed.$1 $2 edits.$1", columns, Layout.KEY, same),
+                Long.MAX_VALUE,
+                transaction.scratchPath());
+        if (!numbered() && edits.stream().anyMatch(edit -> edit.verb() == Verb.APPEND)) {
+            refuseTakenKeys(sql);
+        }
+        String last = Sql.fill(
+                "SELECT $0 FROM edits QUALIFY row_number() OVER (PARTITION BY $1 ORDER BY $2 DESC) = 1 AND $3 <> $4",
+                columns,
+                Layout.KEY,
+                sql.name(ORDER.name()),
+                sql.name(VERB.name()),
+                Verb.REMOVE.ordinal());
+        return "WITH last AS (" + last + ") "
+                + withNumber(sql, columns, "-" + number, "(FROM touched EXCEPT FROM last)") + " UNION ALL "
+                + withNumber(sql, columns, number, "(FROM last EXCEPT FROM touched)");
+    }
+
+    private boolean hasNullInKey() {
+        return keyColumns(type()).stream().anyMatch(column -> column.type().nullable());
+    }
+
+    /** A key is taken unless the edit before has removed it, or there was none and no stored row has it. */
+    private void refuseTakenKeys(Sql sql) {
+        List<List<@Nullable String>> taken = engine.query(Sql.fill(
+                """
+                SELECT $0, count(*) OVER () FROM (
+                  SELECT $1, $2 FROM (SELECT $1, $2, $3 FROM edits UNION ALL SELECT $1, -1, $4 FROM touched)
+                  QUALIFY $3 = $5 AND lag($3) OVER (PARTITION BY $1 ORDER BY $2) <> $6)
+                ORDER BY $2 LIMIT $7""",
+                new TextSql(sql).json(stored.layout().key(sql).orElseThrow()),
+                Layout.KEY,
+                sql.name(ORDER.name()),
+                sql.name(VERB.name()),
+                Verb.UPSERT.ordinal(),
+                Verb.APPEND.ordinal(),
+                Verb.REMOVE.ordinal(),
+                SHOWN));
+        if (!taken.isEmpty()) {
+            long count = Long.parseLong(requireNonNull(taken.get(0).get(1)));
+            throw Code.DUPLICATE_KEY
+                    .because(Text.count(count, "row") + " to append to " + stored.name()
+                            + (count == 1 ? " has" : " have") + " a key that is taken:"
+                            + taken.stream()
+                                    .map(row ->
+                                            "\nrow " + Text.printable(Text.shorten(String.valueOf(row.get(0)), 200)))
+                                    .collect(Collectors.joining())
+                            + (count > taken.size() ? "\nand " + Text.count(count - taken.size(), "other") : ""))
+                    .withHelp(
+                            "Upsert to replace a row. To make a retry count once, give the batch a producer and a sequence.")
+                    .withDetail("count", count)
+                    .withDetail("key", String.valueOf(taken.get(0).get(0)))
+                    .error();
+        }
+    }
+}
