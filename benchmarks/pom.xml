@@ -21,6 +21,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.edk</groupId>
+      <artifactId>edk-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>1.2</version>
@@ -60,6 +65,7 @@
             <include>template/*.java</include>
             <include>cliffs/*.java</include>
             <include>bookings/*.java</include>
+            <include>service/*.java</include>
             <include>suite/*.java</include>
           </includes>
         </configuration>

@@ -37,6 +37,9 @@ public final class Suite {
             "SessionId",
             "OneHot");
 
+    private static final List<String> SERVICE =
+            List.of("commit", "aging", "reads", "upserts", "publishing", "memory", "assertion");
+
     private final Bench bench;
     private final String data;
 
@@ -76,6 +79,7 @@ public final class Suite {
                         "aged",
                         "history",
                         "tpchChanges",
+                        "service",
                         "tpch",
                         "finance");
         List<Integer> queries = IntStream.rangeClosed(1, TpchReference.QUERIES)
@@ -95,6 +99,12 @@ public final class Suite {
                 case "functions" -> new CliffSuite(bench).functions();
                 case "bookings" -> new BookingsSuite(bench).bookings();
                 case "sizes" -> new BookingsSuite(bench).sizes();
+                case "service" -> {
+                    for (String each : SERVICE) {
+                        service(bench, each);
+                    }
+                }
+                case "commit", "aging", "reads", "upserts", "publishing", "memory", "assertion" -> service(bench, part);
                 case "aged" -> new AgedSuite(bench).run();
                 case "history" -> new BookingsSuite(bench).history();
                 case "tpchChanges" -> new TpchChanges(bench).run();
@@ -113,6 +123,14 @@ public final class Suite {
             System.out.println();
             new FinanceSuite(bench).run();
         }
+    }
+
+    /** These time the library within a process, which prints its own rows. */
+    private static void service(Bench bench, String part) throws IOException {
+        String path = bench.root() + "/benchmarks/target/service" + File.pathSeparator + bench.root()
+                + "/target/launcher/lib/*";
+        bench.time(Stream.of("java", "-Xmx512m", "-cp", path, "service.ServiceSuite", part, "service"));
+        System.out.print(bench.output());
     }
 
     private void run(String part) throws IOException, SQLException {

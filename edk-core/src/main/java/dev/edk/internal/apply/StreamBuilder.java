@@ -37,11 +37,14 @@ import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Loads one source or runs one pipeline, into a transaction's files. {@code streams} has those that are done. */
 record StreamBuilder(
@@ -144,7 +147,7 @@ record StreamBuilder(
                 observer.workspace(),
                 transaction,
                 new InputChanges(items, this::stream, catalog),
-                new Sizes(0, false),
+                new Sizes(0, 0, false),
                 Optional.empty());
         return new ProgramRun(engines.local(), input, uniqueKeys, engines::scratchPath, new ArrayList<>())
                 .run(lowering, Precautions.NONE, false, plain)
@@ -183,15 +186,13 @@ record StreamBuilder(
         // A reader could not count these later: it runs no stored code, and no longer has the earlier versions.
         boolean audited = options.audit() || !pipeline.repeatable();
         Catalog scanned = !inTurn ? catalog.on(own) : audited ? catalog : catalog.pruned(observer.neededBy(pipeline));
-        Sizes sizes = Sizes.of(catalog.holders(read).stream()
-                .mapToLong(input -> input.rows().orElseThrow())
-                .sum());
-        Refresh refresh = new Refresh(
-                observer.workspace(),
-                transaction,
-                new InputChanges(items, this::stream, catalog.on(own)),
-                sizes,
-                before);
+        InputChanges inputs = new InputChanges(items, this::stream, catalog.on(own));
+        Collection<StoredStream> holders = catalog.holders(read);
+        ToLongFunction<Stream<StoredStream>> rows =
+                some -> some.mapToLong(input -> input.rows().orElse(0)).sum();
+        Sizes sizes = Sizes.of(rows.applyAsLong(holders.stream()))
+                .after(rows.applyAsLong(holders.stream().flatMap(input -> inputs.before(input.name()).stream())));
+        Refresh refresh = new Refresh(observer.workspace(), transaction, inputs, sizes, before);
         ProgramRun run = new ProgramRun(engine, scanned, uniqueKeys, engines::scratchPath, new ArrayList<>());
         try {
             ProgramRun.Outcome outcome =

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 /** What the derivation asks of the run around it. Every relation that it gets back scans a view that the run has defined. */
 public interface ChangeStore {
     /** A table that is kept between runs, under the columns that were asked for. See {@code KeptTable}. */
-    record Table(Supplier<Relation> rows, boolean partial) {}
+    record Table(Supplier<Relation> rows, long size, boolean partial) {}
 
     long rows(String stream);
 
@@ -37,7 +37,10 @@ public interface ChangeStore {
     /** Keeps that table with a change: rows that have {@code Layout.CHANGE} as -1 or 1. It gives them back as stored, if there are any. */
     Optional<Relation> append(Signature signature, Relation shape, Relation signed, boolean partial);
 
-    /** A table that was carried or appended to, as it is now. */
+    /** Keeps other rows in place of that table. */
+    void replace(Signature signature, Relation shape, Relation rows);
+
+    /** A table that was carried, appended to or replaced, as it is now. */
     Relation current(Signature signature, Relation shape);
 
     /** The operation that keeps some rows as a new table, which is partial if there are {@code most} of them. */

@@ -76,7 +76,7 @@ public final class Changes {
         }
     }
 
-    /** Brings the stored rows of a root up to date by their key, if its change can be derived, and says whether it could. */
+    /** Brings the stored rows of a root up to date by their key, if its change can be derived, and says whether it did. A few rows are quicker to compute from the merged states. */
     public boolean merge(Relation root, Signature signature, Optional<String> key) {
         Optional<ChangeStore.Table> stored = store.earlier(signature, root);
         Optional<Change> found = stored.flatMap(any -> of(root));
@@ -84,7 +84,12 @@ public final class Changes {
             store.carry(signature);
             return true;
         }
-        if (found.isEmpty() || key.isEmpty() || rounding.of(root).contains(key.get())) {
+        if (found.isEmpty()
+                || key.isEmpty()
+                || rounding.of(root).contains(key.get())
+                || (states.merged()
+                        && stored.orElseThrow().size() <= sizes.rewritten()
+                        && states.rowsBehind(root) <= sizes.rewritten())) {
             return false;
         }
         Change change = found.get();
@@ -192,6 +197,9 @@ public final class Changes {
         if (states.has(node)) {
             return states.update(node);
         }
+        if (sizes.doubled() && states.isMissing(node)) {
+            throw new Unknown();
+        }
         return switch (Rule.of(node)) {
             case ROWS ->
                 node.operation() instanceof Union union
@@ -219,7 +227,7 @@ public final class Changes {
                 || (left + came > sizes.mostCompared() && (left != came || differ(parts)))) {
             throw new Unknown();
         }
-        Change change = cancelled(parts);
+        Change change = parts.halves().size() == 1 && left + came > 0 ? parts : cancelled(parts);
         inputsChanged = earlier || !change.none();
         return change;
     }

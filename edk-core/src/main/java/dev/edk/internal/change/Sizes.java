@@ -1,10 +1,10 @@
 package dev.edk.internal.change;
 
 /**
- * The sizes by which a run chooses between merging and computing whole, given how many rows its pipeline reads. The system property
+ * The sizes by which a run chooses between merging and computing whole, given how many rows its pipeline reads, and read the last time. The system property
  * {@value #ALWAYS} makes it merge whatever the sizes, for tests with little data.
  */
-public record Sizes(long inputRows, boolean always) {
+public record Sizes(long inputRows, long earlierRows, boolean always) {
     public static final String ALWAYS = "edk.alwaysMerge";
 
     private static final int MANY_FILES = 128;
@@ -12,7 +12,22 @@ public record Sizes(long inputRows, boolean always) {
     private static final long CHEAP_TO_COMPARE = 400_000;
 
     public static Sizes of(long inputRows) {
-        return new Sizes(inputRows, Boolean.getBoolean(ALWAYS));
+        return new Sizes(inputRows, inputRows, Boolean.getBoolean(ALWAYS));
+    }
+
+    public Sizes after(long earlier) {
+        return new Sizes(inputRows, earlier, always);
+    }
+
+    /** Whether the rows have passed another doubling of the few. A state that did not pay before may do so now. */
+    boolean doubled() {
+        return !always
+                && Long.highestOneBit((inputRows - 1) / FEW) > Long.highestOneBit(Math.max(0, earlierRows - 1) / FEW);
+    }
+
+    /** A kept table of so many rows is written anew more quickly than it takes a change. Tests reach both ways with little data. */
+    long rewritten() {
+        return always ? 3 : FEW;
     }
 
     /** So many rows are computed whole as quickly as a change is merged. */

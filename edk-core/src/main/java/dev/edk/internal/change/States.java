@@ -96,7 +96,25 @@ final class States {
         if (node.operation() instanceof Limit limit) {
             return updateFirstRows(node, limit, state, earlier);
         }
-        Change change = new GroupStates(changes, state.rows(), earlier.rows().get()).change();
+        Relation before = earlier.rows().get();
+        Change change = new GroupStates(changes, state.rows(), before).change();
+        if (!change.none() && earlier.size() <= changes.sizes.rewritten()) {
+            Relation came = change.came().orElseThrow();
+            Relation left = change.left().orElseThrow();
+            changes.store.replace(
+                    state.signature(),
+                    state.rows(),
+                    Bags.union(List.of(
+                            came,
+                            Bags.join(
+                                    Operation.JoinType.ANTI,
+                                    before,
+                                    left,
+                                    Keys.of(left, state.keys()).on()))));
+            upToDate.add(node);
+            merged = true;
+            return new Change(Optional.of(left), Optional.of(came)).map(rows -> Bags.only(rows, node.columns()));
+        }
         return stored(node, change, false)
                 .map(Change::ofSigned)
                 .orElse(Change.NONE)
@@ -145,6 +163,28 @@ final class States {
         return stored(node, kept, changes.rowsOf(first) == room).isEmpty()
                 ? Change.NONE
                 : kept.map(rows -> node.over(List.of(rows)));
+    }
+
+    /** How many rows it takes to compute a node from the states that are up to date. */
+    long rowsBehind(Relation root) {
+        Set<Relation> needed = new HashSet<>(Set.of(root));
+        long rows = 0;
+        for (Relation node : Trees.inputsLast(List.of(root))) {
+            if (needed.contains(node) && upToDate.contains(node)) {
+                rows += changes.rowsOf(changes.store.current(
+                        of(node).orElseThrow().signature(),
+                        of(node).orElseThrow().rows()));
+            } else if (needed.contains(node)) {
+                rows += node.inputs().isEmpty() ? changes.rowsOf(node) : 0;
+                needed.addAll(node.inputs());
+            }
+        }
+        return rows;
+    }
+
+    /** Whether a node that has no state would get one in a full build. */
+    boolean isMissing(Relation node) {
+        return !has(node) && of(node).filter(state -> pays(node, state)).isPresent();
     }
 
     Relation now(Relation node) {

@@ -40,6 +40,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 
@@ -138,11 +139,14 @@ public final class DuckDb implements Engine {
         update("CREATE OR REPLACE TEMP VIEW " + view + " AS " + sql);
     }
 
+    /** Its one file lies beside the folder, which is slow to make and to delete. */
     @Override
     public Written write(String sql, Path folder) {
-        Path file = folder.resolve("rows.parquet");
+        Path file = folder.resolveSibling(folder.getFileName() + ".parquet");
         try {
-            Files.createDirectories(folder);
+            if (!Files.isDirectory(file.resolveSibling(""))) {
+                Files.createDirectories(file.resolveSibling(""));
+            }
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
         }
@@ -152,9 +156,8 @@ public final class DuckDb implements Engine {
     @Override
     public long hold(String view, String sql, long most, Path folder) {
         String rows = most == Long.MAX_VALUE ? sql : "FROM (" + sql + ") LIMIT " + (most + 1);
-        executeUnordered("CREATE OR REPLACE TEMP TABLE " + view + " AS " + rows);
         held.add(view);
-        return count(view);
+        return executeUnordered("CREATE OR REPLACE TEMP TABLE " + view + " AS " + rows);
     }
 
     /** As {@link #hold}, of all rows and in the query's order. */
@@ -165,8 +168,8 @@ public final class DuckDb implements Engine {
 
     @Override
     public void release() {
-        if (!cancelled) {
-            held.forEach(table -> update("DROP TABLE " + table));
+        if (!cancelled && !held.isEmpty()) {
+            update(held.stream().map(table -> "DROP TABLE IF EXISTS " + table).collect(Collectors.joining("; ")));
         }
         held.clear();
     }

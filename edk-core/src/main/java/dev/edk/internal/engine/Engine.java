@@ -56,7 +56,7 @@ public interface Engine extends AutoCloseable {
     /** Names a query. A name may be used again for another. */
     void define(String view, String sql);
 
-    /** Runs a query into files within a new folder. Rows come in no particular order. */
+    /** Runs a query into files within a new folder, or beside it under its name. Rows come in no particular order. */
     Written write(String sql, Path folder);
 
     /** The engine's name and version. Its hashes and stored files may differ between versions. */

@@ -85,7 +85,7 @@ public final class CommitReader implements AutoCloseable {
         long head = number.isPresent() ? workspace.existing().head().number() : 0;
         this.current = number.orElse(head) == head;
         this.pinned = workspace.pin(number);
-        this.failed = current ? FailedStreams.of(workspace, pinned.commit()) : List.of();
+        this.failed = current ? pinned.failed() : List.of();
     }
 
     public Workspace workspace() {

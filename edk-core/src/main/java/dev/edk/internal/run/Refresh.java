@@ -31,6 +31,6 @@ public record Refresh(
 
     /** One that neither merges nor keeps any state. */
     Refresh plain() {
-        return new Refresh(workspace, transaction, inputs, new Sizes(0, false), Optional.empty());
+        return new Refresh(workspace, transaction, inputs, new Sizes(0, 0, false), Optional.empty());
     }
 }

@@ -234,7 +234,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     public Optional<Table> earlier(Signature signature, Relation shape) {
         return refresh.before()
                 .map(any -> earlierTables.get(before(signature)))
-                .map(table -> new Table(() -> read(table, shape), table.partial()));
+                .map(table -> new Table(() -> read(table, shape), table.rows().rows(), table.partial()));
     }
 
     private Relation read(KeptTable table, Relation shape) {
@@ -264,8 +264,12 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
                 Scalar.of(Scalar.hole(Layout.CHANGE.name()) + " * " + new Sql(engine.dialect()).integer(number)));
         columns.put(Layout.CHANGE, Layout.CHANGE.name());
         String view = "_changed_" + ++serial;
-        Optional<ChangeFiles> change =
-                stored.write(view, prepared(signed.then(new Operation.Output(values))), number, refresh.transaction());
+        Optional<ChangeFiles> change = stored.write(
+                view,
+                engine.storable(prepared(signed.then(new Operation.Output(values)))),
+                number,
+                true,
+                refresh.transaction());
         tables.put(
                 now(signature),
                 new KeptTable(
@@ -274,6 +278,22 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
                         partial,
                         table.rows().with(Lists.concat(changes, change.stream().toList()))));
         return change.map(files -> scan(new ScanInput.View(view, files.rows()), columns));
+    }
+
+    @Override
+    public void replace(Signature signature, Relation shape, Relation rows) {
+        KeptTable table = requireNonNull(earlierTables.get(before(signature)));
+        Map<Field, Scalar> values = new LinkedHashMap<>();
+        Iterator<String> names = table.columns().iterator();
+        shape.fields()
+                .forEachOrdered(
+                        column -> values.put(new Field(names.next(), column.type()), Scalar.column(column.name())));
+        tables.put(now(signature), table.with(written(prepared(rows.then(new Operation.Output(values))))));
+    }
+
+    private Storage.InFiles written(String sql) {
+        Written rows = engine.write(engine.storable(sql), refresh.transaction().scratchPath());
+        return Storage.InFiles.computed(List.of(refresh.transaction().adopt(rows.files(), rows.rows())));
     }
 
     @Override
@@ -290,10 +310,9 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     @Override
     public void keep(String signature, String view, String sql) {
         Planned table = requireNonNull(planned.get(signature));
-        Written rows = engine.write(engine.storable(sql), refresh.transaction().scratchPath());
-        Storage.InFiles files =
-                Storage.InFiles.computed(List.of(refresh.transaction().adopt(rows.files(), rows.rows())));
+        Storage.InFiles files = written(sql);
         engine.load(view, refresh.workspace().paths(files.segments()));
-        tables.putIfAbsent(signature, new KeptTable(table.columns(), table.keys(), rows.rows() == table.most(), files));
+        tables.putIfAbsent(
+                signature, new KeptTable(table.columns(), table.keys(), files.rows() == table.most(), files));
     }
 }

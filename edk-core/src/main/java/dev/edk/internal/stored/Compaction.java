@@ -1,6 +1,7 @@
 package dev.edk.internal.stored;
 
 import dev.edk.internal.engine.Written;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.record.ChangeFiles;
 import dev.edk.internal.workspace.record.Kept;
@@ -34,11 +35,13 @@ public record Compaction(StoredRows stored, Transaction transaction, long fewRow
     private Storage.InFiles of(KeptTable table) {
         Storage.InFiles rows = table.rows();
         List<ChangeFiles> changes = rows.changes();
+        // A feed is searched by key at every write.
+        String order = rows.content() == Storage.Content.FED ? " ORDER BY " + Layout.KEY : "";
         long gone = changes.stream().mapToLong(ChangeFiles::left).sum();
         if (!changes.isEmpty()
                 && (rows.rows() <= fewRows || gone > Math.max(MOST_CHANGES, rows.rows() / ROWS_FOR_EACH_GONE))) {
             stored.load("compacted", table);
-            Written all = stored.engine().write("SELECT * FROM compacted", transaction.scratchPath());
+            Written all = stored.engine().write("SELECT * FROM compacted" + order, transaction.scratchPath());
             return new Storage.InFiles(rows.content(), List.of(transaction.adopt(all.files(), all.rows())));
         }
         int first = changes.size() <= MOST_CHANGES ? 0 : firstToCombine(changes);
@@ -46,8 +49,12 @@ public record Compaction(StoredRows stored, Transaction transaction, long fewRow
             return rows;
         }
         String query = stored.combined("compacted", table, changes.subList(first, changes.size()));
-        Optional<ChangeFiles> combined =
-                stored.write("combined", query, changes.get(changes.size() - 1).number(), transaction);
+        Optional<ChangeFiles> combined = stored.write(
+                "combined",
+                "SELECT * FROM (" + query + ") t" + order,
+                changes.get(changes.size() - 1).number(),
+                gone > 0,
+                transaction);
         return rows.with(
                 Stream.concat(changes.stream().limit(first), combined.stream()).toList());
     }

@@ -92,6 +92,9 @@ public record StoredRows(Workspace workspace, Engine engine) {
         engine.load(view, paths(changes));
         Sql sql = new Sql(engine.dialect());
         long last = changes.get(changes.size() - 1).number();
+        if (changes.stream().allMatch(change -> change.left() == 0)) {
+            return Sql.fill("SELECT $0, $1 AS $2 FROM $3 l", columns(table), sql.integer(last), number(), view);
+        }
         return Sql.fill(
                 "SELECT $0, $1 AS $2 FROM $3 l$4 WHERE l.$2 > 0 UNION ALL SELECT $0, $5 AS $2 FROM $3 l$6 WHERE l.$2 < 0",
                 columns(table),
@@ -125,15 +128,19 @@ public record StoredRows(Workspace workspace, Engine engine) {
         return engine.dialect().quoting().name(column);
     }
 
-    /** Stores a query's rows, which have {@link Layout#CHANGE}, as a change of this number. Empty if there are none. It leaves them as a view. */
-    public Optional<ChangeFiles> write(String view, String query, long number, Transaction transaction) {
-        Written written = engine.write(engine.storable(query), transaction.scratchPath());
+    /** Stores a query's rows, which have {@link Layout#CHANGE}, as a change of this number. Empty if there are none. Counting those that left, if any {@code mayLeave}, takes a query, which leaves them as a view. */
+    public Optional<ChangeFiles> write(
+            String view, String query, long number, boolean mayLeave, Transaction transaction) {
+        Written written = engine.write(query, transaction.scratchPath());
         if (written.rows() == 0) {
             return Optional.empty();
         }
         List<DataFile> files = transaction.adopt(written.files(), "parquet");
-        engine.load(view, files.stream().map(workspace::path).toList());
-        long left = engine.count(view + " WHERE " + number() + " < 0");
+        long left = 0;
+        if (mayLeave) {
+            engine.load(view, files.stream().map(workspace::path).toList());
+            left = engine.count(view + " WHERE " + number() + " < 0");
+        }
         return Optional.of(new ChangeFiles(number, files, left, written.rows() - left));
     }
 }

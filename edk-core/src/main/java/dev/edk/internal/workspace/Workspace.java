@@ -13,6 +13,7 @@ import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -43,6 +44,7 @@ public final class Workspace {
     private final DiskStore store;
     private final CommitLog log;
     private final History history;
+    private final LatestCommit latest;
 
     /** When the commit that was last read as the current one was written. */
     private volatile FileTime committed = FileTime.from(Instant.MIN);
@@ -55,8 +57,8 @@ public final class Workspace {
     /** This program's writers wait here, in their order. Only the first of them waits for the lock. */
     private final Semaphore turn = new Semaphore(1, true);
 
-    /** A commit whose files stay until this is closed. */
-    public record Pinned(Commit commit, Runnable release) implements AutoCloseable {
+    /** A commit whose files stay until this is closed, once. {@code failed} are the {@link FailedStreams} of a change that started from it. */
+    public record Pinned(Commit commit, List<StoredStream> failed, Runnable release) implements AutoCloseable {
         @Override
         public void close() {
             release.run();
@@ -69,6 +71,7 @@ public final class Workspace {
         store = new DiskStore(this, disk);
         log = new CommitLog(store, Address.of(this.folder), WorkspaceJson.MAPPER);
         history = new History(this, log);
+        latest = new LatestCommit(this);
     }
 
     /** Does ahead of time what the first use of any workspace would. */
@@ -211,6 +214,14 @@ public final class Workspace {
      */
     public Pinned pin(OptionalLong number) {
         try {
+            return number.isPresent() ? readAndPin(number) : latest.pin(() -> readAndPin(number));
+        } catch (IOException e) {
+            throw EdkException.io("read workspace " + name(), e);
+        }
+    }
+
+    private Pinned readAndPin(OptionalLong number) {
+        try {
             while (true) {
                 History.Found found = number.isPresent()
                         ? kept(number.getAsLong())
@@ -221,7 +232,7 @@ public final class Workspace {
                 if (pin.isPresent()
                         && ((commit.number() > 0 && Files.exists(found.file()))
                                 || head().number() == commit.number())) {
-                    return new Pinned(commit, () -> release(pin.get()));
+                    return new Pinned(commit, FailedStreams.of(this, commit), () -> release(pin.get()));
                 }
                 pin.ifPresent(this::release);
             }
@@ -245,7 +256,7 @@ public final class Workspace {
                         "`edk workspace history` lists them."));
     }
 
-    private void release(FileLocks.Held pin) {
+    void release(FileLocks.Held pin) {
         try {
             pin.close();
         } catch (IOException e) {

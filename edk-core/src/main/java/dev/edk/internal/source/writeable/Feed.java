@@ -91,11 +91,11 @@ public record Feed(
         try (EditRows given = new EditRows(this, numbered(), numbered() ? nextNumber() : 0)) {
             String all = "(" + given.query(edits) + ")";
             String number = sql.integer(rows.nextChange());
-            String change = numbered() && edits.stream().allMatch(edit -> edit.verb() == Verb.APPEND)
-                    ? withNumber(sql, columns, number, all)
-                    : netChange(sql, columns, number, all, edits);
-            Optional<ChangeFiles> files =
-                    new StoredRows(workspace, engine).write("fed", change, rows.nextChange(), transaction);
+            boolean onlyArrivals = numbered() && edits.stream().allMatch(edit -> edit.verb() == Verb.APPEND);
+            String change =
+                    onlyArrivals ? withNumber(sql, columns, number, all) : netChange(sql, columns, number, all, edits);
+            Optional<ChangeFiles> files = new StoredRows(workspace, engine)
+                    .write("fed", change, rows.nextChange(), !onlyArrivals, transaction);
             engine.release();
             return files.map(written -> new StoredStream(
                             stored.name(),
@@ -148,7 +148,7 @@ public record Feed(
         return "SELECT " + columns + ", " + number + " AS " + sql.name(Layout.CHANGE.name()) + " FROM " + rows;
     }
 
-    /** The stored rows that the edits have touched leave, and the last row for each key comes, unless the two are the same. */
+    /** The stored rows that the edits have touched leave, and the last row for each key comes, unless the two are the same. In key order, a later search skips most of them. */
     private String netChange(Sql sql, String columns, String number, String all, List<Edit> edits) {
         engine.hold("edits", "FROM " + all, Long.MAX_VALUE, transaction.scratchPath());
         new StoredRows(workspace, engine).scan("feed", stored);
@@ -170,7 +170,7 @@ public record Feed(
                 Verb.REMOVE.ordinal());
         return "WITH last AS (" + last + ") "
                 + withNumber(sql, columns, "-" + number, "(FROM touched EXCEPT FROM last)") + " UNION ALL "
-                + withNumber(sql, columns, number, "(FROM last EXCEPT FROM touched)");
+                + withNumber(sql, columns, number, "(FROM last EXCEPT FROM touched)") + " ORDER BY " + Layout.KEY;
     }
 
     private boolean hasNullInKey() {
