@@ -15,14 +15,13 @@ public final class Reorder {
     private Reorder() {}
 
     public static List<String> below(long least, Path folder) {
-        Edk edk = Edk.open(
-                folder, Settings.defaults().withMemoryLimit(500_000_000).withThreads(2));
-        edk.deploy(Template.define(new Stock(), Map.of()), Path.of("."));
-        edk.set("Writeable.Least", Types.INTEGER, least, Options.defaults());
-
-        try (Snapshot snapshot = edk.snapshot();
-                Stream<Stock.Shelf> low = snapshot.read("Pipeline.Low", ShelfFields.TYPE)) {
-            return low.map(Stock.Shelf::product).toList();
+        try (Edk edk = Edk.open(folder, Settings.defaults().withMemoryLimit(500_000_000))) {
+            edk.deploy(Template.define(new Stock(), Map.of()), Path.of("."));
+            edk.set("Writeable.Least", Types.INTEGER, least, Options.defaults());
+            try (Snapshot snapshot = edk.snapshot();
+                    Stream<Stock.Shelf> low = snapshot.read("Pipeline.Low", ShelfFields.TYPE)) {
+                return low.map(Stock.Shelf::product).toList();
+            }
         }
     }
 }

@@ -92,10 +92,10 @@ class PagesTest {
         FileUtils.cleanDirectory(WORK.toFile());
         Optional<String> cd =
                 text.lines().filter(line -> line.startsWith("$ cd ")).findFirst();
-        if (name.startsWith("tutorials")) {
-            copy(page.getParent(), WORK);
-        } else if (cd.isPresent()) {
+        if (cd.isPresent()) {
             copy(ROOT.resolve(cd.get().substring("$ cd ".length())), WORK);
+        } else if (name.startsWith("tutorials")) {
+            copy(page.getParent(), WORK);
         } else {
             copy(ROOT.resolve("templates"), WORK.resolve("templates"));
         }
