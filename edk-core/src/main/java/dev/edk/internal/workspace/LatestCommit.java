@@ -46,6 +46,10 @@ final class LatestCommit {
         return pinned;
     }
 
+    void forget() {
+        known = null;
+    }
+
     private Optional<List<Object>> stamp() {
         try {
             BasicFileAttributes file = Files.readAttributes(reached, BasicFileAttributes.class);

@@ -187,7 +187,12 @@ public final class Workspace {
 
     /** The current commit, or {@link Commit#NONE}. */
     public Commit head() {
-        return current().commit();
+        try {
+            return current().commit();
+        } catch (EdkException damaged) {
+            latest.forget();
+            throw damaged;
+        }
     }
 
     private History.Found current() {

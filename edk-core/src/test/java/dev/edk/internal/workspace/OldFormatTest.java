@@ -115,7 +115,7 @@ class OldFormatTest {
             set(workspace, "" + (last + 1), "A");
             assertWhole(last + 1, last + 1);
             assertThat(list(workspace, ""))
-                    .containsExactly("data", "lock", "log", "manifest.json", "manifests", "reached.txt");
+                    .containsExactly("data", "lock", "log", "manifest.json", "manifests", "reached.txt", "spill");
             assertThat(list(workspace, "manifests"))
                     .as("each A, one B and the note")
                     .hasSize(last + 3);

@@ -13,6 +13,7 @@ import dev.edk.internal.connector.Jars;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.tests.Programs;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.net.URL;
@@ -73,6 +74,8 @@ class TwoCopiesTest extends Sandboxed {
 
     @Test
     void eachReaderStaysPinnedWhenTheOtherLeaves() throws Exception {
+        // An engine that may spill into the workspace holds a lock of its own in that file.
+        box = new Sandbox(box.root, Sandbox.settings(Sandbox.ENGINE).withSpillFolder(box.root));
         deploy(0);
         Object other = otherCopy();
         Path file;

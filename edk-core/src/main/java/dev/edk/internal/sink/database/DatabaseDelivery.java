@@ -171,34 +171,16 @@ final class DatabaseDelivery implements Delivery {
                 session,
                 table -> update.apply(table).remove());
         each(parentsFirst, session, table -> update.apply(table).add(content));
-        each(
-                due.stream().filter(removesLast).toList(),
-                session,
-                table -> removeSparingChildren(new DatabaseTable(session, table), update.apply(table)));
+        each(due.stream().filter(removesLast).toList(), session, table -> {
+            for (DatabaseTable.Reference key : references(table)) {
+                if (key.cascades() && !key.child().equals(table)) {
+                    update.apply(table).refuseCascade(key);
+                }
+            }
+            update.apply(table).remove();
+        });
         each(due.subList(0, 1), session, first -> session.verify(due));
         each(due, session, table -> completions.add(update.apply(table).finish(content)));
-    }
-
-    /** The tables of other sinks have their rows by now, so a cascade would take one that its stream still has. */
-    private void removeSparingChildren(DatabaseTable table, TableUpdate update) throws SQLException {
-        if (!update.removesAny()) {
-            return;
-        }
-        List<DatabaseTable.Reference> cascades = references(table.name()).stream()
-                .filter(key -> key.cascades() && !key.child().equals(table.name()))
-                .toList();
-        Function<DatabaseTable.Reference, TableState> state =
-                key -> TableState.locked(new DatabaseTable(table.session(), key.child()), List.of());
-        List<TableState> before = cascades.stream().map(state).toList();
-        update.remove();
-        for (int i = 0; i < cascades.size(); i++) {
-            if (!state.apply(cascades.get(i)).equals(before.get(i))) {
-                throw table.refusal(
-                        "rows of " + cascades.get(i).child() + " still refer to one that is gone, by "
-                                + cascades.get(i).named(),
-                        "Keep that row in its stream, or drop those that refer to it from theirs.");
-            }
-        }
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.edk.type.Kind;
 import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -88,16 +90,22 @@ final class KeyedRows {
         });
     }
 
+    /** What some work finds once these rows are deleted with all their cascades. The deletion is then undone. */
+    <T> T withoutRows(Cursor rows, Supplier<T> work) throws SQLException {
+        Savepoint before = session.connection().setSavepoint();
+        inChunks(rows, (chunk, found) -> run(chunk, deletion(), true));
+        T result = work.get();
+        session.connection().rollback(before);
+        return result;
+    }
+
+    private Fragment deletion() throws SQLException {
+        return new Fragment("DELETE FROM " + session.quoted(cells.table().name()), List.of());
+    }
+
     private void delete(List<List<@Nullable String>> rows) throws SQLException {
         if (!rows.isEmpty()) {
-            cells.table()
-                    .deleteWithoutCascades(() -> run(
-                            rows,
-                            new Fragment(
-                                    "DELETE FROM "
-                                            + session.quoted(cells.table().name()),
-                                    List.of()),
-                            true));
+            cells.table().deleteWithoutCascades(() -> run(rows, deletion(), true));
         }
     }
 

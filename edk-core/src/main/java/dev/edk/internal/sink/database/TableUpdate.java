@@ -12,6 +12,7 @@ import dev.edk.internal.text.Text;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -156,9 +157,20 @@ final class TableUpdate {
         }
     }
 
-    boolean removesAny() {
-        try (Cursor gone = byKey.orElseThrow().edits().gone().get()) {
-            return gone.next();
+    /** Refuses to remove rows whose cascade would reach another sink's table, which has its own rows by now. */
+    void refuseCascade(DatabaseTable.Reference key) throws SQLException {
+        ByKey edit = byKey.orElseThrow();
+        try (Cursor gone = edit.edits().gone().get()) {
+            if (!gone.next()) {
+                return;
+            }
+        }
+        Supplier<TableState> child =
+                () -> TableState.locked(new DatabaseTable(table.session(), key.child()), List.of());
+        if (!child.get().equals(edit.rows().withoutRows(edit.edits().gone().get(), child))) {
+            throw table.refusal(
+                    "rows of " + key.child() + " still refer to one that is gone, by " + key.named(),
+                    "Keep that row in its stream, or drop those that refer to it from theirs.");
         }
     }
 
