@@ -107,7 +107,7 @@ public final class TemplateCommands {
                         headline,
                         (edk, options) -> edk.deploy(built.template(), built.base(), deployOptions(options, built)));
             } else {
-                try (PreparedDeploy prepared = open(terminal)
+                try (Edk planner = open(terminal); PreparedDeploy prepared = planner
                         .prepare(built.template(), built.base(), deployOptions(options(terminal), built))) {
                     Report plan = prepared.report();
                     if (dryRun || explain) {

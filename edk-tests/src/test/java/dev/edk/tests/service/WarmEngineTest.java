@@ -1,5 +1,6 @@
 package dev.edk.tests.service;
 
+import java.util.Collections;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -151,5 +152,18 @@ class WarmEngineTest extends Sandboxed {
         assertThat(live.path()).exists();
         assertThat(abandoned).doesNotExist();
         live.release().run();
+    }
+
+    /** Otherwise each commit would read the whole feed, for ever. */
+    @Test
+    void aSummaryThatStartedEmptyComesToKeepItsSums() {
+        Billing.start(box);
+        List<Billing.Use> uses = Collections.nCopies(6_000, new Billing.Use("a", 1));
+        for (int batch = 0; batch < 4; batch++) {
+            box.edk.write(Batch.of().append(Billing.USES, UseFields.TYPE, uses));
+        }
+        assertThat(box.stored("Bills").kept().orElseThrow().tables()).isNotEmpty();
+        assertThat(box.edk.write(Billing.using(Batch.of(), "a", 5)).action(Billing.BILLS)).isEqualTo(Action.MERGED);
+        assertThat(box.rows("Bills")).containsExactly("a," + 2 * (4 * 6_000 + 5));
     }
 }
