@@ -92,7 +92,8 @@ public final class TaskCommands {
             List<TaskState> all = TaskLog.read(workspace.workspace(terminal));
             Predicate<String> named =
                     task -> name == null || task.equals(name) || task.equals(StreamDefinition.PIPELINE + name);
-            List<TaskState> tasks = all.stream().filter(task -> named.test(task.name())).toList();
+            List<TaskState> tasks =
+                    all.stream().filter(task -> named.test(task.name())).toList();
             if (allRows) {
                 try (Edk edk = Edk.open(workspace.workspace(terminal).folder(), workspace.settings())) {
                     tasks = edk.tasksWithAllRows(named);

@@ -6,6 +6,7 @@ import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.ReportView;
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.TemplateLoader;
+import dev.edk.deploy.Edk;
 import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.PreparedDeploy;
@@ -107,8 +108,9 @@ public final class TemplateCommands {
                         headline,
                         (edk, options) -> edk.deploy(built.template(), built.base(), deployOptions(options, built)));
             } else {
-                try (Edk planner = open(terminal); PreparedDeploy prepared = planner
-                        .prepare(built.template(), built.base(), deployOptions(options(terminal), built))) {
+                try (Edk planner = open(terminal);
+                        PreparedDeploy prepared = planner.prepare(
+                                built.template(), built.base(), deployOptions(options(terminal), built))) {
                     Report plan = prepared.report();
                     if (dryRun || explain) {
                         return new Outcome(

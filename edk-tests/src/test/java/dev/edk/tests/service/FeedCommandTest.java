@@ -54,6 +54,8 @@ class FeedCommandTest {
         shell.ok("stream", "remove", Billing.USES, file("numbers.csv", "key\n0\n1\n"), "-w", "w");
         shell.ok("stream", "remove", Billing.PLANS, file("gone.csv", "Tenant name\nb\n"), "-w", "w");
         assertThat(bills()).isEqualTo("tenant,cents\na,35\n");
-        assertThat(shell.ok("stream", "get", Billing.PLANS, "-w", "w", "--format", "csv")).endsWith("\na,7\n").hasLineCount(2);
+        assertThat(shell.ok("stream", "get", Billing.PLANS, "-w", "w", "--format", "csv"))
+                .endsWith("\na,7\n")
+                .hasLineCount(2);
     }
 }

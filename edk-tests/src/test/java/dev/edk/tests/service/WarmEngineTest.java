@@ -1,6 +1,5 @@
 package dev.edk.tests.service;
 
-import java.util.Collections;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -28,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.*;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.*;
 import java.util.concurrent.CompletableFuture;
@@ -163,7 +163,8 @@ class WarmEngineTest extends Sandboxed {
             box.edk.write(Batch.of().append(Billing.USES, UseFields.TYPE, uses));
         }
         assertThat(box.stored("Bills").kept().orElseThrow().tables()).isNotEmpty();
-        assertThat(box.edk.write(Billing.using(Batch.of(), "a", 5)).action(Billing.BILLS)).isEqualTo(Action.MERGED);
+        assertThat(box.edk.write(Billing.using(Batch.of(), "a", 5)).action(Billing.BILLS))
+                .isEqualTo(Action.MERGED);
         assertThat(box.rows("Bills")).containsExactly("a," + 2 * (4 * 6_000 + 5));
     }
 }
