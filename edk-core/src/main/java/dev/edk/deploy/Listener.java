@@ -5,6 +5,9 @@ import java.util.function.Supplier;
 
 /** Hears how a change goes. */
 public interface Listener {
+    /** Hears nothing, which saves the engine from tracking its progress. */
+    Listener NONE = new Listener() {};
+
     /** Called again and again while another writer has the workspace. */
     default void waiting() {}
 

@@ -90,7 +90,7 @@ public interface Options {
 
     @Value.Default
     default Listener listener() {
-        return new Listener() {};
+        return Listener.NONE;
     }
 
     @Value.Default

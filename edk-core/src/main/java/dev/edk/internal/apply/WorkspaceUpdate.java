@@ -79,7 +79,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
             options.listener().waiting();
         });
         engines = Engines.ofWriter(
-                engine, transaction::scratchPath, workspace.folder().resolve("engine.log"), options.cancellation());
+                engine, transaction::scratchPath, workspace.folder().resolve("engine.log"), options);
         positions.putAll(transaction.head().positions());
     }
 

@@ -98,7 +98,7 @@ public final class DuckDb implements Engine {
                 Table.position("file_row_number", table.fields(), QUOTING) + " AS " + Table.POSITION,
                 "filename AS " + Table.PATH));
         table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
-        define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
+        defineUnchecked(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
     }
 
     @Override
@@ -176,7 +176,12 @@ public final class DuckDb implements Engine {
 
     @Override
     public void load(String view, List<Path> files) {
-        define(view, "SELECT * FROM " + parquet(files));
+        defineUnchecked(view, "SELECT * FROM " + parquet(files));
+    }
+
+    /** As {@link #define}, but no file is opened until a query reads the view, which opens them again anyway. */
+    private void defineUnchecked(String view, String sql) {
+        update("CREATE OR REPLACE TEMP VIEW " + view + " WITH (DEFER_BINDING) AS " + sql);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.edk.internal.read;
 
 import dev.edk.deploy.Cancellation;
+import dev.edk.deploy.Listener;
+import dev.edk.deploy.Options;
 import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.DuckDialect;
@@ -49,18 +51,19 @@ public final class Engines implements AutoCloseable {
     }
 
     /** A writer works in the workspace's own scratch folder. */
-    public static Engines ofWriter(
-            EmbeddedEngine embedded, Supplier<Path> scratch, Path log, Cancellation cancellation) {
+    public static Engines ofWriter(EmbeddedEngine embedded, Supplier<Path> scratch, Path log, Options options) {
         Settings settings = embedded.settings();
         Optional<Supplier<Engine>> other =
                 provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log));
         return new Engines(
                 embedded,
-                () -> embedded.connect(scratch.get()).trackingProgress(),
+                () -> options.listener().equals(Listener.NONE)
+                        ? embedded.connect(scratch.get())
+                        : embedded.connect(scratch.get()).trackingProgress(),
                 other,
                 scratch,
                 () -> {},
-                cancellation);
+                options.cancellation());
     }
 
     /** A reader has only the embedded engine, and the system's temporary folder. */
