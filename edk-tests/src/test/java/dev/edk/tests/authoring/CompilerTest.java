@@ -69,8 +69,8 @@ class CompilerTest extends Sandboxed {
             static class Other { @Schema record Item(long a) {} } => @Schema(name =
             @Schema record Money(BigDecimal amount) {} => needs its digits
             @Schema record Money(@Decimal(precision = 40, scale = 2) BigDecimal amount) {} => from 1 to 38
-            @Schema record Odd(float f) {} => cannot be a column of type float
-            record Plain(long a) {} @Schema record Outer(Plain inner) {} => Add @Schema
+            @Schema record Odd(char f) {} => cannot be a column of type char
+            sealed interface Plain {} record A() implements Plain {} @Schema record Outer(Plain inner) {} => Add @Schema
             @Schema record Twins(long total, long Total) {} => differ only in case
             @Schema record Tree(List<Tree> children) {} => holds itself
             @Schema record P(@Include Item item, long value) {} => Item already has a column value
