@@ -32,7 +32,7 @@ class SpringBootTest {
         Edk edk(DataSource source, @Value("${edk.folder}") Path folder) {
             var prices = new SourceBuilder("Prices").feed(PriceFields.TYPE).keyBy(f -> f.product);
             var table =
-                    new SinkBuilder("Table").table(Jdbc.named("app"), "PRICES").from(prices.outputStream());
+                    new SinkBuilder("Table").table(Jdbc.named("app"), "prices").from(prices.outputStream());
             Edk edk = Edk.open(folder, Settings.defaults().withDataSource("app", source));
             edk.deploy(Template.of(table), Path.of("."));
             return edk;
@@ -66,7 +66,7 @@ class SpringBootTest {
                         Batch.of().upsert("Writeable.Prices", PriceFields.TYPE, List.of(new Price("tea", cents))),
                         meters);
             }
-            assertThat(context.getBean(JdbcTemplate.class).queryForList("SELECT \"cents\" FROM PRICES", Long.class))
+            assertThat(context.getBean(JdbcTemplate.class).queryForList("SELECT \"cents\" FROM \"prices\"", Long.class))
                     .containsExactly(300L);
             assertThat(meters.timer("edk.stream", "name", "Writeable.Prices", "action", "merged")
                             .count())

@@ -62,8 +62,8 @@ public final class Batch {
     }
 
     /**
-     * Takes the rows with these keys out of a feed, and passes over a key that no row has. A key of several columns is a list or a record of their
-     * values. Without a {@code keyBy}, a row's key is its number, from 0 in the order of arrival.
+     * Takes the rows with these keys out of a feed, and passes over a key that no row has. A key of several columns is a list of their values, or a record
+     * with their names. Without a {@code keyBy}, a row's key is its number, from 0 in the order of arrival.
      */
     public Batch remove(String stream, Collection<?> keys) {
         return add(new Edit(

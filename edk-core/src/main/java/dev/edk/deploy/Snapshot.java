@@ -80,7 +80,7 @@ public interface Snapshot extends AutoCloseable {
     QueryResult query(String sql, List<?> parameters, Cancellation cancellation);
 
     /**
-     * The row with a key, as {@link #read} gives it. A key of several columns is a list or a record of their values. That of a feed without a
+     * The row with a key, as {@link #read} gives it. A key of several columns is a list of their values, or a record with their names. That of a feed without a
      * {@code keyBy} is the row's number.
      */
     <T> Optional<T> get(String stream, DataType<?, T> type, @Nullable Object key);

@@ -127,6 +127,10 @@ public enum Code {
             DATA,
             "Two rows or entries have the same key.",
             "Choose a key that is unique, or reduce the rows first with `latestBy`, `distinct` or `aggregate`."),
+    CONSTRAINT_VIOLATED(
+            DATA,
+            "A constraint of a sink's table refuses the rows.",
+            "Correct the values, or the column or the constraint that refuses them."),
     OVERFLOW(
             DATA,
             "A result does not fit its type.",

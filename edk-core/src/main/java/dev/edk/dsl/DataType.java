@@ -1,9 +1,11 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.format.text.Form;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
     private final Function<Object, T> decoder;
     private final @Nullable T absent;
     private final boolean localTimes;
+    private final Optional<Form> form;
 
     /** {@code parts} are the types that it is made of. */
     DataType(
@@ -30,7 +33,15 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
             Function<T, @Nullable Object> encoder,
             Function<Object, T> decoder,
             List<? extends DataType<?, ?>> parts) {
-        this(type, model, headers, encoder, decoder, null, parts.stream().anyMatch(DataType::hasLocalTimes));
+        this(
+                type,
+                model,
+                headers,
+                encoder,
+                decoder,
+                null,
+                parts.stream().anyMatch(DataType::hasLocalTimes),
+                Optional.empty());
     }
 
     /** {@code absent} is the Java value of null. */
@@ -41,7 +52,9 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
             Function<T, @Nullable Object> encoder,
             Function<Object, T> decoder,
             @Nullable T absent,
-            boolean localTimes) {
+            boolean localTimes,
+            Optional<Form> form) {
+        this.form = form;
         this.type = type;
         this.model = model;
         this.headers = headers;
@@ -61,7 +74,16 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
     }
 
     public final DataType<E, T> nullable() {
-        return new DataType<>(type.orNull(), model, headers, encoder, decoder, absent, localTimes);
+        return new DataType<>(type.orNull(), model, headers, encoder, decoder, absent, localTimes, form);
+    }
+
+    final Optional<Form> form() {
+        return form;
+    }
+
+    final DataType<E, T> inForm(Form.Of of, List<String> names) {
+        return new DataType<>(
+                type, model, headers, encoder, decoder, absent, localTimes, Optional.of(new Form(of, names)));
     }
 
     /** A Java value in the form of {@link dev.edk.internal.value.Values}, not yet checked. */

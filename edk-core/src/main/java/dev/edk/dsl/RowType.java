@@ -1,5 +1,6 @@
 package dev.edk.dsl;
 
+import dev.edk.internal.format.text.Form;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.value.Values;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +109,14 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
             values.add(0, included.constructor.apply(new Components(flat.values.subList(0, count))));
             return constructor.apply(new Components(values));
         });
+    }
+
+    /** Those of its columns' forms that are wanted, by the column's name. */
+    Map<String, Form> forms(Predicate<Form> wanted) {
+        Map<String, Form> forms = new LinkedHashMap<>();
+        members.forEach(
+                member -> member.type().form().filter(wanted).ifPresent(form -> forms.put(member.name(), form)));
+        return forms;
     }
 
     /** A row that only stands for its class. For generated code. */

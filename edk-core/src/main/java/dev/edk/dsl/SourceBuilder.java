@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.format.text.Form;
 import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.ImmutablePipeline;
 import dev.edk.internal.graph.Pipeline;
@@ -129,6 +130,7 @@ public final class SourceBuilder {
                                 () -> StreamDraft.source(ImmutableWriteableSource.of(
                                                 full, at, rows, Optional.of(new Constant(rows.whole(), List.of())))
                                         .withHeaders(type.headers())
+                                        .withForms(type.forms(any -> true))
                                         .withDescriptions(descriptions(type))))
                         .withLocalTimes(type.hasLocalTimes()),
                 type::model);
@@ -220,7 +222,8 @@ public final class SourceBuilder {
     private <R extends Row> FileSource<R> read(RowType<R, ?> type, String path, Optional<String> glob) {
         String full = StreamDefinition.SOURCE + name;
         StreamDraft draft = StreamDraft.attempt(full, () -> {
-            ReadOptions options = ReadOptions.defaults().withHeaders(type.headers());
+            ReadOptions options =
+                    ReadOptions.defaults().withHeaders(type.headers()).withForms(type.forms(Form::hasSpellings));
             var files = ImmutableCopiedFiles.of(
                     full, at, type.type(), Address.checked(path), glob, options, Optional.empty());
             return FileSource.draft(files.withDescriptions(descriptions(type)));

@@ -2,6 +2,7 @@ package dev.edk.dsl;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.internal.format.text.Form;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.value.BadValue;
 import dev.edk.internal.value.JavaValues;
@@ -27,6 +28,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The types that need no {@link Schema}. */
 public final class Types {
@@ -40,11 +42,13 @@ public final class Types {
             scalar(Type.DATE_TIME, DateTimeExpr::new, Instant.class);
 
     /** The Integer type, for values held in a Java {@code int}. */
-    public static final DataType<IntegerExpr, Integer> INT = heldIn(INTEGER, "does not fit an int", Math::toIntExact);
+    public static final DataType<IntegerExpr, Integer> INT =
+            heldIn(INTEGER, "does not fit an int", Math::toIntExact).inForm(Form.Of.INT, List.of());
 
     /** The Integer type, for values held in a Java {@code short}. */
-    public static final DataType<IntegerExpr, Short> SHORT =
-            heldIn(INTEGER, "does not fit a short", number -> Short.valueOf(number.toString()));
+    public static final DataType<IntegerExpr, Short> SHORT = heldIn(
+                    INTEGER, "does not fit a short", number -> Short.valueOf(number.toString()))
+            .inForm(Form.Of.SHORT, List.of());
 
     /** The Float type, for values held in a Java {@code float}. They go by their digits, so 0.1f is 0.1, and come back as the nearest float. */
     public static final DataType<FloatExpr, Float> SINGLE = heldIn(FLOAT, "does not fit a float", number -> {
@@ -56,23 +60,25 @@ public final class Types {
 
     /** The String type, in lower case. */
     public static final DataType<StringExpr, java.util.UUID> UUID = heldIn(
-            STRING,
-            "is not a UUID",
-            text -> Optional.of(java.util.UUID.fromString(text))
-                    .filter(id -> id.toString().equalsIgnoreCase(text))
-                    .orElseThrow());
+                    STRING,
+                    "is not a UUID",
+                    text -> Optional.of(java.util.UUID.fromString(text))
+                            .filter(id -> id.toString().equalsIgnoreCase(text))
+                            .orElseThrow())
+            .inForm(Form.Of.UUID, List.of());
 
     /** The String type, as in "09:30:00", which sorts by time. */
     public static final DataType<StringExpr, LocalTime> LOCAL_TIME =
-            heldIn(STRING, "is not a time of day", LocalTime::parse);
+            heldIn(STRING, "is not a time of day", LocalTime::parse).inForm(Form.Of.LOCAL_TIME, List.of());
 
     /** The Date type: the month's first day. */
     public static final DataType<DateExpr, YearMonth> YEAR_MONTH = heldIn(
-            DATE,
-            "is not the first day of a month",
-            day -> Optional.of(YearMonth.from(day))
-                    .filter(any -> day.getDayOfMonth() == 1)
-                    .orElseThrow());
+                    DATE,
+                    "is not the first day of a month",
+                    day -> Optional.of(YearMonth.from(day))
+                            .filter(any -> day.getDayOfMonth() == 1)
+                            .orElseThrow())
+            .inForm(Form.Of.YEAR_MONTH, List.of());
 
     /** The DateTime type. It keeps the instant, which comes back with the offset of UTC. */
     public static final DataType<DateTimeExpr, OffsetDateTime> OFFSET_DATE_TIME =
@@ -86,7 +92,8 @@ public final class Types {
             JavaValues::plain,
             time -> LocalDateTime.ofInstant((Instant) time, ZoneOffset.UTC),
             null,
-            true);
+            true,
+            Optional.empty());
 
     /** A Decimal of seconds, with nine places. */
     public static final DataType<DecimalExpr, Duration> DURATION = heldIn(
@@ -128,7 +135,8 @@ public final class Types {
                 optional -> value.encode(optional.orElse(null)),
                 plain -> Optional.ofNullable(value.decode(plain)),
                 Optional.empty(),
-                value.hasLocalTimes());
+                value.hasLocalTimes(),
+                value.form());
     }
 
     private static <E extends Expr<?>, T> DataType<E, T> scalar(
@@ -143,7 +151,10 @@ public final class Types {
 
     /** The String type, for values held in an enum. */
     public static <N extends Enum<N>> DataType<StringExpr, N> enumeration(Class<N> names) {
-        return heldIn(STRING, "is not a constant of " + names.getSimpleName(), name -> Enum.valueOf(names, name));
+        return heldIn(STRING, "is not a constant of " + names.getSimpleName(), name -> Enum.valueOf(names, name))
+                .inForm(
+                        Form.Of.ENUM,
+                        Stream.of(names.getEnumConstants()).map(Enum::name).toList());
     }
 
     public static <E extends Expr<?>, T> DataType<ArrayExpr<E>, List<T>> array(DataType<E, T> element) {

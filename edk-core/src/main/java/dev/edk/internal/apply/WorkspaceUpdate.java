@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.edk.deploy.Batch;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -14,7 +15,6 @@ import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.observe.Facts;
@@ -30,6 +30,9 @@ import dev.edk.internal.source.Source;
 import dev.edk.internal.source.writeable.Feed;
 import dev.edk.internal.source.writeable.ValueFile;
 import dev.edk.internal.source.writeable.WriteableSource;
+import dev.edk.internal.sql.Quoting;
+import dev.edk.internal.sql.Sql;
+import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
@@ -150,9 +153,11 @@ public final class WorkspaceUpdate implements AutoCloseable {
             return false;
         }
         DuckDb engine = engines.local();
-        engine.load("rows_before", workspace.paths(old.segments()));
-        engine.load("rows_after", workspace.paths(value.segments()));
-        return engine.count("(FROM rows_before EXCEPT FROM rows_after)") == 0;
+        StoredRows rows = new StoredRows(workspace, engine);
+        rows.scan("rows_before", old);
+        rows.scan("rows_after", value);
+        String columns = Sql.list(old.layout().fields(), field -> Quoting.STANDARD.name(field.name()));
+        return engine.count(Sql.fill("(SELECT $0 FROM rows_before EXCEPT SELECT $0 FROM rows_after)", columns)) == 0;
     }
 
     /** A batch that has counted already writes nothing, but still publishes the sinks that are behind. */
@@ -178,7 +183,25 @@ public final class WorkspaceUpdate implements AutoCloseable {
         origin.ifPresent(from -> positions.put(from.producer(), from.sequence()));
         Map<String, StoredStream> written = new HashMap<>();
         edits.forEach((name, own) -> written.put(name, edited(name, own)));
-        return recompute(reason, written, Set.of());
+        try {
+            return recompute(reason, written, Set.of());
+        } catch (EdkException e) {
+            throw e.map(problem -> withFirstNumbers(problem, edits.keySet()));
+        }
+    }
+
+    /** Lets a producer find a failing row among those that it gave. */
+    private Diagnostic withFirstNumbers(Diagnostic problem, Set<String> feeds) {
+        for (String feed : problem.code().category() == Category.DATA ? feeds : Set.<String>of()) {
+            Optional<String> first = Feed.notedNumber(head().stream(feed));
+            if (first.isPresent()) {
+                problem = problem.withHelp((problem.help() + " This batch's rows of " + feed + " are numbered from "
+                                        + first.get() + ".")
+                                .strip())
+                        .withDetail("first of " + feed, first.get());
+            }
+        }
+        return problem;
     }
 
     private StoredStream edited(String name, List<Feed.Edit> edits) {
@@ -188,15 +211,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
         });
         WriteableSource source = (WriteableSource) TemplateJson.graphOf(workspace, head()).stream(name);
         try {
-            return new Feed(
-                            stored,
-                            ReadOptions.defaults()
-                                    .withTemplateZone(source.zone())
-                                    .withHeaders(source.headers()),
-                            engines.local(),
-                            workspace,
-                            transaction)
-                    .after(edits);
+            return new Feed(stored, source.readOptions(), engines.local(), workspace, transaction).after(edits);
         } catch (EdkException e) {
             throw e.map(each -> each.inStream(name));
         }

@@ -131,32 +131,45 @@ public final class Connections {
     EdkException failure(Database database, SQLException failure) {
         SQLException cause = Objects.requireNonNullElse(failure.getNextException(), failure);
         String message = database.withoutParameters(String.valueOf(cause.getMessage()));
-        Diagnostic problem = Code.DATABASE_FAILURE.because(database.shown() + " says: "
+        Code code = stateOf(cause).matches("(?s)(23|\\[SQLITE_CONSTRAINT).*")
+                ? Code.CONSTRAINT_VIOLATED
+                : Code.DATABASE_FAILURE;
+        Diagnostic problem = code.because(database.shown() + " says: "
                 + password(database)
                         .filter(secret -> !secret.isEmpty())
                         .map(secret -> message.replace(secret, "***"))
                         .orElse(message));
-        return help(cause).map(problem::withHelp).orElse(problem).error();
+        return help(cause)
+                .or(() -> database.dataSourceName()
+                        .map(any -> "Check the data source and its pool, and try again.")
+                        .filter(any -> problem.code() == Code.DATABASE_FAILURE))
+                .map(problem::withHelp)
+                .orElse(problem)
+                .error();
     }
 
-    /** By the class of the standard's SQLSTATE. SQLite has none, and names its own codes. */
+    /** The standard's SQLSTATE. SQLite has none, and starts its messages with codes of its own. */
+    private static String stateOf(SQLException failure) {
+        return Objects.requireNonNullElse(failure.getSQLState(), String.valueOf(failure.getMessage()));
+    }
+
     private static Optional<String> help(SQLException failure) {
-        String state = Objects.requireNonNullElse(failure.getSQLState(), String.valueOf(failure.getMessage()));
+        String state = stateOf(failure);
         if (state.startsWith("28")) {
             return Optional.of("Check the user, and the variable that holds the password.");
         }
         if (state.matches("(?s)(55P03|HYT00|40|90020|\\[SQLITE_BUSY).*")) {
             return Optional.of(
-                    "Another connection holds a lock. Deploy again when it has finished, or for a sink raise --lock-timeout.");
+                    "Another connection holds a lock. Try again when it has finished, or for a sink raise --lock-timeout.");
         }
         if (state.matches("(08|57P0|70100).*") || failure instanceof SQLNonTransientConnectionException) {
             return Optional.of(
-                    "The connection could not be made, or was lost. Check that the database is running at this URL, and deploy again.");
+                    "The connection could not be made, or was lost. Check that the database is running at this URL, and try again.");
         }
         if (state.equals("54000")) {
             return Optional.of("If a key is too long for an index, drop that index.");
         }
-        if (state.matches("(?s)(2[23]|\\[SQLITE_CONSTRAINT).*")) {
+        if (state.startsWith("22")) {
             return Optional.of("Correct the values, or the column or the constraint that refuses them.");
         }
         return Optional.of(

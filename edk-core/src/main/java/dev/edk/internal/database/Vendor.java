@@ -29,6 +29,7 @@ public enum Vendor {
                     "SELECT nspname FROM pg_namespace n JOIN pg_class c ON relnamespace = n.oid WHERE c.oid = to_regclass(quote_ident(?))"),
             Map.entry(Phrase.TABLE_ID, "SELECT CAST(to_regclass(quote_ident(?) || '.' || quote_ident(?)) AS oid)"),
             Map.entry(Phrase.LOCK_TABLE, "LOCK TABLE $0 IN EXCLUSIVE MODE"),
+            Map.entry(Phrase.LOCKING_SUFFIX, " FOR UPDATE"),
             Map.entry(Phrase.RETYPE_SUFFIX, " USING NULL"),
             Map.entry(Phrase.CHECK_DEFERRED, "SET CONSTRAINTS ALL IMMEDIATE"),
             Map.entry(Phrase.CHANGED_TABLES, """
@@ -61,7 +62,7 @@ public enum Vendor {
             Map.entry(Phrase.LOCKING_SUFFIX, " FOR UPDATE"),
             Map.entry(Phrase.CREATE_SUFFIX, " ENGINE = InnoDB CHARACTER SET utf8mb4"),
             Map.entry(
-                    Phrase.DELETE_WITHOUT_CASCADES,
+                    Phrase.WITHOUT_CASCADES,
                     "SAVEPOINT trial; $0; ROLLBACK TO SAVEPOINT trial;"
                             + " SET foreign_key_checks = 0; $0; SET foreign_key_checks = 1"),
             Map.entry(Phrase.OBSTACLES, """
@@ -117,7 +118,8 @@ public enum Vendor {
                     Map.entry(Phrase.COLUMNS, "SELECT name, type, pk > 0 FROM pragma_table_info(?2) WHERE ?1 = ''"),
                     Map.entry(Phrase.INDEXES, "SELECT name FROM pragma_index_list(?2) WHERE ?1 = ''"),
                     Map.entry(Phrase.REFERENCES, """
-                    SELECT k."from", t.name, k.on_delete FROM sqlite_master t, pragma_foreign_key_list(t.name) k
+                    SELECT t.name, k.id, k."from", (SELECT name FROM pragma_table_info(k."table") WHERE coalesce(name = k."to" COLLATE NOCASE, pk = k.seq + 1)), k.on_delete, k.on_update
+                    FROM sqlite_master t, pragma_foreign_key_list(t.name) k
                     WHERE t.type = 'table' AND ? = '' AND k."table" = ? COLLATE NOCASE"""),
                     Map.entry(
                             Phrase.TRIGGERS,
@@ -148,7 +150,7 @@ public enum Vendor {
         INDEXES,
         /** The first column of each index. */
         LEADING_COLUMNS,
-        /** The column, the table and the ON DELETE rule of each foreign key to a table. */
+        /** For each column of a foreign key to a table: its table, the key's number, its name, the column that it refers to, and the rules on delete and on update. */
         REFERENCES,
         /** Refuses values that do not fit, and waits for a lock for $0 seconds or $1 milliseconds at most. */
         PREPARE_WRITER,
@@ -160,10 +162,10 @@ public enum Vendor {
         CELL_HASH,
         ROW_HASH,
         /**
-         * Runs the deletion $0 where a foreign key to its table may be hidden from the user. A first try, which is undone, meets any key that
+         * Runs the deletion or update $0 where a foreign key to its table may be hidden from the user. A first try, which is undone, meets any key that
          * forbids that. The second changes no other table.
          */
-        DELETE_WITHOUT_CASCADES,
+        WITHOUT_CASCADES,
         /** The decimal places of the type money. */
         MONEY_SCALE,
         /** The schema in which a bare name, the one parameter, is found. */

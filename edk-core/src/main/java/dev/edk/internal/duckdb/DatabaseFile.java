@@ -9,12 +9,12 @@ public final class DatabaseFile {
     private static final Quoting QUOTING = Quoting.STANDARD;
 
     private final DuckDb engine;
+    private final String catalog;
 
     /** The format is that of DuckDB 1.0, since the drivers of other tools lag behind. */
     public DatabaseFile(DuckDb engine, Path file) {
         this.engine = engine;
-        engine.execute("ATTACH " + QUOTING.text(file.toAbsolutePath().toString())
-                + " AS exported (TYPE duckdb, STORAGE_VERSION 'v1.0.0')");
+        catalog = engine.attach(file.toAbsolutePath().toString(), " (TYPE duckdb, STORAGE_VERSION 'v1.0.0')");
     }
 
     /** The log that DuckDB keeps beside a database while a program writes to it, and replays into whatever file it finds there. */
@@ -24,7 +24,7 @@ public final class DatabaseFile {
 
     /** Adds a table of a query's rows, and counts them. {@code comments} go by column. */
     public long add(String name, String select, Map<String, String> comments) {
-        String table = "exported.main." + QUOTING.name(name);
+        String table = catalog + ".main." + QUOTING.name(name);
         engine.execute("CREATE TABLE " + table + " AS " + select);
         comments.forEach((column, text) -> engine.execute("COMMENT ON COLUMN " + table + "." + QUOTING.name(column)
                 + " IS " + QUOTING.text(text.replace('\0', ' '))));
@@ -32,6 +32,6 @@ public final class DatabaseFile {
     }
 
     public void finish() {
-        engine.execute("CHECKPOINT exported; DETACH exported");
+        engine.execute("CHECKPOINT " + catalog + "; DETACH " + catalog);
     }
 }

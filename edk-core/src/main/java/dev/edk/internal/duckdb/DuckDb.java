@@ -16,6 +16,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.ScratchFolder;
 import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.text.Text;
 import java.io.IOException;
@@ -234,25 +235,14 @@ public final class DuckDb implements Engine {
      * file, because the engine computes a cursor's rows on one thread and a file's on all.
      */
     public long copyLines(String sql, Writer out) throws IOException {
-        Path folder = temporary;
-        Path file;
-        try {
-            file = Files.createTempFile(Files.createDirectories(folder), "edk-", ".lines");
-        } catch (IOException e) {
-            throw EdkException.io("write to the temporary folder " + folder, e)
-                    .map(problem -> problem.withHelp("Name another, as in EDK_JAVA_OPTS=-Djava.io.tmpdir=/var/tmp."));
-        }
-        try {
-            // An interrupted reader does not reach the finally block.
-            file.toFile().deleteOnExit();
+        try (ScratchFolder scratch = new ScratchFolder(temporary)) {
+            Path file = scratch.get();
             long rows = execute("COPY (" + sql + ") TO " + QUOTING.text(file.toString())
                     + " (FORMAT csv, HEADER false, QUOTE '', USE_TMP_FILE false)");
             try (Reader lines = Files.newBufferedReader(file)) {
                 lines.transferTo(out);
             }
             return rows;
-        } finally {
-            Files.deleteIfExists(file);
         }
     }
 
@@ -371,9 +361,15 @@ public final class DuckDb implements Engine {
 
     /** Gives the session schemas of its own. */
     void useOwnCatalog() {
+        update("USE " + attach(":memory:", ""));
+    }
+
+    /** Attaches a database until the session ends, and gives its quoted name. All sessions see it, so no other has that name. */
+    String attach(String path, String options) {
         String name = QUOTING.name(UUID.randomUUID().toString());
-        update("ATTACH ':memory:' AS " + name + "; USE " + name);
+        update("ATTACH " + QUOTING.text(path) + " AS " + name + options);
         atClose.push(() -> instance.detach(name));
+        return name;
     }
 
     @Override

@@ -99,7 +99,7 @@ final class Instance {
 
     void detach(String catalog) {
         try (Statement statement = first.createStatement()) {
-            statement.execute("DETACH " + catalog);
+            statement.execute("DETACH DATABASE IF EXISTS " + catalog);
         } catch (SQLException e) {
             throw DuckErrors.translate(e, spill);
         }

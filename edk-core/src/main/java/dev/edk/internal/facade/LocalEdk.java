@@ -128,7 +128,7 @@ public final class LocalEdk implements Edk {
     @Override
     public Report set(String stream, Path file, Options options) {
         requireFile(file, "the value");
-        return change(options, update -> update.set(stream, (target, values) -> values.of(file, target.zone())));
+        return change(options, update -> update.set(stream, (target, values) -> values.of(file, target.readOptions())));
     }
 
     @Override
@@ -233,6 +233,7 @@ public final class LocalEdk implements Edk {
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
+            keyed.clear();
             release.run();
         }
     }

@@ -34,7 +34,15 @@ public final class FileFormats {
     public static Loaded load(Reading reading) {
         try {
             Loaded loaded = read(reading);
-            return loaded.withNotes(reading.truncatedTimes().addNoteTo(loaded.notes(), reading.shown()));
+            return new Loaded(
+                    Forms.apply(
+                            reading.engine(),
+                            loaded.rows(),
+                            reading.options().forms(),
+                            reading.shown(),
+                            reading.folder().resolve("formed.parquet")),
+                    loaded.rejected(),
+                    reading.truncatedTimes().addNoteTo(loaded.notes(), reading.shown()));
         } catch (EdkException e) {
             throw e.code() == Code.BAD_FILE || e.code() == Code.MISSING_COLUMN
                     ? OtherFormats.of(reading.text(), reading.options().format().or(reading.text()::format))

@@ -82,7 +82,10 @@ public final class IrreplaceableData {
                                         : "versions that cannot be computed again")
                         + ", and " + loss + ".")
                 .withHelp("Save the " + (held.fed() ? "rows" : held.written() ? "value" : "history")
-                        + " with `edk stream get` if you need it, then add --discard " + Text.quote(held.name()) + ".")
+                        + " with `edk stream get` if you need it, then add --discard " + Text.quote(held.name()) + "."
+                        + (held.fed()
+                                ? " A deploy leaves the producers' positions, so replay under a new producer's name."
+                                : ""))
                 .withDetail("stream", held.name());
     }
 }

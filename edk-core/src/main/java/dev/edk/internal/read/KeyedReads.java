@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.dsl.DataType;
+import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.export.StreamRows;
+import dev.edk.internal.source.writeable.Feed;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
@@ -38,6 +40,7 @@ public final class KeyedReads {
     private static final long ROWS_FOR_THE_COST_OF_A_QUERY = 1000;
     private static final long MOST_BYTES_ON_DISK = 1 << 20;
     private static final long MOST_ROWS = 50_000;
+    private static final long MOST_CHARACTERS = 8 << 20;
 
     private final Map<List<Object>, Held> held = new ConcurrentHashMap<>();
 
@@ -47,7 +50,8 @@ public final class KeyedReads {
         volatile @Nullable Loaded loaded;
     }
 
-    private record Loaded(long commit, StoredStream stream, List<Field> key, Map<Object, Object> rows) {
+    /** It has no rows if they proved too large. */
+    private record Loaded(long commit, StoredStream stream, List<Field> key, Optional<Map<Object, Object>> rows) {
         boolean isOf(StoredStream other) {
             return stream.storage().equals(other.storage()) && stream.layout().equals(other.layout());
         }
@@ -55,11 +59,18 @@ public final class KeyedReads {
 
     public <T> Optional<T> get(CommitReader reader, String name, DataType<?, T> type, @Nullable Object key) {
         StoredStream stream = reader.stream(name);
+        if (!isSmall(stream)) {
+            held.remove(List.of(name, type.type()));
+        }
         Loaded loaded = isSmall(stream) ? loaded(reader, stream, type) : null;
-        Object row = loaded != null
-                ? loaded.rows().get(JavaValues.key(loaded.key(), key))
+        Object row = loaded != null && loaded.rows().isPresent()
+                ? loaded.rows().get().get(JavaValues.key(loaded.key(), key))
                 : queried(reader, name, type, key);
         return Optional.ofNullable(RowDecoding.decoding(name, () -> type.decode(row)));
+    }
+
+    public void clear() {
+        held.clear();
     }
 
     private static boolean isSmall(StoredStream stream) {
@@ -87,7 +98,7 @@ public final class KeyedReads {
                 last = new Loaded(
                         reader.commit().number(),
                         stream,
-                        columns(keyOf(reader, stream.name())),
+                        columns(reader, stream.name()),
                         rows(reader, stream.name(), type, rows -> rows));
                 own.loaded = last;
                 own.queries.set(0);
@@ -99,7 +110,7 @@ public final class KeyedReads {
     private static @Nullable Object queried(
             CommitReader reader, String name, DataType<?, ?> type, @Nullable Object key) {
         List<KeyPart> parts = keyOf(reader, name);
-        List<@Nullable Object> values = JavaValues.key(columns(parts), key);
+        List<@Nullable Object> values = JavaValues.key(columns(reader, name), key);
         return rows(reader, name, type, rows -> {
                     Sql sql = new Sql(rows.engine().dialect());
                     return rows.where(Sql.chain(
@@ -110,6 +121,7 @@ public final class KeyedReads {
                                     (term, value) -> term
                                             + (value == null ? " IS NULL" : " = " + sql.literal(term.type(), value)))));
                 })
+                .orElseThrow()
                 .get(values);
     }
 
@@ -129,8 +141,13 @@ public final class KeyedReads {
                                 : "Read it with Snapshot.read."));
     }
 
-    private static List<Field> columns(List<KeyPart> parts) {
-        return parts.stream().map(KeyPart::field).toList();
+    /** They have the names of the row's own columns, if it holds the key. */
+    private static List<Field> columns(CommitReader reader, String name) {
+        List<Field> parts = keyOf(reader, name).stream().map(KeyPart::field).toList();
+        List<Field> own = Feed.keyColumns(reader.type(name));
+        return own.size() == parts.size()
+                ? Lists.zip(own, parts, (column, part) -> new Field(column.name(), part.type()))
+                : parts;
     }
 
     private static List<Term> terms(Sql sql, StreamRows rows, List<KeyPart> parts) {
@@ -139,8 +156,8 @@ public final class KeyedReads {
                 .toList();
     }
 
-    /** Some of a stream's rows as values of a type, by the values of their keys. */
-    private static Map<Object, Object> rows(
+    /** Some of a stream's rows as values of a type, by the values of their keys. Empty if there are several, and they take much room. */
+    private static Optional<Map<Object, Object>> rows(
             CommitReader reader, String name, DataType<?, ?> type, UnaryOperator<StreamRows> some) {
         RecordReading<?> reading = RecordReading.of(name, reader.type(name), type);
         List<KeyPart> parts = keyOf(reader, name);
@@ -154,19 +171,25 @@ public final class KeyedReads {
                             .map(new TextSql(sql)::plain)
                             .toList(),
                     reading.json(rows));
-            for (List<@Nullable String> cells :
-                    rows.engine().query("SELECT " + Sql.list(texts) + " FROM " + rows.view())) {
-                List<@Nullable Object> key = new ArrayList<>();
-                parts.forEach(part -> key.add(Optional.ofNullable(cells.get(key.size()))
-                        .map(text -> ScalarText.parse(part.type(), text, ZoneOffset.UTC))
-                        .orElse(null)));
-                found.put(
-                        key,
-                        RowDecoding.decoding(
-                                name, () -> requireNonNull(parser.parse(requireNonNull(cells.get(parts.size()))))));
+            try (Cursor cursor = rows.engine().open("SELECT " + Sql.list(texts) + " FROM " + rows.view())) {
+                for (long characters = 0; cursor.next(); ) {
+                    List<@Nullable String> cells = cursor.row();
+                    characters += requireNonNull(cells.get(parts.size())).length();
+                    if (characters > MOST_CHARACTERS && !found.isEmpty()) {
+                        return Optional.empty();
+                    }
+                    List<@Nullable Object> key = new ArrayList<>();
+                    parts.forEach(part -> key.add(Optional.ofNullable(cells.get(key.size()))
+                            .map(text -> ScalarText.parse(part.type(), text, ZoneOffset.UTC))
+                            .orElse(null)));
+                    found.put(
+                            key,
+                            RowDecoding.decoding(
+                                    name, () -> requireNonNull(parser.parse(requireNonNull(cells.get(parts.size()))))));
+                }
             }
             session.confirm(List.of(name));
         }
-        return found;
+        return Optional.of(found);
     }
 }

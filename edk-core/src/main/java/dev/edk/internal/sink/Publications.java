@@ -87,7 +87,8 @@ public final class Publications {
                         + (last(target.name()).isEmpty()
                                 ? "this workspace did not write."
                                 : "was edited" + (table ? " or made anew" : "") + " after it was published."))
-                .withHelp("Choose another " + (table ? "table" : "path") + ", or pass --overwrite.")
+                .withHelp("Choose another " + (table ? "table" : "path") + ", or pass --overwrite."
+                        + (table ? " That deletes each row that the stream does not have." : ""))
                 .at(target.sink().at())
                 .error();
     }

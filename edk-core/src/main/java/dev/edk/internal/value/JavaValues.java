@@ -87,7 +87,7 @@ public final class JavaValues {
                                         () -> Code.TYPE_MISMATCH.error(
                                                 "A " + plain.getClass().getSimpleName()
                                                         + " cannot stand for a value here.",
-                                                "Give a boolean, a number, a String, an enum, a UUID, a date, a time or a Duration.")),
+                                                "Give a primitive value, a BigDecimal, a String, an enum, a UUID, an Instant, a LocalDate, a LocalDateTime, a LocalTime, an OffsetDateTime, a YearMonth or a Duration.")),
                         plain));
     }
 
@@ -112,12 +112,12 @@ public final class JavaValues {
         throw ScalarText.notA(type, text);
     }
 
-    /** The values of a key's columns, from one value, from a list of them, or from a record of them. */
+    /** The values of a key's columns, from one value, from a list of them, or from a record with their names. */
     public static List<@Nullable Object> key(List<Field> columns, @Nullable Object key) {
+        List<String> names = columns.stream().map(Field::name).toList();
         List<?> given = key instanceof List<?> list
                 ? list
-                : key instanceof Record record ? components(record) : Values.tuple(key);
-        List<String> names = columns.stream().map(Field::name).toList();
+                : key instanceof Record record ? components(record, names) : Values.tuple(key);
         String help = "The key is " + Type.struct(columns) + ". Give its values in that order.";
         if (given.size() != columns.size()) {
             throw Code.TYPE_MISMATCH.error(
@@ -136,9 +136,18 @@ public final class JavaValues {
         return values;
     }
 
-    private static List<@Nullable Object> components(Record record) {
+    /** A record of one component stands for a key of one column, whatever its name. */
+    private static List<@Nullable Object> components(Record record, List<String> names) {
+        List<RecordComponent> all = List.of(record.getClass().getRecordComponents());
         List<@Nullable Object> values = new ArrayList<>();
-        for (RecordComponent component : record.getClass().getRecordComponents()) {
+        for (String name : names) {
+            RecordComponent component = all.stream()
+                    .filter(each -> each.getName().equals(name) || (all.size() == 1 && names.size() == 1))
+                    .findFirst()
+                    .orElseThrow(() -> Code.TYPE_MISMATCH.error(
+                            "The key has " + Text.quoteAll(names) + ", and "
+                                    + record.getClass().getSimpleName() + " has no " + Text.quote(name) + ".",
+                            "Give a record with those names, or a list of the values in that order."));
             try {
                 Method accessor = component.getAccessor();
                 accessor.setAccessible(true);

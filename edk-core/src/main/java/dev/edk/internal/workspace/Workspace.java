@@ -54,7 +54,7 @@ public final class Workspace {
 
     private volatile int mostRemembered;
 
-    /** This program's writers wait here, in their order. Only the first of them waits for the lock. */
+    /** This program's writers wait here, and only one of them waits for the lock. */
     private final Semaphore turn = new Semaphore(1, true);
 
     /** A commit whose files stay until this is closed, once. {@code failed} are the {@link FailedStreams} of a change that started from it. */
@@ -294,11 +294,10 @@ public final class Workspace {
         Optional.of(stamp(file)).filter(stamp -> !stamp.isEmpty()).ifPresent(stamp -> sound.put(file, stamp));
     }
 
-    /** What changes whenever a file does. It is empty for a missing one. */
+    /** What changes whenever a file is written or replaced, but not when a clone links to it. It is empty for a missing one. */
     private Map<String, Object> stamp(DataFile file) {
-        boolean unix = folder.getFileSystem().supportedFileAttributeViews().contains("unix");
         try {
-            return Files.readAttributes(path(file), unix ? "unix:size,ctime" : "size,lastModifiedTime");
+            return Files.readAttributes(path(file), "size,lastModifiedTime,fileKey");
         } catch (IOException missing) {
             return Map.of();
         }

@@ -309,7 +309,7 @@ abstract class DatabaseCases {
         box.deploy(sink("tails", 1), sink("heads", 1, 2, 3), sink("tips", 2));
         assertThat(box.failure(sink("tails", 4), sink("heads", 4), sink("tips", 5))
                         .code())
-                .isEqualTo(Code.DATABASE_FAILURE);
+                .isEqualTo(Code.CONSTRAINT_VIOLATED);
         assertThat(rows("heads")).containsExactly("1,n1", "2,n2", "3,n3");
         assertThat(rows("tails")).containsExactly("1,n1");
         assertThat(rows("tips")).containsExactly("2,n2");
@@ -321,7 +321,7 @@ abstract class DatabaseCases {
                 "CREATE TABLE narrow (label varchar(3), origin varchar(9) DEFAULT 'edk', id integer)",
                 "CREATE UNIQUE INDEX narrow_id ON narrow (id)",
                 "INSERT INTO narrow VALUES ('old', NULL, 0)");
-        assertThat(refusal(sink("narrow", 1, 1)).code()).isEqualTo(Code.DATABASE_FAILURE);
+        assertThat(refusal(sink("narrow", 1, 1)).code()).isEqualTo(Code.CONSTRAINT_VIOLATED);
         assertThat(box.failure(sink("narrow", 1)).code())
                 .as("a failed overwrite claims nothing")
                 .isEqualTo(Code.FILE_EXISTS);

@@ -36,6 +36,7 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.stream.LongStream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -206,7 +207,7 @@ abstract class KeyedSinkCases extends DatabaseCases {
         box.edk.write(moved.apply(1).upsert("Writeable.Players", ItemFields.TYPE, List.of(new Item(1, "p"))));
         server.sql("UPDATE players SET paid = 1");
         box.edk.write(moved.apply(2).upsert("Writeable.Players", ItemFields.TYPE, List.of(new Item(2, "p"))));
-        assertThat(problem(() -> box.edk.write(moved.apply(3))).code()).isEqualTo(Code.DATABASE_FAILURE);
+        assertThat(problem(() -> box.edk.write(moved.apply(3))).code()).isEqualTo(Code.CONSTRAINT_VIOLATED);
         assertThat(rows("players")).containsExactly("p,2,1");
         assertThat(rows("teams")).containsExactly("2,t");
     }
@@ -280,5 +281,85 @@ abstract class KeyedSinkCases extends DatabaseCases {
             }
             assertThat(rows("borrowed_to")).containsExactly("1,x", "2,x", "3,x");
         }
+    }
+
+    private static CollectionStream<ItemFields> itemsById() {
+        return new SourceBuilder("Items").feed(ItemFields.TYPE).keyBy(f -> f.id).outputStream();
+    }
+
+    private void upsert(Item... items) {
+        box.edk.write(Batch.of().upsert("Writeable.Items", ItemFields.TYPE, List.of(items)));
+    }
+
+    @Test
+    void anEmptyTableIsTakenOverAndItsUniqueValuesCanBeSwapped() {
+        server.sql("CREATE TABLE ranked (id bigint PRIMARY KEY, label varchar(9) UNIQUE)");
+        box.deploy(sink("ranked", itemsById()));
+        upsert(new Item(1, "first"), new Item(2, "second"));
+        upsert(new Item(1, "second"), new Item(2, "first"));
+        assertThat(problem(() -> upsert(new Item(3, "first"))).code()).isEqualTo(Code.CONSTRAINT_VIOLATED);
+        upsert(new Item(3, "third"));
+        assertThat(rows("ranked")).containsExactly("1,second", "2,first", "3,third");
+        // Replacing all rows is no way out where that would lose the row or the values of someone else.
+        server.sql("INSERT INTO ranked VALUES (9, 'theirs')");
+        assertThat(problem(() -> upsert(new Item(1, "first"), new Item(2, "second")))
+                        .code())
+                .isEqualTo(Code.CONSTRAINT_VIOLATED);
+        server.sql(
+                "DELETE FROM ranked WHERE id = 9",
+                "ALTER TABLE ranked ADD COLUMN paid integer",
+                "UPDATE ranked SET paid = 1");
+        assertThat(problem(() -> upsert(new Item(1, "first"), new Item(2, "second")))
+                        .code())
+                .isEqualTo(Code.CONSTRAINT_VIOLATED);
+        assertThat(rows("ranked")).containsExactly("1,second,1", "2,first,1", "3,third,1");
+    }
+
+    @Test
+    void anUpdateIsNeverFollowedIntoAnotherTable() {
+        server.sql(
+                "CREATE TABLE followed (id bigint PRIMARY KEY, label varchar(9) UNIQUE)",
+                "CREATE TABLE follower (label varchar(9), FOREIGN KEY (label) REFERENCES followed (label) ON UPDATE CASCADE)");
+        box.deploy(sink("followed", itemsById()));
+        upsert(new Item(1, "a"), new Item(2, "b"));
+        server.sql("INSERT INTO follower VALUES ('a')");
+        upsert(new Item(2, "c"));
+        assertThat(problem(() -> upsert(new Item(1, "d"))).message()).contains("ON UPDATE");
+        assertThat(rows("followed")).containsExactly("1,a", "2,c");
+        assertThat(rows("follower")).containsExactly("a");
+    }
+
+    @Schema
+    record Worker(long id, @Nullable Long boss) {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CASCADE", "SET NULL"})
+    void aTableThatRefersToItselfLosesOnlyTheRowsThatLeft(String rule) {
+        String table = "staff" + rule.length();
+        server.sql(
+                "CREATE TABLE %s (id bigint PRIMARY KEY, boss bigint, paid integer DEFAULT 1, FOREIGN KEY (boss) REFERENCES %s (id) ON DELETE %s)"
+                        .formatted(table, table, rule));
+        var staff = new SourceBuilder("Staff")
+                .feed(WorkerFields.TYPE)
+                .keyBy(f -> f.id)
+                .outputStream();
+        box.deploy(sink(table, staff));
+        // Row 0 is the boss of all others but the last, whose boss is in a later chunk of a deletion.
+        box.edk.write(Batch.of()
+                .append(
+                        "Writeable.Staff",
+                        WorkerFields.TYPE,
+                        LongStream.rangeClosed(0, 151)
+                                .mapToObj(id -> new Worker(id, id == 0 ? null : id == 151 ? (Long) 150L : (Long) 0L))
+                                .toList()));
+        Batch most = Batch.of()
+                .remove(
+                        "Writeable.Staff",
+                        LongStream.rangeClosed(0, 150).boxed().toList());
+        assertThat(problem(() -> box.edk.write(most)).message()).contains("still refer");
+        assertThat(rows(table)).hasSize(152);
+        box.edk.write(most.upsert("Writeable.Staff", WorkerFields.TYPE, List.of(new Worker(151, null))));
+        box.deploy(sink(table, from("Same", staff).outputStream()));
+        assertThat(rows(table)).containsExactly("151,null,1");
     }
 }

@@ -49,7 +49,7 @@ class FeedCommandTest {
     void rowsAreReplacedAndRemovedByKey() throws IOException {
         shell.ok("stream", "append", Billing.USES, file("uses.csv", "tenant,units\na,10\nb,1\na,5\n"), "-w", "w");
         Path dearer = file("dearer.csv", "Tenant name,cents\na,7\n");
-        shell.fails(1, "Upsert to replace", "stream", "append", Billing.PLANS, dearer, "-w", "w");
+        shell.fails(3, "Upsert to replace", "stream", "append", Billing.PLANS, dearer, "-w", "w");
         shell.ok("stream", "upsert", Billing.PLANS, dearer, "-w", "w");
         shell.ok("stream", "remove", Billing.USES, file("numbers.csv", "key\n0\n1\n"), "-w", "w");
         shell.ok("stream", "remove", Billing.PLANS, file("gone.csv", "Tenant name\nb\n"), "-w", "w");

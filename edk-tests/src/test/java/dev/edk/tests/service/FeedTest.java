@@ -11,6 +11,7 @@ import dev.edk.deploy.Batch;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.dsl.*;
 import dev.edk.dsl.SinkBuilder;
@@ -25,6 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -179,5 +183,27 @@ class FeedTest extends Sandboxed {
         assertThat(file).doesNotExist();
         assertThat(box.root.resolve("new.csv")).doesNotExist();
         assertThat(box.rows("Bills")).containsExactly("a,20");
+    }
+
+    @Test
+    void aFailingRowCanBeFoundInItsBatch() {
+        box.edk.write(using(using(Batch.of(), "a", 1), "a", 2));
+        Diagnostic problem = problem(() -> box.edk.write(using(using(Batch.of(), "a", 1), "b", -7)));
+        assertThat(problem.message()).contains("row \"3\"");
+        assertThat(problem.details()).containsEntry("first of " + USES, "2");
+    }
+
+    @Test
+    void aValueReplacesRowsThatAreAllInChanges() {
+        int count = 30_000;
+        IntFunction<Map<String, Plan>> plans = cents -> IntStream.range(0, count)
+                .mapToObj(i -> new Plan("t" + i, cents))
+                .collect(Collectors.toMap(Plan::tenant, plan -> plan));
+        box.edk.write(Batch.of()
+                .remove(PLANS, List.of("a", "b"))
+                .upsert(PLANS, PlanFields.TYPE, plans.apply(1).values()));
+        box.edk.write(Batch.of().upsert(PLANS, PlanFields.TYPE, List.of(new Plan("t0", 2))));
+        box.edk.set(PLANS, Types.dict(Types.STRING, PlanFields.TYPE), plans.apply(1), options());
+        assertThat(box.rows(PLANS)).hasSize(count).allMatch(row -> row.endsWith(",1"));
     }
 }

@@ -103,4 +103,23 @@ class FilePerValueTest extends Sandboxed {
         assertThat(problem(() -> Template.of(sink("out/{tennant}.csv"))).toString())
                 .contains("Did you mean \"tenant\"");
     }
+
+    @Test
+    void longValuesGetShortNamesOfTheirOwn() throws IOException {
+        String start = "\u20ac".repeat(300);
+        box.deploy(sink("out/{tenant}.csv", new Line(start + "a", 1), new Line(start + "b", 2)));
+        assertThat(files().values())
+                .containsExactlyInAnyOrder("tenant,n " + start + "a,1", "tenant,n " + start + "b,2");
+    }
+
+    @Test
+    void aValueMovesBetweenTwoSinksOfOneFolder() throws IOException {
+        for (long n : new long[] {1, 2, 1}) {
+            var lines = source("Lines", LineFields.TYPE, List.of(new Line("2", n)));
+            box.deploy(
+                    new SinkBuilder("Ones").file("out/{tenant}.csv").from(lines.filter(f -> f.n.lessThan(2))),
+                    new SinkBuilder("Twos").file("out/{n}.csv").from(lines.filter(f -> f.n.greaterThan(1))));
+            assertThat(files()).isEqualTo(Map.of("2.csv", "tenant,n 2," + n));
+        }
+    }
 }

@@ -15,8 +15,10 @@ import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
 import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Schema;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Types;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -26,6 +28,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -133,6 +137,62 @@ class ReadsTest extends Sandboxed {
                     assertThat(now.get(BILLS, BillFields.TYPE, "a")).contains(new Bill("a", cents));
                 }
             }
+        }
+    }
+
+    @Schema
+    record Leg(String from, String to) {}
+
+    record Backwards(String to, String from) {}
+
+    @Test
+    void aRecordGivesAKeyByItsNames() {
+        box = new Sandbox(box.root.resolve("legs"));
+        box.deploy(new SourceBuilder("Legs").feed(LegFields.TYPE).keyBy(f -> Row.of(f.from, f.to)));
+        box.edk.write(Batch.of()
+                .append("Writeable.Legs", LegFields.TYPE, List.of(new Leg("a", "b"), new Leg("b", "a")))
+                .remove("Writeable.Legs", List.of(new Backwards("a", "b"))));
+        try (Snapshot now = box.edk.snapshot()) {
+            assertThat(now.read("Writeable.Legs", LegFields.TYPE)).containsExactly(new Leg("a", "b"));
+            assertThat(now.get("Writeable.Legs", LegFields.TYPE, new Backwards("b", "a")))
+                    .contains(new Leg("a", "b"));
+            assertThat(problem(() -> now.get("Writeable.Legs", LegFields.TYPE, new Use("a", 1)))
+                            .message())
+                    .contains("has no \"from\"");
+        }
+    }
+
+    @Test
+    void rowsThatAreSmallOnlyOnTheDiskAreStillFound() {
+        String padding = "x".repeat(100_000);
+        box.edk.write(Batch.of()
+                .upsert(
+                        PLANS,
+                        PlanFields.TYPE,
+                        IntStream.range(0, 90)
+                                .mapToObj(i -> new Plan(i + padding, i))
+                                .toList()));
+        try (Snapshot now = box.edk.snapshot()) {
+            for (int i : new int[] {0, 89}) {
+                assertThat(now.get(PLANS, PlanFields.TYPE, i + padding).map(Plan::cents))
+                        .contains((long) i);
+            }
+        }
+    }
+
+    @Test
+    void exportsRunSideBySideAndAfterOneThatFailed() {
+        try (Snapshot now = box.edk.snapshot()) {
+            assertThat(problem(() -> now.export(List.of(BILLS, "Pipeline.Nothing"), box.root.resolve("none.duckdb")))
+                            .code())
+                    .isEqualTo(Code.UNKNOWN_STREAM);
+            assertThat(IntStream.range(0, 4)
+                            .mapToObj(i -> CompletableFuture.supplyAsync(
+                                    () -> now.export(List.of(BILLS), box.root.resolve(i + ".duckdb")),
+                                    work -> new Thread(work).start()))
+                            .toList())
+                    .allSatisfy(export ->
+                            assertThat(export.join().tables().get(0).rows()).isEqualTo(2));
         }
     }
 }

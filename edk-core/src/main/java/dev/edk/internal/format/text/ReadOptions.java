@@ -38,6 +38,9 @@ public interface ReadOptions {
     /** The names in the file of columns that are declared under another, by the column's path. */
     Map<String, String> headers();
 
+    /** By the column's name. */
+    Map<String, Form> forms();
+
     Optional<Character> separator();
 
     Optional<String> encoding();

@@ -2,6 +2,7 @@ package dev.edk.internal.sink.database;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.database.Database;
 import dev.edk.internal.database.DatabaseSession;
@@ -10,6 +11,7 @@ import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,9 @@ final class DatabaseDelivery implements Delivery {
     private final List<TableName> due = new ArrayList<>();
 
     private final List<Runnable> completions = new ArrayList<>();
+    private final Map<TableName, TableUpdate> updates = new HashMap<>();
     private @Nullable DatabaseSession writer;
+    private @Nullable TableName failed;
 
     private DatabaseDelivery(Inspection at, Database database) {
         this.at = at;
@@ -131,6 +134,7 @@ final class DatabaseDelivery implements Delivery {
                     return table;
                 });
             } catch (EdkException e) {
+                failed = table;
                 throw e.at(target(table).sink().at());
             }
         }
@@ -150,37 +154,81 @@ final class DatabaseDelivery implements Delivery {
                 .connections()
                 .writing(database, at.command().settings().lockTimeout());
         writer = session;
-        List<TableName> parentsFirst = new ArrayList<>(due);
-        Collections.reverse(parentsFirst);
-        Map<TableName, TableUpdate> updates = new HashMap<>();
-        Function<TableName, TableUpdate> update = table -> updates.computeIfAbsent(
-                table, any -> new TableUpdate(new DatabaseTable(session, table), target(table), at));
-        each(due, session, table -> update.apply(table).create());
-        Set<TableName> underEmptied = new HashSet<>();
-        each(parentsFirst, session, table -> {
-            update.apply(table).plan(content, underEmptied.contains(table));
-            if (!update.apply(table).writesByKey()) {
-                references(table).forEach(key -> underEmptied.add(key.child()));
+        each(due, session, table -> {
+            updates.put(
+                    table, new TableUpdate(new DatabaseTable(session, table), target(table), references(table), at));
+            update(table).create();
+        });
+        eachEmptiedOrNot(session, Set.of(), (table, emptied) -> update(table).plan(content, emptied));
+        writeOrReplace(session, content);
+        each(due.subList(0, 1), session, first -> session.verify(due));
+        each(due, session, table -> completions.add(update(table).finish(content)));
+    }
+
+    private TableUpdate update(TableName table) {
+        return requireNonNull(updates.get(table));
+    }
+
+    private List<TableName> parentsFirst() {
+        List<TableName> tables = new ArrayList<>(due);
+        Collections.reverse(tables);
+        return tables;
+    }
+
+    private interface Planning {
+        void of(TableName table, boolean emptied) throws SQLException;
+    }
+
+    /** A table must be emptied if it is among the {@code first}, or refers to one that is not written by key. */
+    private void eachEmptiedOrNot(DatabaseSession session, Set<TableName> first, Planning planning) {
+        Set<TableName> emptied = new HashSet<>(first);
+        each(parentsFirst(), session, table -> {
+            planning.of(table, emptied.contains(table));
+            if (!update(table).writesByKey()) {
+                references(table).forEach(key -> emptied.add(key.child()));
             }
         });
+    }
+
+    /** Rows that are written by key may break a constraint on the way, as two that swap a unique value do. All rows of that table are then replaced. */
+    private void writeOrReplace(DatabaseSession session, Content content) {
+        Optional<Savepoint> before = session.run(() -> updates.values().stream().anyMatch(TableUpdate::writesByKey)
+                        && session.metadata().supportsSavepoints()
+                ? Optional.of(session.connection().setSavepoint())
+                : Optional.empty());
+        try {
+            write(session, content);
+        } catch (EdkException failure) {
+            TableName table = requireNonNull(failed);
+            if (before.isEmpty()
+                    || failure.code() != Code.CONSTRAINT_VIOLATED
+                    || !update(table).writesByKey()) {
+                throw failure;
+            }
+            try {
+                each(List.of(table), session, any -> session.connection().rollback(before.get()));
+                eachEmptiedOrNot(
+                        session, Set.of(table), (each, emptied) -> update(each).startAgain(emptied));
+                writeOrReplace(session, content);
+            } catch (EdkException again) {
+                throw failure;
+            }
+        }
+    }
+
+    private void write(DatabaseSession session, Content content) {
         // Rows that others refer to can go only once those refer to their successors.
-        Predicate<TableName> removesLast = table -> update.apply(table).writesByKey()
-                && references(table).stream().anyMatch(key -> due.contains(key.child()));
+        Predicate<TableName> removesLast = table ->
+                update(table).writesByKey() && references(table).stream().anyMatch(key -> due.contains(key.child()));
         each(
                 due.stream().filter(removesLast.negate()).toList(),
                 session,
-                table -> update.apply(table).remove());
-        each(parentsFirst, session, table -> update.apply(table).add(content));
-        each(due.stream().filter(removesLast).toList(), session, table -> {
-            for (DatabaseTable.Reference key : references(table)) {
-                if (key.cascades() && !key.child().equals(table)) {
-                    update.apply(table).refuseCascade(key);
-                }
-            }
-            update.apply(table).remove();
-        });
-        each(due.subList(0, 1), session, first -> session.verify(due));
-        each(due, session, table -> completions.add(update.apply(table).finish(content)));
+                table -> update(table).remove());
+        each(parentsFirst(), session, table -> update(table).add(content));
+        each(
+                due.stream().filter(removesLast).toList(),
+                session,
+                table -> update(table).remove());
     }
 
     @Override

@@ -17,12 +17,17 @@ import java.sql.Statement;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +35,18 @@ import org.jspecify.annotations.Nullable;
 public record DatabaseTable(DatabaseSession session, TableName name) {
     private static final Set<String> PLAIN = Set.of("TABLE", "BASE TABLE", "PARTITIONED TABLE");
 
-    /** A foreign key to this table, named by its constraint or its column. It {@code cascades} if deleting a row here changes the child. */
-    public record Reference(String named, TableName child, boolean cascades) {}
+    /**
+     * A foreign key to this table, named by its constraint or its column. {@code columns} gives for each of the child's the one that it refers to.
+     * It {@code cascades} if deleting a row here changes the child, and {@code follows} if updating one does.
+     */
+    public record Reference(
+            String named, TableName child, Map<String, String> columns, boolean cascades, boolean follows) {
+        private Reference and(Reference more) {
+            Map<String, String> all = new LinkedHashMap<>(columns);
+            all.putAll(more.columns);
+            return new Reference(named, child, all, cascades, follows);
+        }
+    }
 
     private @Nullable String catalog() throws SQLException {
         return session.hasSchemas() || name.space().isEmpty() ? null : name.space();
@@ -86,47 +101,63 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
     }
 
     Set<String> indexes() throws SQLException {
-        Set<String> names = new TreeSet<>();
-        if (session.has(Phrase.INDEXES)) {
-            ask(Phrase.INDEXES).forEach(row -> names.add(row.get(0)));
-            return names;
+        return ofIndexes(Phrase.INDEXES, "INDEX_NAME");
+    }
+
+    /** One fact about each index, from a vendor's query or else from the metadata of the index's first column. */
+    private Set<String> ofIndexes(Phrase query, String fact) throws SQLException {
+        Set<String> facts = new TreeSet<>();
+        if (session.has(query)) {
+            ask(query).forEach(row -> facts.add(String.valueOf(row.get(0))));
+            return facts;
         }
         try (ResultSet indexes = session.metadata().getIndexInfo(catalog(), schema(), name.name(), false, true)) {
             while (indexes.next()) {
-                names.add(String.valueOf(indexes.getString("INDEX_NAME")));
+                if (indexes.getInt("ORDINAL_POSITION") == 1) {
+                    facts.add(String.valueOf(indexes.getString(fact)));
+                }
             }
         }
-        return names;
+        return facts;
     }
 
     public List<Reference> references() {
         return session.run(() -> {
-            List<Reference> references = new ArrayList<>();
+            Map<List<?>, Reference> keys = new LinkedHashMap<>();
             if (!exists()) {
-                return references;
+                return List.of();
             }
             if (session.has(Phrase.REFERENCES)) {
-                return ask(Phrase.REFERENCES)
-                        .map(row -> new Reference(
-                                "column " + Text.quote(row.get(0)),
-                                new TableName("", row.get(1)),
-                                !row.get(2).matches("NO ACTION|RESTRICT")))
-                        .toList();
+                Predicate<String> changes = rule -> !rule.matches("NO ACTION|RESTRICT");
+                ask(Phrase.REFERENCES)
+                        .forEach(row -> keys.merge(
+                                row.subList(0, 2),
+                                new Reference(
+                                        "column " + Text.quote(row.get(2)),
+                                        new TableName("", row.get(0)),
+                                        Map.of(row.get(2), row.get(3)),
+                                        changes.test(row.get(4)),
+                                        changes.test(row.get(5))),
+                                Reference::and));
+                return List.copyOf(keys.values());
             }
-            try (ResultSet keys = session.metadata().getExportedKeys(catalog(), schema(), name.name())) {
-                while (keys.next()) {
-                    int rule = keys.getInt("DELETE_RULE");
-                    references.add(new Reference(
-                            "constraint " + Text.quote(String.valueOf(keys.getString("FK_NAME"))),
+            IntPredicate changes = rule ->
+                    rule != DatabaseMetaData.importedKeyNoAction && rule != DatabaseMetaData.importedKeyRestrict;
+            try (ResultSet rows = session.metadata().getExportedKeys(catalog(), schema(), name.name())) {
+                while (rows.next()) {
+                    Reference key = new Reference(
+                            "constraint " + Text.quote(String.valueOf(rows.getString("FK_NAME"))),
                             session.name(
-                                    keys.getString("FKTABLE_CAT"),
-                                    keys.getString("FKTABLE_SCHEM"),
-                                    keys.getString("FKTABLE_NAME")),
-                            rule != DatabaseMetaData.importedKeyNoAction
-                                    && rule != DatabaseMetaData.importedKeyRestrict));
+                                    rows.getString("FKTABLE_CAT"),
+                                    rows.getString("FKTABLE_SCHEM"),
+                                    rows.getString("FKTABLE_NAME")),
+                            Map.of(rows.getString("FKCOLUMN_NAME"), rows.getString("PKCOLUMN_NAME")),
+                            changes.test(rows.getInt("DELETE_RULE")),
+                            changes.test(rows.getInt("UPDATE_RULE")));
+                    keys.merge(List.of(key.child(), key.named()), key, Reference::and);
                 }
             }
-            return references;
+            return List.copyOf(keys.values());
         });
     }
 
@@ -173,18 +204,7 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
     }
 
     boolean hasIndexOnOneOf(Collection<String> columns) throws SQLException {
-        if (session.has(Phrase.LEADING_COLUMNS)) {
-            return ask(Phrase.LEADING_COLUMNS).anyMatch(row -> columns.contains(row.get(0)));
-        }
-        try (ResultSet indexes = session.metadata().getIndexInfo(catalog(), schema(), name.name(), false, true)) {
-            while (indexes.next()) {
-                if (indexes.getInt("ORDINAL_POSITION") == 1
-                        && columns.contains(String.valueOf(indexes.getString("COLUMN_NAME")))) {
-                    return true;
-                }
-            }
-            return false;
-        }
+        return !Collections.disjoint(ofIndexes(Phrase.LEADING_COLUMNS, "COLUMN_NAME"), columns);
     }
 
     boolean hasRow(String condition) throws SQLException {
@@ -225,14 +245,14 @@ public record DatabaseTable(DatabaseSession session, TableName name) {
         }
     }
 
-    /** Runs a deletion so that it sets off no cascade of a foreign key that is hidden from the user. */
-    void deleteWithoutCascades(DatabaseSession.Work<?> deletion) throws SQLException {
+    /** Runs a deletion or an update so that it sets off no cascade of a foreign key that is hidden from the user. */
+    void withoutCascades(DatabaseSession.Work<?> change) throws SQLException {
         // A foreign key needs an index on the table that it refers to.
-        String steps = session.has(Phrase.DELETE_WITHOUT_CASCADES) && !indexes().isEmpty()
-                ? session.vendor().phrase(Phrase.DELETE_WITHOUT_CASCADES).orElseThrow()
+        String steps = session.has(Phrase.WITHOUT_CASCADES) && !indexes().isEmpty()
+                ? session.vendor().phrase(Phrase.WITHOUT_CASCADES).orElseThrow()
                 : "$0";
         for (String step : steps.split("; ", -1)) {
-            Object unused = step.equals("$0") ? deletion.run() : session.execute(step);
+            Object unused = step.equals("$0") ? change.run() : session.execute(step);
         }
     }
 }

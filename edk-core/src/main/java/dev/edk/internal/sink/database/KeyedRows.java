@@ -2,8 +2,8 @@ package dev.edk.internal.sink.database;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.internal.database.DatabaseSession;
-import dev.edk.internal.database.Vendor;
 import dev.edk.internal.database.Vendor.Phrase;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.sql.Sql;
@@ -13,15 +13,16 @@ import dev.edk.type.Kind;
 import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -35,20 +36,19 @@ final class KeyedRows {
 
     private final TableCells cells;
     private final List<Integer> key;
+    private final List<DatabaseTable.Reference> references;
     private final DatabaseSession session;
     private BigInteger hashesAdded = BigInteger.ZERO;
 
-    /** Some rows, and what the table has under each one's key. */
     private interface Chunk {
-        void accept(
-                List<List<@Nullable String>> rows, Function<List<@Nullable String>, List<List<@Nullable String>>> found)
-                throws SQLException;
+        void accept(List<List<@Nullable String>> rows) throws SQLException;
     }
 
     /** SQL, and the place in a row of the cell for each of its parameters. */
     private record Fragment(String sql, List<Integer> places) {}
 
-    KeyedRows(TableCells cells, List<Integer> key) {
+    KeyedRows(TableCells cells, List<Integer> key, List<DatabaseTable.Reference> references) {
+        this.references = references;
         this.cells = cells;
         this.key = key;
         session = cells.table().session();
@@ -57,6 +57,11 @@ final class KeyedRows {
     /** What the writes so far have added to the table's {@link TableState}. */
     BigInteger hashesAdded() {
         return hashesAdded;
+    }
+
+    /** For when its writes have been undone. */
+    void forgetWrites() {
+        hashesAdded = BigInteger.ZERO;
     }
 
     /** The key of the first of these rows that the table does not have just so. */
@@ -75,28 +80,99 @@ final class KeyedRows {
     private Optional<String> first(Cursor rows, BiPredicate<List<@Nullable String>, List<List<@Nullable String>>> test)
             throws SQLException {
         List<String> keys = new ArrayList<>();
-        inChunks(
-                rows,
-                (chunk, found) -> chunk.stream()
-                        .filter(row -> keys.isEmpty() && test.test(row, found.apply(row)))
-                        .forEach(row -> keys.add(shown(row))));
+        inChunks(rows, chunk -> {
+            var found = fetch(chunk);
+            chunk.stream()
+                    .filter(row -> keys.isEmpty() && test.test(row, found.apply(row)))
+                    .forEach(row -> keys.add(shown(row)));
+        });
         return keys.stream().findFirst();
     }
 
-    void delete(Cursor rows) throws SQLException {
-        inChunks(rows, (chunk, found) -> {
-            delete(chunk);
+    /** It refuses to set off a cascade, unless that reaches only rows that go anyway. */
+    void delete(Supplier<Cursor> rows) throws SQLException {
+        List<DatabaseTable.Reference> cascades =
+                references.stream().filter(DatabaseTable.Reference::cascades).toList();
+        Set<List<String>> gone = new HashSet<>();
+        inChunks(rows.get(), chunk -> {
+            var found = fetch(chunk);
             chunk.forEach(row -> count(found.apply(row), -1));
+            if (cascades.isEmpty()) {
+                delete(chunk);
+            } else if (cascades.stream().anyMatch(this::isOwn)) {
+                chunk.forEach(row -> gone.add(keyOf(row)));
+            }
         });
+        for (DatabaseTable.Reference reference : cascades) {
+            inChunks(rows.get(), chunk -> {
+                if (isReferredTo(chunk, reference, gone)) {
+                    throw Code.CONSTRAINT_VIOLATED.error(
+                            "Rows of " + reference.child() + " still refer to one of "
+                                    + cells.table().name() + " that is gone, by " + reference.named() + ".",
+                            "Keep that row in its stream, or drop those that refer to it from theirs.");
+                }
+            });
+        }
+        if (!cascades.isEmpty()) {
+            inChunks(rows.get(), this::delete);
+        }
     }
 
-    /** What some work finds once these rows are deleted with all their cascades. The deletion is then undone. */
-    <T> T withoutRows(Cursor rows, Supplier<T> work) throws SQLException {
-        Savepoint before = session.connection().setSavepoint();
-        inChunks(rows, (chunk, found) -> run(chunk, deletion(), true));
-        T result = work.get();
-        session.connection().rollback(before);
-        return result;
+    private boolean isOwn(DatabaseTable.Reference reference) {
+        return reference.child().equals(cells.table().name());
+    }
+
+    /** Whether a foreign key leads to one of these rows, from any row but those of this table with the {@code excepted} keys. */
+    private boolean isReferredTo(
+            List<List<@Nullable String>> rows, DatabaseTable.Reference reference, Set<List<String>> excepted)
+            throws SQLException {
+        List<String> from = new ArrayList<>();
+        List<String> to = new ArrayList<>();
+        for (Map.Entry<String, String> pair : reference.columns().entrySet()) {
+            from.add(session.quoted(pair.getKey()));
+            to.add(session.quoted(pair.getValue()));
+        }
+        String start = Sql.fill(
+                "$0 WHERE ($1) IN (SELECT $2 FROM $3 WHERE ",
+                isOwn(reference) ? cells.select() : "SELECT 1 FROM " + session.quoted(reference.child()),
+                Sql.list(from),
+                Sql.list(to),
+                session.quoted(cells.table().name()));
+        List<List<@Nullable String>> found = new ArrayList<>();
+        try (PreparedStatement query = byKeys(start, rows, ")")) {
+            query.setMaxRows(isOwn(reference) ? 0 : 1);
+            cells.table().eachRow(query.executeQuery(), isOwn(reference) ? cells.columns() : List.of(), found::add);
+        }
+        return found.stream().anyMatch(row -> !isOwn(reference) || !excepted.contains(keyOf(row)));
+    }
+
+    /** Refuses to update a value that a foreign key would follow. */
+    private void refuseFollowing(
+            List<List<@Nullable String>> rows, Function<List<@Nullable String>, List<List<@Nullable String>>> before)
+            throws SQLException {
+        for (DatabaseTable.Reference reference : references) {
+            List<List<@Nullable String>> moved = rows.stream()
+                    .filter(row -> reference.follows()
+                            && IntStream.range(0, row.size())
+                                    .anyMatch(place -> reference
+                                                    .columns()
+                                                    .containsValue(cells.columns()
+                                                            .get(place)
+                                                            .name())
+                                            && !cells.canonical(place, row.get(place))
+                                                    .equals(cells.canonical(
+                                                            place,
+                                                            before.apply(row)
+                                                                    .get(0)
+                                                                    .get(place)))))
+                    .toList();
+            if (!moved.isEmpty() && isReferredTo(moved, reference, Set.of())) {
+                throw Code.CONSTRAINT_VIOLATED.error(
+                        "Writing " + cells.table().name() + " would change table " + reference.child()
+                                + ", by the ON UPDATE rule of " + reference.named() + ".",
+                        "A sink changes no other table. Let the foreign key refer to the stream's key, or keep the value that it refers to.");
+            }
+        }
     }
 
     private Fragment deletion() throws SQLException {
@@ -105,7 +181,7 @@ final class KeyedRows {
 
     private void delete(List<List<@Nullable String>> rows) throws SQLException {
         if (!rows.isEmpty()) {
-            cells.table().deleteWithoutCascades(() -> run(rows, deletion(), true));
+            cells.table().withoutCascades(() -> run(rows, deletion(), true));
         }
     }
 
@@ -122,14 +198,24 @@ final class KeyedRows {
                 session.vendor().phrase(Phrase.UPDATE).orElse("UPDATE") + " "
                         + session.quoted(cells.table().name()) + " SET " + Sql.list(assignments),
                 values);
-        inChunks(rows, (chunk, before) -> {
+        // A foreign key needs an index on the columns that it refers to.
+        boolean mayCascade = session.has(Phrase.WITHOUT_CASCADES)
+                && cells.table()
+                        .hasIndexOnOneOf(values.stream()
+                                .map(place -> cells.columns().get(place).name())
+                                .toList());
+        inChunks(rows, chunk -> {
+            var before = fetch(chunk);
             delete(chunk.stream().filter(row -> before.apply(row).size() > 1).toList());
-            run(
-                    chunk.stream()
-                            .filter(row -> before.apply(row).size() == 1 && !values.isEmpty())
-                            .toList(),
-                    update,
-                    true);
+            List<List<@Nullable String>> updated = chunk.stream()
+                    .filter(row -> before.apply(row).size() == 1 && !values.isEmpty())
+                    .toList();
+            refuseFollowing(updated, before);
+            if (mayCascade) {
+                cells.table().withoutCascades(() -> run(updated, update, true));
+            } else {
+                run(updated, update, true);
+            }
             run(
                     chunk.stream().filter(row -> before.apply(row).size() != 1).toList(),
                     new Fragment(cells.insert(), all),
@@ -168,7 +254,7 @@ final class KeyedRows {
                 for (; more && chunk.size() < ROWS_AT_ONCE; more = rows.next()) {
                     chunk.add(rows.row());
                 }
-                work.accept(chunk, fetch(chunk));
+                work.accept(chunk);
             }
         }
     }
@@ -185,20 +271,11 @@ final class KeyedRows {
     private Function<List<@Nullable String>, List<List<@Nullable String>>> fetch(List<List<@Nullable String>> rows)
             throws SQLException {
         Map<List<String>, List<List<@Nullable String>>> found = new HashMap<>();
-        List<Fragment> conditions = new ArrayList<>();
-        for (List<@Nullable String> row : rows) {
-            found.put(keyOf(row), new ArrayList<>());
-            conditions.add(condition(row));
-        }
-        String lock = session.vendor() == Vendor.POSTGRESQL
-                ? " FOR UPDATE"
-                : session.vendor().phrase(Phrase.LOCKING_SUFFIX).orElse("");
-        try (PreparedStatement query = session.connection()
-                .prepareStatement(cells.select() + " WHERE "
-                        + conditions.stream().map(Fragment::sql).collect(Collectors.joining(" OR ")) + lock)) {
-            for (int i = 0, bound = 0; i < rows.size(); i++) {
-                bound = bind(query, bound, conditions.get(i), rows.get(i));
-            }
+        rows.forEach(row -> found.put(keyOf(row), new ArrayList<>()));
+        try (PreparedStatement query = byKeys(
+                cells.select() + " WHERE ",
+                rows,
+                session.vendor().phrase(Phrase.LOCKING_SUFFIX).orElse(""))) {
             cells.table()
                     .eachRow(
                             query.executeQuery(),
@@ -213,6 +290,21 @@ final class KeyedRows {
                                     .add(row));
         }
         return row -> requireNonNull(found.get(keyOf(row)));
+    }
+
+    /** A query with the condition that finds some rows in its middle. */
+    private PreparedStatement byKeys(String start, List<List<@Nullable String>> rows, String end) throws SQLException {
+        List<Fragment> conditions = new ArrayList<>();
+        for (List<@Nullable String> row : rows) {
+            conditions.add(condition(row));
+        }
+        PreparedStatement query = session.connection()
+                .prepareStatement(
+                        conditions.stream().map(Fragment::sql).collect(Collectors.joining(" OR ", start, end)));
+        for (int i = 0, bound = 0; i < rows.size(); i++) {
+            bound = bind(query, bound, conditions.get(i), rows.get(i));
+        }
+        return query;
     }
 
     private String column(int place) throws SQLException {

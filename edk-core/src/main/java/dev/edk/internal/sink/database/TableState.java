@@ -59,7 +59,10 @@ record TableState(String id, BigInteger sum, List<String> columns) {
             return read(
                     table,
                     columns,
-                    session.vendor().phrase(Phrase.LOCKING_SUFFIX).orElse(""));
+                    session.vendor()
+                            .phrase(Phrase.LOCKING_SUFFIX)
+                            .filter(any -> !session.has(Phrase.LOCK_TABLE))
+                            .orElse(""));
         });
     }
 

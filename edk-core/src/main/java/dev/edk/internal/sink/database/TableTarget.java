@@ -58,7 +58,10 @@ record TableTarget(
                 && table.hasRow("1 = 1");
         Publications.Target target = unread.in(Optional.of(
                 trusted ? noted.get(0).text() : stateAmong(noted, table).text()));
-        publications.requireOwn(target);
+        // An empty table that is new to the workspace, as a migration makes, holds nothing to lose.
+        if (!noted.isEmpty() || table.hasRow("1 = 1")) {
+            publications.requireOwn(target);
+        }
         return new TableTarget(target, fields, key, trusted, last);
     }
 

@@ -2,7 +2,6 @@ package dev.edk.internal.sink.database;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.database.TableColumn;
-import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.export.RowChanges;
 import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.sink.Delivery;
@@ -12,7 +11,6 @@ import dev.edk.internal.text.Text;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class TableUpdate {
     private final DatabaseTable table;
     private final TableTarget found;
+    private final List<DatabaseTable.Reference> references;
     private final Inspection at;
     private final TableWrite write;
     private boolean created;
@@ -29,7 +28,8 @@ final class TableUpdate {
     /** {@code before} is the state that the edits start from, if the table's columns stay. */
     private record ByKey(KeyedRows rows, TableEdits edits, Optional<TableState> before) {}
 
-    TableUpdate(DatabaseTable table, TableTarget found, Inspection at) {
+    TableUpdate(DatabaseTable table, TableTarget found, List<DatabaseTable.Reference> references, Inspection at) {
+        this.references = references;
         this.table = table;
         this.found = found;
         this.at = at;
@@ -56,20 +56,14 @@ final class TableUpdate {
                 && !write.alters()
                 && TableTarget.follows(found.last().orElseThrow(), found.sink(), at);
         if (!follows) {
-            Optional<String> now = Optional.of(TableState.locked(
-                            table, found.state().map(TableState::columns).orElse(List.of()))
-                    .text());
-            if (found.trusted()) {
-                at.publications().requireOwn(found.target().in(now));
-            }
-            found.target().requireStill(now);
+            requireAsFound();
         }
         if (!keyed) {
             refuseLosingOtherColumns();
             return;
         }
         TableCells own = cells();
-        KeyedRows rows = new KeyedRows(own, found.key().orElseThrow());
+        KeyedRows rows = new KeyedRows(own, found.key().orElseThrow(), references);
         byKey = Optional.of(
                 follows
                         ? new ByKey(rows, checked(rows, content.changes(found.sink())), found.state())
@@ -81,6 +75,28 @@ final class TableUpdate {
                                         content.of(found.sink()).get(0).getValue(),
                                         at.command()::scratchPath),
                                 Optional.empty()));
+    }
+
+    private void requireAsFound() {
+        Optional<String> now = Optional.of(
+                TableState.locked(table, found.state().map(TableState::columns).orElse(List.of()))
+                        .text());
+        if (found.trusted()) {
+            at.publications().requireOwn(found.target().in(now));
+        }
+        found.target().requireStill(now);
+    }
+
+    /** For when its writes have been undone. If it is to be {@code emptied}, it gives up writing by key. */
+    void startAgain(boolean emptied) throws SQLException {
+        byKey.ifPresent(edit -> edit.rows().forgetWrites());
+        if (emptied && byKey.isPresent()) {
+            if (byKey.get().before().isPresent()) {
+                requireAsFound();
+            }
+            refuseLosingOtherColumns();
+            byKey = Optional.empty();
+        }
     }
 
     /** Without an index each row would cost a scan, so that is done only to keep other columns. */
@@ -121,7 +137,7 @@ final class TableUpdate {
                             + (edited.isPresent()
                                     ? "edited or deleted after it was published."
                                     : "inserted by someone else."),
-                    "Undo that, or pass --overwrite to give every row the stream's values. Columns that the stream does not have stay as they are.");
+                    "Undo that, or pass --overwrite to give the table just the stream's rows. That deletes any other row, and leaves other columns alone.");
         }
         return TableEdits.of(changes);
     }
@@ -151,26 +167,9 @@ final class TableUpdate {
     /** Takes out all rows, or by key those that are gone. */
     void remove() throws SQLException {
         if (byKey.isPresent()) {
-            byKey.get().rows().delete(byKey.get().edits().gone().get());
+            byKey.get().rows().delete(byKey.get().edits().gone());
         } else {
             write.clear();
-        }
-    }
-
-    /** Refuses to remove rows whose cascade would reach another sink's table, which has its own rows by now. */
-    void refuseCascade(DatabaseTable.Reference key) throws SQLException {
-        ByKey edit = byKey.orElseThrow();
-        try (Cursor gone = edit.edits().gone().get()) {
-            if (!gone.next()) {
-                return;
-            }
-        }
-        Supplier<TableState> child =
-                () -> TableState.locked(new DatabaseTable(table.session(), key.child()), List.of());
-        if (!child.get().equals(edit.rows().withoutRows(edit.edits().gone().get(), child))) {
-            throw table.refusal(
-                    "rows of " + key.child() + " still refer to one that is gone, by " + key.named(),
-                    "Keep that row in its stream, or drop those that refer to it from theirs.");
         }
     }
 

@@ -183,7 +183,7 @@ public final class TableWrite {
     }
 
     void clear() throws SQLException {
-        table.deleteWithoutCascades(() -> session.execute("DELETE FROM " + session.quoted(table.name())));
+        table.withoutCascades(() -> session.execute("DELETE FROM " + session.quoted(table.name())));
     }
 
     /** The name of the index that a sink makes on its key. */

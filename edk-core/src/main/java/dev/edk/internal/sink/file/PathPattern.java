@@ -1,5 +1,8 @@
 package dev.edk.internal.sink.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.internal.value.Sha256;
 import dev.edk.type.Field;
 import java.text.Normalizer;
 import java.util.List;
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A sink's path, in which the name of a column in braces stands for each of that column's values. */
 record PathPattern(String path, List<Field> columns) {
+    private static final int LONGEST_BYTES = 104;
     private static final Pattern HOLE = Pattern.compile("\\{([^{}/\\\\]+)}");
 
     /** What would leave the folder or hide the file, and what some file system refuses or changes. */
@@ -36,7 +40,9 @@ record PathPattern(String path, List<Field> columns) {
         List<String> names = columns.stream().map(Field::name).toList();
         return HOLE.matcher(path)
                 .replaceAll(hole -> Matcher.quoteReplacement(
-                        names.contains(hole.group(1)) ? safe(values.get(names.indexOf(hole.group(1)))) : hole.group()));
+                        names.contains(hole.group(1))
+                                ? shortened(safe(values.get(names.indexOf(hole.group(1)))))
+                                : hole.group()));
     }
 
     /** No two values give the same name, since a percent sign of their own is escaped. */
@@ -48,6 +54,14 @@ record PathPattern(String path, List<Field> columns) {
                         : UNSAFE.matcher(value)
                                 .replaceAll(found -> String.format(Locale.ROOT, "%%%02X", (int)
                                         found.group().charAt(0)));
+    }
+
+    /** A long name is its start and a hash. */
+    private static String shortened(String name) {
+        return name.getBytes(UTF_8).length <= LONGEST_BYTES
+                ? name
+                : name.substring(0, name.offsetByCodePoints(0, 20)) + "%-"
+                        + Sha256.of(List.of(name)).substring(0, 24);
     }
 
     /** A path as a file system sees it that ignores case, and how a letter is composed. */

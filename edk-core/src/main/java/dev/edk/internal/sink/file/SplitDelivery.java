@@ -7,6 +7,7 @@ import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.sink.Delivery;
 import dev.edk.internal.sink.Inspection;
 import dev.edk.internal.sink.Publications;
+import dev.edk.internal.sink.Sink;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.text.Text;
@@ -128,9 +129,12 @@ final class SplitDelivery implements Delivery {
     public void publish() {
         for (Publications.Target each : gone) {
             Address file = new Address(each.name());
-            each.requireStill(stateOf(file));
-            file.store().delete(file);
-            publications.forget(each.name());
+            // Its value may have moved to another sink of the same folder.
+            if (!at.claimed().contains(Sink.real(file))) {
+                each.requireStill(stateOf(file));
+                file.store().delete(file);
+                publications.forget(each.name());
+            }
         }
         written.forEach(Delivery::publish);
         publications.list(target.name(), target.fingerprint(), files);

@@ -69,7 +69,9 @@ final class FileVersion implements SourceVersion {
         ReadAhead ahead = new ReadAhead(
                 changed.stream().flatMap(file -> file.object().stream()),
                 () -> loading.engine().checkCancelled());
-        if (source.key().isEmpty() && source.options().rejectedShare().isEmpty()) {
+        if (source.key().isEmpty()
+                && source.options().rejectedShare().isEmpty()
+                && source.options().forms().isEmpty()) {
             packs(loading, changed).forEach(pack -> pack.inputs().forEach(input -> kept.put(input.origin(), pack)));
         }
         readEarly(

@@ -77,8 +77,16 @@ public record Feed(
     }
 
     private boolean numbered() {
-        return type().key().equals(Optional.of(Type.INTEGER))
-                && type().keyName().isEmpty();
+        return isNumbered(type());
+    }
+
+    private static boolean isNumbered(StreamType type) {
+        return type.key().equals(Optional.of(Type.INTEGER)) && type.keyName().isEmpty();
+    }
+
+    /** The number of the next row to arrive, if rows are numbered and a batch has noted it. */
+    public static Optional<String> notedNumber(StoredStream feed) {
+        return Optional.ofNullable(feed.identity().inputs().get(NEXT)).filter(any -> isNumbered(feed.type()));
     }
 
     /** The stream after the edits. It is the stored one if they change no row. */
@@ -135,13 +143,12 @@ public record Feed(
     }
 
     private long nextNumber() {
-        return Long.parseLong(Optional.ofNullable(stored.identity().inputs().get(NEXT))
-                .orElseGet(() -> {
-                    new StoredRows(workspace, engine).scan("feed", stored);
-                    return engine.query("SELECT coalesce(max(" + Layout.KEY + ") + 1, 0) FROM feed")
-                            .get(0)
-                            .get(0);
-                }));
+        return Long.parseLong(notedNumber(stored).orElseGet(() -> {
+            new StoredRows(workspace, engine).scan("feed", stored);
+            return engine.query("SELECT coalesce(max(" + Layout.KEY + ") + 1, 0) FROM feed")
+                    .get(0)
+                    .get(0);
+        }));
     }
 
     private static String withNumber(Sql sql, String columns, String number, String rows) {

@@ -14,8 +14,11 @@ import dev.edk.internal.duckdb.RowFile;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.FileFormats;
+import dev.edk.internal.format.Forms;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.json.JsonReading;
+import dev.edk.internal.format.text.Form;
+import dev.edk.internal.format.text.ImmutableReadOptions;
 import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.sql.Layout;
@@ -71,22 +74,27 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
     }
 
     public Written of(Constant value) {
-        return write(entries -> {
+        return unique(write(entries -> {
             for (Object entry : entries(type, value)) {
                 entries.add(entry);
             }
-        });
+        }));
     }
 
     /** From JSON as {@code stream get} prints it, or for a collection from any flat format with the key's columns. */
-    public Written of(Path file, Optional<String> zone) {
-        ReadOptions options = ReadOptions.defaults().withTemplateZone(zone);
+    public Written of(Path file, ReadOptions options) {
         TextFile text = new TextFile(file, file.toString(), Optional.empty());
         boolean flat = type.keyed()
                 && text.format().filter(format -> format != FileFormat.JSON).isPresent();
-        return flat
-                ? unique(flat(options, keyFields(), file))
-                : write(entries -> json(options.zoneId(), text, entries));
+        return unique(
+                flat
+                        ? flat(options, keyFields(), file)
+                        : Forms.apply(
+                                engine,
+                                write(entries -> json(options.zoneId(), text, entries)),
+                                options.forms(),
+                                file.toString(),
+                                folder.resolve("formed.parquet")));
     }
 
     private Map<String, Field> keyFields() {
@@ -173,18 +181,20 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
 
     /** Names a view of some columns of a file's rows, and counts those. */
     long scan(String view, Path file, List<Field> columns, ReadOptions options) {
+        Map<String, Form> forms = new LinkedHashMap<>(options.forms());
+        forms.keySet().retainAll(columns.stream().map(Field::name).toList());
         Reading reading = new Reading(
                 engine,
                 file,
                 file.toString(),
                 Optional.empty(),
                 Type.struct(columns),
-                options,
+                ImmutableReadOptions.copyOf(options).withForms(forms),
                 folder.resolve("columns" + columns.size()));
         Written rows = reading.withoutOptions(
                         () -> FileFormats.load(reading),
-                        help ->
-                                "Save the file as UTF-8, with one header, no totals, and values as `edk stream get` prints them.")
+                        help -> "Save the file as UTF-8, with one header that has " + Text.quoteAll(reading.headers())
+                                + ", no totals, and values as `edk stream get` prints them, such as 2024-02-01 and 1234.5.")
                 .rows();
         engine.scan(view, new Table(rows.files(), positioned(columns).fields()));
         return rows.rows();
@@ -233,7 +243,7 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                                             Values.parts(Values.parts(entry).get(1)).stream())
                                     .toList()
                             : type.compound() ? Values.parts(entry) : Values.tuple(entry)));
-            return unique(file.finish());
+            return file.finish();
         } catch (IOException e) {
             throw EdkException.io("store the value", e);
         }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.edk.internal.engine.Written;
+import dev.edk.internal.format.text.Form;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.GraphJson;
 import dev.edk.internal.graph.StreamDefinition;
@@ -41,6 +43,18 @@ public interface WriteableSource extends Source {
     @Value.Parameter(false)
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     Map<String, String> headers();
+
+    /** What the record of a feed asks of the values in those files. */
+    @Value.Parameter(false)
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    Map<String, Form> forms();
+
+    default ReadOptions readOptions() {
+        return ReadOptions.defaults()
+                .withTemplateZone(zone())
+                .withHeaders(headers())
+                .withForms(forms());
+    }
 
     @Override
     default StreamType inferType(Graph graph) {
