@@ -167,4 +167,33 @@ class WarmEngineTest extends Sandboxed {
                 .isEqualTo(Action.MERGED);
         assertThat(box.rows("Bills")).containsExactly("a," + 2 * (4 * 6_000 + 5));
     }
+
+    /** Never closes its workspace, and uses it while the JVM exits, as a service does that finishes its requests. */
+    public static void main(String[] arguments) {
+        Edk edk = Edk.temporary();
+        edk.deploy(Template.of(bills()), Path.of(""));
+        Snapshot now = edk.snapshot();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try (QueryResult result = now.query("SELECT count(*) + 7 FROM Bills")) {
+                System.out.print(result.values().toList());
+            }
+        }));
+    }
+
+    @Test
+    void aProgramEndsWithoutClosingAndReadsToTheLast() throws IOException, InterruptedException {
+        Path temporary = Files.createDirectories(box.root.resolve("tmp"));
+        Process program = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-Djava.io.tmpdir=" + temporary,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        getClass().getName())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(program.getInputStream()).hasContent("[[7]]");
+        assertThat(program.waitFor()).isZero();
+        assertThat(temporary).isEmptyDirectory();
+    }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -348,5 +349,36 @@ class FrozenFormatTest {
             shell.ok("template", "deploy", project.resolve(template), "-yw", "lake");
             assertTables(1, 40, 11 + 30);
         }
+    }
+
+    /** The shop east has 20,000 sales of one cent. West had as many of two, and its last was removed. */
+    @Test
+    void feedsKeepTheirRowsNumbersPositionsAndSinks() throws IOException, SQLException {
+        unpack("3-feeds", "Till");
+        assertThat(rows("Pipeline.Takings", "till")).containsExactly("east,20000", "west,39998");
+        shell.ok("template", "deploy", project.resolve("template.json"), "-yw", "till");
+        shell.ok("template", "deploy", project.resolve("Till.java"), "-yw", "till");
+        Path sale = Files.writeString(project.resolve("sale.csv"), "shop,cents\n" + new UUID(0, 10) + ",7\n");
+        for (int sequence : new int[] {2, 3}) {
+            shell.ok(
+                    "stream",
+                    "append",
+                    "Writeable.Sales",
+                    sale,
+                    "--producer",
+                    "register",
+                    "--sequence",
+                    sequence,
+                    "-w",
+                    "till");
+        }
+        assertThat(shell.ok("stream", "get", "Writeable.Sales", "-w", "till"))
+                .contains("\"40000\"")
+                .doesNotContain("\"39999\"");
+        Path renamed = Files.writeString(project.resolve("shop.csv"), "id,Shop name\n" + new UUID(0, 11) + ",north\n");
+        shell.ok("stream", "upsert", "Writeable.Shops", renamed, "-w", "till");
+        assertThat(sqlite("out.db", "SELECT name || cents FROM takings ORDER BY name"))
+                .containsExactly("east20007", "north39998");
+        assertThat(project.resolve("out").toFile().list()).containsExactlyInAnyOrder("east.csv", "north.csv");
     }
 }
