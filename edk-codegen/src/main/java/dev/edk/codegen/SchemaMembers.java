@@ -1,5 +1,7 @@
 package dev.edk.codegen;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,7 @@ final class SchemaMembers {
 
     /** What follows "get", or in a bean "is". */
     static String property(ExecutableElement getter) {
-        boolean bean = getter.getEnclosingElement().getKind() == ElementKind.CLASS
+        boolean bean = requireNonNull(getter.getEnclosingElement()).getKind() == ElementKind.CLASS
                 && !getter.getModifiers().contains(Modifier.ABSTRACT)
                 && !annotated(getter, "org.immutables.value.Value.Default");
         return getter.getSimpleName().toString().replaceFirst((bean ? "^(get|is)" : "^get") + "(?=\\p{Lu})", "");

@@ -1,6 +1,7 @@
 package dev.edk.internal.sink.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.database.DatabaseSession;
 import dev.edk.internal.database.TableColumn;
@@ -75,7 +76,7 @@ record TableState(String id, BigInteger sum, List<String> columns) {
         Consumer<List<@Nullable String>> add = row -> sum.accumulateAndGet(hash(row), BigInteger::add);
         if (!columns.isEmpty()) {
             table.eachRow(columns, suffix, add);
-            return new TableState(idOf(table), sum.get(), names);
+            return new TableState(idOf(table), requireNonNull(sum.get()), names);
         }
         try (Statement statement = table.session().streaming()) {
             ResultSet rows =
@@ -88,7 +89,7 @@ record TableState(String id, BigInteger sum, List<String> columns) {
                 add.accept(row);
             }
         }
-        return new TableState(idOf(table), sum.get(), names);
+        return new TableState(idOf(table), requireNonNull(sum.get()), names);
     }
 
     /** Nulls count for nothing, so that a column added without values is no edit. */

@@ -82,8 +82,7 @@ final class EditRows implements Closeable {
         }
         long index = 0;
         for (Object value : edit.values()) {
-            List<@Nullable Object> cells =
-                    new ArrayList<>(List.of((long) edit.verb().ordinal(), nextPlace++));
+            List<@Nullable Object> cells = new ArrayList<>(List.of(edit.verb().name(), nextPlace++));
             if (edit.verb() == Feed.Verb.REMOVE) {
                 List<@Nullable Object> key = JavaValues.key(keyColumns, value);
                 cells.add(numbered ? key.get(0) : null);
@@ -121,7 +120,7 @@ final class EditRows implements Closeable {
                 column -> sql.oneZero(new Term(sql.name(Layout.columnName(column.name())), column.type()))
                         .sql();
         List<String> values = new ArrayList<>(List.of(
-                sql.integer(verb.ordinal()),
+                sql.text(verb.name()),
                 Table.POSITION + " + " + nextPlace,
                 numbered && removes ? cell.apply(read.get(0)) : Table.POSITION + " + " + nextNumber));
         type.columns()

@@ -39,11 +39,10 @@ public record Feed(
     /** The input of its identity that holds the number of the next row to arrive, since that of a row that left is not used again. */
     private static final String NEXT = "the number of its next row";
 
-    static final Field VERB = new Field("_verb of edit", Type.INTEGER);
+    static final Field VERB = new Field("_verb of edit", Type.STRING);
     static final Field ORDER = new Field("_place of edit", Type.INTEGER);
     private static final int SHOWN = 10;
 
-    /** What an edit does, by its number in SQL. */
     public enum Verb {
         APPEND,
         UPSERT,
@@ -174,7 +173,7 @@ public record Feed(
                 Layout.KEY,
                 sql.name(ORDER.name()),
                 sql.name(VERB.name()),
-                Verb.REMOVE.ordinal());
+                sql.text(Verb.REMOVE.name()));
         return "WITH last AS (" + last + ") "
                 + withNumber(sql, columns, "-" + number, "(FROM touched EXCEPT FROM last)") + " UNION ALL "
                 + withNumber(sql, columns, number, "(FROM last EXCEPT FROM touched)") + " ORDER BY " + Layout.KEY;
@@ -196,9 +195,9 @@ public record Feed(
                 Layout.KEY,
                 sql.name(ORDER.name()),
                 sql.name(VERB.name()),
-                Verb.UPSERT.ordinal(),
-                Verb.APPEND.ordinal(),
-                Verb.REMOVE.ordinal(),
+                sql.text(Verb.UPSERT.name()),
+                sql.text(Verb.APPEND.name()),
+                sql.text(Verb.REMOVE.name()),
                 SHOWN));
         if (!taken.isEmpty()) {
             long count = Long.parseLong(requireNonNull(taken.get(0).get(1)));
