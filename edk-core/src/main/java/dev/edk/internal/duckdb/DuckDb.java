@@ -99,7 +99,7 @@ public final class DuckDb implements Engine {
                 Table.position("file_row_number", table.fields(), QUOTING) + " AS " + Table.POSITION,
                 "filename AS " + Table.PATH));
         table.fields().forEach(field -> columns.add(QUOTING.name(field.name())));
-        defineUnchecked(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
+        define(view, "SELECT " + Sql.list(columns) + " FROM " + parquet(table.files()));
     }
 
     @Override
@@ -135,9 +135,10 @@ public final class DuckDb implements Engine {
         }
     }
 
+    /** No file is opened until a query reads the view, which would open them all again. */
     @Override
     public void define(String view, String sql) {
-        update("CREATE OR REPLACE TEMP VIEW " + view + " AS " + sql);
+        update("CREATE OR REPLACE TEMP VIEW " + view + " WITH (DEFER_BINDING) AS " + sql);
     }
 
     /** Its one file lies beside the folder, which is slow to make and to delete. */
@@ -177,12 +178,7 @@ public final class DuckDb implements Engine {
 
     @Override
     public void load(String view, List<Path> files) {
-        defineUnchecked(view, "SELECT * FROM " + parquet(files));
-    }
-
-    /** As {@link #define}, but no file is opened until a query reads the view, which opens them again anyway. */
-    private void defineUnchecked(String view, String sql) {
-        update("CREATE OR REPLACE TEMP VIEW " + view + " WITH (DEFER_BINDING) AS " + sql);
+        define(view, "SELECT * FROM " + parquet(files));
     }
 
     @Override
