@@ -2,9 +2,9 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.source.Source;
-import dev.edk.internal.source.writeable.Feed;
 import dev.edk.internal.source.writeable.ImmutableWriteableSource;
 import dev.edk.internal.source.writeable.WriteableSource;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.step.pick.KeyByStep;
 import dev.edk.internal.value.Constant;
 import dev.edk.type.StreamType;
@@ -25,7 +25,7 @@ public final class FeedSource<R extends Row> extends CollectionSource<R> {
                 redefined(WriteableSource.class, feed -> {
                     StreamType keyed = Source.keyed(
                             feed.type(), Optional.of(new KeyByStep(feed.at(), rowValue(key, feed.type()))));
-                    if (Feed.keyColumns(keyed).isEmpty()) {
+                    if (Layout.heldKey(keyed).isEmpty()) {
                         throw Caller.error(
                                 Code.INVALID_ARGUMENT,
                                 "The key of a feed is one of its columns, or a row of several, and none of them is nested.",

@@ -6,7 +6,6 @@ import dev.edk.diagnostic.Code;
 import dev.edk.dsl.DataType;
 import dev.edk.internal.duckdb.Cursor;
 import dev.edk.internal.export.StreamRows;
-import dev.edk.internal.source.writeable.Feed;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
@@ -144,7 +143,7 @@ public final class KeyedReads {
     /** They have the names of the row's own columns, if it holds the key. */
     private static List<Field> columns(CommitReader reader, String name) {
         List<Field> parts = keyOf(reader, name).stream().map(KeyPart::field).toList();
-        List<Field> own = Feed.keyColumns(reader.type(name));
+        List<Field> own = Layout.heldKey(reader.type(name));
         return own.size() == parts.size()
                 ? Lists.zip(own, parts, (column, part) -> new Field(column.name(), part.type()))
                 : parts;

@@ -147,4 +147,15 @@ public record Layout(StreamType type, Keys keys) {
                 .map(column -> new Term(sql.name(columnName(column.name())), column.type()))
                 .toList();
     }
+
+    /** The columns that make up the key, in its order. There are none unless the rows hold all of it. */
+    public static List<Field> heldKey(StreamType type) {
+        List<Field> columns = type.keyColumns().stream()
+                .flatMap(part -> type.columns().stream()
+                        .filter(column -> !column.type().kind().nested()
+                                && part.place().equals(type.keyCopies().get(column.name())))
+                        .limit(1))
+                .toList();
+        return columns.size() == type.keyColumns().size() ? columns : List.of();
+    }
 }

@@ -42,7 +42,7 @@ final class EditRows implements Closeable {
         this.feed = feed;
         this.numbered = numbered;
         type = feed.stored().type();
-        keyColumns = numbered ? List.of(new Field("key", Type.INTEGER)) : Feed.keyColumns(type);
+        keyColumns = numbered ? List.of(new Field("key", Type.INTEGER)) : Layout.heldKey(type);
         sql = new Sql(feed.engine().dialect());
         nextNumber = firstNumber;
         type.columns().forEach(column -> fields.add(new Field(Layout.columnName(column.name()), column.type())));

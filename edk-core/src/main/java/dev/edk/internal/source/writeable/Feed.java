@@ -52,20 +52,9 @@ public record Feed(
     /** It has a {@code file}, or else {@code values}: encoded rows of a {@code type}, or keys. */
     public record Edit(Verb verb, Optional<Path> file, Optional<Type> type, List<?> values) {}
 
-    /** The columns that make up the key, in its order. There are none unless the rows hold all of it. */
-    public static List<Field> keyColumns(StreamType type) {
-        List<Field> columns = type.keyColumns().stream()
-                .flatMap(part -> type.columns().stream()
-                        .filter(column -> !column.type().kind().nested()
-                                && part.place().equals(type.keyCopies().get(column.name())))
-                        .limit(1))
-                .toList();
-        return columns.size() == type.keyColumns().size() ? columns : List.of();
-    }
-
-    /** The SQL of the key that a row's {@link #keyColumns} amount to. */
+    /** The SQL of the key that a row's {@link Layout#heldKey} amount to. */
     static String key(Sql sql, StreamType type) {
-        List<String> names = keyColumns(type).stream()
+        List<String> names = Layout.heldKey(type).stream()
                 .map(column -> sql.name(Layout.columnName(column.name())))
                 .toList();
         return type.keySpreads() ? sql.struct(type.key().orElseThrow(), names) : names.get(0);
@@ -125,7 +114,7 @@ public record Feed(
     }
 
     private void refuseUnfit(List<Edit> edits) {
-        if (stored.waiting() || !(numbered() || !keyColumns(type()).isEmpty())) {
+        if (stored.waiting() || !(numbered() || !Layout.heldKey(type()).isEmpty())) {
             throw Code.NOT_WRITEABLE.error(
                     stored.name() + " is no feed.",
                     "Declare it with feed(TYPE), or replace its whole value with `edk stream set`.");
@@ -180,7 +169,7 @@ public record Feed(
     }
 
     private boolean hasNullInKey() {
-        return keyColumns(type()).stream().anyMatch(column -> column.type().nullable());
+        return Layout.heldKey(type()).stream().anyMatch(column -> column.type().nullable());
     }
 
     /** A key is taken unless the edit before has removed it, or there was none and no stored row has it. */

@@ -255,13 +255,13 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                     throw Code.DUPLICATE_KEY.error(
                             "The key " + duplicate.json() + " occurs twice.", "Remove one of the two entries.");
                 });
-        if (!Feed.keyColumns(type).isEmpty()
+        if (!Layout.heldKey(type).isEmpty()
                 && engine.count(DuckDb.parquet(written.files()) + " WHERE " + Layout.KEY + " IS DISTINCT FROM "
                                 + Feed.key(new Sql(engine.dialect()), type))
                         > 0) {
             throw Code.BAD_VALUE.error(
                     "An entry has another key than its row's "
-                            + Text.quoteAll(Feed.keyColumns(type).stream()
+                            + Text.quoteAll(Layout.heldKey(type).stream()
                                     .map(Field::name)
                                     .toList()) + ".",
                     "Give each row under the key that it holds.");
