@@ -157,9 +157,13 @@ public final class DuckDb implements Engine {
 
     @Override
     public long hold(String view, String sql, long most, Path folder) {
-        String rows = most == Long.MAX_VALUE ? sql : "FROM (" + sql + ") LIMIT " + (most + 1);
+        return hold(view, most == Long.MAX_VALUE ? sql : "FROM (" + sql + ") LIMIT " + (most + 1));
+    }
+
+    /** Holds all of a query's rows, in any order, and counts them. */
+    public long hold(String view, String sql) {
         held.add(view);
-        return executeUnordered("CREATE OR REPLACE TEMP TABLE " + view + " AS " + rows);
+        return executeUnordered("CREATE OR REPLACE TEMP TABLE " + view + " AS " + sql);
     }
 
     /** As {@link #hold}, of all rows and in the query's order. */

@@ -7,7 +7,6 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,9 +34,7 @@ public record RowChanges(StreamRows signed) {
                         "SELECT $0, sum($1) AS $1 FROM ($2) GROUP BY $0 HAVING sum($1) <> 0",
                         columns,
                         sign,
-                        String.join(" UNION ALL ", parts)),
-                Long.MAX_VALUE,
-                Path.of(""));
+                        String.join(" UNION ALL ", parts)));
         return new RowChanges(new StreamRows(engine, view, layout));
     }
 

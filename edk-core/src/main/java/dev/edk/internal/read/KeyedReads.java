@@ -58,10 +58,12 @@ public final class KeyedReads {
 
     public <T> Optional<T> get(CommitReader reader, String name, DataType<?, T> type, @Nullable Object key) {
         StoredStream stream = reader.stream(name);
-        if (!isSmall(stream)) {
+        Loaded loaded = null;
+        if (isSmall(stream)) {
+            loaded = loaded(reader, stream, type);
+        } else {
             held.remove(List.of(name, type.type()));
         }
-        Loaded loaded = isSmall(stream) ? loaded(reader, stream, type) : null;
         Object row = loaded != null && loaded.rows().isPresent()
                 ? loaded.rows().get().get(JavaValues.key(loaded.key(), key))
                 : queried(reader, name, type, key);

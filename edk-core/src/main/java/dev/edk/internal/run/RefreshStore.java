@@ -195,10 +195,14 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
 
     /** Of a view that has the columns of some rows, in their order, under other names. */
     private static Relation scan(ScanInput.View view, Relation shape, Collection<String> names) {
+        return scan(view, named(shape, names));
+    }
+
+    private static Map<Field, String> named(Relation shape, Collection<String> names) {
         Map<Field, String> columns = new LinkedHashMap<>();
         Iterator<String> next = names.iterator();
         shape.fields().forEachOrdered(column -> columns.put(column, next.next()));
-        return scan(view, columns);
+        return columns;
     }
 
     private String prepared(Relation rows) {
@@ -251,14 +255,8 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
         KeptTable table = requireNonNull(earlierTables.get(before(signature)));
         List<ChangeFiles> changes = table.rows().changes();
         long number = table.rows().nextChange();
-        Map<Field, Scalar> values = new LinkedHashMap<>();
-        Map<Field, String> columns = new LinkedHashMap<>();
-        Iterator<String> names = table.columns().iterator();
-        shape.fields().forEachOrdered(column -> {
-            String name = names.next();
-            values.put(new Field(name, column.type()), Scalar.column(column.name()));
-            columns.put(column, name);
-        });
+        Map<Field, Scalar> values = asStored(shape, table);
+        Map<Field, String> columns = named(shape, table.columns());
         values.put(
                 Layout.CHANGE,
                 Scalar.of(Scalar.hole(Layout.CHANGE.name()) + " * " + new Sql(engine.dialect()).integer(number)));
@@ -283,12 +281,16 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     @Override
     public void replace(Signature signature, Relation shape, Relation rows) {
         KeptTable table = requireNonNull(earlierTables.get(before(signature)));
+        tables.put(
+                now(signature), table.with(written(prepared(rows.then(new Operation.Output(asStored(shape, table)))))));
+    }
+
+    /** The columns of some rows, under the names that a table has for them. */
+    private static Map<Field, Scalar> asStored(Relation shape, KeptTable table) {
         Map<Field, Scalar> values = new LinkedHashMap<>();
-        Iterator<String> names = table.columns().iterator();
-        shape.fields()
-                .forEachOrdered(
-                        column -> values.put(new Field(names.next(), column.type()), Scalar.column(column.name())));
-        tables.put(now(signature), table.with(written(prepared(rows.then(new Operation.Output(values))))));
+        named(shape, table.columns())
+                .forEach((column, name) -> values.put(new Field(name, column.type()), Scalar.column(column.name())));
+        return values;
     }
 
     private Storage.InFiles written(String sql) {

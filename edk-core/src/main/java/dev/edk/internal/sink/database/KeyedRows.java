@@ -14,6 +14,7 @@ import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -153,18 +154,10 @@ final class KeyedRows {
         for (DatabaseTable.Reference reference : references) {
             List<List<@Nullable String>> moved = rows.stream()
                     .filter(row -> reference.follows()
-                            && IntStream.range(0, row.size())
-                                    .anyMatch(place -> reference
-                                                    .columns()
-                                                    .containsValue(cells.columns()
-                                                            .get(place)
-                                                            .name())
-                                            && !cells.canonical(place, row.get(place))
-                                                    .equals(cells.canonical(
-                                                            place,
-                                                            before.apply(row)
-                                                                    .get(0)
-                                                                    .get(place)))))
+                            && differsIn(
+                                    reference.columns().values(),
+                                    row,
+                                    before.apply(row).get(0)))
                     .toList();
             if (!moved.isEmpty() && isReferredTo(moved, reference, Set.of())) {
                 throw Code.CONSTRAINT_VIOLATED.error(
@@ -173,6 +166,13 @@ final class KeyedRows {
                         "A sink changes no other table. Let the foreign key refer to the stream's key, or keep the value that it refers to.");
             }
         }
+    }
+
+    private boolean differsIn(Collection<String> columns, List<@Nullable String> row, List<@Nullable String> other) {
+        return IntStream.range(0, row.size())
+                .filter(place -> columns.contains(cells.columns().get(place).name()))
+                .anyMatch(place ->
+                        !cells.canonical(place, row.get(place)).equals(cells.canonical(place, other.get(place))));
     }
 
     private Fragment deletion() throws SQLException {

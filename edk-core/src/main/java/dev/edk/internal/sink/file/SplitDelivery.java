@@ -51,12 +51,15 @@ final class SplitDelivery implements Delivery {
         publications = at.publications();
         target = new Publications.Target(sink, name, name, Optional.empty(), fingerprint);
         before = publications.last(name).flatMap(Publications.Published::files).orElse(List.of());
-        due = publications.overwrites()
+        due = isOutdated(name, fingerprint) || before.stream().map(Address::new).anyMatch(SplitDelivery::isMissing);
+    }
+
+    private boolean isOutdated(String name, String fingerprint) {
+        return publications.overwrites()
                 || publications
                         .last(name)
                         .filter(last -> last.fingerprint().equals(fingerprint))
-                        .isEmpty()
-                || before.stream().map(Address::new).anyMatch(SplitDelivery::isMissing);
+                        .isEmpty();
     }
 
     /** A store is not asked, since it charges for each request. */
@@ -74,21 +77,15 @@ final class SplitDelivery implements Delivery {
         Map.Entry<String, StreamRows> sheet = content.of(sink).get(0);
         SplitRows rows = new SplitRows(sheet.getValue(), pattern.columns());
         Map<String, List<@Nullable String>> owners = new HashMap<>();
+        String definition = GraphJson.canonical(sink);
+        String columns = sheet.getValue().flatFields().toString();
+        String described = new TreeMap<>(descriptions).toString();
         rows.hashes().forEach((values, hash) -> {
             Address file = Address.of(at.command().base(), pattern.filled(values));
             refuseConfusion(owners, file, values);
             files.add(file.text());
-            String fingerprint = Sha256.of(
-                    GraphJson.canonical(sink),
-                    sheet.getValue().flatFields().toString(),
-                    new TreeMap<>(descriptions).toString(),
-                    hash);
-            if (publications.overwrites()
-                    || isMissing(file)
-                    || publications
-                            .last(file.text())
-                            .filter(last -> last.fingerprint().equals(fingerprint))
-                            .isEmpty()) {
+            String fingerprint = Sha256.of(definition, columns, described, hash);
+            if (isOutdated(file.text(), fingerprint) || isMissing(file)) {
                 sink.claim(at, file);
                 OneFile one = sink.delivery(at, descriptions, file, fingerprint);
                 if (!one.due().isEmpty()) {

@@ -145,14 +145,12 @@ public record Feed(
 
     /** The stored rows that the edits have touched leave, and the last row for each key comes, unless the two are the same. In key order, a later search skips most of them. */
     private String netChange(Sql sql, String columns, String number, String all, List<Edit> edits) {
-        engine.hold("edits", "FROM " + all, Long.MAX_VALUE, transaction.scratchPath());
+        engine.hold("edits", "FROM " + all);
         new StoredRows(workspace, engine).scan("feed", stored);
         String same = hasNullInKey() ? "IS NOT DISTINCT FROM" : "=";
         engine.hold(
                 "touched",
-                Sql.fill("SELECT $0 FROM feed SEMI JOIN edits ON feed.$1 $2 edits.$1", columns, Layout.KEY, same),
-                Long.MAX_VALUE,
-                transaction.scratchPath());
+                Sql.fill("SELECT $0 FROM feed SEMI JOIN edits ON feed.$1 $2 edits.$1", columns, Layout.KEY, same));
         if (!numbered() && edits.stream().anyMatch(edit -> edit.verb() == Verb.APPEND)) {
             refuseTakenKeys(sql);
         }
