@@ -193,8 +193,7 @@ public final class Main {
                 }
                 throw new ParameterException(last, "A command is missing.");
             }
-            terminal.show(json, leaf.run(terminal));
-            return 0;
+            return terminal.show(json, leaf.run(terminal));
         } catch (ParameterException e) {
             return terminal.fail(json, usage(e));
         } catch (EdkException e) {

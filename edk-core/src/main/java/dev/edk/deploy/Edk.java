@@ -4,15 +4,18 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.DataType;
 import dev.edk.dsl.Template;
 import dev.edk.engine.Settings;
+import java.nio.file.CopyOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A workspace, and all that the command line does to one. It is thread-safe, never prints and never exits: every failure is an
- * {@link EdkException}, after which the workspace is as it was, unless its code is {@code NOT_PUBLISHED}: then
+ * {@link EdkException}, after which the workspace is as it was, unless it is an {@link IncompleteDeploy} or its code is {@code NOT_PUBLISHED}: then
  * only the sinks in the detail "behind" are left to publish.
  *
  * <p>It keeps one engine warm, with one memory limit for all its reads and writes. Writers take turns, and no reader waits for one.
@@ -66,7 +69,7 @@ public interface Edk extends AutoCloseable {
         return deploy(template, base, Options.defaults().withCreate(true));
     }
 
-    /** Writes a file's value to a writeable stream and recomputes what depends on it, in one commit. */
+    /** Writes a file's value to a writeable stream, or its versions to a pipeline that keeps some, and recomputes what depends on it, in one commit. */
     Report set(String stream, Path file, Options options);
 
     /** As {@link #set(String, Path, Options)}, with a Java value. A collection's type is {@code Types.dict(key, row)}. */
@@ -96,6 +99,20 @@ public interface Edk extends AutoCloseable {
 
     /** The current commit and those kept before it, newest first. */
     List<CommitInfo> history();
+
+    /** The last twenty changes that failed while they read or computed, newest first. */
+    List<FailedRun> failedRuns();
+
+    /** Keeps a commit of the {@link #history} under a name, until {@link #untag}. A tag that is on another commit is moved only with {@link StandardCopyOption#REPLACE_EXISTING}. */
+    void tag(String name, long commit, CopyOption... options);
+
+    void untag(String name);
+
+    /** The commit of each tag, for {@link #snapshot(long)} and {@link #rollback}. */
+    Map<String, Long> tags();
+
+    /** Keeps the last so many commits, and the last of each of so many past days in UTC, in place of ten and seven. Other commits go at once, unless they have a tag. */
+    void keep(int commits, int days);
 
     /** Each pipeline's last run, and that of any source which had something to report. */
     List<TaskState> tasks();

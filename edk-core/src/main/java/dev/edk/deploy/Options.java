@@ -1,6 +1,8 @@
 package dev.edk.deploy;
 
 import dev.edk.graph.Provenance;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import org.immutables.value.Value;
 
@@ -20,7 +22,7 @@ public interface Options {
         return false;
     }
 
-    /** The streams whose written values or kept versions may go, in a deploy or a rollback. */
+    /** What may go of the rows that cannot be computed again, in a deploy or a rollback: all of a stream's, or as "stream:part" the values of one column or the rows of a landing folder's files. */
     Set<String> discard();
 
     /**
@@ -28,6 +30,15 @@ public interface Options {
      * is {@link Action#STALE} where it is out of date. By default a deploy takes everything.
      */
     Set<String> select();
+
+    /** Whether a deploy that fails somewhere commits all that does not depend on the failure. It then throws an {@link IncompleteDeploy}. */
+    @Value.Default
+    default boolean keepGoing() {
+        return false;
+    }
+
+    /** The time of the change, for {@code Now()}, {@code Today()}, {@code expectFresh} and versions. By default it is the clock's. */
+    Optional<Instant> now();
 
     /** Whether a query with a cursor fetches all its rows again, and so finds those that changed while their cursor did not. */
     @Value.Default

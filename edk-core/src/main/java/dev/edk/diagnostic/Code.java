@@ -81,11 +81,11 @@ public enum Code {
             "Replace the source with `source`, or name it in `allow`."),
     NOT_WRITEABLE(
             USAGE,
-            "Only streams named Writeable.<name> can be set or reset, and only feeds take batches.",
+            "Only streams named Writeable.<name> and versions can be set, and only feeds take batches.",
             "Change the stream's input and deploy again."),
     WOULD_DISCARD(
             USAGE,
-            "The change would drop a value written with `edk stream set`, the rows of a feed, or the versions that a pipeline keeps.",
+            "The change would drop data that cannot be computed again: a written value, the rows of a feed or a landing folder, or versions.",
             "Save them with `edk stream get`, then name the stream with --discard."),
     OTHER_CHANNEL(
             USAGE,
@@ -102,8 +102,16 @@ public enum Code {
             "Give that source a value with `edk stream set`."),
     STALE_STREAM(
             DATA,
-            "The stream is out of date, because a deploy with --select left it out. Reading it is a warning, or an error if it has no value.",
-            "Deploy without --select, or select this stream too."),
+            "The stream is out of date, because a deploy with --select or --keep-going left it out. Reading it is a warning, or an error if it has no value.",
+            "Deploy without --select, or select this stream too. `edk task list` shows whether a stream has failed."),
+    NOT_FRESH(
+            DATA,
+            "The newest time of a stream is older than `expectFresh` allows.",
+            "Find out why no newer rows have come, or allow a greater age."),
+    FILE_GONE(
+            DATA,
+            "A file has left a source's folder, and its rows have left the stream. It fails a deploy only under --fail-on-warning.",
+            "If files are archived once they are loaded, put this one back, and add .keepRemoved() to the source."),
     FILE_NOT_FOUND(
             DATA,
             "A file does not exist, or a pattern matches none.",
@@ -112,7 +120,7 @@ public enum Code {
     MISSING_COLUMN(
             DATA,
             "A file lacks a declared column, or has it twice.",
-            "Correct the header, or give the column's name in the file with @Column."),
+            "Correct the header, or give the column's name in the file with @Column. If older files have it under another name, add @Column(formerly = \"name\"), and if they lack it, @Column(optional = true) with @Nullable."),
     BAD_VALUE(DATA, "A value is not of its declared type.", "Correct the value, or declare a type that holds it."),
     AMBIGUOUS_FILE(
             DATA,

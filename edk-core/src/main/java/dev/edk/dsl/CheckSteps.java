@@ -1,13 +1,17 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Level;
+import dev.edk.internal.step.check.CheckStep;
+import dev.edk.internal.step.check.RejectStep;
+import java.time.Duration;
+import java.time.Period;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The checks of a {@link CollectionStream}. Each passes all rows on, and checks in a row all report. */
+/** The checks of a {@link CollectionStream}. All but {@link #rejectEvery} pass every row on, and checks in a row all report. */
 public abstract sealed class CheckSteps<R extends Row> extends TemplatePart permits JoinSteps {
     final StreamDraft draft;
     final Supplier<R> model;
@@ -74,6 +78,26 @@ public abstract sealed class CheckSteps<R extends Row> extends TemplatePart perm
     /** As {@link #warnEvery(Function, Function)}, with a fixed message. */
     public final CollectionPipeline<R> warnEvery(Function<R, BooleanExpr> condition, String message) {
         return warnEvery(condition, row -> Expressions.Const(message));
+    }
+
+    /**
+     * Drops each row where the condition is true, with a warning. Those rows go to the stream {@code
+     * Rejected.<pipeline>}, with their message as the column {@code reason}. A row whose condition is null stays.
+     *
+     * <pre>{@code orders.rejectEvery(f -> f.amount.lessThan(0), f -> StringJoin("Order ", f.id, " is a refund"))}</pre>
+     */
+    public final CollectionPipeline<R> rejectEvery(
+            Function<R, BooleanExpr> condition, Function<R, StringExpr> message) {
+        CollectionPipeline<R> input = open();
+        return with(WrittenChecks.note(input.draft.then(binder -> {
+            CheckStep check = Checks.step(binder, input.input(binder), Level.WARNING, false, condition, message);
+            return new RejectStep(check.at(), check.condition(), check.message());
+        })));
+    }
+
+    /** As {@link #rejectEvery(Function, Function)}, with a fixed message. */
+    public final CollectionPipeline<R> rejectEvery(Function<R, BooleanExpr> condition, String message) {
+        return rejectEvery(condition, row -> Expressions.Const(message));
     }
 
     /**
@@ -165,6 +189,35 @@ public abstract sealed class CheckSteps<R extends Row> extends TemplatePart perm
     public final <L> CollectionPipeline<R> warnUnlessIn(
             Function<R, ? extends ScalarExpr<?, L>> value, Collection<L> allowed) {
         return new Expectations<>(open(), Level.WARNING).among(value, allowed);
+    }
+
+    /**
+     * Fails the deploy if the newest time is more than an age before the deploy's own, or if there is none. Every
+     * deploy checks that, also one that computes nothing. A batch or a {@code stream set} does not.
+     *
+     * <pre>{@code orders.expectFresh(f -> f.placed, Duration.ofDays(36_500))}</pre>
+     */
+    public final CollectionPipeline<R> expectFresh(Function<R, DateTimeExpr> time, Duration age) {
+        return new Expectations<>(open(), Level.ERROR).fresh(time, age);
+    }
+
+    /** As {@link #expectFresh(Function, Duration)}, for the newest date, and today in the template's zone. */
+    public final CollectionPipeline<R> expectFresh(Function<R, DateExpr> date, Period age) {
+        return new Expectations<>(open(), Level.ERROR).fresh(date, age);
+    }
+
+    /**
+     * As {@link #expectFresh(Function, Duration)}, but it only warns.
+     *
+     * <pre>{@code orders.warnUnlessFresh(f -> f.placed, Duration.ofHours(6))}</pre>
+     */
+    public final CollectionPipeline<R> warnUnlessFresh(Function<R, DateTimeExpr> time, Duration age) {
+        return new Expectations<>(open(), Level.WARNING).fresh(time, age);
+    }
+
+    /** As {@link #expectFresh(Function, Period)}, but it only warns. */
+    public final CollectionPipeline<R> warnUnlessFresh(Function<R, DateExpr> date, Period age) {
+        return new Expectations<>(open(), Level.WARNING).fresh(date, age);
     }
 
     /**

@@ -56,9 +56,7 @@ final class Checks {
                 level,
                 summary,
                 binder.close(condition.apply(row)),
-                spellNulls(binder.close(message.apply(row))),
-                Optional.empty(),
-                Optional.empty());
+                spellNulls(binder.close(message.apply(row))));
     }
 
     /** Prints each null part of a message as "null". Otherwise one null part would make the whole message null. */

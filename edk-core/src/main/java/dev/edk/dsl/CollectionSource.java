@@ -1,8 +1,12 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.source.Source;
+import dev.edk.internal.sql.Layout;
+import dev.edk.internal.step.pick.KeyByStep;
 import dev.edk.type.StreamType;
 import java.time.Duration;
 import java.time.Period;
@@ -14,7 +18,7 @@ import java.util.function.Supplier;
 
 /** A source of rows. */
 public sealed class CollectionSource<R extends Row> extends TemplatePart
-        permits FeedSource, FileSource, QuerySource, TableSource {
+        permits FeedSource, FileSource, QuerySource, TableSource, WorkspaceSource {
     private final CollectionStream<R> stream;
 
     CollectionSource(CollectionStream<R> stream) {
@@ -67,6 +71,18 @@ public sealed class CollectionSource<R extends Row> extends TemplatePart
     final <D extends StreamDefinition> StreamDraft redefined(Class<D> kind, Function<D, StreamDraft> change) {
         return StreamDraft.attempt(stream.name(), () -> change.apply(kind.cast(stream.draft.definition())))
                 .withLocalTimes(stream.draft.hasLocalTimes());
+    }
+
+    /** The type of some rows under a key that their columns hold. */
+    final StreamType keyedByColumns(StreamType rows, Location at, Function<R, ? extends Expr<?>> key) {
+        StreamType keyed = Source.keyed(rows, Optional.of(new KeyByStep(at, rowValue(key, rows))));
+        if (Layout.heldKey(keyed).isEmpty()) {
+            throw Caller.error(
+                    Code.INVALID_ARGUMENT,
+                    "The key of this source is one of its columns, or a row of several, and none of them is nested.",
+                    "Add the value to the record as a column of its own.");
+        }
+        return keyed;
     }
 
     /** The node of a value of each row, for rows of this type. */

@@ -15,6 +15,7 @@ import dev.edk.internal.step.row.OrderByStep;
 import dev.edk.internal.step.row.SelectStep;
 import dev.edk.internal.step.stack.ConcatenateStep;
 import dev.edk.internal.step.stack.UnionStep;
+import dev.edk.internal.step.time.VersionsStep;
 import dev.edk.type.Type;
 import java.time.LocalDate;
 import java.time.temporal.TemporalUnit;
@@ -352,6 +353,18 @@ public sealed class CollectionStream<R extends Row> extends SummarySteps<R>
      */
     public final <T extends ScalarExpr<T, ?>> VersionedStream<R, T> versions(
             Function<R, ? extends Expr<?>> key, Function<R, T> time) {
-        return TimeSteps.versions(open(), key, time);
+        return TimeSteps.versions(open(), key, time, List.of());
+    }
+
+    /**
+     * As {@link #versions(Function, Function)}, for rows without a time of their own: a row that differs from its key's
+     * current version starts a new one at the time of the deploy. Two rows with the same key fail it.
+     *
+     * <pre>{@code new PipelineBuilder("History").from(customers).versions(c -> c.customer).endingDeleted()}</pre>
+     */
+    public final VersionedStream<R, DateTimeExpr> versions(Function<R, ? extends Expr<?>> key) {
+        // It only stands for the time, so that the pipeline does not depend on the clock.
+        DateTimeExpr now = Expressions.FromEpochMicros(Expressions.Const(0)).written("Now");
+        return TimeSteps.versions(open(), key, row -> now, List.of(VersionsStep.Timing.STARTS));
     }
 }

@@ -1,7 +1,11 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.internal.format.text.Form;
 import dev.edk.internal.graph.expression.Node;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.value.ColumnHistory;
+import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType {
     private final Type type;
     private final E model;
-    private final Map<String, String> headers;
+    private final Map<String, Column> annotations;
     private final Function<T, @Nullable Object> encoder;
     private final Function<Object, T> decoder;
     private final @Nullable T absent;
@@ -29,14 +33,14 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
     DataType(
             Type type,
             E model,
-            Map<String, String> headers,
+            Map<String, Column> annotations,
             Function<T, @Nullable Object> encoder,
             Function<Object, T> decoder,
             List<? extends DataType<?, ?>> parts) {
         this(
                 type,
                 model,
-                headers,
+                annotations,
                 encoder,
                 decoder,
                 null,
@@ -48,7 +52,7 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
     DataType(
             Type type,
             E model,
-            Map<String, String> headers,
+            Map<String, Column> annotations,
             Function<T, @Nullable Object> encoder,
             Function<Object, T> decoder,
             @Nullable T absent,
@@ -57,7 +61,7 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
         this.form = form;
         this.type = type;
         this.model = model;
-        this.headers = headers;
+        this.annotations = annotations;
         this.encoder = encoder;
         this.decoder = decoder;
         this.absent = absent;
@@ -76,7 +80,7 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
 
     /** The same type, with null allowed. */
     public final DataType<E, T> nullable() {
-        return new DataType<>(type.orNull(), model, headers, encoder, decoder, absent, localTimes, form);
+        return new DataType<>(type.orNull(), model, annotations, encoder, decoder, absent, localTimes, form);
     }
 
     final Optional<Form> form() {
@@ -85,7 +89,7 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
 
     final DataType<E, T> inForm(Form.Of of, List<String> names) {
         return new DataType<>(
-                type, model, headers, encoder, decoder, absent, localTimes, Optional.of(new Form(of, names)));
+                type, model, annotations, encoder, decoder, absent, localTimes, Optional.of(new Form(of, names)));
     }
 
     /** A Java value in the form of {@link dev.edk.internal.value.Values}, not yet checked. */
@@ -106,9 +110,36 @@ public sealed class DataType<E extends Expr<?>, T> permits RowType, VariantType 
         return Calls.like(model, node);
     }
 
+    /** Those of its fields, by their path within this type. */
+    final Map<String, Column> annotations() {
+        return annotations;
+    }
+
     /** The names in files of renamed fields, by their path within this type. */
     final Map<String, String> headers() {
-        return headers;
+        return RowFields.headers(annotations);
+    }
+
+    /** What its columns were, for a source of this type. */
+    final Map<String, ColumnHistory> histories() {
+        Map<String, ColumnHistory> histories = RowFields.histories(annotations);
+        histories.forEach((path, history) -> {
+            if (path.contains(".") || type.kind() != Kind.STRUCT) {
+                throw Caller.error(
+                        Code.INVALID_ARGUMENT,
+                        "`optional` and `formerly` hold for a source's own columns, and " + Text.quote(path)
+                                + " lies within one.",
+                        "Take them off that field. In JSON, a nullable field may be missing as it is.");
+            }
+            if (history.optional() && !type.field(path).nullable()) {
+                throw Caller.error(
+                        Code.INVALID_ARGUMENT,
+                        "The column " + Text.quote(path)
+                                + " is optional, and so is null in files that lack it, but its type does not allow null.",
+                        "Declare it @Nullable, and a number as a Long or a Double.");
+            }
+        });
+        return histories;
     }
 
     @Override

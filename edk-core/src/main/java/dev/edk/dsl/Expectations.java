@@ -1,11 +1,15 @@
 package dev.edk.dsl;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Level;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.step.check.CheckStep;
+import dev.edk.internal.step.check.MaxAge;
 import dev.edk.internal.step.join.JoinKind;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.ScalarText;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -89,6 +93,23 @@ record Expectations<R extends Row>(CollectionPipeline<R> input, Level level) {
                         .isNotNull()
                         .and(value.apply(row).isIn(allowed).not()),
                 row -> Expressions.StringJoin(shown(value.apply(row)), " should be one of " + listed));
+    }
+
+    <T extends ScalarExpr<T, ?>> CollectionPipeline<R> fresh(Function<R, T> time, TemporalAmount age) {
+        return input.with(WrittenChecks.note(input.draft.then(binder -> {
+            if (age.toString().contains("-")) {
+                throw Caller.error(Code.INVALID_ARGUMENT, "An age cannot be negative.");
+            }
+            R row = input.input(binder);
+            return Checks.step(
+                            binder,
+                            row,
+                            level,
+                            true,
+                            any -> Expressions.Const(true),
+                            each -> Expressions.StringJoin(Aggregations.Maximum(time.apply(each))))
+                    .noting(new MaxAge(named(time.apply(row)), age.toString(), ZoneOffset.UTC.getId()));
+        })));
     }
 
     <Q extends Row> CollectionPipeline<R> references(

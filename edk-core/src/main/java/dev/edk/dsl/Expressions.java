@@ -1,6 +1,7 @@
 package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Location;
 import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.scalar.CustomFunction;
 import dev.edk.internal.function.scalar.LogicFunction;
@@ -9,15 +10,19 @@ import dev.edk.internal.function.scalar.TimeFunction;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.source.clock.ImmutableClockSource;
 import dev.edk.internal.value.Lists;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.TemporalUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Constants, conditionals and constructors, and the {@link Extremes}. */
 public final class Expressions extends Extremes {
@@ -310,6 +315,22 @@ public final class Expressions extends Extremes {
     /** As {@link #DatesBetween(DateExpr, DateExpr, TemporalUnit)}, to a fixed date. */
     public static ArrayExpr<DateExpr> DatesBetween(DateExpr first, LocalDate last, TemporalUnit period) {
         return DatesBetween(first, Const(last), period);
+    }
+
+    /** The time of the command, or that of {@code --now}. It is the stream {@code Clock.Now}, so each command computes its readers again. */
+    public static DateTimeExpr Now() {
+        return new DateTimeExpr(clock("Now", "The time of the last command", Optional.empty()));
+    }
+
+    /** The date of {@link #Now} in the template's zone. It is the stream {@code Clock.Today}, whose readers are computed again once a day. */
+    public static DateExpr Today() {
+        return new DateExpr(clock("Today", "The date of the last command", Optional.of(ZoneOffset.UTC.getId())));
+    }
+
+    private static Node clock(String name, String description, Optional<String> zone) {
+        return new Binder.Read(
+                StreamDraft.source(ImmutableClockSource.of(StreamDefinition.CLOCK + name, Location.UNKNOWN, zone)
+                        .withDescriptions(Map.of(StreamDefinition.ITSELF, description))));
     }
 
     /** The instant so many microseconds after 1970-01-01T00:00Z. */

@@ -64,6 +64,19 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
                 source.withKey(OpenAggregations.refusingNullableExtremes(rowValue(key, source.positioned()))));
     }
 
+    /**
+     * Makes the folder a landing folder: a file's rows stay when the file is archived, and are guarded as a written
+     * value is. The folder may be empty. A file that returns counts once, and one that has lost rows is refused.
+     */
+    public FileSource<R> keepRemoved() {
+        return change(source -> source.withLanding(true));
+    }
+
+    /** After {@link #keepRemoved}: a new file counts even if one that is gone had the same content. Otherwise that fails the deploy. */
+    public FileSource<R> countCopies() {
+        return change(source -> source.withCountsCopies(true));
+    }
+
     /** For a file whose name does not say its format. */
     public FileSource<R> format(FileFormat format) {
         return option(options -> options.withFormat(format));

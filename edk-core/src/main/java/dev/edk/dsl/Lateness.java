@@ -12,7 +12,7 @@ import dev.edk.internal.graph.step.NewKey;
 import dev.edk.internal.graph.step.RowMapping;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.Step;
-import dev.edk.internal.step.check.CheckStep;
+import dev.edk.internal.step.check.Rejections;
 import dev.edk.internal.step.summary.LatenessStep;
 import dev.edk.internal.value.Lists;
 import java.util.HashSet;
@@ -51,8 +51,7 @@ final class Lateness {
             requireSourceKeys(input.draft, mark.source());
             var drops =
                     new LatenessStep(step.at(), mark.source().name(), mark.time(), mark.allowedMicros(), key, false);
-            List<Step> withoutChecks =
-                    before.stream().filter(each -> !(each instanceof CheckStep)).toList();
+            List<Step> withoutChecks = Rejections.unchecked(before);
             Pipeline rejected = pipeline.withName(StreamDefinition.REJECTED + pipeline.shortName())
                     .withView(false)
                     .withSteps(Lists.append(withoutChecks, drops.opposite().orElseThrow()));

@@ -16,14 +16,17 @@ public final class PipelineBuilder {
     private final Location at;
     private final boolean view;
     private final Map<String, String> descriptions;
+    private final List<String> formerNames;
 
     /** The name is that of its stream, after "Pipeline.". */
     public PipelineBuilder(String name) {
-        this(name, Caller.location(), false, Map.of());
+        this(name, Caller.location(), false, Map.of(), List.of());
     }
 
-    private PipelineBuilder(String name, Location at, boolean view, Map<String, String> descriptions) {
+    private PipelineBuilder(
+            String name, Location at, boolean view, Map<String, String> descriptions, List<String> formerNames) {
         this.name = name;
+        this.formerNames = formerNames;
         this.at = at;
         this.view = view;
         this.descriptions = descriptions;
@@ -31,12 +34,17 @@ public final class PipelineBuilder {
 
     /** A pipeline that has a name and is never stored. Its checks run at each deploy that changes it, and whatever reads it computes it. */
     public PipelineBuilder view() {
-        return new PipelineBuilder(name, at, true, descriptions);
+        return new PipelineBuilder(name, at, true, descriptions, formerNames);
     }
 
     /** Says what the stream is, for {@code stream describe} and the report. A new text rebuilds nothing. */
     public PipelineBuilder describedAs(String text) {
-        return new PipelineBuilder(name, at, view, Map.of(StreamDefinition.ITSELF, text.strip()));
+        return new PipelineBuilder(name, at, view, Map.of(StreamDefinition.ITSELF, text.strip()), formerNames);
+    }
+
+    /** Gives the pipeline's earlier names, so that it keeps its versions. A name counts in a workspace that has it and lacks the new one. */
+    public PipelineBuilder formerly(String... names) {
+        return new PipelineBuilder(name, at, view, descriptions, List.of(names));
     }
 
     /** Reads a named stream, or goes on from steps that have no name. */
@@ -86,7 +94,8 @@ public final class PipelineBuilder {
             Names.check("pipeline", name);
             return StreamDraft.fromNothing(ImmutablePipeline.of(full, at, Pipeline.NOTHING, List.of())
                     .withView(view)
-                    .withDescriptions(descriptions));
+                    .withDescriptions(descriptions)
+                    .withFormerNames(formerNames));
         });
         return SqlSteps.query(start, sql, file, type, List.of(streams))
                 .withLocalTimes(type.map(DataType::hasLocalTimes).orElse(false));
@@ -96,7 +105,9 @@ public final class PipelineBuilder {
         String full = StreamDefinition.PIPELINE + name;
         return StreamDraft.attempt(full, () -> {
             Names.check("pipeline", name);
-            return input.checked().startPipeline(full, true, at, view, descriptions);
+            return input.checked()
+                    .startPipeline(full, true, at, view, descriptions)
+                    .redefined(pipeline -> pipeline.withFormerNames(formerNames));
         });
     }
 }

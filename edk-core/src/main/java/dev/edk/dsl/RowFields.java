@@ -2,6 +2,7 @@ package dev.edk.dsl;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.ColumnHistory;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -62,16 +63,39 @@ final class RowFields {
                 .forEach(field -> set(field, row, columns));
     }
 
-    /** The names in files of the columns that have a {@link Column}. */
-    static Map<String, String> headers(Row row) {
-        Map<String, String> headers = new TreeMap<>();
+    /** The annotation of each column that has one. */
+    static Map<String, Column> annotations(Row row) {
+        Map<String, Column> columns = new TreeMap<>();
         for (Field field : FIELDS.get(row.getClass())) {
             Column column = field.getAnnotation(Column.class);
             if (column != null) {
-                headers.put(field.getName(), column.value());
+                columns.put(field.getName(), column);
             }
         }
+        return columns;
+    }
+
+    static Map<String, String> headers(Row row) {
+        return headers(annotations(row));
+    }
+
+    /** The names in files of those columns that give one. */
+    static Map<String, String> headers(Map<String, Column> annotations) {
+        Map<String, String> headers = new TreeMap<>();
+        annotations.forEach((path, column) -> headers.put(path, column.value()));
+        headers.values().removeIf(String::isEmpty);
         return headers;
+    }
+
+    /** Of those columns that declare any. */
+    static Map<String, ColumnHistory> histories(Map<String, Column> annotations) {
+        Map<String, ColumnHistory> histories = new TreeMap<>();
+        annotations.forEach((name, column) -> {
+            if (column.optional() || column.formerly().length > 0) {
+                histories.put(name, new ColumnHistory(column.optional(), List.of(column.formerly())));
+            }
+        });
+        return histories;
     }
 
     /** The {@link Description} of each of the row's fields, but for those that it shares with the row that it copies. */

@@ -59,13 +59,13 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
     private RowType(
             Type type,
             R model,
-            Map<String, String> headers,
+            Map<String, Column> annotations,
             List<Member<T, ?>> members,
             Function<Components, T> constructor) {
         super(
                 type,
                 model,
-                headers,
+                annotations,
                 value -> members.stream().map(member -> member.encode(value)).toList(),
                 value -> constructor.apply(new Components(IntStream.range(0, members.size())
                         .mapToObj(i ->
@@ -84,12 +84,12 @@ public final class RowType<R extends Row, T> extends DataType<R, T> {
                 .map(member -> new Field(member.name(), member.type().type()))
                 .toList());
         Map<String, Expr<?>> models = new HashMap<>();
-        Map<String, String> headers = RowFields.headers(blank);
+        Map<String, Column> annotations = RowFields.annotations(blank);
         for (Member<T, ?> member : members) {
             models.put(member.name(), member.type().model());
-            member.type().headers().forEach((path, header) -> headers.put(member.name() + "." + path, header));
+            member.type().annotations().forEach((path, column) -> annotations.put(member.name() + "." + path, column));
         }
-        return new RowType<>(type, (R) blank.bind(Calls.blank(type), models), headers, members, constructor);
+        return new RowType<>(type, (R) blank.bind(Calls.blank(type), models), annotations, members, constructor);
     }
 
     /** As {@link #of}, where the first member has {@link Include}. For generated code. */

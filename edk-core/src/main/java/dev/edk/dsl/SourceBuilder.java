@@ -8,6 +8,7 @@ import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.source.external.ImmutableExternalSource;
 import dev.edk.internal.source.file.ImmutableCopiedFiles;
+import dev.edk.internal.source.foreign.ImmutableForeignStream;
 import dev.edk.internal.source.query.ImmutableDatabaseQuery;
 import dev.edk.internal.source.table.ImmutableLakeTable;
 import dev.edk.internal.source.writeable.ImmutableWriteableSource;
@@ -35,21 +36,28 @@ public final class SourceBuilder {
     private final String name;
     private final Location at;
     private final String description;
+    private final List<String> formerNames;
 
     /** The name is that of its stream, after "Source." or "Writeable.". */
     public SourceBuilder(String name) {
-        this(name, Caller.location(), "");
+        this(name, Caller.location(), "", List.of());
     }
 
-    private SourceBuilder(String name, Location at, String description) {
+    private SourceBuilder(String name, Location at, String description, List<String> formerNames) {
         this.name = name;
+        this.formerNames = formerNames;
         this.at = at;
         this.description = description;
     }
 
     /** Says what the stream is, for {@code stream describe} and the report. A new text rebuilds nothing. */
     public SourceBuilder describedAs(String text) {
-        return new SourceBuilder(name, at, text.strip());
+        return new SourceBuilder(name, at, text.strip(), formerNames);
+    }
+
+    /** Gives the source's earlier names, so that it keeps its written value, or the rows of its feed or its landing folder. A name counts in a workspace that has it and lacks the new one. */
+    public SourceBuilder formerly(String... names) {
+        return new SourceBuilder(name, at, description, List.of(names));
     }
 
     private Map<String, String> descriptions(DataType<?, ?> type) {
@@ -138,7 +146,9 @@ public final class SourceBuilder {
                                                 full, at, rows, Optional.of(new Constant(rows.whole(), List.of())))
                                         .withHeaders(type.headers())
                                         .withForms(type.forms(any -> true))
-                                        .withDescriptions(descriptions(type))))
+                                        .withDescriptions(descriptions(type))
+                                        .withFormerNames(formerNames)
+                                        .withHistories(type.histories())))
                         .withLocalTimes(type.hasLocalTimes()),
                 type::model);
     }
@@ -169,8 +179,26 @@ public final class SourceBuilder {
         StreamDraft draft = source(
                 type,
                 full -> ImmutableExternalSource.of(full, at, type.type(), Address.checked(folder), type.headers())
-                        .withDescriptions(descriptions(type)));
+                        .withDescriptions(descriptions(type))
+                        .withFormerNames(formerNames)
+                        .withHistories(type.histories()));
         return new CollectionSource<>(draft, type::model);
+    }
+
+    /**
+     * A stream of another workspace, copied in at each deploy and keyed by position in that stream's order. The record
+     * is the contract: it picks columns by name, and a deploy fails if one is missing or has another type. The
+     * workspace is named as one beside this one, or by a path with a slash in it.
+     */
+    public <R extends Row> WorkspaceSource<R> workspace(RowType<R, ?> type, String workspace, String stream) {
+        StreamType rows = StreamType.collection(Type.INTEGER, Optional.empty(), type.type());
+        StreamDraft draft = source(
+                type,
+                full -> ImmutableForeignStream.of(full, at, rows, workspace, stream, type.headers())
+                        .withDescriptions(descriptions(type))
+                        .withFormerNames(formerNames)
+                        .withHistories(type.histories()));
+        return new WorkspaceSource<>(draft, type::model);
     }
 
     /** An Iceberg table by its folder, or by one of its metadata files. It is read where it lies, and keyed {file, row}. */
@@ -192,7 +220,9 @@ public final class SourceBuilder {
         StreamDraft draft = source(
                 type,
                 full -> ImmutableLakeTable.of(full, at, type.type(), table.get(), type.headers())
-                        .withDescriptions(descriptions(type)));
+                        .withDescriptions(descriptions(type))
+                        .withFormerNames(formerNames)
+                        .withHistories(type.histories()));
         return new TableSource<>(draft, type::model);
     }
 
@@ -201,7 +231,9 @@ public final class SourceBuilder {
         StreamDraft draft = source(
                 type,
                 full -> ImmutableDatabaseQuery.of(full, at, type.type(), database.database, sql, type.headers())
-                        .withDescriptions(descriptions(type)));
+                        .withDescriptions(descriptions(type))
+                        .withFormerNames(formerNames)
+                        .withHistories(type.histories()));
         return new QuerySource<>(draft, type.model());
     }
 
@@ -254,7 +286,9 @@ public final class SourceBuilder {
                     ReadOptions.defaults().withHeaders(type.headers()).withForms(type.forms(Form::hasSpellings));
             var files = ImmutableCopiedFiles.of(
                     full, at, type.type(), Address.checked(path), glob, options, Optional.empty());
-            return FileSource.draft(files.withDescriptions(descriptions(type)));
+            return FileSource.draft(files.withDescriptions(descriptions(type))
+                    .withFormerNames(formerNames)
+                    .withHistories(type.histories()));
         });
         return new FileSource<>(draft.withLocalTimes(type.hasLocalTimes()), type.model());
     }
@@ -288,7 +322,9 @@ public final class SourceBuilder {
         return StreamDraft.attempt(full, () -> {
                     StreamType known = type.get();
                     return StreamDraft.source(ImmutableWriteableSource.of(full, at, known, initial.apply(known.whole()))
-                            .withDescriptions(descriptions(declared)));
+                            .withDescriptions(descriptions(declared))
+                            .withFormerNames(formerNames)
+                            .withHistories(declared.histories()));
                 })
                 .withLocalTimes(declared.hasLocalTimes());
     }

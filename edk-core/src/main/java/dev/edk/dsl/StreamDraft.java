@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -239,6 +240,15 @@ final class StreamDraft {
         Map<String, Pipeline> byName = new LinkedHashMap<>();
         all.forEach(each -> byName.putIfAbsent(each.name(), each));
         return byName.values();
+    }
+
+    /** This pipeline with a change that leaves its type as it is. */
+    StreamDraft redefined(UnaryOperator<ImmutablePipeline> change) {
+        return attempt(
+                name,
+                () -> new StreamDraft(
+                                new Valid(change.apply(pipeline()), named(), visible(), valid().ancestry(), needs()))
+                        .withLocalTimes(localTimes));
     }
 
     /** The same rows by other steps, pulling another stream into the template with them. */

@@ -13,6 +13,7 @@ import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.SnakeCase;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.TemplateZone;
+import dev.edk.internal.step.check.Rejections;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -94,7 +95,7 @@ public final class Template {
         }
         problems.addAll(Graph.duplicates(List.copyOf(streams)));
         problems.throwIfAny();
-        Template template = zoned(List.copyOf(streams), sinks, ZoneOffset.UTC, seen);
+        Template template = zoned(Rejections.added(List.copyOf(streams)), sinks, ZoneOffset.UTC, seen);
         StaticState.confirm(template.graph);
         return template;
     }

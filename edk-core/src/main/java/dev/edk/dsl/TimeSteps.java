@@ -59,7 +59,10 @@ final class TimeSteps {
     }
 
     static <R extends Row, T extends ScalarExpr<T, ?>> VersionedStream<R, T> versions(
-            CollectionPipeline<R> input, Function<R, ? extends Expr<?>> key, Function<R, T> time) {
+            CollectionPipeline<R> input,
+            Function<R, ? extends Expr<?>> key,
+            Function<R, T> time,
+            List<VersionsStep.Timing> timings) {
         OutputModel<T> when = new OutputModel<>();
         StreamDraft versions = input.draft.then(binder -> {
             if (!input.draft.named()) {
@@ -69,8 +72,16 @@ final class TimeSteps {
             }
             R row = input.input(binder);
             when.keep(binder, time.apply(row));
-            return new VersionsStep(Caller.location(), key(binder, key.apply(row), VersionsStep.FROM, when.get()));
+            return new VersionsStep(
+                    Caller.location(),
+                    key(binder, key.apply(row), VersionsStep.FROM, when.get()),
+                    timings,
+                    Optional.empty());
         });
-        return new VersionedStream<>(versions, input.model, when);
+        return new VersionedStream<>(
+                versions.redefined(
+                        pipeline -> pipeline.withHistories(RowFields.histories(RowFields.annotations(input.model())))),
+                input.model,
+                when);
     }
 }

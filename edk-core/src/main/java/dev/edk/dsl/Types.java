@@ -137,7 +137,7 @@ public final class Types {
         return new DataType<>(
                 value.type().orNull(),
                 value.model(),
-                value.headers(),
+                value.annotations(),
                 optional -> value.encode(optional.orElse(null)),
                 plain -> Optional.ofNullable(value.decode(plain)),
                 Optional.empty(),
@@ -170,7 +170,7 @@ public final class Types {
         return new DataType<>(
                 type,
                 new ArrayExpr<>(Calls.blank(type), element.model()),
-                element.headers(),
+                element.annotations(),
                 list -> list.stream().map(element::encode).toList(),
                 value -> Values.parts(value).stream().map(element::decode).toList(),
                 List.of(element));
@@ -182,7 +182,7 @@ public final class Types {
         return new DataType<>(
                 type,
                 new SetExpr<>(Calls.blank(type), element.model()),
-                element.headers(),
+                element.annotations(),
                 set -> set.stream().map(element::encode).toList(),
                 value -> Collections.unmodifiableSet(new LinkedHashSet<>(
                         Values.parts(value).stream().map(element::decode).toList())),
@@ -196,7 +196,7 @@ public final class Types {
         return new DataType<>(
                 type,
                 new DictExpr<>(Calls.blank(type), key.model(), value.model()),
-                value.headers(),
+                value.annotations(),
                 map -> map.entrySet().stream()
                         .map(entry -> Values.tuple(key.encode(entry.getKey()), value.encode(entry.getValue())))
                         .toList(),

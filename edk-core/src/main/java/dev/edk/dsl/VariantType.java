@@ -28,11 +28,11 @@ public final class VariantType<E extends VariantExpr, T> extends DataType<E, T> 
     /** What a match gives for one case. */
     public record Branch<V extends Expr<?>>(String name, V result) {}
 
-    private VariantType(Type type, E model, Map<String, String> headers, List<Case<?, ? extends T>> cases) {
+    private VariantType(Type type, E model, Map<String, Column> annotations, List<Case<?, ? extends T>> cases) {
         super(
                 type,
                 model,
-                headers,
+                annotations,
                 value -> cases.stream()
                         .filter(each -> each.java().isInstance(value))
                         .findFirst()
@@ -52,10 +52,10 @@ public final class VariantType<E extends VariantExpr, T> extends DataType<E, T> 
         Type type = Type.variant(cases.stream()
                 .map(each -> new Field(each.name(), each.type().type()))
                 .toList());
-        Map<String, String> headers = new TreeMap<>();
+        Map<String, Column> annotations = new TreeMap<>();
         cases.forEach(each ->
-                each.type().headers().forEach((path, header) -> headers.put(each.name() + "." + path, header)));
-        return new VariantType<>(type, Calls.like(blank, Calls.blank(type)), headers, cases);
+                each.type().annotations().forEach((path, column) -> annotations.put(each.name() + "." + path, column)));
+        return new VariantType<>(type, Calls.like(blank, Calls.blank(type)), annotations, cases);
     }
 
     /** A variant of the named case. For generated code. */

@@ -19,12 +19,26 @@ public final class VersionedStream<R extends Row, T extends ScalarExpr<T, ?>> ex
         this.time = time;
     }
 
+    /**
+     * Ends a key's version at the time of the deploy that finds the key gone, or for dates on that day in the
+     * template's zone. A key that returns with the time of that version makes it current again.
+     */
+    public VersionedStream<R, T> endingDeleted() {
+        return new VersionedStream<>(
+                draft.redefined(pipeline -> pipeline.withSteps(pipeline.steps().stream()
+                        .map(step ->
+                                step instanceof VersionsStep versions ? versions.with(VersionsStep.Timing.ENDS) : step)
+                        .toList())),
+                model,
+                time);
+    }
+
     /** The time of the version that a row came from. */
     public T validFrom(Row row) {
         return column(row, VersionsStep.FROM);
     }
 
-    /** The time of the next version, or null for the current one. */
+    /** When that version ended, or null for the current one. */
     public T validTo(Row row) {
         return column(row, VersionsStep.TO);
     }

@@ -13,10 +13,10 @@ import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.ImmutablePipeline;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.StreamNames;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.source.file.CopiedFiles;
 import dev.edk.internal.source.file.ImmutableCopiedFiles;
-import dev.edk.internal.source.file.RejectedRows;
 import dev.edk.internal.source.writeable.ImmutableWriteableSource;
 import dev.edk.internal.source.writeable.WriteableSource;
 import dev.edk.internal.text.Text;
@@ -29,6 +29,7 @@ import dev.edk.type.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,6 +50,7 @@ public final class TemplateTester {
     private final Map<String, String> variables;
     private final Map<String, Replacement> replacements;
     private final Set<String> allowed;
+    private final Optional<Instant> now;
 
     /** The value that a stream gets, given the stream's type. */
     private interface Replacement {
@@ -60,15 +62,22 @@ public final class TemplateTester {
             TemplateDefinition definition,
             Map<String, String> variables,
             Map<String, Replacement> replacements,
-            Set<String> allowed) {
+            Set<String> allowed,
+            Optional<Instant> now) {
         this.definition = definition;
+        this.now = now;
         this.variables = variables;
         this.replacements = replacements;
         this.allowed = allowed;
     }
 
     public static TemplateTester of(TemplateDefinition definition) {
-        return new TemplateTester(definition, Map.of(), Map.of(), Set.of());
+        return new TemplateTester(definition, Map.of(), Map.of(), Set.of(), Optional.empty());
+    }
+
+    /** The time for {@code Now()}, {@code Today()}, {@code expectFresh} and versions, in place of the clock's. */
+    public TemplateTester now(Instant time) {
+        return new TemplateTester(definition, variables, replacements, allowed, Optional.of(time));
     }
 
     private static <V> Map<String, V> with(Map<String, V> map, String name, V value) {
@@ -78,7 +87,7 @@ public final class TemplateTester {
     }
 
     public TemplateTester variable(String name, String value) {
-        return new TemplateTester(definition, with(variables, name, value), replacements, allowed);
+        return new TemplateTester(definition, with(variables, name, value), replacements, allowed, now);
     }
 
     /** Replaces the rows of a file, folder, external, JDBC or value source, named as in its {@code SourceBuilder}. */
@@ -135,7 +144,7 @@ public final class TemplateTester {
     }
 
     private TemplateTester replace(String name, Replacement replacement) {
-        return new TemplateTester(definition, variables, with(replacements, name, replacement), allowed);
+        return new TemplateTester(definition, variables, with(replacements, name, replacement), allowed, now);
     }
 
     /** Lets these sources read their real files or database. Their paths start at the working directory. */
@@ -144,7 +153,8 @@ public final class TemplateTester {
                 definition,
                 variables,
                 replacements,
-                Stream.concat(allowed.stream(), Stream.of(sources)).collect(Collectors.toSet()));
+                Stream.concat(allowed.stream(), Stream.of(sources)).collect(Collectors.toSet()),
+                now);
     }
 
     /** Works in a folder such as a {@code @TempDir}, and runs nothing yet: each assertion runs only what its stream needs. */
@@ -161,17 +171,16 @@ public final class TemplateTester {
 
     private TestWorkspace workspace(Path folder) {
         Graph graph = Templates.graph(Template.define(definition, variables));
-        List<StreamDefinition> named = graph.streams().stream()
-                .filter(stream -> !(stream instanceof RejectedRows))
-                .toList();
+        List<StreamDefinition> named =
+                graph.streams().stream().filter(TemplateTester::isAuthors).toList();
         require(replacements.keySet(), named, "source or pipeline");
         require(allowed, named.stream().filter(Source.class::isInstance).toList(), "source");
         Path own = folder.toAbsolutePath().resolve(UUID.randomUUID().toString());
         List<StreamDefinition> streams = new ArrayList<>();
         Set<String> forbidden = new HashSet<>();
         for (StreamDefinition stream : graph.streams()) {
-            boolean source = stream instanceof Source && !(stream instanceof RejectedRows);
-            if (stream instanceof RejectedRows || !replacements.containsKey(stream.shortName())) {
+            boolean source = stream instanceof Source && isAuthors(stream);
+            if (!isAuthors(stream) || !replacements.containsKey(stream.shortName())) {
                 streams.add(stream);
                 if (source && !(stream instanceof WriteableSource) && !allowed.contains(stream.shortName())) {
                     forbidden.add(stream.name());
@@ -182,7 +191,13 @@ public final class TemplateTester {
                 streams.addAll(standIn(stream, graph.type(stream.name()).withOrder(List.of())));
             }
         }
-        return new TestWorkspace(new Graph(streams, List.of()), forbidden, own.resolve("workspace"));
+        return new TestWorkspace(
+                new Graph(streams, List.of()), forbidden, own.resolve("workspace"), now.orElseGet(Instant::now));
+    }
+
+    /** Whether the author has named it, and so can replace it. */
+    private static boolean isAuthors(StreamDefinition stream) {
+        return !StreamNames.bare(stream.name()).equals(stream.name());
     }
 
     private static void require(Set<String> given, List<StreamDefinition> streams, String kind) {
@@ -229,6 +244,7 @@ public final class TemplateTester {
         } catch (IOException e) {
             throw EdkException.io("write " + file, e);
         }
+
         Optional<CopiedFiles> old = stream instanceof CopiedFiles files ? Optional.of(files) : Optional.empty();
         boolean several = (old.isEmpty() && type.key().equals(Optional.of(StreamDefinition.FILE_AND_ROW)))
                 || old.flatMap(CopiedFiles::glob).isPresent();

@@ -20,6 +20,7 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.Disk;
 import dev.edk.internal.workspace.Workspace;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,12 +34,14 @@ final class TestWorkspace {
     private final Graph graph;
     private final Set<String> forbidden;
     private final Edk edk;
+    private final Instant now;
     private final Set<String> deployed = new HashSet<>();
     private List<Diagnostic> warnings = List.of();
 
     /** {@code forbidden} are the sources that would read real data, and that the test has not allowed. */
-    TestWorkspace(Graph graph, Set<String> forbidden, Path folder) {
+    TestWorkspace(Graph graph, Set<String> forbidden, Path folder, Instant now) {
         this.graph = graph;
+        this.now = now;
         this.forbidden = forbidden;
         this.edk = new LocalEdk(new Workspace(folder, Disk.TEMPORARY), ENGINE, () -> {});
     }
@@ -71,7 +74,7 @@ final class TestWorkspace {
             warnings = edk.deploy(
                             Templates.of(new Graph(part, List.of())),
                             Path.of(""),
-                            Options.defaults().withCreate(true))
+                            Options.defaults().withCreate(true).withNow(now))
                     .at(Level.WARNING);
             deployed.addAll(needed.streams());
         }

@@ -13,10 +13,7 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.Workspaces;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,14 +25,13 @@ import picocli.CommandLine.Parameters;
         name = "diff",
         description = "Show what differs between two commits, or two workspaces: types, rows and columns.")
 final class DiffCommand extends LeafCommand {
-    private static final Pattern SIDE = Pattern.compile("(?:(.+)@)?([0-9]{1,18})");
 
     @Parameters(
             index = "0",
             arity = "0..1",
             paramLabel = "BEFORE",
             description =
-                    "A workspace, WORKSPACE@COMMIT, or with -w a commit. Default: the commit before the current one.")
+                    "A workspace, WORKSPACE@COMMIT, or with -w a commit. A commit is a number or a tag. Default: the commit before the current one.")
     @Nullable
     String before;
 
@@ -100,13 +96,24 @@ final class DiffCommand extends LeafCommand {
     }
 
     private CommitReader open(Workspaces all, String side) {
-        Matcher parts = SIDE.matcher(side);
-        String name = parts.matches() ? Optional.ofNullable(parts.group(1)).orElse(workspace) : null;
+        int at = side.indexOf('@');
+        boolean number = side.matches("[0-9]{1,18}");
+        String name = at > 0
+                ? side.substring(0, at)
+                : workspace != null
+                                && (number
+                                        || all.named(workspace)
+                                                .retention()
+                                                .tags()
+                                                .containsKey(side)
+                                        || !all.names().contains(side))
+                        ? workspace
+                        : null;
         if (name != null) {
             return new CommitReader(
-                    all.named(name), engine.settings(), OptionalLong.of(Long.parseLong(parts.group(2))));
+                    all.named(name), engine.settings(), CommitOption.number(all.named(name), side.substring(at + 1)));
         }
-        if (parts.matches() && !all.named(side).exists()) {
+        if (number && !all.named(side).exists()) {
             throw Code.UNKNOWN_WORKSPACE.error(
                     "There is no workspace " + Text.quote(side) + ".",
                     "If that is a commit, name its workspace with -w.");

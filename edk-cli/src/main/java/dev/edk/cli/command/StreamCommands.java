@@ -99,7 +99,10 @@ public final class StreamCommands {
         }
     }
 
-    @Command(name = "set", description = "Write a value to a writeable stream, and recompute what depends on it.")
+    @Command(
+            name = "set",
+            description =
+                    "Write a value to a writeable stream, or load the versions of a pipeline, and recompute what depends on it.")
     static final class SetValue extends ChangeCommand {
         @Parameters(index = "0", paramLabel = "STREAM", description = "As in \"Writeable.Threshold\".")
         String name;
@@ -110,9 +113,15 @@ public final class StreamCommands {
                 description = "JSON as `stream get` prints it; for a collection also CSV, JSON Lines, Parquet or xlsx.")
         Path file;
 
+        @Option(
+                names = "--discard",
+                paramLabel = "STREAM",
+                description = "Let go the versions that the pipeline has and the file lacks.")
+        List<String> discard = new ArrayList<>();
+
         @Override
         public Outcome run(Terminal terminal) {
-            return change(terminal, "Set " + name, (edk, options) -> edk.set(name, file, options));
+            return change(terminal, "Set " + name, (edk, options) -> edk.set(name, file, options.withDiscard(discard)));
         }
     }
 

@@ -59,7 +59,16 @@ public final class TemplateCommands {
         @Option(names = "--explain", description = "As --dry-run, with each pipeline's steps, types, plan and SQL.")
         boolean explain;
 
-        @Option(names = "--discard", paramLabel = "STREAM", description = DISCARD)
+        @Option(
+                names = "--keep-going",
+                description =
+                        "After a failure, commit all that does not depend on it, and leave the rest stale. The exit code is the failure's.")
+        boolean keepGoing;
+
+        @Option(
+                names = "--discard",
+                paramLabel = "STREAM[:PART]",
+                description = DISCARD + " A part is one column, or files of a landing folder.")
         List<String> discard = new ArrayList<>();
 
         @Option(
@@ -135,6 +144,7 @@ public final class TemplateCommands {
                     .withChangeChannel(changeChannel)
                     .withChangeTemplate(changeTemplate)
                     .withDiscard(discard)
+                    .withKeepGoing(keepGoing)
                     .withSelect(select)
                     .withReread(reread)
                     .withExplain(explain)

@@ -2,7 +2,6 @@ package dev.edk.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.cli.render.HistoryView;
 import dev.edk.cli.render.Outcome;
 import dev.edk.cli.render.Terminal;
 import dev.edk.cli.report.ReportPage;
@@ -14,7 +13,6 @@ import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.Verification;
 import dev.edk.internal.workspace.Workspaces;
-import dev.edk.internal.workspace.record.Commit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +32,10 @@ import picocli.CommandLine.Parameters;
             WorkspaceCommands.ListAll.class,
             WorkspaceCommands.Delete.class,
             WorkspaceCommands.Clone.class,
-            WorkspaceCommands.History.class,
+            HistoryCommands.History.class,
+            HistoryCommands.Tag.class,
+            HistoryCommands.Untag.class,
+            HistoryCommands.Keep.class,
             DiffCommand.class,
             WorkspaceCommands.Rollback.class,
             WorkspaceCommands.Verify.class,
@@ -133,14 +134,15 @@ public final class WorkspaceCommands {
         @Parameters(index = "1", paramLabel = "TO", description = "The new workspace.")
         String to;
 
-        @Option(names = "--commit", paramLabel = "N", description = CommitOption.HELP)
+        @Option(names = "--commit", paramLabel = "COMMIT", description = CommitOption.HELP)
         @Nullable
-        Long commit;
+        String commit;
 
         @Override
         public Outcome run(Terminal terminal) {
             Workspaces all = terminal.workspaces();
-            try (CommitReader reader = new CommitReader(all.named(from), Settings.defaults(), optional(commit))) {
+            try (CommitReader reader = new CommitReader(
+                    all.named(from), Settings.defaults(), CommitOption.number(all.named(from), commit))) {
                 Cloning.copy(reader, all.named(to), List.of());
                 long number = reader.commit().number();
                 return new Outcome(
@@ -151,31 +153,16 @@ public final class WorkspaceCommands {
     }
 
     @Command(
-            name = "history",
-            description =
-                    "List the last ten commits, newest first, each with its template, revision, channel and variables.")
-    static final class History extends LeafCommand {
-        @Mixin
-        Name name;
-
-        @Override
-        public Outcome run(Terminal terminal) {
-            List<Commit> commits = terminal.workspaces().named(name.get()).history();
-            var data = commits.stream().map(HistoryView::data).toList();
-            return new Outcome(Outcome.object("commits", data), HistoryView.table(commits));
-        }
-    }
-
-    @Command(
             name = "rollback",
             description = "Restore an earlier commit. This is a new commit, so it can be undone too.")
     static final class Rollback extends ChangeCommand {
         @Parameters(
                 arity = "0..1",
                 paramLabel = "COMMIT",
-                description = "A number from `workspace history`. Default: the commit before the current one.")
+                description =
+                        "A number from `workspace history`, or a tag. Default: the commit before the current one.")
         @Nullable
-        Long commit;
+        String commit;
 
         @Option(names = "--discard", paramLabel = "STREAM", description = DISCARD)
         List<String> discard = new ArrayList<>();
@@ -190,7 +177,8 @@ public final class WorkspaceCommands {
             return change(
                     terminal,
                     "Rolled back workspace " + workspace.name,
-                    (edk, options) -> edk.rollback(optional(commit), options.withDiscard(discard)));
+                    (edk, options) -> edk.rollback(
+                            CommitOption.number(workspace.workspace(terminal), commit), options.withDiscard(discard)));
         }
     }
 

@@ -9,10 +9,15 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a command has to show: its data for {@code --json}, its text otherwise, and its warnings either way. */
-public record Outcome(@Nullable Object data, Supplier<String> text, List<Diagnostic> warnings) {
+/** What a command has to show: its data for {@code --json}, its text otherwise, and its warnings either way. A deploy that has kept going has {@code errors} too. */
+public record Outcome(
+        @Nullable Object data, Supplier<String> text, List<Diagnostic> warnings, List<Diagnostic> errors) {
     /** For a command that has written all its output itself. */
     public static final Outcome SILENT = new Outcome(null, () -> "", List.of());
+
+    public Outcome(@Nullable Object data, Supplier<String> text, List<Diagnostic> warnings) {
+        this(data, text, warnings, List.of());
+    }
 
     public Outcome(Object data, String text) {
         this(data, () -> text, List.of());

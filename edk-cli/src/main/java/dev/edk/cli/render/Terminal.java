@@ -42,13 +42,14 @@ public record Terminal(
         err.flush();
     }
 
-    /** Prints a command's outcome, as one envelope under {@code json}. */
-    public void show(boolean json, Outcome outcome) throws IOException {
+    /** Prints a command's outcome, as one envelope under {@code json}, and gives its exit code. */
+    public int show(boolean json, Outcome outcome) throws IOException {
         print(
                 json && outcome.data() != null
-                        ? Envelope.of(outcome.data(), List.of(), outcome.warnings())
+                        ? Envelope.of(outcome.data(), outcome.errors(), outcome.warnings())
                         : outcome.text().get());
         outcome.warnings().forEach(warning -> status(warning.render("warning")));
+        return outcome.errors().isEmpty() ? 0 : fail(false, new EdkException(outcome.errors()));
     }
 
     /** Reports a failure, and gives its exit code. */

@@ -57,7 +57,8 @@ record Notice(Severity severity, String stream, Diagnostic diagnostic) {
         }
         long rejected = stream.rows().orElse(0);
         if (stream.name().startsWith(StreamDefinition.REJECTED) && rejected > 0) {
-            String what = "Holds " + Text.count(rejected, "rejected row") + ": late, or not readable.";
+            String what =
+                    "Holds " + Text.count(rejected, "rejected row") + ": late, not readable, or set aside by a step.";
             notices.add(of(Severity.WARNING, stream.name(), what));
         }
         for (Message message : stream.messages()) {

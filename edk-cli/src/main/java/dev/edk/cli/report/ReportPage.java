@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 /** One page about a commit, with nothing to fetch. Its one script adds search and highlighting, and the rest reads without it. */
 public final class ReportPage {
     private static final List<String> KINDS =
-            List.of("Source", "Writeable", "Rejected", "Pipeline", "View", Subject.SINK);
+            List.of("Source", "Writeable", "Clock", "Rejected", "Pipeline", "View", Subject.SINK);
 
     private ReportPage() {}
 

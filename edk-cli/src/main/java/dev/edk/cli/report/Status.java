@@ -75,6 +75,9 @@ record Status(Contents contents, Html html) {
                 .time(failure.time());
         if (failure.errors().stream().anyMatch(error -> error.code() == Code.NOT_PUBLISHED)) {
             html.raw(". The figures on this page were committed, but did not reach every sink.</p>");
+        } else if (failure.keptGoing()) {
+            html.raw(
+                    ". It went on, and committed all that does not depend on an error. <b>The figures that are marked stale are from before it.</b></p>");
         } else if (commit().streams().isEmpty()) {
             html.raw(". No deploy has succeeded yet, so there are no figures.</p>");
         } else {
@@ -148,6 +151,10 @@ record Status(Contents contents, Html html) {
     private void facts() {
         html.raw("<dl class=facts>");
         fact("Commit", commit().number() + ", made by " + commit().reason());
+        List<String> tags = contents.reader().workspace().retention().tagsOf(commit().number());
+        if (!tags.isEmpty()) {
+            fact("Tags", String.join(", ", tags));
+        }
         fact(
                 "Holds",
                 Text.count(commit().streams().size(), "stream") + ", "

@@ -7,6 +7,8 @@ import dev.edk.deploy.PreparedDeploy;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.internal.describe.Explanation;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.graph.Graph;
@@ -19,9 +21,12 @@ import dev.edk.internal.publish.Publisher;
 import dev.edk.internal.read.Engines;
 import dev.edk.internal.read.ErrorWording;
 import dev.edk.internal.sink.Publications;
+import dev.edk.internal.source.Source;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.store.ScratchFolder;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +42,7 @@ public final class PendingDeploy implements PreparedDeploy {
     private final Observer observer;
     private final Selection selection;
     private final Facts facts;
-    private final Plan plan;
+
     private final List<Publications.Target> due;
     private final Report report;
     private boolean closed;
@@ -51,16 +56,26 @@ public final class PendingDeploy implements PreparedDeploy {
         selection = Selection.of(graph, options.select(), options.discard());
         observer = new Observer(workspace, graph, base, engine, scratch, options);
         try {
-            facts = observer.observe(workspace.head(), selection::observes);
-            plan = Planner.plan(graph, facts, Map.of(), options.discard(), selection);
-            if (!plan.failures().isEmpty()) {
+            Commit head = workspace.head();
+            facts = observer.observe(head, selection::observes);
+            Plan plan = Planner.plan(graph, facts, Map.of(), options.discard(), selection);
+            if (!plan.failures().isEmpty() && !options.keepGoing()) {
                 throw new EdkException(plan.failures());
             }
-            due = new Publisher(observer, facts.head(), plan.fingerprints(), options).due();
+            Conversions.refuseLosses(plan, observer);
+            Publisher publisher = new Publisher(observer, head, plan.fingerprints(), options);
+            due = publisher.due();
+            List<Message> warnings = Stream.concat(
+                            plan.items().stream()
+                                    .filter(item -> item.work() instanceof Plan.Load)
+                                    .flatMap(item -> observer.warnings((Source) item.definition()).stream()),
+                            Lists.concat(plan.failures(), publisher.failures()).stream()
+                                    .map(failure -> new Message(Level.WARNING, failure)))
+                    .toList();
 
             Function<Plan.Item, List<String>> explain =
                     item -> options.explain() ? Explanation.of(graph, item.definition(), dialect) : List.of();
-            report = new Reports(graph.secrets()).planned(plan, due, explain);
+            report = new Reports(graph.secrets()).planned(plan, due, warnings, explain);
         } catch (RuntimeException e) {
             scratch.close();
             throw e;
@@ -82,14 +97,14 @@ public final class PendingDeploy implements PreparedDeploy {
         if (closed) {
             throw new IllegalStateException("The prepared deploy is closed");
         }
-        return new ErrorWording(engine.settings(), observer.graph().secrets()).run(() -> update(listener));
+        return new ErrorWording(engine.settings(), observer.graph().secrets()).deploy(() -> update(listener));
     }
 
     private Report update(Listener listener) {
         try (WorkspaceUpdate update = new WorkspaceUpdate(
                 workspace, engine, ImmutableOptions.copyOf(options).withListener(listener))) {
             refuseIfAny(facts.changesIn(observer.observe(update.head(), selection::observes)));
-            return update.deploy(observer, plan, this::refuseOtherTargets);
+            return update.deploy(observer, facts, selection, this::refuseOtherTargets);
         }
     }
 

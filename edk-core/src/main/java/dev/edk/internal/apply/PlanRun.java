@@ -6,31 +6,32 @@ import dev.edk.deploy.Action;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.TaskState;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
-import dev.edk.internal.change.Sizes;
 import dev.edk.internal.diagnostic.Problems;
-import dev.edk.internal.engine.Engine;
-import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.observe.Observer;
 import dev.edk.internal.plan.Plan;
 import dev.edk.internal.read.Catalog;
 import dev.edk.internal.read.Engines;
-import dev.edk.internal.stored.Compaction;
-import dev.edk.internal.stored.StoredRows;
+import dev.edk.internal.step.check.MaxAge;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** Does the work of a plan into a transaction's files, and reports it a stream at a time. */
 final class PlanRun {
@@ -46,7 +47,11 @@ final class PlanRun {
     private final Map<String, StoredStream> streams = new ConcurrentHashMap<>();
     private final Map<String, Plan.Item> byName = new HashMap<>();
     private final Map<String, Action> actions = new HashMap<>();
-    private final Workspace workspace;
+    private final Map<String, StoredStream> done = new LinkedHashMap<>();
+    private final Set<String> failed = new HashSet<>();
+    private final Problems failures = new Problems();
+    private final List<Message> overdue = new ArrayList<>();
+    private final Instant now;
     private final Catalog catalog;
     private final UniqueKeyNotes uniqueKeys;
     private final StreamBuilder builder;
@@ -60,7 +65,7 @@ final class PlanRun {
             Observer observer,
             Options options,
             TaskLog tasks) {
-        this.workspace = workspace;
+        this.now = observer.now();
         this.transaction = transaction;
         this.engines = engines;
         this.options = options;
@@ -82,12 +87,15 @@ final class PlanRun {
         return catalog;
     }
 
-    /** Gives the outcome of each item. After a failure it goes on with whatever does not depend on that, and then throws them all. */
-    List<StoredStream> run(Plan plan) {
+    /**
+     * Does the work of each item. After a failure it goes on with whatever does not depend on that, and then throws them
+     * all, unless the change is to keep going. {@code dated} names the streams whose age is checked.
+     */
+    void run(Plan plan, Predicate<String> dated) {
         plan.items().forEach(item -> byName.put(item.name(), item));
-        Problems failures = new Problems();
         failures.addAll(plan.failures());
-        Map<String, StoredStream> done = new LinkedHashMap<>();
+        plan.failures()
+                .forEach(failure -> failed.add(requireNonNull(failure.details().get("stream"))));
         try (ahead) {
             List<Plan.Item> items = plan.items();
             for (int i = 0; i < items.size(); i++) {
@@ -102,50 +110,75 @@ final class PlanRun {
                         startAhead(items.subList(i + 1, Math.min(items.size(), i + LOOKED_AHEAD)), done.keySet());
                     }
                     streams.put(item.name(), ready.orElseGet(() -> build(item)));
+                    if (dated.test(item.name())) {
+                        checkAge(stream(item.name()));
+                    }
                     done.put(item.name(), stream(item.name()));
                 } catch (EdkException e) {
+                    // An engine that is lost, or never started, would only fail every other pipeline alike.
+                    boolean lost = e.code() == Code.ENGINE_FAILURE && !options.keepGoing();
                     if (e.code() == Code.CANCELLED) {
                         throw e;
                     }
                     failures.add(e);
-                    // An engine that is lost, or never started, would only fail every other pipeline alike.
-                    if (e.code() == Code.ENGINE_FAILURE) {
+                    failed.add(item.name());
+                    if (lost) {
                         break;
                     }
                 }
             }
         }
-        List<StoredStream> outcomes = List.copyOf(done.values());
         if (options.failOnWarning()) {
-            failures.attempt(() -> refuseWarnings(outcomes));
+            done.values().forEach(this::refuseWarnings);
         }
-        failures.throwIfAny();
+        if (!options.keepGoing()) {
+            failures.throwIfAny();
+        }
+    }
+
+    private void checkAge(StoredStream stream) {
+        List<Message> found = stream.messages().stream()
+                .flatMap(note -> MaxAge.exceeded(note.diagnostic(), now).stream())
+                .map(each -> new Message(each.level(), each.diagnostic().inStream(stream.name())))
+                .toList();
+        List<Diagnostic> errors = found.stream()
+                .filter(each -> each.level() == Level.ERROR || options.failOnWarning())
+                .map(Message::diagnostic)
+                .toList();
+        if (!errors.isEmpty()) {
+            tasks.failed(stream.name(), Instant.now(), List.of(), errors);
+            throw new EdkException(errors);
+        }
+        overdue.addAll(found);
+    }
+
+    /** The streams that have failed, in a change that keeps going. */
+    Set<String> failed() {
+        return Set.copyOf(failed);
+    }
+
+    List<Diagnostic> failures() {
+        return failures.found();
+    }
+
+    /** The warnings of streams that are too old. */
+    List<Message> overdue() {
+        return List.copyOf(overdue);
+    }
+
+    /**
+     * The stream of each item: of the plan that was run, or of one that leaves out what has failed. Streams are compacted
+     * only now, because until all its readers are done they find a stream's change among its files.
+     */
+    List<StoredStream> outcomes(Plan plan) {
+        List<StoredStream> outcomes = new ArrayList<>();
+        for (Plan.Item item : plan.items()) {
+            item.ready().ifPresent(any -> actions.remove(item.name()));
+            streams.put(item.name(), builder.compacted(item, item.ready().orElseGet(() -> stream(item.name()))));
+            outcomes.add(stream(item.name()));
+        }
         uniqueKeys.save(transaction, outcomes);
-        return outcomes.stream().map(this::compacted).toList();
-    }
-
-    /** Only now, because until all its readers are done they find a stream's change among its files. */
-    private StoredStream compacted(StoredStream stream) {
-        if (actions.containsKey(stream.name()) && stream.kept().isPresent()) {
-            compact(
-                    stream,
-                    requireNonNull(byName.get(stream.name())).definition() instanceof Pipeline pipeline
-                            ? engines.computing(pipeline)
-                            : engines.local());
-        } else if (stream.fed() && requireNonNull(byName.get(stream.name())).action() == Action.MERGED) {
-            compact(stream, engines.local());
-        }
-        return stream(stream.name());
-    }
-
-    private void compact(StoredStream stream, Engine writer) {
-        streams.put(
-                stream.name(),
-                new Compaction(
-                                new StoredRows(workspace, writer),
-                                transaction,
-                                Sizes.of(0).few())
-                        .of(stream));
+        return outcomes;
     }
 
     /** Starts the small pipelines whose inputs are done. One with custom code, versions or a table's files waits for its turn. */
@@ -187,16 +220,13 @@ final class PlanRun {
         }
     }
 
-    private void refuseWarnings(List<StoredStream> outcomes) {
-        Problems warnings = new Problems();
-        for (StoredStream stream : outcomes) {
-            for (Message message : stream.messages()) {
-                if (message.level() == Level.WARNING && stream.stale().isEmpty()) {
-                    tasks.ended(stream, TaskState.Status.FAILED);
-                    warnings.add(message.diagnostic().withHelp("Warnings fail this run because of --fail-on-warning."));
-                }
+    private void refuseWarnings(StoredStream stream) {
+        for (Message message : Reports.messages(requireNonNull(byName.get(stream.name())), stream)) {
+            if (message.level() == Level.WARNING && stream.stale().isEmpty()) {
+                tasks.ended(stream, TaskState.Status.FAILED);
+                failed.add(stream.name());
+                failures.add(message.diagnostic().withHelp("Warnings fail this run because of --fail-on-warning."));
             }
         }
-        warnings.throwIfAny();
     }
 }

@@ -2,6 +2,7 @@ package dev.edk.internal.apply;
 
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
@@ -9,6 +10,7 @@ import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.plan.Plan;
 import dev.edk.internal.publish.Publisher;
 import dev.edk.internal.sink.Publications;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -22,23 +24,35 @@ import java.util.stream.Stream;
 
 /** Turns plans and their outcomes into reports. It masks the secrets, since a path may hold a hidden variable. */
 record Reports(Secrets secrets) {
-    Report planned(Plan plan, List<Publications.Target> due, Function<Plan.Item, List<String>> explain) {
+    Report planned(
+            Plan plan,
+            List<Publications.Target> due,
+            List<Message> warnings,
+            Function<Plan.Item, List<String>> explain) {
         Stream<Report.Change> changes =
                 plan.items().stream().map(item -> change(item, item.ready(), explain.apply(item)));
-        return report(changes, plan.removed().stream(), due, warnings(plan));
+        return report(changes, plan.removed().stream(), due, Lists.concat(warnings(plan), warnings));
     }
 
-    /** There is a stream for each item of the plan. One that was only kept repeats its warnings, but not its logs. */
-    Report done(Plan plan, List<StoredStream> streams, Publisher publisher) {
+    /** A stream that was only kept repeats its warnings, but not its logs, nor that a file has gone. */
+    static List<Message> messages(Plan.Item item, StoredStream stream) {
+        return stream.messages().stream()
+                .filter(message -> isNew(item)
+                        || (message.level() == Level.WARNING
+                                && message.diagnostic().code() != Code.FILE_GONE))
+                .toList();
+    }
+
+    /** There is a stream for each item of the plan. {@code more} are the messages that no stream holds. */
+    Report done(Plan plan, List<StoredStream> streams, Publisher publisher, List<Message> more) {
         List<Report.Change> changes = new ArrayList<>();
         List<Message> messages = new ArrayList<>(warnings(plan));
         for (int i = 0; i < streams.size(); i++) {
             Plan.Item item = plan.items().get(i);
             changes.add(change(item, Optional.of(streams.get(i)), List.of()));
-            streams.get(i).messages().stream()
-                    .filter(message -> message.level() == Level.WARNING || isNew(item))
-                    .forEach(messages::add);
+            messages.addAll(messages(item, streams.get(i)));
         }
+        messages.addAll(more);
         messages.addAll(publisher.messages());
         return report(changes.stream(), plan.removed().stream(), publisher.due(), messages);
     }

@@ -29,7 +29,10 @@ import dev.edk.internal.run.Refresh;
 import dev.edk.internal.run.Retries;
 import dev.edk.internal.run.Streams;
 import dev.edk.internal.source.Loading;
+import dev.edk.internal.source.Source;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.stored.Compaction;
+import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.tree.ScanInput;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.Transaction;
@@ -85,24 +88,29 @@ record StreamBuilder(
                                 .with(storage, Optional.of(outcome.kept().get())),
                         work.pipeline().view() ? Action.VIEW : action(outcome.work()));
             }
-            Storage storage = observer.version(item.name())
-                    .storeChange(new Loading(
-                            item.layout(),
-                            item.identity(),
-                            item.beforeWithSameDefinition(),
-                            item.sound().isPresent(),
-                            observer.workspace(),
-                            transaction,
-                            engines::local,
-                            this::sideBySide,
-                            (step, input, rows) -> run(item.name(), step, input, rows)));
+            if (item.work() instanceof Plan.Convert work) {
+                StoredStream rows = Conversions.of(work.held(), observer.workspace(), transaction, engines::local);
+                Storage storage = work.sources().isEmpty()
+                        ? rows.storage()
+                        : new Storage.Waiting(work.sources(), Optional.of(rows));
+                return new Built(
+                        new StoredStream(
+                                item.name(),
+                                item.layout(),
+                                item.identity(),
+                                storage,
+                                work.sources().isEmpty() ? Run.since(started, List.of(), List.of()) : Run.NONE),
+                        item.action());
+            }
+            messages.addAll(observer.warnings((Source) item.definition()));
+            Storage storage = observer.version(item.name()).storeChange(loading(item, messages));
             return new Built(
                     new StoredStream(
                             item.name(),
                             item.layout(),
                             item.identity(),
                             storage,
-                            Run.since(started, List.of(), List.of())),
+                            Run.since(started, List.of(), messages)),
                     Action.BUILT);
         } catch (EdkException e) {
             EdkException placed = e.code() == Code.CANCELLED
@@ -113,6 +121,40 @@ record StreamBuilder(
             }
             throw placed;
         }
+    }
+
+    private Loading loading(Plan.Item item, List<Message> messages) {
+        return new Loading(
+                item.layout(),
+                item.identity(),
+                item.beforeWithSameDefinition(),
+                item.sound().isPresent(),
+                observer.workspace(),
+                transaction,
+                engines::local,
+                this::sideBySide,
+                (step, input, rows) -> run(item.name(), step, input, rows),
+                messages::addAll);
+    }
+
+    /** The same rows in fewer files, of a stream that this change has made. */
+    StoredStream compacted(Plan.Item item, StoredStream stream) {
+        if (item.work() instanceof Plan.Load) {
+            return stream.with(
+                    observer.version(item.name()).compacted(stream, loading(item, new ArrayList<>())), stream.kept());
+        }
+        if (item.work() instanceof Plan.Compute work) {
+            return compacted(stream, engines.computing(work.pipeline()));
+        }
+        return stream.fed() && item.action() == Action.MERGED ? compacted(stream, engines.local()) : stream;
+    }
+
+    private StoredStream compacted(StoredStream stream, Engine writer) {
+        return new Compaction(
+                        new StoredRows(observer.workspace(), writer),
+                        transaction,
+                        Sizes.of(0).few())
+                .of(stream);
     }
 
     private <T> Map<String, T> sideBySide(Map<String, Function<DuckDb, T>> work) {
@@ -148,7 +190,8 @@ record StreamBuilder(
                 ImmutablePipeline.of(source, step.at(), source, List.of(step)),
                 name -> layout,
                 name -> Optional.empty(),
-                engines.local().dialect());
+                engines.local().dialect(),
+                observer.now());
         Refresh plain = new Refresh(
                 observer.workspace(),
                 transaction,
@@ -173,6 +216,7 @@ record StreamBuilder(
             streams.put(
                     item.name(),
                     work.history()
+                            .map(held -> Conversions.of(held, observer.workspace(), transaction, engines::local))
                             .orElseGet(() -> new StoredStream(
                                     item.name(),
                                     item.layout(),
@@ -180,7 +224,8 @@ record StreamBuilder(
                                     Storage.InFiles.computed(List.of()),
                                     Run.NONE)));
             read = Lists.append(read, item.name());
-            before = before.filter(stored -> work.history().isPresent());
+            before = before.filter(
+                    stored -> stored.storage().equals(stream(item.name()).storage()));
         }
         Engine engine = own.computing(pipeline);
         boolean inTurn = own.equals(engines);
@@ -199,10 +244,17 @@ record StreamBuilder(
         Sizes sizes = Sizes.of(rows.applyAsLong(holders.stream()))
                 .after(rows.applyAsLong(holders.stream().flatMap(input -> inputs.before(input.name()).stream())));
         Refresh refresh = new Refresh(observer.workspace(), transaction, inputs, sizes, before);
+        if (pipeline.allSteps().anyMatch(Step::readsClock)) {
+            // Its query holds the time, so no later run could use what this one keeps.
+            refresh = refresh.plain();
+        }
         ProgramRun run = new ProgramRun(engine, scanned, uniqueKeys, engines::scratchPath, new ArrayList<>());
         try {
-            ProgramRun.Outcome outcome =
-                    run.run(Lowering.of(pipeline, observer.graph(), engine.dialect()), precautions, audited, refresh);
+            ProgramRun.Outcome outcome = run.run(
+                    Lowering.of(pipeline, observer.graph(), engine.dialect()).at(observer.now()),
+                    precautions,
+                    audited,
+                    refresh);
             catalog.confirmExternal(pipeline.reads());
             return outcome;
         } catch (EdkException e) {

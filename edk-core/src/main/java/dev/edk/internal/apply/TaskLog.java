@@ -1,7 +1,9 @@
 package dev.edk.internal.apply;
 
+import dev.edk.deploy.FailedRun;
 import dev.edk.deploy.TaskState;
 import dev.edk.deploy.TaskState.Status;
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
@@ -11,6 +13,7 @@ import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.Secrets;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.plan.Plan;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -25,20 +28,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How the runs of one change went. A change that fails makes no commit, so it leaves these in a note. */
 public final class TaskLog {
     private static final String NOTE = "failure";
+    private static final String RUNS = "failed-runs";
+    private static final int MOST_RUNS = 20;
 
     record Entry(String name, Status status, Run run) {}
 
     /** The runs of the last change, which failed and left the workspace at this commit. */
     record Note(long commit, List<Entry> tasks, Optional<Failure> failure) {}
 
-    /** A change that failed, with all its errors. {@code commit} is the one that it left the workspace at. */
-    public record Failure(long commit, String time, List<Diagnostic> errors) {}
+    /** A change that failed, with all its errors. {@code commit} is the one that it left the workspace at, which has the rest of its work if it {@code keptGoing}. */
+    public record Failure(long commit, String time, List<Diagnostic> errors, boolean keptGoing) {}
+
+    /** A {@link FailedRun} as it is stored. */
+    record PastRun(String time, long commit, String reason, Code code, String message) {}
+
+    record PastRuns(List<PastRun> runs) {}
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
 
@@ -46,6 +57,18 @@ public final class TaskLog {
     private Secrets secrets = Secrets.NONE;
 
     TaskLog() {}
+
+    private static List<PastRun> pastRuns(Workspace workspace) {
+        return workspace.note(RUNS, PastRuns.class).map(PastRuns::runs).orElse(List.of());
+    }
+
+    /** Newest first. */
+    public static List<FailedRun> failedRuns(Workspace workspace) {
+        return pastRuns(workspace).stream()
+                .map(run ->
+                        new FailedRun(Instant.parse(run.time()), run.commit(), run.reason(), run.code(), run.message()))
+                .toList();
+    }
 
     /** Empty once a later change has succeeded. */
     public static Optional<Failure> lastFailure(Workspace workspace) {
@@ -129,21 +152,56 @@ public final class TaskLog {
     }
 
     /** Leaves the note, and gives the failure back. A failure after the commit leaves the runs as that has them. */
-    EdkException save(Workspace workspace, Transaction transaction, EdkException cause) {
+    EdkException save(Workspace workspace, Transaction transaction, String reason, EdkException cause) {
         EdkException failure = cause.map(secrets::mask);
-        String committed = failure.diagnostics().get(0).details().get("committed");
-        long commit = committed == null ? transaction.head().number() : Long.parseLong(committed);
-        List<Entry> tasks = committed == null ? List.copyOf(entries.values()) : List.of();
-        String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        boolean committed = failure.diagnostics().get(0).details().containsKey("committed");
         try {
-            FailedStreams.save(workspace, transaction, failedRows);
-            transaction.note(
-                    NOTE, new Note(commit, tasks, Optional.of(new Failure(commit, time, failure.diagnostics()))));
-            transaction.saveNotes();
+            save(workspace, transaction, reason, failure.diagnostics(), task -> !committed, false);
         } catch (EdkException unsaved) {
             failure.addSuppressed(unsaved);
         }
         return failure;
+    }
+
+    /** For a change that has kept going, and has committed all but its stale streams. */
+    void saveRest(Workspace workspace, Transaction transaction, String reason, List<Diagnostic> errors) {
+        save(
+                workspace,
+                transaction,
+                reason,
+                errors.stream().map(secrets::mask).toList(),
+                task -> task.status() == Status.FAILED,
+                true);
+    }
+
+    private void save(
+            Workspace workspace,
+            Transaction transaction,
+            String reason,
+            List<Diagnostic> errors,
+            Predicate<Entry> uncommitted,
+            boolean keptGoing) {
+        long commit = transaction.current();
+        String time = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        FailedStreams.save(workspace, transaction, failedRows);
+        transaction.note(
+                NOTE,
+                new Note(
+                        commit,
+                        entries.values().stream().filter(uncommitted).toList(),
+                        Optional.of(new Failure(commit, time, errors, keptGoing))));
+        PastRun run = new PastRun(
+                time,
+                commit,
+                reason,
+                errors.get(0).code(),
+                Text.shorten(errors.get(0).message().lines().findFirst().orElse(""), 200));
+        transaction.note(
+                RUNS,
+                new PastRuns(Stream.concat(Stream.of(run), pastRuns(workspace).stream())
+                        .limit(MOST_RUNS)
+                        .toList()));
+        transaction.saveNotes();
     }
 
     /** For a change that succeeds and makes no commit. */

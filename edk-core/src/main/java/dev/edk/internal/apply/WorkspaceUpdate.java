@@ -3,6 +3,7 @@ package dev.edk.internal.apply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Batch;
+import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Category;
@@ -30,6 +31,7 @@ import dev.edk.internal.source.Source;
 import dev.edk.internal.source.writeable.Feed;
 import dev.edk.internal.source.writeable.ValueFile;
 import dev.edk.internal.source.writeable.WriteableSource;
+import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Quoting;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.stored.StoredRows;
@@ -57,8 +59,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** One deploy, batch, {@code stream set}, reset or rollback, under the writer's lock: observe, plan, run, commit and publish. */
@@ -68,7 +70,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     private final Options options;
     private final Transaction transaction;
     private final Engines engines;
-    private final TaskLog tasks = new TaskLog();
+
     private final Map<String, Long> positions = new TreeMap<>();
 
     public WorkspaceUpdate(Workspace workspace, EmbeddedEngine engine, Options options) {
@@ -98,12 +100,11 @@ public final class WorkspaceUpdate implements AutoCloseable {
         ProvenanceGuard.check(workspace, head(), base, options);
         Observer observer = observer(graph, base);
         Selection selection = Selection.of(graph, options.select(), options.discard());
-        Facts facts = observer.observe(head(), selection::observes);
-        return deploy(observer, Planner.plan(graph, facts, Map.of(), options.discard(), selection), due -> {});
+        return deploy(observer, observer.observe(head(), selection::observes), selection, due -> {});
     }
 
     /** {@code approval} sees the sinks that are due before any work is done, and may refuse them. */
-    Report deploy(Observer observer, Plan plan, Consumer<List<Publications.Target>> approval) {
+    Report deploy(Observer observer, Facts facts, Selection selection, Consumer<List<Publications.Target>> approval) {
         byte[] text = new TemplateJson(observer.graph(), ".").text().getBytes(UTF_8);
         String hash = HexFormat.of().formatHex(Sha256.digest().digest(text));
         DataFile file = head().template()
@@ -113,35 +114,88 @@ public final class WorkspaceUpdate implements AutoCloseable {
                 .orElseGet(() -> transaction.store(text, "json"));
         Commit.Deployed template = new Commit.Deployed(
                 file, hash, observer.base().toString(), options.provenance().ifKnown());
-        return apply(
-                "deploy",
-                template,
-                observer,
-                plan,
-                approval,
-                () -> observer.hashes().save(transaction));
+        return committing(options).apply("deploy", template, observer, new PlanCommit.Steps() {
+            @Override
+            public Plan plan(Set<String> failed) {
+                return Planner.plan(
+                        observer.graph(),
+                        facts,
+                        Map.of(),
+                        options.discard(),
+                        selection.without(observer.graph(), failed));
+            }
+
+            @Override
+            public boolean dated(String stream) {
+                return selection.has(stream);
+            }
+
+            @Override
+            public void approve(List<Publications.Target> due) {
+                approval.accept(due);
+            }
+
+            @Override
+            public void finish(List<StoredStream> streams) {
+                observer.hashes().save(transaction);
+            }
+        });
     }
 
-    /** {@code writer} writes the value, given the stream's definition. A value that the stream has already keeps its identity. */
-    public Report set(String name, BiFunction<WriteableSource, ValueFile, Written> writer) {
+    private PlanCommit committing(Options chosen) {
+        return new PlanCommit(workspace, transaction, engines, chosen, positions);
+    }
+
+    /** Only a deploy can keep going. */
+    private PlanCommit committingWhole() {
+        return committing(ImmutableOptions.copyOf(options).withKeepGoing(false));
+    }
+
+    public Report set(String name, Path file) {
+        StreamDefinition stream = TemplateJson.graphOf(workspace, head()).stream(
+                head().stream(name).name());
+        return set(
+                name,
+                values -> values.of(
+                        file,
+                        stream instanceof WriteableSource source
+                                ? source.readOptions()
+                                : LoadedVersions.options(stream)));
+    }
+
+    /** {@code writer} writes the value. One that the stream has already keeps its identity. */
+    public Report set(String name, Function<ValueFile, Written> writer) {
         Instant started = Instant.now();
-        StoredStream old = writeable(name);
+        StoredStream old = head().stream(name);
         Graph graph = TemplateJson.graphOf(workspace, head());
-        WriteableSource source = (WriteableSource) graph.stream(name);
+        boolean versions = graph.stream(name).keepsVersions();
+        Layout layout = Layout.computed(graph.type((versions ? current(name) : writeable(name)).name()));
         Written written;
         try {
-            written = writer.apply(source, new ValueFile(old.type(), engines.local(), transaction.scratchPath()));
-
+            written = writer.apply(new ValueFile(layout.type(), engines.local(), transaction.scratchPath()));
         } catch (EdkException e) {
             throw e.map(each -> each.inStream(name));
         }
+        String hash = Sha256.of(written.files().get(0));
         Identity identity = Identity.of(
-                source.meaning(graph),
-                WriteableSource.contents(Sha256.of(written.files().get(0))));
+                graph.stream(name).meaning(graph),
+                versions ? Map.of(Planner.HISTORY, hash) : WriteableSource.contents(hash));
         Storage rows = new Storage.InFiles(
-                Storage.Content.WRITTEN, List.of(transaction.adopt(written.files(), written.rows())));
-        StoredStream value =
-                new StoredStream(name, old.layout(), identity, rows, Run.since(started, List.of(), List.of()));
+                versions ? Storage.Content.HISTORY : Storage.Content.WRITTEN,
+                List.of(transaction.adopt(written.files(), written.rows())));
+        StoredStream value = new StoredStream(name, layout, identity, rows, Run.since(started, List.of(), List.of()));
+        if (versions) {
+            LoadedVersions loaded = new LoadedVersions(workspace, engines.local(), value);
+            loaded.refuseBackwards();
+            Optional<StoredStream> held =
+                    old.history().filter(any -> !options.discard().contains(name));
+            return recompute(
+                    "set " + name,
+                    Map.of(name, value),
+                    Set.of(),
+                    true,
+                    streams -> held.ifPresent(before -> loaded.refuseLoss(before, streams)));
+        }
         if (sameRows(old, value)) {
             value = old.written() ? old : value.as(name, old.layout(), old.identity());
         }
@@ -149,7 +203,9 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     private boolean sameRows(StoredStream old, StoredStream value) {
-        if (!old.rows().equals(value.rows()) || workspace.damage(old.files()).isPresent()) {
+        if (!old.type().whole().equals(value.type().whole())
+                || !old.rows().equals(value.rows())
+                || workspace.damage(old.files()).isPresent()) {
             return false;
         }
         DuckDb engine = engines.local();
@@ -171,7 +227,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
         Optional<Batch.Origin> origin = batch.origin();
         Optional<Long> last = origin.map(from -> positions.get(from.producer()));
         if (last.isPresent() && last.get() >= origin.get().sequence()) {
-            Report report = recompute(reason, Map.of(), Set.of());
+            Report report = recompute(reason, Map.of(), Set.of(), false, streams -> {});
             Diagnostic note = Code.LOGGED.because("Batch " + origin.get().sequence() + " of "
                     + Text.quote(origin.get().producer()) + " was passed over: that producer is at " + last.get()
                     + " already.");
@@ -204,11 +260,17 @@ public final class WorkspaceUpdate implements AutoCloseable {
         return problem;
     }
 
-    private StoredStream edited(String name, List<Feed.Edit> edits) {
+    /** A stream that is to be written to, and so must not be stale. */
+    private StoredStream current(String name) {
         StoredStream stored = head().stream(name);
         stored.staleness().ifPresent(stale -> {
             throw stale.withHelp("Deploy without --select, and write again.").error();
         });
+        return stored;
+    }
+
+    private StoredStream edited(String name, List<Feed.Edit> edits) {
+        StoredStream stored = current(name);
         WriteableSource source = (WriteableSource) TemplateJson.graphOf(workspace, head()).stream(name);
         try {
             return new Feed(stored, source.readOptions(), engines.local(), workspace, transaction).after(edits);
@@ -230,79 +292,54 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     private Report recompute(String reason, Map<String, StoredStream> written, Set<String> discard) {
+        return recompute(reason, written, discard, true, streams -> {});
+    }
+
+    /** With {@code ticks} the clock's streams move on. {@code check} sees the streams before they are committed. */
+    private Report recompute(
+            String reason,
+            Map<String, StoredStream> written,
+            Set<String> discard,
+            boolean ticks,
+            Consumer<List<StoredStream>> check) {
         Graph graph = TemplateJson.graphOf(workspace, head());
         Observer observer = observer(graph, head().base());
         Selection selection =
                 Selection.current(graph, head(), name -> written.containsKey(name) || discard.contains(name));
-        Facts facts = observer.observe(head(), source -> source.observed() == Source.Observed.ALWAYS);
-        Plan plan = Planner.plan(graph, facts, written, discard, selection);
-        return apply(reason, head().template().orElseThrow(), observer, plan, due -> {}, () -> {});
-    }
+        Facts facts = observer.observe(
+                head(),
+                source -> source.observed() == Source.Observed.ALWAYS
+                        && (ticks || !source.name().startsWith(StreamDefinition.CLOCK)));
+        return committingWhole().apply(reason, head().template().orElseThrow(), observer, new PlanCommit.Steps() {
+            @Override
+            public Plan plan(Set<String> failed) {
+                return Planner.plan(graph, facts, written, discard, selection);
+            }
 
-    private Report apply(
-            String reason,
-            Commit.Deployed template,
-            Observer observer,
-            Plan plan,
-            Consumer<List<Publications.Target>> approval,
-            Runnable saveHashes) {
-        tasks.expect(observer.graph(), plan);
-        // A plan that has failures publishes nothing, so no target is looked at.
-        Map<String, String> fingerprints = plan.failures().isEmpty() ? plan.fingerprints() : Map.of();
-        try (Publisher publisher = new Publisher(observer, head(), fingerprints, options)) {
-            approval.accept(publisher.due());
-            PlanRun run = new PlanRun(workspace, transaction, engines, observer, options, tasks);
-            List<StoredStream> streams = run.run(plan);
-            saveHashes.run();
-            commit(reason, Optional.of(template), streams, publisher, run.catalog());
-            return new Reports(observer.graph().secrets()).done(plan.after(run.actions(), streams), streams, publisher);
-        } catch (EdkException e) {
-            throw tasks.save(workspace, transaction, e);
-        }
+            @Override
+            public void finish(List<StoredStream> streams) {
+                check.accept(streams);
+            }
+        });
     }
 
     public Report rollback(OptionalLong number) {
         Rollback rollback = Rollback.to(workspace, number);
         Commit target = rollback.target();
-        rollback.guard(head(), options.discard(), engines);
+        rollback.guard(head(), options.discard(), engines, graph -> observer(graph, head().base()));
+        PlanCommit committing = committingWhole();
         positions.clear();
         positions.putAll(target.positions());
         Map<String, String> fingerprints = target.streams().stream()
                 .filter(stream -> !stream.waiting() && stream.stale().isEmpty())
                 .collect(Collectors.toMap(StoredStream::name, StoredStream::fingerprint));
         try (Publisher publisher =
-                new Publisher(observer(rollback.graph(), target.base()), head(), fingerprints, options)) {
+                new Publisher(observer(rollback.graph(), target.base()), head(), fingerprints, committing.options())) {
             Catalog catalog = Catalog.of(workspace, target, rollback::graph, engines);
-            commit("rollback to " + target.number(), target.template(), target.streams(), publisher, catalog);
+            committing.commit(
+                    "rollback to " + target.number(), target.template(), target.streams(), publisher, catalog);
             return new Reports(rollback.graph().secrets()).restored(head(), target, publisher);
         }
-    }
-
-    /** Nothing is committed if nothing changed. Sinks are published all the same. */
-    private void commit(
-            String reason,
-            Optional<Commit.Deployed> template,
-            List<StoredStream> streams,
-            Publisher publisher,
-            Catalog catalog) {
-        publisher.prepare(
-                catalog,
-                Catalog.of(workspace, head(), () -> TemplateJson.graphOf(workspace, head()), engines),
-                transaction);
-        options.cancellation().check();
-        long commit = head().number();
-        if (streams.equals(head().streams()) && head().records(template) && positions.equals(head().positions())) {
-            TaskLog.clear(workspace, transaction);
-        } else {
-            commit++;
-            try {
-                transaction.commit(reason, template, streams, new TreeMap<>(positions));
-            } catch (EdkException e) {
-                // The last step of a commit comes after it shows.
-                throw workspace.head().number() == commit ? publisher.unpublished(commit, e) : e;
-            }
-        }
-        publisher.publish(transaction, commit);
     }
 
     @Override

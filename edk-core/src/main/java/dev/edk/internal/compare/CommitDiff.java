@@ -10,6 +10,7 @@ import dev.edk.internal.export.StreamRows;
 import dev.edk.internal.graph.StreamNames;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.record.Renames;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
@@ -29,10 +30,17 @@ public final class CommitDiff {
     private final DiffOptions options;
     private final List<Diagnostic> warnings = new ArrayList<>();
 
+    /** The later commit's names for streams of the earlier one. */
+    private final Renames renames;
+
     public CommitDiff(CommitReader before, CommitReader after, DiffOptions options) {
         this.before = before;
         this.after = after;
         this.options = options;
+        renames = after.commit().streams().stream()
+                        .allMatch(stream -> before.commit().find(stream.name()).isPresent())
+                ? new Renames(Map.of())
+                : Renames.of(after.graph(), before.commit());
     }
 
     /** As in "production@7". */
@@ -42,8 +50,8 @@ public final class CommitDiff {
 
     public Diff run() {
         List<String> all = Stream.of(after, before)
-                .flatMap(side -> side.commit().streams().stream())
-                .map(StoredStream::name)
+                .flatMap(side -> side.commit().streams().stream()
+                        .map(stream -> side.equals(before) ? renames.after(stream.name()) : stream.name()))
                 .distinct()
                 .toList();
         List<String> names = options.streams().isEmpty()
@@ -57,7 +65,10 @@ public final class CommitDiff {
                     "No stream has " + Text.quoteAll(options.key()) + " among its columns in both commits.",
                     "`edk stream describe` shows a stream's columns.");
         }
-        Stream.of(before, after).forEach(side -> side.staleness(names).forEach(warning -> warn(side, warning)));
+        Stream.of(before, after)
+                .forEach(side -> side.staleness(
+                                names.stream().map(name -> in(side, name)).toList())
+                        .forEach(warning -> warn(side, warning)));
         List<Diff.Entry> streams = names.stream().map(this::compare).toList();
         return new Diff(streams, List.copyOf(warnings));
     }
@@ -66,8 +77,13 @@ public final class CommitDiff {
         warnings.add(problem.withMessage("In " + label(side) + ", " + problem.message()));
     }
 
-    private static Optional<StreamType> type(CommitReader side, String name) {
-        return side.commit().find(name).map(stream -> side.type(name));
+    /** What a side calls a stream. A name that has passed to another stream is not the earlier side's. */
+    private String in(CommitReader side, String name) {
+        return !side.equals(before) ? name : renames.after(name).equals(name) ? renames.before(name) : "";
+    }
+
+    private Optional<StreamType> type(CommitReader side, String name) {
+        return side.commit().find(in(side, name)).map(stream -> side.type(stream.name()));
     }
 
     private boolean hasGivenKey(String name) {
@@ -91,7 +107,7 @@ public final class CommitDiff {
                 old.get(),
                 now.get(),
                 Stream.of(before, after)
-                        .anyMatch(side -> side.graph().stream(name).hasSql()))) {
+                        .anyMatch(side -> side.graph().stream(in(side, name)).hasSql()))) {
             status = Diff.Status.CHANGED;
         } else {
             status = rows.map(found -> found.added() + found.removed() + found.changed() == 0
@@ -122,7 +138,7 @@ public final class CommitDiff {
     }
 
     private Optional<Diff.Rows> rows(String name) {
-        Optional<StoredStream> old = before.commit().find(name).filter(stream -> !stream.waiting());
+        Optional<StoredStream> old = before.commit().find(in(before, name)).filter(stream -> !stream.waiting());
         Optional<StoredStream> now = after.commit().find(name).filter(stream -> !stream.waiting());
         if (old.map(StoredStream::identity).equals(now.map(StoredStream::identity))) {
             return Optional.of(counted(0, 0));
@@ -132,13 +148,13 @@ public final class CommitDiff {
             if (old.isEmpty() || now.isEmpty()) {
                 return old.isEmpty()
                         ? reading(after, () -> counted(second.count(name), 0))
-                        : reading(before, () -> counted(0, first.count(name)));
+                        : reading(before, () -> counted(0, first.count(in(before, name))));
             }
-            return reading(before, () -> first.rows(name))
+            return reading(before, () -> first.rows(in(before, name)))
                     .flatMap(earlier -> reading(after, () -> second.rows(name))
                             .map(later -> match(name, new RowDiff(first, revealed(earlier), revealed(later), options))))
                     .map(rows -> {
-                        first.confirm(List.of(name));
+                        first.confirm(List.of(in(before, name)));
                         second.confirm(List.of(name));
                         return rows;
                     });
@@ -168,7 +184,7 @@ public final class CommitDiff {
     }
 
     private Diff.Rows match(String name, RowDiff diff) {
-        StreamType old = before.type(name).revealed();
+        StreamType old = before.type(in(before, name)).revealed();
         StreamType now = after.type(name).revealed();
         if (!old.keyed() && !now.keyed()) {
             return diff.byKey(List.of());

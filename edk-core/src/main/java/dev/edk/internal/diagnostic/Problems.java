@@ -35,6 +35,10 @@ public final class Problems {
         }
     }
 
+    public List<Diagnostic> found() {
+        return List.copyOf(found);
+    }
+
     public boolean isEmpty() {
         return found.isEmpty();
     }

@@ -3,6 +3,7 @@ package dev.edk.internal.facade;
 import dev.edk.deploy.Batch;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Edk;
+import dev.edk.deploy.FailedRun;
 import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.PreparedDeploy;
@@ -22,7 +23,6 @@ import dev.edk.internal.describe.KnownOperators;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.failure.FullLog;
 import dev.edk.internal.graph.Graph;
-import dev.edk.internal.publish.OriginalSinks;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.read.ErrorWording;
 import dev.edk.internal.read.KeyedReads;
@@ -30,15 +30,21 @@ import dev.edk.internal.store.ScratchFolder;
 import dev.edk.internal.store.SpillFolder;
 import dev.edk.internal.value.Constant;
 import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.KeptCommits;
 import dev.edk.internal.workspace.Spills;
 import dev.edk.internal.workspace.Verification;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Commit;
 import dev.edk.type.StreamType;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -98,7 +104,7 @@ public final class LocalEdk implements Edk {
     @Override
     public Report deploy(Template template, Path base, Options options) {
         Graph graph = Templates.graph(template);
-        return new ErrorWording(settings, graph.secrets()).run(() -> {
+        return new ErrorWording(settings, graph.secrets()).deploy(() -> {
             try (WorkspaceUpdate update =
                     new WorkspaceUpdate(target(graph, options), engine, withProvenance(template, options))) {
                 return update.deploy(graph, base.toAbsolutePath().normalize());
@@ -128,15 +134,15 @@ public final class LocalEdk implements Edk {
     @Override
     public Report set(String stream, Path file, Options options) {
         requireFile(file, "the value");
-        return change(options, update -> update.set(stream, (target, values) -> values.of(file, target.readOptions())));
+        return change(options, update -> update.set(stream, file));
     }
 
     @Override
     public <T> Report set(String stream, DataType<?, T> type, @Nullable T value, Options options) {
         return change(
                 options,
-                update -> update.set(stream, (target, values) -> {
-                    StreamType stored = target.type();
+                update -> update.set(stream, values -> {
+                    StreamType stored = values.type();
                     if (stored.whole().tryUnion(type.type()).isEmpty()) {
                         throw Code.TYPE_MISMATCH.error("The stream is " + stored + ", but the value is " + type + ".");
                     }
@@ -162,7 +168,7 @@ public final class LocalEdk implements Edk {
         ScratchFolder scratch = new ScratchFolder();
         try (CommitReader reader = reworded(() -> new CommitReader(workspace, engine, OptionalLong.empty()))) {
             Workspace copy = new Workspace(scratch.get().resolve("trial"), Disk.TEMPORARY);
-            Cloning.copy(reader, copy, List.of(OriginalSinks.EVERYTHING));
+            Cloning.copy(reader, copy, List.of(Commit.Original.EVERYTHING));
             return new LocalEdk(copy, engine, scratch::close);
         } catch (RuntimeException e) {
             scratch.close();
@@ -207,6 +213,38 @@ public final class LocalEdk implements Edk {
     @Override
     public List<CommitInfo> history() {
         return reworded(workspace::history).stream().map(PinnedSnapshot::info).toList();
+    }
+
+    @Override
+    public List<FailedRun> failedRuns() {
+        return reworded(() -> TaskLog.failedRuns(workspace));
+    }
+
+    @Override
+    public void tag(String name, long commit, CopyOption... options) {
+        keeping(kept -> kept.tag(name, OptionalLong.of(commit), options));
+    }
+
+    @Override
+    public void untag(String name) {
+        keeping(kept -> kept.untag(name));
+    }
+
+    @Override
+    public Map<String, Long> tags() {
+        return reworded(workspace::retention).tags();
+    }
+
+    @Override
+    public void keep(int commits, int days) {
+        keeping(kept -> kept.keep(OptionalInt.of(commits), OptionalInt.of(days)));
+    }
+
+    private void keeping(Consumer<KeptCommits> change) {
+        reworded(() -> {
+            change.accept(new KeptCommits(workspace, settings.lockTimeout()));
+            return workspace;
+        });
     }
 
     @Override

@@ -44,7 +44,8 @@ public record FailedRows(
         Instant started = Instant.now();
         String name = FailedStreams.PREFIX + pipeline.shortName();
         Lowering lowering = Lowering.of(
-                pipeline, observer.graph(), engines.computing(pipeline).dialect());
+                        pipeline, observer.graph(), engines.computing(pipeline).dialect())
+                .at(observer.now());
         RowFinder finder = new RowFinder(lowering, observer, streams, catalog, engines);
         List<RowList> kept = new ArrayList<>();
         EdkException shown = failure.map(problem -> finder.find(problem)

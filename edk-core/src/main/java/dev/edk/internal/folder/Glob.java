@@ -42,7 +42,7 @@ public final class Glob {
                 : 1 + (int) text.chars().filter(c -> c == '/').count();
     }
 
-    boolean matches(String name) {
+    public boolean matches(String name) {
         return asWritten.stream().anyMatch(matcher -> matcher.matches(Path.of(name)))
                 || lowered.stream().anyMatch(matcher -> matcher.matches(Path.of(lowerExtension(name))));
     }

@@ -51,6 +51,18 @@ public final class Listing {
     /** Only the files that also pass a test of their name and path. {@code wanted} completes "No file in the folder". */
     public static SortedMap<String, Path> of(
             Path folder, Glob glob, BiPredicate<String, Path> test, String wanted, String shown) {
+        SortedMap<String, Path> found = anyOf(folder, glob, test, shown);
+        if (found.isEmpty()) {
+            throw Code.FILE_NOT_FOUND
+                    .because("No file in " + folder + " " + wanted + ".")
+                    .at(new Location(shown, 0))
+                    .error();
+        }
+        return found;
+    }
+
+    /** The same, of a folder that may have none. */
+    public static SortedMap<String, Path> anyOf(Path folder, Glob glob, BiPredicate<String, Path> test, String shown) {
         Location place = new Location(shown, 0);
         if (!Files.isDirectory(folder)) {
             throw Code.FILE_NOT_FOUND
@@ -67,12 +79,7 @@ public final class Listing {
                 names.merge(real, name, (first, other) -> root.resolve(other).equals(real) ? other : first);
             }
         });
-        if (names.isEmpty()) {
-            throw Code.FILE_NOT_FOUND
-                    .because("No file in " + folder + " " + wanted + ".")
-                    .at(place)
-                    .error();
-        }
+
         TableFormat.refuseFilesOf(names.keySet(), place);
         SortedMap<String, Path> found = new TreeMap<>();
         names.values().forEach(name -> found.put(name, folder.resolve(name)));

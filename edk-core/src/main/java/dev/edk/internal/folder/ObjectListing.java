@@ -21,6 +21,20 @@ public final class ObjectListing {
     /** Only the objects that also pass a test, which may make a request. {@code wanted} completes "No object in the folder". */
     public static SortedMap<String, StoredObject> of(
             Address folder, Glob glob, BiPredicate<String, StoredObject> test, String wanted) {
+        SortedMap<String, StoredObject> found = anyOf(folder, glob, test);
+        if (found.isEmpty()) {
+            throw Code.FILE_NOT_FOUND
+                    .because("No object in " + folder + "/ " + wanted + ".")
+                    .withHelp("Correct the path. It names a whole folder, not the start of a name, and case counts.")
+                    .at(new Location(folder.text(), 0))
+                    .error();
+        }
+        return found;
+    }
+
+    /** The same, of a folder that may have none. */
+    public static SortedMap<String, StoredObject> anyOf(
+            Address folder, Glob glob, BiPredicate<String, StoredObject> test) {
         SortedMap<String, StoredObject> all = glob.depth() == 1
                 ? folder.store().children(folder)
                 : folder.store().list(folder);
@@ -30,15 +44,7 @@ public final class ObjectListing {
                 found.put(each.getKey(), each.getValue());
             }
         });
-        Location place = new Location(folder.text(), 0);
-        if (found.isEmpty()) {
-            throw Code.FILE_NOT_FOUND
-                    .because("No object in " + folder + "/ " + wanted + ".")
-                    .withHelp("Correct the path. It names a whole folder, not the start of a name, and case counts.")
-                    .at(place)
-                    .error();
-        }
-        TableFormat.refuseObjectsOf(folder, found.values(), all.values(), place);
+        TableFormat.refuseObjectsOf(folder, found.values(), all.values(), new Location(folder.text(), 0));
         return found;
     }
 

@@ -33,7 +33,7 @@ public final class FileFormats {
     /** Reads strictly: a value is exactly of its type, or it is bad. */
     public static Loaded load(Reading reading) {
         try {
-            Loaded loaded = read(reading);
+            Loaded loaded = reading.options().histories().isEmpty() ? read(reading) : readOlder(reading);
             return new Loaded(
                     Forms.apply(
                             reading.engine(),
@@ -48,6 +48,15 @@ public final class FileFormats {
                     ? OtherFormats.of(reading.text(), reading.options().format().or(reading.text()::format))
                             .orElse(e)
                     : e;
+        }
+    }
+
+    private static Loaded readOlder(Reading reading) {
+        try {
+            FileColumns columns = new FileColumns(reading);
+            return columns.completed(read(columns.reading()));
+        } catch (IOException e) {
+            throw reading.text().explain(e);
         }
     }
 

@@ -11,8 +11,11 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.StreamType;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -106,7 +109,7 @@ public final class Graph {
         List<Diagnostic> clashes = new ArrayList<>();
         for (StreamDefinition each : definitions) {
             StreamDefinition first = owners.putIfAbsent(
-                    each.name().startsWith(StreamDefinition.REJECTED) ? each.name() : "." + each.shortName(), each);
+                    StreamNames.bare(each.name()).equals(each.name()) ? each.name() : "." + each.shortName(), each);
             if (first != null) {
                 clashes.add(Code.DUPLICATE_NAME
                         .because("Two different sources or pipelines are named " + Text.quote(each.shortName())
@@ -175,6 +178,21 @@ public final class Graph {
 
     public StreamType type(String name) {
         return requireNonNull(types.get(name), name);
+    }
+
+    /** The former names of a stream's columns, as it or any stream that it is made from declares them. */
+    public Map<String, List<String>> formerColumns(String name) {
+        Map<String, List<String>> former = new HashMap<>();
+        Set<String> seen = new HashSet<>();
+        for (Deque<String> next = new ArrayDeque<>(List.of(name)); !next.isEmpty(); ) {
+            StreamDefinition stream = stream(next.remove());
+            if (seen.add(stream.name())) {
+                stream.histories()
+                        .forEach((column, history) -> former.merge(column, history.formerly(), Lists::concat));
+                next.addAll(stream.reads());
+            }
+        }
+        return former;
     }
 
     /** For each pipeline that keeps versions, their key and time. Columns go by their bare names, in whichever earlier row they are. */

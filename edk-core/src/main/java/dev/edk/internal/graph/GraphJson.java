@@ -46,7 +46,7 @@ public final class GraphJson {
                     JsonInclude.Value.construct(JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))
             .build();
 
-    @JsonIgnoreProperties({"at", "authorCall", "descriptions", "purpose"})
+    @JsonIgnoreProperties({"at", "authorCall", "descriptions", "formerNames", "purpose"})
     private interface MeaningOnly {}
 
     private static final ObjectMapper CANONICAL = MAPPER.copy()

@@ -121,7 +121,7 @@ public record Secrets(List<String> values) {
 
     public Diagnostic mask(Diagnostic problem) {
         Map<String, String> details = new TreeMap<>(problem.details());
-        details.replaceAll((name, text) -> name.equals("stream") ? text : mask(text));
+        details.replaceAll((name, text) -> name.equals("stream") || name.startsWith("fresh") ? text : mask(text));
         Location place = problem.location();
         return new Diagnostic(
                 problem.code(),

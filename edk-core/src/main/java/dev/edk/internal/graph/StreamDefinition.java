@@ -7,6 +7,7 @@ import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.step.NewKey;
 import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.ColumnHistory;
 import dev.edk.internal.value.Names;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
@@ -25,6 +26,7 @@ public interface StreamDefinition {
     String SOURCE = "Source.";
     String PIPELINE = "Pipeline.";
     String REJECTED = "Rejected.";
+    String CLOCK = "Clock.";
 
     /** The start of each kind's name in template.json. Stored templates depend on it. */
     String STORED_AS = "ImmutableStreamDefinition$";
@@ -45,6 +47,17 @@ public interface StreamDefinition {
     @Value.Parameter(false)
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     Map<String, String> descriptions();
+
+    /** The names that it had, without their prefix. They are no part of the value. */
+    @Value.Auxiliary
+    @Value.Parameter(false)
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    List<String> formerNames();
+
+    /** What its columns were, for those that have changed. */
+    @Value.Parameter(false)
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    Map<String, ColumnHistory> histories();
 
     /** Checks the definition and infers its type. The graph has the types of its inputs. */
     StreamType inferType(Graph graph);
@@ -90,6 +103,11 @@ public interface StreamDefinition {
     /** Whether it adds to what it already holds, which therefore cannot be recomputed. */
     default boolean keepsVersions() {
         return allSteps().anyMatch(step -> step.versionKey().isPresent());
+    }
+
+    /** Whether it keeps the rows of files that are gone, which therefore cannot be read again. */
+    default boolean keepsRemoved(Graph graph) {
+        return false;
     }
 
     /** Whether it has a SQL step, whose arithmetic is DuckDB's. */

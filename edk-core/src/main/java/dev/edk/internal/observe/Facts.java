@@ -3,6 +3,8 @@ package dev.edk.internal.observe;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Renames;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,14 +13,16 @@ import java.util.stream.Stream;
 /**
  * All that a plan depends on, apart from its graph. The maps go by stream: {@code contents} has the hashes of the parts of each source that was looked at,
  * {@code failures} says why a source could not be, and {@code damage} what is wrong with a stream's stored files. {@code versionKeys} has
- * the key and time by which a stream has kept its versions.
+ * the key and time by which a stream has kept its versions. The {@code head} and all these have the graph's names for the streams of {@code renames}.
  */
 public record Facts(
         Commit head,
         Map<String, Map<String, String>> contents,
         Map<String, List<Diagnostic>> failures,
         Map<String, Diagnostic> damage,
-        Map<String, Node> versionKeys) {
+        Map<String, Node> versionKeys,
+        Renames renames,
+        Instant now) {
     /** The detail of a damage that has spared a stream's versions. */
     public static final String VERSIONS = "versions";
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Message;
 import dev.edk.internal.database.Connections;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.EmbeddedEngine;
@@ -13,16 +14,21 @@ import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.source.FileHashes;
+import dev.edk.internal.source.Loading;
 import dev.edk.internal.source.Observation;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.source.SourceVersion;
 import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.value.Values;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Discards;
+import dev.edk.internal.workspace.record.Renames;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +37,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Gathers the {@link Facts} for a plan. It writes nothing to the workspace, and runs each query once, however often it is asked. */
 public final class Observer implements Observation {
@@ -44,6 +51,8 @@ public final class Observer implements Observation {
     private final Options options;
     private final Map<String, SourceVersion> versions = new HashMap<>();
     private final Map<String, StoredStream> sound = new HashMap<>();
+    private final Instant now;
+    private Commit head = Commit.NONE;
 
     /** The results of queries go to {@code scratch}, and are read from there when the plan is applied. */
     public Observer(
@@ -61,10 +70,13 @@ public final class Observer implements Observation {
         this.scratch = scratch;
         this.engine = engine;
         this.options = options;
+        this.now = Values.instant(Values.micros(options.now().orElseGet(Instant::now)));
     }
 
     /** Looks at the wanted sources. */
-    public Facts observe(Commit head, Predicate<Source> wanted) {
+    public Facts observe(Commit current, Predicate<Source> wanted) {
+        Renames renames = Renames.of(graph, current);
+        head = renames.applied(current);
         Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
         head.streams().parallelStream()
                 .forEach(stored -> workspace
@@ -89,7 +101,7 @@ public final class Observer implements Observation {
                 }
             }
         }
-        return new Facts(head, contents, failures, damage, versionKeys(head));
+        return new Facts(head, contents, failures, damage, versionKeys(renames), renames, now);
     }
 
     /** Versions are not lost with a table that was only kept for a refresh. */
@@ -103,14 +115,15 @@ public final class Observer implements Observation {
     }
 
     /** Read from the stored template. If that is damaged there are none, and the deploy replaces it. */
-    private Map<String, Node> versionKeys(Commit head) {
+    private Map<String, Node> versionKeys(Renames renames) {
         if (head.streams().stream().noneMatch(stream -> stream.history().isPresent())) {
             return Map.of();
         }
         List<DataFile> template =
                 head.template().stream().map(Commit.Deployed::file).toList();
         return workspace.damage(template).isEmpty()
-                ? TemplateJson.graphOf(workspace, head).versionKeys()
+                ? TemplateJson.graphOf(workspace, head).versionKeys().entrySet().stream()
+                        .collect(Collectors.toMap(each -> renames.after(each.getKey()), Map.Entry::getValue))
                 : Map.of();
     }
 
@@ -168,6 +181,27 @@ public final class Observer implements Observation {
                 .filter(stored -> stored.identity().isOf(source.meaning(graph)))
                 .map(StoredStream::segments)
                 .orElse(List.of());
+    }
+
+    @Override
+    public Optional<StoredStream> stored(Source source) {
+        return head.find(source.name());
+    }
+
+    @Override
+    public Discards discards() {
+        return Discards.of(options.discard(), head);
+    }
+
+    @Override
+    public Instant now() {
+        return now;
+    }
+
+    /** What the storing of an observed source warns of. */
+    public List<Message> warnings(Source source) {
+        return Loading.messages(
+                source, graph, version(source.name()).warnings().stream().map(warning -> warning.at(source.at())));
     }
 
     @Override

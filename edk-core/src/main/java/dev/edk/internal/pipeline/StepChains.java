@@ -23,6 +23,7 @@ import dev.edk.internal.step.StepSite;
 import dev.edk.internal.step.check.CheckStep;
 import dev.edk.internal.step.query.SqlStep;
 import dev.edk.type.StreamType;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,6 +106,11 @@ final class StepChains implements StepInputs {
     @Override
     public Stage history(StreamType type) {
         return Stage.scan(script, lowering.pipeline().name(), Layout.computed(type));
+    }
+
+    @Override
+    public Instant now() {
+        return lowering.now();
     }
 
     private Stage chain(Pipeline pipeline) {

@@ -5,6 +5,7 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.stored.Conversion;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -57,6 +58,20 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
             return work instanceof Keep keep ? Optional.of(keep.stream()) : Optional.empty();
         }
 
+        /** The writeable sources that it waits for. */
+        List<String> waitingFor() {
+            return work instanceof Convert convert
+                    ? convert.sources()
+                    : ready().map(StoredStream::waitingFor).orElse(List.of());
+        }
+
+        /** The stored rows that its work starts from, and that nothing can compute again. */
+        public Optional<Held> held() {
+            return work instanceof Convert convert
+                    ? Optional.of(convert.held())
+                    : work instanceof Compute compute ? compute.history() : Optional.empty();
+        }
+
         /** What the workspace had, if that was made by the same definition. */
         public Optional<StoredStream> beforeWithSameDefinition() {
             return before.filter(stored -> stored.identity().definition().equals(identity.definition()));
@@ -71,8 +86,14 @@ public record Plan(List<Item> items, List<StoredStream> removed, List<Diagnostic
     /** Stores the change of a source that was observed. */
     public record Load() implements Work {}
 
+    /** Stored rows that cannot be computed again, and the {@code conversion} that they need if their type has changed. */
+    public record Held(StoredStream rows, Optional<Conversion> conversion) {}
+
+    /** Converts a written value or a feed, or the versions of a stream that waits for some {@code sources}. */
+    public record Convert(Held held, List<String> sources) implements Work {}
+
     /** Runs a pipeline, or the checks of a view. {@code history} has the versions that it adds to. */
-    public record Compute(Pipeline pipeline, Optional<StoredStream> history) implements Work {}
+    public record Compute(Pipeline pipeline, Optional<Held> history) implements Work {}
 
     /** The plan after its run, which alone knows what became of the streams that took work. There is an outcome for each item. */
     public Plan after(Map<String, Action> actions, List<StoredStream> outcomes) {

@@ -10,16 +10,20 @@ import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.observe.Facts;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.record.Discards;
 import dev.edk.internal.workspace.record.Identity;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +36,12 @@ import java.util.stream.Stream;
 /** Compares a graph and the facts about its sources with a commit. It is a pure function, and touches no file. */
 public final class Planner {
     /** The input that ties a stream's versions to those that they were added to. */
-    private static final String HISTORY = "its earlier versions";
+    public static final String HISTORY = "its earlier versions";
 
     private final Graph graph;
     private final Facts facts;
     private final Map<String, StoredStream> written;
-    private final Set<String> discard;
+    private final Discards discards;
     private final Map<String, Plan.Item> items = new LinkedHashMap<>();
     private final List<Diagnostic> warnings = new ArrayList<>();
 
@@ -45,12 +49,11 @@ public final class Planner {
         this.graph = graph;
         this.facts = facts;
         this.written = written;
-        this.discard = discard;
+        this.discards = Discards.of(discard, facts.head());
     }
 
     /**
-     * A source that was not looked at stays as it is stored. {@code written} has the new values of writeable streams, and {@code discard}
-     * names the streams whose written values or versions go. A mistake in the command is thrown, together with all other problems.
+     * A source that was not looked at stays as it is stored. {@code written} has the new values of writeable streams and the versions that are set, and {@code discard} names what goes of the rows that cannot be computed again. A mistake in the command is thrown, together with all other problems.
      */
     public static Plan plan(
             Graph graph, Facts facts, Map<String, StoredStream> written, Set<String> discard, Selection selection) {
@@ -59,7 +62,7 @@ public final class Planner {
 
     private Plan plan(Selection selection) {
         Problems problems = new Problems();
-        IrreplaceableData.guard(facts.head(), facts.versionKeys(), graph, "this template", discard, problems);
+        IrreplaceableData.guard(facts, graph, discards, problems);
         List<Diagnostic> failures = new ArrayList<>();
         for (StreamDefinition stream : graph.streams()) {
             try {
@@ -68,7 +71,17 @@ public final class Planner {
                     throw new EdkException(facts.failures().get(stream.name()));
                 }
                 if (items.keySet().containsAll(stream.reads())) {
-                    items.put(stream.name(), selected ? item(stream) : unselected(stream));
+                    items.put(
+                            stream.name(),
+                            selected
+                                    ? item(stream)
+                                    : new UnselectedPlanner(
+                                                    stream,
+                                                    graph,
+                                                    facts,
+                                                    selection.failed().contains(stream.name()),
+                                                    this::planned)
+                                            .plan(() -> item(stream)));
                 }
             } catch (EdkException e) {
                 failures.addAll(e.at(stream.at())
@@ -93,8 +106,21 @@ public final class Planner {
         return stream instanceof Pipeline pipeline ? pipeline(pipeline) : source((Source) stream);
     }
 
-    private Plan.Item unselected(StreamDefinition stream) {
-        return new UnselectedPlanner(stream, graph, facts, this::planned).plan(() -> item(stream));
+    private Plan.Held held(StoredStream rows) {
+        return new Plan.Held(rows, IrreplaceableData.conversion(rows, graph, discards));
+    }
+
+    /** The same inputs under another type give other rows if a column was dropped on the way, so the identity follows from the old one. */
+    private Plan.Item converted(Source stream, Plan.Held held) {
+        Map<String, String> inputs = new HashMap<>(held.rows().identity().inputs());
+        inputs.put("its earlier type", held.rows().fingerprint() + discards.partsOf(stream.name()));
+        return item(
+                stream,
+                Identity.of(stream.meaning(graph), inputs),
+                Action.BUILT,
+                "its rows take the new type",
+                before(stream),
+                new Plan.Convert(held, List.of()));
     }
 
     private Plan.Item source(Source stream) {
@@ -102,6 +128,11 @@ public final class Planner {
                 "It held a written value, so write that again with `edk stream set`, or drop it with `edk stream delete`.";
         Optional<StoredStream> value = Optional.ofNullable(written.get(stream.name()))
                 .or(() -> irreplaceable(stream, before(stream).filter(StoredStream::written), helpIfDamaged));
+        Optional<Plan.Held> retyped =
+                value.map(this::held).filter(held -> held.conversion().isPresent());
+        if (retyped.isPresent()) {
+            return converted(stream, retyped.get());
+        }
         if (value.isPresent()) {
             return before(stream).map(StoredStream::fingerprint).equals(value.map(StoredStream::fingerprint))
                     ? keep(
@@ -146,8 +177,7 @@ public final class Planner {
     private Optional<StoredStream> storedUnderAnyName(StreamDefinition stream, Identity identity) {
         Optional<StoredStream> own = before(stream);
         if (own.filter(stored -> stored.identity().definition().equals(identity.definition())
-                                || stored.written()
-                                || stored.history().isPresent())
+                                || stored.irreplaceable().isPresent())
                         .isPresent()
                 || stream.keepsVersions()) {
             return own;
@@ -170,14 +200,14 @@ public final class Planner {
     }
 
     private Plan.Item pipeline(Pipeline stream) {
-        Optional<StoredStream> history = irreplaceable(
-                stream,
-                before(stream).flatMap(StoredStream::history),
-                "It held versions, which cannot be computed again. Restore the file from a backup, go back with `edk workspace rollback`, or start anew with --discard "
-                        + Text.quote(stream.name()) + ".");
+        Optional<StoredStream> history = Optional.ofNullable(written.get(stream.name()))
+                .or(() -> irreplaceable(
+                        stream,
+                        before(stream).flatMap(StoredStream::history),
+                        "It held versions, which cannot be computed again. Restore the file from a backup, go back with `edk workspace rollback`, or start anew with --discard "
+                                + Text.quote(stream.name()) + "."));
         List<String> awaited = stream.reads().stream()
-                .flatMap(name -> planned(name).ready().stream())
-                .flatMap(input -> input.waitingFor().stream())
+                .flatMap(name -> planned(name).waitingFor().stream())
                 .distinct()
                 .toList();
         if (!awaited.isEmpty()) {
@@ -195,7 +225,11 @@ public final class Planner {
         if (reason.isEmpty()) {
             return unchanged(stream, earlier.orElseThrow(), identity, stream.view() ? Action.VIEW : Action.UNCHANGED);
         }
-        history.ifPresent(stored -> inputs.put(HISTORY, stored.fingerprint()));
+        history.ifPresent(stored ->
+                inputs.put(HISTORY, stored.fingerprint() + String.join(",", discards.partsOf(stream.name()))));
+        if (stream.allSteps().anyMatch(Step::readsClock)) {
+            inputs.merge(HISTORY, facts.now().toString(), Sha256::of);
+        }
         Action action = stream.view()
                 ? Action.VIEW
                 : earlier.isPresent() && likelyMerges(stream, earlier.get(), identity) ? Action.MERGED : Action.BUILT;
@@ -203,14 +237,15 @@ public final class Planner {
                 stream,
                 Identity.ofOrdered(definition, inputs),
                 action,
-                discard.contains(stream.name()) ? "its versions are discarded" : reason.get(),
+                discards.whole(stream.name()) && stream.keepsVersions() ? "its versions are discarded" : reason.get(),
                 earlier,
-                new Plan.Compute(stream, history));
+                new Plan.Compute(stream, history.map(this::held)));
     }
 
     /** A forecast for the report: only the run learns how many rows have changed. */
     private boolean likelyMerges(Pipeline stream, StoredStream stored, Identity identity) {
         return stored.kept().isPresent()
+                && stream.allSteps().noneMatch(Step::readsClock)
                 && !facts.damaged(stored.name())
                 && stored.identity().definition().equals(identity.definition())
                 && Sizes.of(earlierRows(stream)).merges();
@@ -232,7 +267,7 @@ public final class Planner {
      */
     private Optional<StoredStream> irreplaceable(
             StreamDefinition stream, Optional<StoredStream> held, String helpIfDamaged) {
-        Optional<StoredStream> kept = held.filter(each -> !discard.contains(stream.name()));
+        Optional<StoredStream> kept = held.filter(each -> !discards.whole(stream.name()));
         kept.flatMap(each -> damage(stream))
                 .filter(problem -> !problem.details().containsKey(Facts.VERSIONS))
                 .ifPresent(problem -> {
@@ -242,10 +277,22 @@ public final class Planner {
     }
 
     private Plan.Item waiting(StreamDefinition stream, List<String> sources, Optional<StoredStream> history) {
+        String reason = "it waits for a value of " + String.join(" and ", sources);
+        Optional<Plan.Held> retyped =
+                history.map(this::held).filter(held -> held.conversion().isPresent());
+        if (retyped.isPresent()) {
+            return item(
+                    stream,
+                    Identity.WAITING,
+                    Action.WAITING,
+                    reason,
+                    before(stream),
+                    new Plan.Convert(retyped.get(), sources));
+        }
         Storage none = new Storage.Waiting(
                 sources, history.map(versions -> versions.with(versions.storage(), Optional.empty())));
         StoredStream stored = new StoredStream(stream.name(), layout(stream), Identity.WAITING, none, Run.NONE);
-        return keep(stream, stored, Action.WAITING, "it waits for a value of " + String.join(" and ", sources));
+        return keep(stream, stored, Action.WAITING, reason);
     }
 
     private Optional<String> reasonToBuild(StreamDefinition stream, Optional<StoredStream> before, Identity identity) {
@@ -299,7 +346,11 @@ public final class Planner {
             Optional<StoredStream> before,
             Plan.Work work) {
         boolean intact = before.isEmpty() || !facts.damaged(before.get().name());
-        return new Plan.Item(stream, layout(stream), identity, action, reason, before, intact, work);
+        String former = facts.renames().before(stream.name());
+        String why = former.equals(stream.name()) || action == Action.WAITING
+                ? reason
+                : "it was " + former + (reason.isEmpty() ? "" : ", and " + reason);
+        return new Plan.Item(stream, layout(stream), identity, action, why, before, intact, work);
     }
 
     private Plan.Item planned(String name) {

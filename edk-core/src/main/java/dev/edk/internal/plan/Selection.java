@@ -18,10 +18,35 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The streams that a change brings up to date. With each it has all that it reads. */
-public record Selection(Set<String> streams) {
+/** The streams that a change brings up to date. With each it has all that it reads. Those that have {@code failed} are not among them. */
+public record Selection(Set<String> streams, Set<String> failed) {
     private static final String AND_READERS = "+";
     private static final String SINK = "Sink.";
+
+    private Selection(Set<String> streams) {
+        this(streams, Set.of());
+    }
+
+    /** Without some streams that have failed, all that reads them, and the rejected rows that go with any of these. */
+    public Selection without(Graph graph, Set<String> failures) {
+        Set<String> left = new HashSet<>(failures);
+        for (int known = 0; known < left.size(); ) {
+            known = left.size();
+            for (StreamDefinition stream : graph.streams()) {
+                String rejected = stream.name().startsWith(StreamDefinition.CLOCK)
+                        ? stream.name()
+                        : StreamDefinition.REJECTED + stream.shortName();
+                if (left.contains(stream.name())
+                        || left.contains(rejected)
+                        || stream.reads().stream().anyMatch(left::contains)) {
+                    left.add(stream.name());
+                    left.add(rejected);
+                }
+            }
+        }
+        return new Selection(
+                streams.stream().filter(name -> !left.contains(name)).collect(Collectors.toSet()), failures);
+    }
 
     public static Selection all(Graph graph) {
         return new Selection(
@@ -36,7 +61,10 @@ public record Selection(Set<String> streams) {
         if (terms.isEmpty()) {
             return all(graph);
         }
-        Set<String> chosen = new HashSet<>(discard);
+        Set<String> chosen = graph.streams().stream()
+                .map(StreamDefinition::name)
+                .filter(name -> discard.stream().anyMatch(term -> (term + ":").startsWith(name + ":")))
+                .collect(Collectors.toCollection(HashSet::new));
         Set<String> upstream = new HashSet<>();
         for (String term : terms) {
             if (term.endsWith(AND_READERS) && named(graph, term).isEmpty()) {

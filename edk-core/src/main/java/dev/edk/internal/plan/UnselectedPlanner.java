@@ -17,8 +17,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a stream that is outside the {@link Selection}: it takes no work, and is stale if it is out of date. */
-record UnselectedPlanner(StreamDefinition stream, Graph graph, Facts facts, Function<String, Plan.Item> planned) {
+/** Plans a stream that is outside the {@link Selection}: it takes no work, and is stale if it is out of date or has {@code failed}. */
+record UnselectedPlanner(
+        StreamDefinition stream, Graph graph, Facts facts, boolean failed, Function<String, Plan.Item> planned) {
     /** {@code ifSelected} plans it as if it were selected. */
     Plan.Item plan(Supplier<Plan.Item> ifSelected) {
         return evidentlyStale().map(this::stale).orElseGet(() -> {
@@ -32,6 +33,10 @@ record UnselectedPlanner(StreamDefinition stream, Graph graph, Facts facts, Func
     }
 
     private Optional<String> evidentlyStale() {
+        // It may have failed for want of fresh rows, which no fingerprint shows.
+        if (failed || before().flatMap(StoredStream::stale).equals(Optional.of(StoredStream.FAILED))) {
+            return Optional.of(StoredStream.FAILED);
+        }
         if (before().isEmpty()) {
             return Optional.of("it is new");
         }

@@ -26,8 +26,6 @@ import java.util.stream.Stream;
  * those that they write now.
  */
 public final class OriginalSinks {
-    /** The original of a trial, which has every target there is. */
-    public static final Commit.Original EVERYTHING = new Commit.Original("", List.of());
 
     /** Each target, with the name of its workspace. */
     private final Map<String, String> owners = new HashMap<>();
@@ -56,7 +54,7 @@ public final class OriginalSinks {
     /** The originals, except one in the workspace's own folder: a clone that was moved there has replaced it. */
     private static Stream<Commit.Original> others(Workspace workspace, Commit commit) {
         return commit.originals().stream()
-                .filter(original -> !original.equals(EVERYTHING)
+                .filter(original -> !original.equals(Commit.Original.EVERYTHING)
                         && !workspace(original).folder().equals(workspace.folder()));
     }
 

@@ -28,24 +28,69 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Brings a template's sinks up to date. Their content is prepared before the commit, where a failure changes
- * nothing, and made visible after it.
- */
+ * nothing, and made visible after it. A change that keeps going leaves out the sinks that fail before the commit. */
 public final class Publisher implements AutoCloseable {
 
     private final Graph graph;
 
-    private final Publications publications;
+    private final Observation command;
+    private final Commit head;
+    private final Options options;
+    private Publications publications;
+    private Map<String, String> fingerprints = Map.of();
+
+    /** The errors of each sink that is left out, by its name. */
+    private final Map<String, List<Diagnostic>> failed = new LinkedHashMap<>();
+
     private final List<Delivery> deliveries = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
 
-    /** Finds the sinks that are due, and refuses one that would destroy anything. A stream that waits has no fingerprint. */
     public Publisher(Observation command, Commit head, Map<String, String> fingerprints, Options options) {
+        this.command = command;
+        this.head = head;
+        this.options = options;
         graph = command.graph();
-        publications = new Publications(command.workspace(), options.overwrite());
+        inspect(fingerprints);
+    }
+
+    /** Finds the sinks that are due, and refuses one that would destroy anything. A stream that waits or is stale has no fingerprint. */
+    public void inspect(Map<String, String> streams) {
+        fingerprints = streams;
+        do {
+            close();
+            deliveries.clear();
+            messages.clear();
+            publications = new Publications(command.workspace(), options.overwrite());
+        } while (!attempt(this::findDue));
+    }
+
+    /** False if the work is to be done again without a sink that has failed. */
+    private boolean attempt(Runnable work) {
+        int known = failed.size();
+        try {
+            work.run();
+            return true;
+        } catch (EdkException e) {
+            if (!options.keepGoing() || failed.size() == known || e.code() == Code.CANCELLED) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** The errors of the sinks that were left out. */
+    public List<Diagnostic> failures() {
+        return failed.values().stream().flatMap(List::stream).distinct().toList();
+    }
+
+    private void findDue() {
         Inspection at = new Inspection(
                 command,
                 publications,
@@ -58,15 +103,19 @@ public final class Publisher implements AutoCloseable {
                 new HashSet<>(),
                 messages);
         Problems problems = new Problems();
-        List<Sink> sinks = head.originals().contains(OriginalSinks.EVERYTHING) ? List.of() : OriginalSinks.sinks(graph);
+        List<Sink> sinks =
+                head.originals().contains(Commit.Original.EVERYTHING) ? List.of() : OriginalSinks.sinks(graph);
         for (Sink sink : OriginalSinks.of(command.workspace(), head).own(sinks, command.base(), messages::add)) {
-            problems.attempt(() -> atSink(sink, () -> sink.inspect(at)));
+            if (!failed.containsKey(sink.name())) {
+                problems.attempt(() -> blaming(() -> List.of(sink), () -> atSink(sink, () -> sink.inspect(at))));
+            }
         }
         at.deliveries().values().stream()
                 .distinct()
                 .sorted(Comparator.comparing(delivery -> !delivery.goesFirst()))
                 .forEach(deliveries::add);
-        deliveries.forEach(delivery -> problems.attempt(delivery::finishInspection));
+        deliveries.forEach(
+                delivery -> problems.attempt(() -> blaming(() -> sinks(delivery), delivery::finishInspection)));
         problems.throwIfAny();
         deliveries.removeIf(delivery -> delivery.due().isEmpty());
     }
@@ -77,6 +126,24 @@ public final class Publisher implements AutoCloseable {
                 && !next.view()
                 && stored.layout().equals(Layout.of(next, graph.type(next.name())))
                 && workspace.evidentDamage(stored.files()).isEmpty();
+    }
+
+    private static List<Sink> sinks(Delivery delivery) {
+        return delivery.due().stream().map(Publications.Target::sink).toList();
+    }
+
+    /** Notes a failure of the work as that of some sinks. */
+    private void blaming(Supplier<List<Sink>> sinks, Runnable work) {
+        try {
+            work.run();
+        } catch (EdkException e) {
+            String names = sinks.get().stream().map(Sink::name).collect(Collectors.joining("\n"));
+            sinks.get()
+                    .forEach(sink -> failed.put(
+                            sink.name(),
+                            e.map(each -> each.withDetail("behind", names)).diagnostics()));
+            throw e;
+        }
     }
 
     /** Gives a failure of the work the place where the sink is declared. */
@@ -98,8 +165,11 @@ public final class Publisher implements AutoCloseable {
 
     /** {@code earlier} has the streams of the last commit. */
     public void prepare(Catalog catalog, Catalog earlier, Transaction change) {
-        for (Delivery delivery : deliveries) {
-            atSink(delivery.due().get(0).sink(), () -> delivery.prepare(new SinkRows(graph, catalog, earlier)));
+        Consumer<Delivery> prepare = delivery -> blaming(
+                () -> sinks(delivery),
+                () -> atSink(sinks(delivery).get(0), () -> delivery.prepare(new SinkRows(graph, catalog, earlier))));
+        while (!attempt(() -> deliveries.forEach(prepare))) {
+            inspect(fingerprints);
         }
         if (!deliveries.isEmpty()) {
             publications.save(change);

@@ -1,7 +1,11 @@
 package dev.edk.internal.read;
 
+import dev.edk.deploy.IncompleteDeploy;
+import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.engine.Settings;
 import dev.edk.internal.graph.Secrets;
 import java.util.List;
@@ -22,6 +26,9 @@ public record ErrorWording(Settings settings, Secrets secrets) {
             Map.entry("--discard", "Options.withDiscard"),
             Map.entry("--select", "Options.withSelect"),
             Map.entry("--overwrite to replace the file", "StandardCopyOption.REPLACE_EXISTING"),
+            Map.entry("--overwrite to move", "StandardCopyOption.REPLACE_EXISTING to move"),
+            Map.entry("--keep-going", "Options.withKeepGoing(true)"),
+            Map.entry("--now", "Options.withNow"),
             Map.entry("--overwrite", "Options.withOverwrite(true)"),
             Map.entry("--change-template", "Options.withChangeTemplate(true)"),
             Map.entry("--change-channel", "Options.withChangeChannel(true)"),
@@ -49,8 +56,26 @@ public record ErrorWording(Settings settings, Secrets secrets) {
         try {
             return work.get();
         } catch (EdkException e) {
-            throw e.map(problem -> secrets.mask(settings.commandLine() ? problem : inJava(problem)));
+            throw e.map(this::reworded);
         }
+    }
+
+    /** As {@link #run}, for a deploy that may have kept going. It throws the errors that such a one reports. */
+    public Report deploy(Supplier<Report> work) {
+        Report report = run(work);
+        if (report.at(Level.ERROR).isEmpty()) {
+            return report;
+        }
+        throw new IncompleteDeploy(new Report(
+                report.streams(),
+                report.published(),
+                report.messages().stream()
+                        .map(each -> new Message(each.level(), reworded(each.diagnostic())))
+                        .toList()));
+    }
+
+    private Diagnostic reworded(Diagnostic problem) {
+        return secrets.mask(settings.commandLine() ? problem : inJava(problem));
     }
 
     private static Diagnostic inJava(Diagnostic problem) {

@@ -30,7 +30,7 @@ public record Refresh(
     }
 
     /** One that neither merges nor keeps any state. */
-    Refresh plain() {
+    public Refresh plain() {
         return new Refresh(workspace, transaction, inputs, new Sizes(0, 0, false), Optional.empty());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Engine;
+import dev.edk.internal.folder.Glob;
 import dev.edk.internal.folder.Listing;
 import dev.edk.internal.folder.ObjectListing;
 import dev.edk.internal.store.Address;
@@ -33,6 +34,15 @@ public sealed interface ListedFiles {
         return new OnDisk(
                 path,
                 glob.map(pattern -> Listing.of(path, pattern, given)).orElseGet(() -> new TreeMap<>(Map.of("", path))));
+    }
+
+    /** Of a folder in which nothing need match. */
+    static ListedFiles anyOf(String given, String glob, Path base) {
+        Address address = Address.of(base, given);
+        return address.local()
+                .<ListedFiles>map(
+                        path -> new OnDisk(path, Listing.anyOf(path, new Glob(glob), (name, file) -> true, given)))
+                .orElseGet(() -> new InStore(ObjectListing.anyOf(address, new Glob(glob), (name, object) -> true)));
     }
 
     /** Whether a file would be among them once it is written. */

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 
 /**
  * Where a source's change is stored. {@code before} is what the same definition stored last, and {@code intact} says that all its files
- * are sound. The other arguments describe the stream as it will be.
+ * are sound. {@code notes} takes the messages that are about no single file. The other arguments describe the stream as it will be.
  */
 public record Loading(
         Layout layout,
@@ -38,7 +39,8 @@ public record Loading(
         Transaction transaction,
         Supplier<DuckDb> local,
         Workers workers,
-        Steps steps) {
+        Steps steps,
+        Consumer<List<Message>> notes) {
     /** Further embedded engines, each with a share of the cores. */
     public interface Workers {
         /** The results by name of the pieces of work that succeeded. There are none if the engine may not be shared. */

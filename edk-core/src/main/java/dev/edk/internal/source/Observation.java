@@ -6,9 +6,13 @@ import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.Discards;
 import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** What a command offers its sources while they are observed. */
@@ -40,6 +44,15 @@ public interface Observation {
 
     /** The segments that a fetch may build on: those that the same definition stored, if they are sound. */
     List<Segment> storedSegments(Source source);
+
+    /** What the workspace holds of a source, by whatever definition, and under a former name too. */
+    Optional<StoredStream> stored(Source source);
+
+    /** What the user lets go. */
+    Discards discards();
+
+    /** The command's time. */
+    Instant now();
 
     /** Whether the user has asked for every row to be fetched and compared. */
     boolean rereads();

@@ -158,4 +158,12 @@ public record Layout(StreamType type, Keys keys) {
                 .toList();
         return columns.size() == type.keyColumns().size() ? columns : List.of();
     }
+
+    /** The SQL of the key that a row's {@link #heldKey} amount to. */
+    public static String keyOfColumns(Sql sql, StreamType type) {
+        List<String> names = heldKey(type).stream()
+                .map(column -> sql.name(columnName(column.name())))
+                .toList();
+        return type.keySpreads() ? sql.struct(type.key().orElseThrow(), names) : names.get(0);
+    }
 }

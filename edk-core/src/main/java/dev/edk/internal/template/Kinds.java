@@ -9,14 +9,17 @@ import dev.edk.internal.sink.database.DatabaseSink;
 import dev.edk.internal.sink.file.FileSink;
 import dev.edk.internal.sink.iceberg.IcebergSink;
 import dev.edk.internal.source.Source;
+import dev.edk.internal.source.clock.ClockSource;
 import dev.edk.internal.source.external.ExternalSource;
 import dev.edk.internal.source.file.CopiedFiles;
 import dev.edk.internal.source.file.RejectedRows;
+import dev.edk.internal.source.foreign.ForeignStream;
 import dev.edk.internal.source.query.DatabaseQuery;
 import dev.edk.internal.source.table.LakeTable;
 import dev.edk.internal.source.writeable.WriteableSource;
 import dev.edk.internal.step.PipelineStep;
 import dev.edk.internal.step.check.CheckStep;
+import dev.edk.internal.step.check.RejectStep;
 import dev.edk.internal.step.join.AncestorsStep;
 import dev.edk.internal.step.join.JoinStep;
 import dev.edk.internal.step.pick.KeyByStep;
@@ -46,7 +49,9 @@ public final class Kinds {
             RejectedRows.class,
             ExternalSource.class,
             LakeTable.class,
-            DatabaseQuery.class);
+            DatabaseQuery.class,
+            ForeignStream.class,
+            ClockSource.class);
 
     public static final List<Class<? extends PipelineStep>> STEPS = List.of(
             FilterStep.class,
@@ -66,6 +71,7 @@ public final class Kinds {
             FillGapsStep.class,
             VersionsStep.class,
             CheckStep.class,
+            RejectStep.class,
             SqlStep.class,
             AncestorsStep.class);
 

@@ -7,6 +7,7 @@ import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.record.Retention;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -135,6 +136,10 @@ final class History {
                         ? Optional.ofNullable(log.newest().notes().get(name)).flatMap(log.manifests()::bytes)
                         : old.note(name),
                 Optional::isPresent);
+    }
+
+    Retention retention() {
+        return settled(() -> logged() ? log.newest().rule() : Retention.DEFAULT, any -> true);
     }
 
     /** Whether the log has a commit. One that cannot be read may have. */

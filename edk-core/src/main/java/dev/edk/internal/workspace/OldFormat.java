@@ -94,10 +94,12 @@ record OldFormat(Workspace workspace) {
         Commit before = Commit.NONE;
         for (Commit commit : Stream.concat(earlier, Stream.of(head)).toList()) {
             List<LogEntry.Kept> kept = Stream.concat(Stream.of(commit.number()), commit.kept().stream())
-                    .map(number -> new LogEntry.Kept(number, number))
+                    .map(number -> new LogEntry.Kept(number, number, Optional.empty()))
                     .toList();
             LogEntry.Change change = LogEntry.Change.of(
-                    commit, stream -> draft.add(log.manifests().json(stream)), Sweep.released(before, commit));
+                            commit, stream -> draft.add(log.manifests().json(stream)), Sweep.released(before, commit))
+                    // These formats do not say what a rollback has brought back.
+                    .restoring(Sweep.names(commit), any -> true);
             entries.add(LogEntry.of(commit.number(), kept, notes, Optional.of(change)));
             before = commit;
         }

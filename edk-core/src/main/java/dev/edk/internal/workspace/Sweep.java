@@ -16,6 +16,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,7 +39,7 @@ final class Sweep {
     }
 
     /** The names in the data folder that a commit needs, with those of the figures and copies that a reader may yet put there. */
-    private static Stream<String> names(Commit commit) {
+    static Stream<String> names(Commit commit) {
         return Stream.concat(
                 commit.files().map(DataFile::name),
                 commit.streams().stream()
@@ -66,8 +67,7 @@ final class Sweep {
     }
 
     /**
-     * Looks only at these data files, and at what the commit that has just dropped out needed. It reads no manifest of a
-     * kept commit. False if it had to leave something for a later sweep.
+     * Looks only at these data files, and at what the commit that has just dropped out needed. Of the kept commits it reads only the manifests of the one before the gap that this leaves. False if it had to leave something for a later sweep.
      */
     boolean latest(Collection<String> dataFiles) throws IOException {
         if (!dropEntries()) {
@@ -80,34 +80,52 @@ final class Sweep {
         if (dropped.isEmpty() && unneeded.isEmpty()) {
             return true;
         }
-        Optional<List<LogEntry>> staying = staying();
+        int recent = recent();
+        Optional<List<LogEntry>> staying = staying(recent + 1);
         if (staying.isEmpty()) {
             return false;
         }
-        List<LogEntry> kept = staying.get().subList(0, head.commits().size());
+        Set<String> parts = dropped.stream()
+                .flatMap(LogEntry::parts)
+                .map(LogEntry.Part::file)
+                .collect(Collectors.toSet());
+        List<LogEntry> kept = staying.get().subList(0, recent);
         for (LogEntry entry : dropped) {
             if (entry.change().isPresent()) {
-                if (kept.isEmpty() || !follows(kept.get(kept.size() - 1), entry)) {
-                    // It was pinned, and the sweeps since then have spared its files.
+                if (kept.isEmpty() || commitOf(kept.get(recent - 1)) != commitOf(entry) + 1) {
+                    // It was kept apart or pinned, and the sweeps since then have spared its files.
                     return deleteUnneeded();
                 }
-                unneeded.addAll(released(kept.get(kept.size() - 1)));
+                LogEntry next = kept.get(recent - 1);
+                unneeded.addAll(released(next));
+                Set<String> gone = new HashSet<>(parts);
+                next.parts().forEach(part -> gone.remove(part.file()));
+                gone.addAll(released(next));
+                if (head.commits().size() > recent + 1
+                        && entry.change().get().restored().stream().anyMatch(gone::contains)) {
+                    return deleteUnneeded();
+                }
             }
         }
-        // A file of a kept commit is either one of the current commit, or released by a later kept one.
+        // A file of a recent commit is either one of the current commit, or released by a later recent one.
         kept.stream()
-                .limit(Math.max(0, kept.size() - 1))
+                .limit(Math.max(0, recent - 1))
                 .forEach(entry -> released(entry).forEach(unneeded::remove));
-        Stream<String> parts = dropped.stream().flatMap(LogEntry::parts).map(LogEntry.Part::file);
         return delete(
                 unneeded,
-                parts.collect(Collectors.toSet()),
+                parts,
                 staying.get(),
-                staying.get().stream().filter(entry -> pinned.contains(entry.number())));
+                staying.get().stream()
+                        .skip(recent)
+                        .filter(entry -> entry.change().isPresent()));
     }
 
-    private static boolean follows(LogEntry later, LogEntry earlier) {
-        return later.commits().indexOf(earlier.commits().get(0)) == 1;
+    /** How many of the kept commits lead up to the current one without a gap. */
+    private int recent() {
+        List<LogEntry.Kept> kept = head.commits();
+        return (int) IntStream.range(0, kept.size())
+                .takeWhile(i -> kept.get(i).commit() == kept.get(0).commit() - i)
+                .count();
     }
 
     private static List<String> released(LogEntry entry) {
@@ -125,8 +143,7 @@ final class Sweep {
         }
         numbers.remove(head.newest().number());
         head.commits().forEach(kept -> numbers.remove(kept.entry()));
-        long oldest =
-                head.commits().stream().mapToLong(LogEntry.Kept::commit).min().orElse(1);
+        long oldest = head.commit().number() - recent() + 1;
         for (long number : numbers) {
             Optional<LogEntry> entry = log.entry(number);
             // A damaged entry may be that of any commit which is no longer kept.
@@ -153,20 +170,22 @@ final class Sweep {
         return entry.change().isPresent() ? entry.commits().get(0).commit() : 0;
     }
 
-    /** The entries of the kept commits, newest first, and then the pinned ones. Empty if one cannot be read. */
-    private Optional<List<LogEntry>> staying() {
-        List<LogEntry> entries = Stream.concat(
-                        head.commits().stream().map(log::entry), pinned.stream().map(log::entry))
-                .flatMap(Optional::stream)
+    /** The entries of the newest so many kept commits, and then the pinned ones. Empty if one cannot be read. */
+    private Optional<List<LogEntry>> staying(int most) {
+        List<Optional<LogEntry>> entries = Stream.concat(
+                        head.commits().stream().limit(most).map(log::entry),
+                        pinned.stream().map(log::entry))
                 .toList();
-        return Optional.of(entries).filter(read -> read.size() == head.commits().size() + pinned.size());
+        return entries.contains(Optional.<LogEntry>empty())
+                ? Optional.empty()
+                : Optional.of(entries.stream().map(Optional::get).toList());
     }
 
     private boolean deleteUnneeded() throws IOException {
         Set<String> data = OwnFiles.entries(workspace.data())
                 .map(file -> file.getFileName().toString())
                 .collect(Collectors.toSet());
-        Optional<List<LogEntry>> staying = staying();
+        Optional<List<LogEntry>> staying = staying(head.commits().size());
         return staying.isPresent()
                 && delete(data, new HashSet<>(log.manifests().names()), staying.get(), staying.get().stream());
     }

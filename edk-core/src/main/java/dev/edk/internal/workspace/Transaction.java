@@ -3,12 +3,14 @@ package dev.edk.internal.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
 import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.record.Retention;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
@@ -16,8 +18,11 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,13 +35,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one writer's change. Nothing that it does shows until it adds an entry to the log. */
 public final class Transaction implements AutoCloseable {
-    private static final int KEPT_COMMITS = 10;
 
     private final Workspace workspace;
     private final Disk disk;
@@ -60,6 +65,9 @@ public final class Transaction implements AutoCloseable {
     private boolean debris;
 
     private boolean closed;
+
+    /** The time whose day its commit counts for. */
+    private Instant time = Instant.now();
 
     /** Data files reach the disk while later streams are computed. */
     private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
@@ -132,6 +140,11 @@ public final class Transaction implements AutoCloseable {
     /** The commit that this change starts from. */
     public Commit head() {
         return head;
+    }
+
+    /** Has the commit count for an earlier day. A later one would let the commits of the last days go too soon. */
+    public synchronized void backdate(Instant earlier) {
+        time = Collections.min(List.of(time, earlier));
     }
 
     /** A path that does not exist yet, and is deleted with the change. */
@@ -233,11 +246,15 @@ public final class Transaction implements AutoCloseable {
             List<StoredStream> streams,
             List<Commit.Original> originals,
             Map<String, Long> positions) {
-        List<LogEntry.Kept> earlier =
-                end.commits().stream().limit(KEPT_COMMITS - 1).toList();
+        LogEntry.Kept own = new LogEntry.Kept(
+                end.commit().number() + 1,
+                end.last() + 1,
+                Optional.of(LocalDate.ofInstant(time, ZoneOffset.UTC).toString()));
+        List<LogEntry.Kept> commits = retention().of(Lists.concat(List.of(own), end.commits()));
+        List<LogEntry.Kept> earlier = commits.subList(1, commits.size());
         Commit commit = new Commit(
                 Commit.FORMAT_VERSION,
-                end.commit().number() + 1,
+                own.commit(),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
                 reason,
                 earlier.stream().map(LogEntry.Kept::commit).toList(),
@@ -247,7 +264,7 @@ public final class Transaction implements AutoCloseable {
                 positions);
         // Only the entry of a commit that drops out tells which manifests go with it.
         debris |= end.commits().stream()
-                .skip(earlier.size())
+                .filter(kept -> !earlier.contains(kept))
                 .anyMatch(kept -> log.entry(kept).isEmpty());
         Manifests.Draft draft = log.manifests().draft();
         if (made.isEmpty()) {
@@ -259,17 +276,55 @@ public final class Transaction implements AutoCloseable {
         Map<String, StoredStream> before =
                 end.commit().streams().stream().collect(Collectors.toMap(StoredStream::name, stream -> stream));
         LogEntry.Change change = LogEntry.Change.of(
-                commit,
-                stream -> stream.equals(before.get(stream.name()))
-                        ? requireNonNull(end.manifests().get(stream.name()))
-                        : draft.add(log.manifests().json(stream)),
-                Sweep.released(end.commit(), commit));
-        LogEntry.Kept own = new LogEntry.Kept(commit.number(), end.last() + 1);
-        List<LogEntry.Kept> commits =
-                Stream.concat(Stream.of(own), earlier.stream()).toList();
-        append(draft, LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change)), commit);
+                        commit,
+                        stream -> stream.equals(before.get(stream.name()))
+                                ? requireNonNull(end.manifests().get(stream.name()))
+                                : draft.add(log.manifests().json(stream)),
+                        Sweep.released(end.commit(), commit))
+                .restoring(Sweep.names(commit), mayBeRestored());
+        append(
+                draft,
+                LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change))
+                        .with(retention()),
+                commit);
         mark();
         return commit;
+    }
+
+    /** Only a change without new files returns to earlier ones. What was restored stays so for as long as commits have it. */
+    private Predicate<String> mayBeRestored() {
+        Set<String> restored =
+                Set.copyOf(end.change().map(LogEntry.Change::restored).orElse(List.of()));
+        if (!made.isEmpty()) {
+            return restored::contains;
+        }
+        Set<String> had = Stream.concat(
+                        Sweep.names(end.commit()),
+                        end.manifests().values().stream().map(LogEntry.Part::file))
+                .collect(Collectors.toSet());
+        return name -> restored.contains(name) || !had.contains(name);
+    }
+
+    synchronized Retention retention() {
+        return end.newest().rule();
+    }
+
+    /** Puts another retention in force, in an entry that makes no commit. */
+    synchronized void retain(Retention rule) {
+        if (!rule.equals(retention())) {
+            Manifests.Draft draft = log.manifests().draft();
+            append(
+                    draft,
+                    LogEntry.of(end.last() + 1, rule.of(end.commits()), allNotes(draft), Optional.empty())
+                            .with(rule),
+                    end.commit());
+            debris = true;
+        }
+    }
+
+    /** The number of the current commit, which moves with this change's own. */
+    public synchronized long current() {
+        return end.commit().number();
     }
 
     private void syncData() {
@@ -296,7 +351,11 @@ public final class Transaction implements AutoCloseable {
         Manifests.Draft draft = log.manifests().draft();
         Map<String, LogEntry.Part> all = allNotes(draft);
         if (!all.equals(end.newest().notes())) {
-            append(draft, LogEntry.of(end.last() + 1, end.commits(), all, Optional.empty()), end.commit());
+            append(
+                    draft,
+                    LogEntry.of(end.last() + 1, end.commits(), all, Optional.empty())
+                            .with(retention()),
+                    end.commit());
         }
     }
 

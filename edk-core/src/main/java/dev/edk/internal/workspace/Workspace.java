@@ -12,6 +12,7 @@ import dev.edk.internal.value.FileParts;
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Retention;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
@@ -213,6 +214,10 @@ public final class Workspace {
                 .toList();
     }
 
+    public Retention retention() {
+        return existing().history.retention();
+    }
+
     /**
      * Pins a kept commit, or by default the current one, without waiting for a writer. If the first deploy failed on
      * some rows, it pins {@link Commit#NONE}, so that those rows can be read.
@@ -254,10 +259,7 @@ public final class Workspace {
                 .findFirst()
                 .orElseThrow(() -> Code.INVALID_USAGE.error(
                         "Workspace " + Text.quote(name()) + " keeps no commit " + number + ". It has "
-                                + (head.kept().isEmpty()
-                                        ? "only "
-                                        : head.kept().get(head.kept().size() - 1) + " to ")
-                                + head.number() + ".",
+                                + KeptCommits.listed(head) + ".",
                         "`edk workspace history` lists them."));
     }
 

@@ -21,11 +21,13 @@ import dev.edk.internal.observe.Facts;
 import dev.edk.internal.source.file.ImmutableCopiedFiles;
 import dev.edk.internal.step.time.VersionsStep;
 import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Renames;
 import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +48,7 @@ class PlannerTest {
             new VersionsStep(
                     Location.UNKNOWN, ImmutableNode.Struct.of(List.of("id", VersionsStep.FROM), List.of(N, N))));
     private static final Graph GRAPH = new Graph(List.of(SOURCE, VIEW, COPY, HISTORY), List.of());
+    private static final Renames NONE = new Renames(Map.of());
     private static final Diagnostic TORN = Code.DAMAGED_DATA.because("torn");
 
     private static ImmutablePipeline pipeline(String name, String input, Step... steps) {
@@ -53,7 +56,14 @@ class PlannerTest {
     }
 
     private static Facts facts(Commit head, String content, Map<String, Diagnostic> damage) {
-        return new Facts(head, Map.of("Source.In", Map.of("in/a.csv", content)), Map.of(), damage, Map.of());
+        return new Facts(
+                head,
+                Map.of("Source.In", Map.of("in/a.csv", content)),
+                Map.of(),
+                damage,
+                Map.of(),
+                NONE,
+                Instant.EPOCH);
     }
 
     private static Plan plan(Commit head, String content, String... discard) {
@@ -95,7 +105,7 @@ class PlannerTest {
     }
 
     private static Optional<StoredStream> history(Plan plan) {
-        return ((Plan.Compute) plan.items().get(3).work()).history();
+        return ((Plan.Compute) plan.items().get(3).work()).history().map(Plan.Held::rows);
     }
 
     private final Commit first = applied(plan(Commit.NONE, "one"));
@@ -132,7 +142,7 @@ class PlannerTest {
     void aSourceThatWasNotLookedAtStays() {
         assertThat(Planner.plan(
                         GRAPH,
-                        new Facts(first, Map.of(), Map.of(), Map.of(), Map.of()),
+                        new Facts(first, Map.of(), Map.of(), Map.of(), Map.of(), NONE, Instant.EPOCH),
                         Map.of(),
                         Set.of(),
                         Selection.all(GRAPH)))
@@ -151,7 +161,13 @@ class PlannerTest {
     @Test
     void independentProblemsAreReportedTogether() {
         Facts lost = new Facts(
-                first, Map.of(), Map.of("Source.In", List.of(Code.FILE_NOT_FOUND.because("gone"))), Map.of(), Map.of());
+                first,
+                Map.of(),
+                Map.of("Source.In", List.of(Code.FILE_NOT_FOUND.because("gone"))),
+                Map.of(),
+                Map.of(),
+                NONE,
+                Instant.EPOCH);
         assertThat(catchThrowableOfType(
                                 EdkException.class,
                                 () -> Planner.plan(

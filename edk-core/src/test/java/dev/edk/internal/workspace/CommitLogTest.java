@@ -128,7 +128,8 @@ class CommitLogTest {
         Files.createDirectories(workspace.work());
         CyclicBarrier start = new CyclicBarrier(6);
         Callable<Optional<LogEntry>> writer = () -> {
-            LogEntry entry = LogEntry.of(2, List.of(new LogEntry.Kept(1, 1)), Map.of(), Optional.empty());
+            LogEntry entry =
+                    LogEntry.of(2, List.of(new LogEntry.Kept(1, 1, Optional.empty())), Map.of(), Optional.empty());
             start.await();
             try {
                 on(Disk.REAL).log().append(entry);

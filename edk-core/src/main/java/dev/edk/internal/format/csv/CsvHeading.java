@@ -31,6 +31,19 @@ public final class CsvHeading {
 
     /** Finds the header and the separator together: the first line that, split somehow, holds every declared column. */
     public static Heading of(TextFile file, List<String> wanted, ReadOptions options) throws IOException {
+        List<Candidate> candidates = candidates(file, wanted, options);
+        return (options.header() || candidates.isEmpty()
+                        ? Heading.best(candidates, wanted, file.shown())
+                        : headless(
+                                candidates,
+                                wanted,
+                                file.line(candidates.get(0).line().number())))
+                .withPadding();
+    }
+
+    /** The first lines, split by each separator, down to one that holds every wanted column. Without a header it is the first line alone. */
+    public static List<Candidate> candidates(TextFile file, List<String> wanted, ReadOptions options)
+            throws IOException {
         List<Character> separators = options.separator().map(List::of).orElse(separators(file));
         List<Candidate> candidates = new ArrayList<>();
         long skipped = options.skipAbove().orElse(0);
@@ -69,7 +82,7 @@ public final class CsvHeading {
                 }
                 titles += candidates.isEmpty() ? 0 : 1;
                 if (!options.header() && !candidates.isEmpty()) {
-                    return headless(candidates, wanted, file.line(number)).withPadding();
+                    break;
                 }
             }
             // A file whose every line is malformed is not empty, and reading it says what is wrong.
@@ -77,7 +90,7 @@ public final class CsvHeading {
                 new CsvGrid(file, separators.get(0), skipped).read(line -> true);
             }
         }
-        return Heading.best(candidates, wanted, file.shown()).withPadding();
+        return candidates;
     }
 
     /** Those that a file may have: the one that its extension names, if its first lines hold that at all. */

@@ -4,11 +4,13 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.format.spelling.Grid;
+import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.value.Headers;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -34,11 +36,27 @@ public record Heading(
         return new Candidate(grid, line, matches, titles);
     }
 
-    public static Heading best(List<Candidate> candidates, List<String> wanted, String shown) {
-        Candidate best = candidates.stream()
+    private static Optional<Candidate> best(List<Candidate> candidates) {
+        return candidates.stream()
                 .min(Comparator.comparingLong((Candidate each) -> -each.matches())
                         .thenComparingInt(Candidate::titles)
-                        .thenComparingInt(each -> -each.line().cells().size()))
+                        .thenComparingInt(each -> -each.line().cells().size()));
+    }
+
+    /** The names in the likeliest header. A file without one has as many of the wanted columns as its first row has cells. */
+    public static List<String> names(List<Candidate> candidates, List<String> wanted, ReadOptions options) {
+        if (options.header()) {
+            return best(candidates).map(best -> best.line().texts()).orElse(wanted);
+        }
+        int cells = candidates.stream()
+                .mapToInt(each -> each.line().cells().size())
+                .max()
+                .orElse(wanted.size());
+        return wanted.subList(0, Math.min(cells, wanted.size()));
+    }
+
+    public static Heading best(List<Candidate> candidates, List<String> wanted, String shown) {
+        Candidate best = best(candidates)
                 .orElseThrow(() -> Code.BAD_FILE
                         .because("The file is empty.")
                         .withHelp("A file without rows still needs its header.")

@@ -61,6 +61,11 @@ public record Reading(
         return new Reading(engine, file, shown, member, row, options, folder.resolve("numbered"), true, truncatedTimes);
     }
 
+    /** Of the same file, for other columns. */
+    public Reading of(Type columns, ReadOptions others) {
+        return new Reading(engine, file, shown, member, columns, others, folder, numbered, truncatedTimes);
+    }
+
     public FileFormat format() {
         return options.format()
                 .or(text()::format)

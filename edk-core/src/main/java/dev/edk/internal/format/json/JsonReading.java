@@ -37,8 +37,10 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
@@ -75,12 +77,12 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
                 try {
                     return ScalarText.parse(type, text, options.zoneId());
                 } catch (BadValue e) {
-                    throw new Unusual();
+                    throw new EndOfPass();
                 }
             };
             try {
                 return convert(reading, standard, List.of(), this::read);
-            } catch (Unusual e) {
+            } catch (EndOfPass e) {
                 Files.deleteIfExists(reading.target());
             }
         }
@@ -110,8 +112,8 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
         }
     }
 
-    /** Ends the single pass at the first value that is not in the standard spelling. */
-    private static final class Unusual extends RuntimeException {
+    /** Ends a pass early. */
+    private static final class EndOfPass extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 
@@ -172,6 +174,35 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
             }
             return loaded;
         }
+    }
+
+    /** The names that the rows have. The search ends once it has met all that are wanted. */
+    public List<String> names(List<String> wanted) throws IOException {
+        Set<String> names = new LinkedHashSet<>();
+        try {
+            read((line, json) -> {
+                int known = names.size();
+                try (JsonParser in = ValueJson.FACTORY.createParser(json)) {
+                    in.nextToken();
+                    for (String name = in.nextFieldName();
+                            name != null && names.size() < Limits.COLUMNS;
+                            name = in.nextFieldName()) {
+                        names.add(name);
+                        in.nextToken();
+                        in.skipChildren();
+                    }
+                } catch (JsonProcessingException reportedByTheReader) {
+                    return;
+                }
+                if (names.size() > known
+                        && !Headers.candidates(wanted, List.copyOf(names)).contains(List.<Integer>of())) {
+                    throw new EndOfPass();
+                }
+            });
+        } catch (EndOfPass allMet) {
+            return List.copyOf(names);
+        }
+        return names.isEmpty() ? wanted : List.copyOf(names);
     }
 
     public void read(Rows rows) throws IOException {

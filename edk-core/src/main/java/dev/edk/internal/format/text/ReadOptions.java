@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.edk.diagnostic.Code;
 import dev.edk.graph.FileFormat;
+import dev.edk.internal.value.ColumnHistory;
 import dev.edk.internal.value.TimePattern;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
@@ -40,6 +41,9 @@ public interface ReadOptions {
 
     /** By the column's name. */
     Map<String, Form> forms();
+
+    /** By the column's name. A source has them in its own definition, and adds them to read a file. */
+    Map<String, ColumnHistory> histories();
 
     Optional<Character> separator();
 

@@ -46,8 +46,17 @@ public final class SheetHeading {
                         .orElse(misfits.get(0)));
     }
 
-    private static Heading ofSheet(Grid grid, List<String> wanted, ReadOptions options, String shown)
+    /** The rows of all sheets that might be the header. */
+    public static List<Candidate> candidates(XlsxFile book, List<String> wanted, ReadOptions options)
             throws IOException {
+        List<Candidate> all = new ArrayList<>();
+        for (SheetGrid sheet : book.sheets(options.sheet())) {
+            all.addAll(candidates(sheet, wanted, options));
+        }
+        return all;
+    }
+
+    private static List<Candidate> candidates(Grid grid, List<String> wanted, ReadOptions options) throws IOException {
         List<Candidate> candidates = new ArrayList<>();
         grid.read(line -> {
             if (line.number() <= options.skipAbove().orElse(0) || line.blank()) {
@@ -58,6 +67,12 @@ public final class SheetHeading {
                     && candidates.size() < Heading.SEARCHED
                     && candidates.get(candidates.size() - 1).matches() < wanted.size();
         });
+        return candidates;
+    }
+
+    private static Heading ofSheet(Grid grid, List<String> wanted, ReadOptions options, String shown)
+            throws IOException {
+        List<Candidate> candidates = candidates(grid, wanted, options);
         if (!options.header() && !candidates.isEmpty()) {
             return Heading.positional(grid, options.skipAbove().orElse(0), wanted);
         }

@@ -63,6 +63,11 @@ public interface Step {
         return Optional.empty();
     }
 
+    /** Whether it writes the command's time into its rows. Its pipeline does not run for that alone. */
+    default boolean readsClock() {
+        return false;
+    }
+
     /** The same step with a change to the message that it reports, if it has one. */
     default Step rewriteMessage(UnaryOperator<Node> change) {
         return this;

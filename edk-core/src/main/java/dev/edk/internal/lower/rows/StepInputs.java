@@ -2,6 +2,7 @@ package dev.edk.internal.lower.rows;
 
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.type.StreamType;
+import java.time.Instant;
 import java.util.List;
 
 /** The other streams that a step reads: stored ones, views, and steps without a name. */
@@ -17,4 +18,7 @@ public interface StepInputs {
 
     /** What its own pipeline holds from earlier deploys. */
     Stage history(StreamType type);
+
+    /** The command's time. */
+    Instant now();
 }

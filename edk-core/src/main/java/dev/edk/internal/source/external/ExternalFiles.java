@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.format.intake.Loaded;
+import dev.edk.internal.graph.Graph;
 import dev.edk.internal.source.FileHashes;
 import dev.edk.internal.source.InputFile;
 import dev.edk.internal.source.ListedFiles;
@@ -56,10 +57,11 @@ public record ExternalFiles(Workspace workspace, ExternalSource stream, Path bas
     }
 
     /** Checks the files, and copies them only if they cannot be read in place. */
-    Storage store(List<InputFile> files, Loading loading) {
+    Storage store(List<InputFile> files, Graph graph, Loading loading) {
         ExternalFolder folder = new ExternalFolder(stream, base);
         try {
             ExternalFolder.Checked checked = folder.check(loading.engine());
+            loading.notes().accept(Loading.messages(stream, graph, folder.absences(loading.engine())));
             if (checked.obstacle().isPresent()) {
                 return copies(folder, checked.obstacle().get(), loading, files);
             }

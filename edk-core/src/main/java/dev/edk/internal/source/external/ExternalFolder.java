@@ -3,6 +3,7 @@ package dev.edk.internal.source.external;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.duckdb.DuckDb;
@@ -10,16 +11,20 @@ import dev.edk.internal.engine.Engine;
 import dev.edk.internal.folder.Glob;
 import dev.edk.internal.folder.Listing;
 import dev.edk.internal.folder.ObjectListing;
+import dev.edk.internal.format.FileColumns;
 import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.parquet.ParquetReading;
 import dev.edk.internal.format.parquet.ParquetSchema;
 import dev.edk.internal.format.parquet.Partitions;
 import dev.edk.internal.format.text.ReadOptions;
+import dev.edk.internal.source.AbsentColumns;
 import dev.edk.internal.source.ListedFiles;
 import dev.edk.internal.source.ParquetInPlace;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.value.ColumnHistory;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import java.io.IOException;
@@ -37,6 +42,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A folder of Parquet files that engines read where it lies, if they can. What they cannot is left to the reader of any other Parquet file. */
@@ -66,7 +72,8 @@ public final class ExternalFolder {
     private record Form(ParquetSchema schema, List<String> partitionKeys) {}
 
     /** Such files, and the partition that gives each declared column which they do not hold. */
-    private record Group(ParquetInPlace columns, List<String> files, Map<Field, String> partitions) {}
+    private record Group(
+            ParquetInPlace columns, List<String> files, Map<Field, String> partitions, List<Diagnostic> notes) {}
 
     public ExternalFolder(ExternalSource source, Path base) {
         this.source = source;
@@ -161,27 +168,50 @@ public final class ExternalFolder {
             alike.computeIfAbsent(new Form(schemas.get(i), keys), form -> new ArrayList<>())
                     .add(names.get(i));
         }
-        List<String> headers = source.row().names().stream()
-                .map(name -> source.headers().getOrDefault(name, name))
-                .toList();
+
         List<Group> found = new ArrayList<>();
         alike.forEach((form, members) -> {
             try {
                 Set<String> levels = Partitions.of(members.get(0)).names();
-                Iterator<String> located = form.schema().locate(headers, levels).iterator();
+                List<String> held = Lists.concat(levels, form.schema().names());
+                Map<String, String> headers =
+                        ColumnHistory.headers(source.row(), source.headers(), source.histories(), held);
+                Iterator<String> located = form.schema()
+                        .locate(List.copyOf(headers.values()), levels)
+                        .iterator();
+                List<Diagnostic> notes = new ArrayList<>();
                 Map<Field, String> columns = new LinkedHashMap<>();
                 Map<Field, String> partitions = new LinkedHashMap<>();
                 for (Field field : source.row().fields()) {
-                    String name = located.next();
-                    (levels.contains(name) ? partitions : columns).put(field, name);
+                    if (headers.containsKey(field.name())) {
+                        String name = located.next();
+                        (levels.contains(name) ? partitions : columns).put(field, name);
+                    } else {
+                        notes.add(FileColumns.absence(field.name(), source.headers(), headers.values(), held)
+                                .at(new Location(shown(members.get(0)), 0)));
+                    }
                 }
                 found.add(new Group(
-                        ParquetInPlace.of(form.schema(), form.schema(), columns, options()), members, partitions));
+                        ParquetInPlace.of(form.schema(), form.schema(), columns, options()),
+                        members,
+                        partitions,
+                        notes));
             } catch (EdkException e) {
                 throw e.at(new Location(shown(members.get(0)), 0));
             }
         });
         return found;
+    }
+
+    /** What there is to say of the optional columns that files lack. */
+    Stream<Diagnostic> absences(DuckDb local) {
+        AbsentColumns absent = new AbsentColumns();
+        List<Diagnostic> misspelt = groups(local).stream()
+                .flatMap(group ->
+                        group.files().stream().flatMap(file -> absent.add(shown(file), group.notes()).stream()))
+                .distinct()
+                .toList();
+        return Stream.concat(misspelt.stream(), absent.notes(source, Optional.empty()));
     }
 
     /** Checks every file against the declared types, and counts the rows. It reads values only where a file's statistics leave a doubt. */
@@ -222,7 +252,10 @@ public final class ExternalFolder {
     }
 
     private ReadOptions options() {
-        return ReadOptions.defaults().withHeaders(source.headers()).withTemplateZone(source.zone());
+        return ReadOptions.defaults()
+                .withHeaders(source.headers())
+                .withHistories(source.histories())
+                .withTemplateZone(source.zone());
     }
 
     private Optional<Obstacle> badValue(Group group, DuckDb local) {
@@ -247,8 +280,14 @@ public final class ExternalFolder {
         return files.read(name, local, file -> {
             Reading reading =
                     new Reading(local, file, shown(name), Optional.of(name), source.row(), options(), scratch);
+            Partitions levels = Partitions.of(name);
+            FileColumns columns = new FileColumns(
+                    reading,
+                    Lists.concat(
+                            levels.names(),
+                            ParquetSchema.of(local, file, shown(name)).names()));
             return reading.withoutOptions(
-                    new ParquetReading(reading, Partitions.of(name))::load,
+                    () -> columns.completed(new ParquetReading(columns.reading(), levels).load()),
                     help -> "Read the folder with `files`, which takes options. " + help);
         });
     }

@@ -68,7 +68,7 @@ public interface ExternalSource extends Source {
         List<InputFile> files = at.hashes().of(folder(), new ExternalFolder(this, at.base()).files());
         return SourceVersion.of(
                 InputFile.contents(files),
-                loading -> new ExternalFiles(at.workspace(), this, at.base()).store(files, loading));
+                loading -> new ExternalFiles(at.workspace(), this, at.base()).store(files, at.graph(), loading));
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.edk.internal.source.file;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import dev.edk.diagnostic.Code;
 import dev.edk.internal.format.text.ImmutableReadOptions;
 import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.Graph;
@@ -45,6 +47,32 @@ public interface CopiedFiles extends Source {
     @Override
     Optional<Node> key();
 
+    /** Whether it is a landing folder, whose files' rows stay when they are gone. */
+    @Value.Default
+    @Value.Parameter(false)
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    default boolean landing() {
+        return false;
+    }
+
+    /** Whether a new file of a landing folder counts even if one that is gone had the same content. */
+    @Value.Default
+    @Value.Parameter(false)
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    default boolean countsCopies() {
+        return false;
+    }
+
+    @Override
+    default boolean keepsRemoved(Graph graph) {
+        return landing();
+    }
+
+    /** Only a landing folder may be empty. */
+    default ListedFiles list(Path base) {
+        return landing() ? ListedFiles.anyOf(path(), glob().orElseThrow(), base) : ListedFiles.of(path(), glob(), base);
+    }
+
     /** The rows as they are read, keyed by position. */
     default StreamType positioned() {
         return StreamType.collection(glob().isPresent() ? FILE_AND_ROW : Type.INTEGER, Optional.empty(), row());
@@ -57,6 +85,11 @@ public interface CopiedFiles extends Source {
     @Override
     default StreamType inferType(Graph graph) {
         requirePrefix(SOURCE);
+        if ((landing() && glob().isEmpty()) || (countsCopies() && !landing())) {
+            throw Code.INVALID_ARGUMENT.error(
+                    "keepRemoved() is for a folder, and countCopies() comes after it.",
+                    "Write files(TYPE, folder, glob).keepRemoved().");
+        }
         return Source.keyed(positioned(), keyStep());
     }
 
@@ -81,7 +114,8 @@ public interface CopiedFiles extends Source {
 
     @Override
     default SourceVersion observe(Observation at) {
-        return new FileVersion(this, at);
+        FileVersion files = new FileVersion(this, at);
+        return landing() ? new Landing(this, files) : files;
     }
 
     @Override
@@ -101,9 +135,7 @@ public interface CopiedFiles extends Source {
 
     @Override
     default Stream<Path> watched(Path base) {
-        return Address.isRemote(path())
-                ? Stream.empty()
-                : ListedFiles.of(path(), glob(), base).local();
+        return Address.isRemote(path()) ? Stream.empty() : list(base).local();
     }
 
     @Override

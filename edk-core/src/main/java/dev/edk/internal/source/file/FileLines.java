@@ -15,11 +15,13 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.type.Type;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -32,12 +34,13 @@ record FileLines(FileVersion version, LineSearch search) {
     void find() {
         CopiedFiles source = version.source;
         long left = search.engine().count(search.wanted());
-        Map<String, String> loaded = search.stored().identity().inputs();
+        Map<String, String> loaded =
+                search.stored().inputs().collect(Collectors.toMap(Segment.Input::origin, Segment.Input::content));
 
         // Where files are named by date, the bad rows are mostly in the last.
         List<InputFile> files = version.files.stream()
                 .filter(file -> source.key().isPresent() || search.origins().contains(file.origin()))
-                .filter(file -> file.content().equals(loaded.get(file.shown())))
+                .filter(file -> file.content().equals(loaded.get(file.origin())))
                 .sorted(Comparator.comparing(InputFile::origin).reversed())
                 .toList();
         for (int i = 0; i < files.size() && left > 0; i++) {

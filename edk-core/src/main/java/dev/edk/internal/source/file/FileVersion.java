@@ -3,6 +3,7 @@ package dev.edk.internal.source.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.duckdb.DuckDb;
@@ -13,16 +14,19 @@ import dev.edk.internal.format.FileFormats;
 import dev.edk.internal.format.csv.SmallCsvFiles;
 import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
+import dev.edk.internal.format.text.ImmutableReadOptions;
 import dev.edk.internal.graph.step.Step;
+import dev.edk.internal.source.AbsentColumns;
 import dev.edk.internal.source.InputFile;
-import dev.edk.internal.source.ListedFiles;
 import dev.edk.internal.source.Loading;
 import dev.edk.internal.source.Observation;
 import dev.edk.internal.source.SourceVersion;
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.store.Lease;
 import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.store.ReadAhead;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import java.nio.file.Path;
@@ -31,14 +35,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The files of a source as they were listed and hashed, and their copying into the workspace. */
 final class FileVersion implements SourceVersion {
     private static final long LEAST_EARLY_BYTES = 1 << 18;
     private static final long MOST_EARLY_BYTES = 16 << 20;
     private static final int LEAST_EARLY_FILES = 4;
+    private static final int MOST_NAMED = 50;
 
     final CopiedFiles source;
     final Observation at;
@@ -50,10 +57,12 @@ final class FileVersion implements SourceVersion {
     /** The bad rows of the files that were read, by origin. */
     private final Map<String, Segment> rejected = new HashMap<>();
 
+    private final AbsentColumns absent = new AbsentColumns();
+
     FileVersion(CopiedFiles source, Observation at) {
         this.source = source;
         this.at = at;
-        files = at.hashes().of(source.path(), ListedFiles.of(source.path(), source.glob(), at.base()));
+        files = at.hashes().of(source.path(), source.list(at.base()));
     }
 
     @Override
@@ -63,7 +72,55 @@ final class FileVersion implements SourceVersion {
 
     @Override
     public Storage storeChange(Loading loading) {
-        Map<String, Segment> kept = loading.unchanged(files);
+        List<Segment> segments = segments(loading, files, loading.unchanged(files));
+        if (source.key().isPresent() && segments.size() > 1) {
+            refuseSharedKeys(loading, segments);
+        }
+        return Storage.InFiles.computed(segments);
+    }
+
+    /** A file's name in messages. */
+    String shown(String origin) {
+        return Address.isRemote(source.path())
+                ? Address.of(at.base(), source.path()).resolve(origin).text()
+                : Path.of(source.path(), origin).toString();
+    }
+
+    /** Names the files that have left the same folder. One that was only renamed has not. */
+    @Override
+    public List<Diagnostic> warnings() {
+        Set<String> present = files.stream()
+                .flatMap(file -> Stream.of(file.origin(), file.content()))
+                .collect(Collectors.toSet());
+        List<Segment.Input> gone = at.stored(source).stream()
+                .flatMap(stored -> stored.inputs()
+                        .filter(input -> input.rows() > 0
+                                && !present.contains(input.origin())
+                                && !present.contains(input.content())
+                                && stored.identity().inputs().containsKey(shown(input.origin()))))
+                .toList();
+        Stream<Diagnostic> named = gone.stream()
+                .limit(MOST_NAMED)
+                .map(input -> Code.FILE_GONE
+                        .because(shown(input.origin()) + " is gone, and with it " + Text.count(input.rows(), "row")
+                                + ".")
+                        .withDetail("gone", shown(input.origin()))
+                        .withDetail("rows", input.rows()));
+        Stream<Diagnostic> others = Stream.of(gone.size() - MOST_NAMED)
+                .filter(more -> more > 0)
+                .map(more -> Code.FILE_GONE.because("So are " + Text.count(more, "more file") + ", with "
+                        + Text.count(
+                                gone.stream()
+                                        .skip(MOST_NAMED)
+                                        .mapToLong(Segment.Input::rows)
+                                        .sum(),
+                                "row") + "."));
+        return Stream.concat(named, others).toList();
+    }
+
+    /** The segments of some files. Those that are not among the {@code stored}, by their origins, are read. */
+    List<Segment> segments(Loading loading, List<InputFile> files, Map<String, Segment> stored) {
+        Map<String, Segment> kept = new HashMap<>(stored);
         List<InputFile> changed =
                 files.stream().filter(file -> !kept.containsKey(file.origin())).toList();
         ReadAhead ahead = new ReadAhead(
@@ -83,25 +140,28 @@ final class FileVersion implements SourceVersion {
             file.object().ifPresent(ahead::prefetch);
             return read(loading, file);
         });
-        if (source.key().isPresent() && segments.size() > 1) {
-            refuseSharedKeys(loading, segments);
-        }
-        return Storage.InFiles.computed(segments);
+        loading.notes().accept(Loading.messages(source, at.graph(), absent.notes(source, loading.before())));
+        return segments;
     }
 
-    Storage storeRejected(Loading loading) {
-        return Storage.InFiles.computed(loading.eachFile(files, file -> {
-            if (!rejected.containsKey(file.origin())) {
-                read(loading, file);
-            }
-            return requireNonNull(rejected.get(file.origin()));
-        }));
+    Segment rejectedOf(Loading loading, InputFile file) {
+        if (!rejected.containsKey(file.origin())) {
+            read(loading, file);
+        }
+        return requireNonNull(rejected.get(file.origin()));
     }
 
     /** How one of the files is read into a scratch folder. */
     Reading reading(InputFile file, Lease lease, DuckDb engine, Path folder) {
         Optional<String> member = source.glob().map(glob -> file.origin());
-        return new Reading(engine, file.path(lease), file.shown(), member, source.row(), source.options(), folder);
+        return new Reading(
+                engine,
+                file.path(lease),
+                file.shown(),
+                member,
+                source.row(),
+                ImmutableReadOptions.copyOf(source.options()).withHistories(source.histories()),
+                folder);
     }
 
     /** Reads small local files several at a time. Objects of a store are read one by one, as they arrive. */
@@ -112,6 +172,7 @@ final class FileVersion implements SourceVersion {
         Function<SmallCsvFiles.Part, Segment.Input> input = part -> {
             InputFile file = requireNonNull(local.get(part.member()));
             at.hashes().confirm(file);
+            absent.add(file.shown(), List.of());
             return new Segment.Input(file.origin(), file.content(), part.rows());
         };
         try (Lease none = ObjectCache.standard().lease(engine::checkCancelled)) {
@@ -166,7 +227,11 @@ final class FileVersion implements SourceVersion {
                 source.keyStep()
                         .map(step -> keyed(loading, step, loaded.rows(), file))
                         .orElse(loaded.rows()),
-                Loading.messages(source, at.graph(), loaded.notes().stream()));
+                Loading.messages(
+                        source,
+                        at.graph(),
+                        (loaded.rows().rows() == 0 ? loaded.notes() : absent.add(file.shown(), loaded.notes()))
+                                .stream()));
     }
 
     private Written keyed(Loading loading, Step keyBy, Written rows, InputFile file) {
@@ -178,12 +243,12 @@ final class FileVersion implements SourceVersion {
         }
     }
 
-    /** Each file's keys are known to be unique within it. */
-    private static void refuseSharedKeys(Loading loading, List<Segment> segments) {
+    static void refuseSharedKeys(Loading loading, List<Segment> segments) {
         Map<String, String> origins = new HashMap<>();
         segments.forEach(segment -> loading.workspace()
                 .paths(List.of(segment))
-                .forEach(path -> origins.put(path.toString(), segment.origin())));
+                .forEach(path -> origins.put(
+                        path.toString(), segment.packed().size() > 1 ? "a file that is gone" : segment.origin())));
         DuckDb engine = loading.engine();
         Layout layout = loading.layout();
         engine.scan("keyed", new Table(loading.workspace().paths(segments), layout.fields()));

@@ -10,6 +10,7 @@ import dev.edk.internal.graph.expression.GraphStyle;
 import dev.edk.internal.source.Observation;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.source.SourceVersion;
+import dev.edk.internal.workspace.record.Storage;
 import dev.edk.type.StreamType;
 import java.util.List;
 import java.util.Map;
@@ -59,8 +60,20 @@ public interface RejectedRows extends Source {
 
     @Override
     default SourceVersion observe(Observation at) {
-        FileVersion files = (FileVersion) at.version(reads().get(0));
-        return SourceVersion.of(files.contents(), files::storeRejected);
+        SourceVersion owner = at.version(reads().get(0));
+        if (owner instanceof Landing landing) {
+            return new Landing(this, landing.folder);
+        }
+        FileVersion files = (FileVersion) owner;
+        return SourceVersion.of(
+                files.contents(),
+                loading -> Storage.InFiles.computed(
+                        loading.eachFile(files.files, file -> files.rejectedOf(loading, file))));
+    }
+
+    @Override
+    default boolean keepsRemoved(Graph graph) {
+        return source(graph).landing();
     }
 
     @Override

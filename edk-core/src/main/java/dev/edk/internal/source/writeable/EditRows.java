@@ -2,8 +2,12 @@ package dev.edk.internal.source.writeable;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Level;
+import dev.edk.diagnostic.Message;
 import dev.edk.internal.duckdb.RowFile;
 import dev.edk.internal.engine.Table;
+import dev.edk.internal.format.FileColumns;
+import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
@@ -33,6 +37,7 @@ final class EditRows implements Closeable {
     private final List<Field> fields =
             new ArrayList<>(List.of(Feed.VERB, Feed.ORDER, new Field(Layout.KEY, Type.INTEGER.orNull())));
     private final List<String> queries = new ArrayList<>();
+    private final List<Message> notes = new ArrayList<>();
     private @Nullable RowFile fromJava;
     private long nextNumber;
     private long nextPlace;
@@ -52,6 +57,11 @@ final class EditRows implements Closeable {
         return nextNumber;
     }
 
+    /** Of the optional columns that files have lacked. */
+    List<Message> notes() {
+        return List.copyOf(notes);
+    }
+
     /** It can be run until this is closed. */
     String query(List<Feed.Edit> edits) throws IOException {
         for (Feed.Edit edit : edits) {
@@ -67,7 +77,7 @@ final class EditRows implements Closeable {
         String all = String.join(" UNION ALL ", queries);
         return numbered
                 ? all
-                : "SELECT * REPLACE (" + Feed.key(sql, type) + " AS " + Layout.KEY + ") FROM (" + all + ")";
+                : "SELECT * REPLACE (" + Layout.keyOfColumns(sql, type) + " AS " + Layout.KEY + ") FROM (" + all + ")";
     }
 
     private void addValues(Feed.Edit edit) throws IOException {
@@ -114,8 +124,14 @@ final class EditRows implements Closeable {
         boolean removes = verb == Feed.Verb.REMOVE;
         List<Field> read = removes ? keyColumns.stream().distinct().toList() : type.columns();
         String view = "given_" + queries.size();
-        long rows = new ValueFile(type, feed.engine(), feed.transaction().scratchPath())
+        Loaded loaded = new ValueFile(type, feed.engine(), feed.transaction().scratchPath())
                 .scan(view, file, read, feed.options());
+        long rows = loaded.rows().rows();
+        loaded.notes().stream()
+                .filter(note -> note.details().containsKey(FileColumns.ABSENT))
+                .forEach(note -> notes.add(new Message(
+                        note.code() == Code.LOGGED ? Level.LOG : Level.WARNING,
+                        note.inStream(feed.stored().name()))));
         Function<Field, String> cell =
                 column -> sql.oneZero(new Term(sql.name(Layout.columnName(column.name())), column.type()))
                         .sql();

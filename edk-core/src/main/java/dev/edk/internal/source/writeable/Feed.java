@@ -52,14 +52,6 @@ public record Feed(
     /** It has a {@code file}, or else {@code values}: encoded rows of a {@code type}, or keys. */
     public record Edit(Verb verb, Optional<Path> file, Optional<Type> type, List<?> values) {}
 
-    /** The SQL of the key that a row's {@link Layout#heldKey} amount to. */
-    static String key(Sql sql, StreamType type) {
-        List<String> names = Layout.heldKey(type).stream()
-                .map(column -> sql.name(Layout.columnName(column.name())))
-                .toList();
-        return type.keySpreads() ? sql.struct(type.key().orElseThrow(), names) : names.get(0);
-    }
-
     private StreamType type() {
         return stored.type();
     }
@@ -99,7 +91,7 @@ public record Feed(
                             identity(written, given.nextNumber()),
                             new Storage.InFiles(
                                     Storage.Content.FED, rows.segments(), Lists.append(rows.changes(), written)),
-                            Run.since(started, List.of(), List.of())))
+                            Run.since(started, List.of(), given.notes())))
                     .orElse(stored);
         } catch (IOException e) {
             throw EdkException.io("store the rows", e);

@@ -15,6 +15,7 @@ import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
 import dev.edk.internal.format.FileFormats;
 import dev.edk.internal.format.Forms;
+import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.format.intake.Reading;
 import dev.edk.internal.format.json.JsonReading;
 import dev.edk.internal.format.text.Form;
@@ -164,7 +165,12 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
         List<Term> cells = layout.columns(sql).stream().map(sql::oneZero).toList();
         List<Object> values = new ArrayList<>(cells.subList(keyColumns.size(), cells.size()));
         List<Term> keyCells = type.keyColumns().stream()
-                .map(part -> cells.get(parts.indexOf(part.field())))
+                // A column that holds a part of the key may allow the nulls that the key does not.
+                .map(part -> cells.get(
+                        parts.contains(part.field())
+                                ? parts.indexOf(part.field())
+                                : parts.indexOf(
+                                        new Field(part.name(), part.type().orNull()))))
                 .toList();
         values.add(0, key(sql, keyCells));
         List<Field> stored = Layout.computed(type).fields();
@@ -179,8 +185,8 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
         return Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(columns)));
     }
 
-    /** Names a view of some columns of a file's rows, and counts those. */
-    long scan(String view, Path file, List<Field> columns, ReadOptions options) {
+    /** Names a view of some columns of a file's rows. */
+    Loaded scan(String view, Path file, List<Field> columns, ReadOptions options) {
         Map<String, Form> forms = new LinkedHashMap<>(options.forms());
         forms.keySet().retainAll(columns.stream().map(Field::name).toList());
         Reading reading = new Reading(
@@ -191,13 +197,12 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                 Type.struct(columns),
                 ImmutableReadOptions.copyOf(options).withForms(forms),
                 folder.resolve("columns" + columns.size()));
-        Written rows = reading.withoutOptions(
-                        () -> FileFormats.load(reading),
-                        help -> "Save the file as UTF-8, with one header that has " + Text.quoteAll(reading.headers())
-                                + ", no totals, and values as `edk stream get` prints them, such as 2024-02-01 and 1234.5.")
-                .rows();
-        engine.scan(view, new Table(rows.files(), positioned(columns).fields()));
-        return rows.rows();
+        Loaded loaded = reading.withoutOptions(
+                () -> FileFormats.load(reading),
+                help -> "Save the file as UTF-8, with one header that has " + Text.quoteAll(reading.headers())
+                        + ", no totals, and values as `edk stream get` prints them, such as 2024-02-01 and 1234.5.");
+        engine.scan(view, new Table(loaded.rows().files(), positioned(columns).fields()));
+        return loaded;
     }
 
     /** The key that flat columns amount to. */
@@ -257,7 +262,7 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                 });
         if (!Layout.heldKey(type).isEmpty()
                 && engine.count(DuckDb.parquet(written.files()) + " WHERE " + Layout.KEY + " IS DISTINCT FROM "
-                                + Feed.key(new Sql(engine.dialect()), type))
+                                + Layout.keyOfColumns(new Sql(engine.dialect()), type))
                         > 0) {
             throw Code.BAD_VALUE.error(
                     "An entry has another key than its row's "

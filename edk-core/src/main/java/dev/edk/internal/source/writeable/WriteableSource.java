@@ -53,6 +53,7 @@ public interface WriteableSource extends Source {
         return ReadOptions.defaults()
                 .withTemplateZone(zone())
                 .withHeaders(headers())
+                .withHistories(histories())
                 .withForms(forms());
     }
 

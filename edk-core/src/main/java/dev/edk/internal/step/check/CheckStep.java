@@ -1,6 +1,7 @@
 package dev.edk.internal.step.check;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.graph.expression.Formula;
@@ -23,13 +24,14 @@ import dev.edk.internal.step.join.JoinSql;
 import dev.edk.internal.step.join.KeyMatch;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 
 /** Reports a message where a condition is true: for each row, or once for a summary of all rows. With a {@code reference}, it checks only
- * the rows that have no match there. {@code purpose} says what a ready-made check makes sure of. It is empty text if another step has brought the check. */
+ * the rows that have no match there. {@code purpose} says what a ready-made check makes sure of. It is empty text if another step has brought the check. With a {@code maxAge}, its message is the newest time, which it only notes. */
 @JsonTypeName(Step.STORED_AS + "Check")
 public record CheckStep(
         Location at,
@@ -38,18 +40,40 @@ public record CheckStep(
         Node condition,
         Node message,
         Optional<Reference> reference,
-        Optional<String> purpose)
+        Optional<String> purpose,
+        Optional<MaxAge> maxAge)
         implements PipelineStep {
     /** The rows of another stream that a check looks for. */
     public record Reference(String stream, List<KeyMatch> on) {}
 
+    public CheckStep(Location at, Level level, boolean summary, Node condition, Node message) {
+        this(at, level, summary, condition, message, Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
     public CheckStep explained(String purpose, Optional<Reference> reference) {
-        return new CheckStep(at, level, summary, condition, message, reference, Optional.of(purpose));
+        return new CheckStep(at, level, summary, condition, message, reference, Optional.of(purpose), maxAge);
+    }
+
+    public CheckStep noting(MaxAge age) {
+        return new CheckStep(
+                at,
+                level,
+                summary,
+                condition,
+                message,
+                reference,
+                Optional.of("the newest " + age.subject() + " is at most " + age.words() + " old"),
+                Optional.of(age));
+    }
+
+    @Override
+    public Step inZone(ZoneId zone) {
+        return maxAge.map(age -> noting(age.inZone(zone))).orElse(this);
     }
 
     @Override
     public Step rewriteMessage(UnaryOperator<Node> change) {
-        return new CheckStep(at, level, summary, condition, change.apply(message), reference, purpose);
+        return new CheckStep(at, level, summary, condition, change.apply(message), reference, purpose, maxAge);
     }
 
     @Override
@@ -66,7 +90,8 @@ public record CheckStep(
                 change.apply(condition),
                 change.apply(message),
                 reference.map(other -> new Reference(other.stream(), KeyMatch.rewrite(other.on(), change))),
-                purpose);
+                purpose,
+                maxAge);
     }
 
     @Override
@@ -97,6 +122,11 @@ public record CheckStep(
 
     @Override
     public Stage lower(StepSite site) {
+        return maxAge.map(age -> lower(site, Level.LOG, age.note(level)))
+                .orElseGet(() -> lower(site, level, level.code().because("The check fired on $0.")));
+    }
+
+    Stage lower(StepSite site, Level level, Diagnostic problem) {
         StepChecks checks = site.script().checks();
         List<Node> expressions = List.of(condition, message);
         Rows rows = summary
@@ -110,10 +140,12 @@ public record CheckStep(
         reference.ifPresent(
                 other -> JoinSql.keepUnmatched(offenders, site.input().visible().stage(), other.stream(), other.on()));
 
-        site.script().figures().add("", "fired", offenders.count());
+        if (maxAge.isEmpty()) {
+            site.script().figures().add("", "fired", offenders.count());
+        }
         OptionalInt check = checks.add(
                 level,
-                level.code().because("The check fired on $0."),
+                problem,
                 offenders,
                 rows.lower(message).sql(),
                 rows.key().stream().toList(),

@@ -15,7 +15,6 @@ import dev.edk.internal.workspace.record.LogEntry.Kept;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -101,17 +100,19 @@ public final class CommitLog {
         List<StoredStream> streams = entry.streams().values().stream()
                 .flatMap(part -> manifests.stream(part).stream())
                 .toList();
-        return streams.size() == entry.streams().size() ? Optional.of(commit(entry, streams)) : Optional.empty();
+        return streams.size() == entry.streams().size()
+                ? Optional.of(commit(entry, streams, entry.commits()))
+                : Optional.empty();
     }
 
-    private static Commit commit(LogEntry entry, List<StoredStream> streams) {
+    private static Commit commit(LogEntry entry, List<StoredStream> streams, List<Kept> kept) {
         LogEntry.Change change = entry.change().orElseThrow();
         return new Commit(
                 Commit.FORMAT_VERSION,
                 entry.commits().get(0).commit(),
                 change.time(),
                 change.reason(),
-                entry.commits().stream().skip(1).map(Kept::commit).toList(),
+                kept.stream().skip(1).map(Kept::commit).toList(),
                 change.template(),
                 streams,
                 change.originals(),
@@ -154,11 +155,11 @@ public final class CommitLog {
             Optional<LogEntry> current = newest.change().isPresent() ? Optional.of(newest) : entry(kept.get(0));
             if (current.isPresent()) {
                 LogEntry entry = current.get();
-                return new Head(last, newest, kept, entry.streams(), commit(entry, currentStreams(entry)));
+                return new Head(last, newest, kept, entry.change(), commit(entry, currentStreams(entry), kept));
             }
             requireGivenUp(kept.get(0).entry());
         }
-        return new Head(last, newest, List.of(), Map.of(), Commit.NONE);
+        return new Head(last, newest, List.of(), Optional.empty(), Commit.NONE);
     }
 
     private List<StoredStream> currentStreams(LogEntry entry) {

@@ -44,7 +44,10 @@ public record Commit(
             @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Provenance> provenance) {}
 
     /** A workspace that was cloned, and the files and tables that its sinks wrote then. */
-    public record Original(String folder, List<String> targets) {}
+    public record Original(String folder, List<String> targets) {
+        /** Follows the original of a trial, and has every target there is. */
+        public static final Original EVERYTHING = new Original("", List.of());
+    }
 
     /** Stands in the history for a commit that cannot be read. */
     public static Commit unreadable(long number) {

@@ -5,32 +5,41 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One entry of the commit log. {@code commits} are the current commit and those kept before it, newest first. An entry
- * without a {@code change} only replaces notes. A writer knows its own entry by the {@code id}.
+ * One entry of the commit log. {@code commits} are the current commit and those kept before it, newest first. An entry without a {@code change} only replaces notes, or the {@code retention}, which is absent while it is the default. A writer knows its own entry by the {@code id}.
  */
 public record LogEntry(
         long number,
         String id,
         List<Kept> commits,
         Map<String, Part> notes,
-        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Change> change) {
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Change> change,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Retention> retention) {
     private static final Pattern FILE_NAME = Pattern.compile("[0-9a-f-]+\\.[a-z]+");
 
     /** Stands for the newest entry of an empty log. */
-    public static final LogEntry NONE = new LogEntry(0, "", List.of(), Map.of(), Optional.empty());
+    public static final LogEntry NONE = new LogEntry(0, "", List.of(), Map.of(), Optional.empty(), Optional.empty());
 
-    /** A commit's number, and that of the entry which made it. */
-    public record Kept(long commit, long entry) {}
+    /** A commit's number, that of the entry which made it, and the day in UTC that it counts for. */
+    public record Kept(
+            long commit,
+            long entry,
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> day) {
+        public Kept {
+            day = day.map(text -> LocalDate.parse(text).toString());
+        }
+    }
 
     /** An immutable file of the manifests folder, with its CRC-32C: a stream's manifest, or a note. */
     public record Part(String file, long checksum) {
@@ -41,7 +50,7 @@ public record LogEntry(
 
     /**
      * What a commit holds, with its streams in their order. {@code released} names the data files that the commit
-     * before it needed and this one does not.
+     * before it needed and this one does not. {@code restored} names those of its data files and manifests that a rollback may have brought back. Any other that an earlier commit has is in every commit since.
      */
     public record Change(
             String time,
@@ -53,7 +62,10 @@ public record LogEntry(
             @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
             Map<String, Long> positions,
 
-            List<String> released) {
+            List<String> released,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            List<String> restored) {
         public Change {
             streams.values().forEach(part -> requireNonNull(part));
             released.forEach(LogEntry::requireFileName);
@@ -69,7 +81,18 @@ public record LogEntry(
                     streams,
                     commit.originals(),
                     commit.positions(),
-                    released);
+                    released,
+                    List.of());
+        }
+
+        /** With those of its data files and manifests as {@code restored} that pass a test. */
+        public Change restoring(Stream<String> dataFiles, Predicate<String> test) {
+            List<String> names = Stream.concat(
+                            dataFiles, streams.values().stream().map(Part::file))
+                    .distinct()
+                    .filter(test)
+                    .toList();
+            return new Change(time, reason, template, streams, originals, positions, released, names);
         }
     }
 
@@ -89,7 +112,17 @@ public record LogEntry(
 
     /** A new entry, with an id of its own. */
     public static LogEntry of(long number, List<Kept> commits, Map<String, Part> notes, Optional<Change> change) {
-        return new LogEntry(number, UUID.randomUUID().toString(), commits, notes, change);
+        return new LogEntry(number, UUID.randomUUID().toString(), commits, notes, change, Optional.empty());
+    }
+
+    public LogEntry with(Retention rule) {
+        return new LogEntry(
+                number, id, commits, notes, change, Optional.of(rule).filter(any -> !rule.equals(Retention.DEFAULT)));
+    }
+
+    /** The retention in force from this entry on. */
+    public Retention rule() {
+        return retention.orElse(Retention.DEFAULT);
     }
 
     private static void requireFileName(String name) {

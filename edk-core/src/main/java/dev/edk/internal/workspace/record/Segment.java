@@ -40,6 +40,10 @@ public record Segment(
                 inputs);
     }
 
+    public Segment withoutMessages() {
+        return new Segment(origin, content, files, rows, List.of(), packed);
+    }
+
     public List<Input> inputs() {
         return packed.isEmpty() ? List.of(new Input(origin, content, rows)) : packed;
     }

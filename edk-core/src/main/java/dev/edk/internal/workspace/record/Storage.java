@@ -28,7 +28,9 @@ public sealed interface Storage {
         /** Rows that batches have written. */
         FED,
         /** The versions that deploys have added up. */
-        HISTORY
+        HISTORY,
+        /** The rows of a landing folder's files, which may be gone. */
+        LANDED
     }
 
     /** In the workspace's own files: the segments, and after them the changes in their order. Earlier formats kept other things for a refresh. */

@@ -22,6 +22,9 @@ public record StoredStream(
         Run run,
         @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> stale,
         @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Kept> kept) {
+    /** Why a stream is stale that a deploy has gone on without. */
+    public static final String FAILED = "its last run failed";
+
     public StoredStream(String name, Layout layout, Identity identity, Storage storage, Run run) {
         this(name, layout, identity, storage, run, Optional.empty(), Optional.empty());
     }
@@ -34,7 +37,11 @@ public record StoredStream(
     public Optional<Diagnostic> staleness() {
         return stale.map(reason -> Code.STALE_STREAM
                 .because(name + " is stale" + (waiting() ? ", and has no value" : "") + ": " + reason
-                        + ", and a deploy with --select left it out.")
+                        + (reason.equals(FAILED) ? "." : ", and a deploy with --select or --keep-going left it out."))
+                .withHelp(
+                        reason.equals(FAILED)
+                                ? "Remove the cause, which `edk task logs` shows, and deploy again."
+                                : Code.STALE_STREAM.fix())
                 .withDetail("stream", name));
     }
 
@@ -111,6 +118,23 @@ public record StoredStream(
         return storage instanceof Storage.InFiles own && own.content() == Storage.Content.FED;
     }
 
+    public boolean landed() {
+        return storage instanceof Storage.InFiles own && own.content() == Storage.Content.LANDED;
+    }
+
+    /** The rows that it holds and that nothing can compute again. */
+    public Optional<StoredStream> irreplaceable() {
+        return written() || landed() ? Optional.of(this) : history();
+    }
+
+    /** The same in all but its name. */
+    public StoredStream named(String other) {
+        Storage rows = storage instanceof Storage.Waiting waiting
+                ? new Storage.Waiting(waiting.sources(), waiting.history().map(versions -> versions.named(other)))
+                : storage;
+        return new StoredStream(other, layout, identity, rows, run, stale, kept);
+    }
+
     /** The versions that it keeps, also while it waits. */
     public Optional<StoredStream> history() {
         if (storage instanceof Storage.InFiles own && own.content() == Storage.Content.HISTORY) {
@@ -132,6 +156,11 @@ public record StoredStream(
             return table.segments();
         }
         return storage instanceof Storage.InFiles own ? own.segments() : List.of();
+    }
+
+    /** The input files that its segments were read from. */
+    public Stream<Segment.Input> inputs() {
+        return segments().stream().flatMap(segment -> segment.inputs().stream());
     }
 
     /** The files of its rows. */
