@@ -360,7 +360,7 @@ public sealed class CollectionStream<R extends Row> extends SummarySteps<R>
      * As {@link #versions(Function, Function)}, for rows without a time of their own: a row that differs from its key's
      * current version starts a new one at the time of the deploy. Two rows with the same key fail it.
      *
-     * <pre>{@code new PipelineBuilder("History").from(customers).versions(c -> c.customer).endingDeleted()}</pre>
+     * <pre>{@code new PipelineBuilder("Changes").from(customers).versions(c -> c.customer).endingDeleted()}</pre>
      */
     public final VersionedStream<R, DateTimeExpr> versions(Function<R, ? extends Expr<?>> key) {
         // It only stands for the time, so that the pipeline does not depend on the clock.

@@ -15,6 +15,7 @@ import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -48,7 +49,10 @@ class TemplatesTest {
         edk.deploy(
                 built.template(),
                 built.base(),
-                Options.defaults().withCreate(true).withFailOnWarning(true));
+                Options.defaults()
+                        .withCreate(true)
+                        .withFailOnWarning(true)
+                        .withNow(Instant.parse("2024-02-01T06:00:00Z")));
     }
 
     private List<String> rows(String stream) throws IOException {
@@ -182,6 +186,14 @@ class TemplatesTest {
         assertThat(rows("Pipeline.Top Customers"))
                 .containsExactly(
                         "Diner,America,99.99", "Garage,America,1450.50", "Bakery,Europe,990.00", "Hotel,Europe,432.00");
+    }
+
+    @Test
+    void nightly() throws IOException {
+        deploy("nightly");
+        // 12.00 + 7.50 + 20.00 + 5.00, of which the first two are under the column's old name.
+        assertThat(rows("Pipeline.Monthly")).containsExactly("2024-01-01,44.50");
+        assertThat(rows("Pipeline.LastWeek")).hasSize(4);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.edk.internal.apply;
 
+import dev.edk.deploy.Action;
 import dev.edk.deploy.Options;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Diagnostic;
@@ -62,6 +63,13 @@ record PlanCommit(
             errors.addAll(run.failures());
             if (!errors.isEmpty()) {
                 plan = steps.plan(run.failed());
+                // The commit would hold the new template beside rows that it was to replace, and no later deploy would
+                // know.
+                if (plan.items().stream()
+                        .anyMatch(item -> item.action() == Action.STALE
+                                && options.discard().contains(item.name()))) {
+                    throw new EdkException(errors);
+                }
                 publisher.inspect(plan.fingerprints());
             }
             List<StoredStream> streams = run.outcomes(plan);

@@ -25,6 +25,7 @@ import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,18 +71,17 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                         .isEmpty()
                 ? TemplateJson.graphOf(workspace, head)
                 : new Graph(List.of(), List.of());
-        Renames back = Renames.of(current, target);
-        Renames forth = Renames.of(graph, head);
+        Renames renames = Renames.between(current, head, graph, target);
         for (StoredStream now : head.streams().stream()
                 .flatMap(stream -> stream.irreplaceable().stream())
                 .toList()) {
-            Optional<StoredStream> earlier = target.find(forth.after(back.before(now.name())));
+            Optional<StoredStream> earlier = target.find(renames.after(now.name()));
             if (discards.whole(now.name())) {
                 continue;
             }
             if (earlier.isEmpty() && !now.landed()) {
                 problems.add(IrreplaceableData.wouldDiscard(now, cause + " removes it"));
-            } else if (workspace.damage(now.files()).isEmpty() && !onlyReplacesValue(now, earlier)) {
+            } else if ((now.landed() || workspace.damage(now.files()).isEmpty()) && !onlyReplacesValue(now, earlier)) {
                 Optional<StoredStream> then = earlier.flatMap(
                                 stream -> now.history().isPresent() ? stream.history() : Optional.of(stream))
                         .filter(stream -> stream.storage() instanceof Storage.InFiles);
@@ -139,12 +139,18 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
     }
 
     /** The rows of a file that is still in its folder are not lost, since the next deploy reads it again. */
-    private static long landedRowsMissing(
+    private long landedRowsMissing(
             StoredStream now,
             Optional<StoredStream> then,
             Map<String, List<String>> names,
             Supplier<Optional<SourceVersion>> folder) {
-        Set<Segment.Input> had = then.stream().flatMap(StoredStream::inputs).collect(Collectors.toSet());
+        Set<Segment.Input> had =
+                then.stream().flatMap(StoredStream::inputs).collect(Collectors.toCollection(HashSet::new));
+        now.segments().stream()
+                .filter(segment -> !had.containsAll(segment.inputs())
+                        && workspace.damage(segment.files()).isPresent())
+                .toList()
+                .forEach(segment -> had.addAll(segment.inputs()));
         Optional<Conversion> back = then.filter(
                         rows -> !rows.type().value().equals(now.type().value()))
                 .map(rows -> Conversion.of(now.layout(), rows.layout(), names, Set.of()));

@@ -40,7 +40,7 @@ public final class CommitDiff {
         renames = after.commit().streams().stream()
                         .allMatch(stream -> before.commit().find(stream.name()).isPresent())
                 ? new Renames(Map.of())
-                : Renames.of(after.graph(), before.commit());
+                : Renames.between(before.graph(), before.commit(), after.graph(), after.commit());
     }
 
     /** As in "production@7". */

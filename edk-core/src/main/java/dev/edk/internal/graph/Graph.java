@@ -11,6 +11,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.graph.step.VisibleRows;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.StreamType;
 import java.util.ArrayDeque;
@@ -187,12 +188,24 @@ public final class Graph {
         for (Deque<String> next = new ArrayDeque<>(List.of(name)); !next.isEmpty(); ) {
             StreamDefinition stream = stream(next.remove());
             if (seen.add(stream.name())) {
+                // A name that the stream still has stands for another column, unless the declaring stream has reused
+                // it.
                 stream.histories()
-                        .forEach((column, history) -> former.merge(column, history.formerly(), Lists::concat));
+                        .forEach((column, history) -> former.merge(
+                                column,
+                                history.formerly().stream()
+                                        .filter(old -> !hasColumn(name, old) || hasColumn(stream.name(), old))
+                                        .toList(),
+                                Lists::concat));
                 next.addAll(stream.reads());
             }
         }
         return former;
+    }
+
+    private boolean hasColumn(String stream, String name) {
+        return type(stream).columns().stream()
+                .anyMatch(column -> Headers.loose(column.name()).equals(Headers.loose(name)));
     }
 
     /** For each pipeline that keeps versions, their key and time. Columns go by their bare names, in whichever earlier row they are. */

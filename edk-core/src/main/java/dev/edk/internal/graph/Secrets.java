@@ -7,6 +7,7 @@ import dev.edk.internal.function.scalar.TextFunction;
 import dev.edk.internal.graph.expression.ImmutableNode;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.value.ScalarText;
 import dev.edk.internal.value.Values;
 import dev.edk.type.Field;
@@ -121,7 +122,7 @@ public record Secrets(List<String> values) {
 
     public Diagnostic mask(Diagnostic problem) {
         Map<String, String> details = new TreeMap<>(problem.details());
-        details.replaceAll((name, text) -> name.equals("stream") || name.startsWith("fresh") ? text : mask(text));
+        details.replaceAll((name, text) -> name.equals("stream") || name.startsWith(Step.NOTED) ? text : mask(text));
         Location place = problem.location();
         return new Diagnostic(
                 problem.code(),

@@ -4,7 +4,6 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Renames;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * All that a plan depends on, apart from its graph. The maps go by stream: {@code contents} has the hashes of the parts of each source that was looked at,
  * {@code failures} says why a source could not be, and {@code damage} what is wrong with a stream's stored files. {@code versionKeys} has
- * the key and time by which a stream has kept its versions. The {@code head} and all these have the graph's names for the streams of {@code renames}.
+ * the key and time by which a stream has kept its versions. The {@code head} and all these have the graph's names for the streams of {@code renames}. {@code now} is the command's time.
  */
 public record Facts(
         Commit head,
@@ -22,7 +21,7 @@ public record Facts(
         Map<String, Diagnostic> damage,
         Map<String, Node> versionKeys,
         Renames renames,
-        Instant now) {
+        String now) {
     /** The detail of a damage that has spared a stream's versions. */
     public static final String VERSIONS = "versions";
 

@@ -101,7 +101,7 @@ public final class Observer implements Observation {
                 }
             }
         }
-        return new Facts(head, contents, failures, damage, versionKeys(renames), renames, now);
+        return new Facts(head, contents, failures, damage, versionKeys(renames), renames, now.toString());
     }
 
     /** Versions are not lost with a table that was only kept for a refresh. */

@@ -3,6 +3,7 @@ package dev.edk.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.deploy.Action;
+import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.change.Sizes;
@@ -89,7 +90,11 @@ public final class Planner {
                         .diagnostics());
             }
         }
-        if (!problems.isEmpty()) {
+        // These are mistakes in the template or the command, which no deploy goes on with.
+        if (!problems.isEmpty()
+                || failures.stream()
+                        .anyMatch(failure ->
+                                failure.code() == Code.WOULD_DISCARD || failure.code() == Code.INVALID_USAGE)) {
             problems.addAll(failures);
             problems.throwIfAny();
         }
@@ -228,7 +233,7 @@ public final class Planner {
         history.ifPresent(stored ->
                 inputs.put(HISTORY, stored.fingerprint() + String.join(",", discards.partsOf(stream.name()))));
         if (stream.allSteps().anyMatch(Step::readsClock)) {
-            inputs.merge(HISTORY, facts.now().toString(), Sha256::of);
+            inputs.merge(HISTORY, facts.now(), Sha256::of);
         }
         Action action = stream.view()
                 ? Action.VIEW

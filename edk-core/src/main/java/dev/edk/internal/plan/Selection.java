@@ -6,10 +6,12 @@ import dev.edk.internal.graph.SinkDefinition;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -33,14 +35,11 @@ public record Selection(Set<String> streams, Set<String> failed) {
         for (int known = 0; known < left.size(); ) {
             known = left.size();
             for (StreamDefinition stream : graph.streams()) {
-                String rejected = stream.name().startsWith(StreamDefinition.CLOCK)
-                        ? stream.name()
-                        : StreamDefinition.REJECTED + stream.shortName();
-                if (left.contains(stream.name())
-                        || left.contains(rejected)
-                        || stream.reads().stream().anyMatch(left::contains)) {
-                    left.add(stream.name());
-                    left.add(rejected);
+                List<String> together = stream.name().startsWith(StreamDefinition.CLOCK)
+                        ? List.of(stream.name())
+                        : List.of(stream.name(), StreamDefinition.REJECTED + stream.shortName());
+                if (!Collections.disjoint(left, Lists.concat(together, stream.reads()))) {
+                    left.addAll(together);
                 }
             }
         }

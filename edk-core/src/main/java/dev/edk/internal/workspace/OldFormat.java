@@ -97,9 +97,7 @@ record OldFormat(Workspace workspace) {
                     .map(number -> new LogEntry.Kept(number, number, Optional.empty()))
                     .toList();
             LogEntry.Change change = LogEntry.Change.of(
-                            commit, stream -> draft.add(log.manifests().json(stream)), Sweep.released(before, commit))
-                    // These formats do not say what a rollback has brought back.
-                    .restoring(Sweep.names(commit), any -> true);
+                    commit, stream -> draft.add(log.manifests().json(stream)), Sweep.released(before, commit));
             entries.add(LogEntry.of(commit.number(), kept, notes, Optional.of(change)));
             before = commit;
         }

@@ -102,7 +102,8 @@ final class Sweep {
                 next.parts().forEach(part -> gone.remove(part.file()));
                 gone.addAll(released(next));
                 if (head.commits().size() > recent + 1
-                        && entry.change().get().restored().stream().anyMatch(gone::contains)) {
+                        && (entry.commits().get(0).mayHaveRestoredAll()
+                                || entry.change().get().restored().stream().anyMatch(gone::contains))) {
                     return deleteUnneeded();
                 }
             }

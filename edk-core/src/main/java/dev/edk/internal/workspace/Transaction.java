@@ -23,6 +23,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -293,6 +294,9 @@ public final class Transaction implements AutoCloseable {
 
     /** Only a change without new files returns to earlier ones. What was restored stays so for as long as commits have it. */
     private Predicate<String> mayBeRestored() {
+        if (end.commits().stream().limit(1).anyMatch(LogEntry.Kept::mayHaveRestoredAll)) {
+            return any -> true;
+        }
         Set<String> restored =
                 Set.copyOf(end.change().map(LogEntry.Change::restored).orElse(List.of()));
         if (!made.isEmpty()) {
@@ -306,7 +310,12 @@ public final class Transaction implements AutoCloseable {
     }
 
     synchronized Retention retention() {
-        return end.newest().rule();
+        // The number of a commit that was given up as lost is used again.
+        Retention rule = end.newest().rule();
+        Map<String, Long> tags = new HashMap<>(rule.tags());
+        tags.values()
+                .retainAll(end.commits().stream().map(LogEntry.Kept::commit).toList());
+        return new Retention(rule.commits(), rule.days(), tags);
     }
 
     /** Puts another retention in force, in an entry that makes no commit. */

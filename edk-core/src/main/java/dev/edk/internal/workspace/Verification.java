@@ -38,7 +38,7 @@ public final class Verification {
     private void check(Commit commit, boolean current) {
         String earlier = "Only commit " + commit.number() + " and earlier ones need it, so do not roll back to those.";
         for (StoredStream stream : commit.streams()) {
-            String help = stream.written() || stream.history().isPresent()
+            String help = stream.irreplaceable().isPresent()
                     ? "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."
                     : Code.DAMAGED_DATA.fix();
             damage(stream.history().orElse(stream).files().stream())

@@ -27,7 +27,6 @@ import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,14 +55,7 @@ class PlannerTest {
     }
 
     private static Facts facts(Commit head, String content, Map<String, Diagnostic> damage) {
-        return new Facts(
-                head,
-                Map.of("Source.In", Map.of("in/a.csv", content)),
-                Map.of(),
-                damage,
-                Map.of(),
-                NONE,
-                Instant.EPOCH);
+        return new Facts(head, Map.of("Source.In", Map.of("in/a.csv", content)), Map.of(), damage, Map.of(), NONE, "");
     }
 
     private static Plan plan(Commit head, String content, String... discard) {
@@ -142,7 +134,7 @@ class PlannerTest {
     void aSourceThatWasNotLookedAtStays() {
         assertThat(Planner.plan(
                         GRAPH,
-                        new Facts(first, Map.of(), Map.of(), Map.of(), Map.of(), NONE, Instant.EPOCH),
+                        new Facts(first, Map.of(), Map.of(), Map.of(), Map.of(), NONE, ""),
                         Map.of(),
                         Set.of(),
                         Selection.all(GRAPH)))
@@ -167,7 +159,7 @@ class PlannerTest {
                 Map.of(),
                 Map.of(),
                 NONE,
-                Instant.EPOCH);
+                "");
         assertThat(catchThrowableOfType(
                                 EdkException.class,
                                 () -> Planner.plan(

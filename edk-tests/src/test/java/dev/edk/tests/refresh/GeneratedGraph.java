@@ -1,17 +1,51 @@
 package dev.edk.tests.refresh;
 
 import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.dsl.Aggregations.Anova;
+import static dev.edk.dsl.Aggregations.CollectSet;
+import static dev.edk.dsl.Aggregations.DistinctCount;
+import static dev.edk.dsl.Aggregations.First;
+import static dev.edk.dsl.Aggregations.Maximum;
+import static dev.edk.dsl.Aggregations.Median;
+import static dev.edk.dsl.Aggregations.PairedTest;
+import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Analytics.*;
+import static dev.edk.dsl.Analytics.Ewma;
+import static dev.edk.dsl.Analytics.Ntile;
+import static dev.edk.dsl.Analytics.PartitionBy;
 import static dev.edk.dsl.Expressions.*;
+import static dev.edk.dsl.Expressions.StringJoin;
+import static dev.edk.dsl.Expressions.Today;
 import static dev.edk.tests.Sandbox.pick;
 
 import dev.edk.dsl.*;
+import dev.edk.dsl.Aggregator;
+import dev.edk.dsl.CollectionPipeline;
+import dev.edk.dsl.CollectionStream;
+import dev.edk.dsl.Custom;
+import dev.edk.dsl.DataType;
+import dev.edk.dsl.DateExpr;
+import dev.edk.dsl.DateTimeExpr;
+import dev.edk.dsl.Decimal;
+import dev.edk.dsl.Expr;
+import dev.edk.dsl.FloatExpr;
+import dev.edk.dsl.Groupers;
+import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Order;
+import dev.edk.dsl.PipelineBuilder;
+import dev.edk.dsl.Row;
+import dev.edk.dsl.Schema;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.dsl.TemplatePart;
+import dev.edk.dsl.Types;
 import dev.edk.internal.program.Count;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.Period;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +75,11 @@ final class GeneratedGraph {
             new SourceBuilder("Lake").external(EntryFields.TYPE, "lake").outputStream()));
 
     private GeneratedGraph(long limit) {
+        streams.add(new SourceBuilder("Landed")
+                .files(EntryFields.TYPE, "landing", "*.csv")
+                .keepRemoved()
+                .countCopies()
+                .outputStream());
         this.limit = new SourceBuilder("Limit").value(limit).outputStream().value();
     }
 
@@ -87,7 +126,10 @@ final class GeneratedGraph {
         CollectionStream<EntryFields> other = pick(random, streams);
         BiFunction<EntryFields, EntryFields, EntryFields> both = (l, r) -> new EntryFields(
                 l.s.orElse(r.s), l.n.orElse(r.n), l.x.orElse(r.x).orElse(0), r.d);
-        return switch (random.nextInt(38)) {
+        return switch (random.nextInt(41)) {
+            case 38 -> rows.rejectEvery(f -> f.x.greaterThan(60), f -> StringJoin(f.s, " is large"));
+            case 39 -> rows.filter(f -> f.n.orElse(0).notEqualTo(Today().dayOfMonth()));
+            case 40 -> rows.warnUnlessFresh(f -> day(f), Period.ZERO);
             case 0 -> rows.filter(f -> f.n.orElse(0).lessThan(limit));
             case 1 -> rows.select(f -> new EntryFields(f.s.toUpperCase(), f.n.quotient(2), f.x, f.d));
             case 2 ->
@@ -188,7 +230,10 @@ final class GeneratedGraph {
     private static TemplatePart summary(CollectionPipeline<EntryFields> rows, Random random) {
         Function<EntryFields, Row> merging =
                 f -> new EntryFields(Mode(f.s), DistinctCount(f.n), Sum(f.x), Last(f.d, f.x));
-        return switch (random.nextInt(15)) {
+        return switch (random.nextInt(17)) {
+            case 15 -> byNumber(rows).versions(f -> f.n).endingDeleted();
+            case 16 ->
+                byNumber(rows).versions(f -> f.n.quotient(5), f -> day(f)).endingDeleted();
             case 0 -> rows.aggregate(merging);
             case 1 -> rows.aggregate(f -> f.s, merging);
             case 2 -> rows.rollup(f -> Row.of(f.s, f.n), merging);

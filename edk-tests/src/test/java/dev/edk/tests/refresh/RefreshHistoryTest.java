@@ -2,6 +2,9 @@ package dev.edk.tests.refresh;
 
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.Sandbox.assertClose;
+import static dev.edk.tests.Sandbox.duck;
+import static dev.edk.tests.Sandbox.maybe;
+import static dev.edk.tests.Sandbox.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
@@ -28,6 +31,8 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +45,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,6 +73,7 @@ class RefreshHistoryTest extends Sandboxed {
     private boolean discarding;
     private boolean auditing;
     private int serial;
+    private Instant now = Instant.EPOCH;
 
     static LongStream histories() {
         return LongStream.range(
@@ -134,13 +141,16 @@ class RefreshHistoryTest extends Sandboxed {
             Set<String> versions = new HashSet<>();
             if (sandbox.workspace().exists() && discarding) {
                 sandbox.workspace().head().streams().stream()
-                        .filter(stream -> stream.history().isPresent())
+                        .filter(stream -> stream.history().isPresent() || stream.landed())
                         .forEach(stream -> versions.add(stream.name()));
             }
-            change.accept(
-                    options().withCareful(sandbox == twin).withDiscard(versions).withAudit(auditing));
+            change.accept(options()
+                    .withCareful(sandbox == twin)
+                    .withDiscard(versions)
+                    .withAudit(auditing)
+                    .withNow(now));
             return sandbox.workspace().head().streams().stream()
-                    .filter(stream -> stream.name().startsWith("Pipeline."))
+                    .filter(stream -> stream.name().matches("(Pipeline|Rejected)\\..*"))
                     .<Object>map(stream -> List.of(
                             stream.name(),
                             sandbox.values(stream.name()),
@@ -182,7 +192,10 @@ class RefreshHistoryTest extends Sandboxed {
 
     private void change() throws IOException {
         int pipeline = random.nextInt(PIPELINES);
-        switch (random.nextInt(14)) {
+        now = now.plus(Duration.ofHours(9));
+        box.write("landing/" + serial++ + ".csv", lines());
+        switch (random.nextInt(16)) {
+            case 14, 15 -> FileUtils.cleanDirectory(box.root.resolve("landing").toFile());
             case 0, 1, 2, 3 -> add(random.nextInt(3) > 0);
             case 4, 5, 6 -> save(pick(random, files));
             // The first file of each folder stays.
@@ -246,6 +259,7 @@ class RefreshHistoryTest extends Sandboxed {
             add(i % 3 != 1);
         }
         saveTable();
+        box.write("landing/first.csv", lines());
         for (int step = 0; step < (SPARK ? 4 : 8); step++) {
             auditing = seed % 3 == 2;
             if (step == 3) {

@@ -3,6 +3,8 @@ package dev.edk.tests.service;
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.options;
+import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.service.Billing.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -157,7 +159,9 @@ class FeedTest extends Sandboxed {
         var uses = new SourceBuilder("Uses").feed(UseFields.TYPE);
         assertThat(box.failure(uses).message()).contains(PLANS, "removes it");
         var plans = new SourceBuilder("Plans").feed(PlanFields.TYPE).keyBy(f -> f.tenant);
-        assertThat(box.failure(uses.keyBy(f -> f.units), plans).message()).contains(USES, "changes its key");
+        assertThat(box.failure(uses, new SourceBuilder("Plans").feed(PlanFields.TYPE))
+                        .message())
+                .contains(PLANS, "changes its key");
         assertThat(problem(() -> box.edk.rollback(OptionalLong.empty(), options()))
                         .message())
                 .contains(USES, "drops 1 row");

@@ -22,6 +22,9 @@ public interface Step {
     /** The start of each kind's name in template.json. Stored templates depend on it. */
     String STORED_AS = "ImmutableStep$";
 
+    /** The start of each detail in which a step's message notes a value for later deploys. Nothing masks those. */
+    String NOTED = "noted ";
+
     Location at();
 
     /** The method that an author calls for it. */

@@ -29,6 +29,7 @@ import dev.edk.internal.store.ReadAhead;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -86,18 +87,25 @@ final class FileVersion implements SourceVersion {
                 : Path.of(source.path(), origin).toString();
     }
 
+    /** Whether a stream holds copies of this folder's files, by whatever definition. */
+    boolean loaded(StoredStream stored) {
+        return stored.storage() instanceof Storage.InFiles
+                && source.glob().isPresent()
+                && stored.inputs()
+                        .allMatch(input -> !input.origin().isEmpty()
+                                && stored.identity().inputs().containsKey(shown(input.origin())));
+    }
+
     /** Names the files that have left the same folder. One that was only renamed has not. */
     @Override
     public List<Diagnostic> warnings() {
         Set<String> present = files.stream()
                 .flatMap(file -> Stream.of(file.origin(), file.content()))
                 .collect(Collectors.toSet());
-        List<Segment.Input> gone = at.stored(source).stream()
-                .flatMap(stored -> stored.inputs()
-                        .filter(input -> input.rows() > 0
-                                && !present.contains(input.origin())
-                                && !present.contains(input.content())
-                                && stored.identity().inputs().containsKey(shown(input.origin()))))
+        List<Segment.Input> gone = at.stored(source).filter(this::loaded).stream()
+                .flatMap(StoredStream::inputs)
+                .filter(input ->
+                        input.rows() > 0 && !present.contains(input.origin()) && !present.contains(input.content()))
                 .toList();
         Stream<Diagnostic> named = gone.stream()
                 .limit(MOST_NAMED)

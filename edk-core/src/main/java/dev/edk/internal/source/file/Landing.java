@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -58,19 +59,15 @@ final class Landing implements SourceVersion {
     private final Map<String, InputFile> present = new HashMap<>();
     private final Map<String, Segment.Input> loaded = new TreeMap<>();
     private final Set<String> discardedFiles = new HashSet<>();
-    private final Set<String> discardedColumns = new HashSet<>();
+    private final Set<String> discardedColumns = new TreeSet<>();
 
     Landing(Source stream, FileVersion folder) {
         this.stream = stream;
         this.folder = folder;
         at = folder.at;
         // A folder that has just become a landing folder brings the rows that it had.
-        String plain = ImmutableCopiedFiles.copyOf(folder.source)
-                .withLanding(false)
-                .withCountsCopies(false)
-                .meaning(at.graph());
         held = at.stored(stream)
-                .filter(stored -> (stored.landed() || stored.identity().isOf(plain))
+                .filter(stored -> (stored.landed() || folder.loaded(stored))
                         && !at.discards().whole(stream.name()));
         sameDefinition = held.filter(stored -> stored.identity().isOf(stream.meaning(at.graph())))
                 .isPresent();
@@ -154,42 +151,40 @@ final class Landing implements SourceVersion {
 
     /** The files that are there are read again, so only the others can lose anything to a new type. */
     private void refuseLosses() {
-        held.filter(stored -> !stored.type().value().equals(layout().type().value())
-                        && loaded.values().stream().anyMatch(this::isArchived))
+        held.filter(stored -> !stored.type().value().equals(layout().type().value()))
                 .ifPresent(stored -> onRows(this::isArchived, engine -> {
                     conversion(stored).refuseLosses(engine, VIEW, stream.name(), "the rows of files that are gone");
                     return stored;
                 }));
     }
 
-    /** Does some work on the stored rows of some files, of which there is at least one, as {@link #VIEW}. */
-    private <T> T onRows(Predicate<Segment.Input> wanted, Function<DuckDb, T> work) {
-        return at.withEngine(engine -> {
-            new Packs(at.workspace(), held.orElseThrow(), engine)
-                    .define(
-                            VIEW,
-                            segments().stream()
-                                    .filter(segment -> segment.inputs().stream().anyMatch(wanted))
-                                    .toList(),
-                            wanted);
-            return work.apply(engine);
-        });
+    /** Does some work on the stored rows of some files as {@link #VIEW}, if there are any. Those that are damaged are lost already. */
+    private <T> Optional<T> onRows(Predicate<Segment.Input> wanted, Function<DuckDb, T> work) {
+        List<Segment> sound = segments().stream()
+                .filter(segment -> segment.inputs().stream().anyMatch(wanted)
+                        && at.workspace().damage(segment.files()).isEmpty())
+                .toList();
+        return Optional.of(sound)
+                .filter(any -> !sound.isEmpty())
+                .map(any -> at.withEngine(engine -> {
+                    new Packs(at.workspace(), held.orElseThrow(), engine).define(VIEW, sound, wanted);
+                    return work.apply(engine);
+                }));
     }
 
     @Override
     public Optional<Long> rowsLost(Set<Segment.Input> had, Optional<Conversion> back) {
-        List<Segment.Input> gone =
-                loaded.values().stream().filter(input -> !isAsLoaded(input)).toList();
-        long missing = gone.stream()
-                .filter(input -> !had.contains(input))
+        long missing = loaded.values().stream()
+                .filter(input -> !isAsLoaded(input) && !had.contains(input))
                 .mapToLong(Segment.Input::rows)
                 .sum();
         return Optional.of(
-                missing > 0 || gone.isEmpty() || back.isEmpty()
+                missing > 0
                         ? missing
-                        : onRows(
-                                        input -> !isAsLoaded(input),
-                                        engine -> back.get().losses(engine, VIEW))
+                        : back
+                                .flatMap(conversion ->
+                                        onRows(input -> !isAsLoaded(input), engine -> conversion.losses(engine, VIEW)))
+                                .orElse(List.of())
                                 .stream()
                                 .filter(loss -> !loss.lacksValue())
                                 .mapToLong(Conversion.Loss::rows)
@@ -209,10 +204,15 @@ final class Landing implements SourceVersion {
                 Sha256.of(all.entrySet().stream()
                         .flatMap(each -> Stream.of(each.getKey(), each.getValue()))
                         .toList())));
-        held.filter(any -> anyArchived || sameDefinition)
-                .map(stored -> sameDefinition && discardedFiles.isEmpty()
-                        ? stored.identity().inputs().get(PAST)
-                        : stored.fingerprint())
+        // Rows that were converted may differ from those of the same file when that is read again, as after damage.
+        Optional<String> before = held.map(stored -> stored.identity().inputs().get(PAST));
+        boolean undisturbed = sameDefinition
+                && discardedFiles.isEmpty()
+                && (before.isEmpty() || at.storedSegments(stream).equals(segments()));
+        (undisturbed
+                        ? before
+                        : held.filter(any -> anyArchived || sameDefinition)
+                                .map(stored -> stored.fingerprint() + discardedColumns))
                 .ifPresent(past -> contents.put(PAST, past));
         return contents;
     }
@@ -304,12 +304,18 @@ final class Landing implements SourceVersion {
         new Packs(loading.workspace(), old, engine).define("had", touched.apply(before), replaced);
         new Packs(loading.workspace(), old.withLayout(loading.layout()), engine)
                 .define("has", touched.apply(read), replaced);
+        Conversion conversion = conversion(old);
+        List<String> compared = Lists.append(
+                conversion.origins().keySet().stream()
+                        .map(name -> sql.name(Layout.columnName(name)))
+                        .toList(),
+                Layout.FILE);
         Problems problems = new Problems();
         for (var lost : engine.query(Sql.fill(
-                "SELECT $0, count(*) FROM (SELECT $0, $1 FROM had EXCEPT ALL SELECT $0, $2 FROM has) GROUP BY $0 ORDER BY $0",
+                "SELECT $0, count(*) FROM (SELECT $2 FROM (SELECT $0, $1 FROM had) EXCEPT ALL SELECT $2 FROM has) GROUP BY $0 ORDER BY $0",
                 Layout.FILE,
-                conversion(old).columns(sql),
-                Sql.list(loading.layout().columns(sql))))) {
+                conversion.columns(sql),
+                Sql.list(compared)))) {
             String origin = requireNonNull(lost.get(0));
             problems.add(Code.WOULD_DISCARD
                     .because("This file has changed since it was loaded, and no longer has "

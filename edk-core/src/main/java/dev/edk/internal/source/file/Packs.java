@@ -1,5 +1,6 @@
 package dev.edk.internal.source.file;
 
+import dev.edk.diagnostic.Code;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.graph.StreamDefinition;
@@ -8,6 +9,7 @@ import dev.edk.internal.lower.OrderSql;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.stored.Conversion;
+import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -118,7 +120,13 @@ record Packs(Workspace workspace, StoredStream stored, DuckDb engine) {
                 Layout.FILE,
                 Table.POSITION);
         Path file = transaction.scratchPath();
-        engine.copy(query, file);
-        return Segment.packing(inputs(segments, wanted), transaction.adopt(List.of(file), "parquet"), List.of());
+        long rows = engine.copy(query, file);
+        Segment pack =
+                Segment.packing(inputs(segments, wanted), transaction.adopt(List.of(file), "parquet"), List.of());
+        if (rows != pack.rows()) {
+            throw Code.INTERNAL_ERROR.error(
+                    "A pack of " + Text.count(pack.rows(), "row") + " was written with " + rows + ".");
+        }
+        return pack;
     }
 }

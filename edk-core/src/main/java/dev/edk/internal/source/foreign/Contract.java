@@ -1,6 +1,7 @@
 package dev.edk.internal.source.foreign;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.sql.Layout;
@@ -14,6 +15,7 @@ import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -95,8 +97,9 @@ record Contract(ForeignStream source, Layout theirs, Conversion conversion) {
                 + flat(sql, view, List.of(sign + " AS " + SIGN));
     }
 
-    void check(DuckDb engine, String view) {
-        Problems problems = new Problems();
+    /** The nulls and the digits in some of their rows that the record does not allow. */
+    List<Diagnostic> breaches(DuckDb engine, String view) {
+        List<Diagnostic> problems = new ArrayList<>();
         for (Conversion.Loss loss : conversion.losses(engine, flat(new Sql(engine.dialect()), view, List.of()))) {
             problems.add(Code.BAD_VALUE
                     .because("Column " + Text.quote(loss.column()) + " of " + source.place()
@@ -104,6 +107,6 @@ record Contract(ForeignStream source, Layout theirs, Conversion conversion) {
                             + Text.count(loss.rows(), "row") + ".")
                     .withHelp(loss.lacksValue() ? "Declare it @Nullable." : "Declare it as it is there."));
         }
-        problems.throwIfAny();
+        return problems;
     }
 }

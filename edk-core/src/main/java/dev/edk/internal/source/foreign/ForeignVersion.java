@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.change.Sizes;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.DuplicateKey;
@@ -20,7 +21,6 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Disk;
-import dev.edk.internal.workspace.KeptCommits;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.internal.workspace.record.ChangeFiles;
@@ -58,9 +58,8 @@ final class ForeignVersion implements SourceVersion {
                     "There is no workspace at " + theirs.folder() + ".",
                     "Name a workspace beside this one, or give the path of its folder.");
         }
-        try (Workspace.Pinned pinned = theirs.pin(source.tag().stream()
-                .mapToLong(tag -> KeptCommits.resolve(theirs, tag))
-                .findFirst())) {
+        try (Workspace.Pinned pinned =
+                theirs.pin(source.tag().stream().mapToLong(tag -> tagged(tag)).findFirst())) {
             commit = pinned.commit().number();
             stream = pinned.commit().stream(new StreamNames(pinned.commit().streams().stream()
                             .map(StoredStream::name)
@@ -79,6 +78,16 @@ final class ForeignVersion implements SourceVersion {
                     "Read a pipeline that the other workspace stores.");
         }
         contract = Contract.of(source, stream.layout());
+    }
+
+    private long tagged(String tag) {
+        Map<String, Long> tags = theirs.retention().tags();
+        return Optional.ofNullable(tags.get(tag))
+                .orElseThrow(() -> Code.FILE_NOT_FOUND
+                        .because("Workspace " + Text.quote(theirs.name()) + " has no tag " + Text.quote(tag) + ".")
+                        .withHelp("`edk workspace history` lists its commits and their tags.")
+                        .suggesting(tag, tags.keySet())
+                        .error());
     }
 
     /** A trial lies in a temporary folder, and finds what its original would. */
@@ -128,11 +137,19 @@ final class ForeignVersion implements SourceVersion {
         }
     }
 
+    /** Names a view of all its rows, which must meet the contract. */
+    private void scanAll(DuckDb engine) {
+        new StoredRows(theirs, engine).scan("theirs", stream);
+        List<Diagnostic> breaches = contract.breaches(engine, "theirs");
+        if (!breaches.isEmpty()) {
+            throw new EdkException(breaches);
+        }
+    }
+
     private Storage whole(Loading at) {
         DuckDb engine = at.engine();
         Sql sql = new Sql(engine.dialect());
-        new StoredRows(theirs, engine).scan("theirs", stream);
-        contract.check(engine, "theirs");
+        scanAll(engine);
         Path file = at.scratchPath();
         long rows;
         if (source.keyedByPosition()) {
@@ -167,17 +184,16 @@ final class ForeignVersion implements SourceVersion {
                 .findFirst()
                 .map(then -> Difference.between(then, stream).changes())
                 .orElse(List.of());
-        String signed;
-        if (changes.isEmpty()) {
-            new StoredRows(theirs, engine).scan("theirs", stream);
+        if (!changes.isEmpty()) {
+            new StoredRows(theirs, engine).scanChanges("theirs", changes, stream.layout());
+        }
+        String signed = contract.signed(sql, "theirs", "sign(" + number + ")");
+        // A row that breaks the contract may have left again.
+        if (changes.isEmpty() || !contract.breaches(engine, "theirs").isEmpty()) {
+            scanAll(engine);
             own.scan("ours", before);
             signed = contract.signed(sql, "theirs", "1") + " UNION ALL SELECT " + columns + ", -1 FROM ours";
-        } else {
-            new StoredRows(theirs, engine).scanChanges("theirs", changes, stream.layout());
-            signed = contract.signed(sql, "theirs", "sign(" + number + ")");
         }
-        engine.define("came", "FROM theirs" + (changes.isEmpty() ? "" : " WHERE " + number + " > 0"));
-        contract.check(engine, "came");
         Storage.InFiles rows = (Storage.InFiles) before.storage();
         // A row that came twice is written twice, and so is found below.
         engine.hold(

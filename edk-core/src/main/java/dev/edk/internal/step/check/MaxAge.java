@@ -6,6 +6,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
+import dev.edk.internal.graph.step.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,12 +25,12 @@ import java.util.stream.Collectors;
  */
 public record MaxAge(String subject, String age, String zone) {
     /** The detail of a note that holds the value which its check has found. */
-    public static final String NEWEST = "freshest";
+    public static final String NEWEST = Step.NOTED + "newest";
 
-    private static final String SUBJECT = "freshSubject";
-    private static final String AGE = "freshAge";
-    private static final String ZONE = "freshZone";
-    private static final String LEVEL = "freshLevel";
+    private static final String SUBJECT = Step.NOTED + "column";
+    private static final String AGE = Step.NOTED + "age";
+    private static final String ZONE = Step.NOTED + "zone";
+    private static final String LEVEL = Step.NOTED + "level";
 
     private boolean ofDates() {
         return !age.startsWith("PT");

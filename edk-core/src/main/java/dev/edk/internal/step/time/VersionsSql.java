@@ -108,16 +108,22 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
                 Sql.chain("AND", Lists.concat(List.of(from(stored) + " IS NOT NULL", to(stored) + " IS NULL"), alike)),
                 Type.BOOLEAN);
         Term last = new Term(Sql.coalesce(to(stored), from(stored)), Type.DATE_TIME.orNull());
+        refuseEarlier(
+                rows.fork().filter("NOT " + same), last, input.key().stream().toList());
+        return rows.column(VersionsStep.FROM, Sql.when(same, from(stored), clock(Type.DATE_TIME)), Type.DATE_TIME);
+    }
+
+    /** Refuses to change some keys at a time before their last change. */
+    private void refuseEarlier(Rows changed, Term last, List<Term> order) {
         script.checks()
                 .refuse(
                         Code.BAD_VALUE
-                                .because("`versions` met $0 that would start a version at "
-                                        + script.inputs().now() + ", before its last one.")
+                                .because("`versions` met $0 that would change at "
+                                        + script.inputs().now() + ", which is before the last change.")
                                 .withHelp("Give --now a later time, or correct the machine's clock."),
-                        rows.fork().filter("NOT " + same + " AND " + clock(Type.DATE_TIME) + " < " + last),
+                        changed.filter(clock(Type.DATE_TIME) + " < " + last),
                         "concat('its last change is from ', " + script.text().plain(last) + ")",
-                        input.key().stream().toList());
-        return rows.column(VersionsStep.FROM, Sql.when(same, from(stored), clock(Type.DATE_TIME)), Type.DATE_TIME);
+                        order);
     }
 
     /** All versions, each with its end. A stored end stays, as that of a row that was deleted, unless the next version starts sooner or the key is back without one. */
@@ -153,6 +159,12 @@ record VersionsSql(Script script, Stage input, VersionsStep step) {
         // At a key's last version, this has seen them all.
         Term present = versions.later("max(" + isGiven + ")", Type.INTEGER, Over.ascending(from));
         versions.flush();
+        if (step.timings().containsAll(List.of(VersionsStep.Timing.values()))) {
+            refuseEarlier(
+                    rows.fork().filter(Sql.fill("$0 IS NULL AND $1 = 0 AND $2 IS NULL", next, present, ended)),
+                    from,
+                    List.of(key));
+        }
         String deleted = step.timings().contains(VersionsStep.Timing.ENDS)
                 ? Sql.coalesce(ended, "greatest(" + from + ", " + clock(from.type()) + ")")
                 : ended.sql();

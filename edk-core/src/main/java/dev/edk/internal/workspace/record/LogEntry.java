@@ -39,6 +39,11 @@ public record LogEntry(
         public Kept {
             day = day.map(text -> LocalDate.parse(text).toString());
         }
+
+        /** A commit without a day is from an earlier format, which does not say what it has restored. */
+        public boolean mayHaveRestoredAll() {
+            return day.isEmpty();
+        }
     }
 
     /** An immutable file of the manifests folder, with its CRC-32C: a stream's manifest, or a note. */

@@ -30,6 +30,13 @@ public record Renames(Map<String, String> formerNames) {
         return new Renames(former);
     }
 
+    /** From one commit to another, of which either may be the later. The other takes the place of the template. */
+    public static Renames between(Graph graph, Commit commit, Graph otherGraph, Commit other) {
+        Map<String, String> former = new HashMap<>(of(otherGraph, commit).formerNames);
+        of(graph, other).formerNames.forEach((own, theirs) -> former.putIfAbsent(theirs, own));
+        return new Renames(former);
+    }
+
     /** The name that the commit has for a stream of the template. */
     public String before(String name) {
         return formerNames.getOrDefault(name, name);
