@@ -79,6 +79,7 @@ public final class Suite {
                         "bookings",
                         "sizes",
                         "aged",
+                        "landing",
                         "history",
                         "tpchChanges",
                         "service",
@@ -110,6 +111,7 @@ public final class Suite {
                 }
                 case "commit", "aging", "reads", "upserts", "publishing", "memory", "assertion" -> service(bench, part);
                 case "aged" -> new AgedSuite(bench).run();
+                case "landing" -> new LandingSuite(bench).run();
                 case "history" -> new BookingsSuite(bench).history();
                 case "tpchChanges" -> new TpchChanges(bench).run();
                 default -> {

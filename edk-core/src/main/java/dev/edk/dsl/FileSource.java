@@ -72,7 +72,7 @@ public final class FileSource<R extends Row> extends CollectionSource<R> {
         return change(source -> source.withLanding(true));
     }
 
-    /** After {@link #keepRemoved}: a new file counts even if one that is gone had the same content. Otherwise that fails the deploy. */
+    /** After {@link #keepRemoved}: a new file counts even if one that is gone had the same rows. Otherwise that fails the deploy. */
     public FileSource<R> countCopies() {
         return change(source -> source.withCountsCopies(true));
     }

@@ -37,7 +37,7 @@ class ReferencePagesTest {
 
     /** Those of Expr that make summaries and orders. */
     private static final Set<String> NOT_FUNCTIONS =
-            Set.of("descending", "where", "weightedBy", "surveyWeightedBy", "over", "Key", "FileOf");
+            Set.of("Now", "Today", "descending", "where", "weightedBy", "surveyWeightedBy", "over", "Key", "FileOf");
 
     private static void assertCurrent(String name, String content) throws IOException {
         Path page = Path.of("../docs", name);

@@ -5,7 +5,6 @@ import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.text.ReadOptions;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.plan.IrreplaceableData;
-import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.sql.TextSql;
@@ -15,6 +14,10 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.value.ColumnHistory;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.type.Kind;
+import dev.edk.type.Type;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -35,18 +38,39 @@ record LoadedVersions(Workspace workspace, DuckDb engine, StoredStream loaded) {
                         new ColumnHistory(false, List.of("dbt_valid_to"))));
     }
 
-    void refuseBackwards() {
+    /** Refuses an end that would otherwise be changed without a word, or that would hold up every later version. */
+    void refuseOddEnds(Instant now) {
         Sql sql = new Sql(engine.dialect());
         new StoredRows(workspace, engine).scan("loaded", loaded);
+        Term key = loaded.layout().key(sql).orElseThrow();
+        String from = sql.name(VersionsStep.FROM);
+        String to = sql.name(VersionsStep.TO);
+        List<Term> subject = key.type().names().stream()
+                .filter(name -> !name.equals(VersionsStep.FROM))
+                .map(name -> sql.field(key, name))
+                .toList();
+        String next = "lead(" + from + ") OVER (" + (subject.isEmpty() ? "" : "PARTITION BY " + Sql.list(subject))
+                + " ORDER BY " + from + ")";
+        Kind time = key.type().field(VersionsStep.FROM).kind();
+        // A date may be ahead of UTC.
+        String ahead = time == Kind.DATE || time == Kind.DATE_TIME
+                ? to + " > " + sql.literal(Type.DATE_TIME, now.plus(Duration.ofDays(time == Kind.DATE ? 1 : 0)))
+                : "false";
+        String flaw = Sql.fill(
+                "CASE WHEN $1 < $0 THEN 'before it starts' WHEN $1 > $2 THEN 'after the next one starts' WHEN $2 IS NULL AND $3 THEN 'in the future' END",
+                from,
+                to,
+                next,
+                ahead);
         for (var row : engine.query(Sql.fill(
-                "SELECT $0 FROM loaded WHERE $1 < $2 ORDER BY $3 LIMIT 1",
-                new TextSql(sql).json(loaded.layout().key(sql).orElseThrow()),
-                sql.name(VersionsStep.TO),
-                sql.name(VersionsStep.FROM),
-                Layout.KEY))) {
+                "SELECT $0, $1 AS \"_its flaw\" FROM loaded QUALIFY \"_its flaw\" IS NOT NULL ORDER BY $2 LIMIT 1",
+                new TextSql(sql).json(key),
+                flaw,
+                key))) {
             throw Code.BAD_VALUE
-                    .because("The version " + row.get(0) + " ends before it starts.")
-                    .withHelp("Correct its times.")
+                    .because("The version " + row.get(0) + " in the file ends " + row.get(1) + ".")
+                    .withHelp(
+                            "Correct its times. The end of a current version is empty, and no date such as 9999-12-31.")
                     .inStream(loaded.name())
                     .error();
         }

@@ -3,6 +3,7 @@ package dev.edk.internal.apply;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Report;
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Figure;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
@@ -57,13 +58,17 @@ record Reports(Secrets secrets) {
         return report(changes.stream(), plan.removed().stream(), publisher.due(), messages);
     }
 
-    Report restored(Commit before, Commit after, Publisher publisher) {
+    Report restored(Commit before, Commit after, Publisher publisher, List<Diagnostic> warnings) {
         return report(
                 after.streams().stream().map(stream -> restored(before.find(stream.name()), stream)),
                 before.streams().stream()
                         .filter(stream -> after.find(stream.name()).isEmpty()),
                 publisher.due(),
-                publisher.messages());
+                Lists.concat(
+                        warnings.stream()
+                                .map(warning -> new Message(Level.WARNING, warning))
+                                .toList(),
+                        publisher.messages()));
     }
 
     private Report.Change restored(Optional<StoredStream> old, StoredStream stream) {

@@ -1,9 +1,11 @@
 package dev.edk.internal.apply;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.graph.Graph;
+import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.observe.Observer;
 import dev.edk.internal.plan.IrreplaceableData;
 import dev.edk.internal.read.Engines;
@@ -24,6 +26,7 @@ import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -57,12 +60,19 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
         return new Rollback(workspace, target, TemplateJson.graphOf(workspace, target));
     }
 
-    /** Refuses to lose a written value's stream, or any row that cannot be computed again, unless that may be discarded. */
-    void guard(Commit head, Set<String> discard, Engines engines, Function<Graph, Observer> observer) {
+    /** Refuses to lose a written value's stream, or any row that cannot be computed again, unless that may be discarded. It gives the warnings. */
+    List<Diagnostic> guard(Commit head, Set<String> discard, Engines engines, Function<Graph, Observer> observer) {
         String cause = "a rollback to commit " + target.number();
         Problems problems = new Problems();
-        IrreplaceableData.refuseIdle(head, discard, problems);
-        Discards discards = new Discards(discard, Map.of());
+        Discards discards = Discards.of(discard, head);
+        IrreplaceableData.refuseIdle(head, discards.streams(), problems);
+        discards.parts()
+                .keySet()
+                .forEach(name -> problems.add(Code.INVALID_USAGE
+                        .because("A rollback restores whole streams, so --discard names no part of one.")
+                        .withHelp("With --discard " + Text.quote(name)
+                                + " the stream gets the rows that it had in that commit.")));
+        List<Diagnostic> warnings = new ArrayList<>();
         // What is damaged is lost already, and a rollback saves what can be saved.
         Graph current = workspace
                         .damage(head.template().stream()
@@ -100,10 +110,27 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                                                     .isPresent()
                                             ? " or values of theirs, since it changes its type"
                                             : "")));
+                } else if (now.landed() && !now.name().startsWith(StreamDefinition.REJECTED)) {
+                    unloaded(now, then).ifPresent(warnings::add);
                 }
             }
         }
         problems.throwIfAny();
+        return warnings;
+    }
+
+    /** Whoever archives the files of a landing folder takes them for loaded. */
+    private static Optional<Diagnostic> unloaded(StoredStream now, Optional<StoredStream> then) {
+        Set<Segment.Input> had = then.stream().flatMap(StoredStream::inputs).collect(Collectors.toSet());
+        return Optional.of(now.inputs()
+                        .filter(input -> input.rows() > 0 && !had.contains(input))
+                        .map(Segment.Input::origin)
+                        .toList())
+                .filter(files -> !files.isEmpty())
+                .map(files -> Code.LOGGED
+                        .because("These files are no longer loaded: " + Text.quoteAll(files) + ".")
+                        .withHelp("Leave them in the folder until the next deploy has read them again.")
+                        .inStream(now.name()));
     }
 
     /** To go back to an earlier written value is what a rollback is for. */

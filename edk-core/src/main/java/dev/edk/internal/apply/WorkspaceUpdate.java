@@ -186,7 +186,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
         StoredStream value = new StoredStream(name, layout, identity, rows, Run.since(started, List.of(), List.of()));
         if (versions) {
             LoadedVersions loaded = new LoadedVersions(workspace, engines.local(), value);
-            loaded.refuseBackwards();
+            loaded.refuseOddEnds(options.now().orElse(started));
             Optional<StoredStream> held =
                     old.history().filter(any -> !options.discard().contains(name));
             return recompute(
@@ -326,7 +326,8 @@ public final class WorkspaceUpdate implements AutoCloseable {
     public Report rollback(OptionalLong number) {
         Rollback rollback = Rollback.to(workspace, number);
         Commit target = rollback.target();
-        rollback.guard(head(), options.discard(), engines, graph -> observer(graph, head().base()));
+        List<Diagnostic> warnings =
+                rollback.guard(head(), options.discard(), engines, graph -> observer(graph, head().base()));
         PlanCommit committing = committingWhole();
         positions.clear();
         positions.putAll(target.positions());
@@ -338,7 +339,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
             Catalog catalog = Catalog.of(workspace, target, rollback::graph, engines);
             committing.commit(
                     "rollback to " + target.number(), target.template(), target.streams(), publisher, catalog);
-            return new Reports(rollback.graph().secrets()).restored(head(), target, publisher);
+            return new Reports(rollback.graph().secrets()).restored(head(), target, publisher, warnings);
         }
     }
 

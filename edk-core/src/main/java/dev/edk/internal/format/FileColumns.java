@@ -57,11 +57,7 @@ public final class FileColumns {
 
     private static List<String> names(Reading reading) throws IOException {
         ReadOptions options = reading.options();
-        List<String> any = Lists.concat(
-                reading.headers(),
-                options.histories().values().stream()
-                        .flatMap(each -> each.formerly().stream())
-                        .toList());
+        List<String> any = reading.names();
         Files.createDirectories(reading.folder());
         return switch (reading.format()) {
             case CSV -> Heading.names(CsvHeading.candidates(reading.text(), any, options), reading.headers(), options);

@@ -1,5 +1,7 @@
 package dev.edk.internal.value;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -57,6 +59,7 @@ public final class JsonValueReader {
     private final List<String> headers = new ArrayList<>();
     private final Map<String, Integer> exact = new HashMap<>();
     private final Map<String, Integer> positions = new LinkedHashMap<>();
+    private final Map<String, Integer> former = new HashMap<>();
     private final BitSet met = new BitSet();
 
     public JsonValueReader(Type type) {
@@ -75,6 +78,16 @@ public final class JsonValueReader {
             exact.put(header, headers.size());
             headers.add(header);
         }
+    }
+
+    /** Lets an object have a field of this struct under a former name. It counts as a loose match does. */
+    public JsonValueReader withFormerNames(Map<String, ColumnHistory> histories) {
+        type.names().stream()
+                .filter(histories::containsKey)
+                .forEach(field -> requireNonNull(histories.get(field))
+                        .formerly()
+                        .forEach(name -> former.putIfAbsent(Headers.loose(name), type.indexOf(field))));
+        return this;
     }
 
     /** The fields of this struct that no object read so far has had. */
@@ -235,7 +248,7 @@ public final class JsonValueReader {
                 : IntStream.range(0, headers.size())
                         .filter(i -> Headers.loose(headers.get(i)).equals(loose))
                         .findFirst()
-                        .orElse(-1);
+                        .orElse(former.getOrDefault(loose, -1));
         if (positions.size() < REMEMBERED_NAMES) {
             positions.put(name, found);
         }

@@ -396,4 +396,26 @@ class FrozenFormatTest {
                 .containsExactly("east20007", "north39998");
         assertThat(project.resolve("out").toFile().list()).containsExactlyInAnyOrder("east.csv", "north.csv");
     }
+
+    /** Twenty archived files weigh 1 to 20, and the one in the folder 1,000. The last run failed on a file that is gone. */
+    @Test
+    void aLandingFolderTagsAndFailedRunsAreKept() throws IOException {
+        unpack("3-years", "Depot");
+        assertThat(shell.ok("query", "FROM Weight", "-w", "depot", "--commit", "close"))
+                .contains("" + 20 * 21 / 2);
+        assertThat(shell.ok("workspace", "history", "depot")).contains("close", "BAD_VALUE");
+        assertThat(shell.ok("workspace", "keep", "-w", "depot")).contains("last 1 commit");
+        shell.fails(3, "NOT_FRESH", "template", "deploy", project.resolve("template.json"), "-yw", "depot");
+        Path copy = Files.writeString(project.resolve("in/copy.csv"), "day,kg\n2024-01-01,7\n");
+        shell.fails(3, "in/7.csv", "template", "deploy", project.resolve("template.json"), "-yw", "depot");
+        Files.move(copy, project.resolve("in/7.csv"));
+        for (String template : List.of("template.json", "Depot.java")) {
+            shell.ok("template", "deploy", project.resolve(template), "-yw", "depot", "--now", "2024-01-04T00:00:00Z");
+            assertThat(rows("Pipeline.Weight", "depot")).containsExactly("" + (20 * 21 / 2 + 1000));
+            assertThat(rows("Rejected.Weight", "depot")).containsExactly("2024-01-02,-1,north,impossible");
+            assertThat(rows("Pipeline.Fleet", "depot"))
+                    .map(row -> row.replaceAll("2024-01-0|T00:00:00.000Z", ""))
+                    .containsExactly("a,2,1,2", "a,4,2,", "b,3,1,2");
+        }
+    }
 }

@@ -160,7 +160,7 @@ class BadNightTest extends Sandboxed {
 
     @Test
     void severalStepsShareOneStreamOfRejectedRows() {
-        save("good", "1,", "2,-2", "3,3", "4,4", "5,5");
+        save("good", "1,", "2,-2", "3,3", "4,4", "5,6");
         save("other", "3,30", "4,40", "5,50", "5,51", "1,0");
         var unique = other.rejectEvery(
                 f -> Count().over(PartitionBy(f.id)).greaterThan(1),

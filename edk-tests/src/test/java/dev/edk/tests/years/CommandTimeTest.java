@@ -30,6 +30,7 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -203,10 +204,19 @@ class CommandTimeTest extends Sandboxed {
         assertThat(versions()).containsExactly("a,1,1,2", "a,2,2,", "b,9,6,", "c,3,1,3");
         assertThat(deploy(template, may(7, 0)).action("Pipeline.History")).isEqualTo(Action.UNCHANGED);
 
-        Path backwards = box.write("backwards.csv", header + "a,1,x,2024-05-02 00:00:00,2024-05-01 00:00:00\n");
-        assertThat(problem(() -> box.edk.set("Pipeline.History", backwards, options()))
-                        .message())
-                .contains("ends before it starts");
+        Map.of(
+                        "before it starts",
+                        "2024-04-01 00:00:00\n",
+                        "in the future",
+                        "9999-12-31 00:00:00\n",
+                        "after the next",
+                        "2024-05-04 00:00:00\na,2,y,2024-05-03 00:00:00,\n")
+                .forEach((words, end) -> assertThat(problem(() -> box.edk.set(
+                                        "Pipeline.History",
+                                        box.write("odd.csv", header + "a,1,x,2024-05-02 00:00:00," + end),
+                                        options()))
+                                .message())
+                        .contains(words));
         Path empty = box.write("empty.csv", header);
         assertThat(problem(() -> box.edk.set("Pipeline.History", empty, options()))
                         .message())

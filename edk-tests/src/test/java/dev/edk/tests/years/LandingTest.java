@@ -100,7 +100,7 @@ class LandingTest extends Sandboxed {
                 .contains("WOULD_DISCARD", "in/a.csv", "1 row", "\"Source.Sales:a.csv\"");
         discarding(landing, SALES + ":a.csv");
         archive("b.csv");
-        save("c.csv", "3,30");
+        box.write("in/c.csv", "amt;id\r\n30;3\r\n");
         assertThat(box.failure(landing).render("error")).contains("in/c.csv", "in/b.csv", "countCopies");
         discarding(landing, SALES + ":b.csv");
         assertThat(box.rows(SALES)).containsExactly("1,10", "2,21", "3,30");
@@ -215,6 +215,24 @@ class LandingTest extends Sandboxed {
     }
 
     @Test
+    void aFileThatReturnsAfterANewColumnIsReadAgainOnce() {
+        var later = from(
+                "P",
+                new SourceBuilder("Sales")
+                        .files(LaterFields.TYPE, "in", "*.csv")
+                        .keepRemoved()
+                        .outputStream());
+        box.write("in/c.csv", "id,amt,note\n4,40,unread\n");
+        box.deploy(landing);
+        archive("a.csv", "c.csv");
+        box.deploy(later);
+        box.write("in/c.csv", "id,amt,note\n4,40,unread\n");
+        assertThat(box.deploy(later).at(Level.WARNING)).isEmpty();
+        assertThat(box.rows("P")).containsExactly("1,10.0,", "2,20.0,", "3,30.0,", "4,40.0,unread");
+        assertThat(box.deploy(later).action(SALES)).isEqualTo(Action.UNCHANGED);
+    }
+
+    @Test
     void rejectedRowsStayAndGoWithTheirFile() {
         save("c.csv", "4,40", "5,x");
         box.deploy(landing.rejectBadRows(0.5));
@@ -232,7 +250,10 @@ class LandingTest extends Sandboxed {
         box.deploy(landing);
         save("c.csv", "4,40");
         box.deploy(landing);
-        box.edk.rollback(OptionalLong.of(1), options());
+        assertThat(box.edk.rollback(OptionalLong.of(1), options()).at(Level.WARNING))
+                .singleElement()
+                .asString()
+                .contains("c.csv");
         box.deploy(landing);
         archive("c.csv");
         assertThat(problem(() -> box.edk.rollback(OptionalLong.of(1), options()))

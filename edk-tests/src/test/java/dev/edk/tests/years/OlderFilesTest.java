@@ -1,5 +1,6 @@
 package dev.edk.tests.years;
 
+import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.duck;
 import static dev.edk.tests.Sandbox.from;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +25,8 @@ import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files from before a column was added or renamed, in every format. */
 class OlderFilesTest extends Sandboxed {
@@ -96,6 +99,17 @@ class OlderFilesTest extends Sandboxed {
         assertThat(box.failure(from("P", sales.outputStream()).errorEvery(f -> f.id.equalTo(4000), "no"))
                         .message())
                 .contains("old.csv", "4002");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 500})
+    void aJsonFileMayChangeItsNamesMidway(int rows) {
+        String now = "{\"id\": 1, \"amount\": 2, \"channel\": \"web\"}\n".repeat(rows);
+        String then = "{\"id\": 1, \"amt\": 3}\n".repeat(rows);
+        box.write("in/1.jsonl", now + then + "{\"id\": 1, \"amt\": 900, \"amount\": 0}\n");
+        box.write("in/2.jsonl", then + now);
+        box.deploy(from("P", sales.outputStream()).aggregate(f -> Sum(f.amount)));
+        assertThat(box.values("P")).containsExactly(10L * rows);
     }
 
     @Test

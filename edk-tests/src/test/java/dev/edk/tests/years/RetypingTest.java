@@ -145,7 +145,7 @@ class RetypingTest extends Sandboxed {
         assertThat(box.deploy(wider()).streams()).allMatch(change -> change.action() == Action.UNCHANGED);
 
         // Nothing has come that the old type lacks.
-        box.edk.rollback(OptionalLong.empty(), options());
+        box.edk.rollback(OptionalLong.of(2), options());
         assertThat(box.rows(FEED)).containsExactly("1,2024-01-01,5,", "2,2024-01-01,700,kept");
         box.edk.rollback(OptionalLong.empty(), options());
 

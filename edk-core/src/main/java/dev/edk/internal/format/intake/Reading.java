@@ -14,6 +14,7 @@ import dev.edk.internal.format.text.TextFile;
 import dev.edk.internal.graph.StreamDefinition;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -111,6 +112,15 @@ public record Reading(
         return row.names().stream()
                 .map(name -> options.headers().getOrDefault(name, name))
                 .toList();
+    }
+
+    /** Those, and all their former names. */
+    public List<String> names() {
+        return Lists.concat(
+                headers(),
+                options.histories().values().stream()
+                        .flatMap(each -> each.formerly().stream())
+                        .toList());
     }
 
     /** The stored columns of the file's rows. */

@@ -121,7 +121,11 @@ public record JsonReading(TextFile file, FileFormat format, Optional<String> row
         NullMarkers markers = new NullMarkers(
                 reading.options(), () -> reading.options().decimalMark().orElse('.'));
         return new JsonValueReader(
-                reading.row(), reading.options().headers(), "", new Marked(markers, reading.truncatedTimes(), scalars));
+                        reading.row(),
+                        reading.options().headers(),
+                        "",
+                        new Marked(markers, reading.truncatedTimes(), scalars))
+                .withFormerNames(reading.options().histories());
     }
 
     /** Turns null markers into null, and leaves every other value to {@code scalars}. */

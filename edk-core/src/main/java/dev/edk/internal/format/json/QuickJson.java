@@ -55,7 +55,7 @@ public final class QuickJson {
         this.format = format;
         fields = reading.row().fields();
         reading.headers().forEach(header -> columns.put(header, columns.size()));
-        loose = reading.headers().stream().map(Headers::loose).collect(Collectors.toSet());
+        loose = reading.names().stream().map(Headers::loose).collect(Collectors.toSet());
     }
 
     public Optional<Loaded> load() throws IOException {

@@ -55,7 +55,7 @@ public interface CopiedFiles extends Source {
         return false;
     }
 
-    /** Whether a new file of a landing folder counts even if one that is gone had the same content. */
+    /** Whether a new file of a landing folder counts even if one that is gone had the same rows. */
     @Value.Default
     @Value.Parameter(false)
     @JsonInclude(JsonInclude.Include.NON_DEFAULT)

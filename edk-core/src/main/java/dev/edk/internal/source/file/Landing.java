@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.Location;
-import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.folder.Glob;
 import dev.edk.internal.source.InputFile;
@@ -14,12 +12,12 @@ import dev.edk.internal.source.Observation;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.source.SourceVersion;
 import dev.edk.internal.sql.Layout;
-import dev.edk.internal.sql.Sql;
 import dev.edk.internal.stored.Conversion;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.record.Discards;
+import dev.edk.internal.workspace.record.Run;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -34,7 +32,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,6 +55,9 @@ final class Landing implements SourceVersion {
     private final boolean sameDefinition;
     private final Map<String, InputFile> present = new HashMap<>();
     private final Map<String, Segment.Input> loaded = new TreeMap<>();
+    /** The files whose stored rows come from an earlier definition. One that returns is read again. */
+    private final Set<String> converted = new HashSet<>();
+
     private final Set<String> discardedFiles = new HashSet<>();
     private final Set<String> discardedColumns = new TreeSet<>();
 
@@ -73,10 +73,12 @@ final class Landing implements SourceVersion {
                 .isPresent();
         folder.files.forEach(file -> present.put(file.origin(), file));
         segments().forEach(segment -> segment.inputs().forEach(input -> loaded.put(input.origin(), input)));
+        segments().stream()
+                .flatMap(segment ->
+                        sameDefinition ? segment.arrived(Segment.Arrival::converted) : segment.inputs().stream())
+                .forEach(input -> converted.add(input.origin()));
         at.discards().partsOf(stream.name()).forEach(this::discard);
-        if (holdsRows()) {
-            refuseCopies();
-        }
+
         refuseLosses();
     }
 
@@ -122,27 +124,6 @@ final class Landing implements SourceVersion {
                             "Move it out, or correct it, and run this again.");
         }
         inputs.forEach(input -> discardedFiles.add(input.origin()));
-    }
-
-    private void refuseCopies() {
-        Map<String, Segment.Input> archived = new HashMap<>();
-        loaded.values().stream()
-                .filter(input -> isArchived(input) && input.rows() > 0)
-                .forEach(input -> archived.put(input.content(), input));
-        for (InputFile file : folder.source.countsCopies() ? List.<InputFile>of() : folder.files) {
-            Segment.Input twin = archived.get(file.content());
-            if (twin != null && !loaded.containsKey(file.origin())) {
-                throw Code.AMBIGUOUS_FILE
-                        .because("This file has the same content as " + folder.shown(twin.origin())
-                                + ", which is gone and whose rows are kept, so they would count twice.")
-                        .withHelp(
-                                "If it is the same file, move it out, or add "
-                                        + Discards.option(stream.name(), twin.origin())
-                                        + " to keep the rows under the new name. If equal files are separate deliveries, add .countCopies() to the source.")
-                        .at(new Location(file.shown(), 0))
-                        .error();
-            }
-        }
     }
 
     private Conversion conversion(StoredStream stored) {
@@ -204,11 +185,11 @@ final class Landing implements SourceVersion {
                 Sha256.of(all.entrySet().stream()
                         .flatMap(each -> Stream.of(each.getKey(), each.getValue()))
                         .toList())));
-        // Rows that were converted may differ from those of the same file when that is read again, as after damage.
+
         Optional<String> before = held.map(stored -> stored.identity().inputs().get(PAST));
         boolean undisturbed = sameDefinition
                 && discardedFiles.isEmpty()
-                && (before.isEmpty() || at.storedSegments(stream).equals(segments()));
+                && present.keySet().stream().noneMatch(converted::contains);
         (undisturbed
                         ? before
                         : held.filter(any -> anyArchived || sameDefinition)
@@ -231,7 +212,9 @@ final class Landing implements SourceVersion {
             }
             sound.add(segment);
             if (!sameDefinition
-                    || !segment.inputs().stream().allMatch(input -> isArchived(input) || isAsLoaded(input))) {
+                    || !segment.inputs().stream()
+                            .allMatch(input ->
+                                    isArchived(input) || (isAsLoaded(input) && !converted.contains(input.origin())))) {
                 rewritten.add(segment);
             } else {
                 // What there was to say of a file is not repeated for ever.
@@ -245,21 +228,44 @@ final class Landing implements SourceVersion {
         List<InputFile> unread = folder.files.stream()
                 .filter(file -> !stored.contains(file.origin()))
                 .toList();
-        List<Segment> read = holdsRows()
-                ? folder.segments(loading, unread, Map.of())
-                : unread.stream().map(file -> folder.rejectedOf(loading, file)).toList();
-        if (holdsRows()) {
-            refuseReplacements(sound, read, loading);
-        }
+        List<Segment> read = withArrivals(
+                holdsRows()
+                        ? folder.segments(loading, unread, Map.of())
+                        : unread.stream()
+                                .map(file -> folder.rejectedOf(loading, file))
+                                .toList(),
+                loading);
         if (!rewritten.isEmpty()) {
             kept.addAll(
                     packed(held.orElseThrow(), rewritten, this::isArchived, conversion(held.orElseThrow()), loading));
         }
         List<Segment> all = Lists.concat(kept, read);
+        Deliveries deliveries = new Deliveries(folder, loading);
+        if (holdsRows() && held.isPresent()) {
+            Set<String> changed = present.keySet().stream()
+                    .filter(origin -> loaded.containsKey(origin)
+                            && !discardedFiles.contains(origin)
+                            && !isAsLoaded(requireNonNull(loaded.get(origin))))
+                    .collect(Collectors.toSet());
+            deliveries.refuseReplacements(held.get().only(sound), conversion(held.get()), read, changed);
+            deliveries.refuseCopies(
+                    read,
+                    input -> !folder.source.countsCopies() && !loaded.containsKey(input.origin()),
+                    kept,
+                    this::isArchived);
+        }
         if (stream.key().isPresent() && !all.isEmpty()) {
-            FileVersion.refuseSharedKeys(loading, all);
+            deliveries.refuseSharedKeys(all);
         }
         return new Storage.InFiles(Storage.Content.LANDED, all);
+    }
+
+    private List<Segment> withArrivals(List<Segment> segments, Loading loading) {
+        StoredStream next = new StoredStream(
+                stream.name(), loading.layout(), loading.identity(), Storage.InFiles.computed(segments), Run.NONE);
+        return new Packs(loading.workspace(), next, loading.engine())
+                .withArrivals(
+                        segments, input -> converted.contains(input.origin()) && !present.containsKey(input.origin()));
     }
 
     private List<Segment> packed(
@@ -268,8 +274,10 @@ final class Landing implements SourceVersion {
             Predicate<Segment.Input> wanted,
             Conversion conversion,
             Loading loading) {
-        return new Packs(loading.workspace(), stored, loading.engine())
-                .of(segments, wanted, conversion, stream.key(), loading.transaction());
+        return withArrivals(
+                new Packs(loading.workspace(), stored, loading.engine())
+                        .of(segments, wanted, conversion, stream.key(), loading.transaction()),
+                loading);
     }
 
     private void refuseDamage(Segment segment, Diagnostic damage) {
@@ -284,47 +292,6 @@ final class Landing implements SourceVersion {
                                     + Discards.option(stream.name(), lost.get(0)) + ".")
                     .error();
         }
-    }
-
-    /** A file may grow. If it lacks rows that it had, it may as well be another delivery under the same name. */
-    private void refuseReplacements(List<Segment> before, List<Segment> read, Loading loading) {
-        Predicate<Segment.Input> replaced = input -> present.containsKey(input.origin())
-                && loaded.containsKey(input.origin())
-                && !discardedFiles.contains(input.origin())
-                && !isAsLoaded(requireNonNull(loaded.get(input.origin())));
-        UnaryOperator<List<Segment>> touched = all -> all.stream()
-                .filter(segment -> segment.inputs().stream().anyMatch(replaced))
-                .toList();
-        if (touched.apply(before).isEmpty()) {
-            return;
-        }
-        DuckDb engine = loading.engine();
-        Sql sql = new Sql(engine.dialect());
-        StoredStream old = held.orElseThrow();
-        new Packs(loading.workspace(), old, engine).define("had", touched.apply(before), replaced);
-        new Packs(loading.workspace(), old.withLayout(loading.layout()), engine)
-                .define("has", touched.apply(read), replaced);
-        Conversion conversion = conversion(old);
-        List<String> compared = Lists.append(
-                conversion.origins().keySet().stream()
-                        .map(name -> sql.name(Layout.columnName(name)))
-                        .toList(),
-                Layout.FILE);
-        Problems problems = new Problems();
-        for (var lost : engine.query(Sql.fill(
-                "SELECT $0, count(*) FROM (SELECT $2 FROM (SELECT $0, $1 FROM had) EXCEPT ALL SELECT $2 FROM has) GROUP BY $0 ORDER BY $0",
-                Layout.FILE,
-                conversion.columns(sql),
-                Sql.list(compared)))) {
-            String origin = requireNonNull(lost.get(0));
-            problems.add(Code.WOULD_DISCARD
-                    .because("This file has changed since it was loaded, and no longer has "
-                            + Text.count(Long.parseLong(requireNonNull(lost.get(1))), "row") + " that it had.")
-                    .withHelp("If it is a new delivery, give it a name of its own. If it corrects the file, add "
-                            + Discards.option(stream.name(), origin) + ".")
-                    .at(new Location(folder.shown(origin), 0)));
-        }
-        problems.throwIfAny();
     }
 
     /** Packs the small segments of archived files, so that a deploy has few files to check and a reader few to open. */

@@ -1,5 +1,7 @@
 package dev.edk.internal.source.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.engine.Table;
@@ -19,7 +21,9 @@ import dev.edk.type.Field;
 import dev.edk.type.StreamType;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -70,6 +74,25 @@ record Packs(Workspace workspace, StoredStream stored, DuckDb engine) {
                         Sql.list(files),
                         Table.PATH,
                         fields.contains(Layout.FILE_START) ? "coalesce(r." + fileStart + ", 0)" : "0"));
+    }
+
+    /** Some segments of the stream's layout, with the arrival of each file. */
+    List<Segment> withArrivals(List<Segment> segments, Predicate<Segment.Input> converted) {
+        Map<String, String> digests = new HashMap<>();
+        if (!segments.isEmpty()) {
+            define("arrived", segments, any -> true);
+            engine.query(Sql.fill(
+                            "SELECT $0, hex(hash(sum(hash($1)))) FROM arrived GROUP BY $0",
+                            Layout.FILE,
+                            Sql.list(stored.layout().columns(new Sql(engine.dialect())))))
+                    .forEach(row -> digests.put(requireNonNull(row.get(0)), requireNonNull(row.get(1))));
+        }
+        return segments.stream()
+                .map(segment -> segment.with(segment.inputs().stream()
+                        .map(input ->
+                                new Segment.Arrival(digests.getOrDefault(input.origin(), ""), converted.test(input)))
+                        .toList()))
+                .toList();
     }
 
     /** The wanted files of some segments in as few packs as may be, as the rows of a definition with this key. */
