@@ -62,7 +62,7 @@ public record KeptCommits(Workspace workspace, Duration lockTimeout) {
         }
         try (Transaction change = begin();
                 Workspace.Pinned pinned = workspace.pin(number)) {
-            Retention rule = change.retention();
+            Retention rule = change.log().retention();
             Map<String, Long> tags = new HashMap<>(rule.tags());
             Long before = tags.put(name, pinned.commit().number());
             if (before != null
@@ -73,17 +73,17 @@ public record KeptCommits(Workspace workspace, Duration lockTimeout) {
                                 + ", which may be kept for nothing else.",
                         "Choose another name, or pass --overwrite to move the tag.");
             }
-            change.retain(new Retention(rule.commits(), rule.days(), tags));
+            change.log().retain(new Retention(rule.commits(), rule.days(), tags));
             return pinned.commit();
         }
     }
 
     public void untag(String name) {
         try (Transaction change = begin()) {
-            Retention rule = change.retention();
+            Retention rule = change.log().retention();
             Map<String, Long> tags = new HashMap<>(rule.tags());
             tags.remove(name, tagged(workspace, rule, name));
-            change.retain(new Retention(rule.commits(), rule.days(), tags));
+            change.log().retain(new Retention(rule.commits(), rule.days(), tags));
         }
     }
 
@@ -93,8 +93,8 @@ public record KeptCommits(Workspace workspace, Duration lockTimeout) {
             throw Code.INVALID_USAGE.error("A workspace keeps at least 1 commit, and the days cannot be negative.");
         }
         try (Transaction change = begin()) {
-            Retention rule = change.retention();
-            change.retain(new Retention(commits.orElse(rule.commits()), days.orElse(rule.days()), rule.tags()));
+            Retention rule = change.log().retention();
+            change.log().retain(new Retention(commits.orElse(rule.commits()), days.orElse(rule.days()), rule.tags()));
         }
     }
 

@@ -1,16 +1,11 @@
 package dev.edk.internal.workspace;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
 import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.record.LogEntry;
-import dev.edk.internal.workspace.record.Retention;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
@@ -18,43 +13,28 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one writer's change. Nothing that it does shows until it adds an entry to the log. */
 public final class Transaction implements AutoCloseable {
-
     private final Workspace workspace;
     private final Disk disk;
     private final FileLocks.Held lock;
-    private final CommitLog log;
+    private final LogWriter log;
     private final Commit head;
-
-    /** The end of the log, which moves with each entry of this change. */
-    private Head end;
-
-    /** The notes that are in no entry yet. */
-    private final Map<String, byte[]> notes = new TreeMap<>();
 
     /** The data files that this change has made. */
     private final Set<String> made = ConcurrentHashMap.newKeySet();
@@ -67,9 +47,6 @@ public final class Transaction implements AutoCloseable {
 
     private boolean closed;
 
-    /** The time whose day its commit counts for. */
-    private Instant time = Instant.now();
-
     /** Data files reach the disk while later streams are computed. */
     private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
 
@@ -80,9 +57,8 @@ public final class Transaction implements AutoCloseable {
         this.workspace = workspace;
         this.disk = workspace.disk();
         this.lock = lock;
-        this.log = workspace.log();
+        this.log = new LogWriter(workspace.log(), end);
         this.head = end.commit();
-        this.end = end;
         this.failedRows = Sweep.failedRows(workspace, head).toList();
     }
 
@@ -98,8 +74,8 @@ public final class Transaction implements AutoCloseable {
             }
             Transaction change = new Transaction(workspace, lock, history.head());
             change.mark();
-            if (interrupted || !logged || !change.end.whole()) {
-                change.debris = !new Sweep(workspace, change.end).everything();
+            if (interrupted || !logged || !change.log.end().whole()) {
+                change.debris = !new Sweep(workspace, change.log.end()).everything();
             }
             return change;
         } catch (IOException | RuntimeException e) {
@@ -133,7 +109,7 @@ public final class Transaction implements AutoCloseable {
 
     /** A workspace gets its marker with its first commit. */
     private void mark() {
-        if (end.commit().number() > 0 && !Files.exists(workspace.manifest())) {
+        if (log.end().commit().number() > 0 && !Files.exists(workspace.manifest())) {
             workspace.mark();
         }
     }
@@ -141,11 +117,6 @@ public final class Transaction implements AutoCloseable {
     /** The commit that this change starts from. */
     public Commit head() {
         return head;
-    }
-
-    /** Has the commit count for an earlier day. A later one would let the commits of the last days go too soon. */
-    public synchronized void backdate(Instant earlier) {
-        time = Collections.min(List.of(time, earlier));
     }
 
     /** A path that does not exist yet, and is deleted with the change. */
@@ -247,93 +218,27 @@ public final class Transaction implements AutoCloseable {
             List<StoredStream> streams,
             List<Commit.Original> originals,
             Map<String, Long> positions) {
-        LogEntry.Kept own = new LogEntry.Kept(
-                end.commit().number() + 1,
-                end.last() + 1,
-                Optional.of(LocalDate.ofInstant(time, ZoneOffset.UTC).toString()));
-        List<LogEntry.Kept> commits = retention().of(Lists.concat(List.of(own), end.commits()));
-        List<LogEntry.Kept> earlier = commits.subList(1, commits.size());
-        Commit commit = new Commit(
-                Commit.FORMAT_VERSION,
-                own.commit(),
-                Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
-                reason,
-                earlier.stream().map(LogEntry.Kept::commit).toList(),
-                template,
-                streams,
-                originals,
-                positions);
-        // Only the entry of a commit that drops out tells which manifests go with it.
-        debris |= end.commits().stream()
-                .filter(kept -> !earlier.contains(kept))
-                .anyMatch(kept -> log.entry(kept).isEmpty());
-        Manifests.Draft draft = log.manifests().draft();
-        if (made.isEmpty()) {
-            // A change without new files, such as a rollback, may return to streams that have manifests already.
-            earlier.forEach(kept -> log.entry(kept).ifPresent(draft::reuse));
-        } else {
+        if (!made.isEmpty()) {
             syncData();
         }
-        Map<String, StoredStream> before =
-                end.commit().streams().stream().collect(Collectors.toMap(StoredStream::name, stream -> stream));
-        LogEntry.Change change = LogEntry.Change.of(
-                        commit,
-                        stream -> stream.equals(before.get(stream.name()))
-                                ? requireNonNull(end.manifests().get(stream.name()))
-                                : draft.add(log.manifests().json(stream)),
-                        Sweep.released(end.commit(), commit))
-                .restoring(Sweep.names(commit), mayBeRestored());
-        append(
-                draft,
-                LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change))
-                        .with(retention()),
-                commit);
+        Commit commit = log.commit(reason, template, streams, originals, positions, !made.isEmpty());
         mark();
         return commit;
     }
 
-    /** Only a change without new files returns to earlier ones. What was restored stays so for as long as commits have it. */
-    private Predicate<String> mayBeRestored() {
-        if (end.commits().stream().limit(1).anyMatch(LogEntry.Kept::mayHaveRestoredAll)) {
-            return any -> true;
-        }
-        Set<String> restored =
-                Set.copyOf(end.change().map(LogEntry.Change::restored).orElse(List.of()));
-        if (!made.isEmpty()) {
-            return restored::contains;
-        }
-        Set<String> had = Stream.concat(
-                        Sweep.names(end.commit()),
-                        end.manifests().values().stream().map(LogEntry.Part::file))
-                .collect(Collectors.toSet());
-        return name -> restored.contains(name) || !had.contains(name);
+    /** Has the commit count for an earlier day. A later one would let the commits of the last days go too soon. */
+    public synchronized void backdate(Instant earlier) {
+        log.backdate(earlier);
     }
 
-    synchronized Retention retention() {
-        // The number of a commit that was given up as lost is used again.
-        Retention rule = end.newest().rule();
-        Map<String, Long> tags = new HashMap<>(rule.tags());
-        tags.values()
-                .retainAll(end.commits().stream().map(LogEntry.Kept::commit).toList());
-        return new Retention(rule.commits(), rule.days(), tags);
-    }
-
-    /** Puts another retention in force, in an entry that makes no commit. */
-    synchronized void retain(Retention rule) {
-        if (!rule.equals(retention())) {
-            Manifests.Draft draft = log.manifests().draft();
-            append(
-                    draft,
-                    LogEntry.of(end.last() + 1, rule.of(end.commits()), allNotes(draft), Optional.empty())
-                            .with(rule),
-                    end.commit());
-            debris = true;
-        }
+    /** For a change of the retention, by the thread that began it. */
+    LogWriter log() {
+        return log;
     }
 
     /** The number of the current commit, which moves with this change's own. */
     public synchronized long current() {
-        return end.commit().number();
+        return log.end().commit().number();
     }
 
     private void syncData() {
@@ -352,42 +257,12 @@ public final class Transaction implements AutoCloseable {
      * {@link #saveNotes}. Closing tries to save what is left.
      */
     public synchronized void note(String name, Object content) {
-        notes.put(name, log.manifests().json(content));
+        log.note(name, content);
     }
 
     /** Saves the notes given so far, in an entry that makes no commit. It writes nothing if they are as they were. */
     public synchronized void saveNotes() {
-        Manifests.Draft draft = log.manifests().draft();
-        Map<String, LogEntry.Part> all = allNotes(draft);
-        if (!all.equals(end.newest().notes())) {
-            append(
-                    draft,
-                    LogEntry.of(end.last() + 1, end.commits(), all, Optional.empty())
-                            .with(retention()),
-                    end.commit());
-        }
-    }
-
-    private Map<String, LogEntry.Part> allNotes(Manifests.Draft draft) {
-        draft.reuse(end.newest());
-        Map<String, LogEntry.Part> all = new TreeMap<>(end.newest().notes());
-        notes.forEach((name, content) -> all.put(name, draft.add(content)));
-        return all;
-    }
-
-    private void append(Manifests.Draft draft, LogEntry entry, Commit current) {
-        try {
-            draft.write();
-            log.append(entry);
-        } catch (EdkException e) {
-            debris = true;
-            if (log.holds(entry)) {
-                end = end.after(entry, current);
-            }
-            throw e;
-        }
-        end = end.after(entry, current);
-        notes.clear();
+        log.saveNotes();
     }
 
     /** Waits for the data files. */
@@ -426,8 +301,8 @@ public final class Transaction implements AutoCloseable {
     /** False if it left something for the next writer. */
     private boolean sweep() throws IOException {
         try {
-            Sweep sweep = new Sweep(workspace, end);
-            return debris
+            Sweep sweep = new Sweep(workspace, log.end());
+            return (debris || log.leftDebris())
                     ? sweep.everything()
                     : sweep.latest(
                             Stream.concat(made.stream(), failedRows.stream()).toList());

@@ -5,8 +5,7 @@ import static dev.edk.dsl.Analytics.PartitionBy;
 import static dev.edk.dsl.Expressions.Const;
 import static dev.edk.dsl.Expressions.StringJoin;
 import static dev.edk.dsl.Groupers.Tumbling;
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.options;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 

@@ -2,10 +2,7 @@ package dev.edk.tests.years;
 
 import static dev.edk.dsl.Expressions.Now;
 import static dev.edk.dsl.Expressions.Today;
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.problem;
-import static dev.edk.tests.Sandbox.queriesOf;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;

@@ -3,9 +3,7 @@ package dev.edk.tests.years;
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Expressions.FileOf;
 import static dev.edk.dsl.Expressions.Key;
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.problem;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
@@ -144,8 +142,8 @@ class LandingTest extends Sandboxed {
     void archivedRowsTakeANewTypeKeyAndName() {
         box.deploy(landing);
         archive("a.csv");
-        box.deploy(landing.keyBy(f -> f.id.times(-1)));
-        assertThat(box.rows(SALES)).containsExactly("-3,3,30", "-2,2,20", "-1,1,10");
+        box.deploy(from("Copy", landing.keyBy(f -> f.id.times(-1)).outputStream()));
+        assertThat(box.rows("Copy")).containsExactly("-3,3,30", "-2,2,20", "-1,1,10");
         assertThat(box.failure(landing.keyBy(f -> f.id.quotient(3))).code()).isEqualTo(Code.DUPLICATE_KEY);
 
         var later = new SourceBuilder("Takings")

@@ -1,9 +1,6 @@
 package dev.edk.tests.years;
 
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.problem;
-import static dev.edk.tests.Sandbox.problems;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;

@@ -1,12 +1,7 @@
 package dev.edk.tests.years;
 
 import static dev.edk.dsl.Aggregations.Count;
-import static dev.edk.tests.Sandbox.SPARK;
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.pick;
-import static dev.edk.tests.Sandbox.problem;
-import static dev.edk.tests.Sandbox.settings;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Batch;
