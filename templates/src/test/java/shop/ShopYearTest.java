@@ -80,6 +80,10 @@ class ShopYearTest {
 
     private void setUp() throws IOException {
         FileUtils.copyDirectory(new File("shop"), project().toFile());
+        // The shop as it is lies on this test's own class path.
+        for (String file : List.of("Shop", "Sources", "Staging", "Intermediate", "Marts")) {
+            edit(file, "package shop;", "package year;");
+        }
         edit("Sources", "return new SourceBuilder(name)", """
                 if (file.contains("order")) {
                     return new SourceBuilder(name).files(type, "data/" + file, "*.csv").keepRemoved().outputStream();
