@@ -3,6 +3,8 @@ package dev.edk.tests.years;
 import static dev.edk.dsl.Expressions.Now;
 import static dev.edk.dsl.Expressions.Today;
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.options;
+import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
@@ -156,6 +158,8 @@ class CommandTimeTest extends Sandboxed {
         assertThat(problem(() -> box.edk.rollback(OptionalLong.empty(), options()))
                         .message())
                 .contains("drops 1 version");
+        assertThat(box.failure(from("History", prices).versions(f -> f.cents)).message())
+                .contains("{sku, validFrom: Now()}");
         // The ends stay when the step no longer makes any.
         prices(Template.of(from("History", prices).versions(f -> f.sku)), 8);
         assertThat(versions()).containsExactly("a,1,1,3", "a,2,3,4", "a,1,4,7", "b,,1,4", "b,,6,");

@@ -189,6 +189,9 @@ public final class Formula implements Node.Visitor<String> {
 
     @Override
     public String call(Node.Call node) {
+        if (node.authorCall().filter(call -> call.paths().isEmpty()).isPresent()) {
+            return method(node) + "()";
+        }
         List<Operand> written = written(node);
         if (!written.isEmpty()) {
             return asWritten(node, written);

@@ -78,6 +78,9 @@ public record CheckStep(
 
     @Override
     public String name() {
+        if (maxAge.isPresent()) {
+            return level == Level.WARNING ? "warnUnlessFresh" : "expectFresh";
+        }
         return level == Level.WARNING ? "warn" : level.label();
     }
 
@@ -170,8 +173,10 @@ public record CheckStep(
 
     @Override
     public String detail() {
-        return reference.map(other -> "unless in " + other.stream() + ": ").orElse("")
-                + Formula.of(List.of(condition, message));
+        return maxAge.isPresent()
+                ? maxAge.get().subject() + ", " + maxAge.get().words()
+                : reference.map(other -> "unless in " + other.stream() + ": ").orElse("")
+                        + Formula.of(List.of(condition, message));
     }
 
     @Override

@@ -55,7 +55,7 @@ public record MaxAge(String subject, String age, String zone) {
 
     Diagnostic note(Level level) {
         return Code.LOGGED
-                .because("The newest " + subject + " is $0, and may be " + words() + " old.")
+                .because("The newest " + subject + " is $0, which counts as fresh for " + words() + ".")
                 .withDetail(NEWEST, "")
                 .withDetail(SUBJECT, subject)
                 .withDetail(AGE, age)
