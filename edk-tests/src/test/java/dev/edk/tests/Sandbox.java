@@ -55,6 +55,20 @@ public final class Sandbox {
     public static final String ENGINE = System.getProperty("edk.engine", "duckdb");
     public static final boolean SPARK = ENGINE.equals("spark");
 
+    private static final Map<String, String> SPARK_OPTIONS = Map.ofEntries(
+            Map.entry("spark.sql.shuffle.partitions", "2"),
+            Map.entry("spark.hadoop.fs.file.impl", UnforkedFiles.class.getName()),
+            Map.entry("spark.sql.codegen.factoryMode", "NO_CODEGEN"),
+            Map.entry("spark.sql.maxPlanStringLength", "0"),
+            Map.entry("spark.sql.constraintPropagation.enabled", "false"),
+            Map.entry("spark.shuffle.compress", "false"),
+            Map.entry("spark.broadcast.compress", "false"),
+            Map.entry("spark.sql.codegen.wholeStage", "false"),
+            Map.entry("spark.sql.ui.explainMode", "simple"),
+            Map.entry("spark.sql.adaptive.enabled", "false"),
+            // Each broadcast table holds a page until it is collected, and some tests have hundreds.
+            Map.entry("spark.buffer.pageSize", "1m"));
+
     private static final Logger LOG = Logger.getLogger("dev.edk");
     private static final ThreadLocal<List<Throwable>> RETRIES = sharedWithChildren();
     private static final ThreadLocal<List<String>> QUERIES = sharedWithChildren();
@@ -96,30 +110,7 @@ public final class Sandbox {
         return Settings.defaults()
                 .withEngine(engine)
                 .withCommandLine(true)
-                .withEngineOptions(
-                        engine.equals("spark")
-                                ? Map.of(
-                                        "spark.sql.shuffle.partitions",
-                                        "2",
-                                        "spark.hadoop.fs.file.impl",
-                                        UnforkedFiles.class.getName(),
-                                        "spark.sql.codegen.factoryMode",
-                                        "NO_CODEGEN",
-                                        "spark.sql.maxPlanStringLength",
-                                        "0",
-                                        "spark.sql.constraintPropagation.enabled",
-                                        "false",
-                                        "spark.shuffle.compress",
-                                        "false",
-                                        "spark.broadcast.compress",
-                                        "false",
-                                        "spark.sql.codegen.wholeStage",
-                                        "false",
-                                        "spark.sql.ui.explainMode",
-                                        "simple",
-                                        "spark.sql.adaptive.enabled",
-                                        "false")
-                                : Map.of());
+                .withEngineOptions(engine.equals("spark") ? SPARK_OPTIONS : Map.of());
     }
 
     public static ImmutableOptions options() {
