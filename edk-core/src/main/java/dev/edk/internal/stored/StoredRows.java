@@ -14,6 +14,7 @@ import dev.edk.internal.workspace.record.KeptTable;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
+import dev.edk.type.Type;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,14 @@ public record StoredRows(Workspace workspace, Engine engine) {
     public void scan(String view, StoredStream stream) {
         List<Field> fields = stream.fieldsOf(stream.segments());
         if (stream.segments().isEmpty()) {
-            engine.define(view, new Sql(engine.dialect()).noRows(fields));
+            engine.define(
+                    view,
+                    new Sql(engine.dialect())
+                            .noRows(Lists.concat(
+                                    List.of(
+                                            new Field(Table.POSITION, Type.INTEGER),
+                                            new Field(Table.PATH, Type.STRING)),
+                                    fields)));
             return;
         }
         engine.scan(

@@ -4,10 +4,14 @@ import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Expressions.FileOf;
 import static dev.edk.dsl.Expressions.Key;
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.options;
+import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
+import dev.edk.deploy.DiffOptions;
 import dev.edk.deploy.Report;
+import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Level;
 import dev.edk.dsl.Column;
@@ -88,6 +92,32 @@ class LandingTest extends Sandboxed {
         save("a.csv", "1,10", "2,20", "4,40");
         box.deploy(landing);
         assertThat(box.rows(SALES)).containsExactly("1,10", "2,20", "4,40", "3,30");
+    }
+
+    @AlwaysMerging
+    @Test
+    void itMayStartEmptyAndBecomeSo() {
+        var copy = from("Copy", landing.rejectBadRows(0.5).outputStream()).filter(f -> f.amt.greaterThan(0));
+        archive("a.csv", "b.csv");
+        box.deploy(copy);
+        assertThat(List.of(box.rows(SALES), box.rows("Rejected.Sales"), box.rows("Copy")))
+                .allMatch(List::isEmpty);
+        save("a.csv", "1,10");
+        box.deploy(copy);
+        assertThat(box.rows("Copy")).containsExactly("1,10");
+        archive("a.csv");
+        discarding(copy, SALES + ":a.csv");
+        assertThat(box.rows("Copy")).isEmpty();
+        box.edk.rollback(OptionalLong.empty(), options());
+        try (Snapshot empty = box.edk.snapshot(1);
+                Snapshot now = box.edk.snapshot()) {
+            assertThat(empty.diff(now, DiffOptions.defaults()).stream(SALES)
+                            .rows()
+                            .orElseThrow()
+                            .added())
+                    .isOne();
+            assertThat(now.changes(SALES, SaleFields.TYPE, empty)).hasSize(1);
+        }
     }
 
     @Test
