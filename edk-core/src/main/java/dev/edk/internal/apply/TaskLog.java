@@ -130,12 +130,16 @@ public final class TaskLog {
     }
 
     void ended(StoredStream stream, Status status) {
-        if (stream.name().startsWith(StreamDefinition.PIPELINE)
-                || !stream.messages().isEmpty()) {
+        // That a file has gone is an event of one deploy, and says nothing of the rows that the stream has now.
+        List<Message> messages = stream.messages().stream()
+                .filter(message ->
+                        status == Status.FAILED || message.diagnostic().code() != Code.FILE_GONE)
+                .toList();
+        if (stream.name().startsWith(StreamDefinition.PIPELINE) || !messages.isEmpty()) {
             put(new Entry(
                     stream.name(),
                     status,
-                    new Run(stream.run().started(), stream.run().millis(), List.of(), stream.messages())));
+                    new Run(stream.run().started(), stream.run().millis(), List.of(), messages)));
         }
     }
 

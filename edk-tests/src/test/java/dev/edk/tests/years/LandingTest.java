@@ -165,6 +165,7 @@ class LandingTest extends Sandboxed {
         box.deploy(plain);
         archive("b.csv");
         assertThat(box.deploy(plain).at(Level.WARNING)).hasSize(1);
+        assertThat(box.edk.tasks()).isEmpty();
         assertThat(box.deploy(plain).at(Level.WARNING)).isEmpty();
     }
 
