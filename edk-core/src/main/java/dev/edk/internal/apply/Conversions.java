@@ -52,8 +52,8 @@ final class Conversions {
                 .map(conversion -> {
                     DuckDb engine = local.get();
                     new StoredRows(workspace, engine).scan(VIEW, old);
-                    // A feed is searched by key at every write.
                     Path file = transaction.scratchPath();
+                    // A feed is searched by key at every write.
                     long rows = engine.copy(
                             conversion.query(new Sql(engine.dialect()), VIEW) + (old.fed() ? " ORDER BY 1" : ""), file);
                     Storage storage = new Storage.InFiles(

@@ -244,7 +244,7 @@ record StreamBuilder(
         Sizes sizes = Sizes.of(rows.applyAsLong(holders.stream()))
                 .after(rows.applyAsLong(holders.stream().flatMap(input -> inputs.before(input.name()).stream())));
         Refresh refresh = new Refresh(observer.workspace(), transaction, inputs, sizes, before);
-        if (pipeline.allSteps().anyMatch(Step::readsClock)) {
+        if (pipeline.readsClock()) {
             // Its query holds the time, so no later run could use what this one keeps.
             refresh = refresh.plain();
         }

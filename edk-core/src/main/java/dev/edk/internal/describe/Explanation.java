@@ -54,8 +54,8 @@ public final class Explanation {
         Queries trees = Queries.of(program, premised, List.of());
         lines.add("refresh:");
         rules(trees)
-                .forEach((step, rule) -> lines.add("  " + step + " "
-                        + (pipeline.allSteps().anyMatch(Step::readsClock) ? Rule.WHOLE : rule).words()));
+                .forEach((step, rule) ->
+                        lines.add("  " + step + " " + (pipeline.readsClock() ? Rule.WHOLE : rule).words()));
         if (holdsSecret(graph, pipeline)) {
             lines.add("The plan and the SQL are left out, because they hold a hidden variable.");
             return lines.stream().map(new UnnamedSteps(pipeline)::inWords).toList();

@@ -12,13 +12,11 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
-import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -164,10 +162,7 @@ public final class ConfinedQuery {
         String select =
                 Sql.fill("SELECT $0 FROM (SELECT * FROM $1) AS result($2)", Sql.list(items), rows, Sql.list(aliases));
         try {
-            return new Stored(
-                    file,
-                    Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(fields))),
-                    engine.copy(select, file, ""));
+            return new Stored(file, Layout.numbered(Type.struct(fields)), engine.copy(select, file, ""));
         } catch (QueryFailure e) {
             throw reworded(e, onFailure, "");
         }

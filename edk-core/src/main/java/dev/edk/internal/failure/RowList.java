@@ -14,12 +14,10 @@ import dev.edk.internal.sql.TextSql;
 import dev.edk.internal.text.Text;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
-import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -79,7 +77,7 @@ public record RowList(DuckDb engine, List<Path> files, Layout layout) {
                     .orElseThrow();
             all.add(new Field(name, added.type()));
         }
-        return Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(all)));
+        return Layout.numbered(Type.struct(all));
     }
 
     private static List<Field> stored(Layout layout) {

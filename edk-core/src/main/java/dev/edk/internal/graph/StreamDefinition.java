@@ -80,6 +80,11 @@ public interface StreamDefinition {
         return Stream.empty();
     }
 
+    /** Whether one of those steps writes the command's time into its rows. */
+    default boolean readsClock() {
+        return allSteps().anyMatch(Step::readsClock);
+    }
+
     /** The same stream with each of those steps changed. */
     default StreamDefinition rewrite(UnaryOperator<Step> change) {
         return this;

@@ -11,7 +11,6 @@ import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.graph.StreamDefinition;
-import dev.edk.internal.graph.step.Step;
 import dev.edk.internal.observe.Facts;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.sql.Layout;
@@ -232,7 +231,7 @@ public final class Planner {
         }
         history.ifPresent(stored ->
                 inputs.put(HISTORY, stored.fingerprint() + String.join(",", discards.partsOf(stream.name()))));
-        if (stream.allSteps().anyMatch(Step::readsClock)) {
+        if (stream.readsClock()) {
             inputs.merge(HISTORY, facts.now(), Sha256::of);
         }
         Action action = stream.view()
@@ -250,7 +249,7 @@ public final class Planner {
     /** A forecast for the report: only the run learns how many rows have changed. */
     private boolean likelyMerges(Pipeline stream, StoredStream stored, Identity identity) {
         return stored.kept().isPresent()
-                && stream.allSteps().noneMatch(Step::readsClock)
+                && !stream.readsClock()
                 && !facts.damaged(stored.name())
                 && stored.identity().definition().equals(identity.definition())
                 && Sizes.of(earlierRows(stream)).merges();

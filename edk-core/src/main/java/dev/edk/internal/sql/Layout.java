@@ -52,6 +52,11 @@ public record Layout(StreamType type, Keys keys) {
         return new Layout(type, type.key().equals(Optional.of(Type.INTEGER)) ? Keys.POSITION : Keys.FILE_AND_POSITION);
     }
 
+    /** Rows of this type, keyed by their position in one file. */
+    public static Layout numbered(Type row) {
+        return positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
+    }
+
     public static Layout of(StreamDefinition stream, StreamType type) {
         return stream.keyedByPosition() ? positioned(type) : computed(type);
     }

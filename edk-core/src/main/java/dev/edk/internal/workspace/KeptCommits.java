@@ -28,13 +28,14 @@ public record KeptCommits(Workspace workspace, Duration lockTimeout) {
     public static long resolve(Workspace workspace, String commit) {
         return NUMBER.matcher(commit).matches()
                 ? Long.parseLong(commit)
-                : tagged(workspace, workspace.retention(), commit);
+                : tagged(workspace, workspace.retention(), commit, Code.INVALID_USAGE);
     }
 
-    private static long tagged(Workspace workspace, Retention rule, String tag) {
+    /** The commit that a tag stands for. Without one, the error has the given code. */
+    public static long tagged(Workspace workspace, Retention rule, String tag, Code missing) {
         return Optional.ofNullable(rule.tags().get(tag))
-                .orElseThrow(() -> Code.INVALID_USAGE
-                        .because("Workspace " + Text.quote(workspace.name()) + " has no tag " + Text.quote(tag) + ".")
+                .orElseThrow(() -> missing.because(
+                                "Workspace " + Text.quote(workspace.name()) + " has no tag " + Text.quote(tag) + ".")
                         .withHelp("`edk workspace history` lists its commits and their tags.")
                         .suggesting(tag, rule.tags().keySet())
                         .error());
@@ -82,7 +83,7 @@ public record KeptCommits(Workspace workspace, Duration lockTimeout) {
         try (Transaction change = begin()) {
             Retention rule = change.log().retention();
             Map<String, Long> tags = new HashMap<>(rule.tags());
-            tags.remove(name, tagged(workspace, rule, name));
+            tags.remove(name, tagged(workspace, rule, name, Code.INVALID_USAGE));
             change.log().retain(new Retention(rule.commits(), rule.days(), tags));
         }
     }

@@ -13,7 +13,6 @@ import dev.edk.internal.value.ColumnHistory;
 import dev.edk.internal.value.Headers;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
-import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +20,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** Picks a record's columns from the flat columns of another workspace's stream. Kinds are checked at once, and nulls and digits on the rows. */
@@ -59,11 +57,8 @@ record Contract(ForeignStream source, Layout theirs, Conversion conversion) {
         problems.throwIfAny();
         Set<String> unread = new HashSet<>(flat.names());
         unread.removeAll(origins.values());
-        return new Contract(source, theirs, new Conversion(positioned(flat), positioned(row), origins, unread));
-    }
-
-    private static Layout positioned(Type row) {
-        return Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
+        return new Contract(
+                source, theirs, new Conversion(Layout.numbered(flat), Layout.numbered(row), origins, unread));
     }
 
     /** The optional columns that the stream lacks. */

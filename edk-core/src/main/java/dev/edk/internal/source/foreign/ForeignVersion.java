@@ -21,6 +21,7 @@ import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.KeptCommits;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.internal.workspace.record.ChangeFiles;
@@ -58,8 +59,9 @@ final class ForeignVersion implements SourceVersion {
                     "There is no workspace at " + theirs.folder() + ".",
                     "Name a workspace beside this one, or give the path of its folder.");
         }
-        try (Workspace.Pinned pinned =
-                theirs.pin(source.tag().stream().mapToLong(tag -> tagged(tag)).findFirst())) {
+        try (Workspace.Pinned pinned = theirs.pin(source.tag().stream()
+                .mapToLong(tag -> KeptCommits.tagged(theirs, theirs.retention(), tag, Code.FILE_NOT_FOUND))
+                .findFirst())) {
             commit = pinned.commit().number();
             stream = pinned.commit().stream(new StreamNames(pinned.commit().streams().stream()
                             .map(StoredStream::name)
@@ -78,16 +80,6 @@ final class ForeignVersion implements SourceVersion {
                     "Read a pipeline that the other workspace stores.");
         }
         contract = Contract.of(source, stream.layout());
-    }
-
-    private long tagged(String tag) {
-        Map<String, Long> tags = theirs.retention().tags();
-        return Optional.ofNullable(tags.get(tag))
-                .orElseThrow(() -> Code.FILE_NOT_FOUND
-                        .because("Workspace " + Text.quote(theirs.name()) + " has no tag " + Text.quote(tag) + ".")
-                        .withHelp("`edk workspace history` lists its commits and their tags.")
-                        .suggesting(tag, tags.keySet())
-                        .error());
     }
 
     /** A trial lies in a temporary folder, and finds what its original would. */

@@ -20,7 +20,6 @@ import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.type.Field;
-import dev.edk.type.StreamType;
 import dev.edk.type.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -190,7 +189,7 @@ final class ChangedRows {
         query.accept(dump);
         Written rows = DumpReading.some(source, row, dump, engine, scratch.get());
         FileUtils.deleteQuietly(dump.toFile());
-        Layout read = Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), row));
+        Layout read = Layout.numbered(row);
         engine.scan(view + "_rows", new Table(rows.files(), read.fields()));
         engine.define(
                 view,

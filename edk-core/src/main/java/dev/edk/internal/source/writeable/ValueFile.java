@@ -147,7 +147,7 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
         keyColumns.forEach((name, key) ->
                 columns.add(new Field(name, key.type().orNullIf(type.columns().contains(key)))));
         columns.addAll(type.columns());
-        Layout layout = positioned(columns);
+        Layout layout = Layout.numbered(Type.struct(columns));
         try {
             scan("written", file, columns, options);
         } catch (EdkException e) {
@@ -181,10 +181,6 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
         return engine.write("SELECT " + Sql.list(named) + " FROM written", folder);
     }
 
-    private static Layout positioned(List<Field> columns) {
-        return Layout.positioned(StreamType.collection(Type.INTEGER, Optional.empty(), Type.struct(columns)));
-    }
-
     /** Names a view of some columns of a file's rows. */
     Loaded scan(String view, Path file, List<Field> columns, ReadOptions options) {
         Map<String, Form> forms = new LinkedHashMap<>(options.forms());
@@ -201,7 +197,11 @@ public record ValueFile(StreamType type, DuckDb engine, Path folder) {
                 () -> FileFormats.load(reading),
                 help -> "Save the file as UTF-8, with one header that has " + Text.quoteAll(reading.headers())
                         + ", no totals, and values as `edk stream get` prints them, such as 2024-02-01 and 1234.5.");
-        engine.scan(view, new Table(loaded.rows().files(), positioned(columns).fields()));
+        engine.scan(
+                view,
+                new Table(
+                        loaded.rows().files(),
+                        Layout.numbered(Type.struct(columns)).fields()));
         return loaded;
     }
 
