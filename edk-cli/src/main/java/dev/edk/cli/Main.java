@@ -1,5 +1,7 @@
 package dev.edk.cli;
 
+import dev.edk.internal.workspace.place.Places;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.cli.command.CodegenCommand;
@@ -92,7 +94,7 @@ public final class Main {
                 System.in,
                 new FileOutputStream(FileDescriptor.out),
                 err,
-                Workspaces.defaultHome(),
+                Places.defaultHome(),
                 interactive(),
                 new Cancellation());
         // What a template prints must not end up in the data on stdout.

@@ -4,7 +4,7 @@ import dev.edk.cli.command.InitCommand;
 import dev.edk.cli.render.Resources;
 import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +67,7 @@ public final class Prepare {
                 InputStream.nullInputStream(),
                 OutputStream.nullOutputStream(),
                 new PrintWriter(Writer.nullWriter()),
-                folder.resolve("home"),
+                folder.resolve("home").toString(),
                 false,
                 new Cancellation());
         List<String> deploy = List.of("template", "deploy", project.toString(), "-ycw", "w");

@@ -8,7 +8,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.value.Sha256;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -13,7 +13,7 @@ import dev.edk.internal.connector.Jars;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;

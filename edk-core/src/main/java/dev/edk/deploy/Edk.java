@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A workspace, and all that the command line does to one. It is thread-safe, never prints and never exits: every failure is an
  * {@link EdkException}, after which the workspace is as it was, unless it is an {@link IncompleteDeploy} or its code is {@code NOT_PUBLISHED}: then
- * only the sinks in the detail "behind" are left to publish.
+ * only the sinks in the detail "behind" are left to publish. In a bucket, {@code OUTCOME_UNKNOWN} says that it may have been committed.
  *
  * <p>It keeps one engine warm, with one memory limit for all its reads and writes. Writers take turns, and no reader waits for one.
  */
@@ -24,6 +24,19 @@ public interface Edk extends AutoCloseable {
     /** The workspace in a folder of its own. It may be new or empty, but hold nothing else: see {@link Options#create}. */
     static Edk open(Path folder, Settings settings) {
         return made(List.of(Path.class, Settings.class), folder, settings);
+    }
+
+    /** As {@link #open(Path, Settings)}, of a folder's path or of {@code s3://bucket/prefix}. A bucket needs the library edk-s3. */
+    static Edk open(String place, Settings settings) {
+        return made(List.of(String.class, Settings.class), place, settings);
+    }
+
+    static Edk open(String place) {
+        return open(place, Settings.defaults());
+    }
+
+    static Edk open(Path folder) {
+        return open(folder, Settings.defaults());
     }
 
     /** An empty workspace in the system's temporary folder, which closing deletes. */
@@ -43,12 +56,11 @@ public interface Edk extends AutoCloseable {
                     .getConstructor(kinds.toArray(Class<?>[]::new))
                     .newInstance(arguments);
         } catch (ReflectiveOperationException e) {
+            if (e.getCause() instanceof RuntimeException refused) {
+                throw refused;
+            }
             throw new LinkageError("edk-core is incomplete", e);
         }
-    }
-
-    static Edk open(Path folder) {
-        return open(folder, Settings.defaults());
     }
 
     /** What a deploy would do. It reads the sources to hash them, and writes nothing to the workspace. */

@@ -26,7 +26,7 @@ public interface Snapshot extends AutoCloseable {
 
     /**
      * The Parquet files that hold exactly a stream's rows, for other tools to read. A view has none. Of a stream that was merged, the first
-     * call may write a copy into the workspace.
+     * call may write a copy into the workspace. Of a workspace in a bucket they are downloads, which last until the snapshot is closed.
      */
     List<Path> files(String stream);
 
@@ -108,6 +108,9 @@ public interface Snapshot extends AutoCloseable {
      * sink of the original.
      */
     void cloneTo(Path folder);
+
+    /** As the other {@code cloneTo}, into a folder or {@code s3://bucket/prefix}. Files that go to or from a bucket are copied. */
+    void cloneTo(String place);
 
     /** A collection's [key, row] entries, or the one value, with each struct, array or entry as a list. */
     Stream<@Nullable Object> values(String stream);

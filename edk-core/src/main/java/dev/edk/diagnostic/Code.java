@@ -198,6 +198,10 @@ public enum Code {
     NEWER_FORMAT(
             ENGINE, "A workspace or a template.json was written by a newer EDK. It is left untouched.", "Upgrade EDK."),
     DAMAGED_DATA(ENGINE, "A file of the workspace is missing or damaged.", "Deploy again to rebuild it."),
+    COMMIT_SWEPT(
+            ENGINE,
+            "A commit of a workspace in a bucket was still being read more than the grace period after it had dropped out.",
+            "Read the current commit. For a long read, tag the commit, or raise EDK_GRACE_MINUTES for the writers."),
     OUT_OF_MEMORY(ENGINE, "The engine ran out of memory.", "Raise --memory-limit, or lower --threads."),
     ENGINE_FAILURE(ENGINE, "The engine failed or could not start.", "The message holds the engine's own words."),
     INTERNAL_ERROR(
@@ -222,6 +226,10 @@ public enum Code {
             "Check the catalog's URL, its warehouse and the variable of its token or credential."),
     IO_FAILURE(
             ENGINE, "A file could not be read or written.", "Check the path, its permissions and the free disk space."),
+    OUTCOME_UNKNOWN(
+            ENGINE,
+            "A store's reply was lost while a change was committed, so the workspace has all of it or none.",
+            "Remove the cause that follows this error. The next command that writes settles it, and `edk workspace history` then shows which. A deploy, or a batch with a producer and a sequence, can simply be repeated."),
     NOT_PUBLISHED(
             ENGINE,
             "The change is committed, but a step after that failed, and sinks may be behind.",

@@ -2,7 +2,7 @@ package dev.edk.spark;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.engine.Written;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;

@@ -1,5 +1,8 @@
 package dev.edk.spark;
 
+import dev.edk.internal.value.FileParts;
+import dev.edk.internal.store.Uploaded;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.store.Address;
@@ -36,14 +39,18 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class ObjectCommit extends FileCommitProtocol implements Serializable {
     private static final long serialVersionUID = 1;
     private static final String FOLDER = "edk.staging.folder";
+    private static final String JOB = "edk.staging.job";
 
-    /** On the driver: the parts of finished jobs, by their folders, until {@link #write} takes them. */
+    /** On the driver: the parts of finished jobs, by their names, until {@link #write} takes them. */
     private static final Map<String, List<Part>> COMMITTED = new ConcurrentHashMap<>();
 
     /** On an executor, where each task has a copy of this object. */
     private transient @Nullable File local;
 
-    public record Part(String address, long size, String version, long rows) implements Serializable {
+    public record Part(String address, long size, String version, long checksum, long rows) implements Serializable {
+        Uploaded uploaded() {
+            return new Uploaded(new Address(address).name(), size, checksum);
+        }
         StoredObject object() {
             return new StoredObject(new Address(address), size, version);
         }
@@ -54,8 +61,13 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
 
     /** Spark wants a path that does not exist, and nothing is written to it. */
     static List<Part> write(DataFrameWriter<Row> rows, Address folder, Path unused) {
-        rows.option(FOLDER, folder.text()).parquet("file:" + unused.toAbsolutePath());
-        return requireNonNull(COMMITTED.remove(folder.text()));
+        String job = UUID.randomUUID().toString();
+        rows.option(FOLDER, folder.text()).option(JOB, job).parquet("file:" + unused.toAbsolutePath());
+        return requireNonNull(COMMITTED.remove(job));
+    }
+
+    static long rowsIn(List<Part> parts) {
+        return parts.stream().mapToLong(Part::rows).sum();
     }
 
     @Override
@@ -82,7 +94,7 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
             for (File file : requireNonNull(requireNonNull(local).listFiles((in, name) -> name.endsWith(".parquet")))) {
                 Address address = folder.resolve(file.getName());
                 StoredObject object = server.request(address, store -> store.put(address, file.toPath()));
-                parts.add(new Part(address.text(), object.size(), object.version(), Staging.rowsIn(file.toPath())));
+                parts.add(new Part(address.text(), object.size(), object.version(), FileParts.checksum(file.toPath()), Staging.rowsIn(file.toPath())));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -100,13 +112,13 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
     @Override
     public void commitJob(JobContext job, Seq<TaskCommitMessage> tasks) {
         COMMITTED.put(
-                job.getConfiguration().getRaw(FOLDER),
+                job.getConfiguration().getRaw(JOB),
                 CollectionConverters.asJava(tasks).stream()
                         .flatMap(message -> Stream.of((Part[]) message.obj()))
                         .toList());
     }
 
-    /** The staging folder is swept as a whole. */
+    /** A sweep finds what its tasks have uploaded. */
     @Override
     public void abortJob(JobContext job) {}
 }

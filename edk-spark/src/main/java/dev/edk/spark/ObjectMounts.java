@@ -55,6 +55,10 @@ final class ObjectMounts {
         return named.keySet().stream().map(folder(named)::resolve).toList();
     }
 
+    boolean has(Path path) {
+        return objects.containsKey(path);
+    }
+
     StoredObject object(Path path) {
         return requireNonNull(objects.get(path));
     }

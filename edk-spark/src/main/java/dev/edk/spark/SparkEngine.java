@@ -1,5 +1,8 @@
 package dev.edk.spark;
 
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.internal.workspace.DataFolder;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -58,6 +61,7 @@ final class SparkEngine implements Engine {
     private final SparkSession session;
     private final Staging staging;
     private final ObjectMounts mounts;
+    private final Address workspace;
     private final Path log;
     private final Sql sql = new Sql(SparkDialect.INSTANCE);
     private final String jobs = "edk-" + UUID.randomUUID();
@@ -70,24 +74,29 @@ final class SparkEngine implements Engine {
         String apply(List<@Nullable String> arguments);
     }
 
-    private SparkEngine(SparkSession session, Settings settings, Path log) throws IOException {
+    private SparkEngine(SparkSession session, Settings settings, Address workspace, Path log) throws IOException {
+        this.workspace = workspace;
         this.session = session;
         this.log = log;
         mounts = new ObjectMounts(session);
-        Path workspace = requireNonNull(log.getParent());
+        
         Optional<Address> place = settings.stagingUrl()
                 .map(url -> Address.of(Path.of(""), url))
                 .or(() -> settings.staging().map(Address::of));
-        staging = place.filter(Address::isRemote).isPresent()
-                ? new StoreStaging(session, mounts, place.get(), workspace)
-                : new FolderStaging(session, place.flatMap(Address::local), workspace);
+        if (workspace.isRemote()) {
+            staging = new StoreStaging(session, mounts, workspace.resolve(OwnNames.SCRATCH + "/" + UUID.randomUUID()), Optional.empty());
+        } else if (place.filter(Address::isRemote).isPresent()) {
+            staging = StoreStaging.under(place.get(), session, mounts, workspace.local().orElseThrow());
+        } else {
+            staging = new FolderStaging(session, place.flatMap(Address::local), workspace.local().orElseThrow());
+        }
     }
 
-    static Engine start(Settings settings, Path scratch, Path log) {
+    static Engine start(Settings settings, Address workspace, Path scratch, Path log) {
         SparkEngine engine = SparkErrors.guarded(log, () -> {
             SparkSession session = Sessions.open(settings);
             try {
-                return new SparkEngine(session, settings, log);
+                return new SparkEngine(session, settings, workspace, log);
             } catch (IOException | RuntimeException e) {
                 Sessions.release();
                 throw e;
@@ -205,6 +214,20 @@ final class SparkEngine implements Engine {
             Written written = staging.save(session.sql(query), folder);
             return new Written(staging.fetch(written.files(), folder), written.rows());
         });
+    }
+
+    @Override
+    public Written writeStored(String query, Path folder) {
+        if (!workspace.isRemote()) {
+            return write(query, folder);
+        }
+        List<ObjectCommit.Part> parts = run(() -> ObjectCommit.write(session.sql(query).write(), workspace.resolve(DataFolder.NAME), folder));
+        return new Written(List.of(), parts.stream().map(ObjectCommit.Part::uploaded).toList(), ObjectCommit.rowsIn(parts));
+    }
+
+    @Override
+    public boolean worksInBuckets() {
+        return true;
     }
 
     @Override

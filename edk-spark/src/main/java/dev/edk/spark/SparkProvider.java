@@ -1,5 +1,7 @@
 package dev.edk.spark;
 
+import dev.edk.internal.store.Address;
+
 import dev.edk.engine.Settings;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.EngineProvider;
@@ -21,8 +23,8 @@ public final class SparkProvider implements EngineProvider {
     }
 
     @Override
-    public Engine start(Settings settings, Path scratch, Path log) {
+    public Engine start(Settings settings, Address workspace, Path scratch, Path log) {
         SparkLog.toFile(log);
-        return SparkEngine.start(settings, scratch, log);
+        return SparkEngine.start(settings, workspace, scratch, log);
     }
 }

@@ -1,5 +1,7 @@
 package dev.edk.spark;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -32,35 +34,40 @@ final class StoreStaging implements Staging {
     /** Holds the prefix in use, so that the next command sweeps what a killed one left. */
     private static final String NOTE = "staging.txt";
 
-    /** Several at a time. A larger file is sent in parts, which go several at a time themselves. */
-    private static final long SMALL_BYTES = 8 << 20;
+    
 
     private final SparkSession session;
     private final ObjectMounts mounts;
     private final Address folder;
-    private final Path note;
+    private final Optional<Path> note;
 
     /** The objects that hold the content of local files, by those files' versions, which a rename keeps. */
     private final Map<String, StoredObject> staged = new ConcurrentHashMap<>();
 
     private int serial;
 
-    /** Workspaces on two machines may have one path, so the prefix is this command's alone. */
-    StoreStaging(SparkSession session, ObjectMounts mounts, Address root, Path workspace) throws IOException {
+    /** The {@code folder} is this command's alone. One within the workspace needs no {@code note}, since the workspace's sweep finds it. */
+    StoreStaging(SparkSession session, ObjectMounts mounts, Address folder, Optional<Path> note) {
         this.session = session;
         this.mounts = mounts;
+        this.folder = folder;
+        this.note = note;
+        mounts.serverOf(folder);
+        session.conf().set("spark.sql.sources.commitProtocolClass", ObjectCommit.class.getName());
+    }
+
+    /** For a workspace on a disk. Those of two machines may have one path, so that does not make a prefix its own. */
+    static StoreStaging under(Address root, SparkSession session, ObjectMounts mounts, Path workspace) throws IOException {
         String own = Staging.nameFor(workspace) + "-";
-        folder = root.resolve(own + UUID.randomUUID());
-        note = workspace.resolve(NOTE);
+        Address folder = root.resolve(own + UUID.randomUUID());
+        Path note = workspace.resolve(NOTE);
         if (Files.exists(note)) {
             String left = Files.readString(note);
             if (left.matches("s3://.*/" + own + "[0-9a-f-]{36}")) {
                 sweep(new Address(left));
             }
         }
-        mounts.serverOf(folder);
-        Files.writeString(note, folder.text());
-        session.conf().set("spark.sql.sources.commitProtocolClass", ObjectCommit.class.getName());
+        return new StoreStaging(session, mounts, folder, Optional.of(Files.writeString(note, folder.text())));
     }
 
     @Override
@@ -88,15 +95,13 @@ final class StoreStaging implements Staging {
     public List<Path> inputs(List<Path> files) {
         Map<Path, Address> targets = new HashMap<>();
         files.stream()
-                .filter(file -> !staged.containsKey(version(file)))
+                .filter(file -> !mounts.has(file) && !staged.containsKey(version(file)))
                 .forEach(file -> targets.put(file, folder.resolve("in-" + ++serial + ".parquet")));
         Consumer<Path> send =
                 file -> staged.put(version(file), folder.store().put(requireNonNull(targets.get(file)), file));
-        Predicate<Path> small = file -> file.toFile().length() <= SMALL_BYTES;
-        Requests.forEach(targets.keySet().stream().filter(small).toList(), send);
-        targets.keySet().stream().filter(small.negate()).forEach(send);
+        Requests.forEachFile(targets.keySet(), file -> file.toFile().length(), send);
         return mounts.paths(files.stream()
-                .map(file -> requireNonNull(staged.get(version(file))))
+                .map(file -> mounts.has(file) ? mounts.object(file) : requireNonNull(staged.get(version(file))))
                 .toList());
     }
 
@@ -105,7 +110,7 @@ final class StoreStaging implements Staging {
         List<ObjectCommit.Part> parts = ObjectCommit.write(rows.write(), folder.resolve("out-" + ++serial), local);
         return new Written(
                 mounts.paths(parts.stream().map(ObjectCommit.Part::object).toList()),
-                parts.stream().mapToLong(ObjectCommit.Part::rows).sum());
+                ObjectCommit.rowsIn(parts));
     }
 
     @Override
@@ -127,17 +132,15 @@ final class StoreStaging implements Staging {
 
     @Override
     public void clear() throws IOException {
-        if (sweep(folder)) {
-            Files.delete(note);
+        if (sweep(folder) && note.isPresent()) {
+            Files.delete(note.get());
         }
     }
 
     /** A failure here must not change a command's outcome. */
     private static boolean sweep(Address prefix) {
         try {
-            Requests.forEach(
-                    prefix.store().list(prefix).values(),
-                    object -> prefix.store().delete(object.address()));
+            prefix.store().deleteAll(prefix.store().list(prefix).values().stream().map(StoredObject::address).toList());
             return true;
         } catch (EdkException e) {
             LoggerFactory.getLogger(StoreStaging.class).warn("Staged objects are left in {}", prefix, e);

@@ -17,7 +17,8 @@ import dev.edk.internal.plan.Selection;
 import dev.edk.internal.source.Source;
 import dev.edk.internal.store.SpillFolder;
 import dev.edk.internal.text.Text;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -43,7 +44,7 @@ final class TestWorkspace {
         this.graph = graph;
         this.now = now;
         this.forbidden = forbidden;
-        this.edk = new LocalEdk(new Workspace(folder, Disk.TEMPORARY), ENGINE, () -> {});
+        this.edk = new LocalEdk(new DiskWorkspace(folder, Disk.TEMPORARY), ENGINE, () -> {});
     }
 
     /** A name without a prefix is a pipeline's. */

@@ -1,5 +1,8 @@
 package dev.edk.tests;
 
+import dev.edk.tests.s3.S3Server;
+import dev.edk.internal.workspace.record.DataFile;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -55,6 +58,9 @@ public final class Sandbox {
     public static final String ENGINE = System.getProperty("edk.engine", "duckdb");
     public static final boolean SPARK = ENGINE.equals("spark");
 
+    /** Whether this run of the tests keeps its workspaces in a bucket. Tests that touch a workspace's files have the tag "disk". */
+    public static final boolean BUCKET = System.getProperty("edk.place", "disk").equals("bucket");
+
     private static final Map<String, String> SPARK_OPTIONS = Map.ofEntries(
             Map.entry("spark.sql.shuffle.partitions", "2"),
             Map.entry("spark.hadoop.fs.file.impl", UnforkedFiles.class.getName()),
@@ -88,12 +94,30 @@ public final class Sandbox {
     }
 
     public Sandbox(Path root, Settings settings) {
-        this(root, Edk.open(root.resolve("workspace"), settings));
+        this(root, Edk.open(place(root.resolve("workspace")), settings));
     }
 
     public Sandbox(Path root, Edk edk) {
         this.root = root;
         this.edk = edk;
+    }
+
+    /** Where this run keeps what would lie in that folder. */
+    public static String place(Path folder) {
+        return BUCKET ? S3Server.shared().addressOf(folder) : folder.toString();
+    }
+
+    public String place() {
+        return workspace().address().text();
+    }
+
+    /** Of a workspace on a disk. */
+    public Path folder() {
+        return workspace().address().local().orElseThrow();
+    }
+
+    public Path path(DataFile file) {
+        return folder().resolve("data").resolve(file.name());
     }
 
     /** A deploy runs some pipelines on threads that it starts. */

@@ -133,7 +133,7 @@ class PagesTest {
                         InputStream.nullInputStream(),
                         out,
                         new PrintWriter(err, true, UTF_8),
-                        folder.resolve("home"),
+                        folder.resolve("home").toString(),
                         false,
                         new Cancellation()),
                 arguments);

@@ -79,7 +79,7 @@ enum RequestKind {
                 Code.STORE_FAILURE
                         .because(cannot + server + " does not implement this request"
                                 + (this == WRITE
-                                        ? ". A sink needs conditional writes, with If-None-Match and If-Match."
+                                        ? ". A workspace needs conditional writes with If-None-Match, and a sink also If-Match."
                                         : "."))
                         .withHelp("Upgrade the store to a version that does, or use a local path and copy the files.");
             default ->

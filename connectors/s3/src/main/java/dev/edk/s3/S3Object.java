@@ -10,6 +10,11 @@ record S3Object(String bucket, String key) {
         return new S3Object(parts[0], parts.length > 1 ? parts[1] : "");
     }
 
+    /** What the keys within it start with, if it is a folder. */
+    String prefix() {
+        return key.isEmpty() ? "" : key + "/";
+    }
+
     /** Servers quote an ETag in some replies and not in others. */
     static StoredObject version(Address address, long size, String eTag) {
         return new StoredObject(address, size, eTag.replace("\"", ""));

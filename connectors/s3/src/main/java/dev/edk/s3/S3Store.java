@@ -1,5 +1,10 @@
 package dev.edk.s3;
 
+import java.util.stream.Collectors;
+import java.util.TreeSet;
+import dev.edk.internal.store.Requests;
+import java.io.InputStream;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
@@ -27,10 +32,15 @@ import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.paginators.ListObjectsV2Iterable;
+import java.util.SortedSet;
 
 /** S3 through the AWS SDK, which finds the credentials and retries the requests. */
 public final class S3Store implements ObjectStore {
     private static final Map<Server, S3Client> CLIENTS = new ConcurrentHashMap<>();
+
+    private static final int MOST_DELETED = 1000;
 
     private final Optional<Server> given;
 
@@ -119,23 +129,60 @@ public final class S3Store implements ObjectStore {
         return list(folder, "/");
     }
 
-    private SortedMap<String, StoredObject> list(Address folder, @Nullable String delimiter) {
+    @Override
+    public SortedSet<String> folders(Address folder) {
+        int start = S3Object.at(folder).prefix().length();
+        return request(RequestKind.LIST, folder, client -> pages(client, folder, "/").commonPrefixes().stream()
+                .map(each -> each.prefix().substring(start, each.prefix().length() - 1))
+                .collect(Collectors.toCollection(TreeSet::new)));
+    }
+
+    private static ListObjectsV2Iterable pages(S3Client client, Address folder, @Nullable String delimiter) {
         S3Object at = S3Object.at(folder);
-        String prefix = at.key().isEmpty() ? "" : at.key() + "/";
+        // XML cannot carry every character of a key.
+        return client.listObjectsV2Paginator(ask ->
+                ask.bucket(at.bucket()).prefix(at.prefix()).delimiter(delimiter).encodingType(EncodingType.URL));
+    }
+
+    private SortedMap<String, StoredObject> list(Address folder, @Nullable String delimiter) {
+        int start = S3Object.at(folder).prefix().length();
         return request(RequestKind.LIST, folder, client -> {
             SortedMap<String, StoredObject> found = new TreeMap<>();
-            // XML cannot carry every character of a key.
-            var pages = client.listObjectsV2Paginator(ask ->
-                    ask.bucket(at.bucket()).prefix(prefix).delimiter(delimiter).encodingType(EncodingType.URL));
-            for (var object : pages.contents()) {
+            for (var object : pages(client, folder, delimiter).contents()) {
                 // A key that ends in a slash is what consoles and Hadoop write for an empty folder.
                 if (!object.key().endsWith("/")) {
-                    String name = object.key().substring(prefix.length());
+                    String name = object.key().substring(start);
                     found.put(name, S3Object.version(folder.resolve(name), object.size(), object.eTag()));
                 }
             }
             return found;
         });
+    }
+
+    @Override
+    public Optional<byte[]> bytes(Address address) {
+        S3Object at = S3Object.at(address);
+        return request(RequestKind.READ, address, client -> {
+            try {
+                return Optional.of(client.getObject(ask -> ask.bucket(at.bucket()).key(at.key()), (reply, body) -> {
+                    byte[] content = new byte[Math.toIntExact(reply.contentLength())];
+                    readFully(body, content, 0, content.length);
+                    return content;
+                }));
+            } catch (NoSuchKeyException absent) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    private static void readFully(InputStream body, byte[] into, int offset, int length) {
+        try {
+            if (body.readNBytes(into, offset, length) < length) {
+                throw new EOFException("the reply ended early");
+            }
+        } catch (IOException e) {
+            throw RetryableException.create("The connection was lost", e);
+        }
     }
 
     @Override
@@ -154,14 +201,8 @@ public final class S3Store implements ObjectStore {
                                 .ifMatch(versioned ? S3Object.eTag(object) : null),
                         (reply, body) -> {
                             requireRange(object, position, reply);
-                            try {
-                                if (body.readNBytes(into, offset, length) < length) {
-                                    throw new EOFException("the reply ended early");
-                                }
-                                return reply;
-                            } catch (IOException e) {
-                                throw RetryableException.create("The connection was lost", e);
-                            }
+                            readFully(body, into, offset, length);
+return reply;
                         });
             } catch (S3Exception e) {
                 throw versioned && (e.statusCode() == 412 || e instanceof NoSuchKeyException) ? object.changed() : e;
@@ -213,5 +254,31 @@ public final class S3Store implements ObjectStore {
                 RequestKind.DELETE,
                 address,
                 client -> client.deleteObject(ask -> ask.bucket(at.bucket()).key(at.key())));
+    }
+
+    /** The objects are of one bucket. */
+    @Override
+    public void deleteAll(List<Address> addresses) {
+        for (int start = 0; start < addresses.size(); start += MOST_DELETED) {
+            List<Address> some = addresses.subList(start, Math.min(addresses.size(), start + MOST_DELETED));
+            // Alone, an object that the batch has left gets an error of its own, and a store without batches works too.
+            Requests.forEach(some.size() > 1 && deleteBatch(some) ? List.of() : some, this::delete);
+        }
+    }
+
+    private boolean deleteBatch(List<Address> addresses) {
+        List<ObjectIdentifier> keys = addresses.stream()
+                .map(address -> ObjectIdentifier.builder().key(S3Object.at(address).key()).build())
+                .toList();
+        return request(RequestKind.DELETE, addresses.get(0), client -> {
+            try {
+                return client.deleteObjects(ask -> ask.bucket(S3Object.at(addresses.get(0)).bucket())
+                                .delete(batch -> batch.objects(keys).quiet(true)))
+                        .errors()
+                        .isEmpty();
+            } catch (S3Exception refused) {
+                return false;
+            }
+        });
     }
 }

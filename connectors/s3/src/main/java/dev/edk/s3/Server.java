@@ -1,5 +1,7 @@
 package dev.edk.s3;
 
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.store.Address;
@@ -121,13 +123,18 @@ record Server(Region region, Optional<URI> endpoint) {
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 // A reply that is cut short shows only as broken XML.
                 .overrideConfiguration(more ->
-                        more.retryStrategy(retry -> retry.retryOnExceptionOrCauseInstanceOf(XMLStreamException.class)))
+                        more.retryStrategy(retry -> retry.retryOnExceptionOrCauseInstanceOf(XMLStreamException.class).retryOnException(Server::isConflict)))
                 .forcePathStyle(endpoint.isPresent())
                 .crossRegionAccessEnabled(endpoint.isEmpty())
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
         endpoint.ifPresent(client::endpointOverride);
         return client.build();
+    }
+
+    /** Two conditional writes have met, and neither may have been made. */
+    private static boolean isConflict(Throwable failure) {
+        return failure instanceof AwsServiceException reply && reply.statusCode() == 409;
     }
 
     @Override

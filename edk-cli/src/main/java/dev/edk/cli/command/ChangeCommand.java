@@ -105,7 +105,7 @@ abstract class ChangeCommand extends LeafCommand {
             throw Code.INVALID_USAGE.error("--master, --conf and --staging go with --engine spark.");
         }
         return Edk.open(
-                workspace.workspace(terminal).folder(),
+                workspace.workspace(terminal).address().text(),
                 workspace
                         .settings()
                         .withEngine(chosen)

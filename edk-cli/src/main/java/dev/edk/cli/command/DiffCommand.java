@@ -1,5 +1,7 @@
 package dev.edk.cli.command;
 
+import dev.edk.internal.store.Address;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.cli.render.DiffView;
@@ -31,7 +33,7 @@ final class DiffCommand extends LeafCommand {
             arity = "0..1",
             paramLabel = "BEFORE",
             description =
-                    "A workspace, WORKSPACE@COMMIT, or with -w a commit. A commit is a number or a tag. Default: the commit before the current one.")
+                    "A workspace, WORKSPACE@COMMIT, or with -w a commit. A workspace is a name, an absolute path or s3://bucket/prefix. A commit is a number or a tag. Default: the commit before the current one.")
     @Nullable
     String before;
 
@@ -96,7 +98,7 @@ final class DiffCommand extends LeafCommand {
     }
 
     private CommitReader open(Workspaces all, String side) {
-        int at = side.indexOf('@');
+        int at = Address.checked(side).indexOf('@');
         boolean number = side.matches("[0-9]{1,18}");
         String name = at > 0
                 ? side.substring(0, at)
@@ -106,19 +108,18 @@ final class DiffCommand extends LeafCommand {
                                                 .retention()
                                                 .tags()
                                                 .containsKey(side)
-                                        || !all.names().contains(side))
+                                        || !(Workspaces.isPlace(side) || all.names().contains(side)))
                         ? workspace
                         : null;
         if (name != null) {
-            return new CommitReader(
-                    all.named(name), engine.settings(), CommitOption.number(all.named(name), side.substring(at + 1)));
+            return new CommitReader(all.at(name), engine.settings(), CommitOption.number(all.at(name), side.substring(at + 1)));
         }
         if (number && !all.named(side).exists()) {
             throw Code.UNKNOWN_WORKSPACE.error(
                     "There is no workspace " + Text.quote(side) + ".",
                     "If that is a commit, name its workspace with -w.");
         }
-        return new CommitReader(all.named(side), engine.settings());
+        return new CommitReader(all.at(side), engine.settings());
     }
 
     private CommitReader previous(CommitReader now) {

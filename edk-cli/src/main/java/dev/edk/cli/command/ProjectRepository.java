@@ -5,7 +5,7 @@ import dev.edk.codegen.SchemaProcessor;
 import dev.edk.deploy.Edk;
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.connector.Jars;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
 import dev.edk.testkit.TemplateTester;
 import java.io.IOException;
 import java.io.PrintWriter;

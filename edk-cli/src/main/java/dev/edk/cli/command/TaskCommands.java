@@ -95,7 +95,7 @@ public final class TaskCommands {
             List<TaskState> tasks =
                     all.stream().filter(task -> named.test(task.name())).toList();
             if (allRows) {
-                try (Edk edk = Edk.open(workspace.workspace(terminal).folder(), workspace.settings())) {
+                try (Edk edk = Edk.open(workspace.workspace(terminal).address().text(), workspace.settings())) {
                     tasks = edk.tasksWithAllRows(named);
                 }
             }

@@ -1,5 +1,7 @@
 package dev.edk.cli.command;
 
+import dev.edk.internal.workspace.place.Places;
+
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.TemplateLoader;
 import java.nio.file.Path;
@@ -33,7 +35,7 @@ final class TemplateOption {
     String className;
 
     TemplateLoader.Built load(Terminal terminal) {
-        TemplateLoader loader = new TemplateLoader(terminal.home().resolve("cache"));
+        TemplateLoader loader = new TemplateLoader(Places.templateCache(terminal.home()));
         return channel == null
                 ? loader.load(path, Optional.ofNullable(className), variables)
                 : loader.load(path, Optional.ofNullable(className), channel, variables);

@@ -1,5 +1,8 @@
 package dev.edk.cli.command;
 
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.Patience;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.cli.render.Outcome;
@@ -26,7 +29,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code edk workspace}. */
 @Command(
-        description = "Manage workspaces, which live in $EDK_HOME (default: ~/.edk).",
+        description = "Manage workspaces, which live in $EDK_HOME: a folder (default: ~/.edk) or s3://bucket/prefix.",
         subcommands = {
             WorkspaceCommands.Create.class,
             WorkspaceCommands.ListAll.class,
@@ -74,7 +77,7 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            terminal.workspaces().create(name.get(), lock.timeout);
+            terminal.workspaces().named(name.get()).create(new Patience(lock.timeout));
             return new Outcome(Outcome.object("workspace", name.get()), "✔ Created workspace " + name.get() + "\n");
         }
     }
@@ -90,7 +93,7 @@ public final class WorkspaceCommands {
                             "name",
                             name,
                             "folder",
-                            workspaces.named(name).folder().toString()))
+                            workspaces.named(name).address().text()))
                     .toList();
             return new Outcome(
                     Outcome.object("workspaces", data),
@@ -118,7 +121,7 @@ public final class WorkspaceCommands {
                 terminal.confirm("Delete workspace "
                         + Text.quote(workspaces.named(name.get()).existing().name()) + " for good?");
             }
-            workspaces.delete(name.get(), lock.timeout);
+            workspaces.named(name.get()).delete(new Patience(lock.timeout));
             return new Outcome(Outcome.object("workspace", name.get()), "✔ Deleted workspace " + name.get() + "\n");
         }
     }
@@ -126,12 +129,12 @@ public final class WorkspaceCommands {
     @Command(
             name = "clone",
             description =
-                    "Make a workspace of another's commit. It shares the data files, and publishes to no sink of the original.")
+                    "Make a workspace of another's commit. On one disk it shares the data files. It publishes to no sink of the original.")
     static final class Clone extends LeafCommand {
-        @Parameters(index = "0", paramLabel = "FROM", description = "The original.")
+        @Parameters(index = "0", paramLabel = "FROM", description = "The original: a name, an absolute path or s3://bucket/prefix.")
         String from;
 
-        @Parameters(index = "1", paramLabel = "TO", description = "The new workspace.")
+        @Parameters(index = "1", paramLabel = "TO", description = "The new workspace, likewise.")
         String to;
 
         @Option(names = "--commit", paramLabel = "COMMIT", description = CommitOption.HELP)
@@ -140,10 +143,9 @@ public final class WorkspaceCommands {
 
         @Override
         public Outcome run(Terminal terminal) {
-            Workspaces all = terminal.workspaces();
-            try (CommitReader reader = new CommitReader(
-                    all.named(from), Settings.defaults(), CommitOption.number(all.named(from), commit))) {
-                Cloning.copy(reader, all.named(to), List.of());
+            Workspace original = terminal.workspaces().at(from);
+            try (CommitReader reader = new CommitReader(original, Settings.defaults(), CommitOption.number(original, commit))) {
+                Cloning.copy(reader, terminal.workspaces().at(to), List.of());
                 long number = reader.commit().number();
                 return new Outcome(
                         Outcome.object("workspace", to, "original", from, "commit", number),

@@ -1,5 +1,7 @@
 package dev.edk.cli.render;
 
+import dev.edk.internal.store.Address;
+
 import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record StreamView(
         StoredStream stream,
         OptionalLong rows,
-        List<Path> files,
+        List<Address> files,
         List<Figure> figures,
         Map<String, String> descriptions,
         String description,
@@ -33,7 +35,7 @@ public record StreamView(
         return new StreamView(
                 stream,
                 stream.view() ? computedRows(reader, name) : stream.rows(),
-                files(reader, name),
+                reader.addresses(name),
                 reader.figures(name),
                 reader.descriptions(name),
                 reader.graph().has(name) ? reader.graph().stream(name).description() : "",
@@ -42,13 +44,7 @@ public record StreamView(
                         .toList());
     }
 
-    /** None if a copy is needed, and this user may not write to the workspace. */
-    private static List<Path> files(CommitReader reader, String name) {
-        return Files.isWritable(reader.workspace().folder())
-                        || reader.stream(name).changes().isEmpty()
-                ? reader.files(name)
-                : List.of();
-    }
+    
 
     private static OptionalLong computedRows(CommitReader reader, String view) {
         try (CommitReader.Session session = reader.session()) {
@@ -112,7 +108,7 @@ public record StreamView(
                 "millis",
                 stream.run().millis(),
                 "files",
-                files.stream().map(Path::toString).toList(),
+                files.stream().map(Address::text).toList(),
                 "figures",
                 figures,
                 "description",

@@ -1,5 +1,7 @@
 package dev.edk.cli.render;
 
+import dev.edk.internal.workspace.place.Places;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Cancellation;
@@ -19,13 +21,13 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A command's standard streams, home folder and cancellation. {@code interactive} says that a person is there to
+ * A command's standard streams, home and cancellation. {@code interactive} says that a person is there to
  * see progress and to answer.
  */
 public record Terminal(
-        InputStream in, OutputStream out, PrintWriter err, Path home, boolean interactive, Cancellation cancellation) {
+        InputStream in, OutputStream out, PrintWriter err, String home, boolean interactive, Cancellation cancellation) {
     public Workspaces workspaces() {
-        return Workspaces.in(home);
+        return Places.ofHome(home);
     }
 
     public Writer text() {

@@ -1,5 +1,7 @@
 package dev.edk.internal.apply;
 
+import dev.edk.internal.workspace.Patience;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.edk.internal.publish.OriginalSinks;
 import dev.edk.internal.read.CommitReader;
@@ -23,16 +25,17 @@ public final class Cloning {
         Workspace source = reader.workspace();
         Commit commit = reader.commit();
         target.refuseExisting();
-        ProtectedPaths.refuseWorkspace(target.folder(), source.folder());
-        source.requireSound(
+        ProtectedPaths.refuseWorkspace(target.address(), source.address());
+        source.data().survey(commit.files());
+        source.data().requireSound(
                 commit.files().distinct().toList(),
                 problem -> problem.withHelp(
                         "Deploy to " + Text.quote(source.name()) + " again to rebuild it, or clone another commit."));
         List<Commit.Original> originals = Lists.concat(OriginalSinks.forClone(source, commit), others);
-        try (Transaction change = target.begin(reader.settings().lockTimeout(), () -> {})) {
-            target.refuseExisting();
+        target.change(new Patience(reader.settings().lockTimeout()), change -> {
+            change.workspace().refuseExisting();
             CARRIED_NOTES.forEach(name -> source.note(name, JsonNode.class).ifPresent(note -> change.note(name, note)));
-            change.commitCopy(source, commit, originals);
-        }
+            return change.commitCopy(source, commit, originals);
+        });
     }
 }

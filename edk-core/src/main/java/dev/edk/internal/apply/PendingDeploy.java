@@ -1,5 +1,7 @@
 package dev.edk.internal.apply;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Options;
@@ -39,6 +41,7 @@ public final class PendingDeploy implements PreparedDeploy {
     private final EmbeddedEngine engine;
     private final Options options;
     private final ScratchFolder scratch = new ScratchFolder();
+    private final Workspace.Pinned seen;
     private final Observer observer;
     private final Selection selection;
     private final Facts facts;
@@ -52,11 +55,13 @@ public final class PendingDeploy implements PreparedDeploy {
         this.engine = engine;
         this.options = options;
         Dialect dialect = Engines.dialect(engine.settings());
-        ProvenanceGuard.check(workspace, workspace.head(), base, options);
-        selection = Selection.of(graph, options.select(), options.discard());
-        observer = new Observer(workspace, graph, base, engine, scratch, options);
+        seen = workspace.peek();
         try {
-            Commit head = workspace.head();
+            Commit head = seen.commit();
+            ProvenanceGuard.check(workspace, head, base, options);
+            selection = Selection.of(graph, options.select(), options.discard());
+            observer = new Observer(seen.workspace(), graph, base, engine, scratch, options);
+            seen.workspace().data().survey(head.files());
             facts = observer.observe(head, selection::observes);
             Plan plan = Planner.plan(graph, facts, Map.of(), options.discard(), selection);
             if (!plan.failures().isEmpty() && !options.keepGoing()) {
@@ -78,6 +83,7 @@ public final class PendingDeploy implements PreparedDeploy {
             report = new Reports(graph.secrets()).planned(plan, due, warnings, explain);
         } catch (RuntimeException e) {
             scratch.close();
+            seen.close();
             throw e;
         }
     }
@@ -101,11 +107,15 @@ public final class PendingDeploy implements PreparedDeploy {
     }
 
     private Report update(Listener listener) {
-        try (WorkspaceUpdate update = new WorkspaceUpdate(
-                workspace, engine, ImmutableOptions.copyOf(options).withListener(listener))) {
+        AtomicBoolean tried = new AtomicBoolean();
+        return WorkspaceUpdate.run(workspace, engine, ImmutableOptions.copyOf(options).withListener(listener), update -> {
+            // The first attempt has used up the rows of its queries.
+            refuseIfAny(tried.getAndSet(true) ? List.of("another command has written to the workspace") : List.of());
+            update.survey();
+            observer.moveTo(update.workspace());
             refuseIfAny(facts.changesIn(observer.observe(update.head(), selection::observes)));
             return update.deploy(observer, facts, selection, this::refuseOtherTargets);
-        }
+        });
     }
 
     private void refuseOtherTargets(List<Publications.Target> now) {
@@ -126,6 +136,7 @@ public final class PendingDeploy implements PreparedDeploy {
     @Override
     public synchronized void close() {
         closed = true;
+        seen.close();
         scratch.close();
     }
 }

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Runs a plan, commits its streams and publishes the sinks, under the writer's lock. It serves one change. */
+/** Runs a plan, commits its streams and publishes the sinks. It serves one change. */
 record PlanCommit(
         Workspace workspace, Transaction transaction, Engines engines, Options options, Map<String, Long> positions) {
     /** What differs between the commands. */
@@ -116,7 +116,7 @@ record PlanCommit(
                 transaction.commit(reason, template, streams, new TreeMap<>(positions));
             } catch (EdkException e) {
                 // The last step of a commit comes after it shows.
-                throw workspace.head().number() == commit ? publisher.unpublished(commit, e) : e;
+                throw transaction.current() == commit ? publisher.unpublished(commit, e) : e;
             }
         }
         publisher.publish(transaction, commit);

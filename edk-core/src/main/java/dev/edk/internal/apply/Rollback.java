@@ -52,8 +52,9 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                                 ? "The workspace has no earlier commit."
                                 : "Commit " + number.orElse(0) + " is not among the earlier commits that are kept.",
                         "`edk workspace history` lists them."));
+        workspace.data().survey(target.files());
         for (StoredStream stream : target.readable().streams()) {
-            workspace.requireSound(
+            workspace.data().requireSound(
                     stream.history().orElse(stream).files(),
                     problem -> problem.withHelp("Choose another commit.").inStream(stream.name()));
         }
@@ -75,7 +76,7 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
         List<Diagnostic> warnings = new ArrayList<>();
         // What is damaged is lost already, and a rollback saves what can be saved.
         Graph current = workspace
-                        .damage(head.template().stream()
+                        .data().damage(head.template().stream()
                                 .map(Commit.Deployed::file)
                                 .toList())
                         .isEmpty()
@@ -91,7 +92,7 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
             }
             if (earlier.isEmpty() && !now.landed()) {
                 problems.add(IrreplaceableData.wouldDiscard(now, cause + " removes it"));
-            } else if ((now.landed() || workspace.damage(now.files()).isEmpty()) && !onlyReplacesValue(now, earlier)) {
+            } else if ((now.landed() || workspace.data().damage(now.files()).isEmpty()) && !onlyReplacesValue(now, earlier)) {
                 Optional<StoredStream> then = earlier.flatMap(
                                 stream -> now.history().isPresent() ? stream.history() : Optional.of(stream))
                         .filter(stream -> stream.storage() instanceof Storage.InFiles);
@@ -175,7 +176,7 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                 then.stream().flatMap(StoredStream::inputs).collect(Collectors.toCollection(HashSet::new));
         now.segments().stream()
                 .filter(segment -> !had.containsAll(segment.inputs())
-                        && workspace.damage(segment.files()).isPresent())
+                        && workspace.data().damage(segment.files()).isPresent())
                 .toList()
                 .forEach(segment -> had.addAll(segment.inputs()));
         Optional<Conversion> back = then.filter(

@@ -79,7 +79,7 @@ record StreamBuilder(
                         work.pipeline().keepsVersions() ? Storage.Content.HISTORY : Storage.Content.COMPUTED;
                 Storage storage = outcome.written()
                         .<Storage>map(rows ->
-                                new Storage.InFiles(content, List.of(transaction.adopt(rows.files(), rows.rows()))))
+                                new Storage.InFiles(content, List.of(StoredRows.adopt(rows, transaction))))
                         .or(outcome::merged)
                         .orElseGet(Storage.View::new);
                 Run run = Run.since(started, outcome.figures(), messages);

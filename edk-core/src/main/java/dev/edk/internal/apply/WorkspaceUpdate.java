@@ -1,5 +1,7 @@
 package dev.edk.internal.apply;
 
+import dev.edk.internal.workspace.Patience;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Batch;
@@ -63,8 +65,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** One deploy, batch, {@code stream set}, reset or rollback, under the writer's lock: observe, plan, run, commit and publish. */
-public final class WorkspaceUpdate implements AutoCloseable {
+/** One deploy, batch, {@code stream set}, reset or rollback, in one transaction: observe, plan, run, commit and publish. */
+public final class WorkspaceUpdate {
     private final Workspace workspace;
     private final EmbeddedEngine engine;
     private final Options options;
@@ -73,19 +75,33 @@ public final class WorkspaceUpdate implements AutoCloseable {
 
     private final Map<String, Long> positions = new TreeMap<>();
 
-    public WorkspaceUpdate(Workspace workspace, EmbeddedEngine engine, Options options) {
-        Settings settings = engine.settings();
-        Engines.dialect(settings);
-        this.workspace = workspace;
+    private WorkspaceUpdate(Transaction transaction, Engines engines, EmbeddedEngine engine, Options options) {
+        this.workspace = transaction.workspace();
+        this.transaction = transaction;
+        this.engines = engines;
         this.engine = engine;
         this.options = options;
-        transaction = workspace.begin(settings.lockTimeout(), () -> {
-            options.cancellation().check();
-            options.listener().waiting();
-        });
-        engines = Engines.ofWriter(
-                engine, transaction::scratchPath, workspace.folder().resolve("engine.log"), options);
         positions.putAll(transaction.head().positions());
+    }
+
+    /** The work is done again from the start whenever another writer commits first. */
+    public static Report run(Workspace workspace, EmbeddedEngine engine, Options options, Function<WorkspaceUpdate, Report> work) {
+        Engines.dialect(engine.settings());
+        Patience patience = new Patience(engine.settings().lockTimeout(), options.cancellation()::check, options.listener()::waiting);
+        return workspace.change(patience, transaction -> {
+            try (Engines engines = Engines.ofWriter(engine, transaction, options)) {
+                return work.apply(new WorkspaceUpdate(transaction, engines, engine, options));
+            }
+        });
+    }
+
+    Workspace workspace() {
+        return workspace;
+    }
+
+    /** All but a batch look for damaged files first. */
+    void survey() {
+        workspace.data().survey(head().files());
     }
 
     Commit head() {
@@ -98,6 +114,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
 
     public Report deploy(Graph graph, Path base) {
         ProvenanceGuard.check(workspace, head(), base, options);
+        survey();
         Observer observer = observer(graph, base);
         Selection selection = Selection.of(graph, options.select(), options.discard());
         return deploy(observer, observer.observe(head(), selection::observes), selection, due -> {});
@@ -109,7 +126,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
         String hash = HexFormat.of().formatHex(Sha256.digest().digest(text));
         DataFile file = head().template()
                 .filter(old -> old.hash().equals(hash)
-                        && workspace.damage(List.of(old.file())).isEmpty())
+                        && workspace.data().damage(List.of(old.file())).isEmpty())
                 .map(Commit.Deployed::file)
                 .orElseGet(() -> transaction.store(text, "json"));
         Commit.Deployed template = new Commit.Deployed(
@@ -166,6 +183,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     /** {@code writer} writes the value. One that the stream has already keeps its identity. */
     public Report set(String name, Function<ValueFile, Written> writer) {
         Instant started = Instant.now();
+        survey();
         StoredStream old = head().stream(name);
         Graph graph = TemplateJson.graphOf(workspace, head());
         boolean versions = graph.stream(name).keepsVersions();
@@ -205,7 +223,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     private boolean sameRows(StoredStream old, StoredStream value) {
         if (!old.type().whole().equals(value.type().whole())
                 || !old.rows().equals(value.rows())
-                || workspace.damage(old.files()).isPresent()) {
+                || workspace.data().damage(old.files()).isPresent()) {
             return false;
         }
         DuckDb engine = engines.local();
@@ -280,6 +298,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     public Report reset(String name) {
+        survey();
         return recompute("reset " + writeable(name).name(), Map.of(), Set.of(name));
     }
 
@@ -324,6 +343,7 @@ public final class WorkspaceUpdate implements AutoCloseable {
     }
 
     public Report rollback(OptionalLong number) {
+        survey();
         Rollback rollback = Rollback.to(workspace, number);
         Commit target = rollback.target();
         List<Diagnostic> warnings =
@@ -343,10 +363,5 @@ public final class WorkspaceUpdate implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
-        try (transaction) {
-            engines.close();
-        }
-    }
+    
 }

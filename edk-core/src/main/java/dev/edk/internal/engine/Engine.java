@@ -59,6 +59,16 @@ public interface Engine extends AutoCloseable {
     /** Runs a query into files within a new folder, or beside it under its name. Rows come in no particular order. */
     Written write(String sql, Path folder);
 
+    /** As {@link #write}, of rows that the workspace is to store. An engine that {@link #worksInBuckets} uploads them to one that lies there. */
+    default Written writeStored(String sql, Path folder) {
+        return write(sql, folder);
+    }
+
+    /** Whether it reads and writes objects where they lie, with no copy on this machine. */
+    default boolean worksInBuckets() {
+        return false;
+    }
+
     /** The engine's name and version. Its hashes and stored files may differ between versions. */
     String version();
 

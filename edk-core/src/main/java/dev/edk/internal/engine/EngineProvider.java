@@ -1,5 +1,7 @@
 package dev.edk.internal.engine;
 
+import dev.edk.internal.store.Address;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.engine.Settings;
 import dev.edk.internal.sql.Dialect;
@@ -15,7 +17,7 @@ public interface EngineProvider {
     Dialect dialect();
 
     /** The scratch folder is emptied afterwards, and the log is kept. */
-    Engine start(Settings settings, Path scratch, Path log);
+    Engine start(Settings settings, Address workspace, Path scratch, Path log);
 
     static EngineProvider named(String name) {
         List<EngineProvider> found =

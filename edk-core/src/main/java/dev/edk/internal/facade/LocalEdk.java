@@ -1,5 +1,7 @@
 package dev.edk.internal.facade;
 
+import dev.edk.internal.workspace.place.Places;
+
 import dev.edk.deploy.Batch;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Edk;
@@ -29,9 +31,9 @@ import dev.edk.internal.read.KeyedReads;
 import dev.edk.internal.store.ScratchFolder;
 import dev.edk.internal.store.SpillFolder;
 import dev.edk.internal.value.Constant;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.KeptCommits;
-import dev.edk.internal.workspace.Spills;
 import dev.edk.internal.workspace.Verification;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
@@ -50,7 +52,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A workspace in a local folder. */
+/** A workspace whose commands run in this process. */
 public final class LocalEdk implements Edk {
     private final Workspace workspace;
     private final EmbeddedEngine engine;
@@ -60,11 +62,15 @@ public final class LocalEdk implements Edk {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     public LocalEdk(Path folder, Settings settings) {
-        this(new Workspace(folder, Disk.REAL), settings);
+        this(Places.at(folder), settings);
+    }
+
+    public LocalEdk(String place, Settings settings) {
+        this(Places.at(place), settings);
     }
 
     public LocalEdk(Workspace workspace, Settings settings) {
-        this(workspace, new EmbeddedEngine(settings, EmbeddedEngine.IDLE, new Spills(workspace)::take));
+        this(workspace, new EmbeddedEngine(settings, EmbeddedEngine.IDLE, workspace::spillFolder));
     }
 
     private LocalEdk(Workspace workspace, EmbeddedEngine own) {
@@ -77,7 +83,7 @@ public final class LocalEdk implements Edk {
     }
 
     private LocalEdk(ScratchFolder scratch, EmbeddedEngine own) {
-        this(new Workspace(scratch.get().resolve("temporary"), Disk.TEMPORARY), own, () -> {
+        this(new DiskWorkspace(scratch.get().resolve("temporary"), Disk.TEMPORARY), own, () -> {
             try (scratch) {
                 own.close();
             }
@@ -104,12 +110,9 @@ public final class LocalEdk implements Edk {
     @Override
     public Report deploy(Template template, Path base, Options options) {
         Graph graph = Templates.graph(template);
-        return new ErrorWording(settings, graph.secrets()).deploy(() -> {
-            try (WorkspaceUpdate update =
-                    new WorkspaceUpdate(target(graph, options), engine, withProvenance(template, options))) {
-                return update.deploy(graph, base.toAbsolutePath().normalize());
-            }
-        });
+        return new ErrorWording(settings, graph.secrets()).deploy(() -> WorkspaceUpdate.run(
+                target(graph, options), engine, withProvenance(template, options),
+                update -> update.deploy(graph, base.toAbsolutePath().normalize())));
     }
 
     private static Options withProvenance(Template template, Options options) {
@@ -167,7 +170,7 @@ public final class LocalEdk implements Edk {
     public Edk trial() {
         ScratchFolder scratch = new ScratchFolder();
         try (CommitReader reader = reworded(() -> new CommitReader(workspace, engine, OptionalLong.empty()))) {
-            Workspace copy = new Workspace(scratch.get().resolve("trial"), Disk.TEMPORARY);
+            Workspace copy = new DiskWorkspace(scratch.get().resolve("trial"), Disk.TEMPORARY);
             Cloning.copy(reader, copy, List.of(Commit.Original.EVERYTHING));
             return new LocalEdk(copy, engine, scratch::close);
         } catch (RuntimeException e) {
@@ -187,11 +190,7 @@ public final class LocalEdk implements Edk {
     }
 
     private Report change(Options options, Function<WorkspaceUpdate, Report> work) {
-        return reworded(() -> {
-            try (WorkspaceUpdate update = new WorkspaceUpdate(workspace.existing(), engine, options)) {
-                return work.apply(update);
-            }
-        });
+        return reworded(() -> WorkspaceUpdate.run(workspace.existing(), engine, options, work));
     }
 
     private void requireOpen() {

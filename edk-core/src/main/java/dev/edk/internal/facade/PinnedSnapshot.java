@@ -1,5 +1,7 @@
 package dev.edk.internal.facade;
 
+import dev.edk.internal.workspace.place.Places;
+
 import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Diff;
@@ -25,7 +27,8 @@ import dev.edk.internal.read.RecordReading;
 import dev.edk.internal.read.RowDecoding;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -126,7 +129,12 @@ final class PinnedSnapshot implements Snapshot {
 
     @Override
     public void cloneTo(Path folder) {
-        Cloning.copy(reader, new Workspace(folder, Disk.REAL), List.of());
+        Cloning.copy(reader, Places.at(folder), List.of());
+    }
+
+    @Override
+    public void cloneTo(String place) {
+        Cloning.copy(reader, Places.at(place), List.of());
     }
 
     @Override

@@ -83,7 +83,7 @@ enum TableFormat {
         try {
             return List.copyOf(log.store().children(log).keySet());
         } catch (EdkException e) {
-            if (e.diagnostics().get(0).details().containsKey(ObjectStore.DENIED)) {
+            if (ObjectStore.isDenial(e)) {
                 return List.of();
             }
             throw e;

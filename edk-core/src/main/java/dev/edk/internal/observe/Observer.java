@@ -41,7 +41,7 @@ import java.util.stream.Collectors;
 
 /** Gathers the {@link Facts} for a plan. It writes nothing to the workspace, and runs each query once, however often it is asked. */
 public final class Observer implements Observation {
-    private final Workspace workspace;
+    private Workspace workspace;
     private final Graph graph;
     private final Path base;
     private final FileHashes hashes;
@@ -73,6 +73,11 @@ public final class Observer implements Observation {
         this.now = Values.instant(Values.micros(options.now().orElseGet(Instant::now)));
     }
 
+    /** Goes on with the same workspace as a transaction has it. */
+    public void moveTo(Workspace changing) {
+        workspace = changing;
+    }
+
     /** Looks at the wanted sources. */
     public Facts observe(Commit current, Predicate<Source> wanted) {
         Renames renames = Renames.of(graph, current);
@@ -80,7 +85,7 @@ public final class Observer implements Observation {
         Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
         head.streams().parallelStream()
                 .forEach(stored -> workspace
-                        .evidentDamage(stored.allFiles().distinct().toList())
+                        .data().evidentDamage(stored.allFiles().distinct().toList())
                         .ifPresent(problem -> damage.put(stored.name(), placed(stored, problem))));
         head.streams().stream()
                 .filter(stored -> !damage.containsKey(stored.name()))
@@ -108,7 +113,7 @@ public final class Observer implements Observation {
     private Diagnostic placed(StoredStream stored, Diagnostic damage) {
         return stored.history()
                         .filter(versions ->
-                                workspace.evidentDamage(versions.files()).isEmpty())
+                                workspace.data().evidentDamage(versions.files()).isEmpty())
                         .isPresent()
                 ? damage.withDetail(Facts.VERSIONS, "intact")
                 : damage;
@@ -121,7 +126,7 @@ public final class Observer implements Observation {
         }
         List<DataFile> template =
                 head.template().stream().map(Commit.Deployed::file).toList();
-        return workspace.damage(template).isEmpty()
+        return workspace.data().damage(template).isEmpty()
                 ? TemplateJson.graphOf(workspace, head).versionKeys().entrySet().stream()
                         .collect(Collectors.toMap(each -> renames.after(each.getKey()), Map.Entry::getValue))
                 : Map.of();

@@ -1,5 +1,9 @@
 package dev.edk.internal.publish;
 
+import dev.edk.internal.workspace.place.Places;
+import dev.edk.internal.store.Address;
+import java.util.function.Supplier;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -9,7 +13,8 @@ import dev.edk.internal.graph.Graph;
 import dev.edk.internal.sink.Sink;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import java.nio.file.Path;
@@ -34,20 +39,18 @@ public final class OriginalSinks {
 
     static OriginalSinks of(Workspace workspace, Commit head) {
         OriginalSinks sinks = recorded(workspace, head);
-        others(workspace, head)
-                .map(OriginalSinks::workspace)
-                .forEach(original -> sinks.add(original, presentTargets(original)));
+        others(workspace, head).forEach(original -> sinks.add(original, presentTargets(() -> Places.at(original.folder()))));
         return sinks;
     }
 
     /** What a clone of one of a workspace's commits must record. */
     public static List<Commit.Original> forClone(Workspace source, Commit commit) {
-        List<String> targets = Stream.concat(targets(source, commit).stream(), presentTargets(source).stream())
+        List<String> targets = Stream.concat(targets(source, commit).stream(), presentTargets(() -> source).stream())
                 .distinct()
                 .toList();
         return Stream.concat(
                         others(source, commit),
-                        Stream.of(new Commit.Original(source.folder().toString(), targets)))
+                        Stream.of(new Commit.Original(source.address().text(), targets)))
                 .toList();
     }
 
@@ -55,27 +58,23 @@ public final class OriginalSinks {
     private static Stream<Commit.Original> others(Workspace workspace, Commit commit) {
         return commit.originals().stream()
                 .filter(original -> !original.equals(Commit.Original.EVERYTHING)
-                        && !workspace(original).folder().equals(workspace.folder()));
-    }
-
-    private static Workspace workspace(Commit.Original original) {
-        return new Workspace(Path.of(original.folder()), Disk.REAL);
+                        && !original.folder().equals(workspace.address().text()));
     }
 
     private static OriginalSinks recorded(Workspace workspace, Commit commit) {
         OriginalSinks sinks = new OriginalSinks();
-        others(workspace, commit).forEach(original -> sinks.add(workspace(original), original.targets()));
+        others(workspace, commit).forEach(original -> sinks.add(original, original.targets()));
         return sinks;
     }
 
-    private void add(Workspace owner, List<String> targets) {
-        targets.forEach(target -> owners.put(target, owner.name()));
+    private void add(Commit.Original owner, List<String> targets) {
+        targets.forEach(target -> owners.put(target, new Address(owner.folder()).name()));
     }
 
     /** None for a workspace that is gone or cannot be read, which a clone outlives. */
-    private static List<String> presentTargets(Workspace workspace) {
-        try {
-            return targets(workspace, workspace.head());
+    private static List<String> presentTargets(Supplier<Workspace> workspace) {
+        try (Workspace.Pinned now = workspace.get().peek()) {
+            return targets(now.workspace(), now.commit());
         } catch (EdkException unreadable) {
             return List.of();
         }

@@ -1,5 +1,7 @@
 package dev.edk.internal.publish;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -125,7 +127,7 @@ public final class Publisher implements AutoCloseable {
         return stored.storage() instanceof Storage.InFiles
                 && !next.view()
                 && stored.layout().equals(Layout.of(next, graph.type(next.name())))
-                && workspace.evidentDamage(stored.files()).isEmpty();
+                && workspace.data().evidentDamage(stored.files()).isEmpty();
     }
 
     private static List<Sink> sinks(Delivery delivery) {
@@ -173,6 +175,7 @@ public final class Publisher implements AutoCloseable {
         }
         if (!deliveries.isEmpty()) {
             publications.save(change);
+            change.startPublishing();
         }
     }
 
@@ -190,13 +193,17 @@ public final class Publisher implements AutoCloseable {
                 causes.addAll(e.diagnostics());
             }
         }
+        AtomicBoolean overlapped = new AtomicBoolean();
         try {
             if (!deliveries.isEmpty()) {
-                publications.save(change);
-                change.saveNotes();
+                change.finishPublishing(() -> overlapped.set(!publications.saveOutcome(change)));
             }
         } catch (EdkException unsaved) {
             /* The note from before the commit knows the new states too, so the next deploy only publishes again. */
+        }
+        if (overlapped.get()) {
+            causes.add(Code.WORKSPACE_BUSY.because("Another command has published at the same time.").withHelp(""));
+            throw unpublished(commit, deliveries, causes);
         }
         if (!behind.isEmpty()) {
             throw unpublished(commit, behind, causes);

@@ -260,7 +260,7 @@ public final class Catalog implements Streams {
             List<DataFile> files = holder.storage() instanceof Storage.InTable
                     ? holder.allFiles().toList()
                     : holder.files();
-            workspace.requireSound(files, problem -> problem.inStream(holder.name()));
+            workspace.data().requireSound(files, problem -> problem.inStream(holder.name()));
         }
     }
 

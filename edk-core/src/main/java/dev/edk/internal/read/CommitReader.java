@@ -1,5 +1,7 @@
 package dev.edk.internal.read;
 
+import dev.edk.internal.store.Address;
+
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -81,12 +83,12 @@ public final class CommitReader implements AutoCloseable {
     }
 
     public CommitReader(Workspace workspace, EmbeddedEngine engine, OptionalLong number) {
-        this.workspace = workspace;
         this.engine = engine;
         this.settings = engine.settings();
         long head = number.isPresent() ? workspace.existing().head().number() : 0;
         this.current = number.orElse(head) == head;
         this.pinned = workspace.pin(number);
+        this.workspace = pinned.workspace();
         this.failed = current ? pinned.failed() : List.of();
     }
 
@@ -148,14 +150,21 @@ public final class CommitReader implements AutoCloseable {
         return graph;
     }
 
-    /** The Parquet files that hold exactly a stream's rows. A view has none. */
+    /** The Parquet files that hold exactly a stream's rows, on this machine. A view has none. */
     public List<Path> files(String stream) {
+        requireOpen();
+        return new PlainCopy(workspace, stream(stream)).files(file -> writePlain(stream, file));
+    }
+
+    /** As {@link #files}, where they lie in the workspace. None if a copy is needed, and this user may not write there. */
+    public List<Address> addresses(String stream) {
+        return new PlainCopy(workspace, stream(stream)).addresses(file -> writePlain(stream, file));
+    }
+
+    private void writePlain(String stream, Path file) {
         try (Session session = session()) {
-            StoredStream stored = stream(stream);
-            return new PlainCopy(workspace, stored).files(file -> {
-                new StoredRows(workspace, session.engine()).scan("plain", stored);
-                session.engine().copy("FROM plain", file);
-            });
+            new StoredRows(workspace, session.engine()).scan("plain", stream(stream));
+            session.engine().copy("FROM plain", file);
         }
     }
 
@@ -382,7 +391,7 @@ public final class CommitReader implements AutoCloseable {
     public void refuseAsOutput(Path file) {
         try {
             ProtectedPaths.refuseSource(file.toAbsolutePath(), graph(), commit().base());
-            ProtectedPaths.refuseWorkspace(file.toAbsolutePath(), workspace.folder());
+            ProtectedPaths.refuseWorkspace(Address.of(file), workspace.address());
         } catch (EdkException e) {
             throw e.code() == Code.INVALID_ARGUMENT
                     ? e.map(each -> Code.INVALID_USAGE.because(each.message()).withHelp(each.help()))

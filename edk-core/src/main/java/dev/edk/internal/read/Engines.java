@@ -1,5 +1,8 @@
 package dev.edk.internal.read;
 
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+
 import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Options;
@@ -51,11 +54,13 @@ public final class Engines implements AutoCloseable {
         cancellation.whenCancelled(stop);
     }
 
-    /** A writer works in the workspace's own scratch folder. */
-    public static Engines ofWriter(EmbeddedEngine embedded, Supplier<Path> scratch, Path log, Options options) {
+    /** A writer works in its transaction's scratch folder. */
+    public static Engines ofWriter(EmbeddedEngine embedded, Transaction change, Options options) {
         Settings settings = embedded.settings();
-        Optional<Supplier<Engine>> other =
-                provider(settings).map(provider -> () -> provider.start(settings, scratch.get(), log));
+        Supplier<Path> scratch = change::scratchPath;
+        Workspace workspace = change.workspace();
+        Optional<Supplier<Engine>> other = provider(settings)
+                .map(provider -> () -> provider.start(settings, workspace.address(), scratch.get(), workspace.engineLog()));
         return new Engines(
                 embedded,
                 () -> options.listener().equals(Listener.NONE)

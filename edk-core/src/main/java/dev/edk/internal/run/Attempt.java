@@ -108,7 +108,7 @@ final class Attempt {
     /** Runs those queries. It adds to {@code messages} even if it then fails. */
     ProgramRun.Outcome finish(Queries rest, List<Message> messages) {
         runChecks(rest, messages);
-        Optional<Written> written = rest.result().map(statements::write);
+        Optional<Written> written = rest.result().map(statements::writeStored);
         Optional<Signature> result = queries.result().map(this::signature);
         Optional<Storage.InFiles> stored = result.filter(any -> merged).map(store::takeResult);
         written.map(Written::rows)

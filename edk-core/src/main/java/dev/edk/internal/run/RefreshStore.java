@@ -294,8 +294,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     }
 
     private Storage.InFiles written(String sql) {
-        Written rows = engine.write(engine.storable(sql), refresh.transaction().scratchPath());
-        return Storage.InFiles.computed(List.of(refresh.transaction().adopt(rows.files(), rows.rows())));
+        return Storage.InFiles.computed(List.of(stored.store(engine.storable(sql), refresh.transaction())));
     }
 
     @Override
@@ -313,7 +312,7 @@ final class RefreshStore implements ChangeStore, Statements.Keeper {
     public void keep(String signature, String view, String sql) {
         Planned table = requireNonNull(planned.get(signature));
         Storage.InFiles files = written(sql);
-        engine.load(view, refresh.workspace().paths(files.segments()));
+        engine.load(view, stored.pathsOf(files.segments()));
         tables.putIfAbsent(
                 signature, new KeptTable(table.columns(), table.keys(), files.rows() == table.most(), files));
     }

@@ -63,13 +63,13 @@ final class Statements {
         return statement.sql();
     }
 
-    Written write(Relation root) {
-        return engine.write(prepared(root), scratch.get());
+    Written writeStored(Relation root) {
+        return engine.writeStored(prepared(root), scratch.get());
     }
 
     /** The result of a program whose checks have passed. */
     Written writeResult() {
-        return write(finished(Queries.alone(program, program.result())));
+        return engine.write(prepared(finished(Queries.alone(program, program.result()))), scratch.get());
     }
 
     List<List<@Nullable String>> query(Relation root) {

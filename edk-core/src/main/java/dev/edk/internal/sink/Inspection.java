@@ -33,9 +33,7 @@ public record Inspection(
     /** Refuses a file that a source reads, or that lies in the workspace. */
     public void refuseProtected(Address file) {
         ProtectedPaths.refuseSource(file, command.graph(), command.base());
-        file.local()
-                .ifPresent(path ->
-                        ProtectedPaths.refuseWorkspace(path, command.workspace().folder()));
+        ProtectedPaths.refuseWorkspace(file, command.workspace().address());
     }
 
     /** Refuses a target that another sink has. */

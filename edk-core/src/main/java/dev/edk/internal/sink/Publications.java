@@ -1,5 +1,8 @@
 package dev.edk.internal.sink;
 
+import java.util.function.BinaryOperator;
+import dev.edk.internal.value.Lists;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
@@ -26,7 +29,19 @@ public final class Publications {
             Optional<List<String>> columns,
             Optional<List<String>> comments,
             @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> version,
-            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<List<String>> files) {}
+            @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<List<String>> files) {
+        /** Of a target that may be as either says. */
+        Published or(Published other) {
+            BinaryOperator<List<String>> both = (one, two) -> Lists.concat(one, two).stream().distinct().toList();
+            return new Published(
+                    "",
+                    both.apply(hashes, other.hashes),
+                    columns,
+                    comments,
+                    Optional.empty(),
+                    Stream.concat(files.stream(), other.files.stream()).reduce(both));
+        }
+    }
 
     record Note(Map<String, Published> files) {}
 
@@ -57,10 +72,19 @@ public final class Publications {
     private final Map<String, Published> known;
     private final boolean overwrite;
 
+    /** What {@link #save} has saved. */
+    private Map<String, Published> saved = Map.of();
+
+    
+
     public Publications(Workspace workspace, boolean overwrite) {
         this.known =
-                new TreeMap<>(workspace.note(NOTE, Note.class).map(Note::files).orElse(Map.of()));
+                new TreeMap<>(noted(workspace));
         this.overwrite = overwrite;
+    }
+
+    private static Map<String, Published> noted(Workspace workspace) {
+        return workspace.note(NOTE, Note.class).map(Note::files).orElse(Map.of());
     }
 
     public Optional<Published> last(String name) {
@@ -150,5 +174,22 @@ public final class Publications {
 
     public void save(Transaction change) {
         change.note(NOTE, new Note(known));
+        saved = Map.copyOf(known);
+    }
+
+    /**
+     * Saves what has been published since {@link #save}. False if a rival has published meanwhile. Either may then have written last, so both
+     * states count as the workspace's own, and neither as current.
+     */
+    public boolean saveOutcome(Transaction change) {
+        Map<String, Published> all = new TreeMap<>(noted(change.workspace()));
+        boolean alone = all.equals(saved);
+        known.forEach((name, own) -> {
+            if (own.fingerprint().isEmpty() || !own.equals(saved.get(name))) {
+                all.merge(name, own.or(own), Published::or);
+            }
+        });
+        change.note(NOTE, new Note(alone ? known : all));
+        return alone;
     }
 }

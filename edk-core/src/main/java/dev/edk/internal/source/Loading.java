@@ -68,7 +68,7 @@ public record Loading(
                 .flatMap(stored -> stored.segments().stream())
                 .filter(segment -> segment.inputs().stream()
                                 .allMatch(input -> input.content().equals(contents.get(input.origin())))
-                        && (intact || workspace.damage(segment.files()).isEmpty()))
+                        && (intact || workspace.data().damage(segment.files()).isEmpty()))
                 .forEach(segment -> segment.inputs().forEach(input -> kept.put(input.origin(), segment)));
         return kept;
     }

@@ -26,8 +26,15 @@ public final class ProtectedPaths {
         }
     }
 
-    public static void refuseWorkspace(Path file, Path workspace) {
-        if (Listing.real(file).startsWith(Listing.real(workspace))) {
+    /** Whether a file is that folder, or lies within it. */
+    public static boolean isWithin(Address file, Address folder) {
+        return file.isRemote() || folder.isRemote()
+                ? (file + "/").startsWith(folder + "/")
+                : Listing.real(file.local().orElseThrow()).startsWith(Listing.real(folder.local().orElseThrow()));
+    }
+
+    public static void refuseWorkspace(Address file, Address workspace) {
+        if (isWithin(file, workspace)) {
             throw Code.INVALID_ARGUMENT.error(
                     "This writes " + file + ", which is within the workspace.",
                     "Choose a path outside " + workspace + ".");

@@ -91,6 +91,8 @@ public record Address(String text) {
                 : local().map(Path::getParent).map(Address::of);
     }
 
+    
+
     /** Loads the connector on its first use. */
     public ObjectStore store() {
         return isRemote() ? Connectors.load(ObjectStore.class, "s3") : LocalStore.INSTANCE;

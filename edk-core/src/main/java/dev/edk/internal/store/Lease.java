@@ -62,25 +62,45 @@ public final class Lease implements AutoCloseable {
 
     /** A folder with each object under its name, which may have slashes. */
     public Path folder(Map<String, StoredObject> objects) {
-        return mounted.computeIfAbsent(Map.copyOf(objects), all -> {
-            Path folder = newFolder();
-            Map<Path, StoredObject> missing = linkCached(folder, objects, "");
-            requireRoom(folder, List.copyOf(missing.values()));
-            List<Download> ranges = new ArrayList<>();
-            missing.forEach((file, object) -> {
-                AtomicLong left = new AtomicLong(object.size());
-                for (long at = 0; at == 0 || at < object.size(); at += RANGE_BYTES) {
-                    long position = at;
-                    ranges.add(() -> {
-                        if (left.addAndGet(-copyRange(object, position, file)) == 0) {
-                            keep(key(object, ""), file);
+        return mounted.computeIfAbsent(Map.copyOf(objects), all -> fetch(versioned(objects), (object, file, fresh) -> true));
+    }
+
+    /** Judges the content of a copy, which is {@code fresh} from the store or else from the cache. */
+    public interface Check {
+        boolean passes(StoredObject object, Path file, boolean fresh) throws IOException;
+    }
+
+    /** As {@link #folder}, of objects whose names are never used for other content. A cached copy that fails the check is downloaded again. */
+    public Path fetch(Map<String, StoredObject> objects, Check check) {
+        Path folder = newFolder();
+        Map<Path, StoredObject> missing = linkCached(folder, objects, "", check);
+        requireRoom(folder, List.copyOf(missing.values()));
+        List<Download> ranges = new ArrayList<>();
+        missing.forEach((file, object) -> {
+            AtomicLong left = new AtomicLong(object.size());
+            for (long at = 0; at == 0 || at < object.size(); at += RANGE_BYTES) {
+                long position = at;
+                ranges.add(() -> {
+                    if (left.addAndGet(-copyRange(object, position, file)) == 0) {
+                        if (!check.passes(object, file, true)) {
+                            throw object.changed();
                         }
-                    });
-                }
-            });
-            run(ranges);
-            return folder;
+                        keep(key(object, ""), file);
+                    }
+                });
+            }
         });
+        run(ranges);
+        return folder;
+    }
+
+    /** Caches a file in one of its folders as the content of an object. Any thread may call it. */
+    public void keep(StoredObject object, Path file) {
+        try {
+            keep(key(object, ""), file);
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
     /** As {@link #folder}, but of Parquet files that hold only their footers: their schemas and statistics, and no rows. */
@@ -88,7 +108,7 @@ public final class Lease implements AutoCloseable {
         return mountedFooters.computeIfAbsent(Map.copyOf(objects), all -> {
             Path folder = newFolder();
             List<Download> footers = new ArrayList<>();
-            linkCached(folder, objects, "footer")
+            linkCached(folder, versioned(objects), "footer", (object, file, fresh) -> true)
                     .forEach((file, object) -> footers.add(() -> {
                         copyFooter(object, file);
                         keep(key(object, "footer"), file);
@@ -122,7 +142,8 @@ public final class Lease implements AutoCloseable {
         return found;
     }
 
-    private Path newFolder() {
+    /** An empty folder that goes with the lease. */
+    public Path newFolder() {
         try {
             if (leaseFolder == null) {
                 leaseFolder = cache.newLeaseFolder();
@@ -134,16 +155,20 @@ public final class Lease implements AutoCloseable {
     }
 
     /** Links the cached objects into a folder, and gives the others, each with an empty file to download to. */
-    private Map<Path, StoredObject> linkCached(Path folder, Map<String, StoredObject> objects, String part) {
+    private Map<Path, StoredObject> linkCached(Path folder, Map<String, StoredObject> objects, String part, Check check) {
         Map<Path, StoredObject> missing = new LinkedHashMap<>();
-        versioned(objects).forEach((name, object) -> {
+        objects.forEach((name, object) -> {
             Path file = folder.resolve(name).normalize();
             if (!file.startsWith(folder)) {
                 throw new IllegalArgumentException(name + " leads out of its folder");
             }
             try {
                 Files.createDirectories(requireNonNull(file.getParent()));
-                if (!cache.linkIfCached(key(object, part), file)) {
+                if (cache.linkIfCached(key(object, part), file) && !check.passes(object, file, false)) {
+                    Files.delete(file);
+                    cache.drop(key(object, part));
+                }
+                if (!Files.exists(file)) {
                     missing.put(Files.createFile(file), object);
                 }
             } catch (IOException e) {

@@ -1,5 +1,10 @@
 package dev.edk.internal.store;
 
+import java.util.stream.Collectors;
+import java.util.TreeSet;
+import java.util.SortedSet;
+import java.util.stream.Stream;
+
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
@@ -65,6 +70,20 @@ public class LocalStore implements ObjectStore {
     @Override
     public SortedMap<String, StoredObject> children(Address folder) {
         return walk(path(folder), 1);
+    }
+
+    @Override
+    public SortedSet<String> folders(Address folder) {
+        if (!Files.isDirectory(path(folder))) {
+            return new TreeSet<>();
+        }
+        try (Stream<Path> entries = Files.list(path(folder))) {
+            return entries.filter(Files::isDirectory)
+                    .map(entry -> entry.getFileName().toString())
+                    .collect(Collectors.toCollection(TreeSet::new));
+        } catch (IOException e) {
+            throw EdkException.io("list " + folder, e);
+        }
     }
 
     private static SortedMap<String, StoredObject> walk(Path folder, int depth) {

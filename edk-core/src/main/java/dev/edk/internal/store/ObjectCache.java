@@ -74,10 +74,16 @@ public final class ObjectCache {
                 key -> new ObjectCache(Path.of(folder), Long.parseLong(megabytes) * 1_000_000));
     }
 
-    private static Optional<String> setting(String variable) {
+    /** An environment variable, or the system property that is its name in small letters and with dots. */
+    public static Optional<String> setting(String variable) {
         return Optional.ofNullable(System.getProperty(
                         variable.toLowerCase(Locale.ROOT).replace('_', '.'), System.getenv(variable)))
                 .filter(value -> !value.isEmpty());
+    }
+
+    /** A place for what a machine keeps of a home or a workspace in a bucket, beside the copies. */
+    public Path folder(String name) {
+        return copies.resolveSibling(name);
     }
 
     long limit() {
@@ -151,6 +157,10 @@ public final class ObjectCache {
         }
         Files.setLastModifiedTime(link, FileTime.from(Instant.now()));
         return true;
+    }
+
+    void drop(String key) throws IOException {
+        Files.deleteIfExists(copies.resolve(key));
     }
 
     /** Takes a finished download as a copy, unless it is larger than the whole cache. */

@@ -1,5 +1,9 @@
 package dev.edk.internal.store;
 
+import dev.edk.diagnostic.EdkException;
+
+import java.util.SortedSet;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.connector.Connector;
@@ -18,6 +22,10 @@ public interface ObjectStore extends Connector {
     /** The detail that marks the diagnostic of a request that was not permitted. */
     String DENIED = "denied";
 
+    static boolean isDenial(EdkException failure) {
+        return failure.diagnostics().get(0).details().containsKey(DENIED);
+    }
+
     /** Content that has reached the store and does not show yet. Closing it discards what was not published. */
     interface Upload extends AutoCloseable {
         /** Takes the place of that version, or of nothing, in one step. Empty, with nothing changed, if anything else is there. */
@@ -35,6 +43,9 @@ public interface ObjectStore extends Connector {
     /** The objects directly in a folder, by name. */
     SortedMap<String, StoredObject> children(Address folder);
 
+    /** The names of the folders directly in a folder. */
+    SortedSet<String> folders(Address folder);
+
     /** Reads exactly a range of exactly that version. */
     void read(StoredObject object, long position, byte[] into, int offset, int length);
 
@@ -46,6 +57,10 @@ public interface ObjectStore extends Connector {
 
     /** Does nothing if there is none. */
     void delete(Address address);
+
+    default void deleteAll(List<Address> addresses) {
+        addresses.forEach(this::delete);
+    }
 
     /** Writes an object unless there is one: of writers that race, one succeeds and the others get nothing. */
     default Optional<StoredObject> create(Address address, Path content) {
@@ -93,9 +108,7 @@ public interface ObjectStore extends Connector {
     }
 
     /** The whole of a small object, if there is one. */
-    default Optional<byte[]> bytes(Address address) {
-        return find(address).map(this::bytes);
-    }
+    Optional<byte[]> bytes(Address address);
 
     /** What another machine must know to reach the same server. It holds no credentials. */
     default Map<String, String> server() {

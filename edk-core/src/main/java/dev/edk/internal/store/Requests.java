@@ -1,5 +1,8 @@
 package dev.edk.internal.store;
 
+import java.util.function.ToLongFunction;
+import java.util.function.Predicate;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -13,8 +16,16 @@ import org.jspecify.annotations.Nullable;
 /** Several requests at a time, since each mostly waits. */
 public final class Requests {
     private static final int AT_ONCE = 8;
+    private static final long SMALL_BYTES = 8 << 20;
 
     private Requests() {}
+
+    /** As {@link #forEach}, of uploads. A large file is sent in parts, which go several at a time themselves. */
+    public static <T> void forEachFile(Collection<T> files, ToLongFunction<T> bytes, Consumer<T> upload) {
+        Predicate<T> small = file -> bytes.applyAsLong(file) <= SMALL_BYTES;
+        forEach(files.stream().filter(small).toList(), upload);
+        files.stream().filter(small.negate()).forEach(upload);
+    }
 
     /** After a failure it starts no more, waits for those under way, and throws that failure. */
     public static <T> void forEach(Collection<T> items, Consumer<T> request) {

@@ -41,8 +41,7 @@ public record Compaction(StoredRows stored, Transaction transaction, long fewRow
         if (!changes.isEmpty()
                 && (rows.rows() <= fewRows || gone > Math.max(MOST_CHANGES, rows.rows() / ROWS_FOR_EACH_GONE))) {
             stored.load("compacted", table);
-            Written all = stored.engine().write("SELECT * FROM compacted" + order, transaction.scratchPath());
-            return new Storage.InFiles(rows.content(), List.of(transaction.adopt(all.files(), all.rows())));
+            return new Storage.InFiles(rows.content(), List.of(stored.store("SELECT * FROM compacted" + order, transaction)));
         }
         int first = changes.size() <= MOST_CHANGES ? 0 : firstToCombine(changes);
         if (changes.size() - first <= MOST_CHANGES) {

@@ -1,5 +1,8 @@
 package dev.edk.internal.stored;
 
+import java.util.Collection;
+import dev.edk.internal.workspace.record.Segment;
+
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
@@ -38,7 +41,7 @@ public record StoredRows(Workspace workspace, Engine engine) {
         }
         engine.scan(
                 stream.changes().isEmpty() ? view : view + "_base",
-                new Table(workspace.paths(stream.segments()), fields));
+                new Table(pathsOf(stream.segments()), fields));
         if (!stream.changes().isEmpty()) {
             scanChanges(view + "_changes", stream.changes(), stream.layout());
             apply(view, table(stream));
@@ -55,7 +58,7 @@ public record StoredRows(Workspace workspace, Engine engine) {
         List<ChangeFiles> changes = table.rows().changes();
         engine.load(
                 changes.isEmpty() ? view : view + "_base",
-                workspace.paths(table.rows().segments()));
+                pathsOf(table.rows().segments()));
         if (!changes.isEmpty()) {
             engine.load(view + "_changes", paths(changes));
             apply(view, table);
@@ -73,10 +76,33 @@ public record StoredRows(Workspace workspace, Engine engine) {
     }
 
     private List<Path> paths(List<ChangeFiles> changes) {
-        return changes.stream()
-                .flatMap(change -> change.files().stream())
-                .map(workspace::checkedPath)
-                .toList();
+        return reach(changes.stream().flatMap(change -> change.files().stream()).toList());
+    }
+
+    /** The paths by which the engine reads the files of some segments. */
+    public List<Path> pathsOf(Collection<Segment> segments) {
+        return reach(Segment.filesOf(segments));
+    }
+
+    private List<Path> reach(List<DataFile> files) {
+        return engine.worksInBuckets() && workspace.address().isRemote()
+                ? engine.reach(workspace.data().objects(files))
+                : workspace.data().paths(files);
+    }
+
+    /** Makes what an engine has written the segment of a whole table. */
+    public static Segment adopt(Written rows, Transaction transaction) {
+        return new Segment(
+                "",
+                "",
+                Lists.concat(transaction.adopt(rows.files(), "parquet"), rows.uploaded().stream().map(transaction::adopt).toList()),
+                rows.rows(),
+                List.of());
+    }
+
+    /** Stores a query's rows as the segment of a whole table. */
+    public Segment store(String query, Transaction transaction) {
+        return adopt(engine.writeStored(query, transaction.scratchPath()), transaction);
     }
 
     private void apply(String view, KeptTable table) {
@@ -139,14 +165,16 @@ public record StoredRows(Workspace workspace, Engine engine) {
     /** Stores a query's rows, which have {@link Layout#CHANGE}, as a change of this number. Empty if there are none. Counting those that left, if any {@code mayLeave}, takes a query, which leaves them as a view. */
     public Optional<ChangeFiles> write(
             String view, String query, long number, boolean mayLeave, Transaction transaction) {
-        Written written = engine.write(query, transaction.scratchPath());
+        Written written = engine.writeStored(query, transaction.scratchPath());
         if (written.rows() == 0) {
+            // What is in the data folder already goes with the transaction.
+            written.uploaded().forEach(transaction::adopt);
             return Optional.empty();
         }
-        List<DataFile> files = transaction.adopt(written.files(), "parquet");
+        List<DataFile> files = adopt(written, transaction).files();
         long left = 0;
         if (mayLeave) {
-            engine.load(view, files.stream().map(workspace::path).toList());
+            engine.load(view, reach(files));
             left = engine.count(view + " WHERE " + number() + " < 0");
         }
         return Optional.of(new ChangeFiles(number, files, left, written.rows() - left));

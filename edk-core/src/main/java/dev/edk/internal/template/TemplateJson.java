@@ -150,8 +150,6 @@ public record TemplateJson(Graph graph, String base, Provenance provenance) {
         if (commit.template().isEmpty()) {
             return new Graph(List.of(), List.of());
         }
-        DataFile file = commit.template().get().file();
-        workspace.requireSound(List.of(file), problem -> problem);
-        return read(workspace.path(file)).graph();
+        return read(workspace.data().path(commit.template().get().file())).graph();
     }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.zip.CRC32C;
 import java.util.stream.LongStream;
 
 /** Reads the parts of a file side by side, to hash them. Stored hashes depend on the size of a part. */
@@ -30,6 +31,15 @@ public final class FileParts {
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
+    }
+
+    /** The CRC-32C of the CRC-32Cs of a file's parts. */
+    public static long checksum(Path file) throws IOException {
+        CRC32C crc = new CRC32C();
+        for (CRC32C part : read(file, CRC32C::new, CRC32C::update)) {
+            crc.update(ByteBuffer.allocate(Long.BYTES).putLong(part.getValue()).array());
+        }
+        return crc.getValue();
     }
 
     private static <S> S readPart(FileChannel in, long from, S state, BiConsumer<S, ByteBuffer> feed) {

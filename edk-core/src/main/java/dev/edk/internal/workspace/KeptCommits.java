@@ -1,5 +1,8 @@
 package dev.edk.internal.workspace;
 
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
@@ -61,31 +64,30 @@ public record KeptCommits(Workspace workspace, Duration lockTimeout) {
                     Text.quote(name) + " cannot name a tag.",
                     "Use up to 64 letters, digits, underscores, dots, hyphens and slashes, and not digits alone, as in close-2024-01.");
         }
-        try (Transaction change = begin();
-                Workspace.Pinned pinned = workspace.pin(number)) {
-            Retention rule = change.log().retention();
+        return change(change -> {
+            Commit commit = change.workspace().kept(number.orElse(change.head().number()));
+            Retention rule = change.retention();
             Map<String, Long> tags = new HashMap<>(rule.tags());
-            Long before = tags.put(name, pinned.commit().number());
+            Long before = tags.put(name, commit.number());
             if (before != null
-                    && before != pinned.commit().number()
+                    && before != commit.number()
                     && !List.of(options).contains(StandardCopyOption.REPLACE_EXISTING)) {
                 throw Code.INVALID_USAGE.error(
                         "The tag " + Text.quote(name) + " is on commit " + before
                                 + ", which may be kept for nothing else.",
                         "Choose another name, or pass --overwrite to move the tag.");
             }
-            change.log().retain(new Retention(rule.commits(), rule.days(), tags));
-            return pinned.commit();
-        }
+            change.retain(new Retention(rule.commits(), rule.days(), tags));
+            return commit;
+        });
     }
 
     public void untag(String name) {
-        try (Transaction change = begin()) {
-            Retention rule = change.log().retention();
+        replace(rule -> {
             Map<String, Long> tags = new HashMap<>(rule.tags());
             tags.remove(name, tagged(workspace, rule, name, Code.INVALID_USAGE));
-            change.log().retain(new Retention(rule.commits(), rule.days(), tags));
-        }
+            return new Retention(rule.commits(), rule.days(), tags);
+        });
     }
 
     /** What is not given stays as it is. */
@@ -93,13 +95,17 @@ public record KeptCommits(Workspace workspace, Duration lockTimeout) {
         if (commits.orElse(1) < 1 || days.orElse(0) < 0) {
             throw Code.INVALID_USAGE.error("A workspace keeps at least 1 commit, and the days cannot be negative.");
         }
-        try (Transaction change = begin()) {
-            Retention rule = change.log().retention();
-            change.log().retain(new Retention(commits.orElse(rule.commits()), days.orElse(rule.days()), rule.tags()));
-        }
+        replace(rule -> new Retention(commits.orElse(rule.commits()), days.orElse(rule.days()), rule.tags()));
     }
 
-    private Transaction begin() {
-        return workspace.existing().begin(lockTimeout, () -> {});
+    private void replace(UnaryOperator<Retention> edit) {
+        change(change -> {
+            change.retain(edit.apply(change.retention()));
+            return change.head();
+        });
+    }
+
+    private Commit change(Function<Transaction, Commit> work) {
+        return workspace.existing().change(new Patience(lockTimeout), work);
     }
 }

@@ -1,5 +1,7 @@
 package dev.edk.internal.workspace;
 
+import dev.edk.internal.store.Address;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
@@ -14,7 +16,7 @@ import java.util.UUID;
 
 /** The audit figures of a stream that were counted after its commit. They lie among the data files, for as long as a commit has the stream. */
 public record KeptFigures(Workspace workspace, StoredStream stream) {
-    static final String EXTENSION = ".figures";
+    private static final String EXTENSION = ".figures";
 
     /** Empty for a stream that has neither files nor a view's definition to count from. */
     static Optional<String> fileName(StoredStream stream) {
@@ -25,28 +27,17 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
         return Optional.of(UUID.nameUUIDFromBytes(stream.version().getBytes(UTF_8)) + EXTENSION);
     }
 
-    private Path file() {
-        return workspace.data().resolve(fileName(stream).orElseThrow());
-    }
-
     /** Empty if there are none, or none that can be read. */
     public Optional<List<Figure>> read() {
-        try {
-            return Optional.ofNullable(
-                    WorkspaceJson.MAPPER.readValue(Files.readAllBytes(file()), new TypeReference<List<Figure>>() {}));
-        } catch (IOException e) {
-            return Optional.empty();
-        }
+        Address file = workspace.data().address(fileName(stream).orElseThrow());
+        return file.store()
+                .bytes(file)
+                .flatMap(content -> workspace.log().manifests().parse(content, Figure[].class))
+                .map(List::of);
     }
 
-    /** It takes no lock. A reader that may not write here counts again the next time. */
+    /** A reader that may not write here counts again the next time. */
     public void write(List<Figure> figures) {
-        Path draft = workspace.data().resolve(UUID.randomUUID() + EXTENSION);
-        try {
-            workspace.disk().write(draft, WorkspaceJson.MAPPER.writeValueAsBytes(figures));
-            workspace.disk().rename(draft, file());
-        } catch (IOException e) {
-            /* The next writer sweeps a draft. */
-        }
+        workspace.data().offer(fileName(stream).orElseThrow(), workspace.log().manifests().json(figures));
     }
 }

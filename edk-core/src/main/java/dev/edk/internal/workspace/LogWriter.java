@@ -26,20 +26,23 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Adds the entries of one {@link Transaction} to the log: its commit, its notes, or a new retention. Not thread-safe. */
+/** Draws up the entries of one {@link Transaction}: its commit, its notes, or a new retention. Not thread-safe. */
 final class LogWriter {
     private final CommitLog log;
 
-    /** The end of the log, which moves with each entry of this change. */
-    private Head end;
+    /** An entry, the new files that it names, and the commit that it makes or keeps. */
+    record Addition(LogEntry entry, Manifests.Draft parts, Commit current) {}
 
-    /** The notes that are in no entry yet. */
-    private final Map<String, byte[]> notes = new TreeMap<>();
+    /** The end of the log, which moves with each entry of this change. Any thread may read it. */
+    private volatile Head end;
+
+    /** The notes that are in no entry yet. An empty one is to be dropped. */
+    private final Map<String, Optional<byte[]>> notes = new TreeMap<>();
 
     /** The time whose day its commit counts for. */
     private Instant time = Instant.now();
 
-    private boolean debris;
+    
 
     LogWriter(CommitLog log, Head end) {
         this.log = log;
@@ -50,21 +53,25 @@ final class LogWriter {
         return end;
     }
 
-    /** Whether there may be unneeded files that only a full sweep finds. */
-    boolean leftDebris() {
-        return debris;
+    void added(Addition next) {
+        moveTo(end.after(next.entry(), next.current()));
+    }
+
+    void moveTo(Head later) {
+        end = later;
+        notes.clear();
     }
 
     void backdate(Instant earlier) {
         time = Collections.min(List.of(time, earlier));
     }
 
-    void note(String name, Object content) {
-        notes.put(name, log.manifests().json(content));
+    void note(String name, Optional<Object> content) {
+        notes.put(name, content.map(log.manifests()::json));
     }
 
-    /** Makes a new state current, with the notes given so far. Its data files must be on the disk. */
-    Commit commit(
+    /** The entry that makes a new state current, with the notes given so far. */
+    Addition commit(
             String reason,
             Optional<Commit.Deployed> template,
             List<StoredStream> streams,
@@ -87,10 +94,7 @@ final class LogWriter {
                 streams,
                 originals,
                 positions);
-        // Only the entry of a commit that drops out tells which manifests go with it.
-        debris |= end.commits().stream()
-                .filter(kept -> !earlier.contains(kept))
-                .anyMatch(kept -> log.entry(kept).isEmpty());
+        
         Manifests.Draft draft = log.manifests().draft();
         if (!hasNewFiles) {
             // A change without new files, such as a rollback, may return to streams that have manifests already.
@@ -103,14 +107,10 @@ final class LogWriter {
                         stream -> stream.equals(before.get(stream.name()))
                                 ? requireNonNull(end.manifests().get(stream.name()))
                                 : draft.add(log.manifests().json(stream)),
-                        Sweep.released(end.commit(), commit))
-                .restoring(Sweep.names(commit), mayBeRestored(hasNewFiles));
-        append(
-                draft,
-                LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change))
-                        .with(retention()),
-                commit);
-        return commit;
+                        NeededFiles.released(end.commit(), commit))
+                .restoring(NeededFiles.names(commit), mayBeRestored(hasNewFiles));
+        return new Addition(
+                LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change)).with(retention()), draft, commit);
     }
 
     /** Only a change without new files returns to earlier ones. What was restored stays so for as long as commits have it. */
@@ -124,7 +124,7 @@ final class LogWriter {
             return restored::contains;
         }
         Set<String> had = Stream.concat(
-                        Sweep.names(end.commit()),
+                        NeededFiles.names(end.commit()),
                         end.manifests().values().stream().map(LogEntry.Part::file))
                 .collect(Collectors.toSet());
         return name -> restored.contains(name) || !had.contains(name);
@@ -139,50 +139,29 @@ final class LogWriter {
         return new Retention(rule.commits(), rule.days(), tags);
     }
 
-    /** Puts another retention in force, in an entry that makes no commit. */
-    void retain(Retention rule) {
-        if (!rule.equals(retention())) {
-            Manifests.Draft draft = log.manifests().draft();
-            append(
-                    draft,
-                    LogEntry.of(end.last() + 1, rule.of(end.commits()), allNotes(draft), Optional.empty())
-                            .with(rule),
-                    end.commit());
-            debris = true;
-        }
+    /** The entry that puts a retention in force, unless it is already. */
+    Optional<Addition> retain(Retention rule) {
+        return Optional.of(rule).filter(any -> !rule.equals(retention())).map(any -> withoutCommit(rule.of(end.commits()), rule));
     }
 
-    void saveNotes() {
+    /** The entry that saves the notes, unless they are as they were. */
+    Optional<Addition> notesAlone() {
+        return Optional.of(withoutCommit(end.commits(), retention()))
+                .filter(next -> !next.entry().notes().equals(end.newest().notes()));
+    }
+
+    private Addition withoutCommit(List<LogEntry.Kept> commits, Retention rule) {
         Manifests.Draft draft = log.manifests().draft();
-        Map<String, LogEntry.Part> all = allNotes(draft);
-        if (!all.equals(end.newest().notes())) {
-            append(
-                    draft,
-                    LogEntry.of(end.last() + 1, end.commits(), all, Optional.empty())
-                            .with(retention()),
-                    end.commit());
-        }
+        return new Addition(
+                LogEntry.of(end.last() + 1, commits, allNotes(draft), Optional.empty()).with(rule), draft, end.commit());
     }
 
     private Map<String, LogEntry.Part> allNotes(Manifests.Draft draft) {
         draft.reuse(end.newest());
         Map<String, LogEntry.Part> all = new TreeMap<>(end.newest().notes());
-        notes.forEach((name, content) -> all.put(name, draft.add(content)));
+        notes.forEach((name, content) -> content.ifPresentOrElse(bytes -> all.put(name, draft.add(bytes)), () -> all.remove(name)));
         return all;
     }
 
-    private void append(Manifests.Draft draft, LogEntry entry, Commit current) {
-        try {
-            draft.write();
-            log.append(entry);
-        } catch (EdkException e) {
-            debris = true;
-            if (log.holds(entry)) {
-                end = end.after(entry, current);
-            }
-            throw e;
-        }
-        end = end.after(entry, current);
-        notes.clear();
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.edk.internal.workspace;
 
+import dev.edk.internal.store.Address;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.internal.workspace.record.StoredStream;
@@ -24,22 +26,18 @@ public record PlainCopy(Workspace workspace, StoredStream stream) {
                 .map(any -> UUID.nameUUIDFromBytes(stream.files().toString().getBytes(UTF_8)) + ".parquet");
     }
 
-    /** It takes no lock. {@code write} puts the rows in a file, if there is a copy to make. */
+    /** The stream's files on this machine. {@code write} puts the rows in a file, if there is a copy to make. */
     public List<Path> files(Consumer<Path> write) {
-        Optional<Path> copy = fileName(stream).map(workspace.data()::resolve);
-        if (copy.isPresent() && !Files.exists(copy.get())) {
-            Path draft = workspace.data().resolve(UUID.randomUUID() + ".parquet");
-            try {
-                write.accept(draft);
-                workspace.disk().sync(draft);
-                workspace.disk().rename(draft, copy.get());
-            } catch (IOException e) {
-                throw workspace.writeFailure(e);
-            } finally {
-                FileUtils.deleteQuietly(draft.toFile());
-            }
-        }
-        return copy.map(List::of)
-                .orElseGet(() -> stream.files().stream().map(workspace::path).toList());
+        DataFolder data = workspace.data();
+        return fileName(stream).map(name -> List.of(data.derived(name, write))).orElseGet(() -> data.paths(stream.files()));
+    }
+
+    /** As {@link #files}, where they lie in the workspace. None if a copy is needed, and this user may not write there. */
+    public List<Address> addresses(Consumer<Path> write) {
+        DataFolder data = workspace.data();
+        return fileName(stream)
+                .map(name -> data.derivedInPlace(name, write).stream())
+                .orElseGet(() -> stream.files().stream().map(file -> data.address(file.name())))
+                .toList();
     }
 }

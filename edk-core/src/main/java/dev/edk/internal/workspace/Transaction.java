@@ -1,118 +1,57 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.workspace.log.CommitLog;
-import dev.edk.internal.workspace.log.Head;
 import dev.edk.internal.workspace.log.Manifests;
-import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.record.Segment;
-import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
+import dev.edk.internal.workspace.log.CommitLog;
 import java.util.Set;
+import java.util.ArrayList;
+import java.util.OptionalLong;
+import dev.edk.internal.store.Uploaded;
+import java.time.Instant;
+import java.util.List;
+import dev.edk.internal.workspace.record.Commit;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.value.FileParts;
+import java.util.Map;
+import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.record.Retention;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Optional;
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import dev.edk.internal.workspace.record.LogEntry;
+import java.nio.file.Files;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The one writer's change. Nothing that it does shows until it adds an entry to the log. */
-public final class Transaction implements AutoCloseable {
-    private final Workspace workspace;
-    private final Disk disk;
-    private final FileLocks.Held lock;
+/** One writer's change. Nothing that it does shows until it adds an entry to the log. */
+public abstract class Transaction implements AutoCloseable {
+    /** Files that are adopted together get no checksums above this many bytes, since one machine would have to read all that a cluster wrote. */
+    private static final long LARGEST_CHECKED = 2L << 30;
+
     private final LogWriter log;
     private final Commit head;
-
-    /** The data files that this change has made. */
-    private final Set<String> made = ConcurrentHashMap.newKeySet();
-
-    /** The files of the rows on which the change before this one failed. */
-    private final List<String> failedRows;
-
-    /** Whether there may be unneeded files that only a full sweep finds. */
-    private boolean debris;
-
-    private boolean closed;
-
-    /** Data files reach the disk while later streams are computed. */
-    private CompletableFuture<@Nullable Void> synced = CompletableFuture.completedFuture(null);
-
-    private final ExecutorService syncing = Executors.newSingleThreadExecutor(work -> new Thread(work, "edk-sync"));
+    private final Path work;
     private final AtomicLong serial = new AtomicLong();
 
-    private Transaction(Workspace workspace, FileLocks.Held lock, Head end) {
-        this.workspace = workspace;
-        this.disk = workspace.disk();
-        this.lock = lock;
-        this.log = new LogWriter(workspace.log(), end);
+    /** The data files that this change has made, and those of them that its notes name. */
+    private final Set<DataFile> made = ConcurrentHashMap.newKeySet();
+
+    private final Set<DataFile> noted = ConcurrentHashMap.newKeySet();
+    private boolean closed;
+
+    /** {@code work} is an empty folder that goes with the change. */
+    protected Transaction(CommitLog log, Head end, Path work) {
+        this.log = new LogWriter(log, end);
         this.head = end.commit();
-        this.failedRows = Sweep.failedRows(workspace, head).toList();
+        this.work = work;
     }
 
-    static Transaction begin(Workspace workspace, History history, FileLocks.Held lock) throws IOException {
-        try {
-            // A workspace that cannot be read is refused before anything in it changes.
-            workspace.head();
-            boolean logged = history.logged();
-            boolean interrupted = Files.exists(unswept(workspace));
-            prepareFolders(workspace);
-            if (!logged) {
-                new OldFormat(workspace).migrate();
-            }
-            Transaction change = new Transaction(workspace, lock, history.head());
-            change.mark();
-            if (interrupted || !logged || !change.log.end().whole()) {
-                change.debris = !new Sweep(workspace, change.log.end()).everything();
-            }
-            return change;
-        } catch (IOException | RuntimeException e) {
-            lock.close();
-            throw e;
-        }
-    }
-
-    /** This file is there from a writer's start until it has swept, so it tells the next one of debris. */
-    private static Path unswept(Workspace workspace) {
-        return workspace.folder().resolve("unswept");
-    }
-
-    private static void prepareFolders(Workspace workspace) throws IOException {
-        OwnFiles.delete(workspace.scratch(), workspace.disk());
-        workspace.disk().write(unswept(workspace), new byte[0]);
-        new Spills(workspace).deleteAbandoned();
-        Files.createDirectories(workspace.work());
-        Path folder = workspace.folder();
-        for (Path each : List.of(
-                workspace.data(),
-                folder.resolve(Manifests.FOLDER),
-                folder.resolve(CommitLog.FOLDER),
-                folder.resolve(Spills.FOLDER))) {
-            Files.createDirectories(each);
-        }
-        if (workspace.log().reached() == 0) {
-            workspace.disk().sync(folder);
-        }
-    }
-
-    /** A workspace gets its marker with its first commit. */
-    private void mark() {
-        if (log.end().commit().number() > 0 && !Files.exists(workspace.manifest())) {
-            workspace.mark();
-        }
-    }
+    /** The workspace as this change sees it, with the files that it has adopted. */
+    public abstract Workspace workspace();
 
     /** The commit that this change starts from. */
     public Commit head() {
@@ -121,7 +60,40 @@ public final class Transaction implements AutoCloseable {
 
     /** A path that does not exist yet, and is deleted with the change. */
     public Path scratchPath() {
-        return workspace.work().resolve(Long.toString(serial.incrementAndGet()));
+        return work.resolve(Long.toString(serial.incrementAndGet()));
+    }
+
+    /** Makes a scratch file that data file. */
+    protected abstract void take(Path file, DataFile data) throws IOException;
+
+    /** Makes files of another workspace those of this one too. */
+    protected abstract void share(DataFolder source, List<DataFile> files) throws IOException;
+
+    protected void write(Path scratch, byte[] content) throws IOException {
+        Files.write(scratch, content);
+    }
+
+    /**
+     * Makes some data files and the parts of an entry last, and then creates the entry. {@code shown} runs once that is known to be in the
+     * log, which it may be after a failure.
+     */
+    protected abstract void append(List<DataFile> files, Manifests.Draft parts, LogEntry entry, Runnable shown);
+
+    /** Clears up after the change. Its outcome stands, whatever goes wrong here. */
+    protected abstract void finish();
+
+    /** Of a closed change: whether a rival's entry, which this one has not seen, may be the cause of its failure. */
+    protected boolean lostRace(EdkException failure) {
+        return false;
+    }
+
+    /** The end of the log, which moves with each entry of this change. */
+    protected final Head end() {
+        return log.end();
+    }
+
+    protected final Set<DataFile> made() {
+        return made;
     }
 
     /** Moves finished files into the data folder, under names of their own. */
@@ -136,13 +108,9 @@ public final class Transaction implements AutoCloseable {
                 DataFile data = new DataFile(
                         UUID.randomUUID() + "." + extension,
                         Files.size(file),
-                        total <= Workspace.LARGEST_CHECKED
-                                ? OptionalLong.of(Workspace.checksum(file))
-                                : OptionalLong.empty());
-                made.add(data.name());
-                disk.rename(file, workspace.path(data));
-                syncLater(workspace.path(data));
-                workspace.markSound(data);
+                        total <= LARGEST_CHECKED ? OptionalLong.of(FileParts.checksum(file)) : OptionalLong.empty());
+                made.add(data);
+                take(file, data);
                 adopted.add(data);
             }
             return adopted;
@@ -151,26 +119,22 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    private synchronized void syncLater(Path file) {
-        Runnable sync = () -> {
-            try {
-                disk.sync(file);
-            } catch (IOException e) {
-                throw failure(e);
-            }
-        };
-        synced = synced.thenRunAsync(sync, syncing);
-    }
-
     /** Adopts the Parquet files of a whole stream. */
     public Segment adopt(List<Path> files, long rows) {
         return new Segment("", "", adopt(files, "parquet"), rows, List.of());
     }
 
+    /** Adopts a file that another machine has put into the data folder. */
+    public DataFile adopt(Uploaded file) {
+        DataFile data = new DataFile(file.name(), file.bytes(), OptionalLong.of(file.checksum()));
+        made.add(data);
+        return data;
+    }
+
     public DataFile store(byte[] content, String extension) {
         Path file = scratchPath();
         try {
-            disk.write(file, content);
+            write(file, content);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -183,26 +147,18 @@ public final class Transaction implements AutoCloseable {
     }
 
     public Commit commit(
-            String reason,
-            Optional<Commit.Deployed> template,
-            List<StoredStream> streams,
-            Map<String, Long> positions) {
+            String reason, Optional<Commit.Deployed> template, List<StoredStream> streams, Map<String, Long> positions) {
         return commit(reason, template, streams, head.originals(), positions);
     }
 
-    /** Makes another workspace's commit current here. Its files are immutable, so each is shared by a hard link where there can be one. */
+    /** Makes another workspace's commit current here. */
     public Commit commitCopy(Workspace source, Commit commit, List<Commit.Original> originals) {
-        for (DataFile file : commit.files().distinct().toList()) {
-            made.add(file.name());
-            try {
-                try {
-                    Files.createLink(workspace.path(file), source.path(file));
-                } catch (UnsupportedOperationException | FileSystemException anotherDisk) {
-                    disk.sync(Files.copy(source.path(file), workspace.path(file)));
-                }
-            } catch (IOException e) {
-                throw failure(e);
-            }
+        List<DataFile> files = commit.files().distinct().toList();
+        made.addAll(files);
+        try {
+            share(source.data(), files);
+        } catch (IOException e) {
+            throw failure(e);
         }
         return commit(
                 "clone of " + source.name() + "@" + commit.number(),
@@ -218,12 +174,14 @@ public final class Transaction implements AutoCloseable {
             List<StoredStream> streams,
             List<Commit.Original> originals,
             Map<String, Long> positions) {
-        if (!made.isEmpty()) {
-            syncData();
-        }
-        Commit commit = log.commit(reason, template, streams, originals, positions, !made.isEmpty());
-        mark();
-        return commit;
+        add(log.commit(reason, template, streams, originals, positions, !made.isEmpty()));
+        return end().commit();
+    }
+
+    private void add(LogWriter.Addition next) {
+        Stream<DataFile> committed = next.entry().change().stream().flatMap(any -> next.current().files());
+        List<DataFile> files = Stream.concat(committed.filter(made::contains), noted.stream()).distinct().toList();
+        append(files, next.parts(), next.entry(), () -> log.added(next));
     }
 
     /** Has the commit count for an earlier day. A later one would let the commits of the last days go too soon. */
@@ -231,83 +189,72 @@ public final class Transaction implements AutoCloseable {
         log.backdate(earlier);
     }
 
-    /** For a change of the retention, by the thread that began it. */
-    LogWriter log() {
-        return log;
+    synchronized Retention retention() {
+        return log.retention();
+    }
+
+    /** Puts another retention in force, in an entry that makes no commit. */
+    synchronized void retain(Retention rule) {
+        log.retain(rule).ifPresent(this::add);
     }
 
     /** The number of the current commit, which moves with this change's own. */
     public synchronized long current() {
-        return log.end().commit().number();
+        return end().commit().number();
     }
 
-    private void syncData() {
-        syncFailure().ifPresent(failure -> {
-            throw failure;
-        });
-        try {
-            disk.sync(workspace.data());
-        } catch (IOException e) {
-            throw failure(e);
-        }
-    }
-
-    /**
-     * Replaces a note: a fact that belongs to no commit. It shows and lasts from the next {@link #commit} or
-     * {@link #saveNotes}. Closing tries to save what is left.
-     */
+    /** Replaces a note: a fact that belongs to no commit. It shows and lasts from the next {@link #commit} or {@link #saveNotes}. Closing tries to save what is left. */
     public synchronized void note(String name, Object content) {
-        log.note(name, content);
+        log.note(name, Optional.of(content));
+    }
+
+    /** As {@link #note}, of one that names data files of this change. */
+    void note(String name, Object content, Stream<DataFile> files) {
+        files.forEach(noted::add);
+        note(name, content);
+    }
+
+    protected final synchronized void dropNote(String name) {
+        log.note(name, Optional.empty());
     }
 
     /** Saves the notes given so far, in an entry that makes no commit. It writes nothing if they are as they were. */
     public synchronized void saveNotes() {
-        log.saveNotes();
+        log.notesAlone().ifPresent(this::add);
     }
 
-    /** Waits for the data files. */
-    private synchronized Optional<RuntimeException> syncFailure() {
-        return synced.handle(
-                        (done, failure) -> Optional.ofNullable(failure).map(each -> (RuntimeException) each.getCause()))
-                .join();
+    /** Goes on from a later end of the log, without the notes that are unsaved. */
+    protected final synchronized void moveTo(Head later) {
+        log.moveTo(later);
     }
 
-    private EdkException failure(IOException cause) {
-        return workspace.writeFailure(cause);
+    /** Says, with the next entry, that sinks are published after it. Where no lock keeps other writers away, they wait a while for that. */
+    public void startPublishing() {}
+
+    /** Saves the notes that {@code note} gives once sinks are published. If a rival has written since, it runs again and sees that one's notes. */
+    public void finishPublishing(Runnable note) {
+        note.run();
+        saveNotes();
+    }
+
+    protected final EdkException failure(IOException cause) {
+        return EdkException.io("write to workspace " + workspace().name(), cause);
     }
 
     @Override
-    public synchronized void close() {
-        if (closed) {
-            return;
-        }
-        closed = true;
-        try (lock) {
-            syncFailure();
-            syncing.shutdown();
-            try {
-                saveNotes();
-            } catch (EdkException unsaved) {
-                /* Whoever depends on a note has saved it. */
-            }
-            if (sweep()) {
-                disk.delete(unswept(workspace));
-            }
-        } catch (IOException | EdkException e) {
-            /* The outcome stands, and the next writer sweeps again. */
+    public final synchronized void close() {
+        if (!closed) {
+            closed = true;
+            finish();
         }
     }
 
-    /** False if it left something for the next writer. */
-    private boolean sweep() throws IOException {
+    /** For {@link #finish}. */
+    protected final void tryToSaveNotes() {
         try {
-            Sweep sweep = new Sweep(workspace, log.end());
-            return (debris || log.leftDebris())
-                    ? sweep.everything()
-                    : sweep.latest(
-                            Stream.concat(made.stream(), failedRows.stream()).toList());
-        } finally {
-            OwnFiles.delete(workspace.scratch(), disk);
+            saveNotes();
+        } catch (EdkException unsaved) {
+            // Whoever depends on a note has saved it.
         }
     }
 }

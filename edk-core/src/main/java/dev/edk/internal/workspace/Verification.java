@@ -13,21 +13,20 @@ import java.util.stream.Stream;
 
 /** Checks every data file of the commits that a workspace keeps, each once. */
 public final class Verification {
-    private final Workspace workspace;
+    
     private final Set<DataFile> seen = new HashSet<>();
     private final Problems problems = new Problems();
 
-    private Verification(Workspace workspace) {
-        this.workspace = workspace;
-    }
+    private Verification() {}
 
     /** The number of files, if all are sound. */
-    public static long of(Workspace workspace) {
-        Verification all = new Verification(workspace);
+    public static long of(Workspace known) {
+        Workspace workspace = known.at(known.address());
+        Verification all = new Verification();
         for (Commit listed : workspace.history()) {
             all.problems.attempt(() -> {
                 try (Workspace.Pinned pinned = workspace.pin(OptionalLong.of(listed.number()))) {
-                    all.check(pinned.commit(), all.seen.isEmpty());
+                    all.check(pinned.workspace().data(), pinned.commit(), all.seen.isEmpty());
                 }
             });
         }
@@ -35,23 +34,23 @@ public final class Verification {
         return all.seen.size();
     }
 
-    private void check(Commit commit, boolean current) {
+    private void check(DataFolder data, Commit commit, boolean current) {
         String earlier = "Only commit " + commit.number() + " and earlier ones need it, so do not roll back to those.";
         for (StoredStream stream : commit.streams()) {
             String help = stream.irreplaceable().isPresent()
                     ? "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."
                     : Code.DAMAGED_DATA.fix();
-            damage(stream.history().orElse(stream).files().stream())
+            damage(data, stream.history().orElse(stream).files().stream())
                     .forEach(problem -> problems.add(
                             problem.withHelp(current ? help : earlier).inStream(stream.name())));
-            damage(stream.allFiles())
+            damage(data, stream.allFiles())
                     .forEach(problem ->
                             problems.add((current ? problem : problem.withHelp(earlier)).inStream(stream.name())));
         }
-        damage(commit.files()).forEach(problem -> problems.add(current ? problem : problem.withHelp(earlier)));
+        damage(data, commit.files()).forEach(problem -> problems.add(current ? problem : problem.withHelp(earlier)));
     }
 
-    private Stream<Diagnostic> damage(Stream<DataFile> files) {
-        return workspace.damage(files.filter(seen::add).toList()).stream();
+    private Stream<Diagnostic> damage(DataFolder data, Stream<DataFile> files) {
+        return data.verify(files.filter(seen::add).toList()).stream();
     }
 }

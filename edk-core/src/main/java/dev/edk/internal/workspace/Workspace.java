@@ -1,78 +1,45 @@
 package dev.edk.internal.workspace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import dev.edk.diagnostic.Code;
-import dev.edk.diagnostic.Diagnostic;
-import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.store.Address;
-import dev.edk.internal.text.Text;
-import dev.edk.internal.value.FileParts;
 import dev.edk.internal.workspace.log.CommitLog;
-import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.record.Retention;
-import dev.edk.internal.workspace.record.Segment;
-import dev.edk.internal.workspace.record.StoredStream;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import dev.edk.internal.store.SpillFolder;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.function.UnaryOperator;
-import java.util.zip.CRC32C;
+import java.util.List;
+import dev.edk.diagnostic.Code;
+import java.util.function.Function;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.record.Commit;
+import java.util.function.Predicate;
+import dev.edk.internal.store.Address;
+import java.time.Duration;
+import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.record.Retention;
+import java.util.Optional;
+import java.nio.file.Path;
 
-/** A folder of immutable data files, and the log that says which of them are current. It exists once it has a commit. */
-public final class Workspace {
+/** Immutable data files, and the log that says which of them are current. It exists once it has a commit. */
+public abstract class Workspace {
+    /** Since format 3 this file is a marker, which only states the format. An older EDK reads it first, and stops. */
+    public static final String MARKER = "manifest.json";
+
+    private static final int MOST_SUGGESTED = 100;
+
+    private final Address address;
+
     /**
-     * Files that are adopted together get no checksums above this many bytes, since one machine would have to read
-     * all that a cluster wrote.
+     * A commit whose files stay until this is closed, once. They are read through its {@code workspace}. {@code failed} are the
+     * {@link FailedStreams} of a change that started from it.
      */
-    static final long LARGEST_CHECKED = 2L << 30;
-
-    private final Path folder;
-    private final Disk disk;
-    private final DiskStore store;
-    private final CommitLog log;
-    private final History history;
-    private final LatestCommit latest;
-
-    /** When the commit that was last read as the current one was written. */
-    private volatile FileTime committed = FileTime.from(Instant.MIN);
-
-    /** The files whose contents were checked or written, as they were then. */
-    private final Map<DataFile, Map<String, Object>> sound = new ConcurrentHashMap<>();
-
-    private volatile int mostRemembered;
-
-    /** This program's writers wait here, and only one of them waits for the lock. */
-    private final Semaphore turn = new Semaphore(1, true);
-
-    /** A commit whose files stay until this is closed, once. {@code failed} are the {@link FailedStreams} of a change that started from it. */
-    public record Pinned(Commit commit, List<StoredStream> failed, Runnable release) implements AutoCloseable {
+    public record Pinned(Workspace workspace, Commit commit, List<StoredStream> failed, Runnable release)
+            implements AutoCloseable {
         @Override
         public void close() {
             release.run();
         }
     }
 
-    public Workspace(Path folder, Disk disk) {
-        this.folder = folder.toAbsolutePath().normalize();
-        this.disk = disk;
-        store = new DiskStore(this, disk);
-        log = new CommitLog(store, Address.of(this.folder), WorkspaceJson.MAPPER);
-        history = new History(this, log);
-        latest = new LatestCommit(this);
+    protected Workspace(Address address) {
+        this.address = address;
     }
 
     /** Does ahead of time what the first use of any workspace would. */
@@ -80,94 +47,28 @@ public final class Workspace {
         WorkspaceJson.warmUp();
     }
 
-    public Path folder() {
-        return folder;
+    public final Address address() {
+        return address;
     }
 
-    public String name() {
-        return String.valueOf(folder.getFileName());
+    public final String name() {
+        return address.name();
     }
 
-    Disk disk() {
-        return disk;
-    }
+    public abstract CommitLog log();
 
-    DiskStore store() {
-        return store;
-    }
+    /** Only the workspace of a {@link Pinned} or a {@link Transaction} is sure to have one, since copies of its files must end. */
+    public abstract DataFolder data();
 
-    CommitLog log() {
-        return log;
-    }
+    /** Where an engine other than the embedded one logs. */
+    public abstract Path engineLog();
 
-    /** Since format 3 this file is a marker, which only states the format. An older EDK reads it first, and stops. */
-    Path manifest() {
-        return folder.resolve("manifest.json");
-    }
+    public abstract SpillFolder spillFolder();
 
-    void mark() {
-        store.replace(manifest(), ("{\"formatVersion\":" + Commit.FORMAT_VERSION + "}\n").getBytes(UTF_8));
-    }
+    /** Another of its kind, which remembers nothing. */
+    protected abstract Workspace at(Address other);
 
-    Path scratch() {
-        return folder.resolve("scratch");
-    }
-
-    /** Holds all scratch paths, so that deleting it also deletes whatever an engine wrote beside them. */
-    Path work() {
-        return scratch().resolve("0");
-    }
-
-    EdkException writeFailure(IOException cause) {
-        return EdkException.io("write to workspace " + name(), cause);
-    }
-
-    Path data() {
-        return folder.resolve("data");
-    }
-
-    public Path path(DataFile file) {
-        return data().resolve(file.name());
-    }
-
-    public boolean exists() {
-        if (!Files.exists(manifest())) {
-            return hasLockFile() && history.hasLoggedCommit();
-        }
-        return hasLockFile()
-                || Files.exists(folder.resolve(CommitLog.REACHED))
-                || Files.isDirectory(folder.resolve(OldFormat.FOLDER));
-    }
-
-    /** Whether EDK has ever written here: its lock is the first thing that it makes. */
-    private boolean hasLockFile() {
-        return Files.isRegularFile(folder.resolve(WriterLock.FILE));
-    }
-
-    /** Accepts only a workspace, an empty or missing folder, or what an unfinished first commit left behind. */
-    void refuseForeign() {
-        if (exists()) {
-            return;
-        }
-        if (Files.exists(folder) && !Files.isDirectory(folder)) {
-            throw foreign("a file, and no workspace");
-        }
-        // The order of these reads keeps a workspace that is being created right now from looking foreign.
-        List<String> entries = OwnFiles.entries(folder)
-                .map(entry -> entry.getFileName().toString())
-                .toList();
-        List<String> others = OwnFiles.others(folder);
-        boolean started = hasLockFile() && (others.isEmpty() || new OldFormat(this).lostManifest());
-        if (!entries.isEmpty() && !started && !exists()) {
-            throw foreign("no workspace, and holds " + Text.quote((others.isEmpty() ? entries : others).get(0)));
-        }
-    }
-
-    private EdkException foreign(String what) {
-        return Code.FILE_EXISTS.error(
-                folder + " is " + what + ". It was left as it is.",
-                "A workspace needs a folder of its own: choose one that is new or empty.");
-    }
+    public abstract boolean exists();
 
     public void refuseExisting() {
         if (exists()) {
@@ -179,207 +80,113 @@ public final class Workspace {
         if (!exists()) {
             head();
             throw Code.UNKNOWN_WORKSPACE
-                    .because("There is no workspace " + Text.quote(name()) + ".")
-                    .suggesting(name(), new Workspaces(requireNonNull(folder.getParent())).names())
+                    .because("There is no workspace " + Text.quote(name())
+                            + (address.isRemote() ? " at " + address : "") + ".")
+                    .suggesting(name(), neighbours())
                     .error();
         }
         return this;
     }
 
-    /** The current commit, or {@link Commit#NONE}. */
-    public Commit head() {
+    private List<String> neighbours() {
         try {
-            return current().commit();
-        } catch (EdkException damaged) {
-            latest.forget();
-            throw damaged;
+            return address.parent()
+                    .map(folder -> new Workspaces(folder, this::at).names(MOST_SUGGESTED))
+                    .orElse(List.of());
+        } catch (EdkException unlisted) {
+            return List.of();
         }
     }
 
-    private History.Found current() {
-        refuseForeign();
-        History.Found current = history.current();
-        try {
-            committed = Files.getLastModifiedTime(current.file());
-        } catch (IOException gone) {
-            committed = FileTime.from(Instant.MIN);
-        }
-        return current;
-    }
+    /** The current commit, or {@link Commit#NONE}. It refuses a place that holds anything but a workspace. */
+    public abstract Commit head();
+
+    /** The current commit, and the wanted ones of those kept before it, newest first. */
+    protected abstract List<Commit> commits(Predicate<Long> wanted);
 
     /** The current commit and those kept before it, newest first. An earlier one may be {@link Commit#damaged}. */
     public List<Commit> history() {
-        return existing().history.commits(number -> true).stream()
-                .map(History.Found::commit)
-                .toList();
+        return existing().commits(number -> true);
     }
 
-    public Retention retention() {
-        return existing().history.retention();
-    }
-
-    /**
-     * Pins a kept commit, or by default the current one, without waiting for a writer. If the first deploy failed on
-     * some rows, it pins {@link Commit#NONE}, so that those rows can be read.
-     */
-    public Pinned pin(OptionalLong number) {
-        try {
-            return number.isPresent() ? readAndPin(number) : latest.pin(() -> readAndPin(number));
-        } catch (IOException e) {
-            throw EdkException.io("read workspace " + name(), e);
-        }
-    }
-
-    private Pinned readAndPin(OptionalLong number) {
-        try {
-            while (true) {
-                History.Found found = number.isPresent()
-                        ? kept(number.getAsLong())
-                        : (exists() || !FailedStreams.of(this, Commit.NONE).isEmpty() ? this : existing()).current();
-                Commit commit = found.commit().readable();
-                Optional<FileLocks.Held> pin = Pins.pin(folder, commit.number());
-                // A sweep may have taken the commit between the reading and the pinning, but never the current one.
-                if (pin.isPresent()
-                        && ((commit.number() > 0 && Files.exists(found.file()))
-                                || head().number() == commit.number())) {
-                    return new Pinned(commit, FailedStreams.of(this, commit), () -> release(pin.get()));
-                }
-                pin.ifPresent(this::release);
-            }
-        } catch (IOException e) {
-            throw EdkException.io("read workspace " + name(), e);
-        }
-    }
-
-    private History.Found kept(long number) {
-        List<History.Found> found = existing().history.commits(each -> each == number);
-        Commit head = found.get(0).commit();
+    /** A commit that is kept. */
+    protected Commit kept(long number) {
+        List<Commit> found = existing().commits(each -> each == number);
         return found.stream()
-                .filter(each -> each.commit().number() == number)
+                .filter(each -> each.number() == number)
                 .findFirst()
                 .orElseThrow(() -> Code.INVALID_USAGE.error(
                         "Workspace " + Text.quote(name()) + " keeps no commit " + number + ". It has "
-                                + KeptCommits.listed(head) + ".",
-                        "`edk workspace history` lists them."));
+                                + KeptCommits.listed(found.get(0)) + ".",
+                        "`edk workspace history` lists them."))
+                .readable();
     }
 
-    void release(FileLocks.Held pin) {
-        try {
-            pin.close();
-        } catch (IOException e) {
-            throw EdkException.io("release workspace " + name(), e);
-        }
+    /** The commit that a reader gets by default. If the first deploy failed on some rows it is {@link Commit#NONE}, so that those can be read. */
+    protected Commit current() {
+        return (exists() || !FailedStreams.of(this, Commit.NONE).isEmpty() ? this : existing()).head();
     }
 
-    /** Takes the writer's lock. The callback runs again and again while another writer has it. */
-    public Transaction begin(Duration timeout, Runnable whileWaiting) {
-        head();
-        try {
-            FileLocks.Held lock = WriterLock.acquire(folder, turn, timeout, whileWaiting);
-            return Transaction.begin(this, history, lock);
-        } catch (IOException e) {
-            throw writeFailure(e);
-        }
-    }
+    public abstract Retention retention();
 
-    /** Where a file is, for whoever is about to read it. Its contents are checked first. */
-    public Path checkedPath(DataFile file) {
-        requireSound(List.of(file), problem -> problem);
-        return path(file);
-    }
+    /** Empty if it is missing or damaged. */
+    protected abstract Optional<byte[]> note(String name);
 
-    void markSound(DataFile file) {
-        if (sound.size() > mostRemembered) {
-            sound.keySet().removeIf(known -> !Files.exists(path(known)));
-            mostRemembered = 2 * sound.size() + 256;
-        }
-        Optional.of(stamp(file)).filter(stamp -> !stamp.isEmpty()).ifPresent(stamp -> sound.put(file, stamp));
-    }
-
-    /** What changes whenever a file is written or replaced, but not when a clone links to it. It is empty for a missing one. */
-    private Map<String, Object> stamp(DataFile file) {
-        try {
-            return Files.readAttributes(path(file), "size,lastModifiedTime,fileKey");
-        } catch (IOException missing) {
-            return Map.of();
-        }
-    }
-
-    /** What is wrong with the first of these files that is missing or altered. */
-    public Optional<Diagnostic> damage(List<DataFile> files) {
-        return damage(files, FileTime.from(Instant.MIN));
-    }
-
-    /** Throws the {@link #damage} of these files, if they have any. One that is untouched since its last check is not read again. {@code explain} adds what only the caller knows. */
-    public void requireSound(List<DataFile> files, UnaryOperator<Diagnostic> explain) {
-        Optional<Diagnostic> damage = damage(files.stream()
-                .filter(file -> !stamp(file).equals(sound.get(file)))
-                .toList());
-        if (damage.isPresent()) {
-            throw explain.apply(damage.get()).error();
-        }
-    }
-
-    /** As {@link #damage}, but of the files that nothing has touched since the last commit, only the sizes are compared. */
-    public Optional<Diagnostic> evidentDamage(List<DataFile> files) {
-        return damage(files, committed);
-    }
-
-    private Optional<Diagnostic> damage(List<DataFile> files, FileTime readFrom) {
-        for (DataFile file : files) {
-            Path path = path(file);
-            try {
-                if (!Files.exists(path)
-                        || Files.size(path) != file.bytes()
-                        || (Files.getLastModifiedTime(path).compareTo(readFrom) >= 0 && !matchesChecksum(file))) {
-                    return Optional.of(Code.DAMAGED_DATA.because(
-                            "The data file " + path + " is " + (Files.exists(path) ? "damaged." : "missing.")));
-                }
-            } catch (IOException e) {
-                throw EdkException.io("read " + path, e);
-            }
-        }
-        return Optional.empty();
-    }
-
-    /**
-     * A file that fails gets a modification time years ahead, so that {@link #evidentDamage} reads it again on every
-     * later deploy.
-     */
-    private boolean matchesChecksum(DataFile file) throws IOException {
-        if (file.checksum().isEmpty() || checksum(path(file)) == file.checksum().getAsLong()) {
-            markSound(file);
-            return true;
-        }
-        sound.remove(file);
-        boolean unusedWhereReadOnly = path(file)
-                .toFile()
-                .setLastModified(Instant.now().plus(Duration.ofDays(3650)).toEpochMilli());
-        return false;
-    }
-
-    static long checksum(Path file) throws IOException {
-        CRC32C crc = new CRC32C();
-        for (CRC32C part : FileParts.read(file, CRC32C::new, CRC32C::update)) {
-            crc.update(ByteBuffer.allocate(Long.BYTES).putLong(part.getValue()).array());
-        }
-        return crc.getValue();
-    }
-
-    /** A note as it was last saved; empty if it is missing or unreadable. */
+    /** A note as it was last saved; empty if it is missing or damaged. */
     public <T> Optional<T> note(String name, Class<T> kind) {
-        try {
-            return history.note(name).flatMap(content -> log.manifests().parse(content, kind));
-        } catch (EdkException e) {
-            return Optional.empty();
+        return note(name).flatMap(content -> log().manifests().parse(content, kind));
+    }
+
+    /** Pins a kept commit, or by default the {@link #current} one, without waiting for a writer. */
+    public abstract Pinned pin(OptionalLong number);
+
+    /** The {@link #head}, for a look at a workspace that need not exist. It holds back no sweep. */
+    public abstract Pinned peek();
+
+    /** Starts a change. Most callers want {@link #change}. */
+    public abstract Transaction begin(Patience patience);
+
+    /** Does some work in a transaction, and does it anew in another for as long as rivals commit first and the patience lasts. */
+    public <T> T change(Patience patience, Function<Transaction, T> work) {
+        while (true) {
+            Transaction change = begin(patience);
+            long start = System.nanoTime();
+            try (change) {
+                return work.apply(change);
+            } catch (EdkException e) {
+                if (!change.lostRace(e)) {
+                    throw e;
+                }
+            }
+            patience.backOff(this, Duration.ofNanos(System.nanoTime() - start));
         }
     }
 
-    /** Where the files of some segments are. Their contents are checked first, once. */
-    public List<Path> paths(Collection<Segment> segments) {
-        return segments.stream()
-                .flatMap(segment -> segment.files().stream())
-                .map(this::checkedPath)
-                .toList();
+    public void create(Patience patience) {
+        change(patience, change -> {
+            change.workspace().refuseExisting();
+            return change.commit("create", Optional.empty(), List.of());
+        });
+    }
+
+    /** It deletes nothing if the workspace holds anything that EDK did not make. */
+    public abstract void delete(Patience patience);
+
+    /** {@code others} are what a workspace holds that EDK did not make. */
+    protected void refuseToDelete(List<String> others) {
+        if (!others.isEmpty()) {
+            throw Code.FILE_EXISTS.error(
+                    "Workspace " + Text.quote(name()) + " holds " + Text.quote(others.get(0))
+                            + (others.size() > 1 ? " and " + (others.size() - 1) + " more" : "")
+                            + ", which EDK did not make. Nothing was deleted.",
+                    "Move that out of " + address + " first.");
+        }
+    }
+
+    public static EdkException foreign(Address place, String what) {
+        return Code.FILE_EXISTS.error(
+                place + " is " + what + ". It was left as it is.",
+                "A workspace needs a " + (place.isRemote() ? "prefix" : "folder")
+                        + " of its own: choose one that is new or empty.");
     }
 }

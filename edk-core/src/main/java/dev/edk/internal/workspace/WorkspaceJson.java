@@ -1,5 +1,7 @@
 package dev.edk.internal.workspace;
 
+import dev.edk.internal.store.Address;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,8 +24,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** The JSON files of a workspace. */
-final class WorkspaceJson {
-    static final ObjectMapper MAPPER = JsonMapper.builder()
+public final class WorkspaceJson {
+    public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new Jdk8Module())
             .enable(
                     DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES,
@@ -41,17 +43,15 @@ final class WorkspaceJson {
     }
 
     /** The format that a manifest.json states, or 0 if it is damaged. It refuses a newer one. */
-    static int formatOf(Path file) {
+    public static int formatOf(byte[] content, Address file) {
         try {
-            return formatOf(MAPPER.readTree(Files.readAllBytes(file)), file);
-        } catch (JsonProcessingException | CharConversionException e) {
-            return 0;
+            return formatOf(MAPPER.readTree(content), file);
         } catch (IOException e) {
-            throw EdkException.io("read " + file, e);
+            return 0;
         }
     }
 
-    private static int formatOf(JsonNode json, Path file) {
+    private static int formatOf(JsonNode json, Address file) {
         int version = json.path("formatVersion").asInt(0);
         if (version > Commit.FORMAT_VERSION) {
             throw Code.NEWER_FORMAT
@@ -64,10 +64,10 @@ final class WorkspaceJson {
     }
 
     /** A whole commit, as formats 1 and 2 store it. Empty if there is no such file. */
-    static Optional<Commit> commit(Path file) {
+    public static Optional<Commit> commit(Path file) {
         try {
             JsonNode json = MAPPER.readTree(Files.readAllBytes(file));
-            int version = formatOf(json, file);
+            int version = formatOf(json, Address.of(file));
             if (version < 1) {
                 throw damaged(file);
             }

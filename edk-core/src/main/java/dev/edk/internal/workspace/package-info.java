@@ -1,4 +1,4 @@
-/** Manifests, data files, locks and the atomic commit. It knows no engine. */
+/** A workspace and its changes, wherever it lies. It knows no engine. */
 @NullMarked
 package dev.edk.internal.workspace;
 

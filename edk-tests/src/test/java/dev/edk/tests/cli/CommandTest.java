@@ -1,5 +1,8 @@
 package dev.edk.tests.cli;
 
+import dev.edk.internal.workspace.place.Places;
+import dev.edk.internal.workspace.Patience;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -102,7 +105,7 @@ class CommandTest extends Sandboxed {
                 "-ycw",
                 "w");
         new Shell(shell.home(), "y\n", new Cancellation()).ok("template", "deploy", template, "-cw", "w");
-        Transaction other = Workspaces.in(shell.home()).named("w").begin(Duration.ZERO, () -> {});
+        Transaction other = Places.ofHome(shell.home().toString()).named("w").begin(new Patience(Duration.ZERO));
         try (other) {
             shell.fails(4, "busy", "template", "deploy", template, "-yw", "w", "--lock-timeout", "0");
         }

@@ -2,6 +2,7 @@ package dev.edk.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.tests.Sandbox;
 import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
@@ -30,7 +31,7 @@ class QueryCommandTest {
         shell = new Shell(folder);
         for (List<Tally> rows :
                 List.of(List.of(new Tally("old", 7)), List.of(new Tally("=a", 1), new Tally("b", 20)))) {
-            Edk.open(shell.home().resolve("workspaces/w"))
+            Edk.open(Sandbox.place(shell.home().resolve("workspaces/w")))
                     .deploy(Template.of(new SourceBuilder("Tallies").value(TallyFields.TYPE, rows)), folder);
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.cli.Main;
+import dev.edk.tests.Sandbox;
 import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
 import java.io.ByteArrayInputStream;
@@ -29,8 +30,8 @@ public record Shell(Path home, String typed, Cancellation cancellation) {
                         new ByteArrayInputStream(String.valueOf(typed).getBytes(UTF_8)),
                         out,
                         new PrintWriter(err),
-                        home,
-                        typed != null,
+                        Sandbox.place(home),
+typed != null,
                         cancellation),
                 Stream.of(arguments).map(Object::toString).toArray(String[]::new));
         return new Done(code, out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "", err.toString());

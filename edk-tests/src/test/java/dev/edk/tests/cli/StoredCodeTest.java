@@ -2,7 +2,8 @@ package dev.edk.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.tests.Sandboxed;
 import java.nio.file.Path;
@@ -102,7 +103,7 @@ class StoredCodeTest extends Sandboxed {
     }
 
     private String fingerprint() {
-        return new Workspace(box.root.resolve("home/workspaces/w"), Disk.REAL)
+        return new DiskWorkspace(box.root.resolve("home/workspaces/w"), Disk.REAL)
                 .head().stream("Pipeline.P").identity().fingerprint();
     }
 }

@@ -1,5 +1,7 @@
 package dev.edk.tests.embedding;
 
+import dev.edk.internal.workspace.Patience;
+
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -98,7 +100,7 @@ class PostgreSqlTest extends SourceCases {
     @Test
     void aTableFromANoteWithoutStatesStaysOurs() {
         box.deploy(sink("inherited", 1));
-        try (Transaction change = box.workspace().begin(Duration.ZERO, () -> {})) {
+        try (Transaction change = box.workspace().begin(new Patience(Duration.ZERO))) {
             Map<String, Object> stateless = Map.of("fingerprint", "0", "hashes", List.of());
             change.note("published", Map.of("files", Map.of("table inherited of " + server.url(), stateless)));
         }

@@ -1,5 +1,6 @@
 package dev.edk.tests.refresh;
 
+
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -211,7 +212,7 @@ class RefreshTest extends Sandboxed {
                 .values()
                 .iterator()
                 .next();
-        Files.writeString(box.workspace().path(state.rows().files().findFirst().orElseThrow()), "damaged");
+        Files.writeString(box.path(state.rows().files().findFirst().orElseThrow()), "damaged");
         box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
         assertThat(deploy(total, "Total")).containsExactly(Action.BUILT);
         assertThat(box.values("Total")).containsExactly(371L);
@@ -360,7 +361,7 @@ class RefreshTest extends Sandboxed {
         box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
         box.deploy(past);
         for (KeptTable state : box.stored("Past").kept().orElseThrow().tables().values()) {
-            Files.delete(box.workspace().path(state.rows().files().findFirst().orElseThrow()));
+            Files.delete(box.path(state.rows().files().findFirst().orElseThrow()));
         }
         assertThat(deploy(past, "Past")).containsExactly(Action.BUILT);
         assertThat(box.records("Past")).extracting(row -> row.get("revision")).containsExactly(1L, 2L);

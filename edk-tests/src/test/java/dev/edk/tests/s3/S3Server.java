@@ -1,5 +1,7 @@
 package dev.edk.tests.s3;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,6 +32,7 @@ public final class S3Server {
 
     private final Path folder = Files.createTempDirectory("edk-s3-");
     private final AtomicInteger buckets = new AtomicInteger();
+    private final Map<Path, Bucket> ofFolders = new ConcurrentHashMap<>();
     private final int port;
     private final Relay relay;
 
@@ -106,6 +109,12 @@ public final class S3Server {
     /** A new, empty one. */
     public Bucket bucket() {
         return bucket("bucket-" + buckets.incrementAndGet());
+    }
+
+    /** A folder's own path as a prefix, in a bucket for each temporary folder. */
+    public String addressOf(Path folder) {
+        Path within = Path.of(System.getProperty("java.io.tmpdir")).relativize(folder);
+        return ofFolders.computeIfAbsent(within.getName(0), any -> bucket()).url(within.toString());
     }
 
     Bucket bucket(String name) {

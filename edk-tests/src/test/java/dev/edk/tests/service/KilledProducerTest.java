@@ -26,7 +26,7 @@ class KilledProducerTest {
 
     /** Takes the workspace's folder, and prints each sequence that is committed. It first repeats the last batch, as one that never heard of it would. */
     public static void main(String[] arguments) {
-        Edk edk = Edk.open(Path.of(arguments[0]));
+        Edk edk = Edk.open(arguments[0]);
         for (long sequence = position(edk).orElseThrow(); ; sequence++) {
             edk.write(Batch.from("queue", sequence)
                     .append(
@@ -50,7 +50,7 @@ class KilledProducerTest {
                     folder,
                     random,
                     3,
-                    box.workspace().folder().toString());
+                    box.place());
             long position = position(box.edk).orElseThrow();
             assertThat(position).isBetween(acknowledged, acknowledged + 1);
             long[] units = LongStream.range(6, 3 * position + 3).toArray();

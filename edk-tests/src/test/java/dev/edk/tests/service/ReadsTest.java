@@ -1,5 +1,6 @@
 package dev.edk.tests.service;
 
+
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -130,7 +131,7 @@ class ReadsTest extends Sandboxed {
 
     @Test
     void aReaderSeesTheCommitsOfAnotherWriterAtOnce() {
-        try (Edk other = Edk.open(box.workspace().folder())) {
+        try (Edk other = Edk.open(box.place())) {
             for (long cents = 22; cents < 30; cents += 2) {
                 other.write(using(Batch.of(), "a", 1));
                 try (Snapshot now = box.edk.snapshot()) {

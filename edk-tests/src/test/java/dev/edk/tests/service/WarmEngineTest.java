@@ -1,5 +1,6 @@
 package dev.edk.tests.service;
 
+
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -19,7 +20,6 @@ import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.store.SpillFolder;
-import dev.edk.internal.workspace.Spills;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -161,7 +161,7 @@ class WarmEngineTest extends Sandboxed {
     @Test
     void aWriterDeletesOnlyTheSpillsOfEnginesThatAreGone() throws IOException {
         start(box);
-        SpillFolder live = new Spills(box.workspace()).take();
+        SpillFolder live = box.workspace().spillFolder();
         Path abandoned = box.write("workspace/spill/7/block", "");
         Files.createDirectories(live.path());
         box.edk.write(using(Batch.of(), "a", 1));

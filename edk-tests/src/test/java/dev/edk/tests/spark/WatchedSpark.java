@@ -1,5 +1,7 @@
 package dev.edk.tests.spark;
 
+import dev.edk.internal.store.Address;
+
 import dev.edk.engine.Settings;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.EngineProvider;
@@ -27,8 +29,8 @@ public final class WatchedSpark implements EngineProvider {
     }
 
     @Override
-    public Engine start(Settings settings, Path scratch, Path log) {
-        return watched(Engine.class, EngineProvider.named("spark").start(settings, scratch, log));
+    public Engine start(Settings settings, Address workspace, Path scratch, Path log) {
+        return watched(Engine.class, EngineProvider.named("spark").start(settings, workspace, scratch, log));
     }
 
     private static <T> T watched(Class<T> kind, T real) {

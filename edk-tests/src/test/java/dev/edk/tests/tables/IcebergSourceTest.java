@@ -1,5 +1,6 @@
 package dev.edk.tests.tables;
 
+
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;
@@ -519,8 +520,7 @@ class IcebergSourceTest extends Sandboxed {
         other.delete(List.of(other.positions(Map.of(other.append(row(1, 10L, "a"), row(2, 20L, "b")), List.of(0L)))));
         box.deploy(iceberg("t"));
         for (int i = 0; i < 2; i++) {
-            Files.delete(box.workspace()
-                    .path(box.stored("Source.S").allFiles().toList().get(i)));
+            Files.delete(box.path(box.stored("Source.S").allFiles().toList().get(i)));
             assertThat(problem(() -> box.rows("Source.S")).code()).isEqualTo(Code.DAMAGED_DATA);
             box.deploy(iceberg("t"));
             assertThat(box.rows("Source.S")).containsExactly("2,20,b");

@@ -1,9 +1,12 @@
 package dev.edk.tests.workspace;
 
+
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Edk;
@@ -50,13 +53,13 @@ class CloneTest extends Sandboxed {
 
     private Sandbox copy(Sandbox original, String name) {
         try (Snapshot snapshot = original.edk.snapshot()) {
-            snapshot.cloneTo(box.root.resolve(name));
+            snapshot.cloneTo(Sandbox.place(box.root.resolve(name)));
         }
-        return new Sandbox(box.root, Edk.open(box.root.resolve(name)));
+        return new Sandbox(box.root, Edk.open(Sandbox.place(box.root.resolve(name))));
     }
 
     private void deleteOriginal() {
-        new Workspaces(box.root).delete("workspace", Duration.ZERO);
+        box.workspace().delete(new Patience(Duration.ZERO));
     }
 
     @Test
@@ -66,7 +69,7 @@ class CloneTest extends Sandboxed {
         Sandbox clone = copy(box, "clone");
         DataFile file = clone.stored("Pallets").files().get(0);
         assertThat(Files.isSameFile(
-                        clone.workspace().path(file), box.workspace().path(file)))
+                        clone.path(file), box.path(file)))
                 .isTrue();
         assertThat(clone.edk.deploy(template(1), box.root).streams())
                 .extracting(Report.Change::action)

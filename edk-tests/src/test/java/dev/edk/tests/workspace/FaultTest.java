@@ -1,5 +1,8 @@
 package dev.edk.tests.workspace;
 
+import dev.edk.internal.workspace.place.Places;
+import dev.edk.internal.workspace.Patience;
+
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static java.nio.file.StandardOpenOption.APPEND;
@@ -23,7 +26,8 @@ import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.engine.Settings;
 import dev.edk.internal.facade.LocalEdk;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
@@ -146,7 +150,7 @@ class FaultTest extends Sandboxed {
             long before = deploy(1000L * (step + 1));
             box.write("in.csv", "n\n7\n");
             Failing disk = new Failing(step, dies);
-            Edk edk = new LocalEdk(new Workspace(folder(), disk), Settings.defaults());
+            Edk edk = new LocalEdk(new DiskWorkspace(folder(), disk), Settings.defaults());
             try {
                 Report unused =
                         switch (command) {
@@ -182,12 +186,12 @@ class FaultTest extends Sandboxed {
         deploy(1);
         for (int step = 0; ; step++) {
             Files.delete(box.root.resolve("out.csv"));
-            try (Transaction change = box.workspace().begin(Duration.ZERO, () -> {})) {
+            try (Transaction change = box.workspace().begin(new Patience(Duration.ZERO))) {
                 change.note("published", Map.of("files", Map.of()));
             }
             Failing disk = new Failing(step, true);
             try {
-                new LocalEdk(new Workspace(folder(), disk), Settings.defaults()).deploy(TEMPLATE, box.root);
+                new LocalEdk(new DiskWorkspace(folder(), disk), Settings.defaults()).deploy(TEMPLATE, box.root);
             } catch (EdkException e) {
                 assertThat(e.code()).isEqualTo(Code.IO_FAILURE);
             }
@@ -204,7 +208,7 @@ class FaultTest extends Sandboxed {
         deploy(1);
         CountDownLatch waiting = new CountDownLatch(1);
         CompletableFuture<Report> patient;
-        Transaction first = new Workspace(folder(), Disk.REAL).begin(Duration.ZERO, () -> {});
+        Transaction first = new DiskWorkspace(folder(), Disk.REAL).begin(new Patience(Duration.ZERO));
         try (first) {
             assertThat(problem(() -> Edk.open(folder(), Settings.defaults().withLockTimeout(Duration.ZERO))
                                     .deploy(TEMPLATE, box.root))
@@ -340,6 +344,6 @@ class FaultTest extends Sandboxed {
     @ParameterizedTest
     @ValueSource(strings = {"..", "../x", "a/b", "a\\b", ".hidden", "", "/tmp", "x."})
     void aWorkspacesNameCannotLeaveItsFolder(String name) {
-        assertThat(problem(() -> Workspaces.in(box.root).named(name)).code()).isEqualTo(Code.INVALID_USAGE);
+        assertThat(problem(() -> Places.ofHome(box.root.toString()).named(name)).code()).isEqualTo(Code.INVALID_USAGE);
     }
 }

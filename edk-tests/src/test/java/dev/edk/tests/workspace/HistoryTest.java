@@ -1,5 +1,6 @@
 package dev.edk.tests.workspace;
 
+
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -145,7 +146,7 @@ class HistoryTest extends Sandboxed {
         assertThat(box.deploy(count).action(NAME)).isEqualTo(Action.BUILT);
         assertThat(box.rows("Homes")).isEqualTo(MOVED);
 
-        Files.writeString(box.workspace().path(box.stored("Homes").files().get(0)), "torn");
+        Files.writeString(box.path(box.stored("Homes").files().get(0)), "torn");
         Diagnostic refusal = box.failure(count);
         assertThat(refusal.code()).isEqualTo(Code.DAMAGED_DATA);
         assertThat(refusal.help()).contains("rollback", "--discard");

@@ -1,9 +1,12 @@
 package dev.edk.tests.workspace;
 
+
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Snapshot;
@@ -22,7 +25,8 @@ import dev.edk.dsl.ValueStream;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.facade.LocalEdk;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import dev.edk.tests.Sandboxed;
@@ -57,11 +61,11 @@ class OwnershipTest extends Sandboxed {
     void aFolderThatIsNoWorkspaceIsRefusedUntouched(String file) throws IOException {
         Path mine = box.write("workspaces/mine/" + file, "{}");
         List<Path> before = everyFile();
-        Workspaces workspaces = Workspaces.in(box.root);
+        Workspaces workspaces = Places.ofHome(box.root.toString());
         for (Runnable command : List.<Runnable>of(
                 () -> Edk.open(box.root.resolve("workspaces/mine")).deploy(VALUE, box.root),
-                () -> workspaces.create("mine", Duration.ZERO),
-                () -> workspaces.delete("mine", Duration.ZERO))) {
+                () -> workspaces.named("mine").create(new Patience(Duration.ZERO)),
+                () -> workspaces.named("mine").delete(new Patience(Duration.ZERO)))) {
             assertThat(problem(command).message()).contains("mine is no workspace");
         }
         assertThat(workspaces.names()).isEmpty();
@@ -71,9 +75,9 @@ class OwnershipTest extends Sandboxed {
 
     @Test
     void whatIsPutIntoAWorkspaceOutlivesSweepsAndStopsADelete() throws IOException {
-        Workspaces workspaces = Workspaces.in(box.root);
+        Workspaces workspaces = Places.ofHome(box.root.toString());
         Files.createDirectories(box.root.resolve("workspaces/w"));
-        workspaces.create("w", Duration.ZERO);
+        workspaces.named("w").create(new Patience(Duration.ZERO));
         List<Path> mine = Stream.of(
                         "data/sales.csv",
                         "data/2024.parquet",
@@ -87,13 +91,13 @@ class OwnershipTest extends Sandboxed {
         Path neighbour = box.write("workspaces/.deleted-drafts/a.txt", "mine");
         Edk.open(box.root.resolve("workspaces/w")).deploy(VALUE, box.root);
         assertThat(debris).doesNotExist();
-        assertThat(problem(() -> workspaces.delete("w", Duration.ZERO)).message())
+        assertThat(problem(() -> workspaces.named("w").delete(new Patience(Duration.ZERO))).message())
                 .contains("2024.parquet", "4 more");
         for (Path file : mine) {
             assertThat(file).hasContent("mine");
             Files.delete(file);
         }
-        workspaces.delete("w", Duration.ZERO);
+        workspaces.named("w").delete(new Patience(Duration.ZERO));
         assertThat(box.root.resolve("workspaces").toFile().list()).containsExactly(".deleted-drafts");
         assertThat(neighbour).exists();
     }
@@ -201,7 +205,7 @@ class OwnershipTest extends Sandboxed {
                 }
             }
         };
-        return problems(() -> new LocalEdk(new Workspace(box.root.resolve("workspace"), disk), Settings.defaults())
+        return problems(() -> new LocalEdk(new DiskWorkspace(box.root.resolve("workspace"), disk), Settings.defaults())
                 .deploy(template, box.root));
     }
 

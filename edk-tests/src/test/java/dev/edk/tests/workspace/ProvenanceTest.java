@@ -1,5 +1,6 @@
 package dev.edk.tests.workspace;
 
+
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -88,7 +89,7 @@ class ProvenanceTest extends Sandboxed {
     @Test
     void aSecretIsNeverRecorded() throws IOException {
         box.edk.deploy(Template.define(new First(), Map.of("db_password", "hunter2")), box.root);
-        try (Stream<Path> files = Files.walk(box.workspace().folder())) {
+        try (Stream<Path> files = Files.walk(box.folder())) {
             assertThat(files.filter(file -> file.toString().endsWith(".json")))
                     .isNotEmpty()
                     .allSatisfy(file -> assertThat(file).content().doesNotContain("hunter2"));

@@ -1,5 +1,6 @@
 package dev.edk.tests.workspace;
 
+
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.duck;
 import static dev.edk.tests.Sandbox.problem;
@@ -220,8 +221,7 @@ class QueryTest extends Sandboxed {
     void aQueryReadsNothingElseAndWritesNothing() {
         deploy("x,1\n");
         String earlier = "'"
-                + box.workspace()
-                        .path(box.stored("Totals").files().get(0))
+                + box.path(box.stored("Totals").files().get(0))
                         .toString()
                         .replace("'", "''") + "'";
         deploy("x,2\n");

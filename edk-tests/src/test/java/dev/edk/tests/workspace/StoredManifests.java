@@ -18,14 +18,14 @@ final class StoredManifests {
     /** Replaces text in every manifest. Some manifest must match. */
     static void edit(Workspace workspace, String regex, String replacement) throws IOException {
         boolean matched = false;
-        for (var file : workspace.folder().resolve("manifests").toFile().listFiles()) {
+        for (var file : workspace.address().local().orElseThrow().resolve("manifests").toFile().listFiles()) {
             String text = Files.readString(file.toPath());
             String edited = text.replaceAll(regex, replacement);
             matched |= !edited.equals(text);
             Files.writeString(file.toPath(), edited);
         }
         assertThat(matched).isTrue();
-        correctChecksums(workspace.folder());
+        correctChecksums(workspace.address().local().orElseThrow());
     }
 
     /** Gives each manifest and note in the log the checksum of what its file holds now. */

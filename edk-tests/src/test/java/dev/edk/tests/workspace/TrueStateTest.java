@@ -1,5 +1,6 @@
 package dev.edk.tests.workspace;
 
+
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Expressions.Const;
 import static dev.edk.tests.Sandbox.*;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.edk.tests.Sandbox;
 import dev.edk.deploy.*;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Edk;
@@ -109,7 +111,7 @@ class TrueStateTest extends Sandboxed {
     @SuppressWarnings("StreamResourceLeak")
     void closingASnapshotFreesAllThatItOpened() throws IOException {
         assumeTrue(Files.isDirectory(Path.of("/proc/self/task")), "Only Linux lists a process's native threads");
-        Edk edk = Edk.open(box.root.resolve("workspace"), Settings.defaults().withThreads(8));
+        Edk edk = Edk.open(Sandbox.place(box.root.resolve("workspace")), Settings.defaults().withThreads(8));
         long before = threads();
         for (int i = 0; i < 8; i++) {
             Iterator<Tally> unfinished;
@@ -130,7 +132,7 @@ class TrueStateTest extends Sandboxed {
 
     /** As a failing disk does it, which leaves the size and the time alone. */
     private void rot(String stream) throws IOException {
-        Path file = box.workspace().path(box.stored(stream).files().get(0));
+        Path file = box.path(box.stored(stream).files().get(0));
         byte[] bytes = Files.readAllBytes(file);
         bytes[10] ^= 1;
         Files.setLastModifiedTime(Files.write(file, bytes), FileTime.fromMillis(0));
@@ -188,7 +190,7 @@ class TrueStateTest extends Sandboxed {
     @Test
     void aJavaCallerIsAdvisedInJava() {
         Template template = Template.of(new SinkBuilder("Out").file("mine.csv").from(rows));
-        Edk fresh = Edk.open(box.root.resolve("fresh"));
+        Edk fresh = Edk.open(Sandbox.place(box.root.resolve("fresh")));
         assertThat(problem(() -> fresh.deploy(template, box.root, Options.defaults()))
                         .help())
                 .isEqualTo("Deploy to it first, with Options.withCreate(true).");
@@ -196,7 +198,7 @@ class TrueStateTest extends Sandboxed {
         assertThat(problem(() -> fresh.deploy(template, box.root)).help())
                 .contains("Options.withOverwrite(true)")
                 .doesNotContain("--");
-        try (Snapshot snapshot = Edk.open(box.root.resolve("workspace")).snapshot()) {
+        try (Snapshot snapshot = Edk.open(Sandbox.place(box.root.resolve("workspace"))).snapshot()) {
             assertThat(problem(() -> snapshot.query("FROM S").materialize(mine, Printer.CSV))
                             .help())
                     .contains("REPLACE_EXISTING");

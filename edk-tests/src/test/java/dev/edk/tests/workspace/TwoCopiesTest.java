@@ -10,7 +10,7 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.engine.Settings;
 import dev.edk.internal.connector.Jars;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.tests.Programs;
 import dev.edk.tests.Sandbox;

@@ -228,8 +228,7 @@ class LandingTest extends Sandboxed {
         save("d.csv", "5,50");
         box.deploy(later);
         archive("d.csv");
-        Files.delete(box.workspace()
-                .path(box.stored(SALES).segments().stream()
+        Files.delete(box.path(box.stored(SALES).segments().stream()
                         .filter(segment -> segment.origin().equals("c.csv"))
                         .findFirst()
                         .orElseThrow()
@@ -296,7 +295,7 @@ class LandingTest extends Sandboxed {
     void damageIsMendedFromTheFileOrElseNamed() throws IOException {
         box.deploy(landing);
         archive("a.csv");
-        Files.delete(box.workspace().path(box.stored(SALES).files().get(0)));
+        Files.delete(box.path(box.stored(SALES).files().get(0)));
         assertThat(box.failure(landing).render("error")).contains("DAMAGED_DATA", "a.csv", "put those files back");
         save("a.csv", "1,10", "2,20");
         box.deploy(landing);
@@ -321,7 +320,7 @@ class LandingTest extends Sandboxed {
         assertThat(box.stored(SALES).files()).hasSize(2);
 
         // A deploy that read the pack would find it damaged.
-        Path pack = box.workspace().path(box.stored(SALES).files().get(1));
+        Path pack = box.path(box.stored(SALES).files().get(1));
         byte[] sound = Files.readAllBytes(pack);
         FileTime written = Files.getLastModifiedTime(pack);
         Files.setLastModifiedTime(Files.write(pack, new byte[sound.length]), FileTime.fromMillis(0));

@@ -56,7 +56,7 @@ class OtherWorkspaceTest extends Sandboxed {
 
     @BeforeEach
     void theOtherTeam() {
-        catalog = Edk.open(box.root.resolve("catalog"));
+        catalog = Edk.open(Sandbox.place(box.root.resolve("catalog")));
         var items = new SourceBuilder("Items")
                 .feed(ItemFields.TYPE)
                 .keyBy(f -> f.sku)

@@ -327,10 +327,10 @@ class SurvivalHistoryTest extends Sandboxed {
                 Path clone = box.root.resolve("clone" + ++serial);
                 box.edk.tags().values().forEach(this::assertHolds);
                 try (Snapshot snapshot = box.edk.snapshot()) {
-                    snapshot.cloneTo(clone);
+                    snapshot.cloneTo(Sandbox.place(clone));
                 }
                 box.edk.close();
-                box = new Sandbox(box.root, Edk.open(clone, settings(Sandbox.ENGINE)));
+                box = new Sandbox(box.root, Edk.open(Sandbox.place(clone), settings(Sandbox.ENGINE)));
                 commits.clear();
                 check();
             }

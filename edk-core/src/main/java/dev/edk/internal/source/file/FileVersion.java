@@ -254,12 +254,12 @@ final class FileVersion implements SourceVersion {
     static void refuseSharedKeys(Loading loading, List<Segment> segments) {
         Map<String, String> origins = new HashMap<>();
         segments.forEach(segment -> loading.workspace()
-                .paths(List.of(segment))
+                .data().pathsOf(List.of(segment))
                 .forEach(path -> origins.put(
                         path.toString(), segment.packed().size() > 1 ? "a file that is gone" : segment.origin())));
         DuckDb engine = loading.engine();
         Layout layout = loading.layout();
-        engine.scan("keyed", new Table(loading.workspace().paths(segments), layout.fields()));
+        engine.scan("keyed", new Table(loading.workspace().data().pathsOf(segments), layout.fields()));
         DuplicateKey.first(engine, "keyed", layout, "min(" + Table.PATH + ")", "max(" + Table.PATH + ")")
                 .ifPresent(duplicate -> {
                     String both = duplicate.summaries().stream()

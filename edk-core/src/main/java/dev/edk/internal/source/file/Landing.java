@@ -143,7 +143,7 @@ final class Landing implements SourceVersion {
     private <T> Optional<T> onRows(Predicate<Segment.Input> wanted, Function<DuckDb, T> work) {
         List<Segment> sound = segments().stream()
                 .filter(segment -> segment.inputs().stream().anyMatch(wanted)
-                        && at.workspace().damage(segment.files()).isEmpty())
+                        && at.workspace().data().damage(segment.files()).isEmpty())
                 .toList();
         return Optional.of(sound)
                 .filter(any -> !sound.isEmpty())
@@ -205,7 +205,7 @@ final class Landing implements SourceVersion {
         List<Segment> sound = new ArrayList<>();
         for (Segment segment : segments()) {
             Optional<Diagnostic> damage =
-                    loading.intact() ? Optional.empty() : loading.workspace().damage(segment.files());
+                    loading.intact() ? Optional.empty() : loading.workspace().data().damage(segment.files());
             if (damage.isPresent()) {
                 refuseDamage(segment, damage.get());
                 continue;

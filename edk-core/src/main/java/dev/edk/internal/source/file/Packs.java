@@ -50,7 +50,7 @@ record Packs(Workspace workspace, StoredStream stored, DuckDb engine) {
                 if (input.rows() > 0 && wanted.test(input)) {
                     files.add(Sql.fill(
                             "($0, $1, $2, $3)",
-                            sql.text(workspace.path(segment.files().get(0)).toString()),
+                            sql.text(workspace.data().path(segment.files().get(0)).toString()),
                             start,
                             sql.text(input.origin()),
                             next));
@@ -61,7 +61,7 @@ record Packs(Workspace workspace, StoredStream stored, DuckDb engine) {
         }
         List<Field> fields = stored.fieldsOf(segments);
         String fileStart = sql.name(Layout.FILE_START.name());
-        engine.scan(view + "_files", new Table(workspace.paths(segments), fields));
+        engine.scan(view + "_files", new Table(workspace.data().pathsOf(segments), fields));
         engine.define(
                 view,
                 Sql.fill(

@@ -29,7 +29,7 @@ public interface ForeignStream extends Source {
     /** Keyed by position, or by some of its columns. */
     StreamType type();
 
-    /** The name of a workspace beside this one, or with a slash the path of its folder. */
+    /** The name of a workspace beside this one, or with a slash the path of its folder or its address in a bucket. */
     String workspace();
 
     String stream();

@@ -1,5 +1,9 @@
 package dev.edk.internal.source.foreign;
 
+import dev.edk.internal.source.ProtectedPaths;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.place.Places;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -20,7 +24,8 @@ import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
-import dev.edk.internal.workspace.Disk;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.KeptCommits;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
@@ -50,14 +55,14 @@ final class ForeignVersion implements SourceVersion {
     ForeignVersion(ForeignStream source, Observation at) {
         this.source = source;
         theirs = locate(source.workspace(), at);
-        if (Listing.real(theirs.folder()).equals(Listing.real(at.workspace().folder()))) {
+        if (ProtectedPaths.isWithin(theirs.address(), at.workspace().address()) && ProtectedPaths.isWithin(at.workspace().address(), theirs.address())) {
             throw Code.CYCLE.error(
                     "It reads its own workspace.", "Name another workspace, or read the stream in the template.");
         }
         if (!theirs.exists()) {
             throw Code.FILE_NOT_FOUND.error(
-                    "There is no workspace at " + theirs.folder() + ".",
-                    "Name a workspace beside this one, or give the path of its folder.");
+                    "There is no workspace at " + theirs.address() + ".",
+                    "Name a workspace beside this one, or give its path or its address in a bucket.");
         }
         try (Workspace.Pinned pinned = theirs.pin(source.tag().stream()
                 .mapToLong(tag -> KeptCommits.tagged(theirs, theirs.retention(), tag, Code.FILE_NOT_FOUND))
@@ -85,14 +90,12 @@ final class ForeignVersion implements SourceVersion {
     /** A trial lies in a temporary folder, and finds what its original would. */
     private static Workspace locate(String name, Observation at) {
         if (name.contains("/") || name.contains(File.separator)) {
-            return new Workspace(at.base().resolve(name), Disk.REAL);
+            return Places.at(Address.of(at.base(), name));
         }
         List<Commit.Original> originals = at.workspace().head().originals();
         int trial = originals.indexOf(Commit.Original.EVERYTHING);
-        Path own = trial > 0
-                ? Path.of(originals.get(trial - 1).folder())
-                : at.workspace().folder();
-        return new Workspaces(requireNonNull(own.getParent())).named(name);
+        Address own = trial > 0 ? new Address(originals.get(trial - 1).folder()) : at.workspace().address();
+        return Places.within(own.parent().orElse(own)).named(name);
     }
 
     private static String hash(StoredStream stream) {
@@ -120,28 +123,28 @@ final class ForeignVersion implements SourceVersion {
 
     @Override
     public Storage storeChange(Loading at) {
-        Workspace.Pinned pinned = theirs.pin(OptionalLong.of(commit));
-        try (pinned) {
+        try (Workspace.Pinned pinned = theirs.pin(OptionalLong.of(commit))) {
+            StoredRows rows = new StoredRows(pinned.workspace(), at.engine());
             Optional<StoredStream> before = at.before().filter(any -> at.intact() && !source.keyedByPosition());
-            Storage storage = before.isPresent() ? changed(before.get(), at) : whole(at);
+            Storage storage = before.isPresent() ? changed(rows, before.get(), at) : whole(rows, at);
             at.engine().release();
             return storage;
         }
     }
 
     /** Names a view of all its rows, which must meet the contract. */
-    private void scanAll(DuckDb engine) {
-        new StoredRows(theirs, engine).scan("theirs", stream);
+    private void scanAll(StoredRows stored, DuckDb engine) {
+        stored.scan("theirs", stream);
         List<Diagnostic> breaches = contract.breaches(engine, "theirs");
         if (!breaches.isEmpty()) {
             throw new EdkException(breaches);
         }
     }
 
-    private Storage whole(Loading at) {
+    private Storage whole(StoredRows stored, Loading at) {
         DuckDb engine = at.engine();
         Sql sql = new Sql(engine.dialect());
-        scanAll(engine);
+        scanAll(stored, engine);
         Path file = at.scratchPath();
         long rows;
         if (source.keyedByPosition()) {
@@ -163,13 +166,13 @@ final class ForeignVersion implements SourceVersion {
     }
 
     /** The other workspace's own change files serve while it keeps the commit that was read last. Otherwise all rows are compared. */
-    private Storage changed(StoredStream before, Loading at) {
+    private Storage changed(StoredRows stored, StoredStream before, Loading at) {
         DuckDb engine = at.engine();
         Sql sql = new Sql(engine.dialect());
         StoredRows own = new StoredRows(at.workspace(), engine);
         String columns = Sql.list(at.layout().columns(sql));
         String number = sql.name(Layout.CHANGE.name());
-        List<ChangeFiles> changes = theirs.history().stream()
+        List<ChangeFiles> changes = stored.workspace().history().stream()
                 .flatMap(kept -> kept.find(stream.name()).stream())
                 .filter(then -> before.identity().inputs().containsValue(hash(then))
                         && then.layout().equals(stream.layout()))
@@ -177,12 +180,12 @@ final class ForeignVersion implements SourceVersion {
                 .map(then -> Difference.between(then, stream).changes())
                 .orElse(List.of());
         if (!changes.isEmpty()) {
-            new StoredRows(theirs, engine).scanChanges("theirs", changes, stream.layout());
+            stored.scanChanges("theirs", changes, stream.layout());
         }
         String signed = contract.signed(sql, "theirs", "sign(" + number + ")");
         // A row that breaks the contract may have left again.
         if (changes.isEmpty() || !contract.breaches(engine, "theirs").isEmpty()) {
-            scanAll(engine);
+            scanAll(stored, engine);
             own.scan("ours", before);
             signed = contract.signed(sql, "theirs", "1") + " UNION ALL SELECT " + columns + ", -1 FROM ours";
         }

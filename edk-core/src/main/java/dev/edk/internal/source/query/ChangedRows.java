@@ -91,9 +91,9 @@ final class ChangedRows {
     private List<InputFile> segments(ChangeQueries database, List<Segment> stored, boolean reread) {
         Map<String, Segment> byPath = new LinkedHashMap<>();
         stored.forEach(
-                segment -> byPath.put(workspace.paths(List.of(segment)).get(0).toString(), segment));
+                segment -> byPath.put(workspace.data().pathsOf(List.of(segment)).get(0).toString(), segment));
         if (!stored.isEmpty()) {
-            engine.scan("stored", new Table(workspace.paths(stored), fields));
+            engine.scan("stored", new Table(workspace.data().pathsOf(stored), fields));
         }
         boolean lists = database.listsChanges();
         if (lists) {

@@ -51,7 +51,7 @@ public final class TableLoad {
 
     Storage load() {
         if (at.before().map(StoredStream::storage).orElse(null) instanceof Storage.InTable earlier
-                && at.workspace().damage(List.of(earlier.files())).isEmpty()) {
+                && at.workspace().data().damage(List.of(earlier.files())).isEmpty()) {
             keep(earlier);
         }
         List<TableFile> unseen = table.files().values().stream()
@@ -66,10 +66,10 @@ public final class TableLoad {
     }
 
     private void keep(Storage.InTable earlier) {
-        TableFiles known = TableFiles.read(at.workspace().path(earlier.files()));
+        TableFiles known = TableFiles.read(at.workspace().data().path(earlier.files()));
         for (Segment segment : earlier.segments()) {
             if (segment.content().equals(contents.get(segment.origin()))
-                    && at.workspace().damage(segment.files()).isEmpty()) {
+                    && at.workspace().data().damage(segment.files()).isEmpty()) {
                 segments.put(segment.origin(), segment);
                 TableFiles.Entry entry = known.files().get(segment.origin());
                 if (entry != null) {

@@ -1,5 +1,7 @@
 package dev.edk.internal.source.table;
 
+import dev.edk.internal.stored.StoredRows;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -61,7 +63,7 @@ public final class TableScan {
     /** Of the data files that the reader needs. */
     void define(Storage.InTable stored) {
         String view = at.view();
-        TableFiles files = TableFiles.read(at.workspace().checkedPath(stored.files()));
+        TableFiles files = TableFiles.read(at.workspace().data().path(stored.files()));
         Map<Group, List<Segment>> groups = new LinkedHashMap<>();
         List<Segment> copies = new ArrayList<>();
         for (Segment segment : stored.segments()) {
@@ -82,7 +84,7 @@ public final class TableScan {
         groups.forEach(
                 (group, segments) -> selects.add(inPlace(view + "_files" + selects.size(), files, group, segments)));
         if (!copies.isEmpty()) {
-            engine.scan(view + "_copies", new Table(at.workspace().paths(copies), fields));
+            engine.scan(view + "_copies", new Table(new StoredRows(at.workspace(), engine).pathsOf(copies), fields));
             selects.add("SELECT " + Table.POSITION + ", " + Sql.list(fields, field -> sql.name(field.name())) + " FROM "
                     + view + "_copies");
         }
@@ -127,7 +129,7 @@ public final class TableScan {
         if (!group.deletes()) {
             return select;
         }
-        engine.scan(view + "_deleted", new Table(at.workspace().paths(segments), DeletedRows.FIELDS));
+        engine.scan(view + "_deleted", new Table(new StoredRows(at.workspace(), engine).pathsOf(segments), DeletedRows.FIELDS));
         return Sql.fill(
                 "SELECT * FROM ($0) AS r WHERE NOT EXISTS (SELECT 1 FROM $1_deleted AS x WHERE x.$2 = r.$2 AND x.$3 = r.$4)",
                 select,

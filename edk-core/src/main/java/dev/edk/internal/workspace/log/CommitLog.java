@@ -1,5 +1,9 @@
 package dev.edk.internal.workspace.log;
 
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -49,7 +53,8 @@ public final class CommitLog {
         return manifests;
     }
 
-    private static String path(long entry) {
+    /** Within the workspace. */
+    public static String path(long entry) {
         return FOLDER + "/" + entry + ".json";
     }
 
@@ -83,9 +88,12 @@ public final class CommitLog {
 
     /** Empty if it is missing or damaged. */
     public Optional<LogEntry> entry(long number) {
-        return store.bytes(address(number))
-                .flatMap(bytes -> manifests.parse(bytes, LogEntry.class))
-                .filter(entry -> entry.number() == number);
+        return store.bytes(address(number)).flatMap(bytes -> parse(number, bytes));
+    }
+
+    /** Empty if it is not the entry of that number. */
+    public Optional<LogEntry> parse(long number, byte[] content) {
+        return manifests.parse(content, LogEntry.class).filter(entry -> entry.number() == number);
     }
 
     /** Empty if it is missing or damaged. */
@@ -97,12 +105,22 @@ public final class CommitLog {
 
     /** The commit that an entry made. Empty if a manifest of it is missing or damaged. */
     public Optional<Commit> commit(LogEntry entry) {
+        manifests.prefetch(entry.streams().values());
         List<StoredStream> streams = entry.streams().values().stream()
                 .flatMap(part -> manifests.stream(part).stream())
                 .toList();
         return streams.size() == entry.streams().size()
                 ? Optional.of(commit(entry, streams, entry.commits()))
                 : Optional.empty();
+    }
+
+    /** The current commit, and the wanted ones of those kept before it, newest first. These may be {@link Commit#damaged}. */
+    public List<Commit> commits(Head head, Predicate<Long> wanted) {
+        Stream<Commit> earlier = head.commits().stream()
+                .skip(1)
+                .filter(kept -> wanted.test(kept.commit()))
+                .map(kept -> entry(kept).flatMap(this::commit).orElseGet(() -> Commit.unreadable(kept.commit())));
+        return Stream.concat(Stream.of(head.commit()), earlier).toList();
     }
 
     private static Commit commit(LogEntry entry, List<StoredStream> streams, List<Kept> kept) {
@@ -119,42 +137,43 @@ public final class CommitLog {
                 change.positions());
     }
 
-    /** The numbers that the log has, and the one that it is known to have reached. */
-    private NavigableSet<Long> expected(long atLeast) {
+    /** The highest number that the log has, or is known to have reached. */
+    private long last() {
         // In this order, the listing can only be ahead.
-        long reached = Math.max(atLeast, reached());
-        NavigableSet<Long> numbers = numbers();
-        if (reached > 0) {
-            numbers.add(reached);
-        }
-        return numbers;
+        long reached = reached();
+        return Math.max(reached, numbers().stream().reduce(0L, Math::max));
     }
 
     /** The newest entry, or {@link LogEntry#NONE}. */
     public LogEntry newest() {
-        return newest(expected(0));
+        long last = last();
+        return entry(last).orElseGet(() -> before(last));
     }
 
-    private LogEntry newest(NavigableSet<Long> numbers) {
-        for (long number : numbers.descendingSet()) {
-            Optional<LogEntry> entry = entry(number);
-            if (entry.isPresent()) {
-                return entry.get();
-            }
-            requireGivenUp(number);
+    /** The newest sound entry before one that is missing or damaged. */
+    private LogEntry before(long lost) {
+        if (lost == 0) {
+            return LogEntry.NONE;
         }
-        return LogEntry.NONE;
+        requireGivenUp(lost);
+        long number = Objects.requireNonNullElse(numbers().lower(lost), 0L);
+        return entry(number).orElseGet(() -> before(number));
     }
 
     /** Reads the newest entry and the current commit, and nothing earlier. The log must have reached {@code atLeast}. */
     public Head head(long atLeast) {
-        NavigableSet<Long> numbers = expected(atLeast);
-        long last = numbers.isEmpty() ? 0 : numbers.last();
-        LogEntry newest = newest(numbers);
+        long last = Math.max(atLeast, last());
+        return head(last, entry(last));
+    }
+
+    /** For a caller who has found the highest number, and has read its entry if that is sound. */
+    public Head head(long last, Optional<LogEntry> found) {
+        LogEntry newest = found.orElseGet(() -> before(last));
         for (List<Kept> kept = newest.commits(); !kept.isEmpty(); kept = kept.subList(1, kept.size())) {
             Optional<LogEntry> current = newest.change().isPresent() ? Optional.of(newest) : entry(kept.get(0));
             if (current.isPresent()) {
                 LogEntry entry = current.get();
+                manifests.forgetAllBut(Stream.concat(entry.parts(), newest.parts()));
                 return new Head(last, newest, kept, entry.change(), commit(entry, currentStreams(entry), kept));
             }
             requireGivenUp(kept.get(0).entry());
@@ -164,6 +183,7 @@ public final class CommitLog {
 
     private List<StoredStream> currentStreams(LogEntry entry) {
         List<StoredStream> streams = new ArrayList<>();
+        manifests.prefetch(entry.streams().values());
         entry.streams()
                 .forEach(
                         (name, part) -> manifests.stream(part)
@@ -173,7 +193,7 @@ public final class CommitLog {
                                                 Manifests.FOLDER + "/" + part.file(),
                                                 "The manifest of " + name,
                                                 "Then deploy, which builds the stream anew, without its written value or versions.")));
-        manifests.forgetAllBut(entry.streams().values());
+        
         return streams;
     }
 
@@ -214,14 +234,21 @@ public final class CommitLog {
             created = store.create(address, content);
         }
         if (!created && !holds(entry)) {
-            throw Code.WORKSPACE_BUSY.error(
-                    "Another command wrote to workspace " + Text.quote(workspace.name()) + " first.",
-                    "Run this one again.");
+            throw lostRace();
         }
+    }
+
+    public EdkException lostRace() {
+        return Code.WORKSPACE_BUSY.error(
+                "Another command wrote to workspace " + Text.quote(workspace.name()) + " first.", "Run this one again.");
+    }
+
+    /** As {@link #reach}, for the writer of that entry, which stands even if this fails. */
+    public void tryToReach(long number) {
         try {
-            reach(entry.number());
+            reach(number);
         } catch (EdkException lagging) {
-            /* The entry stands, and the sweep catches up. */
+            // Readers find the entry all the same, and a later writer catches up.
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.edk.internal.workspace.log;
 
+import dev.edk.internal.store.Requests;
+import java.util.stream.Stream;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.internal.store.Address;
@@ -29,7 +32,10 @@ public final class Manifests {
     private final Address folder;
     private final ObjectMapper json;
 
-    private record Parsed(StoredObject file, StoredStream stream) {}
+    private record Parsed(Object stamp, StoredStream stream) {}
+
+    /** By file name, of a store in which each read is a request. */
+    private final Map<String, byte[]> fetched = new ConcurrentHashMap<>();
 
     /** By file name. A manifest is parsed again only if its file was touched. */
     private final Map<String, Parsed> parsed = new ConcurrentHashMap<>();
@@ -65,23 +71,49 @@ public final class Manifests {
 
     /** Empty if it is missing or damaged. */
     public Optional<byte[]> bytes(Part part) {
-        return store.bytes(folder.resolve(part.file())).filter(content -> checksum(content) == part.checksum());
+        Optional<byte[]> bytes = Optional.ofNullable(fetched.get(part.file()))
+                .or(() -> store.bytes(address(part.file())))
+                .filter(content -> checksum(content) == part.checksum());
+        bytes.ifPresent(content -> remember(part.file(), content));
+        return bytes;
+    }
+
+    private void remember(String name, byte[] content) {
+        if (folder.isRemote()) {
+            fetched.put(name, content);
+        }
+    }
+
+    public Address address(String name) {
+        return folder.resolve(name);
+    }
+
+    /** Fetches side by side what would otherwise take one request after another. */
+    void prefetch(Collection<Part> parts) {
+        Requests.forEach(
+                parts.stream()
+                        .filter(part -> folder.isRemote() && !fetched.containsKey(part.file()))
+                        .toList(),
+                this::bytes);
     }
 
     Optional<StoredStream> stream(Part part) {
-        return store.find(folder.resolve(part.file())).flatMap(file -> {
+        Optional<?> found = folder.isRemote() ? Optional.of(part) : store.find(address(part.file()));
+        return found.flatMap(stamp -> {
             Parsed known = parsed.get(part.file());
-            if (known != null && known.file().equals(file)) {
+            if (known != null && known.stamp().equals(stamp)) {
                 return Optional.of(known.stream());
             }
             Optional<StoredStream> read = bytes(part).flatMap(content -> parse(content, StoredStream.class));
-            read.ifPresent(stream -> parsed.put(part.file(), new Parsed(file, stream)));
+            read.ifPresent(stream -> parsed.put(part.file(), new Parsed(stamp, stream)));
             return read;
         });
     }
 
-    void forgetAllBut(Collection<Part> parts) {
-        parsed.keySet().retainAll(parts.stream().map(Part::file).collect(Collectors.toSet()));
+    void forgetAllBut(Stream<Part> parts) {
+        Set<String> names = parts.map(Part::file).collect(Collectors.toSet());
+        parsed.keySet().retainAll(names);
+        fetched.keySet().retainAll(names);
     }
 
     /** Everything in the folder, also what EDK did not make. */
@@ -130,6 +162,12 @@ public final class Manifests {
 
         public void write() {
             store.putNew(unwritten);
+            unwritten.forEach((address, content) -> remember(address.name(), content));
+        }
+
+        /** Of the new files. */
+        public Set<Address> addresses() {
+            return unwritten.keySet();
         }
     }
 }

@@ -1,5 +1,9 @@
 package dev.edk.internal.workspace.record;
 
+import java.io.IOException;
+import dev.edk.internal.value.FileParts;
+import java.nio.file.Path;
+
 import dev.edk.internal.text.Text;
 import java.util.OptionalLong;
 
@@ -9,5 +13,10 @@ public record DataFile(String name, long bytes, OptionalLong checksum) {
         if (!name.matches("[0-9a-f-]+\\.[a-z]+")) {
             throw new IllegalArgumentException(Text.quote(name) + " is not the name of a data file");
         }
+    }
+
+    /** Whether a local file has its checksum, if it has one. */
+    public boolean matches(Path content) throws IOException {
+        return checksum.isEmpty() || FileParts.checksum(content) == checksum.getAsLong();
     }
 }

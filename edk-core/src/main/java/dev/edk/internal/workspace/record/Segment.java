@@ -1,5 +1,7 @@
 package dev.edk.internal.workspace.record;
 
+import java.util.Collection;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -48,6 +50,10 @@ public record Segment(
                 messages,
                 inputs,
                 List.of());
+    }
+
+    public static List<DataFile> filesOf(Collection<Segment> segments) {
+        return segments.stream().flatMap(segment -> segment.files().stream()).toList();
     }
 
     public Segment with(List<Arrival> others) {

@@ -168,9 +168,7 @@ public record StoredStream(
         return storage instanceof Storage.InFiles own ? own.files().toList() : List.of();
     }
 
-    private static Stream<DataFile> filesOf(List<Segment> segments) {
-        return segments.stream().flatMap(segment -> segment.files().stream());
-    }
+    
 
     /** The columns to scan from the files of some of its segments. */
     public List<Field> fieldsOf(Collection<Segment> some) {
@@ -182,7 +180,7 @@ public record StoredStream(
     /** Every file that it keeps from being swept. */
     public Stream<DataFile> allFiles() {
         if (storage instanceof Storage.InTable table) {
-            return Stream.concat(Stream.of(table.files()), filesOf(table.segments()));
+            return Stream.concat(Stream.of(table.files()), Segment.filesOf(table.segments()).stream());
         }
         return waiting()
                 ? history().stream().flatMap(StoredStream::allFiles)

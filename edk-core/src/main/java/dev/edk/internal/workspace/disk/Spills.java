@@ -1,4 +1,6 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.OwnNames;
 
 import dev.edk.internal.store.SpillFolder;
 import java.io.IOException;
@@ -10,16 +12,15 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 
 /** The folders of a workspace that engines spill to. Each has a number, whose lock its engine holds, so that a writer knows what a killed one left. */
-public record Spills(Workspace workspace) {
-    static final String FOLDER = "spill";
-    static final Pattern NAME = Pattern.compile("[0-9]{1,18}");
+record Spills(DiskWorkspace workspace) {
+    
 
     private Path parent() {
-        return workspace.folder().resolve(FOLDER);
+        return workspace.folder().resolve(OwnNames.SPILL);
     }
 
     /** The system's temporary folder serves where the workspace is not there yet, or cannot be written. */
-    public SpillFolder take() {
+    SpillFolder take() {
         long number = ThreadLocalRandom.current().nextLong(1L << 59);
         try {
             if (Files.isWritable(parent())) {

@@ -1,4 +1,8 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.log.Manifests;
+import dev.edk.internal.workspace.NeededFiles;
+import dev.edk.internal.workspace.OwnNames;
 
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
@@ -24,7 +28,7 @@ import java.util.stream.Stream;
  * file while an entry that stays cannot be read, since that may yet be restored from a backup. Each sweep runs once.
  */
 final class Sweep {
-    private final Workspace workspace;
+    private final DiskWorkspace workspace;
     private final CommitLog log;
     private final Head head;
 
@@ -32,32 +36,10 @@ final class Sweep {
     private final List<Long> pinned = new ArrayList<>();
     private boolean droppedDamaged;
 
-    Sweep(Workspace workspace, Head head) {
+    Sweep(DiskWorkspace workspace, Head head) {
         this.workspace = workspace;
         this.log = workspace.log();
         this.head = head;
-    }
-
-    /** The names in the data folder that a commit needs, with those of the figures and copies that a reader may yet put there. */
-    static Stream<String> names(Commit commit) {
-        return Stream.concat(
-                commit.files().map(DataFile::name),
-                commit.streams().stream()
-                        .flatMap(stream -> Stream.concat(
-                                KeptFigures.fileName(stream).stream(), PlainCopy.fileName(stream).stream())));
-    }
-
-    /** The names that one commit needs and the next does not. */
-    static List<String> released(Commit before, Commit after) {
-        Set<String> needed = names(after).collect(Collectors.toSet());
-        return names(before).filter(name -> !needed.contains(name)).distinct().toList();
-    }
-
-    /** The files of the rows on which the last change failed. */
-    static Stream<String> failedRows(Workspace workspace, Commit head) {
-        return FailedStreams.of(workspace, head).stream()
-                .flatMap(StoredStream::allFiles)
-                .map(DataFile::name);
     }
 
     /** Looks at every file, and reads every manifest. False if it had to leave something for a later sweep. */
@@ -183,7 +165,7 @@ final class Sweep {
     }
 
     private boolean deleteUnneeded() throws IOException {
-        Set<String> data = OwnFiles.entries(workspace.data())
+        Set<String> data = OwnFiles.entries(workspace.data().folder())
                 .map(file -> file.getFileName().toString())
                 .collect(Collectors.toSet());
         Optional<List<LogEntry>> staying = staying(head.commits().size());
@@ -202,20 +184,20 @@ final class Sweep {
             if (commit.isEmpty()) {
                 return false;
             }
-            names(commit.get()).forEach(data::remove);
+            NeededFiles.names(commit.get()).forEach(data::remove);
         }
-        names(head.commit()).forEach(data::remove);
-        failedRows(workspace, head.commit()).forEach(data::remove);
+        NeededFiles.names(head.commit()).forEach(data::remove);
+        NeededFiles.failedRows(workspace, head.commit()).forEach(data::remove);
         Stream.concat(staying.stream(), Stream.of(head.newest()))
                 .flatMap(LogEntry::parts)
                 .forEach(part -> parts.remove(part.file()));
         for (String name : data) {
-            Path file = workspace.data().resolve(name);
+            Path file = workspace.data().folder().resolve(name);
             if (OwnFiles.isOwn(file)) {
                 workspace.disk().delete(file);
             }
         }
-        parts.stream().filter(OwnFiles.MANIFEST.asMatchPredicate()).forEach(log.manifests()::delete);
+        parts.stream().filter(name -> OwnNames.has(Manifests.FOLDER + "/" + name)).forEach(log.manifests()::delete);
         return true;
     }
 }

@@ -1,4 +1,4 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
 
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;

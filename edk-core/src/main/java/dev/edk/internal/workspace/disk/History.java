@@ -1,4 +1,8 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.WorkspaceJson;
+import java.util.stream.Stream;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
@@ -19,14 +23,14 @@ import java.util.function.Supplier;
 
 /** Reads the commits and notes of a workspace of any format, while a writer may add, sweep or migrate them. */
 final class History {
-    private final Workspace workspace;
+    private final DiskWorkspace workspace;
     private final CommitLog log;
     private final OldFormat old;
 
-    /** A commit, and the file that the sweep deletes before any of its data. */
-    record Found(Commit commit, Path file) {}
+    /** Some commits, newest first, and the {@code file} that made the current one. */
+    record Found(List<Commit> commits, Path file) {}
 
-    History(Workspace workspace, CommitLog log) {
+    History(DiskWorkspace workspace, CommitLog log) {
         this.workspace = workspace;
         this.log = log;
         this.old = new OldFormat(workspace);
@@ -37,7 +41,8 @@ final class History {
         // A migration replaces the manifest before it notes what the log has reached, so this order sees no mixture.
         boolean reached = log.reached() > 0;
         Path manifest = workspace.manifest();
-        if (!Files.exists(manifest)) {
+        Optional<byte[]> marker = workspace.store().bytes(Address.of(manifest));
+        if (marker.isEmpty()) {
             if (!reached && old.lostManifest()) {
                 throw Code.DAMAGED_DATA
                         .because("The workspace has commits, but has lost its manifest.")
@@ -47,7 +52,7 @@ final class History {
             }
             return reached || !log.numbers().isEmpty();
         }
-        boolean marked = WorkspaceJson.formatOf(manifest) == Commit.FORMAT_VERSION;
+        boolean marked = WorkspaceJson.formatOf(marker.get(), Address.of(manifest)) == Commit.FORMAT_VERSION;
         if (reached && !marked) {
             throw Code.DAMAGED_DATA
                     .because("This manifest is damaged, or older than the workspace's log.")
@@ -85,45 +90,36 @@ final class History {
         return List.of(log.reached(), workspace.manifest().toFile().length());
     }
 
-    Found current() {
-        return commits(number -> false).get(0);
-    }
-
-    /** The current commit, and the wanted ones of those kept before it, newest first. These may be damaged. */
-    List<Found> commits(Predicate<Long> wanted) {
+    /** The current commit, and the wanted ones of those kept before it. These may be damaged. */
+    Found commits(Predicate<Long> wanted) {
         return settled(
                 () -> logged() ? loggedCommits(wanted) : oldCommits(wanted),
-                commits -> commits.stream().noneMatch(found -> found.commit().damaged()));
+                found -> found.commits().stream().noneMatch(Commit::damaged));
     }
 
-    private List<Found> loggedCommits(Predicate<Long> wanted) {
+    private Found loggedCommits(Predicate<Long> wanted) {
         Head head = head();
-        if (head.commits().isEmpty()) {
-            return List.of(new Found(Commit.NONE, workspace.folder()));
-        }
-        Function<LogEntry.Kept, Commit> read =
-                kept -> kept.commit() == head.commit().number()
-                        ? head.commit()
-                        : earlier(kept.commit(), () -> log.entry(kept).flatMap(log::commit));
-        return head.commits().stream()
-                .filter(kept -> kept.commit() == head.commit().number() || wanted.test(kept.commit()))
-                .map(kept -> new Found(
-                        read.apply(kept), log.address(kept.entry()).local().orElseThrow()))
-                .toList();
+        return new Found(log.commits(head, wanted), head.commits().stream()
+                .findFirst()
+                .flatMap(kept -> log.address(kept.entry()).local())
+                .orElse(workspace.folder()));
     }
 
-    private List<Found> oldCommits(Predicate<Long> wanted) {
+    private Found oldCommits(Predicate<Long> wanted) {
         Commit head = old.head();
-        List<Found> found = new ArrayList<>(List.of(new Found(head, old.file(head.number()))));
-        head.kept().stream()
-                .filter(wanted)
-                .forEach(number -> found.add(new Found(earlier(number, () -> old.commit(number)), old.file(number))));
-        return found;
+        Stream<Commit> earlier = head.kept().stream().filter(wanted).map(this::oldCommit);
+        return new Found(Stream.concat(Stream.of(head), earlier).toList(), old.file(head.number()));
     }
 
-    private static Commit earlier(long number, Supplier<Optional<Commit>> read) {
+    /** Whether a commit is the current one or kept before it. For 0, whether there is none. */
+    boolean keeps(long number) {
+        Commit head = commits(any -> false).commits().get(0);
+        return head.number() == number || head.kept().contains(number);
+    }
+
+    private Commit oldCommit(long number) {
         try {
-            return read.get().orElseGet(() -> Commit.unreadable(number));
+            return old.commit(number).orElseGet(() -> Commit.unreadable(number));
         } catch (EdkException e) {
             return Commit.unreadable(number);
         }

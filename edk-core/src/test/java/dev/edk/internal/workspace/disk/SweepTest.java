@@ -1,6 +1,11 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
 
-import static dev.edk.internal.workspace.Commits.*;
+import dev.edk.internal.workspace.FailedStreams;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.KeptFigures;
+import dev.edk.internal.workspace.Transaction;
+
+import static dev.edk.internal.workspace.disk.Commits.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;
@@ -29,11 +34,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A workspace holds all that its kept and pinned commits need, and nothing else. */
 class SweepTest {
-    private Workspace workspace;
+    private DiskWorkspace workspace;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        workspace = new Workspace(folder.resolve("w"), new WatchedDisk());
+        workspace = new DiskWorkspace(folder.resolve("w"), new WatchedDisk());
     }
 
     private void commit(int times) {
@@ -105,7 +110,7 @@ class SweepTest {
 
     private void die(int step, String name) {
         try {
-            set(new Workspace(workspace.folder(), new WatchedDisk(step)), "dying " + step, name);
+            set(new DiskWorkspace(workspace.folder(), new WatchedDisk(step)), "dying " + step, name);
         } catch (EdkException e) {
             assertThat(e.code()).isEqualTo(Code.IO_FAILURE);
         }
@@ -114,7 +119,7 @@ class SweepTest {
     @Test
     void onlyTheWriterAfterADeadOneLooksAtEveryFile() throws IOException {
         commit(12);
-        Path stray = Files.writeString(workspace.data().resolve(UUID.randomUUID() + ".parquet"), "");
+        Path stray = Files.writeString(workspace.data().folder().resolve(UUID.randomUUID() + ".parquet"), "");
         commit(1);
         assertThat(stray).exists();
         die(3, "A");
@@ -154,7 +159,7 @@ class SweepTest {
             FailedStreams.save(workspace, change, List.of(stream("Failed.A", "", rows)));
         }
         note(workspace, "published", "later");
-        assertThat(workspace.path(rows)).exists();
+        assertThat(workspace.data().place(rows)).exists();
         commit(1);
         assertNothingElse();
     }

@@ -1,4 +1,8 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Patience;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,15 +26,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Commits, pins and sweeps, with no engine. Each commit holds one file of text. */
 class TransactionTest {
-    private Workspace workspace;
+    private DiskWorkspace workspace;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        workspace = new Workspace(folder.resolve("w"), Disk.REAL);
+        workspace = new DiskWorkspace(folder.resolve("w"), Disk.REAL);
     }
 
-    private static DataFile commit(Workspace to, String text) {
-        try (Transaction change = to.begin(Duration.ZERO, () -> {})) {
+    private static DataFile commit(DiskWorkspace to, String text) {
+        try (Transaction change = to.begin(new Patience(Duration.ZERO))) {
             DataFile file = change.store(text.getBytes(UTF_8), "json");
             change.commit(text, Optional.of(new Commit.Deployed(file, text, ".", Optional.empty())), List.of());
             return file;
@@ -38,22 +42,22 @@ class TransactionTest {
     }
 
     private Path current() {
-        return workspace.path(workspace.head().template().orElseThrow().file());
+        return workspace.data().place(workspace.head().template().orElseThrow().file());
     }
 
     @Test
     void aChangeThatIsNotCommittedLeavesNothing() {
         commit(workspace, "first");
-        try (Transaction change = workspace.begin(Duration.ZERO, () -> {})) {
+        try (Transaction change = workspace.begin(new Patience(Duration.ZERO))) {
             change.store("second".getBytes(UTF_8), "json");
         }
         assertThat(current()).hasContent("first");
-        assertThat(workspace.data().toFile().list()).hasSize(1);
+        assertThat(workspace.data().folder().toFile().list()).hasSize(1);
     }
 
     @Test
     void tenCommitsAreKeptAndAnOlderOneOnlyWhileItIsRead() {
-        Path first = workspace.path(commit(workspace, "1"));
+        Path first = workspace.data().place(commit(workspace, "1"));
         try (Workspace.Pinned pinned = workspace.pin(OptionalLong.empty())) {
             LongStream.rangeClosed(2, 12).forEach(number -> commit(workspace, Long.toString(number)));
             assertThat(pinned.commit().number()).isEqualTo(1);
@@ -64,7 +68,7 @@ class TransactionTest {
                 .extracting(Commit::number)
                 .containsExactly(13L, 12L, 11L, 10L, 9L, 8L, 7L, 6L, 5L, 4L);
         assertThat(first).doesNotExist();
-        assertThat(workspace.data().toFile().list()).hasSize(10);
+        assertThat(workspace.data().folder().toFile().list()).hasSize(10);
     }
 
     @Test
@@ -76,19 +80,19 @@ class TransactionTest {
                 throw new IOException("unplugged");
             }
         };
-        assertThatThrownBy(() -> Commits.set(new Workspace(workspace.folder(), disk), "new", "A"))
+        assertThatThrownBy(() -> Commits.set(new DiskWorkspace(workspace.folder(), disk), "new", "A"))
                 .hasMessageContaining("unplugged");
         assertThat(current()).hasContent("old");
-        assertThat(workspace.data().toFile().list()).hasSize(1);
+        assertThat(workspace.data().folder().toFile().list()).hasSize(1);
         assertThat(Commits.list(workspace, "manifests")).isEmpty();
     }
 
     @Test
     void anAlteredFileOfTheSameSizeIsDamage() throws IOException {
         DataFile file = commit(workspace, "abc");
-        assertThat(workspace.damage(List.of(file))).isEmpty();
-        Files.writeString(workspace.path(file), "abd");
-        assertThat(workspace.damage(List.of(file)).orElseThrow().code()).isEqualTo(Code.DAMAGED_DATA);
+        assertThat(workspace.data().damage(List.of(file))).isEmpty();
+        Files.writeString(workspace.data().place(file), "abd");
+        assertThat(workspace.data().damage(List.of(file)).orElseThrow().code()).isEqualTo(Code.DAMAGED_DATA);
     }
 
     @Test

@@ -1,4 +1,7 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Patience;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,8 +31,8 @@ import java.util.stream.Stream;
 final class Commits {
     private Commits() {}
 
-    static Transaction begin(Workspace workspace) {
-        return workspace.begin(Duration.ZERO, () -> {});
+    static Transaction begin(DiskWorkspace workspace) {
+        return workspace.begin(new Patience(Duration.ZERO));
     }
 
     static StoredStream stream(String name, String text, DataFile file) {
@@ -51,36 +54,36 @@ final class Commits {
         return change.commit(text, Optional.empty(), List.copyOf(streams.values()));
     }
 
-    static Commit set(Workspace workspace, String text, String... names) {
+    static Commit set(DiskWorkspace workspace, String text, String... names) {
         try (Transaction change = begin(workspace)) {
             return set(change, text, names);
         }
     }
 
-    static void restore(Workspace workspace, Commit commit) {
+    static void restore(DiskWorkspace workspace, Commit commit) {
         try (Transaction change = begin(workspace)) {
             change.commit("rollback", commit.template(), commit.streams());
         }
     }
 
-    static void note(Workspace workspace, String name, String text) {
+    static void note(DiskWorkspace workspace, String name, String text) {
         try (Transaction change = begin(workspace)) {
             change.note(name, text);
         }
     }
 
-    static String text(Workspace workspace, Commit commit, String name) {
-        return read(workspace.path(commit.stream(name).files().get(0)));
+    static String text(DiskWorkspace workspace, Commit commit, String name) {
+        return read(workspace.data().place(commit.stream(name).files().get(0)));
     }
 
-    static List<String> list(Workspace workspace, String folder) {
+    static List<String> list(DiskWorkspace workspace, String folder) {
         return OwnFiles.entries(workspace.folder().resolve(folder))
                 .map(file -> file.getFileName().toString())
                 .toList();
     }
 
     /** The content of every file, but for the empty ones that hold locks. */
-    static Map<Path, String> contents(Workspace workspace) throws IOException {
+    static Map<Path, String> contents(DiskWorkspace workspace) throws IOException {
         Map<Path, String> contents = new TreeMap<>();
         try (Stream<Path> files = Files.walk(workspace.folder())) {
             files.filter(file -> Files.isRegularFile(file) && !file.endsWith("lock") && !file.endsWith("pins"))

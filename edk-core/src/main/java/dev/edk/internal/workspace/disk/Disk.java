@@ -1,4 +1,4 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
 
 import java.io.File;
 import java.io.IOException;

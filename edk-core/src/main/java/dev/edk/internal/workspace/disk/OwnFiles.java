@@ -1,4 +1,6 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.OwnNames;
 
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Manifests;
@@ -14,36 +16,13 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The names that EDK makes in a workspace. Nothing else there is ever deleted. */
+/** Tells the files that have {@link OwnNames} from all others in a workspace's folder. */
 final class OwnFiles {
-    static final String UUID = "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
-
-    static final Pattern MANIFEST = Pattern.compile(UUID + "\\.json");
-
-    private static final Pattern TOP =
-            Pattern.compile("lock|pins|unswept|engine\\.log|(staging|reached|lost)\\.txt|(manifest|"
-                    + String.join("|", OldFormat.NOTES) + ")\\.json");
-    private static final Map<String, Pattern> WITHIN = Map.of(
-            "data",
-            Pattern.compile(UUID + "\\.(parquet|json|figures)"),
-            CommitLog.FOLDER,
-            CommitLog.ENTRY,
-            Manifests.FOLDER,
-            MANIFEST,
-            OldFormat.FOLDER,
-            CommitLog.ENTRY,
-            Spills.FOLDER,
-            Spills.NAME,
-            "scratch",
-            Pattern.compile("[0-9]+(\\.jsonl)?|edk-[0-9]+\\.lines"));
-
     private OwnFiles() {}
 
     /** Whether an entry of one of a workspace's folders is EDK's. */
     static boolean isOwn(Path entry) {
-        Pattern names = WITHIN.get(
-                String.valueOf(Objects.requireNonNull(entry.getParent()).getFileName()));
-        return names != null && names.matcher(entry.getFileName().toString()).matches();
+        return OwnNames.has(Objects.requireNonNull(entry.getParent()).getFileName() + "/" + entry.getFileName());
     }
 
     /** Deletes what EDK made in one of a workspace's folders, and then the folder if it is empty. */
@@ -62,9 +41,9 @@ final class OwnFiles {
         return entries(folder)
                 .flatMap(entry -> {
                     String name = entry.getFileName().toString();
-                    return WITHIN.containsKey(name) && Files.isDirectory(entry)
+                    return OwnNames.isFolder(name) && Files.isDirectory(entry)
                             ? entries(entry).filter(each -> !isOwn(each))
-                            : Stream.of(entry).filter(each -> !TOP.matcher(name).matches() || Files.isDirectory(each));
+                            : Stream.of(entry).filter(each -> !OwnNames.has(name) || Files.isDirectory(each));
                 })
                 .map(entry -> folder.relativize(entry).toString())
                 .toList();

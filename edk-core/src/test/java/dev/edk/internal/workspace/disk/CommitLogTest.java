@@ -1,6 +1,9 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
 
-import static dev.edk.internal.workspace.Commits.*;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.Transaction;
+
+import static dev.edk.internal.workspace.disk.Commits.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -32,15 +35,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an entry costs, who gets to make it, and what follows when one is damaged. */
 class CommitLogTest {
-    private Workspace workspace;
+    private DiskWorkspace workspace;
 
     @BeforeEach
     void open(@TempDir Path folder) {
-        workspace = new Workspace(folder.resolve("w"), Disk.REAL);
+        workspace = new DiskWorkspace(folder.resolve("w"), Disk.REAL);
     }
 
-    private Workspace on(Disk disk) {
-        return new Workspace(workspace.folder(), disk);
+    private DiskWorkspace on(Disk disk) {
+        return new DiskWorkspace(workspace.folder(), disk);
     }
 
     private Path file(String path) {
@@ -180,7 +183,7 @@ class CommitLogTest {
     @Test
     void aFirstCommitThatDiesAtAnyStepIsWholeOrAbsent() {
         for (int step = 0; ; step++) {
-            workspace = new Workspace(workspace.folder().resolveSibling("w" + step), Disk.REAL);
+            workspace = new DiskWorkspace(workspace.folder().resolveSibling("w" + step), Disk.REAL);
             WatchedDisk disk = new WatchedDisk(step);
             try {
                 set(on(disk), "1", "A", "B");

@@ -1,6 +1,11 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
 
-import static dev.edk.internal.workspace.Commits.*;
+import dev.edk.internal.value.FileParts;
+
+import dev.edk.internal.workspace.WorkspaceJson;
+import dev.edk.internal.workspace.Workspace;
+
+import static dev.edk.internal.workspace.disk.Commits.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,12 +31,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** The move from format 2 to the log. The frozen workspaces of each release are opened in {@code FrozenFormatTest}. */
 class OldFormatTest {
     private Path root;
-    private Workspace workspace;
+    private DiskWorkspace workspace;
 
     @BeforeEach
     void open(@TempDir Path folder) {
         root = folder;
-        workspace = new Workspace(root.resolve("w"), Disk.REAL);
+        workspace = new DiskWorkspace(root.resolve("w"), Disk.REAL);
     }
 
     private Path write(String path, Object content) throws IOException {
@@ -46,7 +51,7 @@ class OldFormatTest {
                 name,
                 name + value,
                 new DataFile(
-                        file.getFileName().toString(), Files.size(file), OptionalLong.of(Workspace.checksum(file))));
+                        file.getFileName().toString(), Files.size(file), OptionalLong.of(FileParts.checksum(file))));
     }
 
     /** Commits as format 2 did, but sweeps nothing. A holds the commit's number, and B never changes. */
@@ -98,17 +103,17 @@ class OldFormatTest {
     @Test
     void aMigrationThatDiesAtAnyStepLosesNothing() throws IOException {
         for (int step = 0; ; step++) {
-            workspace = new Workspace(root.resolve("w" + step), Disk.REAL);
+            workspace = new DiskWorkspace(root.resolve("w" + step), Disk.REAL);
             oldCommits(1, 3);
             WatchedDisk disk = new WatchedDisk(step);
             try {
-                begin(new Workspace(workspace.folder(), disk)).close();
+                begin(new DiskWorkspace(workspace.folder(), disk)).close();
             } catch (EdkException e) {
                 assertThat(e.code()).isEqualTo(Code.IO_FAILURE);
             }
             assertWhole(3, 3);
             // Until the marker is there, an older EDK may go on committing.
-            int last = WorkspaceJson.formatOf(workspace.manifest()) == 2 ? 4 : 3;
+            int last = WorkspaceJson.formatOf(Files.readAllBytes(workspace.manifest()), workspace.address()) == 2 ? 4 : 3;
             if (last == 4) {
                 oldCommits(4, 4);
             }
@@ -166,10 +171,10 @@ class OldFormatTest {
         oldCommits(1, 1);
         List<DataFile> files = workspace.head().stream("A").files();
         Files.setLastModifiedTime(workspace.manifest(), FileTime.fromMillis(1000));
-        Files.setLastModifiedTime(Files.writeString(workspace.path(files.get(0)), "7"), FileTime.fromMillis(2000));
+        Files.setLastModifiedTime(Files.writeString(workspace.data().place(files.get(0)), "7"), FileTime.fromMillis(2000));
         begin(workspace).close();
         workspace.head();
-        assertThat(workspace.evidentDamage(files)).isPresent();
+        assertThat(workspace.data().evidentDamage(files)).isPresent();
     }
 
     @Test

@@ -1,4 +1,4 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,14 +14,14 @@ import java.util.UUID;
 
 /** A workspace's folder as the store of its log. It writes through the {@link Disk}, and only within a transaction. */
 final class DiskStore extends LocalStore {
-    private final Workspace workspace;
+    private final DiskWorkspace workspace;
     private final Disk disk;
 
     private interface Steps {
         void run() throws IOException;
     }
 
-    DiskStore(Workspace workspace, Disk disk) {
+    DiskStore(DiskWorkspace workspace, Disk disk) {
         this.workspace = workspace;
         this.disk = disk;
     }

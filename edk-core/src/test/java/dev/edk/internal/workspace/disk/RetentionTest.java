@@ -1,4 +1,8 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.KeptCommits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -58,7 +62,7 @@ class RetentionTest {
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6})
     void aSweepLeavesTheFilesOfTheKeptCommitsAndNoOthers(long seed, @TempDir Path folder) {
-        Workspace workspace = new Workspace(folder.resolve("w"), Disk.TEMPORARY);
+        DiskWorkspace workspace = new DiskWorkspace(folder.resolve("w"), Disk.TEMPORARY);
         KeptCommits kept = new KeptCommits(workspace, Duration.ZERO);
         Random random = new Random(seed);
         Instant now = Instant.EPOCH;
@@ -75,7 +79,7 @@ class RetentionTest {
                 kept.untag(tags.get(random.nextInt(tags.size())));
             } else {
                 now = now.plus(Duration.ofHours(random.nextInt(6)));
-                try (Transaction change = workspace.begin(Duration.ZERO, () -> {})) {
+                try (Transaction change = workspace.begin(new Patience(Duration.ZERO))) {
                     change.backdate(now);
                     List<StoredStream> streams = new ArrayList<>((event < 7 ? any : change.head()).streams());
                     if (event >= 7) {
@@ -92,7 +96,7 @@ class RetentionTest {
                     .noneMatch(Commit::damaged)
                     .extracting(Commit::number)
                     .containsAll(workspace.retention().tags().values());
-            assertThat(names(workspace.data()))
+            assertThat(names(workspace.data().folder()))
                     .isEqualTo(workspace.history().stream()
                             .flatMap(Commit::files)
                             .map(DataFile::name)

@@ -1,4 +1,8 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.NeededFiles;
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.internal.workspace.WorkspaceJson;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
@@ -21,12 +25,11 @@ import java.util.stream.Stream;
  * A workspace of format 1 or 2. Its manifest.json holds the whole current commit, its commits folder holds each kept
  * one, and each note is a file beside them.
  */
-record OldFormat(Workspace workspace) {
-    static final String FOLDER = "commits";
-    static final List<String> NOTES = List.of("published", "failure", "failed-rows", "file-hashes", "unique-keys");
+record OldFormat(DiskWorkspace workspace) {
+    
 
     Path folder() {
-        return workspace.folder().resolve(FOLDER);
+        return workspace.folder().resolve(OwnNames.OLD_COMMITS);
     }
 
     Path file(long commit) {
@@ -78,12 +81,13 @@ record OldFormat(Workspace workspace) {
         log.numbers().forEach(log::delete);
         Manifests.Draft draft = log.manifests().draft();
         Map<String, LogEntry.Part> notes = new TreeMap<>();
-        NOTES.forEach(name -> note(name).ifPresent(content -> notes.put(name, draft.add(content))));
+        OwnNames.OLD_NOTES.forEach(name -> note(name).ifPresent(content -> notes.put(name, draft.add(content))));
         Commit head = head();
         if (head.number() == 0) {
             if (!notes.isEmpty()) {
                 draft.write();
                 log.append(LogEntry.of(1, List.of(), notes, Optional.empty()));
+                log.tryToReach(1);
             }
             return;
         }
@@ -97,7 +101,7 @@ record OldFormat(Workspace workspace) {
                     .map(number -> new LogEntry.Kept(number, number, Optional.empty()))
                     .toList();
             LogEntry.Change change = LogEntry.Change.of(
-                    commit, stream -> draft.add(log.manifests().json(stream)), Sweep.released(before, commit));
+                    commit, stream -> draft.add(log.manifests().json(stream)), NeededFiles.released(before, commit));
             entries.add(LogEntry.of(commit.number(), kept, notes, Optional.of(change)));
             before = commit;
         }
@@ -111,7 +115,7 @@ record OldFormat(Workspace workspace) {
 
     /** Deletes the files that the log has replaced. */
     void delete() throws IOException {
-        for (String note : NOTES) {
+        for (String note : OwnNames.OLD_NOTES) {
             if (Files.isRegularFile(file(note))) {
                 workspace.disk().delete(file(note));
             }

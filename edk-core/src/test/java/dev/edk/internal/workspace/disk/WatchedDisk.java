@@ -1,4 +1,4 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
 
 import java.io.IOException;
 import java.nio.file.Files;

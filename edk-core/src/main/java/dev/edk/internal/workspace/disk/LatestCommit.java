@@ -1,4 +1,6 @@
-package dev.edk.internal.workspace;
+package dev.edk.internal.workspace.disk;
+
+import dev.edk.internal.workspace.Workspace;
 
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.record.Commit;
@@ -16,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers the current commit for readers, who share one pin of it. Two looks at the log tell whether it still is the current one. */
 final class LatestCommit {
-    private final Workspace workspace;
+    private final DiskWorkspace workspace;
     private final Path reached;
     private volatile @Nullable Known known;
 
-    LatestCommit(Workspace workspace) {
+    LatestCommit(DiskWorkspace workspace) {
         this.workspace = workspace;
         reached = workspace.folder().resolve(CommitLog.REACHED);
     }
@@ -30,7 +32,7 @@ final class LatestCommit {
         Known last = known;
         if (last != null && last.join()) {
             if (last.isCurrent()) {
-                return new Workspace.Pinned(last.commit, last.failed, last::leave);
+                return new Workspace.Pinned(workspace, last.commit, last.failed, last::leave);
             }
             last.leave();
         }

@@ -1,0 +1,198 @@
+package dev.edk.internal.workspace.bucket;
+
+import dev.edk.internal.workspace.log.Head;
+import java.util.regex.Matcher;
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Code;
+import dev.edk.internal.store.StoredObject;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.Set;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.store.ObjectStore;
+import dev.edk.internal.workspace.WorkspaceJson;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.Workspace;
+import java.util.regex.Pattern;
+import dev.edk.internal.text.Text;
+import java.util.UUID;
+import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.log.CommitLog;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The prefix of a workspace: whether it is one, and where its log ends. Any thread may use it. */
+final class Prefix {
+    /** Only the marker that a disk has, or the one that is written here. Many other programs write a manifest.json. */
+    private static final Pattern MARKER = Pattern.compile("\\{\"formatVersion\":" + Commit.FORMAT_VERSION + "(,\"id\":\"" + OwnNames.UUID + "\")?}\\s*");
+
+    private final Address address;
+    private final ObjectStore store;
+    private final CommitLog log;
+
+    /** The last marker that was read and found to be EDK's. */
+    private volatile Optional<StoredObject> accepted = Optional.empty();
+
+    /**
+     * What one listing shows. The {@code marker} is the first object of a workspace, and tells it from an earlier one of the same name. Entries
+     * below the {@code boundary} may have been swept, so there a missing one proves nothing, and nor does one that can be created.
+     */
+    record Top(Optional<StoredObject> marker, long boundary, boolean deleting, Set<String> names) {
+        boolean isStill(Top earlier) {
+            return !deleting && marker.equals(earlier.marker);
+        }
+    }
+
+    /** The end of the log, and a listing that was made after it. */
+    record End(Head head, Top top) {}
+
+    Prefix(Address address) {
+        this.address = address;
+        store = address.store();
+        log = new CommitLog(store, address, WorkspaceJson.MAPPER);
+    }
+
+    Address address() {
+        return address;
+    }
+
+    ObjectStore store() {
+        return store;
+    }
+
+    CommitLog log() {
+        return log;
+    }
+
+    Top top() {
+        SortedMap<String, StoredObject> objects = store.children(address);
+        return new Top(
+                Optional.ofNullable(objects.get(Workspace.MARKER)).filter(this::isMarker),
+                objects.keySet().stream().mapToLong(Prefix::boundaryIn).max().orElse(0),
+                objects.containsKey(OwnNames.DELETING),
+                objects.keySet());
+    }
+
+    /** The number in the name of a boundary, or 0. */
+    static long boundaryIn(String name) {
+        Matcher boundary = OwnNames.BOUNDARY.matcher(name);
+        return boundary.matches() ? Long.parseLong(boundary.group(1)) : 0;
+    }
+
+    /** Each boundary is an object of its own, so a writer that has stalled cannot lower it. */
+    void raiseBoundary(long entry) {
+        store.putHint(address.resolve("swept-" + entry + ".txt"), new byte[0]);
+    }
+
+    private boolean isMarker(StoredObject object) {
+        if (accepted.equals(Optional.of(object))) {
+            return true;
+        }
+        byte[] content = store.bytes(object.address()).orElse(new byte[0]);
+        boolean own = WorkspaceJson.formatOf(content, object.address()) > 0
+                && MARKER.matcher(new String(content, UTF_8)).matches();
+        accepted = Optional.of(object).filter(any -> own);
+        return own;
+    }
+
+    /** Accepts only a workspace, whole or half deleted, or an empty prefix. */
+    Top ownTop() {
+        Top top = top();
+        if (top.marker().isPresent() || top.deleting()) {
+            return top;
+        }
+        Optional<String> other = top.names().stream()
+                .findFirst()
+                .or(() -> store.folders(address).stream().findFirst().map(name -> name + "/"));
+        // A workspace that is being made right now has its marker by the time that it has anything else.
+        Top again = other.isEmpty() ? top : top();
+        if (other.isPresent() && again.marker().isEmpty() && !again.deleting()) {
+            throw Workspace.foreign(address, "no workspace, and holds " + Text.quote(other.get()));
+        }
+        return again;
+    }
+
+    /** The log keeps its entries for a while, so a listing of it would be long. This reads on from the hint until an entry is missing. */
+    End end() {
+        Optional<StoredObject> marker = accepted.or(() -> ownTop().marker());
+        long last = marker.isEmpty() ? 0 : log.reached();
+        while (true) {
+            Optional<byte[]> newest = Optional.empty();
+            for (Optional<byte[]> next = bytes(last + 1); next.isPresent(); next = bytes(last + 1)) {
+                newest = next;
+                last++;
+            }
+            long number = last;
+            Optional<LogEntry> entry = newest.or(() -> bytes(number)).flatMap(content -> log.parse(number, content));
+            Top top = refuseDeleting(ownTop());
+            if (!top.marker().equals(marker)) {
+                accepted = top.marker();
+                return end();
+            }
+            try {
+                if (last >= top.boundary()) {
+                    return new End(log.head(last, entry), top);
+                }
+            } catch (EdkException e) {
+                // A sweep or a deletion may have taken the manifests meanwhile.
+                Top later = e.code() == Code.DAMAGED_DATA ? top() : top;
+                if (later.isStill(top) && later.boundary() == top.boundary()) {
+                    throw e;
+                }
+            }
+            last = Math.max(last, top.boundary());
+        }
+    }
+
+    private Optional<byte[]> bytes(long entry) {
+        return entry == 0 ? Optional.empty() : store.bytes(log.address(entry));
+    }
+
+    private Top refuseDeleting(Top top) {
+        if (top.deleting()) {
+            throw Code.UNKNOWN_WORKSPACE.error(
+                    "The workspace at " + address + " is being deleted, or its deletion was cut short.",
+                    "`edk workspace delete -y` finishes it.");
+        }
+        return top;
+    }
+
+    /** Whether the log still ends there. */
+    boolean endsAt(long last, Top top) {
+        if (bytes(last + 1).isPresent()) {
+            return false;
+        }
+        Top now = top();
+        return now.isStill(top) && now.boundary() <= last;
+    }
+
+    /** As {@link #end}, for a writer. It claims an empty prefix, and tries the store before the first entry. */
+    End claimedEnd() {
+        End end = end();
+        Address marker = address.resolve(Workspace.MARKER);
+        String content = "{\"formatVersion\":" + Commit.FORMAT_VERSION + ",\"id\":\"" + UUID.randomUUID() + "\"}\n";
+        boolean claimed = end.top().marker().isEmpty() && store.create(marker, content.getBytes(UTF_8));
+        if (end.head().last() == 0 && !honoursConditions()) {
+            if (claimed) {
+                store.delete(marker);
+            }
+            throw Code.STORE_FAILURE
+                    .because("The store of " + address
+                            + " ignores If-None-Match, so two writers could overwrite each other's commits.")
+                    .withHelp("Upgrade it to a version with conditional writes, or keep the workspace on a disk.")
+                    .at(new Location(address.text(), 0))
+                    .error();
+        }
+        return end.top().marker().isPresent() ? end : claimedEnd();
+    }
+
+    /** It also shows at once if this user may not delete, which a sweep would only show much later. */
+    private boolean honoursConditions() {
+        Address probe = address.resolve(OwnNames.SCRATCH + "/" + UUID.randomUUID() + "/condition");
+        store.create(probe, new byte[] {1});
+        boolean replaced = store.create(probe, new byte[] {2});
+        store.delete(probe);
+        return !replaced;
+    }
+}

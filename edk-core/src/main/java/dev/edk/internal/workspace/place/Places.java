@@ -1,0 +1,60 @@
+package dev.edk.internal.workspace.place;
+
+import java.nio.file.Path;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
+import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.diagnostic.Code;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.bucket.BucketWorkspace;
+import java.util.Optional;
+
+/** Workspaces on a disk or in a bucket, by their addresses. None need exist. */
+public final class Places {
+    private Places() {}
+
+    public static Workspace at(Address address) {
+        return address.local()
+                .<Workspace>map(folder -> new DiskWorkspace(folder, Disk.REAL))
+                .orElseGet(() -> new BucketWorkspace(address));
+    }
+
+    /** A folder's path, or s3://bucket/prefix. */
+    public static Workspace at(String place) {
+        return at(Address.of(Path.of(""), place));
+    }
+
+    public static Workspace at(Path folder) {
+        if (folder.toString().matches("(?is)s3[an]?:[/\\\\].*")) {
+            throw Code.INVALID_USAGE.error(
+                    "A Path cannot name a bucket.", "Pass the address as a String, as in Edk.open(\"s3://bucket/prefix\").");
+        }
+        return at(Address.of(folder));
+    }
+
+    public static Workspaces within(Address folder) {
+        return new Workspaces(folder, Places::at);
+    }
+
+    /** Those of a home, such as {@link #defaultHome}. */
+    public static Workspaces ofHome(String home) {
+        return within(Address.of(Path.of(""), home).resolve("workspaces"));
+    }
+
+    /** $EDK_HOME, or else ~/.edk. */
+    public static String defaultHome() {
+        return Optional.ofNullable(System.getenv("EDK_HOME"))
+                .filter(home -> !home.isEmpty())
+                .orElseGet(() -> Path.of(System.getProperty("user.home"), ".edk").toString());
+    }
+
+    /** Where compiled templates are kept. A home in a bucket has them on each machine. */
+    public static Path templateCache(String home) {
+        return Address.of(Path.of(""), home)
+                .local()
+                .map(folder -> folder.resolve("cache"))
+                .orElseGet(() -> ObjectCache.standard().folder("templates"));
+    }
+}
