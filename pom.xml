@@ -29,6 +29,8 @@
     <!-- The tags of the tests that run on Spark. The profile "all" widens them. -->
     <spark.tests>quick</spark.tests>
     <spark.forks>1</spark.forks>
+    <!-- The profile "all" also runs the suites of workspaces in a bucket. -->
+    <bucket.phase>none</bucket.phase>
     <!-- Test JVMs are short-lived, so the quick compiler alone serves them best. -->
     <quick.jvm>-XX:TieredStopAtLevel=1 -XX:+UseParallelGC -XX:ReservedCodeCacheSize=400m</quick.jvm>
     <duckdb.version>2.0.0.1</duckdb.version>
@@ -198,11 +200,12 @@
   </build>
   <profiles>
     <profile>
-      <!-- Every test on Spark: those of each engine, the cluster's, and TPC-H. -->
+      <!-- Every test on Spark: those of each engine, the cluster's, and TPC-H. And the suites of workspaces in a bucket. -->
       <id>all</id>
       <properties>
         <spark.tests>engine | spark</spark.tests>
         <spark.forks>2</spark.forks>
+        <bucket.phase>test</bucket.phase>
       </properties>
     </profile>
     <profile>

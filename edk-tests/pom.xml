@@ -159,6 +159,29 @@
             </configuration>
           </execution>
           <execution>
+            <id>bucket</id>
+            <phase>${bucket.phase}</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/workspace/*Test.java</include>
+                <include>**/service/*Test.java</include>
+                <include>**/years/*Test.java</include>
+                <include>**/RefreshTest.java</include>
+                <include>**/cli/*CommandTest.java</include>
+                <include>**/cli/PromotionTest.java</include>
+              </includes>
+              <excludedGroups>spark | disk</excludedGroups>
+              <reportNameSuffix>bucket</reportNameSuffix>
+              <systemPropertyVariables>
+                <edk.place>bucket</edk.place>
+                <edk.kills>2</edk.kills>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
             <id>spark</id>
             <!-- First, while other modules keep the second core busy. -->
             <phase>process-test-classes</phase>

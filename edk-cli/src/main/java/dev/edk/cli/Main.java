@@ -1,7 +1,5 @@
 package dev.edk.cli;
 
-import dev.edk.internal.workspace.place.Places;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.cli.command.CodegenCommand;
@@ -29,7 +27,7 @@ import dev.edk.internal.store.Address;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.workspace.place.Places;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

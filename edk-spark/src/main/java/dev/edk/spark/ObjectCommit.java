@@ -1,12 +1,11 @@
 package dev.edk.spark;
 
-import dev.edk.internal.value.FileParts;
-import dev.edk.internal.store.Uploaded;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.store.Uploaded;
+import dev.edk.internal.value.FileParts;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
@@ -51,6 +50,7 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
         Uploaded uploaded() {
             return new Uploaded(new Address(address).name(), size, checksum);
         }
+
         StoredObject object() {
             return new StoredObject(new Address(address), size, version);
         }
@@ -94,7 +94,12 @@ public final class ObjectCommit extends FileCommitProtocol implements Serializab
             for (File file : requireNonNull(requireNonNull(local).listFiles((in, name) -> name.endsWith(".parquet")))) {
                 Address address = folder.resolve(file.getName());
                 StoredObject object = server.request(address, store -> store.put(address, file.toPath()));
-                parts.add(new Part(address.text(), object.size(), object.version(), FileParts.checksum(file.toPath()), Staging.rowsIn(file.toPath())));
+                parts.add(new Part(
+                        address.text(),
+                        object.size(),
+                        object.version(),
+                        FileParts.checksum(file.toPath()),
+                        Staging.rowsIn(file.toPath())));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

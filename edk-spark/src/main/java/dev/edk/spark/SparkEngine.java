@@ -1,10 +1,5 @@
 package dev.edk.spark;
 
-import dev.edk.internal.workspace.OwnNames;
-import dev.edk.internal.workspace.DataFolder;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
@@ -21,6 +16,8 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.TextCode;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.workspace.DataFolder;
+import dev.edk.internal.workspace.OwnNames;
 import dev.edk.type.Field;
 import java.io.IOException;
 import java.io.Serializable;
@@ -79,16 +76,19 @@ final class SparkEngine implements Engine {
         this.session = session;
         this.log = log;
         mounts = new ObjectMounts(session);
-        
+
         Optional<Address> place = settings.stagingUrl()
                 .map(url -> Address.of(Path.of(""), url))
                 .or(() -> settings.staging().map(Address::of));
         if (workspace.isRemote()) {
-            staging = new StoreStaging(session, mounts, workspace.resolve(OwnNames.SCRATCH + "/" + UUID.randomUUID()), Optional.empty());
+            staging = new StoreStaging(
+                    session, mounts, workspace.resolve(OwnNames.SCRATCH + "/" + UUID.randomUUID()), Optional.empty());
         } else if (place.filter(Address::isRemote).isPresent()) {
-            staging = StoreStaging.under(place.get(), session, mounts, workspace.local().orElseThrow());
+            staging = StoreStaging.under(
+                    place.get(), session, mounts, workspace.local().orElseThrow());
         } else {
-            staging = new FolderStaging(session, place.flatMap(Address::local), workspace.local().orElseThrow());
+            staging = new FolderStaging(
+                    session, place.flatMap(Address::local), workspace.local().orElseThrow());
         }
     }
 
@@ -221,8 +221,10 @@ final class SparkEngine implements Engine {
         if (!workspace.isRemote()) {
             return write(query, folder);
         }
-        List<ObjectCommit.Part> parts = run(() -> ObjectCommit.write(session.sql(query).write(), workspace.resolve(DataFolder.NAME), folder));
-        return new Written(List.of(), parts.stream().map(ObjectCommit.Part::uploaded).toList(), ObjectCommit.rowsIn(parts));
+        List<ObjectCommit.Part> parts =
+                run(() -> ObjectCommit.write(session.sql(query).write(), workspace.resolve(DataFolder.NAME), folder));
+        return new Written(
+                List.of(), parts.stream().map(ObjectCommit.Part::uploaded).toList(), ObjectCommit.rowsIn(parts));
     }
 
     @Override

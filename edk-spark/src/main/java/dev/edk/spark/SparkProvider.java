@@ -1,11 +1,10 @@
 package dev.edk.spark;
 
-import dev.edk.internal.store.Address;
-
 import dev.edk.engine.Settings;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.EngineProvider;
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.store.Address;
 import java.nio.file.Path;
 
 /** Offers Spark as the engine "spark". Spark's own classes load only when it starts. */

@@ -1,7 +1,5 @@
 package dev.edk.spark;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -20,10 +18,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -33,8 +31,6 @@ import org.slf4j.LoggerFactory;
 final class StoreStaging implements Staging {
     /** Holds the prefix in use, so that the next command sweeps what a killed one left. */
     private static final String NOTE = "staging.txt";
-
-    
 
     private final SparkSession session;
     private final ObjectMounts mounts;
@@ -57,7 +53,8 @@ final class StoreStaging implements Staging {
     }
 
     /** For a workspace on a disk. Those of two machines may have one path, so that does not make a prefix its own. */
-    static StoreStaging under(Address root, SparkSession session, ObjectMounts mounts, Path workspace) throws IOException {
+    static StoreStaging under(Address root, SparkSession session, ObjectMounts mounts, Path workspace)
+            throws IOException {
         String own = Staging.nameFor(workspace) + "-";
         Address folder = root.resolve(own + UUID.randomUUID());
         Path note = workspace.resolve(NOTE);
@@ -109,8 +106,7 @@ final class StoreStaging implements Staging {
     public Written save(Dataset<Row> rows, Path local) {
         List<ObjectCommit.Part> parts = ObjectCommit.write(rows.write(), folder.resolve("out-" + ++serial), local);
         return new Written(
-                mounts.paths(parts.stream().map(ObjectCommit.Part::object).toList()),
-                ObjectCommit.rowsIn(parts));
+                mounts.paths(parts.stream().map(ObjectCommit.Part::object).toList()), ObjectCommit.rowsIn(parts));
     }
 
     @Override
@@ -140,7 +136,10 @@ final class StoreStaging implements Staging {
     /** A failure here must not change a command's outcome. */
     private static boolean sweep(Address prefix) {
         try {
-            prefix.store().deleteAll(prefix.store().list(prefix).values().stream().map(StoredObject::address).toList());
+            prefix.store()
+                    .deleteAll(prefix.store().list(prefix).values().stream()
+                            .map(StoredObject::address)
+                            .toList());
             return true;
         } catch (EdkException e) {
             LoggerFactory.getLogger(StoreStaging.class).warn("Staged objects are left in {}", prefix, e);

@@ -19,7 +19,6 @@ import dev.edk.internal.store.SpillFolder;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.disk.Disk;
 import dev.edk.internal.workspace.disk.DiskWorkspace;
-import dev.edk.internal.workspace.Workspace;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;

@@ -1,6 +1,7 @@
 package dev.edk.tests;
 
 import dev.edk.internal.change.Sizes;
+import dev.edk.tests.s3.S3Server;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,9 +27,11 @@ public final class Killing {
                 System.getProperty("java.class.path"),
                 main.getName()));
         command.addAll(List.of(arguments));
-        Process writer = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        if (Sandbox.BUCKET) {
+            S3Server.shared().configure(builder, "writer");
+        }
+        Process writer = builder.start();
         try (BufferedReader lines = writer.inputReader()) {
             long start = 0;
             long last = 0;

@@ -1,8 +1,5 @@
 package dev.edk.tests;
 
-import dev.edk.tests.s3.S3Server;
-import dev.edk.internal.workspace.record.DataFile;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -28,8 +25,11 @@ import dev.edk.engine.ImmutableSettings;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.facade.LocalEdk;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.StoredStream;
+import dev.edk.tests.s3.S3Server;
 import dev.edk.tests.spark.UnforkedFiles;
 import dev.edk.type.StreamType;
 import java.io.IOException;
@@ -114,6 +114,18 @@ public final class Sandbox {
     /** Of a workspace on a disk. */
     public Path folder() {
         return workspace().address().local().orElseThrow();
+    }
+
+    private Address address(DataFile file) {
+        return workspace().address().resolve("data/" + file.name());
+    }
+
+    public void lose(DataFile file) {
+        address(file).store().delete(address(file));
+    }
+
+    public void damage(DataFile file) {
+        address(file).store().putHint(address(file), "damaged".getBytes(UTF_8));
     }
 
     public Path path(DataFile file) {

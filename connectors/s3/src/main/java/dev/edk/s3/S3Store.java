@@ -1,28 +1,28 @@
 package dev.edk.s3;
 
-import java.util.stream.Collectors;
-import java.util.TreeSet;
-import dev.edk.internal.store.Requests;
-import java.io.InputStream;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.connector.Connectors;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectStore;
+import dev.edk.internal.store.Requests;
 import dev.edk.internal.store.StoredObject;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.RetryableException;
@@ -31,10 +31,9 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
-import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.paginators.ListObjectsV2Iterable;
-import java.util.SortedSet;
 
 /** S3 through the AWS SDK, which finds the credentials and retries the requests. */
 public final class S3Store implements ObjectStore {
@@ -132,9 +131,13 @@ public final class S3Store implements ObjectStore {
     @Override
     public SortedSet<String> folders(Address folder) {
         int start = S3Object.at(folder).prefix().length();
-        return request(RequestKind.LIST, folder, client -> pages(client, folder, "/").commonPrefixes().stream()
-                .map(each -> each.prefix().substring(start, each.prefix().length() - 1))
-                .collect(Collectors.toCollection(TreeSet::new)));
+        return request(
+                RequestKind.LIST,
+                folder,
+                client -> pages(client, folder, "/").commonPrefixes().stream()
+                        .map(each ->
+                                each.prefix().substring(start, each.prefix().length() - 1))
+                        .collect(Collectors.toCollection(TreeSet::new)));
     }
 
     private static ListObjectsV2Iterable pages(S3Client client, Address folder, @Nullable String delimiter) {
@@ -164,11 +167,12 @@ public final class S3Store implements ObjectStore {
         S3Object at = S3Object.at(address);
         return request(RequestKind.READ, address, client -> {
             try {
-                return Optional.of(client.getObject(ask -> ask.bucket(at.bucket()).key(at.key()), (reply, body) -> {
-                    byte[] content = new byte[Math.toIntExact(reply.contentLength())];
-                    readFully(body, content, 0, content.length);
-                    return content;
-                }));
+                return Optional.of(client.getObject(
+                        ask -> ask.bucket(at.bucket()).key(at.key()), (reply, body) -> {
+                            byte[] content = new byte[Math.toIntExact(reply.contentLength())];
+                            readFully(body, content, 0, content.length);
+                            return content;
+                        }));
             } catch (NoSuchKeyException absent) {
                 return Optional.empty();
             }
@@ -202,7 +206,7 @@ public final class S3Store implements ObjectStore {
                         (reply, body) -> {
                             requireRange(object, position, reply);
                             readFully(body, into, offset, length);
-return reply;
+                            return reply;
                         });
             } catch (S3Exception e) {
                 throw versioned && (e.statusCode() == 412 || e instanceof NoSuchKeyException) ? object.changed() : e;
@@ -268,12 +272,15 @@ return reply;
 
     private boolean deleteBatch(List<Address> addresses) {
         List<ObjectIdentifier> keys = addresses.stream()
-                .map(address -> ObjectIdentifier.builder().key(S3Object.at(address).key()).build())
+                .map(address -> ObjectIdentifier.builder()
+                        .key(S3Object.at(address).key())
+                        .build())
                 .toList();
         return request(RequestKind.DELETE, addresses.get(0), client -> {
             try {
-                return client.deleteObjects(ask -> ask.bucket(S3Object.at(addresses.get(0)).bucket())
-                                .delete(batch -> batch.objects(keys).quiet(true)))
+                return client.deleteObjects(
+                                ask -> ask.bucket(S3Object.at(addresses.get(0)).bucket())
+                                        .delete(batch -> batch.objects(keys).quiet(true)))
                         .errors()
                         .isEmpty();
             } catch (S3Exception refused) {

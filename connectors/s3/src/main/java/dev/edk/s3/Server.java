@@ -1,7 +1,5 @@
 package dev.edk.s3;
 
-import software.amazon.awssdk.awscore.exception.AwsServiceException;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.store.Address;
@@ -17,6 +15,7 @@ import javax.xml.stream.XMLStreamException;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.endpoint.AwsClientEndpointProvider;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -123,7 +122,8 @@ record Server(Region region, Optional<URI> endpoint) {
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 // A reply that is cut short shows only as broken XML.
                 .overrideConfiguration(more ->
-                        more.retryStrategy(retry -> retry.retryOnExceptionOrCauseInstanceOf(XMLStreamException.class).retryOnException(Server::isConflict)))
+                        more.retryStrategy(retry -> retry.retryOnExceptionOrCauseInstanceOf(XMLStreamException.class)
+                                .retryOnException(Server::isConflict)))
                 .forcePathStyle(endpoint.isPresent())
                 .crossRegionAccessEnabled(endpoint.isEmpty())
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)

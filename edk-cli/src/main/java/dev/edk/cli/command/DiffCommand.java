@@ -1,7 +1,5 @@
 package dev.edk.cli.command;
 
-import dev.edk.internal.store.Address;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.cli.render.DiffView;
@@ -11,6 +9,7 @@ import dev.edk.deploy.DiffOptions;
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.compare.CommitDiff;
 import dev.edk.internal.read.CommitReader;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.Workspaces;
 import java.util.ArrayList;
@@ -108,11 +107,13 @@ final class DiffCommand extends LeafCommand {
                                                 .retention()
                                                 .tags()
                                                 .containsKey(side)
-                                        || !(Workspaces.isPlace(side) || all.names().contains(side)))
+                                        || !(Workspaces.isPlace(side)
+                                                || all.names().contains(side)))
                         ? workspace
                         : null;
         if (name != null) {
-            return new CommitReader(all.at(name), engine.settings(), CommitOption.number(all.at(name), side.substring(at + 1)));
+            return new CommitReader(
+                    all.at(name), engine.settings(), CommitOption.number(all.at(name), side.substring(at + 1)));
         }
         if (number && !all.named(side).exists()) {
             throw Code.UNKNOWN_WORKSPACE.error(

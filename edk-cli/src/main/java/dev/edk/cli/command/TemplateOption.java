@@ -1,9 +1,8 @@
 package dev.edk.cli.command;
 
-import dev.edk.internal.workspace.place.Places;
-
 import dev.edk.cli.render.Terminal;
 import dev.edk.codegen.TemplateLoader;
+import dev.edk.internal.workspace.place.Places;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,8 +1,5 @@
 package dev.edk.cli.command;
 
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Patience;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.cli.render.Outcome;
@@ -14,7 +11,9 @@ import dev.edk.internal.apply.Cloning;
 import dev.edk.internal.compare.CommitDiff;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.Patience;
 import dev.edk.internal.workspace.Verification;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.Workspaces;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -131,7 +130,10 @@ public final class WorkspaceCommands {
             description =
                     "Make a workspace of another's commit. On one disk it shares the data files. It publishes to no sink of the original.")
     static final class Clone extends LeafCommand {
-        @Parameters(index = "0", paramLabel = "FROM", description = "The original: a name, an absolute path or s3://bucket/prefix.")
+        @Parameters(
+                index = "0",
+                paramLabel = "FROM",
+                description = "The original: a name, an absolute path or s3://bucket/prefix.")
         String from;
 
         @Parameters(index = "1", paramLabel = "TO", description = "The new workspace, likewise.")
@@ -144,7 +146,8 @@ public final class WorkspaceCommands {
         @Override
         public Outcome run(Terminal terminal) {
             Workspace original = terminal.workspaces().at(from);
-            try (CommitReader reader = new CommitReader(original, Settings.defaults(), CommitOption.number(original, commit))) {
+            try (CommitReader reader =
+                    new CommitReader(original, Settings.defaults(), CommitOption.number(original, commit))) {
                 Cloning.copy(reader, terminal.workspaces().at(to), List.of());
                 long number = reader.commit().number();
                 return new Outcome(

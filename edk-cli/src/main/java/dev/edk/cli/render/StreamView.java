@@ -1,17 +1,14 @@
 package dev.edk.cli.render;
 
-import dev.edk.internal.store.Address;
-
 import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Figure;
 import dev.edk.internal.export.TextTable;
 import dev.edk.internal.export.TypeTable;
 import dev.edk.internal.read.CommitReader;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.record.StoredStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,8 +40,6 @@ public record StreamView(
                         .map(reader.graph().secrets()::mask)
                         .toList());
     }
-
-    
 
     private static OptionalLong computedRows(CommitReader reader, String view) {
         try (CommitReader.Session session = reader.session()) {

@@ -1,13 +1,12 @@
 package dev.edk.cli.render;
 
-import dev.edk.internal.workspace.place.Places;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.workspace.place.Places;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -17,7 +16,6 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -25,7 +23,12 @@ import java.util.List;
  * see progress and to answer.
  */
 public record Terminal(
-        InputStream in, OutputStream out, PrintWriter err, String home, boolean interactive, Cancellation cancellation) {
+        InputStream in,
+        OutputStream out,
+        PrintWriter err,
+        String home,
+        boolean interactive,
+        Cancellation cancellation) {
     public Workspaces workspaces() {
         return Places.ofHome(home);
     }

@@ -1,14 +1,12 @@
 package dev.edk.internal.apply;
 
-import dev.edk.internal.workspace.Patience;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.edk.internal.publish.OriginalSinks;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.source.ProtectedPaths;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
-import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Patience;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import java.util.List;
@@ -27,10 +25,11 @@ public final class Cloning {
         target.refuseExisting();
         ProtectedPaths.refuseWorkspace(target.address(), source.address());
         source.data().survey(commit.files());
-        source.data().requireSound(
-                commit.files().distinct().toList(),
-                problem -> problem.withHelp(
-                        "Deploy to " + Text.quote(source.name()) + " again to rebuild it, or clone another commit."));
+        source.data()
+                .requireSound(
+                        commit.files().distinct().toList(),
+                        problem -> problem.withHelp("Deploy to " + Text.quote(source.name())
+                                + " again to rebuild it, or clone another commit."));
         List<Commit.Original> originals = Lists.concat(OriginalSinks.forClone(source, commit), others);
         target.change(new Patience(reader.settings().lockTimeout()), change -> {
             change.workspace().refuseExisting();

@@ -1,7 +1,5 @@
 package dev.edk.internal.apply;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import dev.edk.deploy.ImmutableOptions;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Options;
@@ -32,6 +30,7 @@ import dev.edk.internal.workspace.record.Commit;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -108,14 +107,18 @@ public final class PendingDeploy implements PreparedDeploy {
 
     private Report update(Listener listener) {
         AtomicBoolean tried = new AtomicBoolean();
-        return WorkspaceUpdate.run(workspace, engine, ImmutableOptions.copyOf(options).withListener(listener), update -> {
-            // The first attempt has used up the rows of its queries.
-            refuseIfAny(tried.getAndSet(true) ? List.of("another command has written to the workspace") : List.of());
-            update.survey();
-            observer.moveTo(update.workspace());
-            refuseIfAny(facts.changesIn(observer.observe(update.head(), selection::observes)));
-            return update.deploy(observer, facts, selection, this::refuseOtherTargets);
-        });
+        return WorkspaceUpdate.run(
+                workspace, engine, ImmutableOptions.copyOf(options).withListener(listener), update -> {
+                    // The first attempt has used up the rows of its queries.
+                    refuseIfAny(
+                            tried.getAndSet(true)
+                                    ? List.of("another command has written to the workspace")
+                                    : List.of());
+                    update.survey();
+                    observer.moveTo(update.workspace());
+                    refuseIfAny(facts.changesIn(observer.observe(update.head(), selection::observes)));
+                    return update.deploy(observer, facts, selection, this::refuseOtherTargets);
+                });
     }
 
     private void refuseOtherTargets(List<Publications.Target> now) {

@@ -54,9 +54,12 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
                         "`edk workspace history` lists them."));
         workspace.data().survey(target.files());
         for (StoredStream stream : target.readable().streams()) {
-            workspace.data().requireSound(
-                    stream.history().orElse(stream).files(),
-                    problem -> problem.withHelp("Choose another commit.").inStream(stream.name()));
+            workspace
+                    .data()
+                    .requireSound(
+                            stream.history().orElse(stream).files(),
+                            problem ->
+                                    problem.withHelp("Choose another commit.").inStream(stream.name()));
         }
         return new Rollback(workspace, target, TemplateJson.graphOf(workspace, target));
     }
@@ -76,7 +79,8 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
         List<Diagnostic> warnings = new ArrayList<>();
         // What is damaged is lost already, and a rollback saves what can be saved.
         Graph current = workspace
-                        .data().damage(head.template().stream()
+                        .data()
+                        .damage(head.template().stream()
                                 .map(Commit.Deployed::file)
                                 .toList())
                         .isEmpty()
@@ -92,7 +96,8 @@ record Rollback(Workspace workspace, Commit target, Graph graph) {
             }
             if (earlier.isEmpty() && !now.landed()) {
                 problems.add(IrreplaceableData.wouldDiscard(now, cause + " removes it"));
-            } else if ((now.landed() || workspace.data().damage(now.files()).isEmpty()) && !onlyReplacesValue(now, earlier)) {
+            } else if ((now.landed() || workspace.data().damage(now.files()).isEmpty())
+                    && !onlyReplacesValue(now, earlier)) {
                 Optional<StoredStream> then = earlier.flatMap(
                                 stream -> now.history().isPresent() ? stream.history() : Optional.of(stream))
                         .filter(stream -> stream.storage() instanceof Storage.InFiles);

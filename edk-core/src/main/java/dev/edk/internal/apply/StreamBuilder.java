@@ -78,8 +78,8 @@ record StreamBuilder(
                 Storage.Content content =
                         work.pipeline().keepsVersions() ? Storage.Content.HISTORY : Storage.Content.COMPUTED;
                 Storage storage = outcome.written()
-                        .<Storage>map(rows ->
-                                new Storage.InFiles(content, List.of(StoredRows.adopt(rows, transaction))))
+                        .<Storage>map(
+                                rows -> new Storage.InFiles(content, List.of(StoredRows.adopt(rows, transaction))))
                         .or(outcome::merged)
                         .orElseGet(Storage.View::new);
                 Run run = Run.since(started, outcome.figures(), messages);

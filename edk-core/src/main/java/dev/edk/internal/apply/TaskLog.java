@@ -170,7 +170,13 @@ public final class TaskLog {
     /** For a change that has kept going, and has committed all but its stale streams. */
     void saveRest(Workspace workspace, Transaction transaction, String reason, List<Diagnostic> errors) {
         try {
-            save(workspace, transaction, reason, errors.stream().map(secrets::mask).toList(), task -> task.status() == Status.FAILED, true);
+            save(
+                    workspace,
+                    transaction,
+                    reason,
+                    errors.stream().map(secrets::mask).toList(),
+                    task -> task.status() == Status.FAILED,
+                    true);
         } catch (EdkException unsaved) {
             // The commit stands and marks those streams as stale, and the report has the errors.
         }

@@ -1,7 +1,5 @@
 package dev.edk.internal.apply;
 
-import dev.edk.internal.workspace.Patience;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.deploy.Batch;
@@ -14,7 +12,6 @@ import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
-import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.engine.Written;
@@ -41,6 +38,7 @@ import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.Patience;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
@@ -85,9 +83,11 @@ public final class WorkspaceUpdate {
     }
 
     /** The work is done again from the start whenever another writer commits first. */
-    public static Report run(Workspace workspace, EmbeddedEngine engine, Options options, Function<WorkspaceUpdate, Report> work) {
+    public static Report run(
+            Workspace workspace, EmbeddedEngine engine, Options options, Function<WorkspaceUpdate, Report> work) {
         Engines.dialect(engine.settings());
-        Patience patience = new Patience(engine.settings().lockTimeout(), options.cancellation()::check, options.listener()::waiting);
+        Patience patience = new Patience(
+                engine.settings().lockTimeout(), options.cancellation()::check, options.listener()::waiting);
         return workspace.change(patience, transaction -> {
             try (Engines engines = Engines.ofWriter(engine, transaction, options)) {
                 return work.apply(new WorkspaceUpdate(transaction, engines, engine, options));
@@ -362,6 +362,4 @@ public final class WorkspaceUpdate {
             return new Reports(rollback.graph().secrets()).restored(head(), target, publisher, warnings);
         }
     }
-
-    
 }

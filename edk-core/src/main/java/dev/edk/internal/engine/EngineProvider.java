@@ -1,10 +1,9 @@
 package dev.edk.internal.engine;
 
-import dev.edk.internal.store.Address;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.engine.Settings;
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.text.Text;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.edk.internal.engine;
 
 import dev.edk.internal.store.Uploaded;
-
 import java.nio.file.Path;
 import java.util.List;
 

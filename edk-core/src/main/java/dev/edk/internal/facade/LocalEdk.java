@@ -1,7 +1,5 @@
 package dev.edk.internal.facade;
 
-import dev.edk.internal.workspace.place.Places;
-
 import dev.edk.deploy.Batch;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Edk;
@@ -31,11 +29,12 @@ import dev.edk.internal.read.KeyedReads;
 import dev.edk.internal.store.ScratchFolder;
 import dev.edk.internal.store.SpillFolder;
 import dev.edk.internal.value.Constant;
-import dev.edk.internal.workspace.disk.Disk;
-import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.KeptCommits;
 import dev.edk.internal.workspace.Verification;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.type.StreamType;
 import java.nio.file.CopyOption;
@@ -110,9 +109,12 @@ public final class LocalEdk implements Edk {
     @Override
     public Report deploy(Template template, Path base, Options options) {
         Graph graph = Templates.graph(template);
-        return new ErrorWording(settings, graph.secrets()).deploy(() -> WorkspaceUpdate.run(
-                target(graph, options), engine, withProvenance(template, options),
-                update -> update.deploy(graph, base.toAbsolutePath().normalize())));
+        return new ErrorWording(settings, graph.secrets())
+                .deploy(() -> WorkspaceUpdate.run(
+                        target(graph, options),
+                        engine,
+                        withProvenance(template, options),
+                        update -> update.deploy(graph, base.toAbsolutePath().normalize())));
     }
 
     private static Options withProvenance(Template template, Options options) {

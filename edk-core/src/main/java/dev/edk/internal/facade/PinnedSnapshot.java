@@ -1,7 +1,5 @@
 package dev.edk.internal.facade;
 
-import dev.edk.internal.workspace.place.Places;
-
 import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Diff;
@@ -27,9 +25,7 @@ import dev.edk.internal.read.RecordReading;
 import dev.edk.internal.read.RowDecoding;
 import dev.edk.internal.value.JsonValueReader;
 import dev.edk.internal.value.Values;
-import dev.edk.internal.workspace.disk.Disk;
-import dev.edk.internal.workspace.disk.DiskWorkspace;
-import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.StreamType;

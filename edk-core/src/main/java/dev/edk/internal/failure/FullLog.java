@@ -78,8 +78,8 @@ public record FullLog(Workspace workspace, EmbeddedEngine engine) {
             return Optional.empty();
         }
         Lowering lowering = Lowering.of(pipeline, graph, DuckDialect.INSTANCE);
-        Observer observer =
-                new Observer(reader.workspace(), graph, commit.base(), engine, engines::scratchPath, Options.defaults());
+        Observer observer = new Observer(
+                reader.workspace(), graph, commit.base(), engine, engines::scratchPath, Options.defaults());
         Catalog catalog = Catalog.of(reader.workspace(), commit, reader::graph, engines);
         return Optional.of(new RowFinder(lowering, observer, commit::stream, catalog, engines));
     }

@@ -85,7 +85,8 @@ public final class Observer implements Observation {
         Map<String, Diagnostic> damage = new ConcurrentHashMap<>();
         head.streams().parallelStream()
                 .forEach(stored -> workspace
-                        .data().evidentDamage(stored.allFiles().distinct().toList())
+                        .data()
+                        .evidentDamage(stored.allFiles().distinct().toList())
                         .ifPresent(problem -> damage.put(stored.name(), placed(stored, problem))));
         head.streams().stream()
                 .filter(stored -> !damage.containsKey(stored.name()))

@@ -1,9 +1,5 @@
 package dev.edk.internal.publish;
 
-import dev.edk.internal.workspace.place.Places;
-import dev.edk.internal.store.Address;
-import java.util.function.Supplier;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -11,11 +7,11 @@ import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Message;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.sink.Sink;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
-import dev.edk.internal.workspace.disk.Disk;
-import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.internal.workspace.record.Commit;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +36,8 @@ public final class OriginalSinks {
 
     static OriginalSinks of(Workspace workspace, Commit head) {
         OriginalSinks sinks = recorded(workspace, head);
-        others(workspace, head).forEach(original -> sinks.add(original, presentTargets(() -> Places.at(original.folder()))));
+        others(workspace, head)
+                .forEach(original -> sinks.add(original, presentTargets(() -> Places.at(original.folder()))));
         return sinks;
     }
 

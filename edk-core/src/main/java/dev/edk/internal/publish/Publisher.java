@@ -1,7 +1,5 @@
 package dev.edk.internal.publish;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import dev.edk.deploy.Options;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -30,6 +28,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -202,7 +201,9 @@ public final class Publisher implements AutoCloseable {
             /* The note from before the commit knows the new states too, so the next deploy only publishes again. */
         }
         if (overlapped.get()) {
-            causes.add(Code.WORKSPACE_BUSY.because("Another command has published at the same time.").withHelp(""));
+            causes.add(Code.WORKSPACE_BUSY
+                    .because("Another command has published at the same time.")
+                    .withHelp(""));
             throw unpublished(commit, deliveries, causes);
         }
         if (!behind.isEmpty()) {

@@ -1,7 +1,5 @@
 package dev.edk.internal.read;
 
-import dev.edk.internal.store.Address;
-
 import dev.edk.deploy.Cancellation;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
@@ -30,6 +28,7 @@ import dev.edk.internal.graph.expression.SortKey;
 import dev.edk.internal.graph.step.Scope;
 import dev.edk.internal.source.ProtectedPaths;
 import dev.edk.internal.sql.Dialect;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;

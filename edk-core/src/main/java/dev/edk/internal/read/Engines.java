@@ -1,8 +1,5 @@
 package dev.edk.internal.read;
 
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Workspace;
-
 import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Options;
@@ -15,6 +12,8 @@ import dev.edk.internal.engine.EngineProvider;
 import dev.edk.internal.graph.Pipeline;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.store.ScratchFolder;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +59,8 @@ public final class Engines implements AutoCloseable {
         Supplier<Path> scratch = change::scratchPath;
         Workspace workspace = change.workspace();
         Optional<Supplier<Engine>> other = provider(settings)
-                .map(provider -> () -> provider.start(settings, workspace.address(), scratch.get(), workspace.engineLog()));
+                .map(provider ->
+                        () -> provider.start(settings, workspace.address(), scratch.get(), workspace.engineLog()));
         return new Engines(
                 embedded,
                 () -> options.listener().equals(Listener.NONE)

@@ -8,7 +8,6 @@ import dev.edk.internal.change.Signature;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.QueryFailure;
 import dev.edk.internal.engine.Table;
-import dev.edk.internal.engine.Written;
 import dev.edk.internal.program.Program;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;

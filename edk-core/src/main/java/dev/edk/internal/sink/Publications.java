@@ -1,18 +1,17 @@
 package dev.edk.internal.sink;
 
-import java.util.function.BinaryOperator;
-import dev.edk.internal.value.Lists;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /** What the workspace last wrote to each file and table, by which it tells its own work from anyone else's. */
@@ -32,7 +31,8 @@ public final class Publications {
             @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<List<String>> files) {
         /** Of a target that may be as either says. */
         Published or(Published other) {
-            BinaryOperator<List<String>> both = (one, two) -> Lists.concat(one, two).stream().distinct().toList();
+            BinaryOperator<List<String>> both =
+                    (one, two) -> Lists.concat(one, two).stream().distinct().toList();
             return new Published(
                     "",
                     both.apply(hashes, other.hashes),
@@ -75,11 +75,8 @@ public final class Publications {
     /** What {@link #save} has saved. */
     private Map<String, Published> saved = Map.of();
 
-    
-
     public Publications(Workspace workspace, boolean overwrite) {
-        this.known =
-                new TreeMap<>(noted(workspace));
+        this.known = new TreeMap<>(noted(workspace));
         this.overwrite = overwrite;
     }
 

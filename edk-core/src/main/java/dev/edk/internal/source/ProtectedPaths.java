@@ -28,9 +28,10 @@ public final class ProtectedPaths {
 
     /** Whether a file is that folder, or lies within it. */
     public static boolean isWithin(Address file, Address folder) {
-        return file.isRemote() || folder.isRemote()
+        return (file.isRemote() || folder.isRemote())
                 ? (file + "/").startsWith(folder + "/")
-                : Listing.real(file.local().orElseThrow()).startsWith(Listing.real(folder.local().orElseThrow()));
+                : Listing.real(file.local().orElseThrow())
+                        .startsWith(Listing.real(folder.local().orElseThrow()));
     }
 
     public static void refuseWorkspace(Address file, Address workspace) {

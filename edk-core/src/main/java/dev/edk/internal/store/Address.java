@@ -91,8 +91,6 @@ public record Address(String text) {
                 : local().map(Path::getParent).map(Address::of);
     }
 
-    
-
     /** Loads the connector on its first use. */
     public ObjectStore store() {
         return isRemote() ? Connectors.load(ObjectStore.class, "s3") : LocalStore.INSTANCE;

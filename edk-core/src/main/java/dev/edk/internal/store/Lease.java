@@ -62,7 +62,8 @@ public final class Lease implements AutoCloseable {
 
     /** A folder with each object under its name, which may have slashes. */
     public Path folder(Map<String, StoredObject> objects) {
-        return mounted.computeIfAbsent(Map.copyOf(objects), all -> fetch(versioned(objects), (object, file, fresh) -> true));
+        return mounted.computeIfAbsent(
+                Map.copyOf(objects), all -> fetch(versioned(objects), (object, file, fresh) -> true));
     }
 
     /** Judges the content of a copy, which is {@code fresh} from the store or else from the cache. */
@@ -155,7 +156,8 @@ public final class Lease implements AutoCloseable {
     }
 
     /** Links the cached objects into a folder, and gives the others, each with an empty file to download to. */
-    private Map<Path, StoredObject> linkCached(Path folder, Map<String, StoredObject> objects, String part, Check check) {
+    private Map<Path, StoredObject> linkCached(
+            Path folder, Map<String, StoredObject> objects, String part, Check check) {
         Map<Path, StoredObject> missing = new LinkedHashMap<>();
         objects.forEach((name, object) -> {
             Path file = folder.resolve(name).normalize();

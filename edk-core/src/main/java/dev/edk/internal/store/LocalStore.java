@@ -1,10 +1,5 @@
 package dev.edk.internal.store;
 
-import java.util.stream.Collectors;
-import java.util.TreeSet;
-import java.util.SortedSet;
-import java.util.stream.Stream;
-
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
@@ -26,8 +21,12 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** The file system as a store. A file's version is its identity and the time of its last change. */

@@ -1,10 +1,7 @@
 package dev.edk.internal.store;
 
-import dev.edk.diagnostic.EdkException;
-
-import java.util.SortedSet;
-
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
 import dev.edk.internal.connector.Connector;
 import java.nio.file.Path;
@@ -12,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.SortedSet;
 
 /**
  * Whole objects under names. Any thread may use it. A request that may yet succeed is retried, and a failure is an {@code EdkException}

@@ -1,8 +1,5 @@
 package dev.edk.internal.store;
 
-import java.util.function.ToLongFunction;
-import java.util.function.Predicate;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -11,6 +8,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Several requests at a time, since each mostly waits. */

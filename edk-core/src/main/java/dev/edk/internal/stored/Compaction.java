@@ -1,6 +1,5 @@
 package dev.edk.internal.stored;
 
-import dev.edk.internal.engine.Written;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.record.ChangeFiles;
@@ -41,7 +40,8 @@ public record Compaction(StoredRows stored, Transaction transaction, long fewRow
         if (!changes.isEmpty()
                 && (rows.rows() <= fewRows || gone > Math.max(MOST_CHANGES, rows.rows() / ROWS_FOR_EACH_GONE))) {
             stored.load("compacted", table);
-            return new Storage.InFiles(rows.content(), List.of(stored.store("SELECT * FROM compacted" + order, transaction)));
+            return new Storage.InFiles(
+                    rows.content(), List.of(stored.store("SELECT * FROM compacted" + order, transaction)));
         }
         int first = changes.size() <= MOST_CHANGES ? 0 : firstToCombine(changes);
         if (changes.size() - first <= MOST_CHANGES) {

@@ -1,8 +1,5 @@
 package dev.edk.internal.stored;
 
-import java.util.Collection;
-import dev.edk.internal.workspace.record.Segment;
-
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.Table;
 import dev.edk.internal.engine.Written;
@@ -14,11 +11,13 @@ import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.ChangeFiles;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.KeptTable;
+import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -39,9 +38,7 @@ public record StoredRows(Workspace workspace, Engine engine) {
                                     fields)));
             return;
         }
-        engine.scan(
-                stream.changes().isEmpty() ? view : view + "_base",
-                new Table(pathsOf(stream.segments()), fields));
+        engine.scan(stream.changes().isEmpty() ? view : view + "_base", new Table(pathsOf(stream.segments()), fields));
         if (!stream.changes().isEmpty()) {
             scanChanges(view + "_changes", stream.changes(), stream.layout());
             apply(view, table(stream));
@@ -57,8 +54,7 @@ public record StoredRows(Workspace workspace, Engine engine) {
     public void load(String view, KeptTable table) {
         List<ChangeFiles> changes = table.rows().changes();
         engine.load(
-                changes.isEmpty() ? view : view + "_base",
-                pathsOf(table.rows().segments()));
+                changes.isEmpty() ? view : view + "_base", pathsOf(table.rows().segments()));
         if (!changes.isEmpty()) {
             engine.load(view + "_changes", paths(changes));
             apply(view, table);
@@ -95,7 +91,9 @@ public record StoredRows(Workspace workspace, Engine engine) {
         return new Segment(
                 "",
                 "",
-                Lists.concat(transaction.adopt(rows.files(), "parquet"), rows.uploaded().stream().map(transaction::adopt).toList()),
+                Lists.concat(
+                        transaction.adopt(rows.files(), "parquet"),
+                        rows.uploaded().stream().map(transaction::adopt).toList()),
                 rows.rows(),
                 List.of());
     }

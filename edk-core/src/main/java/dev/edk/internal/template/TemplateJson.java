@@ -20,7 +20,6 @@ import dev.edk.internal.step.row.FilterStep;
 import dev.edk.internal.step.summary.AggregateStep;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.workspace.record.DataFile;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;

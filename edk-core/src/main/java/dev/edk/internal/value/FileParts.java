@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.zip.CRC32C;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32C;
 
 /** Reads the parts of a file side by side, to hash them. Stored hashes depend on the size of a part. */
 public final class FileParts {

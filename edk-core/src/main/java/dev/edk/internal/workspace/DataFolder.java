@@ -1,18 +1,18 @@
 package dev.edk.internal.workspace;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Segment;
 import java.nio.file.Path;
 import java.util.Collection;
-import dev.edk.internal.store.Address;
-import java.util.stream.Stream;
-import dev.edk.internal.store.StoredObject;
 import java.util.List;
-import dev.edk.internal.workspace.record.Segment;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.function.Consumer;
-import dev.edk.diagnostic.Diagnostic;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The data files of a workspace. Any thread may use it. */
 public interface DataFolder {

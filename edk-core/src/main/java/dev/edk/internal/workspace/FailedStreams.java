@@ -21,7 +21,10 @@ public record FailedStreams(long commit, List<StoredStream> streams) {
     /** Puts these in place of any that are kept. */
     public static void save(Workspace workspace, Transaction change, List<StoredStream> streams) {
         if (!streams.isEmpty() || !of(workspace, change.head()).isEmpty()) {
-            change.note(NOTE, new FailedStreams(change.current(), streams), streams.stream().flatMap(StoredStream::allFiles));
+            change.note(
+                    NOTE,
+                    new FailedStreams(change.current(), streams),
+                    streams.stream().flatMap(StoredStream::allFiles));
         }
     }
 }

@@ -1,8 +1,5 @@
 package dev.edk.internal.workspace;
 
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
@@ -19,6 +16,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 

@@ -1,15 +1,10 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.store.Address;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import dev.edk.diagnostic.Figure;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.record.StoredStream;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -38,6 +33,10 @@ public record KeptFigures(Workspace workspace, StoredStream stream) {
 
     /** A reader that may not write here counts again the next time. */
     public void write(List<Figure> figures) {
-        workspace.data().offer(fileName(stream).orElseThrow(), workspace.log().manifests().json(figures));
+        workspace
+                .data()
+                .offer(
+                        fileName(stream).orElseThrow(),
+                        workspace.log().manifests().json(figures));
     }
 }

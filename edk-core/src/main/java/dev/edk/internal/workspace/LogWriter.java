@@ -2,7 +2,6 @@ package dev.edk.internal.workspace;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
@@ -41,8 +40,6 @@ final class LogWriter {
 
     /** The time whose day its commit counts for. */
     private Instant time = Instant.now();
-
-    
 
     LogWriter(CommitLog log, Head end) {
         this.log = log;
@@ -94,7 +91,7 @@ final class LogWriter {
                 streams,
                 originals,
                 positions);
-        
+
         Manifests.Draft draft = log.manifests().draft();
         if (!hasNewFiles) {
             // A change without new files, such as a rollback, may return to streams that have manifests already.
@@ -110,7 +107,10 @@ final class LogWriter {
                         NeededFiles.released(end.commit(), commit))
                 .restoring(NeededFiles.names(commit), mayBeRestored(hasNewFiles));
         return new Addition(
-                LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change)).with(retention()), draft, commit);
+                LogEntry.of(own.entry(), commits, allNotes(draft), Optional.of(change))
+                        .with(retention()),
+                draft,
+                commit);
     }
 
     /** Only a change without new files returns to earlier ones. What was restored stays so for as long as commits have it. */
@@ -141,7 +141,9 @@ final class LogWriter {
 
     /** The entry that puts a retention in force, unless it is already. */
     Optional<Addition> retain(Retention rule) {
-        return Optional.of(rule).filter(any -> !rule.equals(retention())).map(any -> withoutCommit(rule.of(end.commits()), rule));
+        return Optional.of(rule)
+                .filter(any -> !rule.equals(retention()))
+                .map(any -> withoutCommit(rule.of(end.commits()), rule));
     }
 
     /** The entry that saves the notes, unless they are as they were. */
@@ -153,15 +155,17 @@ final class LogWriter {
     private Addition withoutCommit(List<LogEntry.Kept> commits, Retention rule) {
         Manifests.Draft draft = log.manifests().draft();
         return new Addition(
-                LogEntry.of(end.last() + 1, commits, allNotes(draft), Optional.empty()).with(rule), draft, end.commit());
+                LogEntry.of(end.last() + 1, commits, allNotes(draft), Optional.empty())
+                        .with(rule),
+                draft,
+                end.commit());
     }
 
     private Map<String, LogEntry.Part> allNotes(Manifests.Draft draft) {
         draft.reuse(end.newest());
         Map<String, LogEntry.Part> all = new TreeMap<>(end.newest().notes());
-        notes.forEach((name, content) -> content.ifPresentOrElse(bytes -> all.put(name, draft.add(bytes)), () -> all.remove(name)));
+        notes.forEach((name, content) ->
+                content.ifPresentOrElse(bytes -> all.put(name, draft.add(bytes)), () -> all.remove(name)));
         return all;
     }
-
-    
 }

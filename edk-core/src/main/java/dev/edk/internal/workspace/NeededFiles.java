@@ -1,11 +1,11 @@
 package dev.edk.internal.workspace;
 
+import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.StoredStream;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import dev.edk.internal.workspace.record.Commit;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** The names in the data folder that a sweep must spare. */
@@ -29,6 +29,8 @@ public final class NeededFiles {
 
     /** Those of the rows on which the last change failed. */
     public static Stream<String> failedRows(Workspace workspace, Commit head) {
-        return FailedStreams.of(workspace, head).stream().flatMap(StoredStream::allFiles).map(DataFile::name);
+        return FailedStreams.of(workspace, head).stream()
+                .flatMap(StoredStream::allFiles)
+                .map(DataFile::name);
     }
 }

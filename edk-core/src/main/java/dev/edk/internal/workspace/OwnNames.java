@@ -1,9 +1,9 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.workspace.log.Manifests;
-import java.util.Map;
 import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Manifests;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -16,7 +16,8 @@ public final class OwnNames {
     /** The folder of the commits, and the notes, of formats 1 and 2. */
     public static final String OLD_COMMITS = "commits";
 
-    public static final List<String> OLD_NOTES = List.of("published", "failure", "failed-rows", "file-hashes", "unique-keys");
+    public static final List<String> OLD_NOTES =
+            List.of("published", "failure", "failed-rows", "file-hashes", "unique-keys");
 
     /** In a bucket, this says that entries below its number may have been swept. */
     public static final Pattern BOUNDARY = Pattern.compile("swept-([0-9]{1,18})\\.txt");
@@ -24,8 +25,9 @@ public final class OwnNames {
     /** In a bucket, this is there from the start of a deletion to its end. */
     public static final String DELETING = "edk-deleting.txt";
 
-    private static final Pattern TOP = Pattern.compile("lock|pins|unswept|engine\\.log|(staging|reached|lost)\\.txt|(manifest|"
-            + String.join("|", OLD_NOTES) + ")\\.json|" + BOUNDARY + "|" + Pattern.quote(DELETING));
+    private static final Pattern TOP =
+            Pattern.compile("lock|pins|unswept|engine\\.log|(staging|reached|lost)\\.txt|(manifest|"
+                    + String.join("|", OLD_NOTES) + ")\\.json|" + BOUNDARY + "|" + Pattern.quote(DELETING));
 
     private static final Map<String, Pattern> WITHIN = Map.of(
             DataFolder.NAME,
@@ -39,7 +41,8 @@ public final class OwnNames {
             SPILL,
             Pattern.compile("[0-9]{1,18}"),
             SCRATCH,
-            Pattern.compile("[0-9]+(\\.jsonl)?|edk-[0-9]+\\.lines|" + UUID + "/(condition|seen|in-[0-9]+\\.parquet|out-[0-9]+/" + UUID + "\\.parquet)"));
+            Pattern.compile("[0-9]+(\\.jsonl)?|edk-[0-9]+\\.lines|" + UUID
+                    + "/(condition|seen|in-[0-9]+\\.parquet|out-[0-9]+/" + UUID + "\\.parquet)"));
 
     private OwnNames() {}
 

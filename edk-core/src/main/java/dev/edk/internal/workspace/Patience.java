@@ -1,13 +1,13 @@
 package dev.edk.internal.workspace;
 
 import dev.edk.diagnostic.Code;
-import java.util.concurrent.ThreadLocalRandom;
-import dev.edk.internal.text.Text;
-import java.util.OptionalLong;
 import dev.edk.diagnostic.EdkException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import dev.edk.internal.text.Text;
 import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 
 /** How long one command puts up with other writers. The time counts from the first that it meets. */
 public final class Patience {
@@ -75,7 +75,9 @@ public final class Patience {
     public void take(Workspace workspace, Semaphore turn) {
         try {
             // Asking again means going to the back of the queue, so it is seldom.
-            for (long millis = 0; !turn.tryAcquire(millis, TimeUnit.MILLISECONDS); millis = Math.min(TURN_MILLIS, timeout.toMillis())) {
+            for (long millis = 0;
+                    !turn.tryAcquire(millis, TimeUnit.MILLISECONDS);
+                    millis = Math.min(TURN_MILLIS, timeout.toMillis())) {
                 if (millis > 0 || exhausted()) {
                     pause(workspace, 0);
                 }

@@ -1,18 +1,14 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.store.Address;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.record.StoredStream;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.apache.commons.io.FileUtils;
 
 /**
  * The rows of a stream with changes as one plain file, for other tools. It is made when it is first asked for, and lies among the data
@@ -29,7 +25,9 @@ public record PlainCopy(Workspace workspace, StoredStream stream) {
     /** The stream's files on this machine. {@code write} puts the rows in a file, if there is a copy to make. */
     public List<Path> files(Consumer<Path> write) {
         DataFolder data = workspace.data();
-        return fileName(stream).map(name -> List.of(data.derived(name, write))).orElseGet(() -> data.paths(stream.files()));
+        return fileName(stream)
+                .map(name -> List.of(data.derived(name, write)))
+                .orElseGet(() -> data.paths(stream.files()));
     }
 
     /** As {@link #files}, where they lie in the workspace. None if a copy is needed, and this user may not write there. */

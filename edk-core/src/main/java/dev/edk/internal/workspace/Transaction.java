@@ -1,30 +1,30 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.workspace.log.Manifests;
-import dev.edk.internal.workspace.record.DataFile;
-import java.io.IOException;
-import dev.edk.internal.workspace.log.CommitLog;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.OptionalLong;
-import dev.edk.internal.store.Uploaded;
-import java.time.Instant;
-import java.util.List;
-import dev.edk.internal.workspace.record.Commit;
-import java.util.UUID;
-import dev.edk.internal.workspace.record.Segment;
-import dev.edk.internal.value.FileParts;
-import java.util.Map;
-import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.store.Uploaded;
+import dev.edk.internal.value.FileParts;
+import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
-import dev.edk.internal.workspace.record.Retention;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
+import dev.edk.internal.workspace.log.Manifests;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.record.Retention;
+import dev.edk.internal.workspace.record.Segment;
+import dev.edk.internal.workspace.record.StoredStream;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** One writer's change. Nothing that it does shows until it adds an entry to the log. */
@@ -147,7 +147,10 @@ public abstract class Transaction implements AutoCloseable {
     }
 
     public Commit commit(
-            String reason, Optional<Commit.Deployed> template, List<StoredStream> streams, Map<String, Long> positions) {
+            String reason,
+            Optional<Commit.Deployed> template,
+            List<StoredStream> streams,
+            Map<String, Long> positions) {
         return commit(reason, template, streams, head.originals(), positions);
     }
 
@@ -179,8 +182,11 @@ public abstract class Transaction implements AutoCloseable {
     }
 
     private void add(LogWriter.Addition next) {
-        Stream<DataFile> committed = next.entry().change().stream().flatMap(any -> next.current().files());
-        List<DataFile> files = Stream.concat(committed.filter(made::contains), noted.stream()).distinct().toList();
+        Stream<DataFile> committed =
+                next.entry().change().stream().flatMap(any -> next.current().files());
+        List<DataFile> files = Stream.concat(committed.filter(made::contains), noted.stream())
+                .distinct()
+                .toList();
         append(files, next.parts(), next.entry(), () -> log.added(next));
     }
 

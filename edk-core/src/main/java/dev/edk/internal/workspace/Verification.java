@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Checks every data file of the commits that a workspace keeps, each once. */
 public final class Verification {
-    
+
     private final Set<DataFile> seen = new HashSet<>();
     private final Problems problems = new Problems();
 

@@ -1,21 +1,21 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.workspace.log.CommitLog;
-import dev.edk.internal.store.SpillFolder;
-import java.util.OptionalLong;
-import java.util.List;
 import dev.edk.diagnostic.Code;
-import java.util.function.Function;
-import dev.edk.internal.text.Text;
-import dev.edk.internal.workspace.record.Commit;
-import java.util.function.Predicate;
-import dev.edk.internal.store.Address;
-import java.time.Duration;
-import dev.edk.internal.workspace.record.StoredStream;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.SpillFolder;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Retention;
-import java.util.Optional;
+import dev.edk.internal.workspace.record.StoredStream;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Immutable data files, and the log that says which of them are current. It exists once it has a commit. */
 public abstract class Workspace {

@@ -1,7 +1,5 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.store.Address;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +10,7 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.LogEntry;
 import dev.edk.internal.workspace.record.StoredStream;

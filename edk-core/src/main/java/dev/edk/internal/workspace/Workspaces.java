@@ -1,13 +1,13 @@
 package dev.edk.internal.workspace;
 
 import dev.edk.diagnostic.Code;
-import java.util.function.Function;
-import java.io.File;
-import dev.edk.internal.text.Text;
-import java.util.List;
 import dev.edk.internal.store.Address;
-import java.util.regex.Pattern;
+import dev.edk.internal.text.Text;
+import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** A folder or a prefix of named workspaces. */
 public record Workspaces(Address folder, Function<Address, Workspace> open) {
@@ -27,9 +27,7 @@ public record Workspaces(Address folder, Function<Address, Workspace> open) {
 
     /** One of these by its name, or any other by its absolute path or its address in a bucket. */
     public Workspace at(String place) {
-        return isPlace(place)
-                ? open.apply(Address.of(Path.of(""), place))
-                : named(place);
+        return isPlace(place) ? open.apply(Address.of(Path.of(""), place)) : named(place);
     }
 
     public static boolean isPlace(String text) {

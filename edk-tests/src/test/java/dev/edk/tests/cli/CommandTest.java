@@ -1,14 +1,14 @@
 package dev.edk.tests.cli;
 
-import dev.edk.internal.workspace.place.Places;
-import dev.edk.internal.workspace.Patience;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.deploy.Cancellation;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.Patience;
 import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.workspace.place.Places;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The command line's output and exit codes. */
@@ -68,7 +69,9 @@ class CommandTest extends Sandboxed {
                 .containsExactly("unchanged", "unchanged");
         assertThat(shell.ok("workspace", "list")).isEqualTo("w\n");
         shell.ok("workspace", "delete", "w", "-y");
-        assertThat(shell.home().resolve("workspaces")).isEmptyDirectory();
+        Address workspaces = Places.ofHome(Sandbox.place(shell.home())).folder();
+        assertThat(workspaces.store().list(workspaces)).isEmpty();
+        assertThat(workspaces.store().folders(workspaces)).isEmpty();
     }
 
     @Test
@@ -90,6 +93,7 @@ class CommandTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void eachKindOfFailureHasItsExitCode() throws IOException {
         shell.fails(2, "Did you mean \"deploy\"?", "template", "deplyo");
         shell.fails(2, "no workspace \"w\"", "template", "deploy", template, "-yw", "w");

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.edk.tests.Sandbox;
 import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
@@ -47,7 +46,7 @@ class McpTest {
                 "Notes",
                 NoteFields.TYPE,
                 LongStream.range(0, 50).mapToObj(Note::new).toList());
-        Edk.open(Sandbox.place(folder.resolve("workspaces/w")))
+        Edk.open(folder.resolve("workspaces/w"))
                 .deploy(Template.of(from("Total", notes).aggregate(f -> Aggregations.Sum(f.n))), folder);
         ServerParameters server = ServerParameters.builder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString())

@@ -2,10 +2,10 @@ package dev.edk.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.tests.Sandbox;
 import dev.edk.deploy.Cancellation;
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
+import dev.edk.tests.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.cli.Main;
-import dev.edk.tests.Sandbox;
 import dev.edk.cli.render.Terminal;
 import dev.edk.deploy.Cancellation;
+import dev.edk.tests.Sandbox;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
@@ -31,7 +31,7 @@ public record Shell(Path home, String typed, Cancellation cancellation) {
                         out,
                         new PrintWriter(err),
                         Sandbox.place(home),
-typed != null,
+                        typed != null,
                         cancellation),
                 Stream.of(arguments).map(Object::toString).toArray(String[]::new));
         return new Done(code, out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "", err.toString());

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.internal.workspace.disk.Disk;
 import dev.edk.internal.workspace.disk.DiskWorkspace;
-import dev.edk.internal.workspace.Workspace;
 import dev.edk.tests.Sandboxed;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

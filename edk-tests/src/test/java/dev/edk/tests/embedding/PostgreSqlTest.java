@@ -1,12 +1,11 @@
 package dev.edk.tests.embedding;
 
-import dev.edk.internal.workspace.Patience;
-
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.dsl.*;
+import dev.edk.internal.workspace.Patience;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.tests.Sandbox;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.edk.tests.engine;
 
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,8 +43,7 @@ class FullPagesTest extends Sandboxed {
 
         String expected = "60," + (60 * 7 + 2500L * 59 * 60 / 2);
         assertThat(List.of(box.rows("InPlace"), box.rows("Stored"))).containsOnly(List.of(expected));
-        String stored =
-                box.path(box.stored("Source.File").files().get(0)).toString();
+        String stored = box.path(box.stored("Source.File").files().get(0)).toString();
         assertThat(duck("SELECT DISTINCT compression FROM parquet_metadata('"
                         + stored.replace("'", "''").replace("[", "[[]") + "')"))
                 .containsExactly("SNAPPY");

@@ -22,6 +22,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
  * A writer in a process of its own deploys one correction after another, and so merges, compacts and sweeps, until it is killed. Round r
  * gives meter r % 100 the reading r, and its versions keep every reading.
  */
+@Tag("disk")
 class KilledWriterTest {
     private static final int KILLS = Integer.getInteger("edk.kills", System.getenv("CI") == null ? 2 : 20);
     private static final int METERS = 100;

@@ -1,6 +1,5 @@
 package dev.edk.tests.refresh;
 
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -212,7 +211,7 @@ class RefreshTest extends Sandboxed {
                 .values()
                 .iterator()
                 .next();
-        Files.writeString(box.path(state.rows().files().findFirst().orElseThrow()), "damaged");
+        box.damage(state.rows().files().findFirst().orElseThrow());
         box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
         assertThat(deploy(total, "Total")).containsExactly(Action.BUILT);
         assertThat(box.values("Total")).containsExactly(371L);
@@ -258,6 +257,7 @@ class RefreshTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void otherToolsGetPlainFilesWhichGoWithTheirCommit() throws IOException {
         box.deploy(totals("Current"));
         box.write("in/late.csv", HEADER + "3-0,2,x,11\n");
@@ -361,7 +361,7 @@ class RefreshTest extends Sandboxed {
         box.write("in/late.csv", HEADER + "0-0,2,x,11\n");
         box.deploy(past);
         for (KeptTable state : box.stored("Past").kept().orElseThrow().tables().values()) {
-            Files.delete(box.path(state.rows().files().findFirst().orElseThrow()));
+            box.lose(state.rows().files().findFirst().orElseThrow());
         }
         assertThat(deploy(past, "Past")).containsExactly(Action.BUILT);
         assertThat(box.records("Past")).extracting(row -> row.get("revision")).containsExactly(1L, 2L);

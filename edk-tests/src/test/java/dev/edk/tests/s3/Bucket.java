@@ -22,8 +22,10 @@ import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -37,15 +39,32 @@ public final class Bucket {
 
     private final String name;
     private final int port;
-    private final List<Request> requests = new CopyOnWriteArrayList<>();
+    private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
+    private final Queue<Relay.Work> held = new ConcurrentLinkedQueue<>();
+    private final AtomicLong sent = new AtomicLong();
+    private final AtomicLong received = new AtomicLong();
     private volatile Function<Request, Fate> rule = any -> Fate.PASS;
 
     Bucket(String name, int port, Relay relay) {
         this.name = name;
         this.port = port;
-        relay.rule(name, request -> {
-            requests.add(request);
-            return rule.apply(request);
+        relay.rule(name, new Relay.Rule() {
+            @Override
+            public Fate of(Request request) {
+                requests.add(request);
+                return rule.apply(request);
+            }
+
+            @Override
+            public void hold(Relay.Work delivery) {
+                held.add(delivery);
+            }
+
+            @Override
+            public void count(long up, long down) {
+                sent.addAndGet(up);
+                received.addAndGet(down);
+            }
         });
         send("PUT", "", "", new byte[0]);
     }
@@ -110,6 +129,24 @@ public final class Bucket {
         List<Request> seen = List.copyOf(requests);
         requests.clear();
         return seen;
+    }
+
+    /** The product's requests and their bytes, with the headers. */
+    public record Traffic(List<Request> requests, long sent, long received) {}
+
+    public Traffic traffic(Runnable work) {
+        requests.clear();
+        sent.set(0);
+        received.set(0);
+        work.run();
+        return new Traffic(requests(), sent.get(), received.get());
+    }
+
+    /** Lets the requests arrive whose fate was {@link Fate#HOLD}. */
+    public void deliverHeld() throws IOException {
+        while (!held.isEmpty()) {
+            held.remove().run();
+        }
     }
 
     /** From now on, in place of any earlier one. */

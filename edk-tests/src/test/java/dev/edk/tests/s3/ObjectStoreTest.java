@@ -114,6 +114,7 @@ class ObjectStoreTest extends Sandboxed {
         draft.write();
         LogEntry entry = LogEntry.of(1, List.of(), Map.of("published", note), Optional.empty());
         log.append(entry);
+        log.reach(1);
         assertThat(problem(() -> log.append(LogEntry.of(1, List.of(), Map.of(), Optional.empty())))
                         .code())
                 .isEqualTo(Code.WORKSPACE_BUSY);

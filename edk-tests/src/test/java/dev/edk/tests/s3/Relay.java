@@ -14,7 +14,8 @@ import java.net.Socket;
 import java.net.URLDecoder;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,7 +32,26 @@ public final class Relay {
         /** The server carries it out, and its reply is lost. */
         LOSE_REPLY,
         /** The last bytes of the reply are lost. */
-        CUT_REPLY
+        CUT_REPLY,
+        /** The reply comes late. */
+        DELAY,
+        /** The server carries it out, and again a moment later. */
+        REPEAT,
+        /** The connection ends, and the server hears of it only with {@link Bucket#deliverHeld}. */
+        HOLD,
+        /** Another conditional write is said to be under way. */
+        CONFLICT,
+        /** The server is said to have carried it out. */
+        PRETEND
+    }
+
+    /** A bucket's part in this. */
+    interface Rule {
+        Fate of(Request request);
+
+        void hold(Work delivery);
+
+        void count(long sent, long received);
     }
 
     /** {@code target} is the decoded path and query, and {@code head} all before the body. */
@@ -42,6 +62,14 @@ public final class Relay {
 
         public boolean lists() {
             return target.contains("list-type=2");
+        }
+
+        public boolean writes(String folder) {
+            return method.equals("PUT") && target.contains("/" + folder + "/");
+        }
+
+        public boolean deletes() {
+            return method.equals("DELETE") || target.endsWith("?delete");
         }
 
         public boolean completesUpload() {
@@ -60,10 +88,10 @@ public final class Relay {
     }
 
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
-    private final Map<String, Function<Request, Fate>> rules = new ConcurrentHashMap<>();
+    private final Map<String, Rule> rules = new ConcurrentHashMap<>();
     private final int server;
 
-    private interface Work {
+    interface Work {
         void run() throws IOException;
     }
 
@@ -97,7 +125,7 @@ public final class Relay {
         return listener.getLocalPort();
     }
 
-    void rule(String bucket, Function<Request, Fate> rule) {
+    void rule(String bucket, Rule rule) {
         rules.put(bucket, rule);
     }
 
@@ -123,16 +151,38 @@ public final class Relay {
         byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
         String[] line = head.split(" ", 3);
         Request request = new Request(line[0], URLDecoder.decode(line[1], UTF_8), head);
-        Fate fate = rules.getOrDefault(line[1].split("[/?]", 3)[1], any -> Fate.PASS)
-                .apply(request);
+        Rule rule = rules.get(line[1].split("[/?]", 3)[1]);
+        Fate fate = rule == null ? Fate.PASS : rule.of(request);
         byte[] reply =
                 switch (fate) {
                     case DENY -> error(request, "403 Forbidden", "AccessDenied");
                     case THROTTLE -> error(request, "503 Slow Down", "SlowDown");
-                    case DROP -> new byte[0];
-                    case PASS, LOSE_REPLY, CUT_REPLY -> forward(head, body);
+                    case CONFLICT -> error(request, "409 Conflict", "ConditionalRequestConflict");
+                    case PRETEND ->
+                        "HTTP/1.1 200 OK\r\nConnection: close\r\nETag: \"0\"\r\nContent-Length: 0\r\n\r\n"
+                                .getBytes(ISO_8859_1);
+                    case DROP, HOLD -> new byte[0];
+                    case PASS, LOSE_REPLY, CUT_REPLY, DELAY, REPEAT -> forward(head, body);
                 };
+        if (rule != null) {
+            rule.count(head.length() + (long) body.length, reply.length);
+        }
+        if (fate == Fate.HOLD) {
+            rule.hold(() -> forward(head, body));
+        } else if (fate == Fate.DELAY) {
+            linger();
+        } else if (fate == Fate.REPEAT) {
+            inBackground(() -> {
+                linger();
+                forward(head, body);
+            });
+        }
         out.write(reply, 0, fate == Fate.LOSE_REPLY ? 0 : fate == Fate.CUT_REPLY ? reply.length - 3 : reply.length);
+    }
+
+    /** Mostly briefly, and now and then for several commits of other writers. */
+    private static void linger() {
+        LockSupport.parkNanos((long) (2e9 * Math.pow(ThreadLocalRandom.current().nextDouble(), 4)));
     }
 
     private byte[] forward(String head, byte[] body) throws IOException {

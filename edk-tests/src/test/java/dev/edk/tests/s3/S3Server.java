@@ -1,7 +1,5 @@
 package dev.edk.tests.s3;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.io.FileUtils;
@@ -117,7 +116,7 @@ public final class S3Server {
         return ofFolders.computeIfAbsent(within.getName(0), any -> bucket()).url(within.toString());
     }
 
-    Bucket bucket(String name) {
+    public Bucket bucket(String name) {
         return new Bucket(name, port, relay);
     }
 

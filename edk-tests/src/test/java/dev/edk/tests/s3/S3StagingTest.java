@@ -49,7 +49,7 @@ class S3StagingTest {
                         request.method().equals("PUT") && request.target().contains("/in-"))
                 .hasSize(1);
 
-        bucket.always(request -> request.method().equals("DELETE"), Fate.DENY);
+        bucket.always(request -> request.deletes(), Fate.DENY);
         box.deploy(large(6));
         assertThat(box.rows("Large")).isEmpty();
         assertThat(bucket.keys()).hasSizeGreaterThan(1);

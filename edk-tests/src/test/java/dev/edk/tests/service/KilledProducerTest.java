@@ -45,12 +45,7 @@ class KilledProducerTest {
         start(box);
         Random random = new Random(1);
         for (int kill = 0; kill < KILLS; kill++) {
-            long acknowledged = Killing.run(
-                    KilledProducerTest.class,
-                    folder,
-                    random,
-                    3,
-                    box.place());
+            long acknowledged = Killing.run(KilledProducerTest.class, folder, random, 3, box.place());
             long position = position(box.edk).orElseThrow();
             assertThat(position).isBetween(acknowledged, acknowledged + 1);
             long[] units = LongStream.range(6, 3 * position + 3).toArray();

@@ -1,6 +1,5 @@
 package dev.edk.tests.service;
 
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;

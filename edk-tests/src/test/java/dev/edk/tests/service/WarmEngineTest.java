@@ -1,6 +1,5 @@
 package dev.edk.tests.service;
 
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.dsl.Expressions.*;
 import static dev.edk.tests.Sandbox.*;
@@ -37,6 +36,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One engine under many threads, and its end. */
@@ -159,6 +159,7 @@ class WarmEngineTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aWriterDeletesOnlyTheSpillsOfEnginesThatAreGone() throws IOException {
         start(box);
         SpillFolder live = box.workspace().spillFolder();

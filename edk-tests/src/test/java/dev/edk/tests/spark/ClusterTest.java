@@ -1,11 +1,14 @@
 package dev.edk.tests.spark;
 
 import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.dsl.Aggregations.PairedTest;
+import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
+import dev.edk.dsl.BooleanExpr;
 import dev.edk.dsl.Bucketer;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.DataType;
@@ -19,6 +22,7 @@ import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.internal.facade.Templates;
 import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.s3.Bucket;
 import dev.edk.tests.s3.Relay;
@@ -34,10 +38,13 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -86,6 +93,8 @@ class ClusterTest {
     private final S3Server s3 = S3Server.shared();
     private final List<Process> processes = new ArrayList<>();
 
+    private Optional<String> home = Optional.empty();
+
     private Process java(String log, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -111,9 +120,13 @@ class ClusterTest {
                         "SPARK_HOME",
                         folder.resolve("spark").toString(),
                         "EDK_HOME",
-                        folder.resolve("home").toString()));
+                        home.orElse(folder.resolve("home").toString())));
         // A worker hands its environment on to its executors.
         s3.configure(builder, log.equals("driver.log") ? "driver" : "cluster");
+        builder.environment()
+                .put(
+                        "EDK_OBJECT_CACHE",
+                        folder.resolve("cache of " + processes.size()).toString());
         processes.add(builder.start());
         return processes.get(processes.size() - 1);
     }
@@ -206,14 +219,10 @@ class ClusterTest {
     private Process deploy(String url, String marker) throws IOException {
         var entries =
                 new SourceBuilder("Entries").file(EntryFields.TYPE, "in.csv").outputStream();
-        return deploy(
-                url,
-                Template.of(totals(entries, marker)),
-                "w",
-                folder.resolve("staging").toString());
+        return deploy(url, Template.of(totals(entries, marker)), "w", "--staging=" + folder.resolve("staging"));
     }
 
-    private Process deploy(String url, Template template, String workspace, String staging) throws IOException {
+    private Process deploy(String url, Template template, String workspace, String option) throws IOException {
         Files.writeString(folder.resolve("template.json"), new TemplateJson(Templates.graph(template), ".").text());
         return java(
                 "driver.log",
@@ -225,8 +234,7 @@ class ClusterTest {
                 workspace,
                 "--master",
                 url,
-                "--staging",
-                staging,
+                option,
                 "--conf",
                 "spark.executor.memory=600m",
                 "--conf",
@@ -237,7 +245,7 @@ class ClusterTest {
         return new Sandbox(folder, Edk.open(folder.resolve("home/workspaces/w"))).rows("Totals");
     }
 
-    private void finishWithoutAnExecutor(Process driver, String marker, String workspace)
+    private void finishWithoutAnExecutor(Process driver, String marker, Path logs)
             throws IOException, InterruptedException {
         ProcessHandle executor =
                 ProcessHandle.of(Long.parseLong(await(marker, "\n").strip())).orElseThrow();
@@ -248,7 +256,8 @@ class ClusterTest {
         assertThat(driver.exitValue())
                 .as(Files.readString(folder.resolve("driver.log")))
                 .isZero();
-        assertThat(folder.resolve("home/workspaces/" + workspace + "/engine.log"))
+        assertThat(FileUtils.listFiles(logs.toFile(), new String[] {"log"}, false))
+                .singleElement(InstanceOfAssertFactories.FILE)
                 .content()
                 .contains("Lost executor");
     }
@@ -267,7 +276,10 @@ class ClusterTest {
         var totals = totals(entries, "lake");
         Template template = Template.of(
                 new SinkBuilder("Table").iceberg(bucket.url("totals")).from(totals));
-        finishWithoutAnExecutor(deploy(url, template, "lake", bucket.url("staging")), "lake", "lake");
+        finishWithoutAnExecutor(
+                deploy(url, template, "lake", "--staging=" + bucket.url("staging")),
+                "lake",
+                folder.resolve("home/workspaces/lake"));
 
         List<Relay.Request> requests = bucket.requests();
         assertThat(requests)
@@ -288,6 +300,32 @@ class ClusterTest {
         S3Server.assertNoCredentialsIn(folder.resolve("home"));
     }
 
+    /** Only the bucket is shared, and each run of the driver has an empty disk. */
+    private void inABucket(String url, List<String> expected) throws IOException, InterruptedException {
+        Bucket bucket = s3.bucket();
+        home = Optional.of(bucket.url("home"));
+        var entries =
+                new SourceBuilder("Entries").file(EntryFields.TYPE, "in.csv").outputStream();
+        Path logs = folder.resolve("cache of " + processes.size() + "/logs");
+        finishWithoutAnExecutor(deploy(url, Template.of(totals(entries, "bucket")), "w", "--json"), "bucket", logs);
+        home = Optional.empty();
+        List<Relay.Request> requests = bucket.requests();
+        Sandbox reader = new Sandbox(folder, Edk.open(bucket.url("home/workspaces/w")));
+        for (DataFile file : reader.stored("Totals").allFiles().toList()) {
+            assertThat(requests)
+                    .filteredOn(request -> request.target().contains(file.name()))
+                    .isNotEmpty()
+                    .allMatch(request -> request.from("cluster"));
+        }
+        assertThat(requests)
+                .noneMatch(request -> request.from("driver")
+                        && request.bytes() > 0
+                        && request.target().endsWith(".parquet"));
+        assertThat(bucket.keys()).noneMatch(key -> key.contains("/scratch/"));
+        assertThat(reader.rows("Totals")).isEqualTo(expected);
+        reader.edk.verify();
+    }
+
     @Test
     void aLostExecutorIsRetriedAndALostDriverChangesNothing() throws IOException, InterruptedException {
         String url = startCluster();
@@ -306,8 +344,9 @@ class ClusterTest {
                 .toList();
 
         fromS3ToIceberg(url, expected);
+        inABucket(url, expected);
 
-        finishWithoutAnExecutor(deploy(url, "first"), "first", "w");
+        finishWithoutAnExecutor(deploy(url, "first"), "first", folder.resolve("home/workspaces/w"));
         assertThat(totals()).isEqualTo(expected);
         assertThat(folder.resolve("staging")).isEmptyDirectory();
 

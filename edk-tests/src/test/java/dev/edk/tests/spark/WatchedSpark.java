@@ -1,12 +1,11 @@
 package dev.edk.tests.spark;
 
-import dev.edk.internal.store.Address;
-
 import dev.edk.engine.Settings;
 import dev.edk.internal.engine.Engine;
 import dev.edk.internal.engine.EngineProvider;
 import dev.edk.internal.sql.Dialect;
 import dev.edk.internal.sql.Idiom;
+import dev.edk.internal.store.Address;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.edk.tests.tables;
 
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static dev.edk.tests.tables.Orders.*;

@@ -1,12 +1,9 @@
 package dev.edk.tests.workspace;
 
-
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.internal.workspace.Patience;
-import dev.edk.internal.workspace.place.Places;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.CommitInfo;
 import dev.edk.deploy.Edk;
@@ -16,7 +13,7 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.Level;
 import dev.edk.dsl.*;
-import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.workspace.Patience;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
@@ -28,6 +25,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A workspace that is made from another's commit. */
@@ -63,14 +61,13 @@ class CloneTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void sharesItsFilesAndOutlivesTheOriginal() throws IOException {
         box.edk.deploy(template(1), box.root);
         box.edk.set("Writeable.Least", Types.INTEGER, 7L, options());
         Sandbox clone = copy(box, "clone");
         DataFile file = clone.stored("Pallets").files().get(0);
-        assertThat(Files.isSameFile(
-                        clone.path(file), box.path(file)))
-                .isTrue();
+        assertThat(Files.isSameFile(clone.path(file), box.path(file))).isTrue();
         assertThat(clone.edk.deploy(template(1), box.root).streams())
                 .extracting(Report.Change::action)
                 .containsOnly(Action.UNCHANGED);

@@ -1,8 +1,5 @@
 package dev.edk.tests.workspace;
 
-import dev.edk.internal.workspace.place.Places;
-import dev.edk.internal.workspace.Patience;
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static java.nio.file.StandardOpenOption.APPEND;
@@ -26,11 +23,11 @@ import dev.edk.dsl.Template;
 import dev.edk.dsl.Types;
 import dev.edk.engine.Settings;
 import dev.edk.internal.facade.LocalEdk;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.disk.Disk;
 import dev.edk.internal.workspace.disk.DiskWorkspace;
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -53,12 +50,14 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever goes wrong, the last commit stays whole and the next command needs no repair. */
+@Tag("disk")
 class FaultTest extends Sandboxed {
     @Schema
     record Amount(long n) {}
@@ -344,6 +343,7 @@ class FaultTest extends Sandboxed {
     @ParameterizedTest
     @ValueSource(strings = {"..", "../x", "a/b", "a\\b", ".hidden", "", "/tmp", "x."})
     void aWorkspacesNameCannotLeaveItsFolder(String name) {
-        assertThat(problem(() -> Places.ofHome(box.root.toString()).named(name)).code()).isEqualTo(Code.INVALID_USAGE);
+        assertThat(problem(() -> Places.ofHome(box.root.toString()).named(name)).code())
+                .isEqualTo(Code.INVALID_USAGE);
     }
 }

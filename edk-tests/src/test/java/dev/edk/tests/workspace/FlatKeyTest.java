@@ -1,7 +1,11 @@
 package dev.edk.tests.workspace;
 
 import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.options;
+import static dev.edk.tests.Sandbox.problem;
+import static dev.edk.tests.Sandbox.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Snapshot;
@@ -10,6 +14,7 @@ import dev.edk.dsl.CollectionPipeline;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.Column;
 import dev.edk.dsl.IntegerExpr;
+import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SinkBuilder;
 import dev.edk.dsl.SourceBuilder;
@@ -18,12 +23,14 @@ import dev.edk.format.Printer;
 import dev.edk.internal.describe.Lineage;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.template.TemplateJson;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Flat output leaves a key out only when a column holds it. */
@@ -111,8 +118,10 @@ class FlatKeyTest extends Sandboxed {
                 snapshot.materialize(List.of("Pipeline.P"), sorted, List.of(term), Printer.CSV);
                 assertThat(sorted).hasContent("key.size,size\n3,7\n2,101\n");
             }
-            Lineage lineage = new Lineage(
-                    TemplateJson.graphOf(box.workspace(), box.workspace().head()));
+            Lineage lineage;
+            try (Workspace.Pinned now = box.workspace().peek()) {
+                lineage = new Lineage(TemplateJson.graphOf(now.workspace(), now.commit()));
+            }
             assertThat(lineage.of("Pipeline.P", "key.size")).containsExactly("Writeable.Orders.size");
             assertThat(lineage.of("Pipeline.P", "size")).containsExactly("Writeable.Orders.cents");
         }
@@ -133,6 +142,7 @@ class FlatKeyTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aManifestThatDoesNotSayWhatHoldsTheKeyReadsAlike() throws IOException {
         box.deploy(held("Held"), clashing());
         StoredManifests.edit(box.workspace(), ",\"keyCopies\":\\{[^}]*}", "");

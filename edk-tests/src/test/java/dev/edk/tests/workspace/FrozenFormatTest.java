@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What a released version stored opens, whole, in this one. Each archive is made once, by the script beside it, and the expected rows
  * follow from the few rows in that script.
  */
+@Tag("disk")
 class FrozenFormatTest {
     private Path project;
     private Shell shell;

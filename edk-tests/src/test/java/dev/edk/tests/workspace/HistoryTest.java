@@ -1,6 +1,5 @@
 package dev.edk.tests.workspace;
 
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -141,6 +140,7 @@ class HistoryTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aRebuildAfterAnUpgradeKeepsThemAndDamageIsNotRebuiltOver() throws IOException {
         StoredManifests.edit(box.workspace(), "\"definition\":\"\\w+\"", "\"definition\":\"older\"");
         assertThat(box.deploy(count).action(NAME)).isEqualTo(Action.BUILT);

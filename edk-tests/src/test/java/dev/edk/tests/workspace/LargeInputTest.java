@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What takes another path on many rows or many bytes. */
+@Tag("disk")
 class LargeInputTest {
     @Schema
     record Sample(long group, double x) {}

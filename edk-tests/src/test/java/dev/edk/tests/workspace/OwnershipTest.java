@@ -1,12 +1,9 @@
 package dev.edk.tests.workspace;
 
-
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.internal.workspace.Patience;
-import dev.edk.internal.workspace.place.Places;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Listener;
 import dev.edk.deploy.Snapshot;
@@ -25,10 +22,11 @@ import dev.edk.dsl.ValueStream;
 import dev.edk.engine.Settings;
 import dev.edk.format.Printer;
 import dev.edk.internal.facade.LocalEdk;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.Workspaces;
 import dev.edk.internal.workspace.disk.Disk;
 import dev.edk.internal.workspace.disk.DiskWorkspace;
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +37,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -91,7 +90,8 @@ class OwnershipTest extends Sandboxed {
         Path neighbour = box.write("workspaces/.deleted-drafts/a.txt", "mine");
         Edk.open(box.root.resolve("workspaces/w")).deploy(VALUE, box.root);
         assertThat(debris).doesNotExist();
-        assertThat(problem(() -> workspaces.named("w").delete(new Patience(Duration.ZERO))).message())
+        assertThat(problem(() -> workspaces.named("w").delete(new Patience(Duration.ZERO)))
+                        .message())
                 .contains("2024.parquet", "4 more");
         for (Path file : mine) {
             assertThat(file).hasContent("mine");
@@ -119,6 +119,7 @@ class OwnershipTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void noLinkLeadsASinkToASourceAnotherSinkOrTheWorkspace() throws IOException {
         Path source = box.write("in/a.csv", "v\n100\n");
         Files.createSymbolicLink(box.root.resolve("out"), Path.of("in"));
@@ -136,6 +137,7 @@ class OwnershipTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void anExportSparesSourcesAndTheWorkspace() throws IOException {
         Path source = box.write("in/a.csv", "v\n100\n");
         Files.createSymbolicLink(box.root.resolve("out"), Path.of("in"));
@@ -210,6 +212,7 @@ class OwnershipTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aFailureAfterTheCommitSaysSoAndNamesTheSinksThatAreBehind() throws IOException {
         Template template = Template.of(sink("a.csv"), sink("b.csv"));
         box.write("in/a.csv", "v\n1\n");

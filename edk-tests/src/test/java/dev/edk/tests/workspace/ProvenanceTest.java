@@ -1,6 +1,5 @@
 package dev.edk.tests.workspace;
 
-
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a commit records of its template, and the deploys that this stops. */
@@ -87,6 +87,7 @@ class ProvenanceTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aSecretIsNeverRecorded() throws IOException {
         box.edk.deploy(Template.define(new First(), Map.of("db_password", "hunter2")), box.root);
         try (Stream<Path> files = Files.walk(box.folder())) {

@@ -1,6 +1,5 @@
 package dev.edk.tests.workspace;
 
-
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.duck;
 import static dev.edk.tests.Sandbox.problem;
@@ -47,6 +46,7 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** SQL over a commit, and a commit as a database. */
@@ -218,12 +218,11 @@ class QueryTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aQueryReadsNothingElseAndWritesNothing() {
         deploy("x,1\n");
-        String earlier = "'"
-                + box.path(box.stored("Totals").files().get(0))
-                        .toString()
-                        .replace("'", "''") + "'";
+        String earlier =
+                "'" + box.path(box.stored("Totals").files().get(0)).toString().replace("'", "''") + "'";
         deploy("x,2\n");
         Path out = box.root.resolveSibling("out.csv");
         for (String sql : List.of(

@@ -18,7 +18,13 @@ final class StoredManifests {
     /** Replaces text in every manifest. Some manifest must match. */
     static void edit(Workspace workspace, String regex, String replacement) throws IOException {
         boolean matched = false;
-        for (var file : workspace.address().local().orElseThrow().resolve("manifests").toFile().listFiles()) {
+        for (var file : workspace
+                .address()
+                .local()
+                .orElseThrow()
+                .resolve("manifests")
+                .toFile()
+                .listFiles()) {
             String text = Files.readString(file.toPath());
             String edited = text.replaceAll(regex, replacement);
             matched |= !edited.equals(text);

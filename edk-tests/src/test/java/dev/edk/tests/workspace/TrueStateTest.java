@@ -1,6 +1,5 @@
 package dev.edk.tests.workspace;
 
-
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.dsl.Expressions.Const;
 import static dev.edk.tests.Sandbox.*;
@@ -8,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.edk.tests.Sandbox;
 import dev.edk.deploy.*;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Edk;
@@ -32,6 +30,7 @@ import dev.edk.format.Printer;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.engine.QueryFailure;
+import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,6 +45,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the library says of a change, and holds open, is so. */
@@ -111,7 +111,9 @@ class TrueStateTest extends Sandboxed {
     @SuppressWarnings("StreamResourceLeak")
     void closingASnapshotFreesAllThatItOpened() throws IOException {
         assumeTrue(Files.isDirectory(Path.of("/proc/self/task")), "Only Linux lists a process's native threads");
-        Edk edk = Edk.open(Sandbox.place(box.root.resolve("workspace")), Settings.defaults().withThreads(8));
+        Edk edk = Edk.open(
+                Sandbox.place(box.root.resolve("workspace")),
+                Settings.defaults().withThreads(8));
         long before = threads();
         for (int i = 0; i < 8; i++) {
             Iterator<Tally> unfinished;
@@ -139,6 +141,7 @@ class TrueStateTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aRunChecksWhatItReadsAndVerifyChecksAll() throws IOException {
         assertThat(box.edk.verify()).as("three streams and the template").isEqualTo(4);
         rot("Good");
@@ -198,7 +201,8 @@ class TrueStateTest extends Sandboxed {
         assertThat(problem(() -> fresh.deploy(template, box.root)).help())
                 .contains("Options.withOverwrite(true)")
                 .doesNotContain("--");
-        try (Snapshot snapshot = Edk.open(Sandbox.place(box.root.resolve("workspace"))).snapshot()) {
+        try (Snapshot snapshot =
+                Edk.open(Sandbox.place(box.root.resolve("workspace"))).snapshot()) {
             assertThat(problem(() -> snapshot.query("FROM S").materialize(mine, Printer.CSV))
                             .help())
                     .contains("REPLACE_EXISTING");

@@ -10,8 +10,9 @@ import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
 import dev.edk.engine.Settings;
 import dev.edk.internal.connector.Jars;
+import dev.edk.internal.workspace.Patience;
 import dev.edk.internal.workspace.disk.Disk;
-import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.tests.Programs;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
@@ -24,9 +25,11 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The library twice in one JVM, as two web applications have it. */
+@Tag("disk")
 class TwoCopiesTest extends Sandboxed {
     /** Runs in a process of its own, and prints whether anyone has a lock on a file. */
     static final class Outsider {
@@ -62,7 +65,7 @@ class TwoCopiesTest extends Sandboxed {
                 new URLClassLoader(new URL[] {Jars.of(Edk.class).toUri().toURL()}, libraries);
         Class<?> disk = loader.loadClass(Disk.class.getName());
         assertThat(disk).isNotSameAs(Disk.class);
-        return loader.loadClass(Workspace.class.getName())
+        return loader.loadClass(DiskWorkspace.class.getName())
                 .getConstructor(Path.class, disk)
                 .newInstance(
                         box.root.resolve("workspace"), disk.getField("REAL").get(null));
@@ -105,9 +108,10 @@ class TwoCopiesTest extends Sandboxed {
     void aSecondWriterIsBusyAndTheFirstKeepsItsLock() throws Exception {
         deploy(0);
         Object other = otherCopy();
+        Class<?> patience = other.getClass().getClassLoader().loadClass(Patience.class.getName());
         AutoCloseable writer = (AutoCloseable) other.getClass()
-                .getMethod("begin", Duration.class, Runnable.class)
-                .invoke(other, Duration.ZERO, (Runnable) () -> {});
+                .getMethod("begin", patience)
+                .invoke(other, patience.getConstructor(Duration.class).newInstance(Duration.ZERO));
         try (writer) {
             Edk impatient =
                     Edk.open(box.root.resolve("workspace"), Settings.defaults().withLockTimeout(Duration.ZERO));

@@ -1,6 +1,5 @@
 package dev.edk.tests.workspace;
 
-
 import static dev.edk.dsl.Aggregations.*;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -123,6 +122,7 @@ class ViewTest extends Sandboxed {
     }
 
     @Test
+    @Tag("disk")
     void aReadRefusesAnInputThatIsDamagedOrHasChanged() throws IOException {
         save("a,x,3");
         Files.createDirectories(box.root.resolve("in"));
@@ -140,8 +140,7 @@ class ViewTest extends Sandboxed {
 
         duck("COPY (SELECT 'q' AS id, 'x' AS depot, 6::BIGINT AS kg) TO '" + target + "'");
         assertThat(problem(() -> box.rows("Outside")).code()).isEqualTo(Code.FILE_CHANGED);
-        Files.writeString(
-                box.path(box.stored("Source.Parcels").files().get(0)), "torn");
+        Files.writeString(box.path(box.stored("Source.Parcels").files().get(0)), "torn");
         assertThat(problem(() -> box.rows("Heavy")).message())
                 .startsWith("Source.Parcels")
                 .contains("damaged");

@@ -228,12 +228,12 @@ class LandingTest extends Sandboxed {
         save("d.csv", "5,50");
         box.deploy(later);
         archive("d.csv");
-        Files.delete(box.path(box.stored(SALES).segments().stream()
-                        .filter(segment -> segment.origin().equals("c.csv"))
-                        .findFirst()
-                        .orElseThrow()
-                        .files()
-                        .get(0)));
+        box.lose(box.stored(SALES).segments().stream()
+                .filter(segment -> segment.origin().equals("c.csv"))
+                .findFirst()
+                .orElseThrow()
+                .files()
+                .get(0));
         assertThat(problem(() -> box.edk.rollback(OptionalLong.of(1), options()))
                         .message())
                 .contains("drops 1 row");
@@ -295,7 +295,7 @@ class LandingTest extends Sandboxed {
     void damageIsMendedFromTheFileOrElseNamed() throws IOException {
         box.deploy(landing);
         archive("a.csv");
-        Files.delete(box.path(box.stored(SALES).files().get(0)));
+        box.lose(box.stored(SALES).files().get(0));
         assertThat(box.failure(landing).render("error")).contains("DAMAGED_DATA", "a.csv", "put those files back");
         save("a.csv", "1,10", "2,20");
         box.deploy(landing);
@@ -304,6 +304,7 @@ class LandingTest extends Sandboxed {
 
     @AlwaysMerging
     @Test
+    @Tag("disk")
     void archivedFilesArePackedAndAMergeReadsNoneOfThem() throws IOException {
         var total = from("Total", landing.outputStream()).aggregate(f -> Sum(f.amt));
         List<String> expected = new ArrayList<>(List.of("a.csv,0", "a.csv,1", "b.csv,0"));

@@ -3,6 +3,8 @@ package dev.edk.tests.years;
 import static dev.edk.dsl.Aggregations.Maximum;
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.from;
+import static dev.edk.tests.Sandbox.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
@@ -80,7 +82,11 @@ class OtherWorkspaceTest extends Sandboxed {
     @Test
     void itFollowsTheCurrentCommitOrATag() {
         catalog.tag("close", 2);
-        var dearest = new SourceBuilder("Dearest").workspace(PriceFields.TYPE, "./catalog", "Pipeline.Dearest");
+        var dearest = new SourceBuilder("Dearest")
+                .workspace(
+                        PriceFields.TYPE,
+                        Sandbox.BUCKET ? Sandbox.place(box.root.resolve("catalog")) : "./catalog",
+                        "Pipeline.Dearest");
         upsert(new Item("c", 3L, null));
         box.deploy(keyed.tag("close"), dearest);
         assertThat(box.rows("Source.Theirs")).containsExactly("a,1", "b,2");

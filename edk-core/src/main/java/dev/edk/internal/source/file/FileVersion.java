@@ -254,7 +254,8 @@ final class FileVersion implements SourceVersion {
     static void refuseSharedKeys(Loading loading, List<Segment> segments) {
         Map<String, String> origins = new HashMap<>();
         segments.forEach(segment -> loading.workspace()
-                .data().pathsOf(List.of(segment))
+                .data()
+                .pathsOf(List.of(segment))
                 .forEach(path -> origins.put(
                         path.toString(), segment.packed().size() > 1 ? "a file that is gone" : segment.origin())));
         DuckDb engine = loading.engine();

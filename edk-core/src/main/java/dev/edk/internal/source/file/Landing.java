@@ -204,8 +204,9 @@ final class Landing implements SourceVersion {
         List<Segment> rewritten = new ArrayList<>();
         List<Segment> sound = new ArrayList<>();
         for (Segment segment : segments()) {
-            Optional<Diagnostic> damage =
-                    loading.intact() ? Optional.empty() : loading.workspace().data().damage(segment.files());
+            Optional<Diagnostic> damage = loading.intact()
+                    ? Optional.empty()
+                    : loading.workspace().data().damage(segment.files());
             if (damage.isPresent()) {
                 refuseDamage(segment, damage.get());
                 continue;

@@ -50,7 +50,10 @@ record Packs(Workspace workspace, StoredStream stored, DuckDb engine) {
                 if (input.rows() > 0 && wanted.test(input)) {
                     files.add(Sql.fill(
                             "($0, $1, $2, $3)",
-                            sql.text(workspace.data().path(segment.files().get(0)).toString()),
+                            sql.text(workspace
+                                    .data()
+                                    .path(segment.files().get(0))
+                                    .toString()),
                             start,
                             sql.text(input.origin()),
                             next));

@@ -1,34 +1,27 @@
 package dev.edk.internal.source.foreign;
 
-import dev.edk.internal.source.ProtectedPaths;
-import dev.edk.internal.store.Address;
-import dev.edk.internal.workspace.place.Places;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.change.Sizes;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.DuplicateKey;
-import dev.edk.internal.folder.Listing;
 import dev.edk.internal.graph.StreamNames;
 import dev.edk.internal.source.Loading;
 import dev.edk.internal.source.Observation;
+import dev.edk.internal.source.ProtectedPaths;
 import dev.edk.internal.source.SourceVersion;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.stored.Compaction;
 import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.value.Sha256;
-import dev.edk.internal.workspace.disk.Disk;
-import dev.edk.internal.workspace.disk.DiskWorkspace;
 import dev.edk.internal.workspace.KeptCommits;
 import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Workspaces;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.internal.workspace.record.ChangeFiles;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.Difference;
@@ -55,7 +48,8 @@ final class ForeignVersion implements SourceVersion {
     ForeignVersion(ForeignStream source, Observation at) {
         this.source = source;
         theirs = locate(source.workspace(), at);
-        if (ProtectedPaths.isWithin(theirs.address(), at.workspace().address()) && ProtectedPaths.isWithin(at.workspace().address(), theirs.address())) {
+        if (ProtectedPaths.isWithin(theirs.address(), at.workspace().address())
+                && ProtectedPaths.isWithin(at.workspace().address(), theirs.address())) {
             throw Code.CYCLE.error(
                     "It reads its own workspace.", "Name another workspace, or read the stream in the template.");
         }
@@ -94,7 +88,9 @@ final class ForeignVersion implements SourceVersion {
         }
         List<Commit.Original> originals = at.workspace().head().originals();
         int trial = originals.indexOf(Commit.Original.EVERYTHING);
-        Address own = trial > 0 ? new Address(originals.get(trial - 1).folder()) : at.workspace().address();
+        Address own = trial > 0
+                ? new Address(originals.get(trial - 1).folder())
+                : at.workspace().address();
         return Places.within(own.parent().orElse(own)).named(name);
     }
 

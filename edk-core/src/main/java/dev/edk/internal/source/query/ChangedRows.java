@@ -90,8 +90,8 @@ final class ChangedRows {
     /** {@code stored} are the sound segments that the same definition made. With {@code reread}, every row is fetched and compared. */
     private List<InputFile> segments(ChangeQueries database, List<Segment> stored, boolean reread) {
         Map<String, Segment> byPath = new LinkedHashMap<>();
-        stored.forEach(
-                segment -> byPath.put(workspace.data().pathsOf(List.of(segment)).get(0).toString(), segment));
+        stored.forEach(segment ->
+                byPath.put(workspace.data().pathsOf(List.of(segment)).get(0).toString(), segment));
         if (!stored.isEmpty()) {
             engine.scan("stored", new Table(workspace.data().pathsOf(stored), fields));
         }

@@ -1,7 +1,5 @@
 package dev.edk.internal.source.table;
 
-import dev.edk.internal.stored.StoredRows;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -16,6 +14,7 @@ import dev.edk.internal.source.Scanning;
 import dev.edk.internal.sql.Layout;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.stored.StoredRows;
 import dev.edk.internal.table.TableAccess;
 import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.record.Segment;
@@ -129,7 +128,9 @@ public final class TableScan {
         if (!group.deletes()) {
             return select;
         }
-        engine.scan(view + "_deleted", new Table(new StoredRows(at.workspace(), engine).pathsOf(segments), DeletedRows.FIELDS));
+        engine.scan(
+                view + "_deleted",
+                new Table(new StoredRows(at.workspace(), engine).pathsOf(segments), DeletedRows.FIELDS));
         return Sql.fill(
                 "SELECT * FROM ($0) AS r WHERE NOT EXISTS (SELECT 1 FROM $1_deleted AS x WHERE x.$2 = r.$2 AND x.$3 = r.$4)",
                 select,

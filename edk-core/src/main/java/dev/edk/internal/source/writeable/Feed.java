@@ -100,7 +100,8 @@ public record Feed(
 
     private Identity identity(ChangeFiles change, long next) {
         Map<String, String> inputs = new HashMap<>(WriteableSource.contents(Sha256.of(
-                stored.fingerprint(), Sha256.of(workspace.data().path(change.files().get(0))))));
+                stored.fingerprint(),
+                Sha256.of(workspace.data().path(change.files().get(0))))));
         inputs.put(NEXT, Long.toString(next));
         return stored.identity().with(inputs);
     }
@@ -116,10 +117,12 @@ public record Feed(
                     stored.name() + " is keyed by arrival, so a row has no key to replace another by.",
                     "Append the rows, or add keyBy to the feed.");
         }
-        workspace.data().requireSound(
-                stored.files(),
-                problem -> problem.withHelp(
-                        "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."));
+        workspace
+                .data()
+                .requireSound(
+                        stored.files(),
+                        problem -> problem.withHelp(
+                                "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."));
     }
 
     private long nextNumber() {

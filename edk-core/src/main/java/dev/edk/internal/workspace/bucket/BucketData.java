@@ -1,27 +1,28 @@
 package dev.edk.internal.workspace.bucket;
 
 import static java.util.Objects.requireNonNull;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.edk.internal.store.ObjectCache;
-import dev.edk.diagnostic.EdkException;
-import java.util.Objects;
+
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.Lease;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.store.Requests;
 import dev.edk.internal.store.StoredObject;
-import java.util.Optional;
 import dev.edk.internal.workspace.DataFolder;
+import dev.edk.internal.workspace.record.DataFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import dev.edk.internal.store.ObjectStore;
-import java.nio.file.Path;
 import java.util.function.Consumer;
-import dev.edk.internal.store.Address;
-import dev.edk.diagnostic.Diagnostic;
-import java.util.Map;
-import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.store.Lease;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The data files of a workspace in a bucket, as one reader or one transaction has them. Each is downloaded when it is first read. */
 final class BucketData implements DataFolder {
@@ -111,28 +112,38 @@ final class BucketData implements DataFolder {
         if (!files.stream().map(DataFile::name).allMatch(local::containsKey)) {
             download(files);
         }
-        return files.stream().map(file -> requireNonNull(local.get(file.name()))).toList();
+        return files.stream()
+                .map(file -> requireNonNull(local.get(file.name())))
+                .toList();
     }
 
     private synchronized void download(List<DataFile> files) {
-        List<DataFile> missing = files.stream().distinct().filter(file -> !local.containsKey(file.name())).toList();
+        List<DataFile> missing = files.stream()
+                .distinct()
+                .filter(file -> !local.containsKey(file.name()))
+                .toList();
         Path folder = fetch(lease, missing, false);
         missing.forEach(file -> local.put(file.name(), folder.resolve(file.name())));
     }
 
     private Path fetch(Lease into, List<DataFile> files, boolean onlyFresh) {
-        Map<Address, DataFile> wanted = files.stream().collect(Collectors.toMap(file -> address(file.name()), file -> file));
+        Map<Address, DataFile> wanted =
+                files.stream().collect(Collectors.toMap(file -> address(file.name()), file -> file));
         try {
-            return into.fetch(files.stream().collect(Collectors.toMap(DataFile::name, this::object)), (object, copy, fresh) -> {
-                DataFile file = requireNonNull(wanted.get(object.address()));
-                boolean sound = fresh ? file.matches(copy) : !onlyFresh && (checked.contains(file) || file.matches(copy));
-                if (sound) {
-                    markChecked(file);
-                }
-                return sound;
-            });
+            return into.fetch(
+                    files.stream().collect(Collectors.toMap(DataFile::name, this::object)), (object, copy, fresh) -> {
+                        DataFile file = requireNonNull(wanted.get(object.address()));
+                        boolean sound = fresh
+                                ? file.matches(copy)
+                                : !onlyFresh && (checked.contains(file) || file.matches(copy));
+                        if (sound) {
+                            markChecked(file);
+                        }
+                        return sound;
+                    });
         } catch (EdkException e) {
-            DataFile file = wanted.get(new Address(e.diagnostics().get(0).location().file()));
+            DataFile file =
+                    wanted.get(new Address(e.diagnostics().get(0).location().file()));
             if (file == null || (e.code() != Code.FILE_NOT_FOUND && e.code() != Code.FILE_CHANGED)) {
                 throw e;
             }
@@ -144,14 +155,16 @@ final class BucketData implements DataFolder {
         if (commit == 0 || prefix.end().head().commits().stream().anyMatch(kept -> kept.commit() == commit)) {
             return noteDamage(file, false);
         }
-        return Code.COMMIT_SWEPT.because("Commit " + commit + " was swept while it was being read: "
-                + address(file.name()) + " is gone.");
+        return Code.COMMIT_SWEPT.because(
+                "Commit " + commit + " was swept while it was being read: " + address(file.name()) + " is gone.");
     }
 
     private Diagnostic noteDamage(DataFile file, boolean exists) {
         Diagnostic problem = DataFolder.damaged(address(file.name()), exists);
         // A deploy compares only sizes.
-        damaged.put(file, exists ? problem.withMessage(problem.message() + " Delete it, unless you can restore it.") : problem);
+        damaged.put(
+                file,
+                exists ? problem.withMessage(problem.message() + " Delete it, unless you can restore it.") : problem);
         return requireNonNull(damaged.get(file));
     }
 

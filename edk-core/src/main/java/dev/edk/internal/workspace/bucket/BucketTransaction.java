@@ -1,24 +1,24 @@
 package dev.edk.internal.workspace.bucket;
 
-import java.util.List;
-import dev.edk.internal.workspace.Transaction;
 import dev.edk.diagnostic.Category;
-import java.util.stream.Stream;
-import dev.edk.diagnostic.EdkException;
-import java.io.IOException;
 import dev.edk.diagnostic.Code;
-import java.nio.file.Files;
-import java.util.Optional;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.edk.internal.workspace.DataFolder;
-import java.util.Set;
-import dev.edk.internal.workspace.log.Manifests;
-import java.nio.file.Path;
-import dev.edk.internal.workspace.Workspace;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.store.Address;
-import dev.edk.internal.workspace.record.LogEntry;
+import dev.edk.internal.workspace.DataFolder;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.LogEntry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A change that races others for the next entry of the log. Its files stay on this machine until an entry needs them. */
 final class BucketTransaction extends Transaction {
@@ -37,17 +37,18 @@ final class BucketTransaction extends Transaction {
     private final Set<DataFile> spared = new HashSet<>();
 
     /** The manifests of entries that were not made. */
-
     private final Set<Address> unusedParts = new HashSet<>();
-    
+
     /** Whether its files are another workspace's, which the cache must not touch. */
     private boolean copies;
+
     private boolean committed;
 
     /** Why it can add no further entry. */
     private Optional<EdkException> ended = Optional.empty();
 
-    private BucketTransaction(BucketWorkspace workspace, Prefix prefix, Prefix.End end, BucketData data, Runnable release) {
+    private BucketTransaction(
+            BucketWorkspace workspace, Prefix prefix, Prefix.End end, BucketData data, Runnable release) {
         super(prefix.log(), end.head(), data.newFolder());
         this.prefix = prefix;
         this.top = end.top();
@@ -56,7 +57,8 @@ final class BucketTransaction extends Transaction {
         this.release = release;
     }
 
-    static Transaction begin(BucketWorkspace workspace, Prefix prefix, Prefix.End end, BucketData data, Runnable release) {
+    static Transaction begin(
+            BucketWorkspace workspace, Prefix prefix, Prefix.End end, BucketData data, Runnable release) {
         BucketTransaction change = new BucketTransaction(workspace, prefix, end, data, release);
         change.dropNote(PUBLISHING);
         new Garbage(prefix, end, change).collectIfDue();
@@ -136,7 +138,8 @@ final class BucketTransaction extends Transaction {
             return false;
         }
         try {
-            return ended.map(why -> why.code() == Code.WORKSPACE_BUSY).orElseGet(() -> !prefix.endsAt(end().last(), top));
+            return ended.map(why -> why.code() == Code.WORKSPACE_BUSY)
+                    .orElseGet(() -> !prefix.endsAt(end().last(), top));
         } catch (EdkException unreachable) {
             return false;
         }

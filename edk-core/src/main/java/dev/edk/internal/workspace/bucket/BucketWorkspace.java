@@ -1,36 +1,36 @@
 package dev.edk.internal.workspace.bucket;
 
-import dev.edk.internal.workspace.log.Head;
-import java.util.List;
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Patience;
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectCache;
-import java.util.function.Predicate;
+import dev.edk.internal.store.ObjectStore;
+import dev.edk.internal.store.SpillFolder;
+import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.value.Sha256;
+import dev.edk.internal.workspace.DataFolder;
 import dev.edk.internal.workspace.FailedStreams;
 import dev.edk.internal.workspace.OwnNames;
-import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.log.CommitLog;
-import dev.edk.diagnostic.Code;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.Retention;
 import dev.edk.internal.workspace.record.StoredStream;
-import dev.edk.internal.store.StoredObject;
-import java.util.Optional;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Supplier;
-import dev.edk.internal.workspace.DataFolder;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.OptionalLong;
-import java.util.function.Function;
-import dev.edk.internal.store.SpillFolder;
 import java.util.concurrent.Semaphore;
-import java.nio.file.Path;
-import dev.edk.internal.store.ObjectStore;
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.store.Address;
-import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.value.Sha256;
-import dev.edk.internal.workspace.record.Retention;
-import dev.edk.internal.workspace.record.DataFile;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A workspace under a prefix. Each look at the log costs requests, so a reader and a transaction each get a view: the same workspace at the
@@ -92,12 +92,15 @@ public final class BucketWorkspace extends Workspace {
 
     @Override
     public DataFolder data() {
-        return data.orElseThrow(() -> new IllegalStateException("Files in a bucket are read through a pin or a transaction"));
+        return data.orElseThrow(
+                () -> new IllegalStateException("Files in a bucket are read through a pin or a transaction"));
     }
 
     @Override
     public Path engineLog() {
-        return ObjectCache.standard().folder("logs").resolve(Sha256.of(address().text()).substring(0, 16) + ".log");
+        return ObjectCache.standard()
+                .folder("logs")
+                .resolve(Sha256.of(address().text()).substring(0, 16) + ".log");
     }
 
     @Override
@@ -166,13 +169,15 @@ public final class BucketWorkspace extends Workspace {
                 view -> FailedStreams.of(view, view.head()));
     }
 
-    private Pinned pinned(Function<BucketWorkspace, Commit> choose, Function<BucketWorkspace, List<StoredStream>> failed) {
+    private Pinned pinned(
+            Function<BucketWorkspace, Commit> choose, Function<BucketWorkspace, List<StoredStream>> failed) {
         Head now = prefix.end().head();
         BucketData files = new BucketData(prefix, shared.checked, () -> {});
         BucketWorkspace view = view(() -> now, files);
         Commit commit = choose.apply(view);
         files.readAt(commit.number());
-        return new Pinned(view, commit, commit.number() == now.commit().number() ? failed.apply(view) : List.of(), files::close);
+        return new Pinned(
+                view, commit, commit.number() == now.commit().number() ? failed.apply(view) : List.of(), files::close);
     }
 
     @Override
@@ -213,7 +218,9 @@ public final class BucketWorkspace extends Workspace {
             existing();
         }
         ObjectStore store = prefix.store();
-        refuseToDelete(store.list(address()).keySet().stream().filter(name -> !OwnNames.has(name)).toList());
+        refuseToDelete(store.list(address()).keySet().stream()
+                .filter(name -> !OwnNames.has(name))
+                .toList());
         Address deleting = address().resolve(OwnNames.DELETING);
         store.putHint(deleting, new byte[0]);
         store.deleteAll(store.list(address()).keySet().stream()

@@ -1,16 +1,16 @@
 package dev.edk.internal.workspace.bucket;
 
-import java.util.List;
-import dev.edk.diagnostic.Location;
-import dev.edk.internal.store.ObjectStore;
-import dev.edk.internal.store.Address;
-import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Diagnostic;
-import dev.edk.internal.workspace.record.LogEntry;
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.workspace.log.CommitLog;
-import java.util.Optional;
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.value.Lists;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.record.LogEntry;
+import java.util.List;
+import java.util.Optional;
 
 /** Creates an entry in a bucket, and finds out whether that has made it part of the log. {@code before} is what the writer saw when it began. */
 record EntryCreation(Prefix prefix, Prefix.Top before, LogEntry entry) {
@@ -25,7 +25,9 @@ record EntryCreation(Prefix prefix, Prefix.Top before, LogEntry entry) {
         try {
             return settle(failure);
         } catch (EdkException unsettled) {
-            return Optional.of(unknown(failure.filter(e -> e.code() != Code.WORKSPACE_BUSY).orElse(unsettled).diagnostics()));
+            return Optional.of(unknown(failure.filter(e -> e.code() != Code.WORKSPACE_BUSY)
+                    .orElse(unsettled)
+                    .diagnostics()));
         }
     }
 
@@ -54,7 +56,8 @@ record EntryCreation(Prefix prefix, Prefix.Top before, LogEntry entry) {
     private Optional<EdkException> belowBoundary() {
         Optional<LogEntry.Kept> kept = prefix.end().head().commits().stream()
                 .filter(each -> each.entry() == entry.number()
-                        || (entry.change().isPresent() && each.commit() == entry.commits().get(0).commit()))
+                        || (entry.change().isPresent()
+                                && each.commit() == entry.commits().get(0).commit()))
                 .findFirst();
         Optional<LogEntry> original = kept.flatMap(prefix.log()::entry);
         // A sweep that has come since could have made this another writer's copy, too.
@@ -63,14 +66,18 @@ record EntryCreation(Prefix prefix, Prefix.Top before, LogEntry entry) {
                     .because("This command stalled, and other writers have swept that part of the log meanwhile.")
                     .withHelp(""))));
         }
-        return original.get().id().equals(entry.id()) ? Optional.empty() : Optional.of(prefix.log().lostRace());
+        return original.get().id().equals(entry.id())
+                ? Optional.empty()
+                : Optional.of(prefix.log().lostRace());
     }
 
     private EdkException unknown(List<Diagnostic> causes) {
         Address object = prefix.log().address(entry.number());
         Diagnostic outcome = Code.OUTCOME_UNKNOWN
                 .because("It is not known whether " + object + " was written, and with it "
-                        + (entry.change().isPresent() ? "commit " + entry.commits().get(0).commit() : "a change of notes or tags")
+                        + (entry.change().isPresent()
+                                ? "commit " + entry.commits().get(0).commit()
+                                : "a change of notes or tags")
                         + ". The workspace is whole either way.")
                 .at(new Location(object.text(), 0));
         return new EdkException(Lists.concat(List.of(outcome), causes));

@@ -1,27 +1,27 @@
 package dev.edk.internal.workspace.bucket;
 
-import dev.edk.internal.workspace.log.Head;
-import java.util.List;
-import dev.edk.internal.workspace.Transaction;
-import java.util.stream.Stream;
-import dev.edk.internal.store.ObjectCache;
-import java.util.function.Predicate;
-import dev.edk.internal.workspace.OwnNames;
-import dev.edk.internal.workspace.NeededFiles;
 import dev.edk.diagnostic.Code;
-import java.util.Optional;
-import java.time.Duration;
-import dev.edk.internal.workspace.DataFolder;
-import java.time.Instant;
-import java.util.Set;
-import java.util.stream.Collectors;
-import dev.edk.internal.workspace.log.Manifests;
-import dev.edk.internal.text.Text;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.DataFolder;
+import dev.edk.internal.workspace.NeededFiles;
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.LogEntry;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import dev.edk.internal.workspace.log.CommitLog;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Sweeps a bucket in rounds, at least a grace period apart. A round deletes what the last one noted, and notes what is unneeded now.
@@ -51,10 +51,12 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
     }
 
     void collectIfDue() {
-        Round now = new Round(Instant.now().getEpochSecond(), end.head().newest().number());
+        Round now =
+                new Round(Instant.now().getEpochSecond(), end.head().newest().number());
         Optional<Round> last = change.workspace().note(ROUND, Round.class);
         long grace = grace().toSeconds();
-        if (last.filter(round -> Math.abs(now.epochSecond() - round.epochSecond()) < grace).isPresent()) {
+        if (last.filter(round -> Math.abs(now.epochSecond() - round.epochSecond()) < grace)
+                .isPresent()) {
             return;
         }
         // Until there is a commit, a clone may bring files under names that an earlier attempt has left.
@@ -65,7 +67,11 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
         needed().ifPresent(needed -> {
             Predicate<String> unneeded = path -> isSwept(path) && !needed.contains(path);
             last.ifPresent(round -> delete(round, unneeded));
-            change.note(OBJECTS, new Noted(prefix.store().list(prefix.address()).keySet().stream().filter(unneeded).toList()));
+            change.note(
+                    OBJECTS,
+                    new Noted(prefix.store().list(prefix.address()).keySet().stream()
+                            .filter(unneeded)
+                            .toList()));
             change.note(ROUND, now);
         });
     }
@@ -88,9 +94,12 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
             return false;
         }
         if (path.startsWith(CommitLog.FOLDER + "/")) {
-            return Long.parseLong(path.replaceAll("\\D", "")) < end.head().newest().number();
+            return Long.parseLong(path.replaceAll("\\D", ""))
+                    < end.head().newest().number();
         }
-        return path.contains("/") || (Prefix.boundaryIn(path) > 0 && Prefix.boundaryIn(path) < end.top().boundary());
+        return path.contains("/")
+                || (Prefix.boundaryIn(path) > 0
+                        && Prefix.boundaryIn(path) < end.top().boundary());
     }
 
     /** Empty while a kept commit cannot be read, since that may yet be restored from a backup. */
@@ -98,7 +107,8 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
         Head head = end.head();
         CommitLog log = prefix.log();
         List<LogEntry> entries = new ArrayList<>(List.of(head.newest()));
-        List<String> files = new ArrayList<>(NeededFiles.failedRows(change.workspace(), head.commit()).toList());
+        List<String> files = new ArrayList<>(
+                NeededFiles.failedRows(change.workspace(), head.commit()).toList());
         for (LogEntry.Kept kept : head.commits()) {
             Optional<LogEntry> entry = log.entry(kept);
             Optional<Commit> commit = entry.flatMap(log::commit);

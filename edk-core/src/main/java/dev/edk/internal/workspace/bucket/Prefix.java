@@ -1,31 +1,33 @@
 package dev.edk.internal.workspace.bucket;
 
-import dev.edk.internal.workspace.log.Head;
-import java.util.regex.Matcher;
-import dev.edk.internal.workspace.OwnNames;
-import dev.edk.diagnostic.EdkException;
-import dev.edk.diagnostic.Code;
-import dev.edk.internal.store.StoredObject;
-import java.util.Optional;
-import java.util.SortedMap;
-import java.util.Set;
-import dev.edk.diagnostic.Location;
-import dev.edk.internal.store.ObjectStore;
-import dev.edk.internal.workspace.WorkspaceJson;
-import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.store.Address;
-import dev.edk.internal.workspace.Workspace;
-import java.util.regex.Pattern;
-import dev.edk.internal.text.Text;
-import java.util.UUID;
-import dev.edk.internal.workspace.record.LogEntry;
-import dev.edk.internal.workspace.log.CommitLog;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.diagnostic.Location;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectStore;
+import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.WorkspaceJson;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.LogEntry;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The prefix of a workspace: whether it is one, and where its log ends. Any thread may use it. */
 final class Prefix {
     /** Only the marker that a disk has, or the one that is written here. Many other programs write a manifest.json. */
-    private static final Pattern MARKER = Pattern.compile("\\{\"formatVersion\":" + Commit.FORMAT_VERSION + "(,\"id\":\"" + OwnNames.UUID + "\")?}\\s*");
+    private static final Pattern MARKER = Pattern.compile(
+            "\\{\"formatVersion\":" + Commit.FORMAT_VERSION + "(,\"id\":\"" + OwnNames.UUID + "\")?}\\s*");
 
     private final Address address;
     private final ObjectStore store;

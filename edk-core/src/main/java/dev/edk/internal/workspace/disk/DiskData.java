@@ -1,24 +1,24 @@
 package dev.edk.internal.workspace.disk;
 
+import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.DataFolder;
 import dev.edk.internal.workspace.record.DataFile;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Consumer;
-import dev.edk.internal.workspace.DataFolder;
-import java.util.UUID;
-import dev.edk.internal.store.Address;
-import java.time.Duration;
-import dev.edk.diagnostic.Diagnostic;
 import java.util.Map;
-import dev.edk.diagnostic.EdkException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.apache.commons.io.FileUtils;
 
 /** The data files of a workspace in a local folder, which are read where they lie. */
 public final class DiskData implements DataFolder {
@@ -87,7 +87,10 @@ public final class DiskData implements DataFolder {
     @Override
     public void requireSound(List<DataFile> files, UnaryOperator<Diagnostic> explain) {
         DataFolder.super.requireSound(
-                files.stream().filter(file -> !stamp(file).equals(sound.get(file))).toList(), explain);
+                files.stream()
+                        .filter(file -> !stamp(file).equals(sound.get(file)))
+                        .toList(),
+                explain);
     }
 
     @Override

@@ -1,27 +1,27 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.log.Manifests;
-import java.io.IOException;
-import dev.edk.internal.workspace.record.DataFile;
-import dev.edk.internal.workspace.log.CommitLog;
-import java.util.concurrent.Executors;
-import java.util.List;
-import dev.edk.internal.workspace.NeededFiles;
-import dev.edk.internal.workspace.DataFolder;
-import java.util.concurrent.CompletableFuture;
-import dev.edk.internal.workspace.Transaction;
-import org.jspecify.annotations.Nullable;
-import dev.edk.internal.workspace.OwnNames;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.workspace.log.Head;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.edk.internal.workspace.record.LogEntry;
-import java.nio.file.Files;
-import java.nio.file.FileSystemException;
+import dev.edk.internal.workspace.DataFolder;
+import dev.edk.internal.workspace.NeededFiles;
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.log.Manifests;
+import dev.edk.internal.workspace.record.DataFile;
+import dev.edk.internal.workspace.record.LogEntry;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The change of the one writer that has the lock. It sweeps when it ends. */
 final class DiskTransaction extends Transaction {
@@ -175,7 +175,8 @@ final class DiskTransaction extends Transaction {
 
     /** Waits for the data files. */
     private synchronized Optional<RuntimeException> syncFailure() {
-        return synced.handle((done, failure) -> Optional.ofNullable(failure).map(each -> (RuntimeException) each.getCause()))
+        return synced.handle(
+                        (done, failure) -> Optional.ofNullable(failure).map(each -> (RuntimeException) each.getCause()))
                 .join();
     }
 
@@ -199,7 +200,8 @@ final class DiskTransaction extends Transaction {
             Sweep sweep = new Sweep(workspace, end());
             return debris
                     ? sweep.everything()
-                    : sweep.latest(Stream.concat(made().stream().map(DataFile::name), failedRows.stream()).toList());
+                    : sweep.latest(Stream.concat(made().stream().map(DataFile::name), failedRows.stream())
+                            .toList());
         } finally {
             OwnFiles.delete(workspace.scratch(), disk);
         }

@@ -1,29 +1,30 @@
 package dev.edk.internal.workspace.disk;
 
-import java.io.IOException;
-import dev.edk.internal.workspace.log.CommitLog;
-import dev.edk.internal.store.SpillFolder;
-import java.util.OptionalLong;
-import java.util.List;
-import java.util.regex.Pattern;
-import dev.edk.internal.workspace.Patience;
-import dev.edk.internal.text.Text;
-import dev.edk.internal.workspace.record.Commit;
-import java.util.function.Predicate;
-import java.util.UUID;
-import dev.edk.internal.workspace.FailedStreams;
-import dev.edk.internal.store.Address;
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.OwnNames;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.workspace.record.Retention;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.SpillFolder;
+import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.FailedStreams;
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.WorkspaceJson;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.edk.internal.workspace.log.CommitLog;
+import dev.edk.internal.workspace.record.Commit;
+import dev.edk.internal.workspace.record.Retention;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** A workspace of any format in a local folder. */
 public final class DiskWorkspace extends Workspace {
@@ -131,11 +132,14 @@ public final class DiskWorkspace extends Workspace {
             throw foreign(address(), "a file, and no workspace");
         }
         // The order of these reads keeps a workspace that is being created right now from looking foreign.
-        List<String> entries = OwnFiles.entries(folder).map(entry -> entry.getFileName().toString()).toList();
+        List<String> entries = OwnFiles.entries(folder)
+                .map(entry -> entry.getFileName().toString())
+                .toList();
         List<String> others = OwnFiles.others(folder);
         boolean started = hasLockFile() && (others.isEmpty() || new OldFormat(this).lostManifest());
         if (!entries.isEmpty() && !started && !exists()) {
-            throw foreign(address(), "no workspace, and holds " + Text.quote((others.isEmpty() ? entries : others).get(0)));
+            throw foreign(
+                    address(), "no workspace, and holds " + Text.quote((others.isEmpty() ? entries : others).get(0)));
         }
     }
 
@@ -235,7 +239,8 @@ public final class DiskWorkspace extends Workspace {
                 refuseToDelete(OwnFiles.others(folder));
                 disk.rename(folder, folder.resolveSibling(DELETED + UUID.randomUUID()));
             }
-            for (Path entry : OwnFiles.entries(requireNonNull(folder.getParent())).toList()) {
+            for (Path entry :
+                    OwnFiles.entries(requireNonNull(folder.getParent())).toList()) {
                 if (entry.getFileName().toString().matches(Pattern.quote(DELETED) + OwnNames.UUID)) {
                     disk.delete(entry);
                 }

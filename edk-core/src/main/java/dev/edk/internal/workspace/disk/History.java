@@ -1,25 +1,21 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.store.Address;
-import dev.edk.internal.workspace.WorkspaceJson;
-import java.util.stream.Stream;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Location;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.WorkspaceJson;
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
 import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.workspace.record.LogEntry;
 import dev.edk.internal.workspace.record.Retention;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads the commits and notes of a workspace of any format, while a writer may add, sweep or migrate them. */
 final class History {
@@ -99,10 +95,12 @@ final class History {
 
     private Found loggedCommits(Predicate<Long> wanted) {
         Head head = head();
-        return new Found(log.commits(head, wanted), head.commits().stream()
-                .findFirst()
-                .flatMap(kept -> log.address(kept.entry()).local())
-                .orElse(workspace.folder()));
+        return new Found(
+                log.commits(head, wanted),
+                head.commits().stream()
+                        .findFirst()
+                        .flatMap(kept -> log.address(kept.entry()).local())
+                        .orElse(workspace.folder()));
     }
 
     private Found oldCommits(Predicate<Long> wanted) {

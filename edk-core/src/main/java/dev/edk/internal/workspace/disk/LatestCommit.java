@@ -1,7 +1,6 @@
 package dev.edk.internal.workspace.disk;
 
 import dev.edk.internal.workspace.Workspace;
-
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.StoredStream;

@@ -1,12 +1,11 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.NeededFiles;
-import dev.edk.internal.workspace.OwnNames;
-import dev.edk.internal.workspace.WorkspaceJson;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.workspace.NeededFiles;
+import dev.edk.internal.workspace.OwnNames;
+import dev.edk.internal.workspace.WorkspaceJson;
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.Commit;
@@ -26,7 +25,6 @@ import java.util.stream.Stream;
  * one, and each note is a file beside them.
  */
 record OldFormat(DiskWorkspace workspace) {
-    
 
     Path folder() {
         return workspace.folder().resolve(OwnNames.OLD_COMMITS);

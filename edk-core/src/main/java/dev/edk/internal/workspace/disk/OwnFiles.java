@@ -1,19 +1,13 @@
 package dev.edk.internal.workspace.disk;
 
 import dev.edk.internal.workspace.OwnNames;
-
-import dev.edk.internal.workspace.log.CommitLog;
-import dev.edk.internal.workspace.log.Manifests;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells the files that have {@link OwnNames} from all others in a workspace's folder. */

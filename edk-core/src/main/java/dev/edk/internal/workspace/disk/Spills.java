@@ -1,19 +1,16 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.OwnNames;
-
 import dev.edk.internal.store.SpillFolder;
+import dev.edk.internal.workspace.OwnNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 
 /** The folders of a workspace that engines spill to. Each has a number, whose lock its engine holds, so that a writer knows what a killed one left. */
 record Spills(DiskWorkspace workspace) {
-    
 
     private Path parent() {
         return workspace.folder().resolve(OwnNames.SPILL);

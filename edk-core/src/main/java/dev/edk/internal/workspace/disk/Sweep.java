@@ -1,15 +1,12 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.NeededFiles;
 import dev.edk.internal.workspace.OwnNames;
-
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
+import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.Commit;
-import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.LogEntry;
-import dev.edk.internal.workspace.record.StoredStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -197,7 +194,9 @@ final class Sweep {
                 workspace.disk().delete(file);
             }
         }
-        parts.stream().filter(name -> OwnNames.has(Manifests.FOLDER + "/" + name)).forEach(log.manifests()::delete);
+        parts.stream()
+                .filter(name -> OwnNames.has(Manifests.FOLDER + "/" + name))
+                .forEach(log.manifests()::delete);
         return true;
     }
 }

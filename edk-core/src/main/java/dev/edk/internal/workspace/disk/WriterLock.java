@@ -1,11 +1,11 @@
 package dev.edk.internal.workspace.disk;
 
+import dev.edk.internal.workspace.Patience;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.concurrent.Semaphore;
-import java.util.Optional;
-import dev.edk.internal.workspace.Patience;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
 
 /** The one writer's lock. The system releases it when the process dies, so there is never a stale one. */
 final class WriterLock {

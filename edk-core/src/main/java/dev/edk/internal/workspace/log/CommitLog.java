@@ -1,9 +1,5 @@
 package dev.edk.internal.workspace.log;
 
-import java.util.Objects;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -20,10 +16,13 @@ import dev.edk.internal.workspace.record.StoredStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Numbered entries, each created once. The newest says what the workspace holds. */
 public final class CommitLog {
@@ -193,7 +192,7 @@ public final class CommitLog {
                                                 Manifests.FOLDER + "/" + part.file(),
                                                 "The manifest of " + name,
                                                 "Then deploy, which builds the stream anew, without its written value or versions.")));
-        
+
         return streams;
     }
 
@@ -240,7 +239,8 @@ public final class CommitLog {
 
     public EdkException lostRace() {
         return Code.WORKSPACE_BUSY.error(
-                "Another command wrote to workspace " + Text.quote(workspace.name()) + " first.", "Run this one again.");
+                "Another command wrote to workspace " + Text.quote(workspace.name()) + " first.",
+                "Run this one again.");
     }
 
     /** As {@link #reach}, for the writer of that entry, which stands even if this fails. */

@@ -1,13 +1,10 @@
 package dev.edk.internal.workspace.log;
 
-import dev.edk.internal.store.Requests;
-import java.util.stream.Stream;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectStore;
-import dev.edk.internal.store.StoredObject;
+import dev.edk.internal.store.Requests;
 import dev.edk.internal.workspace.record.LogEntry;
 import dev.edk.internal.workspace.record.LogEntry.Part;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -22,6 +19,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /** The immutable files that the log's entries name: the manifests of streams, and notes. */

@@ -1,14 +1,14 @@
 package dev.edk.internal.workspace.place;
 
-import java.nio.file.Path;
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.store.Address;
-import dev.edk.internal.workspace.disk.DiskWorkspace;
-import dev.edk.internal.workspace.Workspaces;
-import dev.edk.internal.store.ObjectCache;
 import dev.edk.diagnostic.Code;
-import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectCache;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.Workspaces;
 import dev.edk.internal.workspace.bucket.BucketWorkspace;
+import dev.edk.internal.workspace.disk.Disk;
+import dev.edk.internal.workspace.disk.DiskWorkspace;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Workspaces on a disk or in a bucket, by their addresses. None need exist. */
@@ -29,7 +29,8 @@ public final class Places {
     public static Workspace at(Path folder) {
         if (folder.toString().matches("(?is)s3[an]?:[/\\\\].*")) {
             throw Code.INVALID_USAGE.error(
-                    "A Path cannot name a bucket.", "Pass the address as a String, as in Edk.open(\"s3://bucket/prefix\").");
+                    "A Path cannot name a bucket.",
+                    "Pass the address as a String, as in Edk.open(\"s3://bucket/prefix\").");
         }
         return at(Address.of(folder));
     }
@@ -47,7 +48,8 @@ public final class Places {
     public static String defaultHome() {
         return Optional.ofNullable(System.getenv("EDK_HOME"))
                 .filter(home -> !home.isEmpty())
-                .orElseGet(() -> Path.of(System.getProperty("user.home"), ".edk").toString());
+                .orElseGet(
+                        () -> Path.of(System.getProperty("user.home"), ".edk").toString());
     }
 
     /** Where compiled templates are kept. A home in a bucket has them on each machine. */

@@ -1,10 +1,9 @@
 package dev.edk.internal.workspace.record;
 
-import java.io.IOException;
-import dev.edk.internal.value.FileParts;
-import java.nio.file.Path;
-
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.FileParts;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.OptionalLong;
 
 /** An immutable file in the workspace's data folder. A very large one has no checksum, and is judged by its size. */

@@ -168,8 +168,6 @@ public record StoredStream(
         return storage instanceof Storage.InFiles own ? own.files().toList() : List.of();
     }
 
-    
-
     /** The columns to scan from the files of some of its segments. */
     public List<Field> fieldsOf(Collection<Segment> some) {
         boolean packed = some.stream().anyMatch(segment -> !segment.packed().isEmpty());

@@ -1,14 +1,13 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Transaction;
-
 import static dev.edk.internal.workspace.disk.Commits.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.LogEntry;
 import java.io.IOException;

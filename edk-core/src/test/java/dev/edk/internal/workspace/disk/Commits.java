@@ -1,11 +1,10 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Patience;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.internal.sql.Layout;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.Identity;

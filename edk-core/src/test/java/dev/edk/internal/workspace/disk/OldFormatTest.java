@@ -1,16 +1,14 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.value.FileParts;
-
-import dev.edk.internal.workspace.WorkspaceJson;
-import dev.edk.internal.workspace.Workspace;
-
 import static dev.edk.internal.workspace.disk.Commits.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.value.FileParts;
+import dev.edk.internal.workspace.Workspace;
+import dev.edk.internal.workspace.WorkspaceJson;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.StoredStream;
@@ -113,7 +111,8 @@ class OldFormatTest {
             }
             assertWhole(3, 3);
             // Until the marker is there, an older EDK may go on committing.
-            int last = WorkspaceJson.formatOf(Files.readAllBytes(workspace.manifest()), workspace.address()) == 2 ? 4 : 3;
+            int last =
+                    WorkspaceJson.formatOf(Files.readAllBytes(workspace.manifest()), workspace.address()) == 2 ? 4 : 3;
             if (last == 4) {
                 oldCommits(4, 4);
             }
@@ -171,7 +170,8 @@ class OldFormatTest {
         oldCommits(1, 1);
         List<DataFile> files = workspace.head().stream("A").files();
         Files.setLastModifiedTime(workspace.manifest(), FileTime.fromMillis(1000));
-        Files.setLastModifiedTime(Files.writeString(workspace.data().place(files.get(0)), "7"), FileTime.fromMillis(2000));
+        Files.setLastModifiedTime(
+                Files.writeString(workspace.data().place(files.get(0)), "7"), FileTime.fromMillis(2000));
         begin(workspace).close();
         workspace.head();
         assertThat(workspace.data().evidentDamage(files)).isPresent();

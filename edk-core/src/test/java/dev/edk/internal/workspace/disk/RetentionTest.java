@@ -1,11 +1,10 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Patience;
-import dev.edk.internal.workspace.KeptCommits;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.internal.workspace.KeptCommits;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.log.Manifests;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;

@@ -1,15 +1,14 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.FailedStreams;
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.KeptFigures;
-import dev.edk.internal.workspace.Transaction;
-
 import static dev.edk.internal.workspace.disk.Commits.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.FailedStreams;
+import dev.edk.internal.workspace.KeptFigures;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.LogEntry;

@@ -1,15 +1,14 @@
 package dev.edk.internal.workspace.disk;
 
-import dev.edk.internal.workspace.Workspace;
-import dev.edk.internal.workspace.Transaction;
-import dev.edk.internal.workspace.Patience;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
+import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.Transaction;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import java.io.IOException;
