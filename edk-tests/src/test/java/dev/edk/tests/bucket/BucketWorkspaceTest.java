@@ -1,10 +1,7 @@
 package dev.edk.tests.bucket;
 
 import static dev.edk.dsl.Aggregations.Sum;
-import static dev.edk.tests.Sandbox.duck;
-import static dev.edk.tests.Sandbox.from;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.problem;
+import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
