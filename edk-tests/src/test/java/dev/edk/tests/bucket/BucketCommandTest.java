@@ -36,7 +36,7 @@ class BucketCommandTest extends InBucket {
         }
         assertThat(shell.ok("workspace", "diff", shop + "@1", shop, "--json")).contains("\"added\":2");
         shell.ok("workspace", "clone", shop, "dev");
-        assertThat(shell.ok("stream", "get", "Total", "-w", "dev").strip()).isEqualTo("7");
+        assertThat(shell.ok("stream", "get", "Pipeline.Total", "-w", "dev").strip()).isEqualTo("7");
         shell.fails(2, "set EDK_HOME=s3://", "stream", "list", "-w", shop);
     }
 
