@@ -20,7 +20,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 enum RequestKind {
     LIST("s3:ListBucket"),
     READ("s3:GetObject and s3:ListBucket"),
-    WRITE("s3:PutObject"),
+    WRITE(ObjectStore.WRITING),
     DELETE("s3:DeleteObject");
 
     private final String permission;
@@ -89,6 +89,7 @@ enum RequestKind {
                                 .withHelp("Grant " + permission + " on the bucket " + bucket
                                         + ", or use credentials that have it. " + Server.CREDENTIALS)
                                 .withDetail(ObjectStore.DENIED, permission)
+                                .withDetail(ObjectStore.ATTEMPTS, Objects.toString(reply.numAttempts(), "1"))
                         : Code.STORE_FAILURE
                                 .because(cannot + server + " answered " + code + ".")
                                 .withHelp(

@@ -155,7 +155,8 @@ public final class S3Store implements ObjectStore {
                 // A key that ends in a slash is what consoles and Hadoop write for an empty folder.
                 if (!object.key().endsWith("/")) {
                     String name = object.key().substring(start);
-                    found.put(name, S3Object.version(folder.resolve(name), object.size(), object.eTag()));
+                    // Some servers give no ETag for an object that is being written or deleted.
+                    found.put(name, S3Object.version(folder.resolve(name), Objects.requireNonNullElse(object.size(), 0L), Objects.toString(object.eTag(), "")));
                 }
             }
             return found;

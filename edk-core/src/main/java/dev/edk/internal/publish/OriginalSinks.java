@@ -1,5 +1,7 @@
 package dev.edk.internal.publish;
 
+import dev.edk.internal.store.ObjectStore;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -34,11 +36,13 @@ public final class OriginalSinks {
 
     private OriginalSinks() {}
 
-    static OriginalSinks of(Workspace workspace, Commit head) {
+    /** The sinks that a workspace publishes. Each of the rest gets a note. */
+    static List<Sink> own(Workspace workspace, Commit head, List<Sink> all, Path base, Consumer<Message> notes) {
         OriginalSinks sinks = recorded(workspace, head);
         others(workspace, head)
+                .filter(any -> !all.stream().map(sink -> sink.target(base)).allMatch(sinks.owners::containsKey))
                 .forEach(original -> sinks.add(original, presentTargets(() -> Places.at(original.folder()))));
-        return sinks;
+        return sinks.own(all, base, notes);
     }
 
     /** What a clone of one of a workspace's commits must record. */
@@ -69,11 +73,15 @@ public final class OriginalSinks {
         targets.forEach(target -> owners.put(target, new Address(owner.folder()).name()));
     }
 
-    /** None for a workspace that is gone or cannot be read, which a clone outlives. */
+    /** None for a workspace that is gone or may not be read, which a clone outlives. A store that cannot be reached says nothing of that. */
     private static List<String> presentTargets(Supplier<Workspace> workspace) {
         try (Workspace.Pinned now = workspace.get().peek()) {
             return targets(now.workspace(), now.commit());
         } catch (EdkException unreadable) {
+            if (unreadable.code() == Code.STORE_FAILURE && !ObjectStore.isDenial(unreadable)) {
+                throw unreadable.map(problem -> problem.withMessage(
+                        "A clone must know where its original publishes. " + problem.message()));
+            }
             return List.of();
         }
     }
@@ -90,8 +98,7 @@ public final class OriginalSinks {
         return graph.sinks().stream().map(Sink.class::cast).toList();
     }
 
-    /** The sinks that this workspace publishes. Each of the rest gets a note. */
-    List<Sink> own(List<Sink> sinks, Path base, Consumer<Message> notes) {
+    private List<Sink> own(List<Sink> sinks, Path base, Consumer<Message> notes) {
         List<Sink> own = new ArrayList<>();
         for (Sink sink : sinks) {
             String owner = owners.isEmpty() ? null : owners.get(sink.target(base));

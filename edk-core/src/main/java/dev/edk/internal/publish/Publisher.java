@@ -106,7 +106,7 @@ public final class Publisher implements AutoCloseable {
         Problems problems = new Problems();
         List<Sink> sinks =
                 head.originals().contains(Commit.Original.EVERYTHING) ? List.of() : OriginalSinks.sinks(graph);
-        for (Sink sink : OriginalSinks.of(command.workspace(), head).own(sinks, command.base(), messages::add)) {
+        for (Sink sink : OriginalSinks.own(command.workspace(), head, sinks, command.base(), messages::add)) {
             if (!failed.containsKey(sink.name())) {
                 problems.attempt(() -> blaming(() -> List.of(sink), () -> atSink(sink, () -> sink.inspect(at))));
             }

@@ -186,6 +186,9 @@ public final class Publications {
                 all.merge(name, own.or(own), Published::or);
             }
         });
+        saved.keySet().stream()
+                .filter(name -> !known.containsKey(name))
+                .forEach(deleted -> all.computeIfPresent(deleted, (name, theirs) -> theirs.or(theirs)));
         change.note(NOTE, new Note(alone ? known : all));
         return alone;
     }

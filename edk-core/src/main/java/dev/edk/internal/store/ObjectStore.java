@@ -20,6 +20,17 @@ public interface ObjectStore extends Connector {
     /** The detail that marks the diagnostic of a request that was not permitted. */
     String DENIED = "denied";
 
+    /** The value of {@link #DENIED} for a write, and the detail beside it that says how often the request was sent. */
+    String WRITING = "s3:PutObject";
+
+    String ATTEMPTS = "attempts";
+
+    /** Whether a write has certainly not been made. An attempt before the one that was denied may still be on its way. */
+    static boolean isRefusedWrite(EdkException failure) {
+        Map<String, String> details = failure.diagnostics().get(0).details();
+        return WRITING.equals(details.get(DENIED)) && "1".equals(details.get(ATTEMPTS));
+    }
+
     static boolean isDenial(EdkException failure) {
         return failure.diagnostics().get(0).details().containsKey(DENIED);
     }

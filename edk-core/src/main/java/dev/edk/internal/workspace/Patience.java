@@ -1,5 +1,8 @@
 package dev.edk.internal.workspace;
 
+import dev.edk.internal.value.Lists;
+import java.util.List;
+
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.text.Text;
@@ -67,8 +70,12 @@ public final class Patience {
     }
 
     /** After a lost race that took so long. The pause is random, so that the losers do not meet again. */
-    void backOff(Workspace workspace, Duration attempt) {
-        pause(workspace, ThreadLocalRandom.current().nextLong(1 + Math.min(attempt.toMillis(), MOST_BACK_OFF_MILLIS)));
+    void backOff(Workspace workspace, Duration attempt, EdkException failure) {
+        if (!tryToPause(ThreadLocalRandom.current().nextLong(1 + Math.min(attempt.toMillis(), MOST_BACK_OFF_MILLIS)))) {
+            // The failure may have a cause of its own.
+            throw new EdkException(Lists.concat(
+                    busy(workspace).diagnostics(), failure.code() == Code.WORKSPACE_BUSY ? List.of() : failure.diagnostics()));
+        }
     }
 
     /** Takes the turn among the writers of this program. */

@@ -157,8 +157,8 @@ public abstract class Workspace {
                 if (!change.lostRace(e)) {
                     throw e;
                 }
+                patience.backOff(this, Duration.ofNanos(System.nanoTime() - start), e);
             }
-            patience.backOff(this, Duration.ofNanos(System.nanoTime() - start));
         }
     }
 

@@ -36,7 +36,7 @@ class BucketCommandTest extends InBucket {
         }
         assertThat(shell.ok("workspace", "diff", shop + "@1", shop, "--json")).contains("\"added\":2");
         shell.ok("workspace", "clone", shop, "dev");
-        assertThat(shell.ok("stream", "get", "Pipeline.Total", "-w", "dev").strip()).isEqualTo("7");
+        assertThat(shell.ok("stream", "get", "Pipeline.Total", "-w", "dev").strip()).isEqualTo("\"7\"");
         shell.fails(2, "set EDK_HOME=s3://", "stream", "list", "-w", shop);
     }
 
@@ -46,10 +46,14 @@ class BucketCommandTest extends InBucket {
         Template template = Template.of(new SinkBuilder("Out").file("out.csv").from(total()));
         disk.edk.deploy(template, root);
         disk.edk.tag("empty", 1);
+        disk.edk.keep(1, 0);
         add(disk, 1);
+        disk.edk.keep(10, 0);
         for (File file : FileUtils.listFiles(disk.folder().toFile(), null, true)) {
             bucket.put(PREFIX + "/" + disk.folder().relativize(file.toPath()), Files.readAllBytes(file.toPath()));
         }
+        // A disk may lose this hint, and the log has a gap after the tag.
+        bucket.delete(PREFIX + "/reached.txt");
         add(box, 2);
         sweep();
         keys().forEach(key -> box.write("second/" + key, bucket.bytes(PREFIX + "/" + key)));

@@ -1,5 +1,8 @@
 package dev.edk.tests.bucket;
 
+import dev.edk.dsl.TemplatePart;
+import dev.edk.dsl.SourceBuilder;
+
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.problems;
@@ -118,6 +121,30 @@ class BucketFaultTest extends InBucket {
         assertThat(totalOf(newMachine())).isEqualTo(arrivesFirst ? 101 : 1);
         box.edk.write(ONCE);
         assertThat(totalOf(newMachine())).isEqualTo(101);
+    }
+
+    @Test
+    void aDenialAfterAnUnansweredAttemptProvesNothing() throws IOException {
+        AtomicInteger attempts = new AtomicInteger();
+        bucket.rule(request -> !commits(request) ? Fate.PASS : attempts.getAndIncrement() == 0 ? Fate.HOLD : Fate.DENY);
+        assertThat(problem(() -> add(box, 1)).code()).isEqualTo(Code.OUTCOME_UNKNOWN);
+        bucket.deliverHeld();
+        assertThat(totalOf(newMachine())).isEqualTo(1);
+    }
+
+    @Test
+    void aFailureThatNoRivalCanCauseIsNotTakenForALostRace() {
+        Sandbox rival = program();
+        AtomicInteger uploads = new AtomicInteger();
+        bucket.rule(request -> {
+            if (request.writes("manifests") && uploads.getAndIncrement() == 0) {
+                add(rival, 1);
+                return Fate.DENY;
+            }
+            return Fate.PASS;
+        });
+        assertThat(problem(() -> add(box, 10)).help()).contains("s3:PutObject");
+        assertThat(totalOf(box)).isEqualTo(1);
     }
 
     @Test
@@ -260,5 +287,32 @@ class BucketFaultTest extends InBucket {
         assertThat(box.edk.tags()).containsKey("early");
         assertThat(bucket.traffic(this::publishing).requests()).noneMatch(request -> request.completesUpload());
         assertThat(published()).isEqualTo("1");
+    }
+
+    @Test
+    void aFileThatOneWriterDeletesWhileAnotherWantsItComesBack() {
+        var deposits = new SourceBuilder("Deposits").feed(DepositFields.TYPE).keyBy(f -> f.cents).outputStream();
+        TemplatePart files = new SinkBuilder("Out").file(bucket.url("out/{cents}.csv")).from(deposits);
+        Sandbox first = program(bucket.url("split"), Settings.defaults());
+        first.deploy(files);
+        add(first, 1);
+        Sandbox rival = program(bucket.url("split"), Settings.defaults().withLockTimeout(Duration.ZERO));
+        bucket.before(request -> request.deletes() && request.target().endsWith("1.csv"), () -> add(rival, 1));
+        assertThat(problem(() -> first.edk.write(Batch.of().remove(FEED, List.of(1L)))).code()).isEqualTo(Code.NOT_PUBLISHED);
+        first.deploy(files);
+        assertThat(bucket.keys()).contains("out/1.csv");
+    }
+
+    @Test
+    void aCloneThatCannotReachItsOriginalPublishesNowhereNew() {
+        String clone = root.resolve("clone").toString();
+        try (Snapshot now = box.edk.snapshot()) {
+            now.cloneTo(clone);
+        }
+        Sandbox copy = program(clone, Settings.defaults());
+        assertThat(bucket.traffic(() -> add(copy, 1)).requests()).isEmpty();
+        bucket.always(any -> true, Fate.DROP);
+        assertThat(copy.failure(new SinkBuilder("Out").file("out.csv").from(total())).message())
+                .contains("where its original publishes", place);
     }
 }

@@ -1,5 +1,14 @@
 package dev.edk.tests.bucket;
 
+import java.sql.Statement;
+import dev.edk.dsl.Schema;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import dev.edk.dsl.Jdbc;
+import static dev.edk.tests.Sandbox.options;
+import static dev.edk.tests.Sandbox.problem;
+import static dev.edk.tests.Sandbox.duck;
+
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +33,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.sql.SQLException;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.LongStream;
@@ -76,6 +86,31 @@ class BucketWorkspaceTest extends InBucket {
                 .hasSize(1);
         assertThat(bucket.traffic(() -> program().get("A")).requests()).noneMatch(InBucket::downloadsData);
         S3Server.assertNoCredentialsIn(root);
+    }
+
+    @Schema
+    record Account(long id, long version, long cents) {}
+
+    @Test
+    void anIncrementalQueryWithNoChangeDownloadsNothing() throws SQLException {
+        String url = "jdbc:sqlite:" + root.resolve("bank.db");
+        var accounts = new SourceBuilder("Accounts")
+                .query(AccountFields.TYPE, Jdbc.at(url), "SELECT * FROM accounts")
+                .incremental(f -> f.id, f -> f.version);
+        try (Connection bank = DriverManager.getConnection(url);
+                Statement sql = bank.createStatement()) {
+            sql.execute("CREATE TABLE accounts (id INTEGER, version INTEGER, cents INTEGER)");
+            for (String change : List.of(
+                    "INSERT INTO accounts VALUES (1, 1, 10), (2, 1, 20)",
+                    "INSERT INTO accounts VALUES (3, 2, 30)",
+                    "UPDATE accounts SET cents = 30 - cents WHERE id < 3",
+                    "DELETE FROM accounts WHERE id = 2")) {
+                sql.execute(change);
+                assertThat(newMachine().deploy(accounts).action("Source.Accounts")).isEqualTo(Action.BUILT);
+                assertThat(bucket.traffic(() -> newMachine().deploy(accounts)).requests()).noneMatch(InBucket::downloadsData);
+            }
+        }
+        assertThat(box.rows("Source.Accounts")).containsExactly("1,1,20", "3,2,30");
     }
 
     @Test

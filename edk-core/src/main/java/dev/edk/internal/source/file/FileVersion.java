@@ -252,6 +252,8 @@ final class FileVersion implements SourceVersion {
     }
 
     static void refuseSharedKeys(Loading loading, List<Segment> segments) {
+        // All at once, since a bucket's are downloaded side by side.
+        List<Path> paths = loading.workspace().data().pathsOf(segments);
         Map<String, String> origins = new HashMap<>();
         segments.forEach(segment -> loading.workspace()
                 .data()
@@ -260,7 +262,7 @@ final class FileVersion implements SourceVersion {
                         path.toString(), segment.packed().size() > 1 ? "a file that is gone" : segment.origin())));
         DuckDb engine = loading.engine();
         Layout layout = loading.layout();
-        engine.scan("keyed", new Table(loading.workspace().data().pathsOf(segments), layout.fields()));
+        engine.scan("keyed", new Table(paths, layout.fields()));
         DuplicateKey.first(engine, "keyed", layout, "min(" + Table.PATH + ")", "max(" + Table.PATH + ")")
                 .ifPresent(duplicate -> {
                     String both = duplicate.summaries().stream()

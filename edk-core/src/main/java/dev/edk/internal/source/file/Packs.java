@@ -43,6 +43,7 @@ record Packs(Workspace workspace, StoredStream stored, DuckDb engine) {
     void define(String view, List<Segment> segments, Predicate<Segment.Input> wanted) {
         Sql sql = new Sql(engine.dialect());
         List<String> files = new ArrayList<>(List.of("('', 0::BIGINT, '', 0::BIGINT)"));
+        List<Path> paths = workspace.data().pathsOf(segments);
         long next = 0;
         for (Segment segment : segments) {
             long start = 0;
@@ -64,7 +65,7 @@ record Packs(Workspace workspace, StoredStream stored, DuckDb engine) {
         }
         List<Field> fields = stored.fieldsOf(segments);
         String fileStart = sql.name(Layout.FILE_START.name());
-        engine.scan(view + "_files", new Table(workspace.data().pathsOf(segments), fields));
+        engine.scan(view + "_files", new Table(paths, fields));
         engine.define(
                 view,
                 Sql.fill(

@@ -1,5 +1,7 @@
 package dev.edk.internal.source.query;
 
+import java.math.BigInteger;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -44,6 +46,7 @@ final class ChangedRows {
     private static final int MOST_KEYS = 5000;
 
     private static final long LEAST_SEGMENT_ROWS = 10_000;
+    private static final int HEX = 16;
     private static final int MOST_FULL_SEGMENTS = 256;
     private static final int MOST_SMALL_SEGMENTS = 32;
 
@@ -73,15 +76,20 @@ final class ChangedRows {
 
     /** Its version is its segments. Each new one is copied and not moved, since a prepared deploy may be applied again. */
     static SourceVersion observe(DatabaseQuery source, Observation at) {
+        List<Segment> stored = at.storedSegments(source);
         List<InputFile> segments;
         try (ChangeQueries database = new ChangeQueries(source, at.connections(), at::checkCancelled)) {
             segments = at.withEngine(engine ->
-                    new ChangedRows(source, at, engine).segments(database, at.storedSegments(source), at.rereads()));
+                    new ChangedRows(source, at, engine).segments(database, stored, at.rereads()));
         }
         return SourceVersion.of(
                 InputFile.contents(segments),
                 loading -> Storage.InFiles.computed(loading.eachFile(segments, file -> {
-                    String rows = DuckDb.parquet(List.of(file.address().local().orElseThrow()));
+                    String rows = DuckDb.parquet(stored.stream()
+                            .filter(segment -> segment.content().equals(file.content()))
+                            .findFirst()
+                            .map(segment -> loading.workspace().data().paths(segment.files()))
+                            .orElseGet(() -> List.of(file.address().local().orElseThrow())));
                     Written copy = loading.engine().write("SELECT * FROM " + rows, loading.scratchPath());
                     return loading.segment(file, copy, List.of());
                 })));
@@ -89,16 +97,18 @@ final class ChangedRows {
 
     /** {@code stored} are the sound segments that the same definition made. With {@code reread}, every row is fetched and compared. */
     private List<InputFile> segments(ChangeQueries database, List<Segment> stored, boolean reread) {
-        Map<String, Segment> byPath = new LinkedHashMap<>();
-        stored.forEach(segment ->
-                byPath.put(workspace.data().pathsOf(List.of(segment)).get(0).toString(), segment));
-        if (!stored.isEmpty()) {
-            engine.scan("stored", new Table(workspace.data().pathsOf(stored), fields));
-        }
         boolean lists = database.listsChanges();
         if (lists) {
             load("listed", database.listedRow(), database::list);
             refuseDuplicates("listed");
+        }
+        if (lists && !reread && !source.trustsCursor() && !stored.isEmpty() && digest("listed").equals(digest(stored))) {
+            return stored.stream().map(ChangedRows::input).toList();
+        }
+        Map<String, Segment> byPath = new LinkedHashMap<>();
+        if (!stored.isEmpty()) {
+            engine.scan("stored", new Table(workspace.data().pathsOf(stored), fields));
+            stored.forEach(segment -> byPath.put(workspace.data().path(segment.files().get(0)).toString(), segment));
         }
         if (!lists || stored.isEmpty() || reread || !fetchChanges(database)) {
             load("arrived", source.row(), database::all);
@@ -133,7 +143,7 @@ final class ChangedRows {
         List<InputFile> segments = new ArrayList<>();
         byPath.forEach((path, segment) -> {
             if (!touched.contains(path)) {
-                segments.add(input(Path.of(path), segment.content()));
+                segments.add(input(segment));
             }
         });
         String survivors = Sql.fill(
@@ -226,14 +236,32 @@ final class ChangedRows {
                             first,
                             first + size),
                     file);
-            segments.add(input(file, Sha256.of(file)));
+            segments.add(input(file, digest(DuckDb.parquet(List.of(file))).toString(HEX), Sha256.of(file)));
         }
         return segments;
     }
 
-    private static InputFile input(Path file, String content) {
-        String origin = content.substring(0, 12);
-        return new InputFile(file, "segment " + origin, origin, content);
+    /**
+     * The keys, cursors and hashes of some rows in 128 bits, which for all rows is the XOR of their segments'. Each segment has its own as its
+     * origin, so that no stored row is read while the listing is the same.
+     */
+    private BigInteger digest(String rows) {
+        return new BigInteger(texts(Sql.fill(
+                        "SELECT coalesce(bit_xor(md5_number(to_json(row(_key, $0, $1)))), 0) FROM $2", cursor, hash, rows))
+                .get(0));
+    }
+
+    private static BigInteger digest(List<Segment> segments) {
+        return segments.stream().map(segment -> new BigInteger(segment.origin(), HEX)).reduce(BigInteger.ZERO, BigInteger::xor);
+    }
+
+    /** It stays in the workspace, so its path is never read. */
+    private static InputFile input(Segment stored) {
+        return input(Path.of(stored.origin()), stored.origin(), stored.content());
+    }
+
+    private static InputFile input(Path file, String origin, String content) {
+        return new InputFile(file, "segment " + content.substring(0, 12), origin, content);
     }
 
     private List<String> texts(String query) {

@@ -42,6 +42,8 @@ final class BucketData implements DataFolder {
     /** The transaction's own files that are not in the store yet. */
     private final Set<DataFile> unsent = ConcurrentHashMap.newKeySet();
 
+    private final Set<DataFile> borrowed = ConcurrentHashMap.newKeySet();
+
     private long commit;
 
     BucketData(Prefix prefix, Set<DataFile> checked, Runnable checkCancelled) {
@@ -76,18 +78,24 @@ final class BucketData implements DataFolder {
         unsent.add(file);
     }
 
+    /** As {@link #add}, of another workspace's file, which the cache must not touch. */
+    void borrow(DataFile file, Path content) {
+        add(file, content);
+        borrowed.add(file);
+    }
+
     boolean isUnsent(DataFile file) {
         return unsent.contains(file);
     }
 
-    /** Uploads those that are not in the store yet. With {@code cache} their local files also serve this machine's next command. */
-    synchronized void send(List<DataFile> files, boolean cache) {
+    /** Uploads those that are not in the store yet. Their local files go into the cache, for this machine's next command. */
+    synchronized void send(List<DataFile> files) {
         Requests.forEachFile(files.stream().distinct().filter(unsent::contains).toList(), DataFile::bytes, file -> {
             checkCancelled.run();
             Path content = requireNonNull(local.get(file.name()));
             store.put(address(file.name()), content);
             unsent.remove(file);
-            if (cache) {
+            if (!borrowed.contains(file)) {
                 lease.keep(object(file), content);
                 markChecked(file);
             }
@@ -103,7 +111,7 @@ final class BucketData implements DataFolder {
 
     @Override
     public List<StoredObject> objects(List<DataFile> files) {
-        send(files, true);
+        send(files);
         return files.stream().map(this::object).toList();
     }
 
@@ -122,11 +130,16 @@ final class BucketData implements DataFolder {
                 .distinct()
                 .filter(file -> !local.containsKey(file.name()))
                 .toList();
-        Path folder = fetch(lease, missing, false);
+        Path folder = fetch(lease, missing, Copies.CACHED_OR_FRESH);
         missing.forEach(file -> local.put(file.name(), folder.resolve(file.name())));
     }
 
-    private Path fetch(Lease into, List<DataFile> files, boolean onlyFresh) {
+    private enum Copies {
+        CACHED_OR_FRESH,
+        FRESH
+    }
+
+    private Path fetch(Lease into, List<DataFile> files, Copies copies) {
         Map<Address, DataFile> wanted =
                 files.stream().collect(Collectors.toMap(file -> address(file.name()), file -> file));
         try {
@@ -135,7 +148,7 @@ final class BucketData implements DataFolder {
                         DataFile file = requireNonNull(wanted.get(object.address()));
                         boolean sound = fresh
                                 ? file.matches(copy)
-                                : !onlyFresh && (checked.contains(file) || file.matches(copy));
+                                : copies != Copies.FRESH && (checked.contains(file) || file.matches(copy));
                         if (sound) {
                             markChecked(file);
                         }
@@ -196,7 +209,7 @@ final class BucketData implements DataFolder {
         for (DataFile file : files) {
             if (!damaged.containsKey(file)) {
                 try (Lease own = ObjectCache.standard().lease(checkCancelled)) {
-                    fetch(own, List.of(file), true);
+                    fetch(own, List.of(file), Copies.FRESH);
                 } catch (EdkException e) {
                     if (e.code() != Code.DAMAGED_DATA) {
                         throw e;

@@ -1,5 +1,8 @@
 package dev.edk.internal.workspace.bucket;
 
+import java.util.EnumSet;
+import java.util.UUID;
+
 import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
@@ -27,6 +30,10 @@ final class BucketTransaction extends Transaction {
 
     private static final int MOST_TRIES_TO_NOTE = 20;
 
+    /** The failures that can come of what a rival has committed, published or swept. */
+    private static final Set<Code> OF_RIVALS = EnumSet.of(Code.WORKSPACE_BUSY, Code.FILE_EXISTS, Code.FILE_CHANGED, Code.NOT_PUBLISHED, Code.DAMAGED_DATA);
+
+    private final String id = UUID.randomUUID().toString();
     private final Prefix prefix;
     private final Prefix.Top top;
     private final BucketData data;
@@ -34,13 +41,12 @@ final class BucketTransaction extends Transaction {
     private final Runnable release;
 
     /** The files that an entry names, or may name. */
-    private final Set<DataFile> spared = new HashSet<>();
+    private final Set<DataFile> named = new HashSet<>();
 
     /** The manifests of entries that were not made. */
-    private final Set<Address> unusedParts = new HashSet<>();
+    private final Set<Address> unnamedParts = new HashSet<>();
 
-    /** Whether its files are another workspace's, which the cache must not touch. */
-    private boolean copies;
+    
 
     private boolean committed;
 
@@ -79,25 +85,21 @@ final class BucketTransaction extends Transaction {
     @Override
     protected void share(DataFolder source, List<DataFile> files) {
         List<Path> paths = source.paths(files);
-        IntStream.range(0, files.size()).forEach(i -> data.add(files.get(i), paths.get(i)));
-        spared.addAll(files);
-        copies = true;
+        IntStream.range(0, files.size()).forEach(i -> data.borrow(files.get(i), paths.get(i)));
+        named.addAll(files);
+        
     }
 
     @Override
     protected void append(List<DataFile> files, Manifests.Draft parts, LogEntry entry, Runnable shown) {
         if (ended.isEmpty() && !prefix.endsAt(end().last(), top)) {
-            ended = Optional.of(prefix.log().lostRace());
+            ended = Optional.of(prefix.log().overtaken());
         }
         if (ended.isEmpty()) {
-            data.send(files, !copies);
-            unusedParts.addAll(parts.addresses());
+            data.send(files);
+            unnamedParts.addAll(parts.addresses());
             parts.write();
-            ended = new EntryCreation(prefix, top, entry).attempt();
-            if (ended.filter(failure -> failure.code() != Code.OUTCOME_UNKNOWN).isEmpty()) {
-                spared.addAll(files);
-                unusedParts.removeAll(parts.addresses());
-            }
+            create(files, parts, entry);
         }
         if (ended.isPresent()) {
             throw ended.get();
@@ -107,16 +109,36 @@ final class BucketTransaction extends Transaction {
         prefix.log().tryToReach(entry.number());
     }
 
+    /** Until the entry is known not to be in the log, it counts as being there, also if this thread dies of an error. */
+    private void create(List<DataFile> files, Manifests.Draft parts, LogEntry entry) {
+        EntryCreation creation = new EntryCreation(prefix, top, entry);
+        List<DataFile> newlyNamed = files.stream().filter(named::add).toList();
+        unnamedParts.removeAll(parts.addresses());
+        ended = Optional.of(creation.unknown(List.of()));
+        ended = creation.attempt();
+        if (ended.filter(failure -> failure.code() != Code.OUTCOME_UNKNOWN).isPresent()) {
+            newlyNamed.forEach(named::remove);
+            unnamedParts.addAll(parts.addresses());
+        }
+    }
+
     @Override
     public void startPublishing() {
-        note(PUBLISHING, true);
+        note(PUBLISHING, id);
+    }
+
+    /** A rival that is publishing has its own id in the note. */
+    private void stopPublishing() {
+        if (view.note(PUBLISHING, String.class).stream().allMatch(id::equals)) {
+            dropNote(PUBLISHING);
+        }
     }
 
     @Override
     public void finishPublishing(Runnable note) {
         for (int tries = 1; ; tries++) {
             try {
-                dropNote(PUBLISHING);
+                stopPublishing();
                 super.finishPublishing(note);
                 return;
             } catch (EdkException e) {
@@ -130,11 +152,10 @@ final class BucketTransaction extends Transaction {
         }
     }
 
-    /** A failure on the data is true of the commit that the change started from. Any other may come of what the rival has published or swept. */
+    
     @Override
     protected boolean lostRace(EdkException failure) {
-        Category category = failure.code().category();
-        if (committed || category == Category.DATA || category == Category.INTERRUPTED) {
+        if (committed || !OF_RIVALS.contains(failure.code())) {
             return false;
         }
         try {
@@ -148,12 +169,12 @@ final class BucketTransaction extends Transaction {
     @Override
     protected void finish() {
         try {
-            dropNote(PUBLISHING);
+            stopPublishing();
             tryToSaveNotes();
             Stream<Address> files = made().stream()
-                    .filter(file -> !spared.contains(file) && !data.isUnsent(file))
+                    .filter(file -> !named.contains(file) && !data.isUnsent(file))
                     .map(file -> data.address(file.name()));
-            prefix.store().deleteAll(Stream.concat(files, unusedParts.stream()).toList());
+            prefix.store().deleteAll(Stream.concat(files, unnamedParts.stream()).toList());
         } catch (EdkException e) {
             // A sweep finds them.
         } finally {

@@ -38,7 +38,7 @@ import java.util.function.Supplier;
  */
 public final class BucketWorkspace extends Workspace {
     /** How long a writer waits for another to publish its sinks. That one may be dead. */
-    private static final Duration PUBLISHING = Duration.ofSeconds(10);
+    private static final Duration LONGEST_PUBLISHING = Duration.ofSeconds(10);
 
     private static final long POLL_MILLIS = 200;
 
@@ -58,7 +58,7 @@ public final class BucketWorkspace extends Workspace {
         final Set<DataFile> checked = ConcurrentHashMap.newKeySet();
 
         /** The marker beside which a commit has been seen. */
-        volatile Optional<StoredObject> committed = Optional.empty();
+        volatile Optional<String> committed = Optional.empty();
 
         Shared(Address address) {
             prefix = new Prefix(address);
@@ -182,8 +182,8 @@ public final class BucketWorkspace extends Workspace {
 
     @Override
     public Transaction begin(Patience patience) {
-        patience.take(this, shared.turn);
         BucketData files = new BucketData(prefix, shared.checked, patience::checkCancelled);
+        patience.take(this, shared.turn);
         Runnable release = () -> {
             files.close();
             shared.turn.release();
@@ -201,7 +201,7 @@ public final class BucketWorkspace extends Workspace {
         Prefix.End end = prefix.claimedEnd();
         long since = System.nanoTime();
         while (end.head().newest().notes().containsKey(BucketTransaction.PUBLISHING)
-                && System.nanoTime() - since < PUBLISHING.toNanos()
+                && System.nanoTime() - since < LONGEST_PUBLISHING.toNanos()
                 && patience.tryToPause(POLL_MILLIS)) {
             long last = end.head().last();
             end = prefix.claimedEnd();

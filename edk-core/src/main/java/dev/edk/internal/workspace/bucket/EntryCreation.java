@@ -40,16 +40,16 @@ record EntryCreation(Prefix prefix, Prefix.Top before, LogEntry entry) {
             if (own) {
                 log.delete(entry.number());
             }
-            return Optional.of(log.lostRace());
+            return Optional.of(log.overtaken());
         }
         if (after.boundary() > entry.number()) {
             return belowBoundary();
         }
         if (found.isPresent()) {
-            return own ? Optional.empty() : Optional.of(log.lostRace());
+            return own ? Optional.empty() : Optional.of(log.overtaken());
         }
         // A request that had no answer may still be on its way.
-        return failure.map(e -> ObjectStore.isDenial(e) ? e : unknown(e.diagnostics()));
+        return failure.map(e -> ObjectStore.isRefusedWrite(e) ? e : unknown(e.diagnostics()));
     }
 
     /** The number may have been swept and then created anew, by this writer or another. Only the entry of a commit that is still kept never was. */
@@ -68,10 +68,10 @@ record EntryCreation(Prefix prefix, Prefix.Top before, LogEntry entry) {
         }
         return original.get().id().equals(entry.id())
                 ? Optional.empty()
-                : Optional.of(prefix.log().lostRace());
+                : Optional.of(prefix.log().overtaken());
     }
 
-    private EdkException unknown(List<Diagnostic> causes) {
+    EdkException unknown(List<Diagnostic> causes) {
         Address object = prefix.log().address(entry.number());
         Diagnostic outcome = Code.OUTCOME_UNKNOWN
                 .because("It is not known whether " + object + " was written, and with it "

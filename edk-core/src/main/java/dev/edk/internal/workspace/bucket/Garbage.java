@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * race, and will never use it. Clocks only decide how long readers are safe.
  */
 record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
-    private static final String ROUND = "sweep";
+    
     private static final String OBJECTS = "garbage";
     private static final String DEFAULT_MINUTES = "60";
 
@@ -53,15 +53,15 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
     void collectIfDue() {
         Round now =
                 new Round(Instant.now().getEpochSecond(), end.head().newest().number());
-        Optional<Round> last = change.workspace().note(ROUND, Round.class);
+        Optional<Round> last = change.workspace().note(Prefix.ROUND, Round.class);
         long grace = grace().toSeconds();
         if (last.filter(round -> Math.abs(now.epochSecond() - round.epochSecond()) < grace)
                 .isPresent()) {
             return;
         }
+        change.note(Prefix.ROUND, now);
         // Until there is a commit, a clone may bring files under names that an earlier attempt has left.
         if (end.head().commit().number() == 0) {
-            change.note(ROUND, now);
             return;
         }
         needed().ifPresent(needed -> {
@@ -72,7 +72,7 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
                     new Noted(prefix.store().list(prefix.address()).keySet().stream()
                             .filter(unneeded)
                             .toList()));
-            change.note(ROUND, now);
+            
         });
     }
 
@@ -82,7 +82,8 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
                 .filter(unneeded)
                 .map(prefix.address()::resolve)
                 .toList();
-        if (!objects.isEmpty()) {
+        // A workspace that was made anew meanwhile has entries of the same names.
+        if (!objects.isEmpty() && prefix.top().isStill(end.top())) {
             prefix.raiseBoundary(round.entry());
             prefix.store().deleteAll(objects);
         }

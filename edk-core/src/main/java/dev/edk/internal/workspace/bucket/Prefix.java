@@ -1,5 +1,7 @@
 package dev.edk.internal.workspace.bucket;
 
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Code;
@@ -29,18 +31,21 @@ final class Prefix {
     private static final Pattern MARKER = Pattern.compile(
             "\\{\"formatVersion\":" + Commit.FORMAT_VERSION + "(,\"id\":\"" + OwnNames.UUID + "\")?}\\s*");
 
+    /** The note of the last round of {@link Garbage}. Each entry that is written in a bucket has it. */
+    static final String ROUND = "sweep";
+
     private final Address address;
     private final ObjectStore store;
     private final CommitLog log;
 
-    /** The last marker that was read and found to be EDK's. */
-    private volatile Optional<StoredObject> accepted = Optional.empty();
+    /** The last marker that was read and found to be EDK's, with its text. */
+    private volatile Optional<Map.Entry<StoredObject, String>> accepted = Optional.empty();
 
     /**
-     * What one listing shows. The {@code marker} is the first object of a workspace, and tells it from an earlier one of the same name. Entries
+     * What one listing shows. The {@code marker} is the text of a workspace's first object, and tells it from an earlier one of the same name. Entries
      * below the {@code boundary} may have been swept, so there a missing one proves nothing, and nor does one that can be created.
      */
-    record Top(Optional<StoredObject> marker, long boundary, boolean deleting, Set<String> names) {
+    record Top(Optional<String> marker, long boundary, boolean deleting, Set<String> names) {
         boolean isStill(Top earlier) {
             return !deleting && marker.equals(earlier.marker);
         }
@@ -70,7 +75,7 @@ final class Prefix {
     Top top() {
         SortedMap<String, StoredObject> objects = store.children(address);
         return new Top(
-                Optional.ofNullable(objects.get(Workspace.MARKER)).filter(this::isMarker),
+                Optional.ofNullable(objects.get(Workspace.MARKER)).flatMap(this::marker),
                 objects.keySet().stream().mapToLong(Prefix::boundaryIn).max().orElse(0),
                 objects.containsKey(OwnNames.DELETING),
                 objects.keySet());
@@ -87,15 +92,15 @@ final class Prefix {
         store.putHint(address.resolve("swept-" + entry + ".txt"), new byte[0]);
     }
 
-    private boolean isMarker(StoredObject object) {
-        if (accepted.equals(Optional.of(object))) {
-            return true;
-        }
-        byte[] content = store.bytes(object.address()).orElse(new byte[0]);
-        boolean own = WorkspaceJson.formatOf(content, object.address()) > 0
-                && MARKER.matcher(new String(content, UTF_8)).matches();
-        accepted = Optional.of(object).filter(any -> own);
-        return own;
+    private Optional<String> marker(StoredObject object) {
+        Optional<Map.Entry<StoredObject, String>> found = accepted.filter(known -> known.getKey().equals(object))
+                .or(() -> store.bytes(object.address())
+                        .filter(content -> WorkspaceJson.formatOf(content, object.address()) > 0)
+                        .map(content -> new String(content, UTF_8))
+                        .filter(MARKER.asMatchPredicate())
+                        .map(text -> Map.entry(object, text)));
+        accepted = found;
+        return found.map(Map.Entry::getValue);
     }
 
     /** Accepts only a workspace, whole or half deleted, or an empty prefix. */
@@ -115,26 +120,24 @@ final class Prefix {
         return again;
     }
 
-    /** The log keeps its entries for a while, so a listing of it would be long. This reads on from the hint until an entry is missing. */
     End end() {
-        Optional<StoredObject> marker = accepted.or(() -> ownTop().marker());
-        long last = marker.isEmpty() ? 0 : log.reached();
+        Optional<String> marker = accepted.map(Map.Entry::getValue).or(() -> ownTop().marker());
+        long from = marker.isEmpty() ? 0 : log.reached();
         while (true) {
-            Optional<byte[]> newest = Optional.empty();
-            for (Optional<byte[]> next = bytes(last + 1); next.isPresent(); next = bytes(last + 1)) {
-                newest = next;
-                last++;
+            Tail tail = tail(from);
+            if (marker.isPresent() && !tail.wasWrittenHere()) {
+                // A log that was copied from a disk has gaps. A disk's marker has no id, and follows the first commit.
+                long listed = log.numbers().stream().reduce(marker.get().contains("\"id\"") ? 0L : 1L, Math::max);
+                tail = listed > tail.last() ? tail(listed) : tail;
             }
-            long number = last;
-            Optional<LogEntry> entry = newest.or(() -> bytes(number)).flatMap(content -> log.parse(number, content));
             Top top = refuseDeleting(ownTop());
             if (!top.marker().equals(marker)) {
-                accepted = top.marker();
+                accepted = Optional.empty();
                 return end();
             }
             try {
-                if (last >= top.boundary()) {
-                    return new End(log.head(last, entry), top);
+                if (tail.last() >= top.boundary()) {
+                    return new End(log.head(tail.last(), tail.entry()), top);
                 }
             } catch (EdkException e) {
                 // A sweep or a deletion may have taken the manifests meanwhile.
@@ -143,8 +146,31 @@ final class Prefix {
                     throw e;
                 }
             }
-            last = Math.max(last, top.boundary());
+            from = Math.max(tail.last(), top.boundary());
         }
+    }
+
+    /** A number, and its entry if that is sound. */
+    private record Tail(long last, Optional<LogEntry> entry) {
+        boolean wasWrittenHere() {
+            return entry.filter(Prefix::wasWrittenHere).isPresent();
+        }
+    }
+
+    private static boolean wasWrittenHere(LogEntry entry) {
+        return entry.notes().containsKey(ROUND);
+    }
+
+    /** The log keeps its entries for a while, so a listing of it would be long. This reads on from a number until an entry is missing. */
+    private Tail tail(long from) {
+        long last = from;
+        Optional<byte[]> newest = Optional.empty();
+        for (Optional<byte[]> next = bytes(last + 1); next.isPresent(); next = bytes(last + 1)) {
+            newest = next;
+            last++;
+        }
+        long number = last;
+        return new Tail(last, newest.or(() -> bytes(number)).flatMap(content -> log.parse(number, content)));
     }
 
     private Optional<byte[]> bytes(long entry) {
@@ -169,13 +195,13 @@ final class Prefix {
         return now.isStill(top) && now.boundary() <= last;
     }
 
-    /** As {@link #end}, for a writer. It claims an empty prefix, and tries the store before the first entry. */
+    /** As {@link #end}, for a writer. It claims an empty prefix, and tries the store before the first entry that is written there. */
     End claimedEnd() {
         End end = end();
         Address marker = address.resolve(Workspace.MARKER);
         String content = "{\"formatVersion\":" + Commit.FORMAT_VERSION + ",\"id\":\"" + UUID.randomUUID() + "\"}\n";
         boolean claimed = end.top().marker().isEmpty() && store.create(marker, content.getBytes(UTF_8));
-        if (end.head().last() == 0 && !honoursConditions()) {
+        if (!wasWrittenHere(end.head().newest()) && !honoursConditions()) {
             if (claimed) {
                 store.delete(marker);
             }

@@ -233,11 +233,11 @@ public final class CommitLog {
             created = store.create(address, content);
         }
         if (!created && !holds(entry)) {
-            throw lostRace();
+            throw overtaken();
         }
     }
 
-    public EdkException lostRace() {
+    public EdkException overtaken() {
         return Code.WORKSPACE_BUSY.error(
                 "Another command wrote to workspace " + Text.quote(workspace.name()) + " first.",
                 "Run this one again.");

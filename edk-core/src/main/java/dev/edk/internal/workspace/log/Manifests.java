@@ -82,7 +82,7 @@ public final class Manifests {
         }
     }
 
-    public Address address(String name) {
+    private Address address(String name) {
         return folder.resolve(name);
     }
 
@@ -120,7 +120,7 @@ public final class Manifests {
     }
 
     public void delete(String name) {
-        store.delete(folder.resolve(name));
+        store.delete(address(name));
     }
 
     public Draft draft() {
@@ -146,13 +146,13 @@ public final class Manifests {
             if (part == null || !holds(part, content)) {
                 part = new Part(UUID.randomUUID() + ".json", checksum);
                 known.put(checksum, part);
-                unwritten.put(folder.resolve(part.file()), content);
+                unwritten.put(address(part.file()), content);
             }
             return part;
         }
 
         private boolean holds(Part part, byte[] content) {
-            return Optional.ofNullable(unwritten.get(folder.resolve(part.file())))
+            return Optional.ofNullable(unwritten.get(address(part.file())))
                     .or(() -> bytes(part))
                     .filter(found -> Arrays.equals(found, content))
                     .isPresent();
