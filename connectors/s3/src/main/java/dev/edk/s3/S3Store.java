@@ -156,7 +156,12 @@ public final class S3Store implements ObjectStore {
                 if (!object.key().endsWith("/")) {
                     String name = object.key().substring(start);
                     // Some servers give no ETag for an object that is being written or deleted.
-                    found.put(name, S3Object.version(folder.resolve(name), Objects.requireNonNullElse(object.size(), 0L), Objects.toString(object.eTag(), "")));
+                    found.put(
+                            name,
+                            S3Object.version(
+                                    folder.resolve(name),
+                                    Objects.requireNonNullElse(object.size(), 0L),
+                                    Objects.toString(object.eTag(), "")));
                 }
             }
             return found;

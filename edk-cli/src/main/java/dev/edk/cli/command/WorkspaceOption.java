@@ -13,7 +13,7 @@ public final class WorkspaceOption {
             names = {"-w", "--workspace"},
             required = true,
             paramLabel = "NAME",
-            description = "The workspace.")
+            description = "The workspace: a name, or s3://bucket/prefix.")
     String name;
 
     @Mixin

@@ -6,6 +6,7 @@ import dev.edk.internal.export.TextTable;
 import dev.edk.internal.export.TypeTable;
 import dev.edk.internal.read.CommitReader;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.workspace.Workspace;
 import dev.edk.type.ColumnChange;
 import dev.edk.type.StreamType;
 import dev.edk.type.Type;
@@ -68,7 +69,7 @@ public record DiffView(CommitReader before, CommitReader after, Diff diff) {
     }
 
     public String text() {
-        StringBuilder text = new StringBuilder(CommitDiff.label(before) + " → " + CommitDiff.label(after) + "\n");
+        StringBuilder text = new StringBuilder(label(before, after) + " → " + label(after, before) + "\n");
         Map<String, String> old = facts(before);
         Map<String, String> now = facts(after);
         Stream.concat(old.keySet().stream(), now.keySet().stream())
@@ -177,5 +178,13 @@ public record DiffView(CommitReader before, CommitReader after, Diff diff) {
                 .map(value -> Text.shorten(
                         (skipped > 0 ? "…" : "") + value.substring(value.offsetByCodePoints(0, skipped)), WIDEST_CELL))
                 .collect(Collectors.joining(" → "));
+    }
+
+    /** Two workspaces may have one name. */
+    private static String label(CommitReader side, CommitReader other) {
+        Workspace workspace = side.workspace();
+        boolean namesakes = workspace.name().equals(other.workspace().name())
+                && !workspace.address().equals(other.workspace().address());
+        return namesakes ? workspace.address() + "@" + side.commit().number() : CommitDiff.label(side);
     }
 }

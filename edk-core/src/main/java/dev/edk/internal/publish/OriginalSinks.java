@@ -1,7 +1,5 @@
 package dev.edk.internal.publish;
 
-import dev.edk.internal.store.ObjectStore;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
@@ -10,6 +8,7 @@ import dev.edk.diagnostic.Message;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.sink.Sink;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
 import dev.edk.internal.workspace.Workspace;
@@ -79,8 +78,8 @@ public final class OriginalSinks {
             return targets(now.workspace(), now.commit());
         } catch (EdkException unreadable) {
             if (unreadable.code() == Code.STORE_FAILURE && !ObjectStore.isDenial(unreadable)) {
-                throw unreadable.map(problem -> problem.withMessage(
-                        "A clone must know where its original publishes. " + problem.message()));
+                throw unreadable.map(problem ->
+                        problem.withMessage("A clone must know where its original publishes. " + problem.message()));
             }
             return List.of();
         }

@@ -16,6 +16,7 @@ public record Address(String text) {
     private static final Pattern URL = Pattern.compile("(?is)([a-z][a-z0-9+.-]+)://([^/]*)(.*?)/*");
 
     private static final Pattern FILE = Pattern.compile("(?i)^file:(//)?(?=/)");
+    private static final Pattern ONE_SLASH = Pattern.compile("(?i)s3[an]?:[/\\\\](?!/)");
     private static final Pattern BUCKET = Pattern.compile("[\\w.-]{3,255}");
 
     public static Address of(Path path) {
@@ -24,7 +25,7 @@ public record Address(String text) {
 
     /** A path, which starts at {@code base} if it is relative, or a URL as Hadoop and the AWS tools spell it. */
     public static Address of(Path base, String written) {
-        return isRemote(written)
+        return isRemote(checked(written))
                 ? remote(written)
                 : of(base.resolve(FILE.matcher(written).replaceFirst("")));
     }
@@ -37,6 +38,11 @@ public record Address(String text) {
     public static String checked(String written) {
         if (isRemote(written)) {
             remote(written);
+        }
+        if (ONE_SLASH.matcher(written).lookingAt()) {
+            throw Code.INVALID_ARGUMENT.error(
+                    "A path cannot start with s3:/ and one slash, which would make it a local folder.",
+                    "Write s3://bucket/key. In Java, pass it as a String: a Path drops the second slash.");
         }
         return written;
     }

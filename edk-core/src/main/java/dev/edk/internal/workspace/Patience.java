@@ -1,12 +1,11 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.internal.value.Lists;
-import java.util.List;
-
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.text.Text;
+import dev.edk.internal.value.Lists;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
@@ -74,7 +73,8 @@ public final class Patience {
         if (!tryToPause(ThreadLocalRandom.current().nextLong(1 + Math.min(attempt.toMillis(), MOST_BACK_OFF_MILLIS)))) {
             // The failure may have a cause of its own.
             throw new EdkException(Lists.concat(
-                    busy(workspace).diagnostics(), failure.code() == Code.WORKSPACE_BUSY ? List.of() : failure.diagnostics()));
+                    busy(workspace).diagnostics(),
+                    failure.code() == Code.WORKSPACE_BUSY ? List.of() : failure.diagnostics()));
         }
     }
 

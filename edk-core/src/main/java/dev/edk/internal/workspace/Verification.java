@@ -1,12 +1,12 @@
 package dev.edk.internal.workspace;
 
-import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.internal.diagnostic.Problems;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.internal.workspace.record.StoredStream;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -37,12 +37,13 @@ public final class Verification {
     private void check(DataFolder data, Commit commit, boolean current) {
         String earlier = "Only commit " + commit.number() + " and earlier ones need it, so do not roll back to those.";
         for (StoredStream stream : commit.streams()) {
-            String help = stream.irreplaceable().isPresent()
-                    ? "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`."
-                    : Code.DAMAGED_DATA.fix();
+            Optional<String> help = stream.irreplaceable()
+                    .map(
+                            any ->
+                                    "Nothing can compute it again. Restore the file from a backup, or go back with `edk workspace rollback`.");
             damage(data, stream.history().orElse(stream).files().stream())
-                    .forEach(problem -> problems.add(
-                            problem.withHelp(current ? help : earlier).inStream(stream.name())));
+                    .forEach(problem -> problems.add(problem.withHelp(current ? help.orElse(problem.help()) : earlier)
+                            .inStream(stream.name())));
             damage(data, stream.allFiles())
                     .forEach(problem ->
                             problems.add((current ? problem : problem.withHelp(earlier)).inStream(stream.name())));

@@ -72,7 +72,7 @@ public abstract class Workspace {
 
     public void refuseExisting() {
         if (exists()) {
-            throw Code.WORKSPACE_EXISTS.error("Workspace " + Text.quote(name()) + " exists.");
+            throw Code.WORKSPACE_EXISTS.error("Workspace " + Text.quote(name()) + " exists" + where() + ".");
         }
     }
 
@@ -80,12 +80,15 @@ public abstract class Workspace {
         if (!exists()) {
             head();
             throw Code.UNKNOWN_WORKSPACE
-                    .because("There is no workspace " + Text.quote(name())
-                            + (address.isRemote() ? " at " + address : "") + ".")
+                    .because("There is no workspace " + Text.quote(name()) + where() + ".")
                     .suggesting(name(), neighbours())
                     .error();
         }
         return this;
+    }
+
+    private String where() {
+        return address.isRemote() ? " at " + address : "";
     }
 
     private List<String> neighbours() {

@@ -14,18 +14,20 @@ public record Workspaces(Address folder, Function<Address, Workspace> open) {
     private static final Pattern NAME =
             Pattern.compile("[\\p{L}\\p{N}_](?:[\\p{L}\\p{M}\\p{N}_. -]{0,62}[\\p{L}\\p{M}\\p{N}_])?");
 
-    /** It need not exist. */
+    /** One of these, or one at an address in a bucket. It need not exist. */
     public Workspace named(String name) {
+        if (Address.isRemote(name)) {
+            return at(name);
+        }
         if (!NAME.matcher(name).matches()) {
             throw Code.INVALID_USAGE.error(
-                    (Address.isRemote(name) ? "An address" : Text.quote(name)) + " cannot name a workspace.",
-                    "Use up to 64 letters, digits and underscores, with spaces, dots or hyphens between them."
-                            + (Address.isRemote(name) ? " To work in a bucket, set EDK_HOME=s3://bucket/prefix." : ""));
+                    Text.quote(name) + " cannot name a workspace.",
+                    "Use up to 64 letters, digits and underscores, with spaces, dots or hyphens between them.");
         }
         return open.apply(folder.resolve(name));
     }
 
-    /** One of these by its name, or any other by its absolute path or its address in a bucket. */
+    /** As {@link #named}, or one at an absolute path. */
     public Workspace at(String place) {
         return isPlace(place) ? open.apply(Address.of(Path.of(""), place)) : named(place);
     }

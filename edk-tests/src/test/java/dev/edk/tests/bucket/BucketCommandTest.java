@@ -30,14 +30,20 @@ class BucketCommandTest extends InBucket {
                 .deploy(total());
         shell.ok("workspace", "clone", "shop", shop);
         assertThat(shell.ok("workspace", "diff", "shop", shop, "--json")).contains("\"same\":true");
+        assertThat(shell.ok("workspace", "diff", "shop", shop)).contains("/shop@1 → " + shop + "@1");
         List<Deposit> deposits = List.of(new Deposit(3), new Deposit(4));
         try (Edk edk = Edk.open("s3://acme-edk/home/workspaces/shop")) {
             edk.write(Batch.from("queue", 17).append("Writeable.Deposits", DepositFields.TYPE, deposits));
         }
         assertThat(shell.ok("workspace", "diff", shop + "@1", shop, "--json")).contains("\"added\":2");
         shell.ok("workspace", "clone", shop, "dev");
-        assertThat(shell.ok("stream", "get", "Pipeline.Total", "-w", "dev").strip()).isEqualTo("\"7\"");
-        shell.fails(2, "set EDK_HOME=s3://", "stream", "list", "-w", shop);
+        assertThat(shell.ok("stream", "get", "Pipeline.Total", "-w", "dev").strip())
+                .isEqualTo("\"7\"");
+        assertThat(shell.ok("query", "-w", shop, "SELECT sum(cents) AS n FROM Deposits", "--format", "csv"))
+                .contains("7");
+        shell.fails(2, "exists at " + shop, "workspace", "clone", "dev", shop);
+        shell.ok("workspace", "delete", shop, "-y");
+        shell.fails(2, "There is no workspace", "stream", "list", "-w", shop);
     }
 
     @Test

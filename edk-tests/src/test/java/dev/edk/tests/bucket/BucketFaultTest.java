@@ -1,8 +1,5 @@
 package dev.edk.tests.bucket;
 
-import dev.edk.dsl.TemplatePart;
-import dev.edk.dsl.SourceBuilder;
-
 import static dev.edk.tests.Sandbox.options;
 import static dev.edk.tests.Sandbox.problem;
 import static dev.edk.tests.Sandbox.problems;
@@ -17,6 +14,8 @@ import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.dsl.SinkBuilder;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.TemplatePart;
 import dev.edk.engine.Settings;
 import dev.edk.internal.workspace.Patience;
 import dev.edk.tests.Sandbox;
@@ -291,14 +290,20 @@ class BucketFaultTest extends InBucket {
 
     @Test
     void aFileThatOneWriterDeletesWhileAnotherWantsItComesBack() {
-        var deposits = new SourceBuilder("Deposits").feed(DepositFields.TYPE).keyBy(f -> f.cents).outputStream();
-        TemplatePart files = new SinkBuilder("Out").file(bucket.url("out/{cents}.csv")).from(deposits);
+        var deposits = new SourceBuilder("Deposits")
+                .feed(DepositFields.TYPE)
+                .keyBy(f -> f.cents)
+                .outputStream();
+        TemplatePart files =
+                new SinkBuilder("Out").file(bucket.url("out/{cents}.csv")).from(deposits);
         Sandbox first = program(bucket.url("split"), Settings.defaults());
         first.deploy(files);
         add(first, 1);
         Sandbox rival = program(bucket.url("split"), Settings.defaults().withLockTimeout(Duration.ZERO));
         bucket.before(request -> request.deletes() && request.target().endsWith("1.csv"), () -> add(rival, 1));
-        assertThat(problem(() -> first.edk.write(Batch.of().remove(FEED, List.of(1L)))).code()).isEqualTo(Code.NOT_PUBLISHED);
+        assertThat(problem(() -> first.edk.write(Batch.of().remove(FEED, List.of(1L))))
+                        .code())
+                .isEqualTo(Code.NOT_PUBLISHED);
         first.deploy(files);
         assertThat(bucket.keys()).contains("out/1.csv");
     }
@@ -312,7 +317,8 @@ class BucketFaultTest extends InBucket {
         Sandbox copy = program(clone, Settings.defaults());
         assertThat(bucket.traffic(() -> add(copy, 1)).requests()).isEmpty();
         bucket.always(any -> true, Fate.DROP);
-        assertThat(copy.failure(new SinkBuilder("Out").file("out.csv").from(total())).message())
+        assertThat(copy.failure(new SinkBuilder("Out").file("out.csv").from(total()))
+                        .message())
                 .contains("where its original publishes", place);
     }
 }

@@ -1,22 +1,18 @@
 package dev.edk.tests.bucket;
 
-import java.sql.Statement;
-import dev.edk.dsl.Schema;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import dev.edk.dsl.Jdbc;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.problem;
-import static dev.edk.tests.Sandbox.duck;
-
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
+import static dev.edk.tests.Sandbox.duck;
+import static dev.edk.tests.Sandbox.options;
+import static dev.edk.tests.Sandbox.problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Edk;
 import dev.edk.deploy.Snapshot;
 import dev.edk.diagnostic.Code;
+import dev.edk.dsl.Jdbc;
+import dev.edk.dsl.Schema;
 import dev.edk.dsl.SinkBuilder;
 import dev.edk.dsl.SourceBuilder;
 import dev.edk.dsl.Template;
@@ -24,6 +20,7 @@ import dev.edk.dsl.TemplatePart;
 import dev.edk.dsl.Types;
 import dev.edk.engine.Settings;
 import dev.edk.internal.workspace.Patience;
+import dev.edk.internal.workspace.place.Places;
 import dev.edk.internal.workspace.record.DataFile;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.s3.Relay.Fate;
@@ -31,9 +28,12 @@ import dev.edk.tests.s3.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
-import java.sql.SQLException;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.LongStream;
@@ -106,8 +106,10 @@ class BucketWorkspaceTest extends InBucket {
                     "UPDATE accounts SET cents = 30 - cents WHERE id < 3",
                     "DELETE FROM accounts WHERE id = 2")) {
                 sql.execute(change);
-                assertThat(newMachine().deploy(accounts).action("Source.Accounts")).isEqualTo(Action.BUILT);
-                assertThat(bucket.traffic(() -> newMachine().deploy(accounts)).requests()).noneMatch(InBucket::downloadsData);
+                assertThat(newMachine().deploy(accounts).action("Source.Accounts"))
+                        .isEqualTo(Action.BUILT);
+                assertThat(bucket.traffic(() -> newMachine().deploy(accounts)).requests())
+                        .noneMatch(InBucket::downloadsData);
             }
         }
         assertThat(box.rows("Source.Accounts")).containsExactly("1,1,20", "3,2,30");
@@ -236,9 +238,11 @@ class BucketWorkspaceTest extends InBucket {
         byte[] bytes = bucket.bytes(key);
         bytes[25] ^= 1;
         bucket.put(key, bytes);
-        String damaged = bucket.url(key) + " is damaged. Delete it";
-        assertThat(problem(box.edk::verify).message()).contains(damaged);
-        assertThat(problem(() -> newMachine().get("Total")).message()).contains(damaged);
+        for (Runnable read :
+                List.<Runnable>of(box.edk::verify, () -> newMachine().get("Total"))) {
+            assertThat(problem(read).render("error"))
+                    .contains(bucket.url(key) + " is damaged.", "delete the object, and deploy again");
+        }
         bucket.delete(key);
         assertThat(problem(() -> box.get("Total")).message()).endsWith(bucket.url(key) + " is missing.");
         assertThat(box.deploy(total()).action("Pipeline.Total")).isEqualTo(Action.BUILT);
@@ -302,6 +306,8 @@ class BucketWorkspaceTest extends InBucket {
     @Test
     void aPathIsNotTakenForABucket() {
         assertThat(problem(() -> Edk.open(Path.of("s3://bucket/w"))).help()).contains("as a String");
+        assertThat(problem(() -> Places.ofHome("s3:/bucket/home")).render("error"))
+                .contains("INVALID_USAGE", "EDK_HOME", "one slash");
         assertThat(problem(() -> Edk.open("gs://bucket/w")).message()).contains("gs://");
     }
 }

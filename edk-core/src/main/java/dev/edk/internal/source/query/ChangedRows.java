@@ -1,7 +1,5 @@
 package dev.edk.internal.source.query;
 
-import java.math.BigInteger;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.edk.diagnostic.Code;
@@ -23,6 +21,7 @@ import dev.edk.internal.workspace.record.Segment;
 import dev.edk.internal.workspace.record.Storage;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -79,8 +78,8 @@ final class ChangedRows {
         List<Segment> stored = at.storedSegments(source);
         List<InputFile> segments;
         try (ChangeQueries database = new ChangeQueries(source, at.connections(), at::checkCancelled)) {
-            segments = at.withEngine(engine ->
-                    new ChangedRows(source, at, engine).segments(database, stored, at.rereads()));
+            segments = at.withEngine(
+                    engine -> new ChangedRows(source, at, engine).segments(database, stored, at.rereads()));
         }
         return SourceVersion.of(
                 InputFile.contents(segments),
@@ -102,13 +101,18 @@ final class ChangedRows {
             load("listed", database.listedRow(), database::list);
             refuseDuplicates("listed");
         }
-        if (lists && !reread && !source.trustsCursor() && !stored.isEmpty() && digest("listed").equals(digest(stored))) {
+        if (lists
+                && !reread
+                && !source.trustsCursor()
+                && !stored.isEmpty()
+                && digest("listed").equals(digest(stored))) {
             return stored.stream().map(ChangedRows::input).toList();
         }
         Map<String, Segment> byPath = new LinkedHashMap<>();
         if (!stored.isEmpty()) {
             engine.scan("stored", new Table(workspace.data().pathsOf(stored), fields));
-            stored.forEach(segment -> byPath.put(workspace.data().path(segment.files().get(0)).toString(), segment));
+            stored.forEach(segment ->
+                    byPath.put(workspace.data().path(segment.files().get(0)).toString(), segment));
         }
         if (!lists || stored.isEmpty() || reread || !fetchChanges(database)) {
             load("arrived", source.row(), database::all);
@@ -247,12 +251,17 @@ final class ChangedRows {
      */
     private BigInteger digest(String rows) {
         return new BigInteger(texts(Sql.fill(
-                        "SELECT coalesce(bit_xor(md5_number(to_json(row(_key, $0, $1)))), 0) FROM $2", cursor, hash, rows))
+                        "SELECT coalesce(bit_xor(md5_number(to_json(row(_key, $0, $1)))), 0) FROM $2",
+                        cursor,
+                        hash,
+                        rows))
                 .get(0));
     }
 
     private static BigInteger digest(List<Segment> segments) {
-        return segments.stream().map(segment -> new BigInteger(segment.origin(), HEX)).reduce(BigInteger.ZERO, BigInteger::xor);
+        return segments.stream()
+                .map(segment -> new BigInteger(segment.origin(), HEX))
+                .reduce(BigInteger.ZERO, BigInteger::xor);
     }
 
     /** It stays in the workspace, so its path is never read. */

@@ -177,7 +177,10 @@ final class BucketData implements DataFolder {
         // A deploy compares only sizes.
         damaged.put(
                 file,
-                exists ? problem.withMessage(problem.message() + " Delete it, unless you can restore it.") : problem);
+                exists
+                        ? problem.withHelp(
+                                "Restore it from a backup. Or delete the object, and deploy again to rebuild it.")
+                        : problem);
         return requireNonNull(damaged.get(file));
     }
 

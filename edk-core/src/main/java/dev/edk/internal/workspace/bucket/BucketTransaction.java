@@ -1,12 +1,9 @@
 package dev.edk.internal.workspace.bucket;
 
-import java.util.EnumSet;
-import java.util.UUID;
-
-import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.store.Address;
+import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.workspace.DataFolder;
 import dev.edk.internal.workspace.Transaction;
 import dev.edk.internal.workspace.Workspace;
@@ -16,10 +13,12 @@ import dev.edk.internal.workspace.record.LogEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -30,8 +29,14 @@ final class BucketTransaction extends Transaction {
 
     private static final int MOST_TRIES_TO_NOTE = 20;
 
-    /** The failures that can come of what a rival has committed, published or swept. */
-    private static final Set<Code> OF_RIVALS = EnumSet.of(Code.WORKSPACE_BUSY, Code.FILE_EXISTS, Code.FILE_CHANGED, Code.NOT_PUBLISHED, Code.DAMAGED_DATA);
+    /** The failures that can come of what a rival has committed, published or swept. A server may hang up on one of two uploads to a sink's object. */
+    private static final Set<Code> OF_RIVALS = EnumSet.of(
+            Code.WORKSPACE_BUSY,
+            Code.FILE_EXISTS,
+            Code.FILE_CHANGED,
+            Code.NOT_PUBLISHED,
+            Code.DAMAGED_DATA,
+            Code.STORE_FAILURE);
 
     private final String id = UUID.randomUUID().toString();
     private final Prefix prefix;
@@ -45,8 +50,6 @@ final class BucketTransaction extends Transaction {
 
     /** The manifests of entries that were not made. */
     private final Set<Address> unnamedParts = new HashSet<>();
-
-    
 
     private boolean committed;
 
@@ -87,7 +90,6 @@ final class BucketTransaction extends Transaction {
         List<Path> paths = source.paths(files);
         IntStream.range(0, files.size()).forEach(i -> data.borrow(files.get(i), paths.get(i)));
         named.addAll(files);
-        
     }
 
     @Override
@@ -152,10 +154,9 @@ final class BucketTransaction extends Transaction {
         }
     }
 
-    
     @Override
     protected boolean lostRace(EdkException failure) {
-        if (committed || !OF_RIVALS.contains(failure.code())) {
+        if (committed || !OF_RIVALS.contains(failure.code()) || ObjectStore.isDenial(failure)) {
             return false;
         }
         try {

@@ -6,7 +6,6 @@ import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.store.ObjectStore;
 import dev.edk.internal.store.SpillFolder;
-import dev.edk.internal.store.StoredObject;
 import dev.edk.internal.value.Sha256;
 import dev.edk.internal.workspace.DataFolder;
 import dev.edk.internal.workspace.FailedStreams;

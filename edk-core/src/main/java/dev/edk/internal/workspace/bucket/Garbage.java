@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * race, and will never use it. Clocks only decide how long readers are safe.
  */
 record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
-    
+
     private static final String OBJECTS = "garbage";
     private static final String DEFAULT_MINUTES = "60";
 
@@ -44,7 +44,7 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
         String minutes = ObjectCache.setting("EDK_GRACE_MINUTES").orElse(DEFAULT_MINUTES);
         if (!minutes.matches("\\d{1,9}")) {
             throw Code.INVALID_USAGE.error(
-                    "EDK_GRACE_MINUTES is " + Text.quote(minutes) + ", which is not a whole number.",
+                    "EDK_GRACE_MINUTES is " + Text.quote(minutes) + ", which is not a whole number of 0 or more.",
                     "Give the minutes for which readers are safe, as in EDK_GRACE_MINUTES=240.");
         }
         return Duration.ofMinutes(Long.parseLong(minutes));
@@ -72,7 +72,6 @@ record Garbage(Prefix prefix, Prefix.End end, Transaction change) {
                     new Noted(prefix.store().list(prefix.address()).keySet().stream()
                             .filter(unneeded)
                             .toList()));
-            
         });
     }
 

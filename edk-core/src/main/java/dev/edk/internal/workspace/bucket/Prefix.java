@@ -1,7 +1,5 @@
 package dev.edk.internal.workspace.bucket;
 
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.edk.diagnostic.Code;
@@ -18,6 +16,7 @@ import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
 import dev.edk.internal.workspace.record.Commit;
 import dev.edk.internal.workspace.record.LogEntry;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -93,7 +92,8 @@ final class Prefix {
     }
 
     private Optional<String> marker(StoredObject object) {
-        Optional<Map.Entry<StoredObject, String>> found = accepted.filter(known -> known.getKey().equals(object))
+        Optional<Map.Entry<StoredObject, String>> found = accepted.filter(
+                        known -> known.getKey().equals(object))
                 .or(() -> store.bytes(object.address())
                         .filter(content -> WorkspaceJson.formatOf(content, object.address()) > 0)
                         .map(content -> new String(content, UTF_8))

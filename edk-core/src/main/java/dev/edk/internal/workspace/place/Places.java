@@ -1,6 +1,7 @@
 package dev.edk.internal.workspace.place;
 
 import dev.edk.diagnostic.Code;
+import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.store.Address;
 import dev.edk.internal.store.ObjectCache;
 import dev.edk.internal.workspace.Workspace;
@@ -23,16 +24,21 @@ public final class Places {
 
     /** A folder's path, or s3://bucket/prefix. */
     public static Workspace at(String place) {
-        return at(Address.of(Path.of(""), place));
+        return at(address(place, "The workspace's place"));
     }
 
     public static Workspace at(Path folder) {
-        if (folder.toString().matches("(?is)s3[an]?:[/\\\\].*")) {
-            throw Code.INVALID_USAGE.error(
-                    "A Path cannot name a bucket.",
-                    "Pass the address as a String, as in Edk.open(\"s3://bucket/prefix\").");
+        return at(folder.toString());
+    }
+
+    private static Address address(String written, String what) {
+        try {
+            return Address.of(Path.of(""), written);
+        } catch (EdkException e) {
+            throw e.map(problem -> Code.INVALID_USAGE
+                    .because(what + " is wrong. " + problem.message())
+                    .withHelp(problem.help()));
         }
-        return at(Address.of(folder));
     }
 
     public static Workspaces within(Address folder) {
@@ -41,7 +47,7 @@ public final class Places {
 
     /** Those of a home, such as {@link #defaultHome}. */
     public static Workspaces ofHome(String home) {
-        return within(Address.of(Path.of(""), home).resolve("workspaces"));
+        return within(address(home, "EDK_HOME").resolve("workspaces"));
     }
 
     /** $EDK_HOME, or else ~/.edk. */
@@ -54,7 +60,7 @@ public final class Places {
 
     /** Where compiled templates are kept. A home in a bucket has them on each machine. */
     public static Path templateCache(String home) {
-        return Address.of(Path.of(""), home)
+        return address(home, "EDK_HOME")
                 .local()
                 .map(folder -> folder.resolve("cache"))
                 .orElseGet(() -> ObjectCache.standard().folder("templates"));
