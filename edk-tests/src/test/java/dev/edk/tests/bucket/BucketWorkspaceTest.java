@@ -160,6 +160,20 @@ class BucketWorkspaceTest extends InBucket {
     }
 
     @Test
+    void aStoreThatDoesNotListWhatWasWrittenIsRefused() {
+        bucket.always(request -> request.method().equals("PUT"), Fate.PRETEND);
+        assertThat(problem(() -> box.deploy(total())).message())
+                .contains("does not list an object that was just written");
+    }
+
+    @Test
+    void emptyFoldersAreNoObjects() {
+        bucket.put(PREFIX + "/data/", "");
+        box.deploy(total());
+        assertThat(totalOf(box)).isZero();
+    }
+
+    @Test
     void whatIsPutIntoItOutlivesSweepsAndStopsADelete() {
         noGrace();
         box.deploy(total());

@@ -41,7 +41,7 @@ public final class Relay {
         HOLD,
         /** Another conditional write is said to be under way. */
         CONFLICT,
-        /** The server is said to have carried it out. */
+        /** The server is said to have carried it out, with nothing to report. */
         PRETEND
     }
 

@@ -1,14 +1,11 @@
 package dev.edk.tests.spark;
 
 import static dev.edk.dsl.Aggregations.*;
-import static dev.edk.dsl.Aggregations.PairedTest;
-import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
-import dev.edk.dsl.BooleanExpr;
 import dev.edk.dsl.Bucketer;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.DataType;

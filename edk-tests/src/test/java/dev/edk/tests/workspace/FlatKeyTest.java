@@ -1,11 +1,7 @@
 package dev.edk.tests.workspace;
 
 import static dev.edk.dsl.Aggregations.*;
-import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
-import static dev.edk.tests.Sandbox.options;
-import static dev.edk.tests.Sandbox.problem;
-import static dev.edk.tests.Sandbox.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Snapshot;
@@ -14,7 +10,6 @@ import dev.edk.dsl.CollectionPipeline;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.Column;
 import dev.edk.dsl.IntegerExpr;
-import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
 import dev.edk.dsl.SinkBuilder;
 import dev.edk.dsl.SourceBuilder;

@@ -3,7 +3,6 @@ package dev.edk.tests.years;
 import static dev.edk.dsl.Aggregations.Maximum;
 import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
-import static dev.edk.tests.Sandbox.problems;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Action;

@@ -111,13 +111,22 @@ final class Prefix {
         }
         Optional<String> other = top.names().stream()
                 .findFirst()
-                .or(() -> store.folders(address).stream().findFirst().map(name -> name + "/"));
+                .or(() -> store.folders(address).stream()
+                        .filter(this::isInUse)
+                        .findFirst()
+                        .map(name -> name + "/"));
         // A workspace that is being made right now has its marker by the time that it has anything else.
         Top again = other.isEmpty() ? top : top();
         if (other.isPresent() && again.marker().isEmpty() && !again.deleting()) {
             throw Workspace.foreign(address, "no workspace, and holds " + Text.quote(other.get()));
         }
         return again;
+    }
+
+    /** A store that keeps its objects as files may go on listing the empty folders of a deleted workspace. */
+    private boolean isInUse(String folder) {
+        return !OwnNames.isFolder(folder)
+                || !store.list(address.resolve(folder)).isEmpty();
     }
 
     End end() {
@@ -197,22 +206,25 @@ final class Prefix {
 
     /** As {@link #end}, for a writer. It claims an empty prefix, and tries the store before the first entry that is written there. */
     End claimedEnd() {
-        End end = end();
+        End found = end();
         Address marker = address.resolve(Workspace.MARKER);
         String content = "{\"formatVersion\":" + Commit.FORMAT_VERSION + ",\"id\":\"" + UUID.randomUUID() + "\"}\n";
-        boolean claimed = end.top().marker().isEmpty() && store.create(marker, content.getBytes(UTF_8));
-        if (!wasWrittenHere(end.head().newest()) && !honoursConditions()) {
-            if (claimed) {
-                store.delete(marker);
-            }
-            throw Code.STORE_FAILURE
-                    .because("The store of " + address
-                            + " ignores If-None-Match, so two writers could overwrite each other's commits.")
-                    .withHelp("Upgrade it to a version with conditional writes, or keep the workspace on a disk.")
-                    .at(new Location(address.text(), 0))
-                    .error();
+        boolean claimed = found.top().marker().isEmpty() && store.create(marker, content.getBytes(UTF_8));
+        End end = found.top().marker().isEmpty() ? end() : found;
+        boolean listed = end.top().marker().isPresent();
+        if (listed && (wasWrittenHere(end.head().newest()) || honoursConditions())) {
+            return end;
         }
-        return end.top().marker().isPresent() ? end : claimedEnd();
+        if (claimed) {
+            store.delete(marker);
+        }
+        throw Code.STORE_FAILURE
+                .because("The store of " + address
+                        + (listed ? " ignores If-None-Match" : " does not list an object that was just written")
+                        + ", so two writers could overwrite each other's commits.")
+                .withHelp("Use one with conditional writes and consistent listings, or keep the workspace on a disk.")
+                .at(new Location(address.text(), 0))
+                .error();
     }
 
     /** It also shows at once if this user may not delete, which a sweep would only show much later. */
