@@ -21,6 +21,8 @@ public final class Killing {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
+                // Its warnings would be among the output.
+                "-XX:-UsePerfData",
                 "-D" + Sizes.ALWAYS + "=true",
                 "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
                 "-cp",

@@ -62,6 +62,8 @@ class RacingWritersTest extends InBucket {
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
+                        // Its warnings would be among the output.
+                        "-XX:-UsePerfData",
                         "-XX:+UseSerialGC",
                         "-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp")),
                         "-cp",

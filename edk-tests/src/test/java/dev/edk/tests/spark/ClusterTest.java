@@ -1,11 +1,14 @@
 package dev.edk.tests.spark;
 
 import static dev.edk.dsl.Aggregations.*;
+import static dev.edk.dsl.Aggregations.PairedTest;
+import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
+import dev.edk.dsl.BooleanExpr;
 import dev.edk.dsl.Bucketer;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.DataType;
@@ -308,6 +311,7 @@ class ClusterTest {
         home = Optional.empty();
         List<Relay.Request> requests = bucket.requests();
         Sandbox reader = new Sandbox(folder, Edk.open(bucket.url("home/workspaces/w")));
+        String source = reader.stored("Source.Entries").files().get(0).name();
         for (DataFile file : reader.stored("Totals").allFiles().toList()) {
             assertThat(requests)
                     .filteredOn(request -> request.target().contains(file.name()))
@@ -318,6 +322,9 @@ class ClusterTest {
                 .noneMatch(request -> request.from("driver")
                         && request.bytes() > 0
                         && request.target().endsWith(".parquet"));
+        assertThat(requests)
+                .as("the executors read the source from the bucket")
+                .anyMatch(request -> request.from("cluster") && request.reads(source));
         assertThat(bucket.keys()).noneMatch(key -> key.contains("/scratch/"));
         assertThat(reader.rows("Totals")).isEqualTo(expected);
         reader.edk.verify();
