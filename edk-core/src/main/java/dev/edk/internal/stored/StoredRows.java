@@ -88,14 +88,7 @@ public record StoredRows(Workspace workspace, Engine engine) {
 
     /** Makes what an engine has written the segment of a whole table. */
     public static Segment adopt(Written rows, Transaction transaction) {
-        return new Segment(
-                "",
-                "",
-                Lists.concat(
-                        transaction.adopt(rows.files(), "parquet"),
-                        rows.uploaded().stream().map(transaction::adopt).toList()),
-                rows.rows(),
-                List.of());
+        return transaction.adopt(rows.files(), rows.uploaded(), rows.rows());
     }
 
     /** Stores a query's rows as the segment of a whole table. */

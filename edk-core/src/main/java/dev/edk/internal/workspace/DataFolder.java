@@ -32,11 +32,13 @@ public interface DataFolder {
         return paths(Segment.filesOf(segments));
     }
 
+    default StoredObject object(DataFile file) {
+        return StoredObject.immutable(address(file.name()), file.bytes());
+    }
+
     /** The files where they lie, for other machines to read. */
     default List<StoredObject> objects(List<DataFile> files) {
-        return files.stream()
-                .map(file -> StoredObject.immutable(address(file.name()), file.bytes()))
-                .toList();
+        return files.stream().map(this::object).toList();
     }
 
     /** In a bucket, where a look costs a request, only the files that were surveyed or downloaded can be found damaged. */

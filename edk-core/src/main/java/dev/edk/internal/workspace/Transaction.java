@@ -3,6 +3,7 @@ package dev.edk.internal.workspace;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.internal.store.Uploaded;
 import dev.edk.internal.value.FileParts;
+import dev.edk.internal.value.Lists;
 import dev.edk.internal.workspace.log.CommitLog;
 import dev.edk.internal.workspace.log.Head;
 import dev.edk.internal.workspace.log.Manifests;
@@ -121,7 +122,19 @@ public abstract class Transaction implements AutoCloseable {
 
     /** Adopts the Parquet files of a whole stream. */
     public Segment adopt(List<Path> files, long rows) {
-        return new Segment("", "", adopt(files, "parquet"), rows, List.of());
+        return adopt(files, List.of(), rows);
+    }
+
+    /** Likewise, of which some are {@code uploaded} already. */
+    public Segment adopt(List<Path> files, List<Uploaded> uploaded, long rows) {
+        return new Segment(
+                "",
+                "",
+                Lists.concat(
+                        adopt(files, "parquet"),
+                        uploaded.stream().map(this::adopt).toList()),
+                rows,
+                List.of());
     }
 
     /** Adopts a file that another machine has put into the data folder. */

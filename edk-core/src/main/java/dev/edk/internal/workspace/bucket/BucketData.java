@@ -64,10 +64,6 @@ final class BucketData implements DataFolder {
         return prefix.address().resolve(NAME + "/" + name);
     }
 
-    private StoredObject object(DataFile file) {
-        return StoredObject.immutable(address(file.name()), file.bytes());
-    }
-
     synchronized Path newFolder() {
         return lease.newFolder();
     }
@@ -112,7 +108,7 @@ final class BucketData implements DataFolder {
     @Override
     public List<StoredObject> objects(List<DataFile> files) {
         send(files);
-        return files.stream().map(this::object).toList();
+        return DataFolder.super.objects(files);
     }
 
     @Override
@@ -174,14 +170,13 @@ final class BucketData implements DataFolder {
 
     private Diagnostic noteDamage(DataFile file, boolean exists) {
         Diagnostic problem = DataFolder.damaged(address(file.name()), exists);
-        // A deploy compares only sizes.
-        damaged.put(
-                file,
-                exists
-                        ? problem.withHelp(
-                                "Restore it from a backup. Or delete the object, and deploy again to rebuild it.")
-                        : problem);
-        return requireNonNull(damaged.get(file));
+        if (exists) {
+            // A deploy compares only sizes.
+            problem =
+                    problem.withHelp("Restore it from a backup. Or delete the object, and deploy again to rebuild it.");
+        }
+        damaged.put(file, problem);
+        return problem;
     }
 
     @Override

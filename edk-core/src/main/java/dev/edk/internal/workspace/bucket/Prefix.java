@@ -208,8 +208,7 @@ final class Prefix {
     End claimedEnd() {
         End found = end();
         Address marker = address.resolve(Workspace.MARKER);
-        String content = "{\"formatVersion\":" + Commit.FORMAT_VERSION + ",\"id\":\"" + UUID.randomUUID() + "\"}\n";
-        boolean claimed = found.top().marker().isEmpty() && store.create(marker, content.getBytes(UTF_8));
+        boolean claimed = found.top().marker().isEmpty() && store.create(marker, newMarker());
         End end = found.top().marker().isEmpty() ? end() : found;
         boolean listed = end.top().marker().isPresent();
         if (listed && (wasWrittenHere(end.head().newest()) || honoursConditions())) {
@@ -225,6 +224,11 @@ final class Prefix {
                 .withHelp("Use one with conditional writes and consistent listings, or keep the workspace on a disk.")
                 .at(new Location(address.text(), 0))
                 .error();
+    }
+
+    private static byte[] newMarker() {
+        return ("{\"formatVersion\":" + Commit.FORMAT_VERSION + ",\"id\":\"" + UUID.randomUUID() + "\"}\n")
+                .getBytes(UTF_8);
     }
 
     /** It also shows at once if this user may not delete, which a sweep would only show much later. */
