@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The one Spark context that a process may have. It outlives a deploy, and starts again only for other settings. */
 final class Sessions {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final String PAGE_SIZE = "spark.buffer.pageSize";
     /** What the lowering relies on, whatever the cluster's defaults are. */
     private static final Map<String, String> SEMANTICS = Map.ofEntries(
             Map.entry("spark.sql.ansi.enabled", "true"),
@@ -96,7 +97,11 @@ final class Sessions {
         }
         // Each broadcast table holds a whole page, however few its rows, and Spark would choose up to 64 MB.
         // A task can have 8,192 pages, which at this size are 64 GB.
-        conf.setIfMissing("spark.buffer.pageSize", "8m");
+        // A table with an integer key takes the size from the system's properties, and never from the context.
+        System.setProperty(PAGE_SIZE, conf.setIfMissing(PAGE_SIZE, "8m").get(PAGE_SIZE));
+        // The parser's cache grows with each new shape of query. This empties it at a tenth of the heap.
+        conf.setIfMissing("spark.sql.parser.manageParserCaches", "true")
+                .setIfMissing("spark.sql.parser.parserDfaCacheFlushRatio", "10");
         return SparkSession.builder()
                 .config(conf.setIfMissing("spark.app.name", "edk")
                         .setIfMissing("spark.ui.enabled", "false")
