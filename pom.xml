@@ -168,6 +168,13 @@
             <trimStackTrace>false</trimStackTrace>
             <!-- No result may depend on the machine's zone or locale. -->
             <argLine>${quick.jvm} -Xss16m -XX:-OmitStackTraceInFastThrow -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+            <properties>
+              <!-- A test that hangs fails by name, and shows where each thread stands. -->
+              <configurationParameters>
+                junit.jupiter.execution.timeout.default = 12 m
+                junit.jupiter.execution.timeout.threaddump.enabled = true
+              </configurationParameters>
+            </properties>
           </configuration>
         </plugin>
         <plugin>
