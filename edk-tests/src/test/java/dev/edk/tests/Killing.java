@@ -4,9 +4,7 @@ import dev.edk.internal.change.Sizes;
 import dev.edk.tests.s3.S3Server;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.apache.commons.io.FileUtils;
@@ -18,18 +16,9 @@ public final class Killing {
     /** After so many rounds, kills it within the time that its next is likely to take. It gives the last round that it acknowledged. */
     public static long run(Class<?> main, Path folder, Random random, int rounds, String... arguments)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                // Its warnings would be among the output.
-                "-XX:-UsePerfData",
-                "-D" + Sizes.ALWAYS + "=true",
-                "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        ProcessBuilder builder = ChildJvm.of(
+                        main, folder.resolve("tmp"), List.of("-D" + Sizes.ALWAYS + "=true"), arguments)
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
         if (Sandbox.BUCKET) {
             S3Server.shared().configure(builder, "writer");
         }

@@ -7,13 +7,13 @@ import dev.edk.deploy.Edk;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.EdkException;
 import dev.edk.engine.Settings;
+import dev.edk.tests.ChildJvm;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.s3.Relay.Fate;
 import dev.edk.tests.s3.S3Server;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -59,16 +59,10 @@ class RacingWritersTest extends InBucket {
     private final AtomicInteger kills = new AtomicInteger();
 
     private Process start(int writer, long first) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        // Its warnings would be among the output.
-                        "-XX:-UsePerfData",
-                        "-XX:+UseSerialGC",
-                        "-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp")),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        getClass().getName(),
+        ProcessBuilder builder = ChildJvm.of(
+                        getClass(),
+                        root.resolve("tmp"),
+                        List.of("-XX:+UseSerialGC"),
                         place,
                         "" + first,
                         "" + (first + 1000))

@@ -19,6 +19,7 @@ import dev.edk.engine.Settings;
 import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.duckdb.EmbeddedEngine;
 import dev.edk.internal.store.SpillFolder;
+import dev.edk.tests.ChildJvm;
 import dev.edk.tests.Sandboxed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -199,14 +200,8 @@ class WarmEngineTest extends Sandboxed {
 
     @Test
     void aProgramEndsWithoutClosingAndReadsToTheLast() throws IOException, InterruptedException {
-        Path temporary = Files.createDirectories(box.root.resolve("tmp"));
-        Process program = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-Djava.io.tmpdir=" + temporary,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        getClass().getName())
+        Path temporary = box.root.resolve("tmp");
+        Process program = ChildJvm.of(getClass(), temporary, List.of())
                 .redirectErrorStream(true)
                 .start();
         assertThat(program.getInputStream()).hasContent("[[7]]");

@@ -1,25 +1,11 @@
 package dev.edk.tests.spark;
 
 import static dev.edk.dsl.Aggregations.*;
-import static dev.edk.dsl.Aggregations.PairedTest;
-import static dev.edk.dsl.Aggregations.Sum;
 import static dev.edk.tests.Sandbox.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.deploy.Edk;
 import dev.edk.dsl.*;
-import dev.edk.dsl.BooleanExpr;
-import dev.edk.dsl.Bucketer;
-import dev.edk.dsl.CollectionStream;
-import dev.edk.dsl.DataType;
-import dev.edk.dsl.Groupers;
-import dev.edk.dsl.IntegerExpr;
-import dev.edk.dsl.Row;
-import dev.edk.dsl.Schema;
-import dev.edk.dsl.SinkBuilder;
-import dev.edk.dsl.SourceBuilder;
-import dev.edk.dsl.Template;
-import dev.edk.dsl.Types;
 import dev.edk.internal.facade.Templates;
 import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.workspace.record.DataFile;
