@@ -81,6 +81,21 @@ public final class Cliffs implements TemplateDefinition {
                 yield rows.filter(f -> codes.outputStream().value().contains(f.code))
                         .aggregate(f -> Count());
             }
+            case "lambda" -> {
+                var codes = new PipelineBuilder("Codes").from(known).aggregate(f -> CollectSet(f.id.times(2)));
+                yield rows.aggregate(f -> Sum(ArrayOf(f.code, f.code.plus(1))
+                        .filter(code -> codes.outputStream().value().contains(code))
+                        .size()));
+            }
+            case "nullable" -> {
+                var codes = new PipelineBuilder("Codes")
+                        .from(known)
+                        .aggregate(f -> IfElse(
+                                Count().greaterThan(0), CollectSet(f.id.times(2)), Null(Types.set(Types.INTEGER))));
+                yield rows.filter(f -> codes.outputStream().value().contains(f.code))
+                        .aggregate(f -> Count());
+            }
+            case "wide select" -> rows.select(f -> wide(i -> f.code.plus(i)));
             case "isIn" ->
                 rows.filter(f -> f.code.isIn(
                                 LongStream.range(0, keys).map(key -> 2 * key).toArray()))

@@ -60,8 +60,9 @@ record Bench(Path root, Path folder, int runs) {
 
     /** Its stdout goes to the file "out". */
     double time(Stream<String> command) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("time", "-f", "%M", "-o", "peak"), command)
-                        .toList())
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("time", "-f", "%M %U %S", "-o", "usage"), command)
+                                .toList())
                 .directory(folder.toFile())
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("err").toFile());
@@ -89,7 +90,17 @@ record Bench(Path root, Path folder, int runs) {
 
     /** The last process's greatest resident size, in GB. */
     double peak() throws IOException {
-        return Long.parseLong(Files.readString(folder.resolve("peak")).strip()) * 1024 / 1e9;
+        return usage(0) * 1024 / 1e9;
+    }
+
+    /** The last process's processor time, in seconds. */
+    double processorSeconds() throws IOException {
+        return usage(1) + usage(2);
+    }
+
+    private double usage(int field) throws IOException {
+        return Double.parseDouble(
+                Files.readString(folder.resolve("usage")).strip().split(" ", -1)[field]);
     }
 
     double edk(String... arguments) throws IOException {
@@ -157,7 +168,7 @@ record Bench(Path root, Path folder, int runs) {
     }
 
     static void report(String measure, double ours, double theirs) {
-        System.out.printf(Locale.ROOT, "| %s | %.2f s | %.2f s | %.2f |%n", measure, ours, theirs, ours / theirs);
+        System.out.printf(Locale.ROOT, "| %s | %.3f s | %.3f s | %.2f |%n", measure, ours, theirs, ours / theirs);
     }
 
     double megabytes(String workspace) throws IOException {

@@ -5,7 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Pipelines on which a tool may be slow, each from a stored source into a workspace that has learnt nothing about it. */
 record CliffSuite(Bench bench) {
@@ -26,10 +27,15 @@ record CliffSuite(Bench bench) {
         return file;
     }
 
-    private Bench.Run deploy(String name, int rows, int keys) {
+    private Bench.Run deploy(String name, int rows, int keys, String... more) {
         return () -> {
             bench.cliff("cliffs", "none", readings(rows));
-            return bench.cliff("cliffs", name, readings(rows), "--var", "keys=" + keys);
+            return bench.cliff(
+                    "cliffs",
+                    name,
+                    readings(rows),
+                    Stream.concat(Stream.of("--var", "keys=" + keys), Stream.of(more))
+                            .toArray(String[]::new));
         };
     }
 
@@ -47,26 +53,40 @@ record CliffSuite(Bench bench) {
     }
 
     void lookups() throws IOException, SQLException {
-        for (String name : List.of("dict", "set", "isIn")) {
-            int keys = name.equals("isIn") ? 20_000 : ROWS / 80;
-            List<Double> times = bench.medians(deploy(name, ROWS / 4, keys / 4), deploy(name, ROWS, keys));
-            check(
-                    ROWS,
-                    "SELECT " + (name.equals("dict") ? "sum(k.sensor)::BIGINT" : "count(*)")
-                            + " AS value FROM x JOIN x k ON x.code = 2 * k.id AND k.id < " + keys);
-            Bench.report(
-                    Map.of(
-                                            "dict",
-                                            "Lookups in a dict stream",
-                                            "set",
-                                            "Lookups in a set stream",
-                                            "isIn",
-                                            "A long `isIn`")
-                                    .get(name)
-                            + ": four million rows and " + keys + " keys, beside a quarter of each",
-                    times.get(1),
-                    times.get(0));
-        }
+        lookups("dict", "Lookups in a dict stream", ROWS / 80, "sum(k.sensor)::BIGINT", "x.code");
+        lookups("set", "Lookups in a set stream", ROWS / 80, "count(*)", "x.code");
+        lookups("isIn", "A long `isIn`", 20_000, "count(*)", "x.code");
+        lookups("lambda", "Lookups within a lambda", ROWS / 80, "count(*)", "x.code + x.code % 2");
+        lookups("nullable", "Lookups in a nullable set", ROWS / 80, "count(*)", "x.code");
+    }
+
+    private void lookups(String name, String measure, int keys, String answer, String sought)
+            throws IOException, SQLException {
+        List<Double> times = bench.medians(deploy(name, ROWS / 4, keys / 4), deploy(name, ROWS, keys));
+        check(ROWS, "SELECT " + answer + " AS value FROM x JOIN x k ON " + sought + " = 2 * k.id AND k.id < " + keys);
+        Bench.report(
+                measure + ": four million rows and " + keys + " keys, beside a quarter of each",
+                times.get(1),
+                times.get(0));
+    }
+
+    void wide() throws IOException, SQLException {
+        List<Double> times = bench.medians(
+                deploy("wide select", WIDE_ROWS, 0), deploy("wide select", WIDE_ROWS, 0, "--memory-limit", "500MB"));
+        double peak = bench.peak();
+        String totals = "SELECT count(*) AS n, sum(v1) AS v1, sum(v500) AS v2, sum(v1000) AS v3 FROM ";
+        HandSql.run(List.of("COPY (" + totals + HandSql.quoted(bench.folder().resolve(bench.answer("cliffs", "Result")))
+                + ") TO " + HandSql.quoted(bench.folder().resolve("totals.parquet"))));
+        HandSql.run(
+                byHand(WIDE_ROWS, totals + "(SELECT code + 1 AS v1, code + 500 AS v500, code + 1000 AS v1000 FROM x)"));
+        bench.compare("totals.parquet", "cliff.parquet");
+        Bench.report(
+                String.format(
+                        Locale.ROOT,
+                        "A `select` of 1,000 columns under 500 MB (%.1f GB resident), beside no limit",
+                        peak),
+                times.get(1),
+                times.get(0));
     }
 
     void floats() throws IOException, SQLException {

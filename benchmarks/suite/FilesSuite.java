@@ -44,11 +44,23 @@ record FilesSuite(Bench bench) {
 
     /** Each run's answer is checked against that of SQL on the generated rows. */
     private Bench.Run checked(String kind, Path data, int rows) {
+        return checked(kind, data, rows, Clock.WALL);
+    }
+
+    private enum Clock {
+        WALL,
+        PROCESSOR
+    }
+
+    private Bench.Run checked(String kind, Path data, int rows, Clock clock) {
         return () -> {
             bench.remove("sales");
             double seconds = bench.cliff("sales", kind, data);
             if (kind.equals("written")) {
                 seconds = bench.edk("stream", "set", "Writeable.Sales", data.toString(), "-w", "sales");
+            }
+            if (clock == Clock.PROCESSOR) {
+                seconds = bench.processorSeconds();
             }
             HandSql.run(List.of(
                     "COPY (SELECT city, count(*) AS count, max(customer) AS customer, max(day) AS last, sum(quantity)::BIGINT AS quantity,"
@@ -132,7 +144,10 @@ record FilesSuite(Bench bench) {
                 checked("folder", split(lines, 1000, 1000), ROWS),
                 checked("file", clean(), ROWS),
                 checked("folder", split(lines, 10_000, 100), ROWS),
-                checked("folder", split(lines, 1000, 100), ROWS / 10));
+                checked("folder", split(lines, 1000, 100), ROWS / 10),
+                checked("folder", split(lines, 1000, 10), ROWS / 100, Clock.PROCESSOR),
+                checked("folder", split(lines, 1, 10_000), ROWS / 100, Clock.PROCESSOR));
+        Bench.report("1,000 files of ten rows, beside one file, in processor time", times.get(4), times.get(5));
         Bench.report("1,000 files of 1,000 rows, beside one file", times.get(0), times.get(1));
         Bench.report("10,000 files of 100 rows, beside 1,000 such files", times.get(2), times.get(3));
     }

@@ -59,14 +59,17 @@ public final class Suite {
                 ? List.of(args).subList(3, args.length)
                 : List.of(
                         "full",
+                        "polars",
                         "together1",
                         "together10",
+                        "warm",
                         "sqlSteps1",
                         "sqlSteps10",
                         "forms",
                         "xlsx",
                         "small",
                         "lookups",
+                        "wide",
                         "floats",
                         "functions",
                         "rivals",
@@ -94,12 +97,14 @@ public final class Suite {
             switch (part) {
                 case "together1" -> new TpchTogether(bench, 1).run();
                 case "together10" -> new TpchTogether(bench, 10).run();
+                case "warm" -> new TpchTogether(bench, 1).warm();
                 case "sqlSteps1" -> new TpchTogether(bench, 1).asSqlSteps();
                 case "sqlSteps10" -> new TpchTogether(bench, 10).asSqlSteps();
                 case "forms" -> new FilesSuite(bench).forms();
                 case "xlsx" -> new FilesSuite(bench).workbook();
                 case "small" -> new FilesSuite(bench).smallFiles();
                 case "lookups" -> new CliffSuite(bench).lookups();
+                case "wide" -> new CliffSuite(bench).wide();
                 case "floats" -> new CliffSuite(bench).floats();
                 case "functions" -> new CliffSuite(bench).functions();
                 case "bookings" -> new BookingsSuite(bench).bookings();
@@ -142,6 +147,7 @@ public final class Suite {
     private void run(String part) throws IOException, SQLException {
         switch (part) {
             case "full" -> full();
+            case "polars" -> polars();
             case "rivals" -> rivals();
             case "single" -> single(HandSql.ALL);
             case "start" -> start();
@@ -189,20 +195,24 @@ public final class Suite {
     }
 
     private void full() throws IOException, SQLException {
+        List<Double> times =
+                bench.medians(() -> bench.fresh("full", data, HandSql.TEN), () -> byHand(true, HandSql.TEN));
+        check("full", HandSql.TEN);
+        report("Ten group-by questions from CSV, beside hand-written DuckDB SQL", times);
+    }
+
+    private void polars() throws IOException, SQLException {
         List<Double> times = bench.medians(
                 () -> bench.fresh("full", data, HandSql.TEN),
-                () -> byHand(true, HandSql.TEN),
                 () -> bench.time(Stream.of(
-                        System.getenv().getOrDefault("PYTHON", "python3"),
+                        Bench.setting("PYTHON", "python3"),
                         bench.root() + "/benchmarks/polars/questions.py",
                         data,
                         "polars")));
         for (String name : HandSql.TEN) {
-            bench.compare(bench.answer("full", name), name + ".parquet");
-            bench.compare("ours.parquet", "polars/" + name + ".parquet");
+            bench.compare(bench.answer("full", name), "polars/" + name + ".parquet");
         }
-        report("Ten group-by questions from CSV, beside hand-written DuckDB SQL", times);
-        report("The same, beside Polars", List.of(times.get(0), times.get(2)));
+        report("Ten group-by questions from CSV, beside Polars", times);
     }
 
     private void rivals() throws IOException, SQLException {

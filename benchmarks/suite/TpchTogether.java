@@ -69,6 +69,19 @@ record TpchTogether(Bench bench, int scale) {
         }
     }
 
+    /** See {@link WarmTpch}. */
+    void warm() throws IOException, SQLException {
+        TpchData.generate(tables(), scale);
+        bench.remove("tpch");
+        bench.java(
+                List.of("-Xmx256m", "-cp", System.getProperty("java.class.path")),
+                WarmTpch.class,
+                List.of(bench.root() + "/templates/tpch", tables().toString(), Integer.toString(bench.runs())));
+        String rows = bench.output();
+        check();
+        System.out.print(rows);
+    }
+
     /** The same queries as SQL steps, beside the template's Java. */
     void asSqlSteps() throws IOException, SQLException {
         TpchData.generate(tables(), scale);
