@@ -13,6 +13,7 @@ import dev.edk.cli.command.QueryCommand;
 import dev.edk.cli.command.StreamCommands;
 import dev.edk.cli.command.TaskCommands;
 import dev.edk.cli.command.TemplateCommands;
+import dev.edk.cli.command.WarmUp;
 import dev.edk.cli.command.WorkspaceCommands;
 import dev.edk.cli.mcp.McpCommand;
 import dev.edk.cli.render.Resources;
@@ -22,11 +23,8 @@ import dev.edk.diagnostic.Category;
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
 import dev.edk.diagnostic.EdkException;
-import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.store.Address;
-import dev.edk.internal.template.TemplateJson;
 import dev.edk.internal.text.Text;
-import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.place.Places;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -86,7 +84,10 @@ public final class Main {
     public static void main(String[] args) throws InterruptedException {
         // Libraries would say that nobody takes their logs.
         System.setProperty("slf4j.internal.verbosity", "ERROR");
-        Thread warming = warmUp(args);
+        // The parser would search the class path for Groovy, and load converters that no option needs.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        WarmUp.start(args);
         PrintWriter err = new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8));
         Terminal terminal = new Terminal(
                 System.in,
@@ -99,30 +100,10 @@ public final class Main {
         System.setOut(System.err);
         AtomicInteger exitCode = new AtomicInteger(Category.ENGINE.exitCode());
         Thread work = new Thread(null, () -> exitCode.set(run(terminal, args)), "edk", STACK_BYTES);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(warming, work, terminal)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(work, terminal)));
         work.start();
         work.join();
         System.exit(exitCode.get());
-    }
-
-    /** Uses a second core while the first parses the command and builds its graph. It pays only where the start script has unpacked the engine. */
-    private static Thread warmUp(String[] args) {
-        Thread warming = new Thread(() -> {
-            if (Boolean.getBoolean("edk.prepared")
-                    && args.length > 1
-                    && (args[0].equals("query")
-                            || List.of("deploy", "get", "set").contains(args[1]))) {
-                DuckDb.warmUp();
-                Workspace.warmUp();
-                if (args[1].equals("deploy")) {
-                    TemplateJson.warmUp();
-                }
-            }
-        });
-        // The command meets the same failure if it needs the engine, and reports it.
-        warming.setUncaughtExceptionHandler((thread, failure) -> {});
-        warming.start();
-        return warming;
     }
 
     /** The start script knows whether stdin and stderr are terminals. Java alone can tell only of stdin and stdout. */
@@ -133,10 +114,9 @@ public final class Main {
     }
 
     /** On a signal, lets a change stop its engine and sweep up. A command that is only reading has nothing to finish. */
-    private static void windDown(Thread warming, Thread work, Terminal terminal) {
+    private static void windDown(Thread work, Terminal terminal) {
         try {
-            // A native library must not be loading while the process exits.
-            warming.join(WIND_DOWN_MILLIS);
+            WarmUp.stop(WIND_DOWN_MILLIS);
             if (work.isAlive() && terminal.cancellation().cancel()) {
                 work.join(WIND_DOWN_MILLIS);
             }

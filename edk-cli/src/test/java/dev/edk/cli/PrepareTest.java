@@ -1,11 +1,20 @@
 package dev.edk.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.edk.deploy.Edk;
+import dev.edk.dsl.SourceBuilder;
+import dev.edk.dsl.Template;
+import dev.edk.internal.connector.Jars;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 class PrepareTest {
     /** The start script would hide a failure, and every start would be slow. */
@@ -13,5 +22,40 @@ class PrepareTest {
     void theRehearsalSucceedsAndLeavesNothing(@TempDir Path folder) throws IOException {
         Prepare.main(new String[] {"rehearse", folder.resolve("rehearsal").toString()});
         assertThat(folder).isEmptyDirectory();
+    }
+
+    /** The repacked parser must pass the verifier, and the driver must find its library and leave the flight recorder alone. */
+    @Test
+    void aCommandRunsOnTheRepackedLibraries(@TempDir Path folder) throws IOException, InterruptedException {
+        Path libraries = Files.createDirectory(folder.resolve("lib"));
+        Path driver = Jars.of(DuckDBDriver.class);
+        Path parser = Jars.of(CommandLine.class);
+        Files.copy(driver, libraries.resolve("duckdb_jdbc.jar"));
+        Files.copy(parser, libraries.resolve("picocli.jar"));
+        Prepare.main(new String[] {"repack", libraries.toString(), folder.toString()});
+        Edk.open(folder.resolve("workspaces/w")).deploy(Template.of(new SourceBuilder("N").value(1234567L)), folder);
+
+        ProcessBuilder command = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-verbose:class",
+                        "dev.edk.cli.Main",
+                        "stream",
+                        "get",
+                        "Writeable.N",
+                        "-w",
+                        "w")
+                .redirectErrorStream(true);
+        command.environment().put("EDK_HOME", folder.toString());
+        command.environment()
+                .put(
+                        "CLASSPATH",
+                        folder.resolve("quick.jar") + File.pathSeparator + System.getProperty("java.class.path"));
+        Process process = command.start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).isZero();
+        assertThat(output)
+                .contains("1234567")
+                .containsPattern("picocli.CommandLine source: .*quick.jar")
+                .doesNotContain("jdk.jfr.");
     }
 }

@@ -8,6 +8,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.TypeVariableName;
 import dev.edk.dsl.Column;
 import dev.edk.dsl.Description;
 import dev.edk.dsl.Include;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
@@ -90,16 +92,15 @@ final class RowClass {
     TypeSpec generate() {
         ClassName name = schema.generated();
         ClassName java = ClassName.get(type);
-        CodeBlock members = components.stream()
-                .map(each -> CodeBlock.of(
-                        "new $T<$T, $T>($S, $L, $T::$N)",
+        CodeBlock members = IntStream.range(0, components.size())
+                .mapToObj(i -> CodeBlock.of(
+                        "new $T<$T, $T>($S, $L, $$getter($L))",
                         RowType.Member.class,
                         java,
-                        each.type().java(),
-                        each.name(),
-                        each.type().dataType(),
-                        java,
-                        each.accessor()))
+                        components.get(i).type().java(),
+                        components.get(i).name(),
+                        components.get(i).type().dataType(),
+                        i))
                 .collect(CodeBlock.joining(",\n"));
         ClassName parent = included == null ? ClassName.get(Row.class) : SchemaNames.generated(included.type());
         MethodSpec.Builder blank =
@@ -143,7 +144,33 @@ final class RowClass {
             whole.addParameter(each.type().expression(), each.name())
                     .addStatement("this.$N = $N", each.name(), each.name());
         }
+        if (!components.isEmpty()) {
+            row.addMethod(getter(java));
+        }
         return (components.isEmpty() || components.size() > MOST_PARAMETERS ? row : row.addMethod(whole.build()))
+                .build();
+    }
+
+    /** One lambda serves all components: the JVM makes a class for each lambda at every start. */
+    private MethodSpec getter(ClassName java) {
+        TypeVariableName value = TypeVariableName.get("$V");
+        CodeBlock.Builder code =
+                CodeBlock.builder().add("return $$row -> {\n$>$T $$value = switch ($$index) {\n$>", Object.class);
+        for (int i = 0; i < components.size(); i++) {
+            code.add(
+                    "$L -> $$row.$N();\n",
+                    i < components.size() - 1 ? "case " + i : "default",
+                    components.get(i).accessor());
+        }
+        return MethodSpec.methodBuilder("$getter")
+                .addAnnotation(AnnotationSpec.builder(SuppressWarnings.class)
+                        .addMember("value", "$S", "unchecked")
+                        .build())
+                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                .addTypeVariable(value)
+                .returns(ParameterizedTypeName.get(ClassName.get(Function.class), java, value))
+                .addParameter(int.class, "$index")
+                .addCode(code.add("$<};\nreturn ($T) $$value;\n$<};\n", value).build())
                 .build();
     }
 

@@ -99,6 +99,7 @@ public final class TemplateCommands {
 
         @Override
         public Outcome run(Terminal terminal) throws IOException {
+            WarmUp.forDeploy(() -> workspace.workspace(terminal));
             if (!watch) {
                 return deploy(terminal, template.load(terminal));
             }

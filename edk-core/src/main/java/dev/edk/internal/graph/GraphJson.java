@@ -1,6 +1,5 @@
 package dev.edk.internal.graph;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -10,12 +9,12 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import dev.edk.diagnostic.Limits;
-import dev.edk.internal.graph.expression.Node;
-import dev.edk.internal.graph.step.Step;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -35,6 +34,7 @@ public final class GraphJson {
                             .build())
                     .build())
             .addModule(new Jdk8Module())
+            .addModule(new SimpleModule().setSerializerModifier(new MeaningOnly()))
             // The order of an immutable map differs from one JVM to the next, and a fingerprint must not.
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
             .enable(
@@ -46,20 +46,13 @@ public final class GraphJson {
                     JsonInclude.Value.construct(JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS))
             .build();
 
-    @JsonIgnoreProperties({"at", "authorCall", "descriptions", "formerNames", "purpose"})
-    private interface MeaningOnly {}
-
-    private static final ObjectMapper CANONICAL = MAPPER.copy()
-            .addMixIn(Node.class, MeaningOnly.class)
-            .addMixIn(Step.class, MeaningOnly.class)
-            .addMixIn(StreamDefinition.class, MeaningOnly.class)
-            .addMixIn(SinkDefinition.class, MeaningOnly.class);
+    private static final ObjectWriter CANONICAL = MAPPER.writer().withAttribute(MeaningOnly.class, true);
 
     private GraphJson() {}
 
     /** Has Jackson study these classes ahead of time. */
     public static void warmUp(List<Class<?>> parts) {
-        List.of(CANONICAL, MAPPER).forEach(mapper -> parts.forEach(mapper::writerFor));
+        parts.forEach(MAPPER::writerFor);
     }
 
     /** A part of a graph without its source positions, spellings and descriptions: equal text means equal meaning. */

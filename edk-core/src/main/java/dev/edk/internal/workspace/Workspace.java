@@ -42,11 +42,6 @@ public abstract class Workspace {
         this.address = address;
     }
 
-    /** Does ahead of time what the first use of any workspace would. */
-    public static void warmUp() {
-        WorkspaceJson.warmUp();
-    }
-
     public final Address address() {
         return address;
     }

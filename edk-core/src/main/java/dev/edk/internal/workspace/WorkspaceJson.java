@@ -31,14 +31,17 @@ public final class WorkspaceJson {
                     DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
+    private static final List<Class<?>> LOGGED = List.of(LogEntry.class, StoredStream.class);
+
     private WorkspaceJson() {}
 
     /** Jackson studies a type when it is first asked for a reader or a writer of it. */
-    static void warmUp() {
-        for (Class<?> kind : List.of(LogEntry.class, StoredStream.class)) {
-            MAPPER.readerFor(kind);
-            MAPPER.writerFor(kind);
-        }
+    public static void warmUpReading() {
+        LOGGED.forEach(MAPPER::readerFor);
+    }
+
+    public static void warmUpWriting() {
+        LOGGED.forEach(MAPPER::writerFor);
     }
 
     /** The format that a manifest.json states, or 0 if it is damaged. It refuses a newer one. */
