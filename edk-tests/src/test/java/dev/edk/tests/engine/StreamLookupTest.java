@@ -6,20 +6,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.dsl.ArrayExpr;
 import dev.edk.dsl.BooleanExpr;
 import dev.edk.dsl.CollectionStream;
 import dev.edk.dsl.DictExpr;
 import dev.edk.dsl.IntegerExpr;
 import dev.edk.dsl.Row;
 import dev.edk.dsl.Schema;
+import dev.edk.dsl.SetExpr;
+import dev.edk.tests.AlwaysMerging;
 import dev.edk.tests.Sandbox;
 import dev.edk.tests.Sandboxed;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -95,6 +104,83 @@ class StreamLookupTest extends Sandboxed {
                         })
                         .toList());
         assertThat(queries.get(queries.size() - 1).split("LEFT JOIN", -1)).hasSize(1 + 5);
+    }
+
+    /** The later rounds merge changes of both streams. */
+    @Test
+    @AlwaysMerging
+    void givesTheSameWithinLambdasAndOfACollectionThatMayBeNull() {
+        Random random = new Random(9);
+        Map<Long, Long> sizes = new HashMap<>();
+        List<Long> codes = new ArrayList<>();
+        for (int round = 0; round < (Sandbox.SPARK ? 1 : 4); round++) {
+            for (int i = 0; i < 8; i++) {
+                sizes.put(Sandbox.maybe(random, random.nextLong(20)), random.nextLong(20));
+                codes.add(Sandbox.maybe(random, random.nextLong(20)));
+            }
+            var listed = Sandbox.source(
+                    "Listed",
+                    ListedFields.TYPE,
+                    sizes.entrySet().stream()
+                            .map(each -> new Listed(each.getKey(), each.getValue()))
+                            .toList());
+            var dict = dict(listed);
+            var groups = Sandbox.from("Groups", listed)
+                    .aggregate(f -> f.size.remainder(1), f -> new Row() {
+                        SetExpr<IntegerExpr> sizes = CollectSet(f.size);
+                    })
+                    .outputStream()
+                    .value(IntegerExpr.class);
+            Function<ArrayExpr<IntegerExpr>, ArrayExpr<IntegerExpr>> sized =
+                    list -> list.map(code -> dict.getOrNull(code).size);
+            List<String> queries = Sandbox.queriesOf(() ->
+                    box.deploy(Sandbox.from("Found", sought(codes)).select(f -> new Row() {
+                        ArrayExpr<IntegerExpr> own = sized.apply(ArrayOf(f.code, f.id, f.code));
+                        // The same search, in a lambda over other elements.
+                        ArrayExpr<IntegerExpr> next = sized.apply(ArrayOf(f.id.plus(1)));
+                        ArrayExpr<IntegerExpr> nested = ArrayOf(f.id, f.id.plus(7))
+                                .map(a -> ArrayOf(a, Const(3))
+                                        .filter(b -> dict.containsKey(a.plus(b).minus(f.id)))
+                                        .size());
+                        IntegerExpr folded = ArrayOf(f.id, f.code)
+                                .reduce(
+                                        Const(0),
+                                        (sum, code) -> sum.plus(dict.getOrNull(dict.getOrNull(code).size)
+                                                .size
+                                                .orElse(100)));
+                        BooleanExpr inGroup = groups.getOrNull(Const(0)).sizes.contains(f.code);
+                        BooleanExpr inNoGroup = groups.getOrNull(Const(1)).sizes.contains(f.code);
+                    })));
+            assertThat(box.records("Found").stream()
+                            .map(row -> Arrays.asList(row.values().toArray())))
+                    .containsExactlyElementsOf(LongStream.range(0, codes.size())
+                            .mapToObj(id -> {
+                                Long code = codes.get((int) id);
+                                return Arrays.<Object>asList(
+                                        Arrays.asList(sizes.get(code), sizes.get(id), sizes.get(code)),
+                                        Collections.singletonList(sizes.get(id + 1)),
+                                        Stream.of(id, id + 7)
+                                                .map(a -> Stream.of(a, 3L)
+                                                        .filter(b -> sizes.containsKey(a + b - id))
+                                                        .count())
+                                                .toList(),
+                                        Stream.of((Long) id, code)
+                                                .mapToLong(each -> sizes.getOrDefault(sizes.get(each), 100L))
+                                                .sum(),
+                                        sizes.containsValue(code),
+                                        null);
+                            })
+                            .toList());
+            if (round == 0) {
+                // Five searches in lambdas have a short list, and two collections a mark that they are there.
+                assertThat(Pattern.compile("AS .(elements|present)\\w*")
+                                .matcher(String.join("\n", queries))
+                                .results()
+                                .map(MatchResult::group)
+                                .distinct())
+                        .hasSizeGreaterThanOrEqualTo(5 + 2);
+            }
+        }
     }
 
     @Test

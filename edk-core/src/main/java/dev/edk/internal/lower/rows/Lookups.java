@@ -7,34 +7,90 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
+import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
+import dev.edk.internal.value.Lists;
+import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * Turns searches of a collection that is the same for all rows into joins. Each row gets a list of just the element that it looks
- * for, or of none. The search then runs on that list as on any other, and so keeps its meaning and fails where it did.
+ * Turns searches of a collection that is the same for all rows into joins. Each row gets a short list of the elements that it may look
+ * for. The search then runs on that list as on any other, and so keeps its meaning and fails where it did.
  */
 record Lookups(Rows rows) {
-    /** Whether the call is such a search, for a value that can be computed from the rows as they are. */
-    boolean joins(Node.Call call) {
+    /** The elements of a collection, one to a row, and the columns of each and of what it is compared by. */
+    private record Elements(Rows rows, Term element, Term compared) {}
+
+    /** Joins in the short lists for a call that is a search, or for those in its lambda. */
+    void prepare(Node.Call call) {
+        prepare(List.of(), call, rows::binds);
+    }
+
+    /** {@code within} are the calls in whose lambdas it lies, the outermost first, and {@code bound} tests the variables that it may read. */
+    private void prepare(List<Node.Call> within, Node.Call call, Predicate<String> bound) {
+        if (joins(call, bound) && rows.shortLists().of(within, call).isEmpty()) {
+            String list = within.isEmpty() ? joinOne(call) : joinSeveral(within, call);
+            rows.shortLists()
+                    .put(within, call, nullWithCollection(call.operands().get(0), list));
+        }
+        lambda(call)
+                .filter(any -> computable(call.operands().get(0), bound))
+                .ifPresent(lambda -> callsOutsideLambdas(lambda.body())
+                        .forEach(inner ->
+                                prepare(Lists.append(within, call), inner, bound.or(element(lambda)::equals))));
+    }
+
+    private static Optional<Node.Lambda> lambda(Node.Call call) {
+        return call.operands().stream()
+                .filter(Node.Lambda.class::isInstance)
+                .map(Node.Lambda.class::cast)
+                .findFirst();
+    }
+
+    /** The name of the parameter that takes each element. A fold's state comes before it. */
+    private static String element(Node.Lambda lambda) {
+        return lambda.parameters().get(lambda.parameters().size() - 1).name();
+    }
+
+    /** Operands come before what uses them. */
+    private static Stream<Node.Call> callsOutsideLambdas(Node node) {
+        return node instanceof Node.Lambda
+                ? Stream.empty()
+                : Stream.concat(
+                        node.children().stream().flatMap(Lookups::callsOutsideLambdas),
+                        node instanceof Node.Call call ? Stream.of(call) : Stream.empty());
+    }
+
+    /** Whether the call is such a search, for a value that can be computed ahead. */
+    private static boolean joins(Node.Call call, Predicate<String> bound) {
         if (call.function() != CollectionFunction.LOOKUP && call.function() != CollectionFunction.CONTAINS) {
             return false;
         }
         Node collection = call.operands().get(0);
         Node sought = call.operands().get(1);
         return Nodes.streamsRead(collection).findAny().isPresent()
-                && !collection.type().nullable()
-                && !Nodes.fallible(collection)
+                && !canFail(collection)
                 && computable(collection, name -> false)
-                && computable(sought, rows::binds)
+                && computable(sought, bound)
                 // Converting to the widest decimals could fail in a row that never searches.
                 && (part(call).required().equals(sought.type().required())
                         || !part(call).union(sought.type()).holds(type -> type.precision() == Type.MAX_PRECISION));
+    }
+
+    /** The lenient form of a lookup cannot, and it is how most collections that may be null come about. */
+    private static boolean canFail(Node collection) {
+        return Nodes.all(collection)
+                .anyMatch(node -> node instanceof Node.Call call
+                        && Nodes.canFail(call)
+                        && !((call.function() == CollectionFunction.LOOKUP
+                                        || call.function() == CollectionFunction.ELEMENT)
+                                && Nodes.operands(call.operands()).flag(2)));
     }
 
     /** What the elements are compared by. */
@@ -60,14 +116,9 @@ record Lookups(Rows rows) {
         return !looksFurther && node.children().stream().allMatch(child -> computable(child, bound));
     }
 
-    /** Gives the SQL of each row's list. */
-    String join(Node.Call call) {
-        Script script = rows.script();
-        Sql sql = script.sql();
-        Node collection = call.operands().get(0);
-        Node sought = call.operands().get(1);
-        boolean byKey = call.function() == CollectionFunction.LOOKUP;
-
+    private Elements elements(Node.Call search) {
+        Sql sql = rows.script().sql();
+        Node collection = search.operands().get(0);
         Rows elements;
         Term element;
         Optional<Stage> entries = Optional.of(collection)
@@ -75,7 +126,7 @@ record Lookups(Rows rows) {
                 .map(stream -> rows.stream(((Node.StreamValue) stream).stream()))
                 .filter(stage -> stage.type().keyed());
         if (entries.isPresent()) {
-            elements = Rows.of(script, entries.get());
+            elements = Rows.of(rows.script(), entries.get());
             element = entries.get().entry(sql);
         } else {
             elements = rows.single().prepare(collection);
@@ -85,15 +136,97 @@ record Lookups(Rows rows) {
             element = elements.column(sql.oneZero(element));
             elements.then(new Operation.Aggregate(List.of(Script.name(element)), Map.of()));
         }
+        Term compared = search.function() == CollectionFunction.LOOKUP
+                ? entries.flatMap(Stage::key).orElse(sql.field(element, "key"))
+                : element;
+        return new Elements(
+                elements,
+                element,
+                elements.copies(List.of(comparable(search, compared))).get(0));
+    }
 
-        Type both = part(call).union(sought.type());
-        Term compared = byKey ? entries.flatMap(Stage::key).orElse(sql.field(element, "key")) : element;
-        Term list = new Term(sql.of(Idiom.LIST, element), Type.array(element.type()));
-        List<Term> right = elements.copies(List.of(sql.oneZero(sql.widen(compared, both)), list));
-        Term left = rows.column(sql.oneZero(sql.widen(rows.lowerOrNull(sought), both)));
-        boolean nullsMatch = left.type().nullable() && compared.type().nullable();
-        Operation.Match match = new Operation.Match(Script.name(left), Script.name(right.get(0)), nullsMatch);
-        rows.join(new Operation.Join(Operation.JoinType.LEFT, List.of(match), true), elements);
-        return sql.orEmpty(right.get(1).sql(), list.type());
+    private Term comparable(Node.Call search, Term value) {
+        Sql sql = rows.script().sql();
+        return sql.oneZero(
+                sql.widen(value, part(search).union(search.operands().get(1).type())));
+    }
+
+    private static void join(Rows seeking, Operation.JoinType type, Term sought, Elements elements, Node.Call search) {
+        boolean nullsMatch = sought.type().nullable() && part(search).nullable();
+        Operation.Match match = new Operation.Match(Script.name(sought), Script.name(elements.compared()), nullsMatch);
+        seeking.join(new Operation.Join(type, List.of(match), true), elements.rows());
+    }
+
+    /** Gives the SQL of each row's list, of one element or none. */
+    private String joinOne(Node.Call search) {
+        Sql sql = rows.script().sql();
+        Elements elements = elements(search);
+        Term list = elements.rows()
+                .column(new Term(
+                        sql.of(Idiom.LIST, elements.element()),
+                        Type.array(elements.element().type())));
+        Term sought = rows.column(
+                comparable(search, rows.lowerOrNull(search.operands().get(1), List.of())));
+        join(rows, Operation.JoinType.LEFT, sought, elements, search);
+        return sql.orEmpty(list.sql(), list.type());
+    }
+
+    /** The same for a search within lambdas. Rows that have the same {@link #hashOfVariables} share a list, which a collision only makes longer. */
+    private String joinSeveral(List<Node.Call> within, Node.Call search) {
+        Sql sql = rows.script().sql();
+        Node value = search.operands().get(1);
+        Term hash = hashOfVariables(
+                Lists.append(within.stream().map(call -> call.operands().get(0)).toList(), value));
+        Rows seeking = rows.fork();
+        for (int i = 0; i < within.size(); i++) {
+            Term list = seeking.lowerOrNull(within.get(i).operands().get(0), within.subList(0, i));
+            seeking.bind(
+                    element(lambda(within.get(i)).orElseThrow()),
+                    seeking.unnest(list).element().sql());
+        }
+        Term sought = seeking.column(comparable(search, seeking.lowerOrNull(value, within)));
+        seeking.then(new Operation.Aggregate(Script.names(List.of(hash, sought)), Map.of()));
+        Elements elements = elements(search);
+        // An element may be null, and what is collected must not be.
+        Type box = Type.struct(List.of(new Field("element", elements.element().type())));
+        Term boxed = elements.rows().column("found", sql.struct(box, List.of(elements.element())), box);
+        join(seeking, Operation.JoinType.INNER, sought, elements, search);
+        Term found = rows.script().column("found", Type.array(box));
+        Measure all =
+                Measure.indivisible(sql.of(Idiom.COLLECT, boxed), found.type().orNull());
+        seeking.then(new Operation.Aggregate(List.of(Script.name(hash)), Map.of(Script.name(found), all)));
+        Term list = seeking.column(
+                "elements",
+                sql.each(Idiom.LIST_MAP, found.with(sql.sorted(found)), each -> sql.field(each, "element")),
+                Type.array(elements.element().type()));
+        rows.attach(seeking, List.of(hash));
+        return sql.orEmpty(list.sql(), list.type());
+    }
+
+    /** A column that stands for all that some expressions read of a row. A hash depends on the engine's type of a value, so each is cast. */
+    private Term hashOfVariables(List<Node> expressions) {
+        Sql sql = rows.script().sql();
+        Stream<String> values = expressions.stream()
+                .flatMap(Nodes::all)
+                .filter(node -> node instanceof Node.Variable variable && rows.binds(variable.name()))
+                .distinct()
+                .map(variable -> sql.cast(rows.lower(variable), variable.type()));
+        return rows.column(
+                "hash",
+                sql.of(
+                        Idiom.HASH,
+                        Sql.list(
+                                Stream.concat(Stream.of(sql.integer(0)), values).toList())),
+                Type.INTEGER);
+    }
+
+    private String nullWithCollection(Node collection, String list) {
+        if (!collection.type().nullable()) {
+            return list;
+        }
+        Rows single = rows.single().prepare(collection);
+        Term present = single.column("present", "(" + single.lower(collection) + " IS NOT NULL)", Type.BOOLEAN);
+        rows.join(new Operation.Join(Operation.JoinType.CROSS, List.of(), false), single);
+        return Sql.when(present, list);
     }
 }

@@ -5,6 +5,7 @@ import dev.edk.internal.graph.expression.Nodes;
 import dev.edk.internal.graph.step.EarlierRows;
 import dev.edk.internal.lower.scalar.CallSite;
 import dev.edk.internal.lower.scalar.ExpressionSql;
+import dev.edk.internal.lower.scalar.ShortLists;
 import dev.edk.internal.program.Count;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
@@ -39,8 +40,7 @@ public final class Rows {
     private final Map<String, String> variables = new HashMap<>();
     private final Map<Node, String> columns = new HashMap<>();
 
-    /** For each of the {@link Lookups}, the list that stands for its collection. */
-    private final Map<Node, String> lookups = new HashMap<>();
+    private final ShortLists shortLists = new ShortLists();
 
     private final Map<String, Stage> streams = new HashMap<>();
     private Optional<Term> key;
@@ -120,13 +120,18 @@ public final class Rows {
     }
 
     private ExpressionSql expressions() {
-        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, lookups);
+        return new ExpressionSql(script.site(script.origin().at(), key), variables, columns, shortLists, List.of());
     }
 
-    /** As {@link #lower}, but null where that would fail. */
-    Term lowerOrNull(Node node) {
+    ShortLists shortLists() {
+        return shortLists;
+    }
+
+    /** As {@link #lower}, but null where that would fail. The node lies in the lambdas of the calls {@code within}. */
+    Term lowerOrNull(Node node, List<Node.Call> within) {
         CallSite site = script.site(script.origin().at(), key);
-        return new ExpressionSql(Nodes.fallible(node) ? site.nullOnFailure() : site, variables, columns, lookups)
+        return new ExpressionSql(
+                        Nodes.fallible(node) ? site.nullOnFailure() : site, variables, columns, shortLists, within)
                 .lower(node);
     }
 
@@ -250,7 +255,7 @@ public final class Rows {
         Rows fork = new Rows(script, relation, key);
         fork.variables.putAll(variables);
         fork.columns.putAll(columns);
-        fork.lookups.putAll(lookups);
+        fork.shortLists.putAll(shortLists);
         fork.streams.putAll(streams);
         return fork;
     }
@@ -298,8 +303,8 @@ public final class Rows {
         expressions.stream().flatMap(Nodes::all).forEach(node -> {
             if (node instanceof Node.StreamValue value && !holds(node)) {
                 read(value);
-            } else if (node instanceof Node.Call call && !lookups.containsKey(call) && new Lookups(this).joins(call)) {
-                lookups.put(call, new Lookups(this).join(call));
+            } else if (node instanceof Node.Call call) {
+                new Lookups(this).prepare(call);
             }
         });
         return this;

@@ -18,6 +18,7 @@ import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Scalar;
 import dev.edk.internal.value.Constant;
+import dev.edk.internal.value.Lists;
 import dev.edk.type.Type;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -25,16 +26,22 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Lowers an expression over one relation. Parts that need other rows or streams are already in {@code columns}.
- * {@code lookups} gives, for a search that became a join, the short list to search in place of the collection.
+ * The
+ * expression lies in the lambdas of the calls {@code within}, the outermost first.
  */
 public record ExpressionSql(
-        CallSite site, Map<String, String> variables, Map<Node, String> columns, Map<Node, String> lookups)
+        CallSite site,
+        Map<String, String> variables,
+        Map<Node, String> columns,
+        ShortLists shortLists,
+        List<Node.Call> within)
         implements Node.Visitor<String> {
     public ExpressionSql(CallSite site, Map<String, String> variables) {
-        this(site, variables, Map.of(), Map.of());
+        this(site, variables, Map.of(), new ShortLists(), List.of());
     }
 
     /** A function of values that are lowered already, and then of its settings. */
@@ -114,11 +121,11 @@ public record ExpressionSql(
 
     private String unmarked(Node.Call node) {
         CallSite here = site.at(node.at());
-        String narrowed = lookups.get(node);
+        Optional<String> narrowed = shortLists.of(within, node);
         List<Term> terms = new ArrayList<>();
         for (Node operand : node.function().runsCode() ? node.operands().subList(0, 1) : node.operands()) {
-            if (narrowed != null && terms.isEmpty()) {
-                terms.add(new Term(narrowed, operand.type()));
+            if (narrowed.isPresent() && terms.isEmpty()) {
+                terms.add(new Term(narrowed.get(), operand.type()));
             } else if (!(operand instanceof Node.Lambda)) {
                 terms.add(lower(operand));
             }
@@ -143,19 +150,16 @@ public record ExpressionSql(
         if (function instanceof Grouper grouper) {
             return BucketSql.lower(grouper, call);
         }
-        return CollectionSql.lower(
-                (CollectionFunction) function,
-                call,
-                parameters ->
-                        apply((Node.Lambda) node.operands().get(node.operands().size() - 1), parameters));
+        return CollectionSql.lower((CollectionFunction) function, call, parameters -> applyLambda(node, parameters));
     }
 
-    private Term apply(Node.Lambda lambda, List<Term> parameters) {
+    private Term applyLambda(Node.Call call, List<Term> parameters) {
+        Node.Lambda lambda = (Node.Lambda) call.operands().get(call.operands().size() - 1);
         Map<String, String> inner = new HashMap<>(variables);
         for (int i = 0; i < parameters.size(); i++) {
             inner.put(lambda.parameters().get(i).name(), parameters.get(i).sql());
         }
-        return new ExpressionSql(site, inner, columns, lookups).lower(lambda.body());
+        return new ExpressionSql(site, inner, columns, shortLists, Lists.append(within, call)).lower(lambda.body());
     }
 
     @Override
