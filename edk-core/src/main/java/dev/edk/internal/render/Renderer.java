@@ -24,11 +24,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes each root as one plain query. What an earlier query of this renderer has scanned or stored is not done again. */
 public final class Renderer {
+    /** What may stand before a column's name: nothing, or a side of a join. */
+    private static final Pattern OF_A_SIDE = Pattern.compile("([lr]\\d*\\.)?");
+
     private final Sql sql;
     private final Map<ScanInput, String> scans = new HashMap<>();
     private final Map<Relation, String> stored = new HashMap<>();
@@ -120,6 +125,9 @@ public final class Renderer {
         private final Map<Relation, Select> selects = new HashMap<>();
         private final List<String> named = new ArrayList<>();
 
+        /** For each inner join, how many right sides its FROM has. */
+        private final Map<Relation, Integer> chained = new HashMap<>();
+
         String text(Relation root, Collection<String> columns) {
             String last = text(select(root), columns);
             return (named.isEmpty() ? last : "WITH " + String.join(", ", named) + "\n" + last)
@@ -134,7 +142,11 @@ public final class Renderer {
 
         private String item(String value, String column) {
             String name = quoted(column);
-            return value.equals(name) || value.equals("l." + name) || value.equals("r." + name)
+            return value.endsWith(name)
+                            && OF_A_SIDE
+                                    .matcher(value)
+                                    .region(0, value.length() - name.length())
+                                    .matches()
                     ? value
                     : value + " AS " + name;
         }
@@ -220,22 +232,31 @@ public final class Renderer {
                 return input().where(guard.assertion());
             }
 
+            /** Inner joins in a row share one FROM. DuckDB does not reorder them across subqueries. */
             @Override
             public Select join(Join join) {
                 Relation right = node.inputs().get(1);
+                Select before = select(node.input());
+                int earlier = join.type() == JoinType.INNER ? chained.getOrDefault(node.input(), 0) : 0;
+                if (join.type() == JoinType.INNER) {
+                    chained.put(node, earlier + 1);
+                }
+                String side = earlier == 0 ? "r" : "r" + (earlier + 1);
+                UnaryOperator<String> left = column -> earlier == 0 ? "l." + quoted(column) : before.sql(column);
                 Map<String, String> columns = new HashMap<>();
-                right.columns().forEach(column -> columns.put(column, "r." + quoted(column)));
-                node.input().columns().forEach(column -> columns.put(column, "l." + quoted(column)));
+                right.columns().forEach(column -> columns.put(column, side + "." + quoted(column)));
+                node.input().columns().forEach(column -> columns.put(column, left.apply(column)));
                 List<String> conditions = new ArrayList<>();
                 for (Operation.Match match : join.on()) {
-                    conditions.add("l." + quoted(match.left())
-                            + (match.nullsMatch() ? " IS NOT DISTINCT FROM r." : " = r.") + quoted(match.right()));
+                    conditions.add(left.apply(match.left()) + (match.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ")
+                            + side + "." + quoted(match.right()));
                 }
                 join.condition()
                         .ifPresent(rest -> conditions.add(rest.render(column -> requireNonNull(columns.get(column)))));
                 String on = Sql.chain("AND", conditions);
                 return Select.from(
-                        name(node.input()) + " l " + join.type() + " JOIN " + name(right) + " r"
+                        (earlier == 0 ? name(node.input()) + " l " : before.from() + Select.BREAK + "  ") + join.type()
+                                + " JOIN " + name(right) + " " + side
                                 + (join.type() == JoinType.CROSS ? "" : " ON " + on),
                         columns);
             }
