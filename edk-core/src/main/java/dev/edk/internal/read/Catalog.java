@@ -56,8 +56,6 @@ public final class Catalog implements Streams {
     private final Map<String, Written> computedViews = new HashMap<>();
     private Function<String, Predicate<String>> neededFiles = table -> file -> true;
 
-    private Map<String, Object> scanned = new ConcurrentHashMap<>();
-
     /** Every reader of a SQL step in one command sees the same rows, whatever the SQL leaves to the engine. */
     private Map<ScanInput.Query, Written> answers = new ConcurrentHashMap<>();
 
@@ -88,7 +86,7 @@ public final class Catalog implements Streams {
     /** For another thread, with engines of its own. */
     public Catalog on(Engines others) {
         Catalog catalog = new Catalog(workspace, streams, graph, base, others);
-        catalog.scanned = scanned;
+
         catalog.answers = answers;
         return catalog;
     }
@@ -113,14 +111,7 @@ public final class Catalog implements Streams {
     /** Of a stream or a part of one, under the name that the graph has for it. */
     public void scan(Engine engine, String view, StoredStream stream) {
         Scanning at = new Scanning(
-                workspace,
-                base,
-                engine,
-                view,
-                neededFiles.apply(stream.name()),
-                engines::local,
-                engines::scratchPath,
-                scanned);
+                workspace, base, engine, view, neededFiles.apply(stream.name()), engines::local, engines::scratchPath);
         if (stream.view()) {
             engine.scan(
                     view, new Table(computed(stream).files(), stream.layout().fields()));

@@ -132,6 +132,36 @@ class ShortcutsTest extends Sandboxed {
         }
     }
 
+    /** The files of one source change their column's name and type, and change back. */
+    @Test
+    void rememberedFootersAreThoseOfTheFiles() throws IOException {
+        Random random = new Random(5);
+        for (int round = 0; round < 8; round++) {
+            int digit = random.nextInt(2);
+            Path plain = Files.createTempFile("edk-test-", ".parquet");
+            duck("COPY (SELECT %d::%s AS %s) TO '%s'"
+                    .formatted(
+                            digit,
+                            pick(random, List.of("INTEGER", "BIGINT")),
+                            pick(random, List.of("n", "\"N \"", "other, 7 AS n")),
+                            plain));
+            boolean other =
+                    duck("SELECT count(*) FROM (DESCRIBE FROM '" + plain + "')").equals(List.of("2"));
+            box.write("lake/" + (round < 4 ? "a" : "b") + ".parquet", Files.readAllBytes(plain));
+            if (round == 4) {
+                Files.delete(box.root.resolve("lake/a.parquet"));
+            }
+            Files.delete(plain);
+            box.deploy(from(
+                            "Copy",
+                            new SourceBuilder("S")
+                                    .external(DigitFields.TYPE, "lake")
+                                    .outputStream())
+                    .select(f -> Row.of(f.n)));
+            assertThat(box.rows("Copy")).containsExactly(other ? "7" : "" + digit);
+        }
+    }
+
     @Test
     void aCompiledTemplateIsThatOfItsSources() throws IOException {
         Random random = new Random(4);

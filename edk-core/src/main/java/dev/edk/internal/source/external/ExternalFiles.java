@@ -5,6 +5,7 @@ import dev.edk.diagnostic.EdkException;
 import dev.edk.diagnostic.Level;
 import dev.edk.diagnostic.Location;
 import dev.edk.diagnostic.Message;
+import dev.edk.internal.duckdb.DuckDb;
 import dev.edk.internal.format.intake.Loaded;
 import dev.edk.internal.graph.Graph;
 import dev.edk.internal.source.FileHashes;
@@ -22,9 +23,40 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The files of an external source, which may change at any time. */
 public record ExternalFiles(Workspace workspace, ExternalSource stream, Path base) {
+
+    private static final int MOST_REMEMBERED = 256;
+
+    /** What this process has read in the footers of each source's files, when they had a fingerprint. */
+    private static final Map<ExternalSource, Footers> FOOTERS = new ConcurrentHashMap<>();
+
+    private record Footers(String fingerprint, List<ExternalFolder.Group> groups) {}
+
+    /** As {@link #confirm}, of a folder whose footers have been read. */
+    ExternalFolder withFooters(Identity identity, DuckDb local) {
+        ExternalFolder folder = confirm(identity);
+        Footers known = FOOTERS.get(stream);
+        if (known != null && known.fingerprint().equals(identity.fingerprint())) {
+            folder.assume(known.groups());
+        } else {
+            List<ExternalFolder.Group> groups = folder.groups(local);
+            confirm(identity);
+            remember(identity, groups);
+        }
+        return folder;
+    }
+
+    /** The files must have been confirmed after their footers were read. */
+    private void remember(Identity identity, List<ExternalFolder.Group> groups) {
+        if (FOOTERS.size() >= MOST_REMEMBERED) {
+            FOOTERS.clear();
+        }
+        FOOTERS.put(stream, new Footers(identity.fingerprint(), groups));
+    }
 
     /** Lists the files, and refuses them if they are no longer those of an identity. */
     public ExternalFolder confirm(Identity identity) {
@@ -59,21 +91,28 @@ public record ExternalFiles(Workspace workspace, ExternalSource stream, Path bas
     /** Checks the files, and copies them only if they cannot be read in place. */
     Storage store(List<InputFile> files, Graph graph, Loading loading) {
         ExternalFolder folder = new ExternalFolder(stream, base);
+        Storage storage;
         try {
-            ExternalFolder.Checked checked = folder.check(loading.engine());
-            loading.notes().accept(Loading.messages(stream, graph, folder.absences(loading.engine())));
-            if (checked.obstacle().isPresent()) {
-                return copies(folder, checked.obstacle().get(), loading, files);
-            }
-            List<Segment> segments = files.stream()
-                    .map(file -> new Segment(
-                            file.origin(), file.content(), List.of(), checked.rows() / files.size(), List.of()))
-                    .toList();
-            return new Storage.External(checked.rows(), segments);
+            storage = store(folder, files, graph, loading);
         } finally {
             // A file that is still being written looks damaged. If one has changed, that is the failure to report.
             confirm(loading.identity());
         }
+        remember(loading.identity(), folder.groups(loading.engine()));
+        return storage;
+    }
+
+    private Storage store(ExternalFolder folder, List<InputFile> files, Graph graph, Loading loading) {
+        ExternalFolder.Checked checked = folder.check(loading.engine());
+        loading.notes().accept(Loading.messages(stream, graph, folder.absences(loading.engine())));
+        if (checked.obstacle().isPresent()) {
+            return copies(folder, checked.obstacle().get(), loading, files);
+        }
+        List<Segment> segments = files.stream()
+                .map(file ->
+                        new Segment(file.origin(), file.content(), List.of(), checked.rows() / files.size(), List.of()))
+                .toList();
+        return new Storage.External(checked.rows(), segments);
     }
 
     /** The file with the obstacle goes first, since it may be bad, and its segment says why the folder is copied. */

@@ -72,8 +72,7 @@ public final class ExternalFolder {
     private record Form(ParquetSchema schema, List<String> partitionKeys) {}
 
     /** Such files, and the partition that gives each declared column which they do not hold. */
-    private record Group(
-            ParquetInPlace columns, List<String> files, Map<Field, String> partitions, List<Diagnostic> notes) {}
+    record Group(ParquetInPlace columns, List<String> files, Map<Field, String> partitions, List<Diagnostic> notes) {}
 
     public ExternalFolder(ExternalSource source, Path base) {
         this.source = source;
@@ -148,7 +147,12 @@ public final class ExternalFolder {
         return names.stream().map(root::resolve).toList();
     }
 
-    private synchronized List<Group> groups(DuckDb local) {
+    /** Takes the groups of an earlier listing of the very same files. */
+    void assume(List<Group> known) {
+        groups = known;
+    }
+
+    List<Group> groups(DuckDb local) {
         if (groups == null) {
             groups = readGroups(local);
         }

@@ -73,12 +73,11 @@ public interface ExternalSource extends Source {
 
     @Override
     default void scan(StoredStream stored, Scanning at) {
-        ExternalFolder listed = new ExternalFiles(at.workspace(), this, at.base()).confirm(stored.identity());
+        ExternalFolder folder = new ExternalFiles(at.workspace(), this, at.base())
+                .withFooters(stored.identity(), at.local().get());
         // Format 1 lists no segments.
         Set<String> wanted = stored.segments().stream().map(Segment::origin).collect(Collectors.toSet());
-        // The first scan has read the footers.
-        at.first(stored, ExternalFolder.class, listed)
-                .scan(at.engine(), at.view(), at.local().get(), file -> wanted.isEmpty() || wanted.contains(file));
+        folder.scan(at.engine(), at.view(), at.local().get(), file -> wanted.isEmpty() || wanted.contains(file));
     }
 
     @Override
