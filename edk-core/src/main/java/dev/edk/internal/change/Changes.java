@@ -45,6 +45,7 @@ public final class Changes {
     final States states;
     final Rounding rounding = new Rounding();
     final Slices slices = new Slices(this);
+    final GroupCount groupCount = new GroupCount(this);
 
     private final Map<Relation, Optional<Change>> derived = new HashMap<>();
     private final Map<Relation, Change> nets = new HashMap<>();
@@ -59,7 +60,7 @@ public final class Changes {
 
     /** The same nodes, which read their kept states where they have any, and keep new ones where that pays. */
     public List<Relation> whole(List<Relation> roots) {
-        return states.now(roots);
+        return new LoneGroups(this).apply(states.now(roots));
     }
 
     /** For a node that no later run will ask about. */

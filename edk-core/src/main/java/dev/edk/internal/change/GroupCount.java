@@ -12,40 +12,68 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
 
 /**
  * Estimates from the first rows of the scans whether an aggregate has far fewer groups than rows. Only then is a state for each group
  * cheap to write, and a touched group dear to recompute. A wrong answer costs time and nothing else.
  */
-record GroupCount(Changes changes) {
+final class GroupCount {
     private static final long SAMPLE = 30_000;
     private static final long ROWS_IN_A_GROUP = 16;
 
+    private final Changes changes;
+
+    /** The inputs and keys in whose first rows no key came twice. */
+    private final Set<List<Object>> unrepeated = new HashSet<>();
+
+    GroupCount(Changes changes) {
+        this.changes = changes;
+    }
+
     boolean isLow(Relation input, List<String> keys) {
-        long rows = changes.rowsOf(input);
-        List<List<String>> parts = sample(input, Set.copyOf(keys), SAMPLE).isPresent()
-                ? List.of(keys)
-                : keys.stream().map(List::of).toList();
-        return parts.stream()
-                .allMatch(columns -> sample(input, Set.copyOf(columns), SAMPLE).isPresent()
-                        ? isLow(
-                                size -> count(
-                                        sample(input, Set.copyOf(columns), size).orElseThrow(), columns),
-                                changes.rowsOf(sample(input, Set.copyOf(columns), SAMPLE)
-                                        .orElseThrow()),
-                                rows)
+        if (sample(input, Set.copyOf(keys), SAMPLE).isPresent()) {
+            return isLowInScan(input, keys);
+        }
+        return keys.stream()
+                .allMatch(key -> sample(input, Set.of(key), SAMPLE).isPresent()
+                        ? isLowInScan(input, List.of(key))
                         : Trees.inputsFirst(List.of(input)).stream()
                                 .noneMatch(node -> node.operation() instanceof Operation.Window));
     }
 
+    private boolean isLowInScan(Relation input, List<String> columns) {
+        LongFunction<Relation> first =
+                size -> sample(input, Set.copyOf(columns), size).orElseThrow();
+        return isLow(
+                size -> {
+                    long count = count(first.apply(size), columns);
+                    if (count == 2 * SAMPLE) {
+                        unrepeated.add(List.of(input, columns));
+                    }
+                    return count;
+                },
+                changes.rowsOf(first.apply(SAMPLE)),
+                changes.rowsOf(input));
+    }
+
+    /** Whether {@link #isLow} has been asked, and has seen each row in a group of its own. */
+    boolean sawNoRepeat(Relation input, List<String> keys) {
+        return unrepeated.contains(List.of(input, keys));
+    }
+
     /** Values that are scattered recur between two samples, the more the fewer there are. Values that are sorted grow with the rows that are scanned. */
     static boolean isLow(LongUnaryOperator distinctInFirst, long scanned, long rows) {
+        if (scanned * ROWS_IN_A_GROUP <= rows) {
+            return true;
+        }
         double both = (double) distinctInFirst.applyAsLong(2 * SAMPLE);
         if (both * Math.max(1, scanned / (2.0 * SAMPLE)) * ROWS_IN_A_GROUP <= rows) {
             return true;
         }
-        double one = (double) distinctInFirst.applyAsLong(SAMPLE);
+        // Where no value recurs in both samples, none does in the first.
+        double one = both == 2 * SAMPLE ? SAMPLE : (double) distinctInFirst.applyAsLong(SAMPLE);
         return one * one * ROWS_IN_A_GROUP <= (2 * one - both) * rows;
     }
 

@@ -49,7 +49,8 @@ record GroupStates(Changes changes, Relation state, Relation earlier) {
                         Scalar.of(sql.cast(measure.whole().template(), measure.type())),
                         measure.type(),
                         measure.kind(),
-                        measure.needs())
+                        measure.needs(),
+                        measure.alone().map(value -> Scalar.of(sql.cast(value.template(), measure.type()))))
                 : measure;
     }
 

@@ -243,6 +243,6 @@ final class States {
         // Tests reach both ways with little data.
         return changes.sizes.always()
                 ? state.signature().query().hashCode() % 3 != 0
-                : new GroupCount(changes).isLow(node.input(), state.keys());
+                : changes.groupCount.isLow(node.input(), state.keys());
     }
 }

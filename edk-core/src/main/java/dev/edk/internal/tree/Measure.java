@@ -1,11 +1,13 @@
 package dev.edk.internal.tree;
 
+import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.type.Type;
 import java.util.List;
+import java.util.Optional;
 
-/** An SQL aggregate, the type of its result, and how that follows a change of its group's rows, with the help of the measures that it {@code needs}. */
-public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs) {
+/** An SQL aggregate, the type of its result, and how that follows a change of its group's rows, with the help of the measures that it {@code needs}. {@code alone} is its value for a group of one row, where that is known. */
+public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs, Optional<Scalar> alone) {
     /** What the aggregate computes, as far as a change is concerned. */
     public enum Kind {
         /** An exact total that is zero without rows. */
@@ -31,7 +33,11 @@ public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs) {
     }
 
     public static Measure of(Kind kind, Object aggregate, Type type, Measure... needs) {
-        return new Measure(Scalar.of(aggregate), type, kind, List.of(needs));
+        return new Measure(Scalar.of(aggregate), type, kind, List.of(needs), Optional.empty());
+    }
+
+    public Measure withAlone(Object value) {
+        return new Measure(whole, type, kind, needs, Optional.of(Scalar.of(value)));
     }
 
     /** One that needs all of its group at once. */
@@ -41,7 +47,8 @@ public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs) {
 
     /** A count of rows or of values. */
     public static Measure count(Object value) {
-        return of(Kind.COUNT, "count(" + value + ")", Type.INTEGER);
+        return of(Kind.COUNT, "count(" + value + ")", Type.INTEGER)
+                .withAlone(value.equals("*") ? 1 : Sql.when(value + " IS NULL", 0, 1));
     }
 
     /** The number of values that are not null. */
@@ -51,7 +58,8 @@ public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs) {
 
     /** The function is "min" or "max". */
     public static Measure extreme(String function, Object value, Type type) {
-        return of(function.equals("min") ? Kind.LEAST : Kind.GREATEST, function + "(" + value + ")", type);
+        return of(function.equals("min") ? Kind.LEAST : Kind.GREATEST, function + "(" + value + ")", type)
+                .withAlone(value);
     }
 
     /** Whether the result for some rows can be combined with that for others. */

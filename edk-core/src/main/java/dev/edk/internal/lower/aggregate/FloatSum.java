@@ -119,13 +119,19 @@ record FloatSum(CallSite site, Measures measures) {
         boolean widens = measures.bandsAreExpensive();
         Digits digits = widens && site.exact(WIDENED) ? WIDE : USUAL;
         String givingUp = site.retryExactly(widens && digits.equals(USUAL) ? WIDENED : OPERATOR, Type.FLOAT);
-        return rounded(split(measures, digits, Sql.when(outside(digits, factors), givingUp, product(factors))));
+        Type type = Type.FLOAT.orNullIf(
+                factors.stream().anyMatch(factor -> factor.type().nullable()));
+        return rounded(split(
+                measures, digits, new Term(Sql.when(outside(digits, factors), givingUp, product(factors)), type)));
     }
 
     /** A second pass scales each band of unusual values into the usual range, and adds it up there. */
     private Sum ofAllFloats(List<Term> factors) {
         Sql sql = site.sql();
-        Parts usual = split(measures, USUAL, Sql.when("NOT " + outside(USUAL, factors), product(factors)));
+        Parts usual = split(
+                measures,
+                USUAL,
+                new Term(Sql.when("NOT " + outside(USUAL, factors), product(factors)), Type.FLOAT.orNull()));
         String finite = Sql.chain("AND", factors, sql::finite);
         Term nonFinite = new Term(Sql.when("NOT " + finite, product(factors)), Type.FLOAT.orNull());
         String infinite = "(" + measures.extreme("min", nonFinite) + " + " + measures.extreme("max", nonFinite) + ")";
@@ -140,7 +146,7 @@ record FloatSum(CallSite site, Measures measures) {
                     .mapToObj(i ->
                             NumberSql.scaledDown(sql, own.get(i), i == 0 ? first : "(" + scale + " - " + first + ")"))
                     .toList();
-            return text(split(band, USUAL, product(scaled)), scale.sql());
+            return text(split(band, USUAL, new Term(product(scaled), Type.FLOAT.orNull())), scale.sql());
         });
         String all = Sql.fill("concat_ws(',', $0, $1)", bands, text(usual, "0"));
         return new Sum(
@@ -150,7 +156,7 @@ record FloatSum(CallSite site, Measures measures) {
                 all);
     }
 
-    private Parts split(Measures place, Digits digits, String value) {
+    private Parts split(Measures place, Digits digits, Term value) {
         Sql sql = site.sql();
         List<Measures.Total> totals = new ArrayList<>();
         String rest = "(" + value + " * " + power(-digits.exponent(digits.count() - 1)) + ")";
@@ -161,7 +167,9 @@ record FloatSum(CallSite site, Measures measures) {
                             .column(Rows.hint(value) + "_scaled", rest, Type.FLOAT.orNull())
                             .sql();
             String whole = sql.cast(scaled, Type.INTEGER);
-            totals.add(0, place.sum(new Term(whole, Type.INTEGER.orNull())));
+            totals.add(
+                    0,
+                    place.sum(new Term(whole, Type.INTEGER.orNullIf(value.type().nullable()))));
             rest = Sql.fill("(($0 - $1) * $2)", scaled, sql.cast(whole, Type.FLOAT), power(FloatTotals.DIGIT_BITS));
         }
         return new Parts(digits, totals);

@@ -61,8 +61,9 @@ public interface Measures {
     default Total sum(Term value) {
         Sql sql = sql();
         Type wide = Type.decimal(Type.MAX_PRECISION, value.type().scale()).orNull();
-        String sum = "sum(" + (value.is(Kind.INTEGER) ? sql.of(Idiom.SUMMAND, value) : value) + ")";
-        String total = of(Measure.of(Measure.Kind.SUM, sum, wide, Measure.countOf(value)));
+        String summand = value.is(Kind.INTEGER) ? sql.of(Idiom.SUMMAND, value) : value.sql();
+        String total = of(Measure.of(Measure.Kind.SUM, "sum(" + summand + ")", wide, Measure.countOf(value))
+                .withAlone(summand));
         return new Total(
                 new Term(sql.cast(total, wide), wide),
                 value.type().scale() == 0 ? sql.tryCast(total, Type.INTEGER) : "NULL",
