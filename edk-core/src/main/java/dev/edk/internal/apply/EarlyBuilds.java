@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /**
@@ -25,9 +26,13 @@ final class EarlyBuilds<T> implements AutoCloseable {
     private final Engines engines;
     private final ExecutorService threads;
     private final List<Engines> all = new ArrayList<>();
-    private final Queue<Engines> idle = new ConcurrentLinkedQueue<>();
+    private final Queue<Worker> idle = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger waiting = new AtomicInteger();
     private final Map<String, CompletableFuture<Optional<T>>> started = new HashMap<>();
     private volatile boolean closed;
+
+    /** A thread's sessions: one for while enough work waits to keep all threads busy, and one for the rest. */
+    private record Worker(Engines busy, Engines last) {}
 
     EarlyBuilds(Engines engines) {
         this.engines = engines;
@@ -40,19 +45,22 @@ final class EarlyBuilds<T> implements AutoCloseable {
     }
 
     void start(String name, Function<Engines, T> work) {
-        if (all.size() < engines.maxWorkers()) {
-            all.add(engines.forWorker());
-            idle.add(all.get(all.size() - 1));
+        if (started.size() < engines.maxWorkers()) {
+            Worker worker = new Worker(engines.forBusyWorker(), engines.forWorker());
+            all.addAll(List.of(worker.busy(), worker.last()));
+            idle.add(worker);
         }
+        waiting.incrementAndGet();
         started.put(
                 name,
                 CompletableFuture.supplyAsync(() -> attempt(work), threads).exceptionally(failure -> Optional.empty()));
     }
 
     private Optional<T> attempt(Function<Engines, T> work) {
-        Engines own = idle.remove();
+        Worker own = idle.remove();
+        boolean busy = waiting.decrementAndGet() >= engines.maxWorkers();
         try {
-            return closed ? Optional.empty() : Optional.of(work.apply(own));
+            return closed ? Optional.empty() : Optional.of(work.apply(busy ? own.busy() : own.last()));
         } finally {
             idle.add(own);
         }

@@ -152,7 +152,8 @@ public final class DuckDb implements Engine {
         } catch (IOException e) {
             throw EdkException.io("write to " + folder, e);
         }
-        return new Written(List.of(file), executeUnordered(copying(sql, file, ", USE_TMP_FILE false")));
+        String options = ", USE_TMP_FILE false, ROW_GROUP_SIZE_BYTES " + memory.rowGroupBytes();
+        return new Written(List.of(file), executeUnordered(copying(sql, file, options)));
     }
 
     @Override
@@ -193,20 +194,29 @@ public final class DuckDb implements Engine {
     /** Parquet would hold a sum of integers as a float. */
     @Override
     public String storable(String sql) {
-        List<String> sums = new ArrayList<>();
+        List<String> sums = columns(sql).stream()
+                .filter(column -> column.type().equals("HUGEINT"))
+                .map(column -> Sql.fill("CAST($0 AS DECIMAL(38, 0)) AS $0", QUOTING.name(column.name())))
+                .toList();
+        return sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")";
+    }
+
+    private record Column(String name, String type) {}
+
+    /** Plans a query without running it. */
+    private List<Column> columns(String sql) {
+        List<Column> columns = new ArrayList<>();
         try (PreparedStatement statement = prepare(sql)) {
-            ResultSetMetaData columns = statement.getMetaData();
-            for (int i = 1; i <= columns.getColumnCount(); i++) {
-                if (columns.getColumnTypeName(i).equals("HUGEINT")) {
-                    sums.add(Sql.fill("CAST($0 AS DECIMAL(38, 0)) AS $0", QUOTING.name(columns.getColumnLabel(i))));
-                }
+            ResultSetMetaData found = statement.getMetaData();
+            for (int i = 1; i <= found.getColumnCount(); i++) {
+                columns.add(new Column(found.getColumnLabel(i), found.getColumnTypeName(i)));
             }
         } catch (SQLException e) {
             throw failure(e);
         } finally {
             running = null;
         }
-        return sums.isEmpty() ? sql : "SELECT * REPLACE (" + Sql.list(sums) + ") FROM (" + sql + ")";
+        return columns;
     }
 
     /** Writes a query's rows, in its order, to one Parquet file, and counts them. */
@@ -221,7 +231,11 @@ public final class DuckDb implements Engine {
 
     /** As {@link #copy}, with options that split the rows over the files of a folder. */
     public long copySplit(String sql, Path file, String options) {
-        return execute(copying(sql, file, options));
+        // Rows that keep their order can be grouped only by number.
+        String sized = memory.limit().isEmpty()
+                ? ""
+                : ", ROW_GROUP_SIZE " + memory.rowGroupRows(columns(sql).size());
+        return execute(copying(sql, file, options + sized));
     }
 
     /** The codec is Snappy, which every reader takes. Parquet's Java reader fails on LZ4 dictionaries of more than 8 kB. */

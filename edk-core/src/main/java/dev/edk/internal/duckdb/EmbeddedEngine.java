@@ -4,12 +4,12 @@ import dev.edk.engine.Settings;
 import dev.edk.internal.store.SpillFolder;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The DuckDB behind any number of sessions, with one memory limit for all of them. It starts with the first. It is thread-safe. */
@@ -22,8 +22,7 @@ public final class EmbeddedEngine implements AutoCloseable {
     private Duration idle;
 
     private @Nullable SpillFolder folder;
-    private @Nullable Instance running;
-    private @Nullable Instance confined;
+    private final Map<Instance.Role, Instance> running = new EnumMap<>(Instance.Role.class);
     private int sessions;
     private long lastUsed;
     private boolean checkPending;
@@ -50,18 +49,20 @@ public final class EmbeddedEngine implements AutoCloseable {
     }
 
     public synchronized DuckDb connect(Path temporary) {
-        if (running == null) {
-            running = new Instance(settings, folder(), false);
-        }
-        return session(running, settings.spillFolder().orElse(temporary));
+        return session(Instance.Role.MAIN, settings.spillFolder().orElse(temporary));
     }
 
-    /** A session of a second DuckDB, which can open no file. It is for trying SQL on empty tables. */
+    /**
+     * A session of another DuckDB, whose statements run on the caller's thread alone. It is for work that fills all cores with such sessions,
+     * where no memory limit is set: a caller of the main one spins while it waits for that one's threads.
+     */
+    public synchronized DuckDb connectSerial(Path temporary) {
+        return session(Instance.Role.SERIAL, settings.spillFolder().orElse(temporary));
+    }
+
+    /** A session of another DuckDB, which can open no file. It is for trying SQL on empty tables. */
     public synchronized DuckDb connectConfined() {
-        if (confined == null) {
-            confined = new Instance(settings, folder(), true);
-        }
-        return session(confined, folder());
+        return session(Instance.Role.CONFINED, folder());
     }
 
     private Path folder() {
@@ -71,7 +72,8 @@ public final class EmbeddedEngine implements AutoCloseable {
         return folder.path();
     }
 
-    private DuckDb session(Instance instance, Path temporary) {
+    private DuckDb session(Instance.Role role, Path temporary) {
+        Instance instance = running.computeIfAbsent(role, any -> new Instance(settings, folder(), role));
         DuckDb session = new DuckDb(instance, temporary, this::sessionEnded);
         sessions++;
         return session;
@@ -87,10 +89,9 @@ public final class EmbeddedEngine implements AutoCloseable {
     private void stopIfIdle() {
         long left = idle.toNanos() - (System.nanoTime() - lastUsed);
         if (sessions == 0 && (idle.isZero() || left <= 0)) {
-            Stream.of(running, confined).filter(Objects::nonNull).forEach(Instance::stop);
+            running.values().forEach(Instance::stop);
             Optional.ofNullable(folder).ifPresent(unused -> unused.release().run());
-            running = null;
-            confined = null;
+            running.clear();
             folder = null;
         } else if (sessions == 0 && !checkPending) {
             checkPending = true;

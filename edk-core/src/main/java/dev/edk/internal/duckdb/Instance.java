@@ -31,20 +31,35 @@ final class Instance {
         T run() throws SQLException;
     }
 
-    /** One that is {@code confined} can open no file. */
-    Instance(Settings settings, Path spill, boolean confined) {
+    /** What an instance is for. */
+    enum Role {
+        /** It spreads a statement over all threads. */
+        MAIN,
+        /** It runs each statement on the caller's thread alone, in the memory that the main one leaves. */
+        SERIAL,
+        /** It can open no file. */
+        CONFINED
+    }
+
+    Instance(Settings settings, Path spill, Role role) {
+        boolean confined = role == Role.CONFINED;
         NativeLibrary.require();
         this.spill = spill.toAbsolutePath();
         memory = new Memory(
                 settings.memoryLimit(),
-                confined ? 1 : settings.threads().orElse(Runtime.getRuntime().availableProcessors()));
+                role != Role.MAIN
+                        ? 1
+                        : settings.threads().orElse(Runtime.getRuntime().availableProcessors()));
         Properties options = new Properties();
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
         // Without a projection above its right side, an outer join is taken to have at most that side's rows,
         // and sums get wrong bounds.
         options.setProperty("disabled_optimizers", "projection_pullup");
-        options.setProperty("temp_directory", confined ? "" : this.spill.toString());
+        options.setProperty("temp_directory", role == Role.MAIN ? this.spill.toString() : "");
+        if (role == Role.SERIAL) {
+            options.setProperty("memory_limit", "15%");
+        }
         settings.memoryLimit().ifPresent(bytes -> options.setProperty("memory_limit", bytes + "B"));
         options.setProperty("threads", Integer.toString(memory.threads()));
         try {

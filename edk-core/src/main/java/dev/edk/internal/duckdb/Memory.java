@@ -14,6 +14,20 @@ record Memory(OptionalLong limit, int threads) {
     /** A held value is copied as its list doubles, and again as threads combine. */
     private static final long HELD_VALUE_BYTES = 24;
 
+    private static final long ROW_GROUP_BYTES = 128L << 20;
+    private static final long ROW_GROUP_ROWS = 122_880;
+    private static final long CELL_BYTES = 16;
+
+    /** Each thread holds a row group of a Parquet file that it writes, and then its encoded form too. */
+    long rowGroupBytes() {
+        return Math.min(ROW_GROUP_BYTES, limit.orElse(Long.MAX_VALUE) / (4L * threads));
+    }
+
+    /** The rows of such a group, roughly. */
+    long rowGroupRows(long columns) {
+        return Math.max(1, Math.min(ROW_GROUP_ROWS, rowGroupBytes() / (CELL_BYTES * columns)));
+    }
+
     boolean holds(Footprint footprint, long rows) {
         return rows * footprint.heldValues() * HELD_VALUE_BYTES <= limit.orElse(Long.MAX_VALUE);
     }

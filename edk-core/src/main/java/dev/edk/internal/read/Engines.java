@@ -129,6 +129,19 @@ public final class Engines implements AutoCloseable {
         return new Engines(embedded, startLocal, Optional.empty(), scratch, () -> {}, cancellation);
     }
 
+    /** As {@link #forWorker}, where there is work for every worker. If those are as many as the threads, each then keeps to one. */
+    public Engines forBusyWorker() {
+        return maxWorkers() < threads()
+                ? forWorker()
+                : new Engines(
+                        embedded,
+                        () -> embedded.connectSerial(scratch.get()),
+                        Optional.empty(),
+                        scratch,
+                        () -> {},
+                        cancellation);
+    }
+
     /** A path that does not exist yet, and lasts as long as the command. */
     public Path scratchPath() {
         return scratch.get();

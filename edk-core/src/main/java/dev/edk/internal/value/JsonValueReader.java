@@ -69,7 +69,7 @@ public final class JsonValueReader {
     /** {@code renamed} maps the path of a field, as in "address.zip", to its name in the file. */
     public JsonValueReader(Type type, Map<String, String> renamed, String path, Scalars scalars) {
         this.type = type;
-        this.scalars = scalars.at(path.replaceFirst("\\.$", ""));
+        this.scalars = scalars.at(path.endsWith(".") ? path.substring(0, path.length() - 1) : path);
         for (Field field : type.fields()) {
             String inner = type.kind().sequence() ? path : path + field.name() + ".";
             parts.add(new JsonValueReader(field.type(), renamed, inner, scalars));

@@ -13,6 +13,8 @@ import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,26 @@ class LargeInputTest {
                 .isEqualTo(LongStream.range(0, 10)
                         .mapToObj(g -> List.of(g, List.of(1_500_000.0 + g, -1_499_990.0 - g, 3_000_000.0 + 2 * g)))
                         .toList());
+    }
+
+    /** Row groups of the usual number of rows would not fit. */
+    @Test
+    void manyColumnsAreStoredWithinTheMemoryLimit(@TempDir Path root) {
+        Sandbox box = new Sandbox(
+                root,
+                settings("duckdb").withMemoryLimit(OptionalLong.of(100L << 20)).withThreads(1));
+        write(root, 100_000, 100_000);
+        box.deploy(from("Wide", SAMPLES)
+                .select(f -> Row.of(IntStream.range(0, 150)
+                        .boxed()
+                        .collect(Collectors.toMap(i -> "c" + i, i -> f.group.plus(i))))));
+        String file = "'" + box.path(box.stored("Wide").files().get(0)) + "'";
+        assertThat(duck("SELECT sum(c149) FROM " + file)).containsExactly("" + (100_000L * 99_999 / 2 + 149 * 100_000));
+        assertThat(Long.parseLong(duck("SELECT max(row_group_num_rows) FROM parquet_metadata(" + file + ")")
+                                .get(0))
+                        * 150
+                        * Long.BYTES)
+                .isLessThan(30L << 20);
     }
 
     @Test

@@ -49,9 +49,7 @@ public final class CsvHeading {
         long skipped = options.skipAbove().orElse(0);
         try (BufferedReader text = file.lines()) {
             int titles = 0;
-            for (long number = 1;
-                    titles < Heading.SEARCHED && candidates.stream().noneMatch(each -> each.matches() == wanted.size());
-                    number++) {
+            for (long number = 1; titles < Heading.SEARCHED && !hasAll(candidates, wanted); number++) {
                 String line = text.readLine();
                 if (line == null) {
                     break;
@@ -67,6 +65,9 @@ public final class CsvHeading {
                     continue;
                 }
                 for (char separator : separators) {
+                    if (options.header() && line.indexOf(separator) < 0 && hasAll(candidates, wanted)) {
+                        continue;
+                    }
                     CsvGrid grid = new CsvGrid(file, separator, number - 1);
                     if (line.chars().filter(c -> c == separator).count()
                             >= Limits.COLUMNS) { // Reading it names the limit, unless those separators are within
@@ -91,6 +92,10 @@ public final class CsvHeading {
             }
         }
         return candidates;
+    }
+
+    private static boolean hasAll(List<Candidate> candidates, List<String> wanted) {
+        return candidates.stream().anyMatch(each -> each.matches() == wanted.size());
     }
 
     /** Those that a file may have: the one that its extension names, if its first lines hold that at all. */

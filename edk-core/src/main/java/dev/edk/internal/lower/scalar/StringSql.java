@@ -170,7 +170,13 @@ public final class StringSql {
         return Sql.unlessNull(List.of(text), Sql.coalesce(attempt, failure));
     }
 
-    public static String trimStart(Sql sql, Term text) {
+    /** Of a column. Most texts start with a visible ASCII character, which two comparisons tell. */
+    public static String isNullOrBlank(Sql sql, Term text) {
+        return Sql.when(
+                Sql.fill("$0 >= '!' AND $0 < '~'", text), "false", "coalesce(" + trimStart(sql, text) + ", '') = ''");
+    }
+
+    private static String trimStart(Sql sql, Term text) {
         return trim(sql, "LEADING", "ltrim($0)", "$0", text);
     }
 

@@ -61,11 +61,7 @@ public record LatestByStep(Location at, Node key, Node order) implements SubsetS
         Term rowKey = site.input().key().orElseThrow();
         String shown = "concat_ws(', ', " + Sql.list(keys, text::json) + ")";
         String blank = Sql.chain(
-                "OR",
-                keys,
-                part -> part.is(Kind.STRING)
-                        ? "coalesce(" + StringSql.trimStart(sql, part) + ", '') = ''"
-                        : part + " IS NULL");
+                "OR", keys, part -> part.is(Kind.STRING) ? StringSql.isNullOrBlank(sql, part) : part + " IS NULL");
         checks.refuse(
                 Code.NO_LATEST.because("latestBy met $0 with a null or blank key."),
                 rows.fork().filter(blank),
