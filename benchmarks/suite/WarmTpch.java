@@ -70,7 +70,7 @@ public final class WarmTpch {
         numbers()
                 .boxed()
                 .sorted(Comparator.comparing(number -> -median(ours, number) / median(theirs, number)))
-                .limit(Integer.getInteger("shown", WORST_SHOWN))
+                .limit(WORST_SHOWN)
                 .forEach(number ->
                         Bench.report("Q" + number + " by itself", median(ours, number), median(theirs, number)));
     }

@@ -47,9 +47,8 @@ public final class Prepare {
                 false,
                 new Cancellation());
         List<String> deploy = List.of("template", "deploy", project.toString(), "-ycw", "w");
-        Path steps = Files.writeString(
-                Files.createDirectories(folder.resolve("steps")).resolve("CommonSteps.java"),
-                Resources.text("rehearsal/CommonSteps.java"));
+        Path steps = Files.createDirectories(folder.resolve("steps"));
+        Files.writeString(steps.resolve("CommonSteps.java"), Resources.text("rehearsal/CommonSteps.java"));
         Path parquet = Files.createDirectories(folder.resolve("parquet")).toAbsolutePath();
         List<String> deploySteps = List.of(
                 "template", "deploy", steps.toString(), "-ycw", "steps", "--json", "--var", "folder=" + parquet);

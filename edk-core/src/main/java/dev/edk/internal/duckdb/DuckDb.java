@@ -317,6 +317,8 @@ public final class DuckDb implements Engine {
 
     @Override
     public long count(String from) {
+        // With an order to keep, the engine reads the rows of a LIMIT twice.
+        keepOrder(false);
         return Long.parseLong(
                 requireNonNull(select("SELECT count(*) FROM " + from).get(0).get(0)));
     }

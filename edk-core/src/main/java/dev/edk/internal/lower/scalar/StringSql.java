@@ -2,6 +2,7 @@ package dev.edk.internal.lower.scalar;
 
 import dev.edk.diagnostic.Code;
 import dev.edk.diagnostic.Diagnostic;
+import dev.edk.diagnostic.Limits;
 import dev.edk.internal.function.Accepts;
 import dev.edk.internal.function.Operands;
 import dev.edk.internal.function.Replacement;
@@ -64,11 +65,7 @@ public final class StringSql {
             case TO_LOWER_CASE -> unlessAscii(call, "lower($0)", Helper.LOWER);
             case TRIM_START -> trimStart(sql, text);
             case TRIM_END -> trim(sql, "TRAILING", "rtrim($0)", "right($0, 1)", text);
-            case SUBSTRING ->
-                call.strict(a -> span(
-                        a,
-                        "length(" + a.get(0) + ")",
-                        (from, length) -> Sql.fill("substring($0, $1 + 1, $2)", a.get(0), from, length)));
+            case SUBSTRING -> substring(call);
             case INDEX_OF -> sql.cast(call.fill("instr($0, $1) - 1"), Type.INTEGER);
             case STARTS_WITH -> call.idiom(Idiom.STARTS_WITH);
             case ENDS_WITH -> call.idiom(Idiom.ENDS_WITH);
@@ -168,6 +165,23 @@ public final class StringSql {
         String message = "$0 is not " + Failures.escape(expected) + ".";
         String failure = call.site().fail(Code.FAILED_CONVERSION, message, text, call.result());
         return Sql.unlessNull(List.of(text), Sql.coalesce(attempt, failure));
+    }
+
+    /** Engines move an index past the end to the end themselves, so constants in order need no clamping. */
+    private static String substring(CallSql call) {
+        Operands bounds = call.settings();
+        if (bounds.known(1)
+                && bounds.known(2)
+                && 0 <= bounds.integer(1)
+                && bounds.integer(1) <= bounds.integer(2)
+                && bounds.integer(2) < Limits.ROW_LENGTH) {
+            return Sql.fill(
+                    "substring($0, $1, $2)", call.get(0), bounds.integer(1) + 1, bounds.integer(2) - bounds.integer(1));
+        }
+        return call.strict(a -> span(
+                a,
+                "length(" + a.get(0) + ")",
+                (from, length) -> Sql.fill("substring($0, $1 + 1, $2)", a.get(0), from, length)));
     }
 
     /** Of a column. Most texts start with a visible ASCII character, which two comparisons tell. */
