@@ -6,9 +6,9 @@ import dev.edk.internal.workspace.Workspace;
 import dev.edk.internal.workspace.WorkspaceJson;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -18,7 +18,8 @@ import java.util.function.Supplier;
  */
 public final class WarmUp {
     private static final boolean PAYS = Boolean.getBoolean("edk.prepared");
-    private static final ExecutorService THREAD = Executors.newSingleThreadExecutor();
+    private static final ThreadPoolExecutor THREAD = new ThreadPoolExecutor(
+            1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
 
     private WarmUp() {}
 
@@ -46,7 +47,7 @@ public final class WarmUp {
     }
 
     private static void later(Runnable work) {
-        if (PAYS && !THREAD.isShutdown()) {
+        if (PAYS) {
             Future<?> unused = THREAD.submit(work);
         }
     }
@@ -54,6 +55,7 @@ public final class WarmUp {
     /** A native library must not be loading while the process exits. */
     public static void stop(long patienceMillis) throws InterruptedException {
         THREAD.shutdown();
+        THREAD.getQueue().clear();
         THREAD.awaitTermination(patienceMillis, TimeUnit.MILLISECONDS);
     }
 }

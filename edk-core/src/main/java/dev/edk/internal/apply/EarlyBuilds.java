@@ -32,7 +32,7 @@ final class EarlyBuilds<T> implements AutoCloseable {
     private volatile boolean closed;
 
     /** A thread's sessions: one for while enough work waits to keep all threads busy, and one for the rest. */
-    private record Worker(Engines busy, Engines last) {}
+    private record Worker(Engines serial, Engines parallel) {}
 
     EarlyBuilds(Engines engines) {
         this.engines = engines;
@@ -47,7 +47,7 @@ final class EarlyBuilds<T> implements AutoCloseable {
     void start(String name, Function<Engines, T> work) {
         if (started.size() < engines.maxWorkers()) {
             Worker worker = new Worker(engines.forBusyWorker(), engines.forWorker());
-            all.addAll(List.of(worker.busy(), worker.last()));
+            all.addAll(List.of(worker.serial(), worker.parallel()));
             idle.add(worker);
         }
         waiting.incrementAndGet();
@@ -60,7 +60,7 @@ final class EarlyBuilds<T> implements AutoCloseable {
         Worker own = idle.remove();
         boolean busy = waiting.decrementAndGet() >= engines.maxWorkers();
         try {
-            return closed ? Optional.empty() : Optional.of(work.apply(busy ? own.busy() : own.last()));
+            return closed ? Optional.empty() : Optional.of(work.apply(busy ? own.serial() : own.parallel()));
         } finally {
             idle.add(own);
         }

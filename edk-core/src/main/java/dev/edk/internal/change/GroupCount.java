@@ -26,7 +26,9 @@ final class GroupCount {
     private final Changes changes;
 
     /** The inputs and keys in whose first rows no key came twice. */
-    private final Set<List<Object>> unrepeated = new HashSet<>();
+    private final Set<Grouping> unrepeated = new HashSet<>();
+
+    private record Grouping(Relation input, List<String> keys) {}
 
     GroupCount(Changes changes) {
         this.changes = changes;
@@ -50,7 +52,7 @@ final class GroupCount {
                 size -> {
                     long count = count(first.apply(size), columns);
                     if (count == 2 * SAMPLE) {
-                        unrepeated.add(List.of(input, columns));
+                        unrepeated.add(new Grouping(input, columns));
                     }
                     return count;
                 },
@@ -60,7 +62,7 @@ final class GroupCount {
 
     /** Whether {@link #isLow} has been asked, and has seen each row in a group of its own. */
     boolean sawNoRepeat(Relation input, List<String> keys) {
-        return unrepeated.contains(List.of(input, keys));
+        return unrepeated.contains(new Grouping(input, keys));
     }
 
     /** Values that are scattered recur between two samples, the more the fewer there are. Values that are sorted grow with the rows that are scanned. */

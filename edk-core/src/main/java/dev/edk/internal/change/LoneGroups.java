@@ -27,7 +27,7 @@ record LoneGroups(Changes changes) {
                         .filter(any -> node.operation() instanceof Aggregate aggregate
                                 && canSplit(node, aggregate)
                                 && mayPay(node, aggregate))
-                        .flatMap(any -> SkipLoneRows.split(node, changes.sql, this::holdIfFew))
+                        .flatMap(any -> SkipLoneRows.ofAggregate(node, changes.sql, this::holdIfFew))
                         .orElseGet(() -> node.over(inputs)));
     }
 

@@ -58,7 +58,7 @@ public final class SkipLoneRows {
     }
 
     /** The same for an aggregate whose measures all have a value for a row {@code alone}. {@code hold} computes the shared hashes, or declines. */
-    public static Optional<Relation> split(Relation node, Sql sql, Function<Relation, Optional<Relation>> hold) {
+    public static Optional<Relation> ofAggregate(Relation node, Sql sql, Function<Relation, Optional<Relation>> hold) {
         Aggregate aggregate = (Aggregate) node.operation();
         Map<Field, Scalar> values = new LinkedHashMap<>();
         aggregate

@@ -86,7 +86,6 @@ public final class Catalog implements Streams {
     /** For another thread, with engines of its own. */
     public Catalog on(Engines others) {
         Catalog catalog = new Catalog(workspace, streams, graph, base, others);
-
         catalog.answers = answers;
         return catalog;
     }

@@ -232,12 +232,13 @@ public final class Renderer {
                 return input().where(guard.assertion());
             }
 
-            /** Inner joins in a row share one FROM. DuckDB does not reorder them across subqueries. */
+            /** Inner joins in a row share one FROM. DuckDB does not reorder them across subqueries. One that can fail keeps its place. */
             @Override
             public Select join(Join join) {
                 Relation right = node.inputs().get(1);
                 Select before = select(node.input());
-                int earlier = join.type() == JoinType.INNER ? chained.getOrDefault(node.input(), 0) : 0;
+                int earlier =
+                        join.type() == JoinType.INNER && !node.canFail() ? chained.getOrDefault(node.input(), 0) : 0;
                 if (join.type() == JoinType.INNER) {
                     chained.put(node, earlier + 1);
                 }

@@ -9,8 +9,7 @@ import java.nio.file.Path;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/**
- * Where a stored source is scanned: into a view of an engine. {@code needed} tests the parts that the reader may want. */
+/** Where a stored source is scanned: into a view of an engine. {@code needed} tests the parts that the reader may want. */
 public record Scanning(
         Workspace workspace,
         Path base,

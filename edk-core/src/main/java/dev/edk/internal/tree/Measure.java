@@ -6,7 +6,10 @@ import dev.edk.type.Type;
 import java.util.List;
 import java.util.Optional;
 
-/** An SQL aggregate, the type of its result, and how that follows a change of its group's rows, with the help of the measures that it {@code needs}. {@code alone} is its value for a group of one row, where that is known. */
+/**
+ * An SQL aggregate, the type of its result, and how that follows a change of its group's rows, with the help of the measures that it
+ * {@code needs}. {@code alone} is its value for a group of one row, where that is known.
+ */
 public record Measure(Scalar whole, Type type, Kind kind, List<Measure> needs, Optional<Scalar> alone) {
     /** What the aggregate computes, as far as a change is concerned. */
     public enum Kind {

@@ -184,6 +184,37 @@ class StreamLookupTest extends Sandboxed {
     }
 
     @Test
+    void aLambdaFailsInNoRowThatIsDropped() {
+        var dict = dict(Sandbox.source("Listed", ListedFields.TYPE, List.of(new Listed(5L, 20))));
+        box.deployHard(Sandbox.from("Kept", sought(List.of(2L, 0L, 10L)))
+                .select(f -> new SoughtFields(f) {
+                    IntegerExpr share = Const(10).quotient(f.code);
+                })
+                .select(f -> new SoughtFields(f) {
+                    IntegerExpr found =
+                            ArrayOf(f.share).filter(dict::containsKey).size();
+                })
+                .filter(f -> f.code.greaterThan(0)));
+        assertThat(box.records("Kept").stream().map(row -> row.get("found"))).containsExactly(1L, 0L);
+    }
+
+    @Test
+    void aSeriesIsListedOnlyWhereItsConditionHolds() {
+        var dict = dict(Sandbox.source("Listed", ListedFields.TYPE, List.of(new Listed(5L, 20))));
+        List<String> queries = Sandbox.queriesOf(() -> box.deploy(Sandbox.from("Found", sought(List.of(7L, 9_000_000L)))
+                .select(f -> new Row() {
+                    IntegerExpr found = IfElse(
+                            f.code.lessThan(100),
+                            IntegersBetween(Const(1), f.code)
+                                    .filter(dict::containsKey)
+                                    .size(),
+                            Const(0));
+                })));
+        assertThat(box.rows("Found")).containsExactly("1", "0");
+        assertThat(queries.get(queries.size() - 1)).doesNotContain("hash");
+    }
+
+    @Test
     void failsOnlyInARowThatSearches() {
         var dict = dict(Sandbox.source("Listed", ListedFields.TYPE, List.of(new Listed(2L, 20))));
         var sought = sought(List.of(1L, HUGE, 7L));

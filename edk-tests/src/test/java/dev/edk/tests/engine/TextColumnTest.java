@@ -51,6 +51,18 @@ class TextColumnTest extends Sandboxed {
     }
 
     @Test
+    void aSubstringAtConstantsCountsCodePointsAndStopsAtTheEnd() {
+        box.deploy(from("Cut", bodies("a😀cd", "")).select(f -> new Row() {
+            StringExpr within = f.text.substring(1, 3),
+                    across = f.text.substring(3, 99),
+                    beyond = f.text.substring(9, 12),
+                    none = f.text.substring(2, 2);
+        }));
+        assertThat(box.records("Cut").stream().map(row -> List.copyOf(row.values())))
+                .containsExactly(List.of("😀c", "d", "", ""), List.of("", "", "", ""));
+    }
+
+    @Test
     void jsonIsReadAsAFileIs() {
         List<String> lines = List.of(
                 "{\"event_id\": 9007199254740993, \"€\": 123456789012345678.91, \"at\": \"2024-07-01 12:00\", \"tags\": [\"b\", 7, \"b\"], \"scores\": {\"z\": 1e-3, \"é\": NaN}, \"payment\": {\"value\": {\"last4\": \"0042\"}, \"type\": \"Card\"}, \"more\": [{}]}",

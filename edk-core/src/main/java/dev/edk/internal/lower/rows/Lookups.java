@@ -4,18 +4,25 @@ import dev.edk.internal.function.scalar.CollectionFunction;
 import dev.edk.internal.function.summary.Grouper;
 import dev.edk.internal.graph.expression.Node;
 import dev.edk.internal.graph.expression.Nodes;
+import dev.edk.internal.program.Retry;
 import dev.edk.internal.sql.Idiom;
 import dev.edk.internal.sql.Sql;
 import dev.edk.internal.sql.Term;
 import dev.edk.internal.tree.Measure;
 import dev.edk.internal.tree.Operation;
+import dev.edk.internal.tree.Relation;
+import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.Trees;
 import dev.edk.internal.value.Lists;
 import dev.edk.type.Field;
 import dev.edk.type.Kind;
 import dev.edk.type.Type;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -34,16 +41,50 @@ record Lookups(Rows rows) {
 
     /** {@code within} are the calls in whose lambdas it lies, the outermost first, and {@code bound} tests the variables that it may read. */
     private void prepare(List<Node.Call> within, Node.Call call, Predicate<String> bound) {
-        if (joins(call, bound) && rows.shortLists().of(within, call).isEmpty()) {
+        if (joins(call, bound)
+                && rows.shortLists().of(within, call).isEmpty()
+                && !wouldBlameDroppedRows(within, call)) {
             String list = within.isEmpty() ? joinOne(call) : joinSeveral(within, call);
             rows.shortLists()
                     .put(within, call, nullWithCollection(call.operands().get(0), list));
         }
         lambda(call)
-                .filter(any -> computable(call.operands().get(0), bound))
+                .filter(any -> computable(call.operands().get(0), bound)
+                        && !makesSeries(call.operands().get(0)))
                 .ifPresent(lambda -> callsOutsideLambdas(lambda.body())
                         .forEach(inner ->
                                 prepare(Lists.append(within, call), inner, bound.or(element(lambda)::equals))));
+    }
+
+    /**
+     * A join reads a column in every row, so one that can fail would do so in rows that a later step drops. The run that follows such a
+     * failure searches without the join. It keeps the commonest kind, without which it might take hours to name a row.
+     */
+    private boolean wouldBlameDroppedRows(List<Node.Call> within, Node.Call search) {
+        if (!rows.script().takes(Retry.BLAME)
+                || (within.isEmpty() && !search.operands().get(0).type().nullable())) {
+            return false;
+        }
+        Set<String> failing = new HashSet<>();
+        for (Relation node : Trees.inputsFirst(List.of(rows.relation()))) {
+            if (node.operation() instanceof Operation.Project project) {
+                project.values().forEach((column, value) -> {
+                    if (value.canFail() || !Collections.disjoint(value.columns(), failing)) {
+                        failing.add(column.name());
+                    }
+                });
+            }
+        }
+        return variables(within, search)
+                .flatMap(variable -> Scalar.of(variable).columns().stream())
+                .anyMatch(failing::contains);
+    }
+
+    /** The join would list its elements even in the rows where a condition keeps it from being huge. */
+    private static boolean makesSeries(Node list) {
+        return Nodes.all(list)
+                .anyMatch(node ->
+                        node instanceof Node.Call call && call.function() == CollectionFunction.INTEGERS_BETWEEN);
     }
 
     private static Optional<Node.Lambda> lambda(Node.Call call) {
@@ -83,14 +124,15 @@ record Lookups(Rows rows) {
                         || !part(call).union(sought.type()).holds(type -> type.precision() == Type.MAX_PRECISION));
     }
 
-    /** The lenient form of a lookup cannot, and it is how most collections that may be null come about. */
     private static boolean canFail(Node collection) {
         return Nodes.all(collection)
-                .anyMatch(node -> node instanceof Node.Call call
-                        && Nodes.canFail(call)
-                        && !((call.function() == CollectionFunction.LOOKUP
-                                        || call.function() == CollectionFunction.ELEMENT)
-                                && Nodes.operands(call.operands()).flag(2)));
+                .anyMatch(node -> node instanceof Node.Call call && Nodes.canFail(call) && !givesNullIfMissing(call));
+    }
+
+    /** Whether it is a {@code getOrNull}, which is how most collections that may be null come about. */
+    private static boolean givesNullIfMissing(Node.Call call) {
+        return (call.function() == CollectionFunction.LOOKUP || call.function() == CollectionFunction.ELEMENT)
+                && Nodes.operands(call.operands()).flag(2);
     }
 
     /** What the elements are compared by. */
@@ -171,12 +213,14 @@ record Lookups(Rows rows) {
         return sql.orEmpty(list.sql(), list.type());
     }
 
-    /** The same for a search within lambdas. Rows that have the same {@link #hashOfVariables} share a list, which a collision only makes longer. */
+    /** The same for a search within lambdas. Rows with the same hash of their {@link #variables} share a list, which a collision only makes longer. */
     private String joinSeveral(List<Node.Call> within, Node.Call search) {
         Sql sql = rows.script().sql();
         Node value = search.operands().get(1);
-        Term hash = hashOfVariables(
-                Lists.append(within.stream().map(call -> call.operands().get(0)).toList(), value));
+        // A hash depends on the engine's type of a value, so each is cast.
+        Stream<String> hashed = Stream.concat(
+                Stream.of(sql.integer(0)), variables(within, search).map(each -> sql.cast(each, each.type())));
+        Term hash = rows.column("hash", sql.of(Idiom.HASH, Sql.list(hashed.toList())), Type.INTEGER);
         Rows seeking = rows.fork();
         for (int i = 0; i < within.size(); i++) {
             Term list = seeking.lowerOrNull(within.get(i).operands().get(0), within.subList(0, i));
@@ -203,21 +247,15 @@ record Lookups(Rows rows) {
         return sql.orEmpty(list.sql(), list.type());
     }
 
-    /** A column that stands for all that some expressions read of a row. A hash depends on the engine's type of a value, so each is cast. */
-    private Term hashOfVariables(List<Node> expressions) {
-        Sql sql = rows.script().sql();
-        Stream<String> values = expressions.stream()
+    /** All that decides which elements a row looks for. */
+    private Stream<Term> variables(List<Node.Call> within, Node.Call search) {
+        return Stream.concat(
+                        within.stream().map(call -> call.operands().get(0)),
+                        Stream.of(search.operands().get(1)))
                 .flatMap(Nodes::all)
                 .filter(node -> node instanceof Node.Variable variable && rows.binds(variable.name()))
                 .distinct()
-                .map(variable -> sql.cast(rows.lower(variable), variable.type()));
-        return rows.column(
-                "hash",
-                sql.of(
-                        Idiom.HASH,
-                        Sql.list(
-                                Stream.concat(Stream.of(sql.integer(0)), values).toList())),
-                Type.INTEGER);
+                .map(rows::lower);
     }
 
     private String nullWithCollection(Node collection, String list) {

@@ -30,8 +30,7 @@ import java.util.Optional;
 
 /**
  * Lowers an expression over one relation. Parts that need other rows or streams are already in {@code columns}.
- * The
- * expression lies in the lambdas of the calls {@code within}, the outermost first.
+ * The expression lies in the lambdas of the calls {@code within}, the outermost first.
  */
 public record ExpressionSql(
         CallSite site,
