@@ -10,6 +10,7 @@ import dev.edk.internal.tree.Operation.Join;
 import dev.edk.internal.tree.Operation.JoinType;
 import dev.edk.internal.tree.Operation.Match;
 import dev.edk.internal.tree.Operation.Project;
+import dev.edk.internal.tree.Operation.Scan;
 import dev.edk.internal.tree.Operation.Store;
 import dev.edk.internal.tree.Operation.Union;
 import dev.edk.internal.tree.Operation.Window;
@@ -17,6 +18,7 @@ import dev.edk.internal.tree.Operation.WindowCall;
 import dev.edk.internal.tree.Over;
 import dev.edk.internal.tree.Relation;
 import dev.edk.internal.tree.Scalar;
+import dev.edk.internal.tree.ScanInput;
 import dev.edk.internal.tree.Trees;
 import dev.edk.type.Field;
 import dev.edk.type.Type;
@@ -69,8 +71,14 @@ public final class SkipLoneRows {
         return hold.apply(shared(rows, sql))
                 .map(shared -> union(
                         node,
-                        join(JoinType.ANTI, node, rows, shared).then(new Project(values)),
+                        (isKnownEmpty(shared) ? node.input() : join(JoinType.ANTI, node, rows, shared))
+                                .then(new Project(values)),
                         node.over(List.of(join(JoinType.SEMI, node, rows, shared)))));
+    }
+
+    /** An engine skips a semi join with no rows, but still hashes each row for an anti join. */
+    private static boolean isKnownEmpty(Relation rows) {
+        return rows.operation() instanceof Scan scan && scan.input() instanceof ScanInput.View view && view.rows() == 0;
     }
 
     private static Relation hashed(Relation node, List<String> keys, Sql sql) {

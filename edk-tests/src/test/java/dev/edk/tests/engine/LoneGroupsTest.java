@@ -35,9 +35,9 @@ class LoneGroupsTest extends Sandboxed {
             Double x,
             @Decimal(precision = 9, scale = 2) BigDecimal d) {}
 
-    /** From groups that are nearly all shared to nearly all alone. */
+    /** From groups that are nearly all shared to all alone. */
     @ParameterizedTest
-    @ValueSource(ints = {3, 40})
+    @ValueSource(ints = {3, 40, 1_000_000})
     void givesWhatGroupingAllRowsWould(int values) {
         Random random = new Random(values);
         List<Lone> entries = Stream.generate(() -> new Lone(
@@ -57,7 +57,7 @@ class LoneGroupsTest extends Sandboxed {
                     DecimalExpr money = Sum(f.d);
                 })));
 
-        assertThat(String.join("\n", queries)).contains("ANTI JOIN");
+        assertThat(String.join("\n", queries)).contains("SEMI JOIN");
         assertThat(box.values("Groups"))
                 .containsExactlyInAnyOrderElementsOf(entries.stream()
                         .collect(Collectors.groupingBy(entry -> Arrays.<Object>asList(entry.a(), entry.b(), entry.c())))

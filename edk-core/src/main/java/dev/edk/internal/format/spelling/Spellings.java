@@ -13,12 +13,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the scalars of one file. First {@link #observe} sees every cell, then {@link #settle} picks the one reading that the file allows. */
 public final class Spellings implements JsonValueReader.Scalars {
     private static final Set<String> TRUE = Set.of("true", "t", "yes", "y", "1", "on");
     private static final Set<String> FALSE = Set.of("false", "f", "no", "n", "0", "off");
+
+    /** Words, and the zeros that databases write for no date, cannot be a value that is only misspelt. */
+    private static final Pattern NO_VALUE = Pattern.compile("\\P{Nd}*|#DIV/0!|0+[-/.]0+[-/.][0: ]+");
 
     private final ZoneId zone;
     private final FileNumbers numbers;
@@ -124,8 +128,8 @@ public final class Spellings implements JsonValueReader.Scalars {
                     },
                     zone);
         } catch (BadValue e) {
-            // Words, and the zeros that databases write for no date, cannot be a value that is only misspelt.
-            throw text.matches("\\P{Nd}*|#DIV/0!|0+[-/.]0+[-/.][0: ]+")
+
+            throw NO_VALUE.matcher(text).matches()
                     ? ScalarText.notA(type, text)
                             .withHelp(NullMarkers.advice(type, text) + " If not, declare a String.")
                     : e.spelt(text);
