@@ -172,7 +172,7 @@ public final class Questions implements TemplateDefinition {
                 "Ewma",
                 f -> Ewma(f.v3, 0.25).over(history.apply(f)),
                 "ZScore",
-                f -> Row.of(Map.of("z", ZScore(f.v3), "share", Share(f.v3))).over(history.apply(f)),
+                f -> Row.of(Map.of("z", ZScore(f.v3), "share", Share(f.v3))).over(PartitionBy(f.id4)),
                 "SessionId",
                 f -> SessionId(time(f), GAP).over(PartitionBy(f.id3)),
                 "OneHot",
