@@ -54,8 +54,8 @@ public final class WarmUp {
 
     /** A native library must not be loading while the process exits. */
     public static void stop(long patienceMillis) throws InterruptedException {
-        THREAD.shutdown();
         THREAD.getQueue().clear();
+        THREAD.shutdown();
         THREAD.awaitTermination(patienceMillis, TimeUnit.MILLISECONDS);
     }
 }

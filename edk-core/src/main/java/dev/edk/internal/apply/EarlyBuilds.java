@@ -11,8 +11,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Builds streams ahead of their turn, on worker threads with their own sessions. A small pipeline spends much of
@@ -24,18 +24,17 @@ final class EarlyBuilds<T> implements AutoCloseable {
     private static final long STACK_BYTES = 256L << 20;
 
     private final Engines engines;
+    private final Supplier<Engines> worker;
     private final ExecutorService threads;
     private final List<Engines> all = new ArrayList<>();
-    private final Queue<Worker> idle = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger waiting = new AtomicInteger();
+    private final Queue<Engines> idle = new ConcurrentLinkedQueue<>();
     private final Map<String, CompletableFuture<Optional<T>>> started = new HashMap<>();
     private volatile boolean closed;
 
-    /** A thread's sessions: one for while enough work waits to keep all threads busy, and one for the rest. */
-    private record Worker(Engines serial, Engines parallel) {}
-
-    EarlyBuilds(Engines engines) {
+    /** {@code worker} gives each thread its sessions. */
+    EarlyBuilds(Engines engines, Supplier<Engines> worker) {
         this.engines = engines;
+        this.worker = worker;
         threads = Executors.newFixedThreadPool(
                 Math.max(1, engines.maxWorkers()), work -> new Thread(null, work, "edk-ahead", STACK_BYTES));
     }
@@ -45,22 +44,19 @@ final class EarlyBuilds<T> implements AutoCloseable {
     }
 
     void start(String name, Function<Engines, T> work) {
-        if (started.size() < engines.maxWorkers()) {
-            Worker worker = new Worker(engines.forBusyWorker(), engines.forWorker());
-            all.addAll(List.of(worker.serial(), worker.parallel()));
-            idle.add(worker);
+        if (all.size() < engines.maxWorkers()) {
+            all.add(worker.get());
+            idle.add(all.get(all.size() - 1));
         }
-        waiting.incrementAndGet();
         started.put(
                 name,
                 CompletableFuture.supplyAsync(() -> attempt(work), threads).exceptionally(failure -> Optional.empty()));
     }
 
     private Optional<T> attempt(Function<Engines, T> work) {
-        Worker own = idle.remove();
-        boolean busy = waiting.decrementAndGet() >= engines.maxWorkers();
+        Engines own = idle.remove();
         try {
-            return closed ? Optional.empty() : Optional.of(work.apply(busy ? own.serial() : own.parallel()));
+            return closed ? Optional.empty() : Optional.of(work.apply(own));
         } finally {
             idle.add(own);
         }

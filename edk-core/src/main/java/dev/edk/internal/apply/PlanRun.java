@@ -75,7 +75,7 @@ final class PlanRun {
         builder =
                 new StreamBuilder(observer, transaction, engines, options, streams, catalog, byName, uniqueKeys, tasks);
 
-        ahead = new EarlyBuilds<>(engines);
+        ahead = new EarlyBuilds<>(engines, engines::forWorker);
     }
 
     private StoredStream stream(String name) {

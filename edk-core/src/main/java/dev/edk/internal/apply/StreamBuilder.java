@@ -160,7 +160,7 @@ record StreamBuilder(
     private <T> Map<String, T> sideBySide(Map<String, Function<DuckDb, T>> work) {
         Map<String, T> results = new HashMap<>();
         if (engines.maxWorkers() > 0) {
-            try (EarlyBuilds<T> workers = new EarlyBuilds<>(engines)) {
+            try (EarlyBuilds<T> workers = new EarlyBuilds<>(engines, engines::forSerialWorker)) {
                 work.forEach((name, piece) -> workers.start(name, own -> piece.apply(own.local())));
                 work.keySet().forEach(name -> workers.result(name).ifPresent(result -> results.put(name, result)));
             }

@@ -129,8 +129,8 @@ public final class Engines implements AutoCloseable {
         return new Engines(embedded, startLocal, Optional.empty(), scratch, () -> {}, cancellation);
     }
 
-    /** As {@link #forWorker}, where there is work for every worker. If those are as many as the threads, each then keeps to one. */
-    public Engines forBusyWorker() {
+    /** As {@link #forWorker}, for many short pieces of work. If the workers are as many as the threads, each keeps to one. */
+    public Engines forSerialWorker() {
         return maxWorkers() < threads()
                 ? forWorker()
                 : new Engines(
