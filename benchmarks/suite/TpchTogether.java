@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -18,7 +19,17 @@ record TpchTogether(Bench bench, int scale) {
         return bench.folder().resolve("tpch" + scale);
     }
 
-    private static IntStream numbers() {
+    /** Reports the queries with the highest ratios. {@code measure} is a format of a query's number. */
+    static void reportWorst(String measure, IntToDoubleFunction ours, IntToDoubleFunction theirs) {
+        numbers()
+                .boxed()
+                .sorted(Comparator.comparing(number -> -ours.applyAsDouble(number) / theirs.applyAsDouble(number)))
+                .limit(WORST_SHOWN)
+                .forEach(number -> Bench.report(
+                        measure.formatted(number), ours.applyAsDouble(number), theirs.applyAsDouble(number)));
+    }
+
+    static IntStream numbers() {
         return IntStream.rangeClosed(1, TpchReference.QUERIES);
     }
 
@@ -50,11 +61,7 @@ record TpchTogether(Bench bench, int scale) {
                 "All 22 TPC-H queries at scale " + scale + ", beside their SQL in one process",
                 times.get(0),
                 times.get(1));
-        numbers()
-                .boxed()
-                .sorted(Comparator.comparing(number -> -median(ours, number) / median(theirs, number)))
-                .limit(WORST_SHOWN)
-                .forEach(number -> Bench.report("Of those, Q" + number, median(ours, number), median(theirs, number)));
+        reportWorst("Of those, Q%d", number -> median(ours, number), number -> median(theirs, number));
         if (scale > 1) {
             double limited =
                     bench.medians(() -> deploy("--memory-limit", "2GB")).get(0);

@@ -1,5 +1,7 @@
 package suite;
 
+import static suite.TpchTogether.numbers;
+
 import dev.edk.codegen.TemplateLoader;
 import dev.edk.deploy.Action;
 import dev.edk.deploy.Edk;
@@ -13,11 +15,9 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * The queries of templates/tpch from an {@link Edk} that stays open, beside their SQL on a connection that does. The workspace
@@ -25,7 +25,6 @@ import java.util.stream.IntStream;
  */
 public final class WarmTpch {
     private static final int WARM_UP_ROUNDS = 3;
-    private static final int WORST_SHOWN = 4;
 
     private final Edk edk;
     private final Statement sql;
@@ -67,16 +66,7 @@ public final class WarmTpch {
         }
         Bench.report(
                 "All 22 TPC-H queries from a warm `Edk`, beside a warm connection", median(ours, 0), median(theirs, 0));
-        numbers()
-                .boxed()
-                .sorted(Comparator.comparing(number -> -median(ours, number) / median(theirs, number)))
-                .limit(WORST_SHOWN)
-                .forEach(number ->
-                        Bench.report("Q" + number + " by itself", median(ours, number), median(theirs, number)));
-    }
-
-    private static IntStream numbers() {
-        return IntStream.rangeClosed(1, TpchReference.QUERIES);
+        TpchTogether.reportWorst("Q%d by itself", number -> median(ours, number), number -> median(theirs, number));
     }
 
     private static double median(List<double[]> rounds, int index) {

@@ -1,11 +1,7 @@
 package dev.edk.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.edk.deploy.Edk;
-import dev.edk.dsl.SourceBuilder;
-import dev.edk.dsl.Template;
 import dev.edk.internal.connector.Jars;
 import java.io.File;
 import java.io.IOException;
@@ -33,27 +29,11 @@ class PrepareTest {
         Files.copy(driver, libraries.resolve("duckdb_jdbc.jar"));
         Files.copy(parser, libraries.resolve("picocli.jar"));
         Prepare.main(new String[] {"repack", libraries.toString(), folder.toString()});
-        Edk.open(folder.resolve("workspaces/w")).deploy(Template.of(new SourceBuilder("N").value(1234567L)), folder);
 
-        ProcessBuilder command = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-verbose:class",
-                        "dev.edk.cli.Main",
-                        "stream",
-                        "get",
-                        "Writeable.N",
-                        "-w",
-                        "w")
-                .redirectErrorStream(true);
-        command.environment().put("EDK_HOME", folder.toString());
-        command.environment()
-                .put(
-                        "CLASSPATH",
-                        folder.resolve("quick.jar") + File.pathSeparator + System.getProperty("java.class.path"));
-        Process process = command.start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).isZero();
-        assertThat(output)
+        String classPath = folder.resolve("quick.jar") + File.pathSeparator + StreamGet.OWN_CLASS_PATH;
+        StreamGet get = StreamGet.of(1234567, folder, classPath, "-verbose:class");
+        assertThat(get.exitCode()).isZero();
+        assertThat(get.output())
                 .contains("1234567")
                 .containsPattern("picocli.CommandLine source: .*quick.jar")
                 .doesNotContain("jdk.jfr.");

@@ -55,6 +55,15 @@ class StreamLookupTest extends Sandboxed {
                         .toList());
     }
 
+    private static CollectionStream<ListedFields> listed(Map<Long, Long> sizes) {
+        return Sandbox.source(
+                "Listed",
+                ListedFields.TYPE,
+                sizes.entrySet().stream()
+                        .map(each -> new Listed(each.getKey(), each.getValue()))
+                        .toList());
+    }
+
     private static DictExpr<IntegerExpr, ListedFields> dict(CollectionStream<ListedFields> listed) {
         return Sandbox.from("ByCode", listed).keyBy(f -> f.code).outputStream().value(IntegerExpr.class);
     }
@@ -69,12 +78,7 @@ class StreamLookupTest extends Sandboxed {
         List<Long> codes = Stream.generate(() -> Sandbox.maybe(random, random.nextLong(40)))
                 .limit(60)
                 .toList();
-        var listed = Sandbox.source(
-                "Listed",
-                ListedFields.TYPE,
-                sizes.entrySet().stream()
-                        .map(each -> new Listed(each.getKey(), each.getValue()))
-                        .toList());
+        var listed = listed(sizes);
         var dict = dict(listed);
         var gathered = Sandbox.from("Gathered", listed)
                 .aggregate(f -> CollectSet(f.size))
@@ -118,12 +122,7 @@ class StreamLookupTest extends Sandboxed {
                 sizes.put(Sandbox.maybe(random, random.nextLong(20)), random.nextLong(20));
                 codes.add(Sandbox.maybe(random, random.nextLong(20)));
             }
-            var listed = Sandbox.source(
-                    "Listed",
-                    ListedFields.TYPE,
-                    sizes.entrySet().stream()
-                            .map(each -> new Listed(each.getKey(), each.getValue()))
-                            .toList());
+            var listed = listed(sizes);
             var dict = dict(listed);
             var groups = Sandbox.from("Groups", listed)
                     .aggregate(f -> f.size.remainder(1), f -> new Row() {

@@ -128,7 +128,6 @@ public final class Spellings implements JsonValueReader.Scalars {
                     },
                     zone);
         } catch (BadValue e) {
-
             throw NO_VALUE.matcher(text).matches()
                     ? ScalarText.notA(type, text)
                             .withHelp(NullMarkers.advice(type, text) + " If not, declare a String.")
